@@ -1,0 +1,1 @@
+"""Read, write, edit and shell tools for coding agents that never damage a file."""

@@ -1,0 +1,1 @@
+"""Keep Chinese docs and their English twins in step, block by block."""

@@ -1,0 +1,21 @@
+"""The errors that a user sees."""
+
+
+class TwinpageError(Exception):
+    """Wrong usage, configuration or environment: printed without a traceback, exit code 2."""
+
+    def __init__(self, message: str, help: str) -> None:
+        super().__init__(message, help)
+        self.message = message
+        self.help = help
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Unreadable(TwinpageError):
+    """A file that cannot be taken as a page. The message continues a sentence: "<path> <message>"."""
+
+    def __init__(self, message: str, help: str, line: int = 1) -> None:
+        super().__init__(message, help)
+        self.line = line

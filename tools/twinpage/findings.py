@@ -1,0 +1,40 @@
+"""What a check reports: the one definition of a finding."""
+
+import shlex
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A line of a file, with the text to show for it."""
+
+    path: str
+    line: int = 1
+    excerpt: str = ""
+    mark: str = ""
+    """The part of the excerpt to underline."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    at: Place
+    message: str
+    help: str
+    related: Place | None = None
+    """The counterpart in the other file of the pair."""
+    blocks: tuple[str, ...] = ()
+    """Fingerprints of the blocks concerned. Waivers attach to these."""
+    subject: str = ""
+    """What is wrong, in terms that outlive moved lines and renamed files (the two numbers, the URL).
+    `--base` tells old findings from new by it, or by `blocks` when it is empty."""
+
+
+def command(name: str, *paths: str) -> str:
+    """A twinpage command line that is safe to paste into a shell."""
+    words = (shlex.quote(f"./{path}" if path.startswith("-") else path) for path in paths)
+    return " ".join(("twinpage", name, *words))

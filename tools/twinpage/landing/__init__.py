@@ -1,0 +1,1 @@
+"""The gate, the pull request, landing and releasing."""

@@ -1,0 +1,1 @@
+"""Text to blocks, with each block's code, links and fingerprint."""

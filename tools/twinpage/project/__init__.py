@@ -1,0 +1,1 @@
+"""The repository: configuration, files, pairs, pages and git."""

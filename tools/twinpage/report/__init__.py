@@ -1,0 +1,1 @@
+"""Findings as text, JSON, annotations and Markdown."""

@@ -1,0 +1,1 @@
+"""Which translation belongs to which source block, today and when it was accepted."""

@@ -1,0 +1,1 @@
+"""Regenerate a target from its source, translating only what changed."""
