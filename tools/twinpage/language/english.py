@@ -14,4 +14,6 @@ ENGLISH = Language(
         r" from (?:the \w+ (?:source|original)|.{0,200}do not edit)"
     ),
     source_banner=r"(?i)^\W*this (?:file|page|document|note) is the .{0,40}source of truth",
+    latin=True,
+    size=len,
 )

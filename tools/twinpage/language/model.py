@@ -1,5 +1,6 @@
 """The shape of a language."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -20,3 +21,7 @@ class Language:
     """A regular expression for a remark that the page is generated from another."""
     source_banner: str
     """A regular expression for a remark that the page is the source of another."""
+    latin: bool
+    """Whether it is written in Latin letters. If not, its Latin words are names that a translation keeps."""
+    size: Callable[[str], float]
+    """How many characters of English say as much as this text."""

@@ -1,0 +1,103 @@
+"""How much a block looks like the translation of another, without understanding either."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from math import log
+
+from twinpage.language import Language
+from twinpage.markdown.blocks import Block, Kind
+
+Languages = tuple[Language, Language]
+Known = Set[tuple[str, str]]
+
+PROSE = frozenset({Kind.PARAGRAPH, Kind.ITEM})
+VERBATIM = frozenset({Kind.CODE, Kind.MATH})
+_WORD = re.compile(r"[a-z]{2,}|\d+(?:\.\d+)*|[\u2600-\u27bf\U0001f300-\U0001faff]")
+_NAME = re.compile(r"[a-z]{2,}|\d+")
+_SLACK = 16
+"""Added to both lengths before they are compared, as short blocks vary the most."""
+_WORST = 5.5
+"""No pairing scores below minus this, so two blocks that face each other alone always pair up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    """What survives the translation of a block, or of a few neighbours taken as one."""
+
+    block: Block
+    size: float
+    clues: frozenset[str]
+    expected: frozenset[str]
+    """The clues that a faithful counterpart has too."""
+
+    def __add__(self, other: "Sketch") -> "Sketch":
+        return Sketch(
+            self.block, self.size + other.size, self.clues | other.clues, self.expected | other.expected
+        )
+
+
+def size(block: Block, language: Language) -> float:
+    return language.size(block.text) + sum(map(len, block.code))
+
+
+def sketch(block: Block, language: Language) -> Sketch:
+    words = set(_WORD.findall(block.text.lower()))
+    kept = set(_WORD.findall(" ".join(block.code).lower()))
+    kept.update("/" + link.url.partition("#")[0].rstrip("/").rpartition("/")[2] for link in block.links)
+    if block.kind in VERBATIM or not language.latin:
+        kept |= words
+    else:
+        kept.update(word for word in words if not word.isalpha())
+    return Sketch(block, size(block, language), frozenset(words | kept), frozenset(kept))
+
+
+def plausible(source: Block, target: Block, languages: Languages) -> bool:
+    """A quick look, for the common case: nothing suggests that these two are not counterparts."""
+    if source.fingerprint == target.fingerprint:
+        return True
+    if source.kind in VERBATIM:
+        return source.text[:12] == target.text[:12] or source.text[-12:] == target.text[-12:]
+    if len(source.links) != len(target.links) or set(source.code) != set(target.code):
+        return False
+    if not 0.6 < (languages[0].size(source.text) + _SLACK) / (languages[1].size(target.text) + _SLACK) < 1.6:
+        return False
+    names, other = (target.text, source.text) if languages[0].latin else (source.text, target.text)
+    return all(map(other.lower().__contains__, _NAME.findall(names.lower())[:4]))
+
+
+class Scale:
+    """Scores pairings within one stretch of a pair, roughly as log odds. A rare clue weighs more."""
+
+    def __init__(self, source: Sequence[Sketch], target: Sequence[Sketch], known: Known) -> None:
+        here = Counter(clue for each in source for clue in each.clues)
+        there = Counter(clue for each in target for clue in each.clues)
+        blocks = max(len(source), len(target), 8)
+        self.weights = {
+            clue: 0.6 * log(1 + blocks / max(here[clue], there[clue])) for clue in here.keys() & there.keys()
+        }
+        self.known = known
+
+    def evidence(self, source: Sketch, target: Sketch) -> float:
+        """What the clues alone say."""
+        # Sorted, so that rounding does not depend on the order of a set.
+        shared = sum(sorted(map(self.weights.__getitem__, source.clues & target.clues)))
+        return shared - 0.7 * (len(source.expected - target.clues) + len(target.expected - source.clues))
+
+    def score(self, source: Sketch, target: Sketch) -> float | None:
+        """None for blocks whose kinds rule the pairing out."""
+        one, other = source.block, target.block
+        if one.kind is other.kind:
+            odds = 1.5 - 1.5 * (one.level != other.level)
+        elif {one.kind, other.kind} <= PROSE:
+            odds = -1.5
+        else:
+            return None
+        if one.fingerprint == other.fingerprint or (one.fingerprint, other.fingerprint) in self.known:
+            odds += 4
+        spread = abs(log((source.size + _SLACK) / (target.size + _SLACK))) / 0.2
+        odds += self.evidence(source, target) - (
+            spread * spread / 2 if spread < 1.5 else 1.5 * spread - 1.125
+        )
+        return odds if odds >= 0 else odds / (1 - odds / _WORST)

@@ -1,0 +1,62 @@
+"""The best way through two runs of blocks, in order: banded dynamic programming."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from twinpage.sync.likeness import PROSE, Scale, Sketch
+
+_GAP, _LONGER_GAP, _JOIN = 3.0, 1.2, 4.0
+_CELLS = 40_000
+"""Longer runs are searched only in a band along the diagonal, which keeps the cost linear."""
+_NARROWEST = 6
+
+
+class Step(NamedTuple):
+    """Positions of the blocks that go together. One side is empty for a block with no counterpart."""
+
+    source: range
+    target: range
+    score: float = 0.0
+
+
+def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale) -> list[Step]:
+    rows, columns = len(source), len(target)
+    reach = max(_NARROWEST, _CELLS // (rows + 1)) + columns // (rows + 1)
+    source_runs, target_runs = _runs(source), _runs(target)
+    # For each reachable cell: the best total, the blocks of each side that its last step took, and its score.
+    table: list[dict[int, tuple[float, int, int, float]]] = [{} for _ in range(rows + 1)]
+    table[0][0] = (0.0, 0, 0, 0.0)
+    for i, row in enumerate(table):
+        middle = i * columns // rows if rows else 0
+        for j in range(max(0, middle - reach), min(columns, middle + reach) + 1):
+            options = []
+            if i and (before := table[i - 1].get(j)):
+                options.append((before[0] - (_LONGER_GAP if before[1:3] == (1, 0) else _GAP), 1, 0, 0.0))
+            if before := row.get(j - 1):
+                options.append((before[0] - (_LONGER_GAP if before[1:3] == (0, 1) else _GAP), 0, 1, 0.0))
+            if i and j:
+                for down, one in enumerate(source_runs[i - 1], 1):
+                    for across, other in enumerate(target_runs[j - 1][: 3 if down == 1 else 1], 1):
+                        joins = down + across - 2
+                        if joins and not 0.6 < (one.size + 1) / (other.size + 1) < 1.6:
+                            continue
+                        before = table[i - down].get(j - across)
+                        if before and (score := scale.score(one, other)) is not None:
+                            options.append((before[0] + score - _JOIN * joins, down, across, score))
+            if options:
+                row[j] = max(options)
+    steps = []
+    while rows or columns:
+        _, down, across, score = table[rows][columns]
+        steps.append(Step(range(rows - down, rows), range(columns - across, columns), score))
+        rows, columns = rows - down, columns - across
+    return steps[::-1]
+
+
+def _runs(sketches: Sequence[Sketch]) -> list[list[Sketch]]:
+    """For each block: itself, then itself joined with the one and the two before it, where all are prose."""
+    runs: list[list[Sketch]] = []
+    for each in sketches:
+        joinable = runs and each.block.kind in PROSE and runs[-1][0].block.kind in PROSE
+        runs.append([each, *(earlier + each for earlier in runs[-1][:2])] if joinable else [each])
+    return runs
