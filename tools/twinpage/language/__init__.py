@@ -1,12 +1,23 @@
 """What is particular to each language. A third language is one more file here."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from twinpage.language.chinese import CHINESE
 from twinpage.language.english import ENGLISH
 from twinpage.language.model import Language
 
 __all__ = ["CHINESE", "ENGLISH", "LANGUAGES", "Language", "language_of"]
 
-LANGUAGES = (CHINESE, ENGLISH)
+LANGUAGES: tuple[Language, ...] = tuple(
+    dict.fromkeys(
+        value
+        for module in iter_modules(__path__, f"{__name__}.")
+        for value in vars(import_module(module.name)).values()
+        if isinstance(value, Language)
+    )
+)
+"""Every language that a file of this folder defines."""
 
 
 def language_of(tag: str) -> Language | None:

@@ -1,6 +1,73 @@
 """Simplified Chinese."""
 
-from twinpage.language.model import Language
+import re
+from collections.abc import Iterator
+from functools import cache
+from operator import add
+
+from twinpage.language.model import Language, Reading, or_times, times
+
+_HAN = r"[\u3400-\u9fff]"
+_DIGITS = {**{char: value for value, char in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2}
+_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+_NUMERAL = f"[{''.join([*_DIGITS, *_PLACES])}]+"
+_HINTS: dict[str, tuple[float, ...]] = {
+    **dict.fromkeys(("首", "单", "每", "反码"), (1,)),
+    **dict.fromkeys(("双", "俩", "翻倍", "加倍", "平方", "补码"), (2,)),
+    "半": (0.5, 50, 1, 2, 30),
+    "立方": (3,),
+    "百分百": (100,),
+}
+_GLUE = r"[的了是在和与或将把被请为就都也这该到从对不有以并]"
+_VOCABULARY = """
+安装:install 配置:config 设置:set 默认:default 参数:parameter,argument 函数:function 方法:method
+变量:variable 类型:type 对象:object 属性:property,attribute 接口:interface 模块:module 组件:component
+文件:file 目录:directory 路径:path 命令:command 代码:code 示例:example 例如:example 文档:document
+版本:version 用户:user 服务:service,server 客户:client 请求:request 响应:response 数据:data 模型:model
+任务:task 项目:project 流程:process 进程:process 线程:thread 节点:node 集群:cluster 环境:environment
+依赖:dependency 插件:plugin 工具:tool 系统:system 应用:application 程序:program 页面:page 按钮:button
+点击:click 选择:select 选项:option 输入:input 输出:output 返回:return 调用:call 创建:create
+删除:delete,remove 移除:remove 添加:add 新增:add 修改:modify,change 更新:update 升级:upgrade 编辑:edit
+保存:save 加载:load 下载:download 上传:upload 导入:import 导出:export 运行:run 执行:execute 启动:start
+开始:start 停止:stop 结束:end 构建:build 部署:deploy 发布:release 测试:test 调试:debug 检查:check
+验证:validate,verify 错误:error 异常:exception 失败:fail 成功:success 警告:warning 注意:note 提示:tip
+问题:problem,issue,question 修复:fix 支持:support 优化:optimize 性能:performance 安全:security
+权限:permission 认证:authenticate 密码:password 登录:login 名称:name 名字:name 描述:description
+说明:description 定义:define 声明:declare 实现:implement 使用:use 包含:contain,include 提供:provide
+需要:need,require 必须:must 允许:allow 禁用:disable 启用:enable 显示:show,display 隐藏:hide 样式:style
+颜色:color 主题:theme 图标:icon 图片:image 镜像:image 图像:image 标题:title 内容:content 文本:text
+字符:character,string 数字:number 数量:number 列表:list 数组:array 字典:dictionary 表格:table 表单:form
+字段:field 元素:element 索引:index 长度:length 大小:size 宽度:width 高度:height 位置:position
+状态:state,status 事件:event 消息:message 日志:log 时间:time 日期:date 空间:space 内存:memory 缓存:cache
+存储:store 网络:network 地址:address 端口:port 连接:connect 链接:link 查询:query 搜索:search
+查找:search,find 排序:sort 过滤:filter 插入:insert 访问:access 读取:read 写入:write 发送:send 接收:receive
+获取:get 生成:generate 转换:convert 计算:compute,calculate 处理:process,handle 解析:parse 渲染:render
+合并:merge 提交:commit,submit 分支:branch 仓库:repository 结果:result 格式:format 结构:structure
+算法:algorithm 复杂:complex 简单:simple 操作:operation 步骤:step 顺序:order 循环:loop 递归:recursion
+迭代:iterate 遍历:traverse 条件:condition 队列:queue 指针:pointer 引用:reference 参考:reference 哈希:hash
+矩阵:matrix 向量:vector 概率:probability 分布:distribution 梯度:gradient 损失:loss 权重:weight 训练:train
+学习:learn 预测:predict 评估:evaluate 样本:sample 特征:feature 功能:feature 特性:feature 随机:random
+平均:average 最大:maximum 最小:minimum 效率:efficiency 公式:formula 方程:equation 证明:proof 总结:summary
+小结:summary 介绍:introduction 简介:introduction 概述:overview 教程:tutorial 指南:guide 练习:exercise
+章节:chapter 背景:background 目标:target,goal 设计:design 开发:develop 管理:manage 控制:control
+监控:monitor 资源:resource 实例:instance 模式:mode 模板:template 规则:rule 策略:strategy 框架:framework
+语言:language 语法:syntax 脚本:script 浏览:browser 路由:route 布局:layout 菜单:menu 标签:label,tag
+自动:automatic 手动:manual 本地:local 远程:remote 全局:global 静态:static 动态:dynamic 异步:async
+同步:sync 并行:parallel 并发:concurrent 当前:current 基本:basic 基础:basic 高级:advanced 常见:common
+可选:optional 不同:different 相同:same 多个:multiple 所有:all 每个:each 其他:other 第一:first 最后:last
+如果:if 因为:because 但是:but 然后:then 之前:before 之后:after 如何:how 是否:whether 以下:following
+下面:below 上面:above 信息:information 细节:detail 详细:detail 重要:important 推荐:recommend
+建议:recommend 限制:limit 范围:range 区别:difference 比较:compare 优点:advantage 缺点:disadvantage
+影响:affect 避免:avoid 确保:ensure 指定:specify 自定:custom 初始:initial 继承:inherit 扩展:extend
+替换:replace 覆盖:override 复制:copy 移动:move 打开:open 关闭:close 触发:trigger 回调:callback
+注册:register 迁移:migrate 兼容:compatible 废弃:deprecate 贡献:contribute 社区:community 团队:team
+工作:work 过程:process 场景:scenario 情况:case 部分:part 级别:level 逻辑:logic 关系:relation 分析:analyze
+解决:solve 理解:understand 表示:represent 记录:record 历史:history 完成:complete 等待:wait 超时:timeout
+重试:retry 取消:cancel 确认:confirm 增加:increase 减少:reduce 快速:quick 直接:direct 原因:reason
+答案:answer 容器:container 代理:proxy 协议:protocol 树:tree 栈:stack 堆:heap 图:graph,figure 值:value
+键:key 类:class 库:library 包:package 行:line,row 列:column 层:layer 左:left 右:right 根:root 新:new
+"""
+"""Everyday words of technical writing, of one or two characters. They tell similar blocks apart."""
 
 
 def _size(text: str) -> float:
@@ -8,6 +75,80 @@ def _size(text: str) -> float:
     wide = (len(text.encode(errors="replace")) - len(text)) / 2
     return 3.3 * wide + (len(text) - wide)
 
+
+def _value(numeral: str) -> int:
+    """三百零五 is 305, 二〇二四 is 2024, and 一万五 is 15,000."""
+    total = digits = 0
+    for char in numeral:
+        if char in _DIGITS:
+            digits = digits * 10 + _DIGITS[char]
+        elif (place := _PLACES[char]) < 10**4:
+            total, digits = total + (digits or 1) * place, 0
+        else:
+            below = total % (place * 10**4)
+            total, digits = total - below + (below + digits or 1) * place, 0
+    if len(numeral) > 2 and numeral[-2] in _PLACES:
+        digits *= _PLACES[numeral[-2]] // 10
+    return total + digits
+
+
+def _spelled(text: str) -> Iterator[float]:
+    for whole, fraction, unit in re.findall(rf"({_NUMERAL})(?:点([零一二三四五六七八九]+))?([成折]?)", text):
+        if len(whole + fraction) > 24:
+            continue
+        value = _value(whole)
+        yield from _UNITS[unit](value) if unit else (value,)
+        if fraction:
+            yield value + _value(fraction) / 10 ** len(fraction)
+        if len(whole) == 2 and whole[0] in _DIGITS and whole[1] in _DIGITS:  # 两三个: two or three
+            yield from map(_value, whole)
+    for word, values in _HINTS.items():
+        if word in text:
+            yield from values
+
+
+def _prose(text: str) -> Iterator[str]:
+    for run in re.findall(rf"{_HAN}(?:{_HAN}|[，。；：！？、]|[ \w]{{1,24}}(?={_HAN}))*", text):
+        letters = len(re.findall(_HAN, run))
+        if (letters >= 6 and re.search("[，。；！？]", run)) or (letters >= 10 and re.search(_GLUE, run)):
+            yield run
+
+
+@cache
+def _dictionary() -> dict[str, list[str]]:
+    entries = (entry.split(":") for entry in _VOCABULARY.split())
+    return {word: english.split(",") for word, english in entries}
+
+
+def _gist(text: str) -> list[str]:
+    dictionary = _dictionary()
+    return [
+        english
+        for word in dictionary.keys() & {*text, *map(add, text, text[1:])}
+        for english in dictionary[word]
+    ]
+
+
+_UNITS: dict[str, Reading] = {
+    **{
+        word: times(_value(word))
+        for word in ("万", "十万", "百万", "千万", "亿", "十亿", "百亿", "千亿", "万亿")
+    },
+    **dict.fromkeys(("多万", "余万"), times(10**4)),
+    **dict.fromkeys(("多亿", "余亿"), times(10**8)),
+    "百": or_times(100),
+    "千": or_times(1000),
+    "w": or_times(10**4),
+    "分钟": or_times(60),
+    **dict.fromkeys(("小时", "个小时"), or_times(60, 3600)),
+    "天": or_times(24),
+    "周": or_times(7),
+    "年": or_times(12),
+    "年代": lambda value: (value, 1900 + value, 2000 + value),
+    "点": lambda hour: (hour, hour + 12),
+    "成": or_times(10),
+    "折": lambda paid: (paid, paid * 10, 100 - paid * 10, 100 - paid),
+}
 
 CHINESE = Language(
     code="zh-CN",
@@ -20,4 +161,10 @@ CHINESE = Language(
     source_banner=r"^本(?:文件|文档|文|页)(?:为|是).{0,12}(?:源文件|原文)",
     latin=False,
     size=_size,
+    script=_HAN,
+    sentence_end=r"(?:[。！？]+[”’）」]*|[.!?]\s)\s*(?=[^\s”’）」])",
+    prose=_prose,
+    gist=_gist,
+    units=_UNITS,
+    spelled=_spelled,
 )

@@ -1,6 +1,101 @@
 """English."""
 
-from twinpage.language.model import Language
+import re
+from collections.abc import Iterator
+
+from twinpage.language.model import Language, Reading, or_times, times
+
+
+def _numbered(words: str, start: int = 1, step: int = 1) -> dict[str, int]:
+    return {word: start + step * index for index, word in enumerate(words.split())}
+
+
+_COUNTS = {
+    **_numbered("zero one two three four five six seven eight nine ten eleven twelve", 0),
+    **_numbered("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13),
+    **_numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+    **_numbered(
+        "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 0
+    ),
+    **_numbered("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13),
+}
+_SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+_HINTS = {
+    **_numbered("january february march april may june july august september october november december"),
+    **_numbered("jan feb mar apr may jun jul aug sep oct nov dec"),
+    **_numbered("once twice thrice"),
+    **_numbered("single double triple quadruple"),
+    **_numbered("singly doubled tripled quadrupled"),
+    **_numbered("unary binary ternary"),
+    **_numbered("i ii iii iv v vi vii viii ix x"),
+    **dict.fromkeys(("no", "none", "empty", "nothing"), 0),
+    **dict.fromkeys(("a", "an", "each", "every", "per", "another"), 1),
+    **dict.fromkeys(("both", "pair", "couple", "dual", "doubles", "doubling", "square", "squared"), 2),
+    "sept": 9,
+    "quarter": 4,
+    "octal": 8,
+    "decimal": 10,
+    "decade": 10,
+    "hex": 16,
+    "hexadecimal": 16,
+}
+_GLUE = (
+    r"\b(?:the|an?|is|are|was|be|to|of|in|on|for|with|from|by|as|and|or|not|if|when|that|this|these|it|its"
+    r"|you|your|we|can|will|should|has|have|use|but|then|there|how|what)\b"
+)
+
+
+def _spelled(text: str) -> Iterator[float]:
+    total = part = 0
+    for word in re.findall(r"[a-z]+", text.lower()):
+        stem = word.removesuffix("fold").removesuffix("s")
+        if stem in _COUNTS:
+            part += _COUNTS[stem]
+            yield from {_COUNTS[stem], total + part}
+        elif stem in _SCALES:
+            part = (part or 1) * _SCALES[stem]
+            yield from {part, total + part}
+            if _SCALES[stem] >= 1000:
+                total, part = total + part, 0
+        elif word != "and":
+            total = part = 0
+            if word in _HINTS:
+                yield _HINTS[word]
+            elif word in ("half", "halve", "halves", "halved"):
+                yield from (0.5, 50, 1, 2)
+
+
+def _prose(text: str) -> Iterator[str]:
+    # Names and titles capitalise their words, and lists of terms lack the small ones.
+    for run in re.findall(r"[A-Za-z][ -~\n’—–]*", text):
+        if len(re.findall(r"\b[a-z]+\b", run)) >= 3 and re.search(_GLUE, run):
+            yield run.strip()
+
+
+def _decade(value: float) -> tuple[float, ...]:
+    """The 1980s are also the 80s of the 20th century."""
+    return (value, value % 100, value // 100 + 1) if 1000 < value < 2100 and value % 10 == 0 else (value,)
+
+
+_UNITS: dict[str, Reading] = {
+    **{word: times(factor) for word, factor in _SCALES.items()},
+    **dict.fromkeys(("min", "mins", "minute", "minutes"), or_times(60)),
+    **dict.fromkeys(("h", "hour", "hours"), or_times(60, 3600)),
+    **dict.fromkeys(("day", "days"), or_times(24)),
+    **dict.fromkeys(("week", "weeks"), or_times(7)),
+    **dict.fromkeys(("year", "years"), or_times(12)),
+    **dict.fromkeys(("pm", "p.m"), lambda hour: (hour, hour + 12)),
+    "percent": or_times(0.01),
+    "bn": times(10**9),
+    "s": _decade,
+}
 
 ENGLISH = Language(
     code="en",
@@ -16,4 +111,10 @@ ENGLISH = Language(
     source_banner=r"(?i)^\W*this (?:file|page|document|note) is the .{0,40}source of truth",
     latin=True,
     size=len,
+    script=r"[A-Za-z]",
+    sentence_end=r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)]*\s+(?=\S)",
+    prose=_prose,
+    gist=lambda text: re.findall(r"[a-z]{2,}", text.lower()),
+    units=_UNITS,
+    spelled=_spelled,
 )

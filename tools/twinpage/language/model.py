@@ -1,7 +1,20 @@
 """The shape of a language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+
+Reading = Callable[[float], tuple[float, ...]]
+"""Every value that a numeral may stand for, given the word after it."""
+
+
+def times(factor: float) -> Reading:
+    """A word that multiplies: "3 million" is never 3."""
+    return lambda value: (value * factor,)
+
+
+def or_times(*factors: float) -> Reading:
+    """A unit that a translation may keep or convert: "2 minutes" is 2, or 120."""
+    return lambda value: (value, *(value * factor for factor in factors))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,3 +38,15 @@ class Language:
     """Whether it is written in Latin letters. If not, its Latin words are names that a translation keeps."""
     size: Callable[[str], float]
     """How many characters of English say as much as this text."""
+    script: str
+    """A regular expression for one of its letters."""
+    sentence_end: str
+    """A regular expression for the end of a sentence that another follows."""
+    prose: Callable[[str], Iterable[str]]
+    """The stretches of a text that read as this language's clauses, and not as names or terms."""
+    gist: Callable[[str], Iterable[str]]
+    """English words for what a text is about. Even a few help to align; none will do."""
+    units: dict[str, Reading]
+    """The words after a numeral that bear on its value, in lower case."""
+    spelled: Callable[[str], Iterable[float]]
+    """Every value that the words of a text may stand for. These only ever excuse a numeral."""

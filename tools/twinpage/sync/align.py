@@ -1,11 +1,25 @@
-"""Alignment: which blocks of a target translate which blocks of its source."""
+"""Alignment: which blocks of a target translate which blocks of its source.
 
-from collections.abc import Sequence
+Most pairs match block for block, and a quick look confirms it. Any other pair is cut at landmarks, and
+only the stretches that fail the quick look are searched. Then items and rows may change places, and
+runs where nothing fits well are marked as unsure.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import groupby, pairwise
 
-from twinpage.markdown.blocks import Block
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.sync.landmarks import landmarks
 from twinpage.sync.likeness import Known, Languages, Scale, plausible, sketch
-from twinpage.sync.path import best_path
+from twinpage.sync.path import Step, best_path
+from twinpage.sync.reorder import reorder
+
+_MOVABLE = (Kind.ITEM, Kind.ROW)
+_FIRM, _POOR = 1.5, -1.0
+"""Scores above which a pairing is trusted by itself, and below which it is a guess."""
+_NEAR = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +38,91 @@ def align(
 
     `known` holds the (source, target) fingerprints of recorded translations. They count as evidence only.
     """
-    if len(source) == len(target) and all(
-        one.kind is other.kind and (len(source) == 1 or plausible(one, other, languages))
-        for one, other in zip(source, target, strict=True)
-    ):
+    sides = _Sides(source, target, languages, known)
+    if sides.in_step(range(len(source)), range(len(target))):
         return [Group((one,), (other,)) for one, other in zip(source, target, strict=True)]
-    here = [sketch(block, languages[0]) for block in source]
-    there = [sketch(block, languages[1]) for block in target]
+    steps: list[Step] = []
+    cuts = [(-1, -1), *landmarks(source, target, sides.fits), (len(source), len(target))]
+    for (top, left), (bottom, right) in pairwise(cuts):
+        steps += sides.search(range(top + 1, bottom), range(left + 1, right))
+        if bottom < len(source):
+            steps.append(_pairing(bottom, right))
+    steps = [step for section in sides.sections(steps) for step in sides.reordered(section)]
     return [
-        Group(tuple(source[i] for i in step.source), tuple(target[j] for j in step.target))
-        for step in best_path(here, there, Scale(here, there, known))
+        Group(tuple(source[i] for i in step.source), tuple(target[j] for j in step.target), sure)
+        for step, sure in _judged(steps)
     ]
+
+
+class _Sides:
+    """The two runs of blocks, with what has been worked out about them so far."""
+
+    def __init__(
+        self, source: Sequence[Block], target: Sequence[Block], languages: Languages, known: Known
+    ) -> None:
+        self.source, self.target, self.languages, self.known = source, target, languages, known
+        self._fits: dict[tuple[int, int], bool] = {}
+        self._here = cache(lambda i: sketch(source[i], languages[0]))
+        self._there = cache(lambda j: sketch(target[j], languages[1]))
+
+    def fits(self, i: int, j: int) -> bool:
+        if (i, j) not in self._fits:
+            one, other = self.source[i], self.target[j]
+            self._fits[i, j] = (one.kind is other.kind and one.level == other.level) and (
+                (one.fingerprint, other.fingerprint) in self.known or plausible(one, other, self.languages)
+            )
+        return self._fits[i, j]
+
+    def in_step(self, rows: range, columns: range) -> bool:
+        """Whether two runs match block for block.
+
+        Equal kinds are not enough: one dropped and one added block shift all between them. That leaves
+        misfits close together, whereas a lone misfit is an edit.
+        """
+        if [self.source[i].kind for i in rows] != [self.target[j].kind for j in columns]:
+            return False
+        misfits = [i for i, j in zip(rows, columns, strict=True) if not self.fits(i, j)]
+        return all(later - earlier > _NEAR for earlier, later in pairwise(misfits))
+
+    def search(self, rows: range, columns: range) -> list[Step]:
+        if self.in_step(rows, columns):
+            return list(map(_pairing, rows, columns))
+        here, there = list(map(self._here, rows)), list(map(self._there, columns))
+        return [
+            Step(rows[down.start : down.stop], columns[across.start : across.stop], score)
+            for down, across, score in best_path(here, there, Scale(here, there, self.known))
+        ]
+
+    def sections(self, steps: list[Step]) -> Iterator[list[Step]]:
+        """The steps from one paired heading to the next: as far as an item or a row may move."""
+        starts = [
+            position
+            for position, step in enumerate(steps)
+            if step.source and step.target and self.source[step.source[0]].kind is Kind.HEADING
+        ]
+        return (steps[start:stop] for start, stop in pairwise([0, *starts, len(steps)]))
+
+    def reordered(self, steps: list[Step]) -> list[Step]:
+        if all(step.score >= _FIRM for step in steps):
+            return steps
+        rows = [i for step in steps for i in step.source if self.source[i].kind in _MOVABLE]
+        columns = [j for step in steps for j in step.target if self.target[j].kind in _MOVABLE]
+        if not (rows and columns):
+            return steps
+        return reorder(
+            steps, {i: self._here(i) for i in rows}, {j: self._there(j) for j in columns}, self.known
+        )
+
+
+def _pairing(i: int, j: int) -> Step:
+    return Step(range(i, i + 1), range(j, j + 1), _FIRM)
+
+
+def _judged(steps: list[Step]) -> Iterator[tuple[Step, bool]]:
+    """Between two firm pairings, several guesses make everything unsure."""
+    for _, stretch in groupby(steps, key=lambda step: step.score >= _FIRM):
+        run = list(stretch)
+        guesses = sum(step.score < _POOR for step in run)
+        gaps = any(not (step.source and step.target) for step in run)
+        sure = guesses < (2 if gaps else 4)
+        yield from ((step, sure) for step in run)

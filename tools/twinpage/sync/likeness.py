@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from itertools import chain
 from math import log
 
 from twinpage.language import Language
@@ -14,6 +15,8 @@ Known = Set[tuple[str, str]]
 
 PROSE = frozenset({Kind.PARAGRAPH, Kind.ITEM})
 VERBATIM = frozenset({Kind.CODE, Kind.MATH})
+_RESTYLED = PROSE | {Kind.HEADING, Kind.HTML, Kind.TITLE}
+"""Kinds that a translator may write as one another."""
 _WORD = re.compile(r"[a-z]{2,}|\d+(?:\.\d+)*|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _NAME = re.compile(r"[a-z]{2,}|\d+")
 _SLACK = 16
@@ -31,10 +34,16 @@ class Sketch:
     clues: frozenset[str]
     expected: frozenset[str]
     """The clues that a faithful counterpart has too."""
+    gist: frozenset[str]
+    """The stems of English words for what it is about: weaker clues."""
 
     def __add__(self, other: "Sketch") -> "Sketch":
         return Sketch(
-            self.block, self.size + other.size, self.clues | other.clues, self.expected | other.expected
+            self.block,
+            self.size + other.size,
+            self.clues | other.clues,
+            self.expected | other.expected,
+            self.gist | other.gist,
         )
 
 
@@ -50,7 +59,8 @@ def sketch(block: Block, language: Language) -> Sketch:
         kept |= words
     else:
         kept.update(word for word in words if not word.isalpha())
-    return Sketch(block, size(block, language), frozenset(words | kept), frozenset(kept))
+    gist = frozenset(() if block.kind in VERBATIM else (word[:4] for word in language.gist(block.text)))
+    return Sketch(block, size(block, language), frozenset(words | kept), frozenset(kept), gist)
 
 
 def plausible(source: Block, target: Block, languages: Languages) -> bool:
@@ -71,33 +81,43 @@ class Scale:
     """Scores pairings within one stretch of a pair, roughly as log odds. A rare clue weighs more."""
 
     def __init__(self, source: Sequence[Sketch], target: Sequence[Sketch], known: Known) -> None:
-        here = Counter(clue for each in source for clue in each.clues)
-        there = Counter(clue for each in target for clue in each.clues)
-        blocks = max(len(source), len(target), 8)
-        self.weights = {
-            clue: 0.6 * log(1 + blocks / max(here[clue], there[clue])) for clue in here.keys() & there.keys()
-        }
-        self.known = known
+        self._clues = _rarity([each.clues for each in source], [each.clues for each in target])
+        self._stems = _rarity([each.gist for each in source], [each.gist for each in target])
+        self._known = known
 
     def evidence(self, source: Sketch, target: Sketch) -> float:
-        """What the clues alone say."""
-        # Sorted, so that rounding does not depend on the order of a set.
-        shared = sum(sorted(map(self.weights.__getitem__, source.clues & target.clues)))
-        return shared - 0.7 * (len(source.expected - target.clues) + len(target.expected - source.clues))
+        """What the words alone say."""
+        shared = sum(map(self._clues.__getitem__, source.clues & target.clues))
+        lacking = len(source.expected - target.clues) + len(target.expected - source.clues)
+        stems = source.gist & target.gist
+        unechoed = min(len(source.gist), len(target.gist)) - len(stems)
+        return (
+            0.06 * shared - 0.7 * lacking + 0.04 * sum(map(self._stems.__getitem__, stems)) - 0.3 * unechoed
+        )
 
     def score(self, source: Sketch, target: Sketch) -> float | None:
         """None for blocks whose kinds rule the pairing out."""
         one, other = source.block, target.block
         if one.kind is other.kind:
             odds = 1.5 - 1.5 * (one.level != other.level)
-        elif {one.kind, other.kind} <= PROSE:
-            odds = -1.5
+        elif one.kind in _RESTYLED and other.kind in _RESTYLED:
+            odds = -1.5 if one.kind in PROSE and other.kind in PROSE else -3.0
         else:
             return None
-        if one.fingerprint == other.fingerprint or (one.fingerprint, other.fingerprint) in self.known:
+        if one.fingerprint == other.fingerprint or (one.fingerprint, other.fingerprint) in self._known:
             odds += 4
         spread = abs(log((source.size + _SLACK) / (target.size + _SLACK))) / 0.2
-        odds += self.evidence(source, target) - (
-            spread * spread / 2 if spread < 1.5 else 1.5 * spread - 1.125
-        )
+        odds += self.evidence(source, target) - (spread**2 / 2 if spread < 1.5 else 1.5 * spread - 1.125)
+        if one.kind is not other.kind:
+            return odds if odds > -3 else None
         return odds if odds >= 0 else odds / (1 - odds / _WORST)
+
+
+def _rarity(source: Sequence[frozenset[str]], target: Sequence[frozenset[str]]) -> dict[str, int]:
+    """A weight for each clue that both sides have. Whole numbers add up the same in any order."""
+    here, there = Counter(chain.from_iterable(source)), Counter(chain.from_iterable(target))
+    blocks = max(len(source), len(target), 8)
+    return {
+        clue: round(10 * log(1 + blocks / max(here[clue], there[clue])))
+        for clue in here.keys() & there.keys()
+    }

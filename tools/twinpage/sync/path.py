@@ -21,7 +21,9 @@ class Step(NamedTuple):
 
 def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale) -> list[Step]:
     rows, columns = len(source), len(target)
-    reach = max(_NARROWEST, _CELLS // (rows + 1)) + columns // (rows + 1)
+    reach = min(_NARROWEST + abs(rows - columns), max(_NARROWEST, _CELLS // (rows + 1))) + columns // (
+        rows + 1
+    )
     source_runs, target_runs = _runs(source), _runs(target)
     # For each reachable cell: the best total, the blocks of each side that its last step took, and its score.
     table: list[dict[int, tuple[float, int, int, float]]] = [{} for _ in range(rows + 1)]

@@ -1,0 +1,60 @@
+"""List items and table rows that stand in another order."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from twinpage.sync.likeness import Known, Scale, Sketch
+from twinpage.sync.path import Step
+
+Sketches = Mapping[int, Sketch]
+
+_COMMON = 8
+"""A clue that more blocks than this share suggests no pairing, which keeps the cost linear."""
+_CLEAR = 2.0
+"""By how much a place out of order must beat the place in order."""
+
+
+def reorder(steps: list[Step], source: Sketches, target: Sketches, known: Known) -> list[Step]:
+    """Pair the given blocks of `steps` anew wherever a counterpart out of order fits clearly better."""
+    scale = Scale(list(source.values()), list(target.values()), known)
+    in_order = {
+        (step.source[0], step.target[0]) for step in steps if len(step.source) == len(step.target) == 1
+    }
+    in_order = {(i, j) for i, j in in_order if i in source and j in target}
+    offers = []
+    for i, j in in_order.union(_candidates(source, target)):
+        score = scale.score(source[i], target[j]) or 0
+        if (i, j) in in_order:
+            offers.append((-score - _CLEAR, i, j))
+        elif score > _CLEAR and scale.evidence(source[i], target[j]) > 1:
+            offers.append((-score, i, j))
+    moved: dict[int, Step] = {}
+    taken_here, taken_there = set(), set()
+    for cost, i, j in sorted(offers):
+        if i not in taken_here and j not in taken_there:
+            taken_here.add(i)
+            taken_there.add(j)
+            if (i, j) not in in_order:
+                moved[i] = Step(range(i, i + 1), range(j, j + 1), -cost)
+    return list(_rebuilt(steps, moved)) if moved else steps
+
+
+def _candidates(source: Sketches, target: Sketches) -> Iterator[tuple[int, int]]:
+    holders = defaultdict(list)
+    for j, each in target.items():
+        for clue in each.clues | each.gist:
+            holders[clue].append(j)
+    for i, each in source.items():
+        rare = (holders[clue] for clue in each.clues | each.gist if len(holders[clue]) <= _COMMON)
+        yield from ((i, j) for j in set().union(*rare) if target[j].block.kind is each.block.kind)
+
+
+def _rebuilt(steps: list[Step], moved: Mapping[int, Step]) -> Iterator[Step]:
+    """A step that loses a block to a move falls apart."""
+    gone = {move.target[0] for move in moved.values()}
+    for step in steps:
+        if moved.keys().isdisjoint(step.source) and gone.isdisjoint(step.target):
+            yield step
+        else:
+            yield from (moved.get(i) or Step(range(i, i + 1), range(0)) for i in step.source)
+            yield from (Step(range(0), range(j, j + 1)) for j in step.target if j not in gone)
