@@ -1,1 +1,99 @@
-"""The command line: arguments and printing."""
+"""The command line. Each command is a module here, loaded only when it runs."""
+
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from twinpage.errors import TwinpageError
+
+COMMANDS = {
+    "init": "Detect the layout, and write the configuration and records.",
+    "check": "Report where a translation no longer matches its source.",
+    "diff": "Show what changed in a source, beside its translation.",
+    "accept": "Record pairs as in sync.",
+    "translate": "Regenerate the blocks whose source changed.",
+    "changelog": "Draft or add changelog entries.",
+    "land": "Judge this branch, open its pull request and merge it.",
+    "release": "Cut the changelog, tag and publish a release.",
+}
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return importlib.import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TwinpageError as error:
+            _fail(error.message, error.help)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            _fail(str(error), "check the path, its permissions and the free space, then try again")
+        except (KeyboardInterrupt, click.Abort):
+            click.echo("\ninterrupted", err=True)
+            ctx.exit(_INTERRUPTED)
+
+
+def _fail(message: str, help: str) -> None:
+    from twinpage.report.terminal import printable
+
+    click.echo(f"{click.style('error', fg='red', bold=True)}: {printable(message)}", err=True)
+    click.echo(f"  help: {printable(help)}", err=True)
+    raise click.exceptions.Exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-C",
+    "folder",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Run as if started in DIR.",
+)
+@click.version_option(package_name="twinpage", message="twinpage %(version)s")
+@click.pass_context
+def twinpage(ctx: click.Context, folder: Path | None) -> None:
+    """Keep Chinese docs and their English twins in step, block by block.
+
+    Exit codes: 0 fine; 1 errors found, or the gate blocks; 2 wrong usage, configuration or environment;
+    3 waiting for confirmation.
+    """
+    if os.environ.get("NO_COLOR"):
+        ctx.color = False
+    if folder:
+        os.chdir(folder)
+
+
+def main() -> None:
+    _run(sys.argv[1:])
+
+
+def land_pr() -> None:
+    """`land-pr …` is `twinpage land …`, with the options of `twinpage` itself allowed first."""
+    args = sys.argv[1:]
+    ours = {"-C": 2, "--version": 1}.get(args[0], 0) if args else 0
+    _run([*args[:ours], "land", *args[ours:]])
+
+
+def _run(args: list[str]) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                errors="backslashreplace"
+            )  # a console that lacks a character must not crash us
+    twinpage.main(args, prog_name="twinpage")

@@ -1,0 +1,59 @@
+"""The layouts of a project that configures none: detected from names, with modes from the banners."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from twinpage.errors import Unreadable
+from twinpage.markdown.encoding import decode
+from twinpage.markdown.parser import parse_text
+from twinpage.project.config import Layout
+from twinpage.project.detection import detect_layouts, merge_siblings
+from twinpage.project.discovery import find_pairs
+from twinpage.project.pairs import Mode, Pair
+from twinpage.project.tree import Tree
+
+_OPENING = 2000  # characters; a banner stands under the title
+_HAN = re.compile("[\u4e00-\u9fff]")
+
+
+def guess_layouts(tree: Tree) -> list[Layout]:
+    """Each layout takes the mode of most of its pages, and the other pages are listed by name before it."""
+    layouts, exceptions = [], []
+    seen: set[str] = set()
+    for layout in detect_layouts(tree.paths, lambda path: _is_chinese(_opening(tree, path))):
+        pairs = [pair for pair in find_pairs([layout], tree.paths) if pair.target not in seen]
+        seen.update(pair.target for pair in pairs)
+        modes = {
+            pair: _mode(tree, pair) for pair in pairs if pair.target in tree.paths or pair.kind == "readme"
+        }
+        usual = Counter(modes.values()).most_common(1)[0][0] if modes else None
+        layouts.append((layout, usual))
+        exceptions += [
+            Layout(pair.source, pair.target, mode) for pair, mode in modes.items() if mode != usual
+        ]
+    # A folder with no translation yet is taken to follow the others.
+    fallback: Mode = (
+        next((mode for _, mode in layouts if mode not in (None, "mirrored")), None) or "translated"
+    )
+    return exceptions + merge_siblings([replace(layout, mode=mode or fallback) for layout, mode in layouts])
+
+
+def _mode(tree: Tree, pair: Pair) -> Mode:
+    try:
+        if parse_text(_opening(tree, pair.target)).generated:
+            return "generated"
+    except Unreadable:
+        pass  # `check` reports it
+    return "mirrored" if pair.kind == "readme" else "translated"
+
+
+def _opening(tree: Tree, path: str) -> str:
+    try:
+        return decode(tree.read(path) or b"")[0][:_OPENING]
+    except Unreadable:
+        return ""
+
+
+def _is_chinese(text: str) -> bool:
+    return len(_HAN.findall(text)) > len(text) / 50

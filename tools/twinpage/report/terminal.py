@@ -1,0 +1,42 @@
+"""Text that is safe to print, and lines up under Chinese."""
+
+import re
+import unicodedata
+
+# Escape sequences and direction overrides could make a terminal show what a file does not say.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text).replace("\t", " ")
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def width(text: str) -> int:
+    """How many terminal columns `text` takes."""
+    return sum(map(_columns, text))
+
+
+def clip(text: str, columns: int) -> str:
+    """The start of `text` that fits in `columns`, ending in `…` when something was cut."""
+    if width(text[: columns + 1]) <= columns and len(text) <= columns:
+        return text
+    used = 0
+    for index, character in enumerate(text):
+        used += _columns(character)
+        if used >= columns:
+            return f"{text[:index]}…"
+    return text
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _columns(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
