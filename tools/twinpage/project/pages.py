@@ -23,6 +23,11 @@ class Destination(NamedTuple):
     fragment: str
 
 
+class Page(NamedTuple):
+    data: bytes
+    document: Document
+
+
 def resolve(page: str, url: str) -> Destination | None:
     """Where a relative link on `page` leads. None for a link with a scheme, a host or a leading `/`."""
     if _NOT_RELATIVE.match(url):
@@ -57,9 +62,10 @@ class PageIndex:
     def document(self, path: str) -> Document | None:
         """The parsed page, or None when it is absent, unreadable or not Markdown."""
         try:
-            return self.load(path) if is_markdown(path) else None
+            page = self.load(path) if is_markdown(path) else None
         except Unreadable:
             return None
+        return page.document if page else None
 
     def anchors(self, path: str) -> frozenset[str] | None:
         if path not in self._anchors:
@@ -67,8 +73,8 @@ class PageIndex:
             self._anchors[path] = document and document.anchors
         return self._anchors[path]
 
-    def _load(self, path: str) -> Document | None:
-        """The parsed page, or None when it is absent. Raises Unreadable."""
+    def _load(self, path: str) -> Page | None:
+        """The page, or None when it is absent. Raises Unreadable."""
         from twinpage.markdown.parser import parse
 
         data = self._tree.read(path) if path in self._tree.paths else None
@@ -76,7 +82,7 @@ class PageIndex:
             return None
         document = parse(data)
         self._anchors[path] = document.anchors
-        return document
+        return Page(data, document)
 
     @cached_property
     def _folders(self) -> set[str]:

@@ -19,3 +19,7 @@ class Pair:
     kind: PairKind = "docs"
     source_language: Language = CHINESE
     target_language: Language = ENGLISH
+
+    @property
+    def languages(self) -> tuple[Language, Language]:
+        return self.source_language, self.target_language

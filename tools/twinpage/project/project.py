@@ -78,6 +78,13 @@ class Project:
     def pages(self) -> PageIndex:
         return PageIndex(self.tree, self.pairs)
 
+    @cached_property
+    def stray_records(self) -> list[str]:
+        """Records whose target is gone. A renamed pair finds its own among them."""
+        paths = self.tree.paths
+        records = (path for path in paths if path.startswith(f"{RECORDS}/") and path.endswith(".sync"))
+        return sorted(path for path in records if path[len(RECORDS) + 1 : -len(".sync")] not in paths)
+
     def select(self, paths: Iterable[str | Path] = ()) -> list[Pair]:
         """The pairs that these files or folders (from the current folder) belong to. With none, all."""
         self.verify_patterns()

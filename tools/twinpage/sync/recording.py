@@ -1,0 +1,45 @@
+"""Make records: from aligned blocks, or by carrying a record over one change to the files."""
+
+from collections.abc import Iterable, Sequence
+
+from twinpage.markdown.blocks import Document
+from twinpage.project.pairs import Pair
+from twinpage.sync.align import Group, align
+from twinpage.sync.record import Entry, Record, known_pairs
+from twinpage.sync.sequences import rising
+from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge
+
+
+def record_of(groups: Sequence[Group | Verdict], earlier: Iterable[Entry] = ()) -> Record:
+    """The record that accepts these groups. One that `earlier` holds unchanged keeps its waivers."""
+    waivers = {(entry.source, entry.target): entry.waived for entry in earlier if entry.waived}
+    paired = [n for n, group in enumerate(groups) if group.source and group.target]
+    crossed = set(paired) - {
+        paired[position] for position in rising([groups[n].target[0].line for n in paired])
+    }
+    sides = ((fingerprints(group.source), fingerprints(group.target)) for group in groups)
+    return tuple(Entry(*both, n in crossed, waivers.get(both, frozenset())) for n, both in enumerate(sides))
+
+
+def accepted(pair: Pair, source: Document, target: Document, earlier: Record = ()) -> Record:
+    """The record that says these two files are in sync. They are aligned afresh, so no mistake sticks."""
+    return record_of(align(source.blocks, target.blocks, pair.languages, known_pairs(earlier)), earlier)
+
+
+def advanced(record: Record, pair: Pair, source: Document, target: Document) -> Record:
+    """The record after one step of history: a changed target is taken as the translation of its source."""
+    verdicts = judge(record, source.blocks, target.blocks, pair.languages)
+    behind = STALE | {"edited"} if pair.mode == "mirrored" else STALE
+    if not any(verdict.state in behind for verdict in verdicts):
+        return accepted(pair, source, target, record)
+    if any(verdict.state == "moved" for verdict in verdicts):
+        verdicts.sort(key=lambda verdict: verdict.target_line)  # the order that the source had
+    entries = []
+    for verdict, fresh in zip(verdicts, record_of(verdicts), strict=True):
+        if verdict.state not in behind:
+            entries.append(verdict.entry if verdict.state == "synced" and verdict.entry else fresh)
+        elif verdict.entry and verdict.entry not in entries[-1:]:
+            # A stale group's targets may come from several entries; each must stay accounted for.
+            stays = verdict.state in STALE and verdict.target
+            entries.append(verdict.entry._replace(target=fresh.target) if stays else verdict.entry)
+    return tuple(entries)

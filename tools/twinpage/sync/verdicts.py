@@ -1,0 +1,179 @@
+"""Judge today's two files against their record.
+
+Each side is first matched to the record by fingerprint, which is exact. Only the blocks left over are
+aligned across languages, so a better aligner can never turn an old record stale.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from twinpage.language import Language
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.sync.align import Group, align
+from twinpage.sync.record import Entry, Record, known_pairs
+from twinpage.sync.sequences import counterparts, rising
+
+State = Literal["synced", "changed", "added", "removed", "moved", "edited", "unrecorded"]
+STALE: frozenset[State] = frozenset({"changed", "added", "removed", "moved"})
+"""The states in which the source has moved on. `edited` is the target alone; `unrecorded` is both."""
+
+Blocks = tuple[Block, ...]
+
+
+class Verdict(NamedTuple):
+    """What became of one group of blocks. Every block of a pair is in exactly one."""
+
+    state: State
+    source: Blocks
+    target: Blocks
+    entry: Entry | None = None
+    """What the record holds for the group: for a stale one, the fingerprints of its earlier source."""
+    source_line: int = 1
+    target_line: int = 1
+    """Where the group starts, or would start on a side that lacks it."""
+
+
+def fingerprints(blocks: Sequence[Block]) -> tuple[str, ...]:
+    return tuple([block.fingerprint for block in blocks])
+
+
+def judge(
+    record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language]
+) -> list[Verdict]:
+    """The verdicts, in the order of the source. A group that has only a target comes where it stands."""
+    sources = _Side(source, [entry.source for entry in record], ())
+    targets = _Side(
+        target, [entry.target for entry in record], [n for n, e in enumerate(record) if e.reordered]
+    )
+    whole = [n for n in range(len(record)) if sources.is_whole(n) and targets.is_whole(n)]
+    paired = [n for n in whole if sources.found[n] and targets.found[n] and not record[n].reordered]
+    paired.sort(key=lambda n: sources.found[n][0])
+    anchors = [paired[position] for position in rising([targets.found[n][0] for n in paired])]
+
+    crossed = set(paired).difference(anchors)
+    out_of_order: State = "moved" if sources.is_shuffled() else "edited"
+    verdicts = [
+        Verdict(
+            out_of_order if n in crossed else "synced", sources.blocks_of(n), targets.blocks_of(n), record[n]
+        )
+        for n in whole
+    ]
+    if any(
+        entry.reordered for entry in record
+    ):  # here a changed item's counterpart may be anywhere in its list
+        anchors = [n for n in anchors if sources.blocks_of(n)[0].kind not in (Kind.ITEM, Kind.ROW)]
+    here, there = sources.leftovers(whole, anchors), targets.leftovers(whole, anchors)
+    if here or there:
+        leftovers = _Leftovers(record, sources, targets, languages)
+        for gap in sorted(here.keys() | there.keys()):
+            verdicts += leftovers.judge(here[gap], there[gap])
+    return _placed(verdicts)
+
+
+class _Side:
+    """One file, matched to its half of the record. Entries go by their number."""
+
+    def __init__(self, blocks: Blocks, recorded: list[tuple[str, ...]], last: Sequence[int]) -> None:
+        self._blocks, self._recorded = blocks, recorded
+        order = [*sorted(set(range(len(recorded))).difference(last)), *last]
+        owners = [n for n in order for _ in recorded[n]]
+        matches = counterparts([value for n in order for value in recorded[n]], fingerprints(blocks))
+        self.found: list[list[int]] = [[] for _ in recorded]
+        """For each entry, the positions of its blocks that are still there."""
+        self._owners: dict[int, int] = {}
+        for slot, position in sorted(matches.items(), key=lambda match: match[1]):
+            self.found[owners[slot]].append(position)
+            self._owners[id(blocks[position])] = owners[slot]
+
+    def owner(self, block: Block) -> int | None:
+        return self._owners.get(id(block))
+
+    def is_whole(self, n: int) -> bool:
+        return len(self.found[n]) == len(self._recorded[n])
+
+    def is_shuffled(self) -> bool:
+        return any(a > b for a, b in pairwise(positions[0] for positions in self.found if positions))
+
+    def blocks_of(self, n: int) -> Blocks:
+        return tuple([self._blocks[position] for position in self.found[n]])
+
+    def leftovers(self, settled: list[int], anchors: list[int]) -> dict[int, list[Block]]:
+        """The blocks of no settled entry, by how many anchors come before them."""
+        taken = {position for n in settled for position in self.found[n]}
+        cuts = [self.found[n][0] for n in anchors]
+        gaps = defaultdict(list)
+        for position, block in enumerate(self._blocks):
+            if position not in taken:
+                gaps[bisect_right(cuts, position)].append(block)
+        return gaps
+
+
+class _Leftovers:
+    """Judges the blocks between two anchors that no whole entry accounts for."""
+
+    def __init__(
+        self, record: Record, sources: _Side, targets: _Side, languages: tuple[Language, Language]
+    ) -> None:
+        self._record, self._sources, self._targets, self._languages = record, sources, targets, languages
+        self._facts = {(entry.source, entry.target): entry for entry in record}
+        self._known = known_pairs(record)
+        self._shuffled = sources.is_shuffled()
+
+    def judge(self, source: list[Block], target: list[Block]) -> list[Verdict]:
+        verdicts: list[Verdict] = []
+        for group in align(source, target, self._languages, self._known):
+            for verdict in map(self._look_up, self._separated(group)):
+                if verdicts and {verdicts[-1].state, verdict.state} == {"added", "removed"}:
+                    other = verdicts.pop()  # a block rewritten past recognition
+                    sides = other.source + verdict.source, other.target + verdict.target
+                    verdict = Verdict("changed", *sides, other.entry or verdict.entry)
+                verdicts.append(verdict)
+        return verdicts
+
+    def _separated(self, group: Group) -> Iterator[Group]:
+        """A new source block must not hide in a join with a neighbour that is as it was."""
+        old = tuple(
+            b for b in group.source if (n := self._sources.owner(b)) is not None and self._sources.is_whole(n)
+        )
+        if not old or len(old) == len(group.source):
+            yield group
+            return
+        yield Group(old, group.target)
+        yield from (Group((block,), ()) for block in group.source if block not in old)
+
+    def _look_up(self, group: Group) -> Verdict:
+        source, target = group.source, group.target
+        if fact := self._facts.get((fingerprints(source), fingerprints(target))):
+            return Verdict("synced", source, target, fact)
+        for n in map(self._targets.owner, target):
+            if n is not None and self._targets.is_whole(n):  # a translation whose source is not as it was
+                return Verdict("changed" if source else "removed", source, target, self._record[n])
+        owners = [n for n in map(self._sources.owner, source) if n is not None and self._sources.is_whole(n)]
+        if len(owners) < len(source):
+            return Verdict("unrecorded" if target else "added", source, target)
+        entry = self._record[owners[0]] if owners else None
+        return Verdict("moved" if self._shuffled and not target else "edited", source, target, entry)
+
+
+def _placed(verdicts: list[Verdict]) -> list[Verdict]:
+    """Put the verdicts in order, and give each its line on both sides."""
+    in_step = [v for v in verdicts if v.source and v.target and v.state != "moved"]
+    by_source = sorted((v.source[-1].end_line, v.target[-1].end_line) for v in in_step)
+    by_target = sorted((there, here) for here, there in by_source)
+
+    def across(line: int, lines: list[tuple[int, int]]) -> int:
+        before = bisect_right(lines, (line, 0))
+        return lines[before - 1][1] if before else 0
+
+    ranked = []
+    for state, source, target, entry, _, _ in verdicts:
+        here = source[0].line if source else across(target[0].line, by_target)
+        there = target[0].line if target else across(here, by_source)
+        ranked.append(
+            ((here, not source, there), Verdict(state, source, target, entry, here or 1, there or 1))
+        )
+    ranked.sort(key=lambda item: item[0])
+    return [verdict for _, verdict in ranked]
