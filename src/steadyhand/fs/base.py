@@ -1,0 +1,118 @@
+"""What the tools need from a file system."""
+
+import errno
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from types import ModuleType
+from typing import BinaryIO, Literal
+
+from steadyhand.fs.errors import NotRegularFile, os_error
+from steadyhand.fs.resolve import resolve
+from steadyhand.fs.turns import Turns
+
+Kind = Literal["file", "directory", "link", "other"]
+
+_TURNS = Turns()
+
+
+@dataclass(frozen=True)
+class Stat:
+    kind: Kind
+    size: int = 0
+    mode: int = 0o644
+
+
+class FileSystem(ABC):
+    """Paths are absolute strings, and failures are the `OSError`s that POSIX would give.
+
+    Implement the abstract methods, and test them with `steadyhand.contract.FileSystemContract`.
+    """
+
+    paths: ModuleType = posixpath
+
+    @abstractmethod
+    def lstat(self, path: str) -> Stat | None:
+        """The entry itself, not what it links to. None when there is none."""
+
+    @abstractmethod
+    def readlink(self, path: str) -> str: ...
+
+    @abstractmethod
+    def listdir(self, path: str) -> list[str]:
+        """The names in a folder, sorted."""
+
+    @abstractmethod
+    def open(self, path: str) -> BinaryIO:
+        """A regular file, for reading. Anything else is refused without blocking."""
+
+    @abstractmethod
+    def replace(self, path: str, data: bytes, expected: bytes | None, mode: int | None = None) -> None:
+        """Store `data` in one step, through links, if the file holds `expected` (None: if it is absent).
+
+        Raises `Conflict` if it does not, and `PermissionError` if it is read-only.
+        A file keeps its mode; `mode` is for a new one.
+        """
+
+    @abstractmethod
+    def remove(self, path: str) -> None:
+        """Remove a file that is not read-only, a link itself, or an empty folder."""
+
+    @abstractmethod
+    def mkdir(self, path: str) -> None: ...
+
+    @abstractmethod
+    def symlink(self, path: str, target: str) -> None:
+        """Make `path` a link to `target`."""
+
+    def home(self) -> str:
+        """What `~` stands for."""
+        return "/"
+
+    @contextmanager
+    def lock(self, paths: Iterable[str]) -> Iterator[None]:
+        """Keep other threads' mutations off these real paths. Extend it to keep other processes off too."""
+        with ExitStack() as held:
+            for path in sorted(set(paths)):
+                held.enter_context(_TURNS.take((self._identity(), path)))
+            yield
+
+    def resolve(self, path: str, follow: bool = True) -> str:
+        """The real path. With `follow=False`, a link at the very end is left as it is."""
+        return resolve(path, self._probe, self.paths, follow)
+
+    def read(self, path: str) -> bytes:
+        with self.open(path) as file:
+            return file.read()
+
+    def makedirs(self, path: str) -> list[str]:
+        """Make a real path a folder. Returns the folders that this took, outermost first."""
+        parent = self.paths.dirname(path)
+        if parent == path or self.lstat(path):
+            return []
+        made = self.makedirs(parent)
+        try:
+            self.mkdir(path)
+        except FileExistsError:  # Another writer needed it too.
+            return made
+        return [*made, path]
+
+    def _probe(self, path: str) -> tuple[str | None, str]:
+        stat = self.lstat(path)
+        if stat is None:
+            return None, ""
+        return stat.kind, self.readlink(path) if stat.kind == "link" else ""
+
+    def _identity(self) -> Hashable:
+        return id(self)
+
+
+def require_file(path: str, kind: Kind | None) -> None:
+    if kind is None:
+        raise os_error(errno.ENOENT, path)
+    if kind == "directory":
+        raise os_error(errno.EISDIR, path)
+    if kind != "file":
+        raise NotRegularFile(path)

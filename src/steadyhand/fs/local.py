@@ -1,0 +1,129 @@
+"""The disk of this machine."""
+
+import os
+import stat
+import sys
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from steadyhand.fs import atomic, flock, inplace
+from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
+from steadyhand.fs.errors import Conflict, read_only
+
+_KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "directory", stat.S_IFLNK: "link"}
+_CHUNK = 1 << 18
+
+
+class LocalFileSystem(FileSystem):
+    """Replaces files atomically, and locks them against other processes."""
+
+    paths = os.path
+
+    def lstat(self, path: str) -> Stat | None:
+        found = _lstat(path)
+        return found and Stat(_kind(found), found.st_size, stat.S_IMODE(found.st_mode))
+
+    def readlink(self, path: str) -> str:
+        return os.readlink(path)
+
+    def listdir(self, path: str) -> list[str]:
+        return sorted(os.listdir(path))
+
+    def open(self, path: str) -> BinaryIO:
+        # Look before opening, as opening a device can act on it; and after, as it may have been swapped.
+        require_file(path, _kind(os.stat(path)))
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | atomic.BINARY)
+        try:
+            require_file(path, _kind(os.fstat(descriptor)))
+        except OSError:
+            os.close(descriptor)
+            raise
+        return open(descriptor, "rb")
+
+    def replace(self, path: str, data: bytes, expected: bytes | None, mode: int | None = None) -> None:
+        found = _lstat(path)
+        if found and _kind(found) == "link":
+            path = self.resolve(path)
+            found = _lstat(path)
+        if found:
+            require_file(path, _kind(found))
+        if (found is None) != (expected is None):
+            raise Conflict(path)
+        try:
+            if found is None or expected is None:
+                atomic.create(path, data, mode)
+                return
+            _require_writable(path, found)
+            if found.st_nlink > 1:
+                inplace.rewrite(path, data, expected, lambda: self._verify(path, expected))
+            else:
+                atomic.swap(path, data, found, lambda: self._verify(path, expected))
+        except OSError as error:
+            error.filename, error.filename2 = path, None  # Not the name of a temporary file.
+            raise
+
+    def remove(self, path: str) -> None:
+        found = os.lstat(path)
+        if _kind(found) == "directory":
+            os.rmdir(path)
+            return
+        if _kind(found) == "file":
+            _require_writable(path, found)
+        os.unlink(path)
+
+    def mkdir(self, path: str) -> None:
+        os.mkdir(path)
+
+    def symlink(self, path: str, target: str) -> None:
+        os.symlink(target, path)
+
+    def home(self) -> str:
+        return os.path.expanduser("~")
+
+    def resolve(self, path: str, follow: bool = True) -> str:
+        if sys.platform == "win32":  # Only Windows knows its junctions and short names.
+            folder, name = os.path.split(path)
+            return os.path.realpath(path) if follow else os.path.join(os.path.realpath(folder), name)
+        return super().resolve(path, follow)
+
+    @contextmanager
+    def lock(self, paths: Iterable[str]) -> Iterator[None]:
+        ordered = sorted(set(paths))
+        with super().lock(ordered), flock.locked(ordered):
+            for path in ordered:
+                found = _lstat(path)
+                if found and _kind(found) == "file" and found.st_nlink > 1:
+                    inplace.recover(path)
+            yield
+
+    def _identity(self) -> Hashable:
+        return LocalFileSystem  # Every instance sees the same disk.
+
+    def _verify(self, path: str, expected: bytes) -> None:
+        offset = 0
+        try:
+            with self.open(path) as file:
+                while (chunk := file.read(_CHUNK)) and expected.startswith(chunk, offset):
+                    offset += len(chunk)
+        except FileNotFoundError:
+            raise Conflict(path) from None
+        if chunk or offset != len(expected):
+            raise Conflict(path)
+
+
+def _lstat(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _kind(found: os.stat_result) -> Kind:
+    return _KINDS.get(stat.S_IFMT(found.st_mode), "other")
+
+
+def _require_writable(path: str, found: os.stat_result) -> None:
+    # A rename needs no permission on the file, and root needs none at all. The mode still says "leave it".
+    if not found.st_mode & 0o222 or not os.access(path, os.W_OK):
+        raise read_only(path)

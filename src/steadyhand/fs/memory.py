@@ -1,0 +1,131 @@
+"""A file system that lives in a dictionary."""
+
+import errno
+import io
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
+from steadyhand.fs.errors import Conflict, os_error, read_only
+
+
+@dataclass(frozen=True)
+class Node:
+    kind: Kind
+    data: bytes = b""
+    target: str = ""
+    mode: int | None = None  # None: whatever a new file gets.
+
+
+class MemoryFileSystem(FileSystem):
+    """Starts with `files`, which maps absolute paths to their content."""
+
+    def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
+        self._guard = threading.RLock()
+        self._folders: dict[str, dict[str, Node | None]] = {}
+        for path, data in (files or {}).items():
+            self.makedirs(self.paths.dirname(self.resolve(path)))
+            self.replace(path, data, None)
+
+    def lstat(self, path: str) -> Stat | None:
+        with self._guard:
+            try:
+                return self._stat(self.resolve(path, follow=False))
+            except (FileNotFoundError, NotADirectoryError):
+                return None
+
+    def readlink(self, path: str) -> str:
+        with self._guard:
+            kind, target = self._probe(self.resolve(path, follow=False))
+        if kind != "link":
+            raise os_error(errno.EINVAL if kind else errno.ENOENT, path)
+        return target
+
+    def listdir(self, path: str) -> list[str]:
+        with self._guard:
+            real = self.resolve(path)
+            self._require_folder(real, path)
+            return sorted(self._names(real))
+
+    def open(self, path: str) -> BinaryIO:
+        with self._guard:
+            real = self.resolve(path)
+            stat = self._stat(real)
+            require_file(path, stat.kind if stat else None)
+            return self._open(real)
+
+    def replace(self, path: str, data: bytes, expected: bytes | None, mode: int | None = None) -> None:
+        with self._guard:
+            real = self.resolve(path)
+            old = self._node(real)
+            if old:
+                require_file(path, old.kind)
+            if (old.data if old else None) != expected:
+                raise Conflict(path)
+            self._require_folder(self.paths.dirname(real), path)
+            _require_writable(path, old)
+            self._put(real, old, Node("file", data, mode=old.mode if old else mode))
+
+    def remove(self, path: str) -> None:
+        with self._guard:
+            real = self.resolve(path, follow=False)
+            old = self._node(real)
+            if old is None:
+                raise os_error(errno.ENOENT, path)
+            if old.kind == "directory" and (self._names(real) or real == self.paths.dirname(real)):
+                raise os_error(errno.ENOTEMPTY, path)
+            _require_writable(path, old)
+            self._put(real, old, None)
+
+    def mkdir(self, path: str) -> None:
+        self._add(path, Node("directory"))
+
+    def symlink(self, path: str, target: str) -> None:
+        self._add(path, Node("link", target=target))
+
+    def _add(self, path: str, node: Node) -> None:
+        with self._guard:
+            real = self.resolve(path, follow=False)
+            if self._stat(real):
+                raise os_error(errno.EEXIST, path)
+            self._require_folder(self.paths.dirname(real), path)
+            self._put(real, None, node)
+
+    def _require_folder(self, real: str, path: str) -> None:
+        stat = self._stat(real)
+        if stat is None or stat.kind != "directory":
+            raise os_error(errno.ENOTDIR if stat else errno.ENOENT, path)
+
+    # The storage, which the overlay extends. Every path from here on is real.
+
+    def _node(self, real: str) -> Node | None:
+        folder, name = self.paths.split(real)
+        return self._folders.get(folder, {}).get(name) if name else Node("directory")
+
+    def _stat(self, real: str) -> Stat | None:
+        node = self._node(real)
+        if node is None:
+            return None
+        return Stat(node.kind, len(node.data), 0o644 if node.mode is None else node.mode)
+
+    def _probe(self, path: str) -> tuple[str | None, str]:
+        node = self._node(path)
+        return (node.kind, node.target) if node else (None, "")
+
+    def _open(self, real: str) -> BinaryIO:
+        node = self._node(real)
+        return io.BytesIO(node.data if node else b"")
+
+    def _names(self, real: str) -> set[str]:
+        return {name for name, node in self._folders.get(real, {}).items() if node}
+
+    def _put(self, real: str, old: Node | None, new: Node | None) -> None:
+        folder, name = self.paths.split(real)
+        self._folders.setdefault(folder, {})[name] = new
+
+
+def _require_writable(path: str, node: Node | None) -> None:
+    if node and node.kind == "file" and node.mode is not None and not node.mode & 0o222:
+        raise read_only(path)

@@ -1,0 +1,51 @@
+"""The one resolver: from a path to the real place it names, a component at a time."""
+
+import errno
+from collections.abc import Callable
+from types import ModuleType
+
+from steadyhand.fs.errors import os_error
+
+MOST_LINKS = 40
+
+# Given a path whose folders are real: its kind (None when absent) and, for a link, its target.
+Probe = Callable[[str], tuple[str | None, str]]
+
+
+def resolve(path: str, probe: Probe, paths: ModuleType, follow: bool) -> str:
+    """Follow links as the kernel does. The end of the path need not exist; a loop raises ELOOP."""
+    real, pending = _split(path, paths)
+    kind: str | None = "directory"
+    links = 0
+    while pending:
+        name = pending.pop()
+        if kind not in ("directory", None):
+            raise os_error(errno.ENOTDIR, path)
+        if name == "..":
+            if kind is None:
+                raise os_error(errno.ENOENT, path)
+            real = paths.dirname(real)
+            continue
+        parent, real = real, paths.join(real, name)
+        kind, target = probe(real) if kind else (None, "")
+        if kind == "link" and (pending or follow):
+            links += 1
+            if links > MOST_LINKS:
+                raise os_error(errno.ELOOP, path)
+            top, names = _split(target, paths)
+            real, kind = top if paths.isabs(target) else parent, "directory"
+            pending += names
+    return real
+
+
+def is_within(path: str, folder: str, paths: ModuleType) -> bool:
+    """Whether a real path is a real folder or lies below it."""
+    path, folder = paths.normcase(path), paths.normcase(folder)
+    return bool(path == folder or path.startswith(folder.rstrip(paths.sep) + paths.sep))
+
+
+def _split(path: str, paths: ModuleType) -> tuple[str, list[str]]:
+    """The top folder, and the components as a stack."""
+    drive, rest = paths.splitdrive(path)
+    names = rest.replace(paths.sep, "/").split("/")
+    return drive + paths.sep, [name for name in reversed(names) if name not in ("", ".")]

@@ -1,0 +1,30 @@
+"""Where steadyhand keeps what must outlive a process, away from the user's tree."""
+
+import errno
+import os
+import stat
+import sys
+
+
+def state_folder(name: str) -> str:
+    """A folder private to the user: under `$XDG_STATE_HOME`, or among temporary files if there is no home."""
+    base = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    try:
+        folder = _private(os.path.join(base, "steadyhand"))
+    except OSError:
+        if sys.platform == "win32":
+            raise
+        from tempfile import gettempdir
+
+        folder = _private(os.path.join(gettempdir(), f"steadyhand-state-{os.geteuid()}"))
+    return _private(os.path.join(folder, name))
+
+
+def _private(folder: str) -> str:
+    if not os.path.isabs(folder):
+        raise FileNotFoundError(errno.ENOENT, "No home folder", folder)
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    found = os.lstat(folder)
+    if sys.platform != "win32" and (found.st_uid != os.geteuid() or not stat.S_ISDIR(found.st_mode)):
+        raise PermissionError(errno.EACCES, "Not a folder of this user", folder)
+    return folder

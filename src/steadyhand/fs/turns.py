@@ -1,0 +1,56 @@
+"""First come, first served queues, one for each key."""
+
+import threading
+from collections import deque
+from collections.abc import Hashable
+
+
+class Turns:
+    """A place is taken at once and waited for later, so one thread can queue on behalf of another."""
+
+    def __init__(self) -> None:
+        self._guard = threading.Lock()
+        self._queues: dict[Hashable, deque[Turn]] = {}
+
+    def take(self, key: Hashable) -> "Turn":
+        turn = Turn(self, key)
+        with self._guard:
+            queue = self._queues.setdefault(key, deque())
+            # A hook that calls back in must not wait for the very call that runs it.
+            if queue and queue[0].holder == threading.get_ident():
+                queue.appendleft(turn)
+            else:
+                queue.append(turn)
+            if queue[0] is turn:
+                turn.ready.set()
+        return turn
+
+    def leave(self, turn: "Turn") -> None:
+        with self._guard:
+            queue = self._queues[turn.key]
+            queue.remove(turn)
+            if queue:
+                queue[0].ready.set()
+            else:
+                del self._queues[turn.key]
+
+
+class Turn:
+    """A place in a queue. `with` waits for it, and gives it up afterwards."""
+
+    def __init__(self, turns: Turns, key: Hashable) -> None:
+        self._turns = turns
+        self.key = key
+        self.ready = threading.Event()
+        self.holder: int | None = None
+
+    def __enter__(self) -> None:
+        try:
+            self.ready.wait()
+        except BaseException:
+            self._turns.leave(self)
+            raise
+        self.holder = threading.get_ident()
+
+    def __exit__(self, *_: object) -> None:
+        self._turns.leave(self)

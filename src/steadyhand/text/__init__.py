@@ -1,0 +1,1 @@
+"""Pure planning on bytes: lines, replacement, anchors and diffs."""
