@@ -1,0 +1,74 @@
+"""What `translate` and `land` share: the engine flags, the approval prompt and the progress bar."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from twinpage.translate.engines import ENGINES, EngineFlags
+
+Result = TypeVar("Result")
+
+_OPTIONS = (
+    click.option("--engine", type=click.Choice(ENGINES), help="Who translates. Default: as configured."),
+    click.option("--model", metavar="NAME", help="The model for the openai or anthropic engine."),
+    click.option("--base-url", metavar="URL", help="The model server's address."),
+    click.option("--api-key-env", metavar="VARIABLE", help="The environment variable that holds its key."),
+    click.option("--command", metavar="'PROGRAM ARGS'", help="A program that fills in a work packet."),
+    click.option(
+        "--approve-engine",
+        "approve",
+        is_flag=True,
+        help="Trust the command or server that the configuration names, until it changes.",
+    ),
+)
+
+
+def engine_options(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Add the engine flags to a command, which receives them as one argument, `engine: EngineFlags`.
+
+    Once it has segments to send, the command calls `open_engine(project, engine, ask_approval)`, and then
+    `dispatch.run` inside `with progress_bar() as progress`.
+    """
+
+    @functools.wraps(function)
+    def gathered(*args: Any, **options: Any) -> Result:
+        flags = EngineFlags(**{name: options.pop(name) for name in EngineFlags.__dataclass_fields__})
+        return function(*args, engine=flags, **options)
+
+    command: Callable[..., Result] = gathered
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def ask_approval(request: str) -> bool:
+    """Only a terminal is asked: a `yes` in a pipe is nobody's consent."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    click.echo(f"{request[0].upper()}{request[1:]}.", err=True)
+    return click.confirm("A pull request can change this setting. Approve it in this clone?", err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int, str], None] | None]:
+    """The `progress` for `dispatch.run`: a bar on a terminal, and nothing in a pipe."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    note = TextColumn("{task.description}", style="dim", markup=False)  # it quotes the server
+    columns = (TextColumn("Translating"), BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), note)
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=None)
+        room = max(bar.console.width - 52, 0)
+
+        def show(settled: int, total: int, waiting_for: str) -> None:
+            bar.update(task, completed=settled, total=total, description=waiting_for[:room], refresh=True)
+
+        yield show

@@ -1,0 +1,61 @@
+"""The `anthropic` engine: the Messages API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import anthropic
+from anthropic.types import Message
+
+from twinpage.translate.engines.endpoint import Endpoint, count, prompt
+from twinpage.translate.engines.protocol import EngineError, Remedy, Reply
+from twinpage.translate.segment import Segment
+
+MAX_TOKENS = 8192
+"""This API demands a limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class AnthropicEngine:
+    endpoint: Endpoint
+
+    @property
+    def secrets(self) -> frozenset[str]:
+        return self.endpoint.secrets
+
+    async def ask(self, segments: Sequence[Segment]) -> Reply:
+        endpoint = self.endpoint
+        system, user = prompt(segments)
+        http = anthropic.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not endpoint.is_loopback)
+        async with anthropic.AsyncAnthropic(
+            base_url=endpoint.base_url,
+            api_key=endpoint.api_key,
+            http_client=http,
+            max_retries=0,
+            timeout=None,
+        ) as client:
+            try:
+                response = await client.messages.with_raw_response.create(
+                    model=endpoint.model,
+                    max_tokens=endpoint.max_tokens or MAX_TOKENS,
+                    system=system,
+                    messages=[{"role": "user", "content": user}],
+                )
+            except anthropic.APIStatusError as error:
+                raise endpoint.refusal(error.status_code, error.response.headers, error.body) from None
+            except anthropic.APIError as error:
+                raise endpoint.unreachable(error) from None
+            try:
+                return _reply(await response.parse())
+            except (AttributeError, LookupError, TypeError, ValueError):  # the SDK validates no reply
+                raise endpoint.garbled() from None
+
+
+def _reply(message: Message) -> Reply:
+    if message.stop_reason == "refusal":
+        raise EngineError("the model declined to answer", Remedy.SPLIT)
+    return Reply(
+        "".join(block.text for block in message.content if block.type == "text"),
+        truncated=message.stop_reason in {"max_tokens", "model_context_window_exceeded"},
+        input_tokens=count(message.usage, "input_tokens"),
+        output_tokens=count(message.usage, "output_tokens"),
+    )

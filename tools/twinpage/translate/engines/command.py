@@ -1,0 +1,95 @@
+"""The `command` engine: a program of the user's that reads a packet and prints it filled."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from twinpage.errors import TwinpageError
+from twinpage.translate.engines.protocol import EngineError, Remedy, Reply
+from twinpage.translate.engines.redact import hide, quote
+from twinpage.translate.segment import Segment, write_packet
+
+MOST_OUTPUT = 16 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class CommandEngine:
+    arguments: tuple[str, ...]
+    directory: Path
+    secrets: frozenset[str] = field(repr=False)
+
+    async def ask(self, segments: Sequence[Segment]) -> Reply:
+        status, output, errors = await self._run(write_packet(segments).encode())
+        name = quote(self.arguments[0], self.secrets)
+        if status != 0:
+            last_words = hide(errors.decode(errors="replace"), self.secrets).strip().splitlines()[-1:]
+            ending = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"
+            reason = ": ".join([f"{name} {ending}", *(quote(line, self.secrets) for line in last_words)])
+            raise EngineError(reason, Remedy.NONE)
+        try:
+            return Reply(output.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise EngineError(f"{name} printed text that is not UTF-8", Remedy.NONE) from None
+
+    async def _run(self, packet: bytes) -> tuple[int, bytes, bytes]:
+        # From a file, the program may read its input late, in part or never, and nothing blocks.
+        with tempfile.TemporaryFile() as stdin:
+            stdin.write(packet)
+            stdin.seek(0)
+            try:
+                transport, run = await asyncio.get_running_loop().subprocess_exec(
+                    _Run, *self.arguments, stdin=stdin, cwd=self.directory, start_new_session=True
+                )
+            except (OSError, ValueError) as error:
+                cause = error.strerror if isinstance(error, OSError) else error
+                raise TwinpageError(
+                    f"cannot run {quote(self.arguments[0], self.secrets)}: {cause}",
+                    "name a program on PATH, or give its path from the project's root; no shell is involved",
+                ) from None
+        try:
+            await run.over.wait()
+        finally:
+            _kill_group(transport)
+            await run.exited.wait()
+            transport.close()
+        if run.flooded:
+            raise EngineError(f"the command printed more than {MOST_OUTPUT >> 20} MB", Remedy.NONE)
+        return transport.get_returncode() or 0, bytes(run.printed[1]), bytes(run.printed[2])
+
+
+class _Run(asyncio.SubprocessProtocol):
+    """Collects what the program prints, up to the limit."""
+
+    def __init__(self) -> None:
+        self.printed = {1: bytearray(), 2: bytearray()}
+        self.flooded = False
+        self.exited = asyncio.Event()
+        self.over = asyncio.Event()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if len(self.printed[fd]) > MOST_OUTPUT:
+            self.flooded = True
+            self.over.set()
+        else:
+            self.printed[fd] += data
+
+    def process_exited(self) -> None:
+        self.exited.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.over.set()
+
+
+def _kill_group(transport: asyncio.SubprocessTransport) -> None:
+    """End the program and whatever it started, which would otherwise go on spending after a time-out."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        if sys.platform == "win32":
+            transport.kill()
+        else:
+            os.killpg(transport.get_pid(), signal.SIGKILL)

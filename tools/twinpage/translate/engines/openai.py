@@ -1,0 +1,67 @@
+"""The `openai` engine: any server that speaks the Chat Completions API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import openai
+from openai.types.chat import ChatCompletion
+
+from twinpage.translate.engines.endpoint import Endpoint, count, prompt
+from twinpage.translate.engines.protocol import EngineError, Remedy, Reply
+from twinpage.translate.segment import Segment
+
+
+@dataclass(frozen=True, slots=True)
+class OpenAIEngine:
+    endpoint: Endpoint
+
+    @property
+    def secrets(self) -> frozenset[str]:
+        return self.endpoint.secrets
+
+    async def ask(self, segments: Sequence[Segment]) -> Reply:
+        endpoint = self.endpoint
+        system, user = prompt(segments)
+        http = openai.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not endpoint.is_loopback)
+        async with openai.AsyncOpenAI(
+            base_url=endpoint.base_url,
+            api_key=endpoint.api_key,
+            http_client=http,
+            max_retries=0,
+            timeout=None,
+        ) as client:
+            try:
+                response = await client.chat.completions.with_raw_response.create(
+                    model=endpoint.model,
+                    messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
+                    extra_body=output_limit(endpoint),
+                )
+            except openai.APIStatusError as error:
+                raise endpoint.refusal(error.status_code, error.response.headers, error.body) from None
+            except openai.APIError as error:
+                raise endpoint.unreachable(error) from None
+            try:
+                return _reply(response.parse())
+            except (AttributeError, LookupError, TypeError, ValueError):  # the SDK validates no reply
+                raise endpoint.garbled() from None
+
+
+def output_limit(endpoint: Endpoint) -> dict[str, int]:
+    """OpenAI's reasoning models refuse the parameter's old name, and other servers may know only that."""
+    if endpoint.max_tokens is None:
+        return {}
+    is_openai = (urlsplit(endpoint.base_url).hostname or "").endswith((".openai.com", ".openai.azure.com"))
+    return {"max_completion_tokens" if is_openai else "max_tokens": endpoint.max_tokens}
+
+
+def _reply(completion: ChatCompletion) -> Reply:
+    choice = completion.choices[0]
+    if choice.finish_reason == "content_filter":
+        raise EngineError("the server's content filter withheld the reply", Remedy.SPLIT)
+    return Reply(
+        str(choice.message.content or ""),
+        truncated=choice.finish_reason == "length",
+        input_tokens=count(completion.usage, "prompt_tokens"),
+        output_tokens=count(completion.usage, "completion_tokens"),
+    )
