@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -16,15 +17,15 @@ class Kind(StrEnum):
     META = "front-matter value"
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     url: str
     line: int
     image: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
+    """One unit of translation. A tuple, because a frozen dataclass takes five times as long to build."""
+
     kind: Kind
     fingerprint: str
     line: int
@@ -37,15 +38,26 @@ class Block:
     """Inline code spans."""
     links: tuple[Link, ...] = ()
     level: int = 0
-    """A heading's level, or how deep a list item is nested."""
+    """A heading's level, or how deep a list item is nested, from 1."""
     cells: int = 0
     """How many cells a table row has."""
     label: str = ""
-    """A fence's language, a front-matter key, or an admonition's type."""
+    """A fence's language, a front-matter key, an admonition's type, or "comment" for an HTML comment."""
     anchor: str = ""
     """A heading's id: the explicit one, else the one GitHub gives it."""
     container: int = 0
     """The same for the items of one list and the rows of one table, and otherwise 0."""
+    start: int = 0
+    end: int = 0
+    """Where the source stands in the document's text, counted in bytes of UTF-8."""
+
+
+class Notice(StrEnum):
+    """What a line near the top of a page says about the page itself. These are not blocks."""
+
+    GENERATED = "generated"
+    SOURCE = "source"
+    SWITCH = "switch"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +69,5 @@ class Document:
     """Every `#fragment` that leads somewhere in this page."""
     generated: bool
     """Whether a banner says that the page is generated."""
+    notices: tuple[tuple[Notice, Block], ...] = ()
+    """The banners and language-switch lines, which `blocks` leaves out."""

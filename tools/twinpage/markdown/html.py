@@ -1,0 +1,53 @@
+"""What HTML in a page shows, links to and names."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from twinpage.markdown.blocks import Link
+from twinpage.markdown.fingerprint import seen_prose
+
+TAG = re.compile(r"""</?([A-Za-z][\w.:-]*+)(?:[^<>"'{]++|"[^"]*+"|'[^'<]*+'|\{[^{}]*+\}|["'{])*+>""")
+ADDRESS = re.compile(r"""(?<=\s)(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{}]+))""", re.IGNORECASE)
+_ID = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
+_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_CODE = re.compile(r"<code>([^<]*)</code>")
+_SPACE_AT_TAG = re.compile(r" (?=<|/?>)|(?<=>) ")
+
+
+def links_in(html: str, line: int) -> Iterator[Link]:
+    """The `href` and `src` addresses of HTML that starts at this line."""
+    html = _shown(html)
+    counted = 0
+    for tag in TAG.finditer(html):
+        for match in ADDRESS.finditer(html, tag.start(), tag.end()):
+            line += html.count("\n", counted, match.start())
+            counted = match.start()
+            if url := unescape(match[2] or match[3] or match[4] or "").strip():
+                yield Link(url, line, tag[1].lower() in ("img", "source"))
+
+
+def ids_in(html: str) -> list[str]:
+    return [unescape(name) for name in _ID.findall(_shown(html))]
+
+
+def code_in(html: str) -> tuple[str, ...]:
+    return tuple(unescape(code) for code in _CODE.findall(_shown(html)))
+
+
+def text_of(html: str) -> str:
+    return " ".join(unescape(TAG.sub(" ", _CODE.sub(" ", _shown(html)))).split())
+
+
+def is_comment(html: str) -> bool:
+    return html.startswith("<!--") and not _shown(html).strip()
+
+
+def seen_html(html: str) -> str:
+    """HTML for a fingerprint: how it is laid out in lines does not count."""
+    return _SPACE_AT_TAG.sub("", seen_prose(html))
+
+
+def _shown(html: str) -> str:
+    """The HTML without comments, scripts and styles, each line where it was."""
+    return _HIDDEN.sub(lambda match: "\n" * match[0].count("\n"), html)

@@ -1,0 +1,16 @@
+"""How much of a page twinpage will read. Each limit is far above real use."""
+
+from twinpage.errors import Unreadable
+
+MAX_BYTES = 10_000_000
+MAX_BLOCKS = 50_000
+MAX_NESTING = 64
+
+
+def exceeded(what: str, line: int = 1) -> Unreadable:
+    return Unreadable(what, "split the page, or leave it out with `exclude` in its [[pairs]] table", line)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise exceeded(f"is over the limit of {MAX_BYTES // 10**6} MB")
