@@ -295,3 +295,14 @@ def test_the_output_limit_goes_by_the_name_that_the_server_knows(url, name):
 
     assert output_limit(Endpoint(url, "m", "K", "", 9)) == {name: 9}
     assert output_limit(Endpoint(url, "m", "K", "", None)) == {}
+
+
+def test_a_proxy_that_cannot_be_used_is_a_clear_error_without_its_password(monkeypatch):
+    import openai
+
+    monkeypatch.setenv("all_proxy", "socks://me:hunter2@127.0.0.1:1")
+    monkeypatch.setenv("no_proxy", "")
+    endpoint = Endpoint("https://model.invalid", "m", "K", "", None)
+    with pytest.raises(TwinpageError, match=r"cannot set up a connection.*proxy") as refusal:
+        endpoint.client(openai.AsyncOpenAI, openai.DefaultAsyncHttpxClient)
+    assert "hunter2" not in refusal.value.message

@@ -25,14 +25,7 @@ class AnthropicEngine:
     async def ask(self, segments: Sequence[Segment]) -> Reply:
         endpoint = self.endpoint
         system, user = prompt(segments)
-        http = anthropic.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not endpoint.is_loopback)
-        async with anthropic.AsyncAnthropic(
-            base_url=endpoint.base_url,
-            api_key=endpoint.api_key,
-            http_client=http,
-            max_retries=0,
-            timeout=None,
-        ) as client:
+        async with endpoint.client(anthropic.AsyncAnthropic, anthropic.DefaultAsyncHttpxClient) as client:
             try:
                 response = await client.messages.with_raw_response.create(
                     model=endpoint.model,

@@ -2,15 +2,18 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from twinpage.errors import TwinpageError
 from twinpage.translate.engines.protocol import EngineError, Remedy
 from twinpage.translate.engines.redact import quote
 from twinpage.translate.segment import Segment, instructions
+
+Client = TypeVar("Client")
 
 _REPLY_FORM = (
     "Reply with one JSON object and nothing else, with one entry for each segment and only these fields:\n"
@@ -38,15 +41,23 @@ class Endpoint:
     def secrets(self) -> frozenset[str]:
         return frozenset({self.key} - {""})
 
-    @property
-    def api_key(self) -> str:
-        """The SDKs insist on a key, and without one would look for others in the environment and on disk."""
-        return self.key or "no-key"
-
-    @property
-    def is_loopback(self) -> bool:
-        """A proxy from the environment cannot reach such a server, and should not see what is sent to it."""
-        return urlsplit(self.base_url).hostname in {"localhost", "127.0.0.1", "::1"}
+    def client(self, sdk: Callable[..., Client], http: Callable[..., object]) -> Client:
+        """An SDK's client that goes to this address alone, and leaves time-outs and retries to us."""
+        # A proxy from the environment cannot reach a loopback server, and should not see what is sent to it.
+        loopback = urlsplit(self.base_url).hostname in {"localhost", "127.0.0.1", "::1"}
+        try:
+            return sdk(
+                base_url=self.base_url,
+                api_key=self.key or "no-key",  # with none, an SDK looks for others, even on disk
+                http_client=http(follow_redirects=False, trust_env=not loopback),
+                max_retries=0,
+                timeout=None,
+            )
+        except Exception as error:  # a bad proxy, host name or certificate file: each has a type of its own
+            raise TwinpageError(
+                f"cannot set up a connection to {self.base_url}: {quote(str(error), self.secrets)}",
+                "check the base URL, and the proxy and certificate variables of your environment",
+            ) from None
 
     def unreachable(self, error: Exception) -> EngineError:
         cause = quote(str(error.__cause__ or "") or str(error), self.secrets)

@@ -23,14 +23,7 @@ class OpenAIEngine:
     async def ask(self, segments: Sequence[Segment]) -> Reply:
         endpoint = self.endpoint
         system, user = prompt(segments)
-        http = openai.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not endpoint.is_loopback)
-        async with openai.AsyncOpenAI(
-            base_url=endpoint.base_url,
-            api_key=endpoint.api_key,
-            http_client=http,
-            max_retries=0,
-            timeout=None,
-        ) as client:
+        async with endpoint.client(openai.AsyncOpenAI, openai.DefaultAsyncHttpxClient) as client:
             try:
                 response = await client.chat.completions.with_raw_response.create(
                     model=endpoint.model,
