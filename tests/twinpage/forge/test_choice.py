@@ -1,0 +1,67 @@
+import os
+
+import pytest
+
+from twinpage.errors import TwinpageError
+from twinpage.forge.choice import choose_forge
+from twinpage.forge.credentials import github_token, redact
+from twinpage.forge.local import Local
+from twinpage.project.git import Git
+
+
+@pytest.mark.parametrize(
+    ("remote", "key"), [(None, None), ("/srv/docs.git", None), ("http://127.0.0.1/a/b", "local")]
+)
+def test_with_no_server_or_when_asked_the_forge_is_plain_git(repo, remote, key):
+    if remote:
+        repo.git("remote", "add", "origin", remote)
+    forge, behind = choose_forge(Git(repo.root), key)
+    assert isinstance(forge, Local)
+    assert behind is None
+
+
+def test_a_host_that_does_not_tell_asks_for_the_key(repo):
+    repo.git("remote", "add", "origin", "http://127.0.0.1/octo/docs")
+    with pytest.raises(TwinpageError, match="what kind of forge") as raised:
+        choose_forge(Git(repo.root), None)
+    assert "forge = " in raised.value.help
+
+
+def test_a_github_token_is_never_offered_to_gitea(repo, monkeypatch):
+    monkeypatch.setenv("GH_TOKEN", "for-github-only")
+    repo.git("remote", "add", "origin", "http://127.0.0.1/octo/docs")
+    with pytest.raises(TwinpageError, match="no token") as raised:
+        choose_forge(Git(repo.root), "gitea")
+    assert "GITEA_TOKEN" in raised.value.help
+
+
+def test_the_users_own_git_configuration_can_give_the_web_address_of_an_ssh_remote(repo, monkeypatch):
+    monkeypatch.setenv("GITEA_TOKEN", "0123456789")
+    repo.git("remote", "add", "origin", "git@work:octo/docs.git")
+    repo.git("config", "twinpage.url", "http://127.0.0.1:3000/octo/docs")
+    forge, _ = choose_forge(Git(repo.root), "gitea")
+    assert forge.file_url("v1.0.0", "a b.md") == "http://127.0.0.1:3000/octo/docs/src/tag/v1.0.0/a%20b.md"
+
+
+def test_tokens_are_taken_from_the_environment_first_and_then_from_gh(tmp_path, monkeypatch):
+    (tmp_path / "gh").write_text('#!/bin/sh\necho "from-gh-for-$4"\n')
+    (tmp_path / "gh").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    assert github_token("github.example.com").secret == "from-gh-for-github.example.com"
+    for name in ("GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN"):
+        monkeypatch.setenv(name, f"from-{name}\n")
+        assert github_token("github.example.com").secret == f"from-{name}"
+    assert github_token("github.com").secret == "from-GH_TOKEN"
+    assert "from-" not in repr(github_token("github.com"))
+
+
+def test_a_mangled_token_is_refused_without_being_quoted(monkeypatch):
+    monkeypatch.setenv("GH_TOKEN", "secret\nsecret")
+    with pytest.raises(TwinpageError, match="GH_TOKEN") as raised:
+        github_token("github.com")
+    assert "secret" not in raised.value.message
+
+
+def test_another_programs_words_lose_tokens_and_passwords(monkeypatch):
+    monkeypatch.setenv("GITEA_TOKEN", "0123456789")
+    assert redact("http://me:p@ss@host/a took 0123456789") == "http://host/a took ***"

@@ -1,0 +1,180 @@
+import time
+
+import pytest
+from jsonschema import ValidationError
+
+from support.github import TOKEN, lose_the_reply
+from twinpage.errors import TwinpageError
+from twinpage.forge import api
+from twinpage.forge.choice import choose_forge
+from twinpage.forge.model import Check, Merge, NotYet, Refused
+from twinpage.project.git import Git
+
+
+@pytest.fixture
+def forge(github, repo):
+    repo.commit("chore: start")
+    github.host(repo)
+    repo.commit("feat: more", {"a.txt": "a"})
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/topic")
+    return choose_forge(Git(repo.root), "github")[0]
+
+
+@pytest.fixture
+def pull(forge):
+    return forge.read_pull(forge.create_pull("topic", "main", "feat: more", "text").number)
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    taken = []
+    monkeypatch.setattr(api, "time", type("Clock", (), {"sleep": taken.append, "time": time.time}))
+    return taken
+
+
+def test_the_description_catches_a_wrong_path_field_or_reply(github):
+    description = github.description
+    merge, _ = description.find("PUT", "/repos/octo/docs/pulls/1/merge")
+    with pytest.raises(AssertionError):
+        description.find("POST", "/repos/octo/docs/pulls/1/merge")
+    with pytest.raises(ValidationError):
+        description.check_request(merge, {}, {"head_commit_id": "abc"})
+    with pytest.raises(ValidationError):
+        description.complete_reply(merge, 200, {"merged": "yes"})
+
+
+def test_an_open_pull_request_is_not_merged_though_it_has_a_trial_merge_commit(forge, pull):
+    assert forge.open_pull("topic") == pull
+    assert pull.merge_commit is None
+
+
+def test_a_forks_branch_of_the_same_name_is_not_ours(github, forge, pull):
+    github.pulls[0]["fork"] = True
+    assert forge.open_pull("topic") is None
+
+
+def test_a_merge_is_pinned_to_the_approved_head(github, forge, pull, repo):
+    repo.commit("feat: unseen")
+    repo.git("push", "-q", "origin", "HEAD:topic")
+    with pytest.raises(Refused, match="pushed to after the confirmation"):
+        forge.merge(pull, Merge("merge", pull.head, ""))
+    assert not github.pulls[0]["merged"]
+
+
+def test_a_merge_waits_until_github_knows_that_it_can(forge):
+    pull = forge.create_pull("topic", "main", "feat: more", "text")
+    with pytest.raises(NotYet):
+        forge.merge(pull, Merge("squash", pull.head, ""))
+    forge.merge(pull, Merge("squash", pull.head, ""))
+    assert [merged.number for merged in forge.merged_pulls("topic")] == [pull.number]
+
+
+def test_a_branch_rule_is_not_bypassed_even_by_a_token_that_could(github, forge, pull):
+    github.pulls[0]["mergeable_state"] = "blocked"
+    with pytest.raises(Refused, match="protects main"):
+        forge.merge(pull, Merge("merge", pull.head, ""))
+    assert github.count("pulls/merge") == 0
+
+
+def test_merge_queues_and_stacks_are_refused_with_what_to_do(github, forge, pull):
+    forge.vet(pull)
+    github.rules = [{"type": "deletion"}, {"type": "merge_queue"}]
+    with pytest.raises(Refused, match="merge queue") as raised:
+        forge.vet(pull)
+    assert pull.label in raised.value.help
+    github.pulls[0]["stack"] = {"base": {"ref": "main"}}
+    with pytest.raises(Refused, match="stack"):
+        forge.vet(pull)
+
+
+def test_no_statuses_means_no_checks_though_github_calls_that_pending(forge, pull):
+    assert forge.checks(pull.head) == []
+
+
+def test_check_runs_and_statuses_are_read_to_the_last_page(github, forge, pull):
+    passed = [{"name": f"job {n}", "status": "completed", "conclusion": "success"} for n in range(100)]
+    github.check_runs[pull.head] = [
+        *passed,
+        {"name": "slow", "status": "in_progress"},
+        {"name": "cut", "status": "completed", "conclusion": "cancelled"},
+        {"name": "unneeded", "status": "completed", "conclusion": "skipped"},
+    ]
+    github.statuses[pull.head] = [{"context": "outside", "state": "error"}]
+    assert [check for check in forge.checks(pull.head) if check.state != "passed"] == [
+        Check("slow", "pending"),
+        Check("cut", "failed"),
+        Check("outside", "failed"),
+    ]
+
+
+def test_a_release_is_created_once_even_when_a_workflow_gets_there_first(github, forge):
+    github.after["repos/get-release-by-tag"] = lambda: github.repos_create_release(tag_name="v1.0.0")
+    assert forge.publish("v1.0.0", "notes") == forge.publish("v1.0.0", "notes")
+    assert len(github.releases) == 1
+
+
+def test_rate_limits_are_obeyed_with_retry_after_before_the_reset_time(github, forge, pauses):
+    spent = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time()) + 40}
+    github.scripted["repos/get"] = [
+        (403, {}, {**spent, "retry-after": 3}),
+        (429, {}, spent),
+        (403, {}, spent),
+    ]
+    forge.sign_in()
+    assert pauses[0] == 3
+    assert [20 < pause <= 41 for pause in pauses[1:]] == [True, True]
+
+
+def test_a_long_rate_limit_is_reported_and_not_slept_through(github, forge, pauses):
+    github.scripted["repos/get"] = [(429, {}, {"retry-after": 1800})]
+    with pytest.raises(TwinpageError, match="limiting") as raised:
+        forge.sign_in()
+    assert "30 min" in raised.value.help
+    assert pauses == []
+
+
+def test_a_read_only_token_is_named_as_the_cause(github, forge, pull):
+    allowance = {"x-ratelimit-remaining": 99, "x-ratelimit-reset": 1}
+    github.scripted["pulls/update"] = [
+        (403, {"message": "Resource not accessible by integration"}, allowance)
+    ]
+    with pytest.raises(TwinpageError, match="not accessible") as raised:
+        forge.edit_pull(pull.number, "title", "body")
+    assert "fork" in raised.value.help
+    github.can_push = False
+    with pytest.raises(TwinpageError, match="can only read"):
+        forge.sign_in()
+
+
+def test_a_read_is_repeated_after_a_server_error_but_a_write_never_is(github, forge, pauses):
+    github.scripted["repos/get"] = [(502, b"<html>", {})]
+    forge.sign_in()
+    github.after["pulls/create"] = lose_the_reply
+    with pytest.raises(TwinpageError, match="no answer"):
+        forge.create_pull("topic", "main", "title", "body")
+    assert (github.count("repos/get"), github.count("pulls/create")) == (2, 1)
+
+
+def test_a_redirect_is_followed_on_the_same_origin_only(github, forge):
+    github.scripted["repos/get"] = [(301, {}, {"Location": "/api/v3/repos/octo/renamed"})]
+    forge.sign_in()
+    assert github.count("repos/get") == 2
+    # The same server under another name: had the client followed, the count would show it.
+    elsewhere = github.url.replace("127.0.0.1", "localhost")
+    github.scripted["repos/get"] = [(307, {}, {"Location": f"{elsewhere}/api/v3/repos/octo/docs"})]
+    with pytest.raises(TwinpageError, match="did not follow"):
+        forge.sign_in()
+    assert github.count("repos/get") == 3
+
+
+def test_a_token_that_the_server_echoes_is_not_printed(github, forge):
+    github.scripted["repos/get"] = [(401, {"message": f"{TOKEN} is bad"}, {})]
+    with pytest.raises(TwinpageError, match=r"\*\*\* is bad") as raised:
+        forge.sign_in()
+    assert TOKEN not in raised.value.message + raised.value.help
+
+
+def test_a_page_that_is_not_json_is_an_error_with_a_next_step(github, forge):
+    github.scripted["repos/get"] = [(200, b"<html>Sign in</html>", {})]
+    with pytest.raises(TwinpageError, match="not what this kind of forge sends"):
+        forge.sign_in()

@@ -1,0 +1,1 @@
+"""Where pull requests and releases live: one protocol, for GitHub, Gitea and plain git."""

@@ -1,0 +1,164 @@
+"""JSON over HTTP to one forge: the only code that holds a token, and it sends it to one origin."""
+
+import time
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import httpx
+
+from twinpage.errors import TwinpageError
+from twinpage.forge.credentials import Token, redact
+
+T = TypeVar("T")
+
+_ATTEMPTS = 4
+_LONGEST_WAIT = 90
+_MOST_PAGES = 200
+_RERUN = "run the same command again: it continues where it stopped"
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    data: Any
+    message: str
+    """The forge's explanation of a failure, safe to print."""
+    more: bool
+    """Whether it links to a next page."""
+
+    def read(self, convert: Callable[[Any], T]) -> T:
+        """Convert the data; a proxy's sign-in page or another kind of server gives an error, not a crash."""
+        try:
+            return convert(self.data)
+        except (AttributeError, KeyError, TypeError):
+            raise TwinpageError(
+                "the server's answer is not what this kind of forge sends",
+                "check the remote's URL and the `forge` key",
+            ) from None
+
+
+class Api:
+    def __init__(self, repository_url: str, token: Token, headers: Mapping[str, str]) -> None:
+        self._url = repository_url
+        self._origin = _origin(httpx.URL(repository_url))
+        self._host = httpx.URL(repository_url).host
+        self._token = token
+        self._client = httpx.Client(
+            headers={**headers, "Authorization": f"token {token.secret}", "User-Agent": "twinpage"},
+            timeout=httpx.Timeout(60, connect=10),
+            # No idle connections: a maintainer may sit at the gate for longer than a server keeps one.
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: Mapping[str, object] | None = None,
+        *,
+        query: Mapping[str, str | int] | None = None,
+        allow: Container[int] = (),
+    ) -> Reply:
+        """Ask for `path` under the repository. A failure raises, unless its status is in `allow`."""
+        response = self._persist(method, httpx.URL(self._url + path, params=query), body)
+        try:
+            data = response.json()
+        except ValueError:
+            data = None
+        reply = Reply(response.status_code, data, self._explanation(data), "next" in response.links)
+        if response.is_success or reply.status in allow:
+            return reply
+        raise self._failure(f"{method} {httpx.URL(self._url + path).path}", reply)
+
+    def pages(
+        self, path: str, convert: Callable[[Any], list[T]], size: tuple[str, int], **query: str
+    ) -> Iterator[T]:
+        """Every item of a list. Pages are counted here, so no address from a `Link` header is followed."""
+        for page in range(1, _MOST_PAGES + 1):
+            reply = self.call("GET", path, query={**query, size[0]: size[1], "page": page})
+            items = reply.read(convert)
+            yield from items
+            if not items or not (reply.more or len(items) >= size[1]):
+                return
+        raise TwinpageError(
+            f"{self._host} lists over {_MOST_PAGES} pages of {path}", "finish this on the forge"
+        )
+
+    def _persist(self, method: str, url: httpx.URL, body: Mapping[str, object] | None) -> httpx.Response:
+        # A write that got no answer may have happened, so only a rate limit makes us send one again.
+        repeatable = method == "GET"
+        attempt = 0
+        while True:
+            attempt += 1
+            pause = 0.25 * 2**attempt
+            try:
+                response = self._follow(method, url, body)
+            except httpx.HTTPError as error:
+                if not repeatable or attempt == 2:
+                    reason = redact(str(error), self._token.secret) or type(error).__name__
+                    raise TwinpageError(f"no answer from {self._host}: {reason}", _RERUN) from None
+                time.sleep(pause)
+                continue
+            wait = rate_limit_wait(response.status_code, response.headers, time.time())
+            if wait is not None and (wait > _LONGEST_WAIT or attempt >= _ATTEMPTS):
+                raise TwinpageError(
+                    f"{self._host} is limiting requests",
+                    f"wait {max(1, round(wait / 60))} min, then {_RERUN}",
+                )
+            if wait is None and not (repeatable and response.is_server_error and attempt < _ATTEMPTS - 1):
+                return response
+            time.sleep(pause if wait is None else wait)
+
+    def _follow(self, method: str, url: httpx.URL, body: Mapping[str, object] | None) -> httpx.Response:
+        """Send a request, following the redirects of a renamed repository but none that leave the origin."""
+        for _ in range(5):
+            response = self._client.request(method, url, json=body)
+            if not response.has_redirect_location:
+                return response
+            url = url.join(response.headers["location"])
+            if _origin(url) != self._origin:
+                break
+        raise TwinpageError(
+            f"{self._host} redirects to {url.scheme}://{url.netloc.decode()}, and twinpage did not follow",
+            "if the repository has moved, point the remote at its new address with `git remote set-url`",
+        )
+
+    def _explanation(self, data: Any) -> str:
+        if not isinstance(data, dict):
+            return ""
+        errors = data.get("errors")
+        parts = [data, *errors] if isinstance(errors, list) else [data]
+        words = (part.get("message") if isinstance(part, dict) else part for part in parts)
+        return " ".join(redact("; ".join(str(word) for word in words if word), self._token.secret).split())[
+            :500
+        ]
+
+    def _failure(self, request: str, reply: Reply) -> TwinpageError:
+        origin = self._token.origin
+        advice = {
+            401: f"the token from {origin} is wrong or has expired: make a new one",
+            403: f"the token from {origin} needs write access; in a fork's PR, a workflow's has none",
+            404: f"check the remote's URL, the `forge` key, and what the token from {origin} may see",
+        }
+        said = f": {reply.message}" if reply.message else ""
+        return TwinpageError(
+            f"{self._host} answered {reply.status} to {request}{said}", advice.get(reply.status, _RERUN)
+        )
+
+
+def rate_limit_wait(status: int, headers: Mapping[str, str], now: float) -> float | None:
+    """Seconds until a rate-limited request may be sent again; None when it was not rate-limited."""
+    if status not in (403, 429):
+        return None
+    after, reset = headers.get("retry-after", ""), headers.get("x-ratelimit-reset", "")
+    if after.isdecimal():
+        return int(after)
+    # Every GitHub answer has a reset time, so a 403 is a limit only when nothing remains.
+    if reset.isdecimal() and headers.get("x-ratelimit-remaining", "0") == "0":
+        return max(0, int(reset) - now) + 1
+    return 60 if status == 429 else None
+
+
+def _origin(url: httpx.URL) -> tuple[str, str, int | None]:
+    return url.scheme, url.host, url.port
