@@ -62,8 +62,8 @@ class _Sides:
     ) -> None:
         self.source, self.target, self.languages, self.known = source, target, languages, known
         self._fits: dict[tuple[int, int], bool] = {}
-        self._here = cache(lambda i: sketch(source[i], languages[0]))
-        self._there = cache(lambda j: sketch(target[j], languages[1]))
+        self._here = cache(lambda i: sketch(source[i], languages[0], languages))
+        self._there = cache(lambda j: sketch(target[j], languages[1], languages))
 
     def fits(self, i: int, j: int) -> bool:
         if (i, j) not in self._fits:

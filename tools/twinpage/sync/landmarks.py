@@ -1,10 +1,10 @@
 """Landmarks: blocks so plainly each other's counterparts that a pair can be cut there."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Hashable, Sequence
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.likeness import VERBATIM
+from twinpage.sync.sequences import rising
 
 
 def landmarks(
@@ -12,7 +12,7 @@ def landmarks(
 ) -> list[tuple[int, int]]:
     """Positions, rising on both sides, of blocks that share something unique and whose neighbours fit too."""
     here, there = _unique(source), _unique(target)
-    candidates = [(i, there[mark]) for mark, i in here.items() if mark in there]
+    candidates = sorted((i, there[mark]) for mark, i in here.items() if mark in there)
 
     def supported(i: int, j: int) -> bool:
         before = i == j == 0 or (i > 0 and j > 0 and fits(i - 1, j - 1))
@@ -20,7 +20,8 @@ def landmarks(
         # Prose needs both neighbours, as either could be the other half of a split paragraph.
         return before or after if source[i].kind in (Kind.HEADING, Kind.CODE) else before and after
 
-    return [(i, j) for i, j in _rising(sorted(candidates)) if fits(i, j) and supported(i, j)]
+    chain = (candidates[position] for position in rising([j for _, j in candidates]))
+    return [(i, j) for i, j in chain if fits(i, j) and supported(i, j)]
 
 
 def _mark(block: Block) -> Hashable:
@@ -39,18 +40,3 @@ def _unique(blocks: Sequence[Block]) -> dict[Hashable, int]:
         mark = _mark(block)
         seen[mark] = -1 if mark in seen else position
     return {mark: position for mark, position in seen.items() if position >= 0}
-
-
-def _rising(candidates: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The longest selection whose target positions rise too (patience sorting)."""
-    ends: list[int] = []
-    lengths = []
-    for _, j in candidates:
-        length = bisect_left(ends, j)
-        ends[length : length + 1] = [j]
-        lengths.append(length)
-    chain: list[tuple[int, int]] = []
-    for candidate, length in zip(reversed(candidates), reversed(lengths), strict=True):
-        if length == len(ends) - len(chain) - 1:
-            chain.append(candidate)
-    return chain[::-1]

@@ -47,11 +47,12 @@ class Sketch:
         )
 
 
-def size(block: Block, language: Language) -> float:
-    return language.size(block.text) + sum(map(len, block.code))
+def size(block: Block, languages: Languages) -> float:
+    """In characters of English. Either side may hold text of either language."""
+    return max(languages[0].size(block.text), languages[1].size(block.text)) + sum(map(len, block.code))
 
 
-def sketch(block: Block, language: Language) -> Sketch:
+def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
     words = set(_WORD.findall(block.text.lower()))
     kept = set(_WORD.findall(" ".join(block.code).lower()))
     kept.update("/" + link.url.partition("#")[0].rstrip("/").rpartition("/")[2] for link in block.links)
@@ -60,7 +61,7 @@ def sketch(block: Block, language: Language) -> Sketch:
     else:
         kept.update(word for word in words if not word.isalpha())
     gist = frozenset(() if block.kind in VERBATIM else (word[:4] for word in language.gist(block.text)))
-    return Sketch(block, size(block, language), frozenset(words | kept), frozenset(kept), gist)
+    return Sketch(block, size(block, languages), frozenset(words | kept), frozenset(kept), gist)
 
 
 def plausible(source: Block, target: Block, languages: Languages) -> bool:

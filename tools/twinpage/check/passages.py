@@ -1,0 +1,111 @@
+"""The two sides of an aligned group, as the fidelity rules read and cite them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from twinpage.check.case import Case
+from twinpage.findings import Finding, Place, Severity
+from twinpage.language import Language
+from twinpage.markdown.blocks import Block, Kind, Link
+from twinpage.sync.align import Group
+
+_NAMED = 4
+_LONGEST = 80
+
+
+class Passage(NamedTuple):
+    """One side of a group."""
+
+    blocks: Sequence[Block]
+    language: Language
+    path: str
+    place: Callable[[int, str], Place]
+
+    @property
+    def text(self) -> str:
+        return "\n".join([block.text for block in self.blocks])
+
+    @property
+    def markdown(self) -> str:
+        return "\n".join([block.source for block in self.blocks])
+
+    @property
+    def code(self) -> list[str]:
+        return [span for block in self.blocks for span in block.code]
+
+    @property
+    def links(self) -> list[Link]:
+        return [link for block in self.blocks for link in block.links]
+
+    @property
+    def formulas(self) -> list[str]:
+        """Inline math: what stands between dollar signs and is neither prose nor code."""
+        markdown = self.markdown
+        if "$" not in markdown:
+            return []
+        text = self.text
+        found = re.findall(r"`[^`]*`|\\\$|\$\$?([^$`]+)\$\$?", markdown)
+        return [formula for formula in found if formula and f"${formula[:8]}" not in text]
+
+    def find(self, mark: str = "", pattern: str = "") -> Place:
+        """The first line that holds `mark`, preferring one that matches `pattern`; else the first line."""
+        for wanted in filter(None, (pattern, re.escape(mark))):
+            for block in self.blocks:
+                if match := re.search(wanted, block.source):
+                    return self.place(block.line + block.source.count("\n", 0, match.start()), mark)
+        return self.place(self.blocks[0].line, "")
+
+
+def sides(case: Case, group: Group) -> tuple[Passage, Passage]:
+    pair = case.pair
+    return (
+        Passage(group.source, pair.source_language, pair.source, case.in_source),
+        Passage(group.target, pair.target_language, pair.target, case.in_target),
+    )
+
+
+def matched(case: Case) -> Iterator[Group]:
+    """The groups that are surely counterparts. `structure` speaks for the others."""
+    return (group for group in case.groups if group.sure and group.source and group.target)
+
+
+def is_verbatim(group: Group) -> bool:
+    return (group.source or group.target)[0].kind in (Kind.CODE, Kind.MATH)
+
+
+def foreign_letter(case: Case) -> str:
+    """A regular expression for a letter that only prose has: one of the pair's scripts, Latin aside."""
+    languages = case.pair.source_language, case.pair.target_language
+    return "|".join(language.script for language in languages if not language.latin) or r"[^\W\0-\x7f]"
+
+
+def difference(
+    case: Case,
+    rule: str,
+    severity: Severity,
+    group: Group,
+    values: tuple[Sequence[str], Sequence[str]],
+    places: tuple[Place, Place],
+    verb: str = "has",
+) -> Finding:
+    """A finding that sets what only the source has against what only the target has, blaming neither."""
+    source, target = case.pair.source_language.name, case.pair.target_language.name
+    here, there = map(listed, values)
+    if here and there:
+        message = f"the {target} {verb} {there} where the {source} {verb} {here}"
+    else:
+        message = f"only the {source if here else target} {verb} {here or there}"
+    blocks = (*group.source, *group.target)
+    return case.finding(rule, severity, message, places[1], places[0], blocks, f"{here} / {there}")
+
+
+def listed(values: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(values))
+    rest = f" and {len(distinct) - _NAMED} more" if len(distinct) > _NAMED else ""
+    return ", ".join(distinct[:_NAMED]) + rest
+
+
+def shortened(text: str, longest: int = _LONGEST) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"

@@ -1,0 +1,37 @@
+"""Finds a generated target that does not say that it is generated.
+
+## Why it is bad
+
+Someone will correct the page by hand, and the next translation will overwrite their work.
+
+## Example
+
+A page of a `generated` pair should open with a remark like this one, which `twinpage translate` writes:
+
+```markdown
+> Generated from the Chinese source [guide.md](../zh-CN/guide.md). Do not edit by hand.
+```
+"""
+
+from collections.abc import Iterator
+
+from twinpage.check.case import Case
+from twinpage.findings import Finding, Severity, command
+
+SEVERITY: Severity = "warning"
+
+
+def check(case: Case) -> Iterator[Finding]:
+    if case.pair.mode == "generated" and not case.target.generated:
+        yield case.finding(
+            "banner",
+            "warning",
+            f"this page is generated from the {case.pair.source_language.name}, but does not say so",
+            case.in_target(1),
+            case.in_source(1),
+            # A waiver needs a block to hold on to.
+            (*case.source.blocks[:1], *case.target.blocks[:1]),
+            "banner",
+            f"run `{command('translate', case.pair.source)}` to add the banner, "
+            'or set mode = "translated" if people write this page',
+        )

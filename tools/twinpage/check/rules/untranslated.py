@@ -1,0 +1,105 @@
+"""Finds prose of the source language that is left in the target.
+
+## Why it is bad
+
+The page looks translated, and its reader cannot read part of it.
+
+Names, terms and examples are left alone: text in quotation marks, brackets, emphasis, code or a link, and
+runs too short to be a clause. Neighbouring blocks that were all left as they are make one finding.
+
+## Example
+
+```markdown
+Restart the server. 重启之前请先保存配置。
+```
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from twinpage.check.case import Case
+from twinpage.check.passages import is_verbatim, shortened, sides
+from twinpage.findings import Finding, Severity
+from twinpage.language import Language
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.sync.align import Group
+
+SEVERITY: Severity = "error"
+
+_QUOTED = r"“[^“”]*”|\"[^\"]*\"|「[^「」]*」|『[^『』]*』|《[^《》]*》|‘[^‘’]*’|(?<![A-Za-z])'[^']*'"
+_BRACKETED = r"[(（][^()（）]*[)）]"
+_LINK_TEXT = r"\[([^\[\]]+)\][(\[]|<a [^<>]*>([^<>]+)"
+_EMPHASIS = r"\*([^*]+)\*|(?<!\w)_([^_]+)_(?!\w)"
+_COPIED_WORDS = 10
+"""Among other prose, a shorter run of Latin words is likely a message or a title."""
+
+
+def check(case: Case) -> Iterator[Finding]:
+    source, target = case.pair.source_language, case.pair.target_language
+    prose = (group for group in case.groups if group.target and group.sure and not is_verbatim(group))
+    judged = ((group, _leftover(group, source, target)) for group in prose)
+    for left, stretch in groupby(judged, key=lambda each: bool(each[1])):
+        if left:
+            run = list(stretch)
+            yield from (
+                _finding(case, part) for part in ([run] if len(run) > 2 else [[each] for each in run])
+            )
+
+
+def _finding(case: Case, run: list[tuple[Group, str]]) -> Finding:
+    first, words = run[0]
+    source, target = sides(case, first)
+    where = f", in this block and the next {len(run) - 1}" if len(run) > 1 else ""
+    return case.finding(
+        "untranslated",
+        "error",
+        f"the {target.language.name} still has {source.language.name} text{where}: “{shortened(words, 40)}”",
+        target.find(words[:40], re.escape(words[:6])),
+        source.find(words[:40]) if first.source else None,
+        [block for group, _ in run for block in (*group.source, *group.target)],
+        words,
+    )
+
+
+def _leftover(group: Group, source: Language, target: Language) -> str:
+    for block in group.target:
+        if (source.latin or not block.text.isascii()) and (words := _left_in(block, group, source, target)):
+            return words
+    return ""
+
+
+def _left_in(block: Block, group: Group, source: Language, target: Language) -> str:
+    if not re.search(source.script, block.text):
+        return ""
+    translated = source.latin and (target.latin or re.search(target.script, block.text))
+    if translated and block.text.count(" ") < _COPIED_WORDS:
+        return ""
+    text = re.sub(_QUOTED, "\0", _without(_LINK_TEXT, block.source, block.text))
+    if not translated and _is_wholly_in(source, block, text):
+        return block.text.strip()
+    for run in source.prose(re.sub(_BRACKETED, "\0", _without(_EMPHASIS, block.source, text))):
+        copied = any(run in each.text for each in group.source)
+        if not source.latin or (copied and len(run.split()) >= _COPIED_WORDS):
+            return run
+    return ""
+
+
+def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
+    """A block with nothing else in it needs less to count as prose than a run among other words."""
+    ends_a_sentence = text.rstrip().endswith(tuple(".:!?。：！？"))
+    if language.latin:
+        words = re.findall(r"(?<!\S)[A-Za-z][a-z]*[,.:!?]?(?!\S)", text)
+        return (ends_a_sentence and len(words) >= 2) or any(language.prose(text))
+    letters = len(re.findall(language.script, text))
+    if block.kind is Kind.ROW or text.strip().lower() in language.labels:
+        return False
+    enough = 2 if ends_a_sentence or block.kind in (Kind.HEADING, Kind.TITLE) else 5
+    return letters >= enough and letters > len(re.findall(r"[A-Za-z]+", re.sub(r"[A-Z]\w*", "X", text)))
+
+
+def _without(pattern: str, markdown: str, text: str) -> str:
+    """The text, less the parts that `pattern` picks out of its Markdown."""
+    for match in islice(re.finditer(pattern, markdown), 100):
+        text = text.replace((match[1] or match[2]).strip("*_"), "\0", 1)
+    return text
