@@ -31,6 +31,14 @@ class Case:
     def in_target(self, line: int, mark: str = "") -> Place:
         return _place(self.pair.target, self._target_lines, line, mark)
 
+    def places(self, verdict: Verdict) -> tuple[Place, Place]:
+        """Where a group stands in the source and in the target. A side that lacks it shows no text."""
+        here, there = self.in_source(verdict.source_line), self.in_target(verdict.target_line)
+        return (
+            here if verdict.source else Place(here.path, here.line),
+            there if verdict.target else Place(there.path, there.line),
+        )
+
     def finding(
         self,
         rule: str,

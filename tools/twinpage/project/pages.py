@@ -45,13 +45,17 @@ class PageIndex:
         self._tree = tree
         self._pairs = {path: pair for pair in pairs for path in (pair.source, pair.target)}
         self._anchors: dict[str, frozenset[str] | None] = {}
+        self.consulted: dict[str, bool] = {}
+        """The paths asked about, and whether their content mattered: what a cached answer depends on."""
         self.load = lru_cache(_KEPT_DOCUMENTS)(self._load)
 
     def exists(self, path: str) -> bool:
         """Whether `path` is a file or a folder."""
+        self.consulted.setdefault(path, False)
         return path in self._tree.paths or path in self._folders
 
     def pair_of(self, path: str) -> Pair | None:
+        self.consulted.setdefault(path, False)
         return self._pairs.get(path)
 
     def twin(self, path: str) -> str | None:
@@ -61,6 +65,7 @@ class PageIndex:
 
     def document(self, path: str) -> Document | None:
         """The parsed page, or None when it is absent, unreadable or not Markdown."""
+        self.consulted[path] = True
         try:
             page = self.load(path) if is_markdown(path) else None
         except Unreadable:
@@ -68,6 +73,7 @@ class PageIndex:
         return page.document if page else None
 
     def anchors(self, path: str) -> frozenset[str] | None:
+        self.consulted[path] = True
         if path not in self._anchors:
             document = self.document(path)
             self._anchors[path] = document and document.anchors

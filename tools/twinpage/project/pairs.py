@@ -7,6 +7,9 @@ from twinpage.language import CHINESE, ENGLISH, Language
 
 Mode = Literal["generated", "translated", "mirrored"]
 PairKind = Literal["research", "dev-notes", "readme", "docs"]
+PairState = Literal[
+    "synced", "stale", "edited", "unrecorded", "missing", "orphan", "unverified", "unreadable"
+]
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from twinpage.project.config import CONFIG_FILE, Config, Layout
 from twinpage.project.config.file import load_config
 from twinpage.project.discovery import find_pairs
 from twinpage.project.git import Git, NoRepository
+from twinpage.project.history import Timeline
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern
@@ -77,6 +78,10 @@ class Project:
     @cached_property
     def pages(self) -> PageIndex:
         return PageIndex(self.tree, self.pairs)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.git, self.tree, self.pairs, self.tip)
 
     @cached_property
     def stray_records(self) -> list[str]:

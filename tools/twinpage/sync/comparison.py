@@ -8,17 +8,13 @@ from typing import Literal, NamedTuple
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Document
 from twinpage.project.changes import Change
+from twinpage.project.lookalikes import Lookalikes
 from twinpage.project.pages import Page
-from twinpage.project.pairs import Pair
+from twinpage.project.pairs import Pair, PairState
 from twinpage.project.project import Project, record_path
 from twinpage.sync.history import History
 from twinpage.sync.record import Record, read_record, write_record
-from twinpage.sync.sequences import Lookalikes
 from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge
-
-PairState = Literal[
-    "synced", "stale", "edited", "unrecorded", "missing", "orphan", "unverified", "unreadable"
-]
 
 
 class Stored(NamedTuple):
@@ -103,7 +99,7 @@ class Comparer:
         verdicts = tuple(judge(record, sides[0].blocks, sides[1].blocks, pair.languages))
         if stored:
             return Comparison(pair, source, target, verdicts, record, "record", stored)
-        origin: Literal["history", "none"] = "history" if self.history.is_complete(pair) else "none"
+        origin: Literal["history", "none"] = "history" if self._project.timeline.is_complete(pair) else "none"
         return Comparison(pair, source, target, verdicts, record, origin)
 
     def _stored(self, path: str) -> Stored | None:

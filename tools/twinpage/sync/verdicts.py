@@ -35,6 +35,10 @@ class Verdict(NamedTuple):
     target_line: int = 1
     """Where the group starts, or would start on a side that lacks it."""
 
+    @property
+    def kind(self) -> Kind:
+        return (self.source or self.target)[0].kind
+
 
 def fingerprints(blocks: Sequence[Block]) -> tuple[str, ...]:
     return tuple([block.fingerprint for block in blocks])
@@ -165,15 +169,14 @@ def _placed(verdicts: list[Verdict]) -> list[Verdict]:
     by_target = sorted((there, here) for here, there in by_source)
 
     def across(line: int, lines: list[tuple[int, int]]) -> int:
+        """The line after the counterpart of whatever comes before `line`."""
         before = bisect_right(lines, (line, 0))
-        return lines[before - 1][1] if before else 0
+        return lines[before - 1][1] + 1 if before else 1
 
     ranked = []
     for state, source, target, entry, _, _ in verdicts:
         here = source[0].line if source else across(target[0].line, by_target)
         there = target[0].line if target else across(here, by_source)
-        ranked.append(
-            ((here, not source, there), Verdict(state, source, target, entry, here or 1, there or 1))
-        )
+        ranked.append(((here, bool(source), there), Verdict(state, source, target, entry, here, there)))
     ranked.sort(key=lambda item: item[0])
     return [verdict for _, verdict in ranked]

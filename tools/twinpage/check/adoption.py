@@ -1,0 +1,50 @@
+"""Plan what `init` writes: the detected layout, and the record that history gives each pair."""
+
+import tomllib
+from collections.abc import Iterable
+
+from twinpage.errors import TwinpageError
+from twinpage.markdown.encoding import decode, encode
+from twinpage.project.changes import Change
+from twinpage.project.config import CONFIG_FILE
+from twinpage.project.config.file import layout_tables
+from twinpage.project.project import Project
+from twinpage.sync.comparison import Comparison
+
+_PREFACE = """\
+# Detected by `twinpage init`; correct what is wrong. The first table that matches a file wins.
+# mode: "generated" (twinpage writes the target), "translated" (people do), "mirrored" (either side may lead).
+# Where the Chinese is the translation, swap the paths and set source-language = "en", target-language = "zh-CN".
+
+"""
+
+
+def config_changes(project: Project) -> list[Change]:
+    """Write the detected layouts down, at the end of the configuration if there is one."""
+    if project.config.pairs:
+        return []
+    file = project.config.file or CONFIG_FILE
+    before = project.tree.read(file)
+    tables = _PREFACE + layout_tables(
+        project.layouts, "pairs" if file == CONFIG_FILE else "tool.twinpage.pairs"
+    )
+    if before is None:
+        return [Change(file, None, tables.encode())]
+    return [Change(file, before, _appended(file, before, tables))]
+
+
+def record_changes(comparisons: Iterable[Comparison]) -> list[Change]:
+    """A derived record keeps stale blocks stale. A pair with no history is left for an explicit `accept`."""
+    derived = (comparison for comparison in comparisons if comparison.origin == "history")
+    return [change for comparison in derived for change in comparison.record_changes(comparison.record)]
+
+
+def _appended(file: str, before: bytes, tables: str) -> bytes:
+    text, form = decode(before)
+    text = f"{text.rstrip()}\n\n{tables}"
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        help = "remove the empty `pairs` key, or write the [[pairs]] tables yourself"
+        raise TwinpageError(f"cannot add the detected pairs to {file}: {error}", help) from None
+    return encode(text, form)

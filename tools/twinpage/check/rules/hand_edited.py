@@ -1,0 +1,34 @@
+"""A generated page was changed by hand.
+
+The source does not have the change, so the two languages now differ, and the edit is lost when the block is
+next translated. Only a record can show this; history cannot tell a hand edit from a translation.
+
+Example: someone adds a sentence to `docs/en/cache.md`, and `docs/zh-CN/cache.md` stays as it was.
+"""
+
+from collections.abc import Iterator
+
+from twinpage.check.case import Case
+from twinpage.findings import Finding, Severity, command
+
+SEVERITY: Severity = "error"
+
+
+def check(case: Case) -> Iterator[Finding]:
+    pair = case.pair
+    if pair.mode != "generated":
+        return
+    keep, undo = command("accept", pair.source), command("translate --force", pair.source)
+    help = f"keep the edit with `{keep}`, or discard it with `{undo}`"
+    for verdict in case.verdicts:
+        if verdict.state != "edited":
+            continue
+        if verdict.target:
+            message = f"this {verdict.kind} was {'edited' if verdict.source else 'added'} by hand"
+        else:
+            message = f"the {verdict.kind} that stood here was removed by hand"
+        related, at = case.places(verdict)
+        blocks = verdict.source + verdict.target
+        yield case.finding(
+            "hand-edited", SEVERITY, f"{message}, in a generated page", at, related, blocks, help=help
+        )

@@ -1,0 +1,36 @@
+"""Spread numbered jobs over forked processes, which inherit all that the parent has already read."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_CHUNK = 8
+_work: Callable[[int], Any]
+
+
+def in_parallel(work: Callable[[int], T], jobs: int, workers: int) -> Iterator[T]:
+    """`work(0)`, `work(1)`, … in that order."""
+    if workers < 2 or not hasattr(os, "fork"):
+        yield from map(work, range(jobs))
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(workers, get_context("fork"), initializer=_adopt, initargs=(work,))
+    try:
+        yield from pool.map(_do, range(jobs), chunksize=_CHUNK)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _adopt(work: Callable[[int], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+
+
+def _do(job: int) -> Any:
+    return _work(job)

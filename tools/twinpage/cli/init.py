@@ -1,0 +1,88 @@
+"""`twinpage init`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import click
+
+from twinpage.check.adoption import config_changes, record_changes
+from twinpage.check.result import Result, findings_of
+from twinpage.check.run import check_pairs
+from twinpage.cli.context import open_project, with_progress
+from twinpage.errors import TwinpageError
+from twinpage.landing.scaffold import ci_files, skill_files
+from twinpage.project.changes import Change, apply, diff
+from twinpage.project.discovery import find_pairs
+from twinpage.project.project import RECORDS, Project
+from twinpage.report.summary import summary
+from twinpage.report.terminal import count, one_line, printable
+from twinpage.site.scaffold import site_files
+from twinpage.sync.comparison import Comparer
+
+_MOST_LAYOUTS = 12
+
+
+@click.command("init")
+@click.option("--site", is_flag=True, help="Also write a mkdocs.yml and a home page.")
+@click.option("--skills", is_flag=True, help="Also install the land-pr and release skills for coding agents.")
+@click.option("--ci", is_flag=True, help="Also write a workflow that gates pull requests.")
+@click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
+def command(site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
+    """Detect the layout, and write the configuration and the records.
+
+    Records come from git history, so a stale page stays stale. Running it again adds only what is missing.
+    """
+    project = open_project()
+    pairs = project.select() if project.pairs or not (skills or ci) else []
+    changes = config_changes(project) if pairs else []
+    changes += record_changes(with_progress(map(Comparer(project).compare, pairs), len(pairs)))
+    for wanted, files in ((site, site_files), (skills, skill_files), (ci, ci_files)):
+        changes += files(project) if wanted else []
+    if dry_run:
+        click.echo(printable(diff(project.root, changes)), nl=False)
+        return
+    apply(project.root, changes)
+
+    project = open_project()
+    results = check_pairs(project, project.pairs, cached=True, progress=with_progress)
+    sections = _layouts(project), _written(changes), _counts(results), _next_steps(project, results)
+    click.echo("\n\n".join(filter(None, ("\n".join(map(one_line, lines)) for lines in sections))))
+
+
+def _layouts(project: Project) -> Iterator[str]:
+    yield "Layout:" if project.layouts else "Found no pairs yet."
+    unclaimed = set(project.pairs)
+    for layout in project.layouts[:_MOST_LAYOUTS]:
+        claimed = unclaimed.intersection(find_pairs([layout], project.tree.paths))
+        unclaimed -= claimed
+        yield f"  {layout.source} -> {layout.target}  ({layout.mode}, {count(len(claimed), 'pair')})"
+    if len(project.layouts) > _MOST_LAYOUTS:
+        yield f"  … and {len(project.layouts) - _MOST_LAYOUTS} more ({count(len(unclaimed), 'pair')})"
+
+
+def _written(changes: Sequence[Change]) -> Iterator[str]:
+    names = [change.path for change in changes if not change.path.startswith(f"{RECORDS}/")]
+    if records := len(changes) - len(names):
+        names.append(f"{count(records, 'record')} in {RECORDS}/")
+    yield f"Wrote {', '.join(names)}. Review and commit them." if names else "Nothing to write."
+
+
+def _counts(results: Sequence[Result]) -> Iterator[str]:
+    if results:
+        yield summary(results)
+    for (rule, severity), number in Counter((f.rule, f.severity) for f in findings_of(results)).most_common():
+        yield f"  {rule:<14}{count(number, severity)}"
+
+
+def _next_steps(project: Project, results: Sequence[Result]) -> Iterator[str]:
+    if unverified := sum(result.state == "unverified" for result in results):
+        yield f"No history to go by for {count(unverified, 'pair')}: compare, then run `twinpage accept PATH`."
+    if findings_of(results):
+        try:
+            base = project.branch().base
+        except TwinpageError:
+            base = "main"
+        yield "`twinpage check PATH` shows the findings. They need not hold anyone up:"
+        yield f"`twinpage check --base {base}` reports only what a branch brings in."
+    elif results:
+        yield "Before you merge a branch, run `land-pr --check` on it."

@@ -1,0 +1,28 @@
+"""Findings as GitHub Actions annotations."""
+
+from collections.abc import Sequence
+
+from twinpage.check.result import Result, findings_of
+from twinpage.findings import Finding
+from twinpage.report.summary import summary
+from twinpage.report.terminal import printable
+
+_DATA = {ord("%"): "%25", ord("\n"): "%0A"}
+_PROPERTY = _DATA | {ord(":"): "%3A", ord(","): "%2C"}
+
+
+def check_annotations(results: Sequence[Result]) -> str:
+    return "\n".join([*map(finding_annotation, findings_of(results)), summary(results)])
+
+
+def finding_annotation(finding: Finding) -> str:
+    related = f"\nsee also: {finding.related.path}:{finding.related.line}" if finding.related else ""
+    text = f"{finding.message}{related}\nhelp: {finding.help}"
+    place = {"file": finding.at.path, "line": str(finding.at.line)}
+    return annotation(finding.severity, text, **place, title=f"twinpage {finding.rule}")
+
+
+def annotation(level: str, text: str, **properties: str) -> str:
+    """One workflow command. Escaping keeps a page's text from starting another."""
+    listed = ",".join(f"{name}={printable(value).translate(_PROPERTY)}" for name, value in properties.items())
+    return f"::{level} {listed}::{printable(text).translate(_DATA)}"
