@@ -26,12 +26,14 @@ has_wide = re.compile(f"[{WIDE}]").search
 
 
 def fingerprint(*parts: str) -> str:
-    return blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
+    return blake2b("\0".join(parts).encode()).hexdigest()[:16]
 
 
 def seen_prose(text: str) -> str:
     """Prose without its wrapping, composition, style of quotation marks, and spaces next to Chinese."""
-    text = " ".join(text.split())
+    # Splitting into words is slow, and most blocks are one tidy line.
+    untidy = "\n" in text or "  " in text or "\t" in text or "\xa0" in text or "\u3000" in text
+    text = " ".join(text.split()) if untidy else text.strip()
     if text.isascii():
         return text.replace("'", '"')
     text = _QUOTE.sub('"', normalize("NFC", text))
@@ -53,4 +55,5 @@ def seen_code(code: str) -> str:
 
 def seen_literal(literal: str) -> str:
     """Inline code, a formula or an address: wrapping may add a space anywhere, but quotation marks count."""
-    return seen_code("".join(literal.split()))
+    literal = "".join(literal.split())
+    return literal if literal.isascii() else seen_code(literal)

@@ -8,11 +8,10 @@ from twinpage.markdown.blocks import Link
 from twinpage.markdown.fingerprint import seen_prose
 
 TAG = re.compile(r"""</?([A-Za-z][\w.:-]*+)(?:[^<>"'{]++|"[^"]*+"|'[^'<]*+'|\{[^{}]*+\}|["'{])*+>""")
-ADDRESS = re.compile(r"""(?<=\s)(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{}]+))""", re.IGNORECASE)
+ADDRESS = re.compile(r"""\s(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{}]+))""", re.IGNORECASE)
 _ID = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _CODE = re.compile(r"<code>([^<]*)</code>")
-_SPACE_AT_TAG = re.compile(r" (?=<|/?>)|(?<=>) ")
 
 
 def links_in(html: str, line: int) -> Iterator[Link]:
@@ -21,8 +20,8 @@ def links_in(html: str, line: int) -> Iterator[Link]:
     counted = 0
     for tag in TAG.finditer(html):
         for match in ADDRESS.finditer(html, tag.start(), tag.end()):
-            line += html.count("\n", counted, match.start())
-            counted = match.start()
+            line += html.count("\n", counted, match.start(1))
+            counted = match.start(1)
             if url := unescape(match[2] or match[3] or match[4] or "").strip():
                 yield Link(url, line, tag[1].lower() in ("img", "source"))
 
@@ -45,9 +44,11 @@ def is_comment(html: str) -> bool:
 
 def seen_html(html: str) -> str:
     """HTML for a fingerprint: how it is laid out in lines does not count."""
-    return _SPACE_AT_TAG.sub("", seen_prose(html))
+    return seen_prose(html).replace(" <", "<").replace("> ", ">").replace(" >", ">").replace(" />", "/>")
 
 
 def _shown(html: str) -> str:
     """The HTML without comments, scripts and styles, each line where it was."""
+    if "<!--" not in html and "<s" not in html:
+        return html
     return _HIDDEN.sub(lambda match: "\n" * match[0].count("\n"), html)

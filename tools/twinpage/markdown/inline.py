@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import pyromark
@@ -27,9 +28,8 @@ PLAIN_DOLLAR = "\x01"
 BARE_URL = re.compile(r"https?://[!#-&(-;=?-\\^_a-z~]*[#$%&(+\-/-9=@-Z_a-z]\)?")
 
 _STARTS = {"Emphasis": marks.EMPHASIS, "Strong": marks.STRONG, "Strikethrough": marks.STRIKE, "TableCell": ""}
-_ENDS = {**_STARTS, "Link": marks.CLOSE, "Image": marks.CLOSE, "TableCell": marks.CELL}
-_LITERAL = re.compile(f"(?:\\{{[a-z:-]{{2,20}}\\}})?{marks.OPEN_LITERAL}[^{marks.CLOSE_LITERAL}]*.")
-_MARKS = re.compile("[\x02-\x11]")
+_ENDS = {**_STARTS, "Link": marks.CLOSE, "Image": marks.CLOSE}
+_ROLE = re.compile(r"\{[a-z:-]{2,20}\}$")
 _IMAGE = re.compile(f"{marks.IMAGE}[^{marks.CLOSE}]*")
 _WRAP_IN_CHINESE = re.compile(f"\n(?<=[{WIDE}]\n)(?=[{WIDE}])")
 _MARKUP = re.compile(r"[`*\[\]<&]")
@@ -38,122 +38,142 @@ events_of = pyromark.Markdown(options=OPTIONS).events_with_range
 
 
 class Inline:
-    """The content of a paragraph, heading, list item or table row."""
+    """The content of a paragraph, heading, list item or table row.
 
-    __slots__ = ("code", "details", "dollars", "end", "following", "ids", "links", "marked")
+    Half of a check's time is spent here, so the commonest events come first and rare things cost nothing.
+    """
+
+    code: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    ids: tuple[str, ...] = ()
+    dollars: tuple[int, ...] = ()
+    """The offsets of dollar signs that were taken for a formula and hid some markup."""
+    marked: str
+    """The text, with a control character for each piece of markup."""
+    plain: str
+    """The text without markup, code and formulas."""
+    details: list[str]
+    """What counts for the fingerprint beside the text: addresses, tags, exact code."""
+    end: int
+    following: Event
+    """The first event that is not inline."""
 
     def __init__(self, event: Event, events: Iterator[Event], data: bytes, start: int, line: int) -> None:
-        """Consume `event` and what follows it, up to the first event that is not inline."""
-        self.code: list[str] = []
-        self.links: list[Link] = []
-        self.ids: list[str] = []
-        self.details: list[str] = []
-        """What counts for the fingerprint beside the text: addresses, tags, exact code."""
-        self.dollars: list[int] = []
-        """The offsets of dollar signs that were taken for a formula and hid some markup."""
-        parts: list[str] = []
-        last = None
-        depth = 0
-        what, span = event
-        while True:
-            if type(what) is str:
-                if what == "Rule":
-                    break
-                parts.append("\n" if what == "SoftBreak" else marks.BREAK)
-            else:
-                ((tag, value),) = what.items()
-                if tag == "Text":
-                    parts.append(value)
-                    if "://" in value and not depth:
-                        line, start = line + data.count(b"\n", start, span["start"]), span["start"]
-                        self.links += [Link(_balanced(url), line) for url in BARE_URL.findall(value)]
-                elif tag == "End":
-                    if type(value) is not str or value not in _ENDS:
-                        break
-                    parts.append(_ENDS[value])
-                    depth -= value in ("Link", "Image")
-                elif tag == "Code":
-                    self.code.append(value)
-                    self.details.append(seen_literal(value))
-                    parts.append(f"{marks.OPEN_LITERAL}{value}{marks.CLOSE_LITERAL}")
-                elif tag == "Start" and type(value) is str:
-                    if value not in _STARTS:
-                        break
-                    parts.append(_STARTS[value])
-                elif tag == "Start" and "Link" not in value and "Image" not in value:
-                    break
-                else:
+        marked: list[str] = []
+        plain: list[str] = []
+        code: list[str] = []
+        links: list[Link] = []
+        self.details = details = []
+        last, in_link = None, 0
+        for what, span in chain((event,), events):
+            if "Text" in what:
+                text = what["Text"]
+                marked.append(text)
+                if "://" in text:
                     line, start = line + data.count(b"\n", start, span["start"]), span["start"]
-                    depth += tag == "Start"
-                    parts.append(self._rare(tag, value, span, data, line))
+                    links += [Link(_balanced(url), line) for url in BARE_URL.findall(text) if not in_link]
+                    text = BARE_URL.sub(" ", text)
+                plain.append(text)
+            elif "End" in what:
+                name = what["End"]
+                if name == "TableCell":
+                    marked.append(marks.CELL)
+                    plain.append(" | ")
+                elif type(name) is str and name in _ENDS:
+                    marked.append(_ENDS[name])
+                    in_link -= name in ("Link", "Image")
+                else:
+                    break
+            elif "Start" in what:
+                name = what["Start"]
+                if type(name) is str:
+                    if name not in _STARTS:
+                        break
+                    marked.append(_STARTS[name])
+                elif link := name.get("Link") or name.get("Image"):
+                    line, start = line + data.count(b"\n", start, span["start"]), span["start"]
+                    url = link["dest_url"].replace(PLAIN_DOLLAR, "$")
+                    url = f"mailto:{url}" if link["link_type"] == "Email" else url
+                    links.append(Link(url, line, "Image" in name))
+                    details += seen_literal(url), link["title"] and seen_prose(link["title"])
+                    marked.append(marks.IMAGE if "Image" in name else marks.LINK)
+                    in_link += 1
+                else:
+                    break
+            elif "Code" in what:
+                code.append(text := what["Code"])
+                details.append(seen_literal(text))
+                marked.append(f"{marks.OPEN_LITERAL}{text}{marks.CLOSE_LITERAL}")
+                if plain and plain[-1][-1:] == "}":
+                    plain[-1] = _ROLE.sub("", plain[-1])
+                plain.append(" ")
+            elif what == "Rule":
+                break
+            elif type(what) is str:
+                marked.append("\n" if what == "SoftBreak" else marks.BREAK)
+                plain.append("\n")
+            else:
+                if "=" in what.get("InlineHtml", ""):
+                    line, start = line + data.count(b"\n", start, span["start"]), span["start"]
+                    links += html.links_in(what["InlineHtml"], line)
+                mark, text = self._rare(what, span, data)
+                marked.append(mark)
+                plain.append(text)
             last = span
-            what, span = next(events)
-        self.marked = "".join(parts).replace(PLAIN_DOLLAR, "$")
-        """The text, with a control character for each piece of markup."""
-        self.end: int = last["end"] if last else start
-        self.following: Event = what, span
+        self.marked, self.plain = "".join(marked), "".join(plain)
+        if PLAIN_DOLLAR in self.marked:
+            self.marked = self.marked.replace(PLAIN_DOLLAR, "$")
+            self.plain = self.plain.replace(PLAIN_DOLLAR, "$")
+        if code or links:
+            self.code, self.links = tuple(code), tuple(links)
+        self.end = last["end"] if last else start
+        self.following = what, span
 
-    def _rare(self, tag: str, value: Any, span: Any, data: bytes, line: int) -> str:
-        if tag == "Start":
-            ((kind, link),) = value.items()
-            url = ("mailto:" if link["link_type"] == "Email" else "") + link["dest_url"]
-            self.links.append(Link(url.replace(PLAIN_DOLLAR, "$"), line, kind == "Image"))
-            self.details += seen_literal(url), seen_prose(link["title"])
-            return marks.IMAGE if kind == "Image" else marks.LINK
-        if tag == "InlineHtml":
+    def _rare(self, what: dict[str, str], span: Any, data: bytes) -> tuple[str, str]:
+        """What a tag, footnote mark or formula adds to the marked and the plain text."""
+        ((name, value),) = what.items()
+        if name == "InlineHtml":
             self.details.append(html.seen_html(value))
-            if "=" in value:
-                self.links += html.links_in(value, line)
-                self.ids += html.ids_in(value)
-            return marks.BREAK if value[:3].lower() == "<br" else marks.TAG
-        if tag == "FootnoteReference":
+            if "id" in value or "name" in value:
+                self.ids += tuple(html.ids_in(value))
+            return (marks.BREAK, " ") if value[:3].lower() == "<br" else (marks.TAG, "")
+        if name == "FootnoteReference":
             self.details.append(f"^{value}")
-            return marks.TAG
-        if tag == "InlineMath" and not _is_formula(value, data[span["end"] : span["end"] + 1]):
+            return marks.TAG, ""
+        if name == "InlineMath" and not _is_formula(value, data[span["end"] : span["end"] + 1]):
             if _MARKUP.search(value):
-                self.dollars.append(span["start"])
-            return f"${value}$"
-        self.details.append(("$" if tag == "InlineMath" else "$$") + seen_literal(value))
-        return marks.OPEN_LITERAL + marks.CLOSE_LITERAL
+                self.dollars += (span["start"],)
+            return f"${value}$", f"${value}$"
+        self.details.append(("$" if name == "InlineMath" else "$$") + seen_literal(value))
+        return marks.OPEN_LITERAL + marks.CLOSE_LITERAL, " "
 
-    def seen(self) -> str:
-        """All that counts for the fingerprint."""
+    def fingerprint(self, role: str) -> str:
         marked = self.marked
         if marks.BREAK in marked:
             marked = marks.BREAK.join([part.strip() for part in marked.split(marks.BREAK)])
-        return "\0".join([seen_prose(marked), *self.details])
+        return marks.fingerprint(role, seen_prose(marked), *self.details)
 
     def prose(self) -> str:
-        text = self.marked
-        if text.isprintable() and "://" not in text and "**" not in text:
-            return text
-        if marks.OPEN_LITERAL in text:
-            text = _LITERAL.sub(" ", text)
-        if "://" in text:
-            text = BARE_URL.sub(" ", text)
+        text = self.plain
         if "\n" in text:
             text = _WRAP_IN_CHINESE.sub("", text).replace("\n", " ")
-        text = text.removesuffix(marks.CELL).replace(marks.CELL, " | ").replace(marks.BREAK, " ")
         if "**" in text and has_wide(text):
             text = text.replace("**", "")
-        return _MARKS.sub("", text).strip()
-
-    def cells(self) -> int:
-        return self.marked.count(marks.CELL)
+        return text.strip()
 
     def drop_attributes(self) -> None:
         """Forget the `{#id}` that ends a heading."""
-        self.marked = self.marked.rpartition("{")[0].rstrip()
+        self.marked, self.plain = self.marked.rpartition("{")[0], self.plain.rpartition("{")[0]
 
     def title(self) -> str:
         """The text that a heading's slug is made from: code counts, and images do not."""
-        return _MARKS.sub("", _IMAGE.sub("", self.marked))
+        return _IMAGE.sub("", self.marked) if self.links else self.marked
 
 
 def read_inline(source: str, line: int) -> Inline:
     """One line of Markdown that stands outside the parser's view, such as an admonition's title."""
     data = f"# {source}"
-    events: Iterator[Event] = events_of(data)
+    events: Iterator[Event] = events_of(data, merge_text=True)
     next(events)
     return Inline(next(events), events, data.encode(), 0, line)
 

@@ -49,7 +49,7 @@ def _walk(data: bytes) -> Walk:
         hidden = hide(visible, masks)
         for offset in dollars:
             hidden[offset] = ord(PLAIN_DOLLAR)
-        walk = Walk(data, events_of(hidden.decode()), masks, values.copy())
+        walk = Walk(data, events_of(hidden.decode(), merge_text=True), masks, values.copy())
         mistaken = _inside(walk.unused, walk.blocks, (Kind.PARAGRAPH, Kind.ITEM, Kind.HEADING, Kind.ROW))
         if not mistaken and not walk.dollars:
             break

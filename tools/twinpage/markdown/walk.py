@@ -1,18 +1,22 @@
 """Turn the parser's events into blocks."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
 from twinpage.markdown import html
 from twinpage.markdown.anchors import EXPLICIT_ID, github_slug, numbered
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.fingerprint import fingerprint, seen_code, seen_literal, seen_prose
+from twinpage.markdown.fingerprint import CELL, fingerprint, seen_code, seen_literal, seen_prose
 from twinpage.markdown.inline import Event, Inline, read_inline
 from twinpage.markdown.limits import MAX_BLOCKS, MAX_NESTING, exceeded
 from twinpage.markdown.margins import margin_at, outdent, unwrap_margin
 from twinpage.markdown.masks import Mask
 
+# Looking up a member of an enum is slow enough to show in a profile.
+_PARAGRAPH, _ITEM, _ROW, _HEADING = Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING
+_BACKSLASH = ord("\\")
 _INLINE_STARTS = frozenset(("Emphasis", "Strong", "Strikethrough", "Link", "Image"))
 _LANGUAGE = re.compile(r"[\s{.]*([^\s{},]*)")
 _STATEMENT = re.compile(
@@ -32,6 +36,7 @@ class Walk:
         self.unused = dict(masks)
         """The masks that did not become a heading: they stood in code, HTML or the middle of a paragraph."""
         self._data, self._events = data, events
+        self._mask_offsets = list(masks)
         self._slugs: dict[str, int] = {}
         self._offset, self._line = 0, 1
         self._containers: list[int] = []
@@ -41,37 +46,38 @@ class Walk:
         """For each open list item, whether it is a real one and not an admonition."""
         self._quotes = 0
         self._item_is_new = False
-        self._task = ""
-        event = next(events, None)
-        while event:
-            event = self._step(*event) or next(events, None)
+        for what, span in events:
+            while following := self._step(what, span):
+                what, span = following
             if len(blocks) > MAX_BLOCKS:
                 raise exceeded(f"is over the limit of {MAX_BLOCKS:,} blocks", self._line)
 
     def _step(self, what: Any, span: Any) -> Event | None:
-        """Take one event. Returns the next one, if it had to be read to find a block's end."""
-        if type(what) is str:
+        """Take one event. After a tight item's text, returns the event that ends it."""
+        if "End" in what:
+            self._end(what["End"])
+            return None
+        if "Start" not in what:
             return None if what == "Rule" else self._prose((what, span))
-        ((tag, value),) = what.items()
-        if tag not in ("Start", "End"):
-            return self._prose((what, span))
+        value = what["Start"]
+        if value == "Paragraph":
+            self._prose(next(self._events))
+            return None
         name = value if type(value) is str else next(iter(value))
-        if tag == "End":
-            if name == "Item":
-                self._items.pop()
-                self._item_is_new = False
-            elif name in ("List", "Table"):
-                self._containers.pop()
-            elif name == "BlockQuote":
-                self._quotes -= 1
-        elif name == "Paragraph":
-            return self._prose(next(self._events))
-        elif name in _INLINE_STARTS:
+        if name in _INLINE_STARTS:
             return self._prose((what, span))
-        else:
-            self._item_is_new = False
-            self._start(name, value, span["start"], span["end"])
+        self._item_is_new = False
+        self._start(name, value, span["start"], span["end"])
         return None
+
+    def _end(self, name: Any) -> None:
+        if name == "Item":
+            self._items.pop()
+            self._item_is_new = False
+        elif name == "Table" or "List" in name:
+            self._containers.pop()
+        elif "BlockQuote" in name:
+            self._quotes -= 1
 
     def _start(self, name: str, value: Any, start: int, end: int) -> None:
         if name == "Item":
@@ -111,65 +117,74 @@ class Walk:
         self._items.append(real)
         self._item_is_new = real
 
-    def _read(self, event: Event) -> tuple[Inline, int, int]:
-        """The inline content that begins with this event, its offset and its line."""
-        start: int = event[1]["start"]
-        start -= self._data[start - 1 : start] == b"\\"
-        line = self._line_at(start)
-        inline = Inline(event, self._events, self._data, start, line)
+    def _read(self, event: Event, start: int) -> Inline:
+        self._line += self._data.count(b"\n", self._offset, start)
+        self._offset = start
+        inline = Inline(event, self._events, self._data, start, self._line)
         if inline.ids or inline.dollars:
             self.anchors.update(inline.ids)
             self.dollars += inline.dollars
-        return inline, start, line
+        return inline
+
+    def _text_start(self, event: Event) -> int:
+        """The range of an escaped character leaves out its backslash."""
+        start: int = event[1]["start"]
+        return start - (start > 0 and self._data[start - 1] == _BACKSLASH)
 
     def _source(self, start: int, end: int) -> str:
         source = self._data[start:end].decode()
         return unwrap_margin(source, self._quotes) if "\n" in source else source
 
-    def _prose(self, event: Event) -> Event | None:
+    def _add(
+        self,
+        kind: Kind,
+        role: str,
+        inline: Inline,
+        source: str,
+        span: tuple[int, int],
+        level: int = 0,
+        cells: int = 0,
+        label: str = "",
+        anchor: str = "",
+        container: int = 0,
+    ) -> None:
+        lines = self._line, self._line + source.count("\n")
+        content = source, inline.prose(), inline.code, inline.links
+        place = level, cells, label, anchor, container
+        self.blocks.append(Block._make((kind, inline.fingerprint(role), *lines, *content, *place, *span)))
+
+    def _prose(self, event: Event) -> Event:
+        task = ""
         if "TaskListMarker" in event[0]:
-            self._task = "done" if event[0]["TaskListMarker"] else "open"
-            return None
-        inline, start, line = self._read(event)
-        is_item, task, self._item_is_new, self._task = self._item_is_new, self._task, False, ""
-        if inline.end <= start:
+            task = "done" if event[0]["TaskListMarker"] else "open"
+            event = next(self._events)
+        start = self._text_start(event)
+        inline = self._read(event, start)
+        is_item, self._item_is_new = self._item_is_new, False
+        if (end := inline.end) <= start:
             return inline.following
-        source = self._source(start, inline.end)
+        source = self._source(start, end)
         if source[-1] == "}" and (explicit := EXPLICIT_ID.search(source[-200:])):
             self.anchors.add(explicit[1])
-        if not is_item and "DisplayMath" in event[0] and event[1]["end"] == inline.end:
-            self._formula(start, inline.end)
-        elif not is_item and _STATEMENT.match(source, 0, 1000):
-            self._literal(Kind.CODE, fingerprint("code", "", seen_prose(source)), start, inline.end, source)
+        if is_item:
+            level = sum(self._items)
+            role = f"item {level} {self._quotes} {task}"
+            self._add(_ITEM, role, inline, source, (start, end), level, container=self._containers[-1])
+        elif "DisplayMath" in event[0] and event[1]["end"] == end:
+            self._formula(start, end)
+        elif source[0] in "ie{-" and _STATEMENT.match(source, 0, 1000):
+            self._literal(Kind.CODE, fingerprint("code", "", seen_prose(source)), start, end, source)
         else:
-            kind, level = (Kind.ITEM, sum(self._items)) if is_item else (Kind.PARAGRAPH, 0)
-            self.blocks.append(
-                Block(
-                    kind,
-                    fingerprint(f"prose {level} {self._quotes} {task}", inline.seen()),
-                    line,
-                    line + source.count("\n"),
-                    source,
-                    inline.prose(),
-                    tuple(inline.code),
-                    tuple(inline.links),
-                    level,
-                    container=self._containers[-1] if is_item else 0,
-                    start=start,
-                    end=inline.end,
-                )
-            )
+            self._add(_PARAGRAPH, f"paragraph {self._quotes}", inline, source, (start, end))
         return inline.following
 
     def _row(self, start: int, end: int) -> None:
-        line = self._line_at(start)
-        inline = Inline(next(self._events), self._events, self._data, start, line)
-        self.anchors.update(inline.ids)
-        self.dollars += inline.dollars
         raw = self._data[start:end].rstrip()
-        start, raw = start + len(raw) - len(raw.lstrip()), raw.lstrip()
-        block = _inline_block(Kind.ROW, "row", inline, raw.decode(), line, start, start + len(raw))
-        self.blocks.append(block._replace(cells=inline.cells(), container=self._containers[-1]))
+        end, raw = start + len(raw), raw.lstrip()
+        inline = self._read(next(self._events), start := end - len(raw))
+        inline.plain = inline.plain.removesuffix(" | ")
+        cells, table = inline.marked.count(CELL), self._containers[-1]
+        self._add(_ROW, "row", inline, raw.decode(), (start, end), cells=cells, container=table)
 
     def _heading(self, level: int, opening: int) -> None:
         event = next(self._events)
@@ -177,18 +192,16 @@ class Walk:
             self._masked(mask)
         if "End" in event[0]:
             return
-        inline, start, line = self._read(event)
-        source, end, anchor, attributes = self._source(start, inline.end), inline.end, "", ""
+        inline = self._read(event, start := self._text_start(event))
+        source, end, explicit = self._source(start, inline.end), inline.end, ""
         if source.endswith("}") and (match := EXPLICIT_ID.search(source[-200:])):
-            anchor, attributes = match[1], match[0]
-            kept = self._data[start:end].removesuffix(attributes.encode()).rstrip()
-            end = start + len(kept)
+            explicit = match[1]
+            end = start + len(self._data[start:end].removesuffix(match[0].encode()).rstrip())
             source = self._source(start, end)
             inline.drop_attributes()
-        block = _inline_block(Kind.HEADING, f"heading {level} {anchor}", inline, source, line, start, end)
-        anchor = anchor or numbered(github_slug(inline.title()), self._slugs)
+        anchor = explicit or numbered(github_slug(inline.title()), self._slugs)
         self.anchors.add(anchor)
-        self.blocks.append(block._replace(level=level, anchor=anchor))
+        self._add(_HEADING, f"heading {level} {explicit}", inline, source, (start, end), level, anchor=anchor)
 
     def _masked(self, mask: Mask) -> None:
         if mask.kind is Kind.TITLE:
@@ -202,13 +215,12 @@ class Walk:
         start, end = mask.title
         source, line = self._data[start:end].decode(), self._line_at(start)
         inline = read_inline(source, line)
-        block = _inline_block(Kind.TITLE, f"title {mask.label}", inline, source, line, start, end)
-        self.blocks.append(block._replace(label=mask.label))
+        self._add(Kind.TITLE, f"title {mask.label}", inline, source, mask.title, label=mask.label)
 
-    def _verbatim(self, start: int, end: int) -> tuple[int, int, str]:
+    def _verbatim(self, start: int, end: int, keep_indent: bool = False) -> tuple[int, int, str]:
         """The span of a block whose lines matter, without the space around it, and its source."""
         raw = self._data[start:end].rstrip()
-        start, end = start + len(raw) - len(raw.lstrip()), start + len(raw)
+        start, end = start if keep_indent else start + len(raw) - len(raw.lstrip()), start + len(raw)
         return start, end, outdent(self._data[start:end].decode(), margin_at(self._data, start))
 
     def _literal(self, kind: Kind, mark: str, start: int, end: int, source: str, **fields: Any) -> None:
@@ -223,18 +235,15 @@ class Walk:
         self._literal(Kind.MATH, fingerprint("math", seen_literal(formula)), start, end, source, text=formula)
 
     def _code(self, style: Any, start: int, end: int) -> None:
-        # The code is read from the page as written, because a mask may lie in it.
         parts = []
-        while "End" not in (event := next(self._events))[0]:
-            first, last = event[1]["start"], event[1]["end"]
-            parts.append(self._data[first:last].decode() if last > first else event[0]["Text"])
+        while "Text" in (what := next(self._events)[0]):
+            parts.append(what["Text"])
         code = "".join(parts).removesuffix("\n")
-        if style == "Indented":
-            info, source = "", code.rstrip()
-            end = start + len(self._data[start:end].rstrip())
-        else:
-            info = style["Fenced"]
-            start, end, source = self._verbatim(start, end)
+        info = "" if style == "Indented" else style["Fenced"]
+        start, end, source = self._verbatim(start, end, keep_indent=style == "Indented")
+        if bisect_left(self._mask_offsets, start) < bisect_left(self._mask_offsets, end):
+            # A mask lies in the code, so read it from the page as written.
+            code = "\n".join(source.split("\n")[style != "Indented" :][: code.count("\n") + 1])
         mark = fingerprint("code", seen_prose(info), seen_code(code))
         language = match[1] if (match := _LANGUAGE.match(info)) else ""
         self._literal(Kind.CODE, mark, start, end, source, text=code, label=language)
@@ -256,11 +265,3 @@ class Walk:
             links=tuple(html.links_in(source, self._line_at(start))),
             label="comment" if html.is_comment(source) else "",
         )
-
-
-def _inline_block(
-    kind: Kind, role: str, inline: Inline, source: str, line: int, start: int, end: int
-) -> Block:
-    mark, last = fingerprint(role, inline.seen()), line + source.count("\n")
-    code, links = tuple(inline.code), tuple(inline.links)
-    return Block(kind, mark, line, last, source, inline.prose(), code, links, start=start, end=end)
