@@ -14,7 +14,7 @@ from twinpage.sync.comparison import Comparison
 _PREFACE = """\
 # Detected by `twinpage init`; correct what is wrong. The first table that matches a file wins.
 # mode: "generated" (twinpage writes the target), "translated" (people do), "mirrored" (either side may lead).
-# Where the Chinese is the translation, swap the paths and set source-language = "en", target-language = "zh-CN".
+# To make English the source, swap the paths and set source-language = "en" and target-language = "zh-CN".
 
 """
 

@@ -76,7 +76,7 @@ def _counts(results: Sequence[Result]) -> Iterator[str]:
 
 def _next_steps(project: Project, results: Sequence[Result]) -> Iterator[str]:
     if unverified := sum(result.state == "unverified" for result in results):
-        yield f"No history to go by for {count(unverified, 'pair')}: compare, then run `twinpage accept PATH`."
+        yield f"{count(unverified, 'pair')} had no history to go by: compare, then `twinpage accept PATH`."
     if findings_of(results):
         try:
             base = project.branch().base

@@ -14,7 +14,7 @@ from twinpage.project.pairs import Pair, PairState
 from twinpage.project.project import Project, record_path
 from twinpage.sync.history import History
 from twinpage.sync.record import Record, read_record, write_record
-from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge
+from twinpage.sync.verdicts import Verdict, fingerprints, judge, stale_states
 
 
 class Stored(NamedTuple):
@@ -54,7 +54,7 @@ class Comparison:
         if not (self.source and self.target):
             return "missing" if self.source else "orphan"
         states = {verdict.state for verdict in self.verdicts}
-        if states & STALE or ("edited" in states and self.pair.mode == "mirrored"):
+        if states & stale_states(self.pair.mode):
             return "stale"
         if "edited" in states and self.pair.mode == "generated":
             return "edited"

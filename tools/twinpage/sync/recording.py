@@ -7,7 +7,7 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
 from twinpage.sync.record import Entry, Record, known_pairs
 from twinpage.sync.sequences import rising
-from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge
+from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge, stale_states
 
 
 def record_of(groups: Sequence[Group | Verdict], earlier: Iterable[Entry] = ()) -> Record:
@@ -29,7 +29,7 @@ def accepted(pair: Pair, source: Document, target: Document, earlier: Record = (
 def advanced(record: Record, pair: Pair, source: Document, target: Document) -> Record:
     """The record after one step of history: a changed target is taken as the translation of its source."""
     verdicts = judge(record, source.blocks, target.blocks, pair.languages)
-    behind = STALE | {"edited"} if pair.mode == "mirrored" else STALE
+    behind = stale_states(pair.mode)
     if not any(verdict.state in behind for verdict in verdicts):
         return accepted(pair, source, target, record)
     if any(verdict.state == "moved" for verdict in verdicts):

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Kind
+from twinpage.project.pairs import Mode
 from twinpage.sync.align import Group, align
 from twinpage.sync.record import Entry, Record, known_pairs
 from twinpage.sync.sequences import counterparts, rising
@@ -38,6 +39,11 @@ class Verdict(NamedTuple):
     @property
     def kind(self) -> Kind:
         return (self.source or self.target)[0].kind
+
+
+def stale_states(mode: Mode) -> frozenset[State]:
+    """In a mirrored pair either side may lead, so there an edited target leaves the source behind."""
+    return STALE | {"edited"} if mode == "mirrored" else STALE
 
 
 def fingerprints(blocks: Sequence[Block]) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from twinpage.check.case import Case
 from twinpage.findings import Finding, Severity, command
-from twinpage.sync.verdicts import STALE, Verdict
+from twinpage.sync.verdicts import Verdict, stale_states
 
 SEVERITY: Severity = "error"
 
@@ -28,7 +28,7 @@ def check(case: Case) -> Iterator[Finding]:
     pair = case.pair
     severity: Severity = "warning" if case.derived and pair.mode == "translated" else SEVERITY
     for verdict in case.verdicts:
-        if verdict.state in STALE or (verdict.state == "edited" and pair.mode == "mirrored"):
+        if verdict.state in stale_states(pair.mode):
             message = _MESSAGES[verdict.state].format(
                 kind=verdict.kind, source=pair.source_language.name, target=pair.target_language.name
             )

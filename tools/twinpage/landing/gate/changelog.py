@@ -1,0 +1,45 @@
+"""The gate's step for the changelog."""
+
+from collections.abc import Iterable
+
+from twinpage.changelog.draft import Draft
+from twinpage.changelog.entries import Entry
+from twinpage.changelog.files import Changelog, PlacedEntry
+from twinpage.landing.gate.merge import Merge
+from twinpage.report.steps import Status, Step
+
+
+def changelog_step(merge: Merge, draft: Draft, excuse: str | None) -> Step:
+    entries = tuple(f"{entry.group}: {entry.text}" for entry in draft.entries)
+    if draft.written:
+        return _written_step(merge, draft, entries, excuse)
+    if reason := excuse or draft.reason:
+        return Step("changelog", "passed", f"none, because {reason}")
+    help = "add it with `twinpage changelog draft --write`, or pass --no-changelog REASON"
+    detail = f"users will see this change, and {draft.file} has no entry for it. The draft:"
+    return Step("changelog", "blocked", detail, (*entries, *draft.notes, help))
+
+
+def _written_step(merge: Merge, draft: Draft, entries: tuple[str, ...], excuse: str | None) -> Step:
+    status: Status = "warning" if draft.notes else "passed"
+    if late := _too_late(merge, draft.entries):
+        first = late[0]
+        detail = f"merged, an entry stands in {first.section}, which is already released ({first.file}:{first.line})"
+        help = f"merge {merge.branch.base} into this branch, and move it under Unreleased"
+        return Step("changelog", "warning" if excuse else "blocked", detail, (*entries, help))
+    notes = draft.notes
+    current = Changelog(merge.after).file_for(draft.entries).path
+    waiting = any(isinstance(entry, PlacedEntry) and not entry.released for entry in draft.entries)
+    if waiting and current != draft.file:
+        status, notes = "warning", (*notes, f"the next release is cut from {current}: move the entry there")
+    return Step("changelog", status, f"written in {draft.file}", (*entries, *notes))
+
+
+def _too_late(merge: Merge, entries: Iterable[Entry]) -> list[PlacedEntry]:
+    """The entries that git merged, without a conflict, into a section that the base has released."""
+    cut = {section.name for file in Changelog(merge.before).files for section in file.document.sections}
+    return [
+        entry
+        for entry in entries
+        if isinstance(entry, PlacedEntry) and entry.released and entry.section in cut
+    ]
