@@ -1,0 +1,58 @@
+"""Draft a repository's merged pull requests again, without the entries that their authors wrote."""
+
+import re
+from dataclasses import dataclass, replace
+
+from twinpage.changelog.draft import Draft, draft
+from twinpage.changelog.entries import in_group_order
+from twinpage.changelog.files import Changelog, added_entries
+from twinpage.project.branch import Branch
+from twinpage.project.tree import Tree
+
+# In the sample history, what the maintainer wrote for these cannot be told from their commits.
+JUDGEMENT_CALLS = {7, 8, 10, 17}
+
+
+@dataclass
+class Redraft:
+    number: int
+    written: list
+    draft: Draft
+
+    @property
+    def groups(self):
+        """The first group as written, and as drafted."""
+        return tuple(
+            entries[0].group if entries else "none" for entries in (self.written, self.draft.entries)
+        )
+
+    @property
+    def agrees(self):
+        return self.groups[0] == self.groups[1]
+
+
+class WithOldChangelog(Tree):
+    def __init__(self, before, after):
+        self._trees = dict.fromkeys(after.tree.paths, after.tree)
+        for file in Changelog(after).files:
+            del self._trees[file.path]
+        self._trees.update({file.path: before.tree for file in Changelog(before).files})
+
+    @property
+    def paths(self):
+        return self._trees.keys()
+
+    def read(self, path):
+        return self._trees[path].read(path) if path in self._trees else None
+
+
+def redraft(project):
+    git = project.repository
+    for line in git.run("log", "--first-parent", "--merges", "--reverse", "--format=%P %s").splitlines():
+        base, head, subject = line.split(" ", 2)
+        if number := re.search(r"#(\d+)", subject):
+            fork = git.run("merge-base", base, head)
+            before, after = project.at(fork), project.at(head)
+            blind = replace(after, tree=WithOldChangelog(before, after))
+            result = draft(blind, Branch("topic", "main", "main", base, head, fork, head))
+            yield Redraft(int(number[1]), in_group_order(added_entries(before, after)), result)

@@ -1,0 +1,92 @@
+import pytest
+
+from twinpage.changelog.entries import Entry
+from twinpage.changelog.release import cut, pending, section_text
+from twinpage.changelog.versions import Version, next_version, version_tags
+from twinpage.errors import TwinpageError
+from twinpage.project.changes import apply
+
+OLD = "## [0.7.0] - 2026-01-01\n\n### Added\n- The start.\n"
+SITE = "https://example.com/compare"
+
+
+def release(repo, version):
+    apply(repo.root, cut(repo.project(), Version.parse(version), "2026-02-02"))
+
+
+@pytest.mark.parametrize(
+    ("latest", "group", "text", "expected"),
+    [
+        ("1.2.3", "Fixed", "It.", "1.2.4"),
+        ("1.2.3", "Security", "Stop breaking in.", "1.2.4"),
+        ("1.2.3", "Deprecated", "It.", "1.3.0"),
+        ("1.2.3", "Removed", "It.", "2.0.0"),
+        ("1.2.3", "Fixed", "**Breaking:** It.", "2.0.0"),
+        ("1.2.3", "Changed", "It (breaking).", "2.0.0"),
+        ("0.2.3", "Removed", "It.", "0.3.0"),
+    ],
+)
+def test_the_entries_decide_the_next_version(latest, group, text, expected):
+    assert str(next_version(Version.parse(latest), [Entry("Fixed", "x"), Entry(group, text)])) == expected
+
+
+def test_tags_that_are_not_versions_are_ignored(repo):
+    repo.commit()
+    for tag in ("v0.10.0", "0.9.0", "v1.0.0-rc1", "v2", "latest"):
+        repo.git("tag", tag)
+    assert list(version_tags(repo.project().git).values()) == ["0.9.0", "v0.10.0"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_cut_leaves_a_fresh_unreleased_and_moves_the_comparison_links(repo, newline):
+    body = "### Fixed\n- It, see [the guide].\n"
+    guide = "[the guide]: guide.md\n"
+    before = f"## [Unreleased]\n\n### Added\n\n{body}\n{OLD}\n[Unreleased]: {SITE}/v0.7.0...HEAD\n{guide}"
+    repo.commit("start", {"CHANGELOG.md": before.replace("\n", newline)})
+    release(repo, "0.7.1")
+    assert repo.read("CHANGELOG.md") == (
+        f"## [Unreleased]\n\n## [0.7.1] - 2026-02-02\n\n{body}\n{OLD}\n"
+        f"[Unreleased]: {SITE}/v0.7.1...HEAD\n[0.7.1]: {SITE}/v0.7.0...v0.7.1\n{guide}"
+    ).replace("\n", newline)
+    assert section_text(repo.project(), Version(0, 7, 1)) == f"{body}\n{guide}".strip()
+    assert section_text(repo.project(), Version(0, 7, 2)) is None
+
+
+def test_a_feature_in_a_released_series_moves_to_the_next_file_with_its_links(repo):
+    body = "### Added\n- [It][1].\n"
+    repo.commit("start", {"docs/changelogs/0.7.x.md": f"## [Unreleased]\n\n{body}\n{OLD}\n[1]: it.md\n"})
+    assert str(pending(repo.project()).proposed) == "0.8.0"
+    release(repo, "0.8.0")
+    assert repo.read("docs/changelogs/0.7.x.md") == f"## [Unreleased]\n\n{OLD}\n[1]: it.md\n"
+    expected = f"## [Unreleased]\n\n## [0.8.0] - 2026-02-02\n\n{body}\n[1]: it.md\n"
+    assert repo.read("docs/changelogs/0.8.x.md").endswith(expected)
+
+
+def test_entries_in_an_older_series_are_stranded_unless_that_series_is_released(repo):
+    waiting = "## [Unreleased]\n### Fixed\n- {}\n\n".format
+    repo.write("docs/changelogs/0.7.x.md", waiting("Left.") + OLD)
+    repo.commit("start", {"docs/changelogs/0.8.x.md": waiting("New.")})
+    found = pending(repo.project())
+    assert [[entry.text for entry in side] for side in (found.entries, found.stranded)] == [
+        ["New."],
+        ["Left."],
+    ]
+    assert str(found.proposed) == "0.8.0"
+    assert [entry.text for entry in pending(repo.project(), Version(0, 7, 1)).entries] == ["Left."]
+
+
+@pytest.mark.parametrize(("version", "message"), [("0.7.0", "already has"), ("0.7.1", "no entries")])
+def test_a_cut_that_makes_no_sense_is_refused(repo, version, message):
+    repo.commit("start", {"CHANGELOG.md": f"## [Unreleased]\n\n{OLD}"})
+    with pytest.raises(TwinpageError, match=message):
+        release(repo, version)
+
+
+@pytest.mark.corpora
+def test_the_sample_history_gets_its_next_release_and_keeps_its_closing_comment(nano):
+    found = pending(nano.project())
+    assert (str(found.proposed), len(found.entries), len(found.stranded)) == ("0.8.0", 3, 3)
+    before = nano.read("docs/changelogs/0.8.x.md")
+    release(nano, "0.8.0")
+    expected = before.replace("## [Unreleased]\n", "## [Unreleased]\n\n## [0.8.0] - 2026-02-02\n")
+    assert nano.read("docs/changelogs/0.8.x.md") == expected

@@ -1,0 +1,51 @@
+"""The commits that leave no trace: reverted, or undone by hand."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence, Set
+
+from twinpage.changelog.areas import area_of
+from twinpage.changelog.claims import reverted_subject
+from twinpage.changelog.commits import Commit
+
+_REVERTS = re.compile(r"(?i)\b(?:reverts(?: commit)?|refs:) ([0-9a-f]{7,64})\b")
+_SHORT = 7
+
+
+def surviving(commits: Sequence[Commit], changed: Set[str]) -> list[Commit]:
+    """The commits that still have an effect, given the paths that differ between the branch's two ends."""
+    lasting = set(changed)
+    for commit in reversed(commits):
+        lasting.update(edit.old_path for edit in commit.edits if edit.path in lasting)
+    cancelled = _reverted(commits)
+    return [commit for commit in commits if commit.id not in cancelled and _lasts(commit, lasting)]
+
+
+def main_paths(commit: Commit) -> set[str]:
+    """The files that a commit is about: its tests and docs count only when it has nothing else."""
+    paths = {edit.path for edit in commit.edits}
+    return {path for path in paths if area_of(path) == "product"} or paths
+
+
+def _lasts(commit: Commit, lasting: Set[str]) -> bool:
+    return not commit.edits or not main_paths(commit).isdisjoint(lasting)
+
+
+def _reverted(commits: Sequence[Commit]) -> set[str]:
+    """Reverts and their targets. Newest first, so that a reverted revert cancels nothing."""
+    earlier: dict[str, list[Commit]] = defaultdict(list)
+    targets = {}
+    for commit in commits:
+        quoted = reverted_subject(commit.subject)
+        if quoted is not None or "This reverts commit" in commit.body:
+            ids = _REVERTS.findall(commit.body)
+            named = [other for id in ids for other in earlier[id[:_SHORT]] if other.id.startswith(id)]
+            targets[commit.id] = named or earlier[quoted or ""][-1:]  # a rebase leaves the id out of date
+        description = commit.conventional.description if commit.conventional else commit.subject
+        for name in {commit.id[:_SHORT], commit.subject, description} - {""}:
+            earlier[name].append(commit)
+    cancelled: set[str] = set()
+    for id, undone in reversed(targets.items()):
+        if undone and id not in cancelled:
+            cancelled.update((id, *(commit.id for commit in undone)))
+    return cancelled

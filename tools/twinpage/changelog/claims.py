@@ -1,0 +1,153 @@
+"""What one commit, taken alone, asks of the changelog."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from twinpage.changelog.areas import area_of
+from twinpage.changelog.commits import Commit, Edit, Subject, parse_subject
+from twinpage.changelog.entries import BREAKING, GROUPS, Entry, group_named, single_line
+from twinpage.changelog.wording import FOLLOW_UP, SECURITY, group_of_verb, sentence
+
+Role = Literal["feature", "repair", "follow-up"]
+"""A feature can take in later commits, a repair can fold into one, and a follow-up folds into anything."""
+
+_TYPES = {
+    **dict.fromkeys(("feat", "feature", "add"), "Added"),
+    **dict.fromkeys(("perf", "change"), "Changed"),
+    **dict.fromkeys(("deprecate", "deprecation"), "Deprecated"),
+    **dict.fromkeys(("remove",), "Removed"),
+    **dict.fromkeys(("fix", "bugfix", "hotfix"), "Fixed"),
+    **dict.fromkeys(("security", "sec"), "Security"),
+}
+_INTERNAL_TYPES = frozenset(
+    ("build", "chore", "ci", "deps", "doc", "docs", "refactor", "release", "style", "test", "tests")
+)
+_INTERNAL_SCOPES = frozenset(("ci", "test", "tests", "lint", "internal", "deps-dev", "dev-deps"))
+
+_DROPPED = re.compile(
+    r"(?i)(?:fixup|squash|amend)! |merge (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b"
+    r"|sync(?:ed)? (?:branch )?(?:with |from |to )?(?:the )?(?:origin|upstream|main|master|changelog)\b"
+)
+_DECORATION = re.compile(r"^(?::\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
+_NONE = re.compile(r"(?i)(?:none|skip)(?:\.?$| *[,:;(—–-]+ *| +(?=because ))(?:because )?(.*)")
+_GROUPED = re.compile(rf"(?i)({'|'.join(GROUPS)})(?:$|: *)(.*)")
+_REVERT = re.compile(r'(?i)(revert|reapply):? +"?(.*?)"?(?: \(#\d+\))?')
+_ENDS_SUPPORT = re.compile(r"(?i)(?:drop|remove)\w* .*\bsupport\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    commit: Commit
+    scope: str | None
+    description: str
+    role: Role
+    entries: tuple[Entry, ...] = ()
+    why_none: str = ""
+    """With no entries, the kind of work that this is, or the reason that its trailer gives."""
+    firm: bool = False
+    """A trailer or a breaking mark: the author has spoken, so it never folds."""
+
+
+def claim_of(commit: Commit) -> Claim:
+    subject = _read(commit.subject)
+    scope = subject.scope.lower() if subject.scope else None
+    breaking = commit.breaking or subject.breaking
+    if _DROPPED.match(commit.subject) and not commit.changelog_trailers:
+        return Claim(commit, scope, subject.description, "repair", why_none="merges and fixups")
+    group, why_none = _judge(commit, subject)
+    if breaking and group is None:
+        group = "Removed" if group_of_verb(subject.description) == "Removed" else "Changed"
+    role = _role(subject, group)
+    text = " ".join(
+        [sentence(subject.description, scope), *map(sentence, filter(None, commit.breaking_notes))]
+    )
+    wordings = [(group, text)] if group else []
+    if trailers := commit.changelog_trailers:
+        refusal = _NONE.fullmatch(trailers[-1])
+        why_none = (refusal[1].rstrip(").") if refusal else "") or "`Changelog: none`"
+        usual = group or _group_of_edits(commit.edits)
+        wordings = [] if refusal else [_trailer(value, usual, text) for value in trailers]
+    entries = tuple(_entry(group, text, breaking) for group, text in wordings)
+    return Claim(commit, scope, subject.description, role, entries, why_none, breaking or bool(trailers))
+
+
+def reverted_subject(subject: str) -> str | None:
+    """The subject that a revert quotes."""
+    match = _REVERT.fullmatch(subject)
+    return match[2] if match else None
+
+
+def _read(subject: str) -> Subject:
+    """Forgives emoji and a Chinese colon. The type is empty when it tells nothing."""
+    plain = _DECORATION.sub("", subject)
+    parsed = parse_subject(re.sub(r"^([A-Za-z]+(?:\([^()]*\))?!?)[:：] *", r"\1: ", plain))
+    if parsed is None or parsed.type == "revert":
+        return Subject("", None, bool(parsed and parsed.breaking), plain)
+    description = _DECORATION.sub("", parsed.description) or parsed.description
+    if parsed.type in _TYPES or parsed.type in _INTERNAL_TYPES:
+        return Subject(parsed.type, parsed.scope, parsed.breaking, description)
+    if parsed.type == "breaking":
+        return Subject("", parsed.scope, True, description)
+    return Subject("", parsed.scope or parsed.type, parsed.breaking, description)  # "parser: accept tabs"
+
+
+def _judge(commit: Commit, subject: Subject) -> tuple[str | None, str]:
+    """The group, or else the kind of internal work."""
+    areas = {area_of(edit.path) for edit in commit.edits}
+    scope, verb = (subject.scope or "").lower(), group_of_verb(subject.description)
+    ships = "product" in areas or (not areas and bool(subject.type))
+    where = " and ".join(sorted(areas - {"changelog"} or areas, key=str.lower)) or "empty commits"
+    if scope in _INTERNAL_SCOPES:
+        return None, scope
+    if ships and subject.type not in ("test", "docs", "ci"):
+        if scope == "security" or SECURITY.search(subject.description):
+            return "Security", ""
+        if subject.type in _INTERNAL_TYPES and verb == "Deprecated":
+            return "Deprecated", ""
+        if subject.type in _INTERNAL_TYPES and _ENDS_SUPPORT.match(subject.description):
+            return "Removed", ""
+    if subject.type in _INTERNAL_TYPES:
+        return None, subject.type
+    group = _TYPES.get(subject.type)
+    # Docs and tooling can be what a project offers, and `feat` says that these are.
+    if group == "Added" and (ships or areas & {"docs", "tooling"}):
+        return (verb if verb in ("Changed", "Deprecated", "Removed") else group), ""
+    if not ships:
+        return None, where
+    if group:
+        return group, ""
+    if (undone := reverted_subject(subject.description)) is not None:
+        kind = _read(undone).type
+        if kind in _INTERNAL_TYPES:
+            return None, kind
+        return (
+            "Removed" if _TYPES.get(kind) == "Added" and commit.subject[:3].lower() == "rev" else "Changed"
+        ), ""
+    return verb or _group_of_edits([edit for edit in commit.edits if area_of(edit.path) == "product"]), ""
+
+
+def _group_of_edits(edits: Sequence[Edit]) -> str:
+    if edits and all(edit.after is None for edit in edits):
+        return "Removed"
+    return "Added" if any(edit.before is None for edit in edits) else "Changed"
+
+
+def _role(subject: Subject, group: str | None) -> Role:
+    if _TYPES.get(subject.type) == "Added" or (group == "Added" and group_of_verb(subject.description)):
+        return "feature"
+    if FOLLOW_UP.fullmatch(subject.description):
+        return "follow-up"
+    return "feature" if group == "Added" else "repair"
+
+
+def _trailer(value: str, group: str, text: str) -> tuple[str, str]:
+    """`Changelog: Text`, `Changelog: Fixed: Text`, or the group alone."""
+    grouped = _GROUPED.fullmatch(value)
+    return (group_named(grouped[1]) or group, grouped[2] or text) if grouped else (group, value)
+
+
+def _entry(group: str, text: str, breaking: bool) -> Entry:
+    entry = Entry(group, single_line(text))
+    return Entry(group, f"{BREAKING} {entry.text}") if breaking and not entry.breaking else entry

@@ -1,0 +1,92 @@
+"""The entries for a branch: its net effect on users."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from twinpage.changelog.areas import area_of
+from twinpage.changelog.cancelling import surviving
+from twinpage.changelog.claims import Claim, claim_of
+from twinpage.changelog.commits import Commit, read_commits
+from twinpage.changelog.entries import Entry, in_group_order
+from twinpage.changelog.files import Changelog, PlacedEntry, added_entries
+from twinpage.changelog.folding import standing
+from twinpage.changelog.pages import page_entries
+from twinpage.project.branch import Branch, changed_files
+from twinpage.project.project import Project
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    file: str
+    """Where the entries go, or stand."""
+    entries: tuple[Entry, ...]
+    """In group order."""
+    reason: str | None
+    """With no entries, why not: "because …"."""
+    written: bool
+    """Whether the entries are the branch's own, already in the changelog."""
+    notes: tuple[str, ...] = ()
+    """What a person should see to."""
+
+
+def draft(project: Project, branch: Branch) -> Draft:
+    """`project` holds the branch's files: the work tree, its last commit, or its merge with the base."""
+    changelog = Changelog(project)
+    if written := in_group_order(_written(project, branch)):
+        return Draft(written[0].file, tuple(written), None, True, _rewording(written))
+    git = project.repository
+    commits = read_commits(git, branch)
+    changes = changed_files(git, branch.fork, branch.head)
+    changed = {path for change in changes for path in (change.before, change.after) if path}
+    claims = [claim_of(commit) for commit in surviving(commits, changed)]
+    kept = standing(claims, git.blob)
+    from_pages = page_entries(project, changes, _spoken_for(kept))
+    entries = in_group_order([*(entry for claim in kept for entry in claim.entries), *from_pages])
+    notes = _rewording(entries)
+    if entries and branch.fork != branch.base_commit:
+        notes += _missed_release(changelog, project, branch)
+    reason = None if entries else _reason(branch, commits, kept)
+    return Draft(changelog.file_for(entries).path, tuple(entries), reason, False, notes)
+
+
+def _written(project: Project, branch: Branch) -> list[PlacedEntry]:
+    entries = added_entries(project.at(branch.fork), project)
+    if entries and branch.fork != branch.base_commit:  # a merge result also holds the base's newer entries
+        not_on_base = set(added_entries(project.at(branch.base_commit), project))
+        return [entry for entry in entries if entry in not_on_base]
+    return entries
+
+
+def _spoken_for(claims: Sequence[Claim]) -> set[str]:
+    """The files of commits that have a trailer, or an entry that can only be about their pages."""
+    paths: set[str] = set()
+    for claim in claims:
+        own = {edit.path for edit in claim.commit.edits}
+        if claim.commit.changelog_trailers or (claim.entries and "product" not in map(area_of, own)):
+            paths |= own
+    return paths
+
+
+def _reason(branch: Branch, commits: Sequence[Commit], claims: Sequence[Claim]) -> str:
+    if not commits:
+        return f"because there are no commits that {branch.base} lacks"
+    if not claims:
+        return "because the branch's commits cancel out"
+    internal = dict.fromkeys(claim.why_none for claim in claims if not claim.firm)
+    refusals = dict.fromkeys(claim.why_none for claim in claims if claim.firm)
+    reasons = [f"a commit says so ({'; '.join(refusals)})"] if refusals else []
+    if internal:
+        reasons.append(f"{'the rest' if refusals else 'the branch'} is internal work ({', '.join(internal)})")
+    return "because " + ", and ".join(reasons)
+
+
+def _rewording(entries: Sequence[Entry]) -> tuple[str, ...]:
+    chinese = (entry for entry in entries if entry.needs_rewording)
+    return tuple(f"reword this Chinese entry, since the changelog is in English: {e.text}" for e in chinese)
+
+
+def _missed_release(changelog: Changelog, project: Project, branch: Branch) -> tuple[str, ...]:
+    released = Changelog(project.at(branch.base_commit)).latest_cut
+    if released is None or (changelog.latest_cut and changelog.latest_cut >= released):
+        return ()
+    return (f"{branch.base} has released {released} since this branch began: merge it before adding entries",)

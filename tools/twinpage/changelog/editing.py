@@ -1,0 +1,132 @@
+"""Changes to a changelog's text. Each adds or moves whole lines, and leaves the others as they are."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from twinpage.changelog.document import UNRELEASED, Document, Section, parse
+from twinpage.changelog.entries import Entry, in_group_order, rank
+from twinpage.changelog.versions import Version
+
+_COMPARISON = re.compile(r"(\S*/compare/)(\S+?)(\.{2,3})([^.\s]\S*)")
+_LABEL = re.compile(r"\[([^\[\]]+)\]")
+
+
+def new_changelog(series: str | None, previous: Document | None) -> str:
+    """An empty changelog, with the line endings and the Unreleased link of the series before it."""
+    title, scope = (
+        (f"Changelog — {series}", f"the {series} series") if series else ("Changelog", "this project")
+    )
+    lines = [f"# {title}", "", f"What changed for users in {scope}, newest first.", "", f"## [{UNRELEASED}]"]
+    if previous and "unreleased" in previous.definitions:
+        lines += ["", previous.lines[previous.definitions["unreleased"]].rstrip()]
+    return "".join(line + (previous.newline if previous else "\n") for line in lines)
+
+
+def with_entries(text: str, entries: Iterable[Entry]) -> str:
+    """`text` with those of the entries that it lacks, under Unreleased."""
+    document, section = _with_unreleased(parse(text))
+    present = {item.entry.key for item in section.items}
+    wanted = [entry for entry in in_group_order(entries) if entry.key not in present]
+    for name, members in groupby(wanted, key=lambda entry: entry.group):
+        text = _with_group(document, section, name, [entry.text for entry in members])
+        document, section = _with_unreleased(parse(text))
+    return text
+
+
+def body_of(document: Document, section: Section) -> list[str]:
+    """A section's lines without their endings, less its heading and its empty groups."""
+    lines = [line.rstrip("\r\n") for line in document.lines[section.start : section.end]]
+    for group in reversed(section.groups[1:]):
+        at = group.heading - section.start
+        if group.end == group.heading + 1:
+            del lines[at : at + 1 + (lines[at + 1 : at + 2] == [""])]
+    while lines and not lines[-1].strip():
+        lines.pop()
+    return lines
+
+
+def definitions_for(document: Document, body: Sequence[str]) -> dict[str, str]:
+    """The link definitions that these lines use, by label."""
+    labels = (label.lower() for label in _LABEL.findall(" ".join(body)))
+    known = document.definitions
+    return {label: document.lines[known[label]].rstrip() for label in labels if label in known}
+
+
+def without_unreleased(text: str) -> str:
+    """`text` with nothing left under Unreleased."""
+    document, section = _with_unreleased(parse(text))
+    start = section.start
+    while not document.lines[start - 1].strip():
+        start -= 1
+    return "".join(document.lines[:start] + document.lines[section.end :])
+
+
+def with_release(text: str, version: Version, date: str, body: Sequence[str], links: dict[str, str]) -> str:
+    """`text` with a version's section below Unreleased, and with the link definitions that it needs."""
+    document, section = _with_unreleased(parse(text))
+    at = _after_remark(document, section)
+    document = parse(_inserted(document, at, [f"## [{version}] - {date}", "", *body], apart=True))
+    if missing := [line for label, line in links.items() if label not in document.definitions]:
+        last = max(document.definitions.values(), default=None)
+        at = document.end if last is None else last + 1
+        document = parse(_inserted(document, at, missing, apart=last is None))
+    return _with_comparison(document, version)
+
+
+def _with_unreleased(document: Document) -> tuple[Document, Section]:
+    if section := document.section(UNRELEASED):
+        return document, section
+    releases = (section.heading for section in document.sections if re.search(r"\d", section.name))
+    at = next(releases, document.end)
+    document = parse(_inserted(document, at, [f"## [{UNRELEASED}]"], apart=True))
+    return document, next(section for section in document.sections if section.name == UNRELEASED)
+
+
+def _after_remark(document: Document, section: Section) -> int:
+    """The end of a section, past a one-line comment under an empty heading ("add entries below")."""
+    following = (n for n in range(section.end, len(document.lines)) if document.lines[n].strip())
+    at = next(following, None)
+    if at is not None and not section.items and re.fullmatch("<!--.*-->", document.lines[at].strip()):
+        return at + 1
+    return section.end
+
+
+def _with_group(document: Document, section: Section, name: str, texts: list[str]) -> str:
+    """New lines follow the file's habits: its bullet, and whether a blank line follows a heading."""
+    filled = (group for each in document.sections for group in each.groups[1:] if group.items)
+    group = next((group for group in section.groups if group.name == name), None)
+    model = group if group and group.items else next(filled, None)
+    bullets = [f"{model.items[-1].marker if model else '-'} {text}" for text in texts]
+    gap = [""] if model is None or not document.lines[model.heading + 1].strip() else []
+    if group is None:
+        later = (other.heading for other in section.groups[1:] if rank(other.name) > rank(name))
+        at = next(later, _after_remark(document, section))
+        return _inserted(document, at, [f"### {name}", *gap, *bullets], apart=True)
+    if group.items:
+        return _inserted(document, group.items[-1].end, bullets)
+    return _inserted(document, group.end, gap + bullets)
+
+
+def _with_comparison(document: Document, version: Version) -> str:
+    """Move the start of the Unreleased link up to the new tag, and give the version what it covered."""
+    at = document.definitions.get("unreleased")
+    label, _, address = ("" if at is None else document.lines[at]).partition("]:")
+    found = _COMPARISON.match(address.strip())
+    if at is None or found is None or str(version) in document.definitions:
+        return "".join(document.lines)
+    site, since, dots, head = found.groups()
+    moved = f"{label}]:{address.replace(found[0], site + version.tag + dots + head)}"
+    document = parse("".join((*document.lines[:at], moved, *document.lines[at + 1 :])))
+    return _inserted(document, at + 1, [f"[{version}]: {site}{since}{dots}{version.tag}"])
+
+
+def _inserted(document: Document, at: int, new: Sequence[str], apart: bool = False) -> str:
+    """The text with `new` before line `at`, and if they stand `apart`, with a blank line on each side."""
+    before, after = document.lines[:at], document.lines[at:]
+    above = [""] if apart and before and before[-1].strip() else []
+    below = [""] if apart and after and after[0].strip() else []
+    lines = [*above, *new, *below]
+    if before and not before[-1].endswith(("\n", "\r")):
+        return "".join(before) + "".join(document.newline + line for line in lines)
+    return "".join((*before, *(line + document.newline for line in lines), *after))

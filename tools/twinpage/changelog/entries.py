@@ -1,0 +1,67 @@
+"""An entry and its group."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from twinpage.language import CHINESE
+
+GROUPS = ("Added", "Changed", "Deprecated", "Removed", "Fixed", "Security")
+BREAKING = "**Breaking:**"
+
+_MARKED = re.compile(r"(?i:^[*_\[(]*breaking(?: changes?)?[*_\]):]|[*_\[(]breaking[*_\]):])|\bBREAKING\b")
+_QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”')
+_LATIN_WORD = re.compile("[A-Za-z]+")
+
+
+@dataclass(frozen=True)
+class Entry:
+    group: str
+    """One of GROUPS, unless it was read from a file that has headings of its own, or none."""
+    text: str
+    """Markdown on one line, without the list marker."""
+
+    @property
+    def key(self) -> str:
+        """What stays the same when the entry is wrapped another way."""
+        return "".join(self.text.split())
+
+    @property
+    def breaking(self) -> bool:
+        return "breaking" in self.group.lower() or bool(_MARKED.search(self.text))
+
+    @property
+    def needs_rewording(self) -> bool:
+        return is_chinese(self.text)
+
+
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+
+def is_chinese(text: str) -> bool:
+    """Whether this is Chinese prose, and not English that quotes or names something Chinese."""
+    prose = _QUOTED.sub("", text)
+    letters = len(re.findall(CHINESE.script, prose))
+    return letters > 0 and letters >= len(_LATIN_WORD.findall(prose))
+
+
+def group_named(name: str) -> str | None:
+    return name.capitalize() if name.capitalize() in GROUPS else None
+
+
+def rank(group: str) -> int:
+    return GROUPS.index(group) if group in GROUPS else len(GROUPS)
+
+
+def in_group_order(entries: Iterable[AnyEntry]) -> list[AnyEntry]:
+    """Sorted by group, with each text once."""
+    first: dict[str, AnyEntry] = {}
+    for entry in entries:
+        first.setdefault(entry.key, entry)
+    return sorted(first.values(), key=lambda entry: rank(entry.group))
+
+
+def single_line(text: str) -> str:
+    """`text` without the line breaks and control characters that would let it out of its list item."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", " ".join(text.split()))

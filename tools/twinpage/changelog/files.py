@@ -1,0 +1,202 @@
+"""A project's changelog files: where they are, what they hold, and which one takes new entries."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from twinpage.changelog.document import UNRELEASED, Document, parse
+from twinpage.changelog.editing import new_changelog, with_entries
+from twinpage.changelog.entries import Entry
+from twinpage.changelog.versions import FIRST, Version, next_version, version_tags
+from twinpage.errors import TwinpageError, Unreadable
+from twinpage.markdown.encoding import decode
+from twinpage.project.project import Project
+
+if TYPE_CHECKING:
+    from twinpage.project.changes import Change
+
+_BOM = "\ufeff"
+_SERIES = "{series}"
+_PER_SERIES = f"docs/changelogs/{_SERIES}.md"
+_SINGLE = re.compile(r"(?i)(?:docs/)?(?:changelog|changes|history)(?:\.en(?:[-_]us)?)?\.md")
+
+
+@dataclass(frozen=True)
+class PlacedEntry(Entry):
+    """An entry that stands in a file."""
+
+    file: str
+    line: int
+    section: str
+    """`Unreleased`, or a version as its heading spells it, without a `v`."""
+
+    @property
+    def released(self) -> bool:
+        return self.section != UNRELEASED
+
+
+@dataclass(frozen=True)
+class ChangelogFile:
+    path: str
+    data: bytes | None
+    """None while the file does not exist."""
+    text: str
+    """With each line's own ending, and without a BOM."""
+    encoding: str = "utf-8"
+    bom: bool = False
+
+    @cached_property
+    def document(self) -> Document:
+        return parse(self.text)
+
+    @property
+    def entries(self) -> list[PlacedEntry]:
+        return [
+            PlacedEntry(item.entry.group, item.entry.text, self.path, item.start + 1, section.name)
+            for section in self.document.sections
+            if section.name == UNRELEASED or re.search(r"\d", section.name)
+            for item in section.items
+        ]
+
+    @property
+    def unreleased(self) -> list[PlacedEntry]:
+        return [entry for entry in self.entries if not entry.released]
+
+    def changed_to(self, text: str) -> "list[Change]":
+        from twinpage.project.changes import Change  # a draft alone never loads the code that writes
+
+        if text == self.text:
+            return []
+        return [Change(self.path, self.data, (_BOM * self.bom + text).encode(self.encoding))]
+
+
+class Changelog:
+    """One file, or one for each series."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._pattern = project.config.changelog or _detect(project.tree.paths)
+        self._series = _series_files(self._pattern, project.tree.paths)
+
+    @cached_property
+    def files(self) -> list[ChangelogFile]:
+        """The files that exist, oldest series first."""
+        paths = self._series.values() if _SERIES in self._pattern else [self._pattern]
+        return [file for path in paths if (file := self._read(path))]
+
+    @cached_property
+    def latest_cut(self) -> Version | None:
+        """The highest version that has a section."""
+        for file in reversed(self.files):
+            if versions := [version for section in file.document.sections if (version := section.version)]:
+                return max(versions)
+        return None
+
+    @cached_property
+    def latest(self) -> Version | None:
+        """The highest version that has a section, or a tag in this history."""
+        git, cut = self._project.git, [self.latest_cut] if self.latest_cut else []
+        # Asking which tags are merged walks the history, so do it only when the answer matters.
+        if git and [*version_tags(git)][-1:] > cut and git.resolve(self._project.tip):
+            return max([*cut, *version_tags(git, self._project.tip)], default=None)
+        return self.latest_cut
+
+    def version_for(self, entries: Iterable[Entry]) -> Version:
+        """The version that would ship these entries. A series that has a file but no release comes next."""
+        opened = max(self._series, default=None)
+        if self.latest is None:
+            return opened or FIRST
+        return max(next_version(self.latest, entries), opened or self.latest)
+
+    def file_for(self, entries: Iterable[Entry]) -> ChangelogFile:
+        """The file that takes these entries. Once a series is opened, it takes all until its release."""
+        if _SERIES not in self._pattern:
+            return self.file_of(FIRST)
+        opened = max(self._series, default=None)
+        is_open = opened and (self.latest is None or opened > self.latest)
+        return self.file_of(opened if opened and is_open else self.version_for(entries))
+
+    def file_of(self, version: Version) -> ChangelogFile:
+        """The file where this version belongs, which may not exist yet."""
+        path = self._pattern.replace(_SERIES, version.series)
+        if existing := next((file for file in self.files if file.path == path), None) or self._read(path):
+            return existing
+        series = version.series if _SERIES in self._pattern else None
+        return ChangelogFile(
+            path, None, new_changelog(series, self.files[-1].document if self.files else None)
+        )
+
+    def _read(self, path: str) -> ChangelogFile | None:
+        try:
+            data = self._project.tree.read(path)
+            if data is None:
+                return None
+            _, form = decode(data)  # its text has lost the difference between line endings
+        except Unreadable as error:
+            raise TwinpageError(f"{path} {error.message}", error.help) from None
+        return ChangelogFile(
+            path, data, data.decode(form.encoding).removeprefix(_BOM), form.encoding, form.bom
+        )
+
+
+def add_entries(project: Project, entries: Sequence[Entry]) -> "list[Change]":
+    """The change that puts these entries under Unreleased: none, when they are there already."""
+    changelog = Changelog(project)
+    waiting = {entry.key for file in changelog.files[-2:] for entry in file.unreleased}
+    entries = [entry for entry in entries if entry.key not in waiting]
+    if not entries:
+        return []
+    file = changelog.file_for(entries)
+    if re.search(r"(?m)^<{7} ", file.text):
+        raise TwinpageError(f"{file.path} holds conflict markers", "resolve the conflict, then try again")
+    return file.changed_to(with_entries(file.text, entries))
+
+
+def added_entries(before: Project, after: Project) -> list[PlacedEntry]:
+    """The entries that `after` has and `before` lacks.
+
+    Wrapping an entry anew, moving it (as a release does) and rewording a released one add nothing.
+    """
+    old_files, new_files = Changelog(before).files, Changelog(after).files
+    old = [entry for file in old_files if file not in new_files for entry in file.entries]
+    new = [entry for file in new_files if file not in old_files for entry in file.entries]
+    old, new = _unmatched(old, new, lambda entry: (entry.section, entry.key))
+    old, new = _unmatched(old, new, lambda entry: entry.key)
+    released = [entry for entry in old if entry.released]
+    return _unmatched(released, new, lambda entry: (entry.section, entry.group))[1]
+
+
+def _unmatched(
+    old: list[PlacedEntry], new: list[PlacedEntry], key: Callable[[PlacedEntry], Hashable]
+) -> tuple[list[PlacedEntry], list[PlacedEntry]]:
+    """What is left of each side when entries with equal keys are struck out, one for one."""
+
+    def surplus(entries: list[PlacedEntry], others: list[PlacedEntry]) -> list[PlacedEntry]:
+        available = Counter(map(key, others))
+        left = []
+        for entry in entries:
+            available[key(entry)] -= 1
+            if available[key(entry)] < 0:
+                left.append(entry)
+        return left
+
+    return surplus(old, new), surplus(new, old)
+
+
+def _detect(paths: Set[str]) -> str:
+    if _series_files(_PER_SERIES, paths):
+        return _PER_SERIES
+    singles = filter(_SINGLE.fullmatch, paths)
+    return min(singles, key=lambda path: ("/" in path, path.lower()), default=_PER_SERIES)
+
+
+def _series_files(pattern: str, paths: Iterable[str]) -> dict[Version, str]:
+    """The files that exist, oldest first, each by the first version of its series."""
+    if _SERIES not in pattern:
+        return {}
+    name = re.compile(re.escape(pattern).replace(re.escape(_SERIES), r"([0-9]{1,9})\.([0-9]{1,9})\.x"))
+    matches = filter(None, map(name.fullmatch, paths))
+    return dict(sorted((Version(int(match[1]), int(match[2]), 0), match[0]) for match in matches))

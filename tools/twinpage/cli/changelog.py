@@ -1,0 +1,92 @@
+"""`twinpage changelog draft` and `twinpage changelog add`."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import click
+
+from twinpage.changelog.draft import Draft, draft
+from twinpage.changelog.entries import GROUPS, Entry, single_line
+from twinpage.changelog.files import add_entries
+from twinpage.cli.context import open_project, print_json
+from twinpage.errors import TwinpageError
+from twinpage.project.project import Project
+from twinpage.report.terminal import one_line
+
+
+@click.group("changelog")
+def command() -> None:
+    """Draft or add changelog entries."""
+
+
+@command.command("draft")
+@click.option("--base", metavar="REF", help="The branch that this one will merge into.")
+@click.option("--write", is_flag=True, help="Put the entries under Unreleased.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+def draft_command(base: str | None, write: bool, form: str) -> None:
+    """Describe this branch's net effect on users. Entries already written on the branch win."""
+    project = open_project()
+    result = draft(project, project.branch(base))
+    wrote = _write(project, result.entries) if write and not result.written else None
+    if form == "json":
+        print_json(_as_json(result))
+        return
+    if result.reason:
+        click.echo(f"none, {one_line(result.reason)}")
+        return
+    if result.written or (write and not wrote):
+        state = "Already written in"
+    else:
+        state = "Written to" if wrote else "Draft for"
+    click.echo(f"{state} {one_line(wrote or result.file)}:")
+    for group, entries in groupby(result.entries, key=lambda entry: entry.group):
+        click.secho(f"\n### {one_line(group)}" if group else "", bold=True)
+        for entry in entries:
+            click.echo(f"- {one_line(entry.text)}")
+    if result.notes or not (write or result.written):
+        click.echo()
+    for note in result.notes:
+        _warn(note)
+    if not (write or result.written):
+        click.echo("help: add --write to put this under Unreleased, then polish the wording there")
+
+
+# An entry may well begin with the name of an option.
+@command.command("add", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("group", metavar="GROUP", type=click.Choice(GROUPS, case_sensitive=False))
+@click.argument("text")
+def add_command(group: str, text: str) -> None:
+    """Put TEXT under Unreleased. GROUP is Added, Changed, Deprecated, Removed, Fixed or Security."""
+    entry = Entry(group, single_line(text).removeprefix("- "))
+    if not entry.text.strip("-*_ "):
+        raise TwinpageError("the entry has no text", "say what changed for users, in quotes")
+    path = _write(open_project(), [entry])
+    click.echo(f"Written to {one_line(path)}, under {group}." if path else "Already under Unreleased.")
+    if entry.needs_rewording:
+        _warn("reword this Chinese entry, since the changelog is in English")
+
+
+def _write(project: Project, entries: Sequence[Entry]) -> str | None:
+    """The file that changed, if any did."""
+    from twinpage.project.changes import apply
+
+    changes = add_entries(project, entries)
+    if not changes:
+        return None
+    apply(project.root, changes)
+    return changes[0].path
+
+
+def _as_json(result: Draft) -> dict[str, object]:
+    return {
+        "version": 1,
+        "file": result.file,
+        "entries": [{"group": entry.group, "text": entry.text} for entry in result.entries],
+        "reason": result.reason,
+        "written": result.written,
+        "notes": result.notes,
+    }
+
+
+def _warn(note: str) -> None:
+    click.echo(f"{click.style('warning', fg='yellow', bold=True)}: {one_line(note)}")
