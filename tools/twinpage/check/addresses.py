@@ -55,14 +55,15 @@ def edition(url: str) -> str | None:
 @cache
 def _language_parts(*languages: Language) -> re.Pattern[str]:
     tags = sorted((tag for language in languages for tag in language.tags), key=len, reverse=True)
-    tag = f"(?:{'|'.join(tags).replace('-', '[-_]')})"
+    tag = f"(?:{'|'.join(tags).replace('-', '[-_]?')})"
     return re.compile(
-        rf"(?ai)[-_./]{tag}(?![\w(-])|^{tag}/|(?<=[?&])(?:hl|lang|language|locale|lng|setlang)=[\w-]*&?"
+        rf"(?ai)^{tag}/|[-_./]?(?<![a-z0-9]){tag}(?![a-z0-9(])"
+        r"|(?<=[?&])(?:hl|lang|language|locale|lng|setlang)=[\w-]*&?"
     )
 
 
 def has_anchor(pages: PageIndex, path: str, fragment: str) -> bool:
-    """Whether a fragment leads somewhere, under any generator's way of making ids. True if it cannot be told."""
+    """Whether a fragment leads somewhere under any generator's ids. True if that cannot be told."""
     anchors = pages.anchors(path) if fragment else None
     if anchors is None or fragment in anchors or re.fullmatch(r"top|L\d+(?:-L\d+)?|(?:_|id)\d+", fragment):
         return True

@@ -74,16 +74,14 @@ def _span(differing: Sequence[Line], lines: Sequence[Line], position: int) -> ra
 @cache
 def _lexer(label: str) -> re.Pattern[str]:
     # Samples put comments where their language has none, as in JSON, so the usual markers count everywhere.
-    markers = [r"(?<!\S)#" if label in _HASH else r"(?<!\S)#+(?![!-~])"]
-    markers.append(r"#" if label in _PYTHON else r"(?<![:\w/])//")
+    comments = [r"(?<!\S)#.*" if label in _HASH else r"(?<!\S)#+(?![!-~]).*"]
+    comments.append(r"#.*" if label in _PYTHON else r"(?<![:\w/])//.*")
     if label in _MARKERS:
-        markers.append(rf"(?<!\S){_MARKERS[label]}")
-    spans = (
-        ""
-        if label in _HASH
-        else r"|(?<![\w*.])/\*[\s\S]*?(?:\*/|\Z)|<!--[\s\S]*?(?:-->|\Z)|^=begin[\s\S]*?(?:^=end|\Z)"
-    )
-    return re.compile(rf"(?m)({_DOCSTRING})|({_STRING})|(?:{'|'.join(markers)}).*{spans}")
+        comments.append(rf"(?<!\S){_MARKERS[label]}.*")
+    if label not in _HASH:
+        comments += r"\{/\*.{0,400}?\*/\}", r"(?<![\w*./])/\*[\s\S]*?(?:\*/|\Z)", r"<!--[\s\S]*?(?:-->|\Z)"
+    comments.append(r"^=begin[\s\S]*?(?:^=end|\Z)")
+    return re.compile(rf"(?m)({_DOCSTRING})|({_STRING})|{'|'.join(comments)}")
 
 
 def _without_comments(code: str, label: str, docstrings: bool) -> str:
@@ -117,7 +115,21 @@ def _changes(here: list[str], there: list[str]) -> Iterator[tuple[int, int, int,
 
 
 def _agree(here: Sequence[Line], there: Sequence[Line], label: str, foreign: str) -> bool:
-    return _covers(here, there, label, foreign) or _covers(there, here, label, foreign)
+    return any(
+        _covers(lines, others, label, foreign) or _reworded(lines, others, foreign)
+        for lines, others in ((here, there), (there, here))
+    )
+
+
+def _reworded(lines: Sequence[Line], others: Sequence[Line], foreign: str) -> bool:
+    """Whether only a message differs. Its translation may take the same values in another order."""
+    code, other = ("\n".join(line.code for line in side) for side in (lines, others))
+    strings = re.findall(_STRING, code)
+    kept = {string for string in strings if not re.search(foreign, string)}
+    if kept == set(strings) or not all(string in other for string in kept if re.search(r"\w", string)):
+        return False
+    bare, other_bare = (re.findall(r"\w+|[^\s+,<]", re.sub(_STRING, " ", side)) for side in (code, other))
+    return sorted(bare) == sorted(other_bare)
 
 
 def _covers(lines: Sequence[Line], others: Sequence[Line], label: str, foreign: str) -> bool:
@@ -144,16 +156,16 @@ def _untrailed(tokens: str) -> str:
 
 def _masked(code: str, label: str, foreign: str) -> str:
     """The line with a NUL for each piece of translated text."""
+
+    def inside(match: re.Match[str]) -> str:
+        return f"{match[0][0]}\0{match[0][-1]}" if re.search(foreign, match[0]) else match[0]
+
+    if re.search(foreign, code):
+        code = re.sub(rf"{_STRING}|`[^`]*`|(?<!\w)<[^<>=]*>|>[^<>]*<", inside, code)
     if not re.search(foreign, code):
         return code
     if label in _FREE_TEXT:
         return "\0"
-
-    def mask(match: re.Match[str]) -> str:
-        return f"{match[0][0]}\0{match[0][-1]}" if re.search(foreign, match[0]) else match[0]
-
-    code = re.sub(rf"{_STRING}|`[^`]*`|(?<!\w)<[^<>=]*>|>[^<>]*<", mask, code)
-    # Loose text takes along the words beside it, as translation changes their order.
-    return re.sub(
-        r"(?:[\w .,!?/-]|[^\0-\x7f])+", lambda run: "\0" if re.search(foreign, run[0]) else run[0], code
-    )
+    # Loose text takes along the words and the gloss beside it, as translation changes their order.
+    loose = r"(?: \([^()]*\)|[\w .,!?/-]|[^\0-\x7f])+"
+    return re.sub(loose, lambda run: "\0" if re.search(foreign, run[0]) else run[0], code)

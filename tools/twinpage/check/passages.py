@@ -56,6 +56,12 @@ class Passage(NamedTuple):
                     return self.place(block.line + block.source.count("\n", 0, match.start()), mark)
         return self.place(self.blocks[0].line, "")
 
+    def at_link(self, link: Link) -> Place:
+        """A link's text may wrap, which puts its address on a later line."""
+        place = self.place(link.line, link.url)
+        following = self.place(link.line + 1, link.url)
+        return following if link.url not in place.excerpt and link.url in following.excerpt else place
+
 
 def sides(case: Case, group: Group) -> tuple[Passage, Passage]:
     pair = case.pair

@@ -73,7 +73,7 @@ _VOCABULARY = """
 def _size(text: str) -> float:
     # A Han character takes three bytes of UTF-8, and counting bytes is ten times faster than a regex.
     wide = (len(text.encode(errors="replace")) - len(text)) / 2
-    return 3.3 * wide + (len(text) - wide)
+    return 3.55 * wide + (len(text) - wide)
 
 
 def _value(numeral: str) -> int:

@@ -78,7 +78,7 @@ def _values(digits: str, reading: Reading | None) -> Iterator[str]:
     digits = digits.replace(",", "")
     whole, _, fraction = digits.partition(".")
     if "." in fraction or len(digits) > 15:
-        yield digits
+        yield from {digits, digits.removesuffix(".0")}
     elif reading:
         yield from map(_key, reading(float(digits)))
     elif whole != "0" and fraction.endswith("0") and fraction.strip("0"):

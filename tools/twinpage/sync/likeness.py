@@ -47,9 +47,9 @@ class Sketch:
         )
 
 
-def size(block: Block, languages: Languages) -> float:
+def prose_size(block: Block, languages: Languages) -> float:
     """In characters of English. Either side may hold text of either language."""
-    return max(languages[0].size(block.text), languages[1].size(block.text)) + sum(map(len, block.code))
+    return max(languages[0].size(block.text), languages[1].size(block.text))
 
 
 def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
@@ -61,7 +61,8 @@ def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
     else:
         kept.update(word for word in words if not word.isalpha())
     gist = frozenset(() if block.kind in VERBATIM else (word[:4] for word in language.gist(block.text)))
-    return Sketch(block, size(block, languages), frozenset(words | kept), frozenset(kept), gist)
+    size = prose_size(block, languages) + sum(map(len, block.code))
+    return Sketch(block, size, frozenset(words | kept), frozenset(kept), gist)
 
 
 def plausible(source: Block, target: Block, languages: Languages) -> bool:
@@ -109,8 +110,8 @@ class Scale:
             odds += 4
         spread = abs(log((source.size + _SLACK) / (target.size + _SLACK))) / 0.2
         odds += self.evidence(source, target) - (spread**2 / 2 if spread < 1.5 else 1.5 * spread - 1.125)
-        if one.kind is not other.kind:
-            return odds if odds > -3 else None
+        if one.kind is not other.kind and odds < -3 and not (one.kind in PROSE and other.kind in PROSE):
+            return None
         return odds if odds >= 0 else odds / (1 - odds / _WORST)
 
 

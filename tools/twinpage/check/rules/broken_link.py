@@ -6,7 +6,7 @@ A translated heading gets a new anchor, and a translated page often lives in ano
 work in one language break in the other.
 
 A link counts as working if it does on a forge or on a generated site: `install`, `install/` and
-`install.html` all lead to `install.md`. Links to other sites, and those that start with `/`, are not followed.
+`install.html` all lead to `install.md`. Links with a host or a leading `/` are not followed.
 
 ## Example
 
@@ -39,7 +39,7 @@ def check(case: Case) -> Iterator[Finding]:
         if not broken and group.target:
             passage, broken = source, _broken(case, source)
         for link, reason in broken:
-            place = passage.place(link.line, link.url)
+            place = passage.at_link(link)
             at, related = (
                 (place, source.find() if group.source else None)
                 if passage is target

@@ -7,6 +7,7 @@ that does something else.
 
 Comments, docstrings, strings and placeholders may be translated, and lines may be wrapped or indented
 another way. A word may be in backticks on one side only, and a path may differ by its language folder.
+Inline math that differs is a warning, and so are several spans that look nothing alike.
 
 ## Example
 
@@ -22,6 +23,7 @@ Run `deploy --force` to see the plan.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from itertools import islice
 
 from twinpage.check.addresses import without_language
@@ -52,10 +54,16 @@ def check(case: Case) -> Iterator[Finding]:
         if is_verbatim(group):
             if one.text != other.text:
                 yield from islice(_in_block(case, group), _FINDINGS_A_BLOCK)
-        elif (one.code != other.code or len(group.source) != len(group.target)) and (
-            finding := _inline(case, group)
-        ):
-            yield finding
+            continue
+        if one.code != other.code or len(group.source) != len(group.target):
+            yield from _inline(case, group)
+        if "$" in one.source and "$" in other.source:
+            yield from _in_math(case, group)
+
+
+def _neutral(case: Case, code: str) -> str:
+    """A language folder also changes how far a path has to climb."""
+    return re.sub(r"(?:\.\./)+", "../", without_language(code, case.pair))
 
 
 def _in_block(case: Case, group: Group) -> Iterator[Finding]:
@@ -65,7 +73,7 @@ def _in_block(case: Case, group: Group) -> Iterator[Finding]:
         if "".join(texts[0].split()) == "".join(texts[1].split()):
             return
     else:
-        texts = without_language(one.text, case.pair), without_language(other.text, case.pair)
+        texts = _neutral(case, one.text), _neutral(case, other.text)
     for here, there in differences(*texts, one.label or other.label, foreign_letter(case)):
         quotes = _quoted(one, here), _quoted(other, there)
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
@@ -88,39 +96,76 @@ def _line(block: Block, index: int) -> int:
     return min(block.line + start + index, block.end_line)
 
 
-def _inline(case: Case, group: Group) -> Finding | None:
+def _in_math(case: Case, group: Group) -> Iterator[Finding]:
+    """`number` speaks for the digits."""
     source, target = sides(case, group)
-    spare_here, spare_there = _spare(case, source.code, target.code)
+    ours, theirs = (
+        {re.sub(r"[\s\d]", "", bare_formula(formula)): formula for formula in side.formulas}
+        for side in (source, target)
+    )
+    here, there = (
+        [ours[key] for key in ours if key not in theirs],
+        [theirs[key] for key in theirs if key not in ours],
+    )
+    if here and len(here) == len(there):
+        quotes = [f"${shortened(each)}$" for each in here], [f"${shortened(each)}$" for each in there]
+        yield difference(
+            case, "code", "warning", group, quotes, (source.find(here[0]), target.find(there[0]))
+        )
+
+
+def _inline(case: Case, group: Group) -> Iterator[Finding]:
+    source, target = sides(case, group)
+    spare_here, spare_there = _spare(case, source, target)
     if not (spare_here and spare_there):
-        return None
-    here = [span for span in spare_here if not _mentions(target, span)]
-    there = [span for span in spare_there if not _mentions(source, span)]
-    if not (here and there):
-        # A span that the other side has elsewhere may still have been replaced in this place.
-        if not (here or there) or len(spare_here) != len(spare_there):
-            return None
-        here, there = here or spare_here, there or spare_there
+        return
+    here = [span for span in spare_here[:_SPANS_TRIED] if not _mentions(target, span)]
+    there = [span for span in spare_there[:_SPANS_TRIED] if not _mentions(source, span)]
+    if not (here or there):
+        return
+    # A span that the other side also has elsewhere may still have been replaced in this place.
+    one_for_one = len(spare_here) == len(spare_there) == 1
+    here, there = here or spare_here[:_SPANS_TRIED], there or spare_there[:_SPANS_TRIED]
+    # Otherwise, spans that look nothing alike may only show that each side marks other words as code.
+    alike = [(one, other) for one in here for other in there if _alike(one, other)]
+    if alike:
+        here, there = map(list, zip(*alike, strict=True))
+    severity: Severity = "error" if alike or one_for_one else "warning"
     quotes = [f"`{shortened(span)}`" for span in here], [f"`{shortened(span)}`" for span in there]
     places = source.find(here[0], _ticked(here[0])), target.find(there[0], _ticked(there[0]))
-    return difference(case, "code", "error", group, quotes, places)
+    yield difference(case, "code", severity, group, quotes, places)
 
 
-def _spare(case: Case, ours: list[str], theirs: list[str]) -> tuple[list[str], list[str]]:
-    """The spans of each side that are left once equal and translated ones have paired off."""
-    here, there = (
-        list((Counter(ours) - Counter(theirs)).elements()),
-        list((Counter(theirs) - Counter(ours)).elements()),
-    )
+def _alike(one: str, other: str) -> bool:
+    return SequenceMatcher(None, one[:100], other[:100]).ratio() > 0.7
+
+
+def _spare(case: Case, source: Passage, target: Passage) -> tuple[list[str], list[str]]:
+    """The spans of each side that are left once those that mean the same have paired off."""
+    ours, theirs = Counter(source.code), Counter(target.code)
+    here, there = list((ours - theirs).elements()), list((theirs - ours).elements())
     foreign = foreign_letter(case)
+    # Translated text matches anything, so it goes last.
     for span in sorted(here[:_SPANS_TRIED], key=lambda span: bool(re.search(foreign, span))):
-        for other in there[:_SPANS_TRIED]:
-            if same_but_translated(
-                without_language(span, case.pair), without_language(other, case.pair), foreign
+        for other in sorted(there[:_SPANS_TRIED], key=lambda span: bool(re.search(foreign, span))):
+            plain = (_neutral(case, each).removesuffix("()").removeprefix("./") for each in (span, other))
+            if (
+                same_but_translated(next(plain), next(plain), foreign)
+                or _spills(span, other, target)
+                or _spills(other, span, source)
             ):
                 here.remove(span)
                 there.remove(other)
                 break
     return here, there
+
+
+def _spills(longer: str, shorter: str, passage: Passage) -> bool:
+    """Whether the passage has the rest of the longer span as prose: `git log` against `git` log."""
+    rest = longer.replace(shorter, " ", 1)
+    return f" {shorter} " in f" {longer} " and all(
+        re.search(rf"(?ai)\b{re.escape(word)}", passage.text) for word in rest.split()
+    )
 
 
 def _mentions(passage: Passage, span: str) -> bool:

@@ -19,44 +19,51 @@ This command empties the cache folder.
 """
 
 import re
-from collections.abc import Iterator
-from statistics import median
+from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
 from twinpage.check.passages import Passage, matched, sides
 from twinpage.findings import Finding, Severity
-from twinpage.markdown.blocks import Kind
+from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import size
+from twinpage.sync.likeness import Languages, prose_size
 
 SEVERITY: Severity = "warning"
 
 
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
-_SLACK = 12
 _USUAL = 8
 """The pair's own habit counts once it has about this many blocks of some length."""
+_FEWER_SENTENCES, _OTHERWISE = (0.8, 20), (0.65, 40)
+"""The share of the longer side that the shorter must reach, and the characters added to both beforehand.
+Those keep the rule off short blocks, which vary the most."""
 
 
 def check(case: Case) -> Iterator[Finding]:
-    languages = case.pair.source_language, case.pair.target_language
+    languages = case.pair.languages
     measured = [
-        (
-            group,
-            sum(size(block, languages) for block in group.source),
-            sum(size(block, languages) for block in group.target),
-        )
+        (group, _size(group.source, languages), _size(group.target, languages))
         for group in matched(case)
         if group.source[0].kind in _PROSE and group.source[0].fingerprint != group.target[0].fingerprint
     ]
-    habit = median([1.0] * _USUAL + [there / here for _, here, there in measured if here > 60])
-    for group, here, there in measured:
-        ratio = (there + _SLACK) / (here * habit + _SLACK)
-        if not 0.75 < ratio < 1 / 0.75 and abs(there - here * habit) > 20:
+    ratios = sorted([1.0] * _USUAL + [there / here for _, here, there in measured if here > 60])
+    habit = ratios[len(ratios) // 2] or 1.0
+    for group, here, actual in measured:
+        predicted = here * habit
+        if _far_apart(predicted, actual, *_FEWER_SENTENCES):
             source, target = sides(case, group)
-            lost = (_sentences(source) - _sentences(target)) * (1 if ratio < 1 else -1)
-            if min(ratio, 1 / ratio) < (0.7 if lost > 0 else 0.5):
-                yield _finding(case, group, there / (here * habit or 1))
+            shorter, longer = (target, source) if actual < predicted else (source, target)
+            if _sentences(shorter) < _sentences(longer) or _far_apart(predicted, actual, *_OTHERWISE):
+                yield _finding(case, group, actual / (predicted or 1))
+
+
+def _size(blocks: Sequence[Block], languages: Languages) -> float:
+    return sum([prose_size(block, languages) for block in blocks])
+
+
+def _far_apart(one: float, other: float, share: float, slack: float) -> bool:
+    shorter, longer = (one, other) if one < other else (other, one)
+    return longer - shorter > 15 and shorter + slack < share * (longer + slack)
 
 
 def _sentences(passage: Passage) -> int:

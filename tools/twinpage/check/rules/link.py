@@ -5,7 +5,8 @@
 Readers of one language are sent to an old page, or to none.
 
 The language part of a path, host or query may differ, and so may the fragment of a translated heading.
-An article of one Wikipedia may stand for an article of another.
+An article of one Wikipedia may stand for an article of another. Two uploaded images with random names
+are a warning, as one may be the other's translation.
 
 ## Example
 
@@ -67,7 +68,11 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
         return None
     urls = [shortened(aim.link.url, 200) for aim in here], [shortened(aim.link.url, 200) for aim in there]
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
-    return difference(case, "link", "error", group, urls, (_place(source, here), _place(target, there)), verb)
+    redrawn = len(here) == len(there) and all(_is_upload(aim.link) for aim in here + there)
+    severity: Severity = "warning" if redrawn else "error"
+    return difference(
+        case, "link", severity, group, urls, (_place(source, here), _place(target, there)), verb
+    )
 
 
 def _aim(case: Case, passage: Passage, link: Link) -> _Aim:
@@ -101,10 +106,18 @@ def _is_translated(aim: _Aim) -> bool:
     return not aim.fragment.isascii() or bool(re.fullmatch(r"(?:_|id)\d+", aim.fragment))
 
 
+def _is_upload(link: Link) -> bool:
+    """An image host names files at random, so a translated screenshot cannot be told from a wrong one."""
+    name = link.url.rpartition("/")[2]
+    return (
+        link.image and "//" in link.url and bool(re.search(r"[0-9a-f-]{20}|(?:[A-Z][a-z0-9]{0,3}){6}", name))
+    )
+
+
 def _spells_out(passage: Passage, link: Link) -> bool:
     address = link.url.partition("//")[2].rstrip("/") or link.url.removeprefix("mailto:")
     return any(address in text for text in (passage.text, *passage.code))
 
 
 def _place(passage: Passage, aims: list[_Aim]) -> Place:
-    return passage.place(aims[0].link.line, aims[0].link.url) if aims else passage.find()
+    return passage.at_link(aims[0].link) if aims else passage.find()

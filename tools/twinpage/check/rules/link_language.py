@@ -46,7 +46,7 @@ def check(case: Case) -> Iterator[Finding]:
                 "error",
                 f"the {target.language.name} links to the {source.language.name} page {page}, "
                 f"although {twin} exists",
-                target.place(link.line, link.url),
+                target.at_link(link),
                 source.find() if group.source else None,
                 (*group.source, *group.target),
                 link.url,

@@ -27,11 +27,18 @@ from twinpage.check.case import Case
 from twinpage.check.passages import Passage, difference, is_verbatim, matched, sides
 from twinpage.findings import Finding, Place, Severity
 from twinpage.language.numbers import Numeral, implied, numerals
+from twinpage.markdown.blocks import Kind
 from twinpage.sync.align import Group
 
 SEVERITY: Severity = "error"
 
 _DIGITS = re.compile(r"\d+(?:\.\d+)*")
+_ADDRESS = r"https?://[!-~]+"
+_ORDINAL = r"[(（]?\d\d?(?:\.\d\d?)*(?:[)）、:：]|\.(?!\d))"
+_SECTION = r"\d\d?(?:\.\d\d?)+\s"
+_NUMBERING = "#"
+_IN_EVERY_TEXT = {"0", "1"}
+"""Most sentences hold a word for these, such as "a", "no" or 一."""
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -48,26 +55,42 @@ def _compare(case: Case, group: Group) -> Finding | None:
     source, target = sides(case, group)
     ours, theirs = _numerals(source), _numerals(target)
     spare_here, spare_there = _spare(ours, theirs), _spare(theirs, ours)
-    if not (spare_here or spare_there):
-        return None
-    here, there = _unexcused(spare_here, source, target), _unexcused(spare_there, target, source)
     # A digit in a name (K8s, v2) counts only against the same name with another digit.
-    names = {each.name for each in here} & {each.name for each in there}
-    here, there = ([each for each in side if not each.name or each.name in names] for side in (here, there))
-    # A value said once more on one side is style, unless it stands in for one that the other side lacks.
+    names = {"", *({each.name for each in spare_here} & {each.name for each in spare_there})}
+    spare_here, spare_there = (
+        [each for each in side if each.name in names] for side in (spare_here, spare_there)
+    )
+    here, there = _unexcused(spare_here, source, target), _unexcused(spare_there, target, source)
+    replaced = len(ours) == len(theirs) and bool(here or there)
+    if replaced:
+        here = here or [each for each in spare_here if each.values & _IN_EVERY_TEXT]
+        there = there or [each for each in spare_there if each.values & _IN_EVERY_TEXT]
+    # A value said once more on one side is style, unless it stands in for another.
     new_here, new_there = _absent(here, theirs), _absent(there, ours)
-    if not (here and there and (new_here or new_there or len(ours) == len(theirs))):
-        here, there = new_here, new_there
-        if not (here or there):
-            return None
-    here, there = new_here or here, new_there or there
-    values = [each.name + each.text for each in here], [each.name + each.text for each in there]
+    if here and there and (replaced or new_here or new_there):
+        here, there = new_here or here, new_there or there
+    else:
+        here, there = ([each for each in side if not each.name] for side in (new_here, new_there))
+    if not (here or there):
+        return None
+    values = list(map(_written, here)), list(map(_written, there))
     places = _place(source, here), _place(target, there)
     return difference(case, "number", "error" if here and there else "warning", group, values, places, "says")
 
 
 def _numerals(passage: Passage) -> list[Numeral]:
-    return numerals(" ; ".join([passage.text, *passage.formulas]), passage.language)
+    text = " ; ".join([passage.text, *passage.formulas])
+    found = numerals(re.sub(_ADDRESS, " ", text) if "://" in text else text, passage.language)
+    # The other side may leave its numbering to Markdown or to the site.
+    if found and (
+        re.match(_ORDINAL, text) or (passage.blocks[0].kind is Kind.HEADING and re.match(_SECTION, text))
+    ):
+        found[0] = found[0]._replace(name=_NUMBERING)
+    return found
+
+
+def _written(numeral: Numeral) -> str:
+    return numeral.name.removeprefix(_NUMBERING) + numeral.text
 
 
 def _spare(ours: list[Numeral], theirs: list[Numeral]) -> list[Numeral]:

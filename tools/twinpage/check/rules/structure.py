@@ -21,12 +21,13 @@ stretch where the two texts are too far apart to be matched: the other rules kee
 ```
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from twinpage.check.case import Case
-from twinpage.check.passages import shortened
+from twinpage.check.passages import matched, shortened, sides
 from twinpage.findings import Finding, Place, Severity
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.sync.align import Group
@@ -35,7 +36,6 @@ SEVERITY: Severity = "error"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    reported: set[tuple[int, int]] = set()
     previous: Group | None = None
     for (sure, complete), stretch in groupby(case.groups, key=_state):
         groups = list(stretch)
@@ -43,52 +43,69 @@ def check(case: Case) -> Iterator[Finding]:
             yield _unsure(case, groups, previous)
         elif not complete:
             yield from _unmatched(case, groups, previous)
-        else:
-            for group in groups:
-                if finding := _reshaped(case, group, reported):
-                    yield finding
         previous = next((group for group in reversed(groups) if group.source and group.target), previous)
+    yield from _restyled(case)
+    yield from _heading_levels(case)
+    yield from _table_shapes(case)
 
 
 def _state(group: Group) -> tuple[bool, bool]:
     return group.sure, group.sure and bool(group.source and group.target)
 
 
-def _reshaped(case: Case, group: Group, reported: set[tuple[int, int]]) -> Finding | None:
-    """`reported` holds the pairs of tables whose shapes are known to differ."""
-    one, other = group.source[0], group.target[0]
-    severity: Severity = "error"
-    if len(group.source) != len(group.target):
-        severity, here, there = "warning", _counted(group.source), _counted(group.target)
-    elif one.kind is not other.kind:
-        if Kind.HEADING not in (one.kind, other.kind):
-            severity = "warning"
-        here, there = _counted([one]), _counted([other])
-    elif one.kind is Kind.HEADING and one.level != other.level:
-        here, there = f"a level {one.level} heading", f"a level {other.level} heading"
-    elif one.cells != other.cells and (one.container, other.container) not in reported:
-        reported.add((one.container, other.container))
-        here, there = f"a table of {one.cells} columns", f"a table of {other.cells} columns"
-    else:
-        return None
-    source, target = case.pair.source_language.name, case.pair.target_language.name
-    message = f"the {target} has {there} where the {source} has {here}"
-    at, related = case.in_target(other.line), case.in_source(one.line)
-    return case.finding("structure", severity, message, at, related, (*group.source, *group.target))
+def _restyled(case: Case) -> Iterator[Finding]:
+    for group in matched(case):
+        one, other = group.source[0], group.target[0]
+        if one.kind is not other.kind or len(group.source) != len(group.target):
+            severity: Severity = "error" if Kind.HEADING in (one.kind, other.kind) else "warning"
+            yield _contrast(case, severity, group, _counted(group.source), _counted(group.target))
+        elif one.label != other.label and one.kind is Kind.TITLE:
+            yield _contrast(case, "warning", group, _described(group.source), _described(group.target))
+
+
+def _heading_levels(case: Case) -> Iterator[Finding]:
+    headings = (
+        group for group in matched(case) if group.source[0].kind is group.target[0].kind is Kind.HEADING
+    )
+    for shift, stretch in groupby(headings, key=lambda group: group.target[0].level - group.source[0].level):
+        run = list(stretch) if shift else []
+        # Many in a row have one cause.
+        rest = f", and the next {len(run) - 1} headings differ likewise" if len(run) > 2 else ""
+        for group in run[:1] if rest else run:
+            here, there = (f"a level {side[0].level} heading" for side in (group.source, group.target))
+            yield _contrast(case, "error", group, here + rest, there)
+
+
+def _table_shapes(case: Case) -> Iterator[Finding]:
+    tables: dict[int, Group] = {}
+    for group in matched(case):
+        if group.source[0].cells != group.target[0].cells:
+            tables.setdefault(group.target[0].container, group)
+    for group in tables.values():
+        here, there = (f"a table of {side[0].cells} columns" for side in (group.source, group.target))
+        yield _contrast(case, "error", group, here, there)
+
+
+def _contrast(case: Case, severity: Severity, group: Group, here: str, there: str) -> Finding:
+    source, target = sides(case, group)
+    message = f"the {target.language.name} has {there} where the {source.language.name} has {here}"
+    return case.finding(
+        "structure", severity, message, target.find(), source.find(), group.source + group.target
+    )
 
 
 def _unmatched(case: Case, groups: list[Group], previous: Group | None) -> Iterator[Finding]:
     here = [block for group in groups for block in group.source if _is_seen(block)]
     there = [block for group in groups for block in group.target if _is_seen(block)]
-    for blocks, language, places in (
-        (here, case.pair.source_language, here and _places(case, here, [], previous)),
-        (there, case.pair.target_language, there and _places(case, [], there, previous)),
-    ):
-        if places:
-            # Front matter is mostly settings, and each language's pages may need their own.
-            severity: Severity = "warning" if all(block.kind is Kind.META for block in blocks) else "error"
-            message = f"only the {language.name} has {_described(blocks)}"
-            yield case.finding("structure", severity, message, *places, blocks)
+    # Front matter is mostly settings, and a bare title only puts a box around what follows.
+    slight = all(block.kind is Kind.META or not block.source for block in here + there)
+    severity: Severity = "warning" if slight else "error"
+    if here and there:
+        yield _contrast(case, severity, Group(tuple(here), tuple(there)), _described(here), _described(there))
+    elif blocks := here or there:
+        language = case.pair.source_language if here else case.pair.target_language
+        message = f"only the {language.name} has {_described(blocks)}"
+        yield case.finding("structure", severity, message, *_places(case, here, there, previous), blocks)
 
 
 def _unsure(case: Case, groups: list[Group], previous: Group | None) -> Finding:
@@ -118,15 +135,19 @@ def _vacancy(document: Document, after: int, distance: int) -> int:
 
 
 def _is_seen(block: Block) -> bool:
-    """Markup with no words and no links, such as a `<br>`, says nothing that a reader could miss."""
-    return block.kind is not Kind.HTML or bool(block.text.strip() or block.links or block.code)
+    """A comment, a `<br>` or a blank paragraph says nothing that a reader could miss."""
+    if block.kind is Kind.HTML:
+        return block.label != "comment" and bool(block.text.strip() or block.links or block.code)
+    return not re.fullmatch(r"(?:&#160;|&nbsp;|<br ?/?>|\s)+", block.source)
 
 
 def _described(blocks: Sequence[Block]) -> str:
     first = blocks[0]
     if first.kind is Kind.META and len(blocks) == 1:
         return f"the front-matter key `{first.label}`"
-    opening = shortened(first.text if first.kind is Kind.CODE else first.source, 40)
+    if first.kind is Kind.TITLE and len(blocks) == 1:
+        return f"the `{first.label}` box “{shortened(first.source, 40)}”".removesuffix(" “”")
+    opening = shortened(first.text if first.kind is Kind.CODE else first.source or first.label, 40)
     if len(blocks) == 1:
         return f"the {first.kind} “{opening}”"
     if first.kind is Kind.HEADING:

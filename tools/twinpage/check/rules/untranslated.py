@@ -28,9 +28,12 @@ from twinpage.sync.align import Group
 SEVERITY: Severity = "error"
 
 _QUOTED = r"“[^“”]*”|\"[^\"]*\"|「[^「」]*」|『[^『』]*』|《[^《》]*》|‘[^‘’]*’|(?<![A-Za-z])'[^']*'"
+_TEMPLATE = r"\{[{%][^{}]*[%}]\}"
 _BRACKETED = r"[(（][^()（）]*[)）]"
 _LINK_TEXT = r"\[([^\[\]]+)\][(\[]|<a [^<>]*>([^<>]+)"
 _EMPHASIS = r"\*([^*]+)\*|(?<!\w)_([^_]+)_(?!\w)"
+_LETTERS = {Kind.HEADING: 2, Kind.TITLE: 2, Kind.PARAGRAPH: 4, Kind.ROW: 8}
+"""Fewer Han characters than this, with no full stop, may be a name or a term."""
 _COPIED_WORDS = 10
 """Among other prose, a shorter run of Latin words is likely a message or a title."""
 
@@ -70,12 +73,12 @@ def _leftover(group: Group, source: Language, target: Language) -> str:
 
 
 def _left_in(block: Block, group: Group, source: Language, target: Language) -> str:
-    if not re.search(source.script, block.text):
+    if not re.search(source.script, block.text) or re.match(r"\[\d+\] ", block.text):  # a citation
         return ""
     translated = source.latin and (target.latin or re.search(target.script, block.text))
     if translated and block.text.count(" ") < _COPIED_WORDS:
         return ""
-    text = re.sub(_QUOTED, "\0", _without(_LINK_TEXT, block.source, block.text))
+    text = re.sub(f"{_QUOTED}|{_TEMPLATE}", "\0", _without(_LINK_TEXT, block.source, block.text))
     if not translated and _is_wholly_in(source, block, text):
         return block.text.strip()
     for run in source.prose(re.sub(_BRACKETED, "\0", _without(_EMPHASIS, block.source, text))):
@@ -88,14 +91,14 @@ def _left_in(block: Block, group: Group, source: Language, target: Language) -> 
 def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
     """A block with nothing else in it needs less to count as prose than a run among other words."""
     ends_a_sentence = text.rstrip().endswith(tuple(".:!?。：！？"))
+    words = re.findall(r"[A-Za-z][\w'’./-]*", text, re.ASCII)
     if language.latin:
-        words = re.findall(r"(?<!\S)[A-Za-z][a-z]*[,.:!?]?(?!\S)", text)
-        return (ends_a_sentence and len(words) >= 2) or any(language.prose(text))
+        small = sum(word.islower() and word.rstrip(".").replace("-", "").isalpha() for word in words)
+        enough = 1 if ends_a_sentence else 2 if block.kind is Kind.PARAGRAPH else len(words) + 1
+        return (len(words) > 1 and small >= max(enough, len(words) / 2)) or any(language.prose(text))
     letters = len(re.findall(language.script, text))
-    if block.kind is Kind.ROW or text.strip().lower() in language.labels:
-        return False
-    enough = 2 if ends_a_sentence or block.kind in (Kind.HEADING, Kind.TITLE) else 5
-    return letters >= enough and letters > len(re.findall(r"[A-Za-z]+", re.sub(r"[A-Z]\w*", "X", text)))
+    enough = 2 if ends_a_sentence else _LETTERS.get(block.kind, 5)
+    return letters >= max(enough, len(words)) and text.strip().lower() not in language.labels
 
 
 def _without(pattern: str, markdown: str, text: str) -> str:
