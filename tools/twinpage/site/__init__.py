@@ -1,0 +1,1 @@
+"""The bilingual site. Only `plugin`, `edition`, `stack`, `files` and `search` know MkDocs."""

@@ -1,0 +1,129 @@
+"""One language's half of the site, as MkDocs builds it."""
+
+from html import escape, unescape
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from twinpage.language import Language
+from twinpage.site import generated, head
+from twinpage.site.article import Article, render_article
+from twinpage.site.files import Menu, PageFile
+from twinpage.site.navigation import Folder, Titles
+from twinpage.site.paths import HOME, Entry
+from twinpage.site.render.headings import Heading
+from twinpage.site.render.islands import Dialect
+from twinpage.site.site import STATUS, Site
+from twinpage.site.words import WORDS, other
+
+
+class Edition:
+    def __init__(
+        self, site: Site, reader: Language, found: dict[str, File], titles: Titles, config: MkDocsConfig
+    ) -> None:
+        """`found` holds the files that MkDocs found, by their path in the project."""
+        self.site, self.reader, self._config = site, reader, config
+        self.prefix = site.addresses.prefix(reader)
+        self.pages = {
+            key: PageFile(site, entry, reader, found.get(entry.file_for(reader) or ""), config)
+            for key, entry in site.entries.items()
+        }
+        self.menu = Menu(site, reader, self.pages, titles)
+        self.articles: dict[str, Article] = {}
+        self.search_index: str | None = None
+
+    def render(self, page: Page, markdown: str, dialect: Dialect) -> str:
+        """Do for a page all that `Page.render` does, and return its content."""
+        entry = _entry(page)
+        path = entry.file_for(self.reader)
+        if path is None:
+            return ""
+        article = render_article(self.site, entry, self.reader, self.pages[entry.key].text, markdown, dialect)
+        self.articles[entry.key] = article
+        page.markdown = markdown
+        page.toc = _table_of_contents(article.headings)
+        page.present_anchor_ids = set(article.ids)
+        # The theme takes a title for HTML.
+        page._title_from_render = escape(next((h.title for h in article.headings if h.level == 1), ""))
+        if "title" in page.meta:
+            page.meta["title"] = escape(str(page.meta["title"]))
+        if self.site.repository and not _has_own_edit_links(self._config):
+            page.edit_url = self.site.repository.link("edit", path)
+        if entry.written_in(self.reader) is not self.reader:
+            page.meta.setdefault("search", {"boost": 0.5})
+        return article.html
+
+    def generate(self) -> None:
+        """Write the pages that have no file. They show the titles of the others, so they come last."""
+        made = {key: file.page for key, file in self.pages.items() if file.page and not file.entry.files}
+        folders = {key: self.menu.folder(key.removesuffix(HOME)) for key in made if key != STATUS}
+        titles = {key: self._title(folder) for key, folder in folders.items()}
+        titles |= {HOME: self._config.site_name, STATUS: WORDS[self.reader].status}
+        for key, page in made.items():
+            page._title_from_render = escape(titles[key])
+        for key, page in made.items():
+            if key == STATUS:
+                body = generated.status_table(self.site, self.reader, self._title)
+            else:
+                body = generated.index_list(self.site, folders[key], self.reader, self._title)
+            page.content = f"<h1>{escape(titles[key])}</h1>\n{body}"
+            page.meta["search"] = {"exclude": True}
+            page.edit_url = None
+
+    def frame(self, page: Page, context: dict[str, Any]) -> None:
+        """Add what surrounds the content: notices, the canonical address, alternates and the switch."""
+        entry, reader = _entry(page), self.reader
+        if article := self.articles.get(entry.key):
+            page.content = article.preface + (page.content or "")
+        urls = generated.alternates(self.site, entry, self._top)
+        self._config.extra["alternate"] = [{"lang": name, "link": url} for name, url in urls.items()]
+        if page.canonical_url:
+            page.canonical_url = urls[WORDS[entry.written_in(reader)].locale]
+        twin = self.site.addresses.twin(entry.key, reader)
+        context["twinpage_switch"] = {"url": twin, "words": WORDS[other(reader)]}
+
+    def finish(self, page: Page, html: str) -> str:
+        entry = _entry(page)
+        sections = self.articles[entry.key].sections if entry.key in self.articles else None
+        html = head.with_script(html, head.page_data(self.site, entry, self.reader, sections))
+        return head.with_languages(html, entry.written_in(self.reader), self.reader)
+
+    def sitemap(self) -> str:
+        entries = [file.entry for file in self.pages.values() if not file.is_draft]
+        return generated.sitemap(self.site, entries, self._top)
+
+    @property
+    def _top(self) -> str:
+        """The site's address with its slash, or "" if it has none."""
+        return f"{self._config.site_url.rstrip('/')}/" if self._config.site_url else ""
+
+    def _title(self, item: Folder | str) -> str:
+        if isinstance(item, Folder):
+            return self.menu.title(item)
+        page = self.pages[item].page
+        return unescape(str(page.title)) if page and page.title else item
+
+
+def _entry(page: Page) -> Entry:
+    assert isinstance(page.file, PageFile)
+    return page.file.entry
+
+
+def _has_own_edit_links(config: MkDocsConfig) -> bool:
+    """MkDocs's own guess is the branch `master` and the folder `docs`."""
+    return bool(config.edit_uri_template) or config.edit_uri not in (None, "edit/master/docs/")
+
+
+def _table_of_contents(headings: list[Heading]) -> TableOfContents:
+    top: list[AnchorLink] = []
+    parents: list[AnchorLink] = []
+    for heading in headings:
+        link = AnchorLink(escape(heading.title), escape(heading.id), heading.level)
+        while parents and parents[-1].level >= heading.level:
+            parents.pop()
+        (parents[-1].children if parents else top).append(link)
+        parents.append(link)
+    return TableOfContents(top)

@@ -1,0 +1,1 @@
+"""Markdown to HTML with the structure that GitHub gives it."""
