@@ -71,7 +71,7 @@ def test_follow_ups_fold_into_a_fix_but_a_second_fix_does_not(topic):
 def test_a_hidden_feature_hides_its_fixes_unless_they_have_a_trailer(topic):
     topic.commit("feat: add export\n\nChangelog: none (behind a flag)", {"src/export.py": "1\n"})
     topic.commit("fix: quote commas", {"src/export.py": "2\n"})
-    assert drafted(topic).reason == "because a commit says so (behind a flag)"
+    assert drafted(topic).reason == "a commit says so (behind a flag)"
     topic.commit("fix: x\n\nChangelog: Say this.", {"src/export.py": "3\n"})
     assert texts(topic) == ["Say this."]
 
@@ -96,13 +96,35 @@ def test_a_feature_removed_by_hand_leaves_nothing(topic):
     topic.commit("feat: add export", {"src/export.py": "1\n"})
     topic.git("rm", "-q", "src/export.py")
     topic.commit("feat: remove export")
-    assert drafted(topic).reason == "because the branch's commits cancel out"
+    assert drafted(topic).reason == "the branch's commits cancel out"
+
+
+def test_removing_one_new_feature_spares_another_that_shares_a_file(topic):
+    topic.commit("feat: add CSV export", {"src/export.py": "1\n", "src/other.py": "export\n"})
+    topic.commit("feat: add import", {"src/import.py": "2\n", "src/other.py": "export\nimport\n"})
+    topic.git("rm", "-q", "src/export.py")
+    topic.commit("feat: remove the export", {"src/other.py": "import\n"})
+    assert texts(topic) == ["Add import."]
+
+
+def test_work_in_progress_and_fixes_that_name_the_feature_fold_into_it(topic):
+    topic.commit("wip", {"src/export.py": APP.upper()})
+    edit(topic, "feat: add CSV export", "LINE 1\n", "done\n", "src/export.py")
+    edit(topic, "fix: quote commas", "LINE 9\n", "quoted\n", "src/export.py")
+    topic.commit("fix: list CSV export in the menu", {"src/other.py": "menu\n"})
+    assert texts(topic) == ["Add CSV export."]
+
+
+def test_a_fix_to_the_branchs_own_speed_up_folds_too(topic):
+    edit(topic, "perf: cache lookups", "old line 3", "cache")
+    edit(topic, "fix: forget on logout", "cache", "cache, forget")
+    assert texts(topic) == ["Cache lookups."]
 
 
 def test_a_research_note_and_a_first_translation_are_additions(topic):
     topic.commit("docs: new guide", {"docs/zh-CN/b.md": "# 乙\n", "docs/en/b.md": "# B\n"})
     topic.commit("docs: index", {"docs/research/README.md": "# Index\n"})
-    assert drafted(topic).reason == "because the branch is internal work (docs)"
+    assert drafted(topic).reason == "the branch is internal work (docs)"
     topic.commit("docs: x", {"docs/research/zh-CN/c.md": "# 缓存\n", "docs/research/en/c.md": "# Caches\n"})
     topic.commit("docs: y", {"docs/en/setup.md": "# Setting up\n"})
     assert texts(topic) == ["A research note: Caches.", "English translation of “Setting up”."]

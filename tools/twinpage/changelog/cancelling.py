@@ -7,6 +7,7 @@ from collections.abc import Sequence, Set
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.claims import reverted_subject
 from twinpage.changelog.commits import Commit
+from twinpage.changelog.wording import group_of_verb, topics
 
 _REVERTS = re.compile(r"(?i)\b(?:reverts(?: commit)?|refs:) ([0-9a-f]{7,64})\b")
 _SHORT = 7
@@ -31,9 +32,22 @@ def _lasts(commit: Commit, lasting: Set[str]) -> bool:
     return not commit.edits or not main_paths(commit).isdisjoint(lasting)
 
 
+def _description(commit: Commit) -> str:
+    return commit.conventional.description if commit.conventional else commit.subject
+
+
+def _removes(commit: Commit, maker: Commit) -> bool:
+    """Whether `commit` deletes every file that `maker` created, and names nothing but its feature."""
+    created = {edit.path for edit in maker.edits if edit.before is None} & main_paths(maker)
+    deleted = {edit.path for edit in commit.edits if edit.after is None}
+    named = topics(_description(commit).partition(" ")[2])
+    return bool(created and named) and created <= deleted and named <= topics(maker.subject)
+
+
 def _reverted(commits: Sequence[Commit]) -> set[str]:
     """Reverts and their targets. Newest first, so that a reverted revert cancels nothing."""
     earlier: dict[str, list[Commit]] = defaultdict(list)
+    creators: dict[str, Commit] = {}
     targets = {}
     for commit in commits:
         quoted = reverted_subject(commit.subject)
@@ -41,8 +55,15 @@ def _reverted(commits: Sequence[Commit]) -> set[str]:
             ids = _REVERTS.findall(commit.body)
             named = [other for id in ids for other in earlier[id[:_SHORT]] if other.id.startswith(id)]
             targets[commit.id] = named or earlier[quoted or ""][-1:]  # a rebase leaves the id out of date
-        description = commit.conventional.description if commit.conventional else commit.subject
-        for name in {commit.id[:_SHORT], commit.subject, description} - {""}:
+        elif group_of_verb(_description(commit)) == "Removed":
+            makers = (
+                creators[edit.path] for edit in commit.edits if not edit.after and edit.path in creators
+            )
+            targets[commit.id] = [
+                maker for maker in {m.id: m for m in makers}.values() if _removes(commit, maker)
+            ]
+        creators.update((edit.path, commit) for edit in commit.edits if edit.before is None)
+        for name in {commit.id[:_SHORT], commit.subject, _description(commit)} - {""}:
             earlier[name].append(commit)
     cancelled: set[str] = set()
     for id, undone in reversed(targets.items()):

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.commits import Commit, Edit, Subject, parse_subject
@@ -11,7 +10,7 @@ from twinpage.changelog.entries import BREAKING, GROUPS, Entry, group_named, sin
 from twinpage.changelog.wording import FOLLOW_UP, SECURITY, group_of_verb, sentence
 
 Role = Literal["feature", "repair", "follow-up"]
-"""A feature can take in later commits, a repair can fold into one, and a follow-up folds into anything."""
+"""A repair can fold into the commit that it mends, and a follow-up (`wip`, `fix typo`) into any."""
 
 _TYPES = {
     **dict.fromkeys(("feat", "feature", "add"), "Added"),
@@ -29,6 +28,7 @@ _INTERNAL_SCOPES = frozenset(("ci", "test", "tests", "lint", "internal", "deps-d
 _DROPPED = re.compile(
     r"(?i)(?:fixup|squash|amend)! |merge (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b"
     r"|sync(?:ed)? (?:branch )?(?:with |from |to )?(?:the )?(?:origin|upstream|main|master|changelog)\b"
+    r"|merge \S+ into \S+$|(?:fix: )?(?:fix|resolve)\w* (?:merge|rebase) conflicts?\b"
 )
 _DECORATION = re.compile(r"^(?::\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
 _NONE = re.compile(r"(?i)(?:none|skip)(?:\.?$| *[,:;(—–-]+ *| +(?=because ))(?:because )?(.*)")
@@ -37,8 +37,7 @@ _REVERT = re.compile(r'(?i)(revert|reapply):? +"?(.*?)"?(?: \(#\d+\))?')
 _ENDS_SUPPORT = re.compile(r"(?i)(?:drop|remove)\w* .*\bsupport\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(NamedTuple):
     commit: Commit
     scope: str | None
     description: str

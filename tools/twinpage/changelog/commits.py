@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from twinpage.project.branch import Branch
 from twinpage.project.git import Git
@@ -11,8 +12,7 @@ _SUBJECT = re.compile(r"(?i)(?!wip\b)([a-z]+)(?:\(([^()]+)\))?(!)?: +(\S.*)")
 _FOOTER = re.compile(r"(?:BREAKING CHANGE|[\w-]+)(?::(?: |$)| #)")
 
 
-@dataclass(frozen=True, slots=True)
-class Subject:
+class Subject(NamedTuple):
     """A conventional subject: `type(scope)!: description`."""
 
     type: str
@@ -21,8 +21,7 @@ class Subject:
     description: str
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     """What a commit did to one file."""
 
     path: str

@@ -6,7 +6,6 @@ Line numbers in this module index `Document.lines`, and a range excludes its end
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from twinpage.changelog.entries import Entry, group_named
@@ -17,15 +16,14 @@ UNRELEASED = "Unreleased"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _BULLET = re.compile(r"( {0,3}[-*+])(?:[ \t]|$)")
-_FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
+_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _DEFINITION = re.compile(r" {0,3}\[([^\]]+)\]:[ \t]*\S")
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,}")
 _NUMBERED = re.compile(r"(?i)\[?(?:version |release )?v?(\d+\.\d+\.\d+[\w.+-]*)")
 _UNRELEASED = re.compile(r"(?i)\W*(?:v?\d[\w.]*[^\w.]+)?unreleased\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     entry: Entry
     start: int
     end: int
@@ -33,16 +31,14 @@ class Item:
     """The bullet, with its indentation."""
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(NamedTuple):
     name: str
     heading: int
     end: int
     items: tuple[Item, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(NamedTuple):
     name: str
     """UNRELEASED, a version, or whatever else the heading says."""
     heading: int
@@ -61,8 +57,7 @@ class Section:
         return [item for group in self.groups for item in group.items]
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(NamedTuple):
     lines: tuple[str, ...]
     """With their endings."""
     sections: tuple[Section, ...]

@@ -22,7 +22,7 @@ class Draft:
     entries: tuple[Entry, ...]
     """In group order."""
     reason: str | None
-    """With no entries, why not: "because …"."""
+    """With no entries, the words that follow "none, because"."""
     written: bool
     """Whether the entries are the branch's own, already in the changelog."""
     notes: tuple[str, ...] = ()
@@ -69,15 +69,15 @@ def _spoken_for(claims: Sequence[Claim]) -> set[str]:
 
 def _reason(branch: Branch, commits: Sequence[Commit], claims: Sequence[Claim]) -> str:
     if not commits:
-        return f"because there are no commits that {branch.base} lacks"
+        return f"there are no commits that {branch.base} lacks"
     if not claims:
-        return "because the branch's commits cancel out"
+        return "the branch's commits cancel out"
     internal = dict.fromkeys(claim.why_none for claim in claims if not claim.firm)
     refusals = dict.fromkeys(claim.why_none for claim in claims if claim.firm)
     reasons = [f"a commit says so ({'; '.join(refusals)})"] if refusals else []
     if internal:
         reasons.append(f"{'the rest' if refusals else 'the branch'} is internal work ({', '.join(internal)})")
-    return "because " + ", and ".join(reasons)
+    return ", and ".join(reasons)
 
 
 def _rewording(entries: Sequence[Entry]) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ def draft_command(base: str | None, write: bool, form: str) -> None:
         print_json(_as_json(result))
         return
     if result.reason:
-        click.echo(f"none, {one_line(result.reason)}")
+        click.echo(f"none, because {one_line(result.reason)}")
         return
     if result.written or (write and not wrote):
         state = "Already written in"
