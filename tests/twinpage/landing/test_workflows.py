@@ -1,0 +1,123 @@
+"""The workflow template, the composite action and the pre-commit hook, run as their hosts would run them."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[3]
+TEMPLATE = ROOT / "tools/twinpage/landing/templates/workflow.yml"
+WORKFLOWS = [TEMPLATE, *sorted(ROOT.glob(".github/workflows/*.yml"))]
+ACTION = ROOT / "action.yml"
+PROGRAMS = Path(sys.executable).parent
+BASE = "ma$(touch${IFS}owned)in"  # a legal branch name
+
+
+def steps_of(path):
+    content = yaml.safe_load(path.read_text(encoding="utf-8"))
+    return [step for job in content.get("jobs", {"": content.get("runs")}).values() for step in job["steps"]]
+
+
+class Runner:
+    """A pull request's trial merge, checked out the way actions/checkout does it."""
+
+    def __init__(self, repo, folder):
+        repo.commit("docs: start", {"docs/zh-CN/a.md": "等待 3 秒。\n", "docs/en/a.md": "Wait 3 seconds.\n"})
+        repo.git("branch", "-m", BASE)
+        self.repo, self.folder, self.summary = repo, folder, folder / "summary.md"
+
+    def open_pull_request(self, subject, files):
+        self.repo.git("switch", "-qc", "topic")
+        self.repo.commit(subject, files)
+        self.repo = self.repo.clone(self.folder / "checkout")
+        self.repo.git("switch", "-q", "--detach", f"origin/{BASE}")
+        self.repo.git("merge", "-q", "--no-ff", "--no-edit", "origin/topic")
+
+    def use_this_twinpage(self):
+        (self.folder / "twinpage").symlink_to(PROGRAMS.parent)
+
+    def run(self, path, name, **values):
+        step = next(step for step in steps_of(path) if step.get("name") == name)
+        assert set(values) <= set(step["env"])
+        given = {"RUNNER_TEMP": self.folder, "GITHUB_STEP_SUMMARY": self.summary, "GITHUB_ACTION_PATH": ROOT}
+        env = os.environ | {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"} | given
+        env |= dict.fromkeys(step["env"], "") | values
+        command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+        done = subprocess.run(command, cwd=self.repo.root, env=env, capture_output=True, encoding="utf-8")
+        assert self.repo.git("status", "--porcelain") == ""
+        return done.returncode, done.stdout + done.stderr
+
+
+@pytest.fixture
+def runner(repo, tmp_path):
+    return Runner(repo, tmp_path)
+
+
+def test_every_workflow_passes_actionlint():
+    program = shutil.which("actionlint") or pytest.skip("actionlint is not installed; .ci/run installs it")
+    done = subprocess.run([program, *WORKFLOWS], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("path", [*WORKFLOWS, ACTION], ids=lambda path: path.name)
+def test_no_expression_is_pasted_into_a_script(path):
+    scripts = [step["run"] for step in steps_of(path) if "run" in step]
+    assert scripts and not any("${{" in script for script in scripts)
+
+
+def test_the_workflow_blocks_a_feature_without_an_entry_unless_it_is_labelled(runner):
+    runner.open_pull_request("feat: add export", {"src/export.py": "1\n"})
+    runner.use_this_twinpage()
+    code, out = runner.run(TEMPLATE, "Judge the pull request", BASE=f"origin/{BASE}", EXCUSED="false")
+    assert code == 1 and "::error title=twinpage changelog::" in out
+    assert "Add export" in runner.summary.read_text()
+    code, out = runner.run(TEMPLATE, "Judge the pull request", BASE=f"origin/{BASE}", EXCUSED="true")
+    assert code == 0 and "none, because the pull request has the no-changelog label" in out
+
+
+@pytest.mark.parametrize("source", ["", "twinpage"])
+def test_the_workflow_says_what_to_set_when_it_has_no_source(runner, source):
+    code, out = runner.run(TEMPLATE, "Install twinpage", SOURCE=source)
+    assert code == 2 and out.startswith("::error::Set the repository variable TWINPAGE_SOURCE")
+
+
+def test_the_action_gates_a_pull_request_and_keeps_its_inputs_as_text(runner):
+    runner.open_pull_request("feat: add export", {"src/export.py": "1\n"})
+    runner.use_this_twinpage()
+    reason = '"; touch owned; `touch owned` *'
+    code, out = runner.run(ACTION, "Run twinpage", BASE=BASE, REASON=reason)
+    assert code == 0 and f"none, because {reason}" in out
+
+
+def test_the_action_checks_the_pages_when_there_is_no_base(runner):
+    runner.repo.commit("docs: wait longer", {"docs/zh-CN/a.md": "等待 5 秒。\n"})
+    runner.use_this_twinpage()
+    code, out = runner.run(ACTION, "Run twinpage", STRICT="true")
+    assert code == 1 and "file=docs/zh-CN/a.md" in out
+    assert "stale" in runner.summary.read_text()
+    assert runner.run(ACTION, "Run twinpage", COMMAND="release")[0] == 2
+
+
+@pytest.mark.install
+@pytest.mark.parametrize(
+    ("path", "values"), [(ACTION, {"PYTHON": sys.executable}), (TEMPLATE, {"SOURCE": f"git+{ROOT.as_uri()}"})]
+)
+def test_the_install_step_gives_a_twinpage_that_has_its_templates(runner, path, values):
+    code, out = runner.run(path, "Install twinpage", **values)
+    assert code == 0, out
+    program = runner.folder / "twinpage/bin/twinpage"
+    subprocess.run([program, "init", "--skills", "--ci"], cwd=runner.repo.root, check=True)
+    assert runner.repo.read(".github/workflows/twinpage.yml") == TEMPLATE.read_text()
+
+
+def test_the_pre_commit_hook_fails_on_a_page_without_its_translation(runner):
+    [hook] = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    program, *args = shlex.split(hook["entry"])
+    assert (program, runner.repo.twinpage(*args).code) == ("twinpage", 0)
+    runner.repo.write("docs/zh-CN/b.md", "新的一页。\n")
+    assert runner.repo.twinpage(*args).code == 1
