@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, loaded only when it runs."""
 
+import gc
 import importlib
 import io
 import os
@@ -91,6 +92,10 @@ def land_pr() -> None:
 
 
 def _run(args: list[str]) -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # git's paths are UTF-8, whatever the locale says
+        os.environ.setdefault("PYTHONIOENCODING", sys.stdout.encoding)
+        os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "twinpage", *args])
+    gc.set_threshold(100_000)  # blocks are many and hold no cycles, so frequent collections only cost time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(

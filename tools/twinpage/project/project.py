@@ -20,6 +20,8 @@ from twinpage.project.tree import CommitTree, Tree, WorkTree
 
 RECORDS = ".twinpage"
 
+_LISTS_PAIRS = "`twinpage check --format json` lists the pairs"
+
 
 def record_path(target: str) -> str:
     return f"{RECORDS}/{target}.sync"
@@ -116,18 +118,21 @@ class Project:
             )
 
     def _pairs_at(self, given: str | Path) -> list[Pair]:
-        absolute = Path(os.path.abspath(given))
-        real = absolute.parent.resolve() / absolute.name  # a linked page is known by its own name
-        path = Path(os.path.relpath(real, self.root)).as_posix()
-        if pair := self.pages.pair_of(path):
-            return [pair]
-        folder = "" if path == "." else f"{path}/"
-        if inside := [
-            pair for pair in self.pairs if pair.source.startswith(folder) or pair.target.startswith(folder)
-        ]:
-            return inside
-        problem = "is not part of any pair" if absolute.exists() else "does not exist"
-        raise TwinpageError(f"{given} {problem}", "`twinpage check --format json` lists the pairs")
+        here = Path(os.path.abspath(given))
+        # Findings name paths from the root, and their commands must run from any folder.
+        for absolute in (here, self.root / given):
+            real = absolute.parent.resolve() / absolute.name  # a linked page is known by its own name
+            path = Path(os.path.relpath(real, self.root)).as_posix()
+            if pair := self.pages.pair_of(path):
+                return [pair]
+            folder = "" if path == "." else f"{path}/"
+            if inside := [
+                p for p in self.pairs if p.source.startswith(folder) or p.target.startswith(folder)
+            ]:
+                return inside
+            if absolute.exists():
+                raise TwinpageError(f"{given} is not part of any pair", _LISTS_PAIRS)
+        raise TwinpageError(f"{given} does not exist", _LISTS_PAIRS)
 
 
 def _root_without_git(start: Path) -> Path:

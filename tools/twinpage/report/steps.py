@@ -16,7 +16,7 @@ Status = Literal["passed", "warning", "blocked", "skipped"]
 
 _COLOURS = {"passed": "green", "warning": "yellow", "blocked": "red", "skipped": None}
 _LEVELS = {"passed": "notice", "warning": "warning", "blocked": "error"}
-_MOST_NOTES = 20
+_MOST_NOTES = 100
 
 
 class Step(NamedTuple):

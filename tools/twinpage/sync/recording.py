@@ -34,12 +34,13 @@ def advanced(record: Record, pair: Pair, source: Document, target: Document) -> 
         return accepted(pair, source, target, record)
     if any(verdict.state == "moved" for verdict in verdicts):
         verdicts.sort(key=lambda verdict: verdict.target_line)  # the order that the source had
-    entries = []
+    entries: list[Entry] = []
     for verdict, fresh in zip(verdicts, record_of(verdicts), strict=True):
+        old = verdict.entry
         if verdict.state not in behind:
-            entries.append(verdict.entry if verdict.state == "synced" and verdict.entry else fresh)
-        elif verdict.entry and verdict.entry not in entries[-1:]:
-            # A stale group's targets may come from several entries; each must stay accounted for.
-            stays = verdict.state in STALE and verdict.target
-            entries.append(verdict.entry._replace(target=fresh.target) if stays else verdict.entry)
+            entries.append(old if old and verdict.state == "synced" else fresh)
+        elif old and verdict.state in STALE and verdict.target:
+            entries.append(old._replace(target=fresh.target))  # they may come from several old entries
+        elif old and not (entries and entries[-1] is old):
+            entries.append(old)
     return tuple(entries)

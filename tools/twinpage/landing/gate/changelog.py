@@ -24,7 +24,7 @@ def _written_step(merge: Merge, draft: Draft, entries: tuple[str, ...], excuse: 
     status: Status = "warning" if draft.notes else "passed"
     if late := _too_late(merge, draft.entries):
         first = late[0]
-        detail = f"merged, an entry stands in {first.section}, which is already released ({first.file}:{first.line})"
+        detail = f"the merge puts an entry in the released section {first.section}: {first.file}:{first.line}"
         help = f"merge {merge.branch.base} into this branch, and move it under Unreleased"
         return Step("changelog", "warning" if excuse else "blocked", detail, (*entries, help))
     notes = draft.notes

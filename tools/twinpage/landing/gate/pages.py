@@ -35,7 +35,7 @@ def changed_results(merge: Merge) -> list[Result]:
 
 
 def pages_step(kind: PairKind, merge: Merge, results: Sequence[Result]) -> Step:
-    results = [result for result in results if result.pair.kind == kind]
+    results = [result for result in results if result.pair.kind == kind and _is_news(merge, result)]
     if not results:
         return Step(kind, "skipped", f"no {KINDS[kind]} changed")
     status: Status = "passed"
@@ -55,6 +55,11 @@ def pages_step(kind: PairKind, merge: Merge, results: Sequence[Result]) -> Step:
     return Step(kind, status, detail, (*reports, *notes))
 
 
+def _is_news(merge: Merge, result: Result) -> bool:
+    """A pair whose record alone changed, as after `init`, is not worth a line."""
+    return bool(result.findings) or not merge.touched.isdisjoint((result.pair.source, result.pair.target))
+
+
 def _owing(result: Result) -> Result:
     """Whoever changes a source answers for its translation, also where that was behind before."""
     owed = tuple(f for f in result.older if f.rule in _BEHIND and f.severity == "error")
@@ -71,16 +76,24 @@ def _blocks(merge: Merge, result: Result, finding: Finding) -> bool:
 
 def _report(merge: Merge, result: Result) -> str:
     pair = result.pair
-    state = "in sync" if result.state == "synced" else result.state
-    found = [f"{by_rule(result.findings)}"] if result.findings else []
-    found += [f"{by_rule(result.older)} from before this branch"] if result.older else []
-    outcome = f"{state} ({'; '.join(found)})" if found else state
+    outcome = _outcome(result)
     changed = [path for path in (pair.source, pair.target) if path in merge.touched]
     if pair.mode == "mirrored" and len(changed) == 1:
         return f"{changed[0]} changed and {merge.after.pages.twin(changed[0])} did not: {outcome}"
     if pair.mode != "mirrored" and pair.source in changed and result.state != "orphan":
         return f"{pair.source} changed, so its {pair.target_language.name} must be refreshed: {outcome}"
     return f"{' and '.join(changed) or 'the record of ' + pair.source} changed: {outcome}"
+
+
+def _outcome(result: Result) -> str:
+    state = "in sync" if result.state == "synced" else result.state
+    stale = sum(finding.rule == "stale" for finding in result.findings)
+    parts = [f"stale in {count(stale, 'block')}" if stale else state]
+    if others := [finding for finding in result.findings if finding.rule not in ("stale", result.state)]:
+        parts.append(f"with findings ({by_rule(others)})")
+    if result.older:
+        parts.append(f"with debt from before this branch ({by_rule(result.older)})")
+    return ", ".join(parts)
 
 
 def _to_mirror(finding: Finding) -> str:
