@@ -1,0 +1,65 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.DEFAULT_GOAL := help
+.PHONY: help run test test-install test-model lint format docs serve reference bench constraints clean
+
+help: ## List the chores
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
+
+run: .venv/base ## Check this repository's own bilingual docs
+	$(BIN)/twinpage check
+
+test: .venv/dev ## Run the tests; those that need Chromium, Gitea or the corpora skip without them
+	$(BIN)/pytest -q -n auto --dist loadfile $(PYTEST_OPTIONS)
+
+test-install: .venv/dev ## Install the wheel and the git URL with pip and uv, and use each extra
+	$(BIN)/pytest -q -n auto -m install $(PYTEST_OPTIONS)
+
+test-model: .venv/dev ## Run the openai engine against a local model (see docs/reference/engines.md)
+	$(BIN)/pytest -q -m model
+
+lint: .venv/dev ## Run ruff, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/dev ## Format the code
+	$(BIN)/ruff check --fix --quiet .
+	$(BIN)/ruff format .
+
+docs: .venv/site ## Build the site into site/
+	$(BIN)/mkdocs build --strict
+
+serve: .venv/site ## Serve the site, rebuilding on each edit
+	$(BIN)/mkdocs serve
+
+reference: .venv/base ## Regenerate the reference pages that come from the code
+	$(BIN)/python scripts/reference.py
+
+bench: .venv/dev ## Measure speed and memory against their targets
+	$(BIN)/python benchmarks/speed.py
+	for script in benchmarks/steadyhand_*.py benchmarks/site_build.py; do $(BIN)/python $$script || exit; done
+
+constraints: ## Pin the newest version of every dependency
+	$(PYTHON) -m venv --clear .tools/newest
+	.tools/newest/bin/python -m pip install --quiet --editable '.[dev]'
+	head -n 1 constraints.txt > .tools/constraints.txt
+	.tools/newest/bin/python -m pip freeze --exclude-editable >> .tools/constraints.txt
+	mv .tools/constraints.txt constraints.txt
+
+clean: ## Remove everything that the chores made
+	rm -rf .venv .tools site dist .hypothesis .*_cache
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/base: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+.venv/site .venv/dev: .venv/%: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[$*]'
+	@touch $@ .venv/base

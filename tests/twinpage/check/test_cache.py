@@ -1,0 +1,105 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+from support.pages import RECORD, SOURCE, TARGET, change_source, pair_files, rules, start
+
+CACHE = ".git/twinpage/findings.cache"
+
+
+def toggle(path, one, other):
+    def change(repo):
+        text = repo.read(path)
+        repo.write(path, text.replace(one, other) if one in text else text.replace(other, one))
+
+    return change
+
+
+def come_and_go(path, content):
+    return lambda repo: (
+        (repo.root / path).unlink() if (repo.root / path).exists() else repo.write(path, content)
+    )
+
+
+CHANGES = [
+    toggle(SOURCE, "随时可以删除", "重启后有效"),
+    toggle(TARGET, "`digest`", "`hash`"),
+    toggle("docs/lru.md", "# LRU", "# Other"),
+    toggle("twinpage.toml", 'code = "error"', 'code = "off"'),
+    toggle("twinpage.toml", 'mode = "generated"', 'mode = "translated"'),
+    toggle("twinpage.toml", '"缓存" = "cache"', '"缓存" = "buffer"'),
+    come_and_go("docs/figure.png", "image"),
+    come_and_go("docs/research/en/other.md", "# Other\n"),
+    come_and_go(RECORD, "twinpage-sync 1\n"),
+    lambda repo: repo.twinpage("accept", SOURCE),
+    lambda repo: repo.commit(),
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cached_run_equals_an_uncached_one_after_any_change(repo, seed):
+    start(repo)
+    for path in (SOURCE, TARGET):
+        links = "[LRU](../../lru.md#lru) ![](../../figure.png) [x](../zh-CN/other.md)"
+        repo.write(path, f"{repo.read(path)}\n{links}\n")
+    repo.write(
+        "twinpage.toml",
+        repo.read("twinpage.toml") + '[rules]\ncode = "error"\n[glossary]\n"缓存" = "cache"\n',
+    )
+    repo.commit("docs: link", {"docs/lru.md": "# LRU\n", "docs/research/zh-CN/other.md": "# 其他\n"})
+    repo.twinpage("accept", SOURCE)
+    seen = set()
+    for change in random.Random(seed).sample(CHANGES * 2, 2 * len(CHANGES)):
+        change(repo)
+        cached = repo.twinpage("check")
+        assert cached == repo.twinpage("check", "--no-cache")
+        seen.add(cached.out)
+    assert len(seen) > 5
+
+
+def test_a_cached_run_loads_no_parser(repo):
+    start(repo).twinpage("check")
+    command = [sys.executable, "-X", "importtime", "-m", "twinpage", "check"]
+    imports = [
+        subprocess.run(command + flag, cwd=repo.root, capture_output=True).stderr
+        for flag in ([], ["--no-cache"])
+    ]
+    assert [b"pyromark" in listing for listing in imports] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data.replace(b'"stale"', b'"synced"')]
+)
+def test_a_damaged_cache_is_ignored(repo, damage):
+    change_source(start(repo))
+    expected = repo.twinpage("check")
+    repo.write(CACHE, damage((repo.root / CACHE).read_bytes()))
+    assert repo.twinpage("check") == expected
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(repo):
+    change_source(start(repo, recorded=False))
+    repo.write(".git/twinpage", "a file where the folder should be")
+    assert rules(repo.findings()) == ["stale"]
+
+
+def test_runs_at_once_and_on_several_cores_print_what_one_core_prints(repo):
+    for number in range(60):
+        for path, text in pair_files(False, f"docs/zh/{number}.md", f"docs/en/{number}.md").items():
+            repo.write(path, text)
+    repo.commit()
+    for number in range(0, 60, 7):
+        repo.replace(f"docs/zh/{number}.md", "随时", f"第 {number} 天")
+    command = [sys.executable, "-m", "twinpage", "check", "--format", "json"]
+    runs = [
+        subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        for _ in "ab"
+    ]
+    outputs = {run.communicate()[0].decode() for run in runs} | {repo.twinpage(*command[3:]).out}
+    one_by_one = [
+        f for n in sorted(range(0, 60, 7), key=str) for f in repo.findings("--no-cache", f"docs/zh/{n}.md")
+    ]
+    assert len(outputs) == 1
+    assert repo.findings() == one_by_one and len(one_by_one) == 9
