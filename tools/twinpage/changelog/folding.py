@@ -22,7 +22,7 @@ def standing(claims: Sequence[Claim], read: ReadBlob) -> list[Claim]:
     for claim in claims:
         novelty.follow_files(claim)
         folds = novelty.is_refined_by(claim) if claim.role == "feature" else novelty.is_mended_by(claim)
-        introduces = claim.role == "feature" or any(entry.group == "Changed" for entry in claim.entries)
+        introduces = claim.role == "feature" or (claim.role == "repair" and _is_change(claim))
         if folds or introduces:
             novelty.add(claim, topics(claim.description) if introduces and not folds else set())
         if claim.firm or not folds:
@@ -108,6 +108,10 @@ class _Novelty:
     def _split(self, blob: str | None) -> list[bytes]:
         data = self._read(blob) if blob else None
         return [text for line in (data or b"").splitlines() if (text := line.strip(b" \t{}()[];,"))]
+
+
+def _is_change(claim: Claim) -> bool:
+    return any(entry.group == "Changed" for entry in claim.entries)
 
 
 def _main_edits(claim: Claim) -> list[Edit]:
