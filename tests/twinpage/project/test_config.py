@@ -70,7 +70,8 @@ def test_exclude_may_match_either_side(repo, pattern):
 
 
 def test_english_may_be_the_source(repo):
-    layout = f'[[pairs]]\nsource = "{TARGET}"\ntarget = "{SOURCE}"\nsource-language = "en"\ntarget-language = "zh-CN"'
+    layout = f'[[pairs]]\nsource = "{TARGET}"\ntarget = "{SOURCE}"\n'
+    layout += 'source-language = "en"\ntarget-language = "zh-CN"'
     repo.commit("docs: add", pair_files(generated=False) | {"twinpage.toml": layout})
     repo.replace(TARGET, "on disk", "in memory")
     [finding] = repo.findings()
