@@ -71,3 +71,7 @@ class Document:
     """Whether a banner says that the page is generated."""
     notices: tuple[tuple[Notice, Block], ...] = ()
     """The banners and language-switch lines, which `blocks` leaves out."""
+
+    def with_notices(self) -> list[Block]:
+        """The blocks and the notices, in the order of the page."""
+        return sorted([*self.blocks, *(block for _, block in self.notices)], key=lambda block: block.start)

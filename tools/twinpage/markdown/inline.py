@@ -63,7 +63,8 @@ class Inline:
         plain: list[str] = []
         code: list[str] = []
         links: list[Link] = []
-        self.details = details = []
+        details: list[str] = []
+        self.details = details
         last, in_link = None, 0
         for what, span in chain((event,), events):
             if "Text" in what:

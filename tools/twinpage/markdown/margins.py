@@ -10,8 +10,11 @@ _MARKER = re.compile(r"[^>\t]")
 
 def margin_at(data: bytes, start: int) -> str:
     """What the further lines of the block that starts here must begin with."""
-    before = data[data.rfind(b"\n", 0, start) + 1 : start].decode()
-    return before and _MARKER.sub(" ", _FOOTNOTE.sub("    ", _TASK.sub("", before)))
+    return margin_under(data[data.rfind(b"\n", 0, start) + 1 : start].decode())
+
+
+def margin_under(markers: str) -> str:
+    return markers and _MARKER.sub(" ", _FOOTNOTE.sub("    ", _TASK.sub("", markers)))
 
 
 def outdent(text: str, margin: str) -> str:

@@ -1,0 +1,80 @@
+"""What a translator is told about a block."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.translate.plan import Draft, Fresh
+from twinpage.translate.segment import Segment
+
+_NEIGHBOUR = 160
+"""How many characters of a neighbouring block are shown."""
+
+
+def segments(draft: Draft, earlier: Mapping[str, Block], glossary: Mapping[str, str]) -> list[Segment]:
+    """The draft's open blocks. `earlier` holds earlier source blocks by fingerprint."""
+    if not (slots := draft.open):
+        return []
+    contexts = dict(_contexts(draft.source.blocks, {slot.block.start for slot in slots}))
+    return [
+        Segment(
+            slot.id,
+            draft.pair.source,
+            slot.block.source,
+            contexts[slot.block.start],
+            previous_source(slot, earlier),
+            None if slot.edited else "\n\n".join(block.source for block in slot.old) or None,
+            _terms(slot.block, glossary),
+            str(slot.block.kind),
+            draft.pair.languages,
+        )
+        for slot in slots
+    ]
+
+
+def previous_source(slot: Fresh, earlier: Mapping[str, Block]) -> str | None:
+    wanted = slot.entry.source if slot.entry and slot.old and not slot.edited else ()
+    if not wanted or not all(value in earlier for value in wanted):
+        return None
+    return "\n\n".join(earlier[value].source for value in wanted)
+
+
+def _contexts(blocks: tuple[Block, ...], wanted: set[int]) -> Iterator[tuple[int, str]]:
+    headings: list[Block] = []
+    headers: dict[int, Block] = {}
+    for number, block in enumerate(blocks):
+        if block.kind is Kind.HEADING:
+            headings = [heading for heading in headings if heading.level < block.level]
+        header = headers.setdefault(block.container, block) if block.kind is Kind.ROW else block
+        if block.start in wanted:
+            lines = {
+                "Section": " > ".join(_flat(heading)[:_NEIGHBOUR] for heading in headings),
+                "Front-matter key": block.label if block.kind is Kind.META else "",
+                "Table header": _flat(header)[:_NEIGHBOUR] if header is not block else "",
+                "Before": _flat(blocks[number - 1])[-_NEIGHBOUR:] if number else "",
+                "After": _flat(blocks[number + 1])[:_NEIGHBOUR] if number + 1 < len(blocks) else "",
+            }
+            yield block.start, "\n".join(f"{name}: {text}" for name, text in lines.items() if text)
+        if block.kind is Kind.HEADING:
+            headings.append(block)
+
+
+def _flat(block: Block) -> str:
+    return " ".join(block.source.split())
+
+
+def _terms(block: Block, glossary: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    """An entry works in both directions."""
+    found = {}
+    for term, translation in glossary.items():
+        if _holds(block.text, term):
+            found[term] = translation
+        elif block.text.isascii() != term.isascii() and _holds(block.text, translation):
+            found[translation] = term
+    return tuple(found.items())
+
+
+def _holds(text: str, term: str) -> bool:
+    if not term.isascii():
+        return term in text
+    return bool(term) and bool(re.search(rf"(?i)(?<![a-z]){re.escape(term)}", text))

@@ -1,0 +1,65 @@
+"""What a run of `translate` is asked for, and what comes of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from twinpage.project.changes import Change
+from twinpage.project.pairs import Pair
+from twinpage.translate.segment import Segment
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    afresh: bool = False
+    """Translate every block again."""
+    force: bool = False
+    """Overwrite hand edits, and blocks of a generated page that fail `check`."""
+    apply: bool = False
+    """Write what is otherwise only proposed for a mirrored pair."""
+    dry_run: bool = False
+    waive: tuple[str, ...] = ()
+    """Rules whose findings do not refuse an answer. The record notes each waiver."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    path: str
+    line: int
+    message: str
+    help: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """The files of one pair, which change together."""
+
+    pair: Pair
+    changes: tuple[Change, ...]
+    translated: int
+    copied: int
+    moved: int
+    removed: int
+
+
+@dataclass(slots=True)
+class Outcome:
+    updates: list[Update] = field(default_factory=list)
+    """Written, unless this is a dry run."""
+    proposals: list[Update] = field(default_factory=list)
+    """For mirrored pairs; not written."""
+    failures: list[Problem] = field(default_factory=list)
+    """Each kept a page from being written, or an answer from being used."""
+    warnings: list[Problem] = field(default_factory=list)
+    waiting: list[Segment] = field(default_factory=list)
+    """Blocks that nobody has been asked for yet: those in the packet, or those a dry run would send."""
+    packet: Path | None = None
+    sent: int = 0
+    usage: str = ""
+    """The engine's requests and tokens, in words."""
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for update in self.updates for change in update.changes]

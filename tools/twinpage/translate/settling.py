@@ -1,0 +1,148 @@
+"""Turn the finished drafts into changes, and write each pair's together."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+
+from twinpage.errors import TwinpageError
+from twinpage.findings import command
+from twinpage.markdown.encoding import Form, decode, encode
+from twinpage.project.changes import Change
+from twinpage.project.pairs import Pair
+from twinpage.sync.align import Group
+from twinpage.sync.comparison import Comparison
+from twinpage.sync.record import Record
+from twinpage.sync.recording import accepted
+from twinpage.translate import journal
+from twinpage.translate.links import Relinker, Twin
+from twinpage.translate.outcome import Problem, Update
+from twinpage.translate.page import Built, Misfit, add_banner, build, relink, twin_of
+from twinpage.translate.plan import turned
+from twinpage.translate.prose import needs_translation
+from twinpage.translate.work import Job, Work
+
+
+def settle(work: Work) -> None:
+    """Write every pair whose blocks all have a good translation, and note the result in `work.outcome`."""
+    ready: list[tuple[Job, list[Built]]] = []
+    for job in work.jobs():
+        if not any(draft.open or draft.hand_edits for draft in job.drafts):
+            try:
+                ready.append((job, [build(draft) for draft in job.drafts]))
+            except Misfit as misfit:
+                work.outcome.failures.append(_misfit(job.comparison.pair, misfit))
+    # Links can be turned only now, when it is known which pages and headings there will be.
+    coming = {
+        built.draft.pair.source: built.twin()
+        for job, pages in ready
+        for built in pages
+        if not _only_proposed(work, job) or job.comparison.target
+    }
+    twins = cache(lambda page: coming.get(page) or _standing_twin(work, page))
+    for job, pages in ready:
+        try:
+            if update := _update(job.comparison, [_finished(work, built, twins) for built in pages]):
+                _deliver(work, job, update)
+        except Misfit as misfit:
+            work.outcome.failures.append(_misfit(job.comparison.pair, misfit))
+        except TwinpageError as error:
+            work.outcome.failures.append(Problem(job.comparison.pair.target, 1, error.message, error.help))
+
+
+def _finished(work: Work, built: Built, twins: Callable[[str], Twin | None]) -> Built:
+    project, pair = work.project, built.draft.pair
+
+    def twin_in_language(page: str) -> Twin | None:
+        if page == pair.source:
+            return own
+        other = project.pages.pair_of(page)
+        language = other and (other.source_language if page == other.source else other.target_language)
+        return twins(page) if language is pair.source_language else None
+
+    own = built.twin()
+    built = relink(built, Relinker(pair, project.pages, twin_in_language))
+    return add_banner(built, project.config.translate.banner) if pair.mode == "generated" else built
+
+
+def _standing_twin(work: Work, page: str) -> Twin | None:
+    pair = work.project.pages.pair_of(page)
+    comparison = pair and work.comparer.compare(pair)
+    if not (pair and comparison and comparison.source and comparison.target):
+        return None
+    if page == pair.source:
+        return twin_of(
+            pair.target, comparison.target, [Group(v.source, v.target) for v in comparison.verdicts]
+        )
+    return twin_of(pair.source, comparison.source, [Group(v.target, v.source) for v in comparison.verdicts])
+
+
+def _update(comparison: Comparison, pages: Sequence[Built]) -> Update | None:
+    changes = list(_page_changes(comparison, pages))
+    drafts = [built.draft for built in pages]
+    has_work = any(draft.has_work for draft in drafts)
+    # A banner or a link is no reason to vouch for a pair that nobody has verified.
+    if has_work or (changes and comparison.origin != "none"):
+        changes += comparison.record_changes(_record(comparison, pages))
+    if not changes:
+        return None
+    fresh = [needs_translation(s.block, d.pair.source_language) for d in drafts for s in d.fresh]
+    moved, removed = sum(draft.moved for draft in drafts), sum(draft.removed for draft in drafts)
+    return Update(comparison.pair, tuple(changes), sum(fresh), fresh.count(False), moved, removed)
+
+
+def _page_changes(comparison: Comparison, pages: Sequence[Built]) -> Iterator[Change]:
+    for built, old in zip(pages, (comparison.target_page, comparison.source_page), strict=False):
+        if old and old.document.text == built.document.text:
+            continue
+        model = old or comparison.source_page
+        form = decode(model.data)[1] if model else Form()
+        # A new page takes its source's line endings, but is always UTF-8.
+        data = encode(built.document.text, form if old else Form(newline=form.newline))
+        yield Change(built.draft.pair.target, old.data if old else None, data)
+
+
+def _record(comparison: Comparison, pages: Sequence[Built]) -> Record:
+    forward = pages[0].record()
+    if len(pages) == 1:
+        return forward
+    backward = turned(pages[1].draft.pair, pages[1].record())[1]
+    record = accepted(comparison.pair, pages[1].document, pages[0].document, forward + backward)
+    unsure = {b.fingerprint for v in comparison.verdicts if v.state == "unrecorded" for b in v.source}
+    return tuple(entry for entry in record if unsure.isdisjoint(entry.source))
+
+
+def _only_proposed(work: Work, job: Job) -> bool:
+    return job.comparison.pair.mode == "mirrored" and not work.options.apply
+
+
+def _deliver(work: Work, job: Job, update: Update) -> None:
+    proposed = _only_proposed(work, job)
+    if not (proposed or work.options.dry_run):
+        _require_unchanged_source(work, job.comparison)
+        journal.write(work.project, update.changes)
+        for draft in job.drafts:
+            work.store.forget(draft.pair.target)
+    (work.outcome.proposals if proposed else work.outcome.updates).append(update)
+    work.outcome.warnings += [warning for draft in job.drafts for warning in work.warnings(draft)]
+
+
+def _require_unchanged_source(work: Work, comparison: Comparison) -> None:
+    """An engine may take minutes, and the author may have kept writing."""
+    path, page = comparison.pair.source, comparison.source_page
+    with suppress(OSError):
+        if page and (work.project.root / path).read_bytes() == page.data:
+            return
+    raise TwinpageError(
+        f"{path} changed while it was being translated; nothing was written",
+        f"run `{command('translate', path)}` again: the answers that still fit are kept",
+    )
+
+
+def _misfit(pair: Pair, misfit: Misfit) -> Problem:
+    return Problem(
+        pair.source,
+        misfit.line,
+        f"the translated blocks do not fit together here in {pair.target}, so it was not written",
+        f"bring that page up to date by hand and run `{command('accept', pair.source)}`, "
+        "or delete it to have it written anew",
+    )
