@@ -70,3 +70,8 @@ def test_a_subject_that_says_nothing_is_judged_by_what_happened_to_its_files():
     assert claimed("Exporter", before=None)[0][0] == "Added"
     assert claimed("Exporter", after=None)[0][0] == "Removed"
     assert claimed("Exporter")[0][0] == "Changed"
+
+
+def test_a_scope_such_as_ci_can_name_a_new_part_of_the_product():
+    assert claimed("feat(ci): write a workflow", before=None) == [("Added", "Write a workflow (ci).")]
+    assert claimed("feat(internal): a helper", before=None) == []

@@ -32,9 +32,9 @@ _AREAS: dict[Area, str] = {
         | ^(readme|licen[cs]e|notice|authors)(\.txt)?$
     """,
 }
-_PATTERNS = {area: re.compile(pattern, re.IGNORECASE | re.VERBOSE) for area, pattern in _AREAS.items()}
+_PATTERNS = {area: re.compile(pattern, re.VERBOSE) for area, pattern in _AREAS.items()}
 
 
 @lru_cache(maxsize=4096)
 def area_of(path: str) -> Area:
-    return next((area for area, pattern in _PATTERNS.items() if pattern.search(path)), "product")
+    return next((area for area, pattern in _PATTERNS.items() if pattern.search(path.lower())), "product")

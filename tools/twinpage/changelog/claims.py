@@ -23,7 +23,7 @@ _TYPES = {
 _INTERNAL_TYPES = frozenset(
     ("build", "chore", "ci", "deps", "doc", "docs", "refactor", "release", "style", "test", "tests")
 )
-_INTERNAL_SCOPES = frozenset(("ci", "test", "tests", "lint", "internal", "deps-dev", "dev-deps"))
+_CHORE_SCOPES = frozenset(("ci", "test", "tests", "lint", "deps-dev", "dev-deps"))
 
 _DROPPED = re.compile(
     r"(?i)(?:fixup|squash|amend)! |merge (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b"
@@ -98,7 +98,9 @@ def _judge(commit: Commit, subject: Subject) -> tuple[str | None, str]:
     scope, verb = (subject.scope or "").lower(), group_of_verb(subject.description)
     ships = "product" in areas or (not areas and bool(subject.type))
     where = " and ".join(sorted(areas - {"changelog"} or areas, key=str.lower)) or "empty commits"
-    if scope in _INTERNAL_SCOPES:
+    grows = any(edit.before is None and area_of(edit.path) == "product" for edit in commit.edits)
+    # In a tool for testing or CI, such a scope names a part of the product.
+    if scope == "internal" or (scope in _CHORE_SCOPES and not (subject.type == "feat" and grows)):
         return None, scope
     if ships and subject.type not in ("test", "docs", "ci"):
         if scope == "security" or SECURITY.search(subject.description):

@@ -41,6 +41,8 @@ AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
 def is_chinese(text: str) -> bool:
     """Whether this is Chinese prose, and not English that quotes or names something Chinese."""
+    if text.isascii():
+        return False  # spares compiling the pattern for Chinese, which is slow
     prose = _QUOTED.sub("", text)
     letters = len(re.findall(CHINESE.script, prose))
     return letters > 0 and letters >= len(_LATIN_WORD.findall(prose))

@@ -35,9 +35,7 @@ FOLLOW_UP = re.compile(
 
 
 def group_of_verb(description: str) -> str | None:
-    return next(
-        (group for group, verbs in _VERBS.items() if re.match(verbs, description, re.IGNORECASE)), None
-    )
+    return next((group for group, verbs in _VERBS.items() if re.match(verbs, description.lower())), None)
 
 
 def topics(text: str) -> set[str]:
