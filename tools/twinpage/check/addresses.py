@@ -37,6 +37,11 @@ def without_language(text: str, pair: Pair) -> str:
     return _language_parts(pair.source_language, pair.target_language).sub("", text)
 
 
+def neutral_code(code: str, pair: Pair) -> str:
+    """Code less its language. A language folder also changes how far a path has to climb."""
+    return re.sub(r"(?:\.\./)+", "../", without_language(code, pair))
+
+
 def neutral(address: str, pair: Pair) -> str:
     """An address with no fragment, less its language and the spellings that lead to the same place."""
     address = without_language(unquote(address), pair)

@@ -139,6 +139,7 @@ _UNITS: dict[str, Reading] = {
     "百": or_times(100),
     "千": or_times(1000),
     "w": or_times(10**4),
+    "秒": or_times(1000),
     "分钟": or_times(60),
     **dict.fromkeys(("小时", "个小时"), or_times(60, 3600)),
     "天": or_times(24),
@@ -166,5 +167,6 @@ CHINESE = Language(
     prose=_prose,
     gist=_gist,
     units=_UNITS,
+    durations={"毫秒": "ms", "秒": "s", "分钟": "min", "小时": "h", "个小时": "h", "天": "d"},
     spelled=_spelled,
 )

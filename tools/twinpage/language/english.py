@@ -86,6 +86,7 @@ def _decade(value: float) -> tuple[float, ...]:
 
 _UNITS: dict[str, Reading] = {
     **{word: times(factor) for word, factor in _SCALES.items()},
+    **dict.fromkeys(("second", "seconds"), or_times(1000)),
     **dict.fromkeys(("min", "mins", "minute", "minutes"), or_times(60)),
     **dict.fromkeys(("h", "hour", "hours"), or_times(60, 3600)),
     **dict.fromkeys(("day", "days"), or_times(24)),
@@ -116,5 +117,16 @@ ENGLISH = Language(
     prose=_prose,
     gist=lambda text: re.findall(r"[a-z]{2,}", text.lower()),
     units=_UNITS,
+    durations={
+        word + plural: unit
+        for word, unit in {
+            "millisecond": "ms",
+            "second": "s",
+            "minute": "min",
+            "hour": "h",
+            "day": "d",
+        }.items()
+        for plural in ("", "s")
+    },
     spelled=_spelled,
 )

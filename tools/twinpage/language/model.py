@@ -48,5 +48,7 @@ class Language:
     """English words for what a text is about. Even a few help to align; none will do."""
     units: dict[str, Reading]
     """The words after a numeral that bear on its value, in lower case."""
+    durations: dict[str, str]
+    """Its words for `ms`, `s`, `min`, `h` and `d`. The same numeral with another of these is another value."""
     spelled: Callable[[str], Iterable[float]]
     """Every value that the words of a text may stand for. These only ever excuse a numeral."""

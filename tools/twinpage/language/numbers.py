@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from string import ascii_letters
 from typing import NamedTuple
 
 from twinpage.language.model import Language, Reading, or_times
@@ -16,11 +17,9 @@ _SYMBOLS: dict[str, Reading] = {
     **dict.fromkeys(("kb", "mb", "gb", "tb"), or_times(1000, 1024)),
     "ms": or_times(0.001),
 }
-_NARROW = {
-    **{ord(wide): plain for wide, plain in zip("０１２３４５６７８９．％−", "0123456789.%-", strict=True)},
-    ord("\u202f"): ",",
-    ord("\u2009"): ",",
-}
+_MAGNITUDES = {symbol: symbol[0] for symbol in ("k", "m", "b", "t", "kb", "mb", "gb", "tb")}
+_WIDE = "０１２３４５６７８９．％−\u202f\u2009"
+_NARROW = str.maketrans(_WIDE, "0123456789.%-,,")
 _NUMERAL = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)*(?:[eE][-+]?[0-9]{1,2}\b)?"
 _RANGE = r"\s?(?:[-–—~～到至]|to|or|and|或)\s?"
 
@@ -31,26 +30,42 @@ class Numeral(NamedTuple):
     values: frozenset[str]
     name: str
     """The letters that it is attached to, as in `v2` or `UTF8`: part of a name rather than an amount."""
+    amount: str
+    """Its digits alone."""
+    measure: tuple[str, str] | None
+    """What its unit measures, and that unit in a spelling that every language shares."""
+
+
+def outline(text: str, language: Language) -> list[tuple[str, str]]:
+    """A quick summary of the numerals. Texts with the same one hold the same values."""
+    found = _grammar(language)[0].findall(_narrowed(text))
+    return sorted([(digits, unit and _essence(unit.lower(), language)) for digits, unit in found])
 
 
 def numerals(text: str, language: Language) -> list[Numeral]:
     """The numbers that are written in digits."""
     pattern, units = _grammar(language)
-    plain = text.translate(_NARROW)
+    plain = _narrowed(text)
     matches = list(pattern.finditer(plain))
     found = []
     for match, following in zip(matches, [*matches[1:], None], strict=False):
-        digits, unit, start = match["digits"], match["unit"], match.start()
-        values = set(_values(digits, units[unit.lower()] if unit else None))
-        if following and following["unit"]:
-            between, reading = plain[match.end() : following.start()], units[following["unit"].lower()]
-            if not unit and re.fullmatch(_RANGE, between):  # 3 to 5 million
-                values.update(_values(digits, reading))
+        digits, unit, start = match["digits"], (match["unit"] or "").lower(), match.start()
+        values = set(_values(digits, units.get(unit)))
+        if (
+            following
+            and following["unit"]
+            and not unit
+            and re.fullmatch(_RANGE, plain[match.end() : following.start()])
+        ):
+            values.update(_values(digits, units.get(following["unit"].lower())))  # 3 to 5 million
         before = plain[max(0, start - 20) : start]
         if before.endswith(":") and digits == "00":  # 9:00 is 9 o'clock
             continue
-        name = before[len(before.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_")) :]
-        found.append(Numeral(text[start : match.end()], frozenset(values), name.lower()))
+        name = before[len(before.rstrip(f"{ascii_letters}_")) :].lower()
+        amount = min(_values(digits, None))
+        found.append(
+            Numeral(text[start : match.end()], frozenset(values), name, amount, _measure(unit, language))
+        )
     return found
 
 
@@ -69,9 +84,29 @@ def _grammar(language: Language) -> tuple[re.Pattern[str], dict[str, Reading]]:
     units = _SYMBOLS | language.units
     words = "|".join(
         re.escape(unit) + ("(?![a-z])" if unit[-1].isascii() and unit[-1].isalpha() else "")
-        for unit in sorted(units, key=len, reverse=True)
+        for unit in sorted({*units, *language.durations}, key=len, reverse=True)
     )
-    return re.compile(rf"(?P<digits>{_NUMERAL})(?:[\s-]?(?P<unit>(?ai:{words})))?"), units
+    return re.compile(rf"(?=[0-9])(?P<digits>{_NUMERAL})(?:[\s-]?(?P<unit>(?ai:{words})))?"), units
+
+
+def _narrowed(text: str) -> str:
+    return text.translate(_NARROW) if not text.isascii() and re.search(f"[{_WIDE}]", text) else text
+
+
+def _measure(unit: str, language: Language) -> tuple[str, str] | None:
+    if unit in _MAGNITUDES:
+        return "size", _MAGNITUDES[unit]
+    if unit in language.durations or unit == "ms":
+        return "time", language.durations.get(unit, unit)
+    return None
+
+
+@cache
+def _essence(unit: str, language: Language) -> str:
+    """Nothing for a unit that a translation may leave out or put another way."""
+    if measure := _measure(unit, language):
+        return measure[1]
+    return "" if 7 in _grammar(language)[1][unit](7) else unit
 
 
 def _values(digits: str, reading: Reading | None) -> Iterator[str]:

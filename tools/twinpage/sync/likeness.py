@@ -31,6 +31,7 @@ class Sketch:
 
     block: Block
     size: float
+    sentences: int
     clues: frozenset[str]
     expected: frozenset[str]
     """The clues that a faithful counterpart has too."""
@@ -41,6 +42,7 @@ class Sketch:
         return Sketch(
             self.block,
             self.size + other.size,
+            self.sentences + other.sentences,
             self.clues | other.clues,
             self.expected | other.expected,
             self.gist | other.gist,
@@ -50,6 +52,10 @@ class Sketch:
 def prose_size(block: Block, languages: Languages) -> float:
     """In characters of English. Either side may hold text of either language."""
     return max(languages[0].size(block.text), languages[1].size(block.text))
+
+
+def sentences(block: Block, language: Language) -> int:
+    return 1 if block.kind in VERBATIM else 1 + len(re.findall(language.sentence_end, block.text))
 
 
 def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
@@ -62,7 +68,7 @@ def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
         kept.update(word for word in words if not word.isalpha())
     gist = frozenset(() if block.kind in VERBATIM else (word[:4] for word in language.gist(block.text)))
     size = prose_size(block, languages) + sum(map(len, block.code))
-    return Sketch(block, size, frozenset(words | kept), frozenset(kept), gist)
+    return Sketch(block, size, sentences(block, language), frozenset(words | kept), frozenset(kept), gist)
 
 
 def plausible(source: Block, target: Block, languages: Languages) -> bool:
@@ -75,8 +81,10 @@ def plausible(source: Block, target: Block, languages: Languages) -> bool:
         return False
     if not 0.6 < (languages[0].size(source.text) + _SLACK) / (languages[1].size(target.text) + _SLACK) < 1.6:
         return False
+    if len(source.code) > 1:
+        return True
     names, other = (target.text, source.text) if languages[0].latin else (source.text, target.text)
-    return all(map(other.lower().__contains__, _NAME.findall(names.lower())[:4]))
+    return all(map(other.lower().__contains__, _NAME.findall(names[:120].lower())[:4]))
 
 
 class Scale:
@@ -101,13 +109,14 @@ class Scale:
         """None for blocks whose kinds rule the pairing out."""
         one, other = source.block, target.block
         if one.kind is other.kind:
-            odds = 1.5 - 1.5 * (one.level != other.level)
+            odds = 1.7 - 1.5 * (one.level != other.level)
         elif one.kind in _RESTYLED and other.kind in _RESTYLED:
             odds = -1.5 if one.kind in PROSE and other.kind in PROSE else -3.0
         else:
             return None
         if one.fingerprint == other.fingerprint or (one.fingerprint, other.fingerprint) in self._known:
             odds += 4
+        odds -= 0.5 * min(abs(source.sentences - target.sentences), 2)
         spread = abs(log((source.size + _SLACK) / (target.size + _SLACK))) / 0.2
         odds += self.evidence(source, target) - (spread**2 / 2 if spread < 1.5 else 1.5 * spread - 1.125)
         if one.kind is not other.kind and odds < -3 and not (one.kind in PROSE and other.kind in PROSE):

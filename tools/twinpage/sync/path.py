@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from twinpage.sync.likeness import PROSE, Scale, Sketch
 
-_GAP, _LONGER_GAP, _JOIN = 3.0, 1.2, 3.2
+_GAP, _LONGER_GAP, _JOIN = 3.0, 1.2, 3.6
 _CELLS = 40_000
 """Longer runs are searched only in a band along the diagonal, which keeps the cost linear."""
 _NARROWEST = 6

@@ -18,7 +18,6 @@ This command empties the cache folder.
 ```
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
@@ -26,7 +25,7 @@ from twinpage.check.passages import Passage, matched, sides
 from twinpage.findings import Finding, Severity
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import Languages, prose_size
+from twinpage.sync.likeness import Languages, prose_size, sentences
 
 SEVERITY: Severity = "warning"
 
@@ -67,7 +66,7 @@ def _far_apart(one: float, other: float, share: float, slack: float) -> bool:
 
 
 def _sentences(passage: Passage) -> int:
-    return sum(1 + len(re.findall(passage.language.sentence_end, block.text)) for block in passage.blocks)
+    return sum(sentences(block, passage.language) for block in passage.blocks)
 
 
 def _finding(case: Case, group: Group, ratio: float) -> Finding:

@@ -26,13 +26,13 @@ from collections.abc import Iterable, Iterator
 from twinpage.check.case import Case
 from twinpage.check.passages import Passage, difference, is_verbatim, matched, sides
 from twinpage.findings import Finding, Place, Severity
-from twinpage.language.numbers import Numeral, implied, numerals
+from twinpage.language.numbers import Numeral, implied, numerals, outline
 from twinpage.markdown.blocks import Kind
 from twinpage.sync.align import Group
 
 SEVERITY: Severity = "error"
 
-_DIGITS = re.compile(r"\d+(?:\.\d+)*")
+_DIGITS = re.compile("[0-9０-９]")
 _ADDRESS = r"https?://[!-~]+"
 _ORDINAL = r"[(（]?\d\d?(?:\.\d\d?)*(?:[)）、:：]|\.(?!\d))"
 _SECTION = r"\d\d?(?:\.\d\d?)+\s"
@@ -48,12 +48,15 @@ def check(case: Case) -> Iterator[Finding]:
 
 
 def _has_digits(group: Group) -> bool:
-    return any(_DIGITS.search(block.source) for block in (*group.source, *group.target))
+    return any(_DIGITS.search(block.text) or "$" in block.source for block in group.source + group.target)
 
 
 def _compare(case: Case, group: Group) -> Finding | None:
     source, target = sides(case, group)
+    if outline(_text(source), source.language) == outline(_text(target), target.language):
+        return None
     ours, theirs = _numerals(source), _numerals(target)
+    ours, theirs = _by_measure(ours, theirs), _by_measure(theirs, ours)
     spare_here, spare_there = _spare(ours, theirs), _spare(theirs, ours)
     # A digit in a name (K8s, v2) counts only against the same name with another digit.
     names = {"", *({each.name for each in spare_here} & {each.name for each in spare_there})}
@@ -78,9 +81,28 @@ def _compare(case: Case, group: Group) -> Finding | None:
     return difference(case, "number", "error" if here and there else "warning", group, values, places, "says")
 
 
-def _numerals(passage: Passage) -> list[Numeral]:
+def _text(passage: Passage) -> str:
     text = " ; ".join([passage.text, *passage.formulas])
-    found = numerals(re.sub(_ADDRESS, " ", text) if "://" in text else text, passage.language)
+    return re.sub(_ADDRESS, " ", text) if "://" in text else text
+
+
+def _by_measure(ours: list[Numeral], theirs: list[Numeral]) -> list[Numeral]:
+    """5 minutes may be a bare 5 on the other side, but not 5 seconds."""
+    measures = {(each.amount, *each.measure) for each in theirs if each.measure}
+    measured = {(amount, quantity) for amount, quantity, _ in measures}
+    return [
+        each._replace(values=frozenset({each.text}))
+        if each.measure
+        and (each.amount, each.measure[0]) in measured
+        and (each.amount, *each.measure) not in measures
+        else each
+        for each in ours
+    ]
+
+
+def _numerals(passage: Passage) -> list[Numeral]:
+    text = _text(passage)
+    found = numerals(text, passage.language)
     # The other side may leave its numbering to Markdown or to the site.
     if found and (
         re.match(_ORDINAL, text) or (passage.blocks[0].kind is Kind.HEADING and re.match(_SECTION, text))
