@@ -1,1 +1,31 @@
-"""Read, write, edit and shell tools for coding agents that never damage a file."""
+"""Read, write, edit and shell tools for coding agents, which never damage a file."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from steadyhand.tools.toolbox import Toolbox
+
+__all__ = ["Environment", "Hooks", "Limits", "Mutation", "Result", "Toolbox", "Trash", "preview"]
+
+if TYPE_CHECKING:
+    from steadyhand.environment import Environment
+    from steadyhand.fs import Trash
+    from steadyhand.tools.options import Hooks, Limits, Mutation
+    from steadyhand.tools.preview import preview
+    from steadyhand.tools.result import Result
+else:
+    _HOMES = {
+        "Environment": "environment",
+        "Hooks": "tools.options",
+        "Limits": "tools.options",
+        "Mutation": "tools.options",
+        "Result": "tools.result",
+        "Trash": "fs",
+        "preview": "tools.preview",
+    }
+
+    def __getattr__(name: str) -> object:
+        """Load on first use, so that a program which never opens a Toolbox does not pay for one."""
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

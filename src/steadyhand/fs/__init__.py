@@ -5,6 +5,7 @@ from steadyhand.fs.errors import Conflict, NotRegularFile, RollbackFailed
 from steadyhand.fs.local import LocalFileSystem
 from steadyhand.fs.memory import MemoryFileSystem
 from steadyhand.fs.overlay import Change, OverlayFileSystem
+from steadyhand.fs.trash import Snapshot, Trash
 
 __all__ = [
     "Change",
@@ -15,5 +16,7 @@ __all__ = [
     "NotRegularFile",
     "OverlayFileSystem",
     "RollbackFailed",
+    "Snapshot",
     "Stat",
+    "Trash",
 ]

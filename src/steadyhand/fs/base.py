@@ -71,6 +71,10 @@ class FileSystem(ABC):
         """What `~` stands for."""
         return "/"
 
+    def cwd(self) -> str:
+        """What a Toolbox's relative `cwd` and `root` start from."""
+        return self.home()
+
     @contextmanager
     def lock(self, paths: Iterable[str]) -> Iterator[None]:
         """Keep other threads' mutations off these real paths. Extend it to keep other processes off too."""

@@ -81,6 +81,9 @@ class LocalFileSystem(FileSystem):
     def home(self) -> str:
         return os.path.expanduser("~")
 
+    def cwd(self) -> str:
+        return os.getcwd()
+
     def resolve(self, path: str, follow: bool = True) -> str:
         if sys.platform == "win32":  # Only Windows knows its junctions and short names.
             folder, name = os.path.split(path)
@@ -96,6 +99,11 @@ class LocalFileSystem(FileSystem):
                 if found and _kind(found) == "file" and found.st_nlink > 1:
                     inplace.recover(path)
             yield
+
+    def _probe(self, path: str) -> tuple[str | None, str]:
+        found = _lstat(path)  # Runs for every component of every path, so it builds no Stat.
+        kind = _kind(found) if found else None
+        return kind, os.readlink(path) if kind == "link" else ""
 
     def _identity(self) -> Hashable:
         return LocalFileSystem  # Every instance sees the same disk.

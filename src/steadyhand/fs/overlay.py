@@ -36,6 +36,9 @@ class OverlayFileSystem(MemoryFileSystem):
     def home(self) -> str:
         return self.lower.home()
 
+    def cwd(self) -> str:
+        return self.lower.cwd()
+
     def changes(self) -> list[Change]:
         """The files and links that differ from the lower layer, in the order they were first changed."""
         changes = (Change(step.path, _content(step.old), _content(step.new)) for step in self._steps())
@@ -67,11 +70,9 @@ class OverlayFileSystem(MemoryFileSystem):
 
     def _is_upper(self, real: str) -> bool:
         """A removed or changed entry hides the lower one, and a folder made here hides all below it."""
-        while real not in self._bases:
-            real, name = self.paths.split(real)
-            if not name:
-                return False
-        return True
+        while real and real not in self._bases:
+            real = real.rpartition(self.paths.sep)[0]
+        return bool(real)
 
     def _node(self, real: str) -> Node | None:
         return super()._node(real) if self._is_upper(real) else load(self.lower, real)

@@ -26,7 +26,7 @@ def resolve(path: str, probe: Probe, paths: ModuleType, follow: bool) -> str:
                 raise os_error(errno.ENOENT, path)
             real = paths.dirname(real)
             continue
-        parent, real = real, paths.join(real, name)
+        parent, real = real, real.rstrip(paths.sep) + paths.sep + name
         kind, target = probe(real) if kind else (None, "")
         if kind == "link" and (pending or follow):
             links += 1

@@ -21,14 +21,19 @@ def unified_diff(name: str, before: bytes | None, after: bytes | None) -> str:
     return f"--- {old_name}\n+++ {new_name}\n" + "".join(_hunks(_lines(before), _lines(after)))
 
 
+def shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+    """How many lines the two have in common at the start, and then at the end."""
+    head = _shared(old, new)
+    return head, _shared(old[head:][::-1], new[head:][::-1])
+
+
 def _lines(data: bytes) -> list[str]:
     *whole, last = data.decode(errors="replace").split("\n")
     return [line + "\n" for line in whole] + ([last + "\n\\ No newline at end of file\n"] if last else [])
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head, tail = shared_ends(old, new)
     skipped, dropped = max(head - CONTEXT, 0), max(tail - CONTEXT, 0)
     old, new = old[skipped : len(old) - dropped], new[skipped : len(new) - dropped]
     for group in _groups(old, new, head - skipped, tail - dropped):

@@ -44,11 +44,13 @@ def diff(root: Path, changes: Iterable[Change]) -> str:
 
 
 def _stage(overlay: OverlayFileSystem, top: str, change: Change) -> None:
+    from steadyhand.fs.resolve import is_within
+
     path = os.path.join(top, change.path)
     real = overlay.resolve(path)
     # Removing a link leaves its target alone, so there it is the link that must lie inside.
     touched = overlay.resolve(path, follow=False) if change.after is None else real
-    if not Path(touched).is_relative_to(top):
+    if not is_within(touched, top, os.path):
         raise TwinpageError(
             f"{change.path} leads outside the project, to {touched}; nothing was written",
             "Replace the link with a real file or folder, then run the command again.",

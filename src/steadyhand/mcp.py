@@ -1,0 +1,61 @@
+"""The tools as an MCP server on standard input and output. The one module that needs a dependency."""
+
+import asyncio
+import os
+import signal
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from steadyhand.environment import Environment
+from steadyhand.fs import LocalFileSystem, Trash
+from steadyhand.tools.toolbox import Toolbox
+
+
+def serve(root: str, *, shell: bool, edit_lines: bool, trash: Trash | None) -> None:
+    env = Environment.local() if shell else Environment(LocalFileSystem())
+    with Toolbox(root=root, env=env, trash=trash, offer_edit_lines=edit_lines) as box:
+        asyncio.run(_serve(box))
+
+
+async def _serve(box: Toolbox) -> None:
+    tools = [types.Tool.model_validate(schema) for schema in box.schemas("mcp")]
+
+    async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools)
+
+    async def call_tool(
+        _: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        # The SDK runs calls concurrently and hides an exception's message. `acall` keeps the calls
+        # on one file in order, and gives every failure as a result.
+        result = await box.acall(call.name, call.arguments or {})
+        content: list[types.ContentBlock] = [types.TextContent(type="text", text=result.text)]
+        return types.CallToolResult(content=content, is_error=result.is_error)
+
+    _close_on_signals(box)
+    server = Server("steadyhand", version=_version(), on_list_tools=list_tools, on_call_tool=call_tool)
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+def _close_on_signals(box: Toolbox) -> None:
+    """Clients end a server with a signal, which by default would leave its terminals running."""
+
+    def leave(number: int) -> None:
+        box.close()
+        os._exit(128 + number)  # An orderly exit would wait for the thread that is reading standard input.
+
+    if os.name == "posix":
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, leave, number)
+
+
+def _version() -> str:
+    try:
+        return version("twinpage")
+    except PackageNotFoundError:  # The folder was copied, not installed.
+        return ""

@@ -1,0 +1,52 @@
+"""What the shell tool needs from a machine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    cwd: str
+    env: Mapping[str, str] = field(default_factory=dict)  # On top of the machine's own.
+    merge_stderr: bool = False
+    log_bytes: int = 32 << 20  # The size past which a log loses its middle.
+
+
+class Job(ABC):
+    """A command and everything it starts. Any thread may call these methods.
+
+    `stdout` and `stderr` are real paths of log files in the Environment's file system.
+    `stderr` is None when the command asked for the two to be merged.
+    """
+
+    stdout: str
+    stderr: str | None
+
+    @abstractmethod
+    def wait(self, timeout: float | None) -> int | None:
+        """The shell's exit code (128 + N after signal N), or None if it is still running by then."""
+
+    @abstractmethod
+    def signal(self, name: str) -> None:
+        """Send SIGINT, SIGTERM or SIGKILL to all of its processes."""
+
+    @abstractmethod
+    def is_alive(self) -> bool:
+        """Whether any of its processes remains, as `sleep 999 &` does after the shell has gone."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Kill its processes and remove its logs. May be called again."""
+
+
+class Shell(ABC):
+    """Test an implementation with `steadyhand.contract.ShellContract`."""
+
+    @abstractmethod
+    def start(self, command: Command) -> Job:
+        """Start the command with no standard input, and return at once."""
+
+    def release(self) -> None:  # noqa: B027
+        """A Toolbox has closed: free whatever no job needs. `start` may still be called."""

@@ -1,0 +1,192 @@
+"""Commands on this machine: each in a process group of its own, writing to log files."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from steadyhand.shell.base import Command, Job, Shell
+from steadyhand.shell.log import Log
+from steadyhand.shell.watcher import WATCHER
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+
+class LocalShell(Shell):
+    """Runs `program -c COMMAND`: bash where there is one, or else /bin/sh."""
+
+    def __init__(self, program: str | None = None) -> None:
+        self._program = program
+        self._guard = threading.Lock()
+        self._folder: str | None = None
+
+    @property
+    def program(self) -> str:
+        if self._program is None:
+            from shutil import which
+
+            self._program = which("bash") or "/bin/sh"
+        return self._program
+
+    def start(self, command: Command) -> Job:
+        with self._guard:
+            if self._folder is None or not _is_ours(self._folder):  # A cleaner of /tmp may have taken it.
+                from tempfile import mkdtemp
+
+                self._folder = os.path.realpath(mkdtemp(prefix="steadyhand-"))
+            return _LocalJob(self.program, command, os.path.join(self._folder, os.urandom(6).hex()))
+
+    def release(self) -> None:
+        with self._guard, suppress(OSError):
+            if self._folder:
+                os.rmdir(self._folder)  # Fails, rightly, while another Toolbox has logs in it.
+                self._folder = None
+
+
+class _LocalJob(Job):
+    def __init__(self, program: str, command: Command, stem: str) -> None:
+        import subprocess
+
+        self.stdout = f"{stem}.log"
+        self.stderr = None if command.merge_stderr else f"{stem}.stderr.log"
+        self._logs = [Log(path, command.log_bytes) for path in (self.stdout, self.stderr) if path]
+        self._guard = threading.RLock()
+        self._group_is_gone = False
+        with ExitStack() as opened, ExitStack() as undo:
+            undo.callback(self._remove_logs)
+            descriptors = []
+            for log in self._logs:
+                descriptors.append(log.create())
+                opened.callback(os.close, descriptors[-1])
+            self._process = subprocess.Popen(
+                [program, "-c", "--", command.text],
+                cwd=command.cwd,
+                env={**os.environ, **command.env} if command.env else None,
+                stdin=subprocess.DEVNULL,
+                stdout=descriptors[0],
+                stderr=descriptors[-1],
+                start_new_session=True,
+                preexec_fn=_hear_signals if _ignores_signals() else None,
+            )
+            undo.pop_all()
+        WATCHER.add(self)
+
+    def wait(self, timeout: float | None) -> int | None:
+        code = _wait(self._process, timeout)
+        if code is None:
+            return None
+        self.trim()
+        return code if code >= 0 else 128 - code
+
+    def signal(self, name: str) -> None:
+        # Stopped first, the shell cannot see its child die and run the next command before its own turn.
+        with self._stopped() as send:
+            send(signal.Signals[name])
+
+    def is_alive(self) -> bool:
+        return self._send(0) or any(log.has_writers() for log in self._logs)
+
+    def close(self) -> None:
+        self.signal("SIGKILL")
+        _wait(self._process, 5)  # A process stuck in the kernel must not hold its caller for ever.
+        with self._guard:
+            self._group_is_gone = True
+            self._remove_logs()
+        WATCHER.discard(self)
+
+    def trim(self) -> None:
+        with self._guard:
+            for log in self._logs:
+                if log.is_over_cap():
+                    with self._stopped(), suppress(OSError):
+                        log.trim()
+
+    def is_finished(self) -> bool:
+        return self._process.poll() is not None and not self.is_alive()
+
+    @contextmanager
+    def _stopped(self) -> Iterator[Callable[[int], None]]:
+        """Hold the job's processes still. Gives a function that signals them all."""
+        strays: set[int] = set()
+
+        def send(number: int) -> None:
+            self._send(number)
+            for group in strays:
+                with suppress(OSError):
+                    os.killpg(group, number)
+
+        with self._guard:
+            try:
+                send(signal.SIGSTOP)
+                if self.is_alive():
+                    strays = _stray_groups(self._process)
+                    send(signal.SIGSTOP)
+                yield send
+            finally:
+                send(signal.SIGCONT)
+
+    def _send(self, number: int) -> bool:
+        """Once the group has been found empty, its number may be someone else's: never use it again."""
+        if not self._group_is_gone:
+            try:
+                os.killpg(self._process.pid, number)
+            except (ProcessLookupError, PermissionError):
+                self._group_is_gone = self._process.returncode is not None
+        return not self._group_is_gone
+
+    def _remove_logs(self) -> None:
+        for log in self._logs:
+            with suppress(OSError):
+                os.unlink(log.path)
+
+
+def _wait(process: "Popen[bytes]", timeout: float | None) -> int | None:
+    """Wakes the moment the process ends where the kernel can tell; `Popen.wait` alone would poll."""
+    import select
+    from subprocess import TimeoutExpired
+
+    if sys.platform == "linux" and timeout != 0 and process.returncode is None:
+        with suppress(OSError, AttributeError), open(os.pidfd_open(process.pid), "rb", buffering=0) as handle:
+            poller = select.poll()
+            poller.register(handle, select.POLLIN)
+            if not poller.poll(None if timeout is None else timeout * 1000):
+                return None
+            timeout = None
+    try:
+        return process.wait(timeout)
+    except TimeoutExpired:
+        return None
+
+
+def _stray_groups(shell: "Popen[bytes]") -> set[int]:
+    """Other groups in the shell's session, such as `timeout` and `set -m` make. Only Linux lists them."""
+    groups = set()
+    with suppress(OSError):
+        pids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+        if shell.returncode is None or shell.pid not in pids:  # Otherwise the number has been reused.
+            for pid in pids:
+                with suppress(OSError):
+                    if os.getsid(pid) == shell.pid:
+                        groups.add(os.getpgid(pid))
+    return groups - {shell.pid}
+
+
+def _is_ours(folder: str) -> bool:
+    try:
+        return os.lstat(folder).st_uid == os.geteuid()
+    except OSError:
+        return False
+
+
+def _ignores_signals() -> bool:
+    """A host started with `&` or nohup ignores SIGINT, and its children would inherit that."""
+    return signal.SIG_IGN in (signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM))
+
+
+def _hear_signals() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,0 +1,137 @@
+"""The jobs of one Toolbox: which are terminals, how many are kept, and ending them all."""
+
+import atexit
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from steadyhand.errors import Refusal
+from steadyhand.shell.base import Command, Job, Shell
+
+MOST_FINISHED = 32  # Ended jobs whose logs are kept: spill files, and terminals not yet destroyed.
+MOST_JOBS = 512  # Of every kind. Only processes left behind with `&` can add up to this many.
+
+
+@dataclass(frozen=True)
+class TerminalStatus:
+    id: str
+    name: str
+    command: str
+    exit_code: int | None  # None while it runs.
+    output: str  # Only the end of it.
+
+
+@dataclass(frozen=True)
+class Terminal:
+    id: str
+    name: str
+    command: str
+    job: Job
+
+
+class Terminals:
+    def __init__(self, shell: Shell, most_running: int) -> None:
+        self._shell = shell
+        self._most_running = most_running
+        self._guard = threading.RLock()
+        self._jobs: dict[Job, bool] = {}  # Oldest first; true once no call is waiting on the job.
+        self._terminals: dict[str, Terminal] = {}
+        self._started = False
+        self._closed = False
+        self._process = os.getpid()
+
+    def start(self, command: Command) -> Job:
+        with self._guard:
+            if self._closed:
+                raise Refusal("closed", "the Toolbox is closed. Open a new one.")
+            if len(self._jobs) >= MOST_JOBS:
+                self._drop_oldest()
+            if not self._started:
+                self._started = True
+                atexit.register(self.close)
+            job = self._shell.start(command)
+            self._jobs[job] = False
+            return job
+
+    def open(self, command: Command, name: str, on_exit: Callable[[Terminal], None] | None) -> Terminal:
+        with self._guard:
+            self._require_room()
+            return self.adopt(self.start(command), command.text, name, on_exit)
+
+    def adopt(
+        self, job: Job, command: str, name: str, on_exit: Callable[[Terminal], None] | None
+    ) -> Terminal:
+        """Make a running job a terminal. `on_exit` runs once, unless the terminal is destroyed first."""
+        with self._guard:
+            self._require_room()
+            terminal = Terminal(f"term-{os.urandom(4).hex()}", name, command, job)
+            self._terminals[terminal.id] = terminal
+        threading.Thread(target=self._follow, args=(terminal, on_exit), daemon=True).start()
+        return terminal
+
+    def get(self, id: str) -> Terminal:
+        if terminal := self._terminals.get(id):
+            return terminal
+        raise Refusal(
+            "unknown_terminal", f"there is no terminal {id[:60]!r}. Find its ID with terminal_list."
+        )
+
+    def list(self) -> list[Terminal]:
+        with self._guard:
+            return list(self._terminals.values())
+
+    def owns(self, job: Job) -> bool:
+        return job in self._jobs
+
+    def owns_log(self, real: str) -> bool:
+        with self._guard:
+            return any(real in (job.stdout, job.stderr) for job in self._jobs)
+
+    def keep(self, job: Job) -> None:
+        """No call waits on this job any more. Keep its logs and processes while there is room."""
+        with self._guard:
+            if self._jobs.pop(job, None) is not None:
+                self._jobs[job] = True  # Now the newest, however long ago it started.
+            kept = [job for job, released in self._jobs.items() if released]
+        if len(kept) > MOST_FINISHED:
+            ended = [job for job in kept if job.wait(0) is not None and not job.is_alive()]
+            for old in ended[:-MOST_FINISHED]:
+                self.discard(old)
+
+    def discard(self, job: Job) -> None:
+        with self._guard:  # Held throughout, so that `close` never returns while a job is half gone.
+            self._jobs.pop(job, None)
+            self._terminals = {id: kept for id, kept in self._terminals.items() if kept.job is not job}
+            job.close()
+
+    def close(self) -> None:
+        if os.getpid() != self._process:  # A forked child must leave its parent's jobs alone.
+            return
+        with self._guard:
+            self._closed = True
+            jobs = [*self._jobs]
+        for job in jobs:
+            self.discard(job)
+        self._shell.release()
+        atexit.unregister(self.close)
+
+    def _drop_oldest(self) -> None:
+        if oldest := next((job for job, released in self._jobs.items() if released), None):
+            self.discard(oldest)
+
+    def _require_room(self) -> None:
+        if sum(terminal.job.wait(0) is None for terminal in self._terminals.values()) >= self._most_running:
+            raise Refusal(
+                "too_many_terminals",
+                f"{self._most_running} terminals are running, which is the limit. "
+                "End one with terminal_destroy, then run the command again.",
+            )
+
+    def _follow(self, terminal: Terminal, on_exit: Callable[[Terminal], None] | None) -> None:
+        terminal.job.wait(None)
+        try:
+            if on_exit and terminal.id in self._terminals and not self._closed:
+                on_exit(terminal)
+        finally:
+            self.keep(terminal.job)

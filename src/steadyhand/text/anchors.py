@@ -1,0 +1,42 @@
+"""Anchors: `LINE:HASH`, a line number that can tell when its line has changed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from steadyhand.errors import Refusal
+
+Hasher = Callable[[bytes], str]
+
+
+@dataclass(frozen=True)
+class Anchor:
+    line: int
+    hash: str
+
+
+def fnv1a(content: bytes) -> str:
+    """The low 16 bits of 64-bit FNV-1a, as kaish prints them. They depend on no higher bit."""
+    state = 0x2325
+    for byte in content:
+        state = ((state ^ byte) * 0x01B3) & 0xFFFF
+    return f"{state:04x}"
+
+
+def parse_span(text: str) -> tuple[Anchor, Anchor]:
+    """The first and last anchor of `A` or `A..B`."""
+    start, dots, end = text.partition("..")
+    first, last = _parse(start), _parse(end if dots else start)
+    if last.line < first.line:
+        raise Refusal("invalid_anchor", f"the range {text} runs backwards. Put the earlier line first.")
+    return first, last
+
+
+def _parse(text: str) -> Anchor:
+    found = re.fullmatch(r"([1-9][0-9]{0,17}):([^\s:]+)", text)
+    if not found:
+        raise Refusal(
+            "invalid_anchor",
+            f"{text[:60]!r} is not an anchor. Give LINE:HASH, such as 3:a8c7, from a read with anchors.",
+        )
+    return Anchor(int(found[1]), found[2])

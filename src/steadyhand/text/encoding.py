@@ -1,0 +1,77 @@
+"""What counts as text: UTF-8 with no NUL."""
+
+import codecs
+
+from steadyhand.errors import Refusal
+
+BOM = codecs.BOM_UTF8
+_CHUNK = 1 << 16
+
+
+def body_start(data: bytes) -> int:
+    """Where the text begins. A BOM is no part of it."""
+    return len(BOM) if data.startswith(BOM) else 0
+
+
+def line_at(data: bytes, offset: int) -> int:
+    return data.count(b"\n", 0, offset) + 1
+
+
+def encode(text: str, name: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        raise Refusal(
+            "unencodable",
+            f"{name} cannot be encoded as UTF-8: character {error.start + 1} is the lone surrogate "
+            f"U+{ord(text[error.start]):04X}. Remove it, or send the whole character.",
+        ) from None
+
+
+def encode_text(text: str, name: str) -> bytes:
+    """Encode what is to go into a text file."""
+    if "\0" in text:
+        raise Refusal("unencodable", f"{name} holds a NUL, which would make the file binary. Remove it.")
+    return encode(text, name)
+
+
+def refuse_binary(data: bytes) -> None:
+    """Judge a file by the whole of it, or by its start."""
+    if wide := _wide_encoding(data):
+        raise Refusal("binary", f"the file is {wide}, not UTF-8. Convert it first, for example with iconv.")
+    if (offset := data.find(b"\0")) >= 0:
+        raise Refusal(
+            "binary", f"the file is binary (NUL at byte {offset}). Use a program made for its format."
+        )
+
+
+def require_text(data: bytes) -> None:
+    refuse_binary(data)
+    start, view = 0, memoryview(data)
+    try:
+        while start < len(data):  # In pieces, which stay in the processor's cache.
+            end = start + _CHUNK
+            start += codecs.utf_8_decode(view[start:end], "strict", end >= len(data))[1]
+    except UnicodeDecodeError as error:
+        raise Refusal(
+            "invalid_utf8",
+            f"the file is not valid UTF-8 (line {line_at(data, start + error.start)}), so an edit could "
+            "damage it. Convert it first, for example with iconv.",
+        ) from None
+
+
+def whole_characters(data: bytes) -> bytes:
+    """A piece cut out of UTF-8, without the part of a character at either end."""
+    start = next((i for i, byte in enumerate(data[:4]) if byte & 0xC0 != 0x80), 0)
+    return data[start : codecs.utf_8_decode(data, "replace", False)[1]]
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "UTF-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "UTF-16"
+    even, odd = data[0:64:2], data[1:64:2]
+    if len(odd) > 3 and any(not any(high) and all(low) for high, low in ((even, odd), (odd, even))):
+        return "UTF-16 without a BOM"
+    return None

@@ -1,0 +1,132 @@
+"""Planning edits by anchor. Every anchor refers to the file as it is before any of them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import accumulate, pairwise
+
+from steadyhand.errors import Refusal
+from steadyhand.text.anchors import Anchor, Hasher, parse_span
+from steadyhand.text.encoding import body_start, encode_text
+from steadyhand.text.lines import content_of, first_ending
+
+OPERATIONS = ("replace", "delete", "after", "before")
+
+
+@dataclass(frozen=True)
+class Edit:
+    op: str
+    first: Anchor
+    last: Anchor
+    lines: tuple[bytes, ...]
+
+    @property
+    def start(self) -> int:
+        """How many lines of the file come before this edit."""
+        return self.first.line - (self.op != "after")
+
+    @property
+    def removed(self) -> int:
+        return self.last.line - self.start if self.op in ("replace", "delete") else 0
+
+
+@dataclass(frozen=True)
+class Spliced:
+    data: bytes
+    added: dict[int, bytes]  # By line number in the new file.
+    moved: Callable[[int], int | None]  # From an old line number to the new; None for a line that is gone.
+
+
+class Stale(Exception):
+    """The line is not what the caller saw. `content` is None when the file ends before it."""
+
+    def __init__(self, line: int, content: bytes | None, total: int) -> None:
+        self.line = line
+        self.content = content
+        self.total = total
+
+
+def parse_edit(op: str, at: str, text: str | None) -> Edit:
+    first, last = parse_span(at)
+    if op in ("after", "before") and ".." in at:
+        raise Refusal("invalid_anchor", f"{op} takes one anchor, not the range {at}. Give one end of it.")
+    if op == "delete":
+        if text:
+            raise Refusal("invalid_arguments", f"delete at {at} takes no text. Drop it, or use replace.")
+        return Edit(op, first, last, ())
+    if text is None:
+        raise Refusal("invalid_arguments", f"{op} at {at} has no text. Give it, or use delete.")
+    lines = encode_text(text, "text").replace(b"\r\n", b"\n").removesuffix(b"\n").split(b"\n")
+    return Edit(op, first, last, tuple(lines))
+
+
+def arrange(edits: Sequence[Edit]) -> list[Edit]:
+    """The edits in file order, once it is clear that no two contend for a line."""
+    by_line = sorted(edits, key=lambda edit: edit.first.line)
+    for earlier, later in pairwise(by_line):
+        if later.first.line <= earlier.last.line and (earlier.removed or later.removed):
+            problem = (
+                f"two edits overlap at line {later.first.line}"
+                if earlier.removed and later.removed
+                else f"an insert is anchored at line {later.first.line}, inside what another edit removes"
+            )
+            raise Refusal("overlapping_edits", f"{problem}. Merge them into one replacement.")
+    return sorted(by_line, key=lambda edit: (edit.start, bool(edit.removed), edit.op != "after"))
+
+
+def plan_splice(
+    data: bytes, edits: Sequence[Edit], hasher: Hasher, as_shown: Callable[[int, bytes], bool]
+) -> Spliced:
+    """Apply arranged edits. `as_shown` may reject a line that its anchor would let through."""
+    bom = data[: body_start(data)]
+    rows = _rows(data[len(bom) :])
+    for edit in edits:
+        _check(rows, edit, hasher, as_shown)
+
+    ending = first_ending(data)
+    unterminated = bool(rows) and not rows[-1].endswith(b"\n")
+    if unterminated:
+        # A CR that ends the last line is content; before a bare LF it would turn into the ending.
+        rows[-1] += b"\r\n" if rows[-1].endswith(b"\r") else ending
+    new: list[bytes] = []
+    added: dict[int, bytes] = {}
+    done = 0
+    for edit in edits:
+        new += rows[done : edit.start]
+        added.update(enumerate(edit.lines, len(new) + 1))
+        new += [line + ending for line in edit.lines]
+        done = edit.start + edit.removed
+    new += rows[done:]
+    if unterminated and new:
+        new[-1] = content_of(new[-1]) or new[-1]  # An empty last line exists only by its ending.
+    return Spliced(bom + b"".join(new), added, _mover(edits))
+
+
+def _rows(body: bytes) -> list[bytes]:
+    """Lines with their endings. `splitlines` would also break at a lone CR."""
+    return BytesIO(body).readlines()
+
+
+def _check(rows: list[bytes], edit: Edit, hasher: Hasher, as_shown: Callable[[int, bytes], bool]) -> None:
+    for anchor in (edit.first, edit.last):
+        content = content_of(rows[anchor.line - 1]) if anchor.line <= len(rows) else None
+        if content is None or hasher(content) != anchor.hash:
+            raise Stale(anchor.line, content, len(rows))
+    for number in range(edit.first.line, edit.last.line + 1):
+        content = content_of(rows[number - 1])
+        if not as_shown(number, content):
+            raise Stale(number, content, len(rows))
+
+
+def _mover(edits: Sequence[Edit]) -> Callable[[int], int | None]:
+    starts = [edit.start for edit in edits]
+    shifts = [0, *accumulate(len(edit.lines) - edit.removed for edit in edits)]
+
+    def moved(line: int) -> int | None:
+        above = bisect_right(starts, line - 1)
+        if above and line <= edits[above - 1].start + edits[above - 1].removed:
+            return None
+        return line + shifts[above]
+
+    return moved

@@ -1,0 +1,62 @@
+"""A page of lines: as many as the limits allow, rendered for a model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from steadyhand.text.anchors import Hasher
+from steadyhand.text.lines import Line, read_lines, skip_lines
+from steadyhand.tools.options import Limits
+
+_ROOM_FOR_NOTES = 400
+_ROOM_FOR_MARKS = 60
+
+
+@dataclass(frozen=True)
+class Page:
+    skipped: int  # Fewer than were asked for, if the stream ended first.
+    lines: list[Line]
+    rows: list[str]
+    more: bool
+
+
+def read_page(
+    stream: BinaryIO, skip: int, limit: int | None, limits: Limits, row: Callable[[Line], str]
+) -> Page:
+    """Reads no further than the page reaches."""
+    skipped = skip_lines(stream, skip)
+    most = min(limit or limits.read_lines, limits.read_lines)
+    room = _room(limits)
+    lines: list[Line] = []
+    rows: list[str] = []
+    for line in read_lines(stream, skipped + 1, longest_line(limits)):
+        text = row(line)
+        size = len(text.encode()) + 1
+        if lines and (len(lines) == most or size > room):
+            return Page(skipped, lines, rows, more=True)
+        lines.append(line)
+        rows.append(text)
+        room -= size
+    return Page(skipped, lines, rows, more=False)
+
+
+def longest_line(limits: Limits) -> int:
+    return max(min(limits.line_bytes, _room(limits) - _ROOM_FOR_MARKS), 4)
+
+
+def plain(line: Line) -> str:
+    text = line.text.replace("\0", "\ufffd")
+    return f"{text} [... line cut after {len(line.content)} bytes]" if line.cut else text
+
+
+def numbered(line: Line) -> str:
+    return f"{line.number}\t{plain(line)}"
+
+
+def anchored(line: Line, hasher: Hasher) -> str:
+    """A cut line gets no anchor, as no one has seen all that an edit of it would replace."""
+    return numbered(line) if line.cut else f"{line.number}:{hasher(line.content)}:{plain(line)}"
+
+
+def _room(limits: Limits) -> int:
+    return max(limits.read_bytes - _ROOM_FOR_NOTES, limits.read_bytes // 2)

@@ -1,0 +1,56 @@
+"""A bounded memory of the lines that a Toolbox has shown, which catches what 16-bit anchors miss."""
+
+import threading
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from steadyhand.text.lines import Line
+
+
+class Shown:
+    """Keeps a 64-bit digest for each line. The files used longest ago are forgotten first."""
+
+    def __init__(self, most_lines: int) -> None:
+        self._most_lines = most_lines
+        self._guard = threading.Lock()
+        self._files: dict[str, dict[int, int | None]] = {}
+        self._count = 0
+
+    def agrees(self, real: str, number: int, content: bytes) -> bool:
+        """False only if something else was shown as this line."""
+        digest = hash(content)
+        return self._files.get(real, {}).get(number, digest) == digest
+
+    def add(self, real: str, lines: Iterable[Line]) -> None:
+        digests = {line.number: hash(line.content) for line in lines if not line.cut}
+        with self._guard:
+            known = self._take(real)
+            for number in digests:
+                known.pop(number, None)  # So that it counts as the newest.
+            known.update(digests)
+            self._put(real, known)
+
+    def move(self, real: str, moved: Callable[[int], int | None]) -> None:
+        """Follow the lines through an edit of our own."""
+        with self._guard:
+            known = self._take(real)
+            old = dict(known)
+            for number, digest in old.items():
+                if (target := moved(number)) is not None and target != number:
+                    # A line that lands where its twin was shown would answer to the twin's old anchor.
+                    known[target] = None if old.get(target) == digest else digest
+            self._put(real, known)
+
+    def _take(self, real: str) -> dict[int, int | None]:
+        known = self._files.pop(real, {})
+        self._count -= len(known)
+        return known
+
+    def _put(self, real: str, known: dict[int, int | None]) -> None:
+        for number in list(islice(known, max(len(known) - self._most_lines, 0))):
+            del known[number]
+        while self._count + len(known) > self._most_lines:
+            self._take(next(iter(self._files)))
+        if known:
+            self._files[real] = known
+            self._count += len(known)

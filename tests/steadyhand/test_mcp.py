@@ -1,0 +1,63 @@
+"""The MCP server, through the official client."""
+
+import asyncio
+import os
+import signal
+import sys
+
+from mcp import Client, StdioServerParameters
+
+from support.tools import is_running, pid_in, until
+
+
+def session(use, *words, cwd):
+    server = StdioServerParameters(
+        command=sys.executable, args=["-m", "steadyhand", "mcp", *words], cwd=cwd, env=dict(os.environ)
+    )
+
+    async def run():
+        async with Client(server) as client:
+            await use(client)
+
+    asyncio.run(run())
+
+
+def test_a_client_edits_a_file_in_order_and_is_refused_outside_the_root(tmp_path):
+    (tmp_path / "root").mkdir()
+    (tmp_path / "root/f").write_text("<0>")
+
+    async def use(client):
+        hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+        assert {name: (hint.read_only_hint, hint.destructive_hint) for name, hint in hints.items()} == {
+            "read": (True, False),
+            "write": (False, True),
+            "edit": (False, True),
+        }
+        steps = [{"path": "f", "old_text": f"<{n}>", "new_text": f"<{n + 1}>"} for n in range(20)]
+        results = await asyncio.gather(*(client.call_tool("edit", step) for step in steps))
+        assert {result.content[0].text for result in results} == {
+            "[edited f: replaced 1 occurrence at line 1]"
+        }
+        for name, arguments, words in [
+            ("write", {"path": "../outside", "content": ""}, "path escapes root"),
+            ("read", {}, "path is required"),
+            ("shell", {"command": "touch ../outside"}, "unknown tool"),
+        ]:
+            result = await client.call_tool(name, arguments)
+            assert result.is_error and words in result.content[0].text
+
+    session(use, "--root", "root", cwd=tmp_path)
+    assert (tmp_path / "root/f").read_text() == "<20>" and os.listdir(tmp_path) == ["root"]
+
+
+def test_the_shell_is_opt_in_and_a_terminated_server_leaves_nothing_running(tmp_path, logs):
+    async def use(client):
+        assert (await client.call_tool("read", {"path": "../x"})).content[0].text.count("escapes root") == 1
+        command = "echo $PPID > server; echo $$ > pid; exec sleep 999"
+        await client.call_tool("shell", {"action": "terminal_create", "command": command})
+        pid, server = pid_in(tmp_path / "pid"), pid_in(tmp_path / "server")
+        os.kill(server, signal.SIGTERM)
+        until(lambda: not is_running(pid) and not is_running(server))
+
+    session(use, "--shell", cwd=tmp_path)
+    assert not os.listdir(logs)
