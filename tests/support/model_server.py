@@ -121,7 +121,7 @@ class ModelServer:
         self.requests: list[Request] = []
         self.most_at_once = 0
         self._at_once = 0
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
         self._closing = threading.Event()
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.model = self
@@ -141,22 +141,17 @@ class ModelServer:
     def flags(self, engine: str = "openai") -> list[str]:
         return ["--engine", engine, "--base-url", self.url(engine), "--model", "loopback"]
 
-    def wait_for(self, requests: int) -> None:
-        with self._changed:
-            assert self._changed.wait_for(lambda: len(self.requests) >= requests, timeout=120)
-
     def respond(self, request: Request) -> Response:
-        with self._changed:
+        with self._lock:
             self.requests.append(request)
             step = self.script.pop(0) if self.script else self.then
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
-            self._changed.notify_all()
         response = step(
             [{"id": s["id"], "translation": self.translate(s["source"])} for s in request.segments]
         )
         self._closing.wait(response.delay)
-        with self._changed:
+        with self._lock:
             self._at_once -= 1
         return response
 

@@ -59,7 +59,7 @@ class Trial:
         with self.server:
             url = self.server.url(self.api)
             outcome = dispatch.run(
-                kind(Endpoint(url, "loopback", "MY_KEY", key, settings.get("max_tokens"))),
+                kind(url, "loopback", "MY_KEY", key, settings.get("max_tokens")),
                 segments(work) if isinstance(work, int) else work,
                 lambda _, answer: ["it says BAD"] if "BAD" in answer else [],
                 self.keep,
@@ -274,6 +274,8 @@ def test_a_local_server_is_reached_without_a_key_and_past_any_proxy(api, monkeyp
 
 
 def test_ctrl_c_does_not_wait_for_replies_and_loses_no_answer():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+
     def interrupt(entries):
         signal.pthread_kill(main, signal.SIGINT)
         return hang(entries)

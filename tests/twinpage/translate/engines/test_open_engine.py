@@ -62,16 +62,16 @@ def test_what_only_the_repository_names_is_shown_and_refused(repo, config, flags
 
 def test_what_the_user_passes_needs_no_approval_and_approves_nothing(repo, monkeypatch):
     assert opened(repo.root, COMMAND, command="python 'my fill.py'").arguments == ("python", "my fill.py")
-    assert opened(repo.root, SERVER, base_url=MINE, approve=True).endpoint.base_url == MINE
+    assert opened(repo.root, SERVER, base_url=MINE, approve=True).base_url == MINE
     assert "not approved" in refusal(repo.root, COMMAND)
     assert "not approved" in refusal(repo.root, SERVER)
     monkeypatch.setenv("OPENAI_BASE_URL", MINE)
-    assert opened(repo.root, SERVER).endpoint.base_url == MINE
+    assert opened(repo.root, SERVER).base_url == MINE
 
 
 def test_one_engine_does_not_inherit_the_server_or_key_of_another(repo):
     config = {**SERVER, "api-key-env": "OTHER_KEY"}
-    endpoint = opened(repo.root, config, engine="anthropic", model="mine").endpoint
+    endpoint = opened(repo.root, config, engine="anthropic", model="mine")
     assert (endpoint.base_url, endpoint.key_variable) == ("https://api.anthropic.com", "ANTHROPIC_API_KEY")
 
 
@@ -120,7 +120,7 @@ def test_outside_git_an_approval_holds_for_one_run(tmp_path):
 def test_a_maker_needs_a_key_and_a_local_server_does_not(repo, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     assert "OPENAI_API_KEY is not set" in refusal(repo.root, {}, engine="openai", model="m")
-    assert opened(repo.root, {}, base_url=MINE, model="m").endpoint.key == ""
+    assert opened(repo.root, {}, base_url=MINE, model="m").key == ""
 
 
 @pytest.mark.parametrize(

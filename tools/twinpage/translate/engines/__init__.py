@@ -35,20 +35,18 @@ def open_engine(project: "Project", flags: EngineFlags, ask: Ask | None = None) 
 
 
 def _open_server(choice: ServerChoice, max_tokens: int | None) -> Engine:
-    from twinpage.translate.engines.endpoint import Endpoint
-
     if find_spec(choice.engine) is None:
         from twinpage.translate.engines.extra import install_command
 
         raise TwinpageError(f"the {choice.engine} engine needs twinpage's `llm` extra", install_command())
-    endpoint = Endpoint(choice.base_url, choice.model, choice.key_variable, _key(choice), max_tokens)
+    settings = (choice.base_url, choice.model, choice.key_variable, _key(choice), max_tokens)
     if choice.engine == "anthropic":
         from twinpage.translate.engines.anthropic import AnthropicEngine
 
-        return AnthropicEngine(endpoint)
+        return AnthropicEngine(*settings)
     from twinpage.translate.engines.openai import OpenAIEngine
 
-    return OpenAIEngine(endpoint)
+    return OpenAIEngine(*settings)
 
 
 def _key(choice: ServerChoice) -> str:

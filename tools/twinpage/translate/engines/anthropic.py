@@ -1,7 +1,6 @@
 """The `anthropic` engine: the Messages API."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import anthropic
 from anthropic.types import Message
@@ -14,33 +13,25 @@ MAX_TOKENS = 8192
 """This API demands a limit."""
 
 
-@dataclass(frozen=True, slots=True)
-class AnthropicEngine:
-    endpoint: Endpoint
-
-    @property
-    def secrets(self) -> frozenset[str]:
-        return self.endpoint.secrets
-
+class AnthropicEngine(Endpoint):
     async def ask(self, segments: Sequence[Segment]) -> Reply:
-        endpoint = self.endpoint
         system, user = prompt(segments)
-        async with endpoint.client(anthropic.AsyncAnthropic, anthropic.DefaultAsyncHttpxClient) as client:
+        async with self.client(anthropic.AsyncAnthropic, anthropic.DefaultAsyncHttpxClient) as client:
             try:
                 response = await client.messages.with_raw_response.create(
-                    model=endpoint.model,
-                    max_tokens=endpoint.max_tokens or MAX_TOKENS,
+                    model=self.model,
+                    max_tokens=self.max_tokens or MAX_TOKENS,
                     system=system,
                     messages=[{"role": "user", "content": user}],
                 )
             except anthropic.APIStatusError as error:
-                raise endpoint.refusal(error.status_code, error.response.headers, error.body) from None
+                raise self.refusal(error.status_code, error.response.headers, error.body) from None
             except anthropic.APIError as error:
-                raise endpoint.unreachable(error) from None
+                raise self.unreachable(error) from None
             try:
                 return _reply(await response.parse())
             except (AttributeError, LookupError, TypeError, ValueError):  # the SDK validates no reply
-                raise endpoint.garbled() from None
+                raise self.garbled() from None
 
 
 def _reply(message: Message) -> Reply:

@@ -30,6 +30,8 @@ def prompt(segments: Sequence[Segment]) -> tuple[str, str]:
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
+    """A model on a server. Each API adds its own `ask`, which makes this an engine."""
+
     base_url: str
     model: str
     key_variable: str

@@ -1,7 +1,6 @@
 """The `openai` engine: any server that speaks the Chat Completions API."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import openai
@@ -12,32 +11,24 @@ from twinpage.translate.engines.protocol import EngineError, Remedy, Reply
 from twinpage.translate.segment import Segment
 
 
-@dataclass(frozen=True, slots=True)
-class OpenAIEngine:
-    endpoint: Endpoint
-
-    @property
-    def secrets(self) -> frozenset[str]:
-        return self.endpoint.secrets
-
+class OpenAIEngine(Endpoint):
     async def ask(self, segments: Sequence[Segment]) -> Reply:
-        endpoint = self.endpoint
         system, user = prompt(segments)
-        async with endpoint.client(openai.AsyncOpenAI, openai.DefaultAsyncHttpxClient) as client:
+        async with self.client(openai.AsyncOpenAI, openai.DefaultAsyncHttpxClient) as client:
             try:
                 response = await client.chat.completions.with_raw_response.create(
-                    model=endpoint.model,
+                    model=self.model,
                     messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
-                    extra_body=output_limit(endpoint),
+                    extra_body=output_limit(self),
                 )
             except openai.APIStatusError as error:
-                raise endpoint.refusal(error.status_code, error.response.headers, error.body) from None
+                raise self.refusal(error.status_code, error.response.headers, error.body) from None
             except openai.APIError as error:
-                raise endpoint.unreachable(error) from None
+                raise self.unreachable(error) from None
             try:
                 return _reply(response.parse())
             except (AttributeError, LookupError, TypeError, ValueError):  # the SDK validates no reply
-                raise endpoint.garbled() from None
+                raise self.garbled() from None
 
 
 def output_limit(endpoint: Endpoint) -> dict[str, int]:
