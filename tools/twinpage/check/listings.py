@@ -16,7 +16,7 @@ _MARKERS = {
     **dict.fromkeys(("tex", "latex", "matlab", "erlang", "mermaid"), "%"),
     **dict.fromkeys(("ini", "lisp", "clojure", "scheme", "asm", "nasm"), ";"),
 }
-_FREE_TEXT = {"", "text", "txt", "plain", "plaintext", "none", "markdown", "md", "mdx", "mermaid", "log"}
+_FREE_TEXT = {"", "text", "txt", "plain", "plaintext", "none", "markdown", "md", "mdx", "log"}
 _STRING = r""""(?:[^"\\\n]|\\.){0,400}"|(?<![^\W_bfru])'(?:[^'\\\n]|\\.){0,400}'"""
 _DOCSTRING = r'"""[\s\S]*?"""' + r"|'''[\s\S]*?'''"
 _WORDS_IN_MATH = r"\\(?:text\w*|mathrm|mbox|operatorname|tag|label)\s*\{[^{}]*\}|\\[,;:! ]|\\q?quad|[,.，。;]"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from twinpage.check.case import Case
@@ -48,12 +49,13 @@ class Passage(NamedTuple):
         found = re.findall(r"`[^`]*`|\\\$|\$\$?([^$`]+)\$\$?", markdown)
         return [formula for formula in found if formula and f"${formula[:8]}" not in text]
 
-    def find(self, mark: str = "", pattern: str = "") -> Place:
-        """The first line that holds `mark`, preferring one that matches `pattern`; else the first line."""
-        for wanted in filter(None, (pattern, re.escape(mark))):
-            for block in self.blocks:
-                if match := re.search(wanted, block.source):
-                    return self.place(block.line + block.source.count("\n", 0, match.start()), mark)
+    def find(self, mark: str = "", pattern: str = "", skip: int = 0) -> Place:
+        """The line of a match of `pattern` after `skip` others, else of `mark`, else the first line."""
+        for wanted, start in ((pattern, skip), (re.escape(mark), 0)):
+            matches = ((block, match) for block in self.blocks for match in re.finditer(wanted, block.source))
+            if wanted and (found := next(islice(matches, start, None), None)):
+                block, match = found
+                return self.place(block.line + block.source.count("\n", 0, match.start()), mark)
         return self.place(self.blocks[0].line, "")
 
     def at_link(self, link: Link) -> Place:
@@ -84,6 +86,16 @@ def foreign_letter(case: Case) -> str:
     """A regular expression for a letter that only prose has: one of the pair's scripts, Latin aside."""
     languages = case.pair.source_language, case.pair.target_language
     return "|".join(language.script for language in languages if not language.latin) or r"[^\W\0-\x7f]"
+
+
+def repeats(value: str, own: Sequence[str], other: Sequence[str]) -> int:
+    """How often both sides have the value at the same position, before the first time that only `own` has."""
+    agreeing = 0
+    for ours, theirs in zip_longest(own, other):
+        if ours == value != theirs:
+            return agreeing
+        agreeing += ours == value
+    return 0
 
 
 def difference(

@@ -101,11 +101,10 @@ def _words(spans: list[str]) -> set[str]:
 
 
 def _mentions(passage: Passage, span: str) -> bool:
-    """Whether the passage has the span somewhere, in backticks or not."""
-    words = "\n".join([passage.text, *passage.code]).lower()
-    return bool(
-        re.search(rf"(?<![a-z0-9_]){re.escape(span.lower().removesuffix('s'))}s?(?![a-z0-9_])", words)
-    )
+    """Whether the passage has the span somewhere. Prose may give it a capital or a plural."""
+    as_code = rf"(?<!\w){re.escape(span)}(?!\w)"
+    as_prose = rf"(?ai)(?<!\w){re.escape(span.removesuffix('s'))}s?(?!\w)"
+    return bool(re.search(as_code, "\n".join(passage.code)) or re.search(as_prose, passage.text))
 
 
 def _alike(one: str, other: str) -> bool:

@@ -165,8 +165,10 @@ CHINESE = Language(
     script=_HAN,
     sentence_end=r"(?:[。！？]+[”’）」]*|[.!?]\s)\s*(?=[^\s”’）」])",
     prose=_prose,
+    example=r"(?:如|提示|报错|错误|输出|输入|显示)[，：:]?\s?",
     gist=_gist,
     units=_UNITS,
     durations={"毫秒": "ms", "秒": "s", "分钟": "min", "小时": "h", "个小时": "h", "天": "d"},
+    minus=("负", "零下", "减", "减去"),
     spelled=_spelled,
 )

@@ -60,7 +60,7 @@ def _spelled(text: str) -> Iterator[float]:
             part += _COUNTS[stem]
             yield from {_COUNTS[stem], total + part}
         elif stem in _SCALES:
-            part = (part or 1) * _SCALES[stem]
+            part = min(part or 1, 10**15) * _SCALES[stem]
             yield from {part, total + part}
             if _SCALES[stem] >= 1000:
                 total, part = total + part, 0
@@ -115,6 +115,7 @@ ENGLISH = Language(
     script=r"[A-Za-z]",
     sentence_end=r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)]*\s+(?=\S)",
     prose=_prose,
+    example=r"(?i:\b(?:e\.g\.|such as|like|example|instance|sentence|phrase|text|input))[,:]?\s",
     gist=lambda text: re.findall(r"[a-z]{2,}", text.lower()),
     units=_UNITS,
     durations={
@@ -128,5 +129,6 @@ ENGLISH = Language(
         }.items()
         for plural in ("", "s")
     },
+    minus=("minus", "negative"),
     spelled=_spelled,
 )

@@ -44,11 +44,15 @@ class Language:
     """A regular expression for the end of a sentence that another follows."""
     prose: Callable[[str], Iterable[str]]
     """The stretches of a text that read as this language's clauses, and not as names or terms."""
+    example: str
+    """A regular expression for the words that bring in an example, which may be in any language."""
     gist: Callable[[str], Iterable[str]]
     """English words for what a text is about. Even a few help to align; none will do."""
     units: dict[str, Reading]
     """The words after a numeral that bear on its value, in lower case."""
     durations: dict[str, str]
-    """Its words for `ms`, `s`, `min`, `h` and `d`. The same numeral with another of these is another value."""
+    """Its words for `ms`, `s`, `min`, `h` and `d`. A numeral means something else with each."""
+    minus: tuple[str, ...]
+    """Words that may make the numeral after them negative, in lower case."""
     spelled: Callable[[str], Iterable[float]]
     """Every value that the words of a text may stand for. These only ever excuse a numeral."""

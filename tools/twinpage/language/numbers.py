@@ -38,7 +38,8 @@ class Numeral(NamedTuple):
 
 def outline(text: str, language: Language) -> list[tuple[str, str]]:
     """A quick summary of the numerals. Texts with the same one hold the same values."""
-    found = _grammar(language)[0].findall(_narrowed(text))
+    plain = _narrowed(text)
+    found = _grammar(language)[0].findall(plain) + [("-", "")] * len(re.findall(r"-(?<![!-~]-)[0-9]", plain))
     return sorted([(digits, unit and _essence(unit.lower(), language)) for digits, unit in found])
 
 
@@ -61,8 +62,13 @@ def numerals(text: str, language: Language) -> list[Numeral]:
         before = plain[max(0, start - 20) : start]
         if before.endswith(":") and digits == "00":  # 9:00 is 9 o'clock
             continue
+        if re.search(r"(?:^|[(（=，,]|[^\d\s]\s)-$", before):
+            values = {f"-{value}" for value in values}
+        elif re.search(r"[^\0-\x7f]-$", before) or before.rstrip().lower().endswith(language.minus):
+            values |= {f"-{value}" for value in values}  # or a range, or a subtraction
         name = before[len(before.rstrip(f"{ascii_letters}_")) :].lower()
         amount = min(_values(digits, None))
+        start -= all(value.startswith("-") for value in values)
         found.append(
             Numeral(text[start : match.end()], frozenset(values), name, amount, _measure(unit, language))
         )
@@ -70,11 +76,11 @@ def numerals(text: str, language: Language) -> list[Numeral]:
 
 
 def implied(text: str, language: Language) -> list[str]:
-    """Values that the text may hold in another form: number words, months, the parts of a date."""
+    """Values that the text may hold in another form: number words, months, digits grouped another way."""
     values = [_key(value) for value in language.spelled(text)]
-    for date in re.findall(r"\b(?:19|20)\d\d(?:\.\d\d?){1,2}\b|\b\d{1,3}(?:,\d{3})+", text):
-        values += (part.lstrip("0") for part in re.split("[.,]", date))
-    for spaced in re.findall(r"\b\d{1,3}(?:[ ，]\d{3})+\b", text):
+    for listed in re.findall(r"(?<!\d)(?:(?:19|20)\d\d\.\d\d?|\d{1,3}(?:,\d{3})+)(?!\d)", text):
+        values += (part.lstrip("0") for part in re.split("[.,]", listed))
+    for spaced in re.findall(r"(?<!\d)\d{1,3}(?:[ ，]\d{3})+(?!\d)", text):
         values.append(re.sub("[ ，]", "", spaced))
     return values
 
@@ -90,7 +96,10 @@ def _grammar(language: Language) -> tuple[re.Pattern[str], dict[str, Reading]]:
 
 
 def _narrowed(text: str) -> str:
-    return text.translate(_NARROW) if not text.isascii() and re.search(f"[{_WIDE}]", text) else text
+    """The text with plain digits, and hyphens in a dotted date. Every character keeps its place."""
+    if not text.isascii() and re.search(f"[{_WIDE}]", text):
+        text = text.translate(_NARROW)
+    return re.sub(r"\.(?<=(?<![\d.])(?:19|20)\d\d\.)(\d\d?)\.(?=\d\d?(?!\.?\d))", r"-\1-", text)
 
 
 def _measure(unit: str, language: Language) -> tuple[str, str] | None:

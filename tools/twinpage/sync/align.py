@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.landmarks import landmarks
@@ -17,8 +18,8 @@ from twinpage.sync.path import Step, best_path
 from twinpage.sync.reorder import reorder
 
 _MOVABLE = (Kind.ITEM, Kind.ROW)
-_FIRM, _POOR = 1.5, -1.0
-"""Scores above which a pairing is trusted by itself, and below which it is a guess."""
+_FIRM, _FAIR, _POOR = 3.5, 1.5, -1.0
+"""Scores. A firm pairing is trusted by itself, a fair one beside another, and a poor one is a guess."""
 _NEAR = 6
 
 
@@ -61,6 +62,8 @@ class _Sides:
         self, source: Sequence[Block], target: Sequence[Block], languages: Languages, known: Known
     ) -> None:
         self.source, self.target, self.languages, self.known = source, target, languages, known
+        # Where the counts are far apart, the translator was free with paragraph breaks.
+        self._join = 2.6 if abs(len(source) - len(target)) > 2 + len(source) / 40 else 3.6
         self._fits: dict[tuple[int, int], bool] = {}
         self._here = cache(lambda i: sketch(source[i], languages[0], languages))
         self._there = cache(lambda j: sketch(target[j], languages[1], languages))
@@ -90,7 +93,7 @@ class _Sides:
         here, there = list(map(self._here, rows)), list(map(self._there, columns))
         return [
             Step(rows[down.start : down.stop], columns[across.start : across.stop], score)
-            for down, across, score in best_path(here, there, Scale(here, there, self.known))
+            for down, across, score in best_path(here, there, Scale(here, there, self.known), self._join)
         ]
 
     def sections(self, steps: list[Step]) -> Iterator[list[Step]]:
@@ -103,7 +106,7 @@ class _Sides:
         return (steps[start:stop] for start, stop in pairwise([0, *starts, len(steps)]))
 
     def reordered(self, steps: list[Step]) -> list[Step]:
-        if all(step.score >= _FIRM for step in steps):
+        if all(step.score >= _FAIR for step in steps):
             return steps
         rows = [i for step in steps for i in step.source if self.source[i].kind in _MOVABLE]
         columns = [j for step in steps for j in step.target if self.target[j].kind in _MOVABLE]
@@ -118,11 +121,22 @@ def _pairing(i: int, j: int) -> Step:
     return Step(range(i, i + 1), range(j, j + 1), _FIRM)
 
 
-def _judged(steps: list[Step]) -> Iterator[tuple[Step, bool]]:
-    """Between two firm pairings, several guesses make everything unsure."""
-    for _, stretch in groupby(steps, key=lambda step: step.score >= _FIRM):
-        run = list(stretch)
+def _judged(steps: list[Step]) -> list[tuple[Step, bool]]:
+    """Between two trusted pairings, several guesses make everything unsure."""
+    scores = [_POOR, *(step.score for step in steps), _POOR]
+    trusted = [
+        score >= _FIRM or (score >= _FAIR and max(before, after) >= _FAIR)
+        for before, score, after in zip(scores, scores[1:], scores[2:], strict=False)
+    ]
+    judged: list[tuple[Step, bool]] = []
+    for _, stretch in groupby(zip(steps, trusted, strict=True), key=itemgetter(1)):
+        run = [step for step, _ in stretch]
         guesses = sum(step.score < _POOR for step in run)
-        gaps = any(not (step.source and step.target) for step in run)
-        sure = guesses < (2 if gaps else 4)
-        yield from ((step, sure) for step in run)
+        paired = sum(bool(step.source and step.target) for step in run)
+        too_many = max(2, paired / 4) if paired < len(run) else max(4, paired / 2)
+        judged += ((step, guesses < too_many) for step in run)
+    # In texts that are full of gaps and mostly guesswork, the pairings that look good are chance.
+    pairings = [sure and step.score >= 0 for step, sure in judged if step.source and step.target]
+    if 8 <= len(pairings) < 0.9 * len(steps) and 2 * sum(pairings) < len(pairings):
+        return [(step, False) for step in steps]
+    return judged

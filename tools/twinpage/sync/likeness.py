@@ -18,7 +18,7 @@ VERBATIM = frozenset({Kind.CODE, Kind.MATH})
 _RESTYLED = PROSE | {Kind.HEADING, Kind.HTML, Kind.TITLE}
 """Kinds that a translator may write as one another."""
 _WORD = re.compile(r"[a-z]{2,}|\d+(?:\.\d+)*|[\u2600-\u27bf\U0001f300-\U0001faff]")
-_NAME = re.compile(r"[a-z]{2,}|\d+")
+_NAME = re.compile(r"[a-z]{2,}|\d{1,9}")
 _SLACK = 16
 """Added to both lengths before they are compared, as short blocks vary the most."""
 _WORST = 5.5
@@ -77,14 +77,22 @@ def plausible(source: Block, target: Block, languages: Languages) -> bool:
         return True
     if source.kind in VERBATIM:
         return source.text[:12] == target.text[:12] or source.text[-12:] == target.text[-12:]
-    if len(source.links) != len(target.links) or set(source.code) != set(target.code):
+    ratio = (languages[0].size(source.text) + _SLACK) / (languages[1].size(target.text) + _SLACK)
+    if not 0.6 < ratio < 1.6 or len(source.links) != len(target.links):
         return False
-    if not 0.6 < (languages[0].size(source.text) + _SLACK) / (languages[1].size(target.text) + _SLACK) < 1.6:
-        return False
-    if len(source.code) > 1:
+    if source.code != target.code:
+        here, there = set(source.code), set(target.code)
+        if len(here ^ there) > len(here & there) / 2:
+            return False
+    if len(source.code) > 1 and source.kind is Kind.PARAGRAPH:
         return True
     names, other = (target.text, source.text) if languages[0].latin else (source.text, target.text)
-    return all(map(other.lower().__contains__, _NAME.findall(names[:120].lower())[:4]))
+    return all(
+        map(
+            other[:400].lower().replace(",", "").__contains__,
+            _NAME.findall(names[:60].lower().replace(",", "")),
+        )
+    )
 
 
 class Scale:
@@ -117,11 +125,22 @@ class Scale:
         if one.fingerprint == other.fingerprint or (one.fingerprint, other.fingerprint) in self._known:
             odds += 4
         odds -= 0.5 * min(abs(source.sentences - target.sentences), 2)
+        odds -= 2 * ((source.size == 0) != (target.size == 0))
         spread = abs(log((source.size + _SLACK) / (target.size + _SLACK))) / 0.2
         odds += self.evidence(source, target) - (spread**2 / 2 if spread < 1.5 else 1.5 * spread - 1.125)
         if one.kind is not other.kind and odds < -3 and not (one.kind in PROSE and other.kind in PROSE):
             return None
         return odds if odds >= 0 else odds / (1 - odds / _WORST)
+
+
+def alike(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> bool:
+    """Whether two runs say the same, block for block, going by their content alone."""
+    if [block.kind for block in source] != [block.kind for block in target]:
+        return False
+    here = [sketch(block, languages[0], languages) for block in source]
+    there = [sketch(block, languages[1], languages) for block in target]
+    scores = [score or 0 for score in map(Scale(here, there, frozenset()).score, here, there)]
+    return sum(scores) > 3 + len(scores)
 
 
 def _rarity(source: Sequence[frozenset[str]], target: Sequence[frozenset[str]]) -> dict[str, int]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from twinpage.sync.likeness import PROSE, Scale, Sketch
 
-_GAP, _LONGER_GAP, _JOIN = 3.0, 1.2, 3.6
+_GAP, _LONGER_GAP, _LONGER_JOIN = 3.0, 1.2, 1.6
+_MOST_JOINED = 5
 _CELLS = 40_000
 """Longer runs are searched only in a band along the diagonal, which keeps the cost linear."""
 _NARROWEST = 6
@@ -19,7 +20,8 @@ class Step(NamedTuple):
     score: float = 0.0
 
 
-def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale) -> list[Step]:
+def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale, join: float) -> list[Step]:
+    """`join` is what it costs to take two blocks as one. A gap costs 3."""
     rows, columns = len(source), len(target)
     reach = min(_NARROWEST + abs(rows - columns), max(_NARROWEST, _CELLS // (rows + 1))) + columns // (
         rows + 1
@@ -38,13 +40,14 @@ def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale) 
                 options.append((before[0] - (_LONGER_GAP if before[1:3] == (0, 1) else _GAP), 0, 1, 0.0))
             if i and j:
                 for down, one in enumerate(source_runs[i - 1], 1):
-                    for across, other in enumerate(target_runs[j - 1][: 3 if down == 1 else 1], 1):
+                    for across, other in enumerate(target_runs[j - 1][: None if down == 1 else 1], 1):
                         joins = down + across - 2
                         if joins and not 0.6 < (one.size + 1) / (other.size + 1) < 1.6:
                             continue
                         before = table[i - down].get(j - across)
                         if before and (score := scale.score(one, other)) is not None:
-                            options.append((before[0] + score - _JOIN * joins, down, across, score))
+                            cost = joins and join + _LONGER_JOIN * (joins - 1)
+                            options.append((before[0] + score - cost, down, across, score))
             if options:
                 row[j] = max(options)
     steps = []
@@ -56,9 +59,11 @@ def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale) 
 
 
 def _runs(sketches: Sequence[Sketch]) -> list[list[Sketch]]:
-    """For each block: itself, then itself joined with the one and the two before it, where all are prose."""
+    """For each block: itself, then itself joined with more and more of the prose before it."""
     runs: list[list[Sketch]] = []
     for each in sketches:
         joinable = runs and each.block.kind in PROSE and runs[-1][0].block.kind in PROSE
-        runs.append([each, *(earlier + each for earlier in runs[-1][:2])] if joinable else [each])
+        runs.append(
+            [each, *(earlier + each for earlier in runs[-1][: _MOST_JOINED - 1])] if joinable else [each]
+        )
     return runs

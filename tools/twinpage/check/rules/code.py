@@ -28,15 +28,17 @@ from twinpage.check.addresses import neutral_code
 from twinpage.check.case import Case
 from twinpage.check.listings import bare_formula, differences
 from twinpage.check.passages import (
+    Passage,
     difference,
     foreign_letter,
     is_verbatim,
     matched,
+    repeats,
     shortened,
     sides,
 )
 from twinpage.check.spans import changed_spans
-from twinpage.findings import Finding, Severity
+from twinpage.findings import Finding, Place, Severity
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group
 
@@ -111,9 +113,9 @@ def _inline(case: Case, group: Group) -> Iterator[Finding]:
     here, there, certain = changed_spans(source, target, case.pair, foreign_letter(case))
     if here:
         quotes = [f"`{shortened(span)}`" for span in here], [f"`{shortened(span)}`" for span in there]
-        places = source.find(here[0], _ticked(here[0])), target.find(there[0], _ticked(there[0]))
+        places = _place(source, here[0], target), _place(target, there[0], source)
         yield difference(case, "code", "error" if certain else "warning", group, quotes, places)
 
 
-def _ticked(span: str) -> str:
-    return rf"[`>] ?{re.escape(span)} ?[`<]"
+def _place(passage: Passage, span: str, other: Passage) -> Place:
+    return passage.find(span, rf"[`>] ?{re.escape(span)} ?[`<]", repeats(span, passage.code, other.code))

@@ -24,7 +24,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from twinpage.check.case import Case
-from twinpage.check.passages import Passage, difference, is_verbatim, matched, sides
+from twinpage.check.passages import Passage, difference, is_verbatim, matched, repeats, sides
 from twinpage.findings import Finding, Place, Severity
 from twinpage.language.numbers import Numeral, implied, numerals, outline
 from twinpage.markdown.blocks import Kind
@@ -77,12 +77,12 @@ def _compare(case: Case, group: Group) -> Finding | None:
     if not (here or there):
         return None
     values = list(map(_written, here)), list(map(_written, there))
-    places = _place(source, here), _place(target, there)
+    places = _place(source, here, ours, theirs), _place(target, there, theirs, ours)
     return difference(case, "number", "error" if here and there else "warning", group, values, places, "says")
 
 
 def _text(passage: Passage) -> str:
-    text = " ; ".join([passage.text, *passage.formulas])
+    text = " ; ".join([passage.text, *(formula.replace(" ", "") for formula in passage.formulas)])
     return re.sub(_ADDRESS, " ", text) if "://" in text else text
 
 
@@ -152,7 +152,9 @@ def _values(found: Iterable[Numeral]) -> set[str]:
     return {value for each in found for value in each.values}
 
 
-def _place(passage: Passage, own: list[Numeral]) -> Place:
-    if not own:
+def _place(passage: Passage, wrong: list[Numeral], own: list[Numeral], other: list[Numeral]) -> Place:
+    if not wrong:
         return passage.find()
-    return passage.find(own[0].text, rf"(?<![\d./]){re.escape(own[0].text)}(?![\d`]|\.\d)")
+    text, amount = wrong[0].text, wrong[0].amount
+    skip = repeats(amount, [each.amount for each in own], [each.amount for each in other])
+    return passage.find(text, rf"(?<![\d./]){re.escape(text)}(?![\d`]|\.\d)", skip)

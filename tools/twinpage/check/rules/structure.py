@@ -4,8 +4,9 @@
 
 Readers of one language miss a step, a warning or a whole section, and nothing tells them so.
 
-Neighbouring blocks with no counterpart are one finding. A split or joined paragraph is a warning. So is a
-stretch where the two texts are too far apart to be matched: the other rules keep quiet there.
+Neighbouring blocks with no counterpart are one finding, and so are blocks that moved. A split or joined
+paragraph is a warning. So is a stretch where the two texts are too far apart to be matched: the other
+rules keep quiet there.
 
 ## Example
 
@@ -25,25 +26,42 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from twinpage.check.case import Case
 from twinpage.check.passages import matched, shortened, sides
 from twinpage.findings import Finding, Place, Severity
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.sync.align import Group
+from twinpage.sync.likeness import alike
 
 SEVERITY: Severity = "error"
 
+_GAPS_TRIED = 30
+
+
+class _Gap(NamedTuple):
+    """Neighbouring blocks that have no sure counterpart, and the last group before them that has."""
+
+    source: list[Block]
+    target: list[Block]
+    previous: Group | None
+    sure: bool
+
 
 def check(case: Case) -> Iterator[Finding]:
+    gaps: list[_Gap] = []
     previous: Group | None = None
     for (sure, complete), stretch in groupby(case.groups, key=_state):
         groups = list(stretch)
-        if not sure:
-            yield _unsure(case, groups, previous)
-        elif not complete:
-            yield from _unmatched(case, groups, previous)
+        if not complete:
+            here = [block for group in groups for block in group.source if _is_seen(block)]
+            there = [block for group in groups for block in group.target if _is_seen(block)]
+            if here or there:
+                gaps.append(_Gap(here, there, previous, sure))
         previous = next((group for group in reversed(groups) if group.source and group.target), previous)
+    yield from _moves(case, gaps)
+    yield from (_unmatched(case, gap) if gap.sure else _unsure(case, gap) for gap in gaps)
     yield from _restyled(case)
     yield from _heading_levels(case)
     yield from _table_shapes(case)
@@ -94,32 +112,48 @@ def _contrast(case: Case, severity: Severity, group: Group, here: str, there: st
     )
 
 
-def _unmatched(case: Case, groups: list[Group], previous: Group | None) -> Iterator[Finding]:
-    here = [block for group in groups for block in group.source if _is_seen(block)]
-    there = [block for group in groups for block in group.target if _is_seen(block)]
+def _moves(case: Case, gaps: list[_Gap]) -> Iterator[Finding]:
+    """Take out of `gaps` each two that hold the same blocks, one for each side."""
+    candidates = [gap for gap in gaps[:_GAPS_TRIED] if gap.sure]
+    added = [gap for gap in candidates if not gap.source]
+    for gap in (gap for gap in candidates if not gap.target):
+        if other := next(
+            (each for each in added if alike(gap.source, each.target, case.pair.languages)), None
+        ):
+            added.remove(other)
+            gaps.remove(gap)
+            gaps.remove(other)
+            message = f"the two sides have {_described(other.target)} in different places"
+            at, related = case.in_target(other.target[0].line), case.in_source(gap.source[0].line)
+            yield case.finding("structure", "error", message, at, related, gap.source + other.target)
+
+
+def _unmatched(case: Case, gap: _Gap) -> Finding:
+    here, there = gap.source, gap.target
     # Front matter is mostly settings, and a bare title only puts a box around what follows.
     slight = all(block.kind is Kind.META or not block.source for block in here + there)
     severity: Severity = "warning" if slight else "error"
     if here and there:
-        yield _contrast(case, severity, Group(tuple(here), tuple(there)), _described(here), _described(there))
-    elif blocks := here or there:
-        language = case.pair.source_language if here else case.pair.target_language
-        message = f"only the {language.name} has {_described(blocks)}"
-        yield case.finding("structure", severity, message, *_places(case, here, there, previous), blocks)
+        return _contrast(
+            case, severity, Group(tuple(here), tuple(there)), _described(here), _described(there)
+        )
+    language = case.pair.source_language if here else case.pair.target_language
+    message = f"only the {language.name} has {_described(here or there)}"
+    return case.finding("structure", severity, message, *_places(case, gap), here or there)
 
 
-def _unsure(case: Case, groups: list[Group], previous: Group | None) -> Finding:
-    here = [block for group in groups for block in group.source]
-    there = [block for group in groups for block in group.target]
+def _unsure(case: Case, gap: _Gap) -> Finding:
+    source, target = case.pair.languages
     message = (
-        f"cannot tell which blocks go together here ({len(here)} in the {case.pair.source_language.name}, "
-        f"{len(there)} in the {case.pair.target_language.name}), so they were not compared"
+        f"cannot tell which blocks go together here ({len(gap.source)} in the {source.name}, "
+        f"{len(gap.target)} in the {target.name}), so they were not compared"
     )
-    return case.finding("structure", "warning", message, *_places(case, here, there, previous), here + there)
+    return case.finding("structure", "warning", message, *_places(case, gap), gap.source + gap.target)
 
 
-def _places(case: Case, here: list[Block], there: list[Block], previous: Group | None) -> tuple[Place, Place]:
+def _places(case: Case, gap: _Gap) -> tuple[Place, Place]:
     """In the target and in the source. On a side with no block, it is where one would stand."""
+    here, there, previous, _ = gap
     source_end, target_end = (
         (previous.source[-1].end_line, previous.target[-1].end_line) if previous else (0, 0)
     )

@@ -4,8 +4,9 @@
 
 The page looks translated, and its reader cannot read part of it.
 
-Names, terms and examples are left alone: text in quotation marks, brackets, emphasis, code or a link, and
-runs too short to be a clause. Neighbouring blocks that were all left as they are make one finding.
+Names, terms and examples are left alone: text in quotation marks, brackets, emphasis, code or a link, text
+after "for example", and runs too short to be a clause.
+Neighbouring blocks that were all left as they are make one finding.
 
 ## Example
 
@@ -34,6 +35,7 @@ _LINK_TEXT = r"\[([^\[\]]+)\][(\[]|<a [^<>]*>([^<>]+)"
 _EMPHASIS = r"\*([^*]+)\*|(?<!\w)_([^_]+)_(?!\w)"
 _LETTERS = {Kind.HEADING: 2, Kind.TITLE: 2, Kind.PARAGRAPH: 4, Kind.ROW: 8}
 """Fewer Han characters than this, with no full stop, may be a name or a term."""
+_TRIED = 100
 _COPIED_WORDS = 10
 """Among other prose, a shorter run of Latin words is likely a message or a title."""
 
@@ -75,15 +77,24 @@ def _leftover(group: Group, source: Language, target: Language) -> str:
 def _left_in(block: Block, group: Group, source: Language, target: Language) -> str:
     if not re.search(source.script, block.text) or re.match(r"\[\d+\] ", block.text):  # a citation
         return ""
-    translated = source.latin and (target.latin or re.search(target.script, block.text))
-    if translated and block.text.count(" ") < _COPIED_WORDS:
+    partly = source.latin and (target.latin or re.search(target.script, block.text))
+    if partly and block.text.count(" ") < _COPIED_WORDS:
         return ""
-    text = re.sub(f"{_QUOTED}|{_TEMPLATE}", "\0", _without(_LINK_TEXT, block.source, block.text))
-    if not translated and _is_wholly_in(source, block, text):
-        return block.text.strip()
-    for run in source.prose(re.sub(_BRACKETED, "\0", _without(_EMPHASIS, block.source, text))):
-        copied = any(run in each.text for each in group.source)
-        if not source.latin or (copied and len(run.split()) >= _COPIED_WORDS):
+    text = re.sub(
+        f"{_QUOTED}|{_TEMPLATE}|(?<=.){_BRACKETED}", "\0", _without(_LINK_TEXT, block.source, block.text)
+    )
+    if not partly and _is_wholly_in(source, block, text) and not any(target.prose(text)):
+        copied = any(each.text == block.text for each in group.source)
+        if source.latin or copied or not re.search(target.script, text):
+            return block.text
+    text = _without(_EMPHASIS, block.source, text)
+    for run in islice(source.prose(text), _TRIED):
+        before = text[: text.find(run)][-20:]
+        if re.search(f"(?:{target.example})$", before):
+            continue
+        if not source.latin:
+            return run
+        if len(run.split()) >= _COPIED_WORDS and any(run in each.text for each in group.source):
             return run
     return ""
 
@@ -103,6 +114,6 @@ def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
 
 def _without(pattern: str, markdown: str, text: str) -> str:
     """The text, less the parts that `pattern` picks out of its Markdown."""
-    for match in islice(re.finditer(pattern, markdown), 100):
+    for match in islice(re.finditer(pattern, markdown), _TRIED):
         text = text.replace((match[1] or match[2]).strip("*_"), "\0", 1)
     return text

@@ -1,0 +1,54 @@
+"""Run fidelity rules on a Chinese and an English text, with either as the source."""
+
+from twinpage.check.case import Case
+from twinpage.check.rules import FIDELITY_RULES, rule
+from twinpage.language import CHINESE, ENGLISH
+from twinpage.markdown.parser import parse_text
+from twinpage.project.pages import PageIndex
+from twinpage.project.pairs import Pair
+from twinpage.project.tree import Tree
+from twinpage.sync.align import align
+
+ZH, EN = "docs/zh-CN/page.md", "docs/en/page.md"
+
+
+class Files(Tree):
+    def __init__(self, files):
+        self._files = files
+
+    @property
+    def paths(self):
+        return self._files.keys()
+
+    def read(self, path):
+        return self._files[path].encode() if path in self._files else None
+
+
+def findings(name, chinese, english, *, to_chinese=False, files=None, glossary=None, mode="translated"):
+    """`name` is a rule, or None for all. In `files`, docs/zh-CN/x and docs/en/x are a pair."""
+    files = {ZH: chinese, EN: english, **(files or {})}
+
+    def pair(path):
+        twin = path.replace("zh-CN", "en")
+        return Pair(twin, path, mode, "docs", ENGLISH, CHINESE) if to_chinese else Pair(path, twin, mode)
+
+    own = pair(ZH)
+    source, target = parse_text(files[own.source]), parse_text(files[own.target])
+    pages = PageIndex(Files(files), [pair(path) for path in files if "zh-CN" in path])
+    groups = align(source.blocks, target.blocks, own.languages)
+    case = Case(own, source, target, groups, pages, glossary or {})
+    return [finding for each in ([name] if name else FIDELITY_RULES) for finding in rule(each).check(case)]
+
+
+def severities(name, chinese, english, **options):
+    """What the rule says, which must not depend on which side is the source."""
+    forward, backward = (
+        [finding.severity for finding in findings(name, chinese, english, to_chinese=reverse, **options)]
+        for reverse in (False, True)
+    )
+    assert forward == backward
+    return forward
+
+
+def lines(found):
+    return [(finding.at.line, finding.related.line) for finding in found]

@@ -1,0 +1,43 @@
+import pytest
+
+from support.fidelity import findings
+
+FILES = {"docs/en/setup.md": "# Set up v1.2\n\n<a id='x'></a>\n", "docs/en/a b/index.md": "", "logo.png": ""}
+
+
+def said(url):
+    found = findings("broken-link", "# 标题\n\n见此处。", f"# Title\n\nSee [here]({url}).", files=FILES)
+    return [each.message for each in found]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("setup.md", "setup", "setup.html", "../setup/", "a%20b/", "../../logo.png?raw=1"),
+        *("#title", "#", "setup.md#set-up-v12", "setup.md#set-up-v1-2", "setup.md#x"),
+        *("https://a.test/none", "/none", "mailto:a@a.test", "../../../../issues", "@site/a.png"),
+    ],
+)
+def test_a_link_that_works_somewhere_or_cannot_be_followed_is_left_alone(url):
+    assert said(url) == []
+
+
+def test_a_missing_file_is_named():
+    assert said("gone.md") == ["the English links to gone.md, but docs/en/gone.md does not exist"]
+
+
+def test_a_missing_anchor_is_named():
+    assert said("#标题") == ["the English links to #标题, but this page has no such anchor"]
+    assert said("setup.md#none") == [
+        "the English links to setup.md#none, but docs/en/setup.md has no such anchor"
+    ]
+
+
+def test_a_link_broken_on_both_sides_is_one_finding():
+    assert len(findings("broken-link", "见[这里](gone.md)。", "See [here](gone.md).")) == 1
+
+
+def test_a_link_broken_only_in_the_source_is_reported_at_its_counterpart():
+    [found] = findings("broken-link", "见[这里](setup.md)。", "See [here](setup.md).", files=FILES)
+    assert found.message.startswith("the Chinese links to setup.md")
+    assert (found.at.path, found.related.mark) == ("docs/en/page.md", "setup.md")

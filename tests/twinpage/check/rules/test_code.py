@@ -1,0 +1,123 @@
+import pytest
+
+from support.fidelity import findings, lines, severities
+
+
+def fence(label, code):
+    return f"```{label}\n{code}\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("label", "chinese", "english"),
+    [
+        ("python", "# 求和\nx = a + b  # 结果", "# Add\n# them up\nx = a + b"),
+        (
+            "python",
+            'def f():\n    """求和。"""\n    pass',
+            'def f():\n    """Add.\n\n    All.\n    """\n    pass',
+        ),
+        ("python", 'print("完成", n)', "print('Done', n)"),
+        ("python", "f(a, b)", "f(\n    a,\n    b,\n)"),
+        (
+            "java",
+            '/* 插入 */\nlog("在 " + i + " 处插入 " + v);',
+            '/**\n * Insert\n */\nlog("Put " + v + " at " + i);',
+        ),
+        ("sql", "SELECT 1; -- 探活", "SELECT 1; -- a health check"),
+        ("html", "<!-- 标题 -->\n<h1>你好，世界</h1>", "<!-- title -->\n<h1>Hello, world</h1>"),
+        ("yaml", "- name: Build (构建)\n  title: 我的站点", "- name: Build\n  title: My site"),
+        ("bash", "run --task <任务>", "run --task <task>"),
+        ("bash", "cat ../docs/zh-CN/a.md", "cat ../docs/en/a.md"),
+        ("js", "setLocale('zh-CN', zhCN)", "setLocale('en-US', enUS)"),
+        ("text", "先读取文件，再写回磁盘。", "Read the file first,\nthen write it back."),
+        ("text", "one two\nthree", "one\ntwo three"),
+        ("mermaid", "A[开始] --> B[结束]", "A[Start] --> B[End]"),
+    ],
+)
+def test_what_a_translator_changes_in_a_block_is_no_difference(label, chinese, english):
+    assert severities("code", fence(label, chinese), fence(label, english)) == []
+
+
+@pytest.mark.parametrize(
+    ("label", "chinese", "english"),
+    [
+        ("python", "x = 1  # 初值", "x = 2  # start"),
+        ("python", "x = a // 2", "x = a // 3"),
+        ("python", 'open("a.txt", "写入")', 'open("b.txt", "write")'),
+        ("python", 'print("完成", n)', 'print("Done", m)'),
+        ("c", "#include <a.h>", "#include <b.h>"),
+        ("css", "a { color: #fff }", "a { color: #000 }"),
+        ("bash", "curl https://a.test/x", "curl https://a.test/y"),
+        ("bash", "rm -r build/*\nmake", "rm -r build/*\nmake all"),
+        ("", 'run("任务", 3)', 'run("task", 4)'),
+        ("text", "说明如下\nport 80", "As follows\nport 80 81"),
+        ("mermaid", "A[开始] --> B[结束]", "A[Start] --> C[End]"),
+    ],
+)
+def test_changed_code_in_a_block_is_an_error(label, chinese, english):
+    assert severities("code", fence(label, chinese), fence(label, english)) == ["error"]
+
+
+def test_the_finding_is_at_the_line_that_differs():
+    found = findings("code", fence("py", "a = 1\nb = 2\nc = 3"), fence("py", "# Set up\na = 1\nb = 5\nc = 3"))
+    assert lines(found) == [(4, 3)]
+    assert found[0].message == "the English has `b = 5` where the Chinese has `b = 2`"
+
+
+def test_a_lost_line_is_reported_where_it_would_stand():
+    assert lines(findings("code", fence("sh", "cd a\nmake\nls"), fence("sh", "cd a\nls"))) == [(3, 3)]
+
+
+def test_code_in_a_tab_is_compared_at_its_own_line():
+    tab = '=== "Go"\n\n    ```go\n    // {}\n    x := {}\n    ```\n'
+    assert lines(findings("code", tab.format("初值", 1), tab.format("Start", 2))) == [(5, 5)]
+
+
+def test_a_formula_may_translate_its_words_but_not_its_signs():
+    chinese = "$$\nT = n + 1 \\quad \\text{（次）}\n$$\n"
+    assert severities("code", chinese, "$$\nT = n+1 \\text{ (times)}.\n$$\n") == []
+    assert lines(findings("code", chinese, "$$\nT = n - 1 \\text{ (times)}\n$$\n")) == [(2, 2)]
+
+
+def test_inline_math_that_differs_is_a_warning():
+    assert severities("code", "耗时 $O(n)$ 。", "It takes $O(\\log n)$.") == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("运行 `run <任务>`。", "Use `run <task>`."),
+        ("设置 `timeout` 和 retries。", "Set timeout and `retries`."),
+        ("返回 `dict`。", "It returns a dictionary."),
+        ("见 `zh-CN/a.md`。", "See `en/a.md`."),
+        ("调用 `close()`。", "Call `close`."),
+        ("把 `size` 设为 `1`。", "Set `size=1`."),
+        ("用 `git log` 查看。", "Look at the `git` log."),
+        ("先 `b` 后 `a`。", "`a` comes after `b`."),
+    ],
+)
+def test_spans_that_are_marked_or_translated_another_way_are_no_difference(chinese, english):
+    assert severities("code", chinese, english) == []
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("运行 `deploy --dry-run`。", "Run `deploy --force`."),
+        ("运行 `git push`。", "Run `git push --force`."),
+        ("运行 `run <任务> -v`。", "Use `run <task> -q`."),
+        ("读取 `a`，再写入 `a`。", "Read `a`, then write `b`."),
+        ("先读 `src`，再写 `dst`。", "Read `src`, then write `src`."),
+        ("设置 `Path`。", "Set `path`."),
+    ],
+)
+def test_a_changed_span_is_an_error(chinese, english):
+    assert severities("code", chinese, english) == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [("调用 `fit`。", "Call `Model.fit`."), ("设置 max_retries 即可。", "Just set `max_retires`.")],
+)
+def test_a_span_that_may_name_the_same_thing_is_a_warning(chinese, english):
+    assert severities("code", chinese, english) == ["warning"]

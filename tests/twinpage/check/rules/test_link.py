@@ -1,0 +1,70 @@
+import pytest
+
+from support.fidelity import findings, lines, severities
+
+FILES = {"docs/zh-CN/setup.md": "# 安装\n\n## API 说明\n", "docs/en/setup.md": "# Setup\n\n## API notes\n"}
+
+
+def said(chinese, english):
+    return severities("link", f"见[这里]({chinese})。", f"See [here]({english}).", files=FILES)
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("https://a.test/zh-cn/guide", "https://a.test/en-us/guide"),
+        ("https://a.test/zh/guide/", "http://www.a.test/guide"),
+        ("https://cn.a.test/guide", "https://a.test/guide"),
+        ("https://a.test/guide?hl=zh-CN&v=2", "https://a.test/guide?v=2"),
+        ("https://a.test/guide?v=2&lang=zh", "https://a.test/guide?v=2&lang=en"),
+        ("https://a.test/zh/guide#install-1", "https://a.test/guide#install"),
+        ("https://zh.wikipedia.org/wiki/堆", "https://en.wikipedia.org/wiki/Heap_(data_structure)"),
+        ("/zh/guide/", "/guide/index.html"),
+        ("../img/flow_zh.png", "../img/flow.png"),
+        ("setup.md#安装", "./setup.md#setup"),
+        ("setup.md#api-%E8%AF%B4%E6%98%8E", "setup.md#api-notes"),
+        ("setup.md", "../en/setup.md"),
+    ],
+)
+def test_the_language_part_of_an_address_may_differ(chinese, english):
+    assert said(chinese, english) == []
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("https://a.test/zh/v2/guide", "https://a.test/en/v1/guide"),
+        ("https://a.test/guide", "https://b.test/guide"),
+        ("https://a.test/guide?v=2", "https://a.test/guide?v=3"),
+        ("https://a.test/x.py#L10", "https://a.test/x.py#L20"),
+        ("https://en.wikipedia.org/wiki/Heap", "https://en.wikipedia.org/wiki/Stack"),
+        ("setup.md", "other.md"),
+        ("https://a.test/entry", "https://a.test/try"),
+    ],
+)
+def test_any_other_change_is_an_error(chinese, english):
+    assert said(chinese, english) == ["error"]
+
+
+def test_a_lost_link_says_which_side_has_it():
+    [found] = findings("link", "见[指南](https://a.test/x)。", "See the guide.")
+    assert found.message == "only the Chinese links to https://a.test/x"
+
+
+def test_an_address_may_be_code_on_one_side():
+    assert severities("link", "打开 <http://a.test:80>。", "Open `http://a.test:80`.") == []
+
+
+def test_html_images_and_reference_links_are_compared():
+    assert severities("link", '<img src="a.png">', '<img src="b.png">') == ["error"]
+    assert severities("link", "见[指南][g]。\n\n[g]: /a", "See [this][g].\n\n[g]: /b") == ["error"]
+
+
+def test_two_uploads_with_random_names_are_a_warning():
+    image = "![](https://img.test/{}-0b14-4dc8-afbd-912475c368b5.png)"
+    assert severities("link", image.format("aa"), image.format("bb")) == ["warning"]
+
+
+def test_the_finding_is_at_the_line_of_the_address():
+    found = findings("link", "见[指南](/a)和[手册](/b)。", "See [a](/a)\nand [the\nmanual](/c).")
+    assert lines(found) == [(3, 1)]

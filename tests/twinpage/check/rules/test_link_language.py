@@ -1,0 +1,43 @@
+import pytest
+
+from support.fidelity import findings
+
+FILES = {"docs/zh-CN/setup.md": "# 安装", "docs/en/setup.md": "# Setup", "docs/zh-CN/lone.md": "# 孤页"}
+
+
+def said(english):
+    return findings("link-language", "见[安装](setup.md)。", english, files=FILES)
+
+
+@pytest.mark.parametrize("url", ["../zh-CN/setup.md", "../zh-CN/setup.html#安装", "/zh-CN/setup"])
+def test_a_link_into_the_other_language_is_an_error(url):
+    [found] = said(f"See [setup]({url}).")
+    assert found.severity == "error"
+    assert found.help.startswith("link to setup.md")
+
+
+def test_it_works_towards_chinese_too():
+    found = findings(
+        "link-language", "见[安装](../en/setup.md)。", "See [it](setup.md).", to_chinese=True, files=FILES
+    )
+    assert [each.at.path for each in found] == ["docs/zh-CN/page.md"]
+
+
+@pytest.mark.parametrize(
+    "english",
+    [
+        "See [setup](setup.md).",
+        "See [a page with no twin](../zh-CN/lone.md).",
+        "See [the original of this page](../zh-CN/page.md).",
+        "See [setup, in Chinese](../zh-CN/setup.md).",
+        "See [setup](../zh-CN/setup.md) (in Chinese).",
+        "See [setup](setup.md) or [安装](../zh-CN/setup.md).",
+    ],
+)
+def test_a_link_that_is_meant_or_has_no_better_place_is_left_alone(english):
+    assert said(english) == []
+
+
+def test_one_wrong_link_is_one_finding_among_all_rules():
+    found = findings(None, "见[安装](setup.md)。", "See [setup](../zh-CN/setup.md).", files=FILES)
+    assert [each.rule for each in found] == ["link-language"]
