@@ -1,0 +1,92 @@
+"""A small coding agent for the terminal. It runs the model's commands without asking.
+
+    python examples/agent.py --model MODEL                     (with ANTHROPIC_API_KEY set)
+    python examples/agent.py --provider openai --base-url http://127.0.0.1:8080/v1 --model MODEL
+
+Ctrl-C cancels the turn. A second one, or Ctrl-D, quits.
+"""
+
+import asyncio
+import re
+import signal
+import sys
+import threading
+
+from loop import Agent, argument_parser
+
+RESULT_LINES = 4
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Console:
+    def __init__(self) -> None:
+        self.interrupted = False
+        self._at_line_start = True
+
+    def show(self, event: dict) -> None:
+        match event["type"]:
+            case "prompt":
+                self.interrupted = False
+                self._at_line_start = sys.stdin.isatty()  # There the user's Enter has ended the line.
+            case "text":
+                self._write(event["text"])
+            case "result":
+                self.say(fold(event["text"]))
+            case "call" | "notice":
+                self.say(event["text"])
+            case "idle":
+                self.say("> ", end="")
+
+    def say(self, text: str, end: str = "\n") -> None:
+        self._write(("" if self._at_line_start else "\n") + text + end)
+
+    def _write(self, text: str) -> None:
+        # Files and commands can hold escape sequences, which must not reach the terminal as such.
+        print(CONTROLS.sub("?", text.replace("\r\n", "\n")), end="", flush=True)
+        self._at_line_start = text.endswith("\n")
+
+
+def fold(text: str) -> str:
+    lines = text.splitlines()
+    if len(lines) > RESULT_LINES:
+        lines = [*lines[: RESULT_LINES - 2], f"... {len(lines) - RESULT_LINES + 1} more lines", lines[-1]]
+    return "\n".join(f"  | {line[:120]}" for line in lines)
+
+
+def read_prompts(agent: Agent) -> None:
+    # Unbuffered, as a thread blocked on a buffered stream would upset the interpreter's exit.
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as lines:
+        for line in lines:
+            if text := line.decode(sys.stdin.encoding, errors="replace").strip():
+                agent.submit(text)
+    agent.submit(None)
+
+
+async def main() -> None:
+    console = Console()
+    agent = Agent(argument_parser(__doc__).parse_args(), console.show)
+    running = asyncio.create_task(agent.run())
+
+    def interrupt() -> None:
+        if console.interrupted:
+            running.cancel()
+        else:
+            console.interrupted = True
+            console.say("(Ctrl-C again to quit)")
+            agent.cancel()
+
+    loop = asyncio.get_running_loop()
+    loop.add_signal_handler(signal.SIGINT, interrupt)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        loop.add_signal_handler(number, running.cancel)
+    console.show({"type": "idle"})
+    threading.Thread(target=read_prompts, args=(agent,), daemon=True).start()
+    await asyncio.wait([running])
+    print()
+    if not running.cancelled():
+        running.result()
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="replace")
+    asyncio.run(main())
