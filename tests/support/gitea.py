@@ -47,6 +47,11 @@ ENABLED = false
 ISSUE_INDEXER_TYPE = db
 [queue]
 TYPE = channel
+[queue.pr_patch_checker]
+; With a channel here, a busy machine can leave a pull request "being checked" for ever.
+TYPE = level
+[api]
+MAX_RESPONSE_ITEMS = 5
 [log]
 LEVEL = Warn
 """

@@ -31,12 +31,11 @@ def test_a_github_token_is_never_offered_to_gitea(repo, monkeypatch):
     monkeypatch.setenv("GH_TOKEN", "for-github-only")
     repo.git("remote", "add", "origin", "http://127.0.0.1/octo/docs")
     with pytest.raises(TwinpageError, match="no token") as raised:
-        choose_forge(Git(repo.root), "gitea")
+        choose_forge(Git(repo.root), "gitea")[0].sign_in()
     assert "GITEA_TOKEN" in raised.value.help
 
 
-def test_the_users_own_git_configuration_can_give_the_web_address_of_an_ssh_remote(repo, monkeypatch):
-    monkeypatch.setenv("GITEA_TOKEN", "0123456789")
+def test_the_users_own_git_configuration_can_give_the_web_address_of_an_ssh_remote(repo):
     repo.git("remote", "add", "origin", "git@work:octo/docs.git")
     repo.git("config", "twinpage.url", "http://127.0.0.1:3000/octo/docs")
     forge, _ = choose_forge(Git(repo.root), "gitea")

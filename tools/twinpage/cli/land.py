@@ -1,33 +1,105 @@
 """`twinpage land`, also installed as `land-pr`."""
 
+import sys
+from pathlib import Path
+
 import click
 
-from twinpage.cli.context import open_project, print_json
+from twinpage.cli.context import open_project
+from twinpage.cli.engine_options import ask_approval, engine_options, progress_bar
+from twinpage.cli.gate import conclude, confirm_option
+from twinpage.errors import TwinpageError, Unreadable
 from twinpage.landing.gate import run_gate
-from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_text, verdict
+from twinpage.landing.outcome import Outcome
+from twinpage.markdown.encoding import decode
+from twinpage.translate.engines import EngineFlags
 
-_FORMATS = {"text": steps_text, "markdown": steps_markdown, "github": steps_annotations}
+_LONGEST_TITLE = 255
+_LARGEST_SUMMARY = 1_000_000
+
+
+def _one_line(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if value is None:
+        return None
+    text = " ".join(value.encode(errors="replace").decode().split())
+    if not text:
+        raise click.BadParameter("give a reason or a title, which the pull request will show")
+    if option.name == "title" and len(text) > _LONGEST_TITLE:
+        raise click.BadParameter(f"a title has at most {_LONGEST_TITLE} characters")
+    return text
 
 
 @click.command("land")
-@click.option(
-    "--check", is_flag=True, required=True, help="Only judge the branch. Needs no network, changes nothing."
-)
+@click.option("--check", is_flag=True, help="Only judge the branch. Needs no network, changes nothing.")
 @click.option("--base", metavar="REF", help="The branch to land on.")
-@click.option("--no-changelog", metavar="REASON", help="Say why this change needs no changelog entry.")
 @click.option(
-    "--format", "form", type=click.Choice(["json", *_FORMATS]), default="text", help="How to print."
+    "--no-changelog",
+    metavar="REASON",
+    callback=_one_line,
+    help="Say why this change needs no changelog entry.",
 )
-def command(check: bool, base: str | None, no_changelog: str | None, form: str) -> None:
-    """Judge this branch on the result of its merge."""
-    if no_changelog is not None and not no_changelog.strip():
-        raise click.BadParameter(
-            "give a reason, which the pull request will show", param_hint="--no-changelog"
-        )
+@click.option("--title", metavar="TEXT", callback=_one_line, help="The pull request's title.")
+@click.option(
+    "--body-file",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    help="Markdown for the description's summary; - reads standard input.",
+)
+@confirm_option
+@click.option(
+    "--dry-run", is_flag=True, help="Show the plan and the diff. Needs no network, changes nothing."
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "markdown", "github"]),
+    default="text",
+    help="How to print.",
+)
+@engine_options
+def command(
+    check: bool,
+    base: str | None,
+    no_changelog: str | None,
+    title: str | None,
+    body_file: str | None,
+    token: str | None,
+    dry_run: bool,
+    form: str,
+    engine: EngineFlags,
+) -> None:
+    """Judge this branch on the result of its merge, open its pull request, and merge it once confirmed.
+
+    It adds the changelog entry and stale translations, pushes, and writes the description. Then it asks
+    on a terminal, or else exits with 3 and a token for --confirm. Running it again repeats nothing.
+    """
+    if check + dry_run + (token is not None) > 1:
+        raise click.UsageError("choose one of --check, --dry-run and --confirm")
     project = open_project()
-    gate = run_gate(project, project.branch(base), no_changelog)
-    if form == "json":
-        print_json(steps_object(gate.steps, gate.results))
+    if check:
+        gate = run_gate(project, project.branch(base), no_changelog)
+        conclude(Outcome(list(gate.steps), gate.results), form, ["land"])
+
+    # Imported here because --check needs no forge and no translator.
+    from twinpage.landing.land import Landing, Request
+    from twinpage.landing.mending import Translator
+
+    request = Request(base, no_changelog, title, _read_summary(body_file) if body_file else None)
+    given = {"--base": base, "--no-changelog": no_changelog, "--title": title, "--body-file": body_file}
+    arguments = ["land", *(word for flag, value in given.items() if value for word in (flag, value))]
+    landing, translator = Landing(project, request), Translator(engine, ask_approval, progress_bar)
+    if token is not None:
+        outcome = landing.confirm(token)
     else:
-        click.echo(f"{_FORMATS[form](gate.steps, gate.results)}\n\n{verdict(gate.steps)}")
-    raise click.exceptions.Exit(0 if gate.ready else 1)
+        outcome = landing.preview(translator) if dry_run else landing.prepare(translator)
+    conclude(outcome, form, arguments, lambda given: Landing(open_project(), request).confirm(given))
+
+
+def _read_summary(name: str) -> str:
+    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
+        data = stream.read(_LARGEST_SUMMARY + 1)
+    if len(data) > _LARGEST_SUMMARY:
+        raise TwinpageError(f"{name} is over {_LARGEST_SUMMARY:,} bytes", "a summary is a few paragraphs")
+    try:
+        return decode(data)[0].strip()
+    except Unreadable as error:
+        raise TwinpageError(f"{name} {error.message}", error.help) from None

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import httpx
@@ -39,15 +40,28 @@ class Reply:
 
 
 class Api:
-    def __init__(self, repository_url: str, token: Token, headers: Mapping[str, str]) -> None:
-        self._url = repository_url
+    def __init__(
+        self, repository_url: str, find_token: Callable[[], Token], headers: Mapping[str, str]
+    ) -> None:
+        """The token is looked for at the first request, so that a dry run needs none."""
+        self._url, self._find_token, self._headers = repository_url, find_token, headers
         self._origin = _origin(httpx.URL(repository_url))
         self._host = httpx.URL(repository_url).host
-        self._token = token
-        self._client = httpx.Client(
-            headers={**headers, "Authorization": f"token {token.secret}", "User-Agent": "twinpage"},
+
+    @cached_property
+    def _token(self) -> Token:
+        return self._find_token()
+
+    @cached_property
+    def _client(self) -> httpx.Client:
+        return httpx.Client(
+            headers={
+                **self._headers,
+                "Authorization": f"token {self._token.secret}",
+                "User-Agent": "twinpage",
+            },
             timeout=httpx.Timeout(60, connect=10),
-            # No idle connections: a maintainer may sit at the gate for longer than a server keeps one.
+            # No idle connection is kept: a write on one that the server has closed could not be repeated.
             limits=httpx.Limits(max_keepalive_connections=0),
         )
 

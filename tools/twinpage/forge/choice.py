@@ -2,7 +2,6 @@
 
 from twinpage.errors import TwinpageError
 from twinpage.forge.address import Address, parse_address
-from twinpage.forge.credentials import gitea_token, github_token
 from twinpage.forge.local import Local
 from twinpage.forge.model import Forge
 from twinpage.forge.remote import Remote
@@ -24,11 +23,11 @@ def choose_forge(git: Git, configured: str | None) -> tuple[Forge, Remote | None
     if kind == "github":
         from twinpage.forge.github import GitHub
 
-        return GitHub(address, github_token(address.host)), Remote(git, name)
+        return GitHub(address), Remote(git, name)
     if kind == "gitea":
         from twinpage.forge.gitea import Gitea
 
-        return Gitea(address, gitea_token(address.host)), Remote(git, name)
+        return Gitea(address), Remote(git, name)
     raise TwinpageError(
         f"cannot tell from its name what kind of forge {address.host} is",
         'set forge = "github", "gitea" (for Forgejo too) or "local" in twinpage.toml',

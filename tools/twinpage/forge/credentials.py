@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from twinpage.errors import TwinpageError
@@ -10,6 +11,7 @@ from twinpage.errors import TwinpageError
 _GITHUB = ("GH_TOKEN", "GITHUB_TOKEN")
 _ENTERPRISE = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 _GITEA = ("GITEA_TOKEN", "FORGEJO_TOKEN")
+_ALL = _GITHUB + _ENTERPRISE + _GITEA
 _USER_IN_URL = re.compile(r"(?<=://)[^/\s]+@")
 
 
@@ -49,11 +51,16 @@ def gitea_token(host: str) -> Token:
 
 def redact(text: str, *secrets: str) -> str:
     """Another program's words, without any token or the credentials of a URL."""
-    known = (os.environ.get(name, "").strip() for name in _GITHUB + _ENTERPRISE + _GITEA)
+    known = (os.environ.get(name, "").strip() for name in _ALL)
     for secret in (*secrets, *known):
         if len(secret) >= 6:  # Anything shorter is no token, and would blot out ordinary words.
             text = text.replace(secret, "***")
     return _USER_IN_URL.sub("", text)
+
+
+def without_tokens(environment: Mapping[str, str]) -> dict[str, str]:
+    """The environment for a command that the repository names."""
+    return {name: value for name, value in environment.items() if name not in _ALL}
 
 
 def _from_environment(names: tuple[str, ...]) -> Token | None:

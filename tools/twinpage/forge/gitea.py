@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from twinpage.forge.address import Address
 from twinpage.forge.api import Api
-from twinpage.forge.credentials import Token
+from twinpage.forge.credentials import gitea_token
 from twinpage.forge.hosted import Hosted, head_moved, status_state, to_pull
 from twinpage.forge.model import Check, Merge, NotYet, Pull, Refused
 
@@ -15,9 +15,9 @@ _PAGE = ("limit", 50)
 
 
 class Gitea(Hosted):
-    def __init__(self, address: Address, token: Token) -> None:
+    def __init__(self, address: Address) -> None:
         url = f"{address.site}/api/v1/repos/{address.slug}"
-        super().__init__(address, Api(url, token, {"Accept": "application/json"}))
+        super().__init__(address, Api(url, lambda: gitea_token(address.host), {"Accept": "application/json"}))
 
     def open_pull(self, branch: str) -> Pull | None:
         listed = self.api.pages("/pulls", _listed, _PAGE, state="open")

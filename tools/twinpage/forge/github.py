@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from twinpage.forge.address import Address
 from twinpage.forge.api import Api
-from twinpage.forge.credentials import Token
+from twinpage.forge.credentials import github_token
 from twinpage.forge.hosted import Hosted, head_moved, status_state, to_pull
 from twinpage.forge.model import Check, Merge, NotYet, Pull, Refused
 
@@ -15,8 +15,9 @@ _HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "20
 
 
 class GitHub(Hosted):
-    def __init__(self, address: Address, token: Token) -> None:
-        super().__init__(address, Api(f"{api_root(address)}/repos/{address.slug}", token, _HEADERS))
+    def __init__(self, address: Address) -> None:
+        url = f"{api_root(address)}/repos/{address.slug}"
+        super().__init__(address, Api(url, lambda: github_token(address.host), _HEADERS))
 
     def open_pull(self, branch: str) -> Pull | None:
         return next(self._pulls(branch, "open"), None)

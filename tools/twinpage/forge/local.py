@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from urllib.parse import quote
 
 from twinpage.forge import state
 from twinpage.forge.model import Check, Merge, Pull, Refused
@@ -69,7 +70,7 @@ class Local:
         return f"the notes are in the tag: git show {tag}"
 
     def file_url(self, tag: str, path: str) -> str:
-        return path
+        return quote(path)
 
     def _pulls(self, branch: str) -> Iterator[Pull]:
         """Newest first."""

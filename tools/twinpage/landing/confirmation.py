@@ -3,12 +3,36 @@
 import hashlib
 import json
 
-WORDS = ("go", "确认")
+from twinpage.forge.model import Refused
+
+_PREFIX = 6
 
 
-def token_for(action: str, *facts: str) -> str:
-    """A digest of the facts, so it needs no storage and no expiry: it lapses when one of them changes.
+def token_for(head: str, base: str, *shown: str) -> str:
+    """A digest, so it needs no storage and no expiry: it lapses when anything in it changes.
 
-    It guards against mistakes. It is no secret, and grants nothing that the forge's token does not.
+    It guards against mistakes; it is no secret. It starts with the two commits only so that a refusal
+    can say which of them moved.
     """
-    return hashlib.sha256(json.dumps([action, *facts]).encode()).hexdigest()[:20]
+    digest = hashlib.sha256(json.dumps([head, base, *shown]).encode()).hexdigest()
+    return f"{head[:_PREFIX]}{base[:_PREFIX]}{digest[:16]}"
+
+
+def require_token(given: str, expected: str, action: str, rest: str) -> None:
+    """`rest` names what else the token is bound to."""
+    if given == expected:
+        return
+    head_moved = given[:_PREFIX] != expected[:_PREFIX]
+    base_moved = given[_PREFIX : 2 * _PREFIX] != expected[_PREFIX : 2 * _PREFIX]
+    if len(given) != len(expected) or (head_moved and base_moved):
+        raise void("it was given for other commits", action)
+    if head_moved or base_moved:
+        raise void(f"the {'head' if head_moved else 'base'} has moved", action)
+    raise void(f"{rest} has changed", action)
+
+
+def void(cause: str, action: str = "land") -> Refused:
+    return Refused(
+        f"the confirmation is void: {cause}",
+        f"run `twinpage {action}` without --confirm, and confirm what it shows then",
+    )
