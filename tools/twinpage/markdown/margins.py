@@ -5,6 +5,7 @@ from functools import lru_cache
 
 _TASK = re.compile(r"\[[ xX]\][ \t]+$")
 _FOOTNOTE = re.compile(r"\[\^[^\]]*\]:[ \t]*")
+_WOULD_INTERRUPT = re.compile(r"\n(?=[-*+] |1[.)] |#{1,6} |>|```|~~~|[-=]+(?:\n|$))")
 _MARKER = re.compile(r"[^>\t]")
 
 
@@ -24,7 +25,8 @@ def outdent(text: str, margin: str) -> str:
 
 def unwrap_margin(text: str, quotes: int) -> str:
     """The same for prose, where a line may be lazy and indentation means nothing."""
-    return _prose_pattern(quotes).sub("\n", text)
+    text = _prose_pattern(quotes).sub("\n", text)
+    return _WOULD_INTERRUPT.sub("\n    ", text)  # only its indentation kept such a line in the paragraph
 
 
 def indent(text: str, margin: str) -> str:

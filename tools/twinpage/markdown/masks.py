@@ -30,7 +30,7 @@ _PROSE_DIRECTIVE = re.compile(
     rb"|dropdown|margin|sidebar|topic|card|grid|grid-item|grid-item-card|tab|tabs|tab-set|tab-item|epigraph"
     rb"|versionadded|versionchanged|deprecated)\}[ \t]*+(?P<title>.*\S)?[ \t]*"
 )
-_OPTIONS = re.compile(rb"(?:\n[ \t>]*+:[\w-]++:(?: [^\n]*)?(?![^\n]))*+")
+_OPTIONS = re.compile(rb"(?:\n(?:[ \t>]*+:[\w-]++| {4}[a-z_]++):(?: [^\n]*)?(?![^\n]))*+")
 
 
 class Mask(NamedTuple):

@@ -17,7 +17,7 @@ _SOURCE = [re.compile(language.source_banner) for language in LANGUAGES]
 _LABELS = sorted({label for language in LANGUAGES for label in language.labels}, key=len, reverse=True)
 _LABEL = re.compile("|".join(map(re.escape, _LABELS)))
 _SEPARATOR = re.compile(r"[|｜/·•]| - ")
-_CAPTION = re.compile(r"^[^:：]{0,30}[:：]")
+_CAPTION = re.compile(r"^[^:：]{0,20}(?:languages?|translations?|read (?:this )?in|语言|版本)\s?[:：]")
 _NAMES = "|".join(re.escape(name) for language in LANGUAGES for name in language.names.values())
 _NAMES_A_TWIN = re.compile(rf"(?i){_NAMES}|source of truth|\.(?:md|markdown)")
 _SENTENCE_END = re.compile(r"[。！？]|[.!?](?:\s|$)")

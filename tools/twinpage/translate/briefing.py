@@ -22,7 +22,7 @@ def segments(draft: Draft, earlier: Mapping[str, Block], glossary: Mapping[str, 
             draft.pair.source,
             slot.block.source,
             contexts[slot.block.start],
-            previous_source(slot, earlier),
+            _previous_source(slot, earlier),
             None if slot.edited else "\n\n".join(block.source for block in slot.old) or None,
             _terms(slot.block, glossary),
             str(slot.block.kind),
@@ -32,7 +32,7 @@ def segments(draft: Draft, earlier: Mapping[str, Block], glossary: Mapping[str, 
     ]
 
 
-def previous_source(slot: Fresh, earlier: Mapping[str, Block]) -> str | None:
+def _previous_source(slot: Fresh, earlier: Mapping[str, Block]) -> str | None:
     wanted = slot.entry.source if slot.entry and slot.old and not slot.edited else ()
     if not wanted or not all(value in earlier for value in wanted):
         return None

@@ -42,8 +42,18 @@ def finish(project: Project) -> list[Change]:
         if len(left) < len(changes) and all(_on_disk(project, change) == change.before for change in left):
             apply(project.root, left)
             finished += left
+        _sweep(project, changes)
         note.unlink(missing_ok=True)
     return finished
+
+
+def _sweep(project: Project, changes: Sequence[Change]) -> None:
+    """A kill just before the rename leaves the new text in a temporary file, which would dirty the tree."""
+    for change in changes:
+        for file in (project.root / change.path).parent.glob(".steadyhand-*.tmp"):
+            with suppress(OSError):
+                if file.read_bytes() == change.after:
+                    file.unlink()
 
 
 def _folder(project: Project) -> Path | None:

@@ -87,6 +87,8 @@ class Relinker:
                 wanted = url
             else:
                 wanted = self.localised(origin)
+                if (kept or url not in ours) and not self._is_sound(wanted):
+                    continue  # the source's own link is no better
             if wanted != url:
                 changes[url] = wanted
         return changes

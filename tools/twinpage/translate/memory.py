@@ -1,6 +1,6 @@
 """Translations that exist already: of blocks that moved, within a page, between pages or with their file."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
 from twinpage.errors import Unreadable
@@ -17,20 +17,29 @@ class Memory:
         self._project, self._history = project, history
         self._present: dict[str, set[str]] = {}
 
-    def recall(self, draft: Draft, record: Record) -> dict[str, str]:
-        """Earlier translations of the draft's open blocks, by the fingerprint of their source."""
+    def recall(self, draft: Draft, record: Record, earlier: Mapping[str, Block]) -> dict[str, str]:
+        """Earlier translations of the draft's open blocks, by the fingerprint of their source.
+
+        `earlier` holds the recorded blocks that the source no longer has.
+        """
         wanted = {slot.block.fingerprint for slot in draft.open}
         target = draft.pair.target
         found = {}
         if draft.target:  # whoever deletes a page wants a new one
-            found = {name: block.source for name, block in self._translations(target, record, wanted)}
+            # A heading that only changed its level, or an item its depth, reads as it did.
+            by_text = {block.source: name for name, block in earlier.items()}
+            names = {
+                s.block.fingerprint: by_text.get(s.block.source, s.block.fingerprint) for s in draft.open
+            }
+            known = dict(self._translations(target, record, set(names.values())))
+            found = {new: known[old].source for new, old in names.items() if old in known}
         moved: dict[str, set[str]] = {}
         for name in wanted - found.keys():
             for path in self._homes.get(name, ()):
                 if path != target and self._has_left(name, path):
                     moved.setdefault(path, set()).add(name)
-        for path, names in sorted(moved.items()):
-            for name, block in self._translations(path, self._records[path], names):
+        for path, left in sorted(moved.items()):
+            for name, block in self._translations(path, self._records[path], left):
                 urls = {link.url: rebased(link.url, path, target) for link in block.links}
                 found.setdefault(name, replace_urls(block.source, urls))
         return found

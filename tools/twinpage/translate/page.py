@@ -176,5 +176,5 @@ def _verify(pieces: Sequence[Piece], blocks: Sequence[Block]) -> None:
         # Another bullet would start another list.
         sides = [(a, b) for a, b in ((last.source, piece.source), (last.old, piece.old)) if a and b]
         together = sides and all(a.container and a.container == b.container for a, b in sides)
-        if together and one.container != other.container:
+        if together and one.container and other.container not in (0, one.container):
             raise Misfit(piece.source.line if piece.source else line)

@@ -26,6 +26,8 @@ class Misshapen(Exception):
 def tidied(block: Block, answer: str) -> str:
     """The answer with what is ours put right: the space around it, its fence, an explicit id."""
     answer = answer.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    if answer == block.source.rstrip():
+        return block.source
     if block.kind is Kind.CODE:
         return _fenced_like(block, answer.lstrip("\n"))
     answer = answer.lstrip()

@@ -121,21 +121,16 @@ class Work:
             return draft
         judge = Judge(self.project, draft, self.options.waive)
         stored = self.store.answers(draft.pair.target)
-        recalled = {} if afresh else self._memory.recall(draft, record)
-        before = {name for slot in slots if slot.entry and slot.old for name in slot.entry.source}
-        earlier = self.comparer.history.earlier_blocks(draft.pair.source, before)
+        present = {block.fingerprint for block in draft.source.blocks}
+        gone = {name for entry in record for name in entry.source} - present if draft.target else set()
+        earlier = self.comparer.history.earlier_blocks(draft.pair.source, gone)
+        recalled = {} if afresh else self._memory.recall(draft, record, earlier)
+        earlier |= {block.fingerprint: block for block in draft.source.blocks}
         segments = briefing.segments(draft, earlier, self.project.config.glossary)
         for slot, segment in zip(slots, segments, strict=True):
             self._slots[slot.id] = judge, slot
             self.segments[slot.id] = segment
-            # A heading that only changed its level, or an item its depth, reads as it did.
-            reframed = segment.previous_source == segment.source and before.isdisjoint(
-                [slot.block.fingerprint]
-            )
-            unchanged = segment.previous_translation if reframed and not afresh else None
-            is_suspect = slot.entry and slot.block.fingerprint in slot.entry.source and not slot.edited
-            known = None if is_suspect and slot.old else recalled.get(slot.block.fingerprint)
-            for answer in filter(None, (stored.get(slot.id), known, unchanged)):
+            for answer in filter(None, (stored.get(slot.id), recalled.get(slot.block.fingerprint))):
                 if not (judgement := judge(slot, answer)).errors:
                     self.keep(judgement)
                     break
