@@ -3,7 +3,7 @@
     box = Toolbox("/srv/app", env=Environment(RemoteFileSystem(["ssh", "build-host"])))
 
 It is kept short to be read. Each operation is one command, so let ssh share a connection (ControlMaster).
-Unlike the local file system, it fetches a file whole, splits hard links, and locks only against other threads.
+Unlike the local one, it fetches a file whole, splits hard links, and locks only against other threads.
 """
 
 import errno

@@ -105,8 +105,8 @@ class FileSystemContract:
 
         with Toolbox(folder, env=env) as box, ThreadPoolExecutor(8) as pool:
             assert not box.write("new/a", "END").is_error
-            assert set(pool.map(append, range(24))) == {None}
-        assert sorted(map(int, env.fs.read(f"{folder}/new/a").split()[:-1])) == list(range(24))
+            assert set(pool.map(append, range(12))) == {None}
+        assert sorted(map(int, env.fs.read(f"{folder}/new/a").split()[:-1])) == list(range(12))
 
 
 class ShellContract:

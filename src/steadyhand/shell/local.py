@@ -2,18 +2,14 @@
 
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
 
+from steadyhand.shell import process
 from steadyhand.shell.base import Command, Job, Shell
 from steadyhand.shell.log import Log
 from steadyhand.shell.watcher import WATCHER
-
-if TYPE_CHECKING:
-    from subprocess import Popen
 
 
 class LocalShell(Shell):
@@ -70,13 +66,13 @@ class _LocalJob(Job):
                 stdout=descriptors[0],
                 stderr=descriptors[-1],
                 start_new_session=True,
-                preexec_fn=_hear_signals if _ignores_signals() else None,
+                preexec_fn=process.signal_restorer(),
             )
             undo.pop_all()
         WATCHER.add(self)
 
     def wait(self, timeout: float | None) -> int | None:
-        code = _wait(self._process, timeout)
+        code = process.wait(self._process, timeout)
         if code is None:
             return None
         self.trim()
@@ -88,11 +84,11 @@ class _LocalJob(Job):
             send(signal.Signals[name])
 
     def is_alive(self) -> bool:
-        return self._send(0) or any(log.has_writers() for log in self._logs)
+        return self._has_writers() or (self._send(0) and process.live_groups(self._process) != set())
 
     def close(self) -> None:
         self.signal("SIGKILL")
-        _wait(self._process, 5)  # A process stuck in the kernel must not hold its caller for ever.
+        process.wait(self._process, 5)  # A process stuck in the kernel must not hold its caller for ever.
         with self._guard:
             self._group_is_gone = True
             self._remove_logs()
@@ -106,7 +102,14 @@ class _LocalJob(Job):
                         log.trim()
 
     def is_finished(self) -> bool:
-        return self._process.poll() is not None and not self.is_alive()
+        return self._process.poll() is not None and not self._may_be_alive()
+
+    def _has_writers(self) -> bool:
+        return any(log.has_writers() for log in self._logs)
+
+    def _may_be_alive(self) -> bool:
+        """Cheaper than `is_alive`, as it takes a zombie for a process."""
+        return self._send(0) or self._has_writers()
 
     @contextmanager
     def _stopped(self) -> Iterator[Callable[[int], None]]:
@@ -122,8 +125,8 @@ class _LocalJob(Job):
         with self._guard:
             try:
                 send(signal.SIGSTOP)
-                if self.is_alive():
-                    strays = _stray_groups(self._process)
+                if self._may_be_alive():
+                    strays = (process.live_groups(self._process) or set()) - {self._process.pid}
                     send(signal.SIGSTOP)
                 yield send
             finally:
@@ -144,49 +147,8 @@ class _LocalJob(Job):
                 os.unlink(log.path)
 
 
-def _wait(process: "Popen[bytes]", timeout: float | None) -> int | None:
-    """Wakes the moment the process ends where the kernel can tell; `Popen.wait` alone would poll."""
-    import select
-    from subprocess import TimeoutExpired
-
-    if sys.platform == "linux" and timeout != 0 and process.returncode is None:
-        with suppress(OSError, AttributeError), open(os.pidfd_open(process.pid), "rb", buffering=0) as handle:
-            poller = select.poll()
-            poller.register(handle, select.POLLIN)
-            if not poller.poll(None if timeout is None else timeout * 1000):
-                return None
-            timeout = None
-    try:
-        return process.wait(timeout)
-    except TimeoutExpired:
-        return None
-
-
-def _stray_groups(shell: "Popen[bytes]") -> set[int]:
-    """Other groups in the shell's session, such as `timeout` and `set -m` make. Only Linux lists them."""
-    groups = set()
-    with suppress(OSError):
-        pids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
-        if shell.returncode is None or shell.pid not in pids:  # Otherwise the number has been reused.
-            for pid in pids:
-                with suppress(OSError):
-                    if os.getsid(pid) == shell.pid:
-                        groups.add(os.getpgid(pid))
-    return groups - {shell.pid}
-
-
 def _is_ours(folder: str) -> bool:
     try:
         return os.lstat(folder).st_uid == os.geteuid()
     except OSError:
         return False
-
-
-def _ignores_signals() -> bool:
-    """A host started with `&` or nohup ignores SIGINT, and its children would inherit that."""
-    return signal.SIG_IGN in (signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM))
-
-
-def _hear_signals() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)

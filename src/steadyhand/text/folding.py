@@ -1,5 +1,6 @@
 """The opt-in Unicode match: equal under NFC, with curly quotes and no-break spaces made plain."""
 
+import re
 from bisect import bisect_right
 from unicodedata import combining, normalize
 
@@ -18,6 +19,8 @@ def substitute(text: str, plain: dict[str, str]) -> str:
 def find_folded(data: bytes, start: int, old: bytes) -> tuple[int, int] | None:
     """The byte span of the one folded match. Refuses several, and one that splits a character."""
     text = data[start:].decode()
+    if _has_heap_of_marks(text + old.decode()):
+        return None
     folded, wanted = _fold(text), _fold(old.decode())
     at = folded.find(wanted)
     if at < 0:
@@ -37,6 +40,12 @@ def find_folded(data: bytes, start: int, old: bytes) -> tuple[int, int] | None:
             "Read the file again and copy the text exactly.",
         )
     return start + len(text[:begin].encode()), start + len(text[:end].encode())
+
+
+def _has_heap_of_marks(text: str) -> bool:
+    """Normalising takes quadratic time over a run of combining marks, and no script needs 100 in a row."""
+    marks = "".join(character for character in set(text) if combining(normalize("NFD", character)[0]))
+    return bool(marks and re.search(f"[{marks}]{{100}}", text))
 
 
 def _fold(text: str) -> str:

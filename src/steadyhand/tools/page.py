@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from steadyhand.text.anchors import Hasher
-from steadyhand.text.lines import Line, read_lines, skip_lines
+from steadyhand.text.lines import Line, make_line, read_lines, skip_lines
 from steadyhand.tools.options import Limits
 
 _ROOM_FOR_NOTES = 400
@@ -29,7 +29,10 @@ def read_page(
     room = _room(limits)
     lines: list[Line] = []
     rows: list[str] = []
-    for line in read_lines(stream, skipped + 1, longest_line(limits)):
+    longest = longest_line(limits)
+    for line in read_lines(stream, skipped + 1, longest):
+        if len(plain(line).encode()) > _room(limits):  # Each bad byte is shown as three.
+            line = make_line(line.number, line.content, longest // 3)
         text = row(line)
         size = len(text.encode()) + 1
         if lines and (len(lines) == most or size > room):

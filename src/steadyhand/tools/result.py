@@ -28,6 +28,7 @@ _BY_ERRNO = {
     errno.ENOTDIR: ("not_a_directory", "part of the path is not a directory. Check the path."),
     errno.ELOOP: ("symlink_loop", "its symbolic links form a loop. Mend the links, or use another path."),
     errno.ENAMETOOLONG: ("invalid_path", "the name is too long. Use a shorter one."),
+    errno.E2BIG: ("too_large", "the command is too long. Write it to a script, and run that."),
     errno.ETIMEDOUT: ("timeout", "{reason}. Try again later."),
     **dict.fromkeys([errno.EACCES, errno.EPERM, errno.EROFS], _DENIED),
     **dict.fromkeys([errno.ENOSPC, errno.EDQUOT, errno.EFBIG], _NO_SPACE),

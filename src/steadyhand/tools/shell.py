@@ -17,7 +17,8 @@ from steadyhand.tools.schema import Schema, Tool, record
 _LONGEST_WAIT = 7 * 24 * 3600  # Seconds. Timers overflow somewhere beyond.
 _PURPOSE = (
     "Run a shell command: builds, tests, git, searches. For file content prefer read, edit and write. "
-    "Each command gets a fresh shell and no standard input. Long output is cut to head and tail, "
+    "Each command gets a fresh shell and no standard input. Output goes to log files, so write >&2, "
+    "as >/dev/stderr would empty one. Long output is cut to head and tail, "
     "and the result names a file with the rest. "
 )
 

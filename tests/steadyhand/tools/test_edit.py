@@ -119,7 +119,12 @@ def test_unicode_matching_is_opt_in_declared_and_keeps_the_rest_of_the_line(box,
 
 @pytest.mark.parametrize(
     ("before", "old", "code"),
-    [("“a” “a”", '"a"', "ambiguous"), ("“q\u0301", '"q', "no_match"), ("a，b", "a,b", "no_match")],
+    [
+        ("“a” “a”", '"a"', "ambiguous"),
+        ("“q\u0301", '"q', "no_match"),
+        ("a，b", "a,b", "no_match"),
+        ("“a” q" + "\u0301" * 100, '"a"', "no_match"),
+    ],
 )
 def test_unicode_matching_refuses_what_it_cannot_map_to_one_place(open_box, file, before, old, code):
     file.write_bytes(before.encode())

@@ -96,3 +96,8 @@ def test_a_long_line_is_cut_between_characters_marked_and_given_no_anchor(box, f
     first, second = box.read("f", anchors=True).text.split("\n")
     assert re.fullmatch(r"1\tab中+ \[\.\.\. line cut after \d+ bytes\]", first)
     assert second == "2:202b:alpha"
+
+
+def test_bad_bytes_cannot_swell_a_page_past_its_limit(open_box, file):
+    file.write_bytes(b"a" + b"\xff" * 5000)
+    assert len(open_box(limits=Limits(read_bytes=1000)).read("f").text.encode()) <= 1000

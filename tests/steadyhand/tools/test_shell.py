@@ -39,6 +39,10 @@ def test_the_result_gives_command_output_stderr_and_exit_code(box):
     assert re.fullmatch(r"\$ true\nexit_code: 0, duration: \d+ms", box.shell("true", timeout=1e99).text)
 
 
+def test_a_command_too_long_for_the_system_is_refused(box, logs):
+    assert (box.shell("x" * 5_000_000).code, log_files(logs)) == ("too_large", [])
+
+
 def test_cwd_is_relative_to_the_toolbox_and_must_exist(box, tmp_path):
     (tmp_path / "d").mkdir()
     assert f"\n{tmp_path}/d\n" in box.shell("pwd -P", cwd="d").text

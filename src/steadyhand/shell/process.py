@@ -1,0 +1,60 @@
+"""What `subprocess` does not tell about a shell and the processes around it."""
+
+import os
+import select
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+
+def wait(process: "Popen[bytes]", timeout: float | None) -> int | None:
+    """Wakes the moment the process ends where the kernel can tell; `Popen.wait` alone would poll."""
+    from subprocess import TimeoutExpired
+
+    if sys.platform == "linux" and timeout != 0 and process.returncode is None:
+        with suppress(OSError, AttributeError), open(os.pidfd_open(process.pid), "rb", buffering=0) as handle:
+            poller = select.poll()
+            poller.register(handle, select.POLLIN)
+            if not poller.poll(None if timeout is None else timeout * 1000):
+                return None
+            timeout = None
+    try:
+        return process.wait(timeout)
+    except TimeoutExpired:
+        return None
+
+
+def live_groups(shell: "Popen[bytes]") -> set[int] | None:
+    """The groups in the shell's session that hold more than zombies. None except on Linux, which lists them.
+
+    `timeout` and `set -m` make groups beside the shell's own.
+    """
+    if sys.platform != "linux" or not os.path.exists("/proc/self/stat"):
+        return None
+    pids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    if shell.returncode is not None and shell.pid in pids:  # The number has been reused.
+        return set()
+    groups = set()
+    for pid in pids:
+        with suppress(OSError):
+            if os.getsid(pid) == shell.pid:
+                with open(f"/proc/{pid}/stat", "rb") as file:
+                    if not file.read().rpartition(b") ")[2].startswith(b"Z"):
+                        groups.add(os.getpgid(pid))
+    return groups
+
+
+def signal_restorer() -> Callable[[], None] | None:
+    """A host started with `&` ignores SIGINT, and its children would inherit that. Usually None."""
+    numbers = (signal.SIGINT, signal.SIGTERM)
+
+    def restore() -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+    return restore if signal.SIG_IGN in map(signal.getsignal, numbers) else None
