@@ -19,7 +19,8 @@ _MARKERS = {
 _FREE_TEXT = {"", "text", "txt", "plain", "plaintext", "none", "markdown", "md", "mdx", "log"}
 _STRING = r""""(?:[^"\\\n]|\\.){0,400}"|(?<![^\W_bfru])'(?:[^'\\\n]|\\.){0,400}'"""
 _DOCSTRING = r'"""[\s\S]*?"""' + r"|'''[\s\S]*?'''"
-_WORDS_IN_MATH = r"\\(?:text\w*|mathrm|mbox|operatorname|tag|label)\s*\{[^{}]*\}|\\[,;:! ]|\\q?quad|[,.，。;]"
+_WORDS_IN_MATH = r"\\(?:text\w*|mathrm|mbox|operatorname|tag|label)\s*\{[^{}]*\}"
+_LAYOUT_OF_MATH = r"\\[,;:! \\]|\\(?:q?quad|newline|left|right)\b|[,.，。;&{} \t]"
 _DIFFED = 250_000
 """Past this many line pairs, the part between the common start and end counts as one difference."""
 
@@ -56,7 +57,7 @@ def differences(source: str, target: str, label: str, foreign: str) -> Iterator[
 
 def bare_formula(formula: str) -> str:
     """A formula without its words, spacing and punctuation."""
-    return re.sub(r"[ \t{}]", "", re.sub(_WORDS_IN_MATH, "", formula))
+    return re.sub(f"{_WORDS_IN_MATH}|{_LAYOUT_OF_MATH}", "", formula)
 
 
 def same_but_translated(one: str, other: str, foreign: str) -> bool:

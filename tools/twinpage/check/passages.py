@@ -8,8 +8,9 @@ from typing import NamedTuple
 from twinpage.check.case import Case
 from twinpage.findings import Finding, Place, Severity
 from twinpage.language import Language
-from twinpage.markdown.blocks import Block, Kind, Link
+from twinpage.markdown.blocks import Block, Link
 from twinpage.sync.align import Group
+from twinpage.sync.likeness import VERBATIM, formulas
 
 _NAMED = 4
 _LONGEST = 80
@@ -41,13 +42,7 @@ class Passage(NamedTuple):
 
     @property
     def formulas(self) -> list[str]:
-        """Inline math: what stands between dollar signs and is neither prose nor code."""
-        markdown = self.markdown
-        if "$" not in markdown:
-            return []
-        text = self.text
-        found = re.findall(r"`[^`]*`|\\\$|\$\$?([^$`]+)\$\$?", markdown)
-        return [formula for formula in found if formula and f"${formula[:8]}" not in text]
+        return [formula for block in self.blocks for formula in formulas(block)]
 
     def find(self, mark: str = "", pattern: str = "", skip: int = 0) -> Place:
         """The line of a match of `pattern` after `skip` others, else of `mark`, else the first line."""
@@ -79,7 +74,7 @@ def matched(case: Case) -> Iterator[Group]:
 
 
 def is_verbatim(group: Group) -> bool:
-    return (group.source or group.target)[0].kind in (Kind.CODE, Kind.MATH)
+    return (group.source or group.target)[0].kind in VERBATIM
 
 
 def foreign_letter(case: Case) -> str:

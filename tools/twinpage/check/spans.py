@@ -39,12 +39,15 @@ def changed_spans(source: Passage, target: Passage, pair: Pair, foreign: str) ->
         )
     # A span that the other side also has elsewhere may still have been replaced in this place.
     here, there = here or spare_here, there or spare_there
-    one_for_one = len(spare_here) == len(spare_there) == 1
+    in_place = (
+        set(zip(source.code, target.code, strict=False)) if len(spare_here) == len(spare_there) == 1 else ()
+    )
     swaps = [
         (one, other)
         for one in here
         for other in there
-        if (one_for_one or _alike(one, other)) and not (_qualifies(one, other) or _qualifies(other, one))
+        if ((one, other) in in_place or _alike(one, other))
+        and not (_qualifies(one, other) or _qualifies(other, one))
     ]
     return (
         Changed([one for one, _ in swaps], [other for _, other in swaps], True)
@@ -63,7 +66,8 @@ def _spare(source: Passage, target: Passage, pair: Pair, foreign: str) -> tuple[
 
     def same(one: str, other: str) -> bool:
         ours, theirs = (
-            neutral_code(span, pair).removesuffix("()").removeprefix("./") for span in (one, other)
+            neutral_code(span, pair).strip("'\"").removesuffix("()").removeprefix("./")
+            for span in (one, other)
         )
         return (
             same_but_translated(ours, theirs, foreign)
@@ -112,8 +116,11 @@ def _alike(one: str, other: str) -> bool:
 
 
 def _qualifies(longer: str, shorter: str) -> bool:
-    """`Model.fit`, `fit(data)` and `src/fit.py` may be fuller ways to name `fit` or `fit.py`."""
-    return bool(re.search(rf"[./@]{re.escape(shorter)}(?:\(|$)|^{re.escape(shorter)}[(=]", longer))
+    """`Model.fit`, `fit(data)`, `mode="fit"` and `Fit button` may all be ways to name `fit`."""
+    name = re.escape(shorter)
+    if shorter.isalpha() and re.fullmatch(rf"(?i){name}(?: [a-z]+)?", longer):
+        return True
+    return bool(re.search(rf"""(?:[./@]|=["']?){name}(?:["'(]|$)|^{name}[(=]""", longer))
 
 
 def _spills(longer: str, shorter: str, passage: Passage) -> bool:

@@ -18,7 +18,7 @@ _HINTS: dict[str, tuple[float, ...]] = {
     "立方": (3,),
     "百分百": (100,),
 }
-_GLUE = r"[的了是在和与或将把被请为就都也这该到从对不有以并]"
+_GLUE = r"[的了是在或将把被请为就也这该到从不以并]"
 _VOCABULARY = """
 安装:install 配置:config 设置:set 默认:default 参数:parameter,argument 函数:function 方法:method
 变量:variable 类型:type 对象:object 属性:property,attribute 接口:interface 模块:module 组件:component

@@ -54,6 +54,15 @@ def prose_size(block: Block, languages: Languages) -> float:
     return max(languages[0].size(block.text), languages[1].size(block.text))
 
 
+def formulas(block: Block) -> list[str]:
+    """Inline math: what stands between dollar signs and is neither prose nor code."""
+    if "$" not in block.source or block.kind in VERBATIM:
+        return []
+    prose = set(re.findall(r"\$([^$]+)(?=\$)", block.text))
+    found = re.findall(r"`[^`]*`|\\\$|\$\$?([^$`]+)\$\$?", block.source)
+    return [formula for formula in found if formula and formula not in prose]
+
+
 def sentences(block: Block, language: Language) -> int:
     return 1 if block.kind in VERBATIM else 1 + len(re.findall(language.sentence_end, block.text))
 
@@ -62,12 +71,14 @@ def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
     words = set(_WORD.findall(block.text.lower()))
     kept = set(_WORD.findall(" ".join(block.code).lower()))
     kept.update("/" + link.url.partition("#")[0].rstrip("/").rpartition("/")[2] for link in block.links)
+    math = formulas(block)
+    kept.update("$" + formula.replace(" ", "") for formula in math)
     if block.kind in VERBATIM or not language.latin:
         kept |= words
     else:
         kept.update(word for word in words if not word.isalpha())
     gist = frozenset(() if block.kind in VERBATIM else (word[:4] for word in language.gist(block.text)))
-    size = prose_size(block, languages) + sum(map(len, block.code))
+    size = prose_size(block, languages) + sum(map(len, (*block.code, *math)))
     return Sketch(block, size, sentences(block, language), frozenset(words | kept), frozenset(kept), gist)
 
 
@@ -79,6 +90,8 @@ def plausible(source: Block, target: Block, languages: Languages) -> bool:
         return source.text[:12] == target.text[:12] or source.text[-12:] == target.text[-12:]
     ratio = (languages[0].size(source.text) + _SLACK) / (languages[1].size(target.text) + _SLACK)
     if not 0.6 < ratio < 1.6 or len(source.links) != len(target.links):
+        return False
+    if abs(source.source.count("$") - target.source.count("$")) > 1:
         return False
     if source.code != target.code:
         here, there = set(source.code), set(target.code)
@@ -106,12 +119,12 @@ class Scale:
     def evidence(self, source: Sketch, target: Sketch) -> float:
         """What the words alone say."""
         shared = sum(map(self._clues.__getitem__, source.clues & target.clues))
-        lacking = len(source.expected - target.clues) + len(target.expected - source.clues)
+        lacking = (source.expected - target.clues) | (target.expected - source.clues)
+        # A clue that another block of the other side has points there.
+        against = 0.7 * len(lacking) + 0.7 * len(self._clues.keys() & lacking)
         stems = source.gist & target.gist
         unechoed = min(len(source.gist), len(target.gist)) - len(stems)
-        return (
-            0.06 * shared - 0.7 * lacking + 0.04 * sum(map(self._stems.__getitem__, stems)) - 0.3 * unechoed
-        )
+        return 0.06 * shared - against + 0.04 * sum(map(self._stems.__getitem__, stems)) - 0.3 * unechoed
 
     def score(self, source: Sketch, target: Sketch) -> float | None:
         """None for blocks whose kinds rule the pairing out."""

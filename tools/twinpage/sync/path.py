@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from twinpage.markdown.blocks import Kind
 from twinpage.sync.likeness import PROSE, Scale, Sketch
 
 _GAP, _LONGER_GAP, _LONGER_JOIN = 3.0, 1.2, 1.6
@@ -46,7 +47,7 @@ def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale, 
                             continue
                         before = table[i - down].get(j - across)
                         if before and (score := scale.score(one, other)) is not None:
-                            cost = joins and join + _LONGER_JOIN * (joins - 1)
+                            cost = joins and join + _LONGER_JOIN * (joins - 1 + _are_items(one, other))
                             options.append((before[0] + score - cost, down, across, score))
             if options:
                 row[j] = max(options)
@@ -56,6 +57,11 @@ def best_path(source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale, 
         steps.append(Step(range(rows - down, rows), range(columns - across, columns), score))
         rows, columns = rows - down, columns - across
     return steps[::-1]
+
+
+def _are_items(one: Sketch, other: Sketch) -> bool:
+    """Translators keep the items of a list apart more faithfully than paragraphs."""
+    return one.block.kind is other.block.kind is Kind.ITEM
 
 
 def _runs(sketches: Sequence[Sketch]) -> list[list[Sketch]]:

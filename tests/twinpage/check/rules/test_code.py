@@ -75,7 +75,7 @@ def test_code_in_a_tab_is_compared_at_its_own_line():
 
 def test_a_formula_may_translate_its_words_but_not_its_signs():
     chinese = "$$\nT = n + 1 \\quad \\text{（次）}\n$$\n"
-    assert severities("code", chinese, "$$\nT = n+1 \\text{ (times)}.\n$$\n") == []
+    assert severities("code", chinese, "$$\nT &= n+1 \\text{ (times)}.\n$$\n") == []
     assert lines(findings("code", chinese, "$$\nT = n - 1 \\text{ (times)}\n$$\n")) == [(2, 2)]
 
 
@@ -108,7 +108,7 @@ def test_spans_that_are_marked_or_translated_another_way_are_no_difference(chine
         ("运行 `run <任务> -v`。", "Use `run <task> -q`."),
         ("读取 `a`，再写入 `a`。", "Read `a`, then write `b`."),
         ("先读 `src`，再写 `dst`。", "Read `src`, then write `src`."),
-        ("设置 `Path`。", "Set `path`."),
+        ("设置 `maxSize=1`。", "Set `maxsize=1`."),
     ],
 )
 def test_a_changed_span_is_an_error(chinese, english):

@@ -30,6 +30,7 @@ from support.fidelity import findings, lines, severities
         ("15:00 开始。", "It starts at 3 pm."),
         ("偏移量为负 1。", "The offset is -1."),
         ("需要 3 个-5 个。", "It needs 3 to 5."),
+        ("从 $5 涨到 $10，以及$HOME。", "From $5 to $10, and $HOME."),
         ("长 5 米。", "It is 5 m long."),
         ("上限是 100M。", "The limit is 100 MB."),
         ("默认值是 `3`。", "The default is 3."),

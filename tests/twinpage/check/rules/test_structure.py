@@ -57,6 +57,11 @@ def test_a_dropped_item_among_similar_ones_is_found_at_its_line(dropped):
     assert lines(findings(None, chinese, english)) == [(dropped + 1, dropped + 1)]
 
 
+def test_formulas_tell_similar_items_apart():
+    chinese = "- 常数阶 $O(1)$\n- 线性阶 $O(n)$\n- 平方阶 $O(n^2)$\n"
+    assert lines(findings(None, chinese, "- Constant $O(1)$\n- Square $O(n^2)$\n")) == [(2, 2)]
+
+
 def test_one_dropped_and_one_added_row_do_not_hide_each_other():
     chinese = "| 名称 | 值 |\n|-|-|\n" + "".join(
         f"| {name} | 开 |\n" for name in ("alpha", "beta", "gamma", "delta")

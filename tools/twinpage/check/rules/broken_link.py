@@ -28,6 +28,8 @@ from twinpage.project.pages import resolve
 
 SEVERITY: Severity = "warning"
 
+_FINDINGS_A_BLOCK = 50
+
 
 def check(case: Case) -> Iterator[Finding]:
     for group in case.groups:
@@ -52,7 +54,9 @@ def check(case: Case) -> Iterator[Finding]:
 
 
 def _broken(case: Case, passage: Passage) -> list[tuple[Link, str]]:
-    return [(link, reason) for link in passage.links if (reason := _fault(case, passage.path, link.url))]
+    firsts = {link.url: link for link in reversed(passage.links)}
+    faults = ((link, _fault(case, passage.path, link.url)) for link in reversed(firsts.values()))
+    return [(link, reason) for link, reason in faults if reason][:_FINDINGS_A_BLOCK]
 
 
 def _fault(case: Case, page: str, url: str) -> str | None:

@@ -75,10 +75,9 @@ def _in_block(case: Case, group: Group) -> Iterator[Finding]:
 
 
 def _quoted(block: Block, lines: range) -> list[str]:
-    if not lines:
-        return []
-    more = " and more" if len(lines) > 1 else ""
-    return [f"`{shortened(block.text.split(chr(10))[lines.start])}`{more}"]
+    first = block.text.split("\n")[lines.start : lines.stop][:1]
+    more = f" (the first of {len(lines)} lines)" if len(lines) > 1 else ""
+    return [f"`{shortened(line)}`{more}" for line in first]
 
 
 def _line(block: Block, index: int) -> int:
