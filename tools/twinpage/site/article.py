@@ -1,5 +1,6 @@
 """Render one file for one reader: its content, and the notices and controls that go with it."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -16,6 +17,7 @@ from twinpage.site.sections import Passage, originals, twin_anchors
 from twinpage.site.site import Site
 from twinpage.site.words import WORDS, Words, other
 
+_TITLE = re.compile(r'(?:<span class="tp-spot"[^>]*></span>)*<h1\b.*?</h1>', re.DOTALL)
 _TWIN = "tp-twin:"
 """Stands for the other language's address until the page's own links have been rewritten."""
 
@@ -23,13 +25,20 @@ _TWIN = "tp-twin:"
 @dataclass(frozen=True, slots=True)
 class Article:
     html: str
-    preface: str
-    """What goes above it. It is kept apart so that the search does not index it."""
+    tools: str
+    notice: str
+    """This and the tools are kept apart, so that the search does not index them."""
     headings: list[Heading]
     ids: frozenset[str]
     links: Links
     sections: dict[str, str] | None
     """For each heading's id, its id in the other language. None when both readers get this file."""
+
+    def framed(self, html: str) -> str:
+        """`html` with the tools above it, and the notice under its title."""
+        title = _TITLE.match(html)
+        end = title.end() if title else 0
+        return self.tools + html[:end] + self.notice + html[end:]
 
 
 def render_article(
@@ -44,16 +53,18 @@ def render_article(
     html = links.rewrite(to_html(markdown, dialect, WORDS[language].alerts, marks))
     html, headings = anchor_headings(html.replace(f'href="{_TWIN}', f'href="{twin}'), words.permalink)
 
-    preface = _compare_button(words) if mine else ""
+    notice = ""
     name = reader.names[other(reader).code]
     if language is not reader:
-        preface += _notice("info", words, words.untranslated_title, words.untranslated.format(language=name))
+        notice = _notice("info", words, words.untranslated_title, words.untranslated.format(language=name))
     elif count := sum(passage.behind for passage in mine):
         link = f'<a href="{twin}" hreflang="{WORDS[other(reader)].locale}">{words.read_original}</a>'
         body = words.stale.format(language=name, count=count)
-        preface += _notice("warning", words, words.stale_title, body + link)
+        notice = _notice("warning", words, words.stale_title, body + link)
     sections = twin_anchors(mine) if len(entry.files) == 2 else None
-    return Article(html, preface, headings, ids_in(html), links, sections)
+    return Article(
+        html, _compare_button(words) if mine else "", notice, headings, ids_in(html), links, sections
+    )
 
 
 def _marks(
@@ -81,7 +92,8 @@ def _spot(passage: Passage) -> str:
 def _badge(passage: Passage, original: Passage | None, words: Words) -> str:
     label = {"changed": words.changed, "added": words.added, "removed": words.removed}[passage.change]
     url = _TWIN + (f"#{_spot(original)}" if original else "")
-    return f'<a class="tp-badge tp-badge-{passage.change}" href="{url}" data-search-exclude="1">{label}</a>'
+    data = f'data-group="{passage.number}" data-search-exclude="1"'
+    return f'<a class="tp-badge tp-badge-{passage.change}" href="{url}" {data}>{label}</a>'
 
 
 def _notice(kind: str, words: Words, title: str, body: str) -> str:
@@ -92,8 +104,10 @@ def _notice(kind: str, words: Words, title: str, body: str) -> str:
 
 
 def _compare_button(words: Words) -> str:
-    button = f'<button class="tp-compare-button" type="button" aria-pressed="false" hidden>{words.compare}</button>'
-    return f'<div class="tp-tools">{button}<span class="tp-compare-failure" role="alert"></span></div>\n'
+    return (
+        '<div class="tp-tools"><button class="tp-compare-button" type="button" aria-pressed="false" hidden>'
+        f'{words.compare}</button><span class="tp-compare-failure" role="alert"></span></div>\n'
+    )
 
 
 def _moved_lines(text: str, markdown: str) -> Callable[[int], int]:

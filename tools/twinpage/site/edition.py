@@ -77,7 +77,7 @@ class Edition:
         """Add what surrounds the content: notices, the canonical address, alternates and the switch."""
         entry, reader = _entry(page), self.reader
         if article := self.articles.get(entry.key):
-            page.content = article.preface + (page.content or "")
+            page.content = article.framed(page.content or "")
         urls = generated.alternates(self.site, entry, self._top)
         self._config.extra["alternate"] = [{"lang": name, "link": url} for name, url in urls.items()]
         if page.canonical_url:
@@ -89,6 +89,9 @@ class Edition:
         entry = _entry(page)
         sections = self.articles[entry.key].sections if entry.key in self.articles else None
         html = head.with_script(html, head.page_data(self.site, entry, self.reader, sections))
+        if entry.key == HOME:  # MkDocs knows only the default language's for a home page
+            name = self._config.site_name
+            html = html.replace(f"<title>{page.title} - {name}</title>", f"<title>{name}</title>", 1)
         return head.with_languages(html, entry.written_in(self.reader), self.reader)
 
     def sitemap(self) -> str:

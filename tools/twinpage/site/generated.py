@@ -86,7 +86,8 @@ def _pair_name(site: Site, comparison: Comparison, reader: Language, title: Titl
     path = next((path for path in paths if path in site.project.tree.paths), pair.source)
     if path in site.by_path:
         key = site.by_path[path][0].key
-        return f"{_link(site, key, STATUS, reader, title(key))}<small>{escape(path)}</small>"
+        breakable = escape(path).replace("/", "/<wbr>")
+        return f"{_link(site, key, STATUS, reader, title(key))}<small>{breakable}</small>"
     if site.repository:
         return f'<a href="{escape(site.repository.link("file", path))}">{escape(path)}</a>'
     return escape(path)

@@ -27,7 +27,7 @@ def site_files(project: Project) -> list[Change]:
         return []
     repository = find_repository(project, None)
     name = (repository.name.rpartition("/")[2] if repository else project.root.name) or "Documentation"
-    pairs = [pair for pair in project.pairs if pair.kind != "readme"]
+    pairs = [pair for pair in project.pairs if pair.kind != "readme"] or project.pairs
     docs = _docs_folder(pairs)
     texts = {"mkdocs.yml": _configuration(name, docs, _outside(project, pairs, docs))}
     if not _has_home(project, docs):
@@ -85,18 +85,18 @@ def _has_home(project: Project, docs: str) -> bool:
 
 def _home_pair(project: Project, docs: str) -> Pair:
     """Paths that the project's own patterns take for a pair, where there are such."""
-    for source in _candidates(project):
+    for source in _candidates(project, docs):
         for pair in find_pairs(project.layouts, {source}):
             if source.startswith(f"{docs}/") and key_of(shared_path(pair), docs) in (HOME, NESTED_HOME):
                 return pair
     return Pair(f"{docs}/index.zh-CN.md", f"{docs}/index.en.md")
 
 
-def _candidates(project: Project) -> Iterator[str]:
+def _candidates(project: Project, docs: str) -> Iterator[str]:
     for layout in project.layouts:
         pattern = Pattern(layout.source)
-        if pattern.wildcards:
-            folders = ("" if wildcard == "**/" else "home" for wildcard in pattern.wildcards[:-1])
+        for below in ("", f"{docs}/") if pattern.wildcards else ():
+            folders = (below if wildcard == "**/" else "home" for wildcard in pattern.wildcards[:-1])
             yield pattern.fill((*folders, "index", ".md"))
 
 

@@ -1,5 +1,6 @@
 """Set up Material, its search and static-i18n, so that a user's mkdocs.yml need not."""
 
+import logging
 import re
 from functools import cache
 from pathlib import Path
@@ -77,6 +78,7 @@ def palette(words: Words) -> list[dict[str, Any]]:
 
 def set_up_search(config: MkDocsConfig) -> None:
     settings = _plugin(config, SEARCH, {}).config
+    logging.getLogger("jieba").setLevel(logging.WARNING)  # it reports each load of its dictionary
     settings.separator = settings.separator or _SEPARATOR
     settings.lang = settings.lang or ["en"]  # lunr's Chinese support does not run in a browser
     if settings.pipeline is None:

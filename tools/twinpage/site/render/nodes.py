@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any
 
 import pyromark
@@ -42,7 +43,8 @@ class Node:
 
 
 def parse_nodes(text: str) -> list[Node]:
-    starts = [0, *(found.end() for found in re.finditer(b"\n", text.encode()))]
+    data = text.encode()
+    starts = [0, *(found.end() for found in re.finditer(b"\n", data))]
     stack = [Node("Document", None, 1)]
     for event, span in pyromark.events_with_range(text, options=_OPTIONS):
         kind, value = _split(event)
@@ -52,12 +54,31 @@ def parse_nodes(text: str) -> list[Node]:
         node = Node(
             *(_split(value) if kind == "Start" else (kind, value)), bisect_right(starts, span["start"])
         )
+        if kind == "InlineMath" and data[span["end"] : span["end"] + 1].isdigit():  # two prices, no formula
+            line = node.line
+            inner = [child for top in parse_nodes(f"\\${value}") for child in top.children]
+            stack[-1].children += [*(replace(child, line=line) for child in inner), Node("Text", "$", line)]
+            continue
         too_deep = kind == "Start" and len(stack) > _DEEPEST
         if not too_deep:
             stack[-1].children.append(node)
         if kind == "Start":
             stack.append(stack[-1] if too_deep else node)
+    for node in stack[0].walk():
+        if len(node.children) > 1:
+            node.children = _merged(node.children)
     return stack[0].children
+
+
+def _merged(nodes: list[Node]) -> list[Node]:
+    """The parser cuts text at each sign that might have been markup, such as the `_` of an address."""
+    merged: list[Node] = []
+    for is_text, run in groupby(nodes, key=lambda node: node.kind == "Text"):
+        first, *rest = run
+        if is_text and rest:
+            first.value, rest = first.value + "".join(node.value for node in rest), []
+        merged += [first, *rest]
+    return merged
 
 
 def _split(variant: Any) -> tuple[str, Any]:

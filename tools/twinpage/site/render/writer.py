@@ -16,7 +16,10 @@ from twinpage.site.render.text import join_wrapped_lines, prose
 _BLOCKS = {"Heading", "Paragraph", "Item", "TableHead", "TableRow", "CodeBlock", "HtmlBlock", "Island"}
 _WRAPPERS = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _ALERTS = {"Note": "note", "Tip": "tip", "Important": "example", "Warning": "warning", "Caution": "danger"}
-_LONG_CELL = 60  # bytes: about twenty Chinese characters, or ten English words
+_CELL_SIZES = (
+    (90, "tp-long"),
+    (30, "tp-medium"),
+)  # in bytes, which weigh a Chinese character as three letters
 _OPENING_TAG = re.compile(r"\s*<(?!script|style)[A-Za-z][\w-]*")
 # As on GitHub: in a sentence, these would swallow the rest of the page.
 _FILTERED = re.compile(r"(?i)</?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)\b")
@@ -153,7 +156,8 @@ class _Writer:
         cells = []
         for cell, side in zip(row.children, alignments, strict=False):
             style = "" if side == "None" else f' style="text-align: {side.lower()}"'
-            size = ' class="tp-long"' if len(cell.text.encode()) > _LONG_CELL else ""
+            length = len(cell.text.encode())
+            size = next((f' class="{name}"' for least, name in _CELL_SIZES if length > least), "")
             cells.append(f"<{tag}{size}{style}>{spots}{self.all(cell.children)}{badges}</{tag}>\n")
             spots = badges = ""
         return f"<tr{attributes}>\n{''.join(cells)}</tr>\n"

@@ -95,6 +95,8 @@
     const there = { locale: page.other, blocks: blocksOf(twin), url };
     const sides = words.isOriginal ? [here, there] : [there, here];
     const head = element("div", "tp-row tp-row-head", ...words.columns.map((name) => element("div", "", name)));
+    const badges = [article, twin].flatMap((root) => [...root.querySelectorAll(".tp-badge")]);
+    const stale = new Set(badges.map((badge) => badge.dataset.group));
     const rows = rowsOf(sides).map((columns) => {
       const row = element("div", "tp-row");
       columns.forEach((blocks, column) => {
@@ -104,7 +106,8 @@
         else cell.append(element("p", "tp-nothing", words.nothing));
         row.append(cell);
       });
-      row.toggleAttribute("data-tp-stale", columns.flat().some((block) => block.hasAttribute("data-tp-stale")));
+      const groups = columns.flat().flatMap((block) => block.dataset.tp.split(" "));
+      row.toggleAttribute("data-tp-stale", groups.some((group) => stale.has(group)));
       return row;
     });
     return element("div", "tp-compare", head, ...rows);
