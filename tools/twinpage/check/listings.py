@@ -65,6 +65,12 @@ def same_but_translated(one: str, other: str, foreign: str) -> bool:
     return _agree(_lines(one), _lines(other), "code", foreign)
 
 
+def only_punctuation(one: str, other: str) -> bool:
+    """Whether two pieces of code have the same words and operators, as after a slip or a formatter."""
+    pattern = r"[,;:()，]|[/.-]$"
+    return _tokens(re.sub(pattern, " ", one)) == _tokens(re.sub(pattern, " ", other))
+
+
 def _span(differing: Sequence[Line], lines: Sequence[Line], position: int) -> range:
     if differing:
         return range(differing[0].number, differing[-1].number + 1)

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from twinpage.check.addresses import neutral_code
-from twinpage.check.listings import same_but_translated
+from twinpage.check.listings import only_punctuation, same_but_translated
 from twinpage.check.passages import Passage
 from twinpage.project.pairs import Pair
 
@@ -23,7 +23,8 @@ class Changed(NamedTuple):
     certain: bool = False
 
 
-def changed_spans(source: Passage, target: Passage, pair: Pair, foreign: str) -> Changed:
+def changed_spans(source: Passage, target: Passage, pair: Pair, foreign: str, free: bool) -> Changed:
+    """`free` says that this pair's two sides often mark different words as code."""
     spare_here, spare_there = _spare(source, target, pair, foreign)
     if len(spare_here) != len(spare_there) and _words(spare_here) == _words(spare_there):
         return Changed([], [])  # `size=1` on one side, `size` and `1` on the other
@@ -31,29 +32,23 @@ def changed_spans(source: Passage, target: Passage, pair: Pair, foreign: str) ->
     there = [span for span in spare_there if not _mentions(source, span)]
     if not (here or there):
         return Changed([], [])
-    if not (spare_here and spare_there):
-        return (
-            Changed(*_misspelled(here, source, target))
-            if here
-            else Changed(*_misspelled(there, target, source)[::-1])
-        )
+    if not spare_there:
+        return Changed(*_misspelled(here, source, target))
+    if not spare_here:
+        return Changed(*_misspelled(there, target, source)[::-1])
     # A span that the other side also has elsewhere may still have been replaced in this place.
     here, there = here or spare_here, there or spare_there
-    in_place = (
-        set(zip(source.code, target.code, strict=False)) if len(spare_here) == len(spare_there) == 1 else ()
-    )
+    alone = not free and len(spare_here) == len(spare_there) == 1
     swaps = [
         (one, other)
         for one in here
         for other in there
-        if ((one, other) in in_place or _alike(one, other))
-        and not (_qualifies(one, other) or _qualifies(other, one))
+        if (alone or _alike(one, other))
+        and not (_qualifies(one, other) or _qualifies(other, one) or only_punctuation(one, other))
     ]
-    return (
-        Changed([one for one, _ in swaps], [other for _, other in swaps], True)
-        if swaps
-        else Changed(here, there)
-    )
+    if not swaps:
+        return Changed(here, there)
+    return Changed([one for one, _ in swaps], [other for _, other in swaps], certain=True)
 
 
 def _spare(source: Passage, target: Passage, pair: Pair, foreign: str) -> tuple[list[str], list[str]]:

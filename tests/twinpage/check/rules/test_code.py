@@ -121,3 +121,15 @@ def test_a_changed_span_is_an_error(chinese, english):
 )
 def test_a_span_that_may_name_the_same_thing_is_a_warning(chinese, english):
     assert severities("code", chinese, english) == ["warning"]
+
+
+def test_other_punctuation_is_a_warning_and_another_operator_an_error():
+    assert severities("code", fence("js", "go(a);"), fence("js", "go(a)")) == ["warning"]
+    assert severities("code", fence("js", "a - b"), fence("js", "a + b")) == ["error"]
+
+
+def test_unlike_spans_are_a_warning_where_the_sides_often_mark_different_words():
+    chinese, english = "先打开 `menu`。\n\n", "First open the `toolbar`.\n\n"
+    assert severities("code", chinese, english) == ["error"]
+    chinese, english = chinese + "再点击 `OK`。\n\n" * 3, english + "Then click OK.\n\n" * 3
+    assert severities("code", chinese, english) == ["warning"]

@@ -7,7 +7,7 @@ that does something else.
 
 Comments, docstrings, strings and placeholders may be translated, and lines may be wrapped or indented
 another way. A word may be in backticks on one side only, and a path may differ by its language folder.
-Inline math that differs is a warning, and so are spans that may only be two ways to name one thing.
+Three things are warnings: other punctuation, other inline math, and spans that may name the same thing.
 
 ## Example
 
@@ -26,7 +26,7 @@ from itertools import islice
 
 from twinpage.check.addresses import neutral_code
 from twinpage.check.case import Case
-from twinpage.check.listings import bare_formula, differences
+from twinpage.check.listings import bare_formula, differences, only_punctuation
 from twinpage.check.passages import (
     Passage,
     difference,
@@ -48,14 +48,18 @@ _FINDINGS_A_BLOCK = 3
 
 
 def check(case: Case) -> Iterator[Finding]:
-    for group in matched(case):
+    groups = list(matched(case))
+    marked = [(len(group.source[0].code), len(group.target[0].code)) for group in groups]
+    uneven = sum(here != there for here, there in marked)
+    free = uneven > max(2, sum(map(any, marked)) / 8)
+    for group in groups:
         one, other = group.source[0], group.target[0]
         if is_verbatim(group):
             if one.text != other.text:
                 yield from islice(_in_block(case, group), _FINDINGS_A_BLOCK)
             continue
         if one.code != other.code or len(group.source) != len(group.target):
-            yield from _inline(case, group)
+            yield from _inline(case, group, free)
         if "$" in one.source and "$" in other.source:
             yield from _in_math(case, group)
 
@@ -68,16 +72,19 @@ def _in_block(case: Case, group: Group) -> Iterator[Finding]:
             return
     else:
         texts = neutral_code(one.text, case.pair), neutral_code(other.text, case.pair)
+    source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
     for here, there in differences(*texts, one.label or other.label, foreign_letter(case)):
-        quotes = _quoted(one, here), _quoted(other, there)
+        ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
+        slight = one.kind is Kind.CODE and only_punctuation("\n".join(ours), "\n".join(theirs))
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
-        yield difference(case, "code", "error", group, quotes, places)
+        yield difference(
+            case, "code", "warning" if slight else "error", group, (_quoted(ours), _quoted(theirs)), places
+        )
 
 
-def _quoted(block: Block, lines: range) -> list[str]:
-    first = block.text.split("\n")[lines.start : lines.stop][:1]
+def _quoted(lines: list[str]) -> list[str]:
     more = f" (the first of {len(lines)} lines)" if len(lines) > 1 else ""
-    return [f"`{shortened(line)}`{more}" for line in first]
+    return [f"`{shortened(line)}`{more}" for line in lines[:1]]
 
 
 def _line(block: Block, index: int) -> int:
@@ -107,9 +114,9 @@ def _in_math(case: Case, group: Group) -> Iterator[Finding]:
         )
 
 
-def _inline(case: Case, group: Group) -> Iterator[Finding]:
+def _inline(case: Case, group: Group, free: bool) -> Iterator[Finding]:
     source, target = sides(case, group)
-    here, there, certain = changed_spans(source, target, case.pair, foreign_letter(case))
+    here, there, certain = changed_spans(source, target, case.pair, foreign_letter(case), free)
     if here:
         quotes = [f"`{shortened(span)}`" for span in here], [f"`{shortened(span)}`" for span in there]
         places = _place(source, here[0], target), _place(target, there[0], source)

@@ -22,53 +22,32 @@ rules keep quiet there.
 ```
 """
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from twinpage.check.case import Case
+from twinpage.check.gaps import Gap, find_gaps, first_lines, may_be_joined, moves
 from twinpage.check.passages import matched, shortened, sides
 from twinpage.findings import Finding, Place, Severity
-from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import alike
 
 SEVERITY: Severity = "error"
 
-_GAPS_TRIED = 30
-
-
-class _Gap(NamedTuple):
-    """Neighbouring blocks that have no sure counterpart, and the last group before them that has."""
-
-    source: list[Block]
-    target: list[Block]
-    previous: Group | None
-    sure: bool
-
 
 def check(case: Case) -> Iterator[Finding]:
-    gaps: list[_Gap] = []
-    previous: Group | None = None
-    for (sure, complete), stretch in groupby(case.groups, key=_state):
-        groups = list(stretch)
-        if not complete:
-            here = [block for group in groups for block in group.source if _is_seen(block)]
-            there = [block for group in groups for block in group.target if _is_seen(block)]
-            if here or there:
-                gaps.append(_Gap(here, there, previous, sure))
-        previous = next((group for group in reversed(groups) if group.source and group.target), previous)
-    yield from _moves(case, gaps)
-    yield from (_unmatched(case, gap) if gap.sure else _unsure(case, gap) for gap in gaps)
+    gaps = list(find_gaps(case.groups))
+    for lost, added in list(moves(gaps, case.pair.languages)):
+        gaps.remove(lost)
+        gaps.remove(added)
+        yield _moved(case, lost.source, added.target)
+    # A translator who joins or splits paragraphs elsewhere may have done so here.
+    free = any(len(group.source) != len(group.target) for group in matched(case))
+    for gap in gaps:
+        yield _unmatched(case, gap, free) if gap.sure else _unsure(case, gap)
     yield from _restyled(case)
     yield from _heading_levels(case)
     yield from _table_shapes(case)
-
-
-def _state(group: Group) -> tuple[bool, bool]:
-    return group.sure, group.sure and bool(group.source and group.target)
 
 
 def _restyled(case: Case) -> Iterator[Finding]:
@@ -112,23 +91,13 @@ def _contrast(case: Case, severity: Severity, group: Group, here: str, there: st
     )
 
 
-def _moves(case: Case, gaps: list[_Gap]) -> Iterator[Finding]:
-    """Take out of `gaps` each two that hold the same blocks, one for each side."""
-    candidates = [gap for gap in gaps[:_GAPS_TRIED] if gap.sure]
-    added = [gap for gap in candidates if not gap.source]
-    for gap in (gap for gap in candidates if not gap.target):
-        if other := next(
-            (each for each in added if alike(gap.source, each.target, case.pair.languages)), None
-        ):
-            added.remove(other)
-            gaps.remove(gap)
-            gaps.remove(other)
-            message = f"the two sides have {_described(other.target)} in different places"
-            at, related = case.in_target(other.target[0].line), case.in_source(gap.source[0].line)
-            yield case.finding("structure", "error", message, at, related, gap.source + other.target)
+def _moved(case: Case, here: list[Block], there: list[Block]) -> Finding:
+    message = f"the two sides have {_described(there)} in different places"
+    at, related = case.in_target(there[0].line), case.in_source(here[0].line)
+    return case.finding("structure", "error", message, at, related, here + there)
 
 
-def _unmatched(case: Case, gap: _Gap) -> Finding:
+def _unmatched(case: Case, gap: Gap, free: bool) -> Finding:
     here, there = gap.source, gap.target
     # Front matter is mostly settings, and a bare title only puts a box around what follows.
     slight = all(block.kind is Kind.META or not block.source for block in here + there)
@@ -139,10 +108,12 @@ def _unmatched(case: Case, gap: _Gap) -> Finding:
         )
     language = case.pair.source_language if here else case.pair.target_language
     message = f"only the {language.name} has {_described(here or there)}"
+    if free and may_be_joined(gap, case.pair.languages):
+        severity, message = "warning", f"{message}, unless the other side has joined it to a neighbour"
     return case.finding("structure", severity, message, *_places(case, gap), here or there)
 
 
-def _unsure(case: Case, gap: _Gap) -> Finding:
+def _unsure(case: Case, gap: Gap) -> Finding:
     source, target = case.pair.languages
     message = (
         f"cannot tell which blocks go together here ({len(gap.source)} in the {source.name}, "
@@ -151,28 +122,9 @@ def _unsure(case: Case, gap: _Gap) -> Finding:
     return case.finding("structure", "warning", message, *_places(case, gap), gap.source + gap.target)
 
 
-def _places(case: Case, gap: _Gap) -> tuple[Place, Place]:
-    """In the target and in the source. On a side with no block, it is where one would stand."""
-    here, there, previous, _ = gap
-    source_end, target_end = (
-        (previous.source[-1].end_line, previous.target[-1].end_line) if previous else (0, 0)
-    )
-    at = there[0].line if there else _vacancy(case.target, target_end, here[0].line - source_end)
-    related = here[0].line if here else _vacancy(case.source, source_end, there[0].line - target_end)
-    return case.in_target(at), case.in_source(related)
-
-
-def _vacancy(document: Document, after: int, distance: int) -> int:
-    following = bisect_right(document.blocks, after, key=lambda block: block.line)
-    line = after + max(1, distance)
-    return min(line, document.blocks[following].line) if following < len(document.blocks) else line
-
-
-def _is_seen(block: Block) -> bool:
-    """A comment, a `<br>` or a blank paragraph says nothing that a reader could miss."""
-    if block.kind is Kind.HTML:
-        return block.label != "comment" and bool(block.text.strip() or block.links or block.code)
-    return not re.fullmatch(r"(?:&#160;|&nbsp;|<br ?/?>|\s)+", block.source)
+def _places(case: Case, gap: Gap) -> tuple[Place, Place]:
+    here, there = first_lines(gap, case.source, case.target)
+    return case.in_target(there), case.in_source(here)
 
 
 def _described(blocks: Sequence[Block]) -> str:
