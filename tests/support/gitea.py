@@ -126,7 +126,8 @@ def running(program):
         run = functools.partial(subprocess.run, capture_output=True, text=True, check=True, **options)
         run([*command, "migrate"])
         user = ["--username", OWNER, "--email", "test@example.com", "--password", secrets.token_hex()]
-        created = run([*command, "admin", "user", "create", *user, "--access-token"])
+        scopes = ["--access-token", "--access-token-scopes", "write:repository,write:user"]
+        created = run([*command, "admin", "user", "create", *user, *scopes])
         token = next(line for line in created.stdout.splitlines() if "Access token" in line).split()[-1]
         with (home / "log.txt").open("w") as log:
             process = subprocess.Popen([*command, "web"], stdout=log, stderr=log, **options)

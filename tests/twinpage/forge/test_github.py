@@ -178,3 +178,9 @@ def test_a_page_that_is_not_json_is_an_error_with_a_next_step(github, forge):
     github.scripted["repos/get"] = [(200, b"<html>Sign in</html>", {})]
     with pytest.raises(TwinpageError, match="not what this kind of forge sends"):
         forge.sign_in()
+
+
+def test_a_proxy_that_cannot_be_used_is_named_as_the_cause(forge, monkeypatch):
+    monkeypatch.setenv("all_proxy", "carrier-pigeon://127.0.0.1")
+    with pytest.raises(TwinpageError, match="proxy"):
+        forge.sign_in()

@@ -153,6 +153,20 @@ def test_an_engine_that_fails_on_a_research_note_opens_no_pull_request(topic):
     assert topic.files() == before
 
 
+def test_a_pages_first_translation_gets_its_entry_in_the_same_run(repo):
+    start(repo).git("rm", "-q", NOTE_EN, f".twinpage/{NOTE_EN}.sync")
+    repo.commit("docs: leave the note untranslated")
+    repo.git("switch", "-qc", "topic")
+    repo.commit("docs: shorten the note", {NOTE_ZH: "超时为 45 秒。\n"})
+    report = run(repo, "land", *engine(repo)[0], code=3)
+    assert (CHANGELOG in report["commit"], NOTE_EN in report["commit"]) == (True, True)
+
+
+def test_a_summary_may_come_from_standard_input(topic):
+    done = topic.twinpage("land", "--body-file", "-", input="从标准输入读到的摘要。")
+    assert (done.code, "从标准输入读到的摘要。" in done.out) == (3, True)
+
+
 def test_a_file_edited_after_a_failed_commit_is_left_to_its_editor(topic):
     killed_after(topic, commit, "apply", "land")
     topic.replace(CHANGELOG, "A cache.", "A better cache.")

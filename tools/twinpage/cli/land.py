@@ -1,8 +1,5 @@
 """`twinpage land`, also installed as `land-pr`."""
 
-import sys
-from pathlib import Path
-
 import click
 
 from twinpage.cli.context import open_project
@@ -95,7 +92,7 @@ def command(
 
 
 def _read_summary(name: str) -> str:
-    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
+    with click.open_file(name, "rb") as stream:
         data = stream.read(_LARGEST_SUMMARY + 1)
     if len(data) > _LARGEST_SUMMARY:
         raise TwinpageError(f"{name} is over {_LARGEST_SUMMARY:,} bytes", "a summary is a few paragraphs")

@@ -25,8 +25,6 @@ class Reply:
     data: Any
     message: str
     """The forge's explanation of a failure, safe to print."""
-    more: bool
-    """Whether it links to a next page."""
 
     def read(self, convert: Callable[[Any], T]) -> T:
         """Convert the data; a proxy's sign-in page or another kind of server gives an error, not a crash."""
@@ -54,16 +52,16 @@ class Api:
 
     @cached_property
     def _client(self) -> httpx.Client:
-        return httpx.Client(
-            headers={
-                **self._headers,
-                "Authorization": f"token {self._token.secret}",
-                "User-Agent": "twinpage",
-            },
-            timeout=httpx.Timeout(60, connect=10),
-            # No idle connection is kept: a write on one that the server has closed could not be repeated.
-            limits=httpx.Limits(max_keepalive_connections=0),
-        )
+        headers = {**self._headers, "Authorization": f"token {self._token.secret}", "User-Agent": "twinpage"}
+        # No idle connection is kept: a write on one that the server has closed could not be repeated.
+        limits = httpx.Limits(max_keepalive_connections=0)
+        try:
+            return httpx.Client(headers=headers, timeout=httpx.Timeout(60, connect=10), limits=limits)
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            raise TwinpageError(
+                f"the proxy in the environment cannot be used: {redact(str(error))}",
+                "correct or unset HTTPS_PROXY, HTTP_PROXY and ALL_PROXY",
+            ) from None
 
     def call(
         self,
@@ -80,7 +78,7 @@ class Api:
             data = response.json()
         except ValueError:
             data = None
-        reply = Reply(response.status_code, data, self._explanation(data), "next" in response.links)
+        reply = Reply(response.status_code, data, self._explanation(data))
         if response.is_success or reply.status in allow:
             return reply
         raise self._failure(f"{method} {httpx.URL(self._url + path).path}", reply)
@@ -88,13 +86,18 @@ class Api:
     def pages(
         self, path: str, convert: Callable[[Any], list[T]], size: tuple[str, int], **query: str
     ) -> Iterator[T]:
-        """Every item of a list. Pages are counted here, so no address from a `Link` header is followed."""
+        """Every item of a list, read until a page brings nothing new.
+
+        A short page proves nothing: a Gitea may be set to shorter ones, and sends no `Link` with statuses.
+        """
+        previous = None
         for page in range(1, _MOST_PAGES + 1):
             reply = self.call("GET", path, query={**query, size[0]: size[1], "page": page})
             items = reply.read(convert)
-            yield from items
-            if not items or not (reply.more or len(items) >= size[1]):
+            if not items or reply.data == previous:
                 return
+            yield from items
+            previous = reply.data
         raise TwinpageError(
             f"{self._host} lists over {_MOST_PAGES} pages of {path}", "finish this on the forge"
         )

@@ -157,7 +157,7 @@ class Release:
             if (commit := release_commit(self._git, plan)) is None:
                 raise Refused(
                     "a hook changed the release commit from the one confirmed; nothing was tagged",
-                    f"look at it with `git show`, and take it back with `git reset --keep {plan.parent[:12]}`",
+                    f"see `git show`, then take it back with `git reset --keep {plan.parent[:12]}`",
                 )
             outcome.note("commit", "passed", f"{SUBJECT}{plan.tag} is {commit[:7]}")
         shipment = Shipment(outcome, self._project, self._forge, self._remote, plan, commit)

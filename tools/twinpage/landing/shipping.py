@@ -91,14 +91,17 @@ class Shipment:
         git, plan = remote.git, self.plan
         tag, branch = f"refs/tags/{plan.tag}", f"refs/heads/{plan.base}"
         theirs = remote.tips(tag, f"{tag}^{{}}")
-        refs = {} if self.commit in theirs.values() else {tag: tag}
-        if not git.is_ancestor(self.commit, self._require_base(remote)):
+        is_public = self.commit in theirs.values()  # Then it is never taken back.
+        refs = {} if is_public else {tag: tag}
+        tip = remote.fetch(plan.base) if is_public else self._require_base(remote)
+        if not git.is_ancestor(self.commit, tip):
             refs[branch] = self.commit
         if refs:
             try:
                 remote.push(refs)
             except Refused:
-                self._require_base(remote)
+                if not is_public:
+                    self._require_base(remote)
                 raise
         self.outcome.note("push", "passed", f"{remote.name} has {plan.base} and {plan.tag}")
 
