@@ -36,6 +36,7 @@ CASES = [
     ("```sh\nmake # 构建\n```", "```sh\nmake # build", "one code block"),
     ("```sh\nmake # 构建\n```", "```sh\nmake # build\n```\n<script>go()</script>", "one code block"),
     ("保存文件。", " Save the file.\r\n", None),
+    ('=== "安装"', "Install", None),
     ("# 1. 安装 {#i}", "1. Install {#i}", None),
     ("运行 `go <任务>`。", "Run `go <task>`.", None),
     ('<p><img src="a.png" alt="图"></p>', '<p><img src="a.png" alt="Figure"></p>', None),
@@ -65,7 +66,7 @@ def test_an_answer_is_refused_for_what_is_wrong_with_it(shared, source, answer, 
         assert complaint in "; ".join(judgement.errors)
         assert judgement.slot.text is None
     else:
-        assert judgement.errors == ()
+        assert (judgement.errors, judgement.warnings) == ((), ())
 
 
 def test_a_rule_that_is_off_lets_an_answer_pass_but_never_a_new_link(repo):

@@ -197,3 +197,9 @@ def test_a_waiver_lets_an_answer_through_and_is_recorded(repo):
 def test_export_and_import_exclude_each_other(repo):
     start(repo)
     assert repo.twinpage("translate", "--export", "a", "--import", "b").code == 2
+
+
+def test_export_never_overwrites_a_file_that_is_no_packet(repo):
+    start(repo)
+    assert [repo.twinpage("translate", "--export", path).code for path in (ZH, "twinpage.toml")] == [2, 2]
+    assert repo.git("status", "--porcelain") == ""

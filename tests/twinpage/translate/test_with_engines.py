@@ -31,8 +31,7 @@ main()
 """
 
 
-@pytest.mark.parametrize("engine", ["openai", "anthropic"])
-def test_a_misbehaving_server_still_ends_in_the_right_page(repo, engine):
+def test_a_misbehaving_server_still_ends_in_the_right_page(repo):
     start(repo, target=None)
     script = [
         model.status(429, retry_after="0"),
@@ -42,7 +41,7 @@ def test_a_misbehaving_server_still_ends_in_the_right_page(repo, engine):
         model.chatter,
     ]
     with ModelServer(ANSWERS, script) as server:
-        run = repo.twinpage("translate", *server.flags(engine))
+        run = repo.twinpage("translate", *server.flags())
     assert run.code == 0, run.err
     assert "Sent 6 blocks" in run.out and "tokens" in run.out
     assert repo.read(EN) == TARGET

@@ -40,7 +40,7 @@ events_of = pyromark.Markdown(options=OPTIONS).events_with_range
 class Inline:
     """The content of a paragraph, heading, list item or table row.
 
-    Half of a check's time is spent here, so the commonest events come first and rare things cost nothing.
+    Every event of a page passes through here, so the commonest come first and rare things cost nothing.
     """
 
     code: tuple[str, ...] = ()

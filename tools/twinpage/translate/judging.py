@@ -18,8 +18,10 @@ from twinpage.translate.plan import Draft, Fresh
 
 _OF_THE_PAGE = ("banner", "broken-link", "link-language")
 """Rules about what twinpage itself writes around an answer."""
-_CUT_SHORT = 0.4
+_CUT_SHORT = 0.5
 """An answer with less than this share of its predicted length is refused, though `length` only warns."""
+_WORDY = 1.8
+"""`check` allows for a page that is wordy throughout, which one answer alone cannot show."""
 _WORTH_MEASURING = 60
 
 
@@ -52,9 +54,11 @@ class Judge:
             errors += self._added_links(source, block)
         warnings, waived = [], set()
         for name, severity, message in self._findings(source, page, block):
+            if name == "length" and severity == "warning" and 1 < self._length(source, block) < _WORDY:
+                continue
             if name in self.waive:
                 waived.add(name)
-            elif severity == "error" or (name == "length" and self._is_cut_short(source, block)):
+            elif severity == "error" or (name == "length" and self._length(source, block) < _CUT_SHORT):
                 errors.append(f"{name}: {message}")
             else:
                 warnings.append(f"{name}: {message}")
@@ -81,12 +85,11 @@ class Judge:
                 for finding in rule(name).check(case):
                     yield name, config.rules.get(name, finding.severity), finding.message
 
-    def _is_cut_short(self, source: Block, block: Block) -> bool:
-        predicted, actual = (
-            language.size(each.text)
-            for language, each in zip(self.draft.pair.languages, (source, block), strict=True)
-        )
-        return predicted > _WORTH_MEASURING and actual < _CUT_SHORT * predicted
+    def _length(self, source: Block, block: Block) -> float:
+        """The answer's length as a share of the predicted one. Short blocks predict nothing."""
+        pair = self.draft.pair
+        predicted = pair.source_language.size(source.text)
+        return pair.target_language.size(block.text) / predicted if predicted > _WORTH_MEASURING else 1
 
     def _added_links(self, source: Block, block: Block) -> Iterator[str]:
         """No setting or waiver lets an answer bring in an address of its own."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from twinpage.errors import TwinpageError
 from twinpage.project.pairs import Pair
+from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
 from twinpage.translate import journal
 from twinpage.translate.engines import Engine, EngineFlags, open_engine
@@ -52,6 +53,12 @@ def translate(
 
 def export_packet(project: Project, pairs: Sequence[Pair], file: Path, options: Options = _PLAIN) -> Outcome:
     """Write the blocks that need a translation to `file`, and change no page."""
+    is_other = file.suffix != ".json" and file.is_file() and file.stat().st_size
+    if is_markdown(file.name) or (is_other and b'"segments"' not in file.read_bytes()):
+        raise TwinpageError(
+            f"{file} is not a work packet, so it was not overwritten",
+            "name the packet's file after --export: twinpage translate [PATH...] --export packet.json",
+        )
     work = _begin(project, pairs, options)
     if not options.dry_run:
         _write_packet(work, file, {})

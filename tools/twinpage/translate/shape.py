@@ -84,7 +84,8 @@ def read(block: Block, answer: str, definitions: Mapping[str, Definition]) -> tu
         raise Misshapen(f"the answer must stay one {block.kind}, with nothing before or after it")
     if found[0].kind is not block.kind:
         raise Misshapen(f"the answer reads as a {found[0].kind}, and must stay a {block.kind}")
-    return page, found[0]
+    # A title's type and a value's key belong to the frame, which is the source's.
+    return page, found[0]._replace(label=block.label) if block.kind in _ONE_LINE else found[0]
 
 
 def _cells(row: str) -> int:
