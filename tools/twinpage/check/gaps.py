@@ -55,10 +55,11 @@ def moves(gaps: Sequence[Gap], languages: Languages) -> Iterator[tuple[Gap, Gap]
 def may_be_joined(gap: Gap, languages: Languages) -> bool:
     """Whether the gap is one block of prose, for which the other side of a neighbour has room."""
     block, *others = gap.source + gap.target
-    if others or block.kind is not Kind.PARAGRAPH or not (needed := prose_size(block, languages)):
+    if others or block.kind not in PROSE or not (needed := prose_size(block, languages)):
         return False
+    hosts = PROSE if block.kind is Kind.PARAGRAPH else {Kind.PARAGRAPH}  # items seldom swallow each other
     for group in (gap.before, gap.after):
-        if group and group.source[0].kind in PROSE:
+        if group and (group.target if gap.source else group.source)[0].kind in hosts:
             here, there = (
                 sum(prose_size(each, languages) for each in side) for side in (group.source, group.target)
             )
@@ -86,7 +87,7 @@ def _vacancy(document: Document, after: int, distance: int) -> int:
 
 
 def _is_seen(block: Block) -> bool:
-    """A comment, a `<br>` or a blank paragraph says nothing that a reader could miss."""
+    """A comment, a `<br>` or a blank paragraph or row says nothing that a reader could miss."""
     if block.kind is Kind.HTML:
         return block.label != "comment" and bool(block.text.strip() or block.links or block.code)
-    return not re.fullmatch(r"(?:&#160;|&nbsp;|<br ?/?>|\s)+", block.source)
+    return not re.fullmatch(r"(?:&#160;|&nbsp;|<br ?/?>|[\s|])+", block.source)

@@ -101,7 +101,7 @@ def _without_comments(code: str, label: str, docstrings: bool) -> str:
 
 def _lines(code: str) -> list[Line]:
     lines = (Line(index, line.strip(), _tokens(line)) for index, line in enumerate(code.split("\n")))
-    return [line for line in lines if line.code]
+    return [line for line in lines if line.code.strip("|│ ")]  # a drawn tree may be spaced out
 
 
 def _tokens(code: str) -> str:

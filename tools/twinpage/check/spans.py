@@ -43,7 +43,7 @@ def changed_spans(source: Passage, target: Passage, pair: Pair, foreign: str, fr
         (one, other)
         for one in here
         for other in there
-        if (alone or _alike(one, other))
+        if (alone or _alike(one, other, 0.85 if free else 0.7))
         and not (_qualifies(one, other) or _qualifies(other, one) or only_punctuation(one, other))
     ]
     if not swaps:
@@ -106,8 +106,8 @@ def _mentions(passage: Passage, span: str) -> bool:
     return bool(re.search(as_code, "\n".join(passage.code)) or re.search(as_prose, passage.text))
 
 
-def _alike(one: str, other: str) -> bool:
-    return SequenceMatcher(None, one[:100], other[:100]).ratio() > 0.7
+def _alike(one: str, other: str, share: float = 0.7) -> bool:
+    return SequenceMatcher(None, one[:100], other[:100]).ratio() > share
 
 
 def _qualifies(longer: str, shorter: str) -> bool:

@@ -128,12 +128,16 @@ def _judged(steps: list[Step]) -> list[tuple[Step, bool]]:
         score >= _FIRM or (score >= _FAIR and max(before, after) >= _FAIR)
         for before, score, after in zip(scores, scores[1:], scores[2:], strict=False)
     ]
+    loose = sum(not (step.source and step.target) for step in steps) > 3 + len(steps) / 40
     judged: list[tuple[Step, bool]] = []
     for _, stretch in groupby(zip(steps, trusted, strict=True), key=itemgetter(1)):
         run = [step for step, _ in stretch]
         guesses = sum(step.score < _POOR for step in run)
         paired = sum(bool(step.source and step.target) for step in run)
-        too_many = max(2, paired / 4) if paired < len(run) else max(4, paired / 2)
+        if paired == len(run):
+            too_many = max(4, paired / 2)
+        else:  # in a loosely kept pair, one guess beside a short gap may have taken the gap's counterpart
+            too_many = 1 if loose and len(run) <= 5 else max(2, paired / 4)
         judged += ((step, guesses < too_many) for step in run)
     # In texts that are full of gaps and mostly guesswork, the pairings that look good are chance.
     pairings = [sure and step.score >= 0 for step, sure in judged if step.source and step.target]

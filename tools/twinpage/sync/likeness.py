@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from math import log
 
-from twinpage.language import Language
+from twinpage.language import Language, language_of
 from twinpage.markdown.blocks import Block, Kind
 
 Languages = tuple[Language, Language]
@@ -70,7 +70,7 @@ def sentences(block: Block, language: Language) -> int:
 def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
     words = set(_WORD.findall(block.text.lower()))
     kept = set(_WORD.findall(" ".join(block.code).lower()))
-    kept.update("/" + link.url.partition("#")[0].rstrip("/").rpartition("/")[2] for link in block.links)
+    kept.update(_page_name(link.url) for link in block.links)
     math = formulas(block)
     kept.update("$" + formula.replace(" ", "") for formula in math)
     if block.kind in VERBATIM or not language.latin:
@@ -80,6 +80,11 @@ def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
     gist = frozenset(() if block.kind in VERBATIM else (word[:4] for word in language.gist(block.text)))
     size = prose_size(block, languages) + sum(map(len, (*block.code, *math)))
     return Sketch(block, size, sentences(block, language), frozenset(words | kept), frozenset(kept), gist)
+
+
+def _page_name(url: str) -> str:
+    name = url.partition("#")[0].rstrip("/").rpartition("/")[2]
+    return "/" + " ".join(part for part in re.split(r"[-_.]", name) if not language_of(part))
 
 
 def plausible(source: Block, target: Block, languages: Languages) -> bool:

@@ -21,12 +21,16 @@ def reorder(steps: list[Step], source: Sketches, target: Sketches, known: Known)
         (step.source[0], step.target[0]) for step in steps if len(step.source) == len(step.target) == 1
     }
     in_order = {(i, j) for i, j in in_order if i in source and j in target}
+    placed_here, placed_there = {i for i, _ in in_order}, {j for _, j in in_order}
     offers = []
     for i, j in in_order.union(_candidates(source, target)):
         score = scale.score(source[i], target[j]) or 0
         if (i, j) in in_order:
             offers.append((-score - _CLEAR, i, j))
-        elif score > _CLEAR and scale.evidence(source[i], target[j]) > 1:
+        elif (
+            score > _CLEAR * (i in placed_here or j in placed_there)
+            and scale.evidence(source[i], target[j]) > 1
+        ):
             offers.append((-score, i, j))
     moved: dict[int, Step] = {}
     taken_here, taken_there = set(), set()

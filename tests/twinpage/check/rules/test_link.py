@@ -65,6 +65,10 @@ def test_two_uploads_with_random_names_are_a_warning():
     assert severities("link", image.format("aa"), image.format("bb")) == ["warning"]
 
 
+def test_a_local_edition_on_another_host_is_a_warning():
+    assert said("https://cn.tooljs.test/", "https://tool.test/") == ["warning"]
+
+
 def test_the_finding_is_at_the_line_of_the_address():
     found = findings("link", "见[指南](/a)和[手册](/b)。", "See [a](/a)\nand [the\nmanual](/c).")
     assert lines(found) == [(3, 1)]

@@ -5,8 +5,8 @@
 Readers of one language are sent to an old page, or to none.
 
 The language part of a path, host or query may differ, and so may the fragment of a translated heading.
-An article of one Wikipedia may stand for an article of another. Two uploaded images with random names
-are a warning, as one may be the other's translation.
+An article of one Wikipedia may stand for an article of another. An upload with a random name, or
+another site's local edition, is a warning, as it may be the translation.
 
 ## Example
 
@@ -24,7 +24,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from twinpage.check.addresses import destination, edition, has_anchor, neutral
+from twinpage.check.addresses import destination, edition, has_anchor, neutral, without_language
 from twinpage.check.case import Case
 from twinpage.check.passages import Passage, difference, matched, shortened, sides
 from twinpage.findings import Finding, Place, Severity
@@ -68,8 +68,10 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
         return None
     urls = [shortened(aim.link.url, 200) for aim in here], [shortened(aim.link.url, 200) for aim in there]
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
-    redrawn = len(here) == len(there) and all(_is_upload(aim.link) for aim in here + there)
-    severity: Severity = "warning" if redrawn else "error"
+    local = len(here) == len(there) and all(
+        _may_be_local(case, *aims) for aims in zip(here, there, strict=True)
+    )
+    severity: Severity = "warning" if local else "error"
     return difference(
         case, "link", severity, group, urls, (_place(source, here), _place(target, there)), verb
     )
@@ -106,12 +108,16 @@ def _is_translated(aim: _Aim) -> bool:
     return not aim.fragment.isascii() or bool(re.fullmatch(r"(?:_|id)\d+", aim.fragment))
 
 
-def _is_upload(link: Link) -> bool:
-    """An image host names files at random, so a translated screenshot cannot be told from a wrong one."""
-    name = link.url.rpartition("/")[2]
-    return (
-        link.image and "//" in link.url and bool(re.search(r"[0-9a-f-]{20}|(?:[A-Z][a-z0-9]{0,3}){6}", name))
-    )
+def _may_be_local(case: Case, one: _Aim, other: _Aim) -> bool:
+    """Whether one may be the other's own version for its readers, under an address that does not tell."""
+    urls = one.link.url, other.link.url
+    hosts = [url.partition("//")[2].partition("/")[0] for url in urls]
+    if not all(hosts):
+        return False
+    if one.link.image and other.link.image:  # an image host names files at random
+        return any(re.search(r"[0-9a-f-]{20}|(?:[A-Z][a-z0-9]{0,5}){6}", url[-60:]) for url in urls)
+    plain = [without_language(host, case.pair).lstrip(".") for host in hosts]
+    return plain[0] != plain[1] and plain != hosts
 
 
 def _spells_out(passage: Passage, link: Link) -> bool:
