@@ -36,3 +36,10 @@ def test_every_form_reads_alike_and_is_written_back_as_it_was(bom, encoding, new
 def test_other_bytes_are_unreadable_and_never_garbled(data):
     with pytest.raises(Unreadable):
         decode(data)
+
+
+def test_in_a_file_with_mixed_endings_every_line_that_stays_keeps_its_own():
+    data = b"one\r\n\r\ntwo\n\nthree\r\nfour"
+    text, form = decode(data)
+    assert encode(text, form) == data
+    assert encode(text.replace("two", "new\ntwo"), form) == data.replace(b"two", b"new\r\ntwo")

@@ -20,6 +20,8 @@ class Form:
     bom: bool = False
     newline: str = "\n"
     """The ending that most lines have."""
+    mixed: str = ""
+    """The text as it was saved, if its lines do not all end alike."""
 
 
 def decode(data: bytes) -> tuple[str, Form]:
@@ -35,17 +37,32 @@ def decode(data: bytes) -> tuple[str, Form]:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise Unreadable("holds NUL bytes: it is binary, or UTF-16 without a BOM", _HELP, line)
-    newline = "\n"
+    bom, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
+    newline, mixed = "\n", ""
     if "\r" in text:
         both = text.count("\r\n")
         counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
         newline = max(counts, key=counts.__getitem__)
+        mixed = text if counts[newline] < sum(counts.values()) else ""
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.removeprefix("\ufeff"), Form(encoding, text.startswith("\ufeff"), newline)
+    return text, Form(encoding, bom, newline, mixed)
 
 
 def encode(text: str, form: Form) -> bytes:
-    return ("\ufeff" * form.bom + text.replace("\n", form.newline)).encode(form.encoding)
+    saved = _with_own_endings(text, form) if form.mixed else text.replace("\n", form.newline)
+    return ("\ufeff" * form.bom + saved).encode(form.encoding)
+
+
+def _with_own_endings(text: str, form: Form) -> str:
+    """Each line that was there keeps its ending, and new ones get the commonest."""
+    from difflib import SequenceMatcher
+
+    old = re.split(r"(\r\n|\r|\n)", form.mixed)
+    *lines, last = text.split("\n")
+    old_endings, endings = old[1::2], [form.newline] * len(lines)
+    for was, now, length in SequenceMatcher(None, old[:-1:2], lines).get_matching_blocks():
+        endings[now : now + length] = old_endings[was : was + length]
+    return "".join(map(str.__add__, lines, endings)) + last
 
 
 def _gb18030(data: bytes) -> str | None:
