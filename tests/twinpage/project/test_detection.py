@@ -72,3 +72,8 @@ def test_ignored_files_are_skipped(repo):
     repo.write(".gitignore", "build/\n")
     project = detect(repo, ["docs/zh/x.md", "build/zh/x.md"], ["docs/en/x.md"])
     assert [pair.source for pair in project.pairs] == ["docs/zh/x.md"]
+
+
+def test_a_source_that_says_its_twin_is_generated_is_believed_before_the_twin_exists(repo):
+    repo.write("docs/zh/x.md", "# 标题\n\n> 本文是中文源文件，英文版由它生成。\n\n正文。\n")
+    assert [pair.mode for pair in repo.project().pairs] == ["generated"]

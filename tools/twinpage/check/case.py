@@ -58,10 +58,8 @@ class Case:
         """How to settle a difference between the two texts."""
         waive = f"{command('accept', self.pair.source)} --waive {rule}"
         if self.pair.mode == "generated":
-            redo = command("translate", self.pair.source)
-            return (
-                f"correct the source if it is wrong, and run `{redo}`; if the difference is meant, `{waive}`"
-            )
+            redo = command("translate --force", self.pair.source)
+            return f"correct the source if it is wrong, and run `{redo}`; if it is meant, `{waive}`"
         return f"correct the side that is wrong; if the difference is meant, `{waive}`"
 
     @cached_property

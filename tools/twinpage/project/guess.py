@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from twinpage.errors import Unreadable
+from twinpage.markdown.blocks import Notice
 from twinpage.markdown.encoding import decode
 from twinpage.markdown.parser import parse_text
 from twinpage.project.config import Layout
@@ -24,9 +25,7 @@ def guess_layouts(tree: Tree) -> list[Layout]:
     for layout in detect_layouts(tree.paths, lambda path: _is_chinese(_opening(tree, path))):
         pairs = [pair for pair in find_pairs([layout], tree.paths) if pair.target not in seen]
         seen.update(pair.target for pair in pairs)
-        modes = {
-            pair: _mode(tree, pair) for pair in pairs if pair.target in tree.paths or pair.kind == "readme"
-        }
+        modes = {pair: mode for pair in pairs if (mode := _mode(tree, pair))}
         usual = Counter(modes.values()).most_common(1)[0][0] if modes else None
         layouts.append((layout, usual))
         exceptions += [
@@ -39,13 +38,18 @@ def guess_layouts(tree: Tree) -> list[Layout]:
     return exceptions + merge_siblings([replace(layout, mode=mode or fallback) for layout, mode in layouts])
 
 
-def _mode(tree: Tree, pair: Pair) -> Mode:
+def _mode(tree: Tree, pair: Pair) -> Mode | None:
+    """None for a page that has no translation yet, unless it says that one is generated from it."""
+    is_translated = pair.target in tree.paths
     try:
-        if parse_text(_opening(tree, pair.target)).generated:
+        page = parse_text(_opening(tree, pair.target if is_translated else pair.source))
+        if page.generated if is_translated else Notice.SOURCE in dict(page.notices):
             return "generated"
     except Unreadable:
         pass  # `check` reports it
-    return "mirrored" if pair.kind == "readme" else "translated"
+    if pair.kind == "readme":
+        return "mirrored"
+    return "translated" if is_translated else None
 
 
 def _opening(tree: Tree, path: str) -> str:
