@@ -21,6 +21,7 @@ _WORD = re.compile(r"[a-z]{2,}|\d+(?:\.\d+)*|[\u2600-\u27bf\U0001f300-\U0001faff
 _NAME = re.compile(r"[a-z]{2,}|\d{1,9}")
 _SLACK = 16
 """Added to both lengths before they are compared, as short blocks vary the most."""
+_SAMPLE = 8
 _WORST = 5.5
 """No pairing scores below minus this, so two blocks that face each other alone always pair up."""
 
@@ -152,13 +153,14 @@ class Scale:
 
 
 def alike(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> bool:
-    """Whether two runs say the same, block for block, going by their content alone."""
-    if [block.kind for block in source] != [block.kind for block in target]:
+    """Whether two runs say much the same, going by their content alone and in any order."""
+    if not 0.7 < len(source) / len(target) < 1 / 0.7:
         return False
-    here = [sketch(block, languages[0], languages) for block in source]
-    there = [sketch(block, languages[1], languages) for block in target]
-    scores = [score or 0 for score in map(Scale(here, there, frozenset()).score, here, there)]
-    return sum(scores) > 3 + len(scores)
+    here = [sketch(block, languages[0], languages) for block in source[:_SAMPLE]]
+    there = [sketch(block, languages[1], languages) for block in target[:_SAMPLE]]
+    scale = Scale(here, there, frozenset())
+    best = [max(scale.score(one, other) or 0 for other in there) for one in here]
+    return sum(min(score, 6) for score in best) > 2 + 2 * len(best)
 
 
 def _rarity(source: Sequence[frozenset[str]], target: Sequence[frozenset[str]]) -> dict[str, int]:

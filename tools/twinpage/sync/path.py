@@ -8,6 +8,8 @@ from twinpage.sync.likeness import PROSE, Scale, Sketch
 
 _GAP, _LONGER_GAP, _LONGER_JOIN = 3.0, 1.2, 1.6
 _MOST_JOINED = 5
+_JOINABLE = PROSE | {Kind.HTML}
+"""An HTML block swallows the paragraph that follows it with no blank line."""
 _CELLS = 40_000
 """Longer runs are searched only in a band along the diagonal, which keeps the cost linear."""
 _NARROWEST = 6
@@ -68,7 +70,7 @@ def _runs(sketches: Sequence[Sketch]) -> list[list[Sketch]]:
     """For each block: itself, then itself joined with more and more of the prose before it."""
     runs: list[list[Sketch]] = []
     for each in sketches:
-        joinable = runs and each.block.kind in PROSE and runs[-1][0].block.kind in PROSE
+        joinable = runs and each.block.kind in _JOINABLE and runs[-1][0].block.kind in _JOINABLE
         runs.append(
             [each, *(earlier + each for earlier in runs[-1][: _MOST_JOINED - 1])] if joinable else [each]
         )

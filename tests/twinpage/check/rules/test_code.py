@@ -133,3 +133,7 @@ def test_unlike_spans_are_a_warning_where_the_sides_often_mark_different_words()
     assert severities("code", chinese, english) == ["error"]
     chinese, english = chinese + "再点击 `OK`。\n\n" * 3, english + "Then click OK.\n\n" * 3
     assert severities("code", chinese, english) == ["warning"]
+
+
+def test_a_moved_line_is_a_warning():
+    assert set(severities("code", fence("sh", "get a\nget b"), fence("sh", "get b\nget a"))) == {"warning"}

@@ -7,7 +7,7 @@ that does something else.
 
 Comments, docstrings, strings and placeholders may be translated, and lines may be wrapped or indented
 another way. A word may be in backticks on one side only, and a path may differ by its language folder.
-Three things are warnings: other punctuation, other inline math, and spans that may name the same thing.
+These are warnings: other punctuation, a moved line, other inline math, and spans that may name one thing.
 
 ## Example
 
@@ -21,6 +21,7 @@ Run `deploy --force` to see the plan.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -73,9 +74,11 @@ def _in_block(case: Case, group: Group) -> Iterator[Finding]:
     else:
         texts = neutral_code(one.text, case.pair), neutral_code(other.text, case.pair)
     source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
+    source_counts, target_counts = Counter(source_lines), Counter(target_lines)
     for here, there in differences(*texts, one.label or other.label, foreign_letter(case)):
         ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
-        slight = one.kind is Kind.CODE and only_punctuation("\n".join(ours), "\n".join(theirs))
+        moved = all(source_counts[line] == target_counts[line] for line in ours + theirs)
+        slight = one.kind is Kind.CODE and (moved or only_punctuation("\n".join(ours), "\n".join(theirs)))
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
         yield difference(
             case, "code", "warning" if slight else "error", group, (_quoted(ours), _quoted(theirs)), places
