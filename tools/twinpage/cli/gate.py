@@ -31,7 +31,9 @@ def conclude(
     `arguments` repeat this command, and start with its name. `confirm` must read everything afresh:
     the maintainer may have taken an hour.
     """
-    _show(outcome, form)
+    got_nowhere = outcome.error and all(step.status != "passed" for step in outcome.steps)
+    if form == "json" or not got_nowhere:  # The error would only be said twice.
+        _show(outcome, form)
     if outcome.token and confirm and form == "text" and _is_confirmed():
         token, shown = outcome.token, set(outcome.steps)
         outcome = confirm(token)
