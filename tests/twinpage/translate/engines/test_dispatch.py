@@ -173,6 +173,12 @@ def test_a_refused_answer_goes_back_with_its_findings_twice_at_most():
     assert (again["rejected_translation"], again["problems"]) == ("BAD", ["it says BAD"])
 
 
+def test_findings_outlast_a_try_that_brings_no_answer():
+    trial = Trial(rewritten(lambda _: "BAD"), then=says("Sorry.")).run(1)
+    assert trial.failed == {"id0": "it says BAD the reply holds no valid JSON"}
+    assert trial.requests[-1].segments[0]["rejected_translation"] == "BAD"
+
+
 def test_the_third_answer_still_counts():
     bad = rewritten(lambda _: "BAD")
     assert Trial(bad, bad).run(1).kept == right(1)

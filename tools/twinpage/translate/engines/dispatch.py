@@ -201,6 +201,8 @@ class _Dispatch:
 
     def _refuse(self, segment: Segment, answer: str | None, problems: Sequence[str]) -> Batch:
         """The segment with its findings, or nothing when it has had its tries."""
+        if answer is None:  # the findings about an earlier answer still stand
+            answer, problems = segment.rejected_translation, [*dict.fromkeys([*segment.problems, *problems])]
         self.refusals[segment.id] += 1
         if self.refusals[segment.id] == TRIES:
             self.failed[segment.id] = tuple(problems)

@@ -24,6 +24,8 @@ _REPLY_FORM = (
 def prompt(segments: Sequence[Segment]) -> tuple[str, str]:
     """The system message and the user message. Empty fields are left out, as each costs tokens."""
     entries = [{key: value for key, value in segment.to_json().items() if value} for segment in segments]
+    # A small model tends to echo its input, and then at least meets the field that it should fill.
+    entries = [entry | {"translation": None} for entry in entries]
     system = f"{instructions(*segments[0].languages)}\n\n{_REPLY_FORM}"
     return system, json.dumps({"segments": entries}, ensure_ascii=False)
 

@@ -94,6 +94,8 @@ def _flaw(answer: str, source: str, secrets: Set[str]) -> str | None:
     """What goes wrong in transport or in conversation. Whether it is a fair translation is judged later."""
     if not answer.strip():
         return "the translation is empty"
+    if any(map(str.isalpha, source)) and not any(map(str.isalnum, answer)):
+        return "the translation has no words"  # small models copy the "..." of the prompt's example
     if any(len(key) >= _SHORTEST_REAL_KEY and key in answer and key not in source for key in secrets):
         return "the translation holds a key from the environment"
     if set(_CONTROL.findall(answer)) - set(source):
