@@ -1,6 +1,7 @@
 """What the engines that talk to a model server share: the prompt, the key, and the meaning of an error."""
 
 import json
+import ssl
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -49,11 +50,13 @@ class Endpoint:
         """An SDK's client that goes to this address alone, and leaves time-outs and retries to us."""
         # A proxy from the environment cannot reach a loopback server, and should not see what is sent to it.
         loopback = urlsplit(self.base_url).hostname in {"localhost", "127.0.0.1", "::1"}
+        # Loading the certificates costs more than the rest of a request, and plain HTTP needs none.
+        verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if self.base_url.startswith("http://") else True
         try:
             return sdk(
                 base_url=self.base_url,
                 api_key=self.key or "no-key",  # with none, an SDK looks for others, even on disk
-                http_client=http(follow_redirects=False, trust_env=not loopback),
+                http_client=http(follow_redirects=False, trust_env=not loopback, verify=verify),
                 max_retries=0,
                 timeout=None,
             )
