@@ -17,6 +17,8 @@ _FILLER = re.compile(
     r"(?:add|added|also|and|are|bug|can|code|error|feature|file|fix|for|from|handle|instead|into|make|new|not"
     r"|now|only|option|support|that|the|this|use|when|with|without)s?"
 )
+# An entry ends up in release notes, where `@cache` would notify a stranger. No escape prevents that.
+_CODE_OR_MENTION = re.compile(r"(`[^`]+`)|(?<![A-Za-z0-9`])(@[A-Za-z0-9][A-Za-z0-9_/-]*)")
 _CODE_OR_MARKUP = re.compile(r"(`[^`]+`)|(<|!(?=\[)|(?<=\])[(:]|^[#>+*~-](?=[\s#>~])|(?<!\w)_(?=_)|\*|\\)")
 
 SECURITY = re.compile(r"(?i)\b(?:CVE-\d{4}-\d+|GHSA-\w{4}|vulnerabilit|security (?:fix|issue|hole))|漏洞")
@@ -46,6 +48,7 @@ def topics(text: str) -> set[str]:
 
 def as_text(text: str) -> str:
     """Plain text as Markdown. Code spans stay, but nothing else becomes markup."""
+    text = _CODE_OR_MENTION.sub(lambda match: match[1] or f"`{match[2]}`", text)
     return _CODE_OR_MARKUP.sub(lambda match: match[1] or f"\\{match[2]}", text)
 
 

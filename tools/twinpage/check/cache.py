@@ -13,7 +13,7 @@ from typing import Any
 from twinpage.check.result import Result
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.findings import Finding, Place
-from twinpage.project.changes import Change, apply
+from twinpage.project.changes import overwrite
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project, record_path
 
@@ -74,17 +74,14 @@ class Cache:
     """One file, read whole and replaced whole. If it is damaged or cannot be written, nothing is lost."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._file = folder / _FILE
         self._rows: dict[str, Row] = {}
         self._grown = False
         self._code = _code_stamp().encode()
-        try:
-            self._stored: bytes | None = (folder / _FILE).read_bytes()
-        except OSError:
-            self._stored = None
-        seal, _, body = (self._stored or b"").partition(b"\n")
-        if seal == self._seal(body):
-            self._rows = json.loads(body)
+        with contextlib.suppress(OSError):
+            seal, _, body = self._file.read_bytes().partition(b"\n")
+            if seal == self._seal(body):
+                self._rows = json.loads(body)
 
     def get(self, key: str, stamps: Stamps) -> Row | None:
         row = self._rows.pop(key, None)
@@ -100,10 +97,8 @@ class Cache:
     def save(self, most: int) -> None:
         if self._grown:
             body = json.dumps(dict(list(self._rows.items())[-most:])).encode()
-            data = self._seal(body) + b"\n" + body
-            with contextlib.suppress(TwinpageError):  # read-only, or another run got there first
-                apply(self._folder.parent, [Change(f"{self._folder.name}/{_FILE}", self._stored, data)])
-            self._stored, self._grown = data, False
+            with contextlib.suppress(TwinpageError, OSError):  # read-only, or another run got there first
+                overwrite(self._file, self._seal(body) + b"\n" + body)
 
     def _seal(self, body: bytes) -> bytes:
         return hashlib.sha1(self._code + body).hexdigest().encode()

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from twinpage.forge import state
 from twinpage.forge.model import Check, Merge, Pull, Refused
+from twinpage.project import state
 from twinpage.project.git import Git
 
 

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,8 +10,8 @@ from typing import Any
 
 from steadyhand.fs.flock import try_flock
 from twinpage.errors import TwinpageError
-from twinpage.forge import state
 from twinpage.forge.model import Refused
+from twinpage.project import state
 from twinpage.project.changes import Change, apply
 from twinpage.project.git import Git
 from twinpage.project.tree import WorkTree
@@ -43,7 +42,7 @@ def exclusively(git: Git) -> Iterator[None]:
 def commit_edits(git: Git, edits: Edits) -> str:
     """Write and commit, with the user's hooks. Until that has worked, `left_over` returns these edits."""
     changes = _through_links(git, edits.changes)
-    stored = [[change.path, _pack(change.before), _pack(change.after)] for change in changes]
+    stored = [change.packed() for change in changes]
     state.save(
         git.directory / _JOURNAL, {"parent": edits.parent, "message": edits.message, "changes": stored}
     )
@@ -125,13 +124,5 @@ def _through_links(git: Git, changes: Sequence[Change]) -> list[Change]:
     return resolved
 
 
-def _pack(data: bytes | None) -> str | None:
-    return None if data is None else b64encode(data).decode()
-
-
 def _unpack(stored: Any) -> Edits:
-    def content(packed: str | None) -> bytes | None:
-        return None if packed is None else b64decode(packed)
-
-    changes = [Change(path, content(old), content(new)) for path, old, new in stored["changes"]]
-    return Edits(stored["parent"], stored["message"], changes)
+    return Edits(stored["parent"], stored["message"], [Change.unpack(*each) for each in stored["changes"]])

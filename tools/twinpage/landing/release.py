@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 
 from twinpage.changelog.versions import Version
 from twinpage.errors import TwinpageError
-from twinpage.forge import state
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.model import Refused
 from twinpage.landing.checks import Notify, checks_step
@@ -18,6 +17,7 @@ from twinpage.landing.outcome import Outcome, Stopped
 from twinpage.landing.pull import base_name
 from twinpage.landing.release_plan import SUBJECT, Plan, plan_release
 from twinpage.landing.shipping import Shipment, release_commit
+from twinpage.project import state
 from twinpage.project.changes import diff
 from twinpage.project.project import Project
 from twinpage.report.terminal import listing

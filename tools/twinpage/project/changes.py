@@ -1,8 +1,9 @@
-"""The only way twinpage writes a user's file: all of a set of changes, or none."""
+"""The only way twinpage replaces a file: all of a set of changes, or none."""
 
 from __future__ import annotations
 
 import os
+from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,15 @@ class Change:
     before: bytes | None  # None: the file must not exist.
     after: bytes | None  # None: remove it.
 
+    def packed(self) -> list[str | None]:
+        """As JSON values, for a note from which a later run can finish the work."""
+        sides = (None if data is None else b64encode(data).decode() for data in (self.before, self.after))
+        return [self.path, *sides]
+
+    @classmethod
+    def unpack(cls, path: str, before: str | None, after: str | None) -> Change:
+        return cls(path, *(None if text is None else b64decode(text) for text in (before, after)))
+
 
 def apply(root: Path, changes: Iterable[Change]) -> None:
     """Make the changes in the order given, with any folders they need."""
@@ -34,6 +44,12 @@ def apply(root: Path, changes: Iterable[Change]) -> None:
         overlay.commit()
     except OSError as error:
         raise _explain(error, top) from error
+
+
+def overwrite(file: Path, data: bytes) -> None:
+    """Replace a file of twinpage's own, such as a cache or a work packet, whatever it holds."""
+    real = file.resolve()
+    apply(real.parent, [Change(real.name, real.read_bytes() if real.is_file() else None, data)])
 
 
 def diff(root: Path, changes: Iterable[Change]) -> str:
@@ -53,7 +69,7 @@ def _stage(overlay: OverlayFileSystem, top: str, change: Change) -> None:
     if not is_within(touched, top, os.path):
         raise TwinpageError(
             f"{change.path} leads outside the project, to {touched}; nothing was written",
-            "Replace the link with a real file or folder, then run the command again.",
+            "replace the link with a real file or folder, then run the command again",
         )
     if change.after is None:
         overlay.replace(real, change.before or b"", change.before)  # Refuses a file that has changed.
@@ -71,16 +87,16 @@ def _explain(error: OSError, top: str) -> TwinpageError:
         names = ", ".join(_relative(path, top) for path in error.paths)
         return TwinpageError(
             f"writing failed ({error.__cause__}), and these could not be put back: {names}",
-            "Review them with `git diff`, then run the command again.",
+            "review them with `git diff`, then run the command again",
         )
     name = _relative(error.filename or top, top)
     if isinstance(error, Conflict):
         return TwinpageError(
-            f"{name} changed while twinpage was working; nothing was written", "Run the command again."
+            f"{name} changed while twinpage was working; nothing was written", "run the command again"
         )
     return TwinpageError(
         f"cannot write {name}: {(error.strerror or str(error)).lower()}; nothing was written",
-        "Check the file, its folder's permissions and the free space, then run the command again.",
+        "check the file, its folder's permissions and the free space, then run the command again",
     )
 
 

@@ -4,12 +4,12 @@ Without this, a new page beside its old record would look edited by hand.
 """
 
 import json
-from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from twinpage.project.changes import Change, apply
+from twinpage.errors import TwinpageError
+from twinpage.project.changes import Change, apply, overwrite
 from twinpage.project.project import Project
 from twinpage.translate.plan import page_tag
 
@@ -18,9 +18,8 @@ def write(project: Project, changes: Sequence[Change]) -> None:
     folder = _folder(project)
     note = folder / f"{page_tag(changes[0].path)}.json" if folder else None
     if note:
-        with suppress(OSError):
-            note.parent.mkdir(parents=True, exist_ok=True)
-            note.write_text(json.dumps([[c.path, _text(c.before), _text(c.after)] for c in changes]))
+        with suppress(TwinpageError):  # a read-only git directory must not stop the translation
+            overwrite(note, json.dumps([change.packed() for change in changes]).encode())
     apply(project.root, changes)
     if note:
         with suppress(OSError):
@@ -33,10 +32,8 @@ def finish(project: Project) -> list[Change]:
     folder = _folder(project)
     for note in sorted(folder.glob("*.json")) if folder else ():
         try:
-            changes = [
-                Change(path, _data(old), _data(new)) for path, old, new in json.loads(note.read_bytes())
-            ]
-        except (ValueError, TypeError):  # killed while the note was written, so before any file was
+            changes = [Change.unpack(*each) for each in json.loads(note.read_bytes())]
+        except (ValueError, TypeError):  # damaged, so it tells nothing
             changes = []
         left = [change for change in changes if _on_disk(project, change) != change.after]
         if len(left) < len(changes) and all(_on_disk(project, change) == change.before for change in left):
@@ -63,11 +60,3 @@ def _folder(project: Project) -> Path | None:
 def _on_disk(project: Project, change: Change) -> bytes | None:
     file = project.root / change.path
     return file.read_bytes() if file.is_file() else None
-
-
-def _text(data: bytes | None) -> str | None:
-    return None if data is None else b64encode(data).decode()
-
-
-def _data(text: str | None) -> bytes | None:
-    return None if text is None else b64decode(text)

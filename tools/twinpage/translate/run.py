@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from twinpage.errors import TwinpageError
+from twinpage.project.changes import overwrite
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
@@ -138,8 +139,7 @@ def _write_packet(work: Work, file: Path, filled: Mapping[str, str]) -> None:
     packet["pairs"] = [job.comparison.pair.source for job in work.jobs() if job.is_due]
     for entry in packet["segments"]:
         entry["translation"] = filled.get(entry["id"])
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(json.dumps(packet, ensure_ascii=False, indent=2).encode() + b"\n")
+    overwrite(file, json.dumps(packet, ensure_ascii=False, indent=2).encode() + b"\n")
     work.outcome.packet = file
 
 

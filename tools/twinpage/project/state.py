@@ -1,12 +1,12 @@
 """Small JSON files in the git directory that let a later run continue an earlier one."""
 
 import json
-import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from twinpage.errors import TwinpageError
+from twinpage.project.changes import overwrite
 
 T = TypeVar("T")
 
@@ -28,7 +28,4 @@ def load(file: Path, convert: Callable[[Any], T]) -> T | None:
 
 
 def save(file: Path, state: Mapping[str, object]) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_suffix(f".{os.getpid()}")
-    draft.write_text(json.dumps({"version": _FORMAT, "state": state}, indent=1), encoding="ascii")
-    draft.replace(file)
+    overwrite(file, json.dumps({"version": _FORMAT, "state": state}, indent=1).encode())
