@@ -18,7 +18,7 @@ test-install: .venv/dev ## Install the wheel and the git URL with pip and uv, an
 	$(BIN)/pytest -q -n auto -m install $(PYTEST_OPTIONS)
 
 test-model: .venv/dev ## Run the openai engine against a local model (see docs/reference/engines.md)
-	$(BIN)/pytest -q -m model
+	$(BIN)/pytest -q -s -m model
 
 lint: .venv/dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
@@ -41,7 +41,9 @@ reference: .venv/base ## Regenerate the reference pages that come from the code
 
 bench: .venv/dev ## Measure speed and memory against their targets
 	$(BIN)/python benchmarks/speed.py
-	for script in benchmarks/steadyhand_*.py benchmarks/site_build.py; do $(BIN)/python $$script || exit; done
+	$(BIN)/python benchmarks/steadyhand_files.py
+	$(BIN)/python benchmarks/steadyhand_shell.py
+	$(BIN)/python benchmarks/site_build.py
 
 constraints: ## Pin the newest version of every dependency
 	$(PYTHON) -m venv --clear .tools/newest

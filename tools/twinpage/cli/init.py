@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 
 import click
 
@@ -10,7 +11,8 @@ from twinpage.check.result import Result, findings_of
 from twinpage.check.run import check_pairs
 from twinpage.cli.context import open_project, with_progress
 from twinpage.errors import TwinpageError
-from twinpage.landing.scaffold import ci_files, skill_files
+from twinpage.installation import install_command
+from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes
 from twinpage.project.changes import Change, apply, diff
 from twinpage.project.discovery import find_pairs
 from twinpage.project.project import RECORDS, Project
@@ -36,8 +38,15 @@ def command(site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
     pairs = project.select() if project.pairs or not (skills or ci) else []
     changes = config_changes(project) if pairs else []
     changes += record_changes(with_progress(map(Comparer(project).compare, pairs), len(pairs)))
-    for wanted, files in ((site, site_files), (skills, skill_files), (ci, ci_files)):
-        changes += files(project) if wanted else []
+    notes = []
+    for wanted, files, remarks in (
+        (site, site_files, _site_notes),
+        (skills, skill_files, skill_notes),
+        (ci, ci_files, ci_notes),
+    ):
+        if wanted:
+            changes += files(project)
+            notes += remarks(project)
     if dry_run:
         click.echo(printable(diff(project.root, changes)), nl=False)
         return
@@ -45,7 +54,7 @@ def command(site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
 
     project = open_project()
     results = check_pairs(project, project.pairs, cached=True, progress=with_progress)
-    sections = _layouts(project), _written(changes), _counts(results), _next_steps(project, results)
+    sections = _layouts(project), [_written(changes), *notes], _counts(results), _next_steps(project, results)
     click.echo("\n\n".join(filter(None, ("\n".join(map(one_line, lines)) for lines in sections))))
 
 
@@ -60,11 +69,18 @@ def _layouts(project: Project) -> Iterator[str]:
         yield f"  … and {len(project.layouts) - _MOST_LAYOUTS} more ({count(len(unclaimed), 'pair')})"
 
 
-def _written(changes: Sequence[Change]) -> Iterator[str]:
+def _written(changes: Sequence[Change]) -> str:
     names = [change.path for change in changes if not change.path.startswith(f"{RECORDS}/")]
     if records := len(changes) - len(names):
         names.append(f"{count(records, 'record')} in {RECORDS}/")
-    yield f"Wrote {', '.join(names)}. Review and commit them." if names else "Nothing to write."
+    return f"Wrote {', '.join(names)}, for you to review and commit." if names else "Nothing to write."
+
+
+def _site_notes(project: Project) -> list[str]:
+    notes = [] if site_files(project) else ["Kept your MkDocs configuration: add `twinpage` to its plugins."]
+    if not all(map(find_spec, ("material", "mkdocs_static_i18n", "jieba"))):
+        notes.append(f"The site needs an extra: {install_command('site')}")
+    return [*notes, "`mkdocs serve` shows the site."]
 
 
 def _counts(results: Sequence[Result]) -> Iterator[str]:

@@ -1,11 +1,10 @@
 """What `init --skills` and `init --ci` install. A file that exists is the user's, and is never replaced."""
 
-import json
 import re
-from importlib import metadata, resources
-from urllib.parse import urlsplit
+from importlib import resources
 
 from twinpage.errors import Unreadable
+from twinpage.installation import origin
 from twinpage.project.changes import Change
 from twinpage.project.project import Project
 
@@ -50,14 +49,8 @@ def _workflow(project: Project) -> dict[str, bytes]:
 
 
 def _install_source() -> str | None:
-    """The commit that this twinpage was installed from (PEP 610), if CI could fetch it too."""
-    try:
-        origin = json.loads(metadata.distribution("twinpage").read_text("direct_url.json") or "{}")
-        url, vcs = urlsplit(origin["url"]), origin["vcs_info"]
-        host = url.netloc.rpartition("@")[2]  # without credentials
-        source = f"{vcs['vcs']}+{url.scheme}://{host}{url.path}@{vcs['commit_id']}"
-    except (metadata.PackageNotFoundError, KeyError, TypeError, ValueError):
-        return None
+    """The commit that this twinpage was installed from, if CI could fetch it too."""
+    source = re.sub(r"(?<=://)[^/]*@", "", origin().url, count=1)  # without credentials
     return source if _PLAIN_SOURCE.fullmatch(source) else None
 
 

@@ -1,7 +1,6 @@
 """Choosing an engine, and approval. Opening an engine contacts nothing."""
 
 import json
-import shlex
 import sys
 
 import pytest
@@ -9,7 +8,6 @@ import pytest
 from twinpage.errors import TwinpageError
 from twinpage.project.project import Project
 from twinpage.translate.engines import EngineFlags, open_engine
-from twinpage.translate.engines.extra import command_for
 
 THEIRS, MINE = "http://127.0.0.1:1/theirs", "http://127.0.0.1:1/mine"
 COMMAND = {"engine": "command", "command": ["python", "fill.py"]}
@@ -161,28 +159,3 @@ def test_a_missing_sdk_names_the_command_that_installs_it(repo, monkeypatch):
     message, command = refusal(repo.root, {}, base_url=MINE, model="m").splitlines()
     assert "`llm` extra" in message
     assert "pip install" in command and "[llm]" in command
-
-
-@pytest.mark.parametrize(
-    ("origin", "ending"),
-    [
-        ({"url": "file:///src/twinpage", "dir_info": {}}, ["twinpage[llm] @ file:///src/twinpage"]),
-        ({"url": "file:///my%20src", "dir_info": {"editable": True}}, ["-e", "/my src[llm]"]),
-        (
-            {"url": "https://example.com/t.git", "vcs_info": {"vcs": "git", "commit_id": "abc"}},
-            ["twinpage[llm] @ git+https://example.com/t.git@abc"],
-        ),
-        ({}, ["/path/to/twinpage[llm]"]),
-    ],
-)
-def test_the_extra_is_installed_from_where_twinpage_came(origin, ending):
-    origin = json.dumps(origin)
-    assert shlex.split(command_for(origin, "pip\n")) == [sys.executable, "-m", "pip", "install", *ending]
-    assert shlex.split(command_for(origin, "uv")) == [
-        "uv",
-        "pip",
-        "install",
-        "--python",
-        sys.executable,
-        *ending,
-    ]

@@ -36,9 +36,11 @@ def open_engine(project: "Project", flags: EngineFlags, ask: Ask | None = None) 
 
 def _open_server(choice: ServerChoice, max_tokens: int | None) -> Engine:
     if find_spec(choice.engine) is None:
-        from twinpage.translate.engines.extra import install_command
+        from twinpage.installation import install_command
 
-        raise TwinpageError(f"the {choice.engine} engine needs twinpage's `llm` extra", install_command())
+        raise TwinpageError(
+            f"the {choice.engine} engine needs twinpage's `llm` extra", install_command("llm")
+        )
     settings = (choice.base_url, choice.model, choice.key_variable, _key(choice), max_tokens)
     if choice.engine == "anthropic":
         from twinpage.translate.engines.anthropic import AnthropicEngine

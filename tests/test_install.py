@@ -1,0 +1,103 @@
+"""Installed as users install it, outside the checkout: from a wheel or a git URL, with pip or uv."""
+
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support.pages import SOURCE, change_source, start
+
+pytestmark = pytest.mark.install
+
+ROOT = Path(__file__).parent.parent
+UV = Path(sys.executable).parent / "uv"
+
+
+def run(*command, cwd=None, input=None):
+    return subprocess.run(command, cwd=cwd, input=input, capture_output=True, encoding="utf-8", timeout=900)
+
+
+def succeed(*command, **options):
+    done = run(*command, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    succeed(UV, "build", "--python", sys.executable, "--out-dir", folder, ROOT)  # by way of the sdist
+    return next(folder.glob("*.whl"))
+
+
+def install(folder, installer, url, extra="", *options):
+    """Returns the scripts folder of a new environment."""
+    succeed(sys.executable, "-m", "venv", *(["--without-pip"] if installer == "uv" else []), folder / "env")
+    python = folder / "env/bin/python"
+    tool = (
+        [UV, "pip", "install", "--python", python] if installer == "uv" else [python, "-m", "pip", "install"]
+    )
+    succeed(*tool, *options, "--constraint", ROOT / "constraints.txt", f"twinpage{extra} @ {url}", cwd=folder)
+    return python.parent
+
+
+def test_the_wheel_holds_every_file_of_both_packages(wheel):
+    tracked = succeed("git", "ls-files", "src", "tools", cwd=ROOT).splitlines()
+    expected = {path.partition("/")[2] for path in tracked}
+    assert {"steadyhand/py.typed", "steadyhand/SKILL.md"} <= expected
+    assert expected <= set(zipfile.ZipFile(wheel).namelist())
+
+
+@pytest.mark.parametrize("installer", ["pip", "uv"])
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_base_install_gates_another_repository_and_names_missing_extras(
+    wheel, repo, tmp_path, installer, source
+):
+    url = wheel.as_uri() if source == "wheel" else f"git+{ROOT.as_uri()}"
+    scripts = install(tmp_path, installer, url)
+    start(repo).git("switch", "-qc", "topic")
+    change_source(repo)
+    repo.commit()
+    gate = run(scripts / "land-pr", "--check", cwd=repo.root)
+    assert (gate.returncode, gate.stderr) == (1, "") and f"{SOURCE}:3" in gate.stdout
+
+    engine = "--engine", "openai", "--model", "any", "--base-url", "http://127.0.0.1:9/v1"
+    refusal = run(scripts / "twinpage", "translate", *engine, cwd=repo.root)
+    assert refusal.returncode == 2 and "pip install" in refusal.stderr and "[llm]" in refusal.stderr
+    refusal = run(scripts / "steadyhand", "mcp", cwd=repo.root, input="")
+    assert refusal.returncode == 2 and "pip install" in refusal.stderr
+    assert "[site]" in succeed(scripts / "twinpage", "init", "--site", "--skills", "--ci", cwd=repo.root)
+    assert (repo.root / ".agents/skills/land-pr/SKILL.md").exists()
+
+
+def test_the_site_extra_builds_a_site(wheel, repo, tmp_path):
+    scripts = install(tmp_path, "uv", wheel.as_uri(), "[site]")
+    succeed(scripts / "twinpage", "init", "--site", cwd=start(repo).root)
+    succeed(scripts / "mkdocs", "build", "--strict", cwd=repo.root)
+    assert "淘汰策略" in repo.read("site/zh/research/cache/index.html")
+
+
+def test_the_mcp_extra_serves_the_tools(wheel, tmp_path):
+    scripts = install(tmp_path, "uv", wheel.as_uri(), "[mcp]")
+    client = """
+import asyncio, json, sys
+from mcp import Client, StdioServerParameters
+
+async def main():
+    async with Client(StdioServerParameters(command=sys.argv[1], args=["mcp"])) as client:
+        print(json.dumps([tool.name for tool in (await client.list_tools()).tools]))
+
+asyncio.run(main())
+"""
+    tools = json.loads(succeed(scripts / "python", "-c", client, scripts / "steadyhand", cwd=tmp_path))
+    assert {"read", "write", "edit"} <= set(tools)
+
+
+def test_steadyhand_works_with_no_dependencies(wheel, tmp_path):
+    scripts = install(tmp_path, "pip", wheel.as_uri(), "", "--no-deps")
+    succeed(scripts / "steadyhand", "write", "a.txt", cwd=tmp_path, input="one\n")
+    succeed(scripts / "steadyhand", "replace", "a.txt", "one", "two", cwd=tmp_path)
+    assert (tmp_path / "a.txt").read_text() == "two\n"

@@ -1,0 +1,5 @@
+from twinpage.changelog.wording import sentence
+
+
+def test_a_name_after_an_at_sign_is_set_as_code_so_that_release_notes_mention_nobody():
+    assert sentence("add @cache and `@ttl`, for a@b.example") == "Add `@cache` and `@ttl`, for a@b.example."
