@@ -54,10 +54,14 @@ def editing(box: Toolbox, folder: Path):
     def edit() -> None:
         expect(None, box.edit(path, *next(swaps)))
 
-    for label, comment, plain in [("ASCII", "a note", plain_edit), ("Chinese", "一条注释", plain_text_edit)]:
+    for label, comment, plain, target in [
+        ("ASCII / plain Python on bytes", "a note", plain_edit, 1.5),
+        ("Chinese / plain Python on text", "一条注释", plain_text_edit, 1.5),
+        ("Chinese / plain Python on bytes, never decoded", "一条注释", plain_edit, None),
+    ]:
         path.write_bytes(source(9_000_000, comment) + b"MARK = 1\n")
-        ours, baseline = best(edit, lambda plain=plain: plain(path, *next(swaps)))
-        yield f"edit 9 MB of {label} / read, replace, fsync, rename", ours / baseline, 1.5
+        ours, baseline = best(edit, lambda plain=plain: plain(path, *next(swaps)), rounds=40)
+        yield f"edit 9 MB of {label}", ours / baseline, target
 
     path.write_bytes(source(1_000_000, "a note") + b"MARK = 1\n")
     misses = {

@@ -4,8 +4,9 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 
 from steadyhand.fs.errors import Conflict
 from steadyhand.fs.flock import try_flock
@@ -13,14 +14,14 @@ from steadyhand.fs.flock import try_flock
 BINARY = getattr(os, "O_BINARY", 0)
 _NAMELESS = getattr(os, "O_TMPFILE", 0) if os.path.isdir("/proc/self/fd") else 0
 
+_prepared: ContextVar[dict[str, "_Draft"]] = ContextVar("prepared")
+
 
 def create(path: str, data: bytes, mode: int | None = None) -> None:
     """Make a new file. Raises `Conflict` when the name is taken, even a moment before."""
-    with _Draft(path, 0o666 if mode is None else 0o600) as draft:
-        write_all(draft.descriptor, data)
+    with _flushed_draft(path, data, private=mode is not None) as draft:
         if mode is not None and sys.platform != "win32":
             os.fchmod(draft.descriptor, mode)
-        os.fsync(draft.descriptor)
         try:
             draft.claim(path)
         except FileExistsError:
@@ -29,12 +30,38 @@ def create(path: str, data: bytes, mode: int | None = None) -> None:
 
 def swap(path: str, data: bytes, old: os.stat_result, verify: Callable[[], None]) -> None:
     """Replace a file with one that has its mode and owner. `verify` gets the last word."""
-    with _Draft(path, 0o600) as draft:
-        write_all(draft.descriptor, data)
+    with _flushed_draft(path, data, private=True) as draft:
         _copy_metadata(path, old, draft.descriptor)
-        os.fsync(draft.descriptor)
         verify()
         draft.rename(path)
+
+
+@contextmanager
+def prepared(files: Mapping[str, bytes]) -> Iterator[None]:
+    """Have drafts ready for `create` and `swap`. Flushed together, they share their waits for the disk."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    drafts: dict[str, _Draft] = {}
+    with ExitStack() as stack:
+        for path, data in files.items():
+            with suppress(OSError):  # Its folder may be yet to come. A real fault shows again in its turn.
+                drafts[path] = stack.enter_context(_Draft(path, data, private=os.path.lexists(path)))
+        with ThreadPoolExecutor(16) as pool:
+            list(pool.map(os.fsync, [draft.descriptor for draft in drafts.values()]))
+        stack.callback(_prepared.reset, _prepared.set(drafts))
+        yield
+
+
+@contextmanager
+def _flushed_draft(path: str, data: bytes, private: bool) -> Iterator["_Draft"]:
+    ready = _prepared.get({}).pop(path, None)
+    if ready and ready.data is data and ready.private == private:
+        with ready:
+            yield ready
+        return
+    with _Draft(path, data, private) as draft:
+        os.fsync(draft.descriptor)
+        yield draft
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -46,17 +73,18 @@ def write_all(descriptor: int, data: bytes) -> None:
 class _Draft:
     """A file beside its destination. On Linux it has no name until it is whole, so a kill leaves nothing."""
 
-    def __init__(self, destination: str, mode: int) -> None:
-        folder = os.path.dirname(destination)
-        self._path = os.path.join(folder, f".steadyhand-{os.urandom(8).hex()}.tmp")
+    def __init__(self, destination: str, data: bytes, private: bool) -> None:
+        self.data = data
+        self.private = private  # Readable by no one else until it is given its final mode.
+        self._path = os.path.join(os.path.dirname(destination), f".steadyhand-{os.urandom(8).hex()}.tmp")
         self._named = False
+        self.descriptor = self._create(0o600 if private else 0o666)
         self._open = True
-        if _NAMELESS:
-            with suppress(OSError):  # Not every file system can.
-                self.descriptor = os.open(folder, _NAMELESS | os.O_WRONLY, mode)
-                return
-        self.descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode)
-        self._named = True
+        try:
+            write_all(self.descriptor, data)
+        except BaseException:
+            self.__exit__()
+            raise
 
     def __enter__(self) -> "_Draft":
         return self
@@ -65,6 +93,7 @@ class _Draft:
         if sys.platform == "win32":
             self._close()
         if self._named:
+            self._named = False
             with suppress(OSError):
                 os.unlink(self._path)
         self._close()
@@ -92,6 +121,14 @@ class _Draft:
                 if os.path.lexists(path):
                     raise FileExistsError(errno.EEXIST, "File exists", path) from None
                 self.rename(path)
+
+    def _create(self, mode: int) -> int:
+        if _NAMELESS:
+            with suppress(OSError):  # Not every file system can.
+                return os.open(os.path.dirname(self._path), _NAMELESS | os.O_WRONLY, mode)
+        descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode)
+        self._named = True
+        return descriptor
 
     def _link(self, path: str) -> None:
         # Any src_dir_fd makes Python call linkat, which alone can follow the /proc link.

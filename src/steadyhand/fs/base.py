@@ -3,8 +3,8 @@
 import errno
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from types import ModuleType
 from typing import BinaryIO, Literal
@@ -82,6 +82,10 @@ class FileSystem(ABC):
             for path in sorted(set(paths)):
                 held.enter_context(_TURNS.take((self._identity(), path)))
             yield
+
+    def prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
+        """Notice that `replace` is about to store these, for a back end that is quicker in bulk."""
+        return nullcontext()
 
     def resolve(self, path: str, follow: bool = True) -> str:
         """The real path. With `follow=False`, a link at the very end is left as it is."""

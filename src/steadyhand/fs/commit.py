@@ -7,7 +7,7 @@ from steadyhand.fs.base import FileSystem
 from steadyhand.fs.errors import Conflict, NotRegularFile, RollbackFailed
 from steadyhand.fs.memory import Node
 
-# A lock costs a descriptor, and macOS allows 256 by default. Each step checks its own base again,
+# A file costs two descriptors, and macOS allows 256 by default. Each step checks its own base again,
 # so a longer commit is as safe against lost updates; it only finds out later.
 MOST_LOCKS = 64
 
@@ -43,10 +43,7 @@ def commit(fs: FileSystem, changes: Sequence[Step]) -> None:
             with fs.lock(change.path for change in batch):
                 if batch is batches[0]:
                     _check_bases(fs, changes, new_folders)
-                for change in batch:
-                    for step in _steps(change):
-                        if _take(fs, step):
-                            done.append(step)
+                _take_all(fs, [step for change in batch for step in _steps(change)], done)
     except BaseException as error:
         if stuck := _undo(fs, done):
             raise RollbackFailed(stuck) from error
@@ -80,6 +77,13 @@ def _steps(change: Step) -> list[Step]:
     if change.old and change.new and not change.old.kind == change.new.kind == "file":
         return [Step(change.path, change.old, None), Step(change.path, None, change.new)]
     return [change]
+
+
+def _take_all(fs: FileSystem, steps: list[Step], done: list[Step]) -> None:
+    with fs.prepare({step.path: step.new.data for step in steps if step.new and step.new.kind == "file"}):
+        for step in steps:
+            if _take(fs, step):
+                done.append(step)
 
 
 def _take(fs: FileSystem, step: Step) -> bool:

@@ -3,8 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import BinaryIO
 
 from steadyhand.fs import atomic, flock, inplace
@@ -12,7 +12,8 @@ from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
 from steadyhand.fs.errors import Conflict, read_only
 
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "directory", stat.S_IFLNK: "link"}
-_CHUNK = 1 << 18
+_CHUNK = 1 << 16
+_FEW = 8  # Files that are not worth starting threads for.
 
 
 class LocalFileSystem(FileSystem):
@@ -99,6 +100,9 @@ class LocalFileSystem(FileSystem):
                 if found and _kind(found) == "file" and found.st_nlink > 1:
                     inplace.recover(path)
             yield
+
+    def prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
+        return atomic.prepared(files) if len(files) > _FEW else nullcontext()
 
     def _probe(self, path: str) -> tuple[str | None, str]:
         found = _lstat(path)  # Runs for every component of every path, so it builds no Stat.

@@ -47,6 +47,8 @@ def refuse_binary(data: bytes) -> None:
 
 def require_text(data: bytes) -> None:
     refuse_binary(data)
+    if data.isascii():
+        return
     start, view = 0, memoryview(data)
     try:
         while start < len(data):  # In pieces, which stay in the processor's cache.

@@ -15,7 +15,7 @@ MOST_LISTED = 20
 class Replaced:
     data: bytes
     count: int
-    line: int  # Of the first occurrence.
+    at: int  # The offset of the first occurrence.
     folded: bool = False
 
 
@@ -34,7 +34,7 @@ def plan_replace(data: bytes, old: bytes, new: bytes, *, every: bool, fold: bool
         if span := find_folded(data, start, wanted):
             at, end = span
             done = _replace(data, at, data[at:end], _fit(data, at, text), False, largest)
-            return Replaced(done.data, 1, done.line, folded=True)
+            return Replaced(done.data, 1, at, folded=True)
     tried = "The CRLF retry was tried too." if retry else "The CRLF retry did not apply."
     advice = near_miss(data, old) or "Read the file again and copy the text exactly."
     raise Refusal("no_match", f"no match for old_text. {tried} {advice}")
@@ -63,7 +63,7 @@ def _replace(data: bytes, at: int, old: bytes, new: bytes, every: bool, largest:
         )
     view = memoryview(data)
     rest = data[at + len(old) :].replace(old, new) if count > 1 else view[at + len(old) :]
-    return Replaced(b"".join((view[:at], new, rest)), count, line_at(data, at))
+    return Replaced(b"".join((view[:at], new, rest)), count, at)
 
 
 def _ambiguous(data: bytes, old: bytes, at: int) -> Refusal:

@@ -1,6 +1,8 @@
 """The edit tool."""
 
 import errno
+import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
@@ -8,7 +10,7 @@ from typing import Protocol, TypeVar
 from steadyhand.errors import Refusal
 from steadyhand.fs.errors import os_error
 from steadyhand.text.encoding import encode, encode_text, require_text
-from steadyhand.text.replace import plan_replace
+from steadyhand.text.replace import Replaced, plan_replace
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Result, plural, printable
 from steadyhand.tools.schema import PATH, Tool, record
@@ -56,10 +58,15 @@ def run(
         raise Refusal("identical", "old_text and new_text are identical. Put the changed text in new_text.")
     old, new = encode(old_text, "old_text"), encode_text(new_text, "new_text")
     largest = call.space.limits.write_bytes
-    done = edit_text(
-        call, lambda data: plan_replace(data, old, new, every=replace_all, fold=fold, largest=largest)
-    )
-    where = f" at line {done.line}" if done.count == 1 else f", first at line {done.line}"
+    line = _LineFinder()
+
+    def plan(data: bytes) -> Replaced:
+        planned = plan_replace(data, old, new, every=replace_all, fold=fold, largest=largest)
+        line.start(data, planned.at)
+        return planned
+
+    done = edit_text(call, plan)
+    where = f"{'' if done.count == 1 else ', first'} at line {line.result()}"
     how = ", matched after Unicode folding" if done.folded else ""
     return Result(f"[edited {printable(path)}: replaced {plural(done.count, 'occurrence')}{where}{how}]")
 
@@ -77,3 +84,25 @@ def edit_text(call: Call, planner: Callable[[bytes], Planned]) -> Planned:
 
     call.mutate(plan, call.space.limits.edit_bytes)
     return plans[-1]
+
+
+class _LineFinder:
+    """Counting the lines of megabytes costs as much as searching them, so it is done while the disk works."""
+
+    _PIECE = 1 << 18
+
+    def start(self, data: bytes, at: int) -> None:
+        self._line = 1 + data.count(b"\n", 0, min(at, self._PIECE))
+        self._thread = threading.Thread(target=self._count_the_rest, args=(data, at))
+        if at > self._PIECE:
+            self._thread.start()
+
+    def result(self) -> int:
+        if self._thread.is_alive():
+            self._thread.join()
+        return self._line
+
+    def _count_the_rest(self, data: bytes, at: int) -> None:
+        for start in range(self._PIECE, at, self._PIECE):
+            time.sleep(0)  # Hands the interpreter back to the thread that is writing.
+            self._line += data.count(b"\n", start, min(start + self._PIECE, at))

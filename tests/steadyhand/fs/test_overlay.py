@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from steadyhand import Environment, Toolbox
-from steadyhand.fs import Conflict, LocalFileSystem, OverlayFileSystem, RollbackFailed
+from steadyhand.fs import Conflict, LocalFileSystem, OverlayFileSystem, RollbackFailed, atomic
 from steadyhand.text.diff import unified_diff
 
 
@@ -79,6 +79,27 @@ def test_commit_rolls_back_when_a_later_file_fails(overlay, tmp_path):
     with pytest.raises(PermissionError):
         overlay.commit()
     assert tree(tmp_path) == before and (tmp_path / "gone").stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("nameless", [atomic._NAMELESS, 0])
+def test_a_commit_of_many_files_keeps_modes_and_rolls_back_without_litter(
+    overlay, tmp_path, monkeypatch, nameless
+):
+    monkeypatch.setattr(atomic, "_NAMELESS", nameless)
+    (tmp_path / "a").chmod(0o751)
+    box = Toolbox(tmp_path, env=Environment(overlay))
+    names = ["a", "d/n", *map(str, range(80)), "b", "last"]
+    for name in names:
+        box.write(name, name)
+    before, mode = tree(tmp_path), (tmp_path / "b").stat().st_mode
+    (tmp_path / "b").chmod(0o444)
+    with pytest.raises(PermissionError):
+        overlay.commit()
+    assert tree(tmp_path) == before
+    (tmp_path / "b").chmod(mode)
+    overlay.commit()
+    assert tree(tmp_path) == {"d": True} | {name: name.encode() for name in names}
+    assert ((tmp_path / "a").stat().st_mode & 0o777, (tmp_path / "0").stat().st_mode) == (0o751, mode)
 
 
 def test_a_rollback_never_overwrites_someone_else_and_says_what_it_left(overlay, tmp_path):

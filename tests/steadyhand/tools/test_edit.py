@@ -38,6 +38,11 @@ def test_only_the_match_changes(box, file, before, old, new, after):
     assert file.read_bytes() == after.encode()
 
 
+def test_the_line_is_right_far_into_a_large_file(box, file):
+    file.write_text("\n" * 1_000_000 + "a\n\n")
+    assert box.edit("f", "a", "b").text.endswith("at line 1000001]")
+
+
 def test_replace_all_takes_non_overlapping_matches_of_one_pass(box, file):
     file.write_bytes(b"aaaaa|x\ny|x\r\ny")
     assert "2 occurrences" in box.edit("f", "aa", "b", replace_all=True).text
