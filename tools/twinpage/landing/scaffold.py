@@ -50,7 +50,7 @@ def _workflow(project: Project) -> dict[str, bytes]:
 
 def _install_source() -> str | None:
     """The commit that this twinpage was installed from, if CI could fetch it too."""
-    source = re.sub(r"(?<=://)[^/]*@", "", origin().url, count=1)  # without credentials
+    source = re.sub(r"(?<=://)[^/]*@|\?[^@]*", "", origin().url)  # without credentials
     return source if _PLAIN_SOURCE.fullmatch(source) else None
 
 
