@@ -1,7 +1,7 @@
 """What is particular to each language. A third language is one more file here."""
 
+import os
 from importlib import import_module
-from pkgutil import iter_modules
 
 from twinpage.language.chinese import CHINESE
 from twinpage.language.english import ENGLISH
@@ -12,8 +12,9 @@ __all__ = ["CHINESE", "ENGLISH", "LANGUAGES", "Language", "language_of"]
 LANGUAGES: tuple[Language, ...] = tuple(
     dict.fromkeys(
         value
-        for module in iter_modules(__path__, f"{__name__}.")
-        for value in vars(import_module(module.name)).values()
+        for file in sorted(os.listdir(__path__[0]))
+        if file.endswith(".py") and file[0].isalpha() and file != "numbers.py"  # only `number` needs that
+        for value in vars(import_module(f"{__name__}.{file.removesuffix('.py')}")).values()
         if isinstance(value, Language)
     )
 )
