@@ -17,6 +17,9 @@ QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # These only cost time here: new frames and spare processes for each page, and the browser's own menus.
+    "--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess,PaintHolding,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,Translate,OptimizationHints,MediaRouter",
 ]
 # The theme shows more results each time that the list scrolls near its end.
 _SCROLL_FOR_MORE = """total => {

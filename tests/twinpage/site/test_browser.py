@@ -44,6 +44,7 @@ def test_search_finds_chinese_however_it_is_segmented_and_keeps_to_the_readers_l
     reader.open("guide/install/")
     for query in ["缓存", "失效策略", "算结", "会重新计算", "后端 sqlite", "磁盘缓存目录"]:
         assert reader.search(query) == ["guide/cache/"], query
+    assert reader.search("工具安装") == ["guide/install/"], "every word must be there, in any order"
     assert reader.search("pip") == ["guide/install/"]
     assert reader.search("fingerprints") == []
     assert reader.search("标签") == ["research/tags/"]
@@ -73,11 +74,12 @@ def test_the_switch_leads_to_the_section_being_read_and_is_remembered(reader):
 
 def test_a_stale_translation_marks_each_block_and_links_it_to_the_original(reader):
     page = reader.open("en/guide/cache/")
-    expect(page.locator(".tp-notice")).to_contain_text("Changes marked below: 3.")
+    expect(page.locator(".tp-notice")).to_contain_text("changed in 3 places")
     expect(page.locator("[data-tp-stale]")).to_contain_text(["kept for 30 days", "an older version"])
     badges = {"Changed in": "90 天", "has more here": "更换后端以后", "Removed from": "常见问题"}
-    for badge, original in badges.items():
-        reader.open("en/guide/cache/").get_by_role("link", name=badge).click()
+    urls = [page.get_by_role("link", name=badge).evaluate("link => link.href") for badge in badges]
+    for url, original in zip(urls, badges.values(), strict=True):
+        page.goto(url)
         expect(page.locator("article").get_by_text(original)).to_be_in_viewport()
     expect(page.locator(".tp-notice, [data-tp-stale]")).to_have_count(0)
 

@@ -19,9 +19,9 @@ GITHUB = "https://github.com/example/sample"
 LINKS = """\
 # 链接
 
-[同语言](install.md#安装步骤) [另一种语言](../en/install.md#steps) [源码](../../../src/cache.py#L3)
+[同语言](install.md#安装步骤) [另一种语言](../en/install.md#Steps) [源码](../../../src/cache.py#L3)
 [目录](../../../src/) [根路径](/src/cache.py) [只有英文](../../changelogs/0.9.x.md) [外部](https://a.example/x.md)
-[有译文](cache.md#失效策略) <img alt="原样的图" src="img/flow.svg">
+[有译文](cache.md#失效策略) <img alt="原样的图" src="img/flow.svg"> ![从语言目录算起](/img/flow.svg)
 
 [丢失](gone.md) [错的锚点](../en/install.md#nowhere) [本页](#没有)
 """
@@ -70,6 +70,7 @@ def test_links_are_resolved_against_the_real_path_and_then_mapped(site):
             "只有英文": "../../changelogs/0.9.x/",
             "外部": "https://a.example/x.md",
             "原样的图": "../zh-CN/img/flow.svg",
+            "从语言目录算起": "../zh-CN/img/flow.svg",
         }.items()
     )
 
@@ -156,8 +157,21 @@ def test_a_mirrored_source_falls_behind_and_marks_survive_another_plugins_change
     assert repo.twinpage("accept", "docs/a.md").code == 0
     repo.replace("docs/a.md", "3 seconds", "5 seconds")
     site = build(repo.root)
-    assert re.findall("data-tp-stale>([^<]*)", site["a"].article) == ["等待 3 秒。"]
+    assert re.findall("data-tp-stale>([^<]*) <a", site["a"].article) == ["等待 3 秒。"]
     assert "tp-notice" not in site["en/a"].article
+
+
+@pytest.mark.parametrize(("setting", "is_nested"), [("github", True), ("mkdocs", False)])
+def test_the_users_extensions_work_and_can_be_given_whole_pages(repo, setting, is_nested):
+    page = "# 标题\n\n[开始](#标题){ .md-button }\n\n公式 $a_1$\n\n- 甲\n  - 乙\n"
+    config = MKDOCS.replace("twinpage", f"twinpage: {{markdown: {setting}}}")
+    config += "markdown_extensions: [attr_list, pymdownx.arithmatex: {generic: true}]\n"
+    repo.commit(files={"docs/index.md": page, "mkdocs.yml": config})
+    site = build(repo.root)
+    assert site.warnings == []
+    assert 'class="md-button"' in site["."].article
+    assert '<span class="arithmatex">\\(a_1\\)</span>' in site["."].article
+    assert (site["."].article.count("<ul>") == 2) is is_nested
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def render_article(
         notice = _notice("info", words, words.untranslated_title, words.untranslated.format(language=name))
     elif count := sum(passage.behind for passage in mine):
         link = f'<a href="{twin}" hreflang="{WORDS[other(reader)].locale}">{words.read_original}</a>'
-        body = words.stale.format(language=name, count=count)
+        body = words.stale.format(language=name, places=words.places[count > 1].format(count=count))
         notice = _notice("warning", words, words.stale_title, body + link)
     sections = twin_anchors(mine) if len(entry.files) == 2 else None
     return Article(
@@ -93,7 +93,7 @@ def _badge(passage: Passage, original: Passage | None, words: Words) -> str:
     label = {"changed": words.changed, "added": words.added, "removed": words.removed}[passage.change]
     url = _TWIN + (f"#{_spot(original)}" if original else "")
     data = f'data-group="{passage.number}" data-search-exclude="1"'
-    return f'<a class="tp-badge tp-badge-{passage.change}" href="{url}" {data}>{label}</a>'
+    return f' <a class="tp-badge tp-badge-{passage.change}" href="{url}" {data}>{label}</a>'
 
 
 def _notice(kind: str, words: Words, title: str, body: str) -> str:

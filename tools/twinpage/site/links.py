@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from html import escape, unescape
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from twinpage.errors import Unreadable
@@ -65,9 +66,7 @@ class Links:
         if place is None:
             return url
         if not url.partition("#")[0]:
-            if place.fragment:
-                self.fragments.append(Fragment(url, place.fragment, (self.path,)))
-            return url
+            return f"#{self._fragment(url, self.path, self.path, place.fragment)}" if place.fragment else url
         tail = "".join(url.partition("#")[1:])
         if page := self._page_at(place.path):
             return self._to_page(url, page, place.fragment)
@@ -98,8 +97,11 @@ class Links:
     def _place(self, url: str) -> Destination | None:
         if not url.startswith("/") or url.startswith("//"):
             return resolve(self.path, url)
-        # The forge starts such a path at the root. Where nothing is there, it may be meant for the host.
-        places = (resolve(f"{top}/_", f".{url}") for top in (".", self.site.docs))
+        # The forge starts such a path at the root, and another site generator at one language's folder.
+        # Where nothing is there, it may be meant for the host.
+        files = (self.path, *self.site.by_path[self.path][0].files.values())
+        tops = (top for file in files for top in reversed(PurePosixPath(file).parents))
+        places = (resolve(f"{top}/_", f".{url}") for top in tops)
         return next((place for place in places if place and place.path in self.site.project.tree.paths), None)
 
     def _page_at(self, path: str) -> str | None:
@@ -112,13 +114,19 @@ class Links:
         address = self._from_here(self.site.addresses.url(entry.key, reader))
         if not fragment:
             return address
-        shown = entry.file_for(reader) or path
-        self.fragments.append(Fragment(url, fragment, (path, shown)))
-        if shown != path:
-            if path not in self._anchors:
-                self._anchors[path] = twin_anchors(self.site.passages(entry, language))
-            fragment = self._anchors[path].get(fragment, fragment)
-        return f"{address}#{fragment}"
+        return f"{address}#{self._fragment(url, path, entry.file_for(reader) or path, fragment)}"
+
+    def _fragment(self, url: str, named: str, shown: str, name: str) -> str:
+        """The id in the file `shown` for what the link calls `name` in the file `named`."""
+        if name != name.lower():  # GitHub forgives capitals in a link to a heading
+            anchors = self.site.project.pages.anchors(named) or ()
+            name = name.lower() if name not in anchors and name.lower() in anchors else name
+        self.fragments.append(Fragment(url, name, (named, shown)))
+        if shown == named:
+            return name
+        if named not in self._anchors:
+            self._anchors[named] = twin_anchors(self.site.passages(*self.site.by_path[named]))
+        return self._anchors[named].get(name, name)
 
     def _means_language(self, entry: Entry, path: str, language: Language) -> bool:
         """Whether a link asks for one language of a page. If not, the reader stays in their own."""

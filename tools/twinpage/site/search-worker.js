@@ -1,6 +1,6 @@
 /* Stands in front of Material's search worker. That one matches whole words, but no two segmenters agree
    on where a Chinese word ends, so it misses many pages and finds many wrong ones. A query with Chinese
-   in it is looked up as written. Only when no section holds it does Material's worker get the query. */
+   in it is looked up as written, and failing that word by word. Any other query goes on to Material. */
 (() => {
   "use strict";
   const [SETUP, QUERY, RESULT] = [0, 2, 3];
@@ -26,8 +26,7 @@
   }
 
   /* Sections that hold every term, grouped by page, best first. A hit in a title outweighs any in text. */
-  function search(query) {
-    const terms = query.match(/\p{sc=Han}+|[^\p{sc=Han}\s"“”，。、；：？！（）]+/gu);
+  function find(terms) {
     const each = terms.map((term) => new RegExp(pattern(term), "gi"));
     const any = new RegExp(`(${terms.map(pattern).join("|")})`, "i");
     const pages = new Map();
@@ -46,6 +45,14 @@
         return [...hits, { location: page.location, title: escaped(page.title), text: "", score: 0, terms: {} }];
       })
       .sort(([a], [b]) => b.score - a.score);
+  }
+
+  function search(query) {
+    const terms = query.match(/\p{sc=Han}+|[^\p{sc=Han}\s"“”，。、；：？！（）]+/gu);
+    const exact = find(terms);
+    if (exact.length || !Intl.Segmenter) return exact;
+    const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+    return find(terms.flatMap((term) => Array.from(segmenter.segment(term), (word) => word.segment)));
   }
 
   function prepare(docs) {

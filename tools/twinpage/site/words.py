@@ -17,6 +17,8 @@ class Words:
     status: str
     stale_title: str
     stale: str
+    places: tuple[str, str]
+    """One place, and any other number of them."""
     untranslated_title: str
     untranslated: str
     read_original: str
@@ -53,7 +55,8 @@ WORDS: dict[Language, Words] = {
         home="首页",
         status="翻译状态",
         stale_title="本页译文可能已过时",
-        stale="翻译之后，{language}原文有 {count} 处改动，已在下文标出。",
+        stale="翻译之后，{language}原文有{places}改动，已在下文标出。",
+        places=("一处", " {count} 处"),
         untranslated_title="本页暂无中文版",
         untranslated="以下是{language}原文。",
         read_original="阅读最新原文",
@@ -69,7 +72,7 @@ WORDS: dict[Language, Words] = {
         no_pairs="还没有成对的中英文页面。",
         page="页面",
         state="状态",
-        in_sync="已同步的段落",
+        in_sync="同步进度",
         not_found="找不到这个页面",
         not_found_help="它可能已被移动或删除。试试搜索，或者回到",
         full_stop="。",
@@ -125,7 +128,8 @@ WORDS: dict[Language, Words] = {
         home="Home",
         status="Translation status",
         stale_title="This translation may be out of date",
-        stale="The {language} original has changed since it was translated. Changes marked below: {count}. ",
+        stale="The {language} original has since changed in {places}, marked below. ",
+        places=("one place", "{count} places"),
         untranslated_title="This page is not in English yet",
         untranslated="Below is the {language} original.",
         read_original="Read the current original",
