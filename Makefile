@@ -3,15 +3,15 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-install test-model lint format docs serve reference bench constraints clean
+.PHONY: help run test test-install test-model lint format docs serve reference bench constraints clean bytecode
 
 help: ## List the chores
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
 
-run: .venv/base ## Check this repository's own bilingual docs
+run: .venv/base bytecode ## Check this repository's own bilingual docs
 	$(BIN)/twinpage check
 
-test: .venv/dev ## Run the tests; those that need Chromium, Gitea or the corpora skip without them
+test: .venv/dev bytecode ## Run the tests; those that need Chromium, Gitea or the corpora skip without them
 	$(BIN)/pytest -q -n auto --dist loadfile $(PYTEST_OPTIONS)
 
 test-install: .venv/dev ## Install the wheel and the git URL with pip and uv, and use each extra
@@ -39,7 +39,7 @@ serve: .venv/site ## Serve the site, rebuilding on each edit
 reference: .venv/base ## Regenerate the reference pages that come from the code
 	$(BIN)/python scripts/reference.py
 
-bench: .venv/dev ## Measure speed and memory against their targets
+bench: .venv/dev bytecode ## Measure speed and memory against their targets
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/steadyhand_files.py
 	$(BIN)/python benchmarks/steadyhand_shell.py
@@ -54,6 +54,10 @@ constraints: ## Pin the newest version of every dependency
 
 clean: ## Remove everything that the chores made
 	rm -rf .venv .tools site dist .hypothesis .*_cache
+
+# An editable install compiles nothing, and under PYTHONDONTWRITEBYTECODE every start would do it again.
+bytecode: | $(BIN)/python
+	@$(BIN)/python -m compileall -q src tools
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

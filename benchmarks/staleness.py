@@ -1,7 +1,7 @@
 """How well a record, and history alone, pin a change to the source on the corpora in TWINPAGE_CORPORA.
 
-Each pair is accepted as it is. Then one source block is changed, added, removed or moved while another block of
-the target is touched, which is what hides the change from a tool that goes by dates.
+Each pair is accepted as it is. Then one source block is changed, added, removed or moved while another block
+of the target is touched, which is what hides the change from a tool that goes by dates.
 """
 
 import os

@@ -33,7 +33,7 @@ class Remote:
         """Set each ref to its object, all or none, and never by force."""
         atomic = ("--atomic",) if len(refs) > 1 else ()
         specs = (f"{name}:{ref}" for ref, name in refs.items())
-        status, out, err = self.git.attempt(
+        status, out, err = self.git.attempt_remote(
             "push", "--porcelain", "--no-follow-tags", *atomic, self.name, *specs
         )
         if status:
@@ -46,7 +46,7 @@ class Remote:
             )
 
     def _read(self, *args: str) -> str:
-        status, out, err = self.git.attempt(*args)
+        status, out, err = self.git.attempt_remote(*args)
         if status:
             raise TwinpageError(
                 f"git {args[0]} from {self.name} failed: {redact(err)}",

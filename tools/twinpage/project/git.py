@@ -1,10 +1,15 @@
-"""Every call to git."""
+"""Every call to git.
+
+GitPython runs the calls that reach a remote. Local ones start git directly, because loading GitPython alone
+would take a third of a cached check.
+"""
 
 import os
 import subprocess
+import weakref
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from subprocess import PIPE
 
 from twinpage.errors import TwinpageError
 
@@ -13,6 +18,7 @@ OLDEST = (2, 38)  # the first with `merge-tree --write-tree`
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",  # `git status` would otherwise rewrite the index
     "GIT_LITERAL_PATHSPECS": "1",
+    "LANGUAGE": "C",  # some of git's messages are read, so they must be in English
 }
 _PLAIN_OUTPUT = ("-c", "core.quotePath=false", "-c", "color.ui=false", "-c", "log.showSignature=false")
 
@@ -25,13 +31,8 @@ class Git:
     """The repository whose work tree starts at `root`."""
 
     def __init__(self, root: Path) -> None:
-        try:
-            import git
-        except ImportError as error:  # GitPython looks for the program as it loads
-            raise NoRepository("git was not found", "install git 2.38 or later and put it on PATH") from error
         self.root = root
-        self._git = git.Git(root)
-        self._readers: dict[int, Any] = {}
+        self._readers: dict[int, subprocess.Popen[bytes]] = {}
 
     @classmethod
     def find(cls, start: Path) -> "Git":
@@ -47,9 +48,17 @@ class Git:
 
     def attempt(self, *args: str, input: str = "", env: dict[str, str] | None = None) -> tuple[int, str, str]:
         """Run git, and return its exit status, output (less the last newline) and error text."""
-        handle = self._start(*args, env=env)
-        out, err = handle.proc.communicate(input.encode("utf-8", "surrogateescape"))
-        return handle.proc.returncode, _text(out).removesuffix("\n"), _text(err).strip()
+        with self._start(*args, env=env) as process:
+            out, err = process.communicate(input.encode("utf-8", "surrogateescape"))
+        return process.returncode, _text(out).removesuffix("\n"), _text(err).strip()
+
+    def attempt_remote(self, *args: str) -> tuple[int, str, str]:
+        """The same for `fetch`, `push` and `ls-remote`. Unlike `remote.push()`, it shows a rejection."""
+        import git
+
+        call = getattr(git.Git(self.root), args[0].replace("-", "_"))
+        status, out, err = call(*args[1:], with_extended_output=True, with_exceptions=False)
+        return status, out, err.strip()
 
     def run(self, *args: str, input: str = "", env: dict[str, str] | None = None) -> str:
         status, out, err = self.attempt(*args, input=input, env=env)
@@ -66,11 +75,12 @@ class Git:
 
     def blob(self, name: str) -> bytes | None:
         """A file's content, by id or as `commit:path`. One `cat-file` serves all the calls of a process."""
-        if os.getpid() not in self._readers:
-            self._readers[os.getpid()] = self._start("cat-file", "--batch")
-        reader = self._readers[os.getpid()].proc
-        requests: IO[bytes] = reader.stdin
-        replies: IO[bytes] = reader.stdout
+        reader = self._readers.get(os.getpid())
+        if reader is None:
+            reader = self._readers[os.getpid()] = self._start("cat-file", "--batch")
+            weakref.finalize(self, _stop, reader)
+        requests, replies = reader.stdin, reader.stdout
+        assert requests and replies
         requests.write(name.encode("utf-8", "surrogateescape") + b"\n")
         requests.flush()
         size = replies.readline().rpartition(b" ")[2].strip()
@@ -97,9 +107,8 @@ class Git:
         return "origin" if "origin" in names else next(iter(names), None)
 
     def require_recent(self) -> None:
-        found = self._git.version_info
-        if found < OLDEST:
-            version = ".".join(map(str, found))
+        version = self.run("version").split()[2]
+        if tuple(map(int, version.split(".")[:2])) < OLDEST:
             raise TwinpageError(f"git {version} is too old to merge in memory", "install git 2.38 or later")
 
     @property
@@ -118,11 +127,20 @@ class Git:
         out = self.run("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
         return [Path(line) for line in out.split("\n")]
 
-    def _start(self, *args: str, env: dict[str, str] | None = None) -> Any:
-        """A running git. GitPython ends the process when the handle is dropped."""
-        command = [self._git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_PLAIN_OUTPUT, *args]
-        execute: Any = self._git.execute
-        return execute(command, as_process=True, istream=subprocess.PIPE, env=_ENVIRONMENT | (env or {}))
+    def _start(self, *args: str, env: dict[str, str] | None = None) -> subprocess.Popen[bytes]:
+        command, environment = ["git", *_PLAIN_OUTPUT, *args], os.environ | _ENVIRONMENT | (env or {})
+        try:
+            return subprocess.Popen(
+                command, cwd=self.root, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE
+            )
+        except FileNotFoundError:
+            raise NoRepository("git was not found", "install git 2.38 or later and put it on PATH") from None
+
+
+def _stop(reader: subprocess.Popen[bytes]) -> None:
+    """Closing its input would not end it while a forked worker holds a copy of the pipe."""
+    with reader:
+        reader.kill()
 
 
 def _text(data: bytes) -> str:

@@ -28,6 +28,7 @@ class Page(NamedTuple):
     document: Document
 
 
+@lru_cache(1024)  # each link rule asks again
 def resolve(page: str, url: str) -> Destination | None:
     """Where a relative link on `page` leads. None for a link with a scheme, a host or a leading `/`."""
     if _NOT_RELATIVE.match(url):

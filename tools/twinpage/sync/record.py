@@ -11,6 +11,7 @@ VERSION = 1
 _HEADER = re.compile(r"twinpage-sync (\d{1,9})")
 _SIDE = r"-|[0-9a-f]{16}(?: [0-9a-f]{16})*"
 _ENTRY = re.compile(rf"({_SIDE}) = ({_SIDE})( reordered)?(?: waive ([a-z, -]+))?")
+_NONE: frozenset[str] = frozenset()
 
 
 class Entry(NamedTuple):
@@ -20,7 +21,7 @@ class Entry(NamedTuple):
     target: tuple[str, ...]
     reordered: bool = False
     """The target stood elsewhere in its list or table when it was accepted."""
-    waived: frozenset[str] = frozenset()
+    waived: frozenset[str] = _NONE
 
 
 Record = tuple[Entry, ...]
@@ -43,7 +44,7 @@ def read_record(data: bytes, path: str) -> Record:
     for number, line in _merged_lines(data.decode("utf-8-sig", "replace")):
         if versioned and (match := _ENTRY.fullmatch(line)):
             source, target, reordered, waived = match.groups()
-            rules = frozenset(waived.replace(",", " ").split()) if waived else frozenset[str]()
+            rules = frozenset(waived.replace(",", " ").split()) if waived else _NONE
             entries.append(Entry(_fingerprints(source), _fingerprints(target), bool(reordered), rules))
         elif header := _HEADER.fullmatch(line):
             versioned = True

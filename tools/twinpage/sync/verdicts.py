@@ -54,6 +54,8 @@ def judge(
     record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language]
 ) -> list[Verdict]:
     """The verdicts, in the order of the source. A group that has only a target comes where it stands."""
+    if unchanged := _unchanged(record, source, target):
+        return unchanged
     sources = _Side(source, [entry.source for entry in record], ())
     targets = _Side(
         target, [entry.target for entry in record], [n for n, e in enumerate(record) if e.reordered]
@@ -81,6 +83,18 @@ def judge(
         for gap in sorted(here.keys() | there.keys()):
             verdicts += leftovers.judge(here[gap], there[gap])
     return _placed(verdicts)
+
+
+def _unchanged(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
+    """A short cut for the commonest case: block for block, and both files as they were recorded."""
+    if not len(record) == len(source) == len(target):
+        return []
+    verdicts = []
+    for entry, one, other in zip(record, source, target, strict=True):
+        if entry.source != (one.fingerprint,) or entry.target != (other.fingerprint,):
+            return []
+        verdicts.append(Verdict("synced", (one,), (other,), entry, one.line, other.line))
+    return verdicts
 
 
 class _Side:
