@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from support.pages import RECORD, SOURCE, TARGET, change_source, pair_files, rules, start
+from twinpage.check.run import check_pairs
 
 CACHE = ".git/twinpage/findings.cache"
 
@@ -57,6 +58,19 @@ def test_a_cached_run_equals_an_uncached_one_after_any_change(repo, seed):
         assert cached == repo.twinpage("check", "--no-cache")
         seen.add(cached.out)
     assert len(seen) > 5
+
+
+def test_a_file_saved_during_a_run_does_not_poison_the_cache(repo):
+    start(repo).write(CACHE, "")
+    original, project = repo.read(SOURCE), repo.project()
+
+    def save_meanwhile(rows, total):
+        change_source(repo)
+        return rows
+
+    [result] = check_pairs(project, project.pairs, cached=True, progress=save_meanwhile)
+    repo.write(SOURCE, original)
+    assert (result.state, repo.findings()) == ("stale", [])
 
 
 def test_a_cached_run_loads_no_parser(repo):

@@ -76,7 +76,6 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._file = folder / _FILE
         self._rows: dict[str, Row] = {}
-        self._grown = False
         self._code = _code_stamp().encode()
         with contextlib.suppress(OSError):
             seal, _, body = self._file.read_bytes().partition(b"\n")
@@ -90,13 +89,10 @@ class Cache:
         self._rows[key] = row  # now the most recently used
         return row
 
-    def put(self, key: str, row: Row) -> None:
-        self._rows[key] = row
-        self._grown = True
-
-    def save(self, most: int) -> None:
-        if self._grown:
-            body = json.dumps(dict(list(self._rows.items())[-most:])).encode()
+    def add(self, rows: Mapping[str, Row], most: int) -> None:
+        """Store these too, and forget the least recently used past `most`."""
+        if rows:
+            body = json.dumps(dict([*self._rows.items(), *rows.items()][-most:])).encode()
             with contextlib.suppress(TwinpageError, OSError):  # read-only, or another run got there first
                 overwrite(self._file, self._seal(body) + b"\n" + body)
 

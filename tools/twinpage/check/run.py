@@ -25,12 +25,11 @@ def check_pairs(
     pending = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in rows}
     if pending:
         fresh = _inspected(project, list(pending.values()), stamps)
-        for key, row in zip(pending, progress(fresh, len(pending)) if progress else fresh, strict=True):
-            rows[key] = row
-            if cache:
-                cache.put(key, row)
+        rows.update(zip(pending, progress(fresh, len(pending)) if progress else fresh, strict=True))
     if cache:
-        cache.save(most=2 * len(project.pairs) + 100)  # room for a branch and its base
+        now = Stamps(project)  # a file that was saved during the run must not be filed under its old content
+        unchanged = {key: rows[key] for key, pair in pending.items() if now.key(pair) == key}
+        cache.add(unchanged, most=2 * len(project.pairs) + 100)  # room for a branch and its base
     return [from_row(pair, rows[key]) for key, pair in zip(keys, pairs, strict=True)]
 
 
