@@ -1,6 +1,7 @@
 """Installed as users install it, outside the checkout: from a wheel or a git URL, with pip or uv."""
 
 import json
+import shlex
 import subprocess
 import sys
 import zipfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from support.model_server import ModelServer
 from support.pages import SOURCE, change_source, start
 
 pytestmark = pytest.mark.install
@@ -40,7 +42,14 @@ def install(folder, installer, url, extra="", *options):
     tool = (
         [UV, "pip", "install", "--python", python] if installer == "uv" else [python, "-m", "pip", "install"]
     )
-    succeed(*tool, *options, "--constraint", ROOT / "constraints.txt", f"twinpage{extra} @ {url}", cwd=folder)
+    succeed(
+        *tool,
+        *options,
+        "--constraint",
+        ROOT / "constraints.txt",
+        f"twinpage{extra} @ {url}" if extra else url,
+        cwd=folder,
+    )
     return python.parent
 
 
@@ -67,6 +76,8 @@ def test_the_base_install_gates_another_repository_and_names_missing_extras(
     engine = "--engine", "openai", "--model", "any", "--base-url", "http://127.0.0.1:9/v1"
     refusal = run(scripts / "twinpage", "translate", *engine, cwd=repo.root)
     assert refusal.returncode == 2 and "pip install" in refusal.stderr and "[llm]" in refusal.stderr
+    advice = shlex.split(refusal.stderr.partition("help:")[2])
+    succeed(*([UV, *advice[1:]] if installer == "uv" else advice), "--dry-run", "--no-deps", cwd=tmp_path)
     refusal = run(scripts / "steadyhand", "mcp", cwd=repo.root, input="")
     assert refusal.returncode == 2 and "pip install" in refusal.stderr
     assert "[site]" in succeed(scripts / "twinpage", "init", "--site", "--skills", "--ci", cwd=repo.root)
@@ -77,7 +88,16 @@ def test_the_site_extra_builds_a_site(wheel, repo, tmp_path):
     scripts = install(tmp_path, "uv", wheel.as_uri(), "[site]")
     succeed(scripts / "twinpage", "init", "--site", cwd=start(repo).root)
     succeed(scripts / "mkdocs", "build", "--strict", cwd=repo.root)
-    assert "淘汰策略" in repo.read("site/zh/research/cache/index.html")
+    assert "淘汰策略" in repo.read("site/research/cache/index.html")
+
+
+def test_the_llm_extra_translates_with_each_sdk(wheel, repo, tmp_path):
+    scripts = install(tmp_path, "uv", wheel.as_uri(), "[llm]")
+    for engine in ("openai", "anthropic"):
+        repo.commit("docs: add", {f"docs/zh/{engine}.md": "你好。\n"})
+        with ModelServer({"你好。": "Hello."}) as server:
+            succeed(scripts / "twinpage", "translate", *server.flags(engine), cwd=repo.root)
+        assert repo.read(f"docs/en/{engine}.md") == "Hello.\n"
 
 
 def test_the_mcp_extra_serves_the_tools(wheel, tmp_path):

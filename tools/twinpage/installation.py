@@ -37,6 +37,7 @@ def install_command(extra: str) -> str:
         install = ["uv", "pip", "install", "--python", sys.executable]
     else:
         install = [sys.executable, "-m", "pip", "install"]
+        url = url.replace("git+file:///", "git+file://localhost/")  # older pip wants a host here
     if editable:
         return shlex.join([*install, "-e", f"{url2pathname(url.removeprefix('file://'))}[{extra}]"])
     return shlex.join([*install, f"twinpage[{extra}] @ {url}"])
