@@ -20,3 +20,11 @@ def test_a_dry_run_shows_the_diff_and_writes_nothing(repo):
     before = start(repo, recorded=False).files()
     assert RECORD in repo.twinpage("init", "--dry-run").out
     assert repo.files() == before
+
+
+def test_a_repository_with_no_pages_yet_gets_a_site_with_a_recorded_home_page(repo):
+    repo.commit("chore: begin")
+    assert repo.twinpage("init", "--site").code == 0
+    [pair] = repo.project().pairs
+    assert (repo.root / f".twinpage/{pair.target}.sync").exists() and (repo.root / "mkdocs.yml").exists()
+    assert repo.findings() == []

@@ -1,15 +1,17 @@
 """Plan what `init` writes: the detected layout, and the record that history gives each pair."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
+from twinpage.check.workers import in_parallel
 from twinpage.errors import TwinpageError
 from twinpage.markdown.encoding import decode, encode
 from twinpage.project.changes import Change
 from twinpage.project.config import CONFIG_FILE
 from twinpage.project.config.file import layout_tables
+from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.sync.comparison import Comparison
+from twinpage.sync.comparison import Comparer
 
 _PREFACE = """\
 # Detected by `twinpage init`; correct what is wrong. The first table that matches a file wins.
@@ -33,10 +35,20 @@ def config_changes(project: Project) -> list[Change]:
     return [Change(file, before, _appended(file, before, tables))]
 
 
-def record_changes(comparisons: Iterable[Comparison]) -> list[Change]:
-    """A derived record keeps stale blocks stale. A pair with no history is left for an explicit `accept`."""
-    derived = (comparison for comparison in comparisons if comparison.origin == "history")
-    return [change for comparison in derived for change in comparison.record_changes(comparison.record)]
+def record_changes(project: Project, pairs: Sequence[Pair]) -> Iterator[list[Change]]:
+    """For each pair, the record that history gives it, in which stale blocks stay stale.
+
+    A pair with no history is left for an explicit `accept`.
+    """
+    comparer, timeline = Comparer(project), project.timeline
+
+    def work(position: int) -> list[Change]:
+        if not timeline.is_complete(pairs[position]):
+            return []
+        comparison = comparer.compare(pairs[position])
+        return comparison.record_changes(comparison.record) if comparison.origin == "history" else []
+
+    return in_parallel(work, len(pairs))
 
 
 def _appended(file: str, before: bytes, tables: str) -> bytes:

@@ -1,6 +1,5 @@
 """Check many pairs: from the cache where it holds, and on all cores where that pays."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from twinpage.check.cache import Cache, Row, Stamps, from_row, to_row
@@ -10,8 +9,6 @@ from twinpage.project.project import Project
 
 Progress = Callable[[Iterator[Row], int], Iterable[Row]]
 """Passes on the rows of a known number of pairs, and may show how far they have come."""
-
-_PAIRS_PER_WORKER = 24  # fewer are done sooner than a process starts
 
 
 def check_pairs(
@@ -46,5 +43,4 @@ def _inspected(project: Project, pairs: list[Pair], stamps: Stamps) -> Iterator[
         result = inspect(project, comparer.compare(pairs[position]))
         return to_row(result, dict(project.pages.consulted), stamps)
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return in_parallel(work, len(pairs), workers=min(cores, len(pairs) // _PAIRS_PER_WORKER))
+    return in_parallel(work, len(pairs))

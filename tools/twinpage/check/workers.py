@@ -8,11 +8,14 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _CHUNK = 8
+_JOBS_PER_WORKER = 24  # fewer pairs are done sooner than a process starts
 _work: Callable[[int], Any]
 
 
-def in_parallel(work: Callable[[int], T], jobs: int, workers: int) -> Iterator[T]:
+def in_parallel(work: Callable[[int], T], jobs: int) -> Iterator[T]:
     """`work(0)`, `work(1)`, … in that order."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, jobs // _JOBS_PER_WORKER)
     if workers < 2 or not hasattr(os, "fork"):
         yield from map(work, range(jobs))
         return

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
+from itertools import chain
 
 import click
 
@@ -19,7 +20,6 @@ from twinpage.project.project import RECORDS, Project
 from twinpage.report.summary import summary
 from twinpage.report.terminal import count, one_line, printable
 from twinpage.site.scaffold import site_files
-from twinpage.sync.comparison import Comparer
 
 _MOST_LAYOUTS = 12
 
@@ -35,9 +35,9 @@ def command(site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
     Records come from git history, so a stale page stays stale. Running it again adds only what is missing.
     """
     project = open_project()
-    pairs = project.select() if project.pairs or not (skills or ci) else []
+    pairs = project.select() if project.pairs or not (site or skills or ci) else []
     changes = config_changes(project) if pairs else []
-    changes += record_changes(with_progress(map(Comparer(project).compare, pairs), len(pairs)))
+    changes += chain(*with_progress(record_changes(project, pairs), len(pairs)))
     notes = []
     for wanted, files, remarks in (
         (site, site_files, _site_notes),
@@ -53,6 +53,10 @@ def command(site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
     apply(project.root, changes)
 
     project = open_project()
+    if home := set(project.pairs).difference(pairs):  # the site's home page
+        records = list(chain(*record_changes(project, list(home))))
+        apply(project.root, records)
+        changes += records
     results = check_pairs(project, project.pairs, cached=True, progress=with_progress)
     sections = _layouts(project), [_written(changes), *notes], _counts(results), _next_steps(project, results)
     click.echo("\n\n".join(filter(None, ("\n".join(map(one_line, lines)) for lines in sections))))
@@ -80,7 +84,10 @@ def _site_notes(project: Project) -> list[str]:
     notes = [] if site_files(project) else ["Kept your MkDocs configuration: add `twinpage` to its plugins."]
     if not all(map(find_spec, ("material", "mkdocs_static_i18n", "jieba"))):
         notes.append(f"The site needs an extra: {install_command('site')}")
-    return [*notes, "`mkdocs serve` shows the site."]
+    return [
+        *notes,
+        "`mkdocs serve` shows the site. `mkdocs build` writes a folder that belongs in .gitignore.",
+    ]
 
 
 def _counts(results: Sequence[Result]) -> Iterator[str]:

@@ -31,7 +31,8 @@ def advanced(record: Record, pair: Pair, source: Document, target: Document) -> 
     verdicts = judge(record, source.blocks, target.blocks, pair.languages)
     behind = stale_states(pair.mode)
     if not any(verdict.state in behind for verdict in verdicts):
-        return accepted(pair, source, target, record)
+        is_plain = all(len(verdict.source) == len(verdict.target) == 1 for verdict in verdicts)
+        return record_of(verdicts, record) if is_plain else accepted(pair, source, target, record)
     if any(verdict.state == "moved" for verdict in verdicts):
         verdicts.sort(key=lambda verdict: verdict.target_line)  # the order that the source had
     entries: list[Entry] = []
