@@ -17,7 +17,7 @@ from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_not
 from twinpage.project.changes import Change, apply, diff
 from twinpage.project.discovery import find_pairs
 from twinpage.project.project import RECORDS, Project
-from twinpage.report.summary import summary
+from twinpage.report.summary import by_severity, summary
 from twinpage.report.terminal import count, one_line, printable
 from twinpage.site.scaffold import site_files
 
@@ -93,8 +93,9 @@ def _site_notes(project: Project) -> list[str]:
 def _counts(results: Sequence[Result]) -> Iterator[str]:
     if results:
         yield summary(results)
-    for (rule, severity), number in Counter((f.rule, f.severity) for f in findings_of(results)).most_common():
-        yield f"  {rule:<14}{count(number, severity)}"
+    findings = findings_of(results)
+    for rule, _ in Counter(finding.rule for finding in findings).most_common():
+        yield f"  {rule:<15}{by_severity([finding for finding in findings if finding.rule == rule])}"
 
 
 def _next_steps(project: Project, results: Sequence[Result]) -> Iterator[str]:

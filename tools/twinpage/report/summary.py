@@ -12,10 +12,9 @@ MOST_SHOWN = 50
 
 def summary(results: Sequence[Result]) -> str:
     states = Counter("in sync" if result.state == "synced" else result.state for result in results)
-    severities = Counter(finding.severity for finding in findings_of(results))
     pairs = f"{count(len(results), 'pair')}, {count(sum(result.blocks for result in results), 'block')}"
     tally = ", ".join(f"{number:,} {state}" for state, number in states.most_common())
-    found = ", ".join(count(severities[name], name) for name in ("error", "warning") if severities[name])
+    found = by_severity(findings_of(results))
     older = sum(len(result.older) for result in results)
     debt = f" ({older:,} from before this branch left out)" if older else ""
     return f"{pairs}: {tally}. {found or 'No findings'}{debt}."
@@ -27,6 +26,11 @@ def capped(findings: Sequence[Finding]) -> tuple[list[Finding], str]:
     rest = [findings[position] for position in ranked[MOST_SHOWN:]]
     note = f"… and {len(rest):,} more: {by_rule(rest)}. Name a PATH, or use --format json." if rest else ""
     return [findings[position] for position in sorted(ranked[:MOST_SHOWN])], note
+
+
+def by_severity(findings: Sequence[Finding]) -> str:
+    tally = Counter(finding.severity for finding in findings)
+    return ", ".join(count(number, severity) for severity, number in sorted(tally.items()))
 
 
 def by_rule(findings: Sequence[Finding]) -> str:
