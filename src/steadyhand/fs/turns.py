@@ -1,14 +1,20 @@
 """First come, first served queues, one for each key."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Hashable
+from weakref import WeakSet
 
 
 class Turns:
     """A place is taken at once and waited for later, so one thread can queue on behalf of another."""
 
     def __init__(self) -> None:
+        self.reset()
+        _ALL.add(self)
+
+    def reset(self) -> None:
         self._guard = threading.Lock()
         self._queues: dict[Hashable, deque[Turn]] = {}
 
@@ -27,7 +33,9 @@ class Turns:
 
     def leave(self, turn: "Turn") -> None:
         with self._guard:
-            queue = self._queues[turn.key]
+            queue = self._queues.get(turn.key)
+            if not queue or turn not in queue:  # It was taken before a fork.
+                return
             queue.remove(turn)
             if queue:
                 queue[0].ready.set()
@@ -54,3 +62,14 @@ class Turn:
 
     def __exit__(self, *_: object) -> None:
         self._turns.leave(self)
+
+
+def _reset_all() -> None:
+    """A forked child lacks the threads that hold places, so no one would ever give those up."""
+    for turns in _ALL:
+        turns.reset()
+
+
+_ALL: WeakSet[Turns] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_reset_all)

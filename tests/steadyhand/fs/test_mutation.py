@@ -60,6 +60,28 @@ def test_five_processes_lose_no_edit_and_leave_no_lock_file(file, tmp_path, link
     assert sorted(os.listdir(tmp_path)) == ["f", "g"]
 
 
+@pytest.mark.parametrize("toolbox", ["box", "Toolbox()"])
+def test_a_process_forked_during_an_edit_does_not_wait_for_a_thread_that_it_lacks(file, tmp_path, toolbox):
+    file.write_text("END")
+    program = f"""
+import threading
+inside, forked = threading.Event(), threading.Event()
+def linger(_):
+    inside.set()
+    forked.wait()
+box = Toolbox(hooks=Hooks(before_mutate=linger))
+threading.Thread(target=box.edit, args=("f", "END", "parent END")).start()
+inside.wait()
+child = os.fork()
+forked.set()
+if child == 0:
+    signal.alarm(10)
+    os._exit({toolbox}.edit("f", "END", "child END").is_error)
+print(os.wait()[1])
+"""
+    assert (run_python(program, tmp_path), file.read_text()) == ((0, "0"), "parent child END")
+
+
 def test_of_processes_that_write_a_new_file_exactly_one_creates_it(tmp_path):
     outputs = race("for n in range(30): print(box.write(f'{n}/f', sys.argv[1]).text)", tmp_path, "abcd")
     verbs = [line.split()[0] for line in outputs]
