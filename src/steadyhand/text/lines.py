@@ -58,11 +58,22 @@ def skip_lines(stream: BinaryIO, count: int) -> int:
     return count
 
 
+def is_mid_line(stream: BinaryIO) -> bool:
+    """Whether the last byte that was read belongs to a line that has not ended."""
+    if stream.tell() == 0:
+        return False
+    stream.seek(-1, 1)
+    return stream.read(1) != b"\n"
+
+
 def read_lines(stream: BinaryIO, first: int, longest: int) -> Iterator[Line]:
     """Lines from here on, numbered from `first`. Never holds more than `longest` bytes of one."""
     number = first
     while raw := stream.readline(longest + len(b"\r\n")):
-        yield make_line(number, content_of(raw), longest)
+        line = make_line(number, content_of(raw), longest)
+        yield line
+        if not line.cut and not raw.endswith(b"\n"):
+            return  # This was the end. What a writer has added since is the same line, not a new one.
         while raw and not raw.endswith(b"\n"):
             raw = stream.readline(_CHUNK)
         number += 1

@@ -7,6 +7,7 @@ from steadyhand.errors import Refusal
 from steadyhand.shell import Command
 from steadyhand.shell.terminals import Terminal, Terminals
 from steadyhand.text.encoding import encode
+from steadyhand.text.lines import is_mid_line
 from steadyhand.tools.call import ask
 from steadyhand.tools.output import both_streams, excerpt, status_of
 from steadyhand.tools.page import plain, read_page
@@ -64,12 +65,17 @@ def _list(terminals: Terminals, space: Workspace, arguments: Arguments) -> Resul
 
 def _read(terminals: Terminals, space: Workspace, arguments: Arguments) -> Result:
     terminal = terminals.get(_required(arguments, "id"))
-    code = terminal.job.wait(0)  # Asked first: "exited" must never stand beside incomplete output.
+    # Asked first: "exited" and "end of output" must never stand beside incomplete output.
+    code = terminal.job.wait(0)
+    ended = code is not None and not terminal.job.is_alive()
     with space.fs.open(terminal.job.stdout) as stream:
         page = read_page(stream, arguments.get("offset", 0), arguments.get("limit"), space.limits, plain)
+        following = page.skipped + len(page.rows)
+        if following and not (ended or page.more) and is_mid_line(stream):
+            following -= 1  # Or the rest of that line, once written, would never be shown.
     errors, _ = excerpt(space.fs, terminal.job.stderr, space.limits.output_bytes)
-    extent = "more follows" if page.more else "end of output" if code is not None else "no more yet"
-    note = f"[{plural(len(page.rows), 'line')}, {extent}; next offset={page.skipped + len(page.rows)}]"
+    extent = "more follows" if page.more else "end of output" if ended else "no more yet"
+    note = f"[{plural(len(page.rows), 'line')}, {extent}; next offset={following}]"
     parts = [_state(terminal, code), both_streams("\n".join(page.rows), errors), note]
     return Result("\n".join(filter(None, parts)), exit_code=code, terminal_id=terminal.id)
 

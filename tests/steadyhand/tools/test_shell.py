@@ -78,6 +78,19 @@ def test_a_terminal_is_read_by_lines_from_zero(box):
     assert finished(box, id, offset=9).endswith("[0 lines, end of output; next offset=4]")
 
 
+@pytest.mark.parametrize("ending", ["", "&"])
+def test_following_the_next_offset_misses_nothing_of_a_line_still_being_written(box, file, ending):
+    id = create(box, f"(printf 'one\\ntests: '; until [ -e f ]; do sleep 0.02; done; printf FAILED) {ending}")
+
+    def read(offset):
+        return box.shell(action="terminal_read", id=id, offset=offset).text
+
+    until(lambda: "tests: " in read(0))
+    assert all(read(offset).endswith("no more yet; next offset=1]") for offset in (0, 1, 5))
+    file.touch()
+    assert until(lambda: read(1).endswith("\ntests: FAILED\n[1 line, end of output; next offset=2]"))
+
+
 @pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", 137)])
 def test_a_signal_gives_its_exit_code_and_the_next_command_never_runs(box, file, tmp_path, name, code):
     id = create(box, f"{SLEEPER}; touch f")
