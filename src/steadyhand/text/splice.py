@@ -57,8 +57,9 @@ def parse_edit(op: str, at: str, text: str | None) -> Edit:
         return Edit(op, first, last, ())
     if text is None:
         raise Refusal("invalid_arguments", f"{op} at {at} has no text. Give it, or use delete.")
-    lines = encode_text(text, "text").replace(b"\r\n", b"\n").removesuffix(b"\n").split(b"\n")
-    return Edit(op, first, last, tuple(lines))
+    lines = encode_text(text, "text").removesuffix(b"\n").split(b"\n")
+    # Also a CR with no LF after it, as "$(cat file)" leaves: it would become part of the line's ending.
+    return Edit(op, first, last, tuple(line.rstrip(b"\r") for line in lines))
 
 
 def arrange(edits: Sequence[Edit]) -> list[Edit]:

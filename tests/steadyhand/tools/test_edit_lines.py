@@ -24,6 +24,8 @@ def edits(*rows):
         ("a\nb\n", [("before", B, "2"), ("after", A, "1"), ("before", A, "0")], "0\na\n1\n2\nb\n"),
         ("a\nb\nc\n", [("replace", B, "x"), ("after", A, "1"), ("before", C, "2")], "a\n1\nx\n2\nc\n"),
         ("a\r\nb\nc\n", [("replace", B, "x\r\ny\n")], "a\r\nx\r\ny\r\nc\n"),
+        ("a\r\nb\r\n", [("replace", A, "x\r\ny\r")], "x\r\ny\r\nb\r\n"),
+        ("a\nb\n", [("replace", A, "x\r")], "x\nb\n"),
         ("a\nb\r\n", [("after", B, "x")], "a\nb\r\nx\n"),
         ("a\r\nb", [("after", B, "x")], "a\r\nb\r\nx"),
         ("a\nb", [("delete", B)], "a"),
