@@ -10,10 +10,12 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from steadyhand.fs import Trash
+from steadyhand.tools.options import Limits
 from steadyhand.tools.result import Result, printable
 from steadyhand.tools.toolbox import Toolbox
 from steadyhand.tools.workspace import View
 
+_LIMITS = Limits()
 _USAGE_CODES = {"invalid_arguments", "invalid_anchor", "overlapping_edits"}
 _EDIT_USAGE = (
     "steadyhand edit FILE [ANCHOR[..ANCHOR] TEXT]... "
@@ -140,7 +142,7 @@ def _run(options: Namespace) -> int:
     trash = Trash(folder) if folder or options.command == "trash" else None
     if options.command == "mcp":
         return _serve(options, trash)
-    with _CommandLineToolbox(trash=trash) as box:
+    with _CommandLineToolbox(trash=trash, limits=_LIMITS) as box:
         result = (
             _use_trash(box, trash, options) if trash and options.command == "trash" else _use(box, options)
         )
@@ -159,15 +161,19 @@ def _use(box: Toolbox, options: Namespace) -> Result:
         return box.edit(options.file, options.old, options.new, options.all)
     if options.command == "edit":
         return box.edit_lines(options.file, options.edits)
+    return _write_input(box, options.file)
+
+
+def _write_input(box: Toolbox, file: str) -> Result:
+    failed = f"[write {printable(file)} failed, nothing was written] standard input is"
+    data = sys.stdin.buffer.read(_LIMITS.write_bytes + 1)  # It may never end.
+    if len(data) > _LIMITS.write_bytes:
+        return Result(f"{failed} over the limit of {_LIMITS.write_bytes:,} bytes. Write less.", "too_large")
     try:
-        return box.write(options.file, sys.stdin.buffer.read().decode())
+        return box.write(file, data.decode())
     except UnicodeDecodeError as error:
-        problem = (
-            f"standard input is not UTF-8 (byte {error.start}). Convert it first, for example with iconv."
-        )
-        return Result(
-            f"[write {printable(options.file)} failed, nothing was written] {problem}", "invalid_utf8"
-        )
+        advice = "Convert it first, for example with iconv."
+        return Result(f"{failed} not UTF-8 (byte {error.start}). {advice}", "invalid_utf8")
 
 
 def _use_trash(box: Toolbox, trash: Trash, options: Namespace) -> Result:

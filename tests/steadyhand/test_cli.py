@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from steadyhand import Limits, cli
 from steadyhand.cli import main
 from support.tools import anchor
 
@@ -36,6 +37,14 @@ def test_write_takes_standard_input_as_it_is_and_read_gives_utf8_in_any_locale(f
     assert done.stdout.decode() == "[created f: 5 bytes]\n1\t中\n"
     refused = shell("steadyhand write f", input=b"\xff", cwd=tmp_path)
     assert (refused.returncode, file.read_bytes()) == (1, "中\r\n".encode())
+
+
+def test_write_stops_reading_an_endless_input_at_its_limit(run, file, monkeypatch):
+    monkeypatch.setattr(cli, "_LIMITS", Limits(write_bytes=1000))
+    with open("/dev/zero") as endless:
+        monkeypatch.setattr(sys, "stdin", endless)
+        code, _, err = run("write", "f")
+    assert (code, file.exists()) == (1, False) and "over the limit of 1,000 bytes" in err
 
 
 def test_edit_prints_new_anchors_and_takes_any_word_after_an_anchor_as_text(run, file):
