@@ -51,10 +51,11 @@ class Trash:
         return found
 
     def load(self, id: str) -> tuple[Snapshot, bytes]:
+        """Raises `KeyError` unless `list` would give this snapshot."""
         if re.fullmatch(_ID, id):
             with suppress(FileNotFoundError, ValueError), open(self._file(id), "rb") as file:
                 return _header(id, file), file.read()
-        raise Refusal("no_snapshot", f"the trash has no readable snapshot {id!r}. List it, and pick an ID.")
+        raise KeyError(id)
 
     def save(self, path: str, data: bytes) -> str:
         """Returns the snapshot's ID."""

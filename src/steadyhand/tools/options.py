@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
+from inspect import iscoroutinefunction
 
 from steadyhand.text.diff import unified_diff
 from steadyhand.tools.result import Result
@@ -51,3 +52,13 @@ class Hooks:
     after_read: Callable[[str, Result], str | None] | None = None  # Gets the real path.
     after_exec: Callable[[str, Result], str | None] | None = None  # Gets the command; only on exit code 0.
     resolve_env: Callable[[str], Mapping[str, str] | None] | None = None  # Variables to add for a command.
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            require_function(field.name, getattr(self, field.name))
+
+
+def require_function(name: str, given: object) -> None:
+    """Nothing here awaits, so an async function would silently never run."""
+    if given is not None and (not callable(given) or iscoroutinefunction(given)):
+        raise TypeError(f"{name} must be a function, and not async; got {given!r}")

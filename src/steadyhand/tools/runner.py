@@ -77,6 +77,9 @@ class Runner:
             if self._space.trash is None:
                 raise Refusal("no_snapshot", "this Toolbox has no trash. Give it one with trash=.")
             snapshot, data = self._space.trash.load(snapshot_id)
+        except KeyError:
+            problem = f"the trash has no readable snapshot {snapshot_id!r}. List it, and pick an ID."
+            return _failure("restore", Refusal("no_snapshot", problem), changes_file=True)
         except (Refusal, OSError) as error:
             return _failure("restore", error, changes_file=True)
         tool = replace(

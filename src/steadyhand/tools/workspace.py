@@ -12,7 +12,7 @@ from steadyhand.fs.errors import os_error
 from steadyhand.fs.resolve import is_within
 from steadyhand.shell.terminals import Terminals, TerminalStatus
 from steadyhand.text.anchors import Hasher, fnv1a
-from steadyhand.tools.options import Hooks, Limits
+from steadyhand.tools.options import Hooks, Limits, require_function
 from steadyhand.tools.shown import Shown
 
 
@@ -65,7 +65,12 @@ def open_workspace(
     hasher: Hasher | None,
     suggest: Callable[[View], str],
 ) -> Workspace:
-    """Fill in the defaults for what a Toolbox was given."""
+    """Check what a Toolbox was given, and fill in the defaults."""
+    _require("env", env, Environment, "Environment(fs, shell), or for variables hooks=Hooks(resolve_env=...)")
+    _require("hooks", hooks, Hooks, "Hooks(after_read=..., ...)")
+    _require("limits", limits, Limits, "Limits(read_lines=..., ...)")
+    require_function("on_terminal_exit", on_terminal_exit)
+    require_function("hasher", hasher)
     env, limits = env or Environment.local(), limits or Limits()
     if trash and not isinstance(trash, Trash):
         trash = Trash(None if trash is True else trash)
@@ -82,6 +87,11 @@ def open_workspace(
         on_terminal_exit=on_terminal_exit,
         suggest=suggest,
     )
+
+
+def _require(name: str, given: object, kind: type, example: str) -> None:
+    if given is not None and not isinstance(given, kind):
+        raise TypeError(f"{name} cannot be of type {type(given).__name__}: give steadyhand.{example}")
 
 
 def _folder(fs: FileSystem, path: str | os.PathLike[str]) -> str:

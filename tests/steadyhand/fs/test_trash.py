@@ -51,3 +51,5 @@ def test_a_damaged_or_newer_snapshot_is_never_restored(open_box, trash, file, tm
     assert trash.list() == []
     assert {box.restore(stored.stem).code, box.restore("../f").code} == {"no_snapshot"}
     assert file.read_text() == "new"
+    with pytest.raises(KeyError):
+        trash.load(stored.stem)

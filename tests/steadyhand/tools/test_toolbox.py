@@ -144,6 +144,28 @@ def test_an_environment_with_no_shell_offers_none():
     assert box.shell("true").code == "unknown_tool"
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"env": {"CI": "1"}}, "resolve_env"),
+        ({"env": MemoryFileSystem()}, "Environment"),
+        ({"hooks": {"after_read": print}}, "Hooks"),
+        ({"limits": {"read_lines": 5}}, "Limits"),
+        ({"on_terminal_exit": []}, "function"),
+        ({"on_terminal_exit": asyncio.sleep}, "not async"),
+        ({"hasher": "md5"}, "function"),
+    ],
+)
+def test_a_setting_of_the_wrong_kind_is_refused_at_once_with_what_to_give(options, words):
+    with pytest.raises(TypeError, match=words):
+        Toolbox(**options)
+
+
+def test_a_hook_that_could_never_run_is_refused_at_once():
+    with pytest.raises(TypeError, match=r"after_read .* not async"):
+        Hooks(after_read=asyncio.sleep)
+
+
 def test_a_closed_toolbox_refuses_calls(box, file):
     box.close()
     assert {box.write("f", "").code, box.shell("touch f").code} == {"closed"}
