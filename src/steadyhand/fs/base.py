@@ -83,10 +83,6 @@ class FileSystem(ABC):
                 held.enter_context(_TURNS.take((self._identity(), path)))
             yield
 
-    def prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
-        """Notice that `replace` is about to store these, for a back end that is quicker in bulk."""
-        return nullcontext()
-
     def resolve(self, path: str, follow: bool = True) -> str:
         """The real path. With `follow=False`, a link at the very end is left as it is."""
         return resolve(path, self._probe, self.paths, follow)
@@ -106,6 +102,10 @@ class FileSystem(ABC):
         except FileExistsError:  # Another writer needed it too.
             return made
         return [*made, path]
+
+    def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
+        """Notice that `replace` is about to store these, for a back end that is quicker in bulk."""
+        return nullcontext()
 
     def _probe(self, path: str) -> tuple[str | None, str]:
         stat = self.lstat(path)

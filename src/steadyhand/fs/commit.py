@@ -43,7 +43,11 @@ def commit(fs: FileSystem, changes: Sequence[Step]) -> None:
             with fs.lock(change.path for change in batch):
                 if batch is batches[0]:
                     _check_bases(fs, changes, new_folders)
-                _take_all(fs, [step for change in batch for step in _steps(change)], done)
+                steps = [step for change in batch for step in _steps(change)]
+                # Folders first, so that the files in them can be prepared with the rest.
+                folders = [step for step in steps if _adds_folder(step) and step.path not in new_folders]
+                _take_all(fs, folders, done)
+                _take_all(fs, [step for step in steps if step not in folders], done)
     except BaseException as error:
         if stuck := _undo(fs, done):
             raise RollbackFailed(stuck) from error
@@ -51,7 +55,7 @@ def commit(fs: FileSystem, changes: Sequence[Step]) -> None:
 
 
 def _check_bases(fs: FileSystem, changes: Sequence[Step], new_folders: set[str]) -> None:
-    """`new_folders` replace a file or link, so nothing on the disk is below them yet."""
+    """`new_folders` replace a file or link, so nothing on the disk is below them yet. Adds what will be."""
     real_folders: set[str] = set()
     for change in changes:
         folder = fs.paths.dirname(change.path)
@@ -64,12 +68,12 @@ def _check_bases(fs: FileSystem, changes: Sequence[Step], new_folders: set[str])
         if change.old and change.old.kind == "other":
             raise NotRegularFile(change.path)
         found = load(fs, change.path)
-        if not same(found, change.old) and not _is_made_already(change, found):
+        if not same(found, change.old) and not (_adds_folder(change) and found == change.new):
             raise Conflict(change.path)
 
 
-def _is_made_already(step: Step, found: Node | None) -> bool:
-    return step.old is None and step.new == found == Node("directory")
+def _adds_folder(step: Step) -> bool:
+    return step.old is None and step.new == Node("directory")
 
 
 def _steps(change: Step) -> list[Step]:
@@ -80,7 +84,7 @@ def _steps(change: Step) -> list[Step]:
 
 
 def _take_all(fs: FileSystem, steps: list[Step], done: list[Step]) -> None:
-    with fs.prepare({step.path: step.new.data for step in steps if step.new and step.new.kind == "file"}):
+    with fs._prepare({step.path: step.new.data for step in steps if step.new and step.new.kind == "file"}):
         for step in steps:
             if _take(fs, step):
                 done.append(step)

@@ -101,7 +101,7 @@ class LocalFileSystem(FileSystem):
                     inplace.recover(path)
             yield
 
-    def prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
+    def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
         return atomic.prepared(files) if len(files) > _FEW else nullcontext()
 
     def _probe(self, path: str) -> tuple[str | None, str]:
