@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from twinpage.errors import TwinpageError
-from twinpage.project.changes import Change, apply, diff
+from twinpage.project.changes import Change, apply, diff, overwrite
 
 
 def contents(root):
@@ -78,3 +78,10 @@ def test_more_files_than_descriptors_can_be_changed(root):
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     assert {(root / name).read_bytes() for name in names} == {b"new"}
+
+
+def test_a_file_of_our_own_that_cannot_be_looked_at_is_a_clear_error(root):
+    (root / "loop").symlink_to("loop")
+    for file in (root / "loop", root / ("x" * 300)):
+        with pytest.raises(TwinpageError, match="cannot write"):
+            overwrite(file, b"")

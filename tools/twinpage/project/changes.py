@@ -48,8 +48,12 @@ def apply(root: Path, changes: Iterable[Change]) -> None:
 
 def overwrite(file: Path, data: bytes) -> None:
     """Replace a file of twinpage's own, such as a cache or a work packet, whatever it holds."""
-    real = file.resolve()
-    apply(real.parent, [Change(real.name, real.read_bytes() if real.is_file() else None, data)])
+    real = Path(os.path.realpath(file))
+    try:
+        before = real.read_bytes() if real.is_file() else None
+    except OSError as error:
+        raise _explain(error, str(real.parent)) from error
+    apply(real.parent, [Change(real.name, before, data)])
 
 
 def diff(root: Path, changes: Iterable[Change]) -> str:
