@@ -5,13 +5,15 @@ import os
 import re
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from steadyhand import Environment, Hooks, Limits
 from steadyhand.fs import LocalFileSystem
-from steadyhand.shell import LocalShell, terminals
+from steadyhand.shell import Command, LocalShell, terminals
 from support.tools import is_running, pid_in, run_python, start_python, until
 
 pytestmark = pytest.mark.usefixtures("logs")
@@ -156,6 +158,12 @@ sys.stdin.read()
         assert host.stdout.readline() == "None\n" and is_running(pid)
     until(lambda: not is_running(pid))
     assert not os.listdir(logs)
+
+
+def test_threads_that_ask_whether_a_job_is_alive_are_not_taken_for_its_processes(tmp_path):
+    with closing(LocalShell().start(Command("true", str(tmp_path)))) as job, ThreadPoolExecutor(8) as pool:
+        job.wait(None)
+        assert not any(pool.map(lambda _: job.is_alive(), range(3000)))
 
 
 def test_cancelling_acall_ends_the_command(box, tmp_path, logs):
