@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from steadyhand.text.diff import shared_ends
+from steadyhand.text.matching import shared_ends
 from steadyhand.tools.result import plural, printable
 
 _WIDTH = 100

@@ -1,7 +1,6 @@
 """The overlay: changes kept off the disk, then committed all at once."""
 
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from hypothesis import strategies as st
 
 from steadyhand import Environment, Toolbox
 from steadyhand.fs import Conflict, LocalFileSystem, OverlayFileSystem, RollbackFailed, atomic
-from steadyhand.text.diff import unified_diff
 
 
 def tree(folder):
@@ -160,14 +158,3 @@ def test_overlay_plus_commit_equals_the_same_operations_on_a_real_folder(operati
         assert tree(staged) == before
         overlay.commit()
         assert tree(staged) == tree(real)
-
-
-@pytest.mark.parametrize("lines", [30, 9000])
-def test_git_applies_a_diff_of_any_size(tmp_path, file, lines):
-    before = "".join(f"{number}\r\n" for number in range(lines)).encode()
-    after = before.replace(b"\n7\r", b"\nseven\x0c\r").removesuffix(b"\r\n")
-    file.write_bytes(before)
-    subprocess.run(
-        ["git", "apply"], input=unified_diff("f", before, after).encode(), cwd=tmp_path, check=True
-    )
-    assert file.read_bytes() == after
