@@ -4,7 +4,7 @@ import errno
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from types import ModuleType
 from typing import BinaryIO, Literal
@@ -93,15 +93,18 @@ class FileSystem(ABC):
 
     def makedirs(self, path: str) -> list[str]:
         """Make a real path a folder. Returns the folders that this took, outermost first."""
-        parent = self.paths.dirname(path)
-        if parent == path or self.lstat(path):
-            return []
-        made = self.makedirs(parent)
-        try:
-            self.mkdir(path)
-        except FileExistsError:  # Another writer needed it too.
-            return made
-        return [*made, path]
+        missing, made = [], []
+        while (parent := self.paths.dirname(path)) != path and not self.lstat(path):
+            missing.append(path)
+            path = parent
+        with ExitStack() as undo:
+            for folder in reversed(missing):
+                with suppress(FileExistsError):  # Another writer needed it too.
+                    self.mkdir(folder)
+                    made.append(folder)
+                    undo.callback(remove_if_empty, self, folder)
+            undo.pop_all()
+        return made
 
     def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
         """Notice that `replace` is about to store these, for a back end that is quicker in bulk."""
@@ -115,6 +118,11 @@ class FileSystem(ABC):
 
     def _identity(self) -> Hashable:
         return id(self)
+
+
+def remove_if_empty(fs: FileSystem, folder: str) -> None:
+    with suppress(OSError):
+        fs.remove(folder)
 
 
 def require_file(path: str, kind: Kind | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from steadyhand.errors import Refusal
-from steadyhand.fs.base import FileSystem, require_file
+from steadyhand.fs.base import FileSystem, remove_if_empty, require_file
 from steadyhand.fs.errors import Conflict, read_only
 from steadyhand.fs.trash import Trash
 
@@ -52,7 +52,7 @@ def _store(fs: FileSystem, real: str, before: bytes | None, after: bytes, trash:
     with ExitStack() as undo:
         if before is None:
             for folder in fs.makedirs(fs.paths.dirname(real)):
-                undo.callback(_remove_if_empty, fs, folder)
+                undo.callback(remove_if_empty, fs, folder)
         elif trash:
             undo.callback(trash.discard, trash.save(real, before))
         fs.replace(real, after, before)
@@ -60,8 +60,3 @@ def _store(fs: FileSystem, real: str, before: bytes | None, after: bytes, trash:
     if trash and before is not None:
         with suppress(OSError):  # The change is made: it must not be reported as failed.
             trash.prune()
-
-
-def _remove_if_empty(fs: FileSystem, folder: str) -> None:
-    with suppress(OSError):
-        fs.remove(folder)

@@ -10,6 +10,7 @@ import pytest
 
 from steadyhand import Environment, Hooks, Limits, Toolbox, preview
 from steadyhand.fs import MemoryFileSystem
+from support.tools import run_python
 
 
 def every_file_tool(box, path):
@@ -28,10 +29,16 @@ def test_write_makes_parents_and_says_whether_it_created_or_overwrote(box, tmp_p
     assert box.write("two\nlines", "x").text == "[created two\\nlines: 1 byte]"
 
 
+def test_write_makes_more_parents_than_python_could_recurse_through(tmp_path):
+    program = "sys.setrecursionlimit(100); print(box.write('a/' * 150 + 'f', '').code)"
+    assert run_python(program, tmp_path) == (0, "None")
+
+
 def test_a_refused_write_leaves_no_file_or_folder(open_box, tmp_path):
     box = open_box(limits=Limits(write_bytes=3))
     results = [box.write("a/b", "\udc80"), box.write("a/b", "long"), box.write("a/" + "x" * 300, "")]
     assert [result.code for result in results] == ["unencodable", "too_large", "invalid_path"]
+    assert box.write("a/b/" + "x" * 300 + "/f", "").code == "invalid_path"
     assert not os.listdir(tmp_path)
 
 
