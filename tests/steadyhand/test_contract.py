@@ -36,6 +36,7 @@ before = set(sys.modules)
 import steadyhand.cli, steadyhand.contract
 box.write("f", "a"), box.edit("f", "b", "c"), box.shell("true")
 loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
+loaded.discard("_missing_stdlib_info")  # Part of Python 3.15, which leaves it out of its own list.
 print(loaded - sys.stdlib_module_names, "pytest" in sys.modules)
 """
     assert run_python(program, tmp_path) == (0, "{'steadyhand'} False")
