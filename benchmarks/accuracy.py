@@ -92,7 +92,7 @@ def unpacked(folder: Path, scratch: Path) -> Iterator[tuple[str, Project]]:
 
 
 def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tuple[Twins, Fault, bool]]:
-    """Spoil one place at a time, and say whether a new finding of the right rule points at it."""
+    """Spoil one place at a time, and say whether the right rule points at it, at its usual severity."""
     name, spoil = FAULTS[kind]
     random = Random(f"{seed} {kind}")
     sites = []
@@ -102,19 +102,18 @@ def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tu
         for position, block in enumerate(targets):
             if faults := list(spoil(Site(lines, block, sources[position] if in_step else None, random))):
                 sites.append((twins, lines, random.choice(faults)))
+
+    def said(twins: Twins) -> set[tuple[int, str]]:
+        found = twins.findings((name,))
+        return {(each.at.line, each.message) for each in found if each.severity == rule(name).SEVERITY}
+
     before: dict[Pair, set[tuple[int, str]]] = {}
     for twins, lines, fault in random.sample(sites, min(count, len(sites))):
         if twins.pair not in before:
-            before[twins.pair] = {(each.at.line, each.message) for each in twins.findings((name,))}
+            before[twins.pair] = said(twins)
         text = "\n".join([*lines[: fault.first - 1], *fault.lines, *lines[fault.last :]])
-        after = {
-            (each.at.line, each.message) for each in replace(twins, target=parse_text(text)).findings((name,))
-        }
-        yield (
-            twins,
-            fault,
-            any(abs(line - fault.first) <= fault.slack for line, _ in after - before[twins.pair]),
-        )
+        new = said(replace(twins, target=parse_text(text))) - before[twins.pair]
+        yield twins, fault, any(abs(line - fault.first) <= fault.slack for line, _ in new)
 
 
 def report_noise(name: str, corpus: list[Twins]) -> None:

@@ -81,3 +81,19 @@ def test_work_on_unrelated_files_grows_with_their_length(monkeypatch):
         return len(calls)
 
     assert work(2000) < 2 * work(500)
+
+
+def test_a_rare_name_moves_an_item_however_freely_it_is_worded():
+    chinese = "- `a` 选项控制缩进\n- `b` 选项控制颜色\n- `c` 选项控制宽度"
+    english = "- `c` says how wide\n- `b` picks a hue\n- `a` says how far in"
+    assert aligned(chinese, english) == [([1], [3]), ([2], [2]), ([3], [1])]
+
+
+def test_with_one_side_empty_every_block_stands_alone():
+    assert aligned("一。\n\n二。", "") == [([1], []), ([3], [])]
+    assert aligned("", "One.") == [([], [1])]
+
+
+def test_of_identical_blocks_the_spare_one_is_near_the_end():
+    groups = aligned("这是一段话。\n\n" * 300, "This is a paragraph.\n\n" * 299)
+    assert [source[0] > 590 for source, target in groups if not target] == [True]

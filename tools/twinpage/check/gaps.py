@@ -57,13 +57,15 @@ def may_be_joined(gap: Gap, languages: Languages) -> bool:
     block, *others = gap.source + gap.target
     if others or block.kind not in PROSE or not (needed := prose_size(block, languages)):
         return False
+    if block.kind is Kind.ITEM and any(_is_sibling(block, group) for group in (gap.before, gap.after)):
+        return False
     hosts = PROSE if block.kind is Kind.PARAGRAPH else {Kind.PARAGRAPH}  # items seldom swallow each other
     for group in (gap.before, gap.after):
         if group and (group.target if gap.source else group.source)[0].kind in hosts:
             here, there = (
                 sum(prose_size(each, languages) for each in side) for side in (group.source, group.target)
             )
-            if (there - here if gap.source else here - there) > needed / 4:
+            if (there - here if gap.source else here - there) > needed / 3:
                 return True
     return False
 
@@ -84,6 +86,14 @@ def _vacancy(document: Document, after: int, distance: int) -> int:
     following = bisect_right(document.blocks, after, key=lambda block: block.line)
     line = after + max(1, distance)
     return min(line, document.blocks[following].line) if following < len(document.blocks) else line
+
+
+def _is_sibling(item: Block, group: Group | None) -> bool:
+    """Whether the group is another item of the same list, and an item on both sides."""
+    blocks = group.source + group.target if group else ()
+    return all(each.kind is Kind.ITEM for each in blocks) and any(
+        each.container == item.container for each in blocks
+    )
 
 
 def _is_seen(block: Block) -> bool:

@@ -1,7 +1,7 @@
 """Where two code blocks differ, apart from what a translator is meant to change."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
@@ -18,8 +18,12 @@ _MARKERS = {
 }
 _FREE_TEXT = {"", "text", "txt", "plain", "plaintext", "none", "markdown", "md", "mdx", "log"}
 _STRING = r""""(?:[^"\\\n]|\\.){0,400}"|(?<![^\W_bfru])'(?:[^'\\\n]|\\.){0,400}'"""
+_OPENS = r"""["'#/{<=%;-]"""
+"""The first character of any string or comment. Looking for it first is several times faster."""
 _DOCSTRING = r'"""[\s\S]*?"""' + r"|'''[\s\S]*?'''"
+_LETTER_IN_MATH = r"\\mathrm\s*\{\s*([A-Za-z])\s*\}"
 _WORDS_IN_MATH = r"\\(?:text\w*|mathrm|mbox|operatorname|tag|label)\s*\{[^{}]*\}"
+_ORDINAL_IN_MATH = r"\^\{(?:\\\w+\s*\{)?-?(?:th|st|nd|rd)\}"
 _LAYOUT_OF_MATH = r"\\[,;:! \\]|\\(?:q?quad|newline|left|right)\b|[,.，。;&{} \t]"
 _DIFFED = 250_000
 """Past this many line pairs, the part between the common start and end counts as one difference."""
@@ -33,14 +37,25 @@ class Line(NamedTuple):
     """Its words and signs, a space before and after each."""
 
 
-def differences(source: str, target: str, label: str, foreign: str) -> Iterator[tuple[range, range]]:
+def differences(
+    source: str, target: str, label: str, foreign: str, neutral: Callable[[str], str] = str
+) -> Iterator[tuple[range, range]]:
     """The lines of each side that differ. An empty range starts where the lines would stand.
 
     `foreign` is a regular expression for a letter that code never has, so that marks translated text.
+    `neutral` takes out whatever else may differ.
     """
-    label = label.lower()
-    docstrings = any(re.search(foreign, found) for found in re.findall(_DOCSTRING, f"{source}\n{target}"))
-    here, there = (_lines(_without_comments(code, label, docstrings)) for code in (source, target))
+    label, both = label.lower(), f"{source}\n{target}"
+    docstrings = ('"""' in both or "'''" in both) and any(
+        re.search(foreign, found) for found in re.findall(_DOCSTRING, both)
+    )
+    source, target = (
+        _without_comments(source, label, docstrings),
+        _without_comments(target, label, docstrings),
+    )
+    if source.split() == target.split():
+        return
+    here, there = _lines(neutral(source)), _lines(neutral(target))
     for top, bottom, left, right in _changes([line.tokens for line in here], [line.tokens for line in there]):
         ours, theirs = here[top:bottom], there[left:right]
         if _agree(ours, theirs, label, foreign):
@@ -57,7 +72,8 @@ def differences(source: str, target: str, label: str, foreign: str) -> Iterator[
 
 def bare_formula(formula: str) -> str:
     """A formula without its words, spacing and punctuation."""
-    return re.sub(f"{_WORDS_IN_MATH}|{_LAYOUT_OF_MATH}", "", formula)
+    formula = re.sub(_LETTER_IN_MATH, r"\1", formula)
+    return re.sub(f"{_ORDINAL_IN_MATH}|{_WORDS_IN_MATH}|{_LAYOUT_OF_MATH}", "", formula)
 
 
 def same_but_translated(one: str, other: str, foreign: str) -> bool:
@@ -67,7 +83,9 @@ def same_but_translated(one: str, other: str, foreign: str) -> bool:
 
 def only_punctuation(one: str, other: str) -> bool:
     """Whether two pieces of code have the same words and operators, as after a slip or a formatter."""
-    pattern = r"[,;:()，]|[/.-]$"
+    # Brackets that only moved group things another way.
+    moved = all(one.count(bracket) == other.count(bracket) for bracket in "()")
+    pattern = r"[,;:，]|[/.-]$" if moved else r"[,;:()，]|[/.-]$"
     return _tokens(re.sub(pattern, " ", one)) == _tokens(re.sub(pattern, " ", other))
 
 
@@ -83,12 +101,14 @@ def _lexer(label: str) -> re.Pattern[str]:
     # Samples put comments where their language has none, as in JSON, so the usual markers count everywhere.
     comments = [r"(?<!\S)#.*" if label in _HASH else r"(?<!\S)#+(?![!-~]).*"]
     comments.append(r"#.*" if label in _PYTHON else r"(?<![:\w/])//.*")
+    if not label:
+        comments.append(r"(?<=\S )#[A-Za-z].*")
     if label in _MARKERS:
         comments.append(rf"(?<!\S){_MARKERS[label]}.*")
     if label not in _HASH:
         comments += r"\{/\*.{0,400}?\*/\}", r"(?<![\w*./])/\*[\s\S]*?(?:\*/|\Z)", r"<!--[\s\S]*?(?:-->|\Z)"
     comments.append(r"^=begin[\s\S]*?(?:^=end|\Z)")
-    return re.compile(rf"(?m)({_DOCSTRING})|({_STRING})|{'|'.join(comments)}")
+    return re.compile(rf"(?m)(?={_OPENS})(?:({_DOCSTRING})|({_STRING})|{'|'.join(comments)})")
 
 
 def _without_comments(code: str, label: str, docstrings: bool) -> str:

@@ -1,7 +1,7 @@
 """The two sides of an aligned group, as the fidelity rules read and cite them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
@@ -68,9 +68,9 @@ def sides(case: Case, group: Group) -> tuple[Passage, Passage]:
     )
 
 
-def matched(case: Case) -> Iterator[Group]:
+def matched(case: Case) -> list[Group]:
     """The groups that are surely counterparts. `structure` speaks for the others."""
-    return (group for group in case.groups if group.sure and group.source and group.target)
+    return [group for group in case.groups if group.sure and group.source and group.target]
 
 
 def is_verbatim(group: Group) -> bool:

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from difflib import SequenceMatcher
+from operator import ne
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from twinpage.check.addresses import neutral_code
@@ -12,6 +14,10 @@ from twinpage.project.pairs import Pair
 
 _TRIED = 12
 """Spans are compared each with each, so only this many of a side's leftovers are."""
+_PLACES = 200
+_WORD_LETTERS = frozenset(f"{ascii_letters}{digits}_")
+_BLANK = r"\.\.\.|xxx|x\.y\.z|\.x\b"
+"""What writers put where readers fill in their own value."""
 _NAME = r"[A-Za-z_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
 
 
@@ -32,23 +38,70 @@ def changed_spans(source: Passage, target: Passage, pair: Pair, foreign: str, fr
     there = [span for span in spare_there if not _mentions(source, span)]
     if not (here or there):
         return Changed([], [])
-    if not spare_there:
-        return Changed(*_misspelled(here, source, target))
-    if not spare_here:
-        return Changed(*_misspelled(there, target, source)[::-1])
+    if not (spare_here and spare_there):
+        ours, theirs = _misspelled(here, source, target) if here else _misspelled(there, target, source)[::-1]
+        return Changed(ours, theirs, certain=bool(ours) and _grown(ours[0], theirs[0]))
+    if not free and len(here) == len(there) == 1:  # the others are only marked on one side
+        spare_here, spare_there = here, there
     # A span that the other side also has elsewhere may still have been replaced in this place.
-    here, there = here or spare_here, there or spare_there
-    alone = not free and len(spare_here) == len(spare_there) == 1
+    even = len(spare_here) == len(spare_there)
+    alone = (
+        even
+        and len(spare_here) == 1
+        and (not free or _in_same_place(spare_here[0], spare_there[0], source, target))
+    )
     swaps = [
         (one, other)
-        for one in here
-        for other in there
-        if (alone or _alike(one, other, 0.85 if free else 0.7))
-        and not (_qualifies(one, other) or _qualifies(other, one) or only_punctuation(one, other))
+        for one in spare_here
+        for other in spare_there
+        if (one in here or other in there) and _is_swap(one, other, alone, even, free)
     ]
     if not swaps:
-        return Changed(here, there)
+        return Changed(here or spare_here, there or spare_there)
     return Changed([one for one, _ in swaps], [other for _, other in swaps], certain=True)
+
+
+def _in_same_place(one: str, other: str, source: Passage, target: Passage) -> bool:
+    """Whether the sides mark the same spans in the same order, but for these two, which name other things."""
+    ours, theirs = source.code, target.code
+    if len(ours) != len(theirs) or len(ours) < 2 or sum(map(ne, ours, theirs)) > 1:
+        return False
+    shorter, longer = sorted((re.sub(r"[\W_]", "", span.lower()) for span in (one, other)), key=len)
+    return shorter not in longer and not (_in_prose(target, one) or _in_prose(source, other))
+
+
+def _is_swap(one: str, other: str, alone: bool, even: bool, free: bool) -> bool:
+    """Whether one span surely took the place of the other.
+
+    `even` says that both sides have as many spans left over, and `alone` that nothing else can explain these.
+    """
+    if one.lower() == other.lower():  # a name in code has one spelling, but a product's may have two
+        return not one.replace(" ", "").isalnum()
+    if _qualifies(one, other) or _qualifies(other, one) or only_punctuation(one, other):
+        return False
+    if free and re.findall(_BLANK, one) != re.findall(_BLANK, other):
+        return False
+    if alone or _grown(one, other) or (even and _one_word_apart(one, other)):
+        return True
+    return _alike(one, other, 0.85 if free else 0.7)
+
+
+def _changed_words(one: str, other: str) -> list[tuple[str, str]]:
+    """The words that differ, if the two spans have as many."""
+    ours, theirs = (re.findall(r"\w+|\S", span) for span in (one, other))
+    return [pair for pair in zip(ours, theirs, strict=True) if ne(*pair)] if len(ours) == len(theirs) else []
+
+
+def _one_word_apart(one: str, other: str) -> bool:
+    return len(_changed_words(one, other)) == 1 and len(re.findall(r"\w+", one)) > 1
+
+
+def _grown(one: str, other: str) -> bool:
+    """Whether the two are the same but for a few letters around one name, other than a plural."""
+    if len(changes := _changed_words(one, other)) != 1:
+        return False
+    shorter, longer = sorted(changes[0], key=len)
+    return shorter in longer and len(longer) - len(shorter) < 4 and longer != f"{shorter}s"
 
 
 def _spare(source: Passage, target: Passage, pair: Pair, foreign: str) -> tuple[list[str], list[str]]:
@@ -86,7 +139,7 @@ def _misspelled(spans: list[str], own: Passage, other: Passage) -> tuple[list[st
     for span in spans:
         for name in names if re.fullmatch(_NAME, span) else ():
             if (
-                len(name) > 3
+                len(name) > 2
                 and _alike(span, name)
                 and not _qualifies(span, name)
                 and not _mentions(own, name)
@@ -100,10 +153,26 @@ def _words(spans: list[str]) -> set[str]:
 
 
 def _mentions(passage: Passage, span: str) -> bool:
-    """Whether the passage has the span somewhere. Prose may give it a capital or a plural."""
-    as_code = rf"(?<!\w){re.escape(span)}(?!\w)"
-    as_prose = rf"(?ai)(?<!\w){re.escape(span.removesuffix('s'))}s?(?!\w)"
-    return bool(re.search(as_code, "\n".join(passage.code)) or re.search(as_prose, passage.text))
+    return _has_word("\n".join(passage.code), span) or _in_prose(passage, span)
+
+
+def _in_prose(passage: Passage, span: str) -> bool:
+    """Prose may give a name a capital or a plural."""
+    text, stem = passage.text.lower(), span.lower().removesuffix("s")
+    return _has_word(text, stem) or _has_word(text, f"{stem}s")
+
+
+def _has_word(text: str, word: str) -> bool:
+    """A regular expression for each word would cost more to compile than all the rest of the rule."""
+    start = -1
+    for _ in range(_PLACES):
+        if (start := text.find(word, start + 1)) < 0:
+            break
+        if _WORD_LETTERS.isdisjoint(
+            text[start - 1 : start] + text[start + len(word) : start + len(word) + 1]
+        ):
+            return True
+    return False
 
 
 def _alike(one: str, other: str, share: float = 0.7) -> bool:
@@ -112,6 +181,8 @@ def _alike(one: str, other: str, share: float = 0.7) -> bool:
 
 def _qualifies(longer: str, shorter: str) -> bool:
     """`Model.fit`, `fit(data)`, `mode="fit"` and `Fit button` may all be ways to name `fit`."""
+    if shorter.lower() not in longer.lower():
+        return False
     name = re.escape(shorter)
     if shorter.isalpha() and re.fullmatch(rf"(?i){name}(?: [a-z]+)?", longer):
         return True

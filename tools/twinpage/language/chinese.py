@@ -66,6 +66,9 @@ _VOCABULARY = """
 重试:retry 取消:cancel 确认:confirm 增加:increase 减少:reduce 快速:quick 直接:direct 原因:reason
 答案:answer 容器:container 代理:proxy 协议:protocol 树:tree 栈:stack 堆:heap 图:graph,figure 值:value
 键:key 类:class 库:library 包:package 行:line,row 列:column 层:layer 左:left 右:right 根:root 新:new
+二:two,second 两:two 三:three,third 四:four 五:five 段:paragraph 项:item 步:step 边:edge 顶点:vertex
+整数:integer 二叉:binary 链表:linked 序列:sequence 区间:interval 交换:swap 相等:equal 等于:equal 大于:greater
+小于:less 假设:assume,suppose 给定:given 观察:observe 所示:shown 因此:therefore 然而:however 首先:first
 """
 """Everyday words of technical writing, of one or two characters. They tell similar blocks apart."""
 
@@ -93,6 +96,7 @@ def _value(numeral: str) -> int:
 
 
 def _spelled(text: str) -> Iterator[float]:
+    text = re.sub("(?<=[十百千])[多余](?=[万亿])", "", text)  # 一百多万: over a million
     for whole, fraction, unit in re.findall(rf"({_NUMERAL})(?:点([零一二三四五六七八九]+))?([成折]?)", text):
         if len(whole + fraction) > 24:
             continue
@@ -170,5 +174,9 @@ CHINESE = Language(
     units=_UNITS,
     durations={"毫秒": "ms", "秒": "s", "分钟": "min", "小时": "h", "个小时": "h", "天": "d"},
     minus=("负", "零下", "减", "减去"),
+    counts=(
+        rf"(?<=第){_NUMERAL}|(?:(?<=方法)|(?<=方案)|(?<=步骤)|(?<=阶段)){_NUMERAL}(?!{_HAN})"
+        rf"|(?!一[^十百千万])(?<![{''.join(_DIGITS)}十百千万几数]){_NUMERAL}(?=[个种次行列位层轮步条项维倍天类台份张篇])"
+    ),
     spelled=_spelled,
 )

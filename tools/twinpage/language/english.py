@@ -10,10 +10,13 @@ def _numbered(words: str, start: int = 1, step: int = 1) -> dict[str, int]:
     return {word: start + step * index for index, word in enumerate(words.split())}
 
 
-_COUNTS = {
+_CARDINALS = {
     **_numbered("zero one two three four five six seven eight nine ten eleven twelve", 0),
     **_numbered("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13),
     **_numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+}
+_COUNTS = {
+    **_CARDINALS,
     **_numbered(
         "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 0
     ),
@@ -130,5 +133,6 @@ ENGLISH = Language(
         for plural in ("", "s")
     },
     minus=("minus", "negative"),
+    counts=rf"\b(?:{'|'.join(_CARDINALS)})\b(?![ -](?:{'|'.join(_SCALES)}))",
     spelled=_spelled,
 )

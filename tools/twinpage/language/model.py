@@ -54,5 +54,7 @@ class Language:
     """Its words for `ms`, `s`, `min`, `h` and `d`. A numeral means something else with each."""
     minus: tuple[str, ...]
     """Words that may make the numeral after them negative, in lower case."""
+    counts: str
+    """A regular expression for a number in words that is plainly meant as one: "three", but not "a"."""
     spelled: Callable[[str], Iterable[float]]
-    """Every value that the words of a text may stand for. These only ever excuse a numeral."""
+    """Every value that the words of a text may stand for. These excuse a numeral."""

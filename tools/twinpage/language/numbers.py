@@ -20,7 +20,13 @@ _SYMBOLS: dict[str, Reading] = {
 _MAGNITUDES = {symbol: symbol[0] for symbol in ("k", "m", "b", "t", "kb", "mb", "gb", "tb")}
 _WIDE = "０１２３４５６７８９．％−\u202f\u2009"
 _NARROW = str.maketrans(_WIDE, "0123456789.%-,,")
-_NUMERAL = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)*(?:[eE][-+]?[0-9]{1,2}\b)?"
+# One digit comes first and alone, which lets a search skip everything else.
+_NUMERAL = (
+    r"[0-9](?:[0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]*(?:\.[0-9]+)*(?:[eE][-+]?[0-9]{1,2}\b)?)"
+)
+_NEGATIVE = re.compile(r"-(?<![!-~]-)[0-9]")
+_HAS_WIDE = re.compile(f"[{_WIDE}]").search
+_DOTTED_DATE = re.compile(r"\.(?<=(?<![\d.])(?:19|20)\d\d\.)(\d\d?)\.(?=\d\d?(?!\.?\d))")
 _RANGE = r"\s?(?:[-–—~～到至]|to|or|and|或)\s?"
 
 
@@ -39,7 +45,9 @@ class Numeral(NamedTuple):
 def outline(text: str, language: Language) -> list[tuple[str, str]]:
     """A quick summary of the numerals. Texts with the same one hold the same values."""
     plain = _narrowed(text)
-    found = _grammar(language)[0].findall(plain) + [("-", "")] * len(re.findall(r"-(?<![!-~]-)[0-9]", plain))
+    found = _grammar(language)[0].findall(plain)
+    if "-" in plain:
+        found += [("-", "")] * len(_NEGATIVE.findall(plain))
     return sorted([(digits, unit and _essence(unit.lower(), language)) for digits, unit in found])
 
 
@@ -75,6 +83,15 @@ def numerals(text: str, language: Language) -> list[Numeral]:
     return found
 
 
+def counted(text: str, language: Language) -> list[Numeral]:
+    """The numbers that are plainly written out in words."""
+    found = (
+        (words, max(language.spelled(words), default=0))
+        for words in re.findall(language.counts, text.lower())
+    )
+    return [Numeral(words, frozenset({_key(value)}), "", _key(value), None) for words, value in found]
+
+
 def implied(text: str, language: Language) -> list[str]:
     """Values that the text may hold in another form: number words, months, digits grouped another way."""
     values = [_key(value) for value in language.spelled(text)]
@@ -92,14 +109,14 @@ def _grammar(language: Language) -> tuple[re.Pattern[str], dict[str, Reading]]:
         re.escape(unit) + ("(?![a-z])" if unit[-1].isascii() and unit[-1].isalpha() else "")
         for unit in sorted({*units, *language.durations}, key=len, reverse=True)
     )
-    return re.compile(rf"(?=[0-9])(?P<digits>{_NUMERAL})(?:[\s-]?(?P<unit>(?ai:{words})))?"), units
+    return re.compile(rf"(?P<digits>{_NUMERAL})(?:[\s-]?(?P<unit>(?ai:{words})))?"), units
 
 
 def _narrowed(text: str) -> str:
     """The text with plain digits, and hyphens in a dotted date. Every character keeps its place."""
-    if not text.isascii() and re.search(f"[{_WIDE}]", text):
+    if not text.isascii() and _HAS_WIDE(text):
         text = text.translate(_NARROW)
-    return re.sub(r"\.(?<=(?<![\d.])(?:19|20)\d\d\.)(\d\d?)\.(?=\d\d?(?!\.?\d))", r"-\1-", text)
+    return _DOTTED_DATE.sub(r"-\1-", text) if "19" in text or "20" in text else text
 
 
 def _measure(unit: str, language: Language) -> tuple[str, str] | None:

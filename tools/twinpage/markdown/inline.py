@@ -30,6 +30,7 @@ BARE_URL = re.compile(r"https?://[!#-&(-;=?-\\^_a-z~]*[#$%&(+\-/-9=@-Z_a-z]\)?")
 _STARTS = {"Emphasis": marks.EMPHASIS, "Strong": marks.STRONG, "Strikethrough": marks.STRIKE, "TableCell": ""}
 _ENDS = {**_STARTS, "Link": marks.CLOSE, "Image": marks.CLOSE}
 _ROLE = re.compile(r"\{[a-z:-]{2,20}\}$")
+_ATTRIBUTES = re.compile(r"\{:? ?(?:[.#][\w-]|[\w-]++=)[^{}]*+\}")
 _IMAGE = re.compile(f"{marks.IMAGE}[^{marks.CLOSE}]*")
 _WRAP_IN_CHINESE = re.compile(f"\n(?<=[{WIDE}]\n)(?=[{WIDE}])")
 _MARKUP = re.compile(r"[`*\[\]<&]")
@@ -59,13 +60,22 @@ class Inline:
     """The first event that is not inline."""
 
     def __init__(self, event: Event, events: Iterator[Event], data: bytes, start: int, line: int) -> None:
-        marked: list[str] = []
-        plain: list[str] = []
+        first = "Text" in event[0] and event[0]["Text"]
+        if first and "://" not in first and PLAIN_DOLLAR not in first:
+            # Most blocks open with plain text, and many hold nothing else.
+            last, event = event[1], next(events)
+            if "End" in event[0] and event[0]["End"] != "TableCell":
+                self.marked = self.plain = first
+                self.details, self.end, self.following = [], last["end"], event
+                return
+            marked, plain = [first], [first]
+        else:
+            last, marked, plain = None, [], []
         code: list[str] = []
         links: list[Link] = []
         details: list[str] = []
         self.details = details
-        last, in_link = None, 0
+        in_link = 0
         for what, span in chain((event,), events):
             if "Text" in what:
                 text = what["Text"]
@@ -158,6 +168,8 @@ class Inline:
         text = self.plain
         if "\n" in text:
             text = _WRAP_IN_CHINESE.sub("", text).replace("\n", " ")
+        if self.links and "}" in text:
+            text = _ATTRIBUTES.sub("", text)
         if "**" in text and has_wide(text):
             text = text.replace("**", "")
         return text.strip()

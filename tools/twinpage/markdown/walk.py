@@ -148,10 +148,27 @@ class Walk:
         anchor: str = "",
         container: int = 0,
     ) -> None:
-        lines = self._line, self._line + source.count("\n")
-        content = source, inline.prose(), inline.code, inline.links
-        place = level, cells, label, anchor, container
-        self.blocks.append(Block._make((kind, inline.fingerprint(role), *lines, *content, *place, *span)))
+        line, (start, end) = self._line, span
+        mark, last, text = inline.fingerprint(role), line + source.count("\n"), inline.prose()
+        code, links = inline.code, inline.links
+        fields = (
+            kind,
+            mark,
+            line,
+            last,
+            source,
+            text,
+            code,
+            links,
+            level,
+            cells,
+            label,
+            anchor,
+            container,
+            start,
+            end,
+        )
+        self.blocks.append(tuple.__new__(Block, fields))  # twice as fast as calling Block
 
     def _prose(self, event: Event) -> Event:
         task = ""

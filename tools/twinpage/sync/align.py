@@ -8,7 +8,7 @@ runs where nothing fits well are marked as unsure.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from operator import itemgetter
 
 from twinpage.markdown.blocks import Block, Kind
@@ -39,6 +39,8 @@ def align(
 
     `known` holds the (source, target) fingerprints of recorded translations. They count as evidence only.
     """
+    if not (source and target):
+        return [Group((one,), ()) for one in source] + [Group((), (other,)) for other in target]
     sides = _Sides(source, target, languages, known)
     if sides.in_step(range(len(source)), range(len(target))):
         return [Group((one,), (other,)) for one, other in zip(source, target, strict=True)]
@@ -90,6 +92,19 @@ class _Sides:
     def search(self, rows: range, columns: range) -> list[Step]:
         if self.in_step(rows, columns):
             return list(map(_pairing, rows, columns))
+        repeated = self._repeated(rows, columns)
+        return [*map(_pairing, rows[:repeated], columns), *self._best(rows[repeated:], columns[repeated:])]
+
+    def _repeated(self, rows: range, columns: range) -> int:
+        """How many pairings at the start only repeat the next one. No search could tell those apart."""
+        pairs = (
+            (self.source[i].fingerprint, self.target[j].fingerprint)
+            for i, j in zip(rows, columns, strict=False)
+        )
+        same = sum(1 for _ in takewhile(lambda step: step[0] == step[1], pairwise(pairs)))
+        return same if same and self.fits(rows[0], columns[0]) else 0
+
+    def _best(self, rows: range, columns: range) -> list[Step]:
         here, there = list(map(self._here, rows)), list(map(self._there, columns))
         return [
             Step(rows[down.start : down.stop], columns[across.start : across.stop], score)

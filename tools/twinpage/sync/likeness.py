@@ -52,7 +52,8 @@ class Sketch:
 
 def prose_size(block: Block, languages: Languages) -> float:
     """In characters of English. Either side may hold text of either language."""
-    return max(languages[0].size(block.text), languages[1].size(block.text))
+    text = block.text
+    return len(text) if text.isascii() else max(languages[0].size(text), languages[1].size(text))
 
 
 def formulas(block: Block) -> list[str]:
@@ -71,6 +72,7 @@ def sentences(block: Block, language: Language) -> int:
 def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
     words = set(_WORD.findall(block.text.lower()))
     kept = set(_WORD.findall(" ".join(block.code).lower()))
+    kept.update(f"`{span}" for span in block.code if len(span) == 1)
     kept.update(_page_name(link.url) for link in block.links)
     math = formulas(block)
     kept.update("$" + formula.replace(" ", "") for formula in math)
@@ -124,13 +126,16 @@ class Scale:
 
     def evidence(self, source: Sketch, target: Sketch) -> float:
         """What the words alone say."""
+        stems = source.gist & target.gist
+        unechoed = min(len(source.gist), len(target.gist)) - len(stems)
+        return self.proof(source, target) + 0.04 * sum(map(self._stems.__getitem__, stems)) - 0.3 * unechoed
+
+    def proof(self, source: Sketch, target: Sketch) -> float:
+        """What code, numbers, links and names say. Unlike the gist, no choice of words changes it."""
         shared = sum(map(self._clues.__getitem__, source.clues & target.clues))
         lacking = (source.expected - target.clues) | (target.expected - source.clues)
         # A clue that another block of the other side has points there.
-        against = 0.7 * len(lacking) + 0.7 * len(self._clues.keys() & lacking)
-        stems = source.gist & target.gist
-        unechoed = min(len(source.gist), len(target.gist)) - len(stems)
-        return 0.06 * shared - against + 0.04 * sum(map(self._stems.__getitem__, stems)) - 0.3 * unechoed
+        return 0.06 * shared - 0.7 * (len(lacking) + len(self._clues.keys() & lacking))
 
     def score(self, source: Sketch, target: Sketch) -> float | None:
         """None for blocks whose kinds rule the pairing out."""

@@ -24,13 +24,15 @@ def reorder(steps: list[Step], source: Sketches, target: Sketches, known: Known)
     placed_here, placed_there = {i for i, _ in in_order}, {j for _, j in in_order}
     offers = []
     for i, j in in_order.union(_candidates(source, target)):
-        score = scale.score(source[i], target[j]) or 0
+        one, other = source[i], target[j]
+        score = scale.score(one, other) or 0
         if (i, j) in in_order:
             offers.append((-score - _CLEAR, i, j))
-        elif (
-            score > _CLEAR * (i in placed_here or j in placed_there)
-            and scale.evidence(source[i], target[j]) > 1
-        ):
+            continue
+        # A rare name on both sides is reason enough, however freely the rest is worded.
+        proven = scale.proof(one, other) > 1
+        displaces = i in placed_here or j in placed_there
+        if score > _CLEAR * (displaces and not proven) and (proven or scale.evidence(one, other) > 1):
             offers.append((-score, i, j))
     moved: dict[int, Step] = {}
     taken_here, taken_there = set(), set()

@@ -137,3 +137,34 @@ def test_unlike_spans_are_a_warning_where_the_sides_often_mark_different_words()
 
 def test_a_moved_line_is_a_warning():
     assert set(severities("code", fence("sh", "get a\nget b"), fence("sh", "get b\nget a"))) == {"warning"}
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("设置 `depth`。", "Set `depth2`."),
+        ("设置 depth_limit 即可。", "Just set `depth_limit2`."),
+        ("编辑 `site.yaml`。", "Edit `menu.yaml`."),
+        ("先设 `depth`，再设 `width`。", "Set `depth`, then `colour`."),
+    ],
+)
+def test_a_changed_span_is_an_error_even_where_the_sides_often_mark_different_words(chinese, english):
+    chinese, english = chinese + "\n\n再点击 `OK`。" * 3, english + "\n\nThen click OK." * 3
+    assert severities("code", chinese, english) == ["error"]
+
+
+def test_a_word_marked_on_one_side_does_not_hide_a_changed_span():
+    assert severities("code", "若为 true，则读取 `depth`。", "If `true`, it reads `colour`.") == ["error"]
+
+
+def test_moved_brackets_are_an_error():
+    assert severities("code", fence("py", "y = abs(a) - b"), fence("py", "y = abs(a - b)")) == ["error"]
+
+
+def test_ordinals_and_upright_letters_in_math_are_style():
+    chinese, english = (
+        "第 $k$ 项与第 $n + 1$ 项之和为 $S$ 。",
+        r"The $k^{th}$ and $(n + 1)^{\text{th}}$ add up to $\mathrm{S}$.",
+    )
+    assert severities("code", chinese, english) == []
+    assert severities("code", "$$\nx = \\mathrm{S}\n$$", "$$\nx = \\mathrm{E}\n$$") == ["error"]

@@ -35,3 +35,13 @@ def test_a_translator_who_is_always_wordy_is_measured_by_that_habit():
     )
     assert len(findings("length", "".join(CHINESE), wordy)) == 1
     assert findings("length", ("".join(CHINESE) + "\n\n") * 20, (wordy + "\n\n") * 20) == []
+
+
+def test_a_short_lost_sentence_is_found_by_the_code_that_went_with_it():
+    chinese = "服务启动时会先读取配置文件，再连接数据库并检查每一张表的结构。随后调用 {} 方法。"
+    english = (
+        "At start the service reads its settings, "
+        "then connects to the database and checks each table's layout in turn."
+    )
+    assert severities("length", chinese.format("`run`"), english) == ["warning"]
+    assert severities("length", chinese.format(""), english) == []

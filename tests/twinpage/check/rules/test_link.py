@@ -72,3 +72,17 @@ def test_a_local_edition_on_another_host_is_a_warning():
 def test_the_finding_is_at_the_line_of_the_address():
     found = findings("link", "见[指南](/a)和[手册](/b)。", "See [a](/a)\nand [the\nmanual](/c).")
     assert lines(found) == [(3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("[指南](https://cn.example.org/guide)", "[Guide](https://other.net/news)"),
+        (
+            f"![图](https://example.org/{'3f' * 12}.png)",
+            f"![Figure](https://example.org/old-{'3f' * 12}.png)",
+        ),
+    ],
+)
+def test_an_address_that_cannot_be_a_local_edition_is_an_error(chinese, english):
+    assert severities("link", chinese, english) == ["error"]

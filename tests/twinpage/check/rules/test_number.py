@@ -82,3 +82,30 @@ def test_the_finding_names_both_values_at_the_line_that_differs():
 def test_a_changed_number_is_told_from_an_equal_one_on_an_earlier_line():
     found = findings("number", "从 2 开始，增加到 3。", "It starts at 2\nand grows to 2.")
     assert lines(found) == [(2, 1)]
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("共有三种写法。", "There are 4 ways to write it."),
+        ("## 方案二：缓存", "## Option 3: a cache"),
+        ("只要 4 行代码。", "It takes only two lines of code."),
+        ("每格占 2 字节，两端相同。", "A cell takes 3 bytes, the same at both ends."),
+        ("二叉堆的一个节点有 $1$ 个父节点。", "A node of a binary heap has $2$ parents."),
+    ],
+)
+def test_a_wrong_value_is_an_error_although_words_for_numbers_stand_near(chinese, english):
+    assert severities("number", chinese, english) == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("最多存放一百多万条记录。", "It holds over 1 million records."),
+        ("最多 $25000$ 条。", "At most $25{,}000$."),
+        ("用 1 个二维数组。", "Use a 2D array."),
+        ('![图](a.png){ width="60%" }', "![Figure](a.png)"),
+    ],
+)
+def test_more_spellings_of_one_value_pass(chinese, english):
+    assert severities("number", chinese, english) == []

@@ -72,3 +72,10 @@ def test_a_page_that_was_only_copied_is_one_finding():
     page = f"# 重启\n\n{CHINESE}\n\n```\nls\n```\n\n完成之后，请检查日志。\n"
     [found] = findings("untranslated", page, page)
     assert "this block and the next 2" in found.message
+
+
+@pytest.mark.parametrize(
+    "paragraph", ["![缓存命中时的处理流程](a.png)", "**不用 `patch`**", "参考[安装指南](a.md)"]
+)
+def test_a_copied_caption_or_phrase_is_untranslated(paragraph):
+    assert lines(findings("untranslated", paragraph, paragraph)) == [(1, 1)]

@@ -23,7 +23,7 @@ from twinpage.check.addresses import destination, has_anchor
 from twinpage.check.case import Case
 from twinpage.check.passages import Passage, shortened, sides
 from twinpage.findings import Finding, Severity
-from twinpage.markdown.blocks import Link
+from twinpage.markdown.blocks import Document, Link
 from twinpage.project.pages import resolve
 
 SEVERITY: Severity = "warning"
@@ -32,14 +32,13 @@ _FINDINGS_A_BLOCK = 50
 
 
 def check(case: Case) -> Iterator[Finding]:
-    for group in case.groups:
-        if not any(block.links for block in (*group.source, *group.target)):
-            continue
+    here, there = _faults(case, case.pair.source, case.source), _faults(case, case.pair.target, case.target)
+    for group in case.groups if here or there else ():
         source, target = sides(case, group)
         # A link that is broken in both languages is one mistake.
-        passage, broken = target, _broken(case, target)
+        passage, broken = target, _broken(target, there)
         if not broken and group.target:
-            passage, broken = source, _broken(case, source)
+            passage, broken = source, _broken(source, here)
         for link, reason in broken:
             place = passage.at_link(link)
             at, related = (
@@ -53,10 +52,17 @@ def check(case: Case) -> Iterator[Finding]:
             yield case.finding("broken-link", "warning", message, at, related, blocks, link.url, help)
 
 
-def _broken(case: Case, passage: Passage) -> list[tuple[Link, str]]:
-    firsts = {link.url: link for link in reversed(passage.links)}
-    faults = ((link, _fault(case, passage.path, link.url)) for link in reversed(firsts.values()))
-    return [(link, reason) for link, reason in faults if reason][:_FINDINGS_A_BLOCK]
+def _faults(case: Case, page: str, document: Document) -> dict[str, str]:
+    """What is wrong with each broken address of a page."""
+    urls = {link.url for block in document.blocks for link in block.links}
+    return {url: reason for url in urls if (reason := _fault(case, page, url))}
+
+
+def _broken(passage: Passage, faults: dict[str, str]) -> list[tuple[Link, str]]:
+    firsts: dict[str, Link] = {}
+    for link in passage.links:
+        firsts.setdefault(link.url, link)
+    return [(link, faults[url]) for url, link in firsts.items() if url in faults][:_FINDINGS_A_BLOCK]
 
 
 def _fault(case: Case, page: str, url: str) -> str | None:

@@ -23,6 +23,7 @@ Run `deploy --force` to see the plan.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from twinpage.check.addresses import neutral_code
@@ -49,15 +50,16 @@ _FINDINGS_A_BLOCK = 3
 
 
 def check(case: Case) -> Iterator[Finding]:
-    groups = list(matched(case))
+    groups = matched(case)
     marked = [(len(group.source[0].code), len(group.target[0].code)) for group in groups]
     uneven = sum(here != there for here, there in marked)
     free = uneven > max(2, sum(map(any, marked)) / 8)
+    foreign = foreign_letter(case)
     for group in groups:
         one, other = group.source[0], group.target[0]
         if is_verbatim(group):
             if one.text != other.text:
-                yield from islice(_in_block(case, group), _FINDINGS_A_BLOCK)
+                yield from islice(_in_block(case, group, foreign), _FINDINGS_A_BLOCK)
             continue
         if one.code != other.code or len(group.source) != len(group.target):
             yield from _inline(case, group, free)
@@ -65,17 +67,17 @@ def check(case: Case) -> Iterator[Finding]:
             yield from _in_math(case, group)
 
 
-def _in_block(case: Case, group: Group) -> Iterator[Finding]:
+def _in_block(case: Case, group: Group, foreign: str) -> Iterator[Finding]:
     one, other = group.source[0], group.target[0]
+    texts = one.text, other.text
     if one.kind is Kind.MATH:
         texts = bare_formula(one.text), bare_formula(other.text)
         if "".join(texts[0].split()) == "".join(texts[1].split()):
             return
-    else:
-        texts = neutral_code(one.text, case.pair), neutral_code(other.text, case.pair)
-    source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
-    source_counts, target_counts = Counter(source_lines), Counter(target_lines)
-    for here, there in differences(*texts, one.label or other.label, foreign_letter(case)):
+    neutral = partial(neutral_code, pair=case.pair)
+    for here, there in differences(*texts, one.label or other.label, foreign, neutral):
+        source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
+        source_counts, target_counts = Counter(source_lines), Counter(target_lines)
         ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
         moved = all(source_counts[line] == target_counts[line] for line in ours + theirs)
         slight = one.kind is Kind.CODE and (moved or only_punctuation("\n".join(ours), "\n".join(theirs)))
@@ -102,9 +104,11 @@ def _line(block: Block, index: int) -> int:
 def _in_math(case: Case, group: Group) -> Iterator[Finding]:
     """`number` speaks for the digits."""
     source, target = sides(case, group)
+    written = source.formulas, target.formulas
+    if written[0] == written[1]:
+        return
     ours, theirs = (
-        {re.sub(r"[\s\d]", "", bare_formula(formula)): formula for formula in side.formulas}
-        for side in (source, target)
+        {re.sub(r"[\s\d()^_]", "", bare_formula(formula)): formula for formula in side} for side in written
     )
     here, there = (
         [ours[key] for key in ours if key not in theirs],

@@ -5,7 +5,8 @@
 A sentence was probably lost or invented, and it is often the one with the condition or the warning.
 
 The prediction follows the habits of the pair: it is scaled by how long its other blocks came out. A block
-that also has fewer sentences than its source is reported sooner.
+that also has fewer sentences than its source is reported sooner, and sooner still if it has lost code, a link
+or a formula.
 
 ## Example
 
@@ -31,9 +32,10 @@ SEVERITY: Severity = "warning"
 
 
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
+_TRIED = 50
 _USUAL = 8
 """The pair's own habit counts once it has about this many blocks of some length."""
-_FEWER_SENTENCES, _OTHERWISE = (0.8, 20), (0.65, 40)
+_FEWER_MARKS, _FEWER_SENTENCES, _SAME_MARKS, _OTHERWISE = (0.88, 20), (0.8, 20), (0.74, 20), (0.65, 40)
 """The share of the longer side that the shorter must reach, and the characters added to both beforehand.
 Those keep the rule off short blocks, which vary the most."""
 
@@ -49,14 +51,29 @@ def check(case: Case) -> Iterator[Finding]:
     habit = ratios[len(ratios) // 2] or 1.0
     for group, here, actual in measured:
         predicted = here * habit
-        if _far_apart(predicted, actual, *_FEWER_SENTENCES):
+        if _far_apart(predicted, actual, *_FEWER_MARKS):
             source, target = sides(case, group)
             shorter, longer = (target, source) if actual < predicted else (source, target)
-            if _sentences(shorter) < _sentences(longer) or _far_apart(predicted, actual, *_OTHERWISE):
+            if _far_apart(predicted, actual, *_tolerance(shorter, longer)):
                 yield _finding(case, group, actual / (predicted or 1))
 
 
+def _tolerance(shorter: Passage, longer: Passage) -> tuple[float, float]:
+    """A lost sentence takes its full stop along, and its code, links and formulas."""
+    if _sentences(shorter) >= _sentences(longer):
+        return _OTHERWISE
+    kept, marks = (
+        [*side.code, *side.formulas, *(link.url for link in side.links)] for side in (shorter, longer)
+    )
+    markdown = shorter.markdown
+    if len(kept) < len(marks) and any(mark not in markdown for mark in marks[:_TRIED]):
+        return _FEWER_MARKS
+    return _SAME_MARKS if len(kept) >= len(marks) > 2 else _FEWER_SENTENCES
+
+
 def _size(blocks: Sequence[Block], languages: Languages) -> float:
+    if len(blocks) == 1:
+        return prose_size(blocks[0], languages)
     return sum([prose_size(block, languages) for block in blocks])
 
 

@@ -21,6 +21,7 @@ See the [install guide](https://example.com/en/v1/install).
 
 import re
 from collections.abc import Iterator
+from os.path import commonprefix
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -35,6 +36,7 @@ from twinpage.sync.align import Group
 SEVERITY: Severity = "error"
 
 _TRIED = 50
+_RANDOM = r"[0-9a-f-]{20}|(?:[A-Z][a-z0-9]{0,5}){6}"
 
 
 class _Aim(NamedTuple):
@@ -47,6 +49,10 @@ class _Aim(NamedTuple):
 
 def check(case: Case) -> Iterator[Finding]:
     for group in matched(case):
+        if len(group.source) == len(group.target) == 1 and not (
+            group.source[0].links or group.target[0].links
+        ):
+            continue
         ours = {link.url: link for block in group.source for link in block.links}
         theirs = {link.url: link for block in group.target for link in block.links}
         if ours.keys() != theirs.keys() and (finding := _compare(case, group, ours, theirs)):
@@ -115,9 +121,13 @@ def _may_be_local(case: Case, one: _Aim, other: _Aim) -> bool:
     if not all(hosts):
         return False
     if one.link.image and other.link.image:  # an image host names files at random
-        return any(re.search(r"[0-9a-f-]{20}|(?:[A-Z][a-z0-9]{0,5}){6}", url[-60:]) for url in urls)
+        shorter, longer = sorted(urls, key=len)
+        lengthened = longer.endswith(shorter[len(commonprefix(urls)) :])
+        return not lengthened and any(re.search(_RANDOM, url[-60:]) for url in urls)
     plain = [without_language(host, case.pair).lstrip(".") for host in hosts]
-    return plain[0] != plain[1] and plain != hosts
+    paths = [neutral(url, case.pair).lstrip("/").partition("/")[2] for url in urls]
+    sites = [set(host.split(".")[:-1]) - {"www"} for host in plain]
+    return plain[0] != plain[1] and plain != hosts and (paths[0] == paths[1] or bool(sites[0] & sites[1]))
 
 
 def _spells_out(passage: Passage, link: Link) -> bool:

@@ -31,11 +31,13 @@ SEVERITY: Severity = "error"
 
 
 def check(case: Case) -> Iterator[Finding]:
+    urls = {link.url for block in case.target.blocks for link in block.links if not link.image}
+    leads_to = {url: _page(case, url) for url in urls}
+    if not any(page and _twin_to_prefer(case, page) for page in leads_to.values()):
+        return
     for group in case.groups:
-        if not any(block.links for block in group.target):
-            continue
         source, target = sides(case, group)
-        pages = {link: _page(case, link.url) for link in target.links if not link.image}
+        pages = {link: leads_to[link.url] for link in target.links if not link.image}
         linked = set(pages.values())
         for link, page in pages.items():
             twin = page and _twin_to_prefer(case, page)

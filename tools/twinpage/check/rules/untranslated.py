@@ -35,6 +35,7 @@ _LINK_TEXT = r"\[([^\[\]]+)\][(\[]|<a [^<>]*>([^<>]+)"
 _EMPHASIS = r"\*([^*]+)\*|(?<!\w)_([^_]+)_(?!\w)"
 _LETTERS = {Kind.HEADING: 2, Kind.TITLE: 2, Kind.PARAGRAPH: 4, Kind.ROW: 8}
 """Fewer Han characters than this, with no full stop, may be a name or a term."""
+_CAPTION = 6
 _TRIED = 100
 _COPIED_WORDS = 10
 """Among other prose, a shorter run of Latin words is likely a message or a title."""
@@ -77,6 +78,8 @@ def _leftover(group: Group, source: Language, target: Language) -> str:
 def _left_in(block: Block, group: Group, source: Language, target: Language) -> str:
     if not re.search(source.script, block.text) or re.match(r"\[\d+\] ", block.text):  # a citation
         return ""
+    if not source.latin and _is_copied_phrase(block, group, source):
+        return block.text
     partly = source.latin and (target.latin or re.search(target.script, block.text))
     if partly and block.text.count(" ") < _COPIED_WORDS:
         return ""
@@ -97,6 +100,16 @@ def _left_in(block: Block, group: Group, source: Language, target: Language) -> 
         if len(run.split()) >= _COPIED_WORDS and any(run in each.text for each in group.source):
             return run
     return ""
+
+
+def _is_copied_phrase(block: Block, group: Group, language: Language) -> bool:
+    """A copied paragraph that is no clause, but no bare name either: a caption, or words around code."""
+    if block.kind is not Kind.PARAGRAPH or all(each.text != block.text for each in group.source):
+        return False
+    if block.source.startswith("!["):
+        return len(re.findall(language.script, block.text)) >= _CAPTION
+    text = re.sub(f"{_QUOTED}|{_BRACKETED}", "", _without(_LINK_TEXT, block.source, block.text))
+    return bool(block.code or block.links) and len(re.findall(language.script, text)) >= 2
 
 
 def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
