@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from html import unescape
 from urllib.parse import quote, unquote
 
@@ -20,7 +21,7 @@ _WRITTEN = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Twin:
     """A translated page, as it is or as it is about to be."""
 
@@ -28,6 +29,24 @@ class Twin:
     headings: Mapping[str, str]
     """From the id of each source heading to that of its translation."""
     anchors: frozenset[str]
+
+    def heading_for(self, fragment: str) -> str | None:
+        """The id that a fragment of the source has here, if that is another."""
+        found = fragment if fragment in self.headings else self._by_letters.get(_letters(fragment))
+        return (
+            self.headings[found] if fragment and found is not None and self.headings[found] != found else None
+        )
+
+    def has(self, fragment: str) -> bool:
+        return fragment in self.anchors or _letters(fragment) in self._own_letters
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        return {_letters(anchor): anchor for anchor in reversed(list(self.headings))}
+
+    @cached_property
+    def _own_letters(self) -> set[str]:
+        return set(map(_letters, self.anchors))
 
 
 def replace_urls(markdown: str, urls: Mapping[str, str]) -> str:
@@ -62,7 +81,7 @@ class Relinker:
         address, sign, fragment = url.partition("#")
         page = self._page(self.pair.source, address)
         twin = self.twin_of(page) if page else None
-        if twin and (heading := _heading(twin, unquote(fragment))):
+        if twin and (heading := twin.heading_for(unquote(fragment))):
             fragment = heading
         return self._address(address, page, twin) + sign + fragment
 
@@ -143,7 +162,7 @@ class Relinker:
         if page != self.pair.source and self.twin_of(page):
             return False
         twin = self.twin_of(self.pages.twin(page) or "")
-        return not (twin and place and place.fragment) or _known(place.fragment, twin.anchors) is not None
+        return not (twin and place and place.fragment) or twin.has(place.fragment)
 
     def _names_source_language(self, block: Block, url: str) -> bool:
         """A link that reads "Chinese original" means to lead there."""
@@ -154,21 +173,8 @@ class Relinker:
         return len(words) < 30 and any(label in words for label in self.pair.source_language.labels)
 
 
-def _heading(twin: Twin, fragment: str) -> str | None:
-    if not fragment or (found := _known(fragment, twin.headings)) is None:
-        return None
-    return twin.headings[found] if twin.headings[found] != found else None
-
-
-def _known(fragment: str, anchors: Mapping[str, str] | frozenset[str]) -> str | None:
-    """The anchor that a fragment means. Site generators disagree on case and punctuation."""
-    if fragment in anchors:
-        return fragment
-    letters = _letters(fragment)
-    return next((anchor for anchor in anchors if _letters(anchor) == letters), None)
-
-
 def _letters(anchor: str) -> str:
+    """Site generators disagree on case and punctuation."""
     return re.sub(r"[\W_]+", "", anchor.lower())
 
 
