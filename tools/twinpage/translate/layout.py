@@ -15,6 +15,7 @@ from twinpage.markdown.margins import indent, margin_under
 from twinpage.translate.cuts import Cut, Cuts, sheets
 
 _NUMBER = re.compile(r"\d+(?=[.)] )")
+_NUMBERED = re.compile(r"\d+[.)](?= )")
 _WHOLE_IN_FINGERPRINT = (Kind.HEADING, Kind.META)
 """A change to their markers makes them stale, so any other difference from the source was accepted."""
 _DEFINITION = re.compile(r"(?m)^( *\[[^\]\n]+\]:).*")
@@ -80,11 +81,17 @@ class _Layout:
         self._here, self._there, self._ours, self._as_source = here, there, ours, as_source
         self._bullets = {
             piece.source.container: there[piece.old.start].head
-            for piece in pieces
-            if piece.source and piece.old and not (piece.moved or as_source)
-            if piece.source.kind is piece.old.kind is Kind.ITEM and piece.source.level == piece.old.level
+            for piece in reversed(pieces)
+            if piece.source and piece.old and self._is_model(piece)
         }
-        """For each list of the source, how the old target marks its items."""
+        """For each list of the source, how the old target marks its items: the nearest one above."""
+
+    def _is_model(self, piece: Piece) -> bool:
+        """Whether new items of its list may be marked like it. People may nest a list in their own way."""
+        source, old = piece.source, piece.old
+        if not (source and old and source.kind is old.kind is Kind.ITEM) or piece.moved or self._as_source:
+            return False
+        return source.level == old.level or (piece.text is None and not self._ours)
 
     def between(self, last: Piece | None, piece: Piece | None) -> str:
         """The lines between two pieces. None is the start or the end of the page."""
@@ -98,9 +105,13 @@ class _Layout:
         lines = (new or old or self._here[None]).before
         if not (piece or follows_here) and old and last and not last.source:
             return old.before
-        if follows_here or lines or not (last and piece):
+        if (
+            lines
+            or not (last and piece)
+            or (follows_here and _is_like_source(last) and _is_like_source(piece))
+        ):
             return lines
-        # They were not neighbours before, and only items, rows and settings may touch.
+        # These two never touched before, and only items, rows and settings may.
         kinds = {block.kind for each in (last, piece) for block in (each.source, each.old) if block}
         return "" if len(kinds) == 1 and kinds < {Kind.ITEM, Kind.ROW, Kind.META} else "\n"
 
@@ -110,6 +121,8 @@ class _Layout:
         assert block is not None
         own = (self._there if text is None else self._here)[block.start]
         frame = self._frame(piece, own)
+        if piece.source and piece.old and self._is_model(piece):
+            self._bullets[piece.source.container] = self._there[piece.old.start].head
         margin = margin_under(frame.head)
         if text in (None, block.source) and (block.kind is Kind.META or margin == margin_under(own.head)):
             body = own.body
@@ -138,6 +151,15 @@ class _Layout:
         bullet = self._bullets.get(source.container, "")
         if bullet and _gist(_NUMBER.sub("1", bullet)) == _gist(_NUMBER.sub("1", new.head)):
             return new._replace(head=_NUMBER.sub("".join(_NUMBER.findall(new.head)[-1:]), bullet))
+        if (
+            bullet
+            and not self._ours
+            and _gist(_NUMBERED.sub("-", bullet)) == _gist(_NUMBERED.sub("-", new.head))
+        ):
+            # One side numbers this list and the other does not.
+            if old and self._is_model(piece):
+                return self._there[old.start]
+            return new._replace(head=_NUMBER.sub(lambda number: str(int(number[0]) + 1), bullet))
         return new
 
 
@@ -155,6 +177,12 @@ def _gist(markers: str) -> str:
     """Markers without what is a matter of taste: spacing, bullets, the length of a row of dashes."""
     markers = _DEFINITION.sub(r"\1", markers)
     return re.sub(r"[-*+_]+", "-", "".join(markers.split()))
+
+
+def _is_like_source(piece: Piece) -> bool:
+    """People may have made a paragraph of an item, or one block of several."""
+    kinds = {block.kind for block in (piece.source, piece.old, piece.joined) if block}
+    return piece.text is not None or len(kinds) == 1
 
 
 def _is_meta(piece: Piece) -> bool:

@@ -149,7 +149,7 @@ def _composed(draft: Draft, pieces: Sequence[Piece], as_source: bool) -> Documen
         lambda one, other: neutral(one, pair) == neutral(other, pair),
     )
     document = _parsed(text)
-    _verify(pieces, document.with_notices())
+    _verify(pieces, document.with_notices(), ours=pair.mode == "generated")
     return document
 
 
@@ -160,13 +160,25 @@ def _parsed(text: str) -> Document:
         raise Misfit(1) from None
 
 
-def _verify(pieces: Sequence[Piece], blocks: Sequence[Block]) -> None:
+def _verify(pieces: Sequence[Piece], blocks: Sequence[Block], ours: bool) -> None:
     """Parse what was written: every piece must have come out as one block, of the shape that it had."""
+    depths: dict[int, set[int]] = {}  # How deep people have nested each of the source's lists.
+    for piece in () if ours else pieces:
+        if (
+            piece.source
+            and piece.old
+            and piece.old.kind is Kind.ITEM
+            and piece.text is None
+            and not piece.moved
+        ):
+            depths.setdefault(piece.source.container, set()).add(piece.old.level)
     line = 1
     for piece, block in zip(pieces, blocks, strict=False):
         line = piece.source.line if piece.source else line
         model = piece.old if piece.text is None else piece.source
         shapes = {(each.kind, each.level, each.cells) for each in (model, piece.source) if each}
+        if piece.source and piece.source.kind is Kind.ITEM:
+            shapes |= {(Kind.ITEM, level, 0) for level in depths.get(piece.source.container, ())}
         text = model.source if model and piece.text is None else piece.text or ""
         if (block.kind, block.level, block.cells) not in shapes or block.source.split() != text.split():
             raise Misfit(line)
