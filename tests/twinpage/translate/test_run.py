@@ -203,3 +203,32 @@ def test_export_never_overwrites_a_file_that_is_no_packet(repo):
     start(repo)
     assert [repo.twinpage("translate", "--export", path).code for path in (ZH, "twinpage.toml")] == [2, 2]
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_packet_cut_down_to_its_segments_still_writes_the_pages_that_need_no_answer(repo):
+    start(repo).write("docs/zh-CN/new.md", "# 用法\n")
+    repo.replace(ZH, "- 运行\n", "")
+    run = bring_back(repo, {"segments": export(repo)["segments"]}, lambda _: "Usage")
+    assert run.code == 0, run.err
+    assert repo.read(EN) == TARGET.replace("- Run\n", "")
+
+
+def test_a_page_left_wholly_unanswered_in_a_cut_down_packet_is_reported(repo):
+    start(repo).write("docs/zh-CN/new.md", "# 新页\n")
+    repo.replace(ZH, "30", "45")
+    run = bring_back(repo, {"segments": export(repo)["segments"]}, lambda each: ANSWERS.get(each["source"]))
+    assert (run.code, "docs/zh-CN/new.md:1" in run.err) == (1, True)
+
+
+def test_a_packet_outside_the_current_folder_is_named_by_its_plain_path(repo):
+    run = start(repo, target=None).twinpage("translate", "--export", repo.root / ".." / "packet.json")
+    assert run.out.endswith(f"--import {packet_file(repo)}\n")
+
+
+def test_a_half_filled_packet_with_a_slip_in_its_json_is_not_overwritten(repo):
+    start(repo, target=None).twinpage("translate")
+    file = ".git/twinpage/packet.json"
+    repo.replace(file, '"translation": null', '"translation": "The "best" guide"')
+    run = repo.twinpage("translate")
+    assert (run.code, "not valid JSON at line" in run.err) == (2, True)
+    assert '"best"' in repo.read(file)

@@ -122,7 +122,7 @@ def _print_rest(outcome: Outcome, options: Options) -> None:
         click.echo(f"Would send {waiting}.")
     elif outcome.packet:
         name = os.path.relpath(outcome.packet)
-        name = str(outcome.packet.absolute()) if name.startswith("..") else name
+        name = str(outcome.packet.resolve()) if name.startswith("..") else name
         flags = ["--force"] * options.force + ["--apply"] * options.apply
         flags += [f"--waive={rule}" for rule in options.waive]
         step = 'Fill in each "translation", then run' if outcome.waiting else "Nothing needs an answer. Next"

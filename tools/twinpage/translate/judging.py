@@ -52,6 +52,8 @@ class Judge:
             original = shape.framed(source, source.source, self._definitions)
             errors = [] if source.kind is Kind.CODE else list(markup_problems(original, page.text))
             errors += self._added_links(source, block)
+            if source.kind is not Kind.CODE and block.text.count("](") > source.text.count("]("):
+                errors.append("the answer has a link that Markdown cannot read; keep each address as it is")
         warnings, waived = [], set()
         for name, severity, message in self._findings(source, page, block):
             if name == "length" and severity == "warning" and 1 < self._length(source, block) < _WORDY:
@@ -84,6 +86,9 @@ class Judge:
             if name not in _OF_THE_PAGE and config.rules.get(name) != "off":
                 for finding in rule(name).check(case):
                     yield name, config.rules.get(name, finding.severity), finding.message
+        # People word a page freely, so `check` lets a span go. An answer was told to keep them all.
+        if (severity := config.rules.get("code", "error")) != "off" and (span := _lost_code(source, block)):
+            yield "code", severity, f"the answer leaves out `{span[:80]}`"
 
     def _length(self, source: Block, block: Block) -> float:
         """The answer's length as a share of the predicted one. Short blocks predict nothing."""
@@ -106,3 +111,14 @@ class Judge:
         if place := resolve(page, url):
             pair = self.project.pages.pair_of(place.path)
             yield f"/{pair.source if pair else place.path}"
+
+
+def _lost_code(source: Block, answer: Block) -> str | None:
+    """A span that the answer neither has, as code or as prose, nor has replaced with another."""
+    if len(answer.code) >= len(source.code):
+        return None
+    said = "".join("".join((answer.text, *answer.code)).lower().split())
+    spans = (span for span in source.code if span.isascii() and span not in answer.code)
+    return next(
+        (span for span in spans if "".join(span.lower().removesuffix("()").split()) not in said), None
+    )

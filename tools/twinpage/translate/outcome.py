@@ -1,5 +1,6 @@
 """What a run of `translate` is asked for, and what comes of it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,8 @@ class Options:
     dry_run: bool = False
     waive: tuple[str, ...] = ()
     """Rules whose findings do not refuse an answer. The record notes each waiver."""
+    before_writing: Callable[[Sequence[Change]], None] | None = None
+    """Is told, once, of all that is about to be written."""
 
 
 @dataclass(frozen=True, slots=True)

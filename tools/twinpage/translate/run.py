@@ -72,12 +72,10 @@ def import_packet(
 ) -> Outcome:
     """Check the answers of a filled packet, and write those of `pairs` that it was exported for."""
     answers = read_answers(data, name)
-    tags = {key.partition("-")[0] for key in answers}
-    listed = json.loads(data).get("pairs")
-    named = {path for path in listed if isinstance(path, str)} if isinstance(listed, list) else set()
-    if tags or isinstance(listed, list):
-        pairs = [pair for pair in pairs if pair.source in named or not tags.isdisjoint(_tags(pair))]
-    afresh = {key.partition("-")[0] for key in answers if key.endswith(AFRESH)}
+    packet = json.loads(data)
+    ids = [entry["id"] for entry in packet["segments"]]
+    pairs = _exported(project, pairs, {key.partition("-")[0] for key in ids}, packet.get("pairs"))
+    afresh = {key.partition("-")[0] for key in ids if key.endswith(AFRESH)}
     work = _begin(project, pairs, options, afresh)
     mend = f"correct it in {name} and import that again; the good answers are kept"
     for key, answer in answers.items():
@@ -91,6 +89,23 @@ def import_packet(
         work.refuse(key, [f"{name} holds no answer for it"], "fill it in, or export again if it is not there")
     work.outcome.failures += _strays(work, pairs, [key for key in answers if not work.takes(key)], name)
     return _end(work)
+
+
+def _exported(project: Project, pairs: Sequence[Pair], tags: set[str], listed: object) -> list[Pair]:
+    """The pairs that have a segment in the packet, and those that it lists as needing no answer."""
+    if not isinstance(listed, list):  # A script may keep only the segments.
+        if not tags:
+            return list(pairs)
+        others = Work(
+            project, [pair for pair in pairs if tags.isdisjoint(_tags(pair))], Options(dry_run=True)
+        )
+        listed = [
+            job.comparison.pair.source
+            for job in others.jobs()
+            if job.is_ready and any(draft.has_work for draft in job.drafts)
+        ]
+    named = {path for path in listed if isinstance(path, str)}
+    return [pair for pair in pairs if pair.source in named or not tags.isdisjoint(_tags(pair))]
 
 
 def _begin(project: Project, pairs: Sequence[Pair], options: Options, afresh: set[str] | None = None) -> Work:
@@ -123,9 +138,7 @@ def _send(work: Work, engine: Engine, progress_bar: ProgressBar) -> None:
 
     segments = list(work.segments.values())
     with progress_bar() as progress:
-        result = dispatch.run(
-            engine, segments, judge, lambda *_: None, work.project.config.translate, progress
-        )
+        result = dispatch.run(engine, segments, judge, work.project.config.translate, progress)
     help = "run the command again, or use --engine packet for what is left; the good answers are kept"
     for failure in result.failures:
         if failure.segment.id in work.segments:
@@ -147,8 +160,11 @@ def _answers_in(file: Path) -> dict[str, str]:
     """What someone has filled in and not imported yet must survive another run."""
     try:
         return read_answers(file.read_bytes(), file.name) if file.is_file() else {}
-    except TwinpageError:
-        return {}
+    except TwinpageError as error:
+        raise TwinpageError(
+            f"{error.message}; it may hold someone's answers, so it was not overwritten",
+            f"mend {file} and run the command again, or delete it",
+        ) from None
 
 
 def _tags(pair: Pair) -> set[str]:

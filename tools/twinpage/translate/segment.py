@@ -15,7 +15,8 @@ same kind: no `#`, `>` or list marker, no code fence around it, no remark of you
 cells.
 - Say all that the source says and nothing more, in the plain style of technical documentation.
 - Keep numbers, inline code, formulas, link and image addresses, emphasis and HTML tags as they are. Add no \
-link and no HTML. In code, translate only comments and text meant for people.
+link and no HTML. A reference link keeps its label: `[label]` alone becomes `[your words][label]`. In code, \
+translate only comments and text meant for people.
 - Where `previous_translation` is given, it translated `previous_source`: change only what the new source \
 requires.
 - Translate the terms in `glossary` as it says. `context` shows where the block stands; do not translate it.

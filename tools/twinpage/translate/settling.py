@@ -1,7 +1,7 @@
 """Turn the finished drafts into changes, and write each pair's together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 
 from twinpage.errors import TwinpageError
@@ -26,11 +26,9 @@ def settle(work: Work) -> None:
     """Write every pair whose blocks all have a good translation, and note the result in `work.outcome`."""
     ready: list[tuple[Job, list[Built]]] = []
     for job in work.jobs():
-        if not any(draft.open or draft.hand_edits for draft in job.drafts):
-            try:
+        if job.is_ready:
+            with _noting_failure(work, job):
                 ready.append((job, [build(draft) for draft in job.drafts]))
-            except Misfit as misfit:
-                work.outcome.failures.append(_misfit(job.comparison.pair, misfit))
     # Links can be turned only now, when it is known which pages and headings there will be.
     coming = {
         built.draft.pair.source: built.twin()
@@ -39,14 +37,28 @@ def settle(work: Work) -> None:
         if not _only_proposed(work, job) or job.comparison.target
     }
     twins = cache(lambda page: coming.get(page) or _standing_twin(work, page))
+    updates: list[tuple[Job, Update]] = []
     for job, pages in ready:
-        try:
+        with _noting_failure(work, job):
             if update := _update(job.comparison, [_finished(work, built, twins) for built in pages]):
-                _deliver(work, job, update)
-        except Misfit as misfit:
-            work.outcome.failures.append(_misfit(job.comparison.pair, misfit))
-        except TwinpageError as error:
-            work.outcome.failures.append(Problem(job.comparison.pair.target, 1, error.message, error.help))
+                updates.append((job, update))
+    changes = [change for job, update in updates if _is_written(work, job) for change in update.changes]
+    if changes and work.options.before_writing:
+        work.options.before_writing(changes)
+    for job, update in updates:
+        with _noting_failure(work, job):
+            _deliver(work, job, update)
+
+
+@contextmanager
+def _noting_failure(work: Work, job: Job) -> Iterator[None]:
+    """One pair's trouble does not hold up the others."""
+    try:
+        yield
+    except Misfit as misfit:
+        work.outcome.failures.append(_misfit(job.comparison.pair, misfit))
+    except TwinpageError as error:
+        work.outcome.failures.append(Problem(job.comparison.pair.target, 1, error.message, error.help))
 
 
 def _finished(work: Work, built: Built, twins: Callable[[str], Twin | None]) -> Built:
@@ -115,14 +127,17 @@ def _only_proposed(work: Work, job: Job) -> bool:
     return job.comparison.pair.mode == "mirrored" and not work.options.apply
 
 
+def _is_written(work: Work, job: Job) -> bool:
+    return not (_only_proposed(work, job) or work.options.dry_run)
+
+
 def _deliver(work: Work, job: Job, update: Update) -> None:
-    proposed = _only_proposed(work, job)
-    if not (proposed or work.options.dry_run):
+    if _is_written(work, job):
         _require_unchanged_source(work, job.comparison)
         journal.write(work.project, update.changes)
         for draft in job.drafts:
             work.store.forget(draft.pair.target)
-    (work.outcome.proposals if proposed else work.outcome.updates).append(update)
+    (work.outcome.proposals if _only_proposed(work, job) else work.outcome.updates).append(update)
     work.outcome.warnings += [warning for draft in job.drafts for warning in work.warnings(draft)]
 
 

@@ -15,6 +15,9 @@ _FENCE = re.compile(r"`{3,}|~{3,}")
 _MARKER = re.compile(r"#{1,6} |>|[-*+] |```|~~~")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 _PIPE = re.compile(r"(?<!\\)\|")
+_FRAGMENT = re.compile(r"""\]\(([^\s()#]*+)#([^()"'\n]++)\)""")
+_ANNOUNCEMENT = re.compile(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
+_ABOUT_TRANSLATING = re.compile(r"translat|译|平移|转|[:：]", re.IGNORECASE)
 _ONE_LINE = (Kind.HEADING, Kind.TITLE, Kind.ROW, Kind.META)
 _LAST = "The end."
 
@@ -24,13 +27,13 @@ class Misshapen(Exception):
 
 
 def tidied(block: Block, answer: str) -> str:
-    """The answer with what is ours put right: the space around it, its fence, an explicit id."""
+    """The answer with what is ours put right: the space around it, its fence, an id, a fragment."""
     answer = answer.replace("\r\n", "\n").replace("\r", "\n").rstrip()
     if answer == block.source.rstrip():
         return block.source
     if block.kind is Kind.CODE:
         return _fenced_like(block, answer.lstrip("\n"))
-    answer = answer.lstrip()
+    answer = _with_fragments(block, answer.lstrip())
     if block.kind is Kind.HEADING and (match := EXPLICIT_ID.search(answer[-200:])):
         return answer.removesuffix(match[0]).rstrip() if match[1] == block.anchor else answer
     return answer
@@ -84,8 +87,25 @@ def read(block: Block, answer: str, definitions: Mapping[str, Definition]) -> tu
         raise Misshapen(f"the answer must stay one {block.kind}, with nothing before or after it")
     if found[0].kind is not block.kind:
         raise Misshapen(f"the answer reads as a {found[0].kind}, and must stay a {block.kind}")
+    if _ANNOUNCEMENT.match(answer) and not _ABOUT_TRANSLATING.search(block.source):
+        raise Misshapen("the answer opens with a remark that is not in the source")
     # A title's type and a value's key belong to the frame, which is the source's.
     return page, found[0]._replace(label=block.label) if block.kind in _ONE_LINE else found[0]
+
+
+def _with_fragments(block: Block, answer: str) -> str:
+    """A `#fragment` that was translated into several words is no address. Put the source's back."""
+    ours = _FRAGMENT.findall(block.source)
+    if len(ours) != len(_FRAGMENT.findall(answer)):
+        return answer
+    remaining = iter(ours)
+
+    def restored(link: re.Match[str]) -> str:
+        page, fragment = next(remaining)
+        is_translated = page == link[1] and " " in link[2] and not fragment.isascii()
+        return f"]({page}#{fragment})" if is_translated else link[0]
+
+    return _FRAGMENT.sub(restored, answer)
 
 
 def _cells(row: str) -> int:

@@ -27,6 +27,10 @@ class Job:
     """Two for a mirrored pair whose target leads: the second writes the source."""
 
     @property
+    def is_ready(self) -> bool:
+        return not any(draft.open or draft.hand_edits for draft in self.drafts)
+
+    @property
     def is_due(self) -> bool:
         target = self.comparison.target
         lacks_banner = self.comparison.pair.mode == "generated" and not (target and target.generated)

@@ -26,8 +26,7 @@ def run(folder, arguments, source="好。", **settings):
     outcome = dispatch.run(
         CommandEngine(tuple(arguments), folder, secrets_in(os.environ)),
         [Segment("a", "a.md", source)],
-        lambda *_: [],
-        lambda segment, answer: kept.update({segment.id: answer}),
+        lambda segment, answer: kept.update({segment.id: answer}) or [],
         TranslateSettings(**settings),
     )
     return kept, " ".join(reason for failure in outcome.failures for reason in failure.reasons)

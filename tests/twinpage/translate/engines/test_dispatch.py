@@ -61,8 +61,7 @@ class Trial:
             outcome = dispatch.run(
                 kind(url, "loopback", "MY_KEY", key, settings.get("max_tokens")),
                 segments(work) if isinstance(work, int) else work,
-                lambda _, answer: ["it says BAD"] if "BAD" in answer else [],
-                self.keep,
+                self.judge,
                 TranslateSettings(**settings),
                 lambda *report: self.reports.append(report),
             )
@@ -72,9 +71,12 @@ class Trial:
         self.sizes = [len(request.segments) for request in self.requests]
         return self
 
-    def keep(self, segment, answer):
+    def judge(self, segment, answer):
+        if "BAD" in answer:
+            return ["it says BAD"]
         assert segment.id not in self.kept
         self.kept[segment.id] = answer
+        return []
 
 
 def test_good_answers_are_kept_and_tokens_are_counted(api):

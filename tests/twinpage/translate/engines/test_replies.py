@@ -57,8 +57,6 @@ def test_plain_text_is_never_taken_for_an_answer():
     [
         (reply(" \n"), "empty"),
         (reply("..."), "no words"),
-        (reply("Sure, here is the translation: First."), "opens with a remark"),
-        (reply("Translation: First."), "opens with a remark"),
         (reply("First.\x1b[2J"), "control character"),
         (reply("First.\ud83d"), "control character"),
         (r'{"id": "a", "translation": "$a \times b$"}', "each backslash twice"),
@@ -73,7 +71,6 @@ def test_an_answer_spoilt_on_the_way_is_refused(text, problem):
     ("source", "answer"),
     [
         ("……", "..."),
-        ("翻译：可选。", "Translation: optional."),
         ("a\tb # 注释", "a\tb # comment"),
         ("示例", '```json\n{"id": "a", "translation": "inner"}\n```'),
         ("结束标记", "The end tag is `</think>`."),

@@ -24,7 +24,6 @@ PATIENCE = 3
 """After so many batches in a row are lost, the engine is taken to be down."""
 
 Judge = Callable[[Segment, str], Sequence[str]]
-Keep = Callable[[Segment, str], object]
 Progress = Callable[[int, int, str], object]
 """Told how many blocks are settled, of how many, and what is being waited for, if anything."""
 
@@ -59,16 +58,15 @@ def run(
     engine: Engine,
     segments: Sequence[Segment],
     judge: Judge,
-    keep: Keep,
     settings: TranslateSettings,
     progress: Progress | None = None,
 ) -> Outcome:
-    """Translate the segments. `judge` lists an answer's problems; `keep` gets each good answer at once.
+    """Translate the segments. `judge` gets each answer at once: it lists its problems, or keeps it.
 
     All callbacks run in the calling thread. Ctrl-C, and a TwinpageError for an engine that cannot work at
-    all, pass through; what `keep` was given by then stays good.
+    all, pass through; what was kept by then stays good.
     """
-    dispatch = _Dispatch(engine, segments, judge, keep, settings, progress)
+    dispatch = _Dispatch(engine, segments, judge, settings, progress)
     asyncio.run(dispatch.drain())
     failures = (Failure(s, dispatch.failed[s.id]) for s in segments if s.id in dispatch.failed)
     return Outcome(tuple(failures), dispatch.usage)
@@ -82,13 +80,11 @@ class _Dispatch:
         engine: Engine,
         segments: Sequence[Segment],
         judge: Judge,
-        keep: Keep,
         settings: TranslateSettings,
         progress: Progress | None,
     ) -> None:
         self.engine = engine
         self.judge = judge
-        self.keep = keep
         self.settings = settings
         self.progress = progress
         self.segments = {segment.id: segment for segment in segments}
@@ -144,8 +140,7 @@ class _Dispatch:
             problems = [reading.problems[segment.id]] if answer is None else self.judge(original, answer)
             if problems:
                 again += self._refuse(segment, answer, problems)
-            elif answer is not None:
-                self.keep(original, answer)
+            else:
                 self.kept += 1
         self._send_next(plan_batches(again, self.settings.batch_size))
 

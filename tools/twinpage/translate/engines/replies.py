@@ -9,8 +9,6 @@ from twinpage.translate.segment import Segment
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _CONTROL = re.compile(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_ANNOUNCEMENT = re.compile(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
-_ABOUT_TRANSLATING = re.compile(r"translat|译|平移|转|[:：]", re.IGNORECASE)
 # A failed attempt can cost a pass over the text, so their number is bounded.
 _MOST_FALSE_STARTS = 100
 # A local server's "key" is often a plain word, such as "ollama" or "anything", that a translation may hold.
@@ -91,7 +89,7 @@ def _entries(values: list[object]) -> Iterator[tuple[str, str]]:
 
 
 def _flaw(answer: str, source: str, secrets: Set[str]) -> str | None:
-    """What goes wrong in transport or in conversation. Whether it is a fair translation is judged later."""
+    """What goes wrong in transport. Whether it is a fair translation is judged later."""
     if not answer.strip():
         return "the translation is empty"
     if any(map(str.isalpha, source)) and not any(map(str.isalnum, answer)):
@@ -101,6 +99,4 @@ def _flaw(answer: str, source: str, secrets: Set[str]) -> str | None:
     if set(_CONTROL.findall(answer)) - set(source):
         # JSON reads the `\t` of an unescaped `\times` as a tab, and says nothing.
         return "the translation holds a control character; in JSON, write each backslash twice"
-    if _ANNOUNCEMENT.match(answer) and not _ABOUT_TRANSLATING.search(source):
-        return "the translation opens with a remark that is not in the source"
     return None
