@@ -68,3 +68,8 @@ def test_an_open_comment_in_a_summary_cannot_hide_what_follows():
     assert fit_markdown("Why.\n\n<!-- to do", 100).endswith("-->")
     assert fit_markdown("<!-- to do", 100).endswith("-->")
     assert fit_markdown("```\n<!--\n```", 100) == "```\n<!--\n```"
+
+
+@pytest.mark.parametrize(("words", "summary"), [("add retries", "Add retries"), ("macOS too", "macOS too")])
+def test_the_summary_starts_with_a_capital_unless_with_a_name(words, summary):
+    assert f"## Summary\n\n{summary}\n" in describe(Gate(None, commits(f"feat: {words}"), [NO_ENTRY]), CODE)

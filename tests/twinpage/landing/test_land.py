@@ -28,6 +28,7 @@ from support.pages import RECORD, TARGET, change_source
 from twinpage.forge.local import Local
 from twinpage.landing import commit, land
 from twinpage.project.git import Git
+from twinpage.translate import journal
 
 LANDED = ["Merge branch 'topic'", "docs: sync the changelog", "feat: add retries", "chore: begin"]
 
@@ -263,3 +264,15 @@ def test_check_loads_neither_the_forges_nor_the_translator(topic):
         for name in ("httpx", "rich", "twinpage.translate.run", "twinpage.forge.choice")
         if f" {name}\n" in loaded
     ] == []
+
+
+def test_a_kill_between_two_translated_pages_is_mended_by_the_next_run(topic):
+    change_source(topic)
+    topic.replace(NOTE_ZH, "30", "45")
+    topic.commit("docs: correct the notes")
+    options, calls = engine(topic)
+    killed_after(topic, journal, "apply", "land", *options)
+    paid = calls.read_text()
+    gate(topic, "land", *options)
+    assert (calls.read_text(), topic.git("status", "--porcelain")) == (paid, "")
+    assert {TARGET, RECORD, NOTE_EN, CHANGELOG} <= set(topic.git("diff", "--name-only", "main").split())

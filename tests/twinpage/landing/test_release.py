@@ -183,3 +183,12 @@ def test_the_sample_is_released_with_a_warning_of_its_three_stranded_entries(nan
     assert waiting["stranded"].count("docs/changelogs/0.1.x.md:") == 3
     run(nano, "release", "--confirm", waiting["token"], code=0)
     assert (nano.git("describe"), nano.twinpage("check").code) == ("v0.8.0", 0)
+
+
+def test_findings_that_do_not_block_stay_out_of_the_way_of_those_that_do(repo):
+    start(repo).replace(NOTE_EN, "30 seconds", "31 seconds")
+    repo.twinpage("accept", NOTE_EN)
+    repo.commit("docs: add a page", {"docs/guide/zh-CN/new.md": "# 新页\n"})
+    shown = repo.twinpage("release").out
+    assert ("error[missing]" in shown, "error[number]" in shown) == (True, False)
+    assert {"missing", "number"} <= {each["rule"] for each in run(repo, "release", code=1)["findings"]}

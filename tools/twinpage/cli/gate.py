@@ -59,7 +59,7 @@ def _show(outcome: Outcome, form: str) -> None:
         click.echo(f"# {literal(outcome.title or '')}\n\n{printable(outcome.description)}\n")
     if outcome.diff and form == "text" and not outcome.confirmed:
         click.echo(printable(outcome.diff.replace("\r\n", "\n")))
-    click.echo(_FORMATS[form](outcome.steps, outcome.results))
+    click.echo(_FORMATS[form](outcome.steps, outcome.shown or outcome.results))
 
 
 def _quoted(text: str) -> str:

@@ -44,7 +44,7 @@ class Local:
 
     def read_pull(self, number: int) -> Pull:
         note = self._notes[number - 1]
-        label = f"{note.branch} into {note.base}"
+        label = f"the local pull request for {note.branch}"
         if note.result and self._git.is_ancestor(note.result, f"refs/heads/{note.base}"):
             return Pull(number, label, note.title, note.body, note.head, note.base, merge_commit=note.result)
         head = self._git.resolve(f"refs/heads/{note.branch}") or ""

@@ -39,13 +39,18 @@ def exclusively(git: Git) -> Iterator[None]:
         yield
 
 
-def commit_edits(git: Git, edits: Edits) -> str:
-    """Write and commit, with the user's hooks. Until that has worked, `left_over` returns these edits."""
-    changes = _through_links(git, edits.changes)
-    stored = [change.packed() for change in changes]
+def announce(git: Git, edits: Edits) -> None:
+    """Note edits before any is written, so that `left_over` knows them for twinpage's own."""
+    stored = [change.packed() for change in _through_links(git, edits.changes)]
     state.save(
         git.directory / _JOURNAL, {"parent": edits.parent, "message": edits.message, "changes": stored}
     )
+
+
+def commit_edits(git: Git, edits: Edits) -> str:
+    """Write and commit, with the user's hooks. Until that has worked, `left_over` returns these edits."""
+    announce(git, edits)
+    changes = _through_links(git, edits.changes)
     if git.resolve("HEAD") != edits.parent:
         raise Refused("HEAD moved while twinpage was working", "run the same command again")
     files = WorkTree(git.root, git)

@@ -24,6 +24,8 @@ _CLOSING = re.compile(
     r"((?:[\w.-]{1,100}/[\w.-]{1,100})?#\d{1,9}|https?://[\w.:/-]{1,200}/issues/\d{1,9})\b",
     re.IGNORECASE | re.ASCII,
 )
+_PLAIN_WORD = re.compile(r"^[a-z]+(?:-[a-z]+)*(?=[ ,:]|$)")
+"""Not `macOS` or `read_file`, which keep their case."""
 _TRAILER = re.compile(r"(?:[A-Za-z]+(?:-[A-Za-z]+)+|Changelog|Refs): ")
 _ESCAPE_OR_CODE = re.compile(r"\\([!-/:-@\[-`{-~])|`[^`]*`")
 _OPENER = re.compile(r" {0,3}(?:(`{3,20}(?!.*`)|~{3,20})|<!--)")
@@ -111,6 +113,7 @@ def _summary(commits: Sequence[Commit], stats: Sequence[FileStat]) -> str:
         return ""
     lead = _lead(commits, stats)
     text = lead.conventional.description if lead.conventional else lead.subject
+    text = _PLAIN_WORD.sub(lambda word: word[0].capitalize(), text)
     lines = [
         line for line in lead.body.splitlines() if not (_TRAILER.match(line) or _CLOSING.fullmatch(line))
     ]

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-_BACKTICKS = re.compile(r"`+")
+from twinpage.report.markdown import literal
+
 # Forges find mentions, references and addresses after Markdown's escapes are undone; only code is exempt.
 _LIVE = re.compile(r"@\w|[#!]\d|\bGH-\d|://|\bwww\.|:[a-z_]+:", re.IGNORECASE | re.ASCII)
 _WORD = re.compile(r"([!-~]+)")
@@ -16,9 +17,8 @@ _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u
 def code(text: str) -> str:
     """`text` as one code span."""
     text = _visible(text)
-    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
-    space = " " if text[:1] in "` " or text[-1:] in "` " else ""
-    return f"{fence}{space}{text}{space}{fence}"
+    # Markdown takes a space off each end of a span that has one at both.
+    return literal(f" {text} " if text[:1] == text[-1:] == " " and "`" not in text else text)
 
 
 def prose(text: str, limit: int = 500) -> str:

@@ -18,6 +18,7 @@ from twinpage.project.branch import Branch
 from twinpage.project.changes import diff
 from twinpage.project.project import Project
 from twinpage.report.terminal import listing
+from twinpage.translate import journal
 
 _METHODS = {"merge": "with a merge commit", "squash": "squashed", "rebase": "rebased"}
 
@@ -45,6 +46,8 @@ class Landing:
         """Everything up to the gate."""
         outcome, to = self._outcome, self._to
         with exclusively(self._git), suppress(Stopped):
+            with outcome.during("translate"):
+                journal.finish(self._project)
             if edits := left_over(self._git, SUBJECT):
                 self._commit(edits)
             gate, pull = self._arrive()

@@ -11,7 +11,7 @@ from twinpage.check.result import Result
 from twinpage.errors import TwinpageError
 from twinpage.findings import command
 from twinpage.forge.model import Refused
-from twinpage.landing.commit import Edits, tree_with
+from twinpage.landing.commit import Edits, announce, tree_with
 from twinpage.landing.gate import Gate, run_gate
 from twinpage.landing.outcome import Outcome
 from twinpage.project.changes import Change, diff
@@ -37,10 +37,14 @@ class Translator:
     progress_bar: ProgressBar = nullcontext
     dry_run: bool = False
 
-    def __call__(self, project: Project, pairs: Sequence[Pair]) -> Translated:
-        return translate(
-            project, pairs, self.flags, Options(dry_run=self.dry_run), self.ask, self.progress_bar
-        )
+    def __call__(self, project: Project, pairs: Sequence[Pair], head: str) -> Translated:
+        """Translate on top of the commit `head`, so that the next run can commit what a kill leaves."""
+
+        def before_writing(changes: Sequence[Change]) -> None:
+            announce(project.repository, Edits(head, f"{SUBJECT} translations", changes))
+
+        options = Options(dry_run=self.dry_run, before_writing=before_writing)
+        return translate(project, pairs, self.flags, options, self.ask, self.progress_bar)
 
     def has_engine(self, project: Project) -> bool:
         return choose(self.flags, project.config.translate, os.environ) is not None
@@ -82,7 +86,9 @@ def propose_mirror(outcome: Outcome, project: Project, gate: Gate, translator: T
     sources = [pair.source for pair in pairs]
     by_hand = f"mirror it by hand and run `{command('accept', *sources)}`"
     try:  # With no engine it is a dry run, which leaves the work packet to the pages that block.
-        made = replace(translator, dry_run=not translator.has_engine(project))(project, pairs)
+        made = replace(translator, dry_run=not translator.has_engine(project))(
+            project, pairs, gate.branch.head
+        )
     except TwinpageError as error:
         outcome.note("mirror", "warning", f"no proposal: {error.message}", error.help, by_hand)
         return
@@ -122,7 +128,7 @@ def _translations(outcome: Outcome, project: Project, gate: Gate, translator: Tr
     ]
     if not pairs:
         return []
-    made = translator(project, pairs)
+    made = translator(project, pairs, gate.branch.head)
     waiting = count(len(made.waiting), "block")
     problems = tuple(dict.fromkeys(line for p in made.failures for line in (str(p), p.help) if line))
     if made.packet:

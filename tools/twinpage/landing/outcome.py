@@ -18,6 +18,8 @@ class Stopped(Exception):
 class Outcome:
     steps: list[Step] = field(default_factory=list)
     results: Sequence[Result] = ()
+    shown: Sequence[Result] | None = None
+    """The part of `results` to show a person, where the rest would bury it."""
     title: str | None = None
     description: str | None = None
     diff: str = ""

@@ -9,6 +9,7 @@ from twinpage.changelog.versions import Version, version_tags
 from twinpage.check.result import findings_of
 from twinpage.check.rules import FIDELITY_RULES
 from twinpage.check.run import check_pairs
+from twinpage.findings import Finding
 from twinpage.forge.model import Forge, Refused
 from twinpage.landing.commit import Edits, tree_with
 from twinpage.landing.description import fit_markdown
@@ -77,21 +78,23 @@ def _check_sync(outcome: Outcome, project: Project) -> None:
     """Every pair counts here. Other errors were each some pull request's to answer for, and only warn."""
     project.verify_patterns()
     results = check_pairs(project, project.pairs)
-    outcome.results = [
-        r._replace(findings=tuple(f for f in r.findings if f.severity == "error")) for r in results
-    ]
-    errors = findings_of(outcome.results)
-    if behind := [finding for finding in errors if finding.rule not in FIDELITY_RULES]:
+    errors = [finding for finding in findings_of(results) if finding.severity == "error"]
+    outcome.results = results
+    outcome.shown = [r._replace(findings=tuple(filter(_blocks, r.findings))) for r in results]
+    if behind := findings_of(outcome.shown):
         paths = listing(list(dict.fromkeys(finding.at.path for finding in behind)))
-        outcome.note(
-            "sync", "blocked", f"out of sync ({by_rule(behind)}): {paths}", "mend these and land that first"
-        )
+        help = "mend these and land that first; a page that is to stay untranslated goes under `exclude`"
+        outcome.note("sync", "blocked", f"out of sync ({by_rule(behind)}): {paths}", help)
     elif errors:
         outcome.note(
             "sync", "warning", f"no sync errors, but `twinpage check` finds others ({by_rule(errors)})"
         )
     else:
         outcome.note("sync", "passed", f"no errors in {count(len(results), 'pair')}")
+
+
+def _blocks(finding: Finding) -> bool:
+    return finding.severity == "error" and finding.rule not in FIDELITY_RULES
 
 
 def _note_changelog(outcome: Outcome, waiting: Pending) -> None:
