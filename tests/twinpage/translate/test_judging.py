@@ -81,3 +81,8 @@ def test_a_rule_that_is_off_lets_an_answer_pass_but_never_a_new_link(repo):
     start(repo, target=None, extra='[rules]\nnumber = "off"\nlink = "off"\n')
     assert not judged(repo, "等待 3 秒。", "Wait 5 seconds.").errors
     assert judged(repo, "等待。", "[Wait](https://example.com).").errors
+
+
+def test_inline_code_left_out_only_warns_in_a_page_that_people_write(repo):
+    judgement = judged(start(repo, target=None, mode="translated"), "运行 `make all`。", "Run it.")
+    assert (judgement.errors, judgement.warnings) == ((), ("code: the answer leaves out `make all`",))

@@ -232,3 +232,9 @@ def test_a_half_filled_packet_with_a_slip_in_its_json_is_not_overwritten(repo):
     run = repo.twinpage("translate")
     assert (run.code, "not valid JSON at line" in run.err) == (2, True)
     assert '"best"' in repo.read(file)
+
+
+def test_all_asks_again_after_answers_that_changed_nothing(repo):
+    first = sent(start(repo), "--all")
+    assert round_trip(repo, "--all").code == 0
+    assert first and sent(repo, "--all") == first

@@ -19,13 +19,14 @@ from twinpage.translate.outcome import Options, Outcome, Problem, Update
 
 _SHOWN = 30
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("translate")
 @paths_argument
 @click.option("--all", "afresh", is_flag=True, help="Translate every block again, not only what changed.")
 @click.option("--export", type=_FILE, metavar="FILE", help="Write a work packet, and change no page.")
-@click.option("--import", "filled", type=_FILE, metavar="FILE", help="Check and apply a filled packet.")
+@click.option("--import", "filled", type=_EXISTING, metavar="FILE", help="Check and apply a filled packet.")
 @click.option("--force", is_flag=True, help="Overwrite hand edits, and generated blocks that fail `check`.")
 @click.option("--apply", is_flag=True, help="Write what is otherwise only proposed for a mirrored pair.")
 @click.option(

@@ -86,8 +86,9 @@ class Judge:
             if name not in _OF_THE_PAGE and config.rules.get(name) != "off":
                 for finding in rule(name).check(case):
                     yield name, config.rules.get(name, finding.severity), finding.message
-        # People word a page freely, so `check` lets a span go. An answer was told to keep them all.
-        if (severity := config.rules.get("code", "error")) != "off" and (span := _lost_code(source, block)):
+        # People word a page freely, so `check` lets a span go. A generated page must keep them all.
+        severity = config.rules.get("code", "error" if self.draft.pair.mode == "generated" else "warning")
+        if severity != "off" and (span := _lost_code(source, block)):
             yield "code", severity, f"the answer leaves out `{span[:80]}`"
 
     def _length(self, source: Block, block: Block) -> float:

@@ -42,6 +42,8 @@ def settle(work: Work) -> None:
         with _noting_failure(work, job):
             if update := _update(job.comparison, [_finished(work, built, twins) for built in pages]):
                 updates.append((job, update))
+            elif not work.options.dry_run:  # The page says this already, and `--all` must ask again.
+                _forget_answers(work, job)
     changes = [change for job, update in updates if _is_written(work, job) for change in update.changes]
     if changes and work.options.before_writing:
         work.options.before_writing(changes)
@@ -135,10 +137,14 @@ def _deliver(work: Work, job: Job, update: Update) -> None:
     if _is_written(work, job):
         _require_unchanged_source(work, job.comparison)
         journal.write(work.project, update.changes)
-        for draft in job.drafts:
-            work.store.forget(draft.pair.target)
+        _forget_answers(work, job)
     (work.outcome.proposals if _only_proposed(work, job) else work.outcome.updates).append(update)
     work.outcome.warnings += [warning for draft in job.drafts for warning in work.warnings(draft)]
+
+
+def _forget_answers(work: Work, job: Job) -> None:
+    for draft in job.drafts:
+        work.store.forget(draft.pair.target)
 
 
 def _require_unchanged_source(work: Work, comparison: Comparison) -> None:
