@@ -122,7 +122,7 @@ def _may_be_local(case: Case, one: _Aim, other: _Aim) -> bool:
         return False
     if one.link.image and other.link.image:  # an image host names files at random
         shorter, longer = sorted(urls, key=len)
-        lengthened = longer.endswith(shorter[len(commonprefix(urls)) :])
+        lengthened = longer.endswith(shorter[len(commonprefix(urls)) :])  # noqa: RUF071 (characters are meant)
         return not lengthened and any(re.search(_RANDOM, url[-60:]) for url in urls)
     plain = [without_language(host, case.pair).lstrip(".") for host in hosts]
     paths = [neutral(url, case.pair).lstrip("/").partition("/")[2] for url in urls]
