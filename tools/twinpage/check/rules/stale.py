@@ -39,7 +39,8 @@ def check(case: Case) -> Iterator[Finding]:
 
 def _help(case: Case, verdict: Verdict) -> str:
     pair = case.pair
+    accept, translate = command("accept", pair.source), command("translate", pair.source)
     if pair.mode == "generated":
-        return command("translate", pair.source)
+        return translate
     behind = pair.source_language if verdict.state == "edited" else pair.target_language
-    return f"bring the {behind.name} up to date, then run `{command('accept', pair.source)}`"
+    return f"update the {behind.name} and run `{accept}`, or run `{translate}`"
