@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from steadyhand.errors import Refusal
 from steadyhand.shell.base import Command, Job, Shell
+from steadyhand.shell.process import interrupt_held
 
 MOST_FINISHED = 32  # Ended jobs whose logs are kept: spill files, and terminals not yet destroyed.
 MOST_JOBS = 512  # Of every kind. Only processes left behind with `&` can add up to this many.
@@ -55,7 +56,7 @@ class Terminals:
             return job
 
     def open(self, command: Command, name: str, on_exit: Callable[[Terminal], None] | None) -> Terminal:
-        with self._guard:
+        with self._guard, interrupt_held():
             self._require_room()
             return self.adopt(self.start(command), command.text, name, on_exit)
 

@@ -1,11 +1,13 @@
 """The shell tool: its schema, and running a command to its end or its time-out."""
 
 import time
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 from steadyhand.errors import Refusal
 from steadyhand.shell import Job
+from steadyhand.shell.process import interrupt_held
 from steadyhand.shell.terminals import Terminals
 from steadyhand.tools import terminal
 from steadyhand.tools.call import Call
@@ -57,8 +59,10 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
     command = terminal.command_from(space, arguments, merge_stderr=False)
     timeout = min(arguments.get("timeout") or space.limits.timeout, _LONGEST_WAIT)
     started = time.monotonic()
-    job = terminals.start(command)
-    try:
+    with ExitStack() as on_failure:
+        with interrupt_held():
+            job = terminals.start(command)
+            on_failure.callback(terminals.discard, job)
         call.cancellation.on_request(partial(terminals.discard, job))
         code = job.wait(timeout)
         duration = round((time.monotonic() - started) * 1000)
@@ -67,12 +71,12 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
                 "cancelled", "the call was cancelled, and the command killed. Run it again if needed."
             )
         if code is None:
-            return _timed_out(terminals, call, job, arguments, timeout, background)
+            result = _timed_out(terminals, call, job, arguments, timeout, background)
+            on_failure.pop_all()
+            return result
         lingers = job.is_alive()  # Asked first: once nothing is alive, the logs are complete.
         report, cut = _report(call, job, command.text)
-    except BaseException:
-        terminals.discard(job)
-        raise
+        on_failure.pop_all()
     _release(terminals, job, wanted=cut or lingers)
     if lingers:
         report += f"\n[it left processes running; {job.stdout} and {job.stderr} collect their output]"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from steadyhand import Environment, Hooks, Limits
+from steadyhand import Environment, Hooks, Limits, Toolbox
 from steadyhand.fs import LocalFileSystem
 from steadyhand.shell import Command, LocalShell, terminals
 from support.tools import is_running, pid_in, run_python, start_python, until
@@ -191,6 +191,25 @@ except KeyboardInterrupt:
         pid = pid_in(tmp_path / "pid")
         host.send_signal(signal.SIGINT)
         assert until(lambda: not is_running(pid))
+
+
+def test_ctrl_c_in_the_instant_that_a_command_starts_ends_it_too(tmp_path):
+    class Interrupted(LocalShell):
+        def start(self, command):
+            job = super().start(command)
+            self.pid = pid_in(tmp_path / "pid")
+            signal.raise_signal(signal.SIGINT)
+            return job
+
+    shell = Interrupted()
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with Toolbox(cwd=tmp_path, env=Environment(LocalFileSystem(), shell)) as box:
+            with pytest.raises(KeyboardInterrupt):
+                box.shell(SLEEPER)
+            assert until(lambda: not is_running(shell.pid))
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def test_yes_in_the_background_cannot_fill_the_disk(open_box, logs):
