@@ -102,7 +102,7 @@ class Cache:
 
 def to_row(result: Result, consulted: Mapping[str, bool], stamps: Stamps) -> Row:
     def plain(place: Place | None) -> list[object] | None:
-        return place and [place.path, place.line, place.excerpt, place.mark]
+        return [place.path, place.line, place.excerpt, place.mark] if place else None
 
     findings = [
         [f.rule, f.severity, plain(f.at), f.message, f.help, plain(f.related), f.blocks, f.subject]

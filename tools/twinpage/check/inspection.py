@@ -69,7 +69,7 @@ def _comparable(comparison: Comparison, source: Document, target: Document) -> l
 
 def _waivers(verdicts: Iterable[Verdict]) -> dict[str, set[str]]:
     """For each waived rule, the blocks that are still as they were when it was waived."""
-    waivers = defaultdict(set)
+    waivers: dict[str, set[str]] = defaultdict(set)
     for state, _, _, entry, _, _ in verdicts:
         if entry and entry.waived and state == "synced":
             for name in entry.waived:

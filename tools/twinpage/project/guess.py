@@ -32,9 +32,8 @@ def guess_layouts(tree: Tree) -> list[Layout]:
             Layout(pair.source, pair.target, mode) for pair, mode in modes.items() if mode != usual
         ]
     # A folder with no translation yet is taken to follow the others.
-    fallback: Mode = (
-        next((mode for _, mode in layouts if mode not in (None, "mirrored")), None) or "translated"
-    )
+    known: list[Mode] = [mode for _, mode in layouts if mode and mode != "mirrored"]
+    fallback: Mode = known[0] if known else "translated"
     return exceptions + merge_siblings([replace(layout, mode=mode or fallback) for layout, mode in layouts])
 
 

@@ -62,7 +62,7 @@ class PageIndex:
     def twin(self, path: str) -> str | None:
         """The other path of the pair that holds `path`. That file may not exist."""
         pair = self.pair_of(path)
-        return pair and (pair.target if path == pair.source else pair.source)
+        return None if pair is None else pair.target if path == pair.source else pair.source
 
     def document(self, path: str) -> Document | None:
         """The parsed page, or None when it is absent, unreadable or not Markdown."""
@@ -77,7 +77,7 @@ class PageIndex:
         self.consulted[path] = True
         if path not in self._anchors:
             document = self.document(path)
-            self._anchors[path] = document and document.anchors
+            self._anchors[path] = document.anchors if document else None
         return self._anchors[path]
 
     def _load(self, path: str) -> Page | None:

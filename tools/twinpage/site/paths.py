@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from urllib.parse import quote
 
 from twinpage.language import CHINESE, LANGUAGES, Language, language_of
@@ -72,7 +73,7 @@ def relative(url: str, page: str) -> str:
     """How the page at `page` names `url`. Both start at the top of the site."""
     *folders, name = url.split("/")
     here = page.split("/")[:-1]
-    shared = len(posixpath.commonprefix([folders, here]))
+    shared = len(list(takewhile(bool, map(str.__eq__, folders, here))))
     return "/".join([*[".."] * (len(here) - shared), *folders[shared:], name]) or "./"
 
 

@@ -21,7 +21,7 @@ See the [install guide](https://example.com/en/v1/install).
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -122,7 +122,8 @@ def _may_be_local(case: Case, one: _Aim, other: _Aim) -> bool:
         return False
     if one.link.image and other.link.image:  # an image host names files at random
         shorter, longer = sorted(urls, key=len)
-        lengthened = longer.endswith(shorter[len(commonprefix(urls)) :])  # noqa: RUF071 (characters are meant)
+        shared = len(list(takewhile(bool, map(str.__eq__, *urls))))
+        lengthened = longer.endswith(shorter[shared:])
         return not lengthened and any(re.search(_RANDOM, url[-60:]) for url in urls)
     plain = [without_language(host, case.pair).lstrip(".") for host in hosts]
     paths = [neutral(url, case.pair).lstrip("/").partition("/")[2] for url in urls]
