@@ -276,3 +276,8 @@ def test_a_kill_between_two_translated_pages_is_mended_by_the_next_run(topic):
     gate(topic, "land", *options)
     assert (calls.read_text(), topic.git("status", "--porcelain")) == (paid, "")
     assert {TARGET, RECORD, NOTE_EN, CHANGELOG} <= set(topic.git("diff", "--name-only", "main").split())
+
+
+def test_a_commit_hooks_own_patterns_still_match(topic):
+    hook(topic.root / ".git", "pre-commit", "git diff --cached --name-only -- '*.md'; exit 1")
+    assert CHANGELOG in run(topic, "land", code=1)["commit"]

@@ -17,6 +17,8 @@ from twinpage.project.git import Git
 from twinpage.project.tree import WorkTree
 
 _JOURNAL = "uncommitted.json"
+# Hooks would inherit `--literal-pathspecs`, and their own patterns would then match nothing.
+_LITERAL = ":(literal)"
 _LISTED = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 
@@ -57,7 +59,7 @@ def commit_edits(git: Git, edits: Edits) -> str:
     apply(git.root, [change for change in changes if files.read(change.path) != change.after])
     git.run("update-index", "--add", "--remove", "-z", "--stdin", input=_paths(changes))
     status, out, err = git.attempt(
-        "commit", "-q", "--only", "-m", edits.message, *_LISTED, input=_paths(changes)
+        "commit", "-q", "--only", "-m", edits.message, *_LISTED, input=_paths(changes, _LITERAL)
     )
     if status:
         raise Refused(
@@ -84,7 +86,7 @@ def left_over(git: Git, message: str) -> Edits | None:
 
 def take_back(git: Git, edits: Edits) -> None:
     files = WorkTree(git.root, git)
-    git.run("reset", "-q", *_LISTED, input=_paths(edits.changes))
+    git.run("reset", "-q", *_LISTED, input=_paths(edits.changes, _LITERAL))
     written = [change for change in edits.changes if files.read(change.path) == change.after]
     apply(git.root, [Change(change.path, change.after, change.before) for change in written])
     (git.directory / _JOURNAL).unlink()
@@ -109,8 +111,8 @@ def tree_with(git: Git, edits: Edits) -> str:
         return git.run("write-tree", env=scratch)
 
 
-def _paths(changes: Sequence[Change]) -> str:
-    return "".join(f"{change.path}\0" for change in changes)
+def _paths(changes: Sequence[Change], magic: str = "") -> str:
+    return "".join(f"{magic}{change.path}\0" for change in changes)
 
 
 def _through_links(git: Git, changes: Sequence[Change]) -> list[Change]:

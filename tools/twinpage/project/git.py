@@ -17,7 +17,6 @@ OLDEST = (2, 38)  # the first with `merge-tree --write-tree`
 
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",  # `git status` would otherwise rewrite the index
-    "GIT_LITERAL_PATHSPECS": "1",
     "LANGUAGE": "C",  # some of git's messages are read, so they must be in English
 }
 _PLAIN_OUTPUT = ("-c", "core.quotePath=false", "-c", "color.ui=false", "-c", "log.showSignature=false")

@@ -78,7 +78,7 @@ def _page_versions(git: Git, revisions: str, also: Iterable[str]) -> dict[str, l
     patterns = [f":(icase)*{ending}" for ending in MARKDOWN_ENDINGS]
     patterns += [f":(literal){path}" for path in also if not is_markdown(path)]
     options = "--first-parent --diff-merges=first-parent --root --reverse --raw -z -M --no-abbrev --format=%H"
-    log = git.run("log", *options.split(), revisions, "--", *patterns, env={"GIT_LITERAL_PATHSPECS": "0"})
+    log = git.run("log", *options.split(), revisions, "--", *patterns)
 
     versions: dict[str, list[_Version]] = defaultdict(list)
     fields = iter(log.split("\0"))

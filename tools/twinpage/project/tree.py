@@ -4,7 +4,7 @@ import errno
 import os
 import posixpath
 import stat
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -27,9 +27,6 @@ class Tree(Protocol):
 
     def read(self, path: str) -> bytes | None:
         """The file's bytes, or None when there is no such file. Raises Unreadable."""
-
-    def read_many(self, paths: Iterable[str]) -> dict[str, bytes]:
-        return {path: data for path in paths if (data := self.read(path)) is not None}
 
 
 class WorkTree(Tree):
