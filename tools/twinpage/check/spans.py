@@ -18,6 +18,8 @@ _PLACES = 200
 _WORD_LETTERS = frozenset(f"{ascii_letters}{digits}_")
 _BLANK = r"\.\.\.|xxx|x\.y\.z|\.x\b"
 """What writers put where readers fill in their own value."""
+_PHRASE = r"[A-Za-z]++(?:(?:[ -]| ?-?> ?)[A-Za-z]++)*+"
+"""Words, or a path through menus."""
 _NAME = r"[A-Za-z_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
 
 
@@ -59,6 +61,16 @@ def changed_spans(source: Passage, target: Passage, pair: Pair, foreign: str, fr
     if not swaps:
         return Changed(here or spare_here, there or spare_there)
     return Changed([one for one, _ in swaps], [other for _, other in swaps], certain=True)
+
+
+def lost_spans(own: Passage, other: Passage, foreign: str) -> list[str]:
+    """Spans of which the other side has no word. Plain words and foreign text may have been translated."""
+    if len(own.code) <= len(other.code):
+        return []
+    said = set(re.findall(_NAME, " ".join((other.text, *other.code)).lower()))
+    plain = _PHRASE if own.language.latin else "[A-Za-z]+"
+    spans = (span for span in own.code if not (re.fullmatch(plain, span) or re.search(foreign, span)))
+    return [span for span in spans if (words := re.findall(_NAME, span.lower())) and said.isdisjoint(words)]
 
 
 def _in_same_place(one: str, other: str, source: Passage, target: Passage) -> bool:

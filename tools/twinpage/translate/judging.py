@@ -82,14 +82,16 @@ class Judge:
         case = Case(
             self.draft.pair, alone, replace(page, text=""), groups, self.project.pages, config.glossary
         )
+        # People word a page freely, so `check` at most warns of a lost span. A generated page keeps them all.
+        severity = config.rules.get("code", "error" if self.draft.pair.mode == "generated" else "warning")
+        lost = _lost_code(source, block) if severity != "off" else None
+        if lost:
+            yield "code", severity, f"the answer leaves out `{lost[:80]}`"
         for name in FIDELITY_RULES:
             if name not in _OF_THE_PAGE and config.rules.get(name) != "off":
                 for finding in rule(name).check(case):
-                    yield name, config.rules.get(name, finding.severity), finding.message
-        # People word a page freely, so `check` lets a span go. A generated page must keep them all.
-        severity = config.rules.get("code", "error" if self.draft.pair.mode == "generated" else "warning")
-        if severity != "off" and (span := _lost_code(source, block)):
-            yield "code", severity, f"the answer leaves out `{span[:80]}`"
+                    if not (lost and (name, finding.severity) == ("code", "warning")):
+                        yield name, config.rules.get(name, finding.severity), finding.message
 
     def _length(self, source: Block, block: Block) -> float:
         """The answer's length as a share of the predicted one. Short blocks predict nothing."""

@@ -168,3 +168,9 @@ def test_ordinals_and_upright_letters_in_math_are_style():
     )
     assert severities("code", chinese, english) == []
     assert severities("code", "$$\nx = \\mathrm{S}\n$$", "$$\nx = \\mathrm{E}\n$$") == ["error"]
+
+
+def test_a_span_that_the_other_side_leaves_out_is_a_warning_unless_it_could_be_translated():
+    assert severities("code", "运行 `make test` 执行测试。", "Run it to execute the tests.") == ["warning"]
+    assert severities("code", "覆盖已有的文件。", "Overwrite existing files with `--force`.") == ["warning"]
+    assert severities("code", "点击保存草稿按钮。", "Click the `File -> Save Draft` button.") == []

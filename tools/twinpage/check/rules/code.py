@@ -7,7 +7,8 @@ that does something else.
 
 Comments, docstrings, strings and placeholders may be translated, and lines may be wrapped or indented
 another way. A word may be in backticks on one side only, and a path may differ by its language folder.
-These are warnings: other punctuation, a moved line, other inline math, and spans that may name one thing.
+These are warnings: other punctuation, a moved line, other inline math, spans that may name one thing, and a
+span that the other side leaves out.
 
 ## Example
 
@@ -39,7 +40,7 @@ from twinpage.check.passages import (
     shortened,
     sides,
 )
-from twinpage.check.spans import changed_spans
+from twinpage.check.spans import changed_spans, lost_spans
 from twinpage.findings import Finding, Place, Severity
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group
@@ -124,11 +125,18 @@ def _in_math(case: Case, group: Group) -> Iterator[Finding]:
 def _inline(case: Case, group: Group, free: bool) -> Iterator[Finding]:
     source, target = sides(case, group)
     here, there, certain = changed_spans(source, target, case.pair, foreign_letter(case), free)
-    if here:
+    if not (here or free):
+        here, there = (
+            lost_spans(*both, foreign_letter(case)) for both in ((source, target), (target, source))
+        )
+    if here or there:
         quotes = [f"`{shortened(span)}`" for span in here], [f"`{shortened(span)}`" for span in there]
-        places = _place(source, here[0], target), _place(target, there[0], source)
+        places = _place(source, here, target), _place(target, there, source)
         yield difference(case, "code", "error" if certain else "warning", group, quotes, places)
 
 
-def _place(passage: Passage, span: str, other: Passage) -> Place:
+def _place(passage: Passage, spans: list[str], other: Passage) -> Place:
+    if not spans:
+        return passage.find()
+    span = spans[0]
     return passage.find(span, rf"[`>] ?{re.escape(span)} ?[`<]", repeats(span, passage.code, other.code))
