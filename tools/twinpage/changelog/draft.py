@@ -11,7 +11,7 @@ from twinpage.changelog.entries import Entry, in_group_order
 from twinpage.changelog.files import Changelog, PlacedEntry, added_entries
 from twinpage.changelog.folding import standing
 from twinpage.changelog.pages import page_entries
-from twinpage.project.branch import Branch, changed_files
+from twinpage.project.branch import Branch, changed_files, touched_paths
 from twinpage.project.project import Project
 
 
@@ -37,13 +37,13 @@ def draft(project: Project, branch: Branch) -> Draft:
     git = project.repository
     commits = read_commits(git, branch)
     changes = changed_files(git, branch.fork, branch.head)
-    changed = {path for change in changes for path in (change.before, change.after) if path}
+    changed = touched_paths(changes)
     claims = [claim_of(commit) for commit in surviving(commits, changed)]
     kept = standing(claims, git.blob)
     from_pages = page_entries(project, changes, _spoken_for(kept))
     entries = in_group_order([*(entry for claim in kept for entry in claim.entries), *from_pages])
     notes = _rewording(entries)
-    if entries and branch.fork != branch.base_commit:
+    if entries and branch.is_behind:
         notes += _missed_release(changelog, project, branch)
     reason = None if entries else _reason(branch, commits, kept)
     return Draft(changelog.file_for(entries).path, tuple(entries), reason, False, notes)
@@ -51,7 +51,7 @@ def draft(project: Project, branch: Branch) -> Draft:
 
 def _written(project: Project, branch: Branch) -> list[PlacedEntry]:
     entries = added_entries(project.at(branch.fork), project)
-    if entries and branch.fork != branch.base_commit:  # a merge result also holds the base's newer entries
+    if entries and branch.is_behind:  # a merge result also holds the base's newer entries
         not_on_base = set(added_entries(project.at(branch.base_commit), project))
         return [entry for entry in entries if entry in not_on_base]
     return entries

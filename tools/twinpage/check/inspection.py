@@ -13,7 +13,7 @@ from twinpage.project.project import Project
 from twinpage.sync.align import Group, align
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.record import known_pairs
-from twinpage.sync.verdicts import STALE, Verdict
+from twinpage.sync.verdicts import Verdict, stale_states
 
 
 def inspect(project: Project, comparison: Comparison) -> Result:
@@ -51,13 +51,11 @@ def _findings(project: Project, comparison: Comparison) -> Iterator[Finding]:
 def _comparable(comparison: Comparison, source: Document, target: Document) -> list[Group]:
     """The groups for the fidelity rules. One cause gives one finding, so stale blocks are left out."""
     pair = comparison.pair
+    stale = stale_states(pair.mode)
 
     def is_spoken_for(verdict: Verdict) -> bool:
-        if verdict.state != "edited":
-            return verdict.state in STALE
-        return pair.mode == "mirrored" or (
-            pair.mode == "generated" and not (verdict.source and verdict.target)
-        )
+        added_or_removed_by_hand = verdict.state == "edited" and not (verdict.source and verdict.target)
+        return verdict.state in stale or (added_or_removed_by_hand and pair.mode == "generated")
 
     aside = {id(block) for v in comparison.verdicts if is_spoken_for(v) for block in v.source + v.target}
     here, there = ([block for block in side.blocks if id(block) not in aside] for side in (source, target))

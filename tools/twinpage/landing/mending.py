@@ -110,7 +110,7 @@ def _changelog_changes(project: Project, gate: Gate) -> list[Change]:
     if not (gate.draft and _is_blocked(gate, "changelog")) or gate.draft.written:
         return []
     branch, changes = gate.branch, add_entries(project, gate.draft.entries)
-    if changes and branch.fork != branch.base_commit:
+    if changes and branch.is_behind:
         trial = foresee(project, gate, Edits(branch.head, SUBJECT, changes))
         if _is_blocked(trial, "merge") or _is_blocked(trial, "changelog"):
             raise Refused(

@@ -44,8 +44,12 @@ def decode(data: bytes) -> tuple[str, Form]:
         counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
         newline = max(counts, key=counts.__getitem__)
         mixed = text if counts[newline] < sum(counts.values()) else ""
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = with_lf(text)
     return text, Form(encoding, bom, newline, mixed)
+
+
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def encode(text: str, form: Form) -> bytes:

@@ -8,7 +8,7 @@ from itertools import islice
 from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.markdown.encoding import decode
+from twinpage.markdown.encoding import decode, with_lf
 from twinpage.markdown.inline import PLAIN_DOLLAR, events_of
 from twinpage.markdown.limits import MAX_BLOCKS, check_size
 from twinpage.markdown.masks import find_masks, hide
@@ -26,9 +26,7 @@ def parse(data: bytes) -> Document:
 
 
 def parse_text(text: str) -> Document:
-    text = text.removeprefix("\ufeff")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_lf(text.removeprefix("\ufeff"))
     data = text.encode()
     check_size(len(data))
     walk = _walk(data)

@@ -1,5 +1,6 @@
 """A branch, the base that it will merge into, and what lies between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from twinpage.errors import TwinpageError
@@ -22,6 +23,11 @@ class Branch:
     """The merge base."""
     tip: str
     """The branch's own last commit: `head`, unless that is the trial merge that CI checks out."""
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the base has commits that the branch lacks."""
+        return self.fork != self.base_commit
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +64,10 @@ def changed_files(git: Git, before: str, after: str | None = None) -> list[FileC
         renamed = next(fields) if status.startswith("R") else path
         changes.append(FileChange(None if status == "A" else path, None if status == "D" else renamed))
     return changes
+
+
+def touched_paths(changes: Iterable[FileChange]) -> set[str]:
+    return {path for change in changes for path in (change.before, change.after) if path}
 
 
 def _given_base(git: Git, remote: str | None, base: str) -> tuple[str, str]:

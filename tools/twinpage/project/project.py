@@ -27,6 +27,11 @@ def record_path(target: str) -> str:
     return f"{RECORDS}/{target}.sync"
 
 
+def record_target(path: str) -> str:
+    """The inverse of `record_path`."""
+    return path.removeprefix(f"{RECORDS}/").removesuffix(".sync")
+
+
 @dataclass(frozen=True)
 class Project:
     """A view of the files at one moment. After writing to the work tree, take `reopened()`."""
@@ -90,7 +95,7 @@ class Project:
         """Records whose target is gone. A renamed pair finds its own among them."""
         paths = self.tree.paths
         records = (path for path in paths if path.startswith(f"{RECORDS}/") and path.endswith(".sync"))
-        return sorted(path for path in records if path[len(RECORDS) + 1 : -len(".sync")] not in paths)
+        return sorted(path for path in records if record_target(path) not in paths)
 
     def select(self, paths: Iterable[str | Path] = ()) -> list[Pair]:
         """The pairs that these files or folders (from the current folder) belong to. With none, all."""

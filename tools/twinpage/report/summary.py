@@ -10,8 +10,12 @@ from twinpage.report.terminal import count
 MOST_SHOWN = 50
 
 
+def state_words(result: Result) -> str:
+    return "in sync" if result.state == "synced" else result.state
+
+
 def summary(results: Sequence[Result]) -> str:
-    states = Counter("in sync" if result.state == "synced" else result.state for result in results)
+    states = Counter(map(state_words, results))
     pairs = f"{count(len(results), 'pair')}, {count(sum(result.blocks for result in results), 'block')}"
     tally = ", ".join(f"{number:,} {state}" for state, number in states.most_common())
     found = by_severity(findings_of(results))

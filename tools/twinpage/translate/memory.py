@@ -5,7 +5,7 @@ from functools import cached_property
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block
-from twinpage.project.project import RECORDS, Project, record_path
+from twinpage.project.project import Project, record_path, record_target
 from twinpage.sync.history import History
 from twinpage.sync.record import Record, read_record
 from twinpage.translate.links import rebased, replace_urls
@@ -66,7 +66,7 @@ class Memory:
                 record = read_record(project.tree.read(path) or b"", path)
             except Unreadable:
                 continue
-            records[path.removeprefix(f"{RECORDS}/").removesuffix(".sync")] = record
+            records[record_target(path)] = record
         for pair in project.pairs:
             if pair.source not in project.tree.paths and pair.target not in records:
                 records[pair.target] = self._history.derive(pair, (None, None))

@@ -7,6 +7,7 @@ from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
 from twinpage.markdown.anchors import EXPLICIT_ID
 from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.encoding import with_lf
 from twinpage.markdown.margins import indent
 from twinpage.markdown.parser import parse_text
 from twinpage.translate.definitions import Definition, labels_in
@@ -28,7 +29,7 @@ class Misshapen(Exception):
 
 def tidied(block: Block, answer: str) -> str:
     """The answer with what is ours put right: the space around it, its fence, an id, a fragment."""
-    answer = answer.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    answer = with_lf(answer).rstrip()
     if answer == block.source.rstrip():
         return block.source
     if block.kind is Kind.CODE:

@@ -13,7 +13,7 @@ from twinpage.landing.gate.pages import KINDS, changed_results, pages_step
 from twinpage.project.branch import Branch
 from twinpage.project.git import Git
 from twinpage.project.project import Project
-from twinpage.report.steps import Step, is_ready
+from twinpage.report.steps import Step
 from twinpage.report.terminal import count, listing
 
 
@@ -27,10 +27,6 @@ class Gate:
     merge: Merge | None = None
     draft: Draft | None = None
     """These two are None when the merge conflicts."""
-
-    @property
-    def ready(self) -> bool:
-        return is_ready(self.steps)
 
 
 def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) -> Gate:
@@ -51,7 +47,7 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
 
     results = changed_results(merge)
     entries = draft(merge.after, branch)
-    behind = "" if branch.fork == branch.base_commit else ", which has moved on; the merged files were judged"
+    behind = ", which has moved on; the merged files were judged" if branch.is_behind else ""
     steps = (
         first,
         Step("merge", "passed", f"merges cleanly into {branch.base}{behind}"),

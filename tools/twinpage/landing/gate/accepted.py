@@ -1,6 +1,6 @@
 """The gate's step that lists what a branch settled by decree, so that nobody clears the gate unseen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from twinpage.check.baseline import former_pairs
 from twinpage.check.rules import NAMES
@@ -8,7 +8,7 @@ from twinpage.errors import TwinpageError
 from twinpage.landing.gate.merge import Merge
 from twinpage.project.config.file import load_config
 from twinpage.project.pairs import Pair
-from twinpage.project.project import record_path
+from twinpage.project.project import Project, record_path
 from twinpage.report.steps import Step
 from twinpage.report.terminal import clip, listing
 from twinpage.sync.comparison import Comparer, Comparison
@@ -42,15 +42,12 @@ def _has_other_rules(merge: Merge) -> bool:
 
 def _decrees(merge: Merge, pairs: Sequence[Pair]) -> Iterator[tuple[str, str]]:
     """For each: the file, and the rest of the line."""
-    fork = (
-        merge.after.at(merge.branch.fork) if merge.branch.fork != merge.branch.base_commit else merge.before
-    )
-    now, base, start = Comparer(merge.after), Comparer(merge.before), Comparer(fork)
-    on_base, at_fork = (former_pairs(project, pairs, merge.changes) for project in (merge.before, fork))
+    now, on_base = Comparer(merge.after), _as_it_was(merge.before, merge, pairs)
+    at_fork = _as_it_was(merge.after.at(merge.branch.fork), merge, pairs) if merge.branch.is_behind else None
     history = History(merge.after, since=merge.branch.fork)
     for pair in pairs:
         today = now.compare(pair)
-        earlier = base.compare(on_base[pair]) if pair in on_base else Comparison(pair)
+        earlier = on_base(pair)
         if earlier.stored and not today.stored:
             yield pair.source, " lost its record, and is judged by history alone"
         if not today.stored:
@@ -60,7 +57,7 @@ def _decrees(merge: Merge, pairs: Sequence[Pair]) -> Iterator[tuple[str, str]]:
             for v in earlier.verdicts
             if _holds(v) and v.entry
         }
-        began = start.compare(at_fork[pair]) if pair in at_fork else Comparison(pair)
+        began = at_fork(pair) if at_fork else earlier
         untranslated = _stale_but_for_the_record(today, began, history)
         for verdict in today.verdicts:
             if not (_holds(verdict) and verdict.entry):
@@ -74,6 +71,12 @@ def _decrees(merge: Merge, pairs: Sequence[Pair]) -> Iterator[tuple[str, str]]:
                 )
             if waived := verdict.entry.waived - settled.get(sides, frozenset()):
                 yield pair.target, f":{verdict.target_line} waived {', '.join(sorted(waived))}: {text}"
+
+
+def _as_it_was(earlier: Project, merge: Merge, pairs: Sequence[Pair]) -> Callable[[Pair], Comparison]:
+    """Compares a pair in an earlier project, under the name that it had there."""
+    comparer, former = Comparer(earlier), former_pairs(earlier, pairs, merge.changes)
+    return lambda pair: comparer.compare(former[pair]) if pair in former else Comparison(pair)
 
 
 def _holds(verdict: Verdict) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from twinpage.check.rules import NAMES
 from twinpage.errors import TwinpageError
-from twinpage.project.branch import Branch, FileChange, changed_files
+from twinpage.project.branch import Branch, FileChange, changed_files, touched_paths
 from twinpage.project.config.file import load_config
 from twinpage.project.project import Project
 
@@ -21,7 +21,7 @@ class Merge:
 
     @cached_property
     def touched(self) -> set[str]:
-        return {path for change in self.changes for path in (change.before, change.after) if path}
+        return touched_paths(self.changes)
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Conflict:
 def merge_in_memory(project: Project, branch: Branch) -> Merge | Conflict:
     git = project.repository
     tree = branch.head
-    if branch.fork != branch.base_commit:
+    if branch.is_behind:
         options = "--write-tree", "--name-only", "--no-messages", "-z"
         status, out, err = git.attempt("merge-tree", *options, branch.base_commit, branch.head)
         if not out:

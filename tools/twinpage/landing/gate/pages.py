@@ -10,7 +10,7 @@ from twinpage.landing.gate.merge import Merge
 from twinpage.project.pairs import PairKind
 from twinpage.project.project import record_path
 from twinpage.report.steps import Status, Step
-from twinpage.report.summary import by_rule
+from twinpage.report.summary import by_rule, state_words
 from twinpage.report.terminal import clip, count, listing
 
 KINDS: dict[PairKind, str] = {
@@ -86,7 +86,7 @@ def _report(merge: Merge, result: Result) -> str:
 
 
 def _outcome(result: Result) -> str:
-    state = "in sync" if result.state == "synced" else result.state
+    state = state_words(result)
     stale = sum(finding.rule == "stale" for finding in result.findings)
     parts = [f"stale in {count(stale, 'block')}" if stale else state]
     if others := [finding for finding in result.findings if finding.rule not in ("stale", result.state)]:

@@ -9,14 +9,8 @@ from typing import Any
 
 import pyromark
 
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_TASKLISTS
-    | pyromark.Options.ENABLE_MATH
-    | pyromark.Options.ENABLE_GFM
-)
+from twinpage.markdown.inline import OPTIONS
+
 _DEEPEST = 100
 """Nesting below this is flattened, so that writing it cannot exhaust the stack."""
 
@@ -46,7 +40,7 @@ def parse_nodes(text: str) -> list[Node]:
     data = text.encode()
     starts = [0, *(found.end() for found in re.finditer(b"\n", data))]
     stack = [Node("Document", None, 1)]
-    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
+    for event, span in pyromark.events_with_range(text, options=OPTIONS):
         kind, value = _split(event)
         if kind == "End":
             stack.pop()
