@@ -3,7 +3,7 @@
     python examples/agent.py --model MODEL                     (with ANTHROPIC_API_KEY set)
     python examples/agent.py --provider openai --base-url http://127.0.0.1:8080/v1 --model MODEL
 
-Ctrl-C cancels the turn. A second one, or Ctrl-D, quits.
+Ctrl-C cancels the turn. A second one, or Ctrl-D, quits. /new starts a new chat.
 """
 
 import asyncio
@@ -22,20 +22,41 @@ class Console:
     def __init__(self) -> None:
         self.interrupted = False
         self._at_line_start = True
+        self._last = ""  # The type of the last event.
+        self._held: dict[int, bool] = {}  # For each waiting message that has been shown.
 
     def show(self, event: dict) -> None:
         match event["type"]:
             case "prompt":
                 self.interrupted = False
                 self._at_line_start = sys.stdin.isatty()  # There the user's Enter has ended the line.
-            case "text":
+            case "wake":
+                self.interrupted = False
+            case "text" | "reasoning" as kind:
+                if kind != self._last and "reasoning" in (kind, self._last):
+                    self.say("(thinking) " if kind == "reasoning" else "", end="")
                 self._write(event["text"])
             case "result":
                 self.say(fold(event["text"]))
-            case "call" | "notice":
+            case "call" | "notice" | "error":
                 self.say(event["text"])
+            case "exit":
+                self.say(f"Terminal {event['name'] or event['id']} exited with code {event['exit_code']}.")
+                self.say(fold(event["output"]), end="\n" if event["output"] else "")
+            case "waiting":
+                self._show_waiting(event["messages"])
+            case "cleared":
+                self.say("This is a new chat.\n> ", end="")
             case "idle":
                 self.say("> ", end="")
+        self._last = event["type"]
+
+    def _show_waiting(self, messages: list[dict]) -> None:
+        for message in messages:
+            if self._held.get(message["id"]) != message["held"]:
+                state = "not sent; an empty line sends it" if message["held"] else "waiting"
+                self.say(f"({state}) {message['text']}")
+        self._held = {message["id"]: message["held"] for message in messages}
 
     def say(self, text: str, end: str = "\n") -> None:
         self._write(("" if self._at_line_start else "\n") + text + end)
@@ -43,7 +64,7 @@ class Console:
     def _write(self, text: str) -> None:
         # Files and commands can hold escape sequences, which must not reach the terminal as such.
         print(CONTROLS.sub("?", text.replace("\r\n", "\n")), end="", flush=True)
-        self._at_line_start = text.endswith("\n")
+        self._at_line_start = text.endswith("\n") if text else self._at_line_start
 
 
 def fold(text: str) -> str:
@@ -59,7 +80,9 @@ def read_prompts(agent: Agent) -> None:
         for line in lines:
             if text := line.decode(sys.stdin.encoding, errors="replace").strip():
                 agent.submit(text)
-    agent.submit(None)
+            else:
+                agent.release()
+    agent.finish()
 
 
 async def main() -> None:

@@ -6,96 +6,241 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from functools import wraps
+from itertools import count
 
-from providers import PROVIDERS, ToolCall
+from providers import PROVIDERS, ChatError, ToolCall
 
-from steadyhand import Result, Toolbox, preview
+from steadyhand import Hooks, Mutation, Result, Toolbox, preview
 from steadyhand.shell import TerminalStatus
 
 MOST_STEPS = 100  # Replies in one turn, so that a model that goes in circles stops by itself.
+NEW_CHAT = "/new"
+CHANGING_TOOLS = ["write", "edit", "apply_patch", "move", "delete"]
+TOOLS = ["read", "glob", "grep", *CHANGING_TOOLS, "shell"]
+CANCELLED = Result("[cancelled by the user]", "cancelled")
 
 
 def argument_parser(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--provider", choices=PROVIDERS, default="anthropic")
     parser.add_argument("--model", required=True)
-    parser.add_argument("--base-url", help="of a compatible endpoint, such as a local server")
+    parser.add_argument("--base-url", help="of a compatible endpoint, such as Gemini's or a local server's")
     parser.add_argument("--root", default=".", help="the folder to work in; it does not confine the shell")
     return parser
 
 
-class Agent:
-    """Make it inside the event loop. `submit` and `cancel` may then be called from any thread.
+@dataclass
+class Message:
+    """A message from the user that the model has not been sent yet."""
 
-    Events are dicts with a `type`: prompt, text, call, result, notice, and idle when a turn ends.
+    text: str
+    held: bool = False  # The turn before it was cancelled, so it waits until the user releases it.
+    id: int = field(default_factory=count(1).__next__)
+
+
+def from_any_thread(method: Callable) -> Callable:
+    """Run an Agent's method on its event loop, and then let the agent look for work."""
+
+    @wraps(method)
+    def schedule(agent: "Agent", *arguments: object) -> None:
+        with suppress(RuntimeError):  # The loop has ended.
+            agent._loop.call_soon_threadsafe(method, agent, *arguments)
+            agent._loop.call_soon_threadsafe(agent._changed.set)
+
+    return schedule
+
+
+class Agent:
+    """Make it inside the event loop. Its methods, but for `run`, may then be called from any thread.
+
+    Events are dicts with a `type`. A turn opens with prompt or wake, goes on with reasoning, text, call and
+    result, and closes with idle. The others can come at any time: waiting, exit, notice, error and cleared.
     """
 
     def __init__(self, options: argparse.Namespace, emit: Callable[[dict], None]) -> None:
         if not os.path.isdir(options.root):
             raise SystemExit(f"{options.root} is not a folder. Give one with --root.")
-        self._emit = emit
+        self._emit = lambda type, **fields: emit({"type": type, **fields})
         self._loop = asyncio.get_running_loop()
-        self._inbox: asyncio.Queue[dict | None] = asyncio.Queue()
+        self._changed = asyncio.Event()
         self._turn: asyncio.Task | None = None
-        self.box = Toolbox(root=options.root, on_terminal_exit=self._wake)
+        self._waiting: list[Message] = []
+        self._shown_waiting: list[dict] = []
+        self._exits: list[str] = []  # What to tell the model about terminals, at the start of its next turn.
+        self._wake = False  # Whether one of those is reason enough for a turn.
+        self._stopped = False  # By the user, so that only the user may start the next turn.
+        self._finishing = False
+        self._signalled: set[str] = set()
+        self._root = os.path.realpath(options.root)
+        self._place: dict = {}  # The path and line that the running call read, or changed first.
+        self.box = Toolbox(
+            root=self._root,
+            tools=TOOLS,
+            guard_writes=True,
+            hooks=Hooks(after_mutate=self._on_change),
+            on_terminal_exit=self._on_exit,
+        )
         try:
             self._chat = PROVIDERS[options.provider](self.box, options.model, options.base_url)
         except ImportError as error:
             raise SystemExit(f"{error}. Install it with: pip install {options.provider}") from None
-        except Exception as error:  # Such as a missing API key, which the SDK's message names.
+        except Exception as error:  # Such as a missing API key, or an address that the SDK cannot parse.
             raise SystemExit(str(error)) from None
 
-    def submit(self, text: str | None) -> None:
-        """Queue a prompt. None ends `run` once those before it are answered."""
-        self._post(None if text is None else {"type": "prompt", "text": text})
+    @from_any_thread
+    def submit(self, text: str) -> None:
+        """Send a message, after those that are already waiting. NEW_CHAT forgets the conversation."""
+        self._waiting.append(Message(text))
+        if self._turn:
+            self._show_waiting()
 
+    @from_any_thread
     def cancel(self) -> None:
-        self._loop.call_soon_threadsafe(lambda: self._turn and self._turn.cancel())
+        """End the turn, and hold the waiting messages, so that the agent stays stopped."""
+        for message in self._waiting:
+            message.held = True
+        self._show_waiting()
+        if self._turn:
+            self._stopped, self._wake = True, False
+            self._turn.cancel()
+
+    @from_any_thread
+    def release(self, id: int | None = None) -> None:
+        """Send a held message after all. None stands for all of them."""
+        for message in self._waiting:
+            message.held &= id not in (None, message.id)
+        self._show_waiting()
+
+    @from_any_thread
+    def withdraw(self, id: int | None = None) -> None:
+        """Drop a waiting message. None stands for all of them."""
+        self._waiting = [message for message in self._waiting if id not in (None, message.id)]
+        self._show_waiting()
+
+    @from_any_thread
+    def finish(self) -> None:
+        """End `run` once there is nothing left to answer."""
+        self._finishing = True
+
+    def stop_terminal(self, id: str) -> Result:
+        """Ask a terminal to end, and kill it if it was asked before. Its exit does not wake the model."""
+        signal = "SIGKILL" if id in self._signalled else "SIGTERM"
+        self._signalled.add(id)
+        return self.box.shell(action="terminal_signal", id=id, signal=signal)
 
     async def run(self) -> None:
+        if warning := self._chat.key_warning():
+            self._emit("notice", text=warning)
         with self.box:
-            while event := await self._inbox.get():
-                self._emit(event)
-                self._chat.add_prompt(event["text"])
-                self._turn = asyncio.create_task(self._answer())
-                await asyncio.wait([self._turn])
-                if self._turn.cancelled():
-                    self._emit({"type": "notice", "text": "Cancelled."})
-                elif error := self._turn.exception():
-                    self._emit({"type": "notice", "text": f"The turn failed: {error}"})
-                self._emit({"type": "idle"})
+            while True:
+                if message := next((message for message in self._waiting if not message.held), None):
+                    self._waiting.remove(message)
+                    self._show_waiting()
+                    await self._take(message.text)
+                elif self._wake:
+                    self._emit("wake")
+                    await self._take_turn([])
+                elif self._finishing:
+                    return
+                else:
+                    self._changed.clear()
+                    await self._changed.wait()
+
+    async def _take(self, text: str) -> None:
+        if text.strip() == NEW_CHAT:
+            self._chat.clear()
+            # A terminal of the old chat must not start a turn in the new one.
+            self._exits, self._wake, self._stopped = [], False, True
+            self._shown_waiting = []
+            self._emit("cleared")
+            self._show_waiting()
+        else:
+            self._stopped = False
+            self._emit("prompt", text=text)
+            await self._take_turn([text])
+
+    async def _take_turn(self, prompts: list[str]) -> None:
+        for text in self._exits + prompts:
+            self._chat.add_prompt(text)
+        self._exits, self._wake = [], False
+        self._turn = turn = asyncio.create_task(self._answer())
+        await asyncio.wait([turn])
+        self._turn = None
+        if turn.cancelled():
+            self._emit("notice", text="Cancelled.")
+        elif error := turn.exception():
+            reason = error if isinstance(error, ChatError) else f"{error!r}. Send a message to go on."
+            self._emit("error", text=f"The turn failed: {reason}")
+        self._emit("idle")
 
     async def _answer(self) -> None:
         for _ in range(MOST_STEPS):
-            calls = await self._chat.reply(lambda text: self._emit({"type": "text", "text": text}))
+            calls = await self._chat.reply(lambda kind, text: self._emit(kind, text=text))
             if not calls:
                 return
             # Both APIs demand a result for every call, also for those that a cancellation cuts off.
-            results = [(call, Result("[cancelled by the user]", "cancelled")) for call in calls]
+            results = [(call, CANCELLED) for call in calls]
             try:
                 for index, call in enumerate(calls):
-                    self._emit(_announcement(call))
-                    try:
-                        results[index] = call, await self.box.acall(call.name, call.arguments)
-                    finally:
-                        result = results[index][1]
-                        self._emit({"type": "result", "text": result.text, "is_error": result.is_error})
+                    results[index] = call, await self._call(call)
+                    if asyncio.current_task().cancelling():
+                        raise asyncio.CancelledError
             finally:
                 self._chat.add_results(results)
-        raise RuntimeError(f"no answer after {MOST_STEPS} steps. Send a message to go on.")
+        raise ChatError(f"no answer after {MOST_STEPS} steps. Send a message to go on.")
 
-    def _wake(self, status: TerminalStatus) -> None:
-        text = f"Terminal {status.id} exited with code {status.exit_code}. Its last output:\n{status.output}"
-        self._post({"type": "notice", "text": text})
+    async def _call(self, call: ToolCall) -> Result:
+        """Run a call and report it. A cancellation is left pending on the task, for the caller to raise."""
+        arguments = call.arguments
+        with suppress(TypeError, ValueError):
+            arguments = json.loads(arguments)
+        self._emit("call", text=preview(call.name, arguments), name=call.name, arguments=arguments)
+        self._place = {}
+        running = asyncio.create_task(self.box.acall(call.name, call.arguments))
+        while not running.done():
+            try:
+                await asyncio.wait([running])
+            except asyncio.CancelledError:
+                # A change that has begun may still be made, so only its own result tells the truth.
+                if call.name not in CHANGING_TOOLS:
+                    running.cancel()
+        result = CANCELLED if running.cancelled() else running.result()
+        if call.name == "read" and result.paths:
+            self._place = {"path": result.paths[0], "line": result.line if result.line > 1 else None}
+        self._emit("result", **_report(result), **self._place)
+        return result
 
-    def _post(self, event: dict | None) -> None:
-        with suppress(RuntimeError):  # The loop has ended.
-            self._loop.call_soon_threadsafe(self._inbox.put_nowait, event)
+    def _on_change(self, mutation: Mutation) -> None:
+        """Of several files, the first that was edited is more worth a look than one that was created."""
+        if mutation.after is not None and not self._place.get("line"):
+            path = os.path.relpath(mutation.path, self._root)
+            self._place = {"path": path, "line": _first_changed_line(mutation)}
+
+    @from_any_thread
+    def _on_exit(self, status: TerminalStatus) -> None:
+        by_user = status.id in self._signalled
+        how = "was stopped by the user" if by_user else f"exited with code {status.exit_code}"
+        self._exits.append(f"Terminal {status.id} {how}. Its last output:\n{status.output}")
+        self._wake |= not (by_user or self._stopped)
+        self._emit("exit", **asdict(status), by_user=by_user)
+
+    def _show_waiting(self) -> None:
+        messages = [asdict(message) for message in self._waiting]
+        if messages != self._shown_waiting:
+            self._shown_waiting = messages
+            self._emit("waiting", messages=messages)
 
 
-def _announcement(call: ToolCall) -> dict:
-    arguments = call.arguments
-    with suppress(TypeError, ValueError):
-        arguments = json.loads(arguments)
-    path = arguments.get("path") if isinstance(arguments, dict) else None
-    return {"type": "call", "text": preview(call.name, arguments), "path": path}
+def _report(result: Result) -> dict:
+    """The fields of a result that a front end needs, so that none has to parse its wording."""
+    return {name: getattr(result, name) for name in ("text", "is_error", "code", "exit_code", "terminal_id")}
+
+
+def _first_changed_line(mutation: Mutation) -> int | None:
+    if mutation.before is None:
+        return None
+    old, new = mutation.before.split(b"\n"), mutation.after.split(b"\n")
+    differing = (number for number, (a, b) in enumerate(zip(old, new, strict=False), 1) if a != b)
+    return next(differing, min(len(old), len(new)))

@@ -11,24 +11,27 @@ import secrets
 import signal
 import sys
 import threading
-from collections import deque
 from contextlib import suppress
 from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import islice
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
-from loop import Agent, argument_parser  # noqa: E402
+from loop import NEW_CHAT, Agent, argument_parser  # noqa: E402
 
-from steadyhand import Toolbox  # noqa: E402
+from steadyhand import Limits, Result, Toolbox  # noqa: E402
 
 ASSETS = {
     "/": ("index.html", "text/html"),
     "/app.js": ("app.js", "text/javascript"),
+    "/chat.js": ("chat.js", "text/javascript"),
+    "/file.js": ("file.js", "text/javascript"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/terminals.js": ("terminals.js", "text/javascript"),
     "/style.css": ("style.css", "text/css"),
 }
 HEADERS = {
@@ -38,34 +41,56 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 LONGEST_PROMPT = 1_000_000
+PAGE_LINES = 500
+LINE_BYTES = 4096  # Where the preview cuts a line, give or take a character.
+NOTHING_TO_SHOW = {  # By the code of the result, whose own text is written for a model.
+    None: "The file is empty.",
+    "not_found": "The file no longer exists.",
+    "is_directory": "This is a folder.",
+    "offset_past_end": "The file ends before this page.",
+}
 
 
 class History:
-    """The newest events, numbered from 1, so that a browser can ask for those it missed."""
+    """The events of this chat, numbered from 1, so that a browser can ask for those it missed."""
 
     def __init__(self) -> None:
-        self._events: deque[tuple[int, dict]] = deque(maxlen=100_000)
-        self._count = 0
+        self._events: list[dict] = []
+        self._dropped = 0  # The events of earlier chats.
         self._grown = threading.Condition()
 
     def add(self, event: dict) -> None:
         with self._grown:
-            self._count += 1
-            self._events.append((self._count, event))
+            if event["type"] == "cleared":
+                self._dropped += len(self._events)
+                self._events = []
+            self._events.append(event)
             self._grown.notify_all()
 
     def after(self, number: int) -> list[tuple[int, dict]]:
-        """Waits a while if there are none yet."""
+        """Waits a while if there are none yet. Pieces of one text are joined, under the last one's number."""
         with self._grown:
-            self._grown.wait_for(lambda: self._count > number, timeout=15)
-            return list(islice(reversed(self._events), max(self._count - number, 0)))[::-1]
+            self._grown.wait_for(lambda: self._dropped + len(self._events) > number, timeout=15)
+            number = max(number, self._dropped)
+            events = self._events[number - self._dropped :]
+        numbered = []
+        for kind, run in groupby(events, key=lambda event: event["type"]):
+            run = list(run)
+            if kind in ("text", "reasoning"):
+                numbered.append((number + len(run), {"type": kind, "text": "".join(e["text"] for e in run)}))
+            else:
+                numbered += enumerate(run, number + 1)
+            number += len(run)
+        return numbered
 
 
 class Workbench(ThreadingHTTPServer):
     def __init__(self, port: int, agent: Agent, history: History, root: str) -> None:
         super().__init__(("127.0.0.1", port), Handler)
         self.agent, self.history = agent, history
-        self.viewer = Toolbox(root=root)  # Not the agent's, which remembers what the model has been shown.
+        # Not the agent's, which remembers what the model has been shown. Any PAGE_LINES lines fit its limits.
+        limits = Limits(line_bytes=LINE_BYTES, read_bytes=4 * PAGE_LINES * LINE_BYTES)
+        self.viewer = Toolbox(root=root, limits=limits)
         self.token = secrets.token_urlsafe(24)
 
 
@@ -81,7 +106,7 @@ class Handler(BaseHTTPRequestHandler):
         elif self.route == "/events":
             self._stream()
         elif self.route == "/file":
-            self._send(200, self.server.viewer.read(self.query.get("path", "")).text)
+            self._send_page(self.query.get("path", ""), _number(self.query.get("first")) or 1)
         elif self.route == "/terminals":
             terminals = [asdict(status) for status in self.server.agent.box.terminals()]
             self._send(200, json.dumps(terminals), "application/json")
@@ -89,17 +114,55 @@ class Handler(BaseHTTPRequestHandler):
             self._send(404, "There is no such page.")
 
     def do_POST(self) -> None:
-        if not self._admit():
-            return
-        length = self._number("Content-Length")
-        if self.route == "/cancel":
-            self.server.agent.cancel()
-        elif self.route == "/prompt" and 0 < length <= LONGEST_PROMPT:
-            self.server.agent.submit(self.rfile.read(length).decode(errors="replace"))
+        if self._admit():
+            self._act()
+
+    def _act(self) -> None:
+        agent, id = self.server.agent, self.query.get("id", "")
+        match self.route:
+            case "/prompt":
+                return self._take_prompt()
+            case "/cancel":
+                agent.cancel()
+            case "/release":
+                agent.release(_number(id))
+            case "/withdraw":
+                agent.withdraw(_number(id))
+            case "/new":
+                agent.withdraw()
+                agent.cancel()
+                agent.submit(NEW_CHAT)
+            case "/terminals/stop":
+                return self._send_outcome(agent.stop_terminal(id))
+            case "/terminals/remove":
+                return self._send_outcome(agent.box.shell(action="terminal_destroy", id=id))
+            case _:
+                return self._send(404, "There is no such action.")
+        return self._send(200, "")
+
+    def _take_prompt(self) -> None:
+        length = _number(self.headers["Content-Length"])
+        if length > LONGEST_PROMPT:
+            # A browser that cannot finish sending never reads the answer.
+            while length and (part := self.rfile.read(min(length, LONGEST_PROMPT))):
+                length -= len(part)
+            self._send(413, f"It is over {LONGEST_PROMPT:,} bytes. Put the text in a file, and name that.")
+        elif (text := self.rfile.read(length).decode(errors="replace")).strip():
+            self.server.agent.submit(text)
+            self._send(200, "")
         else:
-            self._send(400, f"Post to /cancel, or 1 to {LONGEST_PROMPT} bytes to /prompt.")
-            return
-        self._send(200, "")
+            self._send(400, "It is empty.")
+
+    def _send_page(self, path: str, first: int) -> None:
+        result = self.server.viewer.read(path, first, PAGE_LINES)
+        lines = (result.content or "").replace("\r\n", "\n").split("\n")[: result.count or 0]
+        lines = [f"{line} …" if len(line.encode()) > LINE_BYTES - 4 else line for line in lines]
+        note = "" if lines else NOTHING_TO_SHOW.get(result.code, result.text)
+        page = {"lines": lines, "more": result.next_offset is not None, "size": PAGE_LINES, "note": note}
+        self._send(200, json.dumps(page), "application/json")
+
+    def _send_outcome(self, result: Result) -> None:
+        self._send(409 if result.is_error else 200, result.text)
 
     def _admit(self) -> bool:
         """The Host check stops DNS rebinding, the Origin check other sites, and the token other users."""
@@ -116,7 +179,7 @@ class Handler(BaseHTTPRequestHandler):
         return admitted
 
     def _stream(self) -> None:
-        seen = self._number("Last-Event-ID")
+        seen = _number(self.headers["Last-Event-ID"])
         self._send(200, "retry: 500\n\n", "text/event-stream")
         with suppress(ConnectionError):
             while True:
@@ -124,10 +187,6 @@ class Handler(BaseHTTPRequestHandler):
                 seen = events[-1][0] if events else seen
                 text = "".join(f"id: {number}\ndata: {json.dumps(event)}\n\n" for number, event in events)
                 self.wfile.write((text or ": still here\n\n").encode())
-
-    def _number(self, header: str) -> int:
-        text = self.headers.get(header, "")
-        return int(text) if text.isdecimal() and len(text) < 20 else 0
 
     def _send(self, status: int, text: str, kind: str = "text/plain") -> None:
         with suppress(ConnectionError):
@@ -139,6 +198,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_: object) -> None:
         """Every request holds the token, so none is logged."""
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 20 else 0
 
 
 async def main() -> None:

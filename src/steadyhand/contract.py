@@ -108,6 +108,53 @@ class FileSystemContract:
             assert set(pool.map(append, range(12))) == {None}
         assert sorted(map(int, env.fs.read(f"{folder}/new/a").split()[:-1])) == list(range(12))
 
+    def test_glob_and_grep_skip_what_is_ignored_binary_or_outside(
+        self, env: Environment, folder: str
+    ) -> None:
+        files = {
+            "top/.gitignore": b"*.log\n",
+            "top/d/a": b"-\nx\n",
+            "top/b": b"x\0",
+            "top/c.log": b"x",
+            "out": b"x",
+        }
+        _plant(env.fs, folder, files)
+        env.fs.symlink(f"{folder}/top/link", folder)
+        with Toolbox(root=f"{folder}/top", env=env) as box:
+            assert box.glob("**/*").paths == (".gitignore", "b", "d/a")
+            assert box.grep("x", context=1).text == "d/a-1--\nd/a:2:x"
+
+    def test_a_move_keeps_bytes_modes_and_links_and_never_overwrites(
+        self, env: Environment, folder: str
+    ) -> None:
+        _plant(env.fs, folder, {"d/e/a": b"\xff", "taken": b""}, 0o751)
+        env.fs.symlink(f"{folder}/d/link", "e")
+        with Toolbox(root=folder, env=env) as box:
+            assert (box.move("d/e/a", "taken").code, box.move("d", "n/m").code) == ("exists", None)
+        stat = env.fs.lstat(f"{folder}/n/m/e/a")
+        assert stat and stat.mode == 0o751 and env.fs.read(f"{folder}/n/m/link/a") == b"\xff"
+        assert env.fs.listdir(folder) == ["n", "taken"]
+
+    def test_a_patch_changes_all_its_files_or_none(self, env: Environment, folder: str) -> None:
+        _plant(env.fs, folder, {"a": b"1\r\n", "b": b"2\n"})
+        patch = "*** Begin Patch\n*** Update File: a\n-1\n+3\n*** Delete File: {}\n*** End Patch"
+        with Toolbox(root=folder, env=env) as box:
+            assert box.apply_patch(patch.format("missing")).code == "not_found"
+            assert env.fs.read(f"{folder}/a") == b"1\r\n"
+            assert box.apply_patch(patch.format("b")).code is None
+        assert (env.fs.listdir(folder), env.fs.read(f"{folder}/a")) == (["a"], b"3\r\n")
+
+    def test_undo_takes_back_what_was_deleted_and_created(self, env: Environment, folder: str) -> None:
+        _plant(env.fs, folder, {"d/a": b"old"}, 0o751)
+        with Toolbox(root=folder, env=env) as box:
+            mark = box.checkpoint()
+            assert (box.delete("d").code, box.write("n/b", "new").code) == (None, None)
+            assert (env.fs.listdir(folder), box.changes(mark).paths) == (["n"], ("d/a", "n/b"))
+            assert box.undo(mark).code is None
+        stat = env.fs.lstat(f"{folder}/d/a")
+        assert stat and stat.mode == 0o751 and env.fs.read(f"{folder}/d/a") == b"old"
+        assert env.fs.listdir(folder) == ["d"]
+
 
 class ShellContract:
     def test_the_streams_and_exit_code_are_kept_apart(self, env: Environment, folder: str) -> None:
@@ -146,6 +193,12 @@ class ShellContract:
             job.wait(30)
             log = env.fs.read(job.stdout)
             assert len(log) <= 65536 and log.startswith(b"first\n") and log.endswith(b"last\n")
+
+
+def _plant(fs: FileSystem, folder: str, files: dict[str, bytes], mode: int | None = None) -> None:
+    for name, data in files.items():
+        fs.makedirs(fs.paths.dirname(f"{folder}/{name}"))
+        fs.replace(f"{folder}/{name}", data, None, mode)
 
 
 def _job(env: Environment, command: Command) -> closing[Job]:

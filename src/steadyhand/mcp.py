@@ -1,24 +1,20 @@
-"""The tools as an MCP server on standard input and output. The one module that needs a dependency."""
+"""The tools as an MCP server on standard input and output. It needs the MCP SDK."""
 
 import asyncio
 import os
 import signal
-from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from steadyhand.environment import Environment
-from steadyhand.fs import LocalFileSystem, Trash
 from steadyhand.tools.toolbox import Toolbox
+from steadyhand.version import version
 
 
-def serve(root: str, *, shell: bool, edit_lines: bool, trash: Trash | None) -> None:
-    env = Environment.local() if shell else Environment(LocalFileSystem())
-    with Toolbox(root=root, env=env, trash=trash, offer_edit_lines=edit_lines) as box:
-        asyncio.run(_serve(box))
+def serve(box: Toolbox) -> None:
+    asyncio.run(_serve(box))
 
 
 async def _serve(box: Toolbox) -> None:
@@ -37,7 +33,7 @@ async def _serve(box: Toolbox) -> None:
         return types.CallToolResult(content=content, is_error=result.is_error)
 
     _close_on_signals(box)
-    server = Server("steadyhand", version=_version(), on_list_tools=list_tools, on_call_tool=call_tool)
+    server = Server("steadyhand", version=version(), on_list_tools=list_tools, on_call_tool=call_tool)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
@@ -52,10 +48,3 @@ def _close_on_signals(box: Toolbox) -> None:
     if os.name == "posix":
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, leave, number)
-
-
-def _version() -> str:
-    try:
-        return version("twinpage")
-    except PackageNotFoundError:  # The folder was copied, not installed.
-        return ""

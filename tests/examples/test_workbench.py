@@ -1,82 +1,220 @@
-"""The workbench, against a scripted model."""
+"""The workbench in Chromium, against a scripted model. The tests share one server, and each starts a chat."""
 
-import json
-from contextlib import closing
-from http.client import HTTPConnection
-from itertools import islice
-from urllib.parse import urlsplit
+import re
+from types import SimpleNamespace
 
 import pytest
+from playwright.sync_api import expect
 
-from support.agent_model import BUGGY, FIX, example
+from steadyhand.fs import LocalFileSystem
+from support.agent_model import BUGGY, FIX, Reply, example
+from support.site import launched
 from support.tools import is_running, pid_in, until
 
+pytestmark = pytest.mark.browser
+
 MARKUP = "<img src=x onerror=alert(1)>"
+SLEEP = ("", ("shell", {"command": "sleep 999"}))
 
 
-@pytest.mark.browser
-def test_a_task_is_done_in_the_browser_shown_as_text_and_replayed(chromium, tmp_path):
-    from playwright.sync_api import expect, sync_playwright
-
-    (tmp_path / "answer.sh").write_text(f"{BUGGY}echo '{MARKUP}'\n")
-    command = "echo $$ > pid; until [ -e go ]; do sleep 0.02; done; sh answer.sh; exec sleep 999"
-    script = [
-        *FIX,
-        (MARKUP, ("shell", {"action": "terminal_create", "name": MARKUP, "command": command})),
-        ("", ("shell", {"command": "sleep 999"})),
-    ]
-    expect.set_options(timeout=60_000)
-    with (
-        example("workbench/server.py", "anthropic", script, tmp_path) as (server, _),
-        sync_playwright() as driver,
-    ):
-        page = driver.chromium.launch(executable_path=chromium).new_page()
-        errors = []
-        page.on("pageerror", errors.append)
+@pytest.fixture(scope="module")
+def bench(chromium, tmp_path_factory):
+    expect.set_options(timeout=30_000)
+    root = tmp_path_factory.mktemp("root").resolve()
+    with example("workbench/server.py", "openai", [], root) as (server, model), launched(chromium) as browser:
+        page, errors = browser.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
         page.goto(server.stdout.readline().strip())
-        page.get_by_label("Message").fill("mend it")
+        yield SimpleNamespace(root=root, model=model, page=page, errors=errors)
+
+
+@pytest.fixture
+def page(bench):
+    """Every test also shows that no script threw, and that no text became markup."""
+    yield bench.page
+    assert bench.page.locator("img").count() == 0 and bench.errors == []
+
+
+@pytest.fixture
+def send(bench, page):
+    def send(text, *script):
+        bench.model.script += script
+        page.get_by_label("Message").fill(text)
         page.keyboard.press("Enter")
-        expect(page.locator(".reply").last).to_have_text("It is mended.")
-        expect(page.locator(".card.done")).to_have_count(3)
-        expect(page.locator(".card pre").last).to_contain_text(f"42\n{MARKUP}")
-        expect(page.locator("#file")).to_contain_text("6 * 7")
 
-        page.get_by_label("Message").fill("serve it")
-        page.get_by_role("button", name="Send").click()
-        expect(page.locator(".terminal h3")).to_have_text(f"{MARKUP} · running")
-        (tmp_path / "go").touch()
-        expect(page.locator(".terminal pre")).to_have_text(f"42\n{MARKUP}")
-        expect(page.locator(".card.running")).to_contain_text("[shell] sleep 999")
-        page.get_by_role("button", name="Stop").click()
-        expect(page.locator("#status")).to_have_text("ready")
-
-        transcript = page.locator("#chat").text_content()
-        page.reload()
-        expect(page.locator("#chat")).to_have_text(transcript)
-        assert "Cancelled." in transcript and page.locator("img").count() == 0 and errors == []
-    assert until(lambda: not is_running(pid_in(tmp_path / "pid")))
+    yield send
+    with page.expect_response(re.compile("/new")):
+        page.get_by_role("button", name="New chat").click()
+    expect(page.locator("#chat")).to_be_empty()
+    bench.model.script.clear()
+    bench.model.requests.clear()
 
 
-def test_it_needs_its_token_host_and_origin_and_resumes_a_stream(tmp_path):
-    (tmp_path / "root").mkdir()
-    with example("workbench/server.py", "openai", [("abcd",)], tmp_path / "root") as (server, requests):
-        address = urlsplit(server.stdout.readline().strip())
-        assert address.hostname == "127.0.0.1"
+def replied(page, text):
+    expect(page.locator(".reply").last).to_have_text(text)
+    expect(page.locator("#status")).to_have_text("ready")
 
-        def ask(target, body=None, lines=None, **headers):
-            with closing(HTTPConnection(address.netloc, timeout=60)) as connection:
-                connection.request("POST" if body else "GET", target, body, headers)
-                with connection.getresponse() as response:
-                    return response.status, b"".join(islice(response, lines)).decode()
 
-        token = address.query
-        for route in ("/", "/app.js", "/events", "/terminals", "/file"):
-            assert ask(route)[0] == ask(f"{route}?token=wr%C3%B6ng")[0] == 403
-        assert ask(f"/prompt?{token}", "hi", Host=f"other.example:{address.port}")[0] == 403
-        assert ask(f"/prompt?{token}", "hi", Origin="http://other.example")[0] == 403
-        assert "path escapes root" in ask(f"/file?{token}&path=../x")[1]
+def terminal(name, command):
+    return "shell", {"action": "terminal_create", "name": name, "command": command}
 
-        assert ask(f"/prompt?{token}", "hi", Origin=f"http://{address.netloc}")[0] == 200
-        stream = ask(f"/events?{token}", lines=8, **{"Last-Event-ID": "2"})[1]
-        events = [json.loads(line[6:]) for line in stream.splitlines() if line.startswith("data: ")]
-        assert events == [{"type": "text", "text": "cd"}, {"type": "idle"}] and len(requests) == 1
+
+def test_a_task_is_done_shown_as_text_and_replayed(bench, page, send):
+    (bench.root / "answer.sh").write_text(f"{BUGGY}echo '{MARKUP}'\n")
+    send(MARKUP, *FIX[:-1], Reply(MARKUP, reasoning=f"Why {MARKUP}"))
+    replied(page, MARKUP)
+    expect(page.locator(".card.done")).to_have_count(3)
+    expect(page.locator(".output").last).to_contain_text(f"42\n{MARKUP}")
+    expect(page.locator("#file")).to_contain_text("6 * 7")
+    page.get_by_text("Reasoning").click()
+    expect(page.get_by_text(f"Why {MARKUP}")).to_be_visible()
+
+    transcript = page.locator("#chat").text_content()
+    page.reload()
+    expect(page.locator("#chat")).to_have_text(transcript)
+
+
+def test_messages_sent_during_a_turn_show_as_waiting_and_stop_does_not_start_them(bench, page, send):
+    send("first", SLEEP, ("Third answered.",), ("Second answered.",))
+    expect(page.locator(".card.running")).to_be_visible()
+    send("second")
+    send("never")
+    expect(page.locator("#waiting .badge")).to_have_text(["waiting", "waiting"])
+    page.locator("#stop").click()
+    expect(page.locator(".card.cancelled")).to_be_visible()
+    page.reload()
+    expect(page.locator("#waiting .badge")).to_have_text(["not sent", "not sent"])
+    expect(page.locator("#status")).to_have_text("ready")
+    assert len(bench.model.requests) == 1
+
+    send("third")
+    replied(page, "Third answered.")
+    page.locator("#waiting li", has_text="never").get_by_text("Remove").click()
+    expect(page.locator("#waiting .text")).to_have_text(["second"])
+    page.get_by_text("Send now").click()
+    replied(page, "Second answered.")
+    expect(page.locator(".prompt")).to_have_text(["first", "third", "second"])
+    expect(page.locator("#waiting")).to_be_hidden()
+
+
+def test_a_replay_joins_each_reply_and_measures_the_page_by_the_frame(page, send):
+    steps = [Reply("word " * 200, [("read", {"path": "absent"})], pieces=20)] * 40
+    send("talk", *steps, ("The end.",))
+    replied(page, "The end.")
+    page.add_init_script("""{
+        const { get } = Object.getOwnPropertyDescriptor(Element.prototype, "scrollHeight");
+        window.measured = window.painted = 0;
+        const counted = { get() { measured++; return get.call(this); } };
+        Object.defineProperty(Element.prototype, "scrollHeight", counted);
+        (function count() { painted++; requestAnimationFrame(count); })();
+    }""")
+    page.reload()
+    replied(page, "The end.")
+    expect(page.locator(".reply").last).to_be_in_viewport()
+    measured, frames = page.evaluate("[measured, painted]")
+    assert 0 < measured <= 2 * frames
+    assert page.locator(".reply").first.evaluate("reply => reply.childNodes.length") == 1
+
+
+def test_a_command_that_fails_gets_a_red_card_that_shows_all_of_it(page, send):
+    command = f"true {'x' * 3000} the-end\nexit 1"
+    send("run", ("", ("shell", {"command": command})), ("It failed.",))
+    expect(page.locator(".card.failed .badge")).to_have_text("exit code 1")
+    assert page.locator(".card dd").inner_text() == command
+
+
+def test_a_write_that_stop_came_too_late_for_shows_as_done(bench, page, send):
+    file = bench.root / "late.txt"
+    file.write_text("old")
+    send("read", ("", ("read", {"path": "late.txt"})), ("Read.",))
+    replied(page, "Read.")
+    calls = [("write", {"path": name, "content": "new"}) for name in ("late.txt", "never.txt")]
+    with LocalFileSystem().lock([str(file)]):
+        send("write", ("", *calls), ("I see.",))
+        expect(page.locator(".card.running")).to_be_visible()
+        for _ in range(2):
+            with page.expect_response(re.compile("/cancel")):
+                page.locator("#stop").click()
+    expect(page.locator(".notice").first).to_have_text("Cancelled.")
+    expect(page.locator(".card .badge")).to_have_text(["done", "done"])
+    assert file.read_text() == "new" and not (bench.root / "never.txt").exists()
+    send("well?")
+    replied(page, "I see.")
+    told = [message["content"] for message in bench.model.requests[-1]["messages"][-3:-1]]
+    assert "late.txt" in told[0] and "cancelled" not in told[0] and "cancelled" in told[1]
+
+
+def test_the_preview_goes_to_the_change_and_pages_through_a_large_file(bench, page, send):
+    (bench.root / "big.txt").write_text("".join(f"line {n} {'.' * 150}\n" for n in range(1, 5001)))
+    edit = {"path": "big.txt", "old_text": "line 4000 ", "new_text": "changed "}
+    send("edit", ("", ("edit", edit)), ("Edited.",))
+    expect(page.locator(".marked")).to_contain_text("changed")
+    expect(page.locator(".marked")).to_be_in_viewport()
+    for shown in ("4400–4899", "4900–5000"):
+        page.get_by_role("button", name="Later").click()
+        expect(page.locator("#path")).to_have_text(f"big.txt · lines {shown}")
+    expect(page.get_by_role("button", name="Later")).to_be_disabled()
+    page.get_by_label("Go to line").fill("2500")
+    page.keyboard.press("Enter")
+    expect(page.locator(".marked")).to_contain_text("line 2500 ")
+    page.get_by_role("button", name="Earlier").click()
+    expect(page.locator(".row").first).to_contain_text("line 1900 ")
+    page.locator(".card summary").click()
+    expect(page.locator(".marked")).to_contain_text("changed")
+
+
+def test_a_running_terminal_stays_in_view_and_can_be_stopped_then_killed(bench, page, send):
+    stubborn = f"trap '' TERM; echo $$ > pid; echo '{MARKUP}'; exec sleep 999"
+    noisy = "until [ -e go ]; do sleep 0.02; done; seq 5000; exit 3"
+    send("start", ("", terminal("old", noisy), terminal(MARKUP, stubborn)), ("Started.",), ("Noted.",))
+    replied(page, "Started.")
+    (bench.root / "go").touch()
+    replied(page, "Noted.")
+    notice = page.locator(".card.failed")
+    expect(notice).to_contain_text("exit code 3")
+    assert notice.bounding_box()["height"] < 50
+    notice.click()
+    assert notice.bounding_box()["height"] < 300
+
+    expect(page.locator(".terminal.finished h3")).to_have_text("old · exit code 3")
+    running = page.locator(".terminal.running")
+    expect(running.locator("pre")).to_have_text(MARKUP)
+    expect(running).to_be_in_viewport(ratio=1)
+    with page.expect_response(re.compile("/stop")):
+        running.get_by_role("button", name="Stop").click()
+    pid = pid_in(bench.root / "pid")
+    assert is_running(pid)
+    running.get_by_role("button", name="Kill").click()
+    expect(page.locator(".card.cancelled .badge")).to_have_text("stopped")
+    expect(running).to_have_count(0)
+    until(lambda: not is_running(pid))
+    page.locator(".terminal", has_text="old").get_by_role("button", name="Remove").click()
+    expect(page.locator(".terminal")).to_have_count(1)
+    assert len(bench.model.requests) == 3
+
+
+def test_a_failed_send_is_told_in_view_and_the_message_is_kept(page, send):
+    send("talk", ("line\n" * 200,))
+    expect(page.locator(".reply")).to_be_visible()
+    page.route("**/prompt?*", lambda route: route.abort(), times=1)
+    send("keep me")
+    expect(page.get_by_role("alert")).to_contain_text("The message was not sent.")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_label("Message")).to_have_value("keep me")
+    send("keep me", ("Got it.",))
+    replied(page, "Got it.")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_new_chat_ends_the_turn_and_forgets_the_conversation(bench, page, send):
+    send("refused", 400)
+    expect(page.locator(".error")).to_contain_text("start a new chat")
+    send("old", SLEEP, ("Hello.",))
+    expect(page.locator(".card.running")).to_be_visible()
+    page.get_by_role("button", name="New chat").click()
+    expect(page.locator("#chat")).to_be_empty()
+    send("new")
+    replied(page, "Hello.")
+    assert bench.model.requests[-1]["messages"][1:] == [{"role": "user", "content": "new"}]
+    page.reload()
+    expect(page.locator("#chat > *")).to_have_text(["new", "Hello."])

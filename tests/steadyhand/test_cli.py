@@ -1,14 +1,17 @@
 """The `steadyhand` command, run as a user runs it."""
 
+import io
+import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
 from steadyhand import Limits, cli
 from steadyhand.cli import main
-from support.tools import anchor
+from support.tools import anchor, patch
 
 A, B = anchor(1, "a"), anchor(2, "b")
 
@@ -127,3 +130,32 @@ def test_a_missing_sdk_names_the_command_that_installs_it(run, monkeypatch):
     monkeypatch.delitem(sys.modules, "steadyhand.mcp", raising=False)
     code, _, err = run("mcp")
     assert code == 2 and "pip install" in err
+
+
+def test_files_are_found_moved_patched_and_deleted(run, tmp_path, monkeypatch):
+    (tmp_path / "a.py").write_text("x = 1\n")
+    assert run("move", "a.py", "d/b.py")[0] == 0 and run("glob", "**/*.py")[1] == "d/b.py\n"
+    text = patch("*** Update File: d/b.py\n-x = 1\n+x = 2")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode("utf-8-sig"))))
+    assert run("patch")[0] == 0 and run("grep", "-i", "X")[1] == "d/b.py:1:x = 2\n"
+    assert [run(*words)[0] for words in (["grep", "("], ["delete", "d"], ["delete", "d"])] == [2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("words", "exit_code", "code"),
+    [
+        (["--json", "replace", "f", "a", "--json"], 0, None),
+        (["replace", "f", "x", "y", "--all", "--json"], 1, "no_match"),
+        (["edit", "f", A, "new", "--json"], 0, None),
+        (["read", "missing", "--json"], 1, "not_found"),
+        (["--json", "trash", "list"], 0, None),
+    ],
+)
+def test_json_gives_one_object_for_a_success_or_a_failure(run, file, words, exit_code, code):
+    file.write_text("a\n")
+    done = run(*words)
+    assert (done[0], json.loads(done[1])["code"], done[2]) == (exit_code, code, "")
+
+
+def test_the_version_is_that_of_the_distribution(run):
+    assert run("--version")[:2] == (0, f"steadyhand {version('twinpage')}\n")

@@ -3,11 +3,12 @@
 import asyncio
 import os
 import signal
+import subprocess
 import sys
 
 from mcp import Client, StdioServerParameters
 
-from support.tools import is_running, pid_in, until
+from support.tools import is_running, patch, pid_in, plant, survey, until
 
 
 def session(use, *words, cwd):
@@ -32,6 +33,8 @@ def test_a_client_edits_a_file_in_order_and_is_refused_outside_the_root(tmp_path
             "read": (True, False),
             "write": (False, True),
             "edit": (False, True),
+            "glob": (True, False),
+            "grep": (True, False),
         }
         steps = [{"path": "f", "old_text": f"<{n}>", "new_text": f"<{n + 1}>"} for n in range(20)]
         results = await asyncio.gather(*(client.call_tool("edit", step) for step in steps))
@@ -41,6 +44,7 @@ def test_a_client_edits_a_file_in_order_and_is_refused_outside_the_root(tmp_path
         for name, arguments, words in [
             ("write", {"path": "../outside", "content": ""}, "path escapes root"),
             ("read", {}, "path is required"),
+            ("delete", {"path": "f"}, "unknown tool"),
             ("shell", {"command": "touch ../outside"}, "unknown tool"),
         ]:
             result = await client.call_tool(name, arguments)
@@ -61,3 +65,45 @@ def test_the_shell_is_opt_in_and_a_terminated_server_leaves_nothing_running(tmp_
 
     session(use, "--shell", cwd=tmp_path)
     assert not os.listdir(logs)
+
+
+def test_with_no_shell_a_client_renames_a_function_moves_and_deletes_files_and_undoes_it_all(tmp_path):
+    plant(
+        tmp_path,
+        {
+            "pkg/maths.py": "def add_up(a, b):\r\n    return a + b\r\n",
+            "main.py": "from pkg.maths import add_up\n\nprint(add_up(1, 2))\n",
+            "old/notes.txt": "notes\n",
+            "build/main.py": "add_up\n",
+            ".gitignore": "build/\n",
+        },
+    )
+    (tmp_path / "main.py").chmod(0o755)
+    before = survey(tmp_path)
+
+    async def use(client):
+        async def call(name, **arguments):
+            result = await client.call_tool(name, arguments)
+            assert not result.is_error, result.content[0].text
+            return result.content[0].text
+
+        assert "shell" not in {tool.name for tool in (await client.list_tools()).tools}
+        mark = (await call("checkpoint")).strip("[]").split()[-1]
+        assert await call("glob", pattern="**/*.py") == "main.py\npkg/maths.py"
+        sections = []
+        for row in (await call("grep", pattern=r"\badd_up\b")).split("\n"):
+            path, _, line = row.split(":", 2)
+            renamed = line.replace("add_up", "total").replace("maths", "sums")
+            sections.append(f"*** Update File: {path}\n-{line}\n+{renamed}")
+        await call("apply_patch", patch=patch(*sections))
+        await call("move", source="pkg/maths.py", destination="pkg/sums.py")
+        await call("delete", path="old")
+        assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=tmp_path) == b"3\n"
+        assert "M main.py\nD old/notes.txt\nD pkg/maths.py\nA pkg/sums.py" in await call("changes", mark=mark)
+        await call("undo", mark=mark)
+        assert survey(tmp_path) == before
+
+        plant(tmp_path, {"main.py": "theirs"})
+        assert (await client.call_tool("write", {"path": "main.py", "content": ""})).is_error
+
+    session(use, "--all", cwd=tmp_path)

@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+from steadyhand.fs import LocalFileSystem
 from steadyhand.text.anchors import fnv1a
 
 
@@ -47,3 +48,31 @@ def is_running(pid):
 
 def pid_in(path):
     return int(until(lambda: path.exists() and path.read_text().strip()))
+
+
+def plant(folder, files):
+    """Write files, given as text or bytes by their relative paths."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def survey(folder, fs=None):
+    """Every entry below a folder: its kind, mode and content."""
+    fs, found, pending = fs or LocalFileSystem(), {}, [str(folder)]
+    for parent in pending:
+        for name in fs.listdir(parent):
+            stat = fs.lstat(path := f"{parent}/{name}")
+            content = {"file": fs.read, "link": fs.readlink}.get(stat.kind, lambda _: None)(path)
+            found[path[len(str(folder)) + 1 :]] = (stat.kind, stat.kind != "link" and stat.mode, content)
+            pending += [path] * (stat.kind == "directory")
+    return found
+
+
+def files_in(folder, fs=None):
+    return {name: content for name, (kind, _, content) in survey(folder, fs).items() if kind == "file"}
+
+
+def patch(*lines):
+    return "\n".join(["*** Begin Patch", *lines, "*** End Patch\n"])

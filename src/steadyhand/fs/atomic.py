@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 
@@ -12,6 +12,7 @@ from steadyhand.fs.errors import Conflict
 from steadyhand.fs.flock import try_flock
 
 BINARY = getattr(os, "O_BINARY", 0)
+_DRAFT = ".steadyhand-"
 _NAMELESS = getattr(os, "O_TMPFILE", 0) if os.path.isdir("/proc/self/fd") else 0
 
 _prepared: ContextVar[dict[str, "_Draft"]] = ContextVar("prepared")
@@ -64,6 +65,21 @@ def _flushed_draft(path: str, data: bytes, private: bool) -> Iterator["_Draft"]:
         yield draft
 
 
+def remove_drafts(files: Iterable[tuple[str, bytes]]) -> None:
+    """Remove each draft that lies beside one of these paths and holds its data, or the start of that."""
+    folders: dict[str, list[bytes]] = {}
+    for path, data in files:
+        folders.setdefault(os.path.dirname(path), []).append(data)
+    for folder, contents in folders.items():
+        with suppress(OSError):
+            for name in os.listdir(folder):
+                if name.startswith(_DRAFT) and name.endswith(".tmp"):
+                    with open(os.path.join(folder, name), "rb") as file:
+                        written = file.read()
+                    if any(data.startswith(written) for data in contents):
+                        os.unlink(file.name)
+
+
 def write_all(descriptor: int, data: bytes) -> None:
     rest = memoryview(data)
     while rest:
@@ -76,7 +92,7 @@ class _Draft:
     def __init__(self, destination: str, data: bytes, private: bool) -> None:
         self.data = data
         self.private = private  # Readable by no one else until it is given its final mode.
-        self._path = os.path.join(os.path.dirname(destination), f".steadyhand-{os.urandom(8).hex()}.tmp")
+        self._path = os.path.join(os.path.dirname(destination), f"{_DRAFT}{os.urandom(8).hex()}.tmp")
         self._named = False
         self.descriptor = self._create(0o600 if private else 0o666)
         self._open = True

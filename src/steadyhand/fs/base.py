@@ -5,7 +5,7 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import ModuleType
 from typing import BinaryIO, Literal
 
@@ -23,6 +23,7 @@ class Stat:
     kind: Kind
     size: int = 0
     mode: int = 0o644
+    modified: int = field(default=0, compare=False)  # In nanoseconds, where the back end knows.
 
 
 class FileSystem(ABC):
@@ -32,6 +33,9 @@ class FileSystem(ABC):
     """
 
     paths: ModuleType = posixpath
+    # A name for these files that holds from one process to the next. With one, a change to several files
+    # is journaled on this machine, and taken back after a crash.
+    journal_name: str | None = None
 
     @abstractmethod
     def lstat(self, path: str) -> Stat | None:
@@ -109,6 +113,21 @@ class FileSystem(ABC):
     def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
         """Notice that `replace` is about to store these, for a back end that is quicker in bulk."""
         return nullcontext()
+
+    def _entries(self, folder: str) -> dict[str, Kind]:
+        """The kind of each entry of a real folder, in order of their names."""
+        stats = {name: self.lstat(self.paths.join(folder, name)) for name in self.listdir(folder)}
+        return {name: stat.kind for name, stat in stats.items() if stat}
+
+    def _hard_link(self, source: str, path: str, data: bytes) -> bool:
+        """Give the file that holds `data` a second name, if that can be done. A move then keeps the file."""
+        return False
+
+    def _set_folder_mode(self, folder: str, mode: int) -> None:  # noqa: B027
+        """For a back end whose folders have modes."""
+
+    def _remove_drafts(self, files: Iterable[tuple[str, bytes]]) -> None:  # noqa: B027
+        """Remove the temporary files that a process left when it was killed while storing these."""
 
     def _probe(self, path: str) -> tuple[str | None, str]:
         stat = self.lstat(path)

@@ -1,6 +1,7 @@
 """Applying several changes to a file system: all of them, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from steadyhand.fs.base import FileSystem
@@ -11,12 +12,24 @@ from steadyhand.fs.memory import Node
 # so a longer commit is as safe against lost updates; it only finds out later.
 MOST_LOCKS = 64
 
+Lock = Callable[[Iterable[str]], AbstractContextManager[object]]
+
 
 @dataclass(frozen=True)
 class Step:
+    """The change of one entry, where None stands for no entry."""
+
     path: str
     old: Node | None
     new: Node | None
+    source: str | None = None  # Where the file is moved from. Another step removes it there.
+    # Remove the old file, rather than give it new content, which its other hard links would get too.
+    recreate: bool = False
+
+    @property
+    def contents(self) -> tuple[bytes | None, bytes | None]:
+        """Before and after, as a diff shows them: a file's bytes or a link's target. A folder has none."""
+        return _content(self.old), _content(self.new)
 
 
 def load(fs: FileSystem, path: str) -> Node | None:
@@ -24,34 +37,80 @@ def load(fs: FileSystem, path: str) -> Node | None:
     stat = fs.lstat(path)
     if stat is None:
         return None
-    if stat.kind == "file":
-        return Node("file", fs.read(path), mode=stat.mode)
-    return Node(stat.kind, target=fs.readlink(path) if stat.kind == "link" else "")
+    if stat.kind == "link":
+        return Node("link", target=fs.readlink(path))
+    return Node(stat.kind, fs.read(path) if stat.kind == "file" else b"", mode=stat.mode)
+
+
+def load_again(fs: FileSystem, path: str) -> Node | None:
+    """Like `load`, for a path that was real once. If one of its folders is now a link, nothing is there."""
+    folder = fs.paths.dirname(path)
+    try:
+        return load(fs, path) if fs.resolve(folder) == folder else None
+    except NotADirectoryError:
+        return None
 
 
 def same(a: Node | None, b: Node | None) -> bool:
+    """Whether two entries have the same kind and content. Their modes may differ."""
     return (a and (a.kind, a.data, a.target)) == (b and (b.kind, b.data, b.target))
 
 
-def commit(fs: FileSystem, changes: Sequence[Step]) -> None:
-    """Check every base, then make the changes in order. If one fails, undo those before it."""
+def changes_anything(step: Step) -> bool:
+    return not same(step.old, step.new) or _changes_mode(step)
+
+
+def commit(fs: FileSystem, changes: Sequence[Step], locked: bool = False) -> None:
+    """Check every base, then make the changes in order. If one fails, undo those before it.
+
+    `locked` says that the caller already holds the locks.
+    """
+    lock: Lock = nullcontext if locked else fs.lock
     batches = [changes[start : start + MOST_LOCKS] for start in range(0, len(changes), MOST_LOCKS)]
-    new_folders = {c.path for c in changes if c.new and c.new.kind == "directory" and c.old}
+    new_folders = {c.path for c in changes if _is_folder(c.new) and c.old and not _is_folder(c.old)}
     done: list[Step] = []
     try:
         for batch in batches:
-            with fs.lock(change.path for change in batch):
+            with lock(change.path for change in batch):
                 if batch is batches[0]:
                     _check_bases(fs, changes, new_folders)
-                steps = [step for change in batch for step in _steps(change)]
+                steps = [step for change in batch for step in split(change)]
                 # Folders first, so that the files in them can be prepared with the rest.
                 folders = [step for step in steps if _adds_folder(step) and step.path not in new_folders]
                 _take_all(fs, folders, done)
                 _take_all(fs, [step for step in steps if step not in folders], done)
     except BaseException as error:
-        if stuck := _undo(fs, done):
+        if stuck := _undo(fs, done, lock):
             raise RollbackFailed(stuck) from error
         raise
+
+
+def split(change: Step) -> list[Step]:
+    """A change as single operations. Only new content for a file, or a new mode for a folder, takes one."""
+    old, new = change.old, change.new
+    if old is None or new is None or old.kind == new.kind == "directory":
+        return [change]
+    if old.kind == new.kind == "file" and not change.recreate and not _changes_mode(change):
+        return [change]
+    return [Step(change.path, old, None), Step(change.path, None, new, change.source)]
+
+
+def take(fs: FileSystem, step: Step) -> bool:
+    """Carry out a single operation. Returns whether there was anything to do."""
+    if step.new is None:
+        if not same(load(fs, step.path), step.old):
+            raise Conflict(step.path)
+        fs.remove(step.path)
+    elif step.new.kind == "file":
+        if not (step.source and fs._hard_link(step.source, step.path, step.new.data)):
+            fs.replace(step.path, step.new.data, step.old.data if step.old else None, step.new.mode)
+    elif step.new.kind == "link":
+        fs.symlink(step.path, step.new.target)
+    elif step.old is None and not fs.makedirs(step.path):
+        return False
+    elif step.new.mode is not None:
+        fs._set_folder_mode(step.path, step.new.mode)
+    return True
 
 
 def _check_bases(fs: FileSystem, changes: Sequence[Step], new_folders: set[str]) -> None:
@@ -68,50 +127,45 @@ def _check_bases(fs: FileSystem, changes: Sequence[Step], new_folders: set[str])
         if change.old and change.old.kind == "other":
             raise NotRegularFile(change.path)
         found = load(fs, change.path)
-        if not same(found, change.old) and not (_adds_folder(change) and found == change.new):
+        if not same(found, change.old) and not (_adds_folder(change) and _is_folder(found)):
             raise Conflict(change.path)
 
 
+def _content(node: Node | None) -> bytes | None:
+    if node is None or node.kind == "directory":
+        return None
+    return node.target.encode(errors="surrogateescape") if node.kind == "link" else node.data
+
+
+def _is_folder(node: Node | None) -> bool:
+    return node is not None and node.kind == "directory"
+
+
 def _adds_folder(step: Step) -> bool:
-    return step.old is None and step.new == Node("directory")
+    return step.old is None and _is_folder(step.new)
 
 
-def _steps(change: Step) -> list[Step]:
-    """Only a file can take the place of another in one step."""
-    if change.old and change.new and not change.old.kind == change.new.kind == "file":
-        return [Step(change.path, change.old, None), Step(change.path, None, change.new)]
-    return [change]
+def _changes_mode(step: Step) -> bool:
+    modes = {node and node.mode for node in (step.old, step.new)}
+    return None not in modes and len(modes) == 2
 
 
 def _take_all(fs: FileSystem, steps: list[Step], done: list[Step]) -> None:
-    with fs._prepare({step.path: step.new.data for step in steps if step.new and step.new.kind == "file"}):
+    written = {s.path: s.new.data for s in steps if s.new and s.new.kind == "file" and not s.source}
+    with fs._prepare(written):
         for step in steps:
-            if _take(fs, step):
+            if take(fs, step):
                 done.append(step)
 
 
-def _take(fs: FileSystem, step: Step) -> bool:
-    """Whether there was anything to do."""
-    if step.new is None:
-        if not same(load(fs, step.path), step.old):
-            raise Conflict(step.path)
-        fs.remove(step.path)
-    elif step.new.kind == "file":
-        fs.replace(step.path, step.new.data, step.old.data if step.old else None, step.new.mode)
-    elif step.new.kind == "link":
-        fs.symlink(step.path, step.new.target)
-    else:
-        return bool(fs.makedirs(step.path))
-    return True
-
-
-def _undo(fs: FileSystem, done: list[Step]) -> list[str]:
+def _undo(fs: FileSystem, done: list[Step], lock: Lock) -> list[str]:
     """Returns the paths that could not be put back."""
     stuck = []
+    moved_to = {step.source: step.path for step in done if step.source}
     for step in reversed(done):
         try:
-            with fs.lock([step.path]):
-                _take(fs, Step(step.path, step.new, step.old))
+            with lock([step.path]):
+                take(fs, Step(step.path, step.new, step.old, moved_to.get(step.path)))
         except OSError:
             stuck.append(step.path)
     return stuck

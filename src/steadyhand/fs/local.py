@@ -4,7 +4,8 @@ import os
 import stat
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from io import BufferedReader, FileIO
 from typing import BinaryIO
 
 from steadyhand.fs import atomic, flock, inplace
@@ -20,10 +21,11 @@ class LocalFileSystem(FileSystem):
     """Replaces files atomically, and locks them against other processes."""
 
     paths = os.path
+    journal_name = "local"
 
     def lstat(self, path: str) -> Stat | None:
         found = _lstat(path)
-        return found and Stat(_kind(found), found.st_size, stat.S_IMODE(found.st_mode))
+        return found and Stat(_kind(found), found.st_size, stat.S_IMODE(found.st_mode), found.st_mtime_ns)
 
     def readlink(self, path: str) -> str:
         return os.readlink(path)
@@ -40,7 +42,7 @@ class LocalFileSystem(FileSystem):
         except OSError:
             os.close(descriptor)
             raise
-        return open(descriptor, "rb")
+        return BufferedReader(FileIO(descriptor))
 
     def replace(self, path: str, data: bytes, expected: bytes | None, mode: int | None = None) -> None:
         found = _lstat(path)
@@ -104,6 +106,27 @@ class LocalFileSystem(FileSystem):
     def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
         return atomic.prepared(files) if len(files) > _FEW else nullcontext()
 
+    def _entries(self, folder: str) -> dict[str, Kind]:
+        if type(self) is not LocalFileSystem:  # A subclass may list less.
+            return super()._entries(folder)
+        with os.scandir(folder) as entries:
+            return dict(sorted((entry.name, _entry_kind(entry)) for entry in entries))
+
+    def _hard_link(self, source: str, path: str, data: bytes) -> bool:
+        try:
+            self._verify(source, data)
+            os.link(source, path)
+        except OSError:
+            return False
+        return True
+
+    def _set_folder_mode(self, folder: str, mode: int) -> None:
+        with suppress(PermissionError):  # Not every disk has modes.
+            os.chmod(folder, mode)
+
+    def _remove_drafts(self, files: Iterable[tuple[str, bytes]]) -> None:
+        atomic.remove_drafts(files)
+
     def _probe(self, path: str) -> tuple[str | None, str]:
         found = _lstat(path)  # Runs for every component of every path, so it builds no Stat.
         kind = _kind(found) if found else None
@@ -133,6 +156,12 @@ def _lstat(path: str) -> os.stat_result | None:
 
 def _kind(found: os.stat_result) -> Kind:
     return _KINDS.get(stat.S_IFMT(found.st_mode), "other")
+
+
+def _entry_kind(entry: os.DirEntry[str]) -> Kind:
+    if entry.is_file(follow_symlinks=False):
+        return "file"
+    return "link" if entry.is_symlink() else "directory" if entry.is_dir() else "other"
 
 
 def _require_writable(path: str, found: os.stat_result) -> None:

@@ -93,6 +93,10 @@ class MemoryFileSystem(FileSystem):
             self._require_folder(self.paths.dirname(real), path)
             self._put(real, None, node)
 
+    def _set_folder_mode(self, folder: str, mode: int) -> None:
+        with self._guard:
+            self._put(folder, self._node(folder), Node("directory", mode=mode))
+
     def _require_folder(self, real: str, path: str) -> None:
         stat = self._stat(real)
         if stat is None or stat.kind != "directory":
@@ -108,7 +112,8 @@ class MemoryFileSystem(FileSystem):
         node = self._node(real)
         if node is None:
             return None
-        return Stat(node.kind, len(node.data), 0o644 if node.mode is None else node.mode)
+        usual = 0o755 if node.kind == "directory" else 0o644
+        return Stat(node.kind, len(node.data), usual if node.mode is None else node.mode)
 
     def _probe(self, path: str) -> tuple[str | None, str]:
         node = self._node(path)

@@ -1,36 +1,46 @@
-"""The one path that every change takes: lock, read, plan, snapshot, compare, replace."""
+"""The path that a change to one file takes: lock, read, plan, snapshot, compare, replace."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.base import FileSystem, remove_if_empty, require_file
+from steadyhand.fs.commit import Step
 from steadyhand.fs.errors import Conflict, read_only
+from steadyhand.fs.memory import Node
 from steadyhand.fs.trash import Trash
 
 # From the file's bytes (None: there is no file) to those it should have. Raises to refuse.
 Plan = Callable[[bytes | None], bytes]
 
 
-def mutate(fs: FileSystem, real: str, plan: Plan, largest: int, trash: Trash | None = None) -> None:
-    """Change the file at a real path, which may hold at most `largest` bytes."""
-    for last_try in (False, True):
+def mutate(
+    fs: FileSystem, real: str, plan: Plan, largest: int, trash: Trash | None = None, mode: int | None = None
+) -> list[Step]:
+    """Change the file at a real path, which may hold at most `largest` bytes. `mode` is for a new file.
+
+    Returns what was done, with the folders that had to be made.
+    """
+    retried = False
+    while True:
         # An absent file cannot be locked against other processes. Whoever finds that one has appeared,
         # since the look or since the plan, starts again and takes its lock.
         absent = fs.lstat(real) is None
         try:
             with fs.lock([real]):
-                before = _read(fs, real, largest)
-                if absent and before is not None:
+                old = load_for_change(fs, real, largest)
+                if absent and old:
                     raise Conflict(real)
-                _store(fs, real, before, plan(before), trash)
-                return
+                new = Node("file", plan(old.data if old else None), mode=old.mode if old else mode)
+                return [] if old == new else _store(fs, real, old, new, trash)
         except Conflict:
-            if last_try or not absent:
+            if retried or not absent:
                 raise
+            retried = True
 
 
-def _read(fs: FileSystem, real: str, largest: int) -> bytes | None:
+def load_for_change(fs: FileSystem, real: str, largest: int) -> Node | None:
+    """The file at a real path, if it is one that may be changed."""
     stat = fs.lstat(real)
     if stat is None:
         return None
@@ -43,20 +53,21 @@ def _read(fs: FileSystem, real: str, largest: int) -> bytes | None:
         )
     if not stat.mode & 0o222:
         raise read_only(real)
-    return fs.read(real)
+    return Node("file", fs.read(real), mode=stat.mode)
 
 
-def _store(fs: FileSystem, real: str, before: bytes | None, after: bytes, trash: Trash | None) -> None:
-    if before == after:
-        return
+def _store(fs: FileSystem, real: str, old: Node | None, new: Node, trash: Trash | None) -> list[Step]:
+    steps = []
     with ExitStack() as undo:
-        if before is None:
+        if old is None:
             for folder in fs.makedirs(fs.paths.dirname(real)):
                 undo.callback(remove_if_empty, fs, folder)
+                steps.append(Step(folder, None, Node("directory")))
         elif trash:
-            undo.callback(trash.discard, trash.save(real, before))
-        fs.replace(real, after, before)
+            undo.callback(trash.discard, trash.save(real, old.data, old.mode))
+        fs.replace(real, new.data, old.data if old else None, new.mode)
         undo.pop_all()
-    if trash and before is not None:
+    if trash and old:
         with suppress(OSError):  # The change is made: it must not be reported as failed.
             trash.prune()
+    return [*steps, Step(real, old, new)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
 from steadyhand.fs.base import FileSystem, Stat
-from steadyhand.fs.commit import Step, commit, load, same
+from steadyhand.fs.commit import Step, changes_anything, commit, load
 from steadyhand.fs.memory import MemoryFileSystem, Node
 from steadyhand.text.diff import unified_diff
 
@@ -41,7 +41,7 @@ class OverlayFileSystem(MemoryFileSystem):
 
     def changes(self) -> list[Change]:
         """The files and links that differ from the lower layer, in the order they were first changed."""
-        changes = (Change(step.path, _content(step.old), _content(step.new)) for step in self._steps())
+        changes = (Change(step.path, *step.contents) for step in self.steps())
         return [change for change in changes if change.before is not None or change.after is not None]
 
     def diff(self, root: str = "/") -> str:
@@ -55,7 +55,7 @@ class OverlayFileSystem(MemoryFileSystem):
     def commit(self) -> None:
         """Make every change in the lower layer, or raise `OSError`, make none, and keep them here."""
         with self._guard:
-            commit(self.lower, self._steps())
+            commit(self.lower, self.steps())
             self.discard()
 
     def discard(self) -> None:
@@ -63,10 +63,15 @@ class OverlayFileSystem(MemoryFileSystem):
             self._folders.clear()
             self._bases.clear()
 
-    def _steps(self) -> list[Step]:
+    def steps(self) -> list[Step]:
+        """What `commit` would carry out, folders included."""
         with self._guard:
             steps = (Step(path, base, self._node(path)) for path, base in self._bases.items())
-            return [step for step in steps if not same(step.old, step.new)]
+            return [step for step in steps if changes_anything(step)]
+
+    def _set_folder_mode(self, folder: str, mode: int) -> None:
+        if self._is_upper(folder):  # Copying a lower folder up would hide all that is in it.
+            super()._set_folder_mode(folder, mode)
 
     def _is_upper(self, real: str) -> bool:
         """A removed or changed entry hides the lower one, and a folder made here hides all below it."""
@@ -93,9 +98,3 @@ class OverlayFileSystem(MemoryFileSystem):
     def _put(self, real: str, old: Node | None, new: Node | None) -> None:
         self._bases.setdefault(real, old)
         super()._put(real, old, new)
-
-
-def _content(node: Node | None) -> bytes | None:
-    if node is None or node.kind == "directory":
-        return None
-    return node.target.encode(errors="surrogateescape") if node.kind == "link" else node.data

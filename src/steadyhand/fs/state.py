@@ -8,9 +8,8 @@ import sys
 
 def state_folder(name: str) -> str:
     """A folder private to the user: under `$XDG_STATE_HOME`, or among temporary files if there is no home."""
-    base = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
     try:
-        folder = _private(os.path.join(base, "steadyhand"))
+        folder = _private(_usual())
     except OSError:
         if sys.platform == "win32":
             raise
@@ -18,6 +17,30 @@ def state_folder(name: str) -> str:
 
         folder = _private(os.path.join(gettempdir(), f"steadyhand-state-{os.geteuid()}"))
     return _private(os.path.join(folder, name))
+
+
+def state_files(name: str) -> list[str]:
+    """The files in `state_folder(name)`. Makes no folder in the user's home, as every call looks here."""
+    folder = os.path.join(_usual(), name)
+    try:
+        if not os.path.isdir(folder):
+            if _can_make(folder):
+                return []
+            folder = state_folder(name)
+        return [os.path.join(folder, entry) for entry in os.listdir(folder)]
+    except OSError:
+        return []
+
+
+def _usual() -> str:
+    base = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return os.path.join(base, "steadyhand")
+
+
+def _can_make(folder: str) -> bool:
+    while not os.path.lexists(folder) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    return os.path.isdir(folder) and os.access(folder, os.W_OK)
 
 
 def _private(folder: str) -> str:

@@ -1,6 +1,6 @@
 """Snapshots of files as they were before a change.
 
-Each is one file, `<id>.snapshot`: a line of JSON (`version`, `path`, `time`, `size`), then the bytes.
+Each is one file, `<id>.snapshot`: a line of JSON (`version`, `path`, `time`, `size`, `mode`), then the bytes.
 """
 
 import json
@@ -26,6 +26,7 @@ class Snapshot:
     path: str
     time: float  # Seconds since the epoch.
     size: int
+    mode: int | None = None  # Early snapshots have none.
 
 
 class Trash:
@@ -57,16 +58,23 @@ class Trash:
                 return _header(id, file), file.read()
         raise KeyError(id)
 
-    def save(self, path: str, data: bytes) -> str:
+    def require_room(self, files: int, size: int) -> None:
+        """Refuse a change whose own snapshots would push one another out."""
+        for wanted, unit, bound in ((size, "bytes", self.max_bytes), (files, "files", self.max_snapshots)):
+            if wanted > max(bound, 1):
+                raise Refusal(
+                    "trash_failed",
+                    f"its {wanted:,} {unit} do not fit the trash, which holds {bound:,}. "
+                    "Ask the user to raise that bound.",
+                )
+
+    def save(self, path: str, data: bytes, mode: int | None = None) -> str:
         """Returns the snapshot's ID."""
-        if len(data) > self.max_bytes:
-            raise Refusal(
-                "trash_failed",
-                f"its {len(data):,} bytes do not fit the trash, which holds {self.max_bytes:,}. "
-                "Ask the user to raise that bound.",
-            )
+        self.require_room(1, len(data))
         id = f"{time.time_ns():016x}{os.urandom(2).hex()}"
-        header = json.dumps({"version": VERSION, "path": path, "time": time.time(), "size": len(data)})
+        header = json.dumps(
+            {"version": VERSION, "path": path, "time": time.time(), "size": len(data), "mode": mode}
+        )
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             atomic.create(self._file(id), b"%s\n%s" % (header.encode(), data), 0o600)
@@ -81,13 +89,13 @@ class Trash:
         with suppress(OSError):
             os.unlink(self._file(id))
 
-    def prune(self) -> None:
-        """Restore the bounds. The newest snapshot always stays."""
+    def prune(self, keep: int = 1) -> None:
+        """Restore the bounds. The newest `keep` snapshots always stay."""
         total = 0
         for index, id in enumerate(self._ids()):
             with suppress(OSError):
                 total += os.path.getsize(self._file(id))
-            if index and (total > self.max_bytes or index >= self.max_snapshots):
+            if index >= keep and (total > self.max_bytes or index >= self.max_snapshots):
                 self.discard(id)
 
     def _ids(self) -> tuple[str, ...]:
@@ -103,7 +111,8 @@ class Trash:
 
 def _header(id: str, file: BinaryIO) -> Snapshot:
     match json.loads(file.readline()):
-        case {"version": 1, "path": str(path), "time": float(saved), "size": int(size)}:
+        case {"version": 1, "path": str(path), "time": float(saved), "size": int(size), **rest}:
             if size == os.fstat(file.fileno()).st_size - file.tell():
-                return Snapshot(id, path, saved, size)
+                mode = rest.get("mode")
+                return Snapshot(id, path, saved, size, mode if isinstance(mode, int) else None)
     raise ValueError("not a whole snapshot of a known version")

@@ -1,5 +1,6 @@
 """What the shell tool needs from a machine."""
 
+import errno
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ class Command:
     env: Mapping[str, str] = field(default_factory=dict)  # On top of the machine's own.
     merge_stderr: bool = False
     log_bytes: int = 32 << 20  # The size past which a log loses its middle.
+    unset: frozenset[str] = frozenset()  # Variables of the machine's that the command must not get.
+    stdin: bool = False  # Whether to keep its standard input open for `Job.send`.
 
 
 class Job(ABC):
@@ -40,13 +43,23 @@ class Job(ABC):
     def close(self) -> None:
         """Kill its processes and remove its logs. May be called again."""
 
+    def send(self, data: bytes) -> None:
+        """Write to its standard input; no data closes that. Raises `BrokenPipeError` if it is not open."""
+        raise OSError(errno.ENOTSUP, "This shell cannot send input")
+
+    def dropped(self, log: str) -> int:
+        """By how many bytes one of its logs is shorter than what was written to it."""
+        return 0
+
 
 class Shell(ABC):
     """Test an implementation with `steadyhand.contract.ShellContract`."""
 
+    can_unset = False  # Whether `start` honours `Command.unset`. If not, such a command is refused.
+
     @abstractmethod
     def start(self, command: Command) -> Job:
-        """Start the command with no standard input, and return at once."""
+        """Start the command, with no standard input unless it asks for one, and return at once."""
 
     def release(self) -> None:  # noqa: B027
         """A Toolbox has closed: free whatever no job needs. `start` may still be called."""

@@ -15,6 +15,8 @@ from steadyhand.shell.watcher import WATCHER
 class LocalShell(Shell):
     """Runs `program -c COMMAND`: bash where there is one, or else /bin/sh."""
 
+    can_unset = True
+
     def __init__(self, program: str | None = None) -> None:
         self._program = program
         self._guard = threading.Lock()
@@ -51,6 +53,7 @@ class _LocalJob(Job):
         self.stderr = None if command.merge_stderr else f"{stem}.stderr.log"
         self._logs = [Log(path, command.log_bytes) for path in (self.stdout, self.stderr) if path]
         self._guard = threading.RLock()
+        self._sending = threading.Lock()
         self._group_is_gone = False
         with ExitStack() as opened, ExitStack() as undo:
             undo.callback(self._remove_logs)
@@ -61,8 +64,9 @@ class _LocalJob(Job):
             self._process = subprocess.Popen(
                 [program, "-c", "--", command.text],
                 cwd=command.cwd,
-                env={**os.environ, **command.env} if command.env else None,
-                stdin=subprocess.DEVNULL,
+                env=_variables(command),
+                bufsize=0,
+                stdin=subprocess.PIPE if command.stdin else subprocess.DEVNULL,
                 stdout=descriptors[0],
                 stderr=descriptors[-1],
                 start_new_session=True,
@@ -92,7 +96,20 @@ class _LocalJob(Job):
         with self._guard:
             self._group_is_gone = True
             self._remove_logs()
+        self._close_input()
         WATCHER.discard(self)
+
+    def send(self, data: bytes) -> None:
+        pipe = self._process.stdin
+        with self._sending:
+            if pipe is None or pipe.closed:
+                raise BrokenPipeError
+            process.feed(pipe.fileno(), data)
+        if not data:
+            self._close_input()
+
+    def dropped(self, log: str) -> int:
+        return sum(each.shortfall for each in self._logs if each.path == log)
 
     def trim(self) -> None:
         with self._guard:
@@ -103,6 +120,11 @@ class _LocalJob(Job):
 
     def is_finished(self) -> bool:
         return self._process.poll() is not None and not self._may_be_alive()
+
+    def _close_input(self) -> None:
+        with self._sending:
+            if self._process.stdin:
+                self._process.stdin.close()
 
     def _has_writers(self) -> bool:
         return any(log.has_writers() for log in self._logs)
@@ -145,6 +167,15 @@ class _LocalJob(Job):
         for log in self._logs:
             with suppress(OSError):
                 os.unlink(log.path)
+
+
+def _variables(command: Command) -> dict[bytes, bytes]:
+    # Python holds back what it prints to a file, so a server would seem silent.
+    given = {"PYTHONUNBUFFERED": "1", **command.env}
+    variables = {**os.environb, **{os.fsencode(name): os.fsencode(value) for name, value in given.items()}}
+    for name in command.unset:
+        variables.pop(os.fsencode(name), None)
+    return variables
 
 
 def _is_ours(folder: str) -> bool:

@@ -36,6 +36,11 @@ class Log:
             return isinstance(error, BlockingIOError)
         return False
 
+    @property
+    def shortfall(self) -> int:
+        """By how many bytes the file is shorter than what was written to it."""
+        return self._dropped - len(self._marker)
+
     def is_over_cap(self) -> bool:
         try:
             return os.stat(self.path).st_size > self._cap

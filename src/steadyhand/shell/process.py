@@ -1,5 +1,6 @@
 """What `subprocess` does not tell about a shell and the processes around it."""
 
+import errno
 import os
 import select
 import signal
@@ -45,6 +46,19 @@ def wait(process: "Popen[bytes]", timeout: float | None) -> int | None:
         return process.wait(timeout)
     except TimeoutExpired:
         return None
+
+
+def feed(pipe: int, data: bytes, patience: float = 5.0) -> None:
+    """Write to a pipe, but give up when its reader has taken nothing for `patience` seconds."""
+    os.set_blocking(pipe, False)
+    poller = select.poll()
+    poller.register(pipe, select.POLLOUT)
+    sent = 0
+    while sent < len(data):
+        if not poller.poll(patience * 1000):
+            raise TimeoutError(errno.ETIMEDOUT, f"It stopped reading its input after {sent} bytes")
+        with suppress(BlockingIOError):
+            sent += os.write(pipe, memoryview(data)[sent:])
 
 
 def live_groups(shell: "Popen[bytes]") -> set[int] | None:

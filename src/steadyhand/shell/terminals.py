@@ -4,11 +4,12 @@ import atexit
 import os
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from steadyhand.errors import Refusal
 from steadyhand.shell.base import Command, Job, Shell
 from steadyhand.shell.process import interrupt_held
+from steadyhand.shell.transcript import Transcript
 
 MOST_FINISHED = 32  # Ended jobs whose logs are kept: spill files, and terminals not yet destroyed.
 MOST_JOBS = 512  # Of every kind. Only processes left behind with `&` can add up to this many.
@@ -29,11 +30,12 @@ class Terminal:
     name: str
     command: str
     job: Job
+    transcript: Transcript = field(default_factory=Transcript, compare=False)
 
 
 class Terminals:
     def __init__(self, shell: Shell, most_running: int) -> None:
-        self._shell = shell
+        self.shell = shell
         self._most_running = most_running
         self._guard = threading.RLock()
         self._jobs: dict[Job, bool] = {}  # Oldest first; true once no call is waiting on the job.
@@ -51,7 +53,7 @@ class Terminals:
             if not self._started:
                 self._started = True
                 atexit.register(self.close)
-            job = self._shell.start(command)
+            job = self.shell.start(command)
             self._jobs[job] = False
             return job
 
@@ -72,8 +74,16 @@ class Terminals:
         return terminal
 
     def get(self, id: str) -> Terminal:
+        """By its ID or its name. Of several with one name, the one that is running, or else the newest."""
         if terminal := self._terminals.get(id):
             return terminal
+        named = [terminal for terminal in self.list() if terminal.name == id]
+        running = [terminal for terminal in named if terminal.job.wait(0) is None]
+        if len(running) > 1:
+            ids = ", ".join(terminal.id for terminal in running)
+            raise Refusal("ambiguous", f"several running terminals have that name. Use one of: {ids}.")
+        if named:
+            return (running or named)[-1]
         raise Refusal(
             "unknown_terminal", f"there is no terminal {id[:60]!r}. Find its ID with terminal_list."
         )
@@ -114,7 +124,7 @@ class Terminals:
             jobs = [*self._jobs]
         for job in jobs:
             self.discard(job)
-        self._shell.release()
+        self.shell.release()
         atexit.unregister(self.close)
 
     def _drop_oldest(self) -> None:

@@ -1,4 +1,4 @@
-"""What counts as text: UTF-8 with no NUL."""
+"""What counts as text: UTF-8 with no NUL, or a file in an encoding that the host has named."""
 
 import codecs
 
@@ -58,7 +58,49 @@ def require_text(data: bytes) -> None:
         raise Refusal(
             "invalid_utf8",
             f"the file is not valid UTF-8 (line {line_at(data, start + error.start)}), so an edit could "
-            "damage it. Convert it first, for example with iconv.",
+            "damage it. Convert it first, for example with iconv, or have the host name its encoding.",
+        ) from None
+
+
+def is_utf8(data: bytes) -> bool:
+    try:
+        require_text(data)
+    except Refusal:
+        return False
+    return True
+
+
+def as_shown(data: bytes, encoding: str | None) -> bytes:
+    """A file's text in UTF-8, only to look at."""
+    return data.decode(encoding, "replace").encode(errors="replace") if encoding else data
+
+
+def to_editable(data: bytes, encoding: str | None) -> bytes:
+    """A file's text in UTF-8, if `to_stored` would give back its very bytes."""
+    if encoding:
+        try:
+            text = data.decode(encoding)
+            problem = None if text.encode(encoding) == data else "would not keep its bytes in"
+            data = text.encode()
+        except UnicodeError:
+            problem = "is not valid"
+        if problem:
+            raise Refusal(
+                "invalid_encoding",
+                f"the file {problem} {encoding}, the encoding named for it. Ask the user which it has.",
+            )
+    require_text(data)
+    return data
+
+
+def to_stored(data: bytes, encoding: str | None) -> bytes:
+    try:
+        return data.decode().encode(encoding) if encoding else data
+    except UnicodeEncodeError as error:
+        raise Refusal(
+            "unencodable",
+            f"the file is in {encoding}, which has no U+{ord(error.object[error.start]):04X}. "
+            "Use another character.",
         ) from None
 
 

@@ -37,6 +37,18 @@ def first_ending(data: bytes) -> bytes:
     return b"\r\n" if data.endswith(b"\r", 0, max(data.find(b"\n"), 0)) else b"\n"
 
 
+def line_endings(data: bytes) -> str | None:
+    """LF, CRLF, or mixed CRLF and LF. None when no line ends."""
+    if not (crlf := b"\r" in data and data.count(b"\r\n")):
+        return "LF" if b"\n" in data else None
+    return "CRLF" if crlf == data.count(b"\n") else "mixed CRLF and LF"
+
+
+def count_lines(data: bytes) -> int:
+    body = data.removeprefix(BOM)
+    return body.count(b"\n") + (body[-1:] not in (b"", b"\n"))
+
+
 def to_crlf(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
 

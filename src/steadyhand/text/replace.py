@@ -1,11 +1,14 @@
 """Planning a literal replacement. Every byte outside the match stays."""
 
+import re
+import sys
 from dataclasses import dataclass
+from typing import overload
 
 from steadyhand.errors import Refusal
-from steadyhand.text.encoding import body_start, line_at
+from steadyhand.text.encoding import body_start, encode, encode_text, line_at, require_text
 from steadyhand.text.folding import find_folded
-from steadyhand.text.lines import to_crlf
+from steadyhand.text.lines import line_endings, to_crlf
 from steadyhand.text.near_miss import near_miss
 
 MOST_LISTED = 20
@@ -19,6 +22,27 @@ class Replaced:
     folded: bool = False
 
 
+@overload
+def replace_text(text: str, old_text: str, new_text: str, replace_all: bool = False) -> str: ...
+@overload
+def replace_text(text: bytes, old_text: str, new_text: str, replace_all: bool = False) -> bytes: ...
+def replace_text(text: str | bytes, old_text: str, new_text: str, replace_all: bool = False) -> str | bytes:
+    """What the edit tool makes of a text or its UTF-8 bytes, with no file. May raise `Refusal`."""
+    old, new = encode_texts(old_text, new_text)
+    data = encode(text, "text") if isinstance(text, str) else text
+    require_text(data)
+    done = plan_replace(data, old, new, every=replace_all, fold=False, largest=sys.maxsize).data
+    return done.decode() if isinstance(text, str) else done
+
+
+def encode_texts(old_text: str, new_text: str) -> tuple[bytes, bytes]:
+    if not old_text:
+        raise Refusal("empty_old_text", "old_text is empty. To create or replace a whole file, use write.")
+    if old_text == new_text:
+        raise Refusal("identical", "old_text and new_text are identical. Put the changed text in new_text.")
+    return encode(old_text, "old_text"), encode_text(new_text, "new_text")
+
+
 def plan_replace(data: bytes, old: bytes, new: bytes, *, every: bool, fold: bool, largest: int) -> Replaced:
     """`data` is valid UTF-8, in which a match of whole characters cannot begin inside one."""
     start = body_start(data)
@@ -26,56 +50,83 @@ def plan_replace(data: bytes, old: bytes, new: bytes, *, every: bool, fold: bool
     retry = has_crlf and b"\n" in old and b"\r" not in old
     passes = [(old, new), (to_crlf(old), to_crlf(new))] if retry else [(old, new)]
     for wanted, text in passes:
-        if (at := data.find(wanted, start)) >= 0:
-            if not every and data.find(wanted, at + 1) >= 0:
-                raise _ambiguous(data, wanted, at)
-            return _replace(data, at, wanted, _fit(data, at, text) if has_crlf else text, every, largest)
+        needle = _Needle(data, wanted, has_crlf)
+        if (at := needle.find(start)) >= 0:
+            if not every and needle.find(at + 1) >= 0:
+                raise _ambiguous(needle, at)
+            return _replace(needle, at, _fit(data, text) if has_crlf else text, every, largest)
     for wanted, text in passes if fold else []:
         if span := find_folded(data, start, wanted):
             at, end = span
-            done = _replace(data, at, data[at:end], _fit(data, at, text), False, largest)
-            return Replaced(done.data, 1, at, folded=True)
-    tried = "The CRLF retry was tried too." if retry else "The CRLF retry did not apply."
+            needle = _Needle(data, data[at:end], has_crlf)
+            if needle.find(at) == at:
+                return Replaced(_replace(needle, at, _fit(data, text), False, largest).data, 1, at, True)
+    tried = (
+        " The CRLF retry was tried too." if retry else " The CRLF retry did not apply." if has_crlf else ""
+    )
     advice = near_miss(data, old) or "Read the file again and copy the text exactly."
-    raise Refusal("no_match", f"no match for old_text. {tried} {advice}")
+    raise Refusal("no_match", f"no match for old_text.{tried} {advice}")
 
 
-def _fit(data: bytes, at: int, new: bytes) -> bytes:
+class _Needle:
+    """A text to find in a file. No match begins or ends between a CR and its LF."""
+
+    def __init__(self, data: bytes, text: bytes, has_crlf: bool) -> None:
+        self.data = data
+        self.text = text
+        before = rb"(?<!\r)" if text.startswith(b"\n") else b""
+        after = rb"(?!\n)" if text.endswith(b"\r") else b""
+        self._careful = re.compile(before + re.escape(text) + after) if has_crlf and before + after else None
+
+    def find(self, start: int) -> int:
+        if self._careful is None:
+            return self.data.find(self.text, start)
+        return found.start() if (found := self._careful.search(self.data, start)) else -1
+
+    def count(self, start: int) -> int:
+        if self._careful is None:
+            return self.data.count(self.text, start)
+        return len(self._careful.findall(self.data, start))
+
+    def replace_all(self, start: int, new: bytes) -> bytes:
+        """The file from a match on, with every match replaced."""
+        rest = self.data[start:]
+        return self._careful.sub(lambda _: new, rest) if self._careful else rest.replace(self.text, new)
+
+
+def _fit(data: bytes, new: bytes) -> bytes:
     """Give new lines CRLF, in a file that has no other ending."""
-    if b"\n" not in new or not 0 < data.count(b"\n") == data.count(b"\r\n"):
-        return new
-    if new.startswith(b"\n") and data.endswith(b"\r", 0, at):  # Its CR is there already.
-        return b"\n" + to_crlf(new[1:])
-    return to_crlf(new)
+    return to_crlf(new) if b"\n" in new and line_endings(data) == "CRLF" else new
 
 
-def _replace(data: bytes, at: int, old: bytes, new: bytes, every: bool, largest: int) -> Replaced:
+def _replace(needle: _Needle, at: int, new: bytes, every: bool, largest: int) -> Replaced:
+    data, old = needle.data, needle.text
     if old == new:
         raise Refusal(
             "identical",
             "new_text is identical to the matched text once it has the file's CRLF line endings. "
             "To change line endings, use write.",
         )
-    count = data.count(old, at) if every else 1
+    count = needle.count(at) if every else 1
     if (size := len(data) + count * (len(new) - len(old))) > largest:
         raise Refusal(
             "too_large", f"the result would be {size:,} bytes, over the limit of {largest:,}. Replace less."
         )
     view = memoryview(data)
-    rest = data[at + len(old) :].replace(old, new) if count > 1 else view[at + len(old) :]
-    return Replaced(b"".join((view[:at], new, rest)), count, at)
+    rest = [needle.replace_all(at, new)] if count > 1 else [new, view[at + len(old) :]]
+    return Replaced(b"".join([view[:at], *rest]), count, at)
 
 
-def _ambiguous(data: bytes, old: bytes, at: int) -> Refusal:
+def _ambiguous(needle: _Needle, at: int) -> Refusal:
     """Overlapping candidates count, but only as many are walked as will be listed."""
-    lines = [line_at(data, at)]
-    while (following := data.find(old, at + 1)) >= 0 and len(lines) < MOST_LISTED:
-        lines.append(lines[-1] + data.count(b"\n", at, following))
+    lines = [line_at(needle.data, at)]
+    while (following := needle.find(at + 1)) >= 0 and len(lines) < MOST_LISTED:
+        lines.append(lines[-1] + needle.data.count(b"\n", at, following))
         at = following
     listed = ", ".join(map(str, dict.fromkeys(lines)))
     where = f"line {listed}" if lines[0] == lines[-1] else f"lines {listed}"
     if following < 0:
         found = f"{len(lines)} matches for old_text, at {where}"
     else:
-        found = f"at least {len(lines) + data.count(old, following)} matches for old_text, first at {where}"
+        found = f"at least {len(lines) + needle.count(following)} matches for old_text, first at {where}"
     return Refusal("ambiguous", f"{found}. Add surrounding text to make it unique, or set replace_all.")

@@ -45,7 +45,8 @@ def run(call: Call, path: str, edits: list[dict[str, str]]) -> Result:
     added = [make_line(number, content, longest_line(space.limits)) for number, content in done.added.items()]
     space.shown.move(call.real, done.moved)
     space.shown.add(call.real, added)
-    return Result(_report(call, path, added, sum(edit.removed for edit in arranged)))
+    text = _report(call, path, added, sum(edit.removed for edit in arranged))
+    return Result(text, paths=(space.name_of(call.real),), line=arranged[0].start + 1, count=len(arranged))
 
 
 def _report(call: Call, path: str, added: list[Line], removed: int) -> str:

@@ -1,12 +1,17 @@
 """What a host can set: limits and hooks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from inspect import iscoroutinefunction
+from typing import TypeVar
 
 from steadyhand.text.diff import unified_diff
+from steadyhand.text.encoding import as_shown
 from steadyhand.tools.result import Result
+
+Given = TypeVar("Given")
+Approval = Callable[[Given], Awaitable[str | None] | str | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +26,9 @@ class Limits:
     output_bytes: int = 24 * 1024  # Of each of a command's two streams, in the result.
     log_bytes: int = 32 << 20  # Of each of a command's two streams, on the disk.
     terminals: int = 16  # Running at once.
+    search_timeout: float = 10.0  # Seconds for one glob or grep.
+    changed_entries: int = 20_000  # The files and folders that one move or delete may hold.
+    checkpoint_bytes: int = 512 << 20  # What checkpoints keep in memory.
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -32,33 +40,40 @@ class Limits:
 
 @dataclass(frozen=True)
 class Mutation:
-    """A change to one file, as the hooks see it."""
+    """A change to one file, as the hooks see it. The content of a link is its target; a folder has none."""
 
     path: str  # The real path.
     before: bytes | None  # None for a new file.
-    after: bytes
+    after: bytes | None  # None for a file that is deleted or moved away.
+    encoding: str | None = None  # The one that the host has named for it.
 
     @cached_property
     def diff(self) -> str:
-        return unified_diff(self.path.lstrip("/"), self.before, self.after)
+        return self.diff_as(self.path)
+
+    def diff_as(self, name: str) -> str:
+        before, after = (data and as_shown(data, self.encoding) for data in (self.before, self.after))
+        return unified_diff(name.lstrip("/"), before, after)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hooks:
-    """Text from an `after_` hook is added to the result. Text from `before_mutate` refuses the change."""
+    """Text from an `after_` hook is added to the result. Text from a `before_` hook refuses the call."""
 
-    before_mutate: Callable[[Mutation], str | None] | None = None
+    before_mutate: Approval[Mutation] | None = None
     after_mutate: Callable[[Mutation], str | None] | None = None
     after_read: Callable[[str, Result], str | None] | None = None  # Gets the real path.
+    before_exec: Approval[str] | None = None  # Gets the command, or the input for a terminal.
     after_exec: Callable[[str, Result], str | None] | None = None  # Gets the command; only on exit code 0.
-    resolve_env: Callable[[str], Mapping[str, str] | None] | None = None  # Variables to add for a command.
+    # Variables for a command. A value of None unsets one.
+    resolve_env: Callable[[str], Mapping[str, str | None] | None] | None = None
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            require_function(field.name, getattr(self, field.name))
+            require_function(field.name, getattr(self, field.name), awaited=field.name.startswith("before_"))
 
 
-def require_function(name: str, given: object) -> None:
-    """Nothing here awaits, so an async function would silently never run."""
-    if given is not None and (not callable(given) or iscoroutinefunction(given)):
-        raise TypeError(f"{name} must be a function, and not async; got {given!r}")
+def require_function(name: str, given: object, awaited: bool = False) -> None:
+    """Where nothing awaits, an async function would silently never run."""
+    if given is not None and (not callable(given) or (iscoroutinefunction(given) and not awaited)):
+        raise TypeError(f"{name} must be a function{'' if awaited else ', and not async'}; got {given!r}")

@@ -1,28 +1,43 @@
-"""A command's logs, cut down to what a result can hold."""
+"""A command's logs, cleaned and cut down to what a result can hold."""
 
 from steadyhand.fs import FileSystem
+from steadyhand.shell import Job
 from steadyhand.shell.terminals import Terminal, TerminalStatus
 from steadyhand.text.encoding import whole_characters
+from steadyhand.text.terminal import clean
 
 _STATUS_BYTES = 4096
+_WINDOW = 1 << 18  # How much of each end is cleaned, so that progress bars do not crowd out the rest.
 
 
-def excerpt(fs: FileSystem, log: str | None, most: int) -> tuple[str, bool]:
+def excerpt(fs: FileSystem, job: Job, log: str | None, most: int) -> tuple[str, bool]:
     """The head and tail of a log, and whether anything between them was left out."""
     if log is None:
         return "", False
+    window, half = max(_WINDOW, most), most // 2
     try:
         with fs.open(log) as stream:
-            data = stream.read(most + 1)
-            if len(data) <= most:
-                return _text(data), False
             size = stream.seek(0, 2)
-            stream.seek(max(size - most // 2, 0))
-            head, tail = whole_characters(data[: most // 2]), whole_characters(stream.read(most // 2))
+            stream.seek(0)
+            head = tail = clean(stream.read(size if size <= 2 * window else window))
+            if size > 2 * window:
+                stream.seek(size - window)
+                tail = clean(stream.read(window))
     except FileNotFoundError:
         return "[the log was removed]", False
-    gap = f"[... {size - len(head) - len(tail)} bytes truncated; full output: {log} ...]"
-    return f"{_text(head)}\n{gap}\n{_text(tail)}", True
+    dropped = job.dropped(log)
+    if size <= 2 * window and len(head) <= most and not dropped:
+        return _text(head), False
+    half = min(half, len(head) // 2) if head is tail else half
+    head, tail = whole_characters(head[:half]), whole_characters(tail[max(len(tail) - half, 0) :])
+    total = size + dropped
+    where = (
+        f"of {total} in all, only the start and end are kept in {log}" if dropped else f"full output: {log}"
+    )
+    return (
+        f"{_text(head)}\n[... {total - len(head) - len(tail)} bytes truncated; {where} ...]\n{_text(tail)}",
+        True,
+    )
 
 
 def status_of(fs: FileSystem, terminal: Terminal) -> TerminalStatus:
@@ -33,17 +48,22 @@ def status_of(fs: FileSystem, terminal: Terminal) -> TerminalStatus:
 
 
 def both_streams(out: str, err: str) -> str:
+    out, err = out.removesuffix("\n"), err.removesuffix("\n")
     return "\n".join(part for part in (out, err and f"[stderr]\n{err}") if part)
+
+
+def logs_of(job: Job) -> tuple[str, ...]:
+    return (job.stdout, job.stderr) if job.stderr else (job.stdout,)
 
 
 def _tail(fs: FileSystem, log: str) -> str:
     try:
         with fs.open(log) as stream:
-            stream.seek(max(stream.seek(0, 2) - _STATUS_BYTES, 0))
-            return _text(whole_characters(stream.read(_STATUS_BYTES)))
+            stream.seek(max(stream.seek(0, 2) - _WINDOW, 0))
+            return _text(whole_characters(clean(stream.read(_WINDOW))[-_STATUS_BYTES:]))
     except FileNotFoundError:
         return ""
 
 
 def _text(data: bytes) -> str:
-    return data.decode(errors="replace").replace("\0", "\ufffd").removesuffix("\n")
+    return data.decode(errors="replace").replace("\0", "\ufffd")

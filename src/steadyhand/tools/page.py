@@ -26,12 +26,12 @@ def read_page(
     """Reads no further than the page reaches."""
     skipped = skip_lines(stream, skip)
     most = min(limit or limits.read_lines, limits.read_lines)
-    room = _room(limits)
+    room = room_for_rows(limits)
     lines: list[Line] = []
     rows: list[str] = []
     longest = longest_line(limits)
     for line in read_lines(stream, skipped + 1, longest):
-        if len(plain(line).encode()) > _room(limits):  # Each bad byte is shown as three.
+        if len(plain(line).encode()) > room_for_rows(limits):  # Each bad byte is shown as three.
             line = make_line(line.number, line.content, longest // 3)
         text = row(line)
         size = len(text.encode()) + 1
@@ -44,7 +44,7 @@ def read_page(
 
 
 def longest_line(limits: Limits) -> int:
-    return max(min(limits.line_bytes, _room(limits) - _ROOM_FOR_MARKS), 4)
+    return max(min(limits.line_bytes, room_for_rows(limits) - _ROOM_FOR_MARKS), 4)
 
 
 def plain(line: Line) -> str:
@@ -61,5 +61,5 @@ def anchored(line: Line, hasher: Hasher) -> str:
     return numbered(line) if line.cut else f"{line.number}:{hasher(line.content)}:{plain(line)}"
 
 
-def _room(limits: Limits) -> int:
+def room_for_rows(limits: Limits) -> int:
     return max(limits.read_bytes - _ROOM_FOR_NOTES, limits.read_bytes // 2)

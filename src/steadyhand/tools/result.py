@@ -2,18 +2,50 @@
 
 import errno
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 
 from steadyhand.errors import Refusal
 from steadyhand.fs import Conflict, NotRegularFile
 
+_MOST_NAMED = 5
+_MOST_ROWS = 40
+
+
+@dataclass(frozen=True)
+class Match:
+    """A line that grep found. A long one is cut."""
+
+    path: str
+    line: int
+    text: str
+
 
 @dataclass(frozen=True)
 class Result:
+    """`text` is for the model, and the rest for programs. A field that a tool has no use for is empty."""
+
     text: str
     code: str | None = None  # Stable, such as "no_match". None on success.
     exit_code: int | None = None  # Of a shell command that has ended.
     terminal_id: str | None = None  # Of a shell command that went to the background.
+    _: KW_ONLY
+    stdout: str = ""  # Cleaned and cut as in `text`.
+    stderr: str = ""
+    duration: float | None = None  # Seconds that a command was waited for.
+    timed_out: bool = False  # The wait for a command or a pattern ran out.
+    logs: tuple[str, ...] = ()  # The files that still hold a command's output.
+    paths: tuple[str, ...] = ()  # Read, changed or found; relative to the working directory where inside it.
+    content: str = ""  # What was read, without line numbers.
+    line: int | None = None  # The first that was shown or changed.
+    total_lines: int | None = None
+    count: int | None = None  # Of lines read, bytes written, occurrences replaced, matches or files.
+    matches: tuple[Match, ...] = ()
+    truncated: bool = False
+    next_offset: int | None = None
+    mark: str | None = None  # A checkpoint.
+    diff: str = ""
+    notes: tuple[str, ...] = ()  # The remarks at the end of `text`: warnings, and what hooks have added.
 
     @property
     def is_error(self) -> bool:
@@ -50,6 +82,17 @@ def printable(text: str, longest: int = 300) -> str:
     text = text if len(text) <= longest else text[: longest - 3] + "..."
     unsafe = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
     return text if text.isprintable() else re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)
+
+
+def listing(names: Iterable[str]) -> str:
+    """A few names within a sentence."""
+    every = sorted(names)
+    rest = f" and {len(every) - _MOST_NAMED} more" if len(every) > _MOST_NAMED else ""
+    return ", ".join(map(printable, every[:_MOST_NAMED])) + rest
+
+
+def first_rows(rows: list[str], most: int = _MOST_ROWS) -> list[str]:
+    return rows if len(rows) <= most else [*rows[:most], f"  ... {plural(len(rows) - most, 'more line')}"]
 
 
 def plural(count: int, noun: str) -> str:

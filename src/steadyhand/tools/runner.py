@@ -1,134 +1,148 @@
 """Running calls: each in its turn, and to a Result whatever happens."""
 
 import threading
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
+from contextvars import copy_context
 from dataclasses import replace
+from typing import Any
 
 from steadyhand.errors import Refusal
+from steadyhand.fs import RollbackFailed, journal
 from steadyhand.fs.turns import Turn, Turns
-from steadyhand.shell import TerminalStatus
-from steadyhand.tools import edit, edit_lines, read, shell, write
-from steadyhand.tools.call import Call, Cancellation, ask
-from steadyhand.tools.output import status_of
-from steadyhand.tools.result import Result, printable, refusal_for
+from steadyhand.tools.call import Call, ask
+from steadyhand.tools.near_path import near_path
+from steadyhand.tools.order import Order
+from steadyhand.tools.result import Result, listing, plural, printable, refusal_for
 from steadyhand.tools.schema import Tool
 from steadyhand.tools.workspace import Workspace
 
-_DOOR = object()
+_ENTRY = object()
 
 
 class Runner:
-    """Calls queue at one door, where each finds its real path and joins that file's queue."""
+    """Calls enter one at a time, in the order they were made. Each then waits for those it depends on."""
 
-    def __init__(self, space: Workspace, *, fold: bool, by_anchor: bool, background: bool) -> None:
-        tools = [read.tool(space.limits), write.tool(), edit.tool(fold), edit_lines.tool()]
-        if space.terminals:
-            tools.append(shell.tool(space.terminals, space.limits, background))
-        self.offered = [tool for tool in tools if by_anchor or tool.name != "edit_lines"]
-        self._tools = {tool.name: tool for tool in tools}
-        self._space = space
-        self._turns = Turns()
+    def __init__(self, space: Workspace) -> None:
+        self.space = space
+        self._entry = Turns()
+        self._order = Order()
         self._closed = False
+        self._news: list[str] = []  # For the next result.
+        self._recover()
 
-    def call(self, name: object, arguments: object) -> Result:
-        if tool := self._tools.get(str(name)):
-            return self._run(tool, arguments, self._turns.take(_DOOR), Cancellation())
-        known = ", ".join(tool.name for tool in self.offered)
-        return Result(f"[unknown tool {printable(str(name), 60)}] Use one of: {known}.", "unknown_tool")
+    def run(self, tool: Tool, arguments: object) -> Result:
+        return self._run(tool, arguments, self._entry.take(_ENTRY), Call(self.space, self.space.guard_writes))
 
-    async def acall(self, name: object, arguments: object) -> Result:
+    async def arun(self, tool: Tool, arguments: object) -> Result:
         """Uses a thread of its own: in a shared pool, calls waiting for one file would hold up all others."""
         import asyncio
 
-        tool = self._tools.get(str(name))
-        if tool is None:
-            return self.call(name, arguments)
         loop = asyncio.get_running_loop()
         future: asyncio.Future[Result] = loop.create_future()
-        cancellation = Cancellation()
+        call = Call(self.space, self.space.guard_writes, loop)
 
         def deliver(result: Result) -> None:
             if not future.cancelled():
                 future.set_result(result)
 
         def work() -> None:
-            result = self._run(tool, arguments, door, cancellation)
+            result = self._run(tool, arguments, entry, call)
             with suppress(RuntimeError):  # The loop has closed, so no one is waiting.
                 loop.call_soon_threadsafe(deliver, result)
 
-        door = self._turns.take(_DOOR)  # Before the first await, so that the order is the caller's.
+        entry = self._entry.take(_ENTRY)  # Before the first await, so that the order is the caller's.
         try:
-            threading.Thread(target=work, name="steadyhand-call", daemon=True).start()
+            threading.Thread(
+                target=copy_context().run, args=[work], name="steadyhand-call", daemon=True
+            ).start()
         except RuntimeError:
-            self._turns.leave(door)
+            self._entry.leave(entry)
             raise
         try:
             return await future
         except asyncio.CancelledError:
-            cancellation.request()
+            call.cancellation.request()
             raise
-
-    def terminals(self) -> list[TerminalStatus]:
-        terminals = self._space.terminals
-        return [status_of(self._space.fs, terminal) for terminal in terminals.list()] if terminals else []
-
-    def restore(self, snapshot_id: str) -> Result:
-        try:
-            if self._space.trash is None:
-                raise Refusal("no_snapshot", "this Toolbox has no trash. Give it one with trash=.")
-            snapshot, data = self._space.trash.load(snapshot_id)
-        except KeyError:
-            problem = f"the trash has no readable snapshot {snapshot_id!r}. List it, and pick an ID."
-            return _failure("restore", Refusal("no_snapshot", problem), changes_file=True)
-        except (Refusal, OSError) as error:
-            return _failure("restore", error, changes_file=True)
-        tool = replace(
-            write.tool(), name="restore", run=lambda call, path, **_: write.store(call, path, data)
-        )
-        return self._run(
-            tool, {"path": snapshot.path, "content": ""}, self._turns.take(_DOOR), Cancellation()
-        )
 
     def close(self) -> None:
         self._closed = True
-        if self._space.terminals:
-            self._space.terminals.close()
+        self.space.close()
 
-    def _run(self, tool: Tool, arguments: object, door: Turn, cancellation: Cancellation) -> Result:
-        call = Call(self._space, cancellation)
-        subject = tool.name
+    def _run(self, tool: Tool, arguments: object, entry: Turn, call: Call) -> Result:
+        checked: dict[str, Any] = {}
         try:
-            with door:
-                checked = tool.check(arguments)
-                if "path" in checked:
-                    subject = f"{tool.name} {printable(checked['path'])}"
-                    call.real = self._space.locate(checked["path"], reading=tool.read_only)
-                turn = self._turns.take(call.real) if call.real else nullcontext()
-            with turn:
+            with ExitStack() as held:
+                with entry:
+                    checked = tool.check(arguments)
+                    reach = None if self._order.is_nested() else tool.reach_of(checked)
+                    if reach == "file" and self._order.paths_may_change():
+                        reach = "tree"  # Which file it means is known only once those calls are done.
+                    if reach == "file":
+                        call.real = self.space.locate(checked["path"], reading=tool.read_only)
+                    claim = reach and self._order.claim(reach, call.real)
+                if claim:
+                    held.enter_context(self._order.holding(claim))
                 if self._closed:
                     raise Refusal("closed", "the Toolbox is closed. Open a new one.")
-                if cancellation.requested:
-                    raise Refusal("cancelled", "the call was cancelled. Make it again if needed.")
+                call.cancellation.check()
+                recovered = bool(claim) and self._recover()
+                if tool.reach_of(checked) == "file" and (recovered or not call.real):
+                    call.real = self.space.locate(checked["path"], reading=tool.read_only)
                 result = tool.run(call, **checked)
         except Exception as error:
-            return _failure(subject, error, tool.changes_file)
-        return _with_guidance(call, result)
+            return self._with_notes(self._failure(tool, checked.get("path"), error))
+        return self._with_notes(result, call)
 
+    def _recover(self) -> bool:
+        """Take back what a crash left half done. Returns whether there was anything."""
+        space, recovered = self.space, False
+        for paths, left in journal.recover(space.fs, space.is_inside):
+            recovered = True
+            rest = (
+                f", but for {listing(map(space.name_of, left))}, changed since or not writable"
+                if left
+                else ""
+            )
+            self._news.append(f"[an interrupted change to {plural(len(paths), 'path')} was taken back{rest}]")
+        return recovered
 
-def _failure(subject: str, error: Exception, changes_file: bool) -> Result:
-    if isinstance(error, OSError):
-        error = refusal_for(error)
-    if not isinstance(error, Refusal):  # From a host's own back end or hasher, or a bug here.
-        error = Refusal("internal_error", f"unexpected {printable(repr(error))}. Tell the user.")
-    untouched = changes_file and error.code != "internal_error"
-    outcome = " failed, nothing was written" if untouched else " failed"
-    text = f"[{subject}{outcome}] {error.message}"
-    return Result(text.encode(errors="backslashreplace").decode(), error.code)
+    def _failure(self, tool: Tool, path: str | None, error: Exception) -> Result:
+        untouched = tool.changes_file and isinstance(error, OSError | Refusal)
+        if isinstance(error, RollbackFailed):
+            untouched = False
+            names = listing(map(self.space.name_of, error.paths))
+            error = Refusal(
+                "rollback_failed", f"{error.__cause__}, and {names} could not be put back. Tell the user."
+            )
+        elif isinstance(error, OSError):
+            error = self._explain(tool, path, error)
+        elif not isinstance(error, Refusal):  # From a host's own back end or hasher, or a bug here.
+            error = Refusal("internal_error", f"unexpected {printable(repr(error))}. Tell the user.")
+        subject = tool.name if path is None else f"{tool.name} {printable(path)}"
+        outcome = " failed, nothing was written" if untouched else " failed"
+        return Result(f"[{subject}{outcome}] {error.message}", error.code)
 
+    def _explain(self, tool: Tool, path: str | None, error: OSError) -> Refusal:
+        refusal, real = refusal_for(error), error.filename
+        if tool.reach == "command" or not isinstance(real, str):
+            return refusal
+        message, name = refusal.message, self.space.name_of(real)
+        if refusal.code == "not_found" and (near := near_path(self.space, real)):
+            message = f"not found. Did you mean {printable(near)}?"
+        elif refusal.code == "not_found" and tool.reach != "file":
+            message = "not found. Check the path."
+        if tool.reach != "file" and name != path:
+            message = f"{printable(name)}: {message}"
+        return Refusal(refusal.code, message)
 
-def _with_guidance(call: Call, result: Result) -> Result:
-    try:
-        guidance = call.guidance and ask(call.guidance, result)
-    except Refusal as refusal:  # The work is done, so it must not be reported as failed.
-        guidance = f"[{refusal.message}]"
-    return replace(result, text=f"{result.text}\n{guidance}") if guidance else result
+    def _with_notes(self, result: Result, call: Call | None = None) -> Result:
+        news, self._news = self._news, []
+        notes = [*(call.notes if call else []), *news]
+        for hook in call.guidance if call else []:
+            try:
+                notes.append(str(ask(hook, result) or ""))
+            except Refusal as refusal:  # The work is done, so it must not be reported as failed.
+                notes.append(f"[{refusal.message}]")
+        distinct = tuple(dict.fromkeys(filter(None, notes)))
+        text = "\n".join([result.text, *distinct]).encode(errors="backslashreplace").decode()
+        return replace(result, text=text, notes=distinct)

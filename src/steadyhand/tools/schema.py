@@ -7,11 +7,13 @@ from math import isfinite
 from typing import Any
 
 from steadyhand.errors import Refusal
+from steadyhand.tools.order import Reach
 from steadyhand.tools.result import Result, printable
 
 Schema = dict[str, Any]
 
-PATH: Schema = {"type": "string", "description": "Absolute, or relative to the working directory"}
+PATH: Schema = {"type": "string"}
+_APIS = ("anthropic", "openai", "openai-responses", "gemini", "mcp")
 _TYPES: dict[str, Any] = {
     "string": str,
     "boolean": bool,
@@ -30,28 +32,42 @@ class Tool:
     run: Callable[..., Result]  # Takes a Call, then the arguments by name.
     changes_file: bool = False
     read_only: bool = False
+    reach: Reach = "file"  # With "file", the argument `path` names it.
 
-    def export(self, api: str) -> Schema:
+    def reach_of(self, arguments: Mapping[str, Any]) -> Reach | None:
+        """None for an action on a terminal that is already there, which depends on no other call."""
+        starts_nothing = self.reach == "command" and "command" not in arguments
+        return None if starts_nothing else self.reach
+
+    def export(self, api: str, strict: bool = False) -> Schema:
+        if api not in _APIS:
+            raise ValueError(f"unknown API {api!r}: choose among {', '.join(map(repr, _APIS))}")
+        if strict and not api.startswith("openai"):
+            raise ValueError("strict is for 'openai' and 'openai-responses'")
         named = {"name": self.name, "description": self.description}
         parameters = json.loads(json.dumps(self.parameters))  # A copy, which the caller may change.
+        parameters = _strict(parameters) if strict else parameters
         if api == "anthropic":
             return {**named, "input_schema": parameters}
         if api == "openai":
-            return {"type": "function", "function": {**named, "parameters": parameters}}
-        if api == "mcp":
-            hints = {
-                "readOnlyHint": self.read_only,
-                "destructiveHint": not self.read_only,
-                "openWorldHint": not (self.read_only or self.changes_file),
-            }
-            return {**named, "inputSchema": parameters, "annotations": hints}
-        raise ValueError(f"unknown API {api!r}: choose 'anthropic', 'openai' or 'mcp'")
+            function = {**named, "parameters": parameters} | ({"strict": True} if strict else {})
+            return {"type": "function", "function": function}
+        if api == "openai-responses":
+            return {"type": "function", **named, "parameters": parameters, "strict": strict}
+        if api == "gemini":  # It refuses an object with no properties.
+            return {**named, "parameters": _for_gemini(parameters)} if parameters["properties"] else named
+        hints = {
+            "readOnlyHint": self.read_only,
+            "destructiveHint": not self.read_only,
+            "openWorldHint": not (self.read_only or self.changes_file),
+        }
+        return {**named, "inputSchema": parameters, "annotations": hints}
 
     def check(self, arguments: object) -> dict[str, Any]:
         """The arguments as `run` takes them. They may come as JSON text, as OpenAI's API gives them."""
         if isinstance(arguments, str):
             try:
-                arguments = json.loads(arguments)
+                arguments = json.loads(arguments or "{}")
             except (ValueError, RecursionError) as error:
                 raise _invalid(f"the arguments are not valid JSON ({error})") from None
         checked: dict[str, Any] = _check(self.parameters, arguments, "arguments")
@@ -60,6 +76,34 @@ class Tool:
 
 def record(required: list[str], **properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
+def _strict(schema: Schema, optional: bool = False) -> Schema:
+    """OpenAI's strict mode requires every property, so an optional one may be null instead."""
+    schema = dict(schema)
+    if "items" in schema:
+        schema["items"] = _strict(schema["items"])
+    if "properties" in schema:
+        required = schema["required"]
+        schema["properties"] = {
+            key: _strict(item, key not in required) for key, item in schema["properties"].items()
+        }
+        schema["required"] = list(schema["properties"])
+    if optional:
+        schema["type"] = [schema["type"], "null"]
+        if "enum" in schema:
+            schema["enum"] = [*schema["enum"], None]
+    return schema
+
+
+def _for_gemini(schema: Schema) -> Schema:
+    """Gemini takes a subset of OpenAPI, which has no `additionalProperties`."""
+    schema = {key: value for key, value in schema.items() if key != "additionalProperties" and value != []}
+    if "items" in schema:
+        schema["items"] = _for_gemini(schema["items"])
+    if "properties" in schema:
+        schema["properties"] = {key: _for_gemini(item) for key, item in schema["properties"].items()}
+    return schema
 
 
 def _check(schema: Schema, value: Any, name: str) -> Any:
@@ -86,7 +130,9 @@ def _check_record(schema: Schema, value: Mapping[str, Any], name: str) -> dict[s
     given = {key: item for key, item in value.items() if item is not None}  # Models send null for "unset".
     for key in given:
         if key not in properties:
-            raise _invalid(f"{prefix}{printable(str(key), 60)} is unknown (known: {', '.join(properties)})")
+            raise _invalid(
+                f"{prefix}{printable(str(key), 60)} is unknown (known: {', '.join(properties) or 'none'})"
+            )
     for key in schema["required"]:
         if key not in given:
             raise _invalid(f"{prefix}{key} is required")

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,15 +13,15 @@ from steadyhand.shell.terminals import Terminals
 from steadyhand.tools import terminal
 from steadyhand.tools.call import Call
 from steadyhand.tools.options import Limits
-from steadyhand.tools.output import both_streams, excerpt
+from steadyhand.tools.output import both_streams, excerpt, logs_of
 from steadyhand.tools.result import Result
 from steadyhand.tools.schema import Schema, Tool, record
 
-_LONGEST_WAIT = 7 * 24 * 3600  # Seconds. Timers overflow somewhere beyond.
+_LONGEST_ECHO = 200  # Characters. The model has just written the command, and need not read it again.
 _PURPOSE = (
-    "Run a shell command: builds, tests, git, searches. For file content prefer read, edit and write. "
-    "Each command gets a fresh shell and no standard input. Output goes to log files, so write >&2, "
-    "as >/dev/stderr would empty one. Long output is cut to head and tail, "
+    "Run a shell command: builds, tests, git. For file content prefer read, edit and write. "
+    "Each gets a fresh shell and no standard input; a first line `# purpose` titles it. "
+    "Write >&2, as >/dev/stderr empties the log. Long output is cut to head and tail, "
     "and the result names a file with the rest. "
 )
 
@@ -28,20 +29,20 @@ _PURPOSE = (
 def tool(terminals: Terminals, limits: Limits, background: bool) -> Tool:
     properties: dict[str, Schema] = {
         "command": {"type": "string"},
-        "cwd": {"type": "string", "description": "Directory to run in"},
+        "cwd": {"type": "string"},
         "timeout": {"type": "number", "minimum": 0, "description": f"Seconds; default {limits.timeout:g}"},
     }
     if not background:
         description = _PURPOSE + "At the time-out the command is killed."
-        return Tool("shell", description, record(["command"], **properties), partial(_foreground, terminals))
+        parameters = record(["command"], **properties)
+        return Tool("shell", description, parameters, partial(_foreground, terminals), reach="command")
     description = _PURPOSE + (
-        "At the time-out the command keeps running as a background terminal, whose ID is returned. "
-        "Start servers and watchers with terminal_create; terminal_read, terminal_signal and "
-        "terminal_destroy take that id."
+        "At the time-out it keeps running as a background terminal, whose ID is returned. "
+        "Start servers with terminal_create; the other actions take that id."
     )
     action = {"type": "string", "enum": ["exec", *terminal.ACTIONS], "description": "Default exec"}
     parameters = record([], action=action, **properties, **terminal.PROPERTIES)
-    return Tool("shell", description, parameters, partial(_dispatch, terminals))
+    return Tool("shell", description, parameters, partial(_dispatch, terminals), reach="command")
 
 
 def _foreground(terminals: Terminals, call: Call, **arguments: Any) -> Result:
@@ -51,13 +52,13 @@ def _foreground(terminals: Terminals, call: Call, **arguments: Any) -> Result:
 def _dispatch(terminals: Terminals, call: Call, action: str = "exec", **arguments: Any) -> Result:
     if action == "exec":
         return _exec(terminals, call, arguments, background=True)
-    return terminal.ACTIONS[action](terminals, call.space, arguments)
+    return terminal.ACTIONS[action](terminals, call, arguments)
 
 
 def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], background: bool) -> Result:
     space = call.space
-    command = terminal.command_from(space, arguments, merge_stderr=False)
-    timeout = min(arguments.get("timeout") or space.limits.timeout, _LONGEST_WAIT)
+    command = terminal.command_from(terminals, call, arguments, merge_stderr=False)
+    timeout = terminal.timeout_from(space, arguments)
     started = time.monotonic()
     with ExitStack() as on_failure:
         with interrupt_held():
@@ -65,7 +66,7 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
             on_failure.callback(terminals.discard, job)
         call.cancellation.on_request(partial(terminals.discard, job))
         code = job.wait(timeout)
-        duration = round((time.monotonic() - started) * 1000)
+        duration = time.monotonic() - started
         if not terminals.owns(job):
             raise Refusal(
                 "cancelled", "the call was cancelled, and the command killed. Run it again if needed."
@@ -73,16 +74,17 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
         if code is None:
             result = _timed_out(terminals, call, job, arguments, timeout, background)
             on_failure.pop_all()
-            return result
+            return replace(result, duration=duration, timed_out=True)
         lingers = job.is_alive()  # Asked first: once nothing is alive, the logs are complete.
-        report, cut = _report(call, job, command.text)
+        note = f"[it left processes running; {job.stdout} and {job.stderr} collect their output]\n" * lingers
+        result = _report(
+            call, job, command.text, f"{note}exit_code: {code}, duration: {duration * 1000:.0f}ms"
+        )
         on_failure.pop_all()
-    _release(terminals, job, wanted=cut or lingers)
-    if lingers:
-        report += f"\n[it left processes running; {job.stdout} and {job.stderr} collect their output]"
     if code == 0 and space.hooks.after_exec:
-        call.guidance = partial(space.hooks.after_exec, command.text)
-    return Result(f"{report}\nexit_code: {code}, duration: {duration}ms", exit_code=code)
+        call.guidance.append(partial(space.hooks.after_exec, command.text))
+    logs = _release(terminals, job, wanted=result.truncated or lingers)
+    return replace(result, exit_code=code, duration=duration, logs=logs)
 
 
 def _timed_out(
@@ -96,24 +98,28 @@ def _timed_out(
         except Refusal as refusal:
             reason = refusal.message
         else:
-            note = f"[still running after {timeout:g}s, now in the background; follow it with terminal_read]"
-            return Result(f"{_report(call, job, command)[0]}\n{note}\nTerminal ID: {id}", terminal_id=id)
+            note = f"[still running after {timeout:g}s, now in the background; follow it with terminal_wait]"
+            result = _report(call, job, command, f"{note}\nTerminal ID: {id}")
+            return replace(result, terminal_id=id, logs=logs_of(job))
     job.signal("SIGKILL")
     code = job.wait(5)
-    report, cut = _report(call, job, command)
-    _release(terminals, job, wanted=cut)
-    return Result(f"{report}\n[timed out after {timeout:g}s, and killed] {reason}", "timeout", exit_code=code)
+    result = _report(call, job, command, f"[timed out after {timeout:g}s, and killed] {reason}")
+    return replace(result, code="timeout", exit_code=code, logs=_release(terminals, job, result.truncated))
 
 
-def _report(call: Call, job: Job, command: str) -> tuple[str, bool]:
-    most = call.space.limits.output_bytes
-    (out, out_cut), (err, err_cut) = (excerpt(call.space.fs, log, most) for log in (job.stdout, job.stderr))
-    echo = command if len(command) <= most else command[:most] + " [...]"
-    return "\n".join(filter(None, [f"$ {echo}", both_streams(out, err)])), out_cut or err_cut
+def _report(call: Call, job: Job, command: str, ending: str) -> Result:
+    fs, most = call.space.fs, call.space.limits.output_bytes
+    (out, out_cut), (err, err_cut) = (excerpt(fs, job, log, most) for log in (job.stdout, job.stderr))
+    if len(command) > _LONGEST_ECHO:
+        command = command.lstrip().partition("\n")[0][: _LONGEST_ECHO // 2] + " [...]"
+    text = "\n".join(filter(None, [f"$ {command}", both_streams(out, err), ending]))
+    return Result(text, stdout=out, stderr=err, truncated=out_cut or err_cut)
 
 
-def _release(terminals: Terminals, job: Job, wanted: bool) -> None:
+def _release(terminals: Terminals, job: Job, wanted: bool) -> tuple[str, ...]:
+    """Returns the logs that remain."""
     if wanted:
         terminals.keep(job)
-    else:
-        terminals.discard(job)
+        return logs_of(job)
+    terminals.discard(job)
+    return ()

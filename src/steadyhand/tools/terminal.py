@@ -1,18 +1,20 @@
 """The shell tool's actions on background terminals."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from steadyhand.errors import Refusal
 from steadyhand.shell import Command
 from steadyhand.shell.terminals import Terminal, Terminals
 from steadyhand.text.encoding import encode
-from steadyhand.text.lines import is_mid_line
-from steadyhand.tools.call import ask
-from steadyhand.tools.output import both_streams, excerpt, status_of
-from steadyhand.tools.page import plain, read_page
+from steadyhand.tools.call import Call, ask
+from steadyhand.tools.output import both_streams, logs_of, status_of
 from steadyhand.tools.result import Result, plural, printable
 from steadyhand.tools.schema import Schema
+from steadyhand.tools.terminal_page import Output
 from steadyhand.tools.workspace import Workspace, resolve_from
 
 Arguments = dict[str, Any]
@@ -20,16 +22,25 @@ Arguments = dict[str, Any]
 PROPERTIES: dict[str, Schema] = {
     "name": {"type": "string", "description": "Label for a new terminal"},
     "notify_on_exit": {"type": "boolean", "description": "Default true"},
-    "id": {"type": "string", "description": "Terminal ID"},
-    "offset": {"type": "integer", "minimum": 0, "description": "terminal_read: first line, from 0"},
-    "limit": {"type": "integer", "minimum": 1, "description": "terminal_read: most lines"},
+    "stdin": {"type": "boolean", "description": "create: allow send"},
+    "id": {"type": "string", "description": "Terminal ID or name"},
+    "offset": {"type": "integer", "minimum": 0, "description": "read, wait: first line, from 0"},
+    "limit": {"type": "integer", "minimum": 1, "description": "read: most lines"},
+    "tail": {"type": "integer", "minimum": 1, "description": "read: last lines"},
+    "pattern": {"type": "string", "description": "wait: regex; default until exit"},
+    "input": {"type": "string", "description": "send: text with newlines; empty for EOF"},
     "signal": {"type": "string", "enum": ["SIGINT", "SIGTERM", "SIGKILL"], "description": "Default SIGTERM"},
 }
+LONGEST_WAIT = 7 * 24 * 3600  # Seconds. Timers overflow somewhere beyond.
 _SIGNAL_PATIENCE = 1.0
+_POLL = 0.05
+_TAIL_AFTER_WAIT = 20
+_LINES_AT_ONCE = 5000
 
 
-def command_from(space: Workspace, arguments: Arguments, merge_stderr: bool) -> Command:
-    text = _required(arguments, "command")
+def command_from(terminals: Terminals, call: Call, arguments: Arguments, merge_stderr: bool) -> Command:
+    """The command to start, once the host has approved it."""
+    space, text = call.space, _required(arguments, "command")
     if "\0" in text:
         raise Refusal("invalid_arguments", "the command holds a NUL, which no shell can take. Remove it.")
     encode(text, "command")
@@ -37,8 +48,19 @@ def command_from(space: Workspace, arguments: Arguments, merge_stderr: bool) -> 
     stat = space.fs.lstat(cwd)
     if stat is None or stat.kind != "directory":
         raise Refusal("not_found", f"there is no directory {printable(cwd)} to run in. Check cwd.")
-    env = ask(space.hooks.resolve_env, text) if space.hooks.resolve_env else None
-    return Command(text, cwd, env or {}, merge_stderr, space.limits.log_bytes)
+    call.approve(space.hooks.before_exec, text, "the command")
+    given = (ask(space.hooks.resolve_env, text) if space.hooks.resolve_env else None) or {}
+    env = {name: value for name, value in given.items() if value is not None}
+    unset = frozenset(given.keys() - env.keys())
+    if unset and not terminals.shell.can_unset:
+        raise Refusal(
+            "hook_failed", "resolve_env unsets a variable, which this shell cannot do. Tell the user."
+        )
+    return Command(text, cwd, env, merge_stderr, space.limits.log_bytes, unset, arguments.get("stdin", False))
+
+
+def timeout_from(space: Workspace, arguments: Arguments) -> float:
+    return float(min(arguments.get("timeout") or space.limits.timeout, LONGEST_WAIT))
 
 
 def notifier(space: Workspace, arguments: Arguments) -> Callable[[Terminal], None] | None:
@@ -52,35 +74,121 @@ def notifier(space: Workspace, arguments: Arguments) -> Callable[[Terminal], Non
     return notify
 
 
-def _create(terminals: Terminals, space: Workspace, arguments: Arguments) -> Result:
-    command = command_from(space, arguments, merge_stderr=True)
-    id = terminals.open(command, arguments.get("name", ""), notifier(space, arguments)).id
+def _create(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
+    command = command_from(terminals, call, arguments, merge_stderr=True)
+    id = terminals.open(command, arguments.get("name", ""), notifier(call.space, arguments)).id
     return Result(f"[started in the background]\nTerminal ID: {id}", terminal_id=id)
 
 
-def _list(terminals: Terminals, space: Workspace, arguments: Arguments) -> Result:
+def _list(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
     rows = [f"{_state(t, t.job.wait(0))} $ {printable(t.command, 200)}" for t in terminals.list()]
-    return Result("\n".join(rows) or "[no terminals]")
+    return Result("\n".join(rows) or "[no terminals]", count=len(rows))
 
 
-def _read(terminals: Terminals, space: Workspace, arguments: Arguments) -> Result:
-    terminal = terminals.get(_required(arguments, "id"))
+def _read(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
+    terminal, limits = terminals.get(_required(arguments, "id")), call.space.limits
     # Asked first: "exited" and "end of output" must never stand beside incomplete output.
     code = terminal.job.wait(0)
     ended = code is not None and not terminal.job.is_alive()
-    with space.fs.open(terminal.job.stdout) as stream:
-        page = read_page(stream, arguments.get("offset", 0), arguments.get("limit"), space.limits, plain)
-        following = page.skipped + len(page.rows)
-        if following and not (ended or page.more) and is_mid_line(stream):
-            following -= 1  # Or the rest of that line, once written, would never be shown.
-    errors, _ = excerpt(space.fs, terminal.job.stderr, space.limits.output_bytes)
+    output = Output(call.space.fs, terminal, ended)
+    offset = arguments.get("offset", 0)
+    if "tail" in arguments:
+        offset = max(offset, output.tail_offset(arguments["tail"], limits))
+    page = output.page(offset, arguments.get("limit"), limits)
+    out, err = ("".join(f"{row}\n" for row in rows) for rows in (page.out, page.err))
+    count = len(page.out) + len(page.err)
     extent = "more follows" if page.more else "end of output" if ended else "no more yet"
-    note = f"[{plural(len(page.rows), 'line')}, {extent}; next offset={following}]"
-    parts = [_state(terminal, code), both_streams("\n".join(page.rows), errors), note]
-    return Result("\n".join(filter(None, parts)), exit_code=code, terminal_id=terminal.id)
+    note = f"[{plural(count, 'line')}, {extent}; next offset={page.following}]"
+    return Result(
+        "\n".join(filter(None, [_state(terminal, code), both_streams(out, err), note])),
+        exit_code=code,
+        terminal_id=terminal.id,
+        stdout=out,
+        stderr=err,
+        logs=logs_of(terminal.job),
+        count=count,
+        truncated=page.more,
+        next_offset=page.following,
+    )
 
 
-def _signal(terminals: Terminals, space: Workspace, arguments: Arguments) -> Result:
+def _wait(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
+    """Until a line from `offset` on matches, the shell exits, or the time is up. Then shows the tail."""
+    terminal = terminals.get(_required(arguments, "id"))
+    timeout = timeout_from(call.space, arguments)
+    deadline = time.monotonic() + timeout
+    watch = _Watch(call, terminal, arguments) if arguments.get("pattern") else None
+    while True:
+        exited = terminal.job.wait(0) is not None
+        call.cancellation.check()
+        terminals.get(terminal.id)  # It may have been destroyed meanwhile.
+        line = watch.look() if watch else None
+        if line is not None or exited or time.monotonic() >= deadline:
+            break
+        terminal.job.wait(max(min(_POLL, deadline - time.monotonic()), 0))
+    if line is not None:
+        call.notes.append(f"[matched: {printable(line)}]")
+    elif not exited:
+        call.notes.append(f"[{'no match' if watch else 'still running'} after {timeout:g}s]")
+    elif watch:
+        call.notes.append("[it exited with no match]")
+    result = _read(terminals, call, {"tail": _TAIL_AFTER_WAIT, **arguments, "id": terminal.id})
+    return replace(result, content=line or "", timed_out=line is None and not exited)
+
+
+class _Watch:
+    """Looks for a pattern in the lines that a terminal has added since the last look."""
+
+    def __init__(self, call: Call, terminal: Terminal, arguments: Arguments) -> None:
+        from steadyhand.search.matcher import compile_pattern
+
+        self._call = call
+        self._terminal = terminal
+        self._pattern = compile_pattern(arguments["pattern"])
+        self._offset: int = arguments.get("offset", 0)
+        self._sizes: object = None
+        self._length = 0
+
+    def look(self) -> str | None:
+        space = self._call.space
+        sizes = [stat and stat.size for stat in map(space.fs.lstat, logs_of(self._terminal.job))]
+        if sizes == self._sizes:
+            return None
+        output = Output(space.fs, self._terminal, ended=False)
+        if output.length < self._length:  # The log has lost its middle.
+            self._offset = 0
+        self._sizes, self._length = sizes, output.length
+        lines = output.lines(self._offset)
+        self._offset = max(self._offset, output.whole_lines)
+        deadline = time.monotonic() + space.limits.search_timeout
+        with space.matcher.matching(self._pattern, deadline, self._call.cancellation.on_request) as match:
+            while block := b"".join(content + b"\n" for _, content in islice(lines, _LINES_AT_ONCE)):
+                for _, _, text in match([block], 1)[0]:
+                    return text
+        return None
+
+
+def _send(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
+    terminal = terminals.get(_required(arguments, "id"))
+    if "input" not in arguments:
+        raise Refusal("invalid_arguments", "input is required for this action. Give it and call again.")
+    data = encode(arguments["input"], "input")
+    if data:  # To a shell, input is a command like any other.
+        call.approve(call.space.hooks.before_exec, arguments["input"], "the input")
+    offset = Output(call.space.fs, terminal, ended=False).whole_lines
+    try:
+        terminal.job.send(data)
+    except BrokenPipeError:
+        raise Refusal(
+            "no_input", "its standard input is not open. Start it with terminal_create and stdin=true."
+        ) from None
+    done = f"sent {plural(len(data), 'byte')}" if data else "closed its input"
+    code = terminal.job.wait(0)
+    text = f"{_state(terminal, code)} {done}; what follows is at offset={offset}"
+    return Result(text, exit_code=code, terminal_id=terminal.id, count=len(data), next_offset=offset)
+
+
+def _signal(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
     terminal = terminals.get(_required(arguments, "id"))
     name = arguments.get("signal", "SIGTERM")
     done = f"sent {name}" if terminal.job.is_alive() else "nothing left to signal"
@@ -89,7 +197,7 @@ def _signal(terminals: Terminals, space: Workspace, arguments: Arguments) -> Res
     return Result(f"{_state(terminal, code)} {done}", exit_code=code, terminal_id=terminal.id)
 
 
-def _destroy(terminals: Terminals, space: Workspace, arguments: Arguments) -> Result:
+def _destroy(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
     terminal = terminals.get(_required(arguments, "id"))
     terminals.discard(terminal.job)
     return Result(f"[{terminal.id} destroyed]")
@@ -107,10 +215,12 @@ def _required(arguments: Arguments, name: str) -> str:
     return value
 
 
-ACTIONS: dict[str, Callable[[Terminals, Workspace, Arguments], Result]] = {
+ACTIONS: dict[str, Callable[[Terminals, Call, Arguments], Result]] = {
     "terminal_create": _create,
     "terminal_list": _list,
     "terminal_read": _read,
+    "terminal_wait": _wait,
+    "terminal_send": _send,
     "terminal_signal": _signal,
     "terminal_destroy": _destroy,
 }

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, Literal, Self
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, Literal, Self
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-
-    from steadyhand.environment import Environment
-    from steadyhand.fs import Trash
-    from steadyhand.shell import TerminalStatus
-    from steadyhand.text.anchors import Hasher
-    from steadyhand.tools.options import Hooks, Limits
-    from steadyhand.tools.result import Result
-    from steadyhand.tools.workspace import View
+import steadyhand  # Its names load on first use. Annotations go through it, so that they can be resolved.
 
 StrPath = str | os.PathLike[str]
+Api = Literal["anthropic", "openai", "openai-responses", "gemini", "mcp"]
 
 
 class Toolbox:
@@ -31,68 +25,147 @@ class Toolbox:
     hasher: makes an anchor's hash from the bytes of a line.
     offer_edit_lines: whether `schemas` lists `edit_lines`.
     background: False hides the terminal actions, and kills a command at its time-out.
+    tools: what `schemas` offers and `call` accepts: names, or "all". By default read, write, edit and shell.
+    guard_writes: refuse to overwrite or delete a file that has changed since it was last read.
+    encodings: the encoding of the files that each glob names. The first that fits counts.
+    shell_name: what the model calls the shell tool.
     """
 
     def __init__(
         self,
         cwd: StrPath | None = None,
         *,
-        env: Environment | None = None,
+        env: steadyhand.Environment | None = None,
         root: StrPath | None = None,
-        trash: Trash | StrPath | bool | None = None,
-        hooks: Hooks | None = None,
-        on_terminal_exit: Callable[[TerminalStatus], object] | None = None,
-        limits: Limits | None = None,
+        trash: steadyhand.Trash | StrPath | bool | None = None,
+        hooks: steadyhand.Hooks | None = None,
+        on_terminal_exit: Callable[[steadyhand.TerminalStatus], object] | None = None,
+        limits: steadyhand.Limits | None = None,
         match: Literal["exact", "unicode"] = "exact",
-        hasher: Hasher | None = None,
+        hasher: Callable[[bytes], str] | None = None,
         offer_edit_lines: bool = False,
         background: bool = True,
+        tools: Iterable[str] | Literal["all"] | None = None,
+        guard_writes: bool = False,
+        encodings: Mapping[str, str] | None = None,
+        shell_name: str = "shell",
     ) -> None:
+        from steadyhand.tools.catalog import all_tools, choose
         from steadyhand.tools.runner import Runner
         from steadyhand.tools.workspace import open_workspace
 
         if match not in ("exact", "unicode"):
             raise ValueError(f"unknown match {match!r}: choose 'exact' or 'unicode'")
-        space = open_workspace(cwd, env, root, trash, hooks, on_terminal_exit, limits, hasher, self._suggest)
-        self._runner = Runner(
-            space, fold=match == "unicode", by_anchor=offer_edit_lines, background=background
+        space = open_workspace(
+            cwd=cwd,
+            env=env,
+            root=root,
+            trash=trash,
+            hooks=hooks,
+            on_terminal_exit=on_terminal_exit,
+            limits=limits,
+            hasher=hasher,
+            suggest=self._suggest,
+            guard_writes=guard_writes,
+            encodings=encodings,
         )
+        self._tools = all_tools(space, fold=match == "unicode", background=background, shell_name=shell_name)
+        self._offered = choose(self._tools, tools, offer_edit_lines)
+        self._accepted = {tool.name: tool for tool in self._offered}
+        if tools is None:
+            self._accepted["edit_lines"] = self._tools["edit_lines"]
+        if self._accepted.keys() & {"changes", "undo"}:
+            space.history.checkpoint()  # A model that forgot to make one can still go back to the start.
+        self._runner = Runner(space)
 
-    def read(self, path: StrPath, offset: int = 1, limit: int | None = None, anchors: bool = False) -> Result:
-        return self._call("read", path=path, offset=offset, limit=limit, anchors=anchors)
+    def read(
+        self,
+        path: StrPath,
+        offset: int = 1,
+        limit: int | None = None,
+        anchors: bool = False,
+        *,
+        truncate: bool = True,
+    ) -> steadyhand.Result:
+        """With `truncate=False`, no limit on a page or a line applies."""
+        arguments = {"path": path, "offset": offset, "limit": limit, "anchors": anchors}
+        if truncate:
+            return self._call("read", **arguments)
+        from dataclasses import replace
 
-    def write(self, path: StrPath, content: str) -> Result:
+        tool = self._tools["read"]
+        return self._runner.run(replace(tool, run=partial(tool.run, truncate=False)), _plain(arguments))
+
+    def write(self, path: StrPath, content: str) -> steadyhand.Result:
         return self._call("write", path=path, content=content)
 
-    def edit(self, path: StrPath, old_text: str, new_text: str, replace_all: bool = False) -> Result:
+    def edit(
+        self, path: StrPath, old_text: str, new_text: str, replace_all: bool = False
+    ) -> steadyhand.Result:
         return self._call("edit", path=path, old_text=old_text, new_text=new_text, replace_all=replace_all)
 
-    def edit_lines(self, path: StrPath, edits: Sequence[Mapping[str, str]]) -> Result:
+    def edit_lines(self, path: StrPath, edits: Sequence[Mapping[str, str]]) -> steadyhand.Result:
         return self._call("edit_lines", path=path, edits=edits)
 
-    def shell(self, command: str | None = None, **arguments: Any) -> Result:
-        """Also takes action, cwd, timeout, name, notify_on_exit, id, offset, limit and signal."""
+    def glob(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> steadyhand.Result:
+        """Also takes ignored, offset and limit."""
+        return self._call("glob", pattern=pattern, path=path, **arguments)
+
+    def grep(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> steadyhand.Result:
+        """Also takes glob, context, ignore_case, literal, files_only, ignored, offset and limit."""
+        return self._call("grep", pattern=pattern, path=path, **arguments)
+
+    def move(self, source: StrPath, destination: StrPath, overwrite: bool = False) -> steadyhand.Result:
+        return self._call("move", source=source, destination=destination, overwrite=overwrite)
+
+    def delete(self, path: StrPath) -> steadyhand.Result:
+        return self._call("delete", path=path)
+
+    def apply_patch(self, patch: str) -> steadyhand.Result:
+        return self._call("apply_patch", patch=patch)
+
+    def checkpoint(self) -> str:
+        """A mark for `changes` and `undo`."""
+        return self._call("checkpoint").mark or "none"
+
+    def changes(self, mark: str | None = None, offset: int = 0) -> steadyhand.Result:
+        """What the file tools have changed since a checkpoint, by default the latest."""
+        return self._call("changes", mark=mark, offset=offset)
+
+    def undo(self, mark: str | None = None, skip_conflicts: bool = False) -> steadyhand.Result:
+        """Take back all that `changes` shows, or nothing."""
+        return self._call("undo", mark=mark, skip_conflicts=skip_conflicts)
+
+    def shell(self, command: str | None = None, **arguments: Any) -> steadyhand.Result:
+        """Also takes cwd and timeout, and the action on a terminal with its arguments."""
         return self._call("shell", command=command, **arguments)
 
-    def call(self, name: str, arguments: object) -> Result:
+    def call(self, name: str, arguments: object) -> steadyhand.Result:
         """Run a tool as a model asks for it. `arguments` is a mapping, or its JSON text."""
-        return self._runner.call(name, arguments)
+        tool = self._accepted.get(str(name))
+        return self._runner.run(tool, arguments) if tool else self._unknown(name)
 
-    async def acall(self, name: str, arguments: object) -> Result:
+    async def acall(self, name: str, arguments: object) -> steadyhand.Result:
         """`call` for asyncio. Cancelling kills a command; a file is changed wholly or not at all."""
-        return await self._runner.acall(name, arguments)
+        tool = self._accepted.get(str(name))
+        return await self._runner.arun(tool, arguments) if tool else self._unknown(name)
 
-    def schemas(self, api: Literal["anthropic", "openai", "mcp"] = "anthropic") -> list[dict[str, Any]]:
+    def schemas(self, api: Api = "anthropic", *, strict: bool = False) -> list[dict[str, Any]]:
         """The definitions of the tools on offer, in the form that this API takes."""
-        return [tool.export(api) for tool in self._runner.offered]
+        return [tool.export(api, strict) for tool in self._offered]
 
-    def terminals(self) -> list[TerminalStatus]:
+    def terminals(self) -> list[steadyhand.TerminalStatus]:
         """The background terminals, each with the end of its output."""
-        return self._runner.terminals()
+        from steadyhand.tools.output import status_of
 
-    def restore(self, snapshot_id: str) -> Result:
+        space = self._runner.space
+        return [status_of(space.fs, each) for each in space.terminals.list()] if space.terminals else []
+
+    def restore(self, snapshot_id: str) -> steadyhand.Result:
         """Put a snapshot from the trash back. What it replaces goes to the trash in turn."""
-        return self._runner.restore(snapshot_id)
+        from steadyhand.tools.write import restore_tool
+
+        return self._runner.run(restore_tool(), {"id": snapshot_id})
 
     def close(self) -> None:
         """Kill every command that was started here, and remove the logs."""
@@ -104,12 +177,27 @@ class Toolbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _call(self, tool: str, /, **arguments: object) -> Result:
-        paths = {key: os.fspath(value) for key, value in arguments.items() if isinstance(value, os.PathLike)}
-        return self.call(tool, arguments | paths)
+    def _call(self, key: str, /, **arguments: object) -> steadyhand.Result:
+        """The host may use every tool, offered or not."""
+        tool = self._tools.get(key)
+        if tool and tool.name not in self._accepted:
+            return self._runner.run(tool, _plain(arguments))
+        return self.call(tool.name if tool else key, _plain(arguments))
+
+    def _unknown(self, name: object) -> steadyhand.Result:
+        from steadyhand.tools.result import Result, printable
+
+        known = ", ".join(tool.name for tool in self._offered)
+        return Result(f"[unknown tool {printable(str(name), 60)}] Use one of: {known}.", "unknown_tool")
 
     @staticmethod
-    def _suggest(view: View) -> str:
+    def _suggest(view: steadyhand.tools.workspace.View) -> str:
         """How a model makes this read. The command line suggests a command instead."""
         limit = f", limit={view.limit}" if view.limit else ""
         return f"read with offset={view.offset}{limit}" + (", anchors=true" if view.anchors else "")
+
+
+def _plain(arguments: Mapping[str, object]) -> dict[str, object]:
+    return {
+        key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in arguments.items()
+    }

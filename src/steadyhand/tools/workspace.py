@@ -1,19 +1,34 @@
 """What every tool works with: the host's settings, and how a path is read."""
 
+import codecs
 import errno
 import os
-from collections.abc import Callable
+import re
+import time
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from steadyhand.environment import Environment
 from steadyhand.errors import Refusal
-from steadyhand.fs import FileSystem, Trash
+from steadyhand.fs import FileSystem, Stat, Trash
+from steadyhand.fs.commit import Step
 from steadyhand.fs.errors import os_error
+from steadyhand.fs.history import History
 from steadyhand.fs.resolve import is_within
+from steadyhand.search.walk import Walk
 from steadyhand.shell.terminals import Terminals, TerminalStatus
 from steadyhand.text.anchors import Hasher, fnv1a
-from steadyhand.tools.options import Hooks, Limits, require_function
+from steadyhand.text.encoding import as_shown
+from steadyhand.text.globs import compile_glob
+from steadyhand.tools.options import Hooks, Limits, Mutation, require_function
+from steadyhand.tools.seen import Seen
 from steadyhand.tools.shown import Shown
+
+if TYPE_CHECKING:
+    from steadyhand.search.matcher import Matcher
 
 
 @dataclass(frozen=True)
@@ -39,22 +54,108 @@ class Workspace:
     terminals: Terminals | None
     on_terminal_exit: Callable[[TerminalStatus], object] | None
     suggest: Callable[[View], str]
+    guard_writes: bool
+    encodings: list[tuple[re.Pattern[str], str | None]]
+    seen: Seen
+    history: History
 
-    def locate(self, path: str, reading: bool) -> str:
+    @cached_property
+    def matcher(self) -> "Matcher":
+        from steadyhand.search.matcher import Matcher
+
+        return Matcher()
+
+    def close(self) -> None:
+        if "matcher" in vars(self):
+            self.matcher.close()
+        if self.terminals:
+            self.terminals.close()
+
+    def locate(self, path: str, reading: bool, fs: FileSystem | None = None) -> str:
         """The real path of a file that a tool may use."""
-        real = resolve_from(self.fs, self.cwd, path)
-        inside = self.root is None or is_within(real, self.root, self.fs.paths)
-        if not inside and not (reading and self.is_log(real)):
-            raise Refusal("escapes_root", f"path escapes root. Use a path inside {self.root}.")
+        real = self._confined(resolve_from(fs or self.fs, self.cwd, path), reading)
         if path.endswith(("/", "/.")):
             raise os_error(errno.EISDIR, path)
         return real
 
+    def locate_any(self, path: str, start: str | None = None, reading: bool = False) -> str:
+        """The real path of a file or folder."""
+        return self._confined(resolve_from(self.fs, start or self.cwd, path or "."), reading)
+
+    def locate_folder(self, path: str) -> str:
+        real = self.locate_any(path)
+        if self.require(real).kind != "directory":
+            raise os_error(errno.ENOTDIR, real)
+        return real
+
+    def locate_entry(self, path: str, fs: FileSystem) -> str:
+        """The real path of a file, a folder or a link itself."""
+        return self._confined(resolve_from(fs, self.cwd, path, follow=False), reading=False)
+
+    def require(self, real: str) -> Stat:
+        if (stat := self.fs.lstat(real)) is None:
+            raise os_error(errno.ENOENT, real)
+        return stat
+
+    def refuse_workplace(self, real: str) -> None:
+        if any(is_within(folder, real, self.fs.paths) for folder in (self.cwd, self.root or self.cwd)):
+            raise Refusal(
+                "invalid_path", "that would remove the working directory. Name what is in it instead."
+            )
+
+    def is_inside(self, real: str) -> bool:
+        return self.root is None or is_within(real, self.root, self.fs.paths)
+
     def is_log(self, real: str) -> bool:
         return self.terminals is not None and self.terminals.owns_log(real)
 
+    def name_of(self, real: str) -> str:
+        """A path as results give it and the tools take it."""
+        name = self._below(self.cwd, real)
+        return f"./{name}" if name.partition("/")[0] == "~" else name
+
+    def names_of(self, steps: Iterable[Step]) -> tuple[str, ...]:
+        return tuple(sorted(self.name_of(mutation.path) for mutation in self.mutations(steps)))
+
+    def mutations(self, steps: Iterable[Step]) -> list[Mutation]:
+        """One for each file and link. Folders are named only in a change that has nothing else."""
+        every = [Mutation(step.path, *step.contents, self.encoding_of(step.path)) for step in steps]
+        return [each for each in every if each.before is not None or each.after is not None] or every
+
+    def encoding_of(self, real: str) -> str | None:
+        """The one that the host has named for this file. None stands for UTF-8."""
+        for pattern, encoding in self.encodings:
+            if pattern.fullmatch(self._below(self.root or self.cwd, real).lstrip("/")):
+                return encoding
+        return None
+
+    def open_text(self, real: str) -> BinaryIO:
+        """A file as UTF-8."""
+        if not (encoding := self.encoding_of(real)):
+            return self.fs.open(real)
+        if self.require(real).size > self.limits.write_bytes:
+            raise os_error(errno.EFBIG, real)
+        return BytesIO(as_shown(self.fs.read(real), encoding))
+
+    def walk(self, top: str, ignoring: bool = True, seconds: float | None = None) -> Walk:
+        deadline = time.monotonic() + (seconds or self.limits.search_timeout)
+        home = self.root or self.cwd
+        return Walk(self.fs, top, allowed=self.is_inside, home=home, ignoring=ignoring, deadline=deadline)
+
+    def _confined(self, real: str, reading: bool) -> str:
+        if not self.is_inside(real) and not (reading and self.is_log(real)):
+            raise Refusal("escapes_root", f"path escapes root. Use a path inside {self.root}.")
+        return real
+
+    def _below(self, folder: str, real: str) -> str:
+        """Relative to the folder, with slashes, if it is inside."""
+        separator = self.fs.paths.sep
+        prefix = folder.rstrip(separator) + separator
+        return real[len(prefix) :].replace(separator, "/") if real.startswith(prefix) else real
+
 
 def open_workspace(
+    *,
     cwd: str | os.PathLike[str] | None,
     env: Environment | None,
     root: str | os.PathLike[str] | None,
@@ -64,6 +165,8 @@ def open_workspace(
     limits: Limits | None,
     hasher: Hasher | None,
     suggest: Callable[[View], str],
+    guard_writes: bool,
+    encodings: Mapping[str, str] | None,
 ) -> Workspace:
     """Check what a Toolbox was given, and fill in the defaults."""
     _require("env", env, Environment, "Environment(fs, shell), or for variables hooks=Hooks(resolve_env=...)")
@@ -86,7 +189,26 @@ def open_workspace(
         terminals=Terminals(env.shell, limits.terminals) if env.shell else None,
         on_terminal_exit=on_terminal_exit,
         suggest=suggest,
+        guard_writes=guard_writes,
+        encodings=_encodings(encodings or {}, _folder(env.fs, root or cwd or ".")),
+        seen=Seen(env.fs, limits.edit_bytes),
+        history=History(limits.checkpoint_bytes),
     )
+
+
+def _encodings(given: Mapping[str, str], top: str) -> list[tuple[re.Pattern[str], str | None]]:
+    if not isinstance(given, Mapping):
+        raise TypeError("encodings must map globs to encodings: give, for example, {'*.txt': 'gbk'}")
+    rules = []
+    for glob, encoding in given.items():
+        try:
+            "".encode(encoding)
+        except LookupError:
+            raise ValueError(f"unknown encoding {encoding!r} for {glob!r}: give one such as 'gbk'") from None
+        is_usual = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+        anchored = glob.removeprefix(top) if glob.startswith(top + "/") else glob
+        rules.append((compile_glob(anchored, anywhere=True), None if is_usual else encoding))
+    return rules
 
 
 def _require(name: str, given: object, kind: type, example: str) -> None:
@@ -99,12 +221,12 @@ def _folder(fs: FileSystem, path: str | os.PathLike[str]) -> str:
     return resolve_from(fs, "" if fs.paths.isabs(text) else fs.cwd(), text)
 
 
-def resolve_from(fs: FileSystem, cwd: str, path: str) -> str:
+def resolve_from(fs: FileSystem, cwd: str, path: str, follow: bool = True) -> str:
     if not path or "\0" in path or len(path) > 32_768 or not _is_encodable(path):
         raise Refusal("invalid_path", "the path is empty, too long, or holds a forbidden character. Mend it.")
     if path == "~" or path.startswith(("~/", "~" + fs.paths.sep)):
         path = fs.home() + path[1:]
-    return fs.resolve(fs.paths.join(cwd, path))
+    return fs.resolve(fs.paths.join(cwd, path), follow)
 
 
 def _is_encodable(path: str) -> bool:

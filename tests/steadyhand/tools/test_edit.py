@@ -27,6 +27,9 @@ def test_success_is_one_line_that_says_where(box, file):
         ("a\r\nb\r\nc\r\n", "a\nb", "x\ny\r\nz", "x\r\ny\r\nz\r\nc\r\n"),
         ("a\r\nb\r\n", "a", "x\ny", "x\r\ny\r\nb\r\n"),
         ("a\r\nb\r\n", "\nb", "\nx\ny", "a\r\nx\r\ny\r\n"),
+        ("a\r\nb\r\nc\r\n", "\nb", "", "a\r\nc\r\n"),
+        ("a\r\nb\nb", "\nb", "", "a\r\nb"),
+        ("a\r\na\rb", "a\r", "", "a\r\nb"),
         ("a\r\nb\nc\r\n", "b", "x\ny", "a\r\nx\ny\nc\r\n"),
         ("a\r\nb|a\nb", "a\nb", "x\ny", "a\r\nb|x\ny"),
         ("a\rb\x0c\u2028c", "b", "x", "a\rx\x0c\u2028c"),
@@ -53,7 +56,7 @@ def test_replace_all_takes_non_overlapping_matches_of_one_pass(box, file):
 @pytest.mark.parametrize(
     ("before", "old", "new", "code", "words"),
     [
-        (b"a\nb\n", "x\ny", "z", "no_match", "CRLF retry did not apply"),
+        (b"a\nb\n", "x\ny", "z", "no_match", "no match for old_text. Read"),
         (b"a\r\nb\r\n", "x\ny", "z", "no_match", "CRLF retry was tried"),
         (b"a\r\nb\r\nc", "a\r\nb\nc", "z", "no_match", "CRLF retry did not apply"),
         (b"a\r\nb\nc", "a\nb\nc", "z", "no_match", "line endings"),

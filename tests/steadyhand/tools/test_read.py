@@ -8,15 +8,20 @@ import pytest
 from steadyhand import Environment, Limits, Toolbox
 from steadyhand.fs import MemoryFileSystem
 
+MIXED = "[the file has a BOM and mixed CRLF and LF line endings, which edits keep]"
+
 
 def test_only_lf_ends_a_line_and_a_bom_is_not_shown(box, file):
     file.write_bytes("\ufeffa\x0cb\u2028c\r\nd\re\n\nlast".encode())
-    assert box.read("f").text == "1\ta\x0cb\u2028c\n2\td\re\n3\t\n4\tlast"
+    assert box.read("f").text == "1\ta\x0cb\u2028c\n2\td\re\n3\t\n4\tlast\n" + MIXED
 
 
 def test_anchors_are_those_of_kaish(box, file):
     file.write_bytes(b"\xef\xbb\xbfalpha\r\n\nport = 8080\n[logging]")
-    assert box.read("f", anchors=True).text == "1:202b:alpha\n2:2325:\n3:a8c7:port = 8080\n4:8d62:[logging]"
+    assert (
+        box.read("f", anchors=True).text
+        == "1:202b:alpha\n2:2325:\n3:a8c7:port = 8080\n4:8d62:[logging]\n" + MIXED
+    )
 
 
 @pytest.mark.parametrize("width", [1, 90])
@@ -36,7 +41,7 @@ def test_following_the_offsets_gives_every_line_once_within_the_limits(box, file
 def test_a_window_that_reaches_the_end_offers_no_more(open_box, file):
     file.write_text("a\nb\nc\n")
     box = open_box(limits=Limits(read_lines=2))
-    assert box.read("f").text == "1\ta\n2\tb\n[lines 1-2 shown; to continue: read with offset=3]"
+    assert box.read("f").text == "1\ta\n2\tb\n[lines 1-2 of 3 shown; to continue: read with offset=3]"
     assert box.read("f", 2).text == "2\tb\n3\tc"
 
 
@@ -75,7 +80,7 @@ def test_an_empty_file_is_no_error(box, file):
 def test_bad_bytes_are_shown_with_a_note_and_a_real_replacement_character_without(box, file):
     file.write_bytes(b"a\xffb\n" + "\ufffd".encode())
     assert box.read("f").text.startswith("1\ta\ufffdb\n2\t\ufffd\n[bytes that are not valid UTF-8")
-    assert box.read("f", 2).text == "2\t\ufffd"
+    assert box.read("f", 2).text.startswith("2\t\ufffd\n[other lines are not valid UTF-8")
 
 
 @pytest.mark.parametrize(

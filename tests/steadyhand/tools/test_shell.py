@@ -229,11 +229,14 @@ def test_yes_in_the_background_cannot_fill_the_disk(open_box, logs):
 
 def test_a_trimmed_log_ends_with_an_unbroken_tail_and_counts_what_it_dropped(open_box):
     box = open_box(limits=Limits(log_bytes=1 << 16))
-    log = Path(re.search(r"full output: (\S+)", box.shell("seq -f %.0f 600000").text)[1]).read_text()
+    result = box.shell("seq -f %.0f 600000")
+    log = Path(result.logs[0]).read_text()
     head, dropped, tail = re.split(r"\n\[\.\.\. (\d+) bytes dropped from this log \.\.\.\]\n", log)
     whole = "".join(f"{number}\n" for number in range(1, 600_001))
     assert whole.startswith(head) and whole.endswith("\n" + tail)
     assert len(head) + int(dropped) + len(tail) == len(whole)
+    head, left_out, tail = re.split(r"\n\[\.\.\. (\d+) bytes truncated.*\n", result.stdout)
+    assert len(head) + int(left_out) + len(tail) == len(whole) and "full output" not in result.text
 
 
 def test_running_terminals_are_limited(open_box):

@@ -1,0 +1,81 @@
+"""The patch and shell tools of the OpenAI Agents SDK."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from steadyhand.text.patch import MOVE, parse_section
+from steadyhand.tools import apply_patch, shell
+from steadyhand.tools.call import Call
+from steadyhand.tools.result import Result
+from steadyhand.tools.schema import Schema, record
+from steadyhand.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    import agents
+
+_TEXT: Schema = {"type": "string"}
+_REFUSED = 126  # The shells' exit code for a command that could not be run.
+
+
+def apply_patch_tool(box: Toolbox, **options: Any) -> "agents.ApplyPatchTool":
+    """`options` go to the SDK's `ApplyPatchTool`. The SDK sends one file at a time, and each is atomic."""
+    import agents
+
+    parameters = record(["action", "file"], action=_TEXT, file=_TEXT, diff=_TEXT, move_to=_TEXT)
+    tool = replace(apply_patch.tool(), parameters=parameters, run=_apply)
+
+    async def apply(action: str, operation: agents.ApplyPatchOperation) -> agents.ApplyPatchResult:
+        diff = None if action == "Delete" else operation.diff
+        arguments = {"action": action, "file": operation.path, "diff": diff, "move_to": operation.move_to}
+        result = await box._runner.arun(tool, arguments)
+        return agents.ApplyPatchResult("failed" if result.is_error else "completed", result.text)
+
+    class Editor:
+        async def create_file(self, operation: agents.ApplyPatchOperation) -> agents.ApplyPatchResult:
+            return await apply("Add", operation)
+
+        async def update_file(self, operation: agents.ApplyPatchOperation) -> agents.ApplyPatchResult:
+            return await apply("Update", operation)
+
+        async def delete_file(self, operation: agents.ApplyPatchOperation) -> agents.ApplyPatchResult:
+            return await apply("Delete", operation)
+
+    return agents.ApplyPatchTool(editor=Editor(), **options)
+
+
+def _apply(call: Call, action: str, file: str, diff: str = "", move_to: str = "") -> Result:
+    call.guard_writes = True
+    body = [f"{MOVE} {move_to}"] * bool(move_to) + diff.split("\n")
+    return apply_patch.apply_sections(call, [parse_section(action, file, body)])
+
+
+def shell_tool(box: Toolbox, **options: Any) -> "agents.ShellTool":
+    """`options` go to the SDK's `ShellTool`. Its protocol has no terminals, so a time-out kills."""
+    import agents
+
+    space = box._runner.space
+    if space.terminals is None:
+        raise ValueError("this Toolbox has no shell: give it an Environment that has one")
+    tool = shell.tool(space.terminals, space.limits, background=False)
+
+    async def execute(request: agents.ShellCommandRequest) -> agents.ShellResult:
+        action, outputs = request.data.action, []
+        for command in action.commands:
+            result = await box._runner.arun(
+                tool, {"command": command, "timeout": (action.timeout_ms or 0) / 1000}
+            )
+            outputs.append(_output(command, result))
+            if result.is_error:
+                break
+        return agents.ShellResult(outputs, action.max_output_length)
+
+    return agents.ShellTool(executor=execute, **options)
+
+
+def _output(command: str, result: Result) -> "agents.ShellCommandOutput":
+    import agents
+
+    if result.exit_code is None and not result.timed_out:
+        return agents.ShellCommandOutput("", result.text, agents.ShellCallOutcome("exit", _REFUSED), command)
+    outcome = agents.ShellCallOutcome("timeout" if result.timed_out else "exit", result.exit_code)
+    return agents.ShellCommandOutput(result.stdout, result.stderr + "\n".join(result.notes), outcome, command)

@@ -1,0 +1,154 @@
+"""Anthropic's text editor tool, whose schema is built into Claude."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from steadyhand.errors import Refusal
+from steadyhand.text.encoding import body_start, encode_text
+from steadyhand.text.splice import Stale, parse_edit, plan_splice
+from steadyhand.tools import edit, glob, read, write
+from steadyhand.tools.call import Call
+from steadyhand.tools.result import Result, plural, printable
+from steadyhand.tools.schema import Schema, Tool, record
+from steadyhand.tools.toolbox import Toolbox
+from steadyhand.tools.workspace import View
+
+_TEXT: Schema = {"type": "string"}
+_PARAMETERS = record(
+    ["command", "path"],
+    command={"type": "string", "enum": ["view", "create", "str_replace", "insert"]},
+    path=_TEXT,
+    view_range={"type": "array", "items": {"type": "integer"}},
+    file_text=_TEXT,
+    old_str=_TEXT,
+    new_str=_TEXT,
+    insert_line={"type": "integer", "minimum": 0},
+    insert_text=_TEXT,
+)
+# The tools' messages, in this protocol's words.
+_WORDS = {
+    "old_text": "old_str",
+    "new_text": "new_str",
+    ", or set replace_all": "",
+    "use write": "use create",
+}
+
+
+class TextEditor:
+    """Give `definition` to the Messages API, and each of its `tool_use` blocks to `respond`."""
+
+    name = "str_replace_based_edit_tool"
+
+    def __init__(self, box: Toolbox) -> None:
+        self._runner = box._runner
+        self._tool = Tool(self.name, "", _PARAMETERS, _run, reach="tree")
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        return {"type": "text_editor_20250728", "name": self.name}
+
+    def call(self, arguments: object) -> Result:
+        return self._runner.run(self._tool, arguments)
+
+    async def acall(self, arguments: object) -> Result:
+        return await self._runner.arun(self._tool, arguments)
+
+    def respond(self, tool_use: Any) -> dict[str, Any]:
+        """The `tool_result` block for a `tool_use` block, which is the SDK's object or a dictionary."""
+        block = dict(tool_use)
+        result = self.call(block["input"])
+        answer = {"content": result.text, "is_error": result.is_error}
+        return {"type": "tool_result", "tool_use_id": block["id"], **answer}
+
+    def as_tool(self) -> Any:
+        """For `client.beta.messages.tool_runner(tools=[...])`."""
+        from anthropic.lib.tools import BetaBuiltinFunctionTool, ToolError
+
+        editor = self
+
+        class Runnable(BetaBuiltinFunctionTool):
+            def to_dict(self) -> Any:
+                return editor.definition
+
+            def call(self, input: object) -> str:
+                result = editor.call(input)
+                if result.is_error:
+                    raise ToolError(result.text)
+                return result.text
+
+        return Runnable()
+
+
+def _run(call: Call, command: str, path: str, **given: Any) -> Result:
+    call.guard_writes = True
+    if command == "view":
+        return _view(call, path, given.get("view_range", [1, -1]))
+    call.real = call.space.locate(path, reading=False)
+    if command == "create":
+        return write.run(call, path, _required(given, "file_text"))
+    if command == "insert":  # Earlier versions of the protocol called the text new_str.
+        text = _required(given, "new_str" if "new_str" in given else "insert_text")
+        return _insert(call, path, _required(given, "insert_line"), text)
+    try:
+        return edit.run(call, path, _required(given, "old_str"), given.get("new_str", ""), fold=False)
+    except Refusal as refusal:
+        message = refusal.message
+        for ours, theirs in _WORDS.items():
+            message = message.replace(ours, theirs)
+        raise Refusal(refusal.code, message) from None
+
+
+def _view(call: Call, path: str, span: list[int]) -> Result:
+    call.real = call.space.locate_any(path, reading=True)
+    if call.space.require(call.real).kind == "directory":
+        return _list(call, path)
+    if len(span) != 2 or span[0] < 1 or (span[1] != -1 and span[1] < span[0]):
+        raise Refusal("invalid_arguments", "view_range must be [first, last], from 1; -1 as last is the end.")
+    call.space = replace(call.space, suggest=_suggest)
+    return read.run(call, path, span[0], None if span[1] == -1 else span[1] - span[0] + 1)
+
+
+def _list(call: Call, path: str) -> Result:
+    """Two levels, as the protocol has it."""
+    walk = call.space.walk(call.real)
+    names = [
+        call.space.name_of(walk.real(name)) + "/" * (kind == "directory") for name, kind in walk.entries(2)
+    ]
+    rows = [printable(name, 4096) for name in names[: glob.USUAL_LIMIT]]
+    if len(names) > len(rows):
+        rows.append(f"[{len(names) - len(rows)} more; view a folder inside {printable(path)}]")
+    return Result("\n".join(rows) or "[empty folder]", paths=tuple(names), count=len(names))
+
+
+@dataclass(frozen=True)
+class _Inserted:
+    data: bytes
+
+
+def _insert(call: Call, path: str, after: int, text: str) -> Result:
+    change = parse_edit("after" if after else "before", f"{min(max(after, 1), 10**17)}:any", text)
+
+    def plan(data: bytes) -> _Inserted:
+        if call.space.seen.knows(call.real):  # A line number means nothing in a file that has changed.
+            call.guard(call.real, call.space.fs.read(call.real))
+        if not after and len(data) == body_start(data):
+            return _Inserted(data + encode_text(text, "insert_text"))
+        try:
+            return _Inserted(plan_splice(data, [change], lambda _: "any", lambda *_: True).data)
+        except Stale as stale:
+            problem = f"insert_line {after} is past the end: the file has {plural(stale.total, 'line')}."
+            raise Refusal("offset_past_end", f"{problem} Use a lower one.") from None
+
+    edit.edit_text(call, plan)
+    done = f"[edited {printable(path)}: inserted {plural(len(change.lines), 'line')} after line {after}]"
+    return Result(done, paths=(call.space.name_of(call.real),), line=after + 1, count=len(change.lines))
+
+
+def _suggest(view: View) -> str:
+    return f"view with view_range=[{view.offset}, {view.offset + view.limit - 1 if view.limit else -1}]"
+
+
+def _required(given: dict[str, Any], name: str) -> Any:
+    if name not in given:
+        raise Refusal("invalid_arguments", f"{name} is required for this command. Give it and call again.")
+    return given[name]

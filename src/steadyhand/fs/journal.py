@@ -1,0 +1,146 @@
+"""A note of a change to several files, from which the next process takes it back after a crash.
+
+A journal is one file, `<id>.journal`: a line of JSON (`version`, `file_system`, `steps`), then the old and
+the new bytes of each step. Its writer keeps it locked, so one that can be locked has been abandoned.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO
+
+from steadyhand.errors import Refusal
+from steadyhand.fs import atomic
+from steadyhand.fs.base import FileSystem
+from steadyhand.fs.commit import Step, changes_anything, load_again, same, split, take
+from steadyhand.fs.errors import RollbackFailed
+from steadyhand.fs.flock import try_flock
+from steadyhand.fs.memory import Node
+from steadyhand.fs.state import state_files, state_folder
+
+VERSION = 1
+_FOLDER = "journal"
+
+
+@contextmanager
+def journaled(fs: FileSystem, steps: Sequence[Step]) -> Iterator[None]:
+    """Keep a journal while the block commits these steps. It outlives a kill, Ctrl-C or a failed rollback."""
+    if fs.journal_name is None or not steps:
+        yield
+        return
+    path, file = _begin(fs.journal_name, steps)
+    with file:
+        try:
+            yield
+        except RollbackFailed:
+            raise
+        except Exception:
+            _end(path, file)
+            raise
+        _end(path, file)
+
+
+def recover(fs: FileSystem, concerns: Callable[[str], bool]) -> Iterator[tuple[list[str], list[str]]]:
+    """Take back each abandoned change to a path that `concerns` the caller.
+
+    Yields the paths of each change, and those among them that had to be left as they are.
+    """
+    for path in state_files(_FOLDER) if fs.journal_name else []:
+        with suppress(OSError), open(path, "r+b") as file:
+            if not try_flock(file.fileno()):
+                continue
+            try:
+                header = json.loads(file.readline())
+                if header["version"] != VERSION or header["file_system"] != fs.journal_name:
+                    continue
+                if not any(concerns(name) for name, *_ in header["steps"]):
+                    continue
+                steps = [
+                    Step(name, _read(file, old), _read(file, new), recreate=recreate)
+                    for name, old, new, recreate in header["steps"]
+                ]
+            except (ValueError, KeyError, TypeError):  # Cut short, so the change had not begun.
+                _end(path, file)
+                continue
+            left = _take_back(fs, steps)
+            _end(path, file)
+            yield [step.path for step in steps], left
+
+
+def _begin(name: str, steps: Sequence[Step]) -> tuple[str, BinaryIO]:
+    rows = [[step.path, _describe(step.old), _describe(step.new), step.recreate] for step in steps]
+    header = json.dumps({"version": VERSION, "file_system": name, "steps": rows})
+    try:
+        path, file = _create()
+        try:
+            for data in [header.encode() + b"\n", *(n.data for s in steps for n in (s.old, s.new) if n)]:
+                atomic.write_all(file.fileno(), data)
+            os.fsync(file.fileno())
+        except BaseException:
+            _end(path, file)
+            raise
+    except OSError as error:
+        raise Refusal(
+            "journal_failed",
+            f"no journal could be kept to undo a crash ({error.strerror}). "
+            "Ask the user to point XDG_STATE_HOME at a writable folder with free space.",
+        ) from error
+    return path, file
+
+
+def _create() -> tuple[str, BinaryIO]:
+    while True:
+        path = os.path.join(state_folder(_FOLDER), f"{os.urandom(8).hex()}.journal")
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL | atomic.BINARY, 0o600)
+        if try_flock(descriptor) and os.path.exists(path):  # Until locked, it looks abandoned to others.
+            return path, open(descriptor, "r+b", buffering=0)
+        os.close(descriptor)
+
+
+def _end(path: str, file: BinaryIO) -> None:
+    """Emptied first, for whoever has it open and gets the lock next."""
+    with suppress(OSError):
+        file.truncate(0)
+        if os.name == "nt":  # Windows cannot remove an open file.
+            file.close()
+        os.unlink(path)
+    file.close()
+
+
+def _describe(node: Node | None) -> list[Any] | None:
+    return [node.kind, len(node.data), node.target, node.mode] if node else None
+
+
+def _read(file: BinaryIO, described: list[Any] | None) -> Node | None:
+    if described is None:
+        return None
+    kind, size, target, mode = described
+    if len(data := file.read(size)) != size:
+        raise ValueError("the journal ends early")
+    return Node(kind, data, target, mode)
+
+
+def _take_back(fs: FileSystem, steps: Sequence[Step]) -> list[str]:
+    """Returns the paths that someone has changed since, or that cannot be written."""
+    fs._remove_drafts([(s.path, n.data) for s in steps for n in (s.old, s.new) if n and n.kind == "file"])
+    left = []
+    for step in reversed(steps):
+        try:
+            with fs.lock([step.path]):
+                if not _restore(fs, step):
+                    left.append(step.path)
+        except OSError:
+            left.append(step.path)
+    return left
+
+
+def _restore(fs: FileSystem, step: Step) -> bool:
+    found = load_again(fs, step.path)
+    halfway = found is None and step.old is not None and step.new is not None  # Removed, to be made again.
+    if not (same(found, step.old) or same(found, step.new) or halfway):
+        return False
+    back = Step(step.path, found, step.old, recreate=step.recreate)
+    for operation in split(back) if changes_anything(back) else []:
+        take(fs, operation)
+    return True

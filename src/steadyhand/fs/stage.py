@@ -1,0 +1,100 @@
+"""Planning moves and removals on an overlay, where each sees the result of the ones before."""
+
+from dataclasses import replace
+from io import BytesIO
+from typing import BinaryIO
+from unicodedata import normalize
+
+from steadyhand.errors import Refusal
+from steadyhand.fs.base import FileSystem, require_file
+from steadyhand.fs.commit import Step, load
+from steadyhand.fs.errors import NotRegularFile
+from steadyhand.fs.memory import Node
+from steadyhand.fs.overlay import OverlayFileSystem
+from steadyhand.fs.resolve import is_within
+
+
+class Stage(OverlayFileSystem):
+    """Takes real paths. As it holds what it changes in memory, it refuses a tree past either bound."""
+
+    def __init__(self, lower: FileSystem, most_entries: int, most_bytes: int) -> None:
+        super().__init__(lower)
+        self._most_entries = most_entries
+        self._most_bytes = most_bytes
+        self._sources: dict[str, str] = {}
+        self._originals: dict[str, Node | None] = {}
+
+    def original(self, real: str) -> Node | None:
+        """The lower layer's entry, which is read once.
+
+        A plan is made before its files are locked. If it saw two versions of one, it could pass the check
+        of its bases with the second, and write what it made of the first.
+        """
+        if real not in self._originals:
+            self._originals[real] = load(self.lower, real)
+        return self._originals[real]
+
+    def steps(self) -> list[Step]:
+        steps = super().steps()
+        removed = {step.path: step.old for step in steps if step.new is None}
+        return [
+            replace(step, source=source, recreate=True)
+            if (source := self._sources.get(step.path)) and removed.get(source) == step.new
+            else step
+            for step in steps
+        ]
+
+    def tree(self, top: str) -> list[str]:
+        """A path and all that is below it, each folder before its entries. Links are not followed."""
+        found, size = [top], 0
+        for path in found:
+            stat = self.lstat(path)
+            if stat and stat.kind == "other":
+                raise NotRegularFile(path)
+            if stat and stat.kind == "directory":
+                found += [self.paths.join(path, name) for name in self.listdir(path)]
+            elif stat:
+                size += stat.size
+            if len(found) > self._most_entries or size > self._most_bytes:
+                raise Refusal(
+                    "too_large",
+                    f"one change can hold {self._most_entries:,} entries and {self._most_bytes:,} bytes, "
+                    "and this is more. Take it in parts, or use the shell, where it cannot be undone.",
+                )
+        return found
+
+    def remove_tree(self, top: str) -> None:
+        for path in reversed(self.tree(top)):
+            self.remove(path)
+
+    def move_tree(self, source: str, destination: str) -> None:
+        """Whatever file or link is at the destination is replaced."""
+        if is_within(destination, source, self.paths):
+            raise Refusal("invalid_path", "the destination is the source, or inside it. Choose another.")
+        if self.lstat(destination):
+            self.remove_tree(destination)
+        self.makedirs(self.paths.dirname(destination))
+        for path in self.tree(source):
+            target = destination + path[len(source) :]
+            self._put(target, None, node := load(self, path))
+            if node and node.kind == "file":
+                self._sources[target] = path
+        self.remove_tree(source)
+
+    def are_one_entry(self, a: str, b: str) -> bool:
+        """Whether two paths are spellings of one, as on a disk that ignores case or Unicode composition."""
+        if normalize("NFC", a).casefold() != normalize("NFC", b).casefold() or not self.lstat(b):
+            return False
+        return a == b or not (self._is_spelled_so(a) and self._is_spelled_so(b))
+
+    def _node(self, real: str) -> Node | None:
+        return super()._node(real) if self._is_upper(real) else self.original(real)
+
+    def _open(self, real: str) -> BinaryIO:
+        node = self._node(real)
+        require_file(real, node.kind if node else None)
+        return BytesIO(node.data if node else b"")
+
+    def _is_spelled_so(self, path: str) -> bool:
+        folder, name = self.paths.split(path)
+        return not name or (name in self.listdir(folder) and self._is_spelled_so(folder))

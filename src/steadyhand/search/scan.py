@@ -1,0 +1,81 @@
+"""Reading files in blocks of whole lines, and finding the lines that match."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO, NamedTuple
+
+from steadyhand.errors import Refusal
+from steadyhand.search.matcher import Match
+from steadyhand.text.encoding import BOM
+
+_BLOCK = 1 << 18
+_FIRST_BATCH, _LARGEST_BATCH = 1 << 15, 1 << 20  # Bytes. Small at first, as a page may be full soon.
+
+
+class Found(NamedTuple):
+    path: str
+    line: int
+    column: int  # From 0.
+    text: str
+
+
+class _Block(NamedTuple):
+    path: str
+    first_line: int
+    data: bytes
+
+
+class Scan:
+    """required: bytes that every match holds. most: how many matches of one file are of interest."""
+
+    def __init__(self, open: Callable[[str], BinaryIO], match: Match, required: bytes, most: int) -> None:
+        self._open = open
+        self._match = match
+        self._required = required
+        self._most = most
+        self.unreadable: list[str] = []
+        self.binary = 0
+
+    def matches(self, paths: Iterable[str]) -> Iterator[Found]:
+        batch: list[_Block] = []
+        size, enough = 0, _FIRST_BATCH
+        for path in paths:
+            for block in self._blocks(path):
+                batch.append(block)
+                size += len(block.data)
+                if size >= enough:
+                    yield from self._search(batch)
+                    batch, size, enough = [], 0, min(2 * enough, _LARGEST_BATCH)
+        if batch:
+            yield from self._search(batch)
+
+    def _search(self, batch: list[_Block]) -> Iterator[Found]:
+        for block, hits in zip(batch, self._match([block.data for block in batch], self._most), strict=True):
+            for index, column, text in hits:
+                yield Found(block.path, block.first_line + index, column, text)
+
+    def _blocks(self, path: str) -> Iterator[_Block]:
+        """None for a binary file, which is one with a NUL anywhere."""
+        try:
+            with self._open(path) as stream:
+                data = stream.read(_BLOCK)
+                is_long = len(data) == _BLOCK
+                if b"\0" in data or (is_long and _holds_nul(stream)):
+                    self.binary += 1
+                elif is_long:
+                    yield from self._long_file(path, stream)
+                elif self._required in data:
+                    yield _Block(path, 1, data.removeprefix(BOM))
+        except (OSError, Refusal):
+            self.unreadable.append(path)
+
+    def _long_file(self, path: str, stream: BinaryIO) -> Iterator[_Block]:
+        stream.seek(0)
+        line = 1
+        while data := stream.read(_BLOCK) + stream.readline():
+            if self._required in data:
+                yield _Block(path, line, data.removeprefix(BOM) if line == 1 else data)
+            line += data.count(b"\n")
+
+
+def _holds_nul(stream: BinaryIO) -> bool:
+    return any(b"\0" in data for data in iter(lambda: stream.read(_BLOCK), b""))

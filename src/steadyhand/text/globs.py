@@ -1,0 +1,75 @@
+"""Glob patterns as regular expressions: `*`, `?`, `[a-z]`, `{a,b}`, and `**` for any number of folders.
+
+What follows a star is matched in an atomic group, so no pattern can backtrack for long.
+"""
+
+import re
+
+from steadyhand.errors import Refusal
+
+MOST_ALTERNATIVES = 256
+_TOKEN = r"(?s)\\.|\[[!^]?+\]?+[^\]]*\]|."
+_FOLDERS = "(?:[^/]+/)*"
+
+
+def compile_glob(pattern: str, anywhere: bool = False) -> re.Pattern[str]:
+    """For `fullmatch` on a path with slashes. With `anywhere`, a pattern with no slash fits at any depth."""
+    return re.compile(glob_regex(pattern, anywhere))
+
+
+def glob_regex(pattern: str, anywhere: bool) -> str:
+    choices = [f"**/{one}" if anywhere and "/" not in one else one for one in _expand(pattern)]
+    return "|".join(_path(choice.removeprefix("./").removeprefix("/")) for choice in choices)
+
+
+def _expand(pattern: str) -> list[str]:
+    done, pending = [], [pattern]
+    while pending:
+        text = pending.pop()
+        if braces := re.search(r"(?<!\\)\{([^{},]*,[^{}]*)\}", text):
+            pending += [text[: braces.start()] + one + text[braces.end() :] for one in braces[1].split(",")]
+        else:
+            done.append(text)
+        if len(done) + len(pending) > MOST_ALTERNATIVES:
+            raise Refusal("invalid_pattern", f"the glob has over {MOST_ALTERNATIVES} choices. Use fewer.")
+    return done
+
+
+def _path(pattern: str) -> str:
+    names = pattern.split("/")
+    if names[-1] == "**":
+        names.append("*")
+    runs = [""]
+    for index, name in enumerate(names, 1):
+        if name == "**":
+            runs.append("")
+        else:
+            runs[-1] += _name(name) + "/" * (index < len(names))
+    return _join(runs, _FOLDERS)
+
+
+def _name(pattern: str) -> str:
+    runs = [""]
+    for token in re.findall(_TOKEN, pattern):
+        if token == "*":
+            runs.append("")
+        else:
+            runs[-1] += _character(token)
+    return _join(runs, "[^/]*")
+
+
+def _join(runs: list[str], star: str) -> str:
+    if len(runs) == 1:
+        return runs[0]
+    return runs[0] + "".join(f"(?>{star}?{run})" for run in runs[1:-1]) + star + runs[-1]
+
+
+def _character(token: str) -> str:
+    if token == "?":
+        return "[^/]"
+    if len(token) < 3:
+        return re.escape(token[-1])
+    negated = token[1] in "!^"
+    spans = re.findall(r"(?s)\\?(.)(?:-\\?(.))?", token[1 + negated : -1])
+    members = "".join(f"{re.escape(a)}-{re.escape(b or a)}" for a, b in spans if a <= (b or a))
+    return f"[^/{members}]" if negated else f"(?!/)[{members}]" if members else "(?!)"

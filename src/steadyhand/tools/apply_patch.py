@@ -1,0 +1,129 @@
+"""The apply_patch tool."""
+
+import errno
+from contextlib import suppress
+
+from steadyhand.errors import Refusal
+from steadyhand.fs.errors import os_error
+from steadyhand.fs.mutation import load_for_change
+from steadyhand.fs.stage import Stage
+from steadyhand.text.encoding import to_editable, to_stored
+from steadyhand.text.hunks import apply_hunks, new_file
+from steadyhand.text.patch import Section, parse_patch
+from steadyhand.tools.call import Call
+from steadyhand.tools.move import stage_delete, stage_move
+from steadyhand.tools.result import Result, first_rows, plural, printable
+from steadyhand.tools.schema import Tool, record
+
+_DESCRIPTION = """\
+Add, update, move and delete several files at once: all of them change, or none. The form is:
+*** Begin Patch
+*** Add File: new.py
++each line of it
+*** Update File: app.py
+*** Move to: main.py
+@@ def enclosing_function():
+ a line that stays
+-a line to remove
++a line to add
+*** Delete File: old.py
+*** End Patch
+Move to and the text after @@ are optional. Begin each hunk with @@, in file order, and end one with \
+*** End of File if it must be at the end. Lines must match exactly, and at one place only: give about three \
+lines of context. Line endings are kept."""
+
+
+def tool() -> Tool:
+    parameters = record(["patch"], patch={"type": "string"})
+    return Tool("apply_patch", _DESCRIPTION, parameters, run, changes_file=True, reach="tree")
+
+
+def run(call: Call, patch: str) -> Result:
+    if len(patch) > (largest := call.space.limits.write_bytes):
+        raise Refusal("too_large", f"the patch is over the limit of {largest:,} bytes. Send it in parts.")
+    return apply_sections(call, parse_patch(patch))
+
+
+def apply_sections(call: Call, sections: list[Section]) -> Result:
+    # A file that is updated as it moves is a new file, but a change in it that was never read moves with it.
+    unseen: list[str] = []
+
+    def arrange(stage: Stage) -> None:
+        nonlocal unseen
+        unseen = [s.move_to for s in sections if s.move_to and _is_stale(call, stage, s.path)]
+        for section in _deletions_first(sections):
+            try:
+                _ACTIONS[section.action](call, stage, section)
+            except Refusal as refusal:
+                raise Refusal(refusal.code, f"{printable(section.path)}: {refusal.message}") from None
+
+    steps = call.stage(arrange)
+    for path in unseen:
+        call.space.seen.mark_stale(call.space.locate_entry(path, call.space.fs))
+    paths = call.space.names_of(steps)
+    rows = [f"[patched {plural(len(paths), 'file')}]", *first_rows([_row(section) for section in sections])]
+    return Result("\n".join(rows), paths=paths, count=len(paths))
+
+
+def _is_stale(call: Call, stage: Stage, path: str) -> bool:
+    space = call.space
+    with suppress(OSError, Refusal):  # The patch will meet the same fault, and report it.
+        real = space.locate(path, reading=False)
+        return space.seen.knows(real) and space.seen.is_stale(real, stage.read(real))
+    return False
+
+
+def _deletions_first(sections: list[Section]) -> list[Section]:
+    """A deletion may free a name that an earlier section needs. It stays behind those on its own file."""
+    named: set[str | None] = set()
+    early: list[Section] = []
+    late: list[Section] = []
+    for section in sections:
+        (early if section.action == "Delete" and section.path not in named else late).append(section)
+        named |= {section.path, section.move_to}
+    return early + late
+
+
+def _add(call: Call, stage: Stage, section: Section) -> None:
+    real = call.space.locate_entry(section.path, stage)
+    if section.path.endswith("/"):
+        raise os_error(errno.EISDIR, real)
+    if stage.lstat(real):
+        if any((stat := stage.lstat(path)) and stat.kind != "directory" for path in stage.tree(real)):
+            raise Refusal("exists", "it exists already. Update it, or delete it earlier in the patch.")
+        call.space.refuse_workplace(real)
+        stage.remove_tree(real)  # Folders with no file left in them.
+    stage.makedirs(stage.paths.dirname(real))
+    stage.replace(real, to_stored(new_file(section.hunks[0]), call.space.encoding_of(real)), None)
+
+
+def _delete(call: Call, stage: Stage, section: Section) -> None:
+    real = call.space.locate_entry(section.path, stage)
+    stat = stage.lstat(real)
+    if stat is None or stat.kind == "directory":
+        raise os_error(errno.EISDIR if stat else errno.ENOENT, real)
+    stage_delete(call, stage, real)
+
+
+def _update(call: Call, stage: Stage, section: Section) -> None:
+    space = call.space
+    real = space.locate(section.path, reading=False, fs=stage)
+    old = load_for_change(stage, real, space.limits.edit_bytes)
+    if old is None:
+        raise os_error(errno.ENOENT, real)
+    if section.hunks:
+        encoding = space.encoding_of(real)
+        text = apply_hunks(to_editable(old.data, encoding), section.hunks)
+        stage.replace(real, to_stored(text, encoding), old.data)
+    if section.move_to not in (None, section.path):
+        stage_move(call, stage, section.path, section.move_to or "", overwrite=False)
+
+
+def _row(section: Section) -> str:
+    path = printable(section.path)
+    if section.move_to:
+        return f"R {path} -> {printable(section.move_to)}"
+    return f"{'M' if section.action == 'Update' else section.action[0]} {path}"
+
+
+_ACTIONS = {"Add": _add, "Delete": _delete, "Update": _update}

@@ -1,0 +1,47 @@
+"""Every tool there is, and those that one Toolbox offers to a model."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from steadyhand.tools import apply_patch, checkpoints, edit, edit_lines, glob, grep, move, read, shell, write
+from steadyhand.tools.schema import Tool
+from steadyhand.tools.workspace import Workspace
+
+USUAL = ("read", "write", "edit", "shell")
+
+
+def all_tools(space: Workspace, *, fold: bool, background: bool, shell_name: str) -> dict[str, Tool]:
+    """By their usual names. The shell is among them where there is one."""
+    tools = [
+        read.tool(space.limits),
+        write.tool(),
+        edit.tool(fold),
+        edit_lines.tool(),
+        glob.tool(),
+        grep.tool(),
+    ]
+    tools += [*move.tools(), apply_patch.tool(), *checkpoints.tools()]
+    named = {tool.name: tool for tool in tools}
+    if shell_name in named or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", shell_name):
+        raise ValueError(f"{shell_name!r} cannot name the shell tool: give a new name, such as 'bash'")
+    if space.terminals:
+        named["shell"] = replace(shell.tool(space.terminals, space.limits, background), name=shell_name)
+    return named
+
+
+def choose(tools: dict[str, Tool], names: Iterable[str] | None, edit_lines: bool) -> list[Tool]:
+    if names is None or names == "all":
+        wanted = [name for name in tools if name in USUAL or (names and name != "edit_lines")]
+        return [
+            tool for name, tool in tools.items() if name in wanted or (edit_lines and name == "edit_lines")
+        ]
+    if isinstance(names, str):
+        raise TypeError(f"tools must be a list of names or 'all': give [{names!r}]")
+    known = tools | {tool.name: tool for tool in tools.values()}
+    chosen = {}
+    for name in [*names, *["edit_lines"] * edit_lines]:
+        if name not in known:
+            raise ValueError(f"there is no tool {name!r} here: choose among {', '.join(tools)}")
+        chosen[known[name].name] = known[name]
+    return list(chosen.values())

@@ -1,0 +1,100 @@
+"""The move and delete tools, which act on an entry itself and never on what it links to."""
+
+import errno
+
+from steadyhand.errors import Refusal
+from steadyhand.fs.commit import Step
+from steadyhand.fs.errors import os_error
+from steadyhand.fs.stage import Stage
+from steadyhand.tools.call import Call
+from steadyhand.tools.result import Result, plural, printable
+from steadyhand.tools.schema import PATH, Tool, record
+
+
+def tools() -> list[Tool]:
+    return [
+        Tool(
+            "move",
+            "Move or rename a file or folder, all of it or none; prefer it to mv. destination is the whole "
+            "new path, and its missing parents are made. Refuses a destination that exists.",
+            record(
+                ["source", "destination"],
+                source=PATH,
+                destination=PATH,
+                overwrite={"type": "boolean", "description": "Replace a file at the destination"},
+            ),
+            move,
+            changes_file=True,
+            reach="tree",
+        ),
+        Tool(
+            "delete",
+            "Delete a file, a link, or a folder with everything in it, all of it or none; prefer it to rm.",
+            record(["path"], path=PATH),
+            delete,
+            changes_file=True,
+            reach="tree",
+        ),
+    ]
+
+
+def move(call: Call, source: str, destination: str, overwrite: bool = False) -> Result:
+    steps = call.stage(lambda stage: stage_move(call, stage, source, destination, overwrite))
+    removed = [step for step in steps if step.new is None]
+    return _report(call, f"moved {printable(source)} to {printable(destination)}", steps, removed)
+
+
+def delete(call: Call, path: str) -> Result:
+    steps = call.stage(lambda stage: stage_delete(call, stage, _existing(call, stage, path)))
+    return _report(call, f"deleted {printable(path)}", steps, steps)
+
+
+def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrite: bool) -> None:
+    old, new = _existing(call, stage, source), call.space.locate_entry(destination, stage)
+    moving, taken = stage.lstat(old), stage.lstat(new)
+    is_folder = moving is not None and moving.kind == "directory"
+    name = printable(destination)
+    if stage.are_one_entry(old, new) or (taken and _leads_to(stage, old, new)):
+        raise Refusal(
+            "identical",
+            "the source and the destination are one file. To change only the case of a name on a disk "
+            "that ignores case, move it to a third name first.",
+        )
+    if (taken and taken.kind == "directory") or (destination.endswith("/") and not is_folder):
+        inside = printable(f"{destination.rstrip('/')}/{stage.paths.basename(old)}")
+        raise Refusal(
+            "exists", f"{name} is a folder, which is never replaced. To move into it, give {inside}."
+        )
+    if taken and not overwrite:
+        raise Refusal("exists", f"{name} exists. Choose another name, or delete or overwrite it on purpose.")
+    if taken:
+        stage_delete(call, stage, new)
+    stage.move_tree(old, new)
+
+
+def stage_delete(call: Call, stage: Stage, real: str) -> None:
+    for path in reversed(stage.tree(real)):
+        if call.space.seen.knows(path) and (old := stage.original(path)) and old.kind == "file":
+            call.guard(path, old.data)
+        stage.remove(path)
+
+
+def _existing(call: Call, stage: Stage, path: str) -> str:
+    real = call.space.locate_entry(path, stage)
+    if stage.lstat(real) is None:
+        raise os_error(errno.ENOENT, real)
+    call.space.refuse_workplace(real)
+    return real
+
+
+def _leads_to(stage: Stage, link: str, real: str) -> bool:
+    try:
+        return stage.resolve(link) == real
+    except OSError:
+        return False
+
+
+def _report(call: Call, done: str, steps: list[Step], removed: list[Step]) -> Result:
+    files = sum(step.old is not None and step.old.kind != "directory" for step in removed)
+    extent = f": {plural(files, 'file')}" if files < len(removed) else ""
+    return Result(f"[{done}{extent}]", paths=call.space.names_of(steps), count=files)

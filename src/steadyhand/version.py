@@ -1,0 +1,10 @@
+"""The version of the distribution that steadyhand ships in."""
+
+
+def version() -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version("twinpage")
+    except metadata.PackageNotFoundError:  # The folder was copied, not installed.
+        return "unknown"

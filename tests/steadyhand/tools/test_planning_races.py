@@ -1,0 +1,68 @@
+"""A change to several files is planned before they are locked, so another writer can get in between."""
+
+import pytest
+
+from steadyhand import Environment, Toolbox
+from steadyhand.fs import LocalFileSystem
+from support.tools import files_in, patch, plant
+
+
+class Overtaken(LocalFileSystem):
+    """Once `theirs` is set, someone saves it over the next file that is opened, just after the opening."""
+
+    theirs = None
+
+    def open(self, path):
+        file = super().open(path)
+        if self.theirs:
+            theirs, self.theirs = self.theirs, None
+            self.replace(path, theirs, self.read(path))
+        return file
+
+
+@pytest.fixture
+def overtaken(tmp_path):
+    plant(tmp_path, {"a": "old\n"})
+    fs = Overtaken()
+    box = Toolbox(tmp_path, env=Environment(fs))
+
+    def arm():
+        fs.theirs = b"old\ntheirs\n"
+
+    return box, arm
+
+
+@pytest.mark.parametrize(
+    ("body", "after"),
+    [
+        ("-old\n+new", {"a": b"new\ntheirs\n"}),
+        ("*** Move to: b\n-old\n+new", {"b": b"new\ntheirs\n"}),
+    ],
+)
+def test_a_patch_is_applied_on_top_of_the_other_write(overtaken, tmp_path, body, after):
+    box, arm = overtaken
+    arm()
+    assert box.apply_patch(patch("*** Update File: a", body)).code is None
+    assert files_in(tmp_path) == after
+
+
+def test_a_move_takes_the_other_write_along(overtaken, tmp_path):
+    box, arm = overtaken
+    arm()
+    assert box.move("a", "b").code is None
+    assert files_in(tmp_path) == {"b": b"old\ntheirs\n"}
+
+
+def test_a_deletion_notices_the_other_write(overtaken):
+    box, arm = overtaken
+    box.read("a")
+    arm()
+    assert "changed since it was last read" in box.delete("a").text
+
+
+def test_the_other_write_stays_unseen_in_a_file_that_a_patch_moves(overtaken):
+    box, arm = overtaken
+    box.read("a")
+    arm()
+    assert box.apply_patch(patch("*** Update File: a", "*** Move to: b\n-old\n+new")).code is None
+    assert "changed since it was last read" in box.delete("b").text
