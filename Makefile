@@ -1,9 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+SLOW := browser or gitea or corpora
+APART := install or meaning or model
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-install test-model lint format docs serve reference bench constraints clean bytecode
+.PHONY: help run test test-slow test-install test-meaning test-model lint format docs serve reference accuracy replay bench constraints clean bytecode
 
 help: ## List the chores
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -11,11 +13,17 @@ help: ## List the chores
 run: .venv/base bytecode ## Check this repository's own bilingual docs
 	$(BIN)/twinpage check
 
-test: .venv/dev bytecode ## Run the tests; those that need Chromium, Gitea or the corpora skip without them
-	$(BIN)/pytest -q -n auto --dist loadfile $(PYTEST_OPTIONS)
+test: .venv/dev bytecode ## Run the quick tests
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not ($(SLOW) or $(APART))" $(PYTEST_OPTIONS)
+
+test-slow: .venv/dev bytecode ## Run the tests that need Chromium, Gitea or the corpora; they skip without them
+	$(BIN)/pytest -q -n auto --dist loadfile -m "($(SLOW)) and not ($(APART))" $(PYTEST_OPTIONS)
 
 test-install: .venv/dev ## Install the wheel and the git URL with pip and uv, and use each extra
 	$(BIN)/pytest -q -n auto -m install $(PYTEST_OPTIONS)
+
+test-meaning: .tools/meaning/ready ## Run the `meaning` rule with its real model, which it downloads
+	.tools/meaning/bin/pytest -q -m meaning tests/twinpage/meaning $(PYTEST_OPTIONS)
 
 test-model: .venv/dev ## Run the openai engine against a local model (see docs/reference/engines.md)
 	$(BIN)/pytest -q -s -m model
@@ -38,6 +46,12 @@ serve: .venv/site ## Serve the site, rebuilding on each edit
 
 reference: .venv/base ## Regenerate the reference pages that come from the code
 	$(BIN)/python scripts/reference.py
+
+accuracy: .venv/dev bytecode ## Hold a seeded run on the corpora to its floors; needs TWINPAGE_CORPORA
+	$(BIN)/python benchmarks/accuracy.py --guard
+
+replay: .venv/dev bytecode ## Replay two teams' histories through the gate; needs TWINPAGE_CORPORA
+	$(BIN)/python benchmarks/replay.py
 
 bench: .venv/dev bytecode ## Measure speed and memory against their targets
 	$(BIN)/python benchmarks/speed.py
@@ -69,3 +83,10 @@ $(BIN)/python:
 .venv/site .venv/dev: .venv/%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[$*]'
 	@touch $@ .venv/base
+
+# PyTorch gets an environment of its own, so that `make test` shows that nothing else needs it.
+.tools/meaning/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .tools/meaning
+	.tools/meaning/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+		torch==2.13.0 hypothesis pytest --editable '.[meaning]'
+	@touch $@

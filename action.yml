@@ -7,7 +7,7 @@ inputs:
     default: ""
   base:
     description: The branch to judge against. With none, `check` reports on every pair.
-    default: ${{ github.base_ref }}
+    default: ${{ github.base_ref || github.event.merge_group.base_sha }}
   no-changelog:
     description: For `land`, the reason why this change needs no changelog entry.
     default: ""

@@ -1,5 +1,5 @@
 site_name: twinpage
-site_description: Keep Chinese docs and their English twins in step, block by block.
+site_description: Keep docs and their translations in step, block by block.
 # The Pages workflow sets the public address. The repository's comes from the git remote.
 site_url: !ENV [SITE_URL, null]
 

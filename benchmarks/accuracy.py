@@ -3,43 +3,33 @@
     python benchmarks/accuracy.py                  the corpora in the folder that TWINPAGE_CORPORA names
     python benchmarks/accuracy.py FOLDER...        any project, with its own or a detected configuration
     python benchmarks/accuracy.py --sample 30      errors drawn at random, to read and label
+    python benchmarks/accuracy.py --guard          a short seeded run, held to floors and ceilings
 
 No record and no history is used. docs/reference/accuracy.md explains the figures.
 """
 
 import argparse
 import os
-import subprocess
+import re
 import sys
-import tarfile
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from faults import FAULTS, Fault, Site
+from corpora import CORPORA, OTHER_LANGUAGES, Twins, read, read_language, unpacked
+from faults import FAULTS, SYNTAX_FAULTS, seeded
+from languages import report_languages
 
-from twinpage.check.case import Case
-from twinpage.check.rules import FIDELITY_RULES, NAMES, rule
+from twinpage.check.rules import NAMES
 from twinpage.findings import Finding
-from twinpage.markdown.blocks import Document
 from twinpage.markdown.parser import parse_text
-from twinpage.project.config import Config, Layout
-from twinpage.project.pages import PageIndex
-from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.sync.align import align
 
-CORPORA = {
-    "nano": (Layout("docs/*/zh-CN/**/*.md", "docs/*/en/**/*.md"), Layout("README.zh-CN.md", "README.md")),
-    "fastapi": (Layout("docs/en/docs/**/*.md", "docs/zh/docs/**/*.md", "translated", "en", "zh-CN"),),
-    "mmengine": (Layout("docs/zh_cn/**/*.md", "docs/en/**/*.md"),),
-    "dolphinscheduler": (Layout("docs/docs/zh/**/*.md", "docs/docs/en/**/*.md"),),
-    "ant-design": (Layout("**/*.zh-CN.md", "**/*.en-US.md"),),
-}
 DRIFTS = {
     "mmengine": (
         ("number", "tutorials/optim_wrapper.md", 360),
@@ -54,72 +44,36 @@ DRIFTS = {
         ("code", "docs/blog/semantic-beauty.en-US.md", 91),
         ("structure", "components/avatar/index.en-US.md", 15),
     ),
+    "rslib": (("code", "guide/advanced/static-assets.mdx", 377),),
+    "vitepress": (("code", "guide/extending-default-theme.md", 68),),
+    "opentelemetry": (
+        ("identifier", "docs/collector/scaling.md", 182),
+        ("number", "docs/languages/go/getting-started.md", 27),
+        ("code", "docs/collector/_index.md", 6),
+    ),
 }
-
-
-@dataclass(frozen=True)
-class Twins:
-    pair: Pair
-    source: Document
-    target: Document
-    pages: PageIndex
-
-    def findings(self, rules: tuple[str, ...] = FIDELITY_RULES) -> list[Finding]:
-        groups = align(self.source.blocks, self.target.blocks, self.pair.languages)
-        case = Case(self.pair, self.source, self.target, groups, self.pages)
-        return [finding for name in rules for finding in rule(name).check(case)]
-
-    def reversed(self) -> "Twins":
-        source, target = self.pair.languages
-        pair = Pair(self.pair.target, self.pair.source, source_language=target, target_language=source)
-        return Twins(pair, self.target, self.source, self.pages)
-
-
-def read(project: Project) -> list[Twins]:
-    pages = project.pages
-    found = ((pair, pages.document(pair.source), pages.document(pair.target)) for pair in project.select())
-    return [Twins(pair, source, target, pages) for pair, source, target in found if source and target]
-
-
-def unpacked(folder: Path, scratch: Path) -> Iterator[tuple[str, Project]]:
-    for name, layouts in CORPORA.items():
-        if name == "nano":
-            subprocess.run(["git", "clone", "-q", folder / "nano-docs.bundle", scratch / name], check=True)
-        else:
-            with tarfile.open(folder / f"{name}.tar.gz") as archive:
-                archive.extractall(scratch, filter="data")
-        yield name, replace(Project.open(scratch / name, NAMES), config=Config(pairs=layouts))
-
-
-def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tuple[Twins, Fault, bool]]:
-    """Spoil one place at a time, and say whether the right rule points at it, at its usual severity."""
-    name, spoil = FAULTS[kind]
-    random = Random(f"{seed} {kind}")
-    sites = []
-    for twins in corpus:
-        sources, targets, lines = twins.source.blocks, twins.target.blocks, twins.target.text.split("\n")
-        in_step = [block.kind for block in sources] == [block.kind for block in targets]
-        for position, block in enumerate(targets):
-            if faults := list(spoil(Site(lines, block, sources[position] if in_step else None, random))):
-                sites.append((twins, lines, random.choice(faults)))
-
-    def said(twins: Twins) -> set[tuple[int, str]]:
-        found = twins.findings((name,))
-        return {(each.at.line, each.message) for each in found if each.severity == rule(name).SEVERITY}
-
-    before: dict[Pair, set[tuple[int, str]]] = {}
-    for twins, lines, fault in random.sample(sites, min(count, len(sites))):
-        if twins.pair not in before:
-            before[twins.pair] = said(twins)
-        text = "\n".join([*lines[: fault.first - 1], *fault.lines, *lines[fault.last :]])
-        new = said(replace(twins, target=parse_text(text))) - before[twins.pair]
-        yield twins, fault, any(abs(line - fault.first) <= fault.slack for line, _ in new)
+GUARD_FAULTS, GUARD_SEED = 12, 1
+CEILINGS, FLOORS = (
+    ("errors", "warnings"),
+    ("known drifts", "seeded faults", "lost sentences", "syntax faults"),
+)
+LIMITS = {
+    "nano": (0, 0, 0, 191, 24, 0),
+    "fastapi": (2, 28, 0, 179, 24, 8),
+    "mmengine": (104, 292, 3, 176, 20, 0),
+    "dolphinscheduler": (212, 361, 2, 167, 21, 0),
+    "ant-design": (150, 441, 2, 184, 21, 44),
+    "rslib": (6, 15, 1, 190, 22, 47),
+    "vitepress": (75, 31, 1, 183, 21, 51),
+    "opentelemetry": (407, 257, 3, 137, 21, 46),
+}
+"""The ceilings and then the floors of `--guard`: the measured counts, with no margin, as nothing varies."""
 
 
 def report_noise(name: str, corpus: list[Twins]) -> None:
     started = time.process_time()
     for twins in corpus:
-        parse_text(twins.source.text), parse_text(twins.target.text)
+        parse_text(twins.source.text, twins.pair.source), parse_text(twins.target.text, twins.pair.target)
     parsed = time.process_time()
     findings = [finding for twins in corpus for finding in twins.findings()]
     cost = (time.process_time() - parsed) / (parsed - started)
@@ -133,29 +87,70 @@ def report_noise(name: str, corpus: list[Twins]) -> None:
         )
         detail = ", ".join(f"{rule} {count}" for rule, count in rules.most_common())
         print(f"  {severity}s per 1,000 blocks: {1000 * rules.total() / blocks:.1f} ({detail or 'none'})")
-    for wanted, path, line in DRIFTS.get(name, ()):
-        found = any(
-            each.rule == wanted
-            and each.at.path.endswith(path)
-            and abs(each.at.line - line) <= (wanted == "structure")
-            for each in findings
+    for drift in DRIFTS.get(name, ()):
+        print(
+            f"  real drift at {drift[1]}:{drift[2]}: {'found' if _is_found(findings, *drift) else 'MISSED'}"
         )
-        print(f"  real drift at {path}:{line}: {'found' if found else 'MISSED'}")
+
+
+def _is_found(findings: list[Finding], rule: str, path: str, line: int) -> bool:
+    return any(
+        each.rule == rule
+        and each.at.path.endswith(path)
+        and abs(each.at.line - line) <= (rule == "structure")
+        for each in findings
+    )
+
+
+def guard(folder: Path, name: str) -> bool:
+    """Print the corpus's counts, and say whether all are within their limits."""
+    with tempfile.TemporaryDirectory() as scratch:
+        [(_, project)] = unpacked(folder, Path(scratch), [name])
+        counts = _guarded_counts(name, read(project))
+    limits = dict(zip(CEILINGS + FLOORS, LIMITS[name], strict=True))
+    failed = [what for what in CEILINGS if counts[what] > limits[what]]
+    failed += [what for what in FLOORS if counts[what] < limits[what]]
+    for what, limit in limits.items():
+        bound = "most" if what in CEILINGS else "least"
+        print(f"{name:17}{what:15}{counts[what]:4}, at {bound} {limit}{'  FAILED' * (what in failed)}")
+    sys.stdout.flush()
+    return not failed
+
+
+def _guarded_counts(name: str, corpus: list[Twins]) -> Counter[str]:
+    findings = [each for twins in corpus for each in twins.findings() if each.rule != "broken-link"]
+    counts = Counter(f"{each.severity}s" for each in findings)
+    counts["known drifts"] = sum(_is_found(findings, *drift) for drift in DRIFTS.get(name, ()))
+    for direction in (corpus, [twins.reversed() for twins in corpus]):
+        for kind in FAULTS:
+            found = sum(found for _, _, found in seeded(direction, kind, GUARD_FAULTS, GUARD_SEED))
+            counts["lost sentences" if kind == "lost sentence" else "seeded faults"] += found
+    for kind in SYNTAX_FAULTS:
+        counts["syntax faults"] += sum(
+            found for _, _, found in seeded(corpus, kind, GUARD_FAULTS, GUARD_SEED)
+        )
+    return counts
 
 
 def report_recall(corpus: list[Twins], options: argparse.Namespace) -> None:
     print(f"  seeded faults, {' to '.join(language.name for language in corpus[0].pair.languages)}")
+    classic = [kind for kind in FAULTS if kind != "lost sentence"]
+    print(f"    {'in all':34}{_share(_report_kinds(corpus, classic, options))}")
+    _report_kinds(corpus, ["lost sentence"], options)
+    print(f"    {'syntax in all':34}{_share(_report_kinds(corpus, SYNTAX_FAULTS, options))}")
+
+
+def _report_kinds(corpus: list[Twins], kinds: Iterable[str], options: argparse.Namespace) -> Counter[bool]:
     total: Counter[bool] = Counter()
-    for kind in FAULTS:
+    for kind in (kind for kind in kinds if re.search(options.kinds, kind)):
         trials = list(seeded(corpus, kind, options.faults, options.seed))
         outcomes = Counter(found for _, _, found in trials)
         print(f"    {kind:34}{_share(outcomes)}")
         for twins, fault, found in trials:
             if options.misses and not found:
                 print(f"      missed at {twins.pair.target}:{fault.first}  {' '.join(fault.lines)[:200]}")
-        if kind != "lost sentence":
-            total += outcomes
-    print(f"    {'in all, lost sentences aside':34}{_share(total)}")
+        total += outcomes
+    return total
 
 
 def report_sample(name: str, corpus: list[Twins], options: argparse.Namespace) -> None:
@@ -177,29 +172,47 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER")
-    parser.add_argument("--only", nargs="+", choices=CORPORA, default=CORPORA, help="corpora to measure")
+    parser.add_argument(
+        "--only", nargs="+", choices=CORPORA, default=list(CORPORA), help="corpora to measure"
+    )
     parser.add_argument("--faults", type=int, default=100, help="faults of each kind, in each direction")
+    parser.add_argument("--kinds", default="", metavar="REGEX", help="seed only the faults with such a name")
+    parser.add_argument("--language", metavar="TAG", help="measure this language of the corpora that have it")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--misses", action="store_true", help="list the faults that were not found")
     parser.add_argument("--sample", type=int, metavar="N", help="print N errors of each corpus instead")
+    parser.add_argument("--guard", action="store_true", help="hold a short run on the corpora to its limits")
     options = parser.parse_args()
     folder = os.environ.get("TWINPAGE_CORPORA")
+    if options.guard and options.folders:
+        parser.error("--guard has limits only for the corpora; leave out FOLDER")
     if not (options.folders or folder):
         print("skipped: name a project's folder, or set TWINPAGE_CORPORA", file=sys.stderr)
         return
+    if options.guard:
+        with ProcessPoolExecutor() as pool:
+            held = list(pool.map(partial(guard, Path(folder)), options.only))
+        if failed := [name for name, holds in zip(options.only, held, strict=True) if not holds]:
+            sys.exit(f"accuracy fell on {', '.join(failed)}: undo the change, or edit LIMITS and say why")
+        return
     with tempfile.TemporaryDirectory() as scratch:
-        projects = [(str(path), Project.open(path, NAMES)) for path in options.folders] or [
-            each for each in unpacked(Path(folder), Path(scratch)) if each[0] in options.only
-        ]
+        projects = [(str(path), Project.open(path, NAMES)) for path in options.folders] or list(
+            unpacked(Path(folder), Path(scratch), options.only)
+        )
         for name, project in projects:
-            corpus = read(project)
+            if options.language and name not in OTHER_LANGUAGES:
+                continue
+            corpus = read_language(name, project, options.language) if options.language else read(project)
             if options.sample:
                 report_sample(name, corpus, options)
                 continue
-            report_noise(name, corpus)
+            if corpus:
+                report_noise(name, corpus)
             if options.faults and corpus:
                 report_recall(corpus, options)
                 report_recall([twins.reversed() for twins in corpus], options)
+            if options.faults and name in OTHER_LANGUAGES and not (options.language or options.kinds):
+                report_languages(name, project, options.faults, options.seed)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from support.merged_prs import JUDGEMENT_CALLS, redraft
-from twinpage.check import open_project
+from twinpage.api.opening import open_project
 
 
 def report(root: Path, set_aside: set[int], show_entries: bool) -> None:

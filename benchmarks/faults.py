@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
+from corpora import Twins
+
+from twinpage.check.rules import all_rules
 from twinpage.markdown.blocks import Block, Kind
+from twinpage.markdown.parser import parse_text
+from twinpage.project.pairs import Pair
 
 PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
+_FOR_PEOPLE = (
+    r"""(?i:title|caption|alt|label|text|header|description)=(?:"[^"]*"|\S+)|"[A-Z][^"]*"|(?<=tab )[A-Z]\w+"""
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,8 @@ class Site:
     block: Block
     source: Block | None
     random: Random
+    original: str = ""
+    """The source's whole page."""
 
     @property
     def numbered(self) -> list[tuple[int, str]]:
@@ -40,14 +50,16 @@ class Fault:
     slack: int = 0
 
 
-def _respelled(site: Site, pattern: str, change: Callable[[str], str]) -> Iterator[Fault]:
-    """A fault for each match of the pattern's group. Its other alternatives step over what must stay."""
+def _respelled(site: Site, pattern: str, change: Callable[[str], str], only: str = "") -> Iterator[Fault]:
+    """A fault for each match of the pattern's group. Its other alternatives step over what must stay.
+
+    With `only`, the group must start with that text, and the rest of it is kept.
+    """
     for number, line in site.numbered:
         for match in re.finditer(pattern, line):
-            if match[1]:
-                yield Fault(
-                    number, number, (line[: match.start(1)] + change(match[1]) + line[match.end(1) :],)
-                )
+            if match[1] and match[1].startswith(only):
+                old, start = only or match[1], match.start(1)
+                yield Fault(number, number, (line[:start] + change(old) + line[start + len(old) :],))
 
 
 def changed_number(site: Site) -> Iterator[Fault]:
@@ -77,7 +89,7 @@ def changed_link(site: Site) -> Iterator[Fault]:
         if address := link.url.partition("#")[0]:
             folder, slash, name = address.rstrip("/").rpartition("/")
             wrong = f"{folder}{slash}old-{name}"
-            yield from _respelled(site, rf'(?:\]\(|=")({re.escape(address)})', lambda _, wrong=wrong: wrong)
+            yield from _respelled(site, r'(?:\]\(|=")(?=(.+))', lambda _, wrong=wrong: wrong, address)
 
 
 def dropped(kind: Kind) -> Callable[[Site], Iterator[Fault]]:
@@ -101,11 +113,64 @@ def lost_sentence(site: Site) -> Iterator[Fault]:
     """The longest of two or three."""
     if site.block.kind is Kind.PARAGRAPH and site.margin is not None:
         sentences = re.split(
-            r"(?<=[a-z)`][.!?]) (?=[A-Z])|(?<=[。！？])(?=\w)", " ".join(site.block.source.split())
+            r"(?<=[^\W\dA-Z][.!?]|[)`][.!?]) (?=[^\Wa-z\d_])|(?<=[。！？])(?=\w)",
+            " ".join(site.block.source.split()),
         )
         if len(sentences) in (2, 3):
             sentences.remove(max(sentences, key=len))
             yield Fault(site.block.line, site.block.end_line, (site.margin + " ".join(sentences),))
+
+
+def changed_syntax(pattern: str) -> Callable[[Site], Iterator[Fault]]:
+    """Misspell a tag that both pages have, outside its human text. It is found without the parser."""
+
+    def change(site: Site) -> Iterator[Fault]:
+        for number, line in site.numbered if site.block.kind is not Kind.CODE else ():
+            for match in re.finditer(rf"`[^`]*`|({pattern})", line):
+                if match[1] and match[1] in site.original and site.block.label != "comment":
+                    exact = re.sub(_FOR_PEOPLE, lambda text: " " * len(text[0]), match[1])
+                    if words := list(re.finditer(r"(?a)\w+", exact)):
+                        start, end = (match.start() + each for each in site.random.choice(words).span())
+                        wrong = _misspelled(line[start:end], site.random)
+                        yield Fault(number, number, (line[:start] + wrong + line[end:],))
+
+    return change
+
+
+def changed_setting(site: Site) -> Iterator[Fault]:
+    """A value of one word that both pages have. A date, an author or an address may be a page's own."""
+    if site.block.kind is Kind.META and not re.search(
+        "(?i)date|author|alias|redirect|slug|spell", site.block.label
+    ):
+        for number, line in site.numbered:
+            if f"\n{line}\n" in site.original and (
+                match := re.fullmatch(r"(?a)(.*: )([a-z\d/.][\w/.-]*\w|\d)", line)
+            ):
+                yield Fault(number, number, (match[1] + _misspelled(match[2], site.random),))
+
+
+def _summary(site: Site) -> str | None:
+    """The source's own lines, if the block is a translated title or description."""
+    if site.block.kind is not Kind.META or site.block.label not in ("title", "description"):
+        return None
+    found = re.search(rf"(?m)^{site.block.label}:.*(?:\n .*)*", site.original.partition("\n---")[0])
+    return (
+        found[0]
+        if found
+        and site.lines[site.block.line - 1].startswith(site.block.label)
+        and site.block.source not in found[0]
+        else None
+    )
+
+
+def dropped_summary(site: Site) -> Iterator[Fault]:
+    if _summary(site):
+        yield Fault(site.block.line, site.block.end_line, (), slack=site.block.line)
+
+
+def untranslated_summary(site: Site) -> Iterator[Fault]:
+    if site.block.label == "description" and (original := _summary(site)):
+        yield Fault(site.block.line, site.block.end_line, tuple(original.split("\n")), slack=1)
 
 
 def _misspelled(code: str, random: Random) -> str:
@@ -126,4 +191,40 @@ FAULTS: dict[str, tuple[str, Callable[[Site], Iterator[Fault]]]] = {
     "untranslated paragraph": ("untranslated", left_untranslated),
     "lost sentence": ("length", lost_sentence),
 }
-"""Each kind of fault, with the rule that must find it."""
+"""Each kind of fault in plain Markdown, with the rule that must find it."""
+SYNTAX_FAULTS = {
+    "changed shortcode": ("code link markup structure", changed_syntax(r"\{\{.*?\}\}|\{%.*?%\}")),
+    "changed JSX": ("code link markup structure", changed_syntax(r"</?[A-Z][^<>]*>")),
+    "changed setting": ("code", changed_setting),
+    "dropped title or description": ("structure", dropped_summary),
+    "untranslated description": ("untranslated", untranslated_summary),
+}
+"""The same for what sites add to it. A broken tag may be the business of any of several rules."""
+
+
+def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tuple[Twins, Fault, bool]]:
+    """Spoil one place at a time, and say whether the right rule points at it, at its usual severity."""
+    names, spoil = (FAULTS | SYNTAX_FAULTS)[kind]
+    random = Random(f"{seed} {kind}")
+    sites = []
+    for twins in corpus:
+        sources, targets, lines = twins.source.blocks, twins.target.blocks, twins.target.text.split("\n")
+        in_step = [block.kind for block in sources] == [block.kind for block in targets]
+        for position, block in enumerate(targets):
+            source = sources[position] if in_step else None
+            if faults := list(spoil(Site(lines, block, source, random, twins.source.text))):
+                sites.append((twins, lines, random.choice(faults)))
+
+    def said(twins: Twins) -> set[tuple[int, str]]:
+        found = twins.findings(*names.split())
+        return {
+            (each.at.line, each.message) for each in found if each.severity == all_rules()[each.rule].severity
+        }
+
+    before: dict[Pair, set[tuple[int, str]]] = {}
+    for twins, lines, fault in random.sample(sites, min(count, len(sites))):
+        if twins.pair not in before:
+            before[twins.pair] = said(twins)
+        text = "\n".join([*lines[: fault.first - 1], *fault.lines, *lines[fault.last :]])
+        new = said(replace(twins, target=parse_text(text, twins.pair.target))) - before[twins.pair]
+        yield twins, fault, any(abs(line - fault.first) <= fault.slack for line, _ in new)

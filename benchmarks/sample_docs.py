@@ -28,7 +28,10 @@ def paths(number: int) -> Twins:
 
 def pages(number: int) -> Twins:
     """About 13.5 kB for the two, with the numbers, code, links, lists and tables of real notes."""
-    blocks = list(_blocks(random.Random(number), number))
+    return _joined(list(_blocks(random.Random(number), number)))
+
+
+def _joined(blocks: list[Twins]) -> Twins:
     return tuple("\n\n".join(block[side] for block in blocks) + "\n" for side in (0, 1))
 
 
@@ -76,19 +79,35 @@ def docs_history(pairs: int, edits: int) -> Iterator[Commit]:
         yield f"docs: revise note {number}", {source: revised[0], target: revised[1]}
 
 
+def page_history(number: int, edits: int) -> Iterator[Commit]:
+    """Commits that each change one paragraph of this pair on both sides, and leave its record alone."""
+    chance = random.Random(number)
+    blocks = list(_blocks(chance, number))
+    paragraphs = [position for position, block in enumerate(blocks) if block[0][0].isalpha()]
+    chance.seed(edits)
+    for _ in range(edits):
+        blocks[chance.choice(paragraphs)] = _sentence(chance, number)
+        yield "docs: revise a note", dict(zip(paths(number), _joined(blocks), strict=True))
+
+
 def build(root: Path, commits: Iterable[Commit]) -> Path:
     """A repository with these commits on main, checked out."""
     subprocess.run(["git", "init", "-q", "-b", "main", root], check=True)
     for key, value in (("user.name", "Bench"), ("user.email", "bench@example.com"), ("gc.auto", "0")):
         git(root, "config", key, value)
-    stream = []
+    append(root, commits, first=True)
+    return root
+
+
+def append(root: Path, commits: Iterable[Commit], first: bool = False) -> None:
+    """Add these commits to main, which is checked out."""
+    stream = [] if first else ["reset refs/heads/main\nfrom refs/heads/main^0\n\n"]
     for moment, (message, files) in enumerate(commits, 1_700_000_000):
         stream.append(f"commit refs/heads/main\ncommitter Bench <bench@example.com> {moment} +0000\n")
         stream.append(_data(message))
         stream += [f"M 644 inline {path}\n{_data(text)}" for path, text in files.items()]
     subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input="".join(stream).encode(), check=True)
     git(root, "reset", "-q", "--hard")
-    return root
 
 
 def git(root: Path, *args: str) -> None:

@@ -4,6 +4,9 @@ The same pages are built twice: in the suffix layout with Material and static-i1
 layout with twinpage. The pairs have no records, so twinpage also replays their history; a tenth are stale.
 
     python benchmarks/site_build.py [--pairs 200] [--runs 3]
+
+With `--corpora FOLDER` it instead builds three projects from TWINPAGE_CORPORA in that folder, to look at, and
+counts what their prose still shows of boxes and formulas.
 """
 
 import argparse
@@ -13,6 +16,11 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from corpora import unpacked
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.site import Page, raw_syntax
 
 TARGET = 1.25
 SECTIONS = ("guide", "research", "dev_notes", "design")
@@ -80,8 +88,6 @@ def make_projects(stock: Path, ours: Path, pairs: int) -> None:
     write(ours / "mkdocs.yml", OURS)
     write(stock / "docs/index.md", "# Benchmark\n")
     write(ours / "docs/index.md", "# Benchmark\n")
-    git = ["git", "-C", str(ours), "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
-    subprocess.run([*git, "init", "-q"], check=True)
     for is_edit in (False, True):
         for number in range(0, pairs, 10 if is_edit else 1):
             section, link = SECTIONS[number % len(SECTIONS)], f"page{number % len(SECTIONS)}.md"
@@ -89,14 +95,19 @@ def make_projects(stock: Path, ours: Path, pairs: int) -> None:
                 text = page(number, side, link) + ("\n这一段是后来加的。\n" if is_edit and not side else "")
                 write(stock / f"docs/{section}/page{number}.{suffix}.md", text)
                 write(ours / f"docs/{section}/{folder}/page{number}.md", text)
-        subprocess.run([*git, "add", "-A"], check=True)
-        subprocess.run([*git, "commit", "-q", "--no-gpg-sign", "-m", "docs: write"], check=True)
+        commit_all(ours)
 
 
-def build_seconds(root: Path) -> float:
+def commit_all(root: Path) -> None:
+    git = ["git", "-C", str(root), "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
+    for command in (["init", "-q"], ["add", "-A"], ["commit", "-q", "--no-gpg-sign", "-m", "docs: write"]):
+        subprocess.run([*git, *command], check=True)
+
+
+def build_seconds(root: Path, *options: str) -> float:
     """Processor time, of MkDocs and every git that it starts."""
     before = os.times()
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict"]
+    command = [sys.executable, "-m", "mkdocs", "build", *options]
     done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8")
     if done.returncode:
         sys.exit(done.stderr)
@@ -104,15 +115,40 @@ def build_seconds(root: Path) -> float:
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
+def build_corpora(scratch: Path) -> int:
+    scratch.mkdir(parents=True)
+    total = 0
+    for name, project in unpacked(
+        Path(os.environ["TWINPAGE_CORPORA"]), scratch, ("mmengine", "fastapi", "vitepress")
+    ):
+        if not project.git:
+            commit_all(project.root)
+        command = [Path(sys.executable).with_name("twinpage"), "init", "--site"]
+        subprocess.run(command, cwd=project.root, check=True, stdout=subprocess.DEVNULL)
+        seconds = build_seconds(project.root)
+        pages = sorted((project.root / "site").rglob("index.html"))
+        left = [(path, text) for path in pages for text in raw_syntax(Page(path.read_text("utf-8")).article)]
+        print(
+            f"{name:<10} {len(pages):4} pages in {seconds:5.1f} s, raw syntax in {len(left)} places",
+            flush=True,
+        )
+        print(*(f"  {path}: {text}\n" for path, text in left), sep="", end="")
+        total += len(left)
+    return int(total > 0)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=200)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--corpora", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
+    if arguments.corpora:
+        return build_corpora(arguments.corpora.resolve())
     with tempfile.TemporaryDirectory() as folder:
         roots = Path(folder, "stock"), Path(folder, "ours")
         make_projects(*roots, arguments.pairs)
-        runs = [[build_seconds(root) for root in roots] for _ in range(arguments.runs)]
+        runs = [[build_seconds(root, "--strict") for root in roots] for _ in range(arguments.runs)]
     stock, ours = map(min, zip(*runs, strict=True))
     print(f"{arguments.pairs} pairs, processor time, best of {arguments.runs}")
     print(f"  Material and static-i18n, suffix layout  {stock:6.1f} s")

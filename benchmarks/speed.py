@@ -10,10 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from sample_docs import build, docs_history, git, paths
+from sample_docs import append, build, docs_history, git, page_history, paths
 
 SCRIPTS = Path(sys.executable).parent
 TWINPAGE = str(SCRIPTS / "twinpage")
@@ -79,6 +80,22 @@ def adopt(root: Path) -> None:
     git(root, "commit", "-qm", "chore: adopt twinpage")
 
 
+@contextmanager
+def one_changed_pair(root: Path) -> Iterator[None]:
+    """On a branch that changes one source's title, so that the gate must also look for links to it."""
+    git(root, "switch", "-qC", "topic")
+    source = root / paths(500)[0]
+    source.write_text(source.read_text().replace("笔记", "说明", 1))
+    git(root, "commit", "-qam", "docs: retitle a note")
+    yield
+    git(root, "switch", "-q", "main")
+
+
+def gating(root: Path, case: str, hashing: float) -> None:
+    with one_changed_pair(root):
+        report(f"gate, {case}", seconds([TWINPAGE, "land", "--check"], root, ok=[1]), hashing, "sha256sum", 6)
+
+
 def checking(folder: Path) -> float:
     """Returns the time of an uncached check."""
     root = build(folder / "docs", docs_history(1000, edits=1000))
@@ -88,17 +105,22 @@ def checking(folder: Path) -> float:
     report(f"sha256sum of 1,000 pairs, {size:.1f} MB", hashing, hashing, "sha256sum")
     uncached = [TWINPAGE, "check", "--strict", "--no-cache"]
     report("check from history alone", seconds(uncached, root, 2), hashing, "sha256sum", 100)
+    gating(root, "no configuration", hashing)
     adopt(root)
     cold = seconds(uncached, root, 3)
     report("check with records, nothing cached", cold, hashing, "sha256sum", 50)
     report("check, cached", seconds([TWINPAGE, "check"], root, 10), hashing, "sha256sum", 4)
 
-    git(root, "switch", "-qc", "topic")
-    source = root / paths(500)[0]
-    source.write_text(source.read_text().replace("笔记", "说明", 1))
-    git(root, "commit", "-qam", "docs: retitle a note")
-    gate = seconds([TWINPAGE, "land", "--check"], root, 10, ok=[1])
-    report("land --check, one changed pair", gate, hashing, "sha256sum", 6)
+    gating(root, "records", hashing)
+    with one_changed_pair(root):
+        report("diff, one changed pair", seconds([TWINPAGE, "diff"], root), hashing, "sha256sum", 8)
+        export = [TWINPAGE, "translate", "--export", str(folder / "packet.json")]
+        report("translate, one changed pair", seconds(export, root, ok=[0, 1, 3]), hashing, "sha256sum", 8)
+    append(root, page_history(500, edits=5000))
+    gating(root, "records, 5,000 commits", hashing)
+    git(root, "rm", "-rq", ".twinpage")
+    git(root, "commit", "-qm", "chore: drop the records")
+    gating(root, "no records, 5,000 commits", hashing)
 
     if shutil.which("po4a"):
         lines = (f"[type: text] {paths(n)[0]} en:po4a/{n}.md" for n in range(1000))

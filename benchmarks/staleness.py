@@ -14,16 +14,19 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from accuracy import Twins, read, unpacked
+from corpora import Twins, read, unpacked
 
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.parser import parse_text
 from twinpage.sync.record import Record
-from twinpage.sync.recording import accepted, advanced
+from twinpage.sync.recording import accepted
+from twinpage.sync.replay import Replay, Version
 from twinpage.sync.verdicts import STALE, judge
 
 # After a comma, and before a letter: no such break can start a list or split an address.
 BREAK = re.compile(r"(?<=，)(?=[\u4e00-\u9fff])|(?<=[a-z],) (?=[a-z])")
+
+MEASURED = ("nano", "fastapi", "mmengine", "dolphinscheduler", "ant-design")
 
 
 def edits(blocks: tuple[Block, ...], at: int, to: int, stranger: Block) -> Iterator[tuple[str, list[Block]]]:
@@ -36,7 +39,7 @@ def edits(blocks: tuple[Block, ...], at: int, to: int, stranger: Block) -> Itera
 
 
 def with_blocks(document: Document, blocks: list[Block]) -> Document:
-    numbered = (block._replace(line=line, end_line=line) for line, block in enumerate(blocks, 1))
+    numbered = (block._replace(line=line, end_line=line, start=line) for line, block in enumerate(blocks, 1))
     return replace(document, blocks=tuple(numbered))
 
 
@@ -73,7 +76,7 @@ def trials(twins: Twins, random: Random) -> Iterator[tuple[str, bool]]:
             twins, source=with_blocks(twins.source, blocks), target=with_blocks(twins.target, polished)
         )
         yield f"{name}, one finding from the record", stale_groups(record, now) == 1
-        derived = advanced(record, now.pair, now.source, now.target)
+        derived = Replay(now.pair).over([Version((now.source, now.target))], record)
         yield f"{name}, one finding from history", stale_groups(derived, now) == 1
 
 
@@ -82,7 +85,7 @@ def main() -> None:
     tried: Counter[str] = Counter()
     right: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        for _, project in unpacked(Path(folder), Path(scratch)):
+        for _, project in unpacked(Path(folder), Path(scratch), MEASURED):
             for twins in read(project):
                 for name, outcome in trials(twins, Random(twins.pair.source)):
                     tried[name] += 1

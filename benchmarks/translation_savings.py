@@ -16,14 +16,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from twinpage.check import open_project
+from twinpage.api.opening import open_project
 from twinpage.markdown.blocks import Document
 from twinpage.markdown.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.sync.recording import accepted
 from twinpage.sync.verdicts import fingerprints, judge
-from twinpage.translate.briefing import segments
-from twinpage.translate.plan import plan
+from twinpage.translate.plan.briefing import segments
+from twinpage.translate.plan.draft import plan
 
 
 class Edit(NamedTuple):
@@ -41,7 +41,7 @@ def replay(root: Path) -> Iterator[Edit]:
     project = open_project(root)
     git = project.repository
     for pair in project.pairs:
-        if pair.mode != "generated":
+        if not pair.mode.owns_target:
             continue
         for commit in git.run(
             "log", "--no-merges", "--diff-filter=M", "--format=%H", "--", pair.source

@@ -9,14 +9,14 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from twinpage.check import rules
+from twinpage.check.rules import all_rules
 from twinpage.cli import twinpage
-from twinpage.project.changes import Change, apply
 from twinpage.project.config import Config, Layout
 from twinpage.project.config.landing import ReleaseSettings
 from twinpage.project.config.schema import keys_of
 from twinpage.project.config.translate import TranslateSettings
 from twinpage.report.markdown import table
+from twinpage.store.changes import Change, apply
 
 ROOT = Path(__file__).parent.parent
 NOTICE = "<!-- Written by `make reference` from the code. Change the code, not this page. -->"
@@ -33,7 +33,7 @@ eval "$(_TWINPAGE_COMPLETE=bash_source twinpage)"
 
 CONFIGURATION = """\
 Settings go in `twinpage.toml` at the root of the repository, or under `[tool.twinpage]` in `pyproject.toml`.
-All are optional. With no `[[pairs]]`, the layout is [detected](checking.md#detected-layouts).
+All are optional. With no `[[pairs]]`, the layout is [detected](detection.md).
 
 ```toml
 [[pairs]]
@@ -102,12 +102,14 @@ def _choices(shape: Any) -> str:
 
 def _rules() -> Iterator[str]:
     yield RULES
-    families = {"Files": rules.FILE_RULES, "Sync": rules.SYNC_RULES, "Fidelity": rules.FIDELITY_RULES}
-    for title, names in families.items():
+    for reads, title in {"files": "Files", "verdicts": "Sync", "texts": "Fidelity"}.items():
         yield f"## {title}"
-        for name in names:
-            module = rules.rule(name)
-            yield f"### {name}\n\nDefault: {module.SEVERITY}.\n\n{inspect.getdoc(module)}"
+        for rule in (rule for rule in all_rules().values() if rule.reads == reads):
+            facts = [f"Default: {rule.severity}.", *(f"Reads `{name}`." for name in rule.settings)]
+            facts += ["Can be waived."] * rule.waivable + [
+                "Judges answers to `translate`."
+            ] * rule.judges_answers
+            yield f"### {rule.name}\n\n{' '.join(facts)}\n\n{inspect.getdoc(inspect.getmodule(rule.check))}"
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support.extending import Extended
 from support.repo import Repo
 
 TOOLS = Path(__file__).parent.parent / ".tools"
@@ -71,3 +72,8 @@ def nano(corpora, tmp_path):
 @pytest.fixture
 def repo(tmp_path):
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def extended(tmp_path):
+    return Extended(tmp_path / "extended")

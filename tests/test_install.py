@@ -1,14 +1,19 @@
-"""Installed as users install it, outside the checkout: from a wheel or a git URL, with pip or uv."""
+"""Installed as users install it, outside the checkout: from a wheel or a git URL, with pip or uv.
+
+The base install and each extra also run at the lowest versions that pyproject.toml allows.
+"""
 
 import json
 import shlex
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from support import landing
 from support.model_server import ModelServer
 from support.pages import SOURCE, change_source, start
 
@@ -16,6 +21,9 @@ pytestmark = pytest.mark.install
 
 ROOT = Path(__file__).parent.parent
 UV = Path(sys.executable).parent / "uv"
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+pinned_and_lowest = pytest.mark.parametrize("installer", ["uv", "uv-lowest"])
 
 
 def run(*command, cwd=None, input=None):
@@ -36,21 +44,22 @@ def wheel(tmp_path_factory):
 
 
 def install(folder, installer, url, extra="", *options):
-    """Returns the scripts folder of a new environment."""
-    succeed(sys.executable, "-m", "venv", *(["--without-pip"] if installer == "uv" else []), folder / "env")
+    """Returns the scripts folder of a new environment. The installer is "pip", "uv" or "uv-lowest"."""
+    succeed(sys.executable, "-m", "venv", *(["--without-pip"] if installer != "pip" else []), folder / "env")
     python = folder / "env/bin/python"
     tool = (
-        [UV, "pip", "install", "--python", python] if installer == "uv" else [python, "-m", "pip", "install"]
+        [UV, "pip", "install", "--python", python] if installer != "pip" else [python, "-m", "pip", "install"]
     )
-    succeed(
-        *tool,
-        *options,
-        "--constraint",
-        ROOT / "constraints.txt",
-        f"twinpage{extra} @ {url}" if extra else url,
-        cwd=folder,
-    )
+    versions = lowest(extra) if installer == "uv-lowest" else ["--constraint", ROOT / "constraints.txt"]
+    succeed(*tool, *options, *versions, f"twinpage{extra} @ {url}" if extra else url, cwd=folder)
     return python.parent
+
+
+def lowest(extra):
+    """A wheel's dependencies are not direct ones to uv, so each is named on the command line too."""
+    requirements = PROJECT["dependencies"] + PROJECT["optional-dependencies"].get(extra.strip("[]"), [])
+    assert all(">=" in requirement for requirement in requirements), "each needs a lower bound"
+    return ["--resolution", "lowest-direct", *requirements]
 
 
 def test_the_wheel_holds_every_file_of_both_packages(wheel):
@@ -60,8 +69,10 @@ def test_the_wheel_holds_every_file_of_both_packages(wheel):
     assert expected <= set(zipfile.ZipFile(wheel).namelist())
 
 
-@pytest.mark.parametrize("installer", ["pip", "uv"])
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize(
+    ("installer", "source"),
+    [("pip", "wheel"), ("pip", "git"), ("uv", "wheel"), ("uv", "git"), ("uv-lowest", "wheel")],
+)
 def test_the_base_install_gates_another_repository_and_names_missing_extras(
     wheel, repo, tmp_path, installer, source
 ):
@@ -77,22 +88,24 @@ def test_the_base_install_gates_another_repository_and_names_missing_extras(
     refusal = run(scripts / "twinpage", "translate", *engine, cwd=repo.root)
     assert refusal.returncode == 2 and "pip install" in refusal.stderr and "[llm]" in refusal.stderr
     advice = shlex.split(refusal.stderr.partition("help:")[2])
-    succeed(*([UV, *advice[1:]] if installer == "uv" else advice), "--dry-run", "--no-deps", cwd=tmp_path)
+    succeed(*([UV, *advice[1:]] if installer != "pip" else advice), "--dry-run", "--no-deps", cwd=tmp_path)
     refusal = run(scripts / "steadyhand", "mcp", cwd=repo.root, input="")
     assert refusal.returncode == 2 and "pip install" in refusal.stderr
     assert "[site]" in succeed(scripts / "twinpage", "init", "--site", "--skills", "--ci", cwd=repo.root)
     assert (repo.root / ".agents/skills/land-pr/SKILL.md").exists()
 
 
-def test_the_site_extra_builds_a_site(wheel, repo, tmp_path):
-    scripts = install(tmp_path, "uv", wheel.as_uri(), "[site]")
+@pinned_and_lowest
+def test_the_site_extra_builds_a_site(wheel, repo, tmp_path, installer):
+    scripts = install(tmp_path, installer, wheel.as_uri(), "[site]")
     succeed(scripts / "twinpage", "init", "--site", cwd=start(repo).root)
     succeed(scripts / "mkdocs", "build", "--strict", cwd=repo.root)
     assert "淘汰策略" in repo.read("site/research/cache/index.html")
 
 
-def test_the_llm_extra_translates_with_each_sdk(wheel, repo, tmp_path):
-    scripts = install(tmp_path, "uv", wheel.as_uri(), "[llm]")
+@pinned_and_lowest
+def test_the_llm_extra_translates_with_each_sdk(wheel, repo, tmp_path, installer):
+    scripts = install(tmp_path, installer, wheel.as_uri(), "[llm]")
     for engine in ("openai", "anthropic"):
         repo.commit("docs: add", {f"docs/zh/{engine}.md": "你好。\n"})
         with ModelServer({"你好。": "Hello."}) as server:
@@ -100,20 +113,34 @@ def test_the_llm_extra_translates_with_each_sdk(wheel, repo, tmp_path):
         assert repo.read(f"docs/en/{engine}.md") == "Hello.\n"
 
 
-def test_the_mcp_extra_serves_the_tools(wheel, tmp_path):
-    scripts = install(tmp_path, "uv", wheel.as_uri(), "[mcp]")
+@pinned_and_lowest
+def test_the_mcp_extra_serves_the_tools(wheel, tmp_path, installer):
+    scripts = install(tmp_path, installer, wheel.as_uri(), "[mcp]")
     client = """
 import asyncio, json, sys
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 async def main():
-    async with Client(StdioServerParameters(command=sys.argv[1], args=["mcp"])) as client:
+    async with Client(stdio_client(StdioServerParameters(command=sys.argv[1], args=["mcp"]))) as client:
         print(json.dumps([tool.name for tool in (await client.list_tools()).tools]))
 
 asyncio.run(main())
 """
     tools = json.loads(succeed(scripts / "python", "-c", client, scripts / "steadyhand", cwd=tmp_path))
     assert {"read", "write", "edit"} <= set(tools)
+
+
+def test_the_lowest_versions_translate_land_and_release(wheel, repo, tmp_path):
+    twinpage = install(tmp_path, "uv-lowest", wheel.as_uri()) / "twinpage"
+    landing.feature(landing.start(repo))
+    repo.replace(landing.NOTE_ZH, "30", "45")
+    repo.commit()
+    for command in (["land", *landing.engine(repo)[0]], ["release"]):
+        gate = run(twinpage, *command, "--format", "json", cwd=repo.root)
+        assert gate.returncode == 3, gate.stdout + gate.stderr
+        succeed(twinpage, *command, "--confirm", json.loads(gate.stdout)["token"], cwd=repo.root)
+        repo.git("switch", "-q", "main")
+    assert "45 seconds" in repo.git("show", f"v0.2.0:{landing.NOTE_EN}")
 
 
 def test_steadyhand_works_with_no_dependencies(wheel, tmp_path):

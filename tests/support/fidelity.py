@@ -1,9 +1,11 @@
 """Run fidelity rules on a Chinese and an English text, with either as the source."""
 
 from twinpage.check.case import Case
-from twinpage.check.rules import FIDELITY_RULES, rule
-from twinpage.language import CHINESE, ENGLISH
+from twinpage.check.rules import all_rules
+from twinpage.language import CHINESE, ENGLISH, language_for
 from twinpage.markdown.parser import parse_text
+from twinpage.project.config import Config
+from twinpage.project.modes import MODES
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.tree import Tree
@@ -30,14 +32,14 @@ def findings(name, chinese, english, *, to_chinese=False, files=None, glossary=N
 
     def pair(path):
         twin = path.replace("zh-CN", "en")
-        return Pair(twin, path, mode, "docs", ENGLISH, CHINESE) if to_chinese else Pair(path, twin, mode)
+        policy = MODES[mode]
+        return Pair(twin, path, policy, "docs", ENGLISH, CHINESE) if to_chinese else Pair(path, twin, policy)
 
     own = pair(ZH)
     source, target = parse_text(files[own.source]), parse_text(files[own.target])
     pages = PageIndex(Files(files), [pair(path) for path in files if "zh-CN" in path])
     groups = align(source.blocks, target.blocks, own.languages)
-    case = Case(own, source, target, groups, pages, glossary or {})
-    return [finding for each in ([name] if name else FIDELITY_RULES) for finding in rule(each).check(case)]
+    return _run(name, Case(own, source, target, groups, pages, Config(glossary=glossary or {})))
 
 
 def severities(name, chinese, english, **options):
@@ -52,3 +54,18 @@ def severities(name, chinese, english, **options):
 
 def lines(found):
     return [(finding.at.line, finding.related.line) for finding in found]
+
+
+def translated(name, english, other, tag, *, suffix=".md", files=None):
+    """What a rule, or all of them, say about an English page and its translation into any language."""
+    pair = Pair(
+        f"en/page{suffix}", f"{tag}/page{suffix}", MODES["translated"], "docs", ENGLISH, language_for(tag)
+    )
+    pages = PageIndex(Files({pair.source: english, pair.target: other, **(files or {})}), [pair])
+    source, target = pages.document(pair.source), pages.document(pair.target)
+    return _run(name, Case(pair, source, target, align(source.blocks, target.blocks, pair.languages), pages))
+
+
+def _run(name, case):
+    rules = [all_rules()[name]] if name else [rule for rule in all_rules().values() if rule.reads == "texts"]
+    return [finding for rule in rules for finding in rule.findings(case, case.config)]

@@ -16,7 +16,11 @@ from pathlib import Path
 import httpx
 import pytest
 
-OWNER = "maintainer"
+from support.landing import as_contributor
+from support.repo import Repo
+from twinpage.forge.hosts.gitea import Gitea
+
+OWNER, CONTRIBUTOR = "maintainer", "contributor"
 
 SETTINGS = """\
 RUN_USER = {user}
@@ -58,9 +62,9 @@ LEVEL = Warn
 
 
 class Server:
-    def __init__(self, url, token):
-        self.url, self.token = url, token
-        headers = {"Authorization": f"token {token}"}
+    def __init__(self, url, tokens):
+        self.url, self.tokens, self.token = url, tokens, tokens[OWNER]
+        headers = {"Authorization": f"token {self.token}"}
         self.api = httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=120, trust_env=False)
         self._numbers = itertools.count(1)
 
@@ -68,22 +72,33 @@ class Server:
         """Make a repository here, and push `repo`'s main to it as `origin`."""
         name = f"project{next(self._numbers)}"
         self.api.post("/user/repos", json={"name": name, "default_branch": "main"}).raise_for_status()
-        site = self.url.replace("://", f"://{OWNER}:{self.token}@")
-        repo.git("remote", "add", "origin", f"{site}/{OWNER}/{name}.git")
+        repo.git("remote", "add", "origin", self.clone_url(OWNER, f"{OWNER}/{name}"))
         repo.git("push", "-q", "-u", "origin", "main")
         hosted = Hosted(self, name)
         wait_for(lambda: not hosted.call("GET", "")["empty"])
         return hosted
 
+    def clone_url(self, user, full_name):
+        return f"{self.url.replace('://', f'://{user}:{self.tokens[user]}@')}/{full_name}.git"
+
 
 class Hosted:
-    """One repository on the server, seen as its maintainer would see it in a browser."""
+    """One repository on the server, seen as its maintainer would see it in a browser.
+
+    From `fork` on, the methods are those of the stand-in for GitHub too, so that one test runs on both.
+    """
+
+    token_variable = "GITEA_TOKEN"
 
     def __init__(self, server, name):
         self.server, self.name = server, name
+        self.contributors_token = server.tokens[CONTRIBUTOR]
 
-    def call(self, method, path, **body):
-        response = self.server.api.request(method, f"/repos/{OWNER}/{self.name}{path}", json=body or None)
+    def call(self, method, path, by=OWNER, **body):
+        headers = {"Authorization": f"token {self.server.tokens[by]}"}
+        response = self.server.api.request(
+            method, f"/repos/{OWNER}/{self.name}{path}", json=body or None, headers=headers
+        )
         assert response.is_success, response.text
         return response.json() if response.content else None
 
@@ -95,6 +110,49 @@ class Hosted:
 
     def set_status(self, commit, state, context="tests"):
         self.call("POST", f"/statuses/{commit}", state=state, context=context)
+
+    def fork(self, folder):
+        """The contributor's clone of their new fork."""
+        self.call("POST", "/forks", by=CONTRIBUTOR, name=self.name)
+        url = self.server.clone_url(CONTRIBUTOR, f"{CONTRIBUTOR}/{self.name}")
+        Repo(folder.parent).git("clone", "-q", url, str(folder))
+        return as_contributor(Repo(folder))
+
+    def propose(self, branch, title, body, leave=True):
+        """Open a pull request from the fork, with or without leave for maintainers to push."""
+        fields = {"head": f"{CONTRIBUTOR}:{branch}", "base": "main", "title": title, "body": body}
+        number = self.call("POST", "/pulls", by=CONTRIBUTOR, **fields)["number"]
+        self.give_leave(number, leave)
+        return number
+
+    def give_leave(self, number, leave=True):
+        self.call("PATCH", f"/pulls/{number}", by=CONTRIBUTOR, allow_maintainer_edit=leave)
+
+    def pull(self, number):
+        return self.call("GET", f"/pulls/{number}")
+
+    def pull_count(self):
+        return len(self.pulls())
+
+    def review(self, number, approves):
+        event = "APPROVED" if approves else "REQUEST_CHANGES"
+        self.call("POST", f"/pulls/{number}/reviews", event=event, body="Read it.")
+
+    def protect(self, checks=(), approvals=0, up_to_date=False):
+        """Let changes reach main only through pull requests."""
+        self.call(
+            "POST",
+            "/branch_protections",
+            rule_name="main",
+            enable_status_check=bool(checks),
+            status_check_contexts=list(checks),
+            required_approvals=approvals,
+            block_on_outdated_branch=up_to_date,
+        )
+
+    def allow_only(self, *methods):
+        fields = {field: method in methods for method, field in Gitea.method_fields.items()}
+        self.call("PATCH", "", has_pull_requests=True, default_merge_style=methods[0], **fields)
 
 
 def wait_for(condition, seconds=120):
@@ -125,14 +183,18 @@ def running(program):
         command = [program, "--config", home / "app.ini"]
         run = functools.partial(subprocess.run, capture_output=True, text=True, check=True, **options)
         run([*command, "migrate"])
-        user = ["--username", OWNER, "--email", "test@example.com", "--password", secrets.token_hex()]
-        scopes = ["--access-token", "--access-token-scopes", "write:repository,write:user"]
-        created = run([*command, "admin", "user", "create", *user, *scopes])
-        token = next(line for line in created.stdout.splitlines() if "Access token" in line).split()[-1]
+        tokens = {}
+        for name in (OWNER, CONTRIBUTOR):
+            user = ["--username", name, "--email", f"{name}@example.com", "--password", secrets.token_hex()]
+            flags = ["--must-change-password=false", "--access-token", "--access-token-scopes"]
+            # The contributor has only the scope that the docs ask for, which cannot tell whose token it is.
+            scopes = "write:repository,write:user" if name == OWNER else "write:repository"
+            created = run([*command, "admin", "user", "create", *user, *flags, scopes]).stdout
+            tokens[name] = next(line for line in created.splitlines() if "Access token" in line).split()[-1]
         with (home / "log.txt").open("w") as log:
             process = subprocess.Popen([*command, "web"], stdout=log, stderr=log, **options)
         try:
-            server = Server(f"http://127.0.0.1:{port}", token)
+            server = Server(f"http://127.0.0.1:{port}", tokens)
             wait_for(lambda: _answers(server, process, home / "log.txt"))
             yield server
         finally:

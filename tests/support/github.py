@@ -9,35 +9,89 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 
+from support.landing import as_contributor, hook
 from support.openapi import github_description
 from support.repo import Repo
 
-TOKEN = "ghp_0123456789abcdefSECRET"
+TOKEN, CONTRIBUTORS_TOKEN = "ghp_0123456789abcdefSECRET", "ghp_fedcba9876543210SECRET"
+_USERS = {f"token {TOKEN}": "octo", f"token {CONTRIBUTORS_TOKEN}": "contributor"}
+_METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge", "rebase": "allow_rebase_merge"}
 
 
 class StandIn:
-    """Each public method named like an operation's id answers that operation."""
+    """Each public method named like an operation's id answers that operation.
+
+    The methods from `fork` to `set_status` are those of `support.gitea.Hosted` too.
+    """
+
+    token_variable, contributors_token = "GH_ENTERPRISE_TOKEN", CONTRIBUTORS_TOKEN
 
     def __init__(self, description, folder):
         self.description = description
-        self.bare = Repo.create(folder, "--bare")
+        self.bare, self.forked = Repo.create(folder, "--bare"), Repo(folder.with_name("fork.git"))
         self.pulls, self.releases, self.rules = [], [], []
-        self.check_runs, self.statuses = {}, {}
+        self.check_runs, self.workflow_runs, self.statuses, self.reviews = {}, {}, {}, {}
         self.requests, self.violations = [], []
         self.scripted = {}
         """For an operation's id, replies (status, body, headers) to give before the real one."""
         self.after = {}
         """For an operation's id, something to do once, between serving it and replying."""
-        self.can_push = True
+        self.forbidden = set()
+        """The operations that the token may not use."""
+        self.owner, self.can_push, self.methods = "octo", True, tuple(_METHODS)
+        self.protection = None
+        """The classic protection of main."""
         self.server = HTTPServer(("127.0.0.1", 0), functools.partial(_Handler, self))
         self.url = f"http://127.0.0.1:{self.server.server_port}"
 
     def host(self, repo):
         """Make this `origin`. Git is sent straight to the bare repository; the API goes over HTTP."""
-        repo.git("remote", "add", "origin", f"{self.url}/octo/docs.git")
-        repo.git("config", f"url.{self.bare.root}.insteadOf", f"{self.url}/octo/docs.git")
+        self._connect(repo, "octo")
         repo.git("push", "-q", "-u", "origin", "main")
         return self
+
+    def fork(self, folder):
+        self.bare.git("clone", "-q", "--bare", ".", str(self.forked.root))
+        copy = 'while read old new ref; do git push -q "%s" "+$new:refs/forked/${ref#refs/heads/}"; done'
+        hook(self.forked.root, "post-receive", copy % self.bare.root)
+        clone = Repo.create(folder)
+        self._connect(clone, "contributor")
+        clone.git("pull", "-q", "origin", "main")
+        return as_contributor(clone)
+
+    def propose(self, branch, title, body, leave=True):
+        self._user = "contributor"
+        number = self.pulls_create(f"contributor:{branch}", "main", title, body)[1]["number"]
+        self.give_leave(number, leave)
+        return number
+
+    def give_leave(self, number, leave=True):
+        self.pulls[number - 1]["maintainer_can_modify"] = leave
+
+    def pull(self, number):
+        return self._pull(self.pulls[number - 1])
+
+    def pull_count(self):
+        return len(self.pulls)
+
+    def review(self, number, approves, by="octo", state=None):
+        state = state or ("APPROVED" if approves else "CHANGES_REQUESTED")
+        self.reviews.setdefault(number, []).append({"user": {"login": by}, "state": state})
+
+    def protect(self, checks=(), approvals=0, up_to_date=False):
+        self.protection = {
+            "required_status_checks": {"contexts": list(checks), "strict": up_to_date},
+            "required_pull_request_reviews": {"required_approving_review_count": approvals},
+        }
+        refusal = "echo 'GH006: Protected branch update failed for refs/heads/main.' >&2; exit 1"
+        hook(self.bare.root, "update", f'[ "$1" != refs/heads/main ] || {{ {refusal}; }}')
+
+    def allow_only(self, *methods):
+        self.methods = methods
+
+    def set_status(self, commit, state, context="tests"):
+        others = [status for status in self.statuses.get(commit, []) if status["context"] != context]
+        self.statuses[commit] = [*others, {"context": context, "state": state}]
 
     def count(self, operation):
         return sum(name == operation for name, _ in self.requests)
@@ -49,8 +103,11 @@ class StandIn:
         self.description.check_request(operation, query, body)
         name = operation["operationId"]
         self.requests.append((name, body))
-        if headers["Authorization"] != f"token {TOKEN}":
+        self._user, self._asked_owner = _USERS.get(headers["Authorization"]), names[:1]
+        if self._user is None:
             return 401, {"message": "Bad credentials"}, {}
+        if name in self.forbidden:
+            return 403, {"message": "Resource not accessible by personal access token"}, {}
         if self.scripted.get(name):
             return self.scripted[name].pop(0)
         arguments = [unquote(value) for value in names[2:]]
@@ -59,22 +116,40 @@ class StandIn:
         self.after.pop(name, lambda: None)()
         return status, reply, {}
 
-    def repos_get(self):
-        permissions = {"admin": False, "pull": True, "push": self.can_push}
-        return 200, {"full_name": "octo/docs", "archived": False, "permissions": permissions}
+    def users_get_authenticated(self):
+        return 200, {"login": self._user, "user_view_type": "private"}
 
-    def pulls_list(self, head, state, per_page, page):
-        found = [pull for pull in self.pulls if pull["state"] == state and f"octo:{pull['branch']}" == head]
+    def repos_get(self):
+        is_fork = self._asked_owner == ("contributor",)
+        may_push = is_fork if self._user == "contributor" else self.can_push
+        reply = {field: method in self.methods for method, field in _METHODS.items()}
+        reply |= {"full_name": f"{self.owner}/docs", "archived": False}
+        if is_fork:
+            reply |= {"full_name": "contributor/docs", "parent": {"full_name": f"{self.owner}/docs"}}
+        return 200, reply | {"permissions": {"admin": False, "pull": True, "push": may_push}}
+
+    def pulls_list(self, state, per_page, page, head=None, sort=None, direction=None):
+        found = [
+            pull
+            for pull in reversed(self.pulls if self._asked_owner != ("contributor",) else [])
+            if pull["state"] == state and head in (None, f"{self._owner_of(pull)}:{pull['branch']}")
+        ]
         return 200, [self._pull(pull) for pull in _page(found, per_page, page)]
 
     def pulls_create(self, head, base, title, body):
-        if any(pull["branch"] == head and pull["state"] == "open" for pull in self.pulls):
+        owner, _, branch = head.rpartition(":")
+        pull = {"number": len(self.pulls) + 1, "state": "open", "branch": branch, "fork": bool(owner)}
+        if any(all(old[key] == pull[key] for key in ("state", "branch", "fork")) for old in self.pulls):
             error = {"code": "custom", "message": "A pull request already exists"}
             return 422, {"message": "Validation Failed", "errors": [error]}
-        pull = {"number": len(self.pulls) + 1, "state": "open", "title": title, "body": body, "draft": False}
-        pull |= {"branch": head, "into": base, "merged": False, "merged_at": None, "mergeable": None}
-        self.pulls.append(pull | {"merge_commit_sha": "f" * 40, "mergeable_state": "clean"})
+        pull |= {"title": title, "body": body, "draft": False, "user": {"login": self._user}}
+        pull |= {"into": base, "merged": False, "merged_at": None, "mergeable": None}
+        self.pulls.append(pull | {"merge_commit_sha": "f" * 40, "maintainer_can_modify": bool(owner)})
+        self.bare.git("symbolic-ref", f"refs/pull/{pull['number']}/head", self._head_ref(pull))
         return 201, self._pull(self.pulls[-1])
+
+    def pulls_list_reviews(self, number, per_page, page):
+        return 200, _page(self.reviews.get(int(number), []), per_page, page)
 
     def pulls_get(self, number):
         pull = self.pulls[int(number) - 1]
@@ -88,8 +163,8 @@ class StandIn:
 
     def pulls_merge(self, number, merge_method, sha=None, commit_title="Merge pull request"):
         pull = self.pulls[int(number) - 1]
-        head = self.bare.git("rev-parse", pull["branch"])
-        if pull["merged"] or pull["draft"]:
+        head = self.bare.git("rev-parse", f"refs/pull/{number}/head")
+        if pull["merged"] or pull["draft"] or merge_method not in self.methods:
             return 405, {"message": "Pull Request is not mergeable"}
         if sha not in (None, head):
             return 409, {"message": "Head branch was modified. Review and try the merge again."}
@@ -106,6 +181,30 @@ class StandIn:
         runs = self.check_runs.get(ref, [])
         return 200, {"total_count": len(runs), "check_runs": _page(runs, per_page, page)}
 
+    def actions_list_workflow_runs_for_repo(self, head_sha, per_page, page):
+        runs = self.workflow_runs.get(head_sha, [])
+        return 200, {"total_count": len(runs), "workflow_runs": _page(runs, per_page, page)}
+
+    def actions_list_jobs_for_workflow_run(self, run_id, per_page, page):
+        [(commit, suite)] = [
+            (commit, {"id": run["check_suite_id"]})
+            for commit, runs in self.workflow_runs.items()
+            for run in runs
+            if run["id"] == int(run_id)
+        ]
+        jobs = [job for job in self.check_runs.get(commit, []) if job["check_suite"] == suite]
+        return 200, {"total_count": len(jobs), "jobs": _page(jobs, per_page, page)}
+
+    def repos_get_branch(self, branch):
+        """Anyone may see the required checks; the rest of the protection is for administrators."""
+        protection = self.protection if branch == "main" else None
+        checks = {"contexts": protection["required_status_checks"]["contexts"] if protection else []}
+        summary = {"enabled": bool(protection), "required_status_checks": checks}
+        return 200, {"name": branch, "protected": bool(protection or self.rules), "protection": summary}
+
+    def repos_get_branch_protection(self, branch):
+        return 200, self.protection
+
     def repos_get_combined_status_for_ref(self, ref, per_page, page):
         statuses = self.statuses.get(ref, [])
         states = {status["state"] for status in statuses} or {"pending"}
@@ -120,8 +219,13 @@ class StandIn:
         return 200, self.rules
 
     def repos_get_release_by_tag(self, tag):
-        found = [release for release in self.releases if release["tag_name"] == tag]
+        found = [
+            release for release in self.releases if release["tag_name"] == tag and not release.get("draft")
+        ]
         return (200, found[0]) if found else (404, {"message": "Not Found"})
+
+    def repos_list_releases(self, per_page):
+        return 200, _page(self.releases[::-1], per_page, 1)
 
     def repos_create_release(self, **fields):
         if self.repos_get_release_by_tag(fields["tag_name"])[0] == 200:
@@ -129,13 +233,42 @@ class StandIn:
         self.releases.append(fields | {"html_url": f"{self.url}/octo/docs/releases/tag/{fields['tag_name']}"})
         return 201, self.releases[-1]
 
+    def _connect(self, repo, owner):
+        repo.git("remote", "add", "origin", f"{self.url}/{owner}/docs.git")
+        for name, bare in (("octo", self.bare), ("contributor", self.forked)):
+            repo.git("config", f"url.{bare.root}.insteadOf", f"{self.url}/{name}/docs.git")
+
+    def _owner_of(self, pull):
+        return "contributor" if pull["fork"] else self.owner
+
+    def _head_ref(self, pull):
+        return f"refs/{'forked' if pull['fork'] else 'heads'}/{pull['branch']}"
+
     def _pull(self, pull):
-        head = pull.get("sha") or self.bare.git("rev-parse", pull["branch"])
-        return {key: value for key, value in pull.items() if key not in ("branch", "into", "sha", "fork")} | {
+        head = pull.get("sha") or self.bare.git("rev-parse", f"refs/pull/{pull['number']}/head")
+        origin = {"id": 2 if pull["fork"] else 1, "full_name": f"{self._owner_of(pull)}/docs"}
+        shown = {key: value for key, value in pull.items() if key not in ("branch", "into", "sha", "fork")}
+        return shown | {
+            "mergeable_state": pull.get("mergeable_state") or self._state(pull, head),
             "html_url": f"{self.url}/octo/docs/pull/{pull['number']}",
-            "head": {"ref": pull["branch"], "sha": head, "repo": {"id": 2 if pull.get("fork") else 1}},
+            "head": {"ref": pull["branch"], "sha": head, "repo": origin},
             "base": {"ref": pull["into"], "repo": {"id": 1}},
         }
+
+    def _state(self, pull, head):
+        """The token is an administrator's, so `pulls_merge` pays no heed to this."""
+        if not self.protection:
+            return "clean"
+        checks, reviews = self.protection.values()
+        if checks["strict"] and self.bare.git("rev-list", f"{head}..{pull['into']}"):
+            return "behind"
+        passed = {each["context"] for each in self.statuses.get(head, []) if each["state"] == "success"}
+        passed |= {
+            each["name"] for each in self.check_runs.get(head, []) if each.get("conclusion") == "success"
+        }
+        verdicts = {each["user"]["login"]: each["state"] for each in self.reviews.get(pull["number"], [])}
+        is_approved = list(verdicts.values()).count("APPROVED") >= reviews["required_approving_review_count"]
+        return "clean" if is_approved and passed >= set(checks["contexts"]) else "blocked"
 
 
 def _page(items, per_page, page):
@@ -181,7 +314,7 @@ def github(tmp_path, monkeypatch):
     """The stand-in, with its token in the environment. Anything that breaks the description fails."""
     stand_in = StandIn(github_description(), tmp_path / "github.git")
     threading.Thread(target=stand_in.server.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setenv("GH_TOKEN", TOKEN)
+    monkeypatch.setenv("GH_ENTERPRISE_TOKEN", TOKEN)
     yield stand_in
     stand_in.server.shutdown()
     stand_in.server.server_close()

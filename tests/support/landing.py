@@ -65,6 +65,14 @@ def feature(repo, name="topic"):
     return repo
 
 
+def as_contributor(repo):
+    """Have someone else write this clone's commits. The environment names the usual author."""
+    git = repo.git
+    author = "--author=Contributor <contributor@example.com>"
+    repo.git = lambda *args, **options: git(*args, *[author] * (args[0] == "commit"), **options)
+    return repo
+
+
 def engine(repo, answers=ANSWERS):
     """Options for an engine that looks its answers up, and the file in which it notes each call."""
     calls = repo.root.parent / "calls"
@@ -125,7 +133,8 @@ def killed_after(repo, owner, name, *args):
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
         patch.setattr(owner, name, dying)
-        repo.twinpage(*args)
+        done = repo.twinpage(*args)
+        pytest.fail(f"the command ended before {name} had done its work:\n{done.out}{done.err}")
 
 
 def on_a_terminal(repo, command, answer, meanwhile=lambda: None):
@@ -143,3 +152,9 @@ def on_a_terminal(repo, command, answer, meanwhile=lambda: None):
                 os.write(ours, f"{answer}\n".encode())
     os.close(ours)
     return process.wait(), screen.decode()
+
+
+@pytest.fixture(params=["github", pytest.param("gitea", marks=pytest.mark.gitea)])
+def hosted(request, repo):
+    """`repo`, started and pushed to each forge in turn. The test needs the fixtures of both in reach."""
+    return request.getfixturevalue(request.param).host(start(repo, f'forge = "{request.param}"\n'))

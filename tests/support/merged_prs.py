@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from twinpage.changelog.draft import Draft, draft
 from twinpage.changelog.entries import in_group_order
 from twinpage.changelog.files import Changelog, added_entries
-from twinpage.project.branch import Branch
+from twinpage.git.branch import Branch
 from twinpage.project.tree import Tree
 
 # In the sample history, what the maintainer wrote for these cannot be told from their commits.

@@ -10,7 +10,7 @@ import json
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
@@ -43,6 +43,9 @@ class Response:
     headers: Mapping[str, str] = field(default_factory=dict)
     delay: float = 0
     hang_up: bool = False
+    parts: bool = False
+    """Whether the content is a list that starts with the model's reasoning, as Mistral sends it."""
+    prompt_tokens: int = 100
 
 
 Step = Callable[[Entries], Response]
@@ -57,6 +60,15 @@ def status(code: int, message: str = "trouble", **headers: str) -> Step:
     body = json.dumps({"error": {"message": message}})
     named = {name.replace("_", "-"): value for name, value in headers.items()}
     return lambda _: Response(body, raw=True, status=code, headers=named)
+
+
+def error(code: int, /, **fields: object) -> Step:
+    """An error with a service's own fields. With the code 200, it is one that OpenRouter met on the way."""
+    return lambda _: Response(json.dumps({"error": fields}), raw=True, status=code)
+
+
+def in_parts(entries: Entries) -> Response:
+    return Response(good(entries).text, parts=True)
 
 
 def says(text: str) -> Step:
@@ -114,7 +126,10 @@ class ModelServer:
         translate: Mapping[str, str] | Callable[[str], str],
         script: Iterable[Step] = (),
         then: Step = good,
+        window: int | None = None,
     ) -> None:
+        """With a `window`, a longer prompt keeps only its end, as in Ollama. Two characters are a token."""
+        self.window = window
         self.translate = translate if callable(translate) else translate.__getitem__
         self.script = list(script)
         self.then = then
@@ -150,6 +165,10 @@ class ModelServer:
         response = step(
             [{"id": s["id"], "translation": self.translate(s["source"])} for s in request.segments]
         )
+        if self.window:
+            tokens = sum(len(message["content"]) for message in request.body["messages"]) // 2
+            cut = Response("What would you like me to do with this?", prompt_tokens=self.window // 2 + 2)
+            response = cut if tokens > self.window else replace(response, prompt_tokens=tokens)
         self._closing.wait(response.delay)
         with self._lock:
             self._at_once -= 1
@@ -187,7 +206,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _completion(response: Response) -> dict[str, object]:
-    message = {"role": "assistant", "content": response.text}
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": '{"segments": []}'}]}
+    parts = [thought, {"type": "text", "text": response.text}]
+    message = {"role": "assistant", "content": parts if response.parts else response.text}
     return {
         "id": "completion",
         "object": "chat.completion",
@@ -196,7 +217,7 @@ def _completion(response: Response) -> dict[str, object]:
         "choices": [
             {"index": 0, "message": message, "finish_reason": "length" if response.truncated else "stop"}
         ],
-        "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+        "usage": {"prompt_tokens": response.prompt_tokens, "completion_tokens": 10},
     }
 
 
@@ -208,5 +229,5 @@ def _message(response: Response) -> dict[str, object]:
         "model": "loopback",
         "content": [{"type": "text", "text": response.text}],
         "stop_reason": "max_tokens" if response.truncated else "end_turn",
-        "usage": {"input_tokens": 100, "output_tokens": 10},
+        "usage": {"input_tokens": response.prompt_tokens, "output_tokens": 10},
     }

@@ -27,7 +27,9 @@ class Description:
     def __init__(self, document):
         self._document = document
         self._expanded = {}
-        paths = sorted((path for path in document["paths"] if path.startswith("/repos/")), key=_wildcards)
+        paths = sorted(
+            (path for path in document["paths"] if path.startswith(("/repos/", "/user"))), key=_wildcards
+        )
         self._routes = [(re.sub(r"\{[^}]+\}", "([^/]+)", path), path) for path in paths]
 
     def find(self, method, path):
@@ -88,6 +90,8 @@ _ABSENT = object()
 def _complete(schema, value=_ABSENT):
     if "or-null" in schema:
         return None if value in (None, _ABSENT) else _complete(schema["or-null"], value)
+    if "oneOf" in schema and "discriminator" in schema:  # The first kind of user is the one signed in.
+        return _complete(schema["oneOf"][0], value)
     if isinstance(value, list):
         return [_complete(schema["items"], item) for item in value]
     if "properties" in schema and value is not None:

@@ -80,6 +80,6 @@ class Repo:
         return self.twinpage("check", "--format", "json", *args).json["findings"]
 
     def project(self):
-        from twinpage.check import open_project
+        from twinpage.api.opening import open_project
 
         return open_project(self.root)

@@ -5,10 +5,14 @@ import logging
 import re
 import threading
 from dataclasses import dataclass, field
+from html import unescape
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
+
+PHONE, DESKTOP = 375, 1280
 MKDOCS = "site_name: Sample\ntheme: material\nplugins: [twinpage]\nvalidation: {anchors: warn}\n"
 QUIET_CHROMIUM = [
     "--disable-gpu",
@@ -21,12 +25,50 @@ QUIET_CHROMIUM = [
     "--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess,PaintHolding,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,Translate,OptimizationHints,MediaRouter",
 ]
+_PROMPTS = """prompts => {
+  const prompt = JSON.parse(__config.textContent).translations["search.result.placeholder"];
+  return (document.querySelector(".md-search-result__meta").textContent === prompt) === prompts;
+}"""
 # The theme shows more results each time that the list scrolls near its end.
 _SCROLL_FOR_MORE = """total => {
   const list = document.querySelector(".md-search__scrollwrap");
   list.scrollTop = list.scrollTop ? 0 : list.scrollHeight;
   return list.querySelectorAll(".md-search-result__item").length >= total;
 }"""
+
+
+def npm_file(path):
+    """A file of a package that `.ci/run` installs."""
+    file = Path(__file__).parents[2] / ".tools/site/node_modules" / path
+    return (
+        file if file.exists() else pytest.skip("run `npm install --prefix .tools/site mermaid@11 axe-core@4`")
+    )
+
+
+def render(text, *marks, path="a.md", tree=None, **extensions):
+    """One page's HTML, without MkDocs. What would go to Python-Markdown comes back in brackets."""
+    from twinpage.language import ENGLISH
+    from twinpage.site.content.includes import Files
+    from twinpage.site.html.mkdocs_syntax import Extensions
+    from twinpage.site.html.writer import Writer
+    from twinpage.site.model.words import words_for
+
+    settings = Extensions(lambda text: f"[{text.strip()}]", **extensions)
+    return Writer(path, Files(tree), settings, words_for(ENGLISH)).page(text, marks)
+
+
+def shown(html):
+    return " ".join(unescape(re.sub("<[^<>]*>", "", html)).split())
+
+
+def raw_syntax(html):
+    """What a page's prose still shows of boxes and formulas."""
+    prose = shown(re.sub(r"(?s)<(pre|code|script|style)\b.*?</\1>|<!--.*?-->", "", html))
+    return re.findall(r".{0,20}(?::::|\$\$|\{note\}|(?<!\S)/// \w).{0,20}", prose)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 class Page(HTMLParser):
@@ -150,9 +192,9 @@ class Reader:
             page.locator(".md-header__button[for=__search]").click()
         box, count = page.locator(".md-search__input"), page.locator(".md-search-result__meta")
         box.fill("")
-        count.get_by_text("键入以开始搜索").or_(count.get_by_text("Type to start")).wait_for(state="attached")
+        page.wait_for_function(_PROMPTS, arg=True)
         box.fill(query)
-        count.get_by_text("结果").or_(count.get_by_text("matching")).wait_for(state="attached")
+        page.wait_for_function(_PROMPTS, arg=False)
         total = int("".join(filter(str.isdigit, count.text_content())) or 0)
         links = page.locator(".md-search-result__item > a:first-child")
         page.wait_for_function(_SCROLL_FOR_MORE, arg=total)

@@ -71,7 +71,7 @@ def round_trip(repo, *args, answers=None):
 
 def real_answers(project):
     """For the id of each source block, the text of its counterpart in today's target."""
-    from twinpage.translate.plan import segment_ids
+    from twinpage.translate.plan.draft import segment_ids
 
     answers = {}
     for pair in project.pairs:

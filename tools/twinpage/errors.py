@@ -19,3 +19,11 @@ class Unreadable(TwinpageError):
     def __init__(self, message: str, help: str, line: int = 1) -> None:
         super().__init__(message, help)
         self.line = line
+
+
+class Refused(TwinpageError):
+    """The forge or the remote said no. This blocks the gate (exit 1): the environment is sound."""
+
+
+def from_os_error(error: OSError) -> TwinpageError:
+    return TwinpageError(str(error), "check the path, its permissions and the free space, then try again")

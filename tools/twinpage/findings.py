@@ -32,6 +32,10 @@ class Finding:
     subject: str = ""
     """What is wrong, in terms that outlive moved lines and renamed files (the two numbers, the URL).
     `--base` tells old findings from new by it, or by `blocks` when it is empty."""
+    debt: bool = False
+    """Whether the record holds it as debt, which is always a warning."""
+    holds: bool | None = None
+    """Of a stale block that the `meaning` rule read: whether the translation still seems to hold."""
 
 
 def command(name: str, *paths: str) -> str:

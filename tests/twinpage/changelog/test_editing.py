@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from twinpage.changelog.document import parse
 from twinpage.changelog.editing import with_entries
-from twinpage.changelog.entries import GROUPS, Entry
+from twinpage.changelog.entries import GROUPS, ChangelogEntry
 
 TEMPLATE = "<!--\nA model for the next one:\n\n## [9.9.9] - YYYY-MM-DD\n\n### Added\n- Nothing\n-->\n"
 
@@ -36,7 +36,9 @@ def test_headings_are_read_in_their_usual_spellings(heading, name):
 
 def test_groups_go_in_order_and_follow_the_habits_of_the_file():
     before = f"## [Unreleased]\n\n### Changed\n* Old,\n  wrapped\n\n{TEMPLATE}"
-    after = with_entries(before, [Entry("Fixed", "F"), Entry("Changed", "C"), Entry("Added", "A")])
+    after = with_entries(
+        before, [ChangelogEntry("Fixed", "F"), ChangelogEntry("Changed", "C"), ChangelogEntry("Added", "A")]
+    )
     assert after == (
         f"## [Unreleased]\n\n### Added\n* A\n\n### Changed\n* Old,\n  wrapped\n* C\n\n"
         f"### Fixed\n* F\n\n{TEMPLATE}"
@@ -55,7 +57,7 @@ def test_groups_go_in_order_and_follow_the_habits_of_the_file():
     ],
 )
 def test_an_entry_finds_its_place(before, after):
-    assert with_entries(before, [Entry("Added", "A")]) == after
+    assert with_entries(before, [ChangelogEntry("Added", "A")]) == after
 
 
 PIECES = [
@@ -70,7 +72,7 @@ PIECES = [
     st.lists(st.sampled_from(GROUPS), min_size=1, unique=True),
 )
 def test_adding_only_inserts_lines_and_a_second_time_changes_nothing(before, groups):
-    entries = [Entry(group, f"New in {group}") for group in groups]
+    entries = [ChangelogEntry(group, f"New in {group}") for group in groups]
     after = with_entries(before, entries)
     remaining = iter(after.splitlines(keepends=True))
     assert all(line in remaining for line in before.splitlines(keepends=True))

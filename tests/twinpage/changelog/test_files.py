@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from twinpage.changelog.entries import Entry
+from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import add_entries, added_entries
 
 OPEN = "## [Unreleased]\n"
@@ -14,7 +14,8 @@ SERIES = "docs/changelogs/{}.x.md".format
     ("files", "tags", "group", "path"),
     [
         ({}, [], "Fixed", SERIES("0.1")),
-        ({}, ["v2.3.1", "v9.0.0-rc1", "nightly"], "Added", SERIES("2.4")),
+        ({}, ["v2.3.1", "nightly"], "Added", SERIES("2.4")),
+        ({}, ["v2.3.1", "v9.0.0-rc1"], "Added", SERIES("9.0")),
         ({"CHANGELOG.md": OPEN}, ["v1.0.0"], "Added", "CHANGELOG.md"),
         ({SERIES("0.9"): RELEASED.format("0.9.0")}, [], "Fixed", SERIES("0.9")),
         ({SERIES("0.9"): RELEASED.format("0.9.0")}, [], "Added", SERIES("0.10")),
@@ -30,14 +31,14 @@ def test_an_entry_goes_to_the_series_that_will_ship_it(repo, files, tags, group,
     repo.commit("start", files)
     for tag in tags:
         repo.git("tag", tag)
-    assert [change.path for change in add_entries(repo.project(), [Entry(group, "It.")])] == [path]
+    assert [change.path for change in add_entries(repo.project(), [ChangelogEntry(group, "It.")])] == [path]
 
 
 def test_a_maintenance_branch_ignores_the_tags_of_later_series(repo):
     start = repo.commit("start", {SERIES("1.2"): RELEASED.format("1.2.0")})
     repo.git("tag", "v1.3.0", repo.commit("later"))
     repo.git("switch", "-qc", "1.2.x", start)
-    assert add_entries(repo.project(), [Entry("Fixed", "It.")])[0].path == SERIES("1.2")
+    assert add_entries(repo.project(), [ChangelogEntry("Fixed", "It.")])[0].path == SERIES("1.2")
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_a_maintenance_branch_ignores_the_tags_of_later_series(repo):
 def test_the_encoding_and_each_line_ending_are_kept(repo, bom, encoding):
     head, tail = "## [Unreleased]\r\n### Added\n- 中文说明\r\n", "\n[a]: b"
     repo.commit("start", {"CHANGELOG.md": bom + (head + tail).encode(encoding)})
-    [change] = add_entries(repo.project(), [Entry("Added", "It.")])
+    [change] = add_entries(repo.project(), [ChangelogEntry("Added", "It.")])
     assert change.after == bom + f"{head}- It.\r\n{tail}".encode(encoding)
 
 

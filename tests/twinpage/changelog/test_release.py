@@ -1,17 +1,18 @@
 import pytest
 
-from twinpage.changelog.entries import Entry
+from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.release import cut, pending, section_text
-from twinpage.changelog.versions import Version, next_version, version_tags
+from twinpage.changelog.tags import tag_form, version_tags
+from twinpage.changelog.versions import Version, next_version
 from twinpage.errors import TwinpageError
-from twinpage.project.changes import apply
+from twinpage.store.changes import apply
 
 OLD = "## [0.7.0] - 2026-01-01\n\n### Added\n- The start.\n"
 SITE = "https://example.com/compare"
 
 
 def release(repo, version):
-    apply(repo.root, cut(repo.project(), Version.parse(version), "2026-02-02"))
+    apply(repo.root, cut(repo.project(), Version.parse(version), f"v{version}", "2026-02-02"))
 
 
 @pytest.mark.parametrize(
@@ -24,17 +25,76 @@ def release(repo, version):
         ("1.2.3", "Fixed", "**Breaking:** It.", "2.0.0"),
         ("1.2.3", "Changed", "It (breaking).", "2.0.0"),
         ("0.2.3", "Removed", "It.", "0.3.0"),
+        ("2.1", "Fixed", "It.", "2.1.1"),
+        ("2.0.0rc1", "Removed", "It.", "2.0.0"),
+        ("1.3.0-beta.2", "Added", "It.", "1.3.0"),
+        ("1.3.0-beta.2", "Removed", "It.", "2.0.0"),
+        ("1.3.1rc1", "Added", "It.", "1.4.0"),
+        ("1.3.1.post2", "Fixed", "It.", "1.3.2"),
     ],
 )
 def test_the_entries_decide_the_next_version(latest, group, text, expected):
-    assert str(next_version(Version.parse(latest), [Entry("Fixed", "x"), Entry(group, text)])) == expected
+    assert (
+        str(next_version(Version.parse(latest), [ChangelogEntry("Fixed", "x"), ChangelogEntry(group, text)]))
+        == expected
+    )
 
 
-def test_tags_that_are_not_versions_are_ignored(repo):
-    repo.commit()
-    for tag in ("v0.10.0", "0.9.0", "v1.0.0-rc1", "v2", "latest"):
-        repo.git("tag", tag)
-    assert list(version_tags(repo.project().git).values()) == ["0.9.0", "v0.10.0"]
+def test_versions_of_both_standards_are_ordered_and_their_spellings_are_equal():
+    spelt = [
+        "1.9",
+        "2.0.0.dev3",
+        "2.0.0a1",
+        "2.0.0-beta.10",
+        "2.0.0-next.1",
+        "2.0.0rc1",
+        "2.0.0",
+        "2.0.0.post1",
+    ]
+    assert sorted(set(spelt), key=Version.parse) == spelt
+    assert Version.parse("v2.0.0-rc.1") == Version.parse("2.0rc1")
+    assert [Version.parse(text) for text in ("soon", "1!2.0", "1.0.0-1", "1.2.x", "9" * 5000)] == [None] * 5
+
+
+@pytest.mark.parametrize(
+    ("tags", "form", "own"),
+    [
+        ("v0.10.0 0.9.0 v1.0.0-rc1 v2 latest", "v{version}", "0.9.0 v0.10.0 v1.0.0-rc1"),
+        ("v1.2.0 1.4.0", "{version}", "v1.2.0 1.4.0"),
+        ("cli/3.0.0 core/1.2.0 core/1.1.0", "core/{version}", "core/1.1.0 core/1.2.0"),
+        ("@acme/my-app@1.2.0 v0.1.0", "@acme/my-app@{version}", "@acme/my-app@1.2.0"),
+        ("app-v1.3.0-rc.1", "app-v{version}", "app-v1.3.0-rc.1"),
+        ("nightly-2024.01.02", "v{version}", ""),
+    ],
+)
+def test_the_form_of_a_tag_follows_those_of_the_changelogs_versions(tags, form, own):
+    assert tag_form(tags.split(), {Version(1, 2, 0)}) == form
+    assert list(version_tags(tags.split(), form).values()) == own.split()
+
+
+def test_underlined_headings_and_anchors_are_kept_whole_and_followed(repo):
+    old = "{#v0-7-0}\n0.7.0\n-----\n\n### Added\n- The start.\n"
+    repo.commit("start", {"CHANGELOG.md": f"Changes\n=======\n\nUnreleased\n----------\n\n{old}"})
+    repo.twinpage("changelog", "add", "Fixed", "It.")
+    release(repo, "0.7.1")
+    new = f"[0.7.1] - 2026-02-02\n{'-' * 20}\n\n### Fixed\n- It.\n"
+    assert repo.read("CHANGELOG.md") == f"Changes\n=======\n\nUnreleased\n----------\n\n{new}\n{old}"
+
+
+@pytest.mark.parametrize("anchor", ["{#v7}\n", '<a name="v7"></a>\n\n', "(v7)=\n"])
+def test_a_new_unreleased_goes_above_the_anchor_of_the_last_release(repo, anchor):
+    repo.commit("start", {"CHANGELOG.md": f"# Changes\n\n{anchor}{OLD}"})
+    repo.twinpage("changelog", "add", "Fixed", "It.")
+    assert repo.read("CHANGELOG.md") == f"# Changes\n\n## [Unreleased]\n\n### Fixed\n- It.\n\n{anchor}{OLD}"
+
+
+def test_mending_a_typo_in_a_waiting_entry_is_not_an_entry_of_ones_own(repo):
+    repo.commit("start", {"CHANGELOG.md": f"## [Unreleased]\n\n### Added\n- A chache on disk.\n\n{OLD}"})
+    repo.git("switch", "-qc", "topic")
+    repo.replace("CHANGELOG.md", "chache", "cache")
+    repo.commit("feat: add retries", {"app.py": "retries = 3\n"})
+    draft = repo.twinpage("changelog", "draft", "--format", "json").json
+    assert (draft["written"], [entry["text"] for entry in draft["entries"]]) == (False, ["Add retries."])
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

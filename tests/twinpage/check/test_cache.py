@@ -60,6 +60,28 @@ def test_a_cached_run_equals_an_uncached_one_after_any_change(repo, seed):
     assert len(seen) > 5
 
 
+def test_a_link_into_a_missing_folder_is_judged_again_when_the_file_appears(repo):
+    start(repo)
+    for path in (SOURCE, TARGET):
+        repo.write(path, f"{repo.read(path)}\n[LRU](../../far/away/lru.md)\n")
+    repo.twinpage("accept", SOURCE)
+    seen = [set(rules(repo.findings()))]
+    for path in ("docs/far/other.md", "docs/far/away/other.md", "docs/far/away/lru.md"):
+        repo.write(path, "# LRU\n")
+        seen.append(set(rules(repo.findings())))
+    assert seen == [{"broken-link"}] * 3 + [set()]
+
+
+def test_the_cache_does_not_grow_with_the_guesses_for_a_link(repo):
+    start(repo)
+    links = " ".join(f"![](/img/{number}.png)" for number in range(100))
+    for path in (SOURCE, TARGET):
+        repo.write(path, f"{repo.read(path)}\n{links}\n")
+    repo.twinpage("accept", SOURCE)
+    assert repo.findings() == []
+    assert len(repo.read(CACHE)) < len(links)
+
+
 def test_a_file_saved_during_a_run_does_not_poison_the_cache(repo):
     start(repo).write(CACHE, "")
     original, project = repo.read(SOURCE), repo.project()
@@ -73,14 +95,15 @@ def test_a_file_saved_during_a_run_does_not_poison_the_cache(repo):
     assert (result.state, repo.findings()) == ("stale", [])
 
 
-def test_a_cached_run_loads_no_parser(repo):
+def test_a_cached_run_loads_no_parser_aligner_or_rule(repo):
     start(repo).twinpage("check")
     command = [sys.executable, "-X", "importtime", "-m", "twinpage", "check"]
     imports = [
         subprocess.run(command + flag, cwd=repo.root, capture_output=True).stderr
         for flag in ([], ["--no-cache"])
     ]
-    assert [b"pyromark" in listing for listing in imports] == [False, True]
+    for module in (b"pyromark", b"twinpage.sync.align", b"twinpage.check.rule\n"):
+        assert [module in listing for listing in imports] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -107,13 +130,23 @@ def test_runs_at_once_and_on_several_cores_print_what_one_core_prints(repo):
     for number in range(0, 60, 7):
         repo.replace(f"docs/zh/{number}.md", "随时", f"第 {number} 天")
     command = [sys.executable, "-m", "twinpage", "check", "--format", "json"]
-    runs = [
-        subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        for _ in "ab"
-    ]
+    runs = [subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE) for _ in "ab"]
     outputs = {run.communicate()[0].decode() for run in runs} | {repo.twinpage(*command[3:]).out}
     one_by_one = [
         f for n in sorted(range(0, 60, 7), key=str) for f in repo.findings("--no-cache", f"docs/zh/{n}.md")
     ]
     assert len(outputs) == 1
     assert repo.findings() == one_by_one and len(one_by_one) == 9
+
+
+def test_new_code_in_any_subfolder_empties_the_cache(repo, extended):
+    repo.commit(files={"a.zh-CN.md": "你好。\n", "a.en.md": "Hello.\n"})
+
+    def seal():
+        assert extended.twinpage(repo, "check").code == 0
+        return (repo.root / ".git/twinpage/findings.cache").read_bytes().partition(b"\n")[0]
+
+    before = seal()
+    assert seal() == before
+    extended.add("markdown/deep/deeper/new.py", "")
+    assert seal() != before

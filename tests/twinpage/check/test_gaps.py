@@ -1,4 +1,4 @@
-from twinpage.check.gaps import find_gaps, may_be_joined
+from twinpage.check.rules.structure.gaps import find_gaps, may_be_joined
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.markdown.parser import parse_text
 from twinpage.sync.align import Group

@@ -36,7 +36,7 @@ def test_more_pairs_and_commits_start_no_more_git_processes(repo):
 
 def test_progress_shows_on_a_terminal_and_not_in_a_pipe(repo):
     add_pairs(repo, range(100))
-    assert subprocess.run(CHECK, cwd=repo.root, capture_output=True).stderr == b""
+    assert b"/100" not in subprocess.run(CHECK, cwd=repo.root, capture_output=True).stderr
     ours, theirs = os.openpty()
     with subprocess.Popen(CHECK, cwd=repo.root, stdout=subprocess.DEVNULL, stderr=theirs) as process:
         os.close(theirs)

@@ -1,3 +1,5 @@
+import pytest
+
 from support.pages import RECORD, pair_files, start
 
 
@@ -28,3 +30,54 @@ def test_a_repository_with_no_pages_yet_gets_a_site_with_a_recorded_home_page(re
     [pair] = repo.project().pairs
     assert (repo.root / f".twinpage/{pair.target}.sync").exists() and (repo.root / "mkdocs.yml").exists()
     assert repo.findings() == []
+
+
+def people_translate(repo, more=()):
+    files = pair_files(False, "docs/zh/a.md", "docs/en/a.md")
+    repo.commit("docs: add", files | dict(more))
+    return repo
+
+
+def test_the_source_language_can_be_chosen_and_many_targets_share_a_table(repo):
+    people_translate(repo, {"docs/ja/a.md": "# キャッシュ\n\nいつでも削除できます。\n"})
+    run = repo.twinpage("init", "--source-language", "en")
+    assert run.code == 0 and "Chose English as the source" in run.out
+    assert 'target = "docs/{lang}/**/*.md"' in repo.read("twinpage.toml")
+    assert 'target-languages = ["ja", "zh"]' in repo.read("twinpage.toml")
+    assert [pair.name for pair in repo.project().pairs] == ["docs/ja/a.md", "docs/zh/a.md"]
+    assert (repo.root / ".twinpage/docs/zh/a.md.sync").exists()
+
+
+@pytest.mark.parametrize(
+    ("earlier", "tag", "expected"),
+    [
+        ((), "English", "BCP 47"),
+        ((), "ja", "use one of en, zh-CN"),
+        (("accept", "docs"), "en", "made with Chinese as the source"),
+        (("init",), "en", "already has pairs"),
+    ],
+)
+def test_a_source_language_that_cannot_be_is_refused(repo, earlier, tag, expected):
+    people_translate(repo)
+    if earlier:
+        repo.twinpage(*earlier)
+    before = repo.files()
+    run = repo.twinpage("init", "--source-language", tag)
+    assert run.code == 2 and expected in run.err
+    assert repo.files() == before
+
+
+def test_init_asks_for_no_changelog_and_no_translation_that_the_project_does_without(repo):
+    own = '# Ours.\n[rules]\nlength = "off"\n'
+    people_translate(repo, {"twinpage.toml": own, "docs/zh/b.md": "# 二\n", "docs/zh/c.md": "# 三\n"})
+    run = repo.twinpage("init")
+    config = repo.project().config
+    assert (config.rules, config.gate.changelog) == ({"length": "off", "missing": "warning"}, "off")
+    assert "No changelog was found" in run.out and repo.read("twinpage.toml").startswith(own)
+    assert not (repo.root / "docs/changelogs").exists()
+
+
+def test_a_project_with_a_changelog_and_its_translations_keeps_both_checks(repo):
+    people_translate(repo, {"CHANGELOG.md": "# Changelog\n\n## Unreleased\n"}).twinpage("init")
+    config = repo.project().config
+    assert (config.rules, config.gate.changelog) == ({}, "error")

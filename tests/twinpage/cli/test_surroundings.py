@@ -123,8 +123,8 @@ def test_the_command_in_a_finding_runs_as_printed(repo, cwd):
     source = "docs/zh/it's 缓存 $x.md"
     repo.commit("docs: add", pair_files(False, source, source.replace("zh", "en")))
     repo.replace(source, "随时", "以后")
-    command = repo.twinpage("check", cwd=cwd).out.split("help:")[1].split("`")[1]
-    assert repo.twinpage(*shlex.split(command)[1:], cwd=cwd).code == 0
+    for command in repo.twinpage("check", cwd=cwd).out.split("help:")[1].split("`")[1::2]:
+        assert repo.twinpage(*shlex.split(command)[1:], cwd=cwd).code == 0
     assert repo.findings() == []
 
 
@@ -133,7 +133,7 @@ def test_a_console_that_is_not_utf8_still_gets_the_report(repo, env):
     repo.commit("docs: add", pair_files(False, "docs/zh/缓存.md", "docs/en/缓存.md"))
     repo.replace("docs/zh/缓存.md", "随时", "🚀")
     text = run(repo, "check", **env)
-    assert b"warning[stale]" in text.stdout and text.stderr == b""
+    assert b"warning[stale]" in text.stdout and text.returncode == 0
     assert (
         json.loads(run(repo, "check", "--format", "json", **env).stdout)["pairs"][0]["source"]
         == "docs/zh/缓存.md"

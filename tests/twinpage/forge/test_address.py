@@ -2,25 +2,28 @@ import pytest
 
 from twinpage.errors import TwinpageError
 from twinpage.forge.address import parse_address
-from twinpage.forge.github import api_root
+from twinpage.forge.choice import forge_kind
+from twinpage.forge.hosts.gitea import Gitea
+from twinpage.forge.hosts.github import GitHub
 
 
 @pytest.mark.parametrize(
     ("remote", "url", "forge"),
     [
-        ("https://github.com/octo/docs.git", "https://github.com/octo/docs", "github"),
-        ("git@github.com:octo/docs.git", "https://github.com/octo/docs", "github"),
-        ("ssh://git@ssh.github.com:443/octo/docs", "https://github.com/octo/docs", "github"),
-        ("http://GitHub.com/octo/docs/", "https://github.com/octo/docs", "github"),
-        ("git@github.example.com:octo/docs", "https://github.example.com/octo/docs", "github"),
-        ("https://codeberg.org/octo/docs.git", "https://codeberg.org/octo/docs", "gitea"),
+        ("https://github.com/octo/docs.git", "https://github.com/octo/docs", GitHub),
+        ("git@github.com:octo/docs.git", "https://github.com/octo/docs", GitHub),
+        ("ssh://git@ssh.github.com:443/octo/docs", "https://github.com/octo/docs", GitHub),
+        ("http://GitHub.com/octo/docs/", "https://github.com/octo/docs", GitHub),
+        ("git@github.example.com:octo/docs", "https://github.example.com/octo/docs", GitHub),
+        ("git@gitlab.com:group/team/docs.git", "https://gitlab.com/group/team/docs", None),
+        ("https://codeberg.org/octo/docs.git", "https://codeberg.org/octo/docs", Gitea),
         ("http://me:secret@[::1]:3000/git/octo/docs.git", "http://[::1]:3000/git/octo/docs", None),
         ("https://github.com@example.com/octo/docs", "https://example.com/octo/docs", None),
     ],
 )
 def test_a_remote_gives_its_web_address_without_credentials(remote, url, forge):
     address = parse_address(remote)
-    assert (address.url, address.forge) == (url, forge)
+    assert (address.url, forge_kind(address.host)) == (url, forge)
     assert "secret" not in repr(address)
 
 
@@ -49,4 +52,4 @@ def test_a_url_that_names_no_repository_is_refused_without_being_quoted(remote):
     ],
 )
 def test_each_kind_of_github_has_its_own_api_root(remote, root):
-    assert api_root(parse_address(remote)) == root
+    assert GitHub(parse_address(remote)).api_root() == root

@@ -4,11 +4,11 @@ import pytest
 from jsonschema import ValidationError
 
 from support.github import TOKEN, lose_the_reply
-from twinpage.errors import TwinpageError
+from twinpage.errors import Refused, TwinpageError
 from twinpage.forge import api
 from twinpage.forge.choice import choose_forge
-from twinpage.forge.model import Check, Merge, NotYet, Refused
-from twinpage.project.git import Git
+from twinpage.forge.model import ApprovedMerge, Check, NotYet, Review, Rules, Source
+from twinpage.git.repository import Git
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def forge(github, repo):
 
 @pytest.fixture
 def pull(forge):
-    return forge.read_pull(forge.create_pull("topic", "main", "feat: more", "text").number)
+    return forge.read_pull(forge.create_pull(Source("topic"), "main", "feat: more", "text").number)
 
 
 @pytest.fixture
@@ -44,35 +44,36 @@ def test_the_description_catches_a_wrong_path_field_or_reply(github):
 
 
 def test_an_open_pull_request_is_not_merged_though_it_has_a_trial_merge_commit(forge, pull):
-    assert forge.open_pull("topic") == pull
+    assert forge.open_pull(Source("topic")).number == pull.number
     assert pull.merge_commit is None
 
 
 def test_a_forks_branch_of_the_same_name_is_not_ours(github, forge, pull):
     github.pulls[0]["fork"] = True
-    assert forge.open_pull("topic") is None
+    assert forge.open_pull(Source("topic")) is None
 
 
 def test_a_merge_is_pinned_to_the_approved_head(github, forge, pull, repo):
     repo.commit("feat: unseen")
     repo.git("push", "-q", "origin", "HEAD:topic")
     with pytest.raises(Refused, match="pushed to after the confirmation"):
-        forge.merge(pull, Merge("merge", pull.head, ""))
+        forge.merge(pull, ApprovedMerge("merge", pull.head, ""))
     assert not github.pulls[0]["merged"]
 
 
 def test_a_merge_waits_until_github_knows_that_it_can(forge):
-    pull = forge.create_pull("topic", "main", "feat: more", "text")
+    pull = forge.create_pull(Source("topic"), "main", "feat: more", "text")
     with pytest.raises(NotYet):
-        forge.merge(pull, Merge("squash", pull.head, ""))
-    forge.merge(pull, Merge("squash", pull.head, ""))
-    assert [merged.number for merged in forge.merged_pulls("topic")] == [pull.number]
+        forge.merge(pull, ApprovedMerge("squash", pull.head, ""))
+    forge.merge(pull, ApprovedMerge("squash", pull.head, ""))
+    assert [merged.number for merged in forge.merged_pulls(Source("topic"))] == [pull.number]
 
 
-def test_a_branch_rule_is_not_bypassed_even_by_a_token_that_could(github, forge, pull):
-    github.pulls[0]["mergeable_state"] = "blocked"
+@pytest.mark.parametrize("state", ["blocked", "behind"])
+def test_a_branch_rule_is_not_bypassed_even_by_a_token_that_could(github, forge, pull, state):
+    github.pulls[0]["mergeable_state"] = state
     with pytest.raises(Refused, match="protects main"):
-        forge.merge(pull, Merge("merge", pull.head, ""))
+        forge.merge(pull, ApprovedMerge("merge", pull.head, ""))
     assert github.count("pulls/merge") == 0
 
 
@@ -108,7 +109,7 @@ def test_check_runs_and_statuses_are_read_to_the_last_page(github, forge, pull):
 
 
 def test_a_release_is_created_once_even_when_a_workflow_gets_there_first(github, forge):
-    github.after["repos/get-release-by-tag"] = lambda: github.repos_create_release(tag_name="v1.0.0")
+    github.after["repos/list-releases"] = lambda: github.repos_create_release(tag_name="v1.0.0")
     assert forge.publish("v1.0.0", "notes") == forge.publish("v1.0.0", "notes")
     assert len(github.releases) == 1
 
@@ -143,7 +144,7 @@ def test_a_read_only_token_is_named_as_the_cause(github, forge, pull):
     assert "fork" in raised.value.help
     github.can_push = False
     with pytest.raises(TwinpageError, match="can only read"):
-        forge.sign_in()
+        forge.beside("octo/docs").sign_in()
 
 
 def test_a_read_is_repeated_after_a_server_error_but_a_write_never_is(github, forge, pauses):
@@ -151,7 +152,7 @@ def test_a_read_is_repeated_after_a_server_error_but_a_write_never_is(github, fo
     forge.sign_in()
     github.after["pulls/create"] = lose_the_reply
     with pytest.raises(TwinpageError, match="no answer"):
-        forge.create_pull("topic", "main", "title", "body")
+        forge.create_pull(Source("topic"), "main", "title", "body")
     assert (github.count("repos/get"), github.count("pulls/create")) == (2, 1)
 
 
@@ -163,13 +164,13 @@ def test_a_redirect_is_followed_on_the_same_origin_only(github, forge):
     elsewhere = github.url.replace("127.0.0.1", "localhost")
     github.scripted["repos/get"] = [(307, {}, {"Location": f"{elsewhere}/api/v3/repos/octo/docs"})]
     with pytest.raises(TwinpageError, match="did not follow"):
-        forge.sign_in()
+        forge.beside("octo/docs").sign_in()
     assert github.count("repos/get") == 3
 
 
 def test_a_token_that_the_server_echoes_is_not_printed(github, forge):
     github.scripted["repos/get"] = [(401, {"message": f"{TOKEN} is bad"}, {})]
-    with pytest.raises(TwinpageError, match=r"\*\*\* is bad") as raised:
+    with pytest.raises(TwinpageError, match=r"\[hidden\] is bad") as raised:
         forge.sign_in()
     assert TOKEN not in raised.value.message + raised.value.help
 
@@ -184,3 +185,105 @@ def test_a_proxy_that_cannot_be_used_is_named_as_the_cause(forge, monkeypatch):
     monkeypatch.setenv("all_proxy", "carrier-pigeon://127.0.0.1")
     with pytest.raises(TwinpageError, match="proxy"):
         forge.sign_in()
+
+
+def workflow_run(number, jobs, *, event="pull_request", workflow=1, path="ci.yml", conclusion="success"):
+    """A run and its check runs. `jobs` gives each name's conclusion; None is still under way."""
+
+    def state(conclusion):
+        return {"status": "completed" if conclusion else "in_progress", "conclusion": conclusion}
+
+    run = {"id": number, "check_suite_id": number, "workflow_id": workflow, "event": event, "path": path}
+    return run | state(conclusion) | {"name": path}, [
+        {"id": number * 10 + place, "name": name, "check_suite": {"id": number}} | state(result)
+        for place, (name, result) in enumerate(jobs.items())
+    ]
+
+
+@pytest.mark.parametrize("forbidden", [None, "checks/list-for-ref"], ids=["classic", "fine-grained"])
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        pytest.param(
+            [
+                workflow_run(2, {"test": "success"}),
+                workflow_run(1, {"test": "failure", "${{ matrix.os }}": "cancelled"}, conclusion="failure"),
+            ],
+            {("test", "passed")},
+            id="superseded",
+        ),
+        pytest.param(
+            [
+                workflow_run(1, {"test": "failure"}, event="push", conclusion="failure"),
+                workflow_run(2, {"lint": "failure"}, workflow=2, conclusion="failure"),
+                workflow_run(3, {"test": "success", "lint": "success"}),
+            ],
+            {("test", "passed"), ("test", "failed"), ("lint", "passed"), ("lint", "failed")},
+            id="another event or workflow",
+        ),
+        pytest.param(
+            [
+                workflow_run(1, {"nightly": "failure"}, event="schedule", conclusion="failure"),
+                workflow_run(2, {"Dependabot": None}, event="dynamic", path="dynamic/dependabot/updates"),
+            ],
+            set(),
+            id="not set off by the commit",
+        ),
+        pytest.param(
+            [workflow_run(1, {"build": "success"}, conclusion=None)],
+            {("build", "passed"), ("ci.yml", "pending")},
+            id="jobs behind needs",
+        ),
+        pytest.param(
+            [workflow_run(1, {}, conclusion="startup_failure")], {("ci.yml", "failed")}, id="no job"
+        ),
+    ],
+)
+def test_only_the_runs_that_still_count_are_checks(github, forge, runs, expected, forbidden):
+    github.forbidden = {forbidden}
+    github.workflow_runs["abc"] = [run for run, _ in runs]
+    github.check_runs["abc"] = [job for _, jobs in runs for job in jobs]
+    assert {(check.name, check.state) for check in forge.checks("abc")} == expected
+
+
+def test_a_token_that_can_read_no_checks_at_all_is_not_told_that_there_are_none(github, forge):
+    github.forbidden = {"checks/list-for-ref", "actions/list-workflow-runs-for-repo"}
+    with pytest.raises(TwinpageError, match="403"):
+        forge.checks("abc")
+
+
+def test_a_secondary_limit_with_no_header_is_waited_out_for_a_minute(github, forge, pauses):
+    allowance = {"x-ratelimit-remaining": 99, "x-ratelimit-reset": 1}
+    github.scripted["repos/get"] = [
+        (403, {"message": "You have exceeded a secondary rate limit."}, allowance)
+    ]
+    forge.sign_in()
+    assert pauses == [60]
+
+
+def test_a_pull_request_is_found_after_the_repository_has_changed_hands(github, forge, pull):
+    github.owner = "successor"
+    assert forge.beside("octo/docs").open_pull(Source("topic")).number == pull.number
+
+
+def test_rulesets_and_the_classic_protection_add_up(github, forge):
+    assert forge.rules("main") == Rules()
+    github.protect(checks=["tests"], approvals=1, up_to_date=True)
+    github.rules = [{"type": "required_linear_history"}]
+    assert forge.rules("main") == Rules(("squash", "rebase"), ("tests",), 1, up_to_date=True, may_push=False)
+    github.forbidden = {"repos/get-branch-protection"}
+    assert forge.rules("main") == Rules(("squash", "rebase"), ("tests",), may_push=False)
+
+
+def test_a_persons_last_verdict_stands_and_a_comment_is_none(github, forge, pull):
+    for by, state in [("a", "CHANGES_REQUESTED"), ("a", "COMMENTED"), ("b", "DISMISSED")]:
+        github.review(1, None, by, state)
+    github.review(1, False, "c")
+    github.review(1, True, "c")
+    assert forge.reviews(pull) == [Review("a", False), Review("c", True)]
+
+
+def test_a_draft_release_is_created_once_though_its_tag_does_not_find_it(github, forge):
+    for _ in range(2):
+        forge.publish("v1.0.0rc1", "notes", draft=True, prerelease=True)
+    assert [(release["draft"], release["prerelease"]) for release in github.releases] == [(True, True)]

@@ -5,9 +5,10 @@ from markdown_it import MarkdownIt
 
 from support.landing import run
 from twinpage.changelog.commits import Commit
-from twinpage.landing.description import FileStat, describe, fit_markdown, title_for
+from twinpage.git.history import FileStat
+from twinpage.landing.description import annotate, describe, fit_markdown, title_for
 from twinpage.landing.gate import Gate
-from twinpage.report.steps import Step
+from twinpage.landing.steps import Step
 
 CODE = [FileStat("src/app.py", None, (1, 0))]
 NO_ENTRY = Step("changelog", "passed", "none, because it is a test")
@@ -73,3 +74,13 @@ def test_an_open_comment_in_a_summary_cannot_hide_what_follows():
 @pytest.mark.parametrize(("words", "summary"), [("add retries", "Add retries"), ("macOS too", "macOS too")])
 def test_the_summary_starts_with_a_capital_unless_with_a_name(words, summary):
     assert f"## Summary\n\n{summary}\n" in describe(Gate(None, commits(f"feat: {words}"), [NO_ENTRY]), CODE)
+
+
+def test_only_the_marked_section_of_someone_elses_description_is_rewritten():
+    gate = Gate(None, [], [NO_ENTRY])
+    first = annotate("Mine.\r\n\r\n```\r\nleft open", gate, tasks=["add an entry"])
+    assert first.startswith("Mine.\n\n```\nleft open\n\n```\n\n<!--")
+    second = annotate(f"{first}\n\nAn afterthought.", gate)
+    assert second == annotate(second, gate) == annotate(first, gate) + "\n\nAn afterthought."
+    assert ("add an entry" in first, "add an entry" in second) == (True, False)
+    assert annotate("x" * 65_500, gate) == "x" * 65_500

@@ -25,10 +25,12 @@ from support.landing import (
     subjects,
 )
 from support.pages import RECORD, TARGET, change_source
+from twinpage.errors import TwinpageError
 from twinpage.forge.local import Local
+from twinpage.git.repository import Git
 from twinpage.landing import commit, land
-from twinpage.project.git import Git
-from twinpage.translate import journal
+from twinpage.store import journal
+from twinpage.store.changes import Change
 
 LANDED = ["Merge branch 'topic'", "docs: sync the changelog", "feat: add retries", "chore: begin"]
 
@@ -187,16 +189,37 @@ def test_the_readme_mirror_is_proposed_and_never_written(topic):
     assert topic.read("README.md") == before
 
 
-def test_no_entry_is_added_where_it_would_conflict_with_the_bases(topic):
-    topic.git("switch", "-q", "main")
-    topic.twinpage("changelog", "add", "Added", "Colours.")
-    topic.commit("feat: add colours")
-    topic.git("switch", "-q", "topic")
+def colours_on_main(repo):
+    repo.git("switch", "-q", "main")
+    repo.twinpage("changelog", "add", "Added", "Colours.")
+    repo.commit("feat: add colours")
+    repo.git("switch", "-q", "topic")
+
+
+@pytest.mark.parametrize("method", ["merge", "rebase"])
+def test_the_base_is_merged_in_before_an_entry_that_would_conflict_with_its_own(topic, method):
+    colours_on_main(topic)
+    assert "would merge main in" in run(topic, "land", "--dry-run", code=0)["update"]
+    run(topic, "land", "--merge", method, "--confirm", gate(topic, "land", "--merge", method), code=0)
+    assert "- A cache.\n- Colours.\n- Add retries" in topic.git("show", f"main:{CHANGELOG}")
+
+
+def test_parallel_entries_only_warn_in_a_check_and_stop_only_a_rebase(topic):
+    topic.twinpage("changelog", "add", "Added", "Retries.")
+    topic.commit()
+    colours_on_main(topic)
     before = refs(topic)
-    assert "git merge main" in run(topic, "land", code=1)["changelog"]
+    assert topic.twinpage("land", "--check").code == 0
+    assert "--merge squash" in run(topic, "land", "--merge", "rebase", code=1)["update"]
     assert refs(topic) == before
-    topic.git("merge", "-q", "--no-edit", "main")
-    gate(topic, "land")
+
+
+def test_a_local_pull_request_is_landed_by_number_from_another_branch(topic):
+    gate(topic, "land", "--no-changelog", "it can wait")
+    topic.git("switch", "-q", "main")
+    assert "no local pull request 2" in topic.twinpage("land", "--pr", 2).err
+    run(topic, "land", "--pr", 1, "--confirm", gate(topic, "land", "--pr", 1), code=0)
+    assert subjects(topic) == LANDED
 
 
 def test_a_reason_for_no_entry_is_shown_and_nothing_is_committed(topic):
@@ -261,7 +284,7 @@ def test_check_loads_neither_the_forges_nor_the_translator(topic):
     assert "twinpage.landing.gate" in loaded
     assert [
         name
-        for name in ("httpx", "rich", "twinpage.translate.run", "twinpage.forge.choice")
+        for name in ("git", "httpx", "rich", "twinpage.translate.run", "twinpage.forge.choice")
         if f" {name}\n" in loaded
     ] == []
 
@@ -281,3 +304,14 @@ def test_a_kill_between_two_translated_pages_is_mended_by_the_next_run(topic):
 def test_a_commit_hooks_own_patterns_still_match(topic):
     hook(topic.root / ".git", "pre-commit", "git diff --cached --name-only -- '*.md'; exit 1")
     assert CHANGELOG in run(topic, "land", code=1)["commit"]
+
+
+def test_with_the_changelog_step_off_no_entry_is_invented_or_mentioned(repo):
+    report = run(feature(start(repo, 'gate.changelog = "off"\n')), "land", code=3)
+    assert ("commit" in report, "Changelog" in report["description"]) == (False, False)
+
+
+def test_nothing_is_written_through_a_link_into_gits_own_files(topic):
+    (topic.root / "notes.md").symlink_to(".git/description")
+    with pytest.raises(TwinpageError, match="leads outside"):
+        commit.announce(topic.project(), journal.Edits([Change("notes.md", None, b"text")]))

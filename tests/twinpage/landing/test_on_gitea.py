@@ -1,5 +1,6 @@
 """From branch to merged to released, on a real Gitea."""
 
+import httpx
 import pytest
 
 from support.gitea import wait_for
@@ -10,18 +11,22 @@ from support.landing import (
     elsewhere,
     feature,
     gate,
+    hook,
     killed_after,
     run,
     start,
     subjects,
 )
+from twinpage.errors import Refused, TwinpageError
+from twinpage.forge.api import Api
 from twinpage.forge.choice import choose_forge
-from twinpage.forge.gitea import Gitea
-from twinpage.forge.model import Merge, Refused
-from twinpage.forge.remote import Remote
-from twinpage.landing import commit, land, release
-from twinpage.landing.shipping import Shipment
-from twinpage.project.git import Git
+from twinpage.forge.hosts.gitea import Gitea
+from twinpage.forge.model import ApprovedMerge
+from twinpage.git.remote import Remote
+from twinpage.git.repository import Git
+from twinpage.landing import commit, land
+from twinpage.release import run as release
+from twinpage.release.publish import Publication
 
 pytestmark = pytest.mark.gitea
 
@@ -54,11 +59,11 @@ def test_a_branch_is_merged_and_released_though_a_kill_follows_each_step(gitea, 
     steps = (
         (commit, "apply"),
         (release, "commit_edits"),
-        (Shipment, "_tag"),
+        (Publication, "_tag"),
         (Remote, "push"),
         (Gitea, "publish"),
     )
-    for owner, name in (*steps, (Shipment, "verify")):
+    for owner, name in (*steps, (Publication, "verify")):
         killed_after(repo, owner, name, "release", "--confirm", token)
     done = repo.twinpage("release", "--confirm", token)
     assert (done.code, gitea.token in done.out + done.err) == (0, False)
@@ -121,7 +126,7 @@ def _pinned_merge(repo, head):
     """Go round twinpage's own look at the head, to show that the server holds the pin as well."""
     forge, _ = choose_forge(Git(repo.root), "gitea")
     with pytest.raises(Refused) as raised:
-        forge.merge(forge.read_pull(1), Merge("squash", head, ""))
+        forge.merge(forge.read_pull(1), ApprovedMerge("squash", head, ""))
     return raised.value.message
 
 
@@ -135,13 +140,13 @@ def test_a_rejected_push_blocks_leaves_nothing_half_pushed_and_is_continued(gite
 
     repo.git("switch", "-q", "main")
     repo.git("pull", "-q", "--ff-only")
-    hosted.call("POST", "/branch_protections", rule_name="main", enable_push=False)
     token = gate(repo, "release")
+    refusing = hook(repo.root / ".git", "pre-push", "exit 1")
     done = repo.twinpage("release", "--confirm", token)
     assert (done.code, "rejected" in done.out, gitea.token in done.out + done.err) == (1, True, False)
     assert (repo.git("ls-remote", "--tags", "origin"), hosted.releases()) == ("", [])
 
-    hosted.call("DELETE", "/branch_protections/main")
+    refusing.unlink()
     killed_after(repo, Remote, "push", "release", "--confirm", token)
     released = repo.git("rev-parse", "HEAD")
     for state, words in (("pending", "timed out"), ("failure", "failed: build")):
@@ -159,3 +164,44 @@ def test_a_failing_status_past_the_first_page_is_seen_where_pages_are_short(gite
         hosted.set_status(head, "failure" if number in (0, 6) else "success", f"job {number}")
     checks = choose_forge(Git(repo.root), "gitea")[0].checks(head)
     assert (len(checks), sum(check.state == "failed" for check in checks)) == (7, 2)
+
+
+@pytest.fixture
+def tagged(gitea, repo):
+    repo.commit()
+    hosted = gitea.host(repo)
+    repo.git("tag", "v1.0.0")
+    repo.git("push", "-q", "origin", "v1.0.0")
+    # This page lists the tags that Gitea has taken in, so the real race is over.
+    wait_for(lambda: "v1.0.0" in gitea.api.get(f"{gitea.url}/maintainer/{hosted.name}/tags").text)
+    return hosted, choose_forge(Git(repo.root), "gitea")[0]
+
+
+def answer_posts(monkeypatch, statuses, *, arrive=False):
+    """Answer the next writes with these statuses. The real race lasts milliseconds, and cannot be ordered."""
+    send = Api._follow
+
+    def follow(api, method, url, body):
+        if method != "POST" or not statuses:
+            return send(api, method, url, body)
+        if arrive:
+            send(api, method, url, body).raise_for_status()
+        return httpx.Response(statuses.pop(0))
+
+    monkeypatch.setattr(Api, "_follow", follow)
+
+
+@pytest.mark.parametrize(("status", "arrive"), [(409, False), (500, False), (500, True)])
+def test_a_release_that_meets_giteas_intake_of_its_tag_is_made_once(tagged, monkeypatch, status, arrive):
+    hosted, forge = tagged
+    answer_posts(monkeypatch, [status], arrive=arrive)
+    url = forge.publish("v1.0.0", "The notes.")
+    assert [(each["html_url"], each["body"]) for each in hosted.releases()] == [(url, "The notes.")]
+
+
+def test_a_release_that_gitea_keeps_failing_is_reported(tagged, monkeypatch):
+    hosted, forge = tagged
+    answer_posts(monkeypatch, [500, 500])
+    with pytest.raises(TwinpageError, match="answered 500 to POST"):
+        forge.publish("v1.0.0", "The notes.")
+    assert hosted.releases() == []

@@ -95,26 +95,27 @@ def test_a_merge_queue_gets_a_described_pull_request_and_no_token(github, hosted
 
 
 def test_dry_runs_need_neither_a_token_nor_the_server(github, hosted, monkeypatch):
-    monkeypatch.delenv("GH_TOKEN")
+    monkeypatch.delenv("GH_ENTERPRISE_TOKEN")
     run(hosted, "release", "--dry-run", code=0)
     run(feature(hosted), "land", "--dry-run", code=0)
     assert github.requests == []
 
 
 def test_a_wrong_token_stops_before_anything_is_written(github, hosted, monkeypatch):
-    monkeypatch.setenv("GH_TOKEN", "not-the-token")
+    monkeypatch.setenv("GH_ENTERPRISE_TOKEN", "not-the-token")
     before = refs(feature(hosted))
     assert "401" in run(hosted, "land", code=2)["forge"]
     assert refs(hosted) == before
 
 
-def test_a_release_that_the_base_has_overtaken_is_taken_back(github, hosted):
+def test_a_release_that_was_refused_and_then_overtaken_leaves_nothing_behind(github, hosted):
     token, before = gate(hosted, "release"), hosted.files()
     refusing = hook(github.bare.root, "pre-receive", "exit 1")
-    run(hosted, "release", "--confirm", token, code=1)
+    assert "rejected" in run(hosted, "release", "--confirm", token, code=1)["push"]
+    assert (hosted.files(), hosted.git("tag")) == (before, "")
     refusing.unlink()
     elsewhere(github.bare, "main")
-    assert "taken back" in run(hosted, "release", "--confirm", token, code=1)["push"]
+    assert "behind origin/main" in run(hosted, "release", "--confirm", token, code=1)["preflight"]
     assert (hosted.files(), hosted.git("tag"), github.bare.git("tag")) == (before, "", "")
     hosted.git("pull", "-q", "--ff-only")
     run(hosted, "release", "--confirm", gate(hosted, "release"), code=0)

@@ -9,7 +9,7 @@ import yaml
 
 from twinpage.cli import twinpage
 from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes
-from twinpage.project.changes import apply
+from twinpage.store.changes import apply
 
 ROOT = Path(__file__).parents[3]
 COMMIT = "a" * 40
@@ -86,6 +86,6 @@ def test_the_workflow_names_only_a_source_that_ci_can_fetch(repo, tmp_path, monk
     monkeypatch.syspath_prepend(installed.parent)
 
     [change] = ci_files(repo.project())
-    source = yaml.safe_load(change.after)["jobs"]["gate"]["steps"][2]["env"]["SOURCE"]
-    assert source == "${{ vars.TWINPAGE_SOURCE" + (f" || '{fallback}'" if fallback else "") + " }}"
+    source = yaml.safe_load(change.after)["jobs"]["gate"]["steps"][2]["env"]["TWINPAGE_SOURCE"]
+    assert source == (fallback or "")
     assert bool(ci_notes(repo.project())) == (fallback is None)

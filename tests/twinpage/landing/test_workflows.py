@@ -78,12 +78,24 @@ def test_the_workflow_blocks_a_feature_without_an_entry_unless_it_is_labelled(ru
     assert "Add export" in runner.summary.read_text()
     code, out = runner.run(TEMPLATE, "Judge the pull request", BASE=f"origin/{BASE}", EXCUSED="true")
     assert code == 0 and "none, because the pull request has the no-changelog label" in out
+    base = runner.repo.git("rev-parse", f"origin/{BASE}")
+    assert runner.run(TEMPLATE, "Judge the pull request", BASE=base, QUEUED="true")[0] == 0
+
+
+def test_the_reasons_that_block_are_annotated_before_the_findings(runner):
+    runner.open_pull_request(
+        "docs: add pages", {f"docs/zh-CN/{number}.md": "新的一页。\n" for number in range(12)}
+    )
+    runner.use_this_twinpage()
+    out = runner.run(TEMPLATE, "Judge the pull request", BASE=f"origin/{BASE}")[1]
+    errors = [line for line in out.splitlines() if line.startswith("::error")]
+    assert len(errors) > 10 and errors[0].startswith("::error title=twinpage docs::")
 
 
 @pytest.mark.parametrize("source", ["", "twinpage"])
 def test_the_workflow_says_what_to_set_when_it_has_no_source(runner, source):
-    code, out = runner.run(TEMPLATE, "Install twinpage", SOURCE=source)
-    assert code == 2 and out.startswith("::error::Set the repository variable TWINPAGE_SOURCE")
+    code, out = runner.run(TEMPLATE, "Install twinpage", TWINPAGE_SOURCE=source)
+    assert code == 2 and out.startswith("::error::In this workflow, set TWINPAGE_SOURCE")
 
 
 def test_the_action_gates_a_pull_request_and_keeps_its_inputs_as_text(runner):
@@ -105,7 +117,8 @@ def test_the_action_checks_the_pages_when_there_is_no_base(runner):
 
 @pytest.mark.install
 @pytest.mark.parametrize(
-    ("path", "values"), [(ACTION, {"PYTHON": sys.executable}), (TEMPLATE, {"SOURCE": f"git+{ROOT.as_uri()}"})]
+    ("path", "values"),
+    [(ACTION, {"PYTHON": sys.executable}), (TEMPLATE, {"TWINPAGE_SOURCE": f"git+{ROOT.as_uri()}"})],
 )
 def test_the_install_step_gives_a_twinpage_that_has_its_templates(runner, path, values):
     code, out = runner.run(path, "Install twinpage", **values)

@@ -1,11 +1,8 @@
-import shutil
-import subprocess
-import sys
-from pathlib import Path
+import json
 
 import pytest
 
-import twinpage
+from support.translating import EN, ZH, configuration, packet_file, start
 from twinpage.language import CHINESE, ENGLISH, language_of
 from twinpage.language.numbers import implied, numerals
 
@@ -39,12 +36,32 @@ def test_absurd_numbers_do_no_harm(text):
         assert len(numerals(text, language)) <= 1
 
 
-def test_a_third_language_is_one_new_file(tmp_path):
-    shutil.copytree(Path(twinpage.__file__).parent, tmp_path / "twinpage")
-    (tmp_path / "twinpage/language/dutch.py").write_text(
-        "from dataclasses import replace\n"
-        "from twinpage.language.english import ENGLISH\n"
-        "DUTCH = replace(ENGLISH, code='nl', name='Dutch', tags=('nl',))\n"
-    )
-    script = "from twinpage.language import *; print(language_of('NL').name, len(LANGUAGES))"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "Dutch 3\n"
+DUTCH = """
+from twinpage.language.model import Language
+
+class Dutch(Language):
+    code = "nl"
+    banner = "Gegenereerd uit {link}. Niet met de hand bewerken."
+"""
+
+
+def test_a_third_language_is_one_new_file_and_shares_its_source_with_the_second(repo, extended):
+    extended.add("language/dutch.py", DUTCH)
+    start(repo, "# 指南\n\n超时为 30 秒。\n", "# Guide\n\nThe time-out is 30 seconds.\n", "translated")
+    table = configuration("translated").replace("/en/", "/nl/") + 'target-language = "nl"\n'
+    repo.commit(files={"twinpage.toml": repo.read("twinpage.toml") + table})
+
+    def found():
+        findings = extended.twinpage(repo, "check", "--format", "json").json["findings"]
+        return [(finding["rule"], finding["related"]["path"]) for finding in findings]
+
+    assert found() == [("missing", "docs/nl/guide.md")]
+    extended.twinpage(repo, "translate", "--export", packet_file(repo))
+    packet = json.loads(packet_file(repo).read_bytes())
+    for segment, answer in zip(packet["segments"], ("Gids", "De time-out is 30 seconden."), strict=True):
+        segment["translation"] = answer
+    packet_file(repo).write_text(json.dumps(packet))
+    assert extended.twinpage(repo, "translate", "--import", packet_file(repo)).code == 0
+    assert (repo.read("docs/nl/guide.md"), found()) == ("# Gids\n\nDe time-out is 30 seconden.\n", [])
+    repo.replace(ZH, "30", "45")
+    assert found() == [("stale", EN), ("stale", "docs/nl/guide.md")]

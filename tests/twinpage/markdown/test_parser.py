@@ -161,3 +161,12 @@ def test_markers_in_a_fence_and_an_underline_are_no_conflict():
 def test_a_page_past_a_limit_is_unreadable(data, limit):
     with pytest.raises(Unreadable, match=limit):
         parse(data)
+
+
+def test_a_heading_id_drops_circled_and_raised_digits_as_github_does():
+    assert parse_text("# 步骤① x² ½ Ⅳ").anchors == {"步骤-x--ⅳ"}
+
+
+def test_attributes_without_an_id_are_no_part_of_a_heading_or_its_slug():
+    (heading,) = parse_text("# Easy CLA {.notranslate lang=en}").blocks
+    assert (heading.text, heading.anchor) == ("Easy CLA", "easy-cla")

@@ -15,7 +15,14 @@ PAIRS = '[[pairs]]\nsource = "docs/*/zh-CN/**/*.md"\ntarget = "docs/*/en/**/*.md
         (PAIRS + 'mode = "generate"', ["`pairs[1].mode`", "`generated`?"]),
         (PAIRS + 'exclude = "x"', ["`pairs[1].exclude` must be a list"]),
         (PAIRS + 'target-language = "zh"', ["one language on both sides"]),
-        (PAIRS + 'target-language = "fr"', ["'fr'", "zh-CN"]),
+        (PAIRS + 'target-language = "French"', ["'French'", "BCP 47"]),
+        (PAIRS + 'forge = "github"', ["`pairs[1].forge`", "move its line up"]),
+        ('[rules]\nbase = "main"', ["`rules.base`", "move its line up"]),
+        ('[gate]\nchangelog = "NEWS.md"', ["`gate.changelog`", "move its line up"]),
+        (PAIRS + 'target-languages = ["en", "ja"]', ["one target", "{lang}"]),
+        (PAIRS + "target-languages = []", ["is empty"]),
+        (PAIRS + 'target-languages = ["en"]\ntarget-language = "en"', ["both"]),
+        (PAIRS.replace("/en/", "/{lang}/"), ["no language to fill in", "target-languages"]),
         ('[pairs]\nsource = "a.md"', ["[[pairs]]"]),
         ('[[pairs]]\nsource = "a.md"', ["`pairs[1].target` is missing"]),
         ('[[pairs]]\nsource = "zh/*.md"\ntarget = "en/**/*.md"', ["wildcards"]),
@@ -83,3 +90,8 @@ def test_a_rule_can_be_softened_or_turned_off(repo, setting, severities):
     change_source(start(repo))
     repo.write("twinpage.toml", repo.read("twinpage.toml") + f'[rules]\nstale = "{setting}"\n')
     assert [finding["severity"] for finding in repo.findings()] == severities
+
+
+def test_a_rule_that_shares_its_name_with_a_table_can_be_set(repo):
+    repo.write("twinpage.toml", '[rules]\nglossary = "off"\n')
+    assert repo.project().config.rules == {"glossary": "off"}

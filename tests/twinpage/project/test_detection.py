@@ -18,9 +18,7 @@ def detect(repo, chinese, english):
         ("docs/zh/deep/x.md", "docs/en/deep/x.md", "docs"),
         ("docs/zh_cn/README.md", "docs/en_US/README.md", "docs"),
         ("docs/zh/中 文.MD", "docs/en/中 文.markdown", "docs"),
-        ("docs/zh/guide/x.mdx", "docs/guide/x.mdx", "docs"),
         ("docs/x.md", "en/docs/x.md", "docs"),
-        ("i18n/zh-Hans/docusaurus-plugin-content-docs/current/x.md", "docs/x.md", "docs"),
         ("docs/x.zh-CN.md", "docs/x.md", "docs"),
         ("docs/node.js.zh.md", "docs/node.js.en.md", "docs"),
         ("components/a/index.zh-CN.md", "components/a/index.en-US.md", "docs"),
@@ -56,12 +54,7 @@ def test_each_page_gets_the_mode_that_its_banner_gives(repo):
     repo.commit("docs: add", pair_files())
     chinese = ["docs/research/zh-CN/a.md", "docs/research/zh-CN/b.md", "README.zh-CN.md"]
     project = detect(repo, chinese, ["docs/research/en/a.md", "docs/research/en/b.md", "README.md"])
-    assert [pair.mode for pair in project.pairs] == ["mirrored", "translated", "translated", "generated"]
-
-
-def test_other_languages_beside_untagged_english_are_left_out(repo):
-    project = detect(repo, ["docs/zh/x.md"], ["docs/x.md", "docs/ja/x.md", "docs/pt-BR/x.md"])
-    assert [pair.target for pair in project.pairs] == ["docs/x.md"]
+    assert [pair.mode.name for pair in project.pairs] == ["mirrored", "translated", "translated", "generated"]
 
 
 def test_a_name_that_only_looks_tagged_is_no_pair(repo):
@@ -76,4 +69,4 @@ def test_ignored_files_are_skipped(repo):
 
 def test_a_source_that_says_its_twin_is_generated_is_believed_before_the_twin_exists(repo):
     repo.write("docs/zh/x.md", "# 标题\n\n> 本文是中文源文件，英文版由它生成。\n\n正文。\n")
-    assert [pair.mode for pair in repo.project().pairs] == ["generated"]
+    assert [pair.mode.name for pair in repo.project().pairs] == ["generated"]

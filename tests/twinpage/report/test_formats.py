@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import click
 from markdown_it import MarkdownIt
 
@@ -64,3 +66,12 @@ def test_a_pages_text_stays_text_in_markdown():
     html = MarkdownIt("commonmark").enable("table").render(check_markdown(results(finding(HOSTILE))))
     assert html.count("<td>") == 5
     assert "<code>@team &lt;b&gt;x&lt;/b&gt; | `y` [z](http://e)" in html
+
+
+def test_a_rule_with_few_findings_is_not_hidden_by_one_with_hundreds():
+    def many(rule, number, severity="error"):
+        return [replace(finding(severity=severity), rule=rule)] * number
+
+    output = text(*many("length", 9, "warning"), *many("structure", 200), *many("number", 5))
+    assert [output.count(f"[{rule}]") for rule in ("structure", "number", "length")] == [44, 5, 1]
+    assert output.index("warning[length]") > output.rindex("error[")

@@ -5,12 +5,10 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from support.site import Reader, build, launched, served
+from support.site import DESKTOP, PHONE, Reader, build, fits, served
 from support.site_sample import RISKY, sample_project
 
 pytestmark = pytest.mark.browser
-
-PHONE, DESKTOP = 375, 1280
 
 
 @pytest.fixture(scope="module")
@@ -21,12 +19,6 @@ def top(tmp_path_factory):
         yield top
 
 
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with launched(chromium) as browser:
-        yield browser
-
-
 @pytest.fixture(params=[DESKTOP, PHONE])
 def reader(request, browser, top):
     """Every test also shows that no request left the site or failed, and that no script threw."""
@@ -34,10 +26,6 @@ def reader(request, browser, top):
         reader = Reader(context, top)
         yield reader
         assert reader.trouble == []
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_search_finds_chinese_however_it_is_segmented_and_keeps_to_the_readers_language(reader):
@@ -127,13 +115,15 @@ def test_the_side_by_side_view_pairs_blocks_and_stacks_them_on_a_phone(reader):
     expect(view.locator("img")).to_have_count(0)
 
 
-def test_the_status_page_shows_every_pair_with_its_state_and_a_bar(reader):
+def test_the_status_page_shows_every_page_with_its_state_and_a_bar(reader):
     page = reader.open("en/translation-status/")
     rows = page.locator(".tp-status tbody tr")
-    expect(rows).to_contain_text(["Cache design", "运行时调研", "Install", f"Tag {RISKY}"])
-    expect(rows).to_contain_text(["Out of date", "Not translated", "In sync", "In sync"])
+    expect(rows).to_contain_text(["Cache design", "运行时调研", "Changelog 0.10", "Install", f"Tag {RISKY}"])
+    expect(rows).to_contain_text(["Out of date", "Chinese only", "English only", "In sync", "In sync"])
+    expect(page.locator("article")).to_contain_text("Pages in sync: 2 of 6.")
+    expect(page.locator("article")).to_contain_text("Pages with no translation: 3.")
     bars = rows.locator("progress").evaluate_all("bars => bars.map(bar => [bar.value, bar.max])")
-    assert bars == [[50, 52], [0, 2], [3, 3], [2, 2]]
+    assert bars == [[50, 52], [0, 2], [0, 2], [0, 2], [3, 3], [2, 2]]
     assert fits(page)
 
 
@@ -170,9 +160,10 @@ def test_dark_mode_copy_buttons_and_edit_links_work(reader):
     expect(reader.open("en/").locator("body")).to_have_attribute("data-md-color-scheme", "slate")
 
 
-def test_a_missing_page_answers_in_both_languages(reader):
+def test_a_missing_page_answers_in_the_language_of_its_address(reader):
     page = reader.open("en/no/such/page/")
-    expect(page.locator("article h2")).to_have_text(["找不到这个页面", "Page not found"])
+    expect(page.locator("article h1")).to_have_text("Page not found")
+    expect(page.get_by_role("link", name="中文")).to_be_visible()
     page.locator("article").get_by_role("link", name="Home").click()
     page.wait_for_url(f"{reader.top}en/")
     reader.trouble.remove(f"{reader.top}en/no/such/page/")

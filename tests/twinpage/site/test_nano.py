@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support.repo import Repo
-from support.site import Built, Reader, launched, served
+from support.site import Built, Reader, served
 from twinpage.markdown.parser import parse
 
 pytestmark = pytest.mark.corpora
@@ -38,6 +38,15 @@ def nano_site(corpora, tmp_path_factory):
     return Built(repo.root / "site", []), pages
 
 
+def without_banners(path):
+    """The site leaves them out."""
+    lines = path.read_text("utf-8").split("\n")
+    for notice, block in parse(path.read_bytes()).notices:
+        if notice != "switch":
+            lines[block.line - 1 : block.end_line] = [""] * (block.end_line - block.line + 1)
+    return "\n".join(lines)
+
+
 def structure(html):
     return re.findall(r"<(/?(?:ul|ol|li|pre|table|tr|blockquote|h[1-6]))[ >]", html)
 
@@ -46,7 +55,7 @@ def test_every_page_has_the_structure_that_a_second_commonmark_parser_gives_it(n
     site, pages = nano_site
     second = MarkdownIt("commonmark").enable("table")
     for path, url in pages.items():
-        assert structure(site[url].article) == structure(second.render(path.read_text("utf-8"))), url
+        assert structure(site[url].article) == structure(second.render(without_banners(path))), url
 
 
 def test_every_heading_has_the_anchor_that_the_checker_expects(nano_site):
@@ -57,11 +66,11 @@ def test_every_heading_has_the_anchor_that_the_checker_expects(nano_site):
 
 
 @pytest.mark.browser
-def test_search_finds_at_least_98_percent_of_the_pages_that_hold_a_term(nano_site, chromium):
+def test_search_finds_at_least_98_percent_of_the_pages_that_hold_a_term(nano_site, browser):
     site, pages = nano_site
-    texts = {url: path.read_text("utf-8") for path, url in pages.items() if not url.startswith("en/")}
+    texts = {url: without_banners(path) for path, url in pages.items() if not url.startswith("en/")}
     count = Counter()
-    with served(site.folder) as top, launched(chromium) as browser:
+    with served(site.folder) as top:
         reader = Reader(browser.new_context(), top)
         reader.open()
         for term in TERMS.split():

@@ -1,13 +1,13 @@
 import pytest
 
-from twinpage.language import CHINESE, ENGLISH
+from twinpage.language import CHINESE, ENGLISH, LANGUAGES
 from twinpage.project.pairs import Pair
-from twinpage.site.navigation import Folder, outline
-from twinpage.site.paths import Addresses, find_entries, relative
+from twinpage.site.model.navigation import Folder, outline
+from twinpage.site.model.paths import Addresses, find_entries, relative
 
 
 def entries(paths, pairs=(), docs="docs"):
-    found = find_entries(paths, pairs, docs, lambda path: ENGLISH)
+    found = find_entries(paths, pairs, docs, LANGUAGES, lambda path: ENGLISH)
     return {key: (entry.files.get(CHINESE), entry.files.get(ENGLISH)) for key, entry in found.items()}
 
 
@@ -48,13 +48,13 @@ def test_no_page_is_lost_when_two_want_one_address():
     paths = ["docs/zh/a.md", "docs/en/a.md", "docs/a.md", "docs/a/index.md"]
     found = entries(paths, [Pair(*paths[:2])])
     assert {path for files in found.values() for path in files if path} == set(paths)
-    assert len({Addresses(CHINESE).output(key, CHINESE) for key in found}) == 3
+    assert len({Addresses(LANGUAGES).output(key, CHINESE) for key in found}) == 3
 
 
 def test_addresses_follow_the_default_language_and_the_url_style():
-    assert Addresses(CHINESE).url("index.md", CHINESE) == ""
-    assert Addresses(CHINESE).url("a/笔记.md", ENGLISH) == "en/a/%E7%AC%94%E8%AE%B0/"
-    assert Addresses(ENGLISH, directory_urls=False).url("a/index.md", CHINESE) == "zh/a/index.html"
+    assert Addresses(LANGUAGES).url("index.md", CHINESE) == ""
+    assert Addresses(LANGUAGES).url("a/笔记.md", ENGLISH) == "en/a/%E7%AC%94%E8%AE%B0/"
+    assert Addresses((ENGLISH, CHINESE), directory_urls=False).url("a/index.md", CHINESE) == "zh/a/index.html"
     assert [relative(url, "a/b/") for url in ("", "a/b/", "a/c.png")] == ["../../", "./", "../c.png"]
 
 

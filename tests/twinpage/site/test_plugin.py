@@ -12,10 +12,11 @@ import pytest
 from mkdocs.exceptions import Abort
 
 from support.repo import Repo
-from support.site import MKDOCS, build
+from support.site import MKDOCS, build, served
 from support.site_sample import sample_project
 
 GITHUB = "https://github.com/example/sample"
+DIAGRAM = "# Home\n\n```mermaid\ngraph LR\n  A --> B\n```\n"
 LINKS = """\
 # 链接
 
@@ -144,6 +145,7 @@ def test_a_users_own_navigation_and_i18n_settings_hold_without_git(tmp_path):
     assert menu(site["."]) == ["Start", "Manual", "Usage", "Extras", "A", "Translation status"]
     assert menu(site["zh"]) == ["开始", "手册", "用法", "其他", "A", "翻译状态"]
     assert site["zh"].links.items() >= {"用法": "use.html#参数", "代码": None}.items()
+    assert 'tp-switch" href="zh/use.html"' in (site.folder / "use.html").read_text("utf-8")
     assert "<title>站</title>" in site["zh"].html
     assert (site.folder / "translation-status.html").read_text("utf-8").count("Not verified") == 2
 
@@ -184,13 +186,42 @@ def test_the_users_extensions_work_and_can_be_given_whole_pages(repo, setting, i
             MKDOCS.replace("twinpage", "twinpage, i18n: {languages: [{locale: fr, name: F, default: true}]}"),
             "the i18n plugin builds: fr",
         ),
+        (
+            "mkdocs.yml",
+            MKDOCS.replace("twinpage", "twinpage: {default_language: ja}"),
+            "languages are zh, en",
+        ),
+        (
+            "mkdocs.yml",
+            MKDOCS.replace("twinpage", "twinpage: {mermaid: gone.js}"),
+            "cannot read Mermaid from",
+        ),
     ],
 )
 def test_a_wrong_setting_stops_the_build_with_its_cure(repo, caplog, path, content, message):
-    repo.commit(files={"docs/index.md": "# Home\n", "mkdocs.yml": MKDOCS, path: content})
+    repo.commit(files={"docs/index.md": DIAGRAM, "mkdocs.yml": MKDOCS, path: content})
     with pytest.raises(Abort):
         build(repo.root)
     assert message in caplog.text
+
+
+def test_init_and_the_build_say_once_what_cannot_be_shown_and_mermaid_is_taken_from_where_it_is(repo, caplog):
+    page = f"{DIAGRAM}\n{{{{ a }}}} {{{{ b }}}}\n"
+    repo.commit(files={"docs/en/index.md": page, "docs/zh/index.md": page.replace("Home", "首页")})
+    assert "npm install --no-save mermaid@11" in repo.twinpage("init", "--site").out
+    caplog.set_level("INFO")
+    assert build(repo.root).warnings == []
+    assert caplog.text.count("npm install --no-save mermaid@11") == 1
+    assert caplog.text.count("placeholder: 4 pieces in docs/en/index.md, docs/zh/index.md") == 1
+
+    repo.write("node_modules/mermaid/dist/mermaid.min.js", "// installed\n")
+    assert "npm" not in repo.twinpage("init", "--site").out
+    assert (build(repo.root).folder / "assets/twinpage/mermaid.min.js").read_text() == "// installed\n"
+    repo.write("elsewhere/m.js", "// fetched\n")
+    with served(repo.root / "elsewhere") as top:
+        site = build(repo.root, plugins=[{"twinpage": {"mermaid": f"{top}m.js"}}])
+    assert (site.folder / "assets/twinpage/mermaid.min.js").read_text() == "// fetched\n"
+    assert top not in site["."].html
 
 
 def test_serve_picks_up_an_edit_and_then_its_acceptance(repo):
@@ -225,6 +256,6 @@ def test_serve_picks_up_an_edit_and_then_its_acceptance(repo):
 
 
 def test_the_mapping_and_the_scaffold_load_without_mkdocs():
-    modules = ", ".join(f"twinpage.site.{name}" for name in ("article", "generated", "problems", "scaffold"))
+    modules = ", ".join(f"twinpage.site.{name}" for name in ("html.article", "html.generated", "scaffold"))
     code = f"import sys, {modules}; sys.exit('mkdocs' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent).returncode == 0

@@ -1,7 +1,7 @@
 import pytest
 
 from support.site import build
-from twinpage.site.repository import find_repository
+from twinpage.site.model.repository import find_repository
 from twinpage.site.scaffold import site_files
 
 CHINESE, ENGLISH = "# 安装\n\n先安装这个工具。\n", "# Install\n\nFirst install the tool.\n"

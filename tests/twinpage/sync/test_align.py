@@ -57,6 +57,12 @@ def test_reordered_items_find_their_counterparts():
     assert aligned(chinese, english) == [([1], [2]), ([2], [3]), ([3], [1])]
 
 
+def test_in_a_list_that_is_searched_items_change_places_by_their_words_alone():
+    chinese = "- 删除缓存文件\n- 运行测试命令\n- 更新网络配置\n"
+    english = "- Update the network configuration\n- Run the test command\n- Delete the cache files\n- More\n"
+    assert aligned(chinese, english) == [([1], [3]), ([2], [2]), ([3], [1]), ([], [4])]
+
+
 def test_joined_paragraphs_are_one_group():
     chinese = "先运行 `init` 创建配置。\n\n再运行 `check` 检查文件。\n\n## 完"
     english = "Run `init` to create the configuration. Then run `check` to check the files.\n\n## End"

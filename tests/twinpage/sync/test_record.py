@@ -1,7 +1,7 @@
 import pytest
 
 from twinpage.errors import TwinpageError, Unreadable
-from twinpage.sync.record import Entry, read_record, write_record
+from twinpage.sync.record import RecordEntry, read_record, write_record
 
 A, B, C, D = (letter * 16 for letter in "abcd")
 
@@ -15,15 +15,22 @@ twinpage-sync 1
 {B} = {A} reordered waive code,link-language
 """
 ENTRIES = (
-    Entry((A,), (B, C)),
-    Entry((), (D,)),
-    Entry((B,), (A,), True, frozenset({"code", "link-language"})),
+    RecordEntry((A,), (B, C)),
+    RecordEntry((), (D,)),
+    RecordEntry((B,), (A,), True, frozenset({"code", "link-language"})),
 )
 
 
-def test_version_1_is_read_and_written_as_published():
+def test_debt_holds_the_source_that_was_stale():
+    text = f"twinpage-sync 2\n\n{A} = {B} debt {C}\n\n- = - debt {D}\n\n{C} = {D} debt -\n".encode()
+    record = read_record(text, "x")
+    assert [(entry.source, entry.seen) for entry in record] == [((A,), (C,)), ((), (D,)), ((C,), ())]
+    assert write_record(record) == text
+
+
+def test_version_1_is_read_and_written_as_version_2():
     assert read_record(VERSION_1.encode(), "x") == ENTRIES
-    assert write_record(ENTRIES).decode() == VERSION_1
+    assert write_record(ENTRIES).decode() == VERSION_1.replace("sync 1", "sync 2")
 
 
 def test_a_record_checked_out_on_windows_reads_the_same():
@@ -35,12 +42,16 @@ def test_a_conflict_reads_as_the_union_of_both_sides():
     text = (
         f"twinpage-sync 1\n\n<<<<<<< HEAD\n{ours}\n||||||| base\n{base}\n=======\n{theirs}\n>>>>>>> topic\n"
     )
-    assert read_record(text.encode(), "x") == (Entry((A,), (B,)), Entry((D,), (D,)), Entry((A,), (C,)))
+    assert read_record(text.encode(), "x") == (
+        RecordEntry((A,), (B,)),
+        RecordEntry((D,), (D,)),
+        RecordEntry((A,), (C,)),
+    )
 
 
 def test_a_newer_record_asks_for_an_upgrade():
     with pytest.raises(TwinpageError, match=r"x\.sync was written by a newer twinpage") as raised:
-        read_record(b"twinpage-sync 2\n\nanything at all\n", "x.sync")
+        read_record(b"twinpage-sync 3\n\nanything at all\n", "x.sync")
     assert not isinstance(raised.value, Unreadable)
 
 

@@ -50,6 +50,7 @@ def test_an_untouched_pair_is_in_sync(docs):
         "version": 1,
         "pairs": [{"source": SOURCE, "target": TARGET, "blocks": 8, "state": "synced"}],
         "findings": [],
+        "notes": [],
     }
 
 
@@ -233,7 +234,9 @@ def test_history_only_warns_of_a_translated_page_but_a_record_is_sure(repo):
     assert [finding["severity"] for finding in repo.findings()] == ["warning"]
     assert (repo.twinpage("check").code, repo.twinpage("check", "--strict").code) == (0, 1)
     repo.twinpage("init")
-    assert [finding["severity"] for finding in repo.findings()] == ["error"]
+    assert [(finding["severity"], finding["debt"]) for finding in repo.findings()] == [("warning", True)]
+    repo.replace(SOURCE, "重启之后", "升级之后")
+    assert [(finding["severity"], finding["debt"]) for finding in repo.findings()] == [("error", False)]
 
 
 def test_both_sides_changed_is_unrecorded_until_accepted(repo):

@@ -4,14 +4,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from twinpage.markdown.parser import parse_text
+from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group
-from twinpage.sync.record import Entry
-from twinpage.sync.recording import accepted, advanced, record_of
+from twinpage.sync.record import RecordEntry
+from twinpage.sync.recording import accepted, record_of
+from twinpage.sync.replay import Replay, Version
 from twinpage.sync.sequences import counterparts, rising
 from twinpage.sync.verdicts import STALE, judge
 
-PAIR = Pair("zh.md", "en.md", "generated")
+PAIR = Pair("zh.md", "en.md", GENERATED)
 seeded = settings(derandomize=True, max_examples=150, deadline=None)
 topics = st.lists(st.integers(0, 11), max_size=9)
 
@@ -61,7 +63,9 @@ def test_any_change_to_the_source_alone_is_stale_and_history_keeps_it_so(before,
     source, target = chinese(after), english(before)
     record = in_step(before)
     assert bool(states(record, source, target) & STALE) == (before != after)
-    assert bool(states(advanced(record, PAIR, source, target), source, target) & STALE) == (before != after)
+    assert bool(states(Replay(PAIR).over([Version((source, target))], record), source, target) & STALE) == (
+        before != after
+    )
 
 
 @seeded
@@ -73,7 +77,9 @@ def test_any_change_to_the_target_alone_is_an_edit_and_never_stale(before, after
 
 def test_the_union_of_two_records_holds_either_translation():
     source, one, other = chinese([3]), english([3]), document("That is about matter {}.", [3])
-    union = tuple(Entry((source.blocks[0].fingerprint,), (t.blocks[0].fingerprint,)) for t in (one, other))
+    union = tuple(
+        RecordEntry((source.blocks[0].fingerprint,), (t.blocks[0].fingerprint,)) for t in (one, other)
+    )
     assert states(union, source, one) == states(union, source, other) == {"synced"}
 
 

@@ -1,17 +1,20 @@
 """Round trips over real pages."""
 
 import runpy
+import subprocess
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from support.translating import bring_back, export, real_answers
+from twinpage.markdown.blocks import Notice
 from twinpage.markdown.parser import parse
 from twinpage.project.pairs import Pair
-from twinpage.translate import shape
-from twinpage.translate.page import build
-from twinpage.translate.plan import Draft, Fresh
+from twinpage.project.patterns import is_markdown
+from twinpage.translate.assemble.page import build
+from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.review import shape
 
 pytestmark = pytest.mark.corpora
 
@@ -20,7 +23,7 @@ def test_every_note_of_the_sample_comes_back_from_its_real_translation(nano):
     assert nano.twinpage("init").code == 0
     nano.commit()
     project = nano.project()
-    notes = [pair for pair in project.pairs if pair.mode == "generated"]
+    notes = [pair for pair in project.pairs if pair.mode.owns_target]
     real = {pair: parse(project.tree.read(pair.target)) for pair in notes}
     answers = real_answers(project)
     for pair in notes:
@@ -46,12 +49,26 @@ def test_replaying_the_samples_edits_sends_only_blocks_that_changed(nano):
     assert 0 < sum(edit.sent for edit in edits) < sum(edit.whole for edit in edits) / 2
 
 
-@pytest.mark.parametrize("name", ["fastapi", "mmengine", "dolphinscheduler", "ant-design"])
-def test_a_corpus_translated_as_itself_comes_back_unchanged(corpora, name):
-    with tarfile.open(corpora / f"{name}.tar.gz") as archive:
-        pages = {m.name: archive.extractfile(m).read() for m in archive if m.name.endswith(".md")}
+def pages_of(file, folder):
+    """The Markdown files of a corpus, which is an archive or a git bundle."""
+    if file.suffix == ".bundle":
+        subprocess.run(["git", "clone", "-q", file, folder], check=True)
+        return {str(path): path.read_bytes() for path in folder.rglob("*.md*") if is_markdown(path.name)}
+    with tarfile.open(file) as archive:
+        return {m.name: archive.extractfile(m).read() for m in archive if m.isfile() and is_markdown(m.name)}
+
+
+ARCHIVES = ["fastapi", "mmengine", "dolphinscheduler", "ant-design", "opentelemetry"]
+BUNDLES = ["nano", "rslib", "vitepress"]
+
+
+@pytest.mark.parametrize("name", [*map("{}.tar.gz".format, ARCHIVES), *map("{}-docs.bundle".format, BUNDLES)])
+def test_a_corpus_translated_as_itself_comes_back_unchanged(corpora, tmp_path, name):
+    pages = pages_of(corpora / name, tmp_path / "clone")
     for path, data in pages.items():
-        page = parse(data)
-        slots = tuple(Fresh("", block, text=shape.tidied(block, block.source)) for block in page.blocks)
-        assert build(Draft(Pair("zh.md", "en.md"), page, None, slots)).document.text == page.text, path
-    assert len(pages) > 100
+        page, pair = parse(data, path), Pair(path, str(Path(path).with_stem("other")))
+        # A new page leaves out its source's banner, so one that has a banner is written over itself.
+        old = page if any(notice is not Notice.SWITCH for notice, _ in page.notices) else None
+        slots = (Fresh("", b, (b,) if old else (), text=shape.tidied(b, b.source)) for b in page.blocks)
+        assert build(PageDraft(pair, page, old, tuple(slots))).document.text == page.text, path
+    assert len(pages) > 30

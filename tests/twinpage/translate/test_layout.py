@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from support.translating import EN, ZH, round_trip, start
 from twinpage.markdown.parser import parse_text
+from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
 from twinpage.sync.verdicts import judge
-from twinpage.translate import shape
-from twinpage.translate.page import build
-from twinpage.translate.plan import Draft, Fresh, plan
+from twinpage.translate.assemble.page import build
+from twinpage.translate.plan.draft import Fresh, PageDraft, plan
+from twinpage.translate.review import shape
 
 
 def under(first, rest):
@@ -62,12 +63,12 @@ PAGES = st.builds(
     BODIES,
     st.sampled_from(["", "\n"]),
 )
-PAIR = Pair(ZH, EN, "generated")
+PAIR = Pair(ZH, EN, GENERATED)
 
 
 def translated(page, change):
     slots = tuple(Fresh("", block, text=change(block.source)) for block in page.blocks)
-    return build(Draft(PAIR, page, None, slots))
+    return build(PageDraft(PAIR, page, None, slots))
 
 
 @settings(derandomize=True, max_examples=120, deadline=None)

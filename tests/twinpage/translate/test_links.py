@@ -29,6 +29,8 @@ def test_links_follow_the_language_and_the_translated_heading(repo):
         "[i](../../README.md) `[j](img/a.png)`": "[i](../../README.md) `[j](img/a.png)`",
         "[k](https://example.com/#安装)": "[k](https://example.com/#安装)",
         "[Chinese](guide.md)": "[Chinese](../zh-CN/guide.md)",
+        "[m](guide.md) (in Chinese)": "[m](../zh-CN/guide.md) (in Chinese)",
+        "[Chinese fonts, and how to add one](guide.md)": "[Chinese fonts, and how to add one](guide.md)",
     }
     start(repo, target=None)
     for path in ("zh-CN/img/a.png", "zh-CN/img/a b.png", "zh-CN/own.png", "en/own.png", "../README.md"):

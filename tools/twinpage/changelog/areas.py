@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from twinpage.regex import lazy_regex
+
 Area = Literal["changelog", "tests", "CI", "tooling", "docs", "product"]
 
 # The first match wins. What matches none is taken to reach users.
@@ -32,7 +34,7 @@ _AREAS: dict[Area, str] = {
         | ^(readme|licen[cs]e|notice|authors)(\.txt)?$
     """,
 }
-_PATTERNS = {area: re.compile(pattern, re.VERBOSE) for area, pattern in _AREAS.items()}
+_PATTERNS = {area: lazy_regex(pattern, re.VERBOSE) for area, pattern in _AREAS.items()}
 
 
 @lru_cache(maxsize=4096)

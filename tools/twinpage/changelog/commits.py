@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from twinpage.project.branch import Branch
-from twinpage.project.git import Git
+from twinpage.git.branch import Branch
+from twinpage.git.history import FileEdit, commits_between
+from twinpage.git.repository import Git
+from twinpage.regex import lazy_regex
 
-_SUBJECT = re.compile(r"(?i)(?!wip\b)([a-z]+)(?:\(([^()]+)\))?(!)?: +(\S.*)")
-_FOOTER = re.compile(r"(?:BREAKING CHANGE|[\w-]+)(?::(?: |$)| #)")
+_SUBJECT = lazy_regex(r"(?i)(?!wip\b)([a-z]+)(?:\(([^()]+)\))?(!)?: +(\S.*)")
+_FOOTER = lazy_regex(r"(?:BREAKING CHANGE|[\w-]+)(?::(?: |$)| #)")
 
 
 class Subject(NamedTuple):
@@ -21,23 +23,12 @@ class Subject(NamedTuple):
     description: str
 
 
-class Edit(NamedTuple):
-    """What a commit did to one file."""
-
-    path: str
-    old_path: str
-    """The same as `path`, unless the file was renamed."""
-    before: str | None
-    after: str | None
-    """Blob ids: None where the file does not exist."""
-
-
 @dataclass(frozen=True)
 class Commit:
     id: str
     subject: str
     body: str = ""
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[FileEdit, ...] = ()
 
     @cached_property
     def conventional(self) -> Subject | None:
@@ -45,7 +36,13 @@ class Commit:
 
     @property
     def breaking(self) -> bool:
-        return bool(self.conventional and self.conventional.breaking) or bool(self.breaking_notes)
+        subjects = filter(None, (self.conventional, *self.squashed))
+        return any(subject.breaking for subject in subjects) or bool(self.breaking_notes)
+
+    @cached_property
+    def squashed(self) -> list[Subject]:
+        """The conventional subjects that a forge lists in the body of a squash merge."""
+        return list(filter(None, map(parse_subject, re.findall(r"(?m)^\* (.*\S)", self.body))))
 
     @property
     def breaking_notes(self) -> list[str]:
@@ -78,23 +75,5 @@ def parse_subject(subject: str) -> Subject | None:
 
 def read_commits(git: Git, branch: Branch) -> list[Commit]:
     """The commits that the base lacks, oldest first, without merges."""
-    fields = git.fields(
-        *("log", "-z", "--reverse", "--topo-order", "--no-merges", "--encoding=UTF-8"),
-        *("--format=%H%x00%s%x00%b", "--raw", "--root", "--no-abbrev", "-M"),
-        *(f"{branch.base_commit}..{branch.head}", "--"),
-    )
-    found: list[tuple[str, str, str, list[Edit]]] = []
-    rest = iter(fields)
-    for field in rest:
-        if field.lstrip().startswith(":"):
-            _, _, before, after, status = field.split()
-            old_path = next(rest)
-            path = next(rest) if status.startswith("R") else old_path
-            found[-1][3].append(Edit(path, old_path, _blob(before), _blob(after)))
-        else:
-            found.append((field.strip(), next(rest, ""), next(rest, "").strip(), []))
-    return [Commit(id, subject, body, tuple(edits)) for id, subject, body, edits in found]
-
-
-def _blob(id: str) -> str | None:
-    return id if id.strip("0") else None
+    entries = commits_between(git, branch.base_commit, branch.head)
+    return [Commit(id, subject, body, tuple(edits)) for id, subject, body, edits in entries]

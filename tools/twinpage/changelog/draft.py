@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from twinpage.changelog.areas import area_of
-from twinpage.changelog.cancelling import surviving
-from twinpage.changelog.claims import Claim, claim_of
+from twinpage.changelog.classify import ClassifiedCommit, classify
 from twinpage.changelog.commits import Commit, read_commits
-from twinpage.changelog.entries import Entry, in_group_order
+from twinpage.changelog.entries import ChangelogEntry, in_group_order
 from twinpage.changelog.files import Changelog, PlacedEntry, added_entries
-from twinpage.changelog.folding import standing
+from twinpage.changelog.follow_ups import without_follow_ups
 from twinpage.changelog.pages import page_entries
-from twinpage.project.branch import Branch, changed_files, touched_paths
+from twinpage.changelog.renames import with_later_names
+from twinpage.changelog.reverts import surviving
+from twinpage.git.branch import Branch, changed_files, touched_paths
 from twinpage.project.project import Project
 
 
@@ -19,14 +20,14 @@ from twinpage.project.project import Project
 class Draft:
     file: str
     """Where the entries go, or stand."""
-    entries: tuple[Entry, ...]
+    entries: tuple[ChangelogEntry, ...]
     """In group order."""
     reason: str | None
     """With no entries, the words that follow "none, because"."""
     written: bool
     """Whether the entries are the branch's own, already in the changelog."""
     notes: tuple[str, ...] = ()
-    """What a person should see to."""
+    """Warnings for the maintainer."""
 
 
 def draft(project: Project, branch: Branch) -> Draft:
@@ -38,8 +39,8 @@ def draft(project: Project, branch: Branch) -> Draft:
     commits = read_commits(git, branch)
     changes = changed_files(git, branch.fork, branch.head)
     changed = touched_paths(changes)
-    claims = [claim_of(commit) for commit in surviving(commits, changed)]
-    kept = standing(claims, git.blob)
+    claims = [classify(commit, branch.name or "") for commit in surviving(commits, changed)]
+    kept = with_later_names(without_follow_ups(claims, git.blob), claims)
     from_pages = page_entries(project, changes, _spoken_for(kept))
     entries = in_group_order([*(entry for claim in kept for entry in claim.entries), *from_pages])
     notes = _rewording(entries)
@@ -57,7 +58,7 @@ def _written(project: Project, branch: Branch) -> list[PlacedEntry]:
     return entries
 
 
-def _spoken_for(claims: Sequence[Claim]) -> set[str]:
+def _spoken_for(claims: Sequence[ClassifiedCommit]) -> set[str]:
     """The files of commits that have a trailer, or an entry that can only be about their pages."""
     paths: set[str] = set()
     for claim in claims:
@@ -67,20 +68,20 @@ def _spoken_for(claims: Sequence[Claim]) -> set[str]:
     return paths
 
 
-def _reason(branch: Branch, commits: Sequence[Commit], claims: Sequence[Claim]) -> str:
+def _reason(branch: Branch, commits: Sequence[Commit], claims: Sequence[ClassifiedCommit]) -> str:
     if not commits:
         return f"there are no commits that {branch.base} lacks"
     if not claims:
         return "the branch's commits cancel out"
-    internal = dict.fromkeys(claim.why_none for claim in claims if not claim.firm)
-    refusals = dict.fromkeys(claim.why_none for claim in claims if claim.firm)
+    internal = dict.fromkeys(claim.why_none for claim in claims if not claim.explicit)
+    refusals = dict.fromkeys(claim.why_none for claim in claims if claim.explicit)
     reasons = [f"a commit says so ({'; '.join(refusals)})"] if refusals else []
     if internal:
         reasons.append(f"{'the rest' if refusals else 'the branch'} is internal work ({', '.join(internal)})")
     return ", and ".join(reasons)
 
 
-def _rewording(entries: Sequence[Entry]) -> tuple[str, ...]:
+def _rewording(entries: Sequence[ChangelogEntry]) -> tuple[str, ...]:
     chinese = (entry for entry in entries if entry.needs_rewording)
     return tuple(f"reword this Chinese entry, since the changelog is in English: {e.text}" for e in chinese)
 

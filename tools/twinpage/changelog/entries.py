@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from twinpage.language import CHINESE
+from twinpage.regex import lazy_regex
 
 GROUPS = ("Added", "Changed", "Deprecated", "Removed", "Fixed", "Security")
 BREAKING = "**Breaking:**"
 
-_MARKED = re.compile(r"(?i:^[*_\[(]*breaking(?: changes?)?[*_\]):]|[*_\[(]breaking[*_\]):])|\bBREAKING\b")
-_QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”')
-_LATIN_WORD = re.compile("[A-Za-z]+")
+_MARKED = lazy_regex(r"(?i:^[*_\[(]*breaking(?: changes?)?[*_\]):]|[*_\[(]breaking[*_\]):])|\bBREAKING\b")
+_QUOTED = lazy_regex(r'`[^`]*`|"[^"]*"|“[^“”]*”')
+_LATIN_WORD = lazy_regex("[A-Za-z]+")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ChangelogEntry:
     group: str
     """One of GROUPS, unless it was read from a file that has headings of its own, or none."""
     text: str
@@ -36,7 +37,7 @@ class Entry:
         return is_chinese(self.text)
 
 
-AnyEntry = TypeVar("AnyEntry", bound=Entry)
+AnyEntry = TypeVar("AnyEntry", bound=ChangelogEntry)
 
 
 def is_chinese(text: str) -> bool:

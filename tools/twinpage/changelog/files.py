@@ -5,27 +5,28 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from twinpage.changelog.document import UNRELEASED, Document, parse
+from twinpage.changelog.document import UNRELEASED, ChangelogDocument, parse
 from twinpage.changelog.editing import new_changelog, with_entries
-from twinpage.changelog.entries import Entry
-from twinpage.changelog.versions import FIRST, Version, next_version, version_tags
+from twinpage.changelog.entries import ChangelogEntry
+from twinpage.changelog.tags import tag_form, version_tags
+from twinpage.changelog.versions import FIRST, Version, next_version
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.markdown.encoding import decode
 from twinpage.project.project import Project
-
-if TYPE_CHECKING:
-    from twinpage.project.changes import Change
+from twinpage.regex import lazy_regex
+from twinpage.store.changes import Change
 
 _BOM = "\ufeff"
+_RESPELT, _COMPARED = 0.85, 1000
+"""An entry that keeps this share of its first so many characters is the same entry."""
 _SERIES = "{series}"
 _PER_SERIES = f"docs/changelogs/{_SERIES}.md"
-_SINGLE = re.compile(r"(?i)(?:docs/)?(?:changelog|changes|history)(?:\.en(?:[-_]us)?)?\.md")
+_SINGLE = lazy_regex(r"(?i)(?:docs/)?(?:changelog|changes|history)(?:\.en(?:[-_]us)?)?\.md")
 
 
 @dataclass(frozen=True)
-class PlacedEntry(Entry):
+class PlacedEntry(ChangelogEntry):
     """An entry that stands in a file."""
 
     file: str
@@ -49,7 +50,7 @@ class ChangelogFile:
     bom: bool = False
 
     @cached_property
-    def document(self) -> Document:
+    def document(self) -> ChangelogDocument:
         return parse(self.text)
 
     @property
@@ -65,9 +66,7 @@ class ChangelogFile:
     def unreleased(self) -> list[PlacedEntry]:
         return [entry for entry in self.entries if not entry.released]
 
-    def changed_to(self, text: str) -> "list[Change]":
-        from twinpage.project.changes import Change  # a draft alone never loads the code that writes
-
+    def changed_to(self, text: str) -> list[Change]:
         if text == self.text:
             return []
         return [Change(self.path, self.data, (_BOM * self.bom + text).encode(self.encoding))]
@@ -85,7 +84,7 @@ class Changelog:
     def files(self) -> list[ChangelogFile]:
         """The files that exist, oldest series first."""
         paths = self._series.values() if _SERIES in self._pattern else [self._pattern]
-        return [file for path in paths if (file := self._read(path))]
+        return [file for path in paths if (file := self.read(path))]
 
     @cached_property
     def latest_cut(self) -> Version | None:
@@ -100,18 +99,34 @@ class Changelog:
         """The highest version that has a section, or a tag in this history."""
         git, cut = self._project.git, [self.latest_cut] if self.latest_cut else []
         # Asking which tags are merged walks the history, so do it only when the answer matters.
-        if git and [*version_tags(git)][-1:] > cut and git.resolve(self._project.tip):
-            return max([*cut, *version_tags(git, self._project.tip)], default=None)
+        if git and [*self.tags][-1:] > cut and git.resolve(self._project.tip):
+            return max([*cut, *version_tags(git.tags(self._project.tip), self.tag_form)], default=None)
         return self.latest_cut
 
-    def version_for(self, entries: Iterable[Entry]) -> Version:
+    @cached_property
+    def tag_form(self) -> str:
+        """The configured form of a tag, or else the one that the existing tags have."""
+        sections = (section for file in self.files[-2:] for section in file.document.sections)
+        known = {version for section in sections if (version := section.version)}
+        return self._project.config.release.tag or tag_form(self._tag_names, known)
+
+    @cached_property
+    def tags(self) -> dict[Version, str]:
+        """Every version that has a tag, in this history or another."""
+        return version_tags(self._tag_names, self.tag_form)
+
+    @cached_property
+    def _tag_names(self) -> list[str]:
+        return self._project.git.tags() if self._project.git else []
+
+    def version_for(self, entries: Iterable[ChangelogEntry]) -> Version:
         """The version that would ship these entries. A series that has a file but no release comes next."""
         opened = max(self._series, default=None)
         if self.latest is None:
             return opened or FIRST
-        return max(next_version(self.latest, entries), opened or self.latest)
+        return max(next_version(self.latest, entries), opened or self.latest.final)
 
-    def file_for(self, entries: Iterable[Entry]) -> ChangelogFile:
+    def file_for(self, entries: Iterable[ChangelogEntry]) -> ChangelogFile:
         """The file that takes these entries. Once a series is opened, it takes all until its release."""
         if _SERIES not in self._pattern:
             return self.file_of(FIRST)
@@ -122,14 +137,14 @@ class Changelog:
     def file_of(self, version: Version) -> ChangelogFile:
         """The file where this version belongs, which may not exist yet."""
         path = self._pattern.replace(_SERIES, version.series)
-        if existing := next((file for file in self.files if file.path == path), None) or self._read(path):
+        if existing := next((file for file in self.files if file.path == path), None) or self.read(path):
             return existing
         series = version.series if _SERIES in self._pattern else None
         return ChangelogFile(
             path, None, new_changelog(series, self.files[-1].document if self.files else None)
         )
 
-    def _read(self, path: str) -> ChangelogFile | None:
+    def read(self, path: str) -> ChangelogFile | None:
         try:
             data = self._project.tree.read(path)
             if data is None:
@@ -142,7 +157,7 @@ class Changelog:
         )
 
 
-def add_entries(project: Project, entries: Sequence[Entry]) -> "list[Change]":
+def add_entries(project: Project, entries: Sequence[ChangelogEntry]) -> list[Change]:
     """The change that puts these entries under Unreleased: none, when they are there already."""
     changelog = Changelog(project)
     waiting = {entry.key for file in changelog.files[-2:] for entry in file.unreleased}
@@ -158,15 +173,25 @@ def add_entries(project: Project, entries: Sequence[Entry]) -> "list[Change]":
 def added_entries(before: Project, after: Project) -> list[PlacedEntry]:
     """The entries that `after` has and `before` lacks.
 
-    Wrapping an entry anew, moving it (as a release does) and rewording a released one add nothing.
+    Wrapping an entry anew, moving it (as a release does) mending a typo in it and rewording a released one
+    add nothing.
     """
     old_files, new_files = Changelog(before).files, Changelog(after).files
     old = [entry for file in old_files if file not in new_files for entry in file.entries]
     new = [entry for file in new_files if file not in old_files for entry in file.entries]
     old, new = _unmatched(old, new, lambda entry: (entry.section, entry.key))
     old, new = _unmatched(old, new, lambda entry: entry.key)
+    for gone in (entry for entry in old if not entry.released):
+        if respelt := next((entry for entry in new if _is_respelling(gone.text, entry.text)), None):
+            new.remove(respelt)
     released = [entry for entry in old if entry.released]
     return _unmatched(released, new, lambda entry: (entry.section, entry.group))[1]
+
+
+def _is_respelling(old: str, new: str) -> bool:
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, old[:_COMPARED], new[:_COMPARED]).ratio() >= _RESPELT
 
 
 def _unmatched(

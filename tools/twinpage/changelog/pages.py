@@ -1,38 +1,42 @@
-"""The pages that are news by themselves: a new research note, and a page's first translation."""
+"""Entries for added pages: a new research note, and a page's first translation."""
 
 import posixpath
 import re
 from collections.abc import Sequence, Set
 
 from twinpage.changelog.areas import area_of
-from twinpage.changelog.entries import Entry, is_chinese, single_line
+from twinpage.changelog.entries import ChangelogEntry, is_chinese, single_line
 from twinpage.changelog.wording import as_text
 from twinpage.errors import Unreadable
+from twinpage.git.branch import FileChange
 from twinpage.language import ENGLISH, Language
 from twinpage.markdown.encoding import decode
-from twinpage.project.branch import FileChange
-from twinpage.project.discovery import find_pairs, kind_of
-from twinpage.project.pairs import Pair
+from twinpage.project.discovery import kind_of
+from twinpage.project.pairs import Pair, pages_by_path
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
+from twinpage.regex import lazy_regex
 
 _OPENING = 4000  # characters
-_TITLE = re.compile(r"(?m)^(?:#|title:) +(\S.*)")
+_TITLE = lazy_regex(r"(?m)^(?:#|title:) +(\S.*)")
 _MOST_NAMED = 3
 _INDEXES = ("readme", "index")
 
 
-def page_entries(project: Project, changes: Sequence[FileChange], spoken_for: Set[str]) -> list[Entry]:
+def page_entries(
+    project: Project, changes: Sequence[FileChange], spoken_for: Set[str]
+) -> list[ChangelogEntry]:
     """Entries for the added pages, except those whose commits have said what the changelog gets."""
     added = {change.after for change in changes if change.after and change.before is None}
     pages = sorted(path for path in added - spoken_for if is_markdown(path) and area_of(path) == "docs")
     if not pages:
         return []
-    pair_of = {path: pair for pair in _pairs(project) for path in (pair.source, pair.target)}
+    paired = pages_by_path(_pairs(project))
     notes: dict[str, str] = {}
     translated: dict[Language, list[str]] = {}
     for path in pages:
-        pair = pair_of.get(path) or Pair(path, path, kind=kind_of(path, path))
+        pairs = paired[path].pairs if path in paired else [Pair(path, path, kind=kind_of(path, path))]
+        pair = next(pair for pair in pairs if path in (pair.source, pair.target))
         twin = pair.target if path == pair.source else pair.source
         if twin not in added and twin in project.tree.paths:
             language = pair.source_language if path == pair.source else pair.target_language
@@ -40,19 +44,21 @@ def page_entries(project: Project, changes: Sequence[FileChange], spoken_for: Se
         elif pair.kind == "research" and twin not in spoken_for and _stem(path).lower() not in _INDEXES:
             notes[pair.source] = _title(project, pair)
     return [
-        *(Entry("Added", f"A research note: {title}.") for title in notes.values()),
-        *(Entry("Added", _translations(language, titles)) for language, titles in translated.items()),
+        *(ChangelogEntry("Added", f"A research note: {title}.") for title in notes.values()),
+        *(
+            ChangelogEntry("Added", _translations(language, titles))
+            for language, titles in translated.items()
+        ),
     ]
 
 
 def _pairs(project: Project) -> list[Pair]:
     if project.config.pairs:
         return project.pairs
-    from twinpage.project.detection import detect_layouts
+    from twinpage.project.detection import rough_pairs
 
-    # `project.pairs` would parse every page to learn its mode, which does not matter here.
-    paths = project.tree.paths
-    return find_pairs(detect_layouts(paths, lambda path: is_chinese(_opening(project, path))), paths)
+    # `project.pairs` would read history and banners, which do not matter here.
+    return rough_pairs(project.tree)
 
 
 def _translations(language: Language, titles: list[str]) -> str:

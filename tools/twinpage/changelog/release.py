@@ -1,14 +1,22 @@
 """The changelog's part in a release: what is waiting, the version for it, the cut, and the notes."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from twinpage.changelog.document import UNRELEASED
-from twinpage.changelog.editing import body_of, definitions_for, with_release, without_unreleased
+from twinpage.changelog.document import UNRELEASED, Section, parse
+from twinpage.changelog.editing import (
+    body_of,
+    definitions_for,
+    with_entries,
+    with_release,
+    without_unreleased,
+)
 from twinpage.changelog.files import Changelog, ChangelogFile, PlacedEntry
 from twinpage.changelog.versions import Version
-from twinpage.errors import TwinpageError
-from twinpage.project.changes import Change
+from twinpage.errors import Refused, TwinpageError
 from twinpage.project.project import Project
+from twinpage.store.changes import Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +28,8 @@ class Pending:
     latest: Version | None
     """The highest version that has a section, or a tag in this history."""
     proposed: Version
+    tags: Mapping[Version, str]
+    tag_form: str
 
 
 def pending(project: Project, version: Version | None = None) -> Pending:
@@ -28,35 +38,90 @@ def pending(project: Project, version: Version | None = None) -> Pending:
     source = _source(changelog, version)
     older = changelog.files[: changelog.files.index(source)] if source else []
     entries = source.unreleased if source else []
+    newest = next((s.name for s in (source.document.sections if source else ()) if s.name[0].isdigit()), "")
+    if source and re.match(r"\d+\.\d", newest) and Version.parse(newest) is None:
+        raise unreadable_version(source.path, newest)
     stranded = [entry for file in older for entry in file.unreleased]
-    return Pending(entries, stranded, changelog.latest, changelog.version_for(entries))
+    return Pending(
+        entries,
+        stranded,
+        changelog.latest,
+        changelog.version_for(entries),
+        changelog.tags,
+        changelog.tag_form,
+    )
 
 
-def cut(project: Project, version: Version, date: str) -> list[Change]:
-    """Move what is under Unreleased to a section for `version`, dated YYYY-MM-DD, in its series' file."""
+def unreadable_version(path: str, text: object) -> Refused:
+    return Refused(
+        f"{path} has the version {text!r}, which is not one by PEP 440 or SemVer",
+        "write it like 1.2.0, 1.2.0rc1 or 1.2.0-rc.1",
+    )
+
+
+def cut(project: Project, version: Version, tag: str, date: str) -> list[Change]:
+    """Move what is under Unreleased to a section for `version` in its series' file, in every language."""
     changelog = Changelog(project)
     source, target = _source(changelog, version), changelog.file_of(version)
-    if target.document.section(str(version)):
+    if target.document.release(version):
         raise TwinpageError(f"{target.path} already has a section for {version}", "name a later version")
-    section = source.document.section(UNRELEASED) if source else None
-    if source is None or section is None or not section.items:
+    if source is None or not (source.unreleased or _pre_releases(target, version)):
         raise TwinpageError(
             "there are no entries under Unreleased", "add one with `twinpage changelog add GROUP TEXT`"
         )
-    body = body_of(source.document, section)
-    links = definitions_for(source.document, body)
+    changes = _cut_file(source, target, version, tag, date)
+    page = project.pages.page_of(source.path)
+    for path in page.languages if page else ():
+        if path == source.path or (twin := changelog.read(path)) is None:
+            continue
+        if twin.document.section(UNRELEASED) is None:
+            raise Refused(
+                f"{path} is a version of {source.path}, and has no Unreleased heading that twinpage knows",
+                "give it one, such as `## [Unreleased]`",
+            )
+        series = re.sub(r"\d+\.\d+\.x", version.series, path) if source.path != target.path else path
+        opened = changelog.read(series) or ChangelogFile(series, None, _opened_like(twin, version))
+        changes += _cut_file(twin, opened, version, tag, date)
+    return changes
+
+
+def _cut_file(
+    source: ChangelogFile, target: ChangelogFile, version: Version, tag: str, date: str
+) -> list[Change]:
+    """A final release also lists what its pre-releases brought, since most users skip those."""
+    carried = [item.entry for section in reversed(_pre_releases(target, version)) for item in section.items]
+    document = parse(with_entries(source.text, carried))
+    section = document.section(UNRELEASED)
+    body = body_of(document, section) if section else []
+    links = definitions_for(document, body)
     emptied = without_unreleased(source.text)
     if source.path == target.path:
-        return target.changed_to(with_release(emptied, version, date, body, links))
+        return target.changed_to(with_release(emptied, version, tag, date, body, links))
     return source.changed_to(emptied) + target.changed_to(
-        with_release(target.text, version, date, body, links)
+        with_release(target.text, version, tag, date, body, links)
     )
+
+
+def _pre_releases(file: ChangelogFile, version: Version) -> list[Section]:
+    """The sections of the pre-releases that led to a final version, newest first."""
+    return [
+        section
+        for section in file.document.sections
+        if section.version and section.version.label and section.version.final == version
+    ]
+
+
+def _opened_like(file: ChangelogFile, version: Version) -> str:
+    """A new series' file for a translation: the old one's opening, in its own language."""
+    section = file.document.section(UNRELEASED)
+    opening = "".join(file.document.lines[: section.heading.stop if section else 0])
+    return re.sub(r"\d+\.\d+\.x", version.series, opening)
 
 
 def section_text(project: Project, version: Version) -> str | None:
     """A version's Markdown, without its heading and with the link definitions that it uses."""
     for file in reversed(Changelog(project).files):
-        if section := file.document.section(str(version)):
+        if section := file.document.release(version):
             body = body_of(file.document, section)
             return "\n".join([*body, "", *definitions_for(file.document, body).values()]).strip("\n")
     return None

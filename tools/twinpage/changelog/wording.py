@@ -3,6 +3,7 @@
 import re
 
 from twinpage.changelog.entries import is_chinese
+from twinpage.regex import lazy_regex
 
 _VERBS = {
     "Added": r"(?:add(?:s|ed)?|introduce[sd]?|implement(?:s|ed)?|support|allow|new)\b"
@@ -13,16 +14,19 @@ _VERBS = {
     "Removed": r"(?:remove[sd]?|drop(?:s|ped)?)\b(?!-)|删除|移除",
     "Fixed": r"(?:(?:bug|hot)?fix(?:e[sd])?|correct|repair|resolve|prevent|avoid)\b|修复|修正|解决",
 }
-_FILLER = re.compile(
+_FILLER = lazy_regex(
     r"(?:add|added|also|and|are|bug|can|code|error|feature|file|fix|for|from|handle|instead|into|make|new|not"
     r"|now|only|option|support|that|the|this|use|when|with|without)s?"
 )
 # An entry ends up in release notes, where `@cache` would notify a stranger. No escape prevents that.
-_CODE_OR_MENTION = re.compile(r"(`[^`]+`)|(?<![A-Za-z0-9`])(@[A-Za-z0-9][A-Za-z0-9_/-]*)")
-_CODE_OR_MARKUP = re.compile(r"(`[^`]+`)|(<|!(?=\[)|(?<=\])[(:]|^[#>+*~-](?=[\s#>~])|(?<!\w)_(?=_)|\*|\\)")
+# `__init__` is set as code too, or it would be bold.
+_CODE_OR_MENTION = lazy_regex(
+    r"(`[^`]+`)|(?<![A-Za-z0-9`])(@[A-Za-z0-9][A-Za-z0-9_/-]*|(?<![\w.])(?:\w+[./])*_+[A-Za-z]\w*_\b(?:\.\w+|\(\))?)"
+)
+_CODE_OR_MARKUP = lazy_regex(r"(`[^`]+`)|(<|!(?=\[)|(?<=\])[(:]|^[#>+*~-](?=[\s#>~])|(?<!\w)_(?=_)|\*|\\)")
 
-SECURITY = re.compile(r"(?i)\b(?:CVE-\d{4}-\d+|GHSA-\w{4}|vulnerabilit|security (?:fix|issue|hole))|漏洞")
-FOLLOW_UP = re.compile(
+SECURITY = lazy_regex(r"(?i)\b(?:CVE-\d{4}-\d+|GHSA-\w{4}|vulnerabilit|security (?:fix|issue|hole))|漏洞")
+FOLLOW_UP = lazy_regex(
     r"""(?ix)
     wip\b.*
     | .*\b(?:review(?:er)?s?'?\ (?:comments?|feedback|findings|suggestions)|code\ review|pr\ feedback)\b.*
@@ -52,11 +56,20 @@ def as_text(text: str) -> str:
     return _CODE_OR_MARKUP.sub(lambda match: match[1] or f"\\{match[2]}", text)
 
 
+def without_reference(description: str) -> tuple[str, str]:
+    """The words without a full stop, and the ` (#123)` that a squash merge put after them."""
+    found = re.search(r"(?: \([#!]\d+\))+\.?$", description := description.strip())
+    return description[: found.start() if found else None].rstrip(".。"), found[0].rstrip(
+        "."
+    ) if found else ""
+
+
 def sentence(description: str, scope: str | None = None) -> str:
     """A subject's description as an entry. The scope is named only where the words leave it out."""
-    text = description.strip().rstrip(".。")
+    text, reference = without_reference(description)
     if scope and scope not in text.lower():
         text = f"{text} ({scope})"
+    text += reference
     if re.match(r"[a-z]+(?:-[a-z]+)*(?:[ ,:]|$)", text):  # `macOS` and `read_file` keep their case
         text = text[0].upper() + text[1:]
     return as_text(text) + ("" if text.endswith(("!", "?")) or is_chinese(text) else ".")

@@ -1,19 +1,21 @@
 """Plan what `accept` writes: the record of a pair as it stands, with any new waivers."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from twinpage.check.inspection import inspect
+from twinpage.check.rules import all_rules
+from twinpage.check.settled import recorded_key
 from twinpage.errors import TwinpageError
 from twinpage.findings import Finding, command
-from twinpage.project.changes import Change
 from twinpage.project.project import Project
+from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparison
-from twinpage.sync.record import Entry, Record
-from twinpage.sync.recording import accepted
-from twinpage.sync.verdicts import STALE, judge
+from twinpage.sync.record import Record, RecordEntry
+from twinpage.sync.recording import accepted, accepting
+from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge
 
 
 class Acceptance(NamedTuple):
@@ -22,25 +24,104 @@ class Acceptance(NamedTuple):
     """How many stale blocks were accepted although their translation did not change."""
     waived: Counter[str]
     remaining: tuple[Finding, ...]
+    settled: str
+    """What `check.settled` may remember, if the whole pair is accepted."""
 
 
-def plan_acceptance(project: Project, comparison: Comparison, waive: Collection[str] = ()) -> Acceptance:
+def plan_acceptance(
+    project: Project,
+    comparison: Comparison,
+    waive: Collection[str] = (),
+    only: Sequence[Verdict] | None = None,
+    finding: Finding | None = None,
+) -> Acceptance:
+    """Accept the whole pair, or `only` these of its groups. With `finding`, no other one is waived."""
     pair, source, target = comparison.pair, comparison.source, comparison.target
-    if source is None or target is None:
+    if source is None or target is None or (comparison.problem and only is not None):
         raise _cannot_accept(comparison)
+
+    touched = None if only is None else frozenset(block for verdict in only for block in verdict.blocks)
 
     def findings(record: Record) -> tuple[Finding, ...]:
         verdicts = tuple(judge(record, source.blocks, target.blocks, pair.languages))
         after = replace(comparison, record=record, verdicts=verdicts, origin="record", problem=None)
-        return inspect(project, after).findings
+        found = inspect(project, after).findings
+        return found + _slow_findings(project, replace(after, touched=touched), found, waive)
 
-    record = accepted(pair, source, target, comparison.record)
+    chosen = comparison.verdicts if only is None else only
+    names = {block.fingerprint for verdict in chosen for block in verdict.blocks}
+
+    def is_waived(found: Finding) -> bool:
+        if finding:
+            return found.rule in waive and (found.at, found.blocks) == (finding.at, finding.blocks)
+        return found.rule in waive and (only is None or not names.isdisjoint(found.blocks))
+
+    record = accepted(pair, source, target, comparison.record) if only is None else _partly(comparison, only)
     remaining = findings(record)
-    if waived := [finding for finding in remaining if finding.rule in waive]:
+    if waived := list(filter(is_waived, remaining)):
         record = _with_waivers(record, waived)
         remaining = findings(record)
-    stale = sum(verdict.state in STALE for verdict in comparison.verdicts)
-    return Acceptance(comparison.record_changes(record), stale, Counter(f.rule for f in waived), remaining)
+    stale = sum(verdict.state in STALE for verdict in chosen)
+    settled = recorded_key(comparison, record) if only is None else ""
+    changes = comparison.record_changes(record)
+    return Acceptance(changes, stale, Counter(f.rule for f in waived), remaining, settled)
+
+
+def groups_at(comparison: Comparison, path: str, line: int) -> list[Verdict]:
+    """The groups that a line of either file names: the one that holds it, or one that belongs there."""
+    pair, document = (
+        comparison.pair,
+        comparison.source if path == comparison.pair.source else comparison.target,
+    )
+    if comparison.problem or document is None or not (comparison.source and comparison.target):
+        raise _cannot_accept(comparison)
+    last = document.text.count("\n") + 1
+    holding, absent = [], []
+    for verdict in comparison.verdicts:
+        blocks, start = (
+            (verdict.source, verdict.source_line)
+            if path == pair.source
+            else (verdict.target, verdict.target_line)
+        )
+        if any(block.line <= line <= block.end_line for block in blocks):
+            holding.append(verdict)
+        elif not blocks and min(start, last) == line and verdict.state != "synced":
+            absent.append(verdict)
+    if found := [verdict for verdict in holding if verdict.state != "synced"] or absent or holding:
+        return found
+    raise TwinpageError(
+        f"{path} has no block on line {line}; nothing was written",
+        f"`{command('check', pair.name)}` gives the line of each finding",
+    )
+
+
+def groups_of(comparison: Comparison, finding: Finding) -> list[Verdict]:
+    """The groups that a finding is about. Its lines tell equal blocks apart."""
+    names, pair = set(finding.blocks), comparison.pair
+    about = [v for v in comparison.verdicts if not names.isdisjoint(fingerprints(v.blocks))]
+    lines = {at.path: at.line for at in (finding.at, finding.related) if at}
+    starts = lines.get(pair.source), lines.get(pair.target)
+    return [v for v in about if v.source_line == starts[0] or v.target_line == starts[1]] or about
+
+
+def _slow_findings(
+    project: Project, comparison: Comparison, others: Sequence[Finding], rules: Collection[str]
+) -> tuple[Finding, ...]:
+    """A batch rule may load a model, so it runs only to be waived: then also where it is off."""
+    if not (on := [name for name in rules if all_rules()[name].batch]):
+        return ()
+    from twinpage.check.batches import batch_findings
+
+    config = replace(project.config, rules={**project.config.rules, **dict.fromkeys(on, "warning")})
+    return batch_findings(replace(project, config=config), comparison, others, required=True)[0]
+
+
+def _partly(comparison: Comparison, chosen: Sequence[Verdict]) -> Record:
+    blocks = {block for verdict in chosen for block in verdict.blocks}
+    verdicts = comparison.lasting_verdicts
+    if comparison.origin == "none":  # nothing vouches for the other groups
+        verdicts = [verdict._replace(state="unrecorded", entry=None) for verdict in verdicts]
+    return accepting(verdicts, lambda verdict: not blocks.isdisjoint(verdict.blocks))
 
 
 def _with_waivers(record: Record, findings: list[Finding]) -> Record:
@@ -50,7 +131,7 @@ def _with_waivers(record: Record, findings: list[Finding]) -> Record:
             rules.setdefault(fingerprint, set()).add(finding.rule)
     whole_page = {finding.rule for finding in findings if not finding.blocks}  # kept on the first entry
 
-    def waiving(position: int, entry: Entry) -> Entry:
+    def waiving(position: int, entry: RecordEntry) -> RecordEntry:
         names = (rules.get(fingerprint, ()) for fingerprint in entry.source + entry.target)
         return entry._replace(waived=entry.waived.union(*names, () if position else whole_page))
 
@@ -64,5 +145,5 @@ def _cannot_accept(comparison: Comparison) -> TwinpageError:
         return TwinpageError(f"{path} {error.message}; nothing was written", error.help)
     if comparison.source:
         message = f"{pair.source} has no translation to accept; nothing was written"
-        return TwinpageError(message, command("translate", pair.source))
+        return TwinpageError(message, command("translate", pair.name))
     return TwinpageError(f"{pair.target} has no source; nothing was written", f"restore {pair.source} first")

@@ -2,59 +2,72 @@
 
 import contextlib
 import hashlib
-import importlib.util
 import json
-import os
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from twinpage.check.result import Result
+from twinpage.check.rules import all_rules, batch_rules
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.findings import Finding, Place
-from twinpage.project.changes import overwrite
+from twinpage.project.pages import PEERS
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project, record_path
+from twinpage.store.changes import overwrite
+from twinpage.store.code_stamp import code_stamp
 
 Row = list[Any]
-"""A result as plain data: the paths that it consulted, their stamp, state, block count and findings."""
+"""A result as plain data: the paths that it consulted, their stamp, its history's stamp if it used that,
+and its state, block count, findings and notes."""
 
 _FILE = "findings.cache"
-_DECIDING_CODE = ("check", "check/rules", "sync", "project", "markdown", "language")
 
 
 class Stamps:
     """Digests of the inputs of a check, for one view of a project."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, settings: Iterable[str]) -> None:
         self._project = project
         self._contents: dict[str, str] = {}
-        self._settings = repr(
-            (project.config.rules, project.config.glossary, project.config.translate.banner)
-        )
+        self._answer = cache(self._ask)
+        self._settings = repr([attrgetter(name)(project.config) for name in settings])
 
     def key(self, pair: Pair) -> str:
-        """Stands for the pair's own inputs. The pages that it links to are only known afterwards."""
+        """A digest of the pair's own inputs. The pages that it links to are only known afterwards."""
         record = self._content(record_path(pair.target))
-        parts = [self._settings, pair.source, pair.target, pair.mode, *(each.code for each in pair.languages)]
+        parts = [
+            self._settings,
+            pair.source,
+            pair.target,
+            pair.mode.name,
+            *(each.code for each in pair.languages),
+        ]
         parts += [self._content(pair.source), self._content(pair.target), record or self._past(pair)]
         return _digest(parts)
 
     def consulted(self, paths: Mapping[str, bool]) -> str:
-        """Stands for what the page index says of these paths."""
+        """A digest of what the page index says of these paths."""
+        return _digest(self._answer(path, was_read) for path, was_read in paths.items())
+
+    def history(self, pair: Pair) -> str:
+        """A digest of the commits that changed the pair."""
+        return _digest([self._project.timeline.stamp(pair)])
+
+    def _ask(self, path: str, was_read: bool) -> str:
         pages = self._project.pages
-        parts = []
-        for path, was_read in paths.items():
-            pair = pages.pair_of(path)
-            twins = pair and (pair.source, pair.target, pair.source_language.code, pair.target_language.code)
-            parts.append(f"{pages.exists(path)} {twins} {was_read and self._content(path)}")
-        return _digest(parts)
+        if path.startswith(PEERS):
+            targets = (pair.target for pair in pages.peers_named(path))
+            return _digest(f"{target} {was_read and self._content(target)}" for target in targets)
+        page = pages.page_of(path)
+        twins = page and [(name, language.code) for name, language in page.languages.items()]
+        return f"{pages.exists(path)} {pages.has_below(path)} {twins} {was_read and self._content(path)}"
 
     def _past(self, pair: Pair) -> str:
         """What a pair with no record is judged by: a stray record, or else its history."""
-        timeline = self._project.timeline
-        return f"{self._strays} {timeline.is_complete(pair)} {timeline.steps(pair)}"
+        return f"{self._strays} {self.history(pair)}"
 
     @cached_property
     def _strays(self) -> str:
@@ -76,23 +89,35 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._file = folder / _FILE
         self._rows: dict[str, Row] = {}
-        self._code = _code_stamp().encode()
+        self.settings: list[str] = []
+        """The settings that results depend on. They are stored too, so that a cached run loads no rule."""
+        self.batch_rules: list[str] = []
+        """Stored for the same reason."""
+        self._code = code_stamp().encode()
         with contextlib.suppress(OSError):
             seal, _, body = self._file.read_bytes().partition(b"\n")
             if seal == self._seal(body):
-                self._rows = json.loads(body)
+                self.settings, self.batch_rules, self._rows = json.loads(body)
+        if not self.settings:
+            declared = (name for rule in all_rules().values() for name in rule.settings)
+            self.settings = ["rules", "translate.banner", *declared]
+            self.batch_rules = batch_rules()
 
-    def get(self, key: str, stamps: Stamps) -> Row | None:
+    def get(self, key: str, pair: Pair, stamps: Stamps) -> Row | None:
         row = self._rows.pop(key, None)
         if row is None or (row[0] and stamps.consulted(row[0]) != row[1]):
+            return None
+        if row[2] and stamps.history(pair) != row[2]:
             return None
         self._rows[key] = row  # now the most recently used
         return row
 
     def add(self, rows: Mapping[str, Row], most: int) -> None:
         """Store these too, and forget the least recently used past `most`."""
+        rows = {key: row for key, row in rows.items() if row[3] != "unreadable"}  # the cause may pass
         if rows:
-            body = json.dumps(dict([*self._rows.items(), *rows.items()][-most:])).encode()
+            kept = dict([*self._rows.items(), *rows.items()][-most:])
+            body = json.dumps([self.settings, self.batch_rules, kept]).encode()
             with contextlib.suppress(TwinpageError, OSError):  # read-only, or another run got there first
                 overwrite(self._file, self._seal(body) + b"\n" + body)
 
@@ -105,33 +130,40 @@ def to_row(result: Result, consulted: Mapping[str, bool], stamps: Stamps) -> Row
         return [place.path, place.line, place.excerpt, place.mark] if place else None
 
     findings = [
-        [f.rule, f.severity, plain(f.at), f.message, f.help, plain(f.related), f.blocks, f.subject]
+        [
+            f.rule,
+            f.severity,
+            plain(f.at),
+            f.message,
+            f.help,
+            plain(f.related),
+            f.blocks,
+            f.subject,
+            f.debt,
+            f.holds,
+        ]
         for f in result.findings
     ]
-    return [consulted, stamps.consulted(consulted), result.state, result.blocks, findings]
+    history = stamps.history(result.pair) if result.used_history else ""
+    return [
+        consulted,
+        stamps.consulted(consulted),
+        history,
+        result.state,
+        result.blocks,
+        findings,
+        result.notes,
+    ]
 
 
 def from_row(pair: Pair, row: Row) -> Result:
-    _, _, state, count, rows = row
+    _, _, history, state, count, rows, notes = row
     findings = (
-        Finding(
-            rule, severity, Place(*at), message, help, related and Place(*related), tuple(blocks), subject
-        )
-        for rule, severity, at, message, help, related, blocks, subject in rows
+        Finding(rule, severity, Place(*at), message, help, related and Place(*related), tuple(blocks), *rest)
+        for rule, severity, at, message, help, related, blocks, *rest in rows
     )
-    return Result(pair, state, count, tuple(findings))
+    return Result(pair, state, count, tuple(findings), used_history=bool(history), notes=tuple(notes))
 
 
 def _digest(parts: Iterable[str]) -> str:
     return hashlib.sha1("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
-
-
-def _code_stamp() -> str:
-    """Stands for the code that decides. A version number would miss an install from git or by path."""
-    package = Path(__file__).parent.parent
-    parser = importlib.util.find_spec("pyromark")
-    files = [
-        entry.path for folder in _DECIDING_CODE for entry in os.scandir(package / folder) if entry.is_file()
-    ]
-    files += [parser.origin] if parser and parser.origin else []
-    return _digest(f"{file} {os.stat(file).st_mtime_ns}" for file in sorted(files))

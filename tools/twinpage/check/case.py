@@ -1,11 +1,12 @@
-"""What a rule sees of a pair, and how it words a finding."""
+"""What a rule sees of a pair."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from twinpage.findings import Finding, Place, Severity, command
+from twinpage.findings import Place, command
 from twinpage.markdown.blocks import Block, Document
+from twinpage.project.config import Config
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group
@@ -20,16 +21,31 @@ class Case:
     groups: Sequence[Group]
     """The aligned blocks, less those that a sync rule already speaks for."""
     pages: PageIndex
-    glossary: Mapping[str, str] = field(default_factory=dict)
+    config: Config = field(default_factory=Config)
     verdicts: Sequence[Verdict] = ()
     derived: bool = False
     """Whether the verdicts come from history and not from a record."""
+    is_answer: bool = False
+    """Whether the target is one answer to `translate`, without the rest of its page."""
+    touched: frozenset[Block] | None = None
+    """At the gate, the blocks of either side that the branch changed. Elsewhere None."""
+    is_unverified: bool = False
+    """Whether neither a record nor history vouches for the verdicts."""
+
+    @cached_property
+    def matched(self) -> list[Group]:
+        """The groups that are surely counterparts. The `structure` rule reports the others."""
+        return [group for group in self.groups if group.sure and group.source and group.target]
+
+    def touches(self, group: Group) -> bool:
+        """Whether a rule that is too slow to judge the whole page at the gate should judge this group."""
+        return self.touched is None or not self.touched.isdisjoint(group.source + group.target)
 
     def in_source(self, line: int, mark: str = "") -> Place:
-        return _place(self.pair.source, self._source_lines, line, mark)
+        return place_in(self.pair.source, self._source_lines, line, mark)
 
     def in_target(self, line: int, mark: str = "") -> Place:
-        return _place(self.pair.target, self._target_lines, line, mark)
+        return place_in(self.pair.target, self._target_lines, line, mark)
 
     def places(self, verdict: Verdict) -> tuple[Place, Place]:
         """Where a group stands in the source and in the target. A side that lacks it shows no text."""
@@ -38,29 +54,6 @@ class Case:
             here if verdict.source else Place(here.path, here.line),
             there if verdict.target else Place(there.path, there.line),
         )
-
-    def finding(
-        self,
-        rule: str,
-        severity: Severity,
-        message: str,
-        at: Place,
-        related: Place | None,
-        blocks: Sequence[Block],
-        subject: str = "",
-        help: str = "",
-    ) -> Finding:
-        """A finding about `blocks`. Its help is `remedy`, unless the rule knows better."""
-        fingerprints = tuple(block.fingerprint for block in blocks)
-        return Finding(rule, severity, at, message, help or self.remedy(rule), related, fingerprints, subject)
-
-    def remedy(self, rule: str) -> str:
-        """How to settle a difference between the two texts."""
-        waive = f"{command('accept', self.pair.source)} --waive {rule}"
-        if self.pair.mode == "generated":
-            redo = command("translate --force", self.pair.source)
-            return f"correct the source if it is wrong, and run `{redo}`; if it is meant, `{waive}`"
-        return f"correct the side that is wrong; if the difference is meant, `{waive}`"
 
     @cached_property
     def _source_lines(self) -> list[str]:
@@ -71,10 +64,16 @@ class Case:
         return self.target.text.split("\n")
 
 
+def accept_command(pair: Pair, verdict: Verdict) -> str:
+    """The command that accepts this group of this pair, and no other."""
+    line = verdict.source_line if pair.name == pair.source else verdict.target_line
+    return command("accept", f"{pair.name}:{line}")
+
+
 _EXCERPT = 400  # characters kept of a line; the report narrows it further
 
 
-def _place(path: str, lines: list[str], line: int, mark: str) -> Place:
+def place_in(path: str, lines: list[str], line: int, mark: str) -> Place:
     line = max(1, min(line, len(lines)))
     text = lines[line - 1].strip()
     start = max(0, text.find(mark) - _EXCERPT // 2)

@@ -1,51 +1,66 @@
 """Run the rules on one compared pair, and apply severities and waivers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from twinpage.check.case import Case
 from twinpage.check.result import Result
-from twinpage.check.rules import FIDELITY_RULES, SYNC_RULES, rule
+from twinpage.check.rules import all_rules
 from twinpage.findings import Finding
 from twinpage.markdown.blocks import Document
 from twinpage.project.project import Project
 from twinpage.sync.align import Group, align
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.record import known_pairs
-from twinpage.sync.verdicts import Verdict, stale_states
+from twinpage.sync.verdicts import Verdict, fingerprints, shared, stale_states
 
 
 def inspect(project: Project, comparison: Comparison) -> Result:
-    pair = comparison.pair
+    """Run every rule but the batch rules, which take many pairs at once."""
+    config, case = project.config, case_of(project, comparison)
     findings = []
-    for finding in _findings(project, comparison):
-        severity = project.config.rules.get(finding.rule, finding.severity)
-        if severity != "off":
-            findings.append(replace(finding, severity="warning" if pair.mode == "mirrored" else severity))
-    findings.sort(key=lambda finding: (finding.at.path != pair.source, finding.at.line))
+    for rule in sorted(all_rules().values(), key=lambda rule: rule.reads != "verdicts"):
+        if rule.is_on(config) and not rule.batch and (rule.reads == "files") == (case is None):
+            findings += rule.findings(case or comparison, config)
     blocks = len(comparison.source.blocks) if comparison.source else 0
-    return Result(pair, comparison.state, blocks, tuple(findings))
+    found = reported(findings, comparison)
+    return Result(comparison.pair, comparison.state, blocks, found, used_history=comparison.used_history)
 
 
-def _findings(project: Project, comparison: Comparison) -> Iterator[Finding]:
-    pair, source, target = comparison.pair, comparison.source, comparison.target
-    if comparison.problem:
-        yield rule("unreadable").finding(pair, *comparison.problem)
-    elif source is None or target is None:
-        yield rule("missing" if source else "orphan").finding(pair)
-    else:
-        groups = _comparable(comparison, source, target)
-        derived = comparison.origin != "record"
-        case = Case(
-            pair, source, target, groups, project.pages, project.config.glossary, comparison.verdicts, derived
-        )
-        waivers = _waivers(comparison.verdicts)
-        for name in SYNC_RULES + FIDELITY_RULES:
-            if project.config.rules.get(name) != "off":
-                for finding in rule(name).check(case):
-                    if name not in waivers or not waivers[name].issuperset(finding.blocks):
-                        yield finding
+def reported(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:
+    """The findings that are not waived, in order, and as warnings where they may not block."""
+    pair, waivers = comparison.pair, _waivers(comparison.verdicts)
+    debts = {fingerprints(verdict.blocks) for verdict in comparison.verdicts if verdict.debt}
+    kept = []
+    for finding in findings:
+        rule = all_rules()[finding.rule]
+        if rule.waivable and rule.name in waivers and waivers[rule.name].issuperset(finding.blocks):
+            continue
+        if rule.means_behind and finding.blocks in debts:
+            finding = replace(finding, severity="warning", debt=True)
+        kept.append(finding if pair.mode.blocks else replace(finding, severity="warning"))
+    return tuple(sorted(kept, key=lambda finding: (finding.at.path != pair.source, finding.at.line)))
+
+
+def case_of(project: Project, comparison: Comparison) -> Case | None:
+    source, target = comparison.source, comparison.target
+    if comparison.problem or source is None or target is None:
+        return None
+    groups, derived = _comparable(comparison, source, target), comparison.origin != "record"
+    pages, config = project.pages, project.config
+    return Case(
+        comparison.pair,
+        source,
+        target,
+        groups,
+        pages,
+        config,
+        comparison.verdicts,
+        derived,
+        touched=comparison.touched,
+        is_unverified=comparison.origin == "none",
+    )
 
 
 def _comparable(comparison: Comparison, source: Document, target: Document) -> list[Group]:
@@ -53,15 +68,17 @@ def _comparable(comparison: Comparison, source: Document, target: Document) -> l
     pair = comparison.pair
     stale = stale_states(pair.mode)
 
-    def is_spoken_for(verdict: Verdict) -> bool:
+    def is_out_of_sync(verdict: Verdict) -> bool:
         added_or_removed_by_hand = verdict.state == "edited" and not (verdict.source and verdict.target)
-        return verdict.state in stale or (added_or_removed_by_hand and pair.mode == "generated")
+        return verdict.state in stale or (added_or_removed_by_hand and pair.mode.owns_target)
 
-    aside = {id(block) for v in comparison.verdicts if is_spoken_for(v) for block in v.source + v.target}
-    here, there = ([block for block in side.blocks if id(block) not in aside] for side in (source, target))
+    aside = {id(block) for v in comparison.verdicts if is_out_of_sync(v) for block in v.source + v.target}
+    here, there = (
+        [block for block in shared(side.blocks) if id(block) not in aside] for side in (source, target)
+    )
     # Only `translate` records what it knows. Any other record holds the aligner's own guesses, and feeding
     # those back would make them look sure.
-    trusted = comparison.origin == "record" and pair.mode == "generated"
+    trusted = comparison.origin == "record" and pair.mode.owns_target
     return align(here, there, pair.languages, known_pairs(comparison.record if trusted else ()))
 
 

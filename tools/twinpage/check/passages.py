@@ -6,17 +6,19 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from twinpage.check.case import Case
-from twinpage.findings import Finding, Place, Severity
+from twinpage.check.rule import Violation
+from twinpage.findings import Place
 from twinpage.language import Language
-from twinpage.markdown.blocks import Block, Link
+from twinpage.markdown.blocks import Block, Link, Syntax
+from twinpage.markdown.parser import is_mdx
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM, formulas
 
-_NAMED = 4
-_LONGEST = 80
+_NAMED = 4  # values that a message lists
+_LONGEST = 80  # characters that a message quotes
 
 
-class Passage(NamedTuple):
+class Side(NamedTuple):
     """One side of a group."""
 
     blocks: Sequence[Block]
@@ -60,31 +62,24 @@ class Passage(NamedTuple):
         return following if link.url not in place.excerpt and link.url in following.excerpt else place
 
 
-def sides(case: Case, group: Group) -> tuple[Passage, Passage]:
+def sides(case: Case, group: Group) -> tuple[Side, Side]:
     pair = case.pair
     return (
-        Passage(group.source, pair.source_language, pair.source, case.in_source),
-        Passage(group.target, pair.target_language, pair.target, case.in_target),
+        Side(group.source, pair.source_language, pair.source, case.in_source),
+        Side(group.target, pair.target_language, pair.target, case.in_target),
     )
 
 
-def matched(case: Case) -> list[Group]:
-    """The groups that are surely counterparts. `structure` speaks for the others."""
-    return [group for group in case.groups if group.sure and group.source and group.target]
+def syntax_of(blocks: Iterable[Block]) -> list[Syntax]:
+    return [piece for block in blocks for piece in block.syntax]
 
 
 def is_verbatim(group: Group) -> bool:
     return (group.source or group.target)[0].kind in VERBATIM
 
 
-def foreign_letter(case: Case) -> str:
-    """A regular expression for a letter that only prose has: one of the pair's scripts, Latin aside."""
-    languages = case.pair.source_language, case.pair.target_language
-    return "|".join(language.script for language in languages if not language.latin) or r"[^\W\0-\x7f]"
-
-
 def repeats(value: str, own: Sequence[str], other: Sequence[str]) -> int:
-    """How often both sides have the value at the same position, before the first time that only `own` has."""
+    """How many occurrences of `value` to skip to reach the first that the other side lacks."""
     agreeing = 0
     for ours, theirs in zip_longest(own, other):
         if ours == value != theirs:
@@ -93,30 +88,35 @@ def repeats(value: str, own: Sequence[str], other: Sequence[str]) -> int:
     return 0
 
 
-def difference(
+def mismatch(
     case: Case,
-    rule: str,
-    severity: Severity,
     group: Group,
     values: tuple[Sequence[str], Sequence[str]],
     places: tuple[Place, Place],
     verb: str = "has",
-) -> Finding:
-    """A finding that sets what only the source has against what only the target has, blaming neither."""
+    *,
+    minor: bool = False,
+) -> Violation:
+    """Set what only the source has against what only the target has. A `minor` mismatch only warns."""
     source, target = case.pair.source_language.name, case.pair.target_language.name
     here, there = map(listed, values)
     if here and there:
         message = f"the {target} {verb} {there} where the {source} {verb} {here}"
     else:
         message = f"only the {source if here else target} {verb} {here or there}"
-    blocks = (*group.source, *group.target)
-    return case.finding(rule, severity, message, places[1], places[0], blocks, f"{here} / {there}")
+    blocks, subject = (*group.source, *group.target), f"{here} / {there}"
+    return Violation(message, places[1], places[0], blocks, subject, severity="warning" if minor else None)
 
 
 def listed(values: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(values))
     rest = f" and {len(distinct) - _NAMED} more" if len(distinct) > _NAMED else ""
     return ", ".join(distinct[:_NAMED]) + rest
+
+
+def written_mark(name: str, path: str) -> str:
+    """The comment that gives a block of this file a mark."""
+    return f"{{/* twinpage: {name} */}}" if is_mdx(path) else f"<!-- twinpage: {name} -->"
 
 
 def shortened(text: str, longest: int = _LONGEST) -> str:

@@ -1,10 +1,12 @@
 """What a check says of one pair."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from twinpage.findings import Finding
 from twinpage.project.pairs import Pair, PairState
+from twinpage.wording import count, tally
 
 
 class Result(NamedTuple):
@@ -15,7 +17,24 @@ class Result(NamedTuple):
     findings: tuple[Finding, ...]
     older: tuple[Finding, ...] = ()
     """Findings set aside because the base has them too."""
+    used_history: bool = False
+    """Whether it depends on commits, and not on the files alone."""
+    notes: tuple[str, ...] = ()
+    """What was not judged, and why: whole sentences, which many pairs may share."""
 
 
 def findings_of(results: Iterable[Result]) -> list[Finding]:
     return [finding for result in results for finding in result.findings]
+
+
+def state_words(result: Result) -> str:
+    return "in sync" if result.state == "synced" else result.state
+
+
+def by_severity(findings: Sequence[Finding]) -> str:
+    severities = Counter(finding.severity for finding in findings)
+    return ", ".join(count(number, severity) for severity, number in sorted(severities.items()))
+
+
+def by_rule(findings: Sequence[Finding]) -> str:
+    return tally(finding.rule for finding in findings)

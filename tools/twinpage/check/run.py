@@ -1,46 +1,133 @@
 """Check many pairs: from the cache where it holds, and on all cores where that pays."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from twinpage.check.cache import Cache, Row, Stamps, from_row, to_row
 from twinpage.check.result import Result
+from twinpage.git.branch import FileChange
+from twinpage.meaning.access import Access, model_stamp
 from twinpage.project.pairs import Pair
-from twinpage.project.project import Project
+from twinpage.project.project import Project, record_path
 
-Progress = Callable[[Iterator[Row], int], Iterable[Row]]
-"""Passes on the rows of a known number of pairs, and may show how far they have come."""
+if TYPE_CHECKING:
+    from twinpage.sync.comparison import Comparison
+
+Compare = Callable[[Pair], "Comparison"]
+Inspected = tuple[Result, dict[str, bool]]
+"""A result, and the other pages that it consulted."""
+Progress = Callable[[Iterator[Inspected], int], Iterable[Inspected]]
+"""Passes on the results of a known number of pairs, and may show how far they have come."""
+
+_ROWS_A_PAIR = 3  # the cache has room for a branch, its base, and what the batch rules add
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    """How to run the batch rules that are on, such as `meaning`."""
+
+    before: Project | None = None
+    """The project at a commit. If given, only what has changed since then is judged."""
+    changes: Sequence[FileChange] = ()
+    """The files that have changed since `before`, which tell a renamed page from a new one."""
+    required: bool = False
+    """Whether a rule that cannot run is an error. Otherwise the results carry a note."""
+    access: Access = field(default_factory=Access)
 
 
 def check_pairs(
-    project: Project, pairs: Sequence[Pair], *, cached: bool = False, progress: Progress | None = None
+    project: Project,
+    pairs: Sequence[Pair],
+    *,
+    cached: bool = False,
+    progress: Progress | None = None,
+    batches: BatchOptions | None = None,
+    compare: Compare | None = None,
 ) -> list[Result]:
-    """The result of each pair, in the order given."""
-    stamps = Stamps(project)
-    keys = [stamps.key(pair) for pair in pairs]  # this also reads the history, once, before any fork
-    cache = Cache(project.git.directory) if cached and project.git else None
-    rows = {key: row for key in keys if cache and (row := cache.get(key, stamps))}
-    pending = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in rows}
-    if pending:
-        fresh = _inspected(project, list(pending.values()), stamps)
-        rows.update(zip(pending, progress(fresh, len(pending)) if progress else fresh, strict=True))
-    if cache:
-        now = Stamps(project)  # a file that was saved during the run must not be filed under its old content
-        unchanged = {key: rows[key] for key, pair in pending.items() if now.key(pair) == key}
-        cache.add(unchanged, most=2 * len(project.pairs) + 100)  # room for a branch and its base
-    return [from_row(pair, rows[key]) for key, pair in zip(keys, pairs, strict=True)]
+    """The result of each pair, in the order given. Without `batches`, the batch rules are left out.
+
+    A caller that has its own verdicts gives `compare`. Then neither the cache nor history is read.
+    """
+    if cached and project.git and not compare:
+        return _through_cache(project, pairs, Cache(project.git.directory), progress, batches)
+    unrecorded = (pair for pair in pairs if record_path(pair.target) not in project.tree.paths)
+    if not compare and (first := next(unrecorded, None)):
+        project.timeline.stamp(first)  # reads the history, once, before any fork
+    results = [result for result, _ in _inspected(project, pairs, progress, compare)]
+    if batches and any(level != "off" for level in project.config.rules.values()):
+        from twinpage.check.batches import with_batches
+
+        results, _ = with_batches(project, results, batches, compare)
+    return results
 
 
-def _inspected(project: Project, pairs: list[Pair], stamps: Stamps) -> Iterator[Row]:
+def _through_cache(
+    project: Project,
+    pairs: Sequence[Pair],
+    cache: Cache,
+    progress: Progress | None,
+    batches: BatchOptions | None,
+) -> list[Result]:
+    """A pair has one row from the other rules, and a second once the batch rules have added to that."""
+    plain, suffix = _apart(project, cache.batch_rules, batches)
+    stamps = Stamps(plain, cache.settings)
+    keys = {pair: stamps.key(pair) for pair in pairs}  # this also reads the history, once, before any fork
+
+    def stored(wanted: Iterable[Pair], suffix: str) -> dict[Pair, Row]:
+        return {pair: row for pair in wanted if (row := cache.get(keys[pair] + suffix, pair, stamps))}
+
+    def keep(new: Mapping[Pair, Row], suffix: str) -> None:
+        # A file that was saved during the run must not be filed under its old content.
+        now = Stamps(plain, cache.settings)
+        unchanged = {keys[pair] + suffix: row for pair, row in new.items() if now.key(pair) == keys[pair]}
+        cache.add(unchanged, most=_ROWS_A_PAIR * len(project.pairs) + 100)
+
+    complete = stored(keys, suffix) if suffix else {}
+    rows = stored((pair for pair in keys if pair not in complete), "")
+    if pending := [pair for pair in keys if pair not in complete and pair not in rows]:
+        fresh = {each[0].pair: to_row(*each, stamps) for each in _inspected(plain, pending, progress)}
+        keep(fresh, "")
+        rows.update(fresh)
+    if batches and suffix and rows:
+        from twinpage.check.batches import with_batches
+
+        results, all_ran = with_batches(project, [from_row(*each) for each in rows.items()], batches)
+        rows = {result.pair: to_row(result, rows[result.pair][0], stamps) for result in results}
+        if all_ran:
+            keep(rows, suffix)
+    return [from_row(pair, complete.get(pair) or rows[pair]) for pair in pairs]
+
+
+def _apart(project: Project, names: Sequence[str], batches: BatchOptions | None) -> tuple[Project, str]:
+    """The project without these batch rules, and what else their results depend on: "" if none is to run."""
+    config = project.config
+    on = {name: level for name, level in config.rules.items() if name in names and level != "off"}
+    if not on:
+        return project, ""
+    others = {name: level for name, level in config.rules.items() if name not in on}
+    plain = replace(project, config=replace(config, rules=others))
+    if not batches:
+        return plain, ""
+    since = batches.before and batches.before.tip
+    return plain, f" {on} {since} {model_stamp(project.root, config.meaning.model)}"
+
+
+def _inspected(
+    project: Project, pairs: Sequence[Pair], progress: Progress | None, compare: Compare | None = None
+) -> Iterable[Inspected]:
     # Imported here because a cached run needs no parser, aligner or rule.
     from twinpage.check.inspection import inspect
     from twinpage.check.workers import in_parallel
     from twinpage.sync.comparison import Comparer
 
-    comparer = Comparer(project)
+    compared = compare or Comparer(project).compare
 
-    def work(position: int) -> Row:
+    def work(position: int) -> tuple[tuple[Any, ...], dict[str, bool]]:
         project.pages.consulted.clear()
-        result = inspect(project, comparer.compare(pairs[position]))
-        return to_row(result, dict(project.pages.consulted), stamps)
+        result = inspect(project, compared(pairs[position]))
+        return result[1:], project.pages.dependencies()  # the parent has the pair already
 
-    return in_parallel(work, len(pairs))
+    done = zip(pairs, in_parallel(work, len(pairs)), strict=True)
+    inspected = ((Result(pair, *fields), consulted) for pair, (fields, consulted) in done)
+    return progress(inspected, len(pairs)) if progress else inspected

@@ -10,14 +10,17 @@ from typing import Any
 
 import click
 
-from twinpage.errors import TwinpageError
+from twinpage.errors import TwinpageError, from_os_error
 
 COMMANDS = {
     "init": "Detect the layout, and write the configuration and records.",
     "check": "Report where a translation no longer matches its source.",
+    "status": "Show how far each language and folder is in sync.",
+    "review": "Go through the findings one at a time.",
     "diff": "Show what changed in a source, beside its translation.",
     "accept": "Record pairs as in sync.",
     "translate": "Regenerate the blocks whose source changed.",
+    "glossary": "Find the terms that a glossary should hold.",
     "changelog": "Draft or add changelog entries.",
     "land": "Judge this branch, open its pull request and merge it.",
     "release": "Cut the changelog, tag and publish a release.",
@@ -40,21 +43,21 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TwinpageError as error:
-            _fail(error.message, error.help)
+            _fail(error)
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
-            _fail(str(error), "check the path, its permissions and the free space, then try again")
+            _fail(from_os_error(error))
         except (KeyboardInterrupt, click.Abort):
             click.echo("\ninterrupted", err=True)
             ctx.exit(_INTERRUPTED)
 
 
-def _fail(message: str, help: str) -> None:
-    from twinpage.report.terminal import printable
+def _fail(error: TwinpageError) -> None:
+    from twinpage.wording import printable
 
-    click.echo(f"{click.style('error', fg='red', bold=True)}: {printable(message)}", err=True)
-    click.echo(f"  help: {printable(help)}", err=True)
+    click.echo(f"{click.style('error', fg='red', bold=True)}: {printable(error.message)}", err=True)
+    click.echo(f"  help: {printable(error.help)}", err=True)
     raise click.exceptions.Exit(2)
 
 
@@ -69,7 +72,7 @@ def _fail(message: str, help: str) -> None:
 @click.version_option(package_name="twinpage", message="twinpage %(version)s")
 @click.pass_context
 def twinpage(ctx: click.Context, folder: Path | None) -> None:
-    """Keep Chinese docs and their English twins in step, block by block.
+    """Keep docs and their translations in step, block by block.
 
     Exit codes: 0 fine; 1 errors found, or the gate blocks; 2 wrong usage, configuration or environment;
     3 waiting for confirmation.

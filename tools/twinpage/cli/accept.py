@@ -1,47 +1,44 @@
 """`twinpage accept`."""
 
+from collections import Counter
+
 import click
 
-from twinpage.check.acceptance import Acceptance, plan_acceptance
-from twinpage.check.rules import FIDELITY_RULES
+from twinpage.api.accept import AcceptedPair, accept_paths
+from twinpage.check.rules import waivable_rules
 from twinpage.cli.context import open_project
-from twinpage.project.changes import apply
-from twinpage.report.summary import by_rule
-from twinpage.report.terminal import count, one_line
-from twinpage.sync.comparison import Comparer
+from twinpage.wording import count, one_line, tally
 
 
 @click.command("accept")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(readable=False))
+@click.argument("paths", nargs=-1, required=True, metavar="PATH[:LINE]...", type=click.Path(readable=False))
 @click.option(
     "--waive",
     multiple=True,
     metavar="RULE",
-    type=click.Choice(FIDELITY_RULES),
+    type=click.Choice(waivable_rules()),
     help="Also excuse today's findings of RULE, each until its block changes. May be repeated.",
 )
 def command(paths: tuple[str, ...], waive: tuple[str, ...]) -> None:
     """Record pairs as in sync, once you have compared them.
 
     PATH is either file of a pair, or a folder. In a folder, pages that lack a twin are passed over.
+    With a LINE, only the block on that line is accepted.
     """
-    project = open_project()
-    comparer = Comparer(project)
-    pairs = project.select(paths)
-    complete = [pair for pair in pairs if {pair.source, pair.target} <= project.tree.paths]
-    chosen = complete or pairs  # with nothing to accept, let the first pair say why
-    plans = {pair: plan_acceptance(project, comparer.compare(pair), waive) for pair in chosen}
-    apply(project.root, [change for plan in plans.values() for change in plan.changes])
+    pairs = accept_paths(open_project(), paths, waive).pairs
+    targets = Counter(pair.source for pair in pairs)
     for pair in pairs:
-        outcome = _outcome(plans[pair], waive) if pair in plans else "passed over, as one side is missing"
-        click.echo(one_line(f"{pair.source}: {outcome}"))
+        name = pair.source if targets[pair.source] == 1 else pair.target
+        click.echo(one_line(f"{name}: {_outcome(pair, waive)}"))
 
 
-def _outcome(plan: Acceptance, waive: tuple[str, ...]) -> str:
-    parts = ["recorded as in sync" if plan.changes else "already recorded"]
-    if plan.untranslated:
-        parts.append(f"{count(plan.untranslated, 'stale block')} accepted with no change to the translation")
-    parts += [f"{count(plan.waived[rule], f'{rule} finding')} waived" for rule in dict.fromkeys(waive)]
-    if plan.remaining:
-        parts.append(f"`twinpage check` still finds {by_rule(plan.remaining)}")
+def _outcome(pair: AcceptedPair, waive: tuple[str, ...]) -> str:
+    if pair.state == "skipped":
+        return "passed over, as one side is missing"
+    parts = ["recorded as in sync" if pair.state == "recorded" else "already recorded"]
+    if pair.stale:
+        parts.append(f"{count(pair.stale, 'stale block')} accepted with no change to the translation")
+    parts += [f"{count(pair.waived.count(rule), f'{rule} finding')} waived" for rule in dict.fromkeys(waive)]
+    if pair.findings:
+        parts.append(f"`twinpage check` still finds {tally(finding.rule for finding in pair.findings)}")
     return "; ".join(parts)

@@ -1,17 +1,14 @@
 """`twinpage changelog draft` and `twinpage changelog add`."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 import click
 
-from twinpage.changelog.draft import Draft, draft
-from twinpage.changelog.entries import GROUPS, Entry, single_line
-from twinpage.changelog.files import add_entries
+from twinpage.api.changelog import draft_for, write_entries
+from twinpage.changelog.entries import GROUPS, ChangelogEntry, single_line
 from twinpage.cli.context import open_project, print_json
 from twinpage.errors import TwinpageError
-from twinpage.project.project import Project
-from twinpage.report.terminal import one_line
+from twinpage.wording import one_line
 
 
 @click.group("changelog")
@@ -26,10 +23,10 @@ def command() -> None:
 def draft_command(base: str | None, write: bool, form: str) -> None:
     """Describe this branch's net effect on users. Entries already written on the branch win."""
     project = open_project()
-    result = draft(project, project.branch(base))
-    wrote = _write(project, result.entries) if write and not result.written else None
+    result = draft_for(project, base)
+    wrote = write_entries(project, result.entries) if write and not result.written else None
     if form == "json":
-        print_json(_as_json(result))
+        print_json({"version": 1, **vars(result)})
         return
     if result.reason:
         click.echo(f"none, because {one_line(result.reason)}")
@@ -57,35 +54,13 @@ def draft_command(base: str | None, write: bool, form: str) -> None:
 @click.argument("text")
 def add_command(group: str, text: str) -> None:
     """Put TEXT under Unreleased. GROUP is Added, Changed, Deprecated, Removed, Fixed or Security."""
-    entry = Entry(group, single_line(text).removeprefix("- "))
+    entry = ChangelogEntry(group, single_line(text).removeprefix("- "))
     if not entry.text.strip("-*_ "):
         raise TwinpageError("the entry has no text", "say what changed for users, in quotes")
-    path = _write(open_project(), [entry])
+    path = write_entries(open_project(), [entry])
     click.echo(f"Written to {one_line(path)}, under {group}." if path else "Already under Unreleased.")
     if entry.needs_rewording:
         _warn("reword this Chinese entry, since the changelog is in English")
-
-
-def _write(project: Project, entries: Sequence[Entry]) -> str | None:
-    """The file that changed, if any did."""
-    from twinpage.project.changes import apply
-
-    changes = add_entries(project, entries)
-    if not changes:
-        return None
-    apply(project.root, changes)
-    return changes[0].path
-
-
-def _as_json(result: Draft) -> dict[str, object]:
-    return {
-        "version": 1,
-        "file": result.file,
-        "entries": [{"group": entry.group, "text": entry.text} for entry in result.entries],
-        "reason": result.reason,
-        "written": result.written,
-        "notes": result.notes,
-    }
 
 
 def _warn(note: str) -> None:

@@ -1,33 +1,29 @@
-"""What the commands share: the project, and printing."""
+"""What the commands share: the project, and printing JSON."""
 
-import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
-from twinpage import check
+from twinpage.api import opening
 from twinpage.project.project import Project
 from twinpage.report.machine import json_text
-
-T = TypeVar("T")
-
-_WORTH_A_BAR = 100  # pairs
+from twinpage.wording import one_line
 
 paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
+language_option = click.option(
+    "--language", "languages", multiple=True, metavar="TAG", help="Only this language. May be repeated."
+)
 
 
 def open_project() -> Project:
-    return check.open_project(Path.cwd())
+    return opening.open_project(Path.cwd())
+
+
+def explain_detection(project: Project) -> None:
+    """With no configured pairs, say which language was taken to lead and why, and what is not checked."""
+    for remark in () if project.config.pairs else project.detection.remarks:
+        click.echo(f"note: {one_line(remark)}", err=True)
 
 
 def print_json(value: object) -> None:
     click.echo(json_text(value))
-
-
-def with_progress(pairs: Iterator[T], total: int) -> Iterator[T]:
-    """Pass on the work for `total` pairs, with a bar if it is long and someone is watching."""
-    hidden = total < _WORTH_A_BAR or not sys.stderr.isatty()
-    with click.progressbar(pairs, total, "Checking", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
-        yield from bar

@@ -1,14 +1,13 @@
-"""What `translate` and `land` share: the engine flags, the approval prompt and the progress bar."""
+"""What `translate` and `land` share: the engine flags and the approval prompt."""
 
 import functools
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
-from twinpage.translate.engines import ENGINES, EngineFlags
+from twinpage.engines import ENGINES, EngineFlags
 
 Result = TypeVar("Result")
 
@@ -17,6 +16,7 @@ _OPTIONS = (
     click.option("--model", metavar="NAME", help="The model for the openai or anthropic engine."),
     click.option("--base-url", metavar="URL", help="The model server's address."),
     click.option("--api-key-env", metavar="VARIABLE", help="The environment variable that holds its key."),
+    click.option("--extra-body", metavar="JSON", help="More fields for each request to the server."),
     click.option("--command", metavar="'PROGRAM ARGS'", help="A program that fills in a work packet."),
     click.option(
         "--approve-engine",
@@ -28,11 +28,7 @@ _OPTIONS = (
 
 
 def engine_options(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Add the engine flags to a command, which receives them as one argument, `engine: EngineFlags`.
-
-    Once it has segments to send, the command calls `open_engine(project, engine, ask_approval)`, and then
-    `dispatch.run` inside `with progress_bar() as progress`.
-    """
+    """Add the engine flags to a command, which receives them as one argument, `engine: EngineFlags`."""
 
     @functools.wraps(function)
     def gathered(*args: Any, **options: Any) -> Result:
@@ -51,24 +47,3 @@ def ask_approval(request: str) -> bool:
         return False
     click.echo(f"{request[0].upper()}{request[1:]}.", err=True)
     return click.confirm("A pull request can change this setting. Approve it in this clone?", err=True)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[int, int, str], None] | None]:
-    """The `progress` for `dispatch.run`: a bar on a terminal, and nothing in a pipe."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-    note = TextColumn("{task.description}", style="dim", markup=False)  # it quotes the server
-    columns = (TextColumn("Translating"), BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), note)
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=None)
-        room = max(bar.console.width - 52, 0)
-
-        def show(settled: int, total: int, waiting_for: str) -> None:
-            bar.update(task, completed=settled, total=total, description=waiting_for[:room], refresh=True)
-
-        yield show

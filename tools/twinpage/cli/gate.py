@@ -1,4 +1,4 @@
-"""What `land` and `release` share: showing an outcome, and asking for the confirmation."""
+"""What `land` and `release` share: showing the steps, and asking for the confirmation."""
 
 import shlex
 import sys
@@ -8,10 +8,11 @@ from typing import NoReturn
 import click
 
 from twinpage.cli.context import print_json
-from twinpage.landing.outcome import Outcome
-from twinpage.report.markdown import literal
-from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_text, verdict
-from twinpage.report.terminal import one_line, printable
+from twinpage.landing.step_log import StepLog
+from twinpage.landing.steps import verdict
+from twinpage.markdown.escape import literal
+from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_text
+from twinpage.wording import one_line, printable
 
 WAITING = 3
 
@@ -21,45 +22,48 @@ _YES = ("go", "确认")
 confirm_option = click.option(
     "--confirm", "token", metavar="TOKEN", help="Do what the gate showed, if nothing has changed since."
 )
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Show the plan and the diff. Needs no network, changes nothing."
+)
 
 
 def conclude(
-    outcome: Outcome, form: str, arguments: Sequence[str], confirm: Callable[[str], Outcome] | None = None
+    log: StepLog, form: str, arguments: Sequence[str], confirm: Callable[[str], StepLog] | None = None
 ) -> NoReturn:
-    """Print the outcome and exit. At a gate on a terminal, ask first.
+    """Print the steps and exit. At a gate on a terminal, ask first.
 
     `arguments` repeat this command, and start with its name. `confirm` must read everything afresh:
     the maintainer may have taken an hour.
     """
-    got_nowhere = outcome.error and all(step.status != "passed" for step in outcome.steps)
+    got_nowhere = log.error and all(step.status != "passed" for step in log.steps)
     if form == "json" or not got_nowhere:  # The error would only be said twice.
-        _show(outcome, form)
-    if outcome.token and confirm and form == "text" and _is_confirmed():
-        token, shown = outcome.token, set(outcome.steps)
-        outcome = confirm(token)
-        click.echo(f"\n{steps_text([step for step in outcome.steps if step not in shown], ())}")
-        if any(step.name == "ci" and step.status == "blocked" for step in outcome.steps):
+        _show(log, form)
+    if log.token and confirm and form == "text" and _is_confirmed():
+        token, shown = log.token, set(log.steps)
+        log = confirm(token)
+        click.echo(f"\n{steps_text([step for step in log.steps if step not in shown], ())}")
+        if any(step.name == "ci" and step.status == "blocked" for step in log.steps):
             click.echo(f"\nThe confirmation stays good: {_command(arguments, token)}")
-    if outcome.error:
-        raise outcome.error
+    if log.error:
+        raise log.error
     if form != "json":
-        click.echo(f"\n{_last_words(outcome, arguments, form)}")
-    raise click.exceptions.Exit(WAITING if outcome.token else 0 if outcome.ready else 1)
+        click.echo(f"\n{_last_words(log, arguments, form)}")
+    raise click.exceptions.Exit(WAITING if log.token else 0 if log.ready else 1)
 
 
-def _show(outcome: Outcome, form: str) -> None:
+def _show(log: StepLog, form: str) -> None:
     if form == "json":
-        extras = {name: getattr(outcome, name) or None for name in ("description", "token", "title", "diff")}
-        print_json(steps_object(outcome.steps, outcome.results) | extras)
+        extras = {name: getattr(log, name) or None for name in ("description", "token", "title", "diff")}
+        print_json(steps_object(log.steps, log.results) | extras)
         return
-    if outcome.description and form == "text" and not outcome.confirmed:
-        click.secho(one_line(outcome.title or ""), bold=True)
-        click.echo(f"\n{_quoted(outcome.description)}\n")
-    if outcome.description and form == "markdown":
-        click.echo(f"# {literal(outcome.title or '')}\n\n{printable(outcome.description)}\n")
-    if outcome.diff and form == "text" and not outcome.confirmed:
-        click.echo(printable(outcome.diff.replace("\r\n", "\n")))
-    click.echo(_FORMATS[form](outcome.steps, outcome.shown or outcome.results))
+    if log.description and form == "text" and not log.confirmed:
+        click.secho(one_line(log.title or ""), bold=True)
+        click.echo(f"\n{_quoted(log.description)}\n")
+    if log.description and form == "markdown":
+        click.echo(f"# {literal(log.title or '')}\n\n{printable(log.description)}\n")
+    if log.diff and form == "text" and not log.confirmed:
+        click.echo(printable(log.diff.replace("\r\n", "\n")))
+    click.echo(_FORMATS[form](log.steps, log.shown or log.results))
 
 
 def _quoted(text: str) -> str:
@@ -78,13 +82,13 @@ def _is_confirmed() -> bool:
         return False
 
 
-def _last_words(outcome: Outcome, arguments: Sequence[str], form: str) -> str:
-    if outcome.token:
-        line = _command(arguments, outcome.token)
+def _last_words(log: StepLog, arguments: Sequence[str], form: str) -> str:
+    if log.token:
+        line = _command(arguments, log.token)
         return f"Waiting for the maintainer. Once they confirm, run:\n\n    {line}"
-    if outcome.done and outcome.ready:
-        return literal(outcome.done) if form == "markdown" else one_line(outcome.done)
-    return verdict(outcome.steps, arguments[0])
+    if log.done and log.ready:
+        return literal(log.done) if form == "markdown" else one_line(log.done)
+    return verdict(log.steps, arguments[0])
 
 
 def _command(arguments: Sequence[str], token: str) -> str:

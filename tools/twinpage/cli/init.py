@@ -2,75 +2,79 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
-from itertools import chain
 
 import click
 
-from twinpage.check.adoption import config_changes, record_changes
-from twinpage.check.result import Result, findings_of
+from twinpage.api.init import init, plan_init
+from twinpage.check.result import Result, by_severity, findings_of
 from twinpage.check.run import check_pairs
-from twinpage.cli.context import open_project, with_progress
+from twinpage.cli.context import open_project
+from twinpage.cli.progress import with_progress
 from twinpage.errors import TwinpageError
-from twinpage.installation import install_command
 from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes
-from twinpage.project.changes import Change, apply, diff
+from twinpage.project.config import CONFIG_FILE, for_each_language
+from twinpage.project.config.writing import compacted
+from twinpage.project.detection import Detection
 from twinpage.project.discovery import find_pairs
 from twinpage.project.project import RECORDS, Project
-from twinpage.report.summary import by_severity, summary
-from twinpage.report.terminal import count, one_line, printable
-from twinpage.site.scaffold import site_files
+from twinpage.report.summary import summary
+from twinpage.site.scaffold import site_files, site_notes
+from twinpage.store.changes import Change, diff
+from twinpage.wording import count, one_line, printable
 
 _MOST_LAYOUTS = 12
 
 
 @click.command("init")
+@click.option("--source-language", metavar="TAG", help="The language that leads. Default: from the evidence.")
 @click.option("--site", is_flag=True, help="Also write a mkdocs.yml and a home page.")
 @click.option("--skills", is_flag=True, help="Also install the land-pr and release skills for coding agents.")
 @click.option("--ci", is_flag=True, help="Also write a workflow that gates pull requests.")
 @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
-def command(site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
+def command(source_language: str | None, site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
     """Detect the layout, and write the configuration and the records.
 
     Records come from git history, so a stale page stays stale. Running it again adds only what is missing.
     """
-    project = open_project()
-    pairs = project.select() if project.pairs or not (site or skills or ci) else []
-    changes = config_changes(project) if pairs else []
-    changes += chain(*with_progress(record_changes(project, pairs), len(pairs)))
-    notes = []
-    for wanted, files, remarks in (
-        (site, site_files, _site_notes),
-        (skills, skill_files, skill_notes),
-        (ci, ci_files, ci_notes),
-    ):
-        if wanted:
-            changes += files(project)
-            notes += remarks(project)
+    extras = (site, site_files, site_notes), (skills, skill_files, skill_notes), (ci, ci_files, ci_notes)
+    wanted = [(files, remarks) for is_wanted, files, remarks in extras if is_wanted]
+    plan = plan_init(open_project(), [files for files, _ in wanted], with_progress, source_language)
     if dry_run:
-        click.echo(printable(diff(project.root, changes)), nl=False)
+        click.echo("".join(f"{one_line(line)}\n" for line in plan.detection.remarks), nl=False, err=True)
+        click.echo(printable(diff(plan.project.root, plan.changes)), nl=False)
         return
-    apply(project.root, changes)
-
+    notes = [note for _, remarks in wanted for note in remarks(plan.project)]
+    changes = init(plan.project, plan.changes)
     project = open_project()
-    if home := set(project.pairs).difference(pairs):  # the site's home page
-        records = list(chain(*record_changes(project, list(home))))
-        apply(project.root, records)
-        changes += records
     results = check_pairs(project, project.pairs, cached=True, progress=with_progress)
-    sections = _layouts(project), [_written(changes), *notes], _counts(results), _next_steps(project, results)
+    sections = (
+        [*_choices(plan.detection, project), *_layouts(project), *plan.detection.unchecked],
+        [_written(changes), *(reason for _, reason in plan.settings.values()), *notes],
+        _counts(results),
+        _next_steps(project, results),
+    )
     click.echo("\n\n".join(filter(None, ("\n".join(map(one_line, lines)) for lines in sections))))
+
+
+def _choices(detection: Detection, project: Project) -> Iterator[str]:
+    yield from detection.choices
+    if detection.doubt:
+        tables = CONFIG_FILE if project.config.file == CONFIG_FILE else "the [[pairs]] tables"
+        again = f"twinpage init --source-language {detection.doubt}"
+        yield f"If that is wrong, delete {tables} and {RECORDS}/, and run `{again}`."
 
 
 def _layouts(project: Project) -> Iterator[str]:
     yield "Layout:" if project.layouts else "Found no pairs yet."
     unclaimed = set(project.pairs)
-    for layout in project.layouts[:_MOST_LAYOUTS]:
-        claimed = unclaimed.intersection(find_pairs([layout], project.tree.paths))
+    tables = [*compacted(project.layouts)]
+    for table in tables[:_MOST_LAYOUTS]:
+        claimed = unclaimed.intersection(find_pairs(for_each_language(table), project.tree.paths))
         unclaimed -= claimed
-        yield f"  {layout.source} -> {layout.target}  ({layout.mode}, {count(len(claimed), 'pair')})"
-    if len(project.layouts) > _MOST_LAYOUTS:
-        yield f"  … and {len(project.layouts) - _MOST_LAYOUTS} more ({count(len(unclaimed), 'pair')})"
+        tags = f" for {', '.join(table.target_languages)}" if table.target_languages else ""
+        yield f"  {table.source} -> {table.target}{tags}  ({table.mode}, {count(len(claimed), 'pair')})"
+    if len(tables) > _MOST_LAYOUTS:
+        yield f"  … and {len(tables) - _MOST_LAYOUTS} more ({count(len(unclaimed), 'pair')})"
 
 
 def _written(changes: Sequence[Change]) -> str:
@@ -78,16 +82,6 @@ def _written(changes: Sequence[Change]) -> str:
     if records := len(changes) - len(names):
         names.append(f"{count(records, 'record')} in {RECORDS}/")
     return f"Wrote {', '.join(names)}, for you to review and commit." if names else "Nothing to write."
-
-
-def _site_notes(project: Project) -> list[str]:
-    notes = [] if site_files(project) else ["Kept your MkDocs configuration: add `twinpage` to its plugins."]
-    if not all(map(find_spec, ("material", "mkdocs_static_i18n", "jieba"))):
-        notes.append(f"The site needs an extra: {install_command('site')}")
-    return [
-        *notes,
-        "`mkdocs serve` shows the site. `mkdocs build` writes a folder that belongs in .gitignore.",
-    ]
 
 
 def _counts(results: Sequence[Result]) -> Iterator[str]:
@@ -101,12 +95,15 @@ def _counts(results: Sequence[Result]) -> Iterator[str]:
 def _next_steps(project: Project, results: Sequence[Result]) -> Iterator[str]:
     if unverified := sum(result.state == "unverified" for result in results):
         yield f"{count(unverified, 'pair')} had no history to go by: compare, then `twinpage accept PATH`."
-    if findings_of(results):
+    findings = findings_of(results)
+    if debt := sum(finding.debt for finding in findings):
+        yield f"Debt: {count(debt, 'block')} already behind. Debt only warns, until its source changes again."
+    if findings:
         try:
             base = project.branch().base
         except TwinpageError:
             base = "main"
-        yield "`twinpage check PATH` shows the findings. They need not hold anyone up:"
-        yield f"`twinpage check --base {base}` reports only what a branch brings in."
+        yield "`twinpage status` gives an overview, and `twinpage review` goes through the findings."
+        yield f"They hold no one up: `twinpage check --base {base}` reports only what a branch brings in."
     elif results:
         yield "Before you merge a branch, run `land-pr --check` on it."

@@ -1,15 +1,19 @@
 """`twinpage land`, also installed as `land-pr`."""
 
+from typing import get_args
+
 import click
 
 from twinpage.cli.context import open_project
-from twinpage.cli.engine_options import ask_approval, engine_options, progress_bar
-from twinpage.cli.gate import conclude, confirm_option
+from twinpage.cli.engine_options import ask_approval, engine_options
+from twinpage.cli.gate import conclude, confirm_option, dry_run_option
+from twinpage.cli.progress import progress_bar
+from twinpage.engines import EngineFlags
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.landing.gate import run_gate
-from twinpage.landing.outcome import Outcome
+from twinpage.landing.step_log import StepLog
 from twinpage.markdown.encoding import decode
-from twinpage.translate.engines import EngineFlags
+from twinpage.project.config.landing import MergeMethod
 
 _LONGEST_TITLE = 255
 _LARGEST_SUMMARY = 1_000_000
@@ -28,7 +32,14 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
 
 @click.command("land")
 @click.option("--check", is_flag=True, help="Only judge the branch. Needs no network, changes nothing.")
-@click.option("--base", metavar="REF", help="The branch to land on.")
+@click.option(
+    "--pr",
+    "number",
+    type=click.IntRange(1, 2**31),
+    metavar="NUMBER",
+    help="Land this pull request, anyone's, in a temporary work tree. It always needs the forge.",
+)
+@click.option("--base", metavar="REF", help="The branch to land on, such as main or upstream/main.")
 @click.option(
     "--no-changelog",
     metavar="REASON",
@@ -41,10 +52,14 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
     type=click.Path(exists=True, dir_okay=False, allow_dash=True),
     help="Markdown for the description's summary; - reads standard input.",
 )
-@confirm_option
 @click.option(
-    "--dry-run", is_flag=True, help="Show the plan and the diff. Needs no network, changes nothing."
+    "--merge",
+    "method",
+    type=click.Choice(get_args(MergeMethod)),
+    help="How to merge. Default: the `merge` key, or the only way that the forge allows.",
 )
+@confirm_option
+@dry_run_option
 @click.option(
     "--format",
     "form",
@@ -55,10 +70,12 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
 @engine_options
 def command(
     check: bool,
+    number: int | None,
     base: str | None,
     no_changelog: str | None,
     title: str | None,
     body_file: str | None,
+    method: str | None,
     token: str | None,
     dry_run: bool,
     form: str,
@@ -72,23 +89,33 @@ def command(
     if check + dry_run + (token is not None) > 1:
         raise click.UsageError("choose one of --check, --dry-run and --confirm")
     project = open_project()
-    if check:
+    if check and number is None:
         gate = run_gate(project, project.branch(base), no_changelog)
-        conclude(Outcome(list(gate.steps), gate.results), form, ["land"])
+        conclude(StepLog(list(gate.steps), gate.results), form, ["land"])
 
     # Imported here because --check needs no forge and no translator.
-    from twinpage.landing.land import Landing, Request
-    from twinpage.landing.mending import Translator
+    from twinpage.landing import land
+    from twinpage.landing.autofix import Translator
 
-    request = Request(base, no_changelog, title, _read_summary(body_file) if body_file else None)
-    given = {"--base": base, "--no-changelog": no_changelog, "--title": title, "--body-file": body_file}
-    arguments = ["land", *(word for flag, value in given.items() if value for word in (flag, value))]
-    landing, translator = Landing(project, request), Translator(engine, ask_approval, progress_bar)
+    summary = _read_summary(body_file) if body_file else None
+    request = land.LandRequest(number, base, no_changelog, title, summary, method)
+    given = {
+        "--pr": number,
+        "--base": base,
+        "--no-changelog": no_changelog,
+        "--title": title,
+        "--body-file": body_file,
+        "--merge": method,
+    }
+    arguments = ["land", *(word for flag, value in given.items() if value for word in (flag, str(value)))]
+    translator = Translator(engine, ask_approval, progress_bar)
     if token is not None:
-        outcome = landing.confirm(token)
+        log = land.confirm(project, request, token)
+    elif check:
+        log = land.check(project, request)
     else:
-        outcome = landing.preview(translator) if dry_run else landing.prepare(translator)
-    conclude(outcome, form, arguments, lambda given: Landing(open_project(), request).confirm(given))
+        log = (land.preview if dry_run else land.prepare)(project, request, translator)
+    conclude(log, form, arguments, lambda given: land.confirm(open_project(), request, given))
 
 
 def _read_summary(name: str) -> str:

@@ -4,33 +4,44 @@ import click
 
 from twinpage.changelog.versions import Version
 from twinpage.cli.context import open_project
-from twinpage.cli.gate import conclude, confirm_option
-from twinpage.report.terminal import one_line
+from twinpage.cli.gate import conclude, confirm_option, dry_run_option
+from twinpage.wording import one_line
 
 
 @click.command("release")
 @click.argument("version", required=False)
+@click.option("--pre", metavar="LABEL", help="Cut the next pre-release with this label: alpha, beta or rc.")
 @confirm_option
-@click.option(
-    "--dry-run", is_flag=True, help="Show the plan and the diff. Needs no network, changes nothing."
-)
+@dry_run_option
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print.")
-def command(version: str | None, token: str | None, dry_run: bool, form: str) -> None:
+def command(version: str | None, pre: str | None, token: str | None, dry_run: bool, form: str) -> None:
     """Cut the changelog, date the dev notes, and, once confirmed, commit, tag and publish.
 
-    VERSION is X.Y.Z; by default the entries under Unreleased decide. It asks on a terminal, or else
-    exits with 3 and a token for --confirm. After a failure, run it again and it continues.
+    VERSION follows PEP 440 or SemVer; by default the entries under Unreleased decide. It asks on a terminal,
+    or else exits with 3 and a token for --confirm. After a failure, run it again and it continues.
     """
-    from twinpage.landing.release import Release
+    from twinpage.release.run import Release
+    from twinpage.release.version import Wish
 
     if dry_run and token is not None:
         raise click.UsageError("choose one of --dry-run and --confirm")
     asked = None if version is None else Version.parse(version)
     if version is not None and asked is None:
-        raise click.BadParameter(f"{version!r} is not three numbers, like 1.2.0", param_hint="VERSION")
+        raise click.BadParameter(
+            f"{version!r} is not a version, like 1.2.0 or 1.2.0rc1", param_hint="VERSION"
+        )
+    if pre is not None and not (pre.isascii() and pre.isalpha() and not (asked and asked.label)):
+        raise click.BadParameter(
+            "give a word such as rc, and no VERSION that has a label", param_hint="--pre"
+        )
 
     def start() -> Release:
-        return Release(open_project(), asked, lambda news: click.echo(one_line(news), err=True))
+        return Release(open_project(), Wish(asked, pre), lambda news: click.echo(one_line(news), err=True))
 
-    outcome = start().preview() if dry_run else start().run(token)
-    conclude(outcome, form, ["release", *([str(asked)] if asked else [])], lambda given: start().run(given))
+    log = start().preview() if dry_run else start().run(token)
+    conclude(
+        log,
+        form,
+        ["release", *([str(asked)] if asked else []), *(["--pre", pre] if pre else [])],
+        lambda given: start().run(given),
+    )

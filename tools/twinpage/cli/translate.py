@@ -9,13 +9,14 @@ from pathlib import Path
 import click
 
 from twinpage import findings
-from twinpage.check.rules import FIDELITY_RULES
+from twinpage.api.opening import waivable
 from twinpage.cli.context import open_project, paths_argument
-from twinpage.cli.engine_options import ask_approval, engine_options, progress_bar
-from twinpage.project.changes import Change, diff
-from twinpage.report.terminal import clip, count, one_line, printable
-from twinpage.translate.engines import EngineFlags
-from twinpage.translate.outcome import Options, Outcome, Problem, Update
+from twinpage.cli.engine_options import ask_approval, engine_options
+from twinpage.cli.progress import progress_bar
+from twinpage.engines import EngineFlags
+from twinpage.store.changes import diff
+from twinpage.translate.outcome import Options, Problem, Translation, Update
+from twinpage.wording import clip, count, one_line, printable
 
 _SHOWN = 30
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -27,15 +28,18 @@ _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--all", "afresh", is_flag=True, help="Translate every block again, not only what changed.")
 @click.option("--export", type=_FILE, metavar="FILE", help="Write a work packet, and change no page.")
 @click.option("--import", "filled", type=_EXISTING, metavar="FILE", help="Check and apply a filled packet.")
-@click.option("--force", is_flag=True, help="Overwrite hand edits, and generated blocks that fail `check`.")
+@click.option("--force", is_flag=True, help="Overwrite hand edits, and generated blocks that `check` faults.")
 @click.option("--apply", is_flag=True, help="Write what is otherwise only proposed for a mirrored pair.")
 @click.option(
     "--waive",
     multiple=True,
     metavar="RULE",
-    type=click.Choice(FIDELITY_RULES),
     help="Take an answer in spite of RULE, and record the waiver. May be repeated.",
 )
+@click.option(
+    "--skip-debt", is_flag=True, help="Leave old debt as it is, and translate only what changed since."
+)
+@click.option("--meaning", is_flag=True, help="Hold each answer to the `meaning` rule too.")
 @click.option("--dry-run", is_flag=True, help="Show what would be sent and written.")
 @engine_options
 def command(
@@ -46,6 +50,8 @@ def command(
     force: bool,
     apply: bool,
     waive: tuple[str, ...],
+    skip_debt: bool,
+    meaning: bool,
     dry_run: bool,
     engine: EngineFlags,
 ) -> None:
@@ -58,8 +64,12 @@ def command(
     if sum(map(bool, (export, filled, engine != EngineFlags()))) > 1:
         raise click.UsageError("choose one of an engine, --export and --import")
     project = open_project()
+    if meaning:
+        from twinpage.api.check import with_meaning
+
+        project = with_meaning(project)
     pairs = project.select(paths)
-    options = Options(afresh, force, apply, dry_run, waive)
+    options = Options(afresh, force, apply, dry_run, waivable(waive) if waive else (), skip_debt)
     if export:
         outcome = run.export_packet(project, pairs, export, options)
     elif filled:
@@ -69,12 +79,12 @@ def command(
     _print_updates(outcome, project.root, dry_run)
     _print_problems("warning", outcome.warnings)
     _print_problems("warning" if export else "error", outcome.failures)
-    _print_rest(outcome, options)
+    _print_rest(outcome, options, meaning)
     if outcome.failures and not export:
         raise click.exceptions.Exit(1)
 
 
-def _print_updates(outcome: Outcome, root: Path, dry_run: bool) -> None:
+def _print_updates(outcome: Translation, root: Path, dry_run: bool) -> None:
     for update in outcome.updates:
         click.echo(one_line(f"{'would write' if dry_run else 'wrote'} {_described(update)}"))
         if dry_run:
@@ -82,23 +92,19 @@ def _print_updates(outcome: Outcome, root: Path, dry_run: bool) -> None:
     for update in outcome.proposals:
         click.echo(one_line(f"proposed for {_described(update)}"))
         _print_diff(root, update)
-        apply = findings.command("translate --apply", update.pair.source)
+        apply = findings.command("translate --apply", update.pair.name)
         click.echo(one_line(f"A mirrored pair is written only on request: {apply}"))
-
-
-def _pages(update: Update) -> list[Change]:
-    return [change for change in update.changes if change.path in (update.pair.source, update.pair.target)]
 
 
 def _described(update: Update) -> str:
     numbers = {name: getattr(update, name) for name in ("translated", "copied", "moved", "removed")}
     parts = [f"{count(number, 'block')} {name}" for name, number in numbers.items() if number]
-    names = " and ".join(change.path for change in _pages(update) or update.changes[:1])
+    names = " and ".join(change.path for change in update.pages or update.changes[:1])
     return f"{names}: {', '.join(parts) or 'banner or links mended'}"
 
 
 def _print_diff(root: Path, update: Update) -> None:
-    click.echo(printable(diff(root, _pages(update)).replace("\r\n", "\n")), nl=False)
+    click.echo(printable(diff(root, update.pages).replace("\r\n", "\n")), nl=False)
 
 
 def _print_problems(severity: str, problems: Sequence[Problem]) -> None:
@@ -112,23 +118,27 @@ def _print_problems(severity: str, problems: Sequence[Problem]) -> None:
         click.echo(f"… and {count(len(problems) - _SHOWN, f'more {severity}')}", err=True)
 
 
-def _print_rest(outcome: Outcome, options: Options) -> None:
+def _print_rest(outcome: Translation, options: Options, meaning: bool) -> None:
     size = count(sum(len(segment.source) for segment in outcome.waiting), "character")
     waiting = f"{count(len(outcome.waiting), 'block')} ({size})"
     if options.dry_run and outcome.waiting:
-        for path, segments in groupby(outcome.waiting, key=lambda segment: segment.path):
-            click.echo(one_line(path))
+        several = len({segment.languages for segment in outcome.waiting}) > 1
+        for (path, language), segments in groupby(outcome.waiting, key=lambda s: (s.path, s.languages[1])):
+            click.echo(one_line(f"{path}, into {language.name}" if several else path))
             for segment in segments:
                 click.echo(f"  {segment.kind}: {clip(one_line(segment.source), 200)}")
         click.echo(f"Would send {waiting}.")
     elif outcome.packet:
         name = os.path.relpath(outcome.packet)
         name = str(outcome.packet.resolve()) if name.startswith("..") else name
-        flags = ["--force"] * options.force + ["--apply"] * options.apply
+        flags = ["--force"] * options.force + ["--apply"] * options.apply + ["--meaning"] * meaning
         flags += [f"--waive={rule}" for rule in options.waive]
         step = 'Fill in each "translation", then run' if outcome.waiting else "Nothing needs an answer. Next"
         click.echo(one_line(f"Wrote {waiting} to {name}."))
-        click.echo(one_line(f"{step}: {shlex.join(['twinpage', 'translate', *flags, '--import', name])}"))
+        if outcome.carried:
+            click.echo(f"It also keeps {count(outcome.carried, 'block')} that someone has begun to answer.")
+        if outcome.waiting or not outcome.failures:
+            click.echo(one_line(f"{step}: {shlex.join(['twinpage', 'translate', *flags, '--import', name])}"))
     elif outcome.sent:
         click.echo(f"Sent {count(outcome.sent, 'block')}: {outcome.usage}.")
     elif not (outcome.updates or outcome.proposals or outcome.failures):

@@ -1,13 +1,14 @@
-"""From a remote's URL to the repository's address on the web, and the kind of forge there."""
+"""From a remote's URL to the repository's address on the web."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote, urlsplit
 
 from twinpage.errors import TwinpageError
+from twinpage.regex import lazy_regex
 
 # git reads host:path as SSH unless a slash comes first. One letter is a Windows drive.
-_SCP = re.compile(r"(?:[^@/]+@)?(?P<host>\[[^\]/]+\]|[^:/]{2,}):(?!//)(?P<path>.+)")
+_SCP = lazy_regex(r"(?:[^@/]+@)?(?P<host>\[[^\]/]+\]|[^:/]{2,}):(?!//)(?P<path>.+)")
 _WEB_HOSTS = {"ssh.github.com": "github.com", "www.github.com": "github.com"}
 
 
@@ -17,9 +18,11 @@ class Address:
 
     host: str
     site: str
-    """Scheme, host, port, and the folder that the forge is served from."""
+    """Scheme, host, port, and the folders above the owner: where the forge is served from, or groups."""
     owner: str
     name: str
+    is_vouched_for: bool = False
+    """Whether the user typed this host into their git configuration as the forge's."""
 
     @property
     def slug(self) -> str:
@@ -29,19 +32,21 @@ class Address:
     def url(self) -> str:
         return f"{self.site}/{self.slug}"
 
-    @property
-    def forge(self) -> str | None:
-        """The kind of forge, where the host's name tells."""
-        label = self.host.partition(".")[0]
-        if label == "github" or self.host.endswith(".ghe.com"):
-            return "github"
-        if label in ("gitea", "forgejo") or self.host == "codeberg.org":
-            return "gitea"
-        return None
+    def beside(self, full_name: str) -> "Address":
+        """The repository `owner/name` on the same forge."""
+        owner, _, name = full_name.partition("/")
+        return replace(self, owner=owner, name=name)
+
+    def is_same(self, other: "Address") -> bool:
+        """The scheme and port may differ, as between the SSH and HTTP addresses of one repository."""
+        return (self.host, self.slug.lower()) == (other.host, other.slug.lower())
 
 
-def parse_address(url: str) -> Address | None:
-    """The address that a remote's URL names, or None for a path on this machine."""
+def parse_address(url: str, unalias: Callable[[str], str] = str) -> Address | None:
+    """The address that a remote's URL names, or None for a path on this machine.
+
+    `unalias` gives the real name of an SSH host.
+    """
     if scp := _SCP.fullmatch(url):
         url = f"ssh://{scp['host']}/{scp['path']}"
     try:
@@ -54,13 +59,15 @@ def parse_address(url: str) -> Address | None:
     folders = [folder for folder in parts.path.split("/") if folder]
     if len(folders) < 2:
         raise _no_repository()
-    host = _WEB_HOSTS.get(parts.hostname, parts.hostname)
+    host = parts.hostname if "ssh" not in parts.scheme else unalias(parts.hostname)
+    host = _WEB_HOSTS.get(host, host)
     authority = f"[{host}]" if ":" in host else host
     if parts.scheme in ("http", "https"):
         scheme = "https" if host == "github.com" else parts.scheme
-        site = "/".join([f"{scheme}://{authority}{f':{port}' if port else ''}", *folders[:-2]])
+        origin = f"{scheme}://{authority}{f':{port}' if port else ''}"
     else:
-        site = f"https://{authority}"  # An SSH port says nothing about the web server's.
+        origin = f"https://{authority}"  # An SSH port says nothing about the web server's.
+    site = "/".join([origin, *folders[:-2]])
     return Address(host, site, unquote(folders[-2]), unquote(folders[-1]).removesuffix(".git"))
 
 

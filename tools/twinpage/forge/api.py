@@ -9,18 +9,21 @@ from typing import Any, TypeVar
 import httpx
 
 from twinpage.errors import TwinpageError
-from twinpage.forge.credentials import Token, redact
+from twinpage.forge.credentials import Token
+from twinpage.forge.model import Hidden
+from twinpage.redaction import redact
 
 T = TypeVar("T")
 
 _ATTEMPTS = 4
 _LONGEST_WAIT = 90
 _MOST_PAGES = 200
+_HIDDEN = (403, 404)
 _RERUN = "run the same command again: it continues where it stopped"
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ApiResponse:
     status: int
     data: Any
     message: str
@@ -39,12 +42,12 @@ class Reply:
 
 class Api:
     def __init__(
-        self, repository_url: str, find_token: Callable[[], Token], headers: Mapping[str, str]
+        self, root: str, repository: str, find_token: Callable[[], Token], headers: Mapping[str, str]
     ) -> None:
         """The token is looked for at the first request, so that a dry run needs none."""
-        self._url, self._find_token, self._headers = repository_url, find_token, headers
-        self._origin = _origin(httpx.URL(repository_url))
-        self._host = httpx.URL(repository_url).host
+        self._root, self._repository, self._find_token, self._headers = root, repository, find_token, headers
+        self._origin = _origin(httpx.URL(root))
+        self._host = httpx.URL(root).host
 
     @cached_property
     def _token(self) -> Token:
@@ -71,17 +74,33 @@ class Api:
         *,
         query: Mapping[str, str | int] | None = None,
         allow: Container[int] = (),
-    ) -> Reply:
+    ) -> ApiResponse:
         """Ask for `path` under the repository. A failure raises, unless its status is in `allow`."""
-        response = self._persist(method, httpx.URL(self._url + path, params=query), body)
+        return self._call(
+            method, httpx.URL(f"{self._root}/repos/{self._repository}{path}", params=query), body, allow
+        )
+
+    def get_if_allowed(self, path: str, **query: str | int) -> ApiResponse | None:
+        """None for what the token may not see, or what this server or plan does not have."""
+        reply = self.call("GET", path, query=query, allow=_HIDDEN)
+        return None if reply.status in _HIDDEN else reply
+
+    def user(self) -> str | None:
+        reply = self._call("GET", httpx.URL(f"{self._root}/user"), None, _HIDDEN)
+        return None if reply.status in _HIDDEN else reply.read(lambda data: str(data["login"]))
+
+    def _call(
+        self, method: str, url: httpx.URL, body: Mapping[str, object] | None, allow: Container[int]
+    ) -> ApiResponse:
+        response = self._send_with_retries(method, url, body)
         try:
             data = response.json()
         except ValueError:
             data = None
-        reply = Reply(response.status_code, data, self._explanation(data))
+        reply = ApiResponse(response.status_code, data, self._explanation(data))
         if response.is_success or reply.status in allow:
             return reply
-        raise self._failure(f"{method} {httpx.URL(self._url + path).path}", reply)
+        raise self._failure(f"{method} {url.path}", reply)
 
     def pages(
         self, path: str, convert: Callable[[Any], list[T]], size: tuple[str, int], **query: str
@@ -102,7 +121,9 @@ class Api:
             f"{self._host} lists over {_MOST_PAGES} pages of {path}", "finish this on the forge"
         )
 
-    def _persist(self, method: str, url: httpx.URL, body: Mapping[str, object] | None) -> httpx.Response:
+    def _send_with_retries(
+        self, method: str, url: httpx.URL, body: Mapping[str, object] | None
+    ) -> httpx.Response:
         # A write that got no answer may have happened, so only a rate limit makes us send one again.
         repeatable = method == "GET"
         attempt = 0
@@ -113,11 +134,11 @@ class Api:
                 response = self._follow(method, url, body)
             except httpx.HTTPError as error:
                 if not repeatable or attempt == 2:
-                    reason = redact(str(error), self._token.secret) or type(error).__name__
+                    reason = redact(str(error), [self._token.secret]) or type(error).__name__
                     raise TwinpageError(f"no answer from {self._host}: {reason}", _RERUN) from None
                 time.sleep(pause)
                 continue
-            wait = rate_limit_wait(response.status_code, response.headers, time.time())
+            wait = rate_limit_wait(response, time.time())
             if wait is not None and (wait > _LONGEST_WAIT or attempt >= _ATTEMPTS):
                 raise TwinpageError(
                     f"{self._host} is limiting requests",
@@ -147,11 +168,10 @@ class Api:
         errors = data.get("errors")
         parts = [data, *errors] if isinstance(errors, list) else [data]
         words = (part.get("message") if isinstance(part, dict) else part for part in parts)
-        return " ".join(redact("; ".join(str(word) for word in words if word), self._token.secret).split())[
-            :500
-        ]
+        text = redact("; ".join(str(word) for word in words if word), [self._token.secret])
+        return " ".join(text.split())[:500]
 
-    def _failure(self, request: str, reply: Reply) -> TwinpageError:
+    def _failure(self, request: str, reply: ApiResponse) -> TwinpageError:
         origin = self._token.origin
         advice = {
             401: f"the token from {origin} is wrong or has expired: make a new one",
@@ -159,13 +179,14 @@ class Api:
             404: f"check the remote's URL, the `forge` key, and what the token from {origin} may see",
         }
         said = f": {reply.message}" if reply.message else ""
-        return TwinpageError(
+        return (Hidden if reply.status in _HIDDEN else TwinpageError)(
             f"{self._host} answered {reply.status} to {request}{said}", advice.get(reply.status, _RERUN)
         )
 
 
-def rate_limit_wait(status: int, headers: Mapping[str, str], now: float) -> float | None:
+def rate_limit_wait(response: httpx.Response, now: float) -> float | None:
     """Seconds until a rate-limited request may be sent again; None when it was not rate-limited."""
+    status, headers = response.status_code, response.headers
     if status not in (403, 429):
         return None
     after, reset = headers.get("retry-after", ""), headers.get("x-ratelimit-reset", "")
@@ -174,7 +195,8 @@ def rate_limit_wait(status: int, headers: Mapping[str, str], now: float) -> floa
     # Every GitHub answer has a reset time, so a 403 is a limit only when nothing remains.
     if reset.isdecimal() and headers.get("x-ratelimit-remaining", "0") == "0":
         return max(0, int(reset) - now) + 1
-    return 60 if status == 429 else None
+    # A secondary limit may be named in the message alone.
+    return 60 if status == 429 or "rate limit" in response.text.lower() else None
 
 
 def _origin(url: httpx.URL) -> tuple[str, str, int | None]:

@@ -1,17 +1,27 @@
 """Choosing the forge, from the remote and the `forge` key."""
 
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from importlib import import_module
+
 from twinpage.errors import TwinpageError
-from twinpage.forge.address import Address, parse_address
+from twinpage.forge.hosted import Hosted
 from twinpage.forge.local import Local
 from twinpage.forge.model import Forge
-from twinpage.forge.remote import Remote
-from twinpage.project.git import Git
+from twinpage.forge.remotes import remote_address
+from twinpage.git.remote import Remote
+from twinpage.git.repository import Git
+from twinpage.project.config.landing import HOSTED_FORGES
+
+_KINDS: dict[str, type[Hosted]] = {
+    name: import_module(f"twinpage.forge.hosts.{name}").FORGE for name in HOSTED_FORGES
+}
 
 
-def choose_forge(git: Git, configured: str | None) -> tuple[Forge, Remote | None]:
-    """The forge, and the remote that it is behind. The local forge has none, and never uses the network."""
-    name = None if configured == "local" else git.remote()
-    address = _address(git, name) if name else None
+def choose_forge(git: Git, configured: str | None, remote: str | None = None) -> tuple[Forge, Remote | None]:
+    """The forge behind a remote, and that remote. The local forge has none, and never uses the network."""
+    name = None if configured == "local" else remote or git.remote
+    address = remote_address(git, name) if name else None
     if name is None or address is None:
         if configured in (None, "local"):
             return Local(git), None
@@ -19,24 +29,22 @@ def choose_forge(git: Git, configured: str | None) -> tuple[Forge, Remote | None
             f'forge = "{configured}", but no remote names a server',
             'add one with `git remote add origin URL`, or set forge = "local"',
         )
-    kind = configured or address.forge
-    if kind == "github":
-        from twinpage.forge.github import GitHub
-
-        return GitHub(address), Remote(git, name)
-    if kind == "gitea":
-        from twinpage.forge.gitea import Gitea
-
-        return Gitea(address), Remote(git, name)
+    if kind := forge_kind(address.host, configured):
+        return kind(address), Remote(git, name)
+    names = ", ".join(f'"{name}"' for name in _KINDS)
     raise TwinpageError(
         f"cannot tell from its name what kind of forge {address.host} is",
-        'set forge = "github", "gitea" (for Forgejo too) or "local" in twinpage.toml',
+        f'set forge = {names} or "local" in twinpage.toml; Forgejo counts as "gitea"',
     )
 
 
-def _address(git: Git, remote: str) -> Address | None:
-    """Only the user's own git configuration names the host: no committed file can redirect a token."""
-    url = git.attempt("config", "twinpage.url")[1] or git.attempt("config", f"remote.{remote}.url")[1]
-    if "://" not in url and "@" not in url:  # Perhaps a shorthand that `insteadOf` expands.
-        url = git.run("remote", "get-url", remote)
-    return parse_address(url)
+def forge_kind(host: str, configured: str | None = None) -> type[Hosted] | None:
+    """The configured kind of forge, else the one that recognises the host's name."""
+    known = (kind for kind in _KINDS.values() if any(fnmatchcase(host, each) for each in kind.hosts))
+    return _KINDS.get(configured or "") or next(known, None)
+
+
+def without_tokens(environment: Mapping[str, str]) -> dict[str, str]:
+    """The environment for a command that the repository names."""
+    secret = {name for kind in _KINDS.values() for name in kind.token_variables}
+    return {name: value for name, value in environment.items() if name not in secret}

@@ -4,17 +4,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from twinpage.errors import TwinpageError
+from twinpage.errors import Refused, TwinpageError
 
 CheckState = Literal["passed", "pending", "failed"]
+Standing = Literal["clear", "behind", "blocked", "unknown"]
 
 
-class Refused(TwinpageError):
-    """The forge or the remote said no. This blocks the gate (exit 1): the environment is sound."""
+class Hidden(TwinpageError):
+    """What was asked for does not exist, or the token may not see it. Forges do not always say which."""
 
 
 class NotYet(Refused):
     """The forge is still working out whether it can merge; asking again shortly may succeed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The head ref of a pull request, and the repository that holds it."""
+
+    ref: str
+    fork: str | None = None
+    """None for this repository. Otherwise the fork's `owner/name`, which is empty once it is deleted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +34,7 @@ class Pull:
     """What to call it in a message: its address, where it has one."""
     title: str
     body: str
+    source: Source
     head: str
     """The commit that the forge would merge."""
     base: str
@@ -31,6 +42,50 @@ class Pull:
     draft: bool = False
     merge_commit: str | None = None
     """Set once it is merged."""
+    closed: bool = False
+    author: str = ""
+    maintainers_may_push: bool = False
+    """Whether its author lets them push to the fork. Only `read_pull` is sure to know."""
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """One person's standing verdict."""
+
+    author: str
+    approves: bool
+    """False when they request changes."""
+    counts: bool = True
+    """Whether it counts towards the approvals that a branch requires."""
+    is_stale: bool = False
+    """Whether the head has changed since."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """What the forge demands of a change to one branch, as far as the token may see."""
+
+    methods: tuple[str, ...] = ("merge", "squash", "rebase")
+    checks: tuple[str, ...] = ()
+    """The names of the required checks, or glob patterns for them."""
+    approvals: int = 0
+    ignores_stale_approvals: bool = False
+    up_to_date: bool = False
+    """Whether a branch must hold the base's last commit."""
+    may_merge: bool = True
+    may_push: bool = True
+    """False when every change must come through a pull request."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """What signing in tells about a repository."""
+
+    place: str
+    full_name: str = ""
+    may_write: bool = True
+    parent: str | None = None
+    """The `owner/name` that this is a fork of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,39 +95,74 @@ class Check:
 
 
 @dataclass(frozen=True, slots=True)
-class Merge:
+class ApprovedMerge:
     """What the maintainer approved."""
 
     method: str
     head: str
     base_commit: str
+    squash_body: str = ""
+    """The commits' messages, for a forge that would write none."""
+    co_authors: tuple[str, ...] = ()
+
+    def credited(self, body: str) -> str:
+        """The body of a squashed commit, with a trailer for each co-author."""
+        trailers = "\n".join(f"Co-authored-by: {person}" for person in self.co_authors)
+        return f"{body}\n\n{trailers}".strip()
 
 
 class Forge(Protocol):
     def sign_in(self) -> str:
         """Prove that the credentials can write to the repository, and say where that is."""
 
-    def open_pull(self, branch: str) -> Pull | None:
-        """The open pull request from this repository's `branch`; never a fork's branch of the same name."""
+    def overview(self) -> Overview:
+        """Sign in, also with credentials that can only read."""
+        return Overview(self.sign_in())
 
-    def merged_pulls(self, branch: str) -> Iterator[Pull]:
-        """Recently merged pull requests from `branch`."""
+    def beside(self, full_name: str) -> "Forge":
+        """Another repository of this forge."""
+        return self
 
-    def create_pull(self, branch: str, base: str, title: str, body: str) -> Pull: ...
+    def user(self) -> str | None:
+        """Whose token it is, if the token may ask."""
+        return None
+
+    def recent_pulls(self, state: Literal["open", "closed"]) -> Iterator[Pull]:
+        """Everyone's pull requests, starting with the one that changed last."""
+        return iter(())
+
+    def open_pull(self, source: Source) -> Pull | None: ...
+
+    def merged_pulls(self, source: Source) -> Iterator[Pull]:
+        """Recently merged pull requests from `source`."""
+
+    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull: ...
 
     def read_pull(self, number: int) -> Pull: ...
 
     def edit_pull(self, number: int, title: str, body: str) -> Pull: ...
 
-    def checks(self, commit: str) -> list[Check]: ...
+    def checks(self, commit: str) -> list[Check]:
+        """The newest result of each check that the commit itself set off."""
+
+    def rules(self, branch: str) -> Rules:
+        return Rules()
+
+    def reviews(self, pull: Pull) -> list[Review]:
+        return []
+
+    def standing(self, pull: Pull) -> Standing:
+        """The forge's own verdict on its rules, also those that `rules` cannot see. Raises `NotYet`."""
+        return "unknown"
 
     def vet(self, pull: Pull) -> None:
         """Raise `Refused` for a pull request of a kind that `merge` cannot handle."""
+        return
 
-    def merge(self, pull: Pull, approved: Merge) -> None:
+    def merge(self, pull: Pull, approved: ApprovedMerge) -> None:
         """Merge only if the head is still `approved.head`; otherwise raise `Refused` or `NotYet`."""
 
-    def publish(self, tag: str, notes: str) -> str:
+    def publish(self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False) -> str:
         """Create the release of a pushed tag unless it exists, and say where it is."""
 
     def file_url(self, tag: str, path: str) -> str: ...

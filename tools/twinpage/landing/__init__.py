@@ -1,1 +1,1 @@
-"""The gate, the pull request, landing and releasing."""
+"""The gate, the pull request and its merge."""

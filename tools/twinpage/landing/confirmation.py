@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from twinpage.forge.model import Refused
+from twinpage.errors import Refused
 
 _PREFIX = 6
 
@@ -34,5 +34,5 @@ def require_token(given: str, expected: str, action: str, rest: str) -> None:
 def void(cause: str, action: str = "land") -> Refused:
     return Refused(
         f"the confirmation is void: {cause}",
-        f"run `twinpage {action}` without --confirm, and confirm what it shows then",
+        f"run the same `twinpage {action}` command without --confirm, and confirm what it shows then",
     )

@@ -1,56 +1,42 @@
 """A pull request's title and description, from its commits, its files and the gate's findings alone."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
 
 from twinpage.changelog.areas import area_of
-from twinpage.changelog.cancelling import surviving
 from twinpage.changelog.commits import Commit
-from twinpage.changelog.entries import BREAKING, Entry
+from twinpage.changelog.entries import BREAKING, ChangelogEntry
+from twinpage.changelog.reverts import surviving
+from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.pages import KINDS
-from twinpage.landing.inert import code, prose
-from twinpage.project.git import Git
-from twinpage.report.terminal import clip, count, one_line, printable
+from twinpage.markdown.escape import code, prose
+from twinpage.regex import lazy_regex
+from twinpage.wording import clip, count, one_line, printable
 
 # Each part has its own room, so that none can push out another. Together they stay under GitHub's 65,536.
 SUMMARY_ROOM = 30_000
 _CLOSING_ROOM, _CHANGELOG_ROOM, _STATUS_ROOM, _COMMITS_ROOM, _FILES_ROOM = 3_000, 8_000, 8_000, 9_000, 6_000
+_LONGEST = 65_535
 
+_BEGIN, _END = "<!-- twinpage land: rewritten on each run, from here -->", "<!-- twinpage land: to here -->"
+_MARKED = lazy_regex(rf"(?sm)(.*)^{_BEGIN}$(?:(?!^{_BEGIN}$).)*?^{_END}$(.*)")
+_CO_AUTHOR = lazy_regex(r"(?im)^co-authored-by: *(.+>)[ \t]*$")
 _WEIGHTS = ("feat", "fix", "perf", "refactor", "docs")
-_CLOSING = re.compile(
+_CLOSING = lazy_regex(
     r"\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+"
     r"((?:[\w.-]{1,100}/[\w.-]{1,100})?#\d{1,9}|https?://[\w.:/-]{1,200}/issues/\d{1,9})\b",
     re.IGNORECASE | re.ASCII,
 )
-_PLAIN_WORD = re.compile(r"^[a-z]+(?:-[a-z]+)*(?=[ ,:]|$)")
+_PLAIN_WORD = lazy_regex(r"^[a-z]+(?:-[a-z]+)*(?=[ ,:]|$)")
 """Not `macOS` or `read_file`, which keep their case."""
-_TRAILER = re.compile(r"(?:[A-Za-z]+(?:-[A-Za-z]+)+|Changelog|Refs): ")
-_ESCAPE_OR_CODE = re.compile(r"\\([!-/:-@\[-`{-~])|`[^`]*`")
-_OPENER = re.compile(r" {0,3}(?:(`{3,20}(?!.*`)|~{3,20})|<!--)")
-
-
-class FileStat(NamedTuple):
-    path: str
-    old_path: str | None
-    lines: tuple[int, int] | None
-    """Added and removed; None for a binary file."""
-
-
-def read_stats(git: Git, before: str, after: str) -> list[FileStat]:
-    """From git, since a forge stops listing files and commits at some number."""
-    fields = iter(git.fields("diff-tree", "-r", "-z", "--numstat", "-M", before, after))
-    stats = []
-    for field in fields:
-        added, removed, path = field.split("\t", 2)
-        old_path, path = (None, path) if path else (next(fields), next(fields))
-        stats.append(FileStat(path, old_path, None if added == "-" else (int(added), int(removed))))
-    return stats
+_TRAILER = lazy_regex(r"(?:[A-Za-z]+(?:-[A-Za-z]+)+|Changelog|Refs): ")
+_ESCAPE_OR_CODE = lazy_regex(r"\\([!-/:-@\[-`{-~])|`[^`]*`")
+_OPENER = lazy_regex(r" {0,3}(?:(`{3,20}(?!.*`)|~{3,20})|<!--)")
 
 
 def title_for(commits: Sequence[Commit], stats: Sequence[FileStat]) -> str:
-    """The subject of the weightiest commit, as a Conventional Commit."""
+    """The subject of the most significant commit, as a Conventional Commit."""
     if not commits:
         return "chore: merge"
     lead = _lead(commits, stats)
@@ -63,7 +49,7 @@ def title_for(commits: Sequence[Commit], stats: Sequence[FileStat]) -> str:
 
 
 def describe(gate: Gate, stats: Sequence[FileStat], summary: str | None = None) -> str:
-    """`summary` is its author's own Markdown. Everything else that people wrote is made inert."""
+    """`summary` is its author's own Markdown. Everything else that people wrote is escaped."""
     sections = {
         "Summary": [
             fit_markdown(summary, SUMMARY_ROOM) if summary else _summary(gate.commits, stats),
@@ -76,25 +62,70 @@ def describe(gate: Gate, stats: Sequence[FileStat], summary: str | None = None) 
         ],
         "Files": [_totals(stats), _bullets(list(map(_file, stats)), _FILES_ROOM)],
     }
-    parts = (part for name, body in sections.items() for part in (f"## {name}", *body))
-    return "\n\n".join(filter(None, parts))
+    return _joined(sections)
+
+
+def annotate(theirs: str, gate: Gate, summary: str | None = None, tasks: Sequence[str] = ()) -> str:
+    """Someone else's description, as it is but for one marked section. `tasks` are for its author."""
+    sections = {
+        "From the maintainer": [fit_markdown(summary, SUMMARY_ROOM)] if summary else [],
+        "Before this can merge": [_bullets([prose(task, 1200) for task in tasks], _STATUS_ROOM)]
+        if tasks
+        else [],
+        "Changelog": [_changelog(gate)],
+        "Translations": [_bullets(_translations(gate), _STATUS_ROOM)],
+    }
+    theirs = theirs.replace("\r\n", "\n")
+    if marked := _MARKED.fullmatch(theirs):
+        above, below = marked[1], marked[2]
+    else:
+        above, below = "".join(f"{part}\n\n" for part in (theirs.rstrip(), _closer(theirs)) if part), ""
+    section = _joined(sections)
+    text = f"{above}{_BEGIN}\n\n---\n\n{section}\n\n{_END}{below}"
+    return text if len(text) <= _LONGEST else theirs
+
+
+def squash_message(commits: Sequence[Commit]) -> str:
+    """What the commits said, for the one that replaces them. Co-authors are credited apart, at the end."""
+    bodies = [_CO_AUTHOR.sub("", commit.body).strip() for commit in commits]
+    if len(commits) == 1:
+        return bodies[0]
+    return "\n\n".join(f"* {c.subject}\n\n{body}".strip() for c, body in zip(commits, bodies, strict=True))
+
+
+def co_authors(commits: Iterable[Commit], authors: Iterable[str]) -> tuple[str, ...]:
+    """These authors and those whom the commits' trailers name, once for each address."""
+    named = (person for commit in commits for person in _CO_AUTHOR.findall(commit.body))
+    return tuple({person.rpartition("<")[2].lower(): person for person in (*authors, *named)}.values())
 
 
 def fit_markdown(text: str, room: int) -> str:
     """Cut `text` to about `room` characters, and close what would swallow the text that follows it."""
     text = "\n".join(printable(line.expandtabs(4)) for line in text.strip().splitlines())
-    kept, closer = text[:room], ""
-    for line in kept.split("\n"):
+    kept = text[:room]
+    return "\n\n".join(filter(None, (kept, _closer(kept), "… (cut short)" if kept != text else "")))
+
+
+def _closer(text: str) -> str:
+    """What ends the fence or comment that `text` leaves open, if any."""
+    closer = ""
+    for line in text.split("\n"):
         if not closer and (opener := _OPENER.match(line)):
             closer, line = opener[1] or "-->", line[opener.end() :]
         if closer and ("-->" in line if closer == "-->" else line.strip().startswith(closer)):
             closer = ""
-    return "\n\n".join(filter(None, (kept, closer, "… (cut short)" if kept != text else "")))
+    return closer
 
 
 def same_text(ours: str, stored: str) -> bool:
     """Forges may trim a description, and give it other line endings."""
     return ours.strip() == stored.replace("\r\n", "\n").strip()
+
+
+def _joined(sections: Mapping[str, Sequence[str]]) -> str:
+    """The sections that have something to say."""
+    parts = (part for name, body in sections.items() if any(body) for part in (f"## {name}", *body))
+    return "\n\n".join(filter(None, parts))
 
 
 def _lead(commits: Sequence[Commit], stats: Sequence[FileStat]) -> Commit:
@@ -133,10 +164,14 @@ def _changelog(gate: Gate) -> str:
     if gate.draft and gate.draft.written:
         entries = _bullets(list(map(_entry, gate.draft.entries)), _CHANGELOG_ROOM)
         return f"In {code(gate.draft.file[-200:])}:\n\n{entries}"
-    return next(prose(step.detail, 1000) for step in gate.steps if step.name == "changelog")
+    step = next(step for step in gate.steps if step.name == "changelog")
+    if step.status == "skipped":
+        return ""
+    drafted = gate.draft.entries if gate.draft and step.status != "passed" else ()
+    return f"{prose(step.detail, 1000)}\n\n{_bullets(list(map(_entry, drafted)), _CHANGELOG_ROOM)}".rstrip()
 
 
-def _entry(entry: Entry) -> str:
+def _entry(entry: ChangelogEntry) -> str:
     group = f"**{prose(entry.group, 40)}:** " if entry.group else ""
     mark = f"{BREAKING} " if entry.text.startswith(BREAKING) else ""
     text = _ESCAPE_OR_CODE.sub(lambda match: match[1] or match[0], entry.text.removeprefix(BREAKING))

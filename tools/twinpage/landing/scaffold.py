@@ -5,14 +5,15 @@ from importlib import resources
 
 from twinpage.errors import Unreadable
 from twinpage.installation import origin
-from twinpage.project.changes import Change
 from twinpage.project.project import Project
+from twinpage.regex import lazy_regex
+from twinpage.store.changes import Change
 
 _SKILLS = ("land-pr", "release")
-_VARIABLE = "vars.TWINPAGE_SOURCE"
+_NO_SOURCE = 'TWINPAGE_SOURCE: ""'
 # Gitea and Forgejo read GitHub's folder only while they have none of their own.
 _WORKFLOW_FOLDERS = (".forgejo/workflows/", ".gitea/workflows/", ".github/workflows/")
-_PLAIN_SOURCE = re.compile(r"git\+https://[\w.:~%+/-]+@[0-9a-f]{40,64}")
+_PLAIN_SOURCE = lazy_regex(r"git\+https://[\w.:~%+/-]+@[0-9a-f]{40,64}")
 
 
 def skill_files(project: Project) -> list[Change]:
@@ -32,7 +33,7 @@ def ci_notes(project: Project) -> list[str]:
     """What the user should know about the workflow, before or after it is written."""
     notes = _kept(project, _workflow(project))
     if not notes and _install_source() is None:
-        return ["For the workflow, set the repository variable TWINPAGE_SOURCE to twinpage's git URL."]
+        return [f"In {next(iter(_workflow(project)))}, set TWINPAGE_SOURCE to twinpage's git URL."]
     return notes
 
 
@@ -43,7 +44,7 @@ def _skills() -> dict[str, bytes]:
 def _workflow(project: Project) -> dict[str, bytes]:
     text = _template("workflow.yml").decode()
     if source := _install_source():
-        text = text.replace(_VARIABLE, f"{_VARIABLE} || '{source}'")
+        text = text.replace(_NO_SOURCE, f'TWINPAGE_SOURCE: "{source}"')
     used = (folder for folder in _WORKFLOW_FOLDERS if (project.root / folder).is_dir())
     return {f"{next(used, _WORKFLOW_FOLDERS[-1])}twinpage.yml": text.encode()}
 

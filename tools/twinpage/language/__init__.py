@@ -1,27 +1,106 @@
-"""What is particular to each language. A third language is one more file here."""
+"""Languages. Any BCP 47 tag gives a generic one, and a file here with a subclass of `Language` knows more."""
 
 import os
+from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
 
-from twinpage.language.chinese import CHINESE
-from twinpage.language.english import ENGLISH
+from twinpage.language import tags
+from twinpage.language.chinese import Chinese
+from twinpage.language.english import English
 from twinpage.language.model import Language
 
-__all__ = ["CHINESE", "ENGLISH", "LANGUAGES", "Language", "language_of"]
+__all__ = [
+    "CHINESE",
+    "ENGLISH",
+    "LANGUAGES",
+    "Language",
+    "is_written_in",
+    "language_for",
+    "language_of",
+    "likeliest_language",
+    "specialised",
+    "tagged_language",
+]
 
-LANGUAGES: tuple[Language, ...] = tuple(
-    dict.fromkeys(
-        value
-        for file in sorted(os.listdir(__path__[0]))
-        if file.endswith(".py") and file[0].isalpha() and file != "numbers.py"  # only `number` needs that
-        for value in vars(import_module(f"{__name__}.{file.removesuffix('.py')}")).values()
-        if isinstance(value, Language)
-    )
-)
-"""Every language that a file of this folder defines."""
+CHINESE: Language = Chinese(tags.Tag("zh", region="CN"))
+ENGLISH: Language = English(tags.Tag("en"))
+LANGUAGES = CHINESE, ENGLISH
+"""The languages of a project that names no others."""
+_MACHINERY = ("__init__", "cldr", "identify", "numbers")
+"""The files that define no language, and that are slow to load."""
 
 
-def language_of(tag: str) -> Language | None:
-    """The language that a tag from a path or the configuration names: `zh-CN`, `zh_cn`, `en`."""
-    spelling = tag.lower().replace("_", "-")
-    return next((language for language in LANGUAGES if spelling in language.tags), None)
+def language_for(tag: str) -> Language | None:
+    """The language of any BCP 47 tag, in any spelling: `pt_br`, `zh-Hant`. None for any other word."""
+    parsed = tags.parse(tag)
+    if parsed is None:
+        return None
+    if not _is_common(parsed):
+        from twinpage.language import cldr
+
+        if not cldr.is_known(parsed):
+            return None
+    return _language(parsed)
+
+
+def tagged_language(word: str) -> Language | None:
+    """The language that a word of a path may name, if it is a common one.
+
+    `it`, `id` and `no` are ordinary words too, so confirm the answer with `is_written_in`.
+    """
+    parsed = tags.parse(word) if len(word) <= len("zh-Hant-TW") else None
+    if parsed is None or parsed.rest or not _is_common(parsed):
+        return None
+    scripts = {"", *(facts.script for facts in tags.common().values())}
+    return _language(parsed) if parsed.script in scripts and parsed.region in tags.regions() else None
+
+
+def language_of(word: str, among: Iterable[Language] = LANGUAGES) -> Language | None:
+    """Which of these languages a word of a path or an address names."""
+    spelling = tags.spelling(word)
+    named = [language for language in among if spelling in language.tags]
+    if len(named) > 1:  # `pt` beside `pt-BR`
+        named.sort(key=lambda language: language.tag != tags.parse(word))
+    return named[0] if named else None
+
+
+def is_written_in(markdown: str, language: Language) -> bool | None:
+    """Whether a page's prose is in the language. None if it has too little prose to tell."""
+    from twinpage.language import identify
+
+    return identify.is_written_in(markdown, language)
+
+
+def likeliest_language(markdown: str) -> Language | None:
+    """The language that a page is most likely in. None if it has too little prose to tell."""
+    from twinpage.language import identify
+
+    code = identify.likeliest_code(markdown)
+    return language_for(code) if code else None
+
+
+@cache
+def specialised() -> dict[str, type[Language]]:
+    """The subclass of `Language` that each file of this folder defines, by the code that it serves."""
+    names = sorted(file.removesuffix(".py") for file in os.listdir(__path__[0]) if file.endswith(".py"))
+    modules = (import_module(f"{__name__}.{name}") for name in names if name not in _MACHINERY)
+    return {
+        value.code: value
+        for module in modules
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Language) and value.code
+    }
+
+
+def _is_common(tag: tags.Tag) -> bool:
+    return tag.language == "zh" or tag.language in tags.common()
+
+
+@cache
+def _language(tag: tags.Tag) -> Language:
+    for language in LANGUAGES:
+        if language.tag == tag:
+            return language
+    known = specialised()
+    return next((known[code] for code in tags.lineage(tag) if code in known), Language)(tag)

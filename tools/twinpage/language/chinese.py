@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from operator import add
 
-from twinpage.language.model import Language, Reading, or_times, times
+from twinpage.language import han
+from twinpage.language.model import Bounds, Language, Reading, or_times, times
+from twinpage.language.scripts import HAN
+from twinpage.language.vocabulary import Vocabulary
 
-_HAN = r"[\u3400-\u9fff]"
-_DIGITS = {**{char: value for value, char in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2}
-_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
-_NUMERAL = f"[{''.join([*_DIGITS, *_PLACES])}]+"
+_HAN = f"[{HAN}]"
 _HINTS: dict[str, tuple[float, ...]] = {
     **dict.fromkeys(("首", "单", "每", "反码"), (1,)),
     **dict.fromkeys(("双", "俩", "翻倍", "加倍", "平方", "补码"), (2,)),
@@ -18,8 +16,8 @@ _HINTS: dict[str, tuple[float, ...]] = {
     "立方": (3,),
     "百分百": (100,),
 }
-_GLUE = r"[的了是在或将把被请为就也这该到从不以并]"
-_VOCABULARY = """
+_GLUE = r"[的了是在或将把被请为就也这该到从不以并將請為這該從並]"
+_VOCABULARY = Vocabulary("""
 安装:install 配置:config 设置:set 默认:default 参数:parameter,argument 函数:function 方法:method
 变量:variable 类型:type 对象:object 属性:property,attribute 接口:interface 模块:module 组件:component
 文件:file 目录:directory 路径:path 命令:command 代码:code 示例:example 例如:example 文档:document
@@ -69,73 +67,13 @@ _VOCABULARY = """
 二:two,second 两:two 三:three,third 四:four 五:five 段:paragraph 项:item 步:step 边:edge 顶点:vertex
 整数:integer 二叉:binary 链表:linked 序列:sequence 区间:interval 交换:swap 相等:equal 等于:equal 大于:greater
 小于:less 假设:assume,suppose 给定:given 观察:observe 所示:shown 因此:therefore 然而:however 首先:first
-"""
-"""Everyday words of technical writing, of one or two characters. They tell similar blocks apart."""
-
-
-def _size(text: str) -> float:
-    # A Han character takes three bytes of UTF-8, and counting bytes is ten times faster than a regex.
-    wide = (len(text.encode(errors="replace")) - len(text)) / 2
-    return 3.55 * wide + (len(text) - wide)
-
-
-def _value(numeral: str) -> int:
-    """三百零五 is 305, 二〇二四 is 2024, and 一万五 is 15,000."""
-    total = digits = 0
-    for char in numeral:
-        if char in _DIGITS:
-            digits = digits * 10 + _DIGITS[char]
-        elif (place := _PLACES[char]) < 10**4:
-            total, digits = total + (digits or 1) * place, 0
-        else:
-            below = total % (place * 10**4)
-            total, digits = total - below + (below + digits or 1) * place, 0
-    if len(numeral) > 2 and numeral[-2] in _PLACES:
-        digits *= _PLACES[numeral[-2]] // 10
-    return total + digits
-
-
-def _spelled(text: str) -> Iterator[float]:
-    text = re.sub("(?<=[十百千])[多余](?=[万亿])", "", text)  # 一百多万: over a million
-    for whole, fraction, unit in re.findall(rf"({_NUMERAL})(?:点([零一二三四五六七八九]+))?([成折]?)", text):
-        if len(whole + fraction) > 24:
-            continue
-        value = _value(whole)
-        yield from _UNITS[unit](value) if unit else (value,)
-        if fraction:
-            yield value + _value(fraction) / 10 ** len(fraction)
-        if len(whole) == 2 and whole[0] in _DIGITS and whole[1] in _DIGITS:  # 两三个: two or three
-            yield from map(_value, whole)
-    for word, values in _HINTS.items():
-        if word in text:
-            yield from values
-
-
-def _prose(text: str) -> Iterator[str]:
-    for run in re.findall(rf"{_HAN}(?:{_HAN}|[，。；：！？、]|[ \w]{{1,24}}(?={_HAN}))*", text):
-        letters = len(re.findall(_HAN, run))
-        if (letters >= 6 and re.search("[，。；！？]", run)) or (letters >= 10 and re.search(_GLUE, run)):
-            yield run
-
-
-@cache
-def _dictionary() -> dict[str, list[str]]:
-    entries = (entry.split(":") for entry in _VOCABULARY.split())
-    return {word: english.split(",") for word, english in entries}
-
-
-def _gist(text: str) -> list[str]:
-    dictionary = _dictionary()
-    return [
-        english
-        for word in dictionary.keys() & {*text, *map(add, text, text[1:])}
-        for english in dictionary[word]
-    ]
+""")
+"""Everyday words of technical writing. They tell similar blocks apart."""
 
 
 _UNITS: dict[str, Reading] = {
     **{
-        word: times(_value(word))
+        word: times(han.value(word))
         for word in ("万", "十万", "百万", "千万", "亿", "十亿", "百亿", "千亿", "万亿")
     },
     **dict.fromkeys(("多万", "余万"), times(10**4)),
@@ -154,29 +92,63 @@ _UNITS: dict[str, Reading] = {
     "成": or_times(10),
     "折": lambda paid: (paid, paid * 10, 100 - paid * 10, 100 - paid),
 }
+_DURATIONS = {"毫秒": "ms", "秒": "s", "分钟": "min", "小时": "h", "个小时": "h", "天": "d"}
+_NAMES = {"zh-CN": "中文", "en": "英文"}
 
-CHINESE = Language(
-    code="zh-CN",
-    name="Chinese",
-    tags=("zh-cn", "zh", "zh-hans", "zh-hans-cn", "cn"),
-    labels=("中文", "简体中文", "简体", "中文版", "中文文档", "繁體中文", "chinese", "simplified chinese"),
-    names={"zh-CN": "中文", "en": "英文"},
-    banner="本文由{language}源文件 {link} 生成，请勿手动编辑。",
-    generated_banner=r"(?:由|从|根据).{0,200}(?:生成|翻译).{0,80}(?:请勿|不要|勿)(?:手动|手工|直接)?(?:编辑|修改)",
-    source_banner=r"^本(?:文件|文档|文|页)(?:为|是).{0,12}(?:源文件|原文)",
-    latin=False,
-    size=_size,
-    script=_HAN,
-    sentence_end=r"(?:[。！？]+[”’）」]*|[.!?]\s)\s*(?=[^\s”’）」])",
-    prose=_prose,
-    example=r"(?:如|提示|报错|错误|输出|输入|显示)[，：:]?\s?",
-    gist=_gist,
-    units=_UNITS,
-    durations={"毫秒": "ms", "秒": "s", "分钟": "min", "小时": "h", "个小时": "h", "天": "d"},
-    minus=("负", "零下", "减", "减去"),
-    counts=(
-        rf"(?<=第){_NUMERAL}|(?:(?<=方法)|(?<=方案)|(?<=步骤)|(?<=阶段)){_NUMERAL}(?!{_HAN})"
-        rf"|(?!一[^十百千万])(?<![{''.join(_DIGITS)}十百千万几数]){_NUMERAL}(?=[个种次行列位层轮步条项维倍天类台份张篇])"
-    ),
-    spelled=_spelled,
-)
+
+class Chinese(Language):
+    code = "zh-CN"
+    other_labels: tuple[str, ...] = ("中文", "简体", "中文版", "中文文档", "simplified chinese")
+    names = _NAMES
+    banner = "本文由{language}源文件 {link} 生成，请勿手动编辑。"
+    generated_banner = (
+        r"(?:由|从|根据).{0,200}(?:生成|翻译).{0,80}(?:请勿|不要|勿)(?:手动|手工|直接)?(?:编辑|修改)"
+    )
+    source_banner = r"^本(?:文件|文档|文|页)(?:为|是).{0,12}(?:源文件|原文)"
+    upkeep = "编辑 修改 生成 翻译 源文件 覆盖"
+    switch_caption = "语言|版本"
+    sentence_end = r"(?:[。！？]+[”’）」]*|[.!?]\s)\s*(?=[^\s”’）」])"
+    example = r"(?:如|提示|报错|错误|输出|输入|显示)[，：:]?\s?"
+    wordiness = 1.0
+    decimal = "."
+    units = _UNITS
+    durations = _DURATIONS
+    minus: tuple[str, ...] = ("负", "零下", "减", "减去")
+    bounds = Bounds(
+        "(?:超过|大于|多于) ?#", "至少.? ?#|#.{0,4}以上", "(?:少于|小于) ?#", "最多.? ?#|#.{0,4}以[下内]"
+    )
+    counts = (
+        rf"(?<=第){han.NUMERAL}|(?:(?<=方法)|(?<=方案)|(?<=步骤)|(?<=阶段)){han.NUMERAL}(?!{_HAN})"
+        rf"|(?!一[^十百千万])(?<![{''.join(han.DIGITS)}十百千万几数]){han.NUMERAL}(?=[个种次行列位层轮步条项维倍天类台份张篇])"
+    )
+
+    def size(self, text: str) -> float:
+        # A Han character takes three bytes of UTF-8, and counting bytes is ten times faster than a regex.
+        wide = (len(text.encode(errors="replace")) - len(text)) / 2
+        return 3.55 * wide + (len(text) - wide)
+
+    def prose(self, text: str) -> Iterator[str]:
+        for run in re.findall(rf"{_HAN}(?:{_HAN}|[，。；：！？、]|[ \w]{{1,24}}(?={_HAN}))*", text):
+            letters = len(re.findall(_HAN, run))
+            if (letters >= 6 and re.search("[，。；！？]", run)) or (letters >= 10 and re.search(_GLUE, run)):
+                yield run
+
+    def gist(self, text: str) -> list[str]:
+        return _VOCABULARY.english(text)
+
+    def spelled(self, text: str) -> Iterator[float]:
+        text = re.sub("(?<=[十百千])[多余](?=[万亿])", "", text)  # 一百多万: over a million
+        for whole, fraction, unit in re.findall(
+            rf"({han.NUMERAL})(?:点([零一二三四五六七八九]+))?([成折]?)", text
+        ):
+            if len(whole + fraction) > 24:
+                continue
+            value = han.value(whole)
+            yield from _UNITS[unit](value) if unit else (value,)
+            if fraction:
+                yield value + han.value(fraction) / 10 ** len(fraction)
+            if len(whole) == 2 and whole[0] in han.DIGITS and whole[1] in han.DIGITS:  # 两三个: two or three
+                yield from map(han.value, whole)
+        for word, values in _HINTS.items():
+            if word in text:
+                yield from values

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from twinpage.language.model import Language, Reading, or_times, times
+from twinpage.language.model import Bounds, Language, Reading, or_times, times
 
 
 def _numbered(words: str, start: int = 1, step: int = 1) -> dict[str, int]:
@@ -30,8 +30,9 @@ _SCALES = {
     "billion": 10**9,
     "trillion": 10**12,
 }
+_MONTHS = _numbered("january february march april may june july august september october november december")
 _HINTS = {
-    **_numbered("january february march april may june july august september october november december"),
+    **_MONTHS,
     **_numbered("jan feb mar apr may jun jul aug sep oct nov dec"),
     **_numbered("once twice thrice"),
     **_numbered("single double triple quadruple"),
@@ -55,33 +56,6 @@ _GLUE = (
 )
 
 
-def _spelled(text: str) -> Iterator[float]:
-    total = part = 0
-    for word in re.findall(r"[a-z]+", text.lower()):
-        stem = word.removesuffix("fold").removesuffix("s")
-        if stem in _COUNTS:
-            part += _COUNTS[stem]
-            yield from {_COUNTS[stem], total + part}
-        elif stem in _SCALES:
-            part = min(part or 1, 10**15) * _SCALES[stem]
-            yield from {part, total + part}
-            if _SCALES[stem] >= 1000:
-                total, part = total + part, 0
-        elif word != "and":
-            total = part = 0
-            if word in _HINTS:
-                yield _HINTS[word]
-            elif word in ("half", "halve", "halves", "halved"):
-                yield from (0.5, 50, 1, 2)
-
-
-def _prose(text: str) -> Iterator[str]:
-    # Names and titles capitalise their words, and lists of terms lack the small ones.
-    for run in re.findall(r"[A-Za-z][ -~\n’—–]*", text):
-        if len(re.findall(r"\b[a-z]+\b", run)) >= 3 and re.search(_GLUE, run):
-            yield run.strip()
-
-
 def _decade(value: float) -> tuple[float, ...]:
     """The 1980s are also the 80s of the 20th century."""
     return (value, value % 100, value // 100 + 1) if 1000 < value < 2100 and value % 10 == 0 else (value,)
@@ -100,39 +74,69 @@ _UNITS: dict[str, Reading] = {
     "bn": times(10**9),
     "s": _decade,
 }
+_DURATIONS = {
+    word + plural: unit
+    for word, unit in {"millisecond": "ms", "second": "s", "minute": "min", "hour": "h", "day": "d"}.items()
+    for plural in ("", "s")
+}
 
-ENGLISH = Language(
-    code="en",
-    name="English",
-    tags=("en", "en-us", "en-gb"),
-    labels=("english", "english version", "英文", "英文版"),
-    names={"zh-CN": "Chinese", "en": "English"},
-    banner="Generated from the {language} source {link}. Do not edit by hand.",
-    generated_banner=(
+
+class English(Language):
+    code = "en"
+    other_labels = ("english version", "英文", "英文版")
+    generated_banner = (
         r"(?i)^\W*(?:this \w+ (?:is|was) )?(?:auto(?:matically)?[- ]?|machine[- ])?(?:generated|translated)"
         r" from (?:the \w+ (?:source|original)|.{0,200}do not edit)"
-    ),
-    source_banner=r"(?i)^\W*this (?:file|page|document|note) is the .{0,40}source of truth",
-    latin=True,
-    size=len,
-    script=r"[A-Za-z]",
-    sentence_end=r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)]*\s+(?=\S)",
-    prose=_prose,
-    example=r"(?i:\b(?:e\.g\.|such as|like|example|instance|sentence|phrase|text|input))[,:]?\s",
-    gist=lambda text: re.findall(r"[a-z]{2,}", text.lower()),
-    units=_UNITS,
-    durations={
-        word + plural: unit
-        for word, unit in {
-            "millisecond": "ms",
-            "second": "s",
-            "minute": "min",
-            "hour": "h",
-            "day": "d",
-        }.items()
-        for plural in ("", "s")
-    },
-    minus=("minus", "negative"),
-    counts=rf"\b(?:{'|'.join(_CARDINALS)})\b(?![ -](?:{'|'.join(_SCALES)}))",
-    spelled=_spelled,
-)
+    )
+    source_banner = r"(?i)^\W*this (?:file|page|document|note) is the .{0,40}source of truth"
+    upkeep = "edit modif generat translat source overwrit"
+    switch_caption = "languages?|translations?|read (?:this )?in"
+    script = r"[A-Za-z]"
+    sentence_end = r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)]*\s+(?=\S)"
+    example = r"(?i:\b(?:e\.g\.|such as|like|example|instance|sentence|phrase|text|input|output))[,:]?\s"
+    wordiness = 1.0
+    decimal = "."
+    units = _UNITS
+    durations = _DURATIONS
+    ones = r"\b(?:once|first|single|each|an? (?:hour|day|week|month|year))\b"
+    bounds = Bounds(
+        above="(?:(?:more|greater|higher|deeper|later|newer) than|over|above) #",
+        at_least="at least #|#(?: [a-z]+)? (?:or|and) (?:more|later|newer|higher|above|up)",
+        below="(?:(?:less|fewer|lower|earlier|older) than|under|below) #",
+        at_most="(?:at most|up to) #|#(?: [a-z]+)? (?:or|and) (?:less|fewer|earlier|older|lower|below)",
+    )
+    minus = ("minus", "negative")
+    counts = (
+        rf"\b(?:{'|'.join(_CARDINALS)})\b(?![ -](?:{'|'.join(_SCALES)}))|\b(?:{'|'.join(_MONTHS)})(?= \d)"
+    )
+
+    def size(self, text: str) -> float:
+        return len(text)
+
+    def gist(self, text: str) -> list[str]:
+        return re.findall(r"[a-z]{2,}", text.lower())
+
+    def prose(self, text: str) -> Iterator[str]:
+        # Names and titles capitalise their words, and lists of terms lack the small ones.
+        for run in re.findall(r"[A-Za-z][ -~\n’—–]*", text):
+            if len(re.findall(r"\b[a-z]+\b", run)) >= 3 and re.search(_GLUE, run):
+                yield run.strip()
+
+    def spelled(self, text: str) -> Iterator[float]:
+        total = part = 0
+        for word in re.findall(r"[a-z]+", text.lower()):
+            stem = word.removesuffix("fold").removesuffix("s")
+            if stem in _COUNTS:
+                part += _COUNTS[stem]
+                yield from {_COUNTS[stem], total + part}
+            elif stem in _SCALES:
+                part = min(part or 1, 10**15) * _SCALES[stem]
+                yield from {part, total + part}
+                if _SCALES[stem] >= 1000:
+                    total, part = total + part, 0
+            elif word != "and":
+                total = part = 0
+                if word in _HINTS:
+                    yield _HINTS[word]
+                elif word in ("half", "halve", "halves", "halved"):
+                    yield from (0.5, 50, 1, 2)

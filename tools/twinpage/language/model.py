@@ -1,7 +1,12 @@
-"""The shape of a language."""
+"""The generic language, which serves any tag. A subclass in a file of its own knows more."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from twinpage.language import scripts
+from twinpage.language.tags import ALIASES, Facts, Tag, common, lineage, spelling
 
 Reading = Callable[[float], tuple[float, ...]]
 """Every value that a numeral may stand for, given the word after it."""
@@ -17,44 +22,209 @@ def or_times(*factors: float) -> Reading:
     return lambda value: (value, *(value * factor for factor in factors))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+CONVERSIONS = {
+    "ms": or_times(0.001),
+    "s": or_times(1000),
+    "min": or_times(60),
+    "h": or_times(60, 3600),
+    "d": or_times(24),
+}
+"""How a translation may read each unit of time."""
+
+
+class Bounds(NamedTuple):
+    """Regular expressions for the ways to state a limit, in lower case, with `#` for its number."""
+
+    above: str = ""
+    at_least: str = ""
+    below: str = ""
+    at_most: str = ""
+
+
 class Language:
-    code: str
-    name: str
-    """Its name in English, for messages."""
-    tags: tuple[str, ...]
-    """How paths and URLs name it, in lower case and with `-` for `_`."""
-    labels: tuple[str, ...]
-    """How the link to it reads in a language-switch line, in lower case."""
-    names: dict[str, str]
-    """What it calls each language, by code."""
-    banner: str
+    """Get one from `language_for`, which makes one object for each language, so that `is` compares them."""
+
+    code = ""
+    """Its BCP 47 tag. A subclass sets the tag that it serves, regional forms included."""
+    other_labels: tuple[str, ...] = ()
+    """How a link to it may read, besides its name in itself and in English. In lower case."""
+    names: Mapping[str, str] = {}
+    """What it calls other languages, by code, where that is not what CLDR says."""
+    banner = "Generated from the {language} source {link}. Do not edit by hand."
     """The banner of a generated page in this language, with `{language}` and `{link}` to fill in."""
-    generated_banner: str
+    generated_banner = ""
     """A regular expression for a remark that the page is generated from another."""
-    source_banner: str
+    source_banner = ""
     """A regular expression for a remark that the page is the source of another."""
-    latin: bool
-    """Whether it is written in Latin letters. If not, its Latin words are names that a translation keeps."""
-    size: Callable[[str], float]
-    """How many characters of English say as much as this text."""
-    script: str
-    """A regular expression for one of its letters."""
-    sentence_end: str
+    upkeep = ""
+    """The stems of words about a page's upkeep, in lower case. Each sentence of a banner has one."""
+    switch_caption = ""
+    """A regular expression for the word before the colon in a language-switch line, in lower case."""
+    sentence_end = r"(?:[。！？]+|[.!?؟۔।։።။។][\"'”’»)]*\s)\s*(?=\S)"
     """A regular expression for the end of a sentence that another follows."""
-    prose: Callable[[str], Iterable[str]]
-    """The stretches of a text that read as this language's clauses, and not as names or terms."""
-    example: str
+    example = ""
     """A regular expression for the words that bring in an example, which may be in any language."""
-    gist: Callable[[str], Iterable[str]]
-    """English words for what a text is about. Even a few help to align; none will do."""
-    units: dict[str, Reading]
-    """The words after a numeral that bear on its value, in lower case."""
-    durations: dict[str, str]
-    """Its words for `ms`, `s`, `min`, `h` and `d`. A numeral means something else with each."""
-    minus: tuple[str, ...]
+    wordiness = 1.13
+    """How much longer than `size` says its texts are, until a project's own pairs tell better."""
+    minus: tuple[str, ...] = ()
     """Words that may make the numeral after them negative, in lower case."""
-    counts: str
+    counts = "(?!)"
     """A regular expression for a number in words that is plainly meant as one: "three", but not "a"."""
-    spelled: Callable[[str], Iterable[float]]
-    """Every value that the words of a text may stand for. These excuse a numeral."""
+    ones = "(?!)"
+    """A regular expression for its other words that plainly mean 1, such as "once" and "first"."""
+    counts_in_digits = False
+    """Whether it writes even those in digits."""
+    bounds = Bounds()
+    number_words = ""
+    """Its words for numbers, as in `1 uno una; 2 dos segund*`. A word that ends in `*` is a stem."""
+    other_units: Mapping[str, Reading] = {}
+    """The words after a numeral that CLDR does not list, or that need another reading."""
+
+    def __init__(self, tag: Tag) -> None:
+        self.tag, self.code = tag, str(tag)
+
+    def __repr__(self) -> str:
+        return f"<Language {self.code}>"
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        from twinpage.language import language_for
+
+        return language_for, (self.code,)
+
+    @cached_property
+    def facts(self) -> Facts:
+        if self.code in common():
+            return common()[self.code]
+        from twinpage.language import cldr
+
+        return cldr.facts(self.tag)
+
+    @property
+    def name(self) -> str:
+        """Its name in English, for messages."""
+        return self.facts.name
+
+    @property
+    def own_name(self) -> str:
+        """Its name as a language menu shows it: "Español"."""
+        return self.facts.own_name[0].title() + self.facts.own_name[1:]
+
+    def name_of(self, other: "Language") -> str:
+        """What it calls another language."""
+        if other.code in self.names:
+            return self.names[other.code]
+        if self.banner == Language.banner:
+            return other.name
+        from twinpage.language import cldr
+
+        return cldr.name_in(self.tag, other.tag)
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        """How paths and URLs name it, in lower case and with `-` for `_`."""
+        usual = common().get(self.tag.language)
+        related = [self.tag.language, f"{self.tag.language}-{usual.region}"] if usual else []
+        aliases = [alias for alias, code in ALIASES.items() if code == self.code]
+        return tuple(dict.fromkeys(map(spelling, [self.code, *related, *aliases])))
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """How the link to it reads in a language-switch line, in lower case."""
+        return self.own_name.lower(), self.name.lower(), *self.other_labels
+
+    @cached_property
+    def writing(self) -> str:
+        """Its script's ISO 15924 code, such as `Latn`."""
+        inherited = (common()[code].script for code in lineage(self.tag) if code in common())
+        return self.tag.script or next(inherited, "") or self.facts.script
+
+    @cached_property
+    def latin(self) -> bool:
+        """Whether it has Latin letters. If not, its Latin words are names that a translation keeps."""
+        return self.writing == "Latn"
+
+    @property
+    def spaced(self) -> bool:
+        """Whether it puts spaces between words."""
+        return self.writing not in scripts.UNSPACED
+
+    @property
+    def direction(self) -> Literal["ltr", "rtl"]:
+        return "rtl" if self.writing in scripts.RIGHT_TO_LEFT else "ltr"
+
+    @cached_property
+    def script(self) -> str:
+        """A regular expression for one of its letters."""
+        return scripts.letter(self.writing)
+
+    @cached_property
+    def decimal(self) -> str:
+        """Its decimal mark."""
+        from twinpage.language import cldr
+
+        return cldr.decimal(self.tag)
+
+    @cached_property
+    def units(self) -> Mapping[str, Reading]:
+        """The words after a numeral that bear on its value, in lower case."""
+        from twinpage.language import cldr
+
+        # A short word, such as "M" or "mi", may stand for something else too.
+        magnitudes = {
+            word: or_times(factor) if self.latin and len(word) < 3 else times(factor)
+            for word, factor in cldr.magnitudes(self.tag).items()
+            if len(word) > 1 or not word.isascii()
+        }
+        durations = {word: CONVERSIONS[symbol] for word, symbol in self.durations.items()}
+        return {**durations, **magnitudes, **self.other_units}
+
+    @cached_property
+    def durations(self) -> Mapping[str, str]:
+        """Its words for `ms`, `s`, `min`, `h` and `d`. A numeral means something else with each."""
+        from twinpage.language import cldr
+
+        return cldr.durations(self.tag)
+
+    @property
+    def reads_number_words(self) -> bool:
+        """If not, a small number that only the other side has in digits may stand here in words."""
+        return bool(self.number_words) or type(self).spelled is not Language.spelled
+
+    def size(self, text: str) -> float:
+        """How many characters of English say as much as this text, going by its script alone."""
+        return scripts.size(text)
+
+    def prose(self, text: str) -> Iterable[str]:
+        """The stretches of a text that read as this language's clauses, and not as names or terms."""
+        from twinpage.language.identify import clauses
+
+        return clauses(text, self)
+
+    def gist(self, text: str) -> Iterable[str]:
+        """English words for what a text is about. Even a few help to align; none will do."""
+        return ()
+
+    def spelled(self, text: str) -> Iterable[float]:
+        """Every value that the words of a text may stand for. These excuse a numeral."""
+        words, stems = self._numbers_by_word
+        total = 0.0
+        for word in re.findall(rf"(?:{self.script}|\w)+", text.lower()):
+            values = words.get(word) or [value for stem, value in stems if word.startswith(stem)]
+            yield from values
+            if values:  # "vingt-deux", "dos mil"
+                total = total * values[0] if 0 < total < values[0] < 10**10 else total + values[0]
+                yield total
+            elif len(word) > 2:
+                total = 0
+
+    @cached_property
+    def _numbers_by_word(self) -> tuple[dict[str, list[float]], list[tuple[str, float]]]:
+        """The values of whole words, months among them, and of the words that begin with a stem."""
+        from twinpage.language import cldr
+
+        words: dict[str, list[float]] = {}
+        rows = [row.split() for row in self.number_words.split(";") if row.strip()]
+        listed = [(word, float(value)) for value, *names in rows for word in names]
+        for word, value in [*listed, *cldr.months(self.tag).items()]:
+            words.setdefault(word, []).append(value)
+        return words, [(word[:-1], value) for word, value in listed if word.endswith("*")]

@@ -3,20 +3,35 @@
 import re
 from unicodedata import category, normalize
 
-EXPLICIT_ID = re.compile(r"\\?\{(?::|/\*)?[ \t]*(?:\.[\w-]+[ \t]+)*#([^\s{}]+?)(?:[ \t][^{}]*|\*/)?\}$")
-"""`{#id}`, `{ #id }`, `{: #id .class}` or MDX's `{/* #id */}`, at the end of a heading or paragraph."""
+from twinpage.regex import lazy_regex
 
-_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
+_EXPLICIT_ID = lazy_regex(
+    r"\\?\{(?::|/\*)?[ \t]*(?:\.[\w-]+[ \t]+)*#((?:[^\s{}*]++|\*(?!/\}$))++)(?:[ \t][^{}]*+|\*/)?\}$"
+)
+_NOT_IN_SLUG = lazy_regex(r"[^\w\- ]")
+_MAYBE_NOT_IN_SLUG = lazy_regex(r"[^\w\- ]|[²³¹¼-¾\u09f4-\u0f33\u2070-\u2793\u3192-\u32bf]")
+"""Also the ranges where Unicode keeps its other numbers."""
+
+
+def explicit_id(text: str) -> re.Match[str] | None:
+    """The `{#id}`, `{ #id }`, `{: #id .class}` or MDX `{/* #id */}` that ends the text. Group 1 is the id."""
+    return (
+        _EXPLICIT_ID.search(text, max(text.rfind("{") - 1, len(text) - 200)) if text.endswith("}") else None
+    )
 
 
 def github_slug(text: str) -> str:
     """The id that GitHub gives the first heading with this text."""
     text = normalize("NFC", text).strip().lower()
-    return _NOT_IN_SLUG.sub("" if text.isascii() else _keep_marks, text).replace(" ", "-")
+    if text.isascii():
+        return _NOT_IN_SLUG.sub("", text).replace(" ", "-")
+    return _MAYBE_NOT_IN_SLUG.sub(_kept, text).replace(" ", "-")
 
 
-def _keep_marks(match: re.Match[str]) -> str:
-    return match[0] if category(match[0]).startswith("M") else ""
+def _kept(match: re.Match[str]) -> str:
+    """Python takes ①, ² and ½ for letters and combining marks for none. GitHub has it the other way round."""
+    kind = category(match[0])
+    return match[0] if kind[0] in "LM" or kind in ("Nd", "Nl") else ""
 
 
 def numbered(slug: str, taken: dict[str, int]) -> str:

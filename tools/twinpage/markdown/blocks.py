@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Kind(StrEnum):
@@ -23,6 +23,36 @@ class Link(NamedTuple):
     image: bool = False
 
 
+class Role(StrEnum):
+    """What a translation may do with a value inside a piece of syntax."""
+
+    WORDS = "words"
+    """Human text, which it translates."""
+    EXACT = "exact"
+    """A path, id or setting, which it keeps."""
+    UNSURE = "unsure"
+    """Kept, unless the other language has words in its place: `tab npm` against `tab 全局安装`."""
+
+
+class Value(NamedTuple):
+    name: str
+    text: str
+    role: Role
+
+
+class Syntax(NamedTuple):
+    """One shortcode, template tag, include, JSX tag, expression or diagram. See `syntax.differences`."""
+
+    written: str
+    shape: str
+    """What is left without its values and its layout."""
+    values: tuple[Value, ...] = ()
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(value.text for value in self.values if value.role is Role.WORDS and value.text)
+
+
 class Block(NamedTuple):
     """One unit of translation. A tuple, because a frozen dataclass takes five times as long to build."""
 
@@ -30,6 +60,9 @@ class Block(NamedTuple):
     fingerprint: str
     line: int
     end_line: int
+    start: int
+    end: int
+    """Where the source stands in the document's text, counted in bytes of UTF-8."""
     source: str
     """The block's own Markdown, without its container's markers. Its first line is line `line`."""
     text: str
@@ -42,14 +75,46 @@ class Block(NamedTuple):
     cells: int = 0
     """How many cells a table row has."""
     label: str = ""
-    """A fence's language, a front-matter key, an admonition's type, or "comment" for an HTML comment."""
+    """A fence's language, a front-matter key or an admonition's type. An HTML block may be a "comment",
+    or "tags" for shortcodes, template tags or JSX that stand alone."""
     anchor: str = ""
     """A heading's id: the explicit one, else the one GitHub gives it."""
     container: int = 0
     """The same for the items of one list and the rows of one table, and otherwise 0."""
-    start: int = 0
-    end: int = 0
-    """Where the source stands in the document's text, counted in bytes of UTF-8."""
+    syntax: tuple[Syntax, ...] = ()
+    """What a site generator reads in it. Only the words inside are in `text`, unless the block is code."""
+    setting: bool = False
+    """Whether a front-matter value is for the site generator, and is not translated."""
+    mark: str = ""
+    """`LOCAL` or `KEEP`, if a mark covers it."""
+    items: int = 0
+    """How many list items lie around it, if it is not an item itself."""
+    boxes: int = 0
+    """How many admonitions, tabs, components and paired tags lie around it."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The human text inside its syntax: captions, titles, a diagram's labels."""
+        return tuple(words for piece in self.syntax for words in piece.words)
+
+
+LOCAL, KEEP = "local", "keep"
+
+
+class Mark(NamedTuple):
+    """A `twinpage: local` or `twinpage: keep` comment, and the blocks that it covers."""
+
+    name: str
+    line: int
+    blocks: tuple[Block, ...]
+
+
+class Fault(NamedTuple):
+    """Something that a site generator will refuse, or a mark that has no effect."""
+
+    kind: Literal["front matter", "MDX", "tag", "mark"]
+    message: str
+    line: int
 
 
 class Notice(StrEnum):
@@ -71,6 +136,8 @@ class Document:
     """Whether a banner says that the page is generated."""
     notices: tuple[tuple[Notice, Block], ...] = ()
     """The banners and language-switch lines, which `blocks` leaves out."""
+    marks: tuple[Mark, ...] = ()
+    faults: tuple[Fault, ...] = ()
 
     def with_notices(self) -> list[Block]:
         """The blocks and the notices, in the order of the page."""

@@ -4,29 +4,56 @@ Records store them, so any change to what is hashed here is a new record version
 """
 
 import re
+from collections.abc import Callable
 from hashlib import blake2b
 from unicodedata import normalize
+
+from twinpage.regex import lazy_regex
 
 # Inline markup stands in a block's text as one control character each, whatever its spelling.
 EMPHASIS, STRONG, STRIKE, LINK, IMAGE, CLOSE, TAG = "\x02\x03\x04\x05\x06\x07\x08"
 OPEN_LITERAL, CLOSE_LITERAL, BREAK, CELL = "\x0e\x0f\x10\x11"
+MASK, WORDS = "\x7f\x1a"
+"""What a tag is made of while the page is parsed. See `masking`."""
 
 WIDE = "\u2e80-\u303f\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 """Chinese characters and full-width punctuation, as the inside of a character class."""
+KANA = "\u3040-\u312f\u31a0-\u31ff"
+"""With Bopomofo."""
+_SYLLABLES = f"{KANA}\u1100-\u11ff\u3130-\u318f\uac00-\ud7af"
 
 _MARK = "[\x02-\x08\x0e\x0f]"
 # Among Chinese characters, dashes, ellipses and quotation marks are full-width too.
 _SNUG = f'[{WIDE}—…·"]'
-_BEHIND = "|".join(f"(?<={_SNUG}{_MARK * count} )" for count in range(4))
-_IDLE_SPACE = re.compile(f" (?:(?={_MARK}{{0,3}}{_SNUG})|{_BEHIND})")
-_IDLE_CODE_SPACE = re.compile(f"(?<=[{WIDE}]) +|(?<=\\S) +(?=[{WIDE}])")
-_QUOTE = re.compile("['‘’“”「」『』＂＇„«»]")
-_CURLY_QUOTE = re.compile("[‘’”「」『』]")
+_IDLE_SPACE = lazy_regex(f" (?={_MARK}{{0,3}}{_SNUG})")
+_IDLE_CODE_SPACE = lazy_regex(f"(?<=[{WIDE}]) +|(?<=\\S) +(?=[{WIDE}])")
+_QUOTE = lazy_regex("['‘’“”「」『』＂＇„«»]")
+_CURLY_QUOTE = lazy_regex("[‘’”「」『』]")
 has_wide = re.compile(f"[{WIDE}]").search
 
 
 def fingerprint(*parts: str) -> str:
     return blake2b("\0".join(parts).encode()).hexdigest()[:16]
+
+
+Hash = Callable[..., str]
+_SYLLABLE_BYTES = (b"\xe1", b"\xea", b"\xeb", b"\xec", b"\xed")
+_KANA_BYTES = lazy_regex(b"\xe3[\x81-\x87]")
+
+
+def hash_for(page: bytes) -> Hash:
+    """The function for a page's fingerprints. Both give the same where there is no kana or Hangul."""
+    may_hold = any(byte in page for byte in _SYLLABLE_BYTES) or (b"\xe3" in page and _KANA_BYTES.search(page))
+    return _unspaced_fingerprint if may_hold else fingerprint
+
+
+def _unspaced_fingerprint(*parts: str) -> str:
+    """A line may be broken next to kana or Hangul as it may next to Chinese, so spaces there do not count."""
+    text = "\0".join(parts)
+    if not text.isascii() and re.search(f"[{_SYLLABLES}]", text):
+        snug = f'[{_SYLLABLES}—…·"]'
+        text = re.sub(f"({snug}{_MARK}*+) ++|(?<=\\S) ++(?={_MARK}*+{snug})", r"\1", text)
+    return fingerprint(text)
 
 
 def seen_prose(text: str) -> str:
@@ -40,7 +67,9 @@ def seen_prose(text: str) -> str:
     if not has_wide(text):
         return text
     # Whether `**注意：**` is bold depends on a space after it, which must not count.
-    return _IDLE_SPACE.sub("", text.replace("**", STRONG))
+    text = _IDLE_SPACE.sub("", text.replace("**", STRONG))
+    # A look behind cannot vary in width, so the spaces after Chinese are found from the other end.
+    return _IDLE_SPACE.sub("", text[::-1])[::-1] if " " in text else text
 
 
 def seen_code(code: str) -> str:

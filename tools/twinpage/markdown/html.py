@@ -6,12 +6,13 @@ from html import unescape
 
 from twinpage.markdown.blocks import Link
 from twinpage.markdown.fingerprint import seen_prose
+from twinpage.regex import lazy_regex
 
-TAG = re.compile(r"""</?([A-Za-z][\w.:-]*+)(?:[^<>"'{]++|"[^"]*+"|'[^'<]*+'|\{[^{}]*+\}|["'{])*+>""")
-ADDRESS = re.compile(r"""\s(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{}]+))""", re.IGNORECASE)
-_ID = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_CODE = re.compile(r"<code>([^<]*)</code>")
+TAG = lazy_regex(r"""</?([A-Za-z][\w.:-]*+)(?:[^<>"'{]++|"[^"]*+"|'[^'<]*+'|\{[^{}]*+\}|["'{])*+>""")
+ADDRESS = lazy_regex(r"""\s(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{}]+))""", re.IGNORECASE)
+_ID = lazy_regex(r"""\s(?:id|name)\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
+_HIDDEN = lazy_regex(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_CODE = lazy_regex(r"<code>([^<]*)</code>")
 
 
 def links_in(html: str, line: int) -> Iterator[Link]:

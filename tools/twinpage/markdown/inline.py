@@ -1,7 +1,7 @@
 """Read the inline events of one block: its prose, code, links and markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,8 +9,11 @@ import pyromark
 
 from twinpage.markdown import fingerprint as marks
 from twinpage.markdown import html
-from twinpage.markdown.blocks import Link
-from twinpage.markdown.fingerprint import WIDE, has_wide, seen_literal, seen_prose
+from twinpage.markdown.blocks import Link, Syntax
+from twinpage.markdown.dialects.math import PLAIN_DOLLAR, has_markup, is_formula
+from twinpage.markdown.fingerprint import KANA, MASK, WIDE, WORDS, has_wide, seen_literal, seen_prose
+from twinpage.markdown.urls import BARE_URL, balanced
+from twinpage.regex import lazy_regex
 
 Event = tuple[Any, Any]
 """One of pyromark's events and its range. Their declared types cannot be narrowed at this speed."""
@@ -23,19 +26,23 @@ OPTIONS = (
     | pyromark.Options.ENABLE_MATH
     | pyromark.Options.ENABLE_GFM
 )
-PLAIN_DOLLAR = "\x01"
-"""Stands in for a dollar sign that starts no formula."""
-BARE_URL = re.compile(r"https?://[!#-&(-;=?-\\^_a-z~]*[#$%&(+\-/-9=@-Z_a-z]\)?")
 
 _STARTS = {"Emphasis": marks.EMPHASIS, "Strong": marks.STRONG, "Strikethrough": marks.STRIKE, "TableCell": ""}
 _ENDS = {**_STARTS, "Link": marks.CLOSE, "Image": marks.CLOSE}
-_ROLE = re.compile(r"\{[a-z:-]{2,20}\}$")
-_ATTRIBUTES = re.compile(r"\{:? ?(?:[.#][\w-]|[\w-]++=)[^{}]*+\}")
-_IMAGE = re.compile(f"{marks.IMAGE}[^{marks.CLOSE}]*")
-_WRAP_IN_CHINESE = re.compile(f"\n(?<=[{WIDE}]\n)(?=[{WIDE}])")
-_MARKUP = re.compile(r"[`*\[\]<&]")
+_ROLE = lazy_regex(r"\{[a-z:-]{2,20}\}$")
+_ATTRIBUTES = lazy_regex(r"\{:? ?(?:[.#][\w-]|[\w-]++=)[^{}]*+\}")
+_IMAGE = lazy_regex(f"{marks.IMAGE}[^{marks.CLOSE}]*")
+_WRAP_IN_CHINESE = lazy_regex(f"\n(?<=[{WIDE}{KANA}]\n)(?=[{WIDE}{KANA}])")
+_MASKED = lazy_regex(f"[{WORDS}{MASK}]{MASK}*")
+_parse = pyromark.Markdown(options=OPTIONS).events_with_range
 
-events_of = pyromark.Markdown(options=OPTIONS).events_with_range
+
+def events_of(data: bytes, dollars: Iterable[int] = ()) -> Iterator[Event]:
+    """The parser's events. The dollar signs at these offsets start no formula."""
+    text = bytearray(data)
+    for offset in dollars:
+        text[offset] = ord(PLAIN_DOLLAR)
+    return _parse(text.decode(), merge_text=True)
 
 
 class Inline:
@@ -82,7 +89,7 @@ class Inline:
                 marked.append(text)
                 if "://" in text:
                     line, start = line + data.count(b"\n", start, span["start"]), span["start"]
-                    links += [Link(_balanced(url), line) for url in BARE_URL.findall(text) if not in_link]
+                    links += [Link(balanced(url), line) for url in BARE_URL.findall(text) if not in_link]
                     text = BARE_URL.sub(" ", text)
                 plain.append(text)
             elif "End" in what:
@@ -151,24 +158,31 @@ class Inline:
         if name == "FootnoteReference":
             self.details.append(f"^{value}")
             return marks.TAG, ""
-        if name == "InlineMath" and not _is_formula(value, data[span["end"] : span["end"] + 1]):
-            if _MARKUP.search(value):
+        if name == "InlineMath" and not is_formula(value, data[span["end"] : span["end"] + 1]):
+            if has_markup(value):
                 self.dollars += (span["start"],)
             return f"${value}$", f"${value}$"
         self.details.append(("$" if name == "InlineMath" else "$$") + seen_literal(value))
         return marks.OPEN_LITERAL + marks.CLOSE_LITERAL, " "
 
-    def fingerprint(self, role: str) -> str:
+    def unmask(self, syntax: Sequence[Syntax]) -> None:
+        """Count the tags that were masked in it, and put their human text into the prose."""
+        self.marked = _MASKED.sub(marks.TAG, self.marked)
+        self.plain = with_words(self.plain, syntax)
+        self.links = tuple(link for link in self.links if MASK not in link.url)
+        self.details = [_MASKED.sub(marks.TAG, detail) for detail in self.details] + seen_syntax(syntax)
+
+    def fingerprint(self, role: str, hashed: marks.Hash) -> str:
         marked = self.marked
         if marks.BREAK in marked:
             marked = marks.BREAK.join([part.strip() for part in marked.split(marks.BREAK)])
-        return marks.fingerprint(role, seen_prose(marked), *self.details)
+        return hashed(role, seen_prose(marked), *self.details)
 
     def prose(self) -> str:
         text = self.plain
         if "\n" in text:
             text = _WRAP_IN_CHINESE.sub("", text).replace("\n", " ")
-        if self.links and "}" in text:
+        if "}" in text and (self.links or _final_attributes(text)):
             text = _ATTRIBUTES.sub("", text)
         if "**" in text and has_wide(text):
             text = text.replace("**", "")
@@ -180,28 +194,33 @@ class Inline:
 
     def title(self) -> str:
         """The text that a heading's slug is made from: code counts, and images do not."""
-        return _IMAGE.sub("", self.marked) if self.links else self.marked
+        title = _IMAGE.sub("", self.marked) if self.links else self.marked
+        return title[: match.start()] if (match := _final_attributes(title)) else title
+
+
+def _final_attributes(text: str) -> re.Match[str] | None:
+    """The `{.class key=value}` that ends a heading or paragraph."""
+    return _ATTRIBUTES.fullmatch(text, max(text.rfind("{"), 0)) if text.endswith("}") else None
+
+
+def with_words(text: str, syntax: Sequence[Syntax]) -> str:
+    """The text with each masked tag's words in its place."""
+    words = (" ".join(piece.words) for piece in syntax if piece.words)
+    text = _MASKED.sub(lambda mask: f" {next(words, '')} " if mask[0][0] == WORDS else " ", text)
+    return " ".join([text, *words])
+
+
+def seen_syntax(syntax: Sequence[Syntax]) -> list[str]:
+    """Tags for a fingerprint: their layout, quotation marks and order of attributes do not count."""
+    return [
+        " ".join([shape, *(f"{name}={seen_prose(text)}" for name, text, _ in values)])
+        for _, shape, values in syntax
+    ]
 
 
 def read_inline(source: str, line: int) -> Inline:
     """One line of Markdown that stands outside the parser's view, such as an admonition's title."""
-    data = f"# {source}"
-    events: Iterator[Event] = events_of(data, merge_text=True)
+    data = f"# {source}".encode()
+    events = events_of(data)
     next(events)
-    return Inline(next(events), events, data.encode(), 0, line)
-
-
-def _is_formula(content: str, following: bytes) -> bool:
-    """Two dollar signs may also be prices or variables: `$5-$10`, `$HOME/$USER`, `$10，以及$HOME`."""
-    if following.isdigit():
-        return False
-    if "\\" in content:
-        return True
-    if has_wide(content):
-        return False
-    return not ((following.isalpha() or following == b"{") and content[-1] in "/:,;.=-_")
-
-
-def _balanced(url: str) -> str:
-    """A closing bracket belongs to a bare address only if the address opened it."""
-    return url[:-1] if url.endswith(")") and "(" not in url else url
+    return Inline(next(events), events, data, 0, line)

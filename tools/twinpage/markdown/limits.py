@@ -5,6 +5,8 @@ from twinpage.errors import Unreadable
 MAX_BYTES = 10_000_000
 MAX_BLOCKS = 50_000
 MAX_NESTING = 64
+MAX_PARSES = 3
+"""How often a page is parsed when a construct or a dollar sign proves to have hidden prose."""
 
 
 def exceeded(what: str, line: int = 1) -> Unreadable:

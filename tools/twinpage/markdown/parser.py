@@ -2,56 +2,114 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 
 from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
-from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark
+from twinpage.markdown.constructs import Construct, Dialect, Tag, find_constructs, hide
+from twinpage.markdown.dialects import DIALECTS, MDX_DIALECTS, VERSION_1
+from twinpage.markdown.dialects.mdx import outdented
 from twinpage.markdown.encoding import decode, with_lf
-from twinpage.markdown.inline import PLAIN_DOLLAR, events_of
-from twinpage.markdown.limits import MAX_BLOCKS, check_size
-from twinpage.markdown.masks import find_masks, hide
+from twinpage.markdown.fingerprint import fingerprint, hash_for
+from twinpage.markdown.frontmatter import lines
+from twinpage.markdown.inline import Event, events_of
+from twinpage.markdown.limits import MAX_PARSES, check_size
+from twinpage.markdown.marks import with_marks
+from twinpage.markdown.masking import MaskedPage
+from twinpage.markdown.nesting import nest
 from twinpage.markdown.notices import separate
-from twinpage.markdown.walk import Walk
+from twinpage.markdown.pairing import arrange
+from twinpage.markdown.tags import find_tags
+from twinpage.markdown.walk import Page, Walk
+from twinpage.regex import lazy_regex
 
-_PASSES = 3
-_CONFLICT = re.compile(rb"^(?:<{7}(?: .*)?|>{7} [^\s>].*)$", re.MULTILINE)
+_CONFLICT = lazy_regex(rb"^(?:<{7}(?: .*)?|>{7} [^\s>].*)$", re.MULTILINE)
 
 
-def parse(data: bytes) -> Document:
+def is_mdx(path: str) -> bool:
+    """All that a file's name changes about how it is read."""
+    return path.lower().endswith(".mdx")
+
+
+def parse(data: bytes, path: str = "") -> Document:
     """The blocks of a file. Raises `Unreadable`."""
     check_size(len(data))
-    return parse_text(decode(data)[0])
+    return parse_text(decode(data)[0], path)
 
 
-def parse_text(text: str) -> Document:
+def parse_text(text: str, path: str = "", dialects: Sequence[Dialect] | None = None) -> Document:
     text = with_lf(text.removeprefix("\ufeff"))
     data = text.encode()
     check_size(len(data))
-    walk = _walk(data)
+    mdx, hashed, body = is_mdx(path), hash_for(data), frontmatter.matter_end(data)
+    if dialects is None:
+        dialects = MDX_DIALECTS if mdx else DIALECTS
+    values, faults = frontmatter.read(data[:body], hashed) if body else ([], [])
+    visible = _without_matter(data, body)
+    found = find_tags(visible, dialects)
+    tags = arrange(visible, [tag for tag in found if not tag.fault])
+    page = Page(data, MaskedPage(visible, tags.inline), dialects, hashed)
+    walk = _walk(page, values, tags.constructs, outdent=mdx or tags.breaks_margin)
     if b"<<<<<<<" in data:
         _refuse_conflicts(data, walk.blocks)
-    blocks, notices, generated = separate(walk.blocks)
-    return Document(text, blocks, frozenset(walk.anchors), generated, notices)
+    faults += _faults(data, [*(tag for tag in found if tag.fault), *tags.unpaired], walk.blocks)
+    blocks = nest(walk.blocks, walk.in_items, walk.boxes + tags.boxes)
+    marks: tuple[Mark, ...] = ()
+    if b"twinpage" in data.lower():
+        blocks, marks, misplaced = with_marks(blocks)
+        faults += misplaced
+    kept, notices, generated = separate(blocks)
+    return Document(text, kept, frozenset(walk.anchors), generated, notices, marks, tuple(faults))
 
 
-def _walk(data: bytes) -> Walk:
-    """Parse the page, and again if a mask or a dollar sign proves to have hidden prose."""
-    body = frontmatter.matter_end(data)
-    values = list(islice(frontmatter.values(data[:body]), MAX_BLOCKS + 1)) if body else []
-    visible = b"\n" * body + data[body:]
-    masks = find_masks(visible)
+def version_1_blocks(text: str) -> tuple[Block, ...]:
+    """A document's blocks as a record of version 1 knows them. Raises `Unreadable`."""
+    data = text.encode()
+    body = lines.matter_end(data)
+    values = frontmatter.read_by_line(data[:body], fingerprint) if body else []
+    walk = _walk(Page(data, MaskedPage(_without_matter(data, body), ()), VERSION_1, fingerprint), values)
+    return separate(walk.blocks, version_1=True)[0]
+
+
+def _without_matter(data: bytes, body: int) -> bytes:
+    return b"\n" * body + data[body:]
+
+
+def _events(hidden: bytes, dollars: list[int], outdent: bool) -> Iterator[Event]:
+    if not outdent:
+        return events_of(hidden, dollars)
+    page = outdented(hidden)
+    return page.restored(events_of(page.data, map(page.offset_of, dollars)))
+
+
+def _faults(data: bytes, tags: Sequence[Tag], blocks: Sequence[Block]) -> Iterator[Fault]:
+    """A JSX tag always needs its partner. A shortcode or template tag may stand without a closing one."""
+    in_code = _inside((tag.start for tag in tags), blocks, (Kind.CODE, Kind.MATH))
+    line, counted = 1, 0
+    for tag in sorted(tags, key=lambda tag: tag.start):
+        line, counted = line + data.count(b"\n", counted, tag.start), tag.start
+        if tag.start in in_code:
+            continue
+        if tag.fault:
+            yield Fault("MDX", tag.fault, line)
+        elif tag.opens.startswith("<"):
+            yield Fault("MDX", f"MDX cannot compile this: `{tag.opens}` is never closed", line)
+        elif tag.closes and tag.syntax:
+            yield Fault("tag", f"`{' '.join(tag.syntax.written.split())}` closes nothing", line)
+
+
+def _walk(page: Page, values: list[Block], tags: Iterable[Construct] = (), outdent: bool = False) -> Walk:
+    """Parse the page, and again if a construct or a dollar sign proves to have hidden prose."""
+    constructs = find_constructs(page.masked.data, page.dialects, tags)
     dollars: list[int] = []
-    for _ in range(_PASSES):
-        hidden = hide(visible, masks)
-        for offset in dollars:
-            hidden[offset] = ord(PLAIN_DOLLAR)
-        walk = Walk(data, events_of(hidden.decode(), merge_text=True), masks, values.copy())
+    for _ in range(MAX_PARSES):
+        events = _events(hide(page.masked.data, constructs.values()), dollars, outdent)
+        walk = Walk(page, events, constructs, values.copy())
         mistaken = _inside(walk.unused, walk.blocks, (Kind.PARAGRAPH, Kind.ITEM, Kind.HEADING, Kind.ROW))
         if not mistaken and not walk.dollars:
             break
-        masks = {offset: mask for offset, mask in masks.items() if offset not in mistaken}
+        constructs = {offset: each for offset, each in constructs.items() if offset not in mistaken}
         dollars += walk.dollars
     return walk
 

@@ -2,41 +2,61 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from twinpage.markdown import html
-from twinpage.markdown.anchors import EXPLICIT_ID, github_slug, numbered
-from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.fingerprint import CELL, fingerprint, seen_code, seen_literal, seen_prose
-from twinpage.markdown.inline import Event, Inline, read_inline
+from twinpage.markdown.anchors import explicit_id, github_slug, numbered
+from twinpage.markdown.blocks import Block, Kind, Link, Syntax
+from twinpage.markdown.constructs import Construct, Dialect, Tag
+from twinpage.markdown.dialects.hugo import title_text
+from twinpage.markdown.dialects.mermaid import diagram
+from twinpage.markdown.fingerprint import CELL, MASK, Hash, seen_code, seen_literal, seen_prose
+from twinpage.markdown.inline import Event, Inline, read_inline, seen_syntax, with_words
 from twinpage.markdown.limits import MAX_BLOCKS, MAX_NESTING, exceeded
 from twinpage.markdown.margins import margin_at, outdent, unwrap_margin
-from twinpage.markdown.masks import Mask
+from twinpage.markdown.masking import MaskedPage, syntax_of
+from twinpage.regex import lazy_regex
 
 # Looking up a member of an enum is slow enough to show in a profile.
 _PARAGRAPH, _ITEM, _ROW, _HEADING = Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING
 _BACKSLASH = ord("\\")
 _INLINE_STARTS = frozenset(("Emphasis", "Strong", "Strikethrough", "Link", "Image"))
-_LANGUAGE = re.compile(r"[\s{.]*([^\s{},]*)")
-_STATEMENT = re.compile(
-    r"""import\s+(?:[\w*{][\w\s{},*]*\sfrom\s+)?["']|export\s+(?:const|default|function)\s.*[={(]"""
-    r"|\{\*.*\*\}$|\{!.*!\}$|--8<--"
-)
-"""MDX's imports and exports, and the lines that include another file."""
+_LANGUAGE = lazy_regex(r"[\s{.]*([^\s{},]*)")
+
+
+class Page(NamedTuple):
+    """What every walk over one page shares."""
+
+    data: bytes
+    """As it is written."""
+    masked: MaskedPage
+    dialects: Sequence[Dialect]
+    hashed: Hash
 
 
 class Walk:
-    """One pass over a page. `data` is the page as written, and the events are those of its masked copy."""
+    """One pass over a page. The events come from its masked text, with the constructs hidden."""
 
-    def __init__(self, data: bytes, events: Iterator[Event], masks: dict[int, Mask], blocks: list[Block]):
+    def __init__(
+        self, page: Page, events: Iterator[Event], constructs: dict[int, Construct], blocks: list[Block]
+    ):
         self.blocks = blocks
+        self.boxes: list[tuple[int, int]] = []
+        """The span of each admonition's or tab's body."""
+        self.in_items: dict[int, int] = {}
+        """For the blocks in a list item that are not its first paragraph, by number, the item's depth."""
         self.anchors: set[str] = set()
         self.dollars: list[int] = []
-        self.unused = dict(masks)
-        """The masks that did not become a heading: they stood in code, HTML or the middle of a paragraph."""
-        self._data, self._events = data, events
-        self._mask_offsets = list(masks)
+        self.unused = dict(constructs)
+        """The constructs that did not become a heading: they stood in code, HTML or a paragraph."""
+        self._data, self._masked, self._events, self._hashed = page.data, page.masked, events, page.hashed
+        self._tags = page.masked.tags
+        self._statements = [dialect for dialect in page.dialects if dialect.statement]
+        self._statement = re.compile("|".join([each.statement for each in self._statements]) or "(?!)")
+        self._construct_offsets = list(constructs)
+        self._open_boxes: list[int] = []
+        self._quote_end = 0
         self._slugs: dict[str, int] = {}
         self._offset, self._line = 0, 1
         self._containers: list[int] = []
@@ -81,7 +101,7 @@ class Walk:
 
     def _start(self, name: str, value: Any, start: int, end: int) -> None:
         if name == "Item":
-            self._open_item(start)
+            self._open_item(start, end)
         elif name in ("TableRow", "TableHead"):
             self._row(start, end)
         elif name == "Heading":
@@ -92,12 +112,15 @@ class Walk:
             self._opened += 1
             self._containers.append(self._opened)
         elif name == "HtmlBlock":
+            while "End" not in next(self._events)[0]:
+                pass
             self._html(start, end)
         elif name == "BlockQuote":
-            self._quotes += 1
+            self._quotes, self._quote_end = self._quotes + 1, end
             if value[name]:
                 after = self._data.index(b"]", start) + 1
-                self._title(Mask(after, after, Kind.TITLE, value[name].lower(), (after, after)))
+                self._title(Construct(after, after, Kind.TITLE, value[name].lower(), (after, after)))
+                self.boxes.append((after + 1, end))
         if self._quotes + len(self._items) > MAX_NESTING:
             raise exceeded(f"is nested past the limit of {MAX_NESTING} levels", self._line_at(start))
 
@@ -106,21 +129,20 @@ class Walk:
         self._offset = offset
         return self._line
 
-    def _open_item(self, start: int) -> None:
+    def _open_item(self, start: int, end: int) -> None:
         real = True
         if self.unused:
             head = self._data[start : start + 16]
-            mask = self.unused.get(marker := start + len(head) - len(head.lstrip(b" \t\n>")))
-            if mask and mask.indented:
+            construct = self.unused.get(marker := start + len(head) - len(head.lstrip(b" \t\n>")))
+            if construct and construct.indented:
                 real = False
                 self.unused[marker + 4] = self.unused.pop(marker)
+                self.boxes.append((construct.end + 1, end))
         self._items.append(real)
         self._item_is_new = real
 
     def _read(self, event: Event, start: int) -> Inline:
-        self._line += self._data.count(b"\n", self._offset, start)
-        self._offset = start
-        inline = Inline(event, self._events, self._data, start, self._line)
+        inline = Inline(event, self._events, self._data, start, self._line_at(start))
         if inline.ids or inline.dollars:
             self.anchors.update(inline.ids)
             self.dollars += inline.dollars
@@ -140,35 +162,38 @@ class Walk:
         kind: Kind,
         role: str,
         inline: Inline,
+        start: int,
+        end: int,
         source: str,
-        span: tuple[int, int],
         level: int = 0,
         cells: int = 0,
         label: str = "",
         anchor: str = "",
         container: int = 0,
     ) -> None:
-        line, (start, end) = self._line, span
-        mark, last, text = inline.fingerprint(role), line + source.count("\n"), inline.prose()
-        code, links = inline.code, inline.links
-        fields = (
-            kind,
-            mark,
-            line,
-            last,
-            source,
-            text,
-            code,
-            links,
-            level,
-            cells,
-            label,
-            anchor,
-            container,
-            start,
-            end,
-        )
-        self.blocks.append(tuple.__new__(Block, fields))  # twice as fast as calling Block
+        syntax: tuple[Syntax, ...] = ()
+        if self._tags and (
+            tags := [*self._masked.tags_in(start, end), *self._masked.tags_behind(inline.links)]
+        ):
+            syntax = syntax_of(tags)
+            inline.unmask(syntax)
+            inline.links += tuple(self._links_of(tags))
+        mark, line, text = inline.fingerprint(role, self._hashed), self._line, inline.prose()
+        last, code, links = line + source.count("\n"), inline.code, inline.links
+        if self._items and kind is not _ITEM:
+            self.in_items[len(self.blocks)] = sum(self._items)
+        # Every block of prose is made here, and `_make` takes half as long as the class itself.
+        own = kind, mark, line, last, start, end, source, text, code, links, level, cells, label, anchor
+        self.blocks.append(Block._make((*own, container, syntax, False, "", 0, 0)))
+
+    def _links_of(self, tags: Sequence[Tag]) -> Iterator[Link]:
+        """The addresses in JSX tags of the block that is being read. Their ids become anchors."""
+        for tag in tags:
+            if tag.syntax and (written := tag.syntax.written).startswith("<"):
+                self.anchors.update(html.ids_in(written))
+                yield from html.links_in(
+                    written, self._line + self._data.count(b"\n", self._offset, tag.start)
+                )
 
     def _prose(self, event: Event) -> Event:
         task = ""
@@ -181,19 +206,27 @@ class Walk:
         if (end := inline.end) <= start:
             return inline.following
         source = self._source(start, end)
-        if source[-1] == "}" and (explicit := EXPLICIT_ID.search(source[-200:])):
+        if source[-1] == "}" and (explicit := explicit_id(source)):
             self.anchors.add(explicit[1])
         if is_item:
             level = sum(self._items)
             role = f"item {level} {self._quotes} {task}"
-            self._add(_ITEM, role, inline, source, (start, end), level, container=self._containers[-1])
+            self._add(_ITEM, role, inline, start, end, source, level=level, container=self._containers[-1])
         elif "DisplayMath" in event[0] and event[1]["end"] == end:
             self._formula(start, end)
-        elif source[0] in "ie{-" and _STATEMENT.match(source, 0, 1000):
-            self._literal(Kind.CODE, fingerprint("code", "", seen_prose(source)), start, end, source)
+        elif self._statement.match(source, 0, 1000):
+            label = next(
+                each.statement_label for each in self._statements if re.match(each.statement, source[:1000])
+            )
+            self._statement_block(start, end, source, label)
         else:
-            self._add(_PARAGRAPH, f"paragraph {self._quotes}", inline, source, (start, end))
+            self._add(_PARAGRAPH, f"paragraph {self._quotes}", inline, start, end, source)
         return inline.following
+
+    def _statement_block(self, start: int, end: int, source: str, label: str) -> None:
+        self._literal(
+            Kind.CODE, self._hashed("code", "", seen_prose(source)), start, end, source, label=label
+        )
 
     def _row(self, start: int, end: int) -> None:
         raw = self._data[start:end].rstrip()
@@ -201,55 +234,74 @@ class Walk:
         inline = self._read(next(self._events), start := end - len(raw))
         inline.plain = inline.plain.removesuffix(" | ")
         cells, table = inline.marked.count(CELL), self._containers[-1]
-        self._add(_ROW, "row", inline, raw.decode(), (start, end), cells=cells, container=table)
+        self._add(_ROW, "row", inline, start, end, raw.decode(), cells=cells, container=table)
 
     def _heading(self, level: int, opening: int) -> None:
         event = next(self._events)
-        if mask := self.unused.pop(opening, None):
-            self._masked(mask)
+        if construct := self.unused.pop(opening, None):
+            self._construct(construct)
         if "End" in event[0]:
             return
         inline = self._read(event, start := self._text_start(event))
         source, end, explicit = self._source(start, inline.end), inline.end, ""
-        if source.endswith("}") and (match := EXPLICIT_ID.search(source[-200:])):
+        if match := explicit_id(source):
             explicit = match[1]
             end = start + len(self._data[start:end].removesuffix(match[0].encode()).rstrip())
             source = self._source(start, end)
             inline.drop_attributes()
         anchor = explicit or numbered(github_slug(inline.title()), self._slugs)
         self.anchors.add(anchor)
-        self._add(_HEADING, f"heading {level} {explicit}", inline, source, (start, end), level, anchor=anchor)
+        role = f"heading {level} {explicit}"
+        self._add(_HEADING, role, inline, start, end, source, level=level, anchor=anchor)
 
-    def _masked(self, mask: Mask) -> None:
-        if mask.kind is Kind.TITLE:
-            self._title(mask)
-        elif mask.kind is Kind.MATH:
-            self._formula(mask.start, mask.end)
-        elif mask.label:
-            self.anchors.update((mask.label, github_slug(mask.label.replace("_", "-"))))
+    def _construct(self, construct: Construct) -> None:
+        if construct.kind is Kind.TITLE:
+            self._title(construct)
+            if self._data.startswith(b"[!", construct.start):
+                self.boxes.append((construct.end + 1, self._quote_end))
+            elif not (construct.indented or construct.is_tag):
+                self._open_boxes.append(construct.end + 1)
+        elif construct.kind is Kind.HTML:
+            self._html(construct.start, construct.end, construct.label)
+        elif construct.kind is Kind.CODE:
+            self._tagged_code(construct)
+        elif construct.kind is Kind.MATH:
+            self._formula(construct.start, construct.end)
+        elif construct.label:
+            self.anchors.update((construct.label, github_slug(construct.label.replace("_", "-"))))
+        elif self._open_boxes and not construct.is_tag:
+            self.boxes.append((self._open_boxes.pop(), construct.start))
 
-    def _title(self, mask: Mask) -> None:
-        start, end = mask.title
+    def _title(self, construct: Construct) -> None:
+        start, end = construct.title
         source, line = self._data[start:end].decode(), self._line_at(start)
-        inline = read_inline(source, line)
-        self._add(Kind.TITLE, f"title {mask.label}", inline, source, mask.title, label=mask.label)
+        source = title_text(source) if construct.is_tag else source
+        inline = read_inline(
+            self._masked.data[start:end].decode() if self._masked.tags_in(start, end) else source, line
+        )
+        self._add(Kind.TITLE, f"title {construct.label}", inline, start, end, source, label=construct.label)
 
     def _verbatim(self, start: int, end: int, keep_indent: bool = False) -> tuple[int, int, str]:
         """The span of a block whose lines matter, without the space around it, and its source."""
         raw = self._data[start:end].rstrip()
         start, end = start if keep_indent else start + len(raw) - len(raw.lstrip()), start + len(raw)
-        return start, end, outdent(self._data[start:end].decode(), margin_at(self._data, start))
+        source = self._data[start:end].decode()
+        return start, end, outdent(source, margin_at(self._data, start)) if "\n" in source else source
 
     def _literal(self, kind: Kind, mark: str, start: int, end: int, source: str, **fields: Any) -> None:
         line = self._line_at(start)
         fields.setdefault("text", source)
         last = line + source.count("\n")
-        self.blocks.append(Block(kind, mark, line, last, source, start=start, end=end, **fields))
+        if self._items:
+            self.in_items[len(self.blocks)] = sum(self._items)
+        self.blocks.append(Block(kind, mark, line, last, start, end, source, **fields))
 
     def _formula(self, start: int, end: int) -> None:
         start, end, source = self._verbatim(start, end)
         formula = source[2:-2].strip()
-        self._literal(Kind.MATH, fingerprint("math", seen_literal(formula)), start, end, source, text=formula)
+        self._literal(
+            Kind.MATH, self._hashed("math", seen_literal(formula)), start, end, source, text=formula
+        )
 
     def _code(self, style: Any, start: int, end: int) -> None:
         parts = []
@@ -258,27 +310,46 @@ class Walk:
         code = "".join(parts).removesuffix("\n")
         info = "" if style == "Indented" else style["Fenced"]
         start, end, source = self._verbatim(start, end, keep_indent=style == "Indented")
-        if bisect_left(self._mask_offsets, start) < bisect_left(self._mask_offsets, end):
-            # A mask lies in the code, so read it from the page as written.
+        if MASK in code or (style == "Indented" and self._masked.tags_in(start, end)):
+            code = source if style == "Indented" else source.partition("\n")[2].rpartition("\n")[0]
+        elif bisect_left(self._construct_offsets, start) < bisect_left(self._construct_offsets, end):
+            # A construct lies in the code, so read it from the page as written.
             code = "\n".join(source.split("\n")[style != "Indented" :][: code.count("\n") + 1])
-        mark = fingerprint("code", seen_prose(info), seen_code(code))
+        mark = self._hashed("code", seen_prose(info), seen_code(code))
         language = match[1] if (match := _LANGUAGE.match(info)) else ""
-        self._literal(Kind.CODE, mark, start, end, source, text=code, label=language)
+        syntax = _diagram(language, code)
+        self._literal(Kind.CODE, mark, start, end, source, text=code, label=language, syntax=syntax)
 
-    def _html(self, start: int, end: int) -> None:
-        while "End" not in next(self._events)[0]:
-            pass
+    def _tagged_code(self, construct: Construct) -> None:
+        """Code between two tags, or an `import` or `export`."""
+        start, end, source = self._verbatim(construct.start, construct.end)
+        if not (syntax := syntax_of(self._masked.tags_in(start, end))):
+            self._statement_block(start, end, source, construct.label)
+            return
+        body = self._data[slice(*construct.title)].decode()
+        code = outdent(body, margin_at(self._data, start)).lstrip("\n").rstrip()
+        mark = self._hashed("code", *seen_syntax(syntax), seen_code(code))
+        syntax += _diagram(construct.label, code)
+        self._literal(Kind.CODE, mark, start, end, source, text=code, label=construct.label, syntax=syntax)
+
+    def _html(self, start: int, end: int, label: str = "") -> None:
         start, end, source = self._verbatim(start, end)
-        self.anchors.update(html.ids_in(source))
-        seen = seen_code(source) if "<pre" in source else html.seen_html(source)
-        self._literal(
-            Kind.HTML,
-            fingerprint("html", seen),
-            start,
-            end,
-            source,
-            text=html.text_of(source),
-            code=html.code_in(source),
-            links=tuple(html.links_in(source, self._line_at(start))),
-            label="comment" if html.is_comment(source) else "",
-        )
+        line, tags = self._line_at(start), self._tags and self._masked.tags_in(start, end)
+        shown, syntax = self._masked.data[start:end].decode() if tags else source, syntax_of(tags)
+        self.anchors.update(html.ids_in(shown))
+        if label == "tags":
+            mark = self._hashed("html", *seen_syntax(syntax))
+        else:
+            mark = self._hashed("html", seen_code(source) if "<pre" in source else html.seen_html(source))
+        label = "comment" if html.is_comment(shown) else label
+        text, code = html.text_of(shown), html.code_in(shown)
+        links = tuple(link for link in html.links_in(shown, line) if MASK not in link.url)
+        if tags:
+            code = html.code_in(source)
+            text, links = " ".join(with_words(text, syntax).split()), (*links, *self._links_of(tags))
+        fields = {"text": text, "code": code, "links": links, "label": label, "syntax": syntax}
+        self._literal(Kind.HTML, mark, start, end, source, **fields)
+
+
+def _diagram(language: str, code: str) -> tuple[Syntax, ...]:
+    return (found,) if language == "mermaid" and (found := diagram(code)) else ()

@@ -1,1 +1,1 @@
-"""The repository: configuration, files, pairs, pages and git."""
+"""The repository as twinpage sees it: configuration, files, pages and their versions."""

@@ -4,6 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Set
 
 
+def lines_of(data: bytes | None) -> set[bytes]:
+    return set((data or b"").splitlines()) - {b""}
+
+
 class Lookalikes:
     """Finds, among files that have gone, the one that shares most of its parts with a new file."""
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Set
 from functools import cached_property
 
+from twinpage.regex import lazy_regex
+
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
 
-_WILDCARD = re.compile(r"(\*\*/|\*\*|\*|\?)")
+_WILDCARD = lazy_regex(r"(\*\*/|\*\*|\*|\?)")
 _MEANING = {"**/": "((?:[^/]+/)*)", "**": "(.*)", "*": "([^/]*)", "?": "([^/])"}
 _ANY_ENDING = rf"((?i:{'|'.join(map(re.escape, MARKDOWN_ENDINGS))}))"
 

@@ -1,22 +1,30 @@
 """A project: its root, files, configuration and pairs."""
 
 import os
-from collections.abc import Collection, Iterable
+import posixpath
+import shlex
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from twinpage.errors import TwinpageError
-from twinpage.project.branch import Branch, find_branch
+from twinpage.git.branch import Branch, find_branch, fork_point
+from twinpage.git.repository import Git, NoRepository
 from twinpage.project.config import CONFIG_FILE, Config, Layout
 from twinpage.project.config.file import load_config
+from twinpage.project.detection import Detection, detect
 from twinpage.project.discovery import find_pairs
-from twinpage.project.git import Git, NoRepository
-from twinpage.project.history import Timeline
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern
+from twinpage.project.timeline import Timeline
 from twinpage.project.tree import CommitTree, Tree, WorkTree
+
+if TYPE_CHECKING:
+    from twinpage.store.journal import Journal
 
 RECORDS = ".twinpage"
 
@@ -42,6 +50,14 @@ class Project:
     config: Config
     tip: str = "HEAD"
     """The commit whose history leads up to `tree`."""
+    fixed_settings: tuple[str, ...] = ()
+    """Names of the settings that no other revision's configuration file may change."""
+    cached: bool = True
+    """Whether detection may use its cache in the git directory."""
+    base: str | None = None
+    """The base in force, where it is not simply the configured one."""
+    known_pairs: list[Pair] | None = None
+    """The pairs, where another view has found them already."""
 
     @classmethod
     def open(cls, start: Path, rules: Collection[str]) -> "Project":
@@ -52,35 +68,47 @@ class Project:
         except NoRepository:
             git = None
         root = git.root if git else _root_without_git(start)
+        for folder in takewhile(lambda folder: folder != root, (start, *start.parents)):
+            if (folder / CONFIG_FILE).is_file():
+                raise _not_at_root((folder / CONFIG_FILE).relative_to(root).as_posix())
         tree = WorkTree(root, git)
         return cls(root, git, tree, load_config(tree, rules))
 
     def at(self, revision: str, tip: str | None = None) -> "Project":
         """The files of a commit or tree, under today's configuration. A tree needs a `tip`."""
-        return replace(self, tree=CommitTree(self.repository, revision), tip=tip or revision)
+        return replace(
+            self, tree=CommitTree(self.repository, revision), tip=tip or revision, known_pairs=None
+        )
 
     def reopened(self) -> "Project":
-        return replace(self, tree=WorkTree(self.root, self.git), tip="HEAD")
+        return replace(self, tree=WorkTree(self.root, self.git), tip="HEAD", known_pairs=None)
 
     @property
     def repository(self) -> Git:
         """`git`, for work that cannot do without it."""
         return self.git or Git.find(self.root)  # raises, with the reason
 
+    @property
+    def journal(self) -> "Journal":
+        from twinpage.store.journal import Journal  # Commands that only read never load it.
+
+        return Journal(self.root, self.git.directory if self.git else None)
+
     def branch(self, base: str | None = None) -> Branch:
         return find_branch(self.repository, base, self.config.base)
 
     @cached_property
-    def layouts(self) -> tuple[Layout, ...]:
-        if self.config.pairs:
-            return self.config.pairs
-        from twinpage.project.guess import guess_layouts
+    def detection(self) -> Detection:
+        """What the files themselves show. It counts only where no pairs are configured."""
+        return detect(self.tree, self.git, self.base or self.config.base, cached=self.cached)
 
-        return tuple(guess_layouts(self.tree))
+    @cached_property
+    def layouts(self) -> tuple[Layout, ...]:
+        return self.config.pairs or self.detection.layouts
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        return find_pairs(self.layouts, self.tree.paths)
+        return self.known_pairs or find_pairs(self.layouts, self.tree.paths)
 
     @cached_property
     def pages(self) -> PageIndex:
@@ -88,7 +116,8 @@ class Project:
 
     @cached_property
     def timeline(self) -> Timeline:
-        return Timeline(self.git, self.tree, self.pairs, self.tip)
+        fork = fork_point(self.git, self.tip, self.base or self.config.base) if self.git else None
+        return Timeline(self.git, self.tree, self.pairs, self.tip, fork)
 
     @cached_property
     def stray_records(self) -> list[str]:
@@ -102,7 +131,7 @@ class Project:
         self.verify_patterns()
         if not self.pairs:
             raise TwinpageError(
-                f"found no Chinese and English Markdown pairs in {self.root}",
+                ". ".join((f"found no pairs of Markdown pages in {self.root}", *self.detection.unchecked)),
                 f"keep them as docs/zh-CN/x.md and docs/en/x.md, or as x.zh-CN.md and x.md; "
                 f"or describe them with [[pairs]] in {CONFIG_FILE}",
             )
@@ -112,24 +141,56 @@ class Project:
     def verify_patterns(self) -> None:
         """Refuse a source pattern that matches nothing: a slip in it would turn every check off."""
         paths = self.tree.paths
+        for file in () if self.config.file else (path for path in paths if path.endswith(f"/{CONFIG_FILE}")):
+            if any(pair.source.startswith(file.removesuffix(CONFIG_FILE)) for pair in self.pairs):
+                raise _not_at_root(file)
         for layout in self.config.pairs:
             if any(Pattern(layout.source).find(paths)):
                 continue
             if any(record_path(target) in paths for target, _ in Pattern(layout.target).find(paths)):
                 continue  # it matched once, and `orphan` says the rest
+            if folder := self.tree.closed_folder(layout.source):
+                raise TwinpageError(
+                    f"{self.config.file}: the source pattern {layout.source} leads into {folder}, "
+                    "a submodule or linked folder, whose files git does not list",
+                    "run twinpage inside the submodule, or name the real folder",
+                )
             raise TwinpageError(
                 f"{self.config.file}: the source pattern {layout.source} matches no file",
                 "correct the pattern (it starts at the root, and skips ignored files), or remove its table",
             )
 
+    def verify_committable(self, paths: Sequence[str]) -> None:
+        """Refuse to write files that `git add` would pass over: no one else would ever see them."""
+        if not (self.git and paths):
+            return
+        if absent := sorted(self.git.left_out.keys() & paths):
+            raise TwinpageError(
+                f"{absent[0]} is outside this sparse checkout; nothing was written",
+                f"git sparse-checkout add {shlex.quote(posixpath.dirname(absent[0]))}",
+            )
+        if ignored := self.git.first_ignored([path for path in paths if path not in self.tree.paths]):
+            path, rule = ignored
+            help = (
+                f"add a line `!{RECORDS}/` after that one" if path.startswith(RECORDS) else "stop ignoring it"
+            )
+            raise TwinpageError(
+                f"git ignores {path} ({rule}), so it would never be committed; nothing was written", help
+            )
+
+    def page_at(self, given: str) -> str:
+        """The path from the root of one file of a pair."""
+        for pair in self.select([given]):
+            for path in map(self._from_root, self._candidates(given)):
+                if path in (pair.source, pair.target):
+                    return path
+        raise TwinpageError(f"{given} is a folder, and has no lines", "name one page, or leave the line out")
+
     def _pairs_at(self, given: str | Path) -> list[Pair]:
-        here = Path(os.path.abspath(given))
-        # Findings name paths from the root, and their commands must run from any folder.
-        for absolute in (here, self.root / given):
-            real = absolute.parent.resolve() / absolute.name  # a linked page is known by its own name
-            path = Path(os.path.relpath(real, self.root)).as_posix()
-            if pair := self.pages.pair_of(path):
-                return [pair]
+        for absolute in self._candidates(given):
+            path = self._from_root(absolute)
+            if pairs := self.pages.pairs_of(path):
+                return pairs
             folder = "" if path == "." else f"{path}/"
             if inside := [
                 p for p in self.pairs if p.source.startswith(folder) or p.target.startswith(folder)
@@ -138,6 +199,21 @@ class Project:
             if absolute.exists():
                 raise TwinpageError(f"{given} is not part of any pair", _LISTS_PAIRS)
         raise TwinpageError(f"{given} does not exist", _LISTS_PAIRS)
+
+    def _candidates(self, given: str | Path) -> tuple[Path, Path]:
+        """Findings name paths from the root, and their commands must run from any folder."""
+        return Path(os.path.abspath(given)), self.root / given
+
+    def _from_root(self, absolute: Path) -> str:
+        real = absolute.parent.resolve() / absolute.name  # a linked page is known by its own name
+        return Path(os.path.relpath(real, self.root)).as_posix()
+
+
+def _not_at_root(file: str) -> TwinpageError:
+    return TwinpageError(
+        f"{file} would be ignored: the configuration is read only at the root of the repository",
+        f"move it there, and start each of its paths with {posixpath.dirname(file)}/",
+    )
 
 
 def _root_without_git(start: Path) -> Path:

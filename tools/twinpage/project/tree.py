@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from twinpage.errors import Unreadable
-from twinpage.project.git import Git
+from twinpage.git.repository import Git
 
 MAX_FILE_BYTES = 64_000_000
 """Nothing larger is even read. The parser's own limit is lower."""
@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 64_000_000
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _NOT_OURS = frozenset({"node_modules", "site-packages", "__pycache__"})
 _MAX_LINKS = 40
+_LINK = "120000"  # git's mode for a symbolic link
 
 
 class Tree(Protocol):
@@ -27,6 +28,21 @@ class Tree(Protocol):
 
     def read(self, path: str) -> bytes | None:
         """The file's bytes, or None when there is no such file. Raises Unreadable."""
+
+    def real_path(self, path: str) -> str:
+        """Where the file stands, if `path` is a symbolic link to it, and otherwise `path`."""
+        return path
+
+    def blob_id(self, path: str) -> str:
+        """Git's name for the file's content, or "" if it has none yet."""
+        return ""
+
+    def closed_folder(self, path: str) -> str | None:
+        """The submodule or linked folder that holds `path`. Git lists it as one file, and nothing in it."""
+        while path := posixpath.dirname(path):
+            if path in self.paths or f"{path}/" in self.paths:
+                return path
+        return None
 
 
 class WorkTree(Tree):
@@ -39,11 +55,7 @@ class WorkTree(Tree):
 
     @cached_property
     def paths(self) -> Set[str]:
-        if self._git is None:
-            return frozenset(self._walk())
-        listing = self._git.fields("ls-files", "-z", "-t", "-c", "-d", "-o", "--exclude-standard")
-        absent = {entry[2:] for entry in listing if entry[0] in "RS"}  # removed, or outside a sparse checkout
-        return {entry[2:] for entry in listing} - absent
+        return self._git.files_on_disk() if self._git else frozenset(self._walk())
 
     def read(self, path: str) -> bytes | None:
         folder, _, name = path.rpartition("/")
@@ -58,11 +70,16 @@ class WorkTree(Tree):
                     raise
                 return _read_regular(self._inside(location))
         except (FileNotFoundError, NotADirectoryError):
-            return None
+            git = self._git if path in self.paths else None  # a sparse checkout lists what it leaves out
+            return git.content(git.left_out[path]) if git and path in git.left_out else None
         except OSError as error:
             raise Unreadable(
                 f"cannot be read: {error.strerror}", "check the file and its permissions"
             ) from error
+
+    def real_path(self, path: str) -> str:
+        location = self._root + path
+        return os.path.realpath(location).removeprefix(self._root) if os.path.islink(location) else path
 
     def _inside(self, location: str) -> str:
         real = os.path.realpath(location)
@@ -86,26 +103,38 @@ class CommitTree(Tree):
 
     @cached_property
     def _entries(self) -> dict[str, str]:
-        """For each path, "<mode> <type> <id>"."""
-        listing = self._git.fields("ls-tree", "-r", "-z", "--full-tree", self._revision)
-        return {path: entry for entry, _, path in (line.partition("\t") for line in listing)}
+        return self._git.tree_entries(self._revision)
 
     @property
     def paths(self) -> Set[str]:
         return self._entries.keys()
 
+    @cached_property
+    def links(self) -> list[str]:
+        """The paths that are symbolic links."""
+        return [path for path, entry in self._entries.items() if entry.startswith(_LINK)]
+
     def read(self, path: str) -> bytes | None:
+        path = self.real_path(path)
+        if path.startswith(("/", "../")):
+            raise _escapes()
+        if self._entries.get(path, "").startswith(_LINK):
+            raise Unreadable("is a symbolic link that loops", "point the link at a file")
+        blob = self.blob_id(path)
+        return self._git.content(blob) if blob else None
+
+    def real_path(self, path: str) -> str:
         for _ in range(_MAX_LINKS):
-            if path not in self._entries:
-                return None
-            mode, kind, blob = self._entries[path].split()
-            data = self._git.blob(blob) if kind == "blob" else None
-            if mode != "120000" or data is None:
-                return data
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(data)))
-            if path.startswith(("/", "../")):
-                raise _escapes()
-        raise Unreadable("is a symbolic link that loops", "point the link at a file")
+            link = path if path in self._entries else self.closed_folder(path)
+            if not (link and self._entries[link].startswith(_LINK)):
+                break
+            leads_to = os.fsdecode(self._git.content(self._entries[link].split()[2]))
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(link), leads_to) + path[len(link) :])
+        return path
+
+    def blob_id(self, path: str) -> str:
+        _, kind, blob = self._entries.get(self.real_path(path), "- - -").split()
+        return blob if kind == "blob" else ""
 
 
 def _read_regular(location: str) -> bytes:

@@ -1,51 +1,78 @@
 """What `twinpage diff` shows: each change to a source, beside the translation that it left behind."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from click import style
 
-from twinpage.markdown.blocks import Block
-from twinpage.project.pairs import Pair
-from twinpage.report.terminal import one_line, printable
-from twinpage.sync.verdicts import Verdict, fingerprints
+from twinpage.regex import lazy_regex
+from twinpage.wording import one_line, printable
 
 _TITLES = {"edited": "changed in the {target} only", "unrecorded": "changed on both sides"}
-_WORDS = re.compile(r"[A-Za-z0-9_]+|.", re.DOTALL)
+_WORDS = lazy_regex(r"[A-Za-z0-9_]+|.", re.DOTALL)
 _MOST_WORDS = 2000  # past this, finding the changed words is slow and no help
 
 
-def drift_text(pair: Pair, verdict: Verdict, earlier: Mapping[str, Block]) -> str:
-    """`earlier` holds the blocks of past versions of both files, by fingerprint."""
-    title = _TITLES.get(verdict.state, verdict.state).format(target=pair.target_language.name)
-    entry = verdict.entry
-    lines = [
-        style(f"{verdict.kind} {title}", bold=True),
-        f"  {style('-->', fg='blue')} {one_line(pair.source)}:{verdict.source_line}",
-        *_side(verdict.source, entry.source if entry else (), earlier),
-        f"  {style(':::', fg='blue')} {one_line(pair.target)}:{verdict.target_line}",
-        *_side(verdict.target, entry.target if entry else (), earlier),
-    ]
-    return "\n".join(lines)
+_WHOLE_PAIR = {
+    "unreadable": "{0.problem}",
+    "missing": "{0.source}: not translated yet",
+    "orphan": "{0.target}: has no source",
+    "unverified": "{0.source}: no record and no history, so nothing to compare with",
+}
 
 
-def _side(blocks: Sequence[Block], recorded: tuple[str, ...], earlier: Mapping[str, Block]) -> Iterator[str]:
-    now = _text(blocks)
-    if fingerprints(blocks) == recorded:
+@dataclass(frozen=True)
+class SideDiff:
+    line: int
+    before: str | None
+    """The Markdown that was recorded. None if this clone's history does not have it."""
+    now: str
+
+
+@dataclass(frozen=True)
+class BlockDiff:
+    state: str
+    kind: str
+    source: SideDiff
+    target: SideDiff
+
+
+@dataclass(frozen=True)
+class PairDiff:
+    source: str
+    target: str
+    language: str
+    """The English name of the target's language."""
+    state: str
+    problem: str | None
+    """Why a file cannot be read."""
+    changes: tuple[BlockDiff, ...]
+
+
+def drift_text(pair: PairDiff) -> Iterator[str]:
+    """One paragraph for each change, or one for a pair that cannot be compared."""
+    if pair.state in _WHOLE_PAIR:
+        yield one_line(_WHOLE_PAIR[pair.state].format(pair))
+    for change in pair.changes:
+        title = _TITLES.get(change.state, change.state).format(target=pair.language)
+        sides = (*_side("-->", pair.source, change.source), *_side(":::", pair.target, change.target))
+        yield "\n".join((style(f"{change.kind} {title}", bold=True), *sides))
+
+
+def _side(arrow: str, path: str, side: SideDiff) -> Iterator[str]:
+    yield f"  {style(arrow, fg='blue')} {one_line(path)}:{side.line}"
+    now = printable(side.now)
+    if side.before == side.now:
         yield from _marked(" ", now or "(nothing)", None)
         return
-    earlier = {**earlier, **{block.fingerprint: block for block in blocks}}
-    if all(fingerprint in earlier for fingerprint in recorded):
-        before, now = _emphasised(_text([earlier[fingerprint] for fingerprint in recorded]), now)
-    else:
+    if side.before is None:
         before = "(the earlier text is not in this clone's history)"
+    else:
+        before, now = _emphasised(printable(side.before), now)
     yield from _marked("-", before, "red")
     yield from _marked("+", now, "green")
-
-
-def _text(blocks: Sequence[Block]) -> str:
-    return printable("\n\n".join(block.source for block in blocks))
 
 
 def _marked(sign: str, text: str, colour: str | None) -> Iterator[str]:

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from twinpage.check.result import Result, findings_of
 from twinpage.findings import Finding
-from twinpage.report.summary import summary
-from twinpage.report.terminal import printable
+from twinpage.report.summary import notes_of, summary
+from twinpage.wording import printable
 
 _DATA = {ord("%"): "%25", ord("\n"): "%0A"}
 _PROPERTY = _DATA | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def check_annotations(results: Sequence[Result]) -> str:
-    return "\n".join([*map(finding_annotation, findings_of(results)), summary(results)])
+    notes = (annotation("notice", note, title="twinpage") for note in notes_of(results))
+    return "\n".join([*map(finding_annotation, findings_of(results)), *notes, summary(results)])
 
 
 def finding_annotation(finding: Finding) -> str:

@@ -1,16 +1,20 @@
 """Findings as Markdown, for a job summary or a comment."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from twinpage.check.result import Result, findings_of
 from twinpage.findings import Finding
-from twinpage.report.summary import capped, summary
-from twinpage.report.terminal import one_line
+from twinpage.markdown.escape import literal, prose
+from twinpage.report.summary import capped, notes_of, summary
 
 
 def check_markdown(results: Sequence[Result]) -> str:
-    return "\n\n".join(["## twinpage check", summary(results), *findings_markdown(findings_of(results))])
+    parts = (
+        summary(results),
+        *findings_markdown(findings_of(results)),
+        *(f"Note: {prose(note)}" for note in notes_of(results)),
+    )
+    return "\n\n".join(["## twinpage check", *parts])
 
 
 def findings_markdown(findings: Sequence[Finding]) -> list[str]:
@@ -27,10 +31,3 @@ def findings_markdown(findings: Sequence[Finding]) -> list[str]:
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = (header, ["---"] * len(header), *rows)
     return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
-
-
-def literal(text: str) -> str:
-    """A code span: the only place where a forge reads no mention, link or HTML into someone's text."""
-    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    space = " " if "`" in text else ""
-    return f"{ticks}{space}{one_line(text)}{space}{ticks}" if text else ""

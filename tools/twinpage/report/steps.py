@@ -1,52 +1,26 @@
 """The steps of a gate, in each format."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
 from click import style
 
 from twinpage.check.result import Result, findings_of
+from twinpage.landing.steps import Step, is_ready
+from twinpage.markdown.escape import literal
 from twinpage.report.github import annotation, finding_annotation
 from twinpage.report.machine import check_object
-from twinpage.report.markdown import findings_markdown, literal, table
-from twinpage.report.terminal import one_line
+from twinpage.report.markdown import findings_markdown, table
 from twinpage.report.text import findings_text
-
-Status = Literal["passed", "warning", "blocked", "skipped"]
+from twinpage.wording import one_line
 
 _COLOURS = {"passed": "green", "warning": "yellow", "blocked": "red", "skipped": None}
-_LEVELS = {"passed": "notice", "warning": "warning", "blocked": "error"}
+_LEVELS = {"blocked": "error", "warning": "warning", "passed": "notice"}
 _MOST_NOTES = 100
-
-
-class Step(NamedTuple):
-    name: str
-    status: Status
-    detail: str
-    """One line, which names the files concerned."""
-    notes: tuple[str, ...] = ()
-    """Lines that belong under it: a draft, the blocks to mirror, the next command."""
-
-
-def is_ready(steps: Sequence[Step]) -> bool:
-    return all(step.status != "blocked" for step in steps)
-
-
-def verdict(steps: Sequence[Step], action: str = "land") -> str:
-    if blocked := [step.name for step in steps if step.status == "blocked"]:
-        return f"Not ready to {action}: blocked by {', '.join(blocked)}."
-    warned = [step.name for step in steps if step.status == "warning"]
-    return f"Ready to {action}{', with warnings from ' + ', '.join(warned) if warned else ''}."
 
 
 def steps_object(steps: Sequence[Step], results: Sequence[Result]) -> dict[str, object]:
     listed = [{"name": s.name, "status": s.status, "detail": "\n".join((s.detail, *s.notes))} for s in steps]
-    return check_object(results) | {
-        "ready": is_ready(steps),
-        "steps": listed,
-        "description": None,
-        "token": None,
-    }
+    return check_object(results) | {"ready": is_ready(steps), "steps": listed}
 
 
 def steps_text(steps: Sequence[Step], results: Sequence[Result]) -> str:
@@ -66,13 +40,15 @@ def steps_markdown(steps: Sequence[Step], results: Sequence[Result]) -> str:
 
 
 def steps_annotations(steps: Sequence[Step], results: Sequence[Result]) -> str:
-    lines = list(map(finding_annotation, findings_of(results)))
-    for step in steps:
-        if level := _LEVELS.get(step.status):
-            lines.append(
-                annotation(level, "\n".join((step.detail, *_notes(step))), title=f"twinpage {step.name}")
-            )
-    return "\n".join(lines)
+    """What blocks comes first, since GitHub shows only ten annotations of a level for each step of a job."""
+    lines = [
+        annotation(level, "\n".join((step.detail, *_notes(step))), title=f"twinpage {step.name}")
+        for status, level in _LEVELS.items()
+        for step in steps
+        if step.status == status
+    ]
+    findings = sorted(findings_of(results), key=lambda finding: finding.severity != "error")
+    return "\n".join([*lines, *map(finding_annotation, findings)])
 
 
 def _notes(step: Step) -> tuple[str, ...]:

@@ -3,15 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from twinpage.check.result import Result, findings_of
+from twinpage.check.result import Result, by_rule, by_severity, findings_of, state_words
 from twinpage.findings import Finding
-from twinpage.report.terminal import count
+from twinpage.wording import count
 
 MOST_SHOWN = 50
+_UNVERIFIED = (
+    "an unverified pair has no record, and no history to tell whether it is stale. "
+    "Fetch the history (`git fetch --unshallow`), or compare it and run `twinpage accept PATH`."
+)
 
 
-def state_words(result: Result) -> str:
-    return "in sync" if result.state == "synced" else result.state
+def notes_of(results: Sequence[Result]) -> list[str]:
+    """What was not judged, each said once."""
+    notes = dict.fromkeys(note for result in results for note in result.notes)
+    return [*notes, *[_UNVERIFIED] * any(result.state == "unverified" for result in results)]
 
 
 def summary(results: Sequence[Result]) -> str:
@@ -25,17 +31,21 @@ def summary(results: Sequence[Result]) -> str:
 
 
 def capped(findings: Sequence[Finding]) -> tuple[list[Finding], str]:
-    """The findings to show, errors before warnings where not all fit, and a count of the rest by rule."""
-    ranked = sorted(range(len(findings)), key=lambda position: findings[position].severity != "error")
-    rest = [findings[position] for position in ranked[MOST_SHOWN:]]
-    note = f"… and {len(rest):,} more: {by_rule(rest)}. Name a PATH, or use --format json." if rest else ""
-    return [findings[position] for position in sorted(ranked[:MOST_SHOWN])], note
+    """The findings to show, and a count of the rest by rule.
 
-
-def by_severity(findings: Sequence[Finding]) -> str:
-    tally = Counter(finding.severity for finding in findings)
-    return ", ".join(count(number, severity) for severity, number in sorted(tally.items()))
-
-
-def by_rule(findings: Sequence[Finding]) -> str:
-    return ", ".join(f"{number:,} {rule}" for rule, number in Counter(f.rule for f in findings).most_common())
+    Where not all fit, every rule shows its most serious finding. The rules then take turns, errors before
+    warnings, so that a rule with hundreds of findings cannot hide one with five.
+    """
+    if len(findings) <= MOST_SHOWN:
+        return list(findings), ""
+    turns: Counter[str] = Counter()
+    ranked = []
+    for position, finding in sorted(enumerate(findings), key=lambda item: item[1].severity != "error"):
+        turns[finding.rule] += 1
+        turn = turns[finding.rule]
+        ranked.append((turn > 1, finding.severity != "error", turn, position))
+    ranked.sort()
+    shown = sorted((is_warning, position) for _, is_warning, _, position in ranked[:MOST_SHOWN])
+    rest = [findings[position] for *_, position in ranked[MOST_SHOWN:]]
+    note = f"… and {len(rest):,} more: {by_rule(rest)}. Name a PATH or a --rule, or use --format json."
+    return [findings[position] for _, position in shown], note

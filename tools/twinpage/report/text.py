@@ -6,30 +6,26 @@ from click import style
 
 from twinpage.check.result import Result, findings_of
 from twinpage.findings import Finding, Place
-from twinpage.report.summary import capped, summary
-from twinpage.report.terminal import clip, one_line, width
+from twinpage.report.summary import capped, notes_of, summary
+from twinpage.wording import clip, one_line, width
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _COLUMNS = 100
 _INDENT = " " * 6
-_UNVERIFIED = (
-    "note: an unverified pair has no record, and no history to tell whether it is stale. "
-    "Fetch the history (`git fetch --unshallow`), or compare it and run `twinpage accept PATH`."
-)
 
 
 def check_text(results: Sequence[Result]) -> str:
-    notes = [_UNVERIFIED] if any(result.state == "unverified" for result in results) else []
-    return "\n\n".join([*findings_text(findings_of(results)), *notes, summary(results)])
+    remarks = [f"note: {one_line(note)}" for note in notes_of(results)]
+    return "\n\n".join([*findings_text(findings_of(results)), *remarks, summary(results)])
 
 
 def findings_text(findings: Sequence[Finding]) -> list[str]:
     """One paragraph a finding, up to the cap, and then a count of the rest."""
     shown, rest = capped(findings)
-    return [*("\n".join(_lines(finding)) for finding in shown), *([rest] if rest else [])]
+    return [*("\n".join(finding_lines(finding)) for finding in shown), *([rest] if rest else [])]
 
 
-def _lines(finding: Finding) -> Iterator[str]:
+def finding_lines(finding: Finding) -> Iterator[str]:
     colour = _COLOURS[finding.severity]
     label = style(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
     yield f"{label}: {style(one_line(finding.message), bold=True)}"

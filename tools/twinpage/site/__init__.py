@@ -1,1 +1,1 @@
-"""The bilingual site. Only `plugin`, `edition`, `stack`, `files` and `search` know MkDocs."""
+"""The site: a model of its pages, their HTML, and the MkDocs plugin."""

@@ -5,20 +5,20 @@ import os
 import posixpath
 from collections import Counter
 from collections.abc import Iterator
+from importlib.util import find_spec
 
-from twinpage.language import CHINESE, ENGLISH
-from twinpage.project.changes import Change
+from twinpage.installation import install_command
+from twinpage.language import Language
+from twinpage.links.relative import relative_path
 from twinpage.project.discovery import find_pairs
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.project import Project
-from twinpage.site.paths import HOME, NESTED_HOME, find_entries, key_of, shared_path
-from twinpage.site.repository import find_repository
-
-_WELCOME = {
-    CHINESE: "欢迎阅读本项目的文档。请从导航中选择页面，或者直接搜索。",
-    ENGLISH: "Welcome to this project's documentation. Choose a page from the navigation, or use the search.",
-}
+from twinpage.site import mermaid
+from twinpage.site.model.paths import HOME, NESTED_HOME, find_entries, key_of, shared_path, site_languages
+from twinpage.site.model.repository import find_repository
+from twinpage.site.model.words import words_for
+from twinpage.store.changes import Change
 
 
 def site_files(project: Project) -> list[Change]:
@@ -30,12 +30,30 @@ def site_files(project: Project) -> list[Change]:
     pairs = [pair for pair in project.pairs if pair.kind != "readme"] or project.pairs
     docs = _docs_folder(pairs)
     texts = {"mkdocs.yml": _configuration(name, docs, _outside(project, pairs, docs))}
-    if not _has_home(project, docs):
-        texts |= _home_pages(_home_pair(project, docs), name)
+    languages = site_languages(project.layouts, project.pairs)
+    if not _has_home(project, docs, languages):
+        for pair in _home_pairs(project, docs, languages):
+            texts = texts | _home_pages(pair, name)
     return [
         Change(path, None, text.encode())
         for path, text in texts.items()
         if not os.path.lexists(project.root / path)
+    ]
+
+
+def site_notes(project: Project) -> list[str]:
+    """What is left for the user to do."""
+    notes = [] if site_files(project) else ["Kept your MkDocs configuration: add `twinpage` to its plugins."]
+    if not all(map(find_spec, ("material", "mkdocs_static_i18n", "jieba", "latex2mathml"))):
+        notes.append(f"The site needs an extra: {install_command('site')}")
+    paths = {path for pair in project.pairs for path in (pair.source, pair.target)}
+    if not mermaid.installed([project.root]) and any(
+        mermaid.FENCE.search(project.pages.data(path)) for path in paths
+    ):
+        notes.append(f"Some pages have Mermaid diagrams. To draw them, run: {mermaid.INSTALL}")
+    return [
+        *notes,
+        "`mkdocs serve` shows the site. `mkdocs build` writes a folder that belongs in .gitignore.",
     ]
 
 
@@ -78,18 +96,22 @@ def _configuration(name: str, docs: str, include: list[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _has_home(project: Project, docs: str) -> bool:
+def _has_home(project: Project, docs: str, languages: tuple[Language, ...]) -> bool:
     pages = [path for path in project.tree.paths if path.startswith(f"{docs}/") and is_markdown(path)]
-    return HOME in find_entries(pages, project.pairs, docs, lambda _: ENGLISH)
+    return HOME in find_entries(pages, project.pairs, docs, languages, lambda _: languages[0])
 
 
-def _home_pair(project: Project, docs: str) -> Pair:
-    """Paths that the project's own patterns take for a pair, where there are such."""
+def _home_pairs(project: Project, docs: str, languages: tuple[Language, ...]) -> list[Pair]:
+    """Paths that the project's own patterns take for pairs, where there are such."""
     for source in _candidates(project, docs):
-        for pair in find_pairs(project.layouts, {source}):
-            if source.startswith(f"{docs}/") and key_of(shared_path(pair), docs) in (HOME, NESTED_HOME):
-                return pair
-    return Pair(f"{docs}/index.zh-CN.md", f"{docs}/index.en.md")
+        pairs = find_pairs(project.layouts, {source}) if source.startswith(f"{docs}/") else []
+        if pairs and key_of(shared_path(pairs[0]), docs, languages) in (HOME, NESTED_HOME):
+            return pairs
+    first, *others = (f"{docs}/index.{language.code}.md" for language in languages)
+    return [
+        Pair(first, path, source_language=languages[0], target_language=language)
+        for path, language in zip(others, languages[1:], strict=True)
+    ]
 
 
 def _candidates(project: Project, docs: str) -> Iterator[str]:
@@ -104,11 +126,11 @@ def _home_pages(pair: Pair, name: str) -> dict[str, str]:
     source, target = pair.languages
     title = "".join(f"\\{char}" if char in "\\`*[]<>&" else char for char in name)
     banner = ""
-    if pair.mode == "generated":
-        path = posixpath.relpath(pair.source, posixpath.dirname(pair.target))
+    if pair.mode.owns_target:
+        path = relative_path(pair.source, pair.target)
         link = f"[`{path}`]({path})"
-        banner = f"> {target.banner.format(language=target.names[source.code], link=link)}\n\n"
-    return {
-        pair.source: f"# {title}\n\n{_WELCOME[source]}\n",
-        pair.target: f"# {title}\n\n{banner}{_WELCOME[target]}\n",
-    }
+        banner = f"> {target.banner.format(language=target.name_of(source), link=link)}\n\n"
+    pages = {pair.source: f"# {title}\n\n{words_for(source).welcome}\n"}
+    if words_for(target).language is target:  # or else it waits for a translation, like any page
+        pages[pair.target] = f"# {title}\n\n{banner}{words_for(target).welcome}\n"
+    return pages

@@ -1,20 +1,25 @@
 """Gather a pair's files and its record, and judge them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from twinpage.errors import Unreadable
-from twinpage.markdown.blocks import Document
-from twinpage.project.changes import Change
+from twinpage.markdown.blocks import Block, Document
 from twinpage.project.lookalikes import Lookalikes
-from twinpage.project.pages import Page
+from twinpage.project.pages import ParsedFile
 from twinpage.project.pairs import Pair, PairState
 from twinpage.project.project import Project, record_path
+from twinpage.project.timeline import Timeline
+from twinpage.store.changes import Change
 from twinpage.sync.history import History
-from twinpage.sync.record import Record, read_record, write_record
+from twinpage.sync.migration import migrated
+from twinpage.sync.record import VERSION, Record, read_record, record_version, write_record
+from twinpage.sync.recording import with_debt
 from twinpage.sync.verdicts import Verdict, fingerprints, judge, stale_states
+
+Origin = Literal["record", "history", "none"]
 
 
 class Stored(NamedTuple):
@@ -27,17 +32,21 @@ class Stored(NamedTuple):
 @dataclass(frozen=True)
 class Comparison:
     pair: Pair
-    source_page: Page | None = None
-    target_page: Page | None = None
+    source_page: ParsedFile | None = None
+    target_page: ParsedFile | None = None
     verdicts: tuple[Verdict, ...] = ()
     """With no target, every source block is `added`."""
     record: Record = ()
-    origin: Literal["record", "history", "none"] = "none"
+    origin: Origin = "none"
     """Where the record came from. With "none" it only says how the two files align."""
     stored: Stored | None = None
     """The file that the record was read from: under the old name, for a renamed pair."""
     problem: tuple[str, Unreadable] | None = None
     """A file that could not be read, and why."""
+    used_history: bool = False
+    """Whether the verdicts depend on commits, and not on the files alone."""
+    touched: frozenset[Block] | None = None
+    """At the gate, the blocks of either side that the branch changed."""
 
     @property
     def source(self) -> Document | None:
@@ -56,11 +65,17 @@ class Comparison:
         states = {verdict.state for verdict in self.verdicts}
         if states & stale_states(self.pair.mode):
             return "stale"
-        if "edited" in states and self.pair.mode == "generated":
+        if "edited" in states and self.pair.mode.owns_target:
             return "edited"
         if "unrecorded" in states:
             return "unrecorded"
         return "unverified" if self.origin == "none" else "synced"
+
+    @property
+    def lasting_verdicts(self) -> Sequence[Verdict]:
+        """The verdicts as a record should keep them: what history only suspects becomes debt."""
+        is_suspicion = self.origin != "record" and not self.pair.mode.trusts_history
+        return with_debt(self.verdicts) if is_suspicion else self.verdicts
 
     def record_changes(self, record: Record) -> list[Change]:
         """The changes that store `record` for this pair, and take away one left under an old name."""
@@ -77,30 +92,66 @@ class Comparison:
 class Comparer:
     """Compares the pairs of one project. They share its history, which is read once and only if needed."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, timeline: Timeline | None = None) -> None:
         self._project = project
-        self.history = History(project)
+        self.history = History(project, timeline)
 
     def compare(self, pair: Pair) -> Comparison:
+        return self.judge(self.load(pair))
+
+    def load(self, pair: Pair) -> Comparison:
+        """The pair's files and its record, in today's fingerprints. Two files are not judged yet."""
         source = target = stored = None
         path = pair.source
         try:
-            source = self._project.pages.load(path)
-            target = self._project.pages.load(path := pair.target)
+            source = self._page(path)
+            target = self._page(path := pair.target)
             stored = self._stored(path := record_path(pair.target))
             if not (source and target):
                 added = judge((), source.document.blocks, (), pair.languages) if source else ()
                 return Comparison(pair, source, target, tuple(added), stored=stored)
             sides = source.document, target.document
-            stored = stored or self._renamed(*sides)
-            record = read_record(stored.data, stored.path) if stored else self.history.derive(pair, sides)
+            if not (stored := stored or self._renamed(*sides)):
+                return Comparison(pair, source, target)
+            record = read_record(stored.data, stored.path)
         except Unreadable as error:
             return Comparison(pair, source, target, stored=stored, problem=(path, error))
-        verdicts = tuple(judge(record, sides[0].blocks, sides[1].blocks, pair.languages))
-        if stored:
-            return Comparison(pair, source, target, verdicts, record, "record", stored)
-        origin: Literal["history", "none"] = "history" if self._project.timeline.is_complete(pair) else "none"
-        return Comparison(pair, source, target, verdicts, record, origin)
+        if record_version(stored.data) < VERSION:
+            record = migrated(record, *sides, pair.languages)
+        return Comparison(pair, source, target, (), record, "record", stored)
+
+    def judge(self, loaded: Comparison) -> Comparison:
+        """Add the verdicts: from the record, and from history where that is absent or may be behind."""
+        pair, source, target = loaded.pair, loaded.source, loaded.target
+        if loaded.problem or not (source and target):
+            return loaded
+
+        def under(record: Record) -> Comparison:
+            verdicts = judge(record, source.blocks, target.blocks, pair.languages)
+            return replace(loaded, record=record, verdicts=tuple(verdicts))
+
+        try:
+            if loaded.origin == "record" and loaded.stored:
+                recorded = under(loaded.record)
+                if pair.mode.needs_accept or all(v.state == "synced" or v.debt for v in recorded.verdicts):
+                    return recorded
+                version = record_version(loaded.stored.data)
+                record = self.history.catch_up(pair, loaded.record, (source, target), version)
+                return replace(under(record), used_history=True)
+            derived = under(self.history.derive(pair, (source, target)))
+        except Unreadable as error:
+            return replace(loaded, problem=(pair.source, error))
+        is_complete = self.history.timeline.is_complete(pair)
+        return replace(derived, origin="history" if is_complete else "none", used_history=True)
+
+    def _page(self, path: str) -> ParsedFile | None:
+        page = self._project.pages.load(path)
+        if page is None and (folder := self._project.tree.closed_folder(path)):
+            raise Unreadable(
+                f"is inside {folder}, a submodule or linked folder, whose files git does not list",
+                "keep both languages in one repository; or name the real folder, or exclude the pair",
+            )
+        return page
 
     def _stored(self, path: str) -> Stored | None:
         data = self._project.tree.read(path)
@@ -118,7 +169,7 @@ class Comparer:
                 record = read_record(self._project.tree.read(path) or b"", path)
             except Unreadable:
                 continue
-            records[path] = {value for entry in record for value in entry.source + entry.target}
+            records[path] = {value for entry in record for value in entry.seen + entry.target}
         return Lookalikes(records)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from twinpage.markdown.blocks import Block, Kind
+from twinpage.sync import weights
 from twinpage.sync.likeness import VERBATIM
 from twinpage.sync.sequences import rising
 
@@ -28,7 +29,7 @@ def _mark(block: Block) -> Hashable:
     if block.kind is Kind.HEADING:
         return block.level, block.anchor
     if block.kind in VERBATIM:
-        return block.text[:60]
+        return block.text[: weights.LANDMARK_CODE]
     if block.code or block.links:
         return block.kind, frozenset(block.code), *(link.url.rpartition("/")[2] for link in block.links)
     return block.kind, block.fingerprint

@@ -6,9 +6,13 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 from math import log
+from unicodedata import normalize
 
-from twinpage.language import Language, language_of
+from twinpage.language import CHINESE, ENGLISH, Language, language_of, scripts
+from twinpage.language.numbers import plain_digits
 from twinpage.markdown.blocks import Block, Kind
+from twinpage.regex import lazy_regex
+from twinpage.sync import weights
 
 Languages = tuple[Language, Language]
 Known = Set[tuple[str, str]]
@@ -17,18 +21,17 @@ PROSE = frozenset({Kind.PARAGRAPH, Kind.ITEM})
 VERBATIM = frozenset({Kind.CODE, Kind.MATH})
 _RESTYLED = PROSE | {Kind.HEADING, Kind.HTML, Kind.TITLE}
 """Kinds that a translator may write as one another."""
-_WORD = re.compile(r"[a-z]{2,}|\d+(?:\.\d+)*|[\u2600-\u27bf\U0001f300-\U0001faff]")
-_NAME = re.compile(r"[a-z]{2,}|\d{1,9}")
-_SLACK = 16
-"""Added to both lengths before they are compared, as short blocks vary the most."""
-_SAMPLE = 8
-_WORST = 5.5
-"""No pairing scores below minus this, so two blocks that face each other alone always pair up."""
+_WORD = lazy_regex(r"[a-z]{2,}|\d+(?:\.\d+)*|[\u2600-\u27bf\U0001f300-\U0001faff]")
+_NAME = lazy_regex(r"[a-z]{2,}|\d{1,9}")
+_MARKED_NAME = lazy_regex(r"(?<=[A-Za-z])[A-Z][A-Za-z]+|\d{1,9}")
+"""What a translation keeps even between two Latin languages: numbers, and names with an inner capital."""
+_STEM = lazy_regex(rf"\b[a-z]{{{weights.STEM_LETTERS}}}(?=[a-z])")
+_SAMPLE = 8  # blocks of a run that `alike` compares
 
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
-    """What survives the translation of a block, or of a few neighbours taken as one."""
+    """The features that translation preserves, for one block or a few neighbours taken as one."""
 
     block: Block
     size: float
@@ -53,7 +56,10 @@ class Sketch:
 def prose_size(block: Block, languages: Languages) -> float:
     """In characters of English. Either side may hold text of either language."""
     text = block.text
-    return len(text) if text.isascii() else max(languages[0].size(text), languages[1].size(text))
+    if text.isascii():
+        return len(text)
+    one, other = languages
+    return other.size(text) if one.latin else one.size(text) if other.latin else scripts.size(text)
 
 
 def formulas(block: Block) -> list[str]:
@@ -69,51 +75,99 @@ def sentences(block: Block, language: Language) -> int:
     return 1 if block.kind in VERBATIM else 1 + len(re.findall(language.sentence_end, block.text))
 
 
-def sketch(block: Block, language: Language, languages: Languages) -> Sketch:
-    words = set(_WORD.findall(block.text.lower()))
+def usual_ratio(languages: Languages) -> float:
+    """How long a translation is for each character of its source, in sizes, if nothing more is known."""
+    return languages[1].wordiness / languages[0].wordiness
+
+
+def is_fitted(languages: Languages) -> bool:
+    """Whether their sizes were fitted to each other, so that there is no ratio to learn."""
+    return {*languages} == {CHINESE, ENGLISH}
+
+
+def page_ratio(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> float:
+    """The same for one page before it is aligned, from its mean paragraph. A short page counts for little."""
+    usual = usual_ratio(languages)
+    if is_fitted(languages):
+        return usual
+    here, there = (
+        [prose_size(each, languages) for each in side if each.kind in PROSE] for side in (source, target)
+    )
+    if not (sum(here) and sum(there)):
+        return usual
+    count = min(len(here), len(there)) / (1 + abs(len(here) - len(there)))
+    trust = count / (count + weights.HABIT_BLOCKS)
+    return float(usual ** (1 - trust) * (sum(there) / len(there) / (sum(here) / len(here))) ** trust)
+
+
+def sketch(block: Block, language: Language, languages: Languages, ratio: float = 1) -> Sketch:
+    """`ratio` is how much longer this side is than the other as a rule."""
+    words = set(_WORD.findall(_digits(block.text, language).lower()))
     kept = set(_WORD.findall(" ".join(block.code).lower()))
     kept.update(f"`{span}" for span in block.code if len(span) == 1)
-    kept.update(_page_name(link.url) for link in block.links)
+    kept.update(_page_name(link.url, languages) for link in block.links)
     math = formulas(block)
     kept.update("$" + formula.replace(" ", "") for formula in math)
-    if block.kind in VERBATIM or not language.latin:
+    both_latin = languages[0].latin and languages[1].latin
+    # Between two Latin languages, a listing's translated comments would count against it on both sides.
+    if not language.latin or (block.kind in VERBATIM and not both_latin):
         kept |= words
     else:
         kept.update(word for word in words if not word.isalpha())
-    gist = frozenset(() if block.kind in VERBATIM else (word[:4] for word in language.gist(block.text)))
-    size = prose_size(block, languages) + sum(map(len, (*block.code, *math)))
+    gist = frozenset(
+        () if block.kind in VERBATIM else (word[: weights.STEM_LETTERS] for word in language.gist(block.text))
+    )
+    if both_latin and block.kind not in VERBATIM:
+        words |= _cognates(block.text)
+    size = prose_size(block, languages) / (1 if block.kind in VERBATIM else ratio) + sum(
+        map(len, (*block.code, *math))
+    )
     return Sketch(block, size, sentences(block, language), frozenset(words | kept), frozenset(kept), gist)
 
 
-def _page_name(url: str) -> str:
+def _cognates(text: str) -> set[str]:
+    """The stems of long words, without accents: "configuración" and "configuration" share one."""
+    plain = normalize("NFD", text.lower()).encode("ascii", "ignore").decode()
+    return {f"~{stem}" for stem in _STEM.findall(plain)}
+
+
+def _digits(text: str, language: Language) -> str:
+    return text if language.latin or language is CHINESE else plain_digits(text)
+
+
+def _page_name(url: str, languages: Languages) -> str:
     name = url.partition("#")[0].rstrip("/").rpartition("/")[2]
-    return "/" + " ".join(part for part in re.split(r"[-_.]", name) if not language_of(part))
+    return "/" + " ".join(part for part in re.split(r"[-_.]", name) if not language_of(part, languages))
 
 
-def plausible(source: Block, target: Block, languages: Languages) -> bool:
-    """A quick look, for the common case: nothing suggests that these two are not counterparts."""
+def plausible(source: Block, target: Block, languages: Languages, ratio: float) -> bool:
+    """A cheap test that two blocks may be counterparts, going by size, links, code and Latin words."""
     if source.fingerprint == target.fingerprint:
         return True
     if source.kind in VERBATIM:
-        return source.text[:12] == target.text[:12] or source.text[-12:] == target.text[-12:]
-    ratio = (languages[0].size(source.text) + _SLACK) / (languages[1].size(target.text) + _SLACK)
-    if not 0.6 < ratio < 1.6 or len(source.links) != len(target.links):
+        ends = weights.CODE_ENDS
+        return source.text[:ends] == target.text[:ends] or source.text[-ends:] == target.text[-ends:]
+    sizes = languages[0].size(source.text), languages[1].size(target.text) / ratio
+    if not sizes_fit(*sizes, weights.SIZE_SLACK) or len(source.links) != len(target.links):
         return False
     if abs(source.source.count("$") - target.source.count("$")) > 1:
         return False
     if source.code != target.code:
         here, there = set(source.code), set(target.code)
-        if len(here ^ there) > len(here & there) / 2:
+        if len(here ^ there) > len(here & there) * weights.CODE_UNSHARED:
             return False
     if len(source.code) > 1 and source.kind is Kind.PARAGRAPH:
         return True
-    names, other = (target.text, source.text) if languages[0].latin else (source.text, target.text)
-    return all(
-        map(
-            other[:400].lower().replace(",", "").__contains__,
-            _NAME.findall(names[:60].lower().replace(",", "")),
-        )
-    )
+    texts = _digits(source.text, languages[0]), _digits(target.text, languages[1])
+    names, other = texts[::-1] if languages[0].latin else texts
+    names, opening = names[: weights.NAMES_FROM], other[: weights.NAMES_WITHIN].lower().replace(",", "")
+    if languages[0].latin and languages[1].latin:
+        names = " ".join(_MARKED_NAME.findall(names))
+    return all(map(opening.__contains__, _NAME.findall(names.lower().replace(",", ""))))
+
+
+def sizes_fit(one: float, other: float, slack: float) -> bool:
+    return weights.SIZE_RATIOS[0] < (one + slack) / (other + slack) < weights.SIZE_RATIOS[1]
 
 
 class Scale:
@@ -125,54 +179,63 @@ class Scale:
         self._known = known
 
     def evidence(self, source: Sketch, target: Sketch) -> float:
-        """What the words alone say."""
+        """The part of the score that comes from clues and vocabulary, without kind or size."""
         stems = source.gist & target.gist
-        unechoed = min(len(source.gist), len(target.gist)) - len(stems)
-        return self.proof(source, target) + 0.04 * sum(map(self._stems.__getitem__, stems)) - 0.3 * unechoed
+        unmatched = min(len(source.gist), len(target.gist)) - len(stems)
+        shared = sum(map(self._stems.__getitem__, stems))
+        return self.proof(source, target) + weights.SHARED_STEM * shared - weights.LACKING_STEM * unmatched
 
     def proof(self, source: Sketch, target: Sketch) -> float:
-        """What code, numbers, links and names say. Unlike the gist, no choice of words changes it."""
+        """The part that comes from code, numbers, links and names, which no rewording changes."""
         shared = sum(map(self._clues.__getitem__, source.clues & target.clues))
         lacking = (source.expected - target.clues) | (target.expected - source.clues)
-        # A clue that another block of the other side has points there.
-        return 0.06 * shared - 0.7 * (len(lacking) + len(self._clues.keys() & lacking))
+        # A clue that another block of the other side has counts twice, as it suggests that block.
+        misses = len(lacking) + len(self._clues.keys() & lacking)
+        return weights.SHARED_CLUE * shared - weights.LACKING_CLUE * misses
 
     def score(self, source: Sketch, target: Sketch) -> float | None:
-        """None for blocks whose kinds rule the pairing out."""
+        """The score of pairing the two, or None if their kinds rule it out."""
         one, other = source.block, target.block
+        prose = one.kind in PROSE and other.kind in PROSE
         if one.kind is other.kind:
-            odds = 1.7 - 1.5 * (one.level != other.level)
+            odds = weights.SAME_KIND - weights.OTHER_LEVEL * (one.level != other.level)
         elif one.kind in _RESTYLED and other.kind in _RESTYLED:
-            odds = -1.5 if one.kind in PROSE and other.kind in PROSE else -3.0
+            odds = weights.RESTYLED_PROSE if prose else weights.RESTYLED
         else:
             return None
         if one.fingerprint == other.fingerprint or (one.fingerprint, other.fingerprint) in self._known:
-            odds += 4
-        odds -= 0.5 * min(abs(source.sentences - target.sentences), 2)
-        odds -= 2 * ((source.size == 0) != (target.size == 0))
-        spread = abs(log((source.size + _SLACK) / (target.size + _SLACK))) / 0.2
-        odds += self.evidence(source, target) - (spread**2 / 2 if spread < 1.5 else 1.5 * spread - 1.125)
-        if one.kind is not other.kind and odds < -3 and not (one.kind in PROSE and other.kind in PROSE):
+            odds += weights.KNOWN
+        odds -= weights.SENTENCE * min(abs(source.sentences - target.sentences), weights.MOST_SENTENCES)
+        odds -= weights.ONE_SIDE_EMPTY * ((source.size == 0) != (target.size == 0))
+        odds += self.evidence(source, target) - _size_penalty(source.size, target.size)
+        if one.kind is not other.kind and odds < weights.RESTYLED_FLOOR and not prose:
             return None
-        return odds if odds >= 0 else odds / (1 - odds / _WORST)
+        return odds if odds >= 0 else odds / (1 - odds / weights.WORST)
+
+
+def _size_penalty(one: float, other: float) -> float:
+    """The Huber loss of the log of the ratio."""
+    spread = abs(log((one + weights.SIZE_SLACK) / (other + weights.SIZE_SLACK))) / weights.SIZE_SPREAD
+    knee = weights.SIZE_OUTLIER
+    return spread**2 / 2 if spread < knee else knee * spread - knee**2 / 2
 
 
 def alike(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> bool:
     """Whether two runs say much the same, going by their content alone and in any order."""
-    if not 0.7 < len(source) / len(target) < 1 / 0.7:
+    if not weights.MOVED_COUNTS < len(source) / len(target) < 1 / weights.MOVED_COUNTS:
         return False
     here = [sketch(block, languages[0], languages) for block in source[:_SAMPLE]]
-    there = [sketch(block, languages[1], languages) for block in target[:_SAMPLE]]
+    there = [sketch(block, languages[1], languages, usual_ratio(languages)) for block in target[:_SAMPLE]]
     scale = Scale(here, there, frozenset())
     best = [max(scale.score(one, other) or 0 for other in there) for one in here]
-    return sum(min(score, 6) for score in best) > 2 + 2 * len(best)
+    return sum(min(score, weights.MOVED_CAP) for score in best) > weights.MOVED_SCORE * (len(best) + 1)
 
 
 def _rarity(source: Sequence[frozenset[str]], target: Sequence[frozenset[str]]) -> dict[str, int]:
     """A weight for each clue that both sides have. Whole numbers add up the same in any order."""
     here, there = Counter(chain.from_iterable(source)), Counter(chain.from_iterable(target))
-    blocks = max(len(source), len(target), 8)
+    blocks = max(len(source), len(target), weights.RARITY_BLOCKS)
     return {
-        clue: round(10 * log(1 + blocks / max(here[clue], there[clue])))
+        clue: round(weights.RARITY_POINTS * log(1 + blocks / max(here[clue], there[clue])))
         for clue in here.keys() & there.keys()
     }

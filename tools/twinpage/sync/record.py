@@ -1,20 +1,20 @@
 """The record of a pair: which target blocks were accepted as the translation of which source blocks."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from twinpage.errors import TwinpageError, Unreadable
+from twinpage.regex import lazy_regex
 
-VERSION = 1
+VERSION = 2
 
-_HEADER = re.compile(r"twinpage-sync (\d{1,9})")
+_HEADER = lazy_regex(r"twinpage-sync (\d{1,9})")
 _SIDE = r"-|[0-9a-f]{16}(?: [0-9a-f]{16})*"
-_ENTRY = re.compile(rf"({_SIDE}) = ({_SIDE})( reordered)?(?: waive ([a-z, -]+))?")
+_ENTRY = lazy_regex(rf"({_SIDE}) = ({_SIDE})( reordered)?(?: debt ({_SIDE}))?(?: waive ([a-z0-9, -]+))?")
 _NONE: frozenset[str] = frozenset()
 
 
-class Entry(NamedTuple):
+class RecordEntry(NamedTuple):
     """One group of aligned blocks, by their fingerprints. Either side may be empty."""
 
     source: tuple[str, ...]
@@ -22,19 +22,32 @@ class Entry(NamedTuple):
     reordered: bool = False
     """The target stood elsewhere in its list or table when it was accepted."""
     waived: frozenset[str] = _NONE
+    debt: tuple[str, ...] | None = None
+    """For a group that was already stale when it was recorded, the source blocks that it had then.
+    `source` is still the earlier text, which the target translates."""
+
+    @property
+    def seen(self) -> tuple[str, ...]:
+        """The source as it stood when the entry was written."""
+        return self.source if self.debt is None else self.debt
 
 
-Record = tuple[Entry, ...]
+Record = tuple[RecordEntry, ...]
 """Entries in the order of the source."""
 
 
-def known_pairs(record: Iterable[Entry]) -> set[tuple[str, str]]:
+def known_pairs(record: Iterable[RecordEntry]) -> set[tuple[str, str]]:
     return {(one, other) for entry in record for one in entry.source for other in entry.target}
 
 
-def write_record(record: Iterable[Entry]) -> bytes:
+def write_record(record: Iterable[RecordEntry]) -> bytes:
     """The blank line between entries lets git merge changes to neighbouring blocks."""
     return "\n\n".join([f"twinpage-sync {VERSION}", *map(_line, record)]).encode() + b"\n"
+
+
+def record_version(data: bytes) -> int:
+    """The oldest version that the file names: a conflict may leave two."""
+    return min(map(int, _HEADER.findall(data.decode("utf-8", "replace"))), default=VERSION)
 
 
 def read_record(data: bytes, path: str) -> Record:
@@ -43,9 +56,13 @@ def read_record(data: bytes, path: str) -> Record:
     versioned = False
     for number, line in _merged_lines(data.decode("utf-8-sig", "replace")):
         if versioned and (match := _ENTRY.fullmatch(line)):
-            source, target, reordered, waived = match.groups()
+            source, target, reordered, debt, waived = match.groups()
             rules = frozenset(waived.replace(",", " ").split()) if waived else _NONE
-            entries.append(Entry(_fingerprints(source), _fingerprints(target), bool(reordered), rules))
+            sides, owed = (
+                (_fingerprints(source), _fingerprints(target)),
+                _fingerprints(debt) if debt else None,
+            )
+            entries.append(RecordEntry(*sides, bool(reordered), rules, owed))
         elif header := _HEADER.fullmatch(line):
             versioned = True
             if int(header[1]) > VERSION:
@@ -82,10 +99,12 @@ def _fingerprints(side: str) -> tuple[str, ...]:
     return () if side == "-" else tuple(side.split())
 
 
-def _line(entry: Entry) -> str:
+def _line(entry: RecordEntry) -> str:
     line = f"{' '.join(entry.source) or '-'} = {' '.join(entry.target) or '-'}"
     if entry.reordered:
         line += " reordered"
+    if entry.debt is not None:
+        line += f" debt {' '.join(entry.debt) or '-'}"
     return f"{line} waive {','.join(sorted(entry.waived))}" if entry.waived else line
 
 

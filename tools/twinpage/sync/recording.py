@@ -1,47 +1,65 @@
-"""Make records: from aligned blocks, or by carrying a record over one change to the files."""
+"""Make records: from aligned blocks, or from verdicts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from twinpage.markdown.blocks import Document
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
-from twinpage.sync.record import Entry, Record, known_pairs
+from twinpage.sync.record import Record, RecordEntry, known_pairs
 from twinpage.sync.sequences import rising
-from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge, stale_states
+from twinpage.sync.verdicts import STALE, Verdict, fingerprints, shared
 
 
-def record_of(groups: Sequence[Group | Verdict], earlier: Iterable[Entry] = ()) -> Record:
+def record_of(groups: Sequence[Group | Verdict], earlier: Iterable[RecordEntry] = ()) -> Record:
     """The record that accepts these groups. One that `earlier` holds unchanged keeps its waivers."""
     waivers = {(entry.source, entry.target): entry.waived for entry in earlier if entry.waived}
     paired = [n for n, group in enumerate(groups) if group.source and group.target]
     crossed = set(paired) - {
-        paired[position] for position in rising([groups[n].target[0].line for n in paired])
+        paired[position] for position in rising([groups[n].target[0].start for n in paired])
     }
     sides = ((fingerprints(group.source), fingerprints(group.target)) for group in groups)
-    return tuple(Entry(*both, n in crossed, waivers.get(both, frozenset())) for n, both in enumerate(sides))
+    return tuple(
+        RecordEntry(*both, n in crossed, waivers.get(both, frozenset())) for n, both in enumerate(sides)
+    )
 
 
 def accepted(pair: Pair, source: Document, target: Document, earlier: Record = ()) -> Record:
     """The record that says these two files are in sync. They are aligned afresh, so no mistake sticks."""
-    return record_of(align(source.blocks, target.blocks, pair.languages, known_pairs(earlier)), earlier)
+    return record_of(
+        align(shared(source.blocks), shared(target.blocks), pair.languages, known_pairs(earlier)), earlier
+    )
 
 
-def advanced(record: Record, pair: Pair, source: Document, target: Document) -> Record:
-    """The record after one step of history: a changed target is taken as the translation of its source."""
-    verdicts = judge(record, source.blocks, target.blocks, pair.languages)
-    behind = stale_states(pair.mode)
-    if not any(verdict.state in behind for verdict in verdicts):
-        is_plain = all(len(verdict.source) == len(verdict.target) == 1 for verdict in verdicts)
-        return record_of(verdicts, record) if is_plain else accepted(pair, source, target, record)
-    if any(verdict.state == "moved" for verdict in verdicts):
-        verdicts.sort(key=lambda verdict: verdict.target_line)  # the order that the source had
-    entries: list[Entry] = []
+def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool]) -> Record:
+    """The record that accepts some of these groups, and under which the others keep their state."""
+    verdicts = [verdict for verdict in verdicts if shared(verdict.blocks)]
+    keeps_moves = any(v.state == "moved" and not (v.debt or is_accepted(v)) for v in verdicts)
+    if keeps_moves:
+        verdicts = sorted(verdicts, key=lambda verdict: verdict.target_line)  # the order that the source had
+    entries: list[RecordEntry] = []
     for verdict, fresh in zip(verdicts, record_of(verdicts), strict=True):
         old = verdict.entry
-        if verdict.state not in behind:
-            entries.append(old if old and verdict.state == "synced" else fresh)
+        if verdict.state == "synced":
+            entries.append(
+                fresh if old is None else old if keeps_moves else fresh._replace(waived=old.waived)
+            )
+        elif is_accepted(verdict):
+            entries.append(
+                fresh._replace(reordered=True) if keeps_moves and verdict.state == "moved" else fresh
+            )
         elif old and verdict.state in STALE and verdict.target:
             entries.append(old._replace(target=fresh.target))  # they may come from several old entries
         elif old and not (entries and entries[-1] is old):
             entries.append(old)
     return tuple(entries)
+
+
+def with_debt(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """The same verdicts, with each stale one as debt."""
+
+    def owed(verdict: Verdict, fresh: RecordEntry) -> Verdict:
+        earlier = verdict.entry.source if verdict.entry else ()
+        return verdict._replace(entry=fresh._replace(source=earlier, debt=fresh.source))
+
+    both = zip(verdicts, record_of(verdicts), strict=True)
+    return [owed(verdict, fresh) if verdict.state in STALE else verdict for verdict, fresh in both]

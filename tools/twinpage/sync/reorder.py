@@ -3,18 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from twinpage.sync import weights
 from twinpage.sync.likeness import Known, Scale, Sketch
-from twinpage.sync.path import Step
+from twinpage.sync.path import PathStep
 
 Sketches = Mapping[int, Sketch]
 
 _COMMON = 8
 """A clue that more blocks than this share suggests no pairing, which keeps the cost linear."""
-_CLEAR = 2.0
-"""By how much a place out of order must beat the place in order."""
 
 
-def reorder(steps: list[Step], source: Sketches, target: Sketches, known: Known) -> list[Step]:
+def reorder(steps: list[PathStep], source: Sketches, target: Sketches, known: Known) -> list[PathStep]:
     """Pair the given blocks of `steps` anew wherever a counterpart out of order fits clearly better."""
     scale = Scale(list(source.values()), list(target.values()), known)
     in_order = {
@@ -27,21 +26,22 @@ def reorder(steps: list[Step], source: Sketches, target: Sketches, known: Known)
         one, other = source[i], target[j]
         score = scale.score(one, other) or 0
         if (i, j) in in_order:
-            offers.append((-score - _CLEAR, i, j))
+            offers.append((-score - weights.REORDER_MARGIN, i, j))
             continue
         # A rare name on both sides is reason enough, however freely the rest is worded.
-        proven = scale.proof(one, other) > 1
+        proven = scale.proof(one, other) > weights.REORDER_EVIDENCE
         displaces = i in placed_here or j in placed_there
-        if score > _CLEAR * (displaces and not proven) and (proven or scale.evidence(one, other) > 1):
+        needed = weights.REORDER_MARGIN if displaces and not proven else 0
+        if score > needed and (proven or scale.evidence(one, other) > weights.REORDER_EVIDENCE):
             offers.append((-score, i, j))
-    moved: dict[int, Step] = {}
+    moved: dict[int, PathStep] = {}
     taken_here, taken_there = set(), set()
     for cost, i, j in sorted(offers):
         if i not in taken_here and j not in taken_there:
             taken_here.add(i)
             taken_there.add(j)
             if (i, j) not in in_order:
-                moved[i] = Step(range(i, i + 1), range(j, j + 1), -cost)
+                moved[i] = PathStep(range(i, i + 1), range(j, j + 1), -cost)
     return list(_rebuilt(steps, moved)) if moved else steps
 
 
@@ -55,12 +55,12 @@ def _candidates(source: Sketches, target: Sketches) -> Iterator[tuple[int, int]]
         yield from ((i, j) for j in set().union(*rare) if target[j].block.kind is each.block.kind)
 
 
-def _rebuilt(steps: list[Step], moved: Mapping[int, Step]) -> Iterator[Step]:
-    """A step that loses a block to a move falls apart."""
+def _rebuilt(steps: list[PathStep], moved: Mapping[int, PathStep]) -> Iterator[PathStep]:
+    """The steps with the moves put in. The other blocks of a step that a move touches become gaps."""
     gone = {move.target[0] for move in moved.values()}
     for step in steps:
         if moved.keys().isdisjoint(step.source) and gone.isdisjoint(step.target):
             yield step
         else:
-            yield from (moved.get(i) or Step(range(i, i + 1), range(0)) for i in step.source)
-            yield from (Step(range(0), range(j, j + 1)) for j in step.target if j not in gone)
+            yield from (moved.get(i) or PathStep(range(i, i + 1), range(0)) for i in step.source)
+            yield from (PathStep(range(0), range(j, j + 1)) for j in step.target if j not in gone)

@@ -54,6 +54,12 @@ def counterparts(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     return found
 
 
+def unmatched(old: Sequence[str], new: Sequence[str]) -> list[int]:
+    """The positions in `new` that a diff would show: those whose value is new, or has moved."""
+    order = [there for _, there in sorted(counterparts(old, new).items())]
+    return sorted(set(range(len(new))).difference(order[position] for position in rising(order)))
+
+
 def _unique(values: Sequence[str], span: range) -> dict[str, int]:
     counts = Counter(values[i] for i in span)
     return {values[i]: i for i in span if counts[values[i]] == 1}

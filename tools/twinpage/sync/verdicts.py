@@ -11,10 +11,10 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from twinpage.language import Language
-from twinpage.markdown.blocks import Block, Kind
-from twinpage.project.pairs import Mode
+from twinpage.markdown.blocks import LOCAL, Block, Kind
+from twinpage.project.modes import Mode
 from twinpage.sync.align import Group, align
-from twinpage.sync.record import Entry, Record, known_pairs
+from twinpage.sync.record import Record, RecordEntry, known_pairs
 from twinpage.sync.sequences import counterparts, rising
 
 State = Literal["synced", "changed", "added", "removed", "moved", "edited", "unrecorded"]
@@ -30,20 +30,40 @@ class Verdict(NamedTuple):
     state: State
     source: Blocks
     target: Blocks
-    entry: Entry | None = None
-    """What the record holds for the group: for a stale one, the fingerprints of its earlier source."""
+    entry: RecordEntry | None = None
+    """What the record holds for the group: for a stale one, the fingerprints of its earlier source.
+    An `unrecorded` group has one only at the gate, where its source changed again after its translation."""
     source_line: int = 1
     target_line: int = 1
     """Where the group starts, or would start on a side that lacks it."""
 
     @property
     def kind(self) -> Kind:
-        return (self.source or self.target)[0].kind
+        return self.blocks[0].kind
+
+    @property
+    def blocks(self) -> Blocks:
+        return self.source + self.target
+
+    @property
+    def debt(self) -> bool:
+        """Whether it was recorded as stale, and neither side has changed since. Debt only warns."""
+        entry = self.entry
+        return (
+            self.state in STALE
+            and entry is not None
+            and (entry.debt, entry.target) == (fingerprints(self.source), fingerprints(self.target))
+        )
 
 
 def stale_states(mode: Mode) -> frozenset[State]:
     """In a mirrored pair either side may lead, so there an edited target leaves the source behind."""
-    return STALE | {"edited"} if mode == "mirrored" else STALE
+    return STALE | {"edited"} if mode.either_leads else STALE
+
+
+def settled_states(mode: Mode) -> frozenset[State]:
+    """The states in which nobody owes anything. People may polish a translation that is theirs."""
+    return frozenset({"synced"} if mode.owns_target or mode.either_leads else {"synced", "edited"})
 
 
 def fingerprints(blocks: Sequence[Block]) -> tuple[str, ...]:
@@ -54,9 +74,24 @@ def judge(
     record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language]
 ) -> list[Verdict]:
     """The verdicts, in the order of the source. A group that has only a target comes where it stands."""
-    if unchanged := _unchanged(record, source, target):
-        return unchanged
-    sources = _Side(source, [entry.source for entry in record], ())
+    here, there = shared(source), shared(target)
+    verdicts = _unchanged(record, here, there) or placed(_judged(record, here, there, languages))
+    if len(here) + len(there) == len(source) + len(target):
+        return verdicts
+    verdicts += (Verdict("synced", (block,), ()) for block in source if block.mark == LOCAL)
+    verdicts += (Verdict("synced", (), (block,)) for block in target if block.mark == LOCAL)
+    return placed(verdicts)
+
+
+def shared(blocks: Blocks) -> Blocks:
+    """The blocks that both languages should have. One that is marked local is never out of sync."""
+    return tuple([block for block in blocks if block.mark != LOCAL])
+
+
+def _judged(
+    record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language]
+) -> list[Verdict]:
+    sources = _Side(source, [entry.seen for entry in record], ())
     targets = _Side(
         target, [entry.target for entry in record], [n for n, e in enumerate(record) if e.reordered]
     )
@@ -67,9 +102,13 @@ def judge(
 
     crossed = set(paired).difference(anchors)
     out_of_order: State = "moved" if sources.is_shuffled() else "edited"
+    in_order = all(a < b for a, b in pairwise(targets.found[n][0] for n in whole if targets.found[n]))
     verdicts = [
         Verdict(
-            out_of_order if n in crossed else "synced", sources.blocks_of(n), targets.blocks_of(n), record[n]
+            out_of_order if n in crossed else _recorded_state(record[n], in_order),
+            sources.blocks_of(n),
+            targets.blocks_of(n),
+            record[n],
         )
         for n in whole
     ]
@@ -82,7 +121,16 @@ def judge(
         leftovers = _Leftovers(record, sources, targets, languages)
         for gap in sorted(here.keys() | there.keys()):
             verdicts += leftovers.judge(here[gap], there[gap])
-    return _placed(verdicts)
+    return verdicts
+
+
+def _recorded_state(entry: RecordEntry, in_order: bool) -> State:
+    """The state of a group whose blocks are all as they were recorded."""
+    if entry.debt is None:
+        return "synced"
+    if entry.debt == entry.source:
+        return "synced" if in_order and entry.target else "moved"
+    return "removed" if not entry.debt else "changed" if entry.target else "added"
 
 
 def _unchanged(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
@@ -91,7 +139,11 @@ def _unchanged(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
         return []
     verdicts = []
     for entry, one, other in zip(record, source, target, strict=True):
-        if entry.source != (one.fingerprint,) or entry.target != (other.fingerprint,):
+        if (
+            entry.source != (one.fingerprint,)
+            or entry.target != (other.fingerprint,)
+            or entry.debt is not None
+        ):
             return []
         verdicts.append(Verdict("synced", (one,), (other,), entry, one.line, other.line))
     return verdicts
@@ -171,7 +223,7 @@ class _Leftovers:
     def _look_up(self, group: Group) -> Verdict:
         source, target = group.source, group.target
         if fact := self._facts.get((fingerprints(source), fingerprints(target))):
-            return Verdict("synced", source, target, fact)
+            return Verdict("synced", source, target, fact._replace(debt=None))
         for n in map(self._targets.owner, target):
             if n is not None and self._targets.is_whole(n):  # a translation whose source is not as it was
                 return Verdict("changed" if source else "removed", source, target, self._record[n])
@@ -182,7 +234,7 @@ class _Leftovers:
         return Verdict("moved" if self._shuffled and not target else "edited", source, target, entry)
 
 
-def _placed(verdicts: list[Verdict]) -> list[Verdict]:
+def placed(verdicts: list[Verdict]) -> list[Verdict]:
     """Put the verdicts in order, and give each its line on both sides."""
     in_step = [v for v in verdicts if v.source and v.target and v.state != "moved"]
     by_source = sorted((v.source[-1].end_line, v.target[-1].end_line) for v in in_step)
@@ -197,6 +249,12 @@ def _placed(verdicts: list[Verdict]) -> list[Verdict]:
     for state, source, target, entry, _, _ in verdicts:
         here = source[0].line if source else across(target[0].line, by_target)
         there = target[0].line if target else across(here, by_source)
-        ranked.append(((here, bool(source), there), Verdict(state, source, target, entry, here, there)))
+        start = (source or target)[0].start  # two blocks may share a line
+        ranked.append(
+            (
+                (here, bool(source), start if source else there, start),
+                Verdict(state, source, target, entry, here, there),
+            )
+        )
     ranked.sort(key=lambda item: item[0])
     return [verdict for _, verdict in ranked]

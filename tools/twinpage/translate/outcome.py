@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from twinpage.project.changes import Change
 from twinpage.project.pairs import Pair
+from twinpage.store.changes import Change
 from twinpage.translate.segment import Segment
 
 
@@ -14,12 +14,14 @@ class Options:
     afresh: bool = False
     """Translate every block again."""
     force: bool = False
-    """Overwrite hand edits, and blocks of a generated page that fail `check`."""
+    """Overwrite hand edits, and blocks of a generated page that `check` finds fault with."""
     apply: bool = False
     """Write what is otherwise only proposed for a mirrored pair."""
     dry_run: bool = False
     waive: tuple[str, ...] = ()
     """Rules whose findings do not refuse an answer. The record notes each waiver."""
+    skip_debt: bool = False
+    """Leave the blocks that the record holds as debt as they are."""
     before_writing: Callable[[Sequence[Change]], None] | None = None
     """Is told, once, of all that is about to be written."""
 
@@ -46,9 +48,14 @@ class Update:
     moved: int
     removed: int
 
+    @property
+    def pages(self) -> list[Change]:
+        """The changes, less that of the record."""
+        return [change for change in self.changes if change.path in (self.pair.source, self.pair.target)]
+
 
 @dataclass(slots=True)
-class Outcome:
+class Translation:
     updates: list[Update] = field(default_factory=list)
     """Written, unless this is a dry run."""
     proposals: list[Update] = field(default_factory=list)
@@ -59,9 +66,17 @@ class Outcome:
     waiting: list[Segment] = field(default_factory=list)
     """Blocks that nobody has been asked for yet: those in the packet, or those a dry run would send."""
     packet: Path | None = None
+    carried: int = 0
+    """Blocks of other pages that stay in the packet, because someone has begun to answer them."""
     sent: int = 0
     usage: str = ""
     """The engine's requests and tokens, in words."""
+
+    def note(self, pair: Pair, notes: Sequence[str]) -> None:
+        """Warn, once in a run, of what a rule did not judge."""
+        for note in notes:
+            if all(warning.message != note for warning in self.warnings):
+                self.warnings.append(Problem(pair.source, 1, note))
 
     @property
     def changes(self) -> list[Change]:

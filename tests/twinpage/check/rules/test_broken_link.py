@@ -41,3 +41,42 @@ def test_a_link_broken_only_in_the_source_is_reported_at_its_counterpart():
     [found] = findings("broken-link", "见[这里](setup.md)。", "See [here](setup.md).", files=FILES)
     assert found.message.startswith("the Chinese links to setup.md")
     assert (found.at.path, found.related.mark) == ("docs/en/page.md", "setup.md")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("pkg.runner.Runner", "pkg.dist.all_reduce", "pkg.Plot.show", "#pkg.Plot.show"),
+        *("api/generated/pkg.Plot.html#pkg.Plot", "<{{ site.url }}/a>", "DOWNLOAD_URL"),
+    ],
+)
+def test_a_link_that_only_a_generator_can_resolve_is_left_alone(url):
+    assert said(url) == []
+
+
+@pytest.mark.parametrize("url", ["gone.png", "gone.tar.gz", "gone.html", "gone", "app.properties"])
+def test_a_missing_file_is_not_taken_for_a_reference(url):
+    assert said(url)
+
+
+def test_a_bare_name_is_a_label_where_sphinx_builds_the_pages():
+    english, files = (
+        "See [a](first-steps), [b](api/hooks) and [c](gone.md).",
+        {"docs/en/conf.py": "", "docs/en/api/hooks.rst": ""},
+    )
+    [found] = findings("broken-link", "见此处。", english, files=files)
+    assert "gone.md" in found.message
+
+
+def test_a_section_of_hugo_has_its_anchors_checked():
+    files = {"docs/en/guide/_index.md": "# Guide"}
+    [found] = findings("broken-link", "见此处。", "See [a](guide/#guide) and [b](guide/#gone).", files=files)
+    assert "guide/_index.md has no such anchor" in found.message
+
+
+def test_an_explicit_id_counts_unless_it_is_an_example():
+    files = {"docs/en/ids.md": "# A { #real }\n\n```md\n# B {#shown}\n```\n"}
+    [found] = findings(
+        "broken-link", "见此处。", "See [a](ids.md#real).\nSee [b](ids.md#shown).", files=files
+    )
+    assert "#shown" in found.message

@@ -1,6 +1,10 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
-from support.fidelity import findings, lines, severities
+from support.fidelity import findings, lines, severities, translated
 
 
 def fence(label, code):
@@ -174,3 +178,140 @@ def test_a_span_that_the_other_side_leaves_out_is_a_warning_unless_it_could_be_t
     assert severities("code", "运行 `make test` 执行测试。", "Run it to execute the tests.") == ["warning"]
     assert severities("code", "覆盖已有的文件。", "Overwrite existing files with `--force`.") == ["warning"]
     assert severities("code", "点击保存草稿按钮。", "Click the `File -> Save Draft` button.") == []
+
+
+@pytest.mark.parametrize(
+    ("label", "chinese", "english"),
+    [
+        ("bash", "bazel build //app:server", "bazel build //app:client"),
+        ("bash", "# 构建\nbazel build //app:server", "# Build\nbazel build //app:client"),
+        ("", "bazel build //app:server", "bazel build //app:client"),
+        ("lua", "x = a // 2 -- 取整", "x = a // 3 -- round down"),
+        ("python", "x = a // 2  # 取整", "x = a // 3  # round down"),
+        ("python", 'print(a % 2, "余数")', 'print(a % 3, "remainder")'),
+        ("bash", "npm test -- --watch <文件>", "npm test -- --once <file>"),
+        ("js", "const t = `a\nb /* 1 */`", "const t = `a\nb /* 2 */`"),
+    ],
+)
+def test_what_only_looks_like_a_comment_is_compared(label, chinese, english):
+    assert severities("code", fence(label, chinese), fence(label, english)) == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("label", "chinese", "english"),
+    [
+        ("haskell", "{- 入口 -}\nmain = go", "{- Start\nhere -}\nmain = go"),
+        (
+            "python",
+            '"""Run("x") 会\n失败。"""\ngo()',
+            '"""Calling it fails: see below.\n\nArgs: none"""\ngo()',
+        ),
+        ("bat", "REM 清理\ndel a", "REM Clean\nREM up\ndel a"),
+        ("go", "run() //启动", "run() //start it"),
+        ("rust", "run(); /* TODO */", "run();"),
+        ("bash", "make // 编译", "make // build it"),
+        ("no-such-language", "go 1 // TODO", "go 1"),
+        ("bash", "--mode <m>  模式（a | b）", "--mode <m>  the mode (a | b)"),
+        ("text", "He said “it’s late”.", 'He said "it\'s late".'),
+        ("js", 'say("it’s late")', 'say("it\'s late")'),
+    ],
+)
+def test_comments_of_any_language_and_the_typography_of_text_are_no_difference(label, chinese, english):
+    assert severities("code", fence(label, chinese), fence(label, english)) == []
+
+
+def test_typography_that_breaks_a_program_is_still_a_warning():
+    assert severities("code", fence("py", "f(“a”，1)"), fence("py", 'f("a", 1)')) == ["warning"]
+
+
+def test_a_listing_that_translated_text_explains_loads_no_lexer():
+    program = (
+        "import sys; from support.fidelity import findings\n"
+        "assert not findings('code', '```py\\nx = 1  # 初值\\n```', '```py\\nx = 1  # start\\n```')\n"
+        "assert 'pygments' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[3], check=True)
+
+
+def test_output_shown_as_a_string_on_one_side_is_a_warning():
+    assert severities("code", fence("", r'"Ready.\nDone."'), fence("", "Ready.\nDone.")) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        ("顺序为 `r、g、b`。", "The order is `r, g, b`."),
+        ("写作 `name=“a”`。", 'Write `name="a"`.'),
+        ("类型：`string | false`", "Type: `false | string`"),
+        ("若 `mode` 为 `'fast'`，则读取 `cache`。", "With `mode: 'fast'`, the store is read."),
+    ],
+)
+def test_punctuation_order_of_a_union_and_cutting_change_no_span(chinese, english):
+    assert "error" not in severities("code", chinese, english)
+
+
+def test_the_order_of_a_pipeline_matters():
+    assert severities("code", "运行 `sort -n | uniq -c`。", "Run `uniq -c | sort -n`.") == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("label", "english", "spanish"),
+    [
+        ("js", "log('Hello world') // greet", "log('Hola mundo') // saludar"),
+        ("js", "title: 'Home'", "title: 'Inicio'"),
+        ("html", "<h1>All posts</h1>", "<h1>Todas las entradas</h1>"),
+        ("yaml", "name: Build the site", "name: Construye el sitio"),
+        ("bash", "git push origin <your-branch>", "git push origin <tu-rama>"),
+        ("python", 'def f():\n    """Add them."""', 'def f():\n    """Suma los dos\n    valores."""'),
+        ("text", "Saved the file", "Archivo guardado"),
+    ],
+)
+def test_text_in_code_may_be_translated_between_two_languages_in_latin_letters(label, english, spanish):
+    pages = f"Push your branch.\n\n{fence(label, english)}", f"Sube tu rama.\n\n{fence(label, spanish)}"
+    assert translated("code", *pages, "es") == []
+
+
+@pytest.mark.parametrize(
+    ("english", "spanish"),
+    [
+        ("mode: 'light'", "mode: 'dark'"),
+        ("log('Hello world', 1)", "log('Hola mundo', 2)"),
+        ("await open(file)", "await close(file)"),
+        ("import a from './a'", "const a = require('./a')"),
+    ],
+)
+def test_changed_code_is_an_error_between_two_languages_in_latin_letters(english, spanish):
+    [found] = translated("code", fence("js", english), fence("js", spanish), "es")
+    assert found.severity == "error"
+
+
+@pytest.mark.parametrize(
+    ("label", "english", "japanese"),
+    [
+        ("yaml", "title: Small and simple", "title: 小さく＆シンプル：入門"),
+        ("md", "| Name |\n| ---- |", "| 名前 |\n| ------- |"),
+    ],
+)
+def test_wide_signs_in_a_translated_value_and_the_width_of_a_table_are_no_difference(
+    label, english, japanese
+):
+    assert translated("code", fence(label, english), fence(label, japanese), "ja") == []
+
+
+def test_an_example_that_takes_its_readers_language_is_a_warning():
+    [found] = translated("code", fence("js", "locales: { fr: a }"), fence("js", "locales: { ja: a }"), "ja")
+    assert found.severity == "warning"
+
+
+def test_a_closing_bracket_is_not_reported_beside_what_opened_it():
+    [found] = findings("code", fence("js", "if (a) {\n  go()\n}"), fence("js", "go()"))
+    assert "if (a)" in found.message
+
+
+def test_a_file_name_is_compared_with_one_that_the_other_side_does_not_mark():
+    assert severities("code", "编辑 `menu.config.js`。", "Edit site.config.js now.") == ["error"]
+
+
+def test_a_span_is_compared_with_a_capitalised_name_in_latin_prose():
+    [found] = translated("code", "Read the Header first.", "Lee primero el `Header2`.", "es")
+    assert found.severity == "error"

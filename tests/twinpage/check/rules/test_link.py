@@ -1,6 +1,6 @@
 import pytest
 
-from support.fidelity import findings, lines, severities
+from support.fidelity import findings, lines, severities, translated
 
 FILES = {"docs/zh-CN/setup.md": "# 安装\n\n## API 说明\n", "docs/en/setup.md": "# Setup\n\n## API notes\n"}
 
@@ -86,3 +86,57 @@ def test_the_finding_is_at_the_line_of_the_address():
 )
 def test_an_address_that_cannot_be_a_local_edition_is_an_error(chinese, english):
     assert severities("link", chinese, english) == ["error"]
+
+
+def test_a_link_from_the_root_and_a_relative_one_to_the_same_page_are_one_link():
+    files = {"docs/zh-CN/setup.md": "# 安装", "docs/en/setup.md": "# Setup", "docs/en/other.md": "# Other"}
+    assert severities("link", "见[安装](/setup/)。", "See [setup](setup.md).", files=files) == []
+    assert severities("link", "见[安装](/setup/)。", "See [setup](other.md).", files=files) == ["error"]
+
+
+def test_a_link_that_a_translator_adds_is_a_warning_unless_the_page_is_generated():
+    pages = "先安装。", "[Install](https://a.test/x) it first."
+    assert [each.severity for each in findings("link", *pages)] == ["warning"]
+    assert [each.severity for each in findings("link", *pages, mode="generated")] == ["error"]
+    assert [each.severity for each in findings("link", *pages, to_chinese=True)] == ["error"]
+
+
+def test_a_site_for_one_part_of_the_world_is_a_warning_and_a_changed_page_of_it_an_error():
+    assert said("https://mirror.example.cn/tool", "https://tool.test/get") == ["warning"]
+    assert said("https://example.cn/v1", "https://example.cn/v2") == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "english", "other"),
+    [
+        ("ja", "https://a.test/en-US/docs", "https://a.test/ja/docs"),
+        ("es", "https://a.test/en-GB/docs", "https://a.test/es-419/docs"),
+        ("pt-BR", "https://a.test/docs", "https://a.test/pt-br/docs"),
+        ("ru", "https://en.wikipedia.org/wiki/Heap", "https://ru.wikipedia.org/wiki/Куча"),
+        ("es", "https://a.test/docs?utm_source=en-site", "https://a.test/docs"),
+        ("es", "/mounted/api/", "../mounted/api/"),
+    ],
+)
+def test_addresses_agree_in_any_language_and_however_a_site_spells_them(tag, english, other):
+    assert translated("link", f"[1]({english})", f"[1]({other})", tag) == []
+
+
+def test_the_tag_of_a_third_language_is_a_difference():
+    assert translated("link", "[1](https://a.test/en/docs)", "[1](https://a.test/pt/docs)", "es")
+
+
+def test_the_query_of_a_link_from_the_root_is_compared():
+    assert said("/search?q=a", "/search?q=b") == ["error"]
+
+
+def test_a_query_that_only_one_side_adds_to_the_sites_own_page_is_a_warning():
+    assert said("/mounted/api/#top", "/mounted/api/?skip-check#top") == ["warning"]
+
+
+def test_a_link_that_moved_to_the_next_item_is_not_reported_unless_two_traded_places():
+    def messages(chinese, english):
+        pages = ("".join(f"- [1](https://a.test/{name})\n" for name in names) for names in (chinese, english))
+        return " ".join(each.message for each in findings("link", *pages))
+
+    assert "/b" not in messages("ab", "bc")
+    assert "/b" in messages("ab", "ba")

@@ -9,7 +9,9 @@ def said(english):
     return findings("link-language", "见[安装](setup.md)。", english, files=FILES)
 
 
-@pytest.mark.parametrize("url", ["../zh-CN/setup.md", "../zh-CN/setup.html#安装", "/zh-CN/setup"])
+@pytest.mark.parametrize(
+    "url", ["../zh-CN/setup.md", "../zh-CN/setup.html#安装", "/zh-CN/setup", "/docs/zh-CN/setup.md"]
+)
 def test_a_link_into_the_other_language_is_an_error(url):
     [found] = said(f"See [setup]({url}).")
     assert found.severity == "error"
@@ -27,6 +29,8 @@ def test_it_works_towards_chinese_too():
     "english",
     [
         "See [setup](setup.md).",
+        "See [setup](/setup).",
+        'See <a href="../zh-CN/setup.md">the Chinese page</a>.',
         "See [a page with no twin](../zh-CN/lone.md).",
         "See [the original of this page](../zh-CN/page.md).",
         "See [setup, in Chinese](../zh-CN/setup.md).",

@@ -1,6 +1,6 @@
 import pytest
 
-from support.fidelity import findings, lines, severities
+from support.fidelity import findings, lines, severities, translated
 
 SECTIONS = [
     ("# 部署", "# Deployment"),
@@ -110,3 +110,87 @@ def test_unrelated_texts_get_one_warning_and_the_other_rules_keep_quiet():
     english = "".join(f"{'Birds sing. ' * (n % 7)}See `bird{n}` on day {n}.\n\n" for n in range(500, 530))
     [found] = findings(None, chinese, english)
     assert (found.severity, found.message[:11]) == ("warning", "cannot tell")
+
+
+def with_extra(side, extra):
+    return f"{page(side, range(4))}\n{extra}\n\n{page(side, [5, 6])}"
+
+
+def test_a_remark_that_a_translator_adds_is_a_warning_unless_it_has_code_or_the_page_is_generated():
+    def said(extra, **options):
+        found = findings("structure", with_extra(0, ""), with_extra(1, extra), **options)
+        return [each.severity for each in found]
+
+    assert said("Ask in the forum when in doubt.") == ["warning"]
+    assert said("Ask in the forum when in doubt.", mode="generated") == ["error"]
+    assert said("Pass `--legacy` when in doubt.") == ["error"]
+
+
+@pytest.mark.parametrize(
+    "extra", ["国内用户可以改用镜像站。", "- [视频教程](https://www.bilibili.com/video/1)"]
+)
+def test_a_block_for_one_part_of_the_world_is_a_warning_on_either_side(extra):
+    assert severities("structure", with_extra(0, extra), with_extra(1, "")) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "mark"), [(".md", "<!-- twinpage: local -->"), (".mdx", "{/* twinpage: local */}")]
+)
+def test_the_help_offers_a_mark_that_settles_a_section_of_one_language(suffix, mark):
+    section = "## 镜像\n\n运行 `use-mirror` 即可。"
+    [found] = translated(None, with_extra(1, ""), with_extra(0, section), "zh", suffix=suffix)
+    assert f"put `{mark}` before it" in found.help
+    assert (
+        translated(None, with_extra(1, ""), with_extra(0, f"{mark}\n\n{section}"), "zh", suffix=suffix) == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [
+        (
+            "[源码](https://a.test/s)\n可用参数\n\n- depth：默认为 3",
+            "[Source](https://a.test/s)\n\nParameters\n\n- depth: 3 by default",
+        ),
+        (
+            "- 部署：\n  - 先停止全部任务，否则会丢失数据。\n  - 保留 `DATA`。",
+            "- Deploying: stop all jobs first, or data is lost.\n  - Keep `DATA`.",
+        ),
+    ],
+)
+def test_a_label_that_the_other_side_has_inside_its_neighbour_is_a_warning(chinese, english):
+    assert severities("structure", chinese, english) == ["warning"]
+
+
+def matter(*keys, body):
+    return "---\n" + "\n".join(keys) + f"\n---\n\n{body}\n"
+
+
+def test_keys_that_only_a_translation_carries_are_its_own():
+    english = matter("title: Tools", body="Pick a tool.")
+    chinese = matter("title: 工具", "source_commit: 0a1b2c3", "translator: 某人", body="请选择工具。")
+    assert translated(None, english, chinese, "zh") == []
+
+
+def test_a_lost_description_is_an_error_and_other_lost_keys_are_one_warning():
+    english = matter(
+        "title: Tools", "description: What to install", "weight: 3", "toc: false", body="Pick one."
+    )
+    found = translated("structure", english, matter("title: 工具", body="任选其一。"), "zh")
+    assert [(each.severity, each.message) for each in found] == [
+        ("error", "only the English has the front-matter key `description`"),
+        ("warning", "only the English has the front-matter keys `weight`, `toc`"),
+    ]
+
+
+def test_a_paragraph_that_has_left_its_box_is_a_warning():
+    english = "::: danger\nSave first.\n\nThen unplug it.\n:::\n"
+    [found] = translated("structure", english, "::: danger\n请先保存。\n:::\n\n然后拔掉电源。\n", "zh")
+    assert (found.severity, found.at.line) == ("warning", 5)
+    assert "this after the box or tab where the English has this inside" in found.message
+
+
+def test_no_mark_is_offered_where_it_would_cut_a_table():
+    table = "| a | b |\n|-|-|\n| alpha | 1 |\n{}| gamma | 3 |\n"
+    [found] = findings("structure", table.format("| beta | 2 |\n"), table.format(""))
+    assert "twinpage: local" not in found.help

@@ -1,27 +1,29 @@
-"""The rules. Each module here is one: its documentation, `SEVERITY`, and `check(case)`."""
+"""The rules. Each module or folder here is one: its docstring documents it, and its `check` is a `Rule`."""
 
 import importlib
-import os
 from functools import cache
-from types import ModuleType
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-NAMES = tuple(
-    file.removesuffix(".py").replace("_", "-")
-    for file in sorted(os.listdir(os.path.dirname(__file__)))
-    if file.endswith(".py") and not file.startswith("_")
-)
-"""Listed without importing them, which a cached run never has to do."""
+if TYPE_CHECKING:
+    from twinpage.check.rule import Rule
 
-FILE_RULES = ("missing", "orphan", "unreadable")
-"""These speak when a pair lacks two readable files, so they offer `finding(…)` and get no case."""
-
-SYNC_RULES = ("stale", "hand-edited", "unrecorded")
-"""These read the record's verdicts."""
-
-FIDELITY_RULES = tuple(name for name in NAMES if name not in FILE_RULES + SYNC_RULES)
-"""These compare the two texts, and can be waived."""
+_HERE = Path(__file__).parent
+_MODULES = [*_HERE.glob("[a-z]*.py"), *(file.parent for file in _HERE.glob("*/__init__.py"))]
+NAMES = tuple(sorted(module.stem.replace("_", "-") for module in _MODULES))
+"""Listed without importing the rules, which a cached run never has to do."""
 
 
 @cache
-def rule(name: str) -> ModuleType:
-    return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+def all_rules() -> dict[str, "Rule"]:
+    """Every rule, by name."""
+    modules = {name: importlib.import_module(f"{__name__}.{name.replace('-', '_')}") for name in NAMES}
+    return {name: module.check for name, module in modules.items()}
+
+
+def waivable_rules() -> list[str]:
+    return [name for name, rule in all_rules().items() if rule.waivable]
+
+
+def batch_rules() -> list[str]:
+    return [name for name, rule in all_rules().items() if rule.batch]

@@ -16,22 +16,20 @@ A page of a `generated` pair should open with a remark like this one, which `twi
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.findings import Finding, Severity, command
+from twinpage.check.rule import Rule, Violation
+from twinpage.findings import command
 
-SEVERITY: Severity = "warning"
 
-
-def check(case: Case) -> Iterator[Finding]:
-    if case.pair.mode == "generated" and not case.target.generated:
-        yield case.finding(
-            "banner",
-            "warning",
+@Rule("warning", waivable=True)
+def check(case: Case) -> Iterator[Violation]:
+    if case.pair.mode.owns_target and not case.target.generated:
+        yield Violation(
             f"this page is generated from the {case.pair.source_language.name}, but does not say so",
             case.in_target(1),
             case.in_source(1),
             # A waiver needs a block to hold on to.
             (*case.source.blocks[:1], *case.target.blocks[:1]),
             "banner",
-            f"run `{command('translate', case.pair.source)}` to add the banner, "
+            f"run `{command('translate', case.pair.name)}` to add the banner, "
             'or set mode = "translated" if people write this page',
         )

@@ -6,7 +6,12 @@ A translated heading gets a new anchor, and a translated page often lives in ano
 work in one language break in the other.
 
 A link counts as working if it does on a forge or on a generated site: `install`, `install/` and
-`install.html` all lead to `install.md`. Links with a host or a leading `/` are not followed.
+`install.html` all lead to `install.md`. Links with a host are not followed. One with a leading `/` may be
+meant for the host, so only its anchor is checked, where it leads to a page of the repository.
+
+What only a generator can resolve is left alone: a template or an alias, a Sphinx label or the name of an API
+object, a built `.html` page in a folder that the repository lacks, and the links of a part that other pages
+include.
 
 ## Example
 
@@ -19,37 +24,36 @@ See [above](#安装).
 
 from collections.abc import Iterator
 
-from twinpage.check.addresses import destination, has_anchor
 from twinpage.check.case import Case
-from twinpage.check.passages import Passage, shortened, sides
-from twinpage.findings import Finding, Severity
+from twinpage.check.passages import Side, shortened, sides
+from twinpage.check.rule import Rule, Violation
+from twinpage.links.anchors import has_anchor
+from twinpage.links.generated import is_left_to_generator
+from twinpage.links.relative import resolve
+from twinpage.links.resolver import locate
 from twinpage.markdown.blocks import Document, Link
-from twinpage.project.pages import resolve
-
-SEVERITY: Severity = "warning"
 
 _FINDINGS_A_BLOCK = 50
 
 
-def check(case: Case) -> Iterator[Finding]:
+@Rule("warning", waivable=True)
+def check(case: Case) -> Iterator[Violation]:
     here, there = _faults(case, case.pair.source, case.source), _faults(case, case.pair.target, case.target)
     for group in case.groups if here or there else ():
         source, target = sides(case, group)
         # A link that is broken in both languages is one mistake.
-        passage, broken = target, _broken(target, there)
+        side, broken = target, _broken(target, there)
         if not broken and group.target:
-            passage, broken = source, _broken(source, here)
+            side, broken = source, _broken(source, here)
         for link, reason in broken:
-            place = passage.at_link(link)
+            place = side.at_link(link)
             at, related = (
-                (place, source.find() if group.source else None)
-                if passage is target
-                else (target.find(), place)
+                (place, source.find() if group.source else None) if side is target else (target.find(), place)
             )
-            message = f"the {passage.language.name} links to {shortened(link.url, 200)}, but {reason}"
+            message = f"the {side.language.name} links to {shortened(link.url, 200)}, but {reason}"
             blocks = (*group.source, *group.target)
             help = "correct the link, or add what it leads to"
-            yield case.finding("broken-link", "warning", message, at, related, blocks, link.url, help)
+            yield Violation(message, at, related, blocks, link.url, help)
 
 
 def _faults(case: Case, page: str, document: Document) -> dict[str, str]:
@@ -58,21 +62,22 @@ def _faults(case: Case, page: str, document: Document) -> dict[str, str]:
     return {url: reason for url in urls if (reason := _fault(case, page, url))}
 
 
-def _broken(passage: Passage, faults: dict[str, str]) -> list[tuple[Link, str]]:
+def _broken(side: Side, faults: dict[str, str]) -> list[tuple[Link, str]]:
     firsts: dict[str, Link] = {}
-    for link in passage.links:
+    for link in side.links:
         firsts.setdefault(link.url, link)
     return [(link, faults[url]) for url, link in firsts.items() if url in faults][:_FINDINGS_A_BLOCK]
 
 
 def _fault(case: Case, page: str, url: str) -> str | None:
+    reason = _missing(case, page, url)
+    return None if reason and is_left_to_generator(case.pages, page, url) else reason
+
+
+def _missing(case: Case, page: str, url: str) -> str | None:
+    if found := locate(case.pages, page, url):
+        name = "this page" if found.path == page else found.path
+        return None if has_anchor(case.pages, *found) else f"{name} has no such anchor"
+    # What lies above the root cannot be looked up, and a leading `/` may be meant for the host.
     place = resolve(page, url)
-    # What lies above the root, or is filled in by a template or an alias, cannot be looked up.
-    if place is None or place.path.startswith("..") or url.startswith(("@", "~", "$")) or "{" in url:
-        return None
-    found = destination(case.pages, page, url)
-    if found is None:
-        return f"{place.path} does not exist"
-    if not has_anchor(case.pages, found, place.fragment):
-        return f"{'this page' if found == page else found} has no such anchor"
-    return None
+    return f"{place.path} does not exist" if place and not place.path.startswith("..") else None

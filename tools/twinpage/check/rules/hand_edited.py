@@ -9,16 +9,16 @@ Example: someone adds a sentence to `docs/en/cache.md`, and `docs/zh-CN/cache.md
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.findings import Finding, Severity, command
+from twinpage.check.rule import Rule, Violation
+from twinpage.findings import command
 
-SEVERITY: Severity = "error"
 
-
-def check(case: Case) -> Iterator[Finding]:
+@Rule("error", reads="verdicts")
+def check(case: Case) -> Iterator[Violation]:
     pair = case.pair
-    if pair.mode != "generated":
+    if not pair.mode.owns_target:
         return
-    keep, undo = command("accept", pair.source), command("translate --force", pair.source)
+    keep, undo = command("accept", pair.name), command("translate --force", pair.name)
     help = f"keep the edit with `{keep}`, or discard it with `{undo}`"
     for verdict in case.verdicts:
         if verdict.state != "edited":
@@ -29,6 +29,4 @@ def check(case: Case) -> Iterator[Finding]:
             message = f"the {verdict.kind} that stood here was removed by hand"
         related, at = case.places(verdict)
         blocks = verdict.source + verdict.target
-        yield case.finding(
-            "hand-edited", SEVERITY, f"{message}, in a generated page", at, related, blocks, help=help
-        )
+        yield Violation(f"{message}, in a generated page", at, related, blocks, help=help)

@@ -5,8 +5,9 @@
 Readers of one language are sent to an old page, or to none.
 
 The language part of a path, host or query may differ, and so may the fragment of a translated heading.
-An article of one Wikipedia may stand for an article of another. An upload with a random name, or
-another site's local edition, is a warning, as it may be the translation.
+An article of one Wikipedia may stand for an article of another. These are warnings, as projects often mean
+them: an upload with a random name, another site's local edition, a site for one language's part of the
+world, and a link that a translation written by hand adds.
 
 ## Example
 
@@ -25,41 +26,67 @@ from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from twinpage.check.addresses import destination, edition, has_anchor, neutral, without_language
 from twinpage.check.case import Case
-from twinpage.check.passages import Passage, difference, matched, shortened, sides
-from twinpage.findings import Finding, Place, Severity
-from twinpage.markdown.blocks import Link
-from twinpage.project.pages import resolve
+from twinpage.check.local import host_of, is_local_address, may_add
+from twinpage.check.passages import Side, mismatch, shortened, sides
+from twinpage.check.rule import Rule, Violation
+from twinpage.findings import Place
+from twinpage.links.addresses import edition, link_names, neutral, without_language
+from twinpage.links.anchors import has_anchor
+from twinpage.links.resolver import locate
+from twinpage.markdown.blocks import Kind, Link
 from twinpage.sync.align import Group
-
-SEVERITY: Severity = "error"
 
 _TRIED = 50
 _RANDOM = r"[0-9a-f-]{20}|(?:[A-Z][a-z0-9]{0,5}){6}"
 
 
 class _Aim(NamedTuple):
+    """A link, and where it leads."""
+
     link: Link
     names: set[str]
-    """The address without its language, as written and from the root."""
     fragment: str
     page: str | None
 
 
-def check(case: Case) -> Iterator[Finding]:
-    for group in matched(case):
+@Rule("error", waivable=True, judges_answers=True)
+def check(case: Case) -> Iterator[Violation]:
+    groups = case.matched
+    for position, group in enumerate(groups):
         if len(group.source) == len(group.target) == 1 and not (
             group.source[0].links or group.target[0].links
         ):
             continue
         ours = {link.url: link for block in group.source for link in block.links}
         theirs = {link.url: link for block in group.target for link in block.links}
-        if ours.keys() != theirs.keys() and (finding := _compare(case, group, ours, theirs)):
-            yield finding
+        if ours.keys() == theirs.keys():
+            continue
+        # Where a list gained one item and lost another, those between them pair off one step apart.
+        shifted = _shifted(groups[max(0, position - 1) : position + 2], group)
+        if ours.keys() ^ theirs.keys() > shifted:
+            ours, theirs = (
+                {url: link for url, link in side.items() if url not in shifted} for side in (ours, theirs)
+            )
+        if violation := _compare(case, group, ours, theirs):
+            yield violation
 
 
-def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, Link]) -> Finding | None:
+def _shifted(near: list[Group], group: Group) -> set[str]:
+    """The addresses that one side has in this list item, and the other in a neighbour instead."""
+    here, there = _unshared(group)
+    neighbours = [_unshared(each) for each in near if each is not group and each.source[0].kind is Kind.ITEM]
+    return {url for ours, theirs in neighbours for url in (here & theirs) | (there & ours)}
+
+
+def _unshared(group: Group) -> tuple[set[str], set[str]]:
+    here, there = (
+        {link.url for block in side for link in block.links} for side in (group.source, group.target)
+    )
+    return here - there, there - here
+
+
+def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, Link]) -> Violation | None:
     source, target = sides(case, group)
     here = [_aim(case, source, link) for url, link in ours.items() if url not in theirs]
     there = [_aim(case, target, link) for url, link in theirs.items() if url not in ours]
@@ -74,23 +101,30 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
         return None
     urls = [shortened(aim.link.url, 200) for aim in here], [shortened(aim.link.url, 200) for aim in there]
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
-    local = len(here) == len(there) and all(
-        _may_be_local(case, *aims) for aims in zip(here, there, strict=True)
-    )
-    severity: Severity = "warning" if local else "error"
-    return difference(
-        case, "link", severity, group, urls, (_place(source, here), _place(target, there)), verb
+    places = _place(source, here), _place(target, there)
+    return mismatch(case, group, urls, places, verb, minor=_may_be_meant(case, here, there))
+
+
+def _may_be_meant(case: Case, here: list[_Aim], there: list[_Aim]) -> bool:
+    """Whether the links that only one side has may be there for its own readers."""
+    if not here:
+        return may_add(case)
+    if len(here) == len(there) and all(_may_be_local(case, *aims) for aims in zip(here, there, strict=True)):
+        return True
+    if not may_add(case) or not {host_of(aim.link.url) for aim in here}.isdisjoint(
+        host_of(aim.link.url) for aim in there
+    ):
+        return False
+    return any(
+        aims and all(is_local_address(aim.link.url, language) for aim in aims)
+        for aims, language in zip((here, there), case.pair.languages, strict=True)
     )
 
 
-def _aim(case: Case, passage: Passage, link: Link) -> _Aim:
-    address, _, fragment = link.url.partition("#")
-    names = {neutral(address, case.pair)}
-    page = destination(case.pages, passage.path, link.url)
-    if place := resolve(passage.path, link.url):
-        pair = case.pages.pair_of(page or place.path)
-        names.add(neutral(f"/{pair.source if pair else place.path}", case.pair))
-    return _Aim(link, names, unquote(fragment), page)
+def _aim(case: Case, side: Side, link: Link) -> _Aim:
+    names = link_names(case.pages, case.pair, side.path, link.url)
+    found = locate(case.pages, side.path, link.url)
+    return _Aim(link, names, unquote(link.url.partition("#")[2]), found.path if found else None)
 
 
 def _same(case: Case, one: _Aim, other: _Aim) -> bool:
@@ -110,16 +144,17 @@ def _same(case: Case, one: _Aim, other: _Aim) -> bool:
 
 
 def _is_translated(aim: _Aim) -> bool:
-    """Generators keep a Chinese heading's characters in its id, or else number it."""
+    """Generators keep a translated heading's letters in its id, or else number it."""
     return not aim.fragment.isascii() or bool(re.fullmatch(r"(?:_|id)\d+", aim.fragment))
 
 
 def _may_be_local(case: Case, one: _Aim, other: _Aim) -> bool:
     """Whether one may be the other's own version for its readers, under an address that does not tell."""
     urls = one.link.url, other.link.url
-    hosts = [url.partition("//")[2].partition("/")[0] for url in urls]
-    if not all(hosts):
-        return False
+    hosts = [host_of(url) for url in urls]
+    if not all(hosts):  # the site's own pages are static, so a query on one side only is a note for a tool
+        bare = [re.sub(r"\?[^#]*", "", url) for url in urls]
+        return bare[0] == bare[1] and bare[0] in urls
     if one.link.image and other.link.image:  # an image host names files at random
         shorter, longer = sorted(urls, key=len)
         shared = len(list(takewhile(bool, map(str.__eq__, *urls))))
@@ -131,10 +166,10 @@ def _may_be_local(case: Case, one: _Aim, other: _Aim) -> bool:
     return plain[0] != plain[1] and plain != hosts and (paths[0] == paths[1] or bool(sites[0] & sites[1]))
 
 
-def _spells_out(passage: Passage, link: Link) -> bool:
+def _spells_out(side: Side, link: Link) -> bool:
     address = link.url.partition("//")[2].rstrip("/") or link.url.removeprefix("mailto:")
-    return any(address in text for text in (passage.text, *passage.code))
+    return any(address in text for text in (side.text, *side.code))
 
 
-def _place(passage: Passage, aims: list[_Aim]) -> Place:
-    return passage.at_link(aims[0].link) if aims else passage.find()
+def _place(side: Side, aims: list[_Aim]) -> Place:
+    return side.at_link(aims[0].link) if aims else side.find()

@@ -5,13 +5,19 @@ Readers of the other language never see the page.
 Example: `docs/zh-CN/cache.md` exists, and `docs/en/cache.md` does not.
 """
 
-from twinpage.findings import Finding, Place, Severity, command
-from twinpage.project.pairs import Pair
+from collections.abc import Iterator
 
-SEVERITY: Severity = "error"
+from twinpage.check.rule import Rule, Violation
+from twinpage.findings import Place, command
+from twinpage.sync.comparison import Comparison
 
 
-def finding(pair: Pair) -> Finding:
-    message = f"this page has no {pair.target_language.name} twin"
-    help = command("translate", pair.source)
-    return Finding("missing", SEVERITY, Place(pair.source), message, help, Place(pair.target), subject="page")
+@Rule("error", reads="files", means_behind=True)
+def check(comparison: Comparison) -> Iterator[Violation]:
+    pair = comparison.pair
+    if comparison.state == "missing":
+        message, help = (
+            f"this page has no {pair.target_language.name} twin",
+            command("translate", pair.name),
+        )
+        yield Violation(message, Place(pair.source), Place(pair.target), subject="page", help=help)

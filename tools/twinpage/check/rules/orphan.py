@@ -5,13 +5,17 @@ Nothing keeps it up to date. Its source was usually deleted, or renamed without 
 Example: `docs/en/cache.md` exists, and `docs/zh-CN/cache.md` does not.
 """
 
-from twinpage.findings import Finding, Place, Severity
-from twinpage.project.pairs import Pair
+from collections.abc import Iterator
 
-SEVERITY: Severity = "warning"
+from twinpage.check.rule import Rule, Violation
+from twinpage.findings import Place
+from twinpage.sync.comparison import Comparison
 
 
-def finding(pair: Pair) -> Finding:
-    message = f"this page has no {pair.source_language.name} source"
-    help = "restore the source, delete this page, or list it under `exclude` in twinpage.toml"
-    return Finding("orphan", SEVERITY, Place(pair.target), message, help, Place(pair.source), subject="page")
+@Rule("warning", reads="files")
+def check(comparison: Comparison) -> Iterator[Violation]:
+    pair = comparison.pair
+    if comparison.state == "orphan":
+        message = f"this page has no {pair.source_language.name} source"
+        help = "restore the source, delete this page, or list it under `exclude` in twinpage.toml"
+        yield Violation(message, Place(pair.target), Place(pair.source), subject="page", help=help)

@@ -1,21 +1,23 @@
 """A page or its record cannot be read.
 
-Nothing about the pair can be checked. A page must be UTF-8, GB18030, or UTF-16 with a BOM; stay within the
-limits; hold no conflict markers; and not be a link that leaves the repository.
+Nothing about the pair can be checked. A page must be UTF-8, UTF-16 with a BOM, GB18030, Big5 or Shift-JIS;
+stay within the limits; hold no conflict markers; and not be a link that leaves the repository. A page in a
+submodule, or with a version that a partial clone cannot fetch, cannot be read either.
 
 Example: a merge left `<<<<<<< HEAD` in the page.
 """
 
-from twinpage.errors import Unreadable
-from twinpage.findings import Finding, Place, Severity
-from twinpage.project.pairs import Pair
+from collections.abc import Iterator
 
-SEVERITY: Severity = "error"
+from twinpage.check.rule import Rule, Violation
+from twinpage.findings import Place
+from twinpage.sync.comparison import Comparison
 
 
-def finding(pair: Pair, path: str, error: Unreadable) -> Finding:
-    other = Place(pair.target if path == pair.source else pair.source)
-    message = f"this file {error.message}"
-    return Finding(
-        "unreadable", SEVERITY, Place(path, error.line), message, error.help, other, subject=message
-    )
+@Rule("error", reads="files")
+def check(comparison: Comparison) -> Iterator[Violation]:
+    if comparison.problem:
+        pair, (path, error) = comparison.pair, comparison.problem
+        other = Place(pair.target if path == pair.source else pair.source)
+        message = f"this file {error.message}"
+        yield Violation(message, Place(path, error.line), other, subject=message, help=error.help)

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from twinpage.changelog.commits import Commit, read_commits
 from twinpage.changelog.draft import Draft, draft
 from twinpage.check.result import Result
-from twinpage.landing.gate.accepted import accepted_step
+from twinpage.git.branch import Branch, unpushed_commits
+from twinpage.git.repository import Git
+from twinpage.landing.gate.accepted import accepted_step, trailer_notes
 from twinpage.landing.gate.changelog import changelog_step
-from twinpage.landing.gate.merge import Conflict, Merge, merge_in_memory
-from twinpage.landing.gate.pages import KINDS, changed_results, pages_step
-from twinpage.project.branch import Branch
-from twinpage.project.git import Git
+from twinpage.landing.gate.merge import TrialMerge, merge_in_memory
+from twinpage.landing.gate.oversight import oversight_notes
+from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
+from twinpage.landing.steps import Step
+from twinpage.project.config.gate import GateSettings
 from twinpage.project.project import Project
-from twinpage.report.steps import Step
-from twinpage.report.terminal import count, listing
+from twinpage.wording import count, listing
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Gate:
     steps: Sequence[Step]
     results: Sequence[Result] = ()
     """Of the pairs that the branch touches."""
-    merge: Merge | None = None
+    merge: TrialMerge | None = None
     draft: Draft | None = None
     """These two are None when the merge conflicts."""
 
@@ -33,30 +35,61 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     """Only what is committed is judged. `no_changelog` is the maintainer's reason for having no entry."""
     git = project.repository
     commits = read_commits(git, branch)
-    first, last = preflight(git, branch), _subjects_step(commits)
-    merge = merge_in_memory(project, branch)
-    if isinstance(merge, Conflict):
+    first = preflight(git, branch)
+    merge = merge_in_memory(project, branch, is_clean=first.status == "passed")
+    if isinstance(merge, list):
         help = f"merge {branch.base} into this branch, and resolve them"
-        conflict = Step(
-            "merge", "blocked", f"conflicts with {branch.base} in {listing(merge.paths)}", (help,)
-        )
+        conflict = Step("merge", "blocked", f"conflicts with {branch.base} in {listing(merge)}", (help,))
         unjudged = (
             Step(name, "skipped", "needs a clean merge") for name in (*KINDS, "accepted", "changelog")
         )
+        last = _weighed(_subjects_step(commits), project.config.gate)
         return Gate(branch, commits, (first, conflict, *unjudged, last))
 
-    results = changed_results(merge)
+    settings = merge.after.config.gate
+    results, settled = judge_pages(merge)
+    oversight = list(oversight_notes(merge))
+    accepted = _weighed(accepted_step([*oversight, *trailer_notes(commits), *settled]), settings)
+    if oversight and accepted.status == "skipped":  # or one line could turn the gate off without a word
+        accepted = accepted_step(oversight)
     entries = draft(merge.after, branch)
-    behind = ", which has moved on; the merged files were judged" if branch.is_behind else ""
     steps = (
         first,
-        Step("merge", "passed", f"merges cleanly into {branch.base}{behind}"),
-        *(pages_step(kind, merge, results) for kind in KINDS),
-        accepted_step(merge, [result.pair for result in results]),
-        changelog_step(merge, entries, no_changelog),
-        last,
+        _merge_step(merge),
+        *(_weighed(pages_step(kind, merge, results), settings) for kind in KINDS),
+        accepted,
+        _weighed(changelog_step(merge, entries, no_changelog), settings),
+        _weighed(_subjects_step(commits), settings),
     )
     return Gate(branch, commits, steps, results, merge, entries)
+
+
+def _weighed(step: Step, settings: GateSettings) -> Step:
+    level = settings.level(step.name)
+    if level == "off":
+        return Step(step.name, "skipped", "turned off under [gate]")
+    if level == "warning" and step.status == "blocked":
+        return step._replace(status="warning")
+    if level == "error" and step.status == "warning" and GateSettings().level(step.name) != "error":
+        return step._replace(status="blocked")
+    return step
+
+
+def _merge_step(merge: TrialMerge) -> Step:
+    branch, git = merge.branch, merge.after.repository
+    behind = ", which has moved on; the merged files were judged" if branch.is_behind else ""
+    detail, notes = f"merges cleanly into {branch.base}{behind}", []
+    if merge.resolved:
+        files = listing(merge.resolved)
+        detail = f"this branch and {branch.base} both add entries to {files}; judged with both kept"
+        notes.append("`twinpage land` resolves that")
+    if unpushed := unpushed_commits(git, branch):
+        remote = f"{git.remote}/{branch.base}"
+        notes.append(
+            f"{branch.base} has {count(unpushed, 'commit')} that {remote} lacks. A pull request would hold "
+            f"them, and they were not judged: pass --base {remote}"
+        )
+    return Step("merge", "warning" if notes else "passed", detail, tuple(notes))
 
 
 def preflight(git: Git, branch: Branch) -> Step:
@@ -65,8 +98,7 @@ def preflight(git: Git, branch: Branch) -> Step:
         problems.append((f"{branch.name} is the base branch", "start a branch: git switch -c NAME"))
     elif branch.head == branch.fork:
         problems.append((f"there is no commit that {branch.base} lacks", "commit your work on this branch"))
-    status = git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    if dirty := [entry[3:] for entry in status]:
+    if dirty := git.dirty_files():
         problems.append(
             (f"the work tree is not clean: {listing(dirty)}", "commit, stash or remove these files")
         )

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from twinpage.changelog.draft import Draft
-from twinpage.changelog.entries import Entry
+from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import Changelog, PlacedEntry
-from twinpage.landing.gate.merge import Merge
-from twinpage.report.steps import Status, Step
+from twinpage.landing.gate.merge import TrialMerge
+from twinpage.landing.steps import Status, Step
 
 
-def changelog_step(merge: Merge, draft: Draft, excuse: str | None) -> Step:
+def changelog_step(merge: TrialMerge, draft: Draft, excuse: str | None) -> Step:
     entries = tuple(f"{entry.group}: {entry.text}" for entry in draft.entries)
     if draft.written:
         return _written_step(merge, draft, entries, excuse)
@@ -20,7 +20,7 @@ def changelog_step(merge: Merge, draft: Draft, excuse: str | None) -> Step:
     return Step("changelog", "blocked", detail, (*entries, *draft.notes, help))
 
 
-def _written_step(merge: Merge, draft: Draft, entries: tuple[str, ...], excuse: str | None) -> Step:
+def _written_step(merge: TrialMerge, draft: Draft, entries: tuple[str, ...], excuse: str | None) -> Step:
     status: Status = "warning" if draft.notes else "passed"
     if late := _too_late(merge, draft.entries):
         first = late[0]
@@ -35,7 +35,7 @@ def _written_step(merge: Merge, draft: Draft, entries: tuple[str, ...], excuse: 
     return Step("changelog", status, f"written in {draft.file}", (*entries, *notes))
 
 
-def _too_late(merge: Merge, entries: Iterable[Entry]) -> list[PlacedEntry]:
+def _too_late(merge: TrialMerge, entries: Iterable[ChangelogEntry]) -> list[PlacedEntry]:
     """The entries that git merged, without a conflict, into a section that the base has released."""
     cut = {section.name for file in Changelog(merge.before).files for section in file.document.sections}
     return [

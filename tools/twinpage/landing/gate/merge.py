@@ -1,47 +1,92 @@
 """The result of merging a branch, worked out without touching the work tree, the index or any ref."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from twinpage.changelog.merging import merge_keeping_entries
 from twinpage.check.rules import NAMES
 from twinpage.errors import TwinpageError
-from twinpage.project.branch import Branch, FileChange, changed_files, touched_paths
+from twinpage.git.branch import Branch, FileChange, changed_files, touched_paths
+from twinpage.markdown.blocks import Notice
 from twinpage.project.config.file import load_config
+from twinpage.project.pages import PageIndex
+from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
+from twinpage.project.tree import CommitTree, Tree
 
 
 @dataclass(frozen=True)
-class Merge:
+class TrialMerge:
     branch: Branch
     before: Project
-    """The base as it is."""
+    """The base's files, under the configuration of the merge."""
     after: Project
     """The base as it would be."""
     changes: list[FileChange]
+    tree: str
+    resolved: tuple[str, ...] = ()
+    """Changelogs to which both sides added entries. Git calls that a conflict; here both are kept."""
+    is_checked_out: bool = False
+    """Whether the work tree holds exactly the branch's files."""
 
     @cached_property
     def touched(self) -> set[str]:
-        return touched_paths(self.changes)
+        """The paths that differ, and the symbolic links that lead to them."""
+        paths, tree = touched_paths(self.changes), self.after.tree
+        links = tree.links if isinstance(tree, CommitTree) else ()
+        return paths | {link for link in links if tree.blob_id(link) != self.before.tree.blob_id(link)}
+
+    @cached_property
+    def as_configured(self) -> Project | None:
+        """The base under its own configuration, or None if that cannot be read."""
+        try:
+            config = load_config(self.before.tree, NAMES)
+        except TwinpageError:
+            return None
+        return (
+            self.before
+            if config == self.before.config
+            else replace(self.before, config=config, known_pairs=None)
+        )
+
+    def files_mentioning(self, words: Collection[str]) -> set[str]:
+        is_on_disk = self.tree == self.branch.head and self.is_checked_out  # which is three times as quick
+        return self.after.repository.files_mentioning(None if is_on_disk else self.tree, words)
 
 
-@dataclass(frozen=True)
-class Conflict:
-    paths: list[str]
-
-
-def merge_in_memory(project: Project, branch: Branch) -> Merge | Conflict:
+def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False) -> TrialMerge | list[str]:
+    """The merge, or else the paths that conflict."""
     git = project.repository
-    tree = branch.head
-    if branch.is_behind:
-        options = "--write-tree", "--name-only", "--no-messages", "-z"
-        status, out, err = git.attempt("merge-tree", *options, branch.base_commit, branch.head)
-        if not out:
-            git.require_recent()
-            raise TwinpageError(f"git merge-tree failed: {err}", "mend what git reports, then try again")
-        tree, *conflicts = out.rstrip("\0").split("\0")
-        if status:
-            return Conflict(conflicts)
+    tree, conflicts, resolved = (
+        merge_keeping_entries(git, branch.base_commit, branch.head)
+        if branch.is_behind
+        else (branch.head, None, ())
+    )
+    if conflicts is not None:
+        return conflicts
     after = project.at(tree, tip=branch.tip)
-    after = replace(after, config=load_config(after.tree, NAMES))
+    fixed = {name: getattr(project.config, name) for name in project.fixed_settings}
+    after = replace(after, config=replace(load_config(after.tree, NAMES), **fixed), base=branch.base_commit)
     after.verify_patterns()
-    return Merge(branch, after.at(branch.base_commit), after, changed_files(git, branch.base_commit, tree))
+    changes = changed_files(git, branch.base_commit, tree)
+    before = after.at(branch.base_commit)
+    if _keeps_the_pairs(before, after, changes):
+        before = replace(before, known_pairs=after.pairs)
+    is_checked_out = is_clean and not git.setting("core.sparseCheckout") and git.head() == branch.head
+    return TrialMerge(branch, before, after, changes, tree, resolved, is_checked_out)
+
+
+def _keeps_the_pairs(before: Project, after: Project, changes: Sequence[FileChange]) -> bool:
+    """Whether looking for pairs in the base would only find the same again."""
+    if any(change.before != change.after for change in changes):
+        return False
+    return bool(after.config.pairs) or all(
+        after.pages.page_of(path) and _banners(before.tree, path) == _banners(after.tree, path)
+        for path in filter(is_markdown, touched_paths(changes))
+    )
+
+
+def _banners(tree: Tree, path: str) -> list[Notice] | None:
+    page = PageIndex(tree, ()).document(path)
+    return [notice for notice, _ in page.notices] if page else None

@@ -3,7 +3,8 @@ name: twinpage
 
 on:
   pull_request:
-    types: [opened, reopened, synchronize, labeled, unlabeled]
+    types: [opened, reopened, synchronize, edited, labeled, unlabeled] # `edited` covers a new base
+  merge_group: # a merge queue waits for every required check
 
 permissions:
   contents: read
@@ -25,26 +26,30 @@ jobs:
       - name: Install twinpage
         shell: bash
         env:
-          # A repository variable: twinpage's git URL as pip takes it, git+https://HOST/PATH@COMMIT.
-          SOURCE: ${{ vars.TWINPAGE_SOURCE }}
+          # twinpage's git URL as pip takes it, git+https://HOST/PATH@COMMIT.
+          # It stands here because a fork's pull request is given no repository variables.
+          TWINPAGE_SOURCE: ""
         run: |
           # A bare name would install whatever a package index has under it.
-          if [[ "$SOURCE" != */* ]]; then
-            echo "::error::Set the repository variable TWINPAGE_SOURCE to twinpage's git URL: git+https://HOST/PATH@COMMIT"
+          if [[ "$TWINPAGE_SOURCE" != */* ]]; then
+            echo "::error::In this workflow, set TWINPAGE_SOURCE to twinpage's git URL: git+https://HOST/PATH@COMMIT"
             exit 2
           fi
           python -I -m venv "$RUNNER_TEMP/twinpage"
-          "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check -- "$SOURCE"
+          "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check -- "$TWINPAGE_SOURCE"
 
       - name: Judge the pull request
         shell: bash
         env:
-          BASE: origin/${{ github.base_ref }}
+          BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
+          QUEUED: ${{ github.event_name == 'merge_group' }}
           EXCUSED: ${{ contains(github.event.pull_request.labels.*.name, 'no-changelog') }}
         run: |
           gate=("$RUNNER_TEMP/twinpage/bin/twinpage" land --check "--base=$BASE")
           if [[ "$EXCUSED" == true ]]; then
             gate+=("--no-changelog=the pull request has the no-changelog label")
+          elif [[ "$QUEUED" == true ]]; then # a queue's commit has no labels
+            gate+=("--no-changelog=that was judged on the pull request")
           fi
           "${gate[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
           "${gate[@]}" --format github

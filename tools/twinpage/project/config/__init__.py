@@ -1,28 +1,56 @@
 """The configuration: every key, its default and what it means."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from twinpage.project.config.gate import GateSettings
 from twinpage.project.config.landing import ForgeName, MergeMethod, ReleaseSettings
+from twinpage.project.config.meaning import MeaningSettings
 from twinpage.project.config.setting import setting
 from twinpage.project.config.translate import TranslateSettings
-from twinpage.project.pairs import Mode, PairKind
+from twinpage.project.modes import ModeName
+from twinpage.project.pairs import PairKind
 
 CONFIG_FILE = "twinpage.toml"
+LANG = "{lang}"
+
+Translations = str | tuple[str, ...]
+Glossary = Mapping[str, Translations | Mapping[str, Translations]]
+"""Terms with their translations, and under a language's tag the terms for that language alone."""
 
 
 @dataclass(frozen=True)
 class Layout:
-    """One `[[pairs]]` table."""
+    """One `[[pairs]]` table. Loading turns a table with `target-languages` into one layout for each."""
 
     source: str = setting("A path or pattern. `*` stays within a folder, and `**/` crosses folders.")
-    target: str = setting("The same for the translation. The wildcards correspond, in order.")
-    mode: Mode = setting("Who writes the target.", "translated")
-    source_language: str = setting("The language of the source.", "zh-CN")
+    target: str = setting(
+        "The same for the translation. The wildcards correspond, in order. `{lang}` stands for its language."
+    )
+    mode: ModeName = setting("Who writes the target.", "translated")
+    source_language: str = setting("The language of the source, as a BCP 47 tag.", "zh-CN")
     target_language: str = setting("The language of the target.", "en")
+    target_languages: tuple[str, ...] = setting(
+        "Several languages instead, spelt as in the paths. Each takes the place of `{lang}` in turn.", ()
+    )
     exclude: tuple[str, ...] = setting("Patterns to leave out. Either side's path may match.", ())
     kind: PairKind | None = setting("The gate's step for these pairs. Default: from each path.", None)
+
+
+def for_each_language(table: Layout) -> list[Layout]:
+    """One layout for each target language, with `{lang}` filled in."""
+    return [
+        replace(
+            table,
+            source=table.source.replace(LANG, table.source_language),
+            target=table.target.replace(LANG, tag),
+            target_language=tag,
+            target_languages=(),
+            exclude=tuple(pattern.replace(LANG, tag) for pattern in table.exclude),
+        )
+        for tag in table.target_languages or [table.target_language]
+    ]
 
 
 @dataclass(frozen=True)
@@ -39,8 +67,12 @@ class Config:
     merge: MergeMethod = setting("How `land` merges.", "merge")
     pairs: tuple[Layout, ...] = setting("Which files are pairs. The first match wins. Default: detected.", ())
     rules: Mapping[str, Literal["error", "warning", "off"]] = setting("Severities, by rule name.", {})
-    glossary: Mapping[str, str] = setting("Terms, each with the translation that it must get.", {})
+    glossary: Glossary = setting(
+        "Terms, each with its translation or a list of them. `[glossary.ja]` holds those of one language.", {}
+    )
+    gate: GateSettings = setting("How much each step of the gate counts.", GateSettings())
     translate: TranslateSettings = setting("The engine and the banner.", TranslateSettings())
+    meaning: MeaningSettings = setting("The model of the `meaning` rule.", MeaningSettings())
     release: ReleaseSettings = setting("What follows the tag.", ReleaseSettings())
     file: str | None = None
     """The file that this was read from, if any."""

@@ -1,19 +1,21 @@
 """Read `twinpage.toml` or `[tool.twinpage]`, and write detected layouts down."""
 
-import json
 import posixpath
 import tomllib
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection
+from dataclasses import is_dataclass, replace
 from typing import Any
 
 from twinpage.errors import TwinpageError, Unreadable
-from twinpage.language import LANGUAGES, language_of
+from twinpage.language import language_for
 from twinpage.markdown.encoding import decode
-from twinpage.project.config import CONFIG_FILE, Config, Layout
-from twinpage.project.config.schema import BadSetting, convert, suggest
-from twinpage.project.patterns import Pattern
+from twinpage.project.config import CONFIG_FILE, LANG, Config, Layout, for_each_language
+from twinpage.project.config.schema import BadSetting, convert, keys_of, suggest
+from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.tree import Tree
+
+_PLAIN_KEYS = [key for key, field in keys_of(Config).items() if isinstance(field.default, str | None)]
+"""The top-level keys that are no tables."""
 
 
 def load_config(tree: Tree, rules: Collection[str]) -> Config:
@@ -26,28 +28,21 @@ def load_config(tree: Tree, rules: Collection[str]) -> Config:
     if table is None:
         return Config()
     try:
+        _refuse_misplaced_keys(table, file)
         config: Config = convert(table, Config)
         for name in config.rules:
             if name not in rules:
                 raise BadSetting(f"unknown rule `rules.{name}`", suggest(name, rules))
-        layouts = tuple(_checked(layout, f"pairs[{n}]") for n, layout in enumerate(config.pairs, 1))
+        layouts = tuple(
+            _checked(each, f"pairs[{n + 1}]")
+            for n, layout in enumerate(config.pairs)
+            for each in _expanded(layout, table["pairs"][n], f"pairs[{n + 1}]")
+        )
         changelog = config.changelog and _relative(config.changelog, "changelog")
     except BadSetting as error:
         message, help = error.args
         raise TwinpageError(f"{file}: {message}", help) from None
     return replace(config, pairs=layouts, changelog=changelog, file=file)
-
-
-def layout_tables(layouts: Iterable[Layout], table: str = "pairs") -> str:
-    """TOML for these layouts."""
-    tables = []
-    for layout in layouts:
-        values: dict[str, object] = {"source": layout.source, "target": layout.target, "mode": layout.mode}
-        if layout.exclude:
-            values["exclude"] = layout.exclude
-        lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
-        tables.append(f"[[{table}]]\n{''.join(lines)}")
-    return "\n".join(tables)
 
 
 def _read_toml(tree: Tree, path: str, mentioning: str = "") -> dict[str, Any] | None:
@@ -66,6 +61,44 @@ def _read_toml(tree: Tree, path: str, mentioning: str = "") -> dict[str, Any] | 
         ) from None
 
 
+def _refuse_misplaced_keys(top: object, file: str) -> None:
+    """TOML gives a key to the table above it, so a top-level key that is added at the end lands there."""
+    if not isinstance(top, dict):
+        return
+    pairs = top["pairs"] if isinstance(top.get("pairs"), list) else []
+    tables: list[tuple[str, object, Any]] = [
+        (f"pairs[{n}]", table, Layout) for n, table in enumerate(pairs, 1)
+    ]
+    tables += [(key, top.get(key), field.type) for key, field in keys_of(Config).items() if key != "glossary"]
+    for name, table, shape in tables:
+        own = keys_of(shape) if is_dataclass(shape) else {}
+        for key, value in table.items() if isinstance(table, dict) else ():
+            # `[gate]` has a `changelog` of its own, which is never a path.
+            if key in _PLAIN_KEYS and (key not in own or is_markdown(str(value))):
+                place = "above the first table" if file == CONFIG_FILE else "to just below [tool.twinpage]"
+                raise BadSetting(
+                    f"`{name}.{key}` is a top-level key, but stands below a table",
+                    f"move its line up, {place}",
+                )
+
+
+def _expanded(layout: Layout, given: Collection[str], key: str) -> list[Layout]:
+    """The layouts of one table. `given` are the keys of its table."""
+    example = 'as in target-languages = ["zh", "ja"]'
+    if "target-language" in given and "target-languages" in given:
+        raise BadSetting(f"`{key}` has both target-language and target-languages", "keep only the list")
+    if "target-languages" in given and not layout.target_languages:
+        raise BadSetting(f"`{key}.target-languages` is empty", f"list the languages, {example}")
+    if LANG in layout.target and "target-language" not in given and not layout.target_languages:
+        raise BadSetting(f"`{key}.target` has {LANG}, but no language to fill in", f"list them, {example}")
+    if LANG not in layout.target and len(layout.target_languages) > 1:
+        raise BadSetting(
+            f"`{key}` has several target languages, but one target",
+            f'put {LANG} where the paths name the language, as in "docs/{LANG}/**/*.md"',
+        )
+    return for_each_language(layout)
+
+
 def _checked(layout: Layout, key: str) -> Layout:
     source, target = _relative(layout.source, f"{key}.source"), _relative(layout.target, f"{key}.target")
     if source == target:
@@ -75,12 +108,13 @@ def _checked(layout: Layout, key: str) -> Layout:
             f"the wildcards of `{key}` do not correspond: {source} and {target}",
             "use the same wildcards on both sides, in the same order",
         )
-    tags = {"source-language": layout.source_language, "target-language": layout.target_language}
-    for name, tag in tags.items():
-        if language_of(tag) is None:
-            codes = [language.code for language in LANGUAGES]
-            raise BadSetting(f"`{key}.{name}` cannot be {tag!r}", suggest(tag, codes))
-    if language_of(layout.source_language) is language_of(layout.target_language):
+    for tag in (layout.source_language, layout.target_language):
+        if language_for(tag) is None:
+            raise BadSetting(
+                f"`{key}` names the language {tag!r}, which is no language's tag",
+                "use a BCP 47 tag, such as en, zh-CN, ja or pt-BR",
+            )
+    if language_for(layout.source_language) is language_for(layout.target_language):
         raise BadSetting(f"`{key}` has one language on both sides", "set source-language and target-language")
     exclude = tuple(_relative(pattern, f"{key}.exclude") for pattern in layout.exclude)
     return replace(layout, source=source, target=target, exclude=exclude)

@@ -18,6 +18,8 @@ def keys_of(shape: Any) -> dict[str, Field[Any]]:
 
 def convert(value: object, shape: Any, key: str = "") -> Any:
     """`value` as the type `shape`."""
+    if shape is Any:
+        return value
     origin, parts = get_origin(shape), get_args(shape)
     if origin in (Union, UnionType):
         options = [part for part in parts if part is not NoneType]

@@ -1,7 +1,9 @@
 """The `[translate]` table."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from twinpage.project.config.schema import BadSetting
 from twinpage.project.config.setting import setting
@@ -29,6 +31,11 @@ class TranslateSettings:
         "Any other needs approval.",
         None,
     )
+    extra_body: Mapping[str, Any] = setting(
+        "More fields for each request to a server, such as `{ enable_thinking = false }`. "
+        "Those that do more than tune the model need approval.",
+        {},
+    )
     command: str | tuple[str, ...] = setting("The program of the `command` engine. Needs approval.", ())
     batch_size: int = setting("The most characters in one request's segments, context included.", 8000)
     concurrency: int = setting("The most requests under way at once.", 4)
@@ -44,3 +51,15 @@ class TranslateSettings:
             if value is not None and not least <= value <= most:
                 key = name.replace("_", "-")
                 raise BadSetting(f"`translate.{key}` cannot be {value}", f"use {least} to {most}")
+        if flaw := extra_body_flaw(self.extra_body):
+            raise BadSetting(f"`translate.extra-body` {flaw}", "give only fields like `temperature = 0.2`")
+
+
+def extra_body_flaw(fields: Mapping[str, Any]) -> str | None:
+    if taken := sorted(fields.keys() & {"model", "messages", "system", "stream"}):
+        return f"cannot set `{taken[0]}`, which twinpage decides"
+    try:
+        json.dumps(fields, allow_nan=False)
+    except (TypeError, ValueError):
+        return "holds a value that JSON has no form for, such as a date"
+    return None

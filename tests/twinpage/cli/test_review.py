@@ -1,0 +1,96 @@
+"""`twinpage review`, driven through a pseudo-terminal."""
+
+import os
+import pty
+import select
+import sys
+from contextlib import suppress
+
+import pytest
+
+from support.translating import EN, ZH, start
+
+SOURCE = "# 指南\n\n缓存默认开启。\n\n超时为 30 秒。\n\n日志可以删除。\n"
+TARGET = "# Guide\n\nThe cache is on by default.\n\nThe time-out is 60 seconds.\n\nLogs may be deleted.\n"
+
+
+class Terminal:
+    def __init__(self, repo, *args, editor="false"):
+        self.pid, self.fd = pty.fork()
+        if not self.pid:
+            os.chdir(repo.root)
+            command = [sys.executable, "-m", "twinpage", "review", *args]
+            os.execve(sys.executable, command, os.environ | {"NO_COLOR": "1", "VISUAL": editor})
+
+    def read(self):
+        """All that is shown up to the next question, or to the end."""
+        shown = b""
+        with suppress(OSError):
+            while not shown.endswith(b"quit? "):
+                assert select.select([self.fd], [], [], 60)[0], shown
+                shown += os.read(self.fd, 4096)
+        return shown.decode()
+
+    def press(self, key):
+        os.write(self.fd, key.encode())
+        return self.read()
+
+    def end(self):
+        os.close(self.fd)
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
+
+@pytest.fixture
+def project(repo):
+    """Two stale blocks, with a wrong number between them."""
+    start(repo, SOURCE, TARGET, "translated")
+    repo.write(ZH, SOURCE.replace("默认开启", "默认是开启的").replace("可以删除", "不可以删除"))
+    return repo
+
+
+def left(repo):
+    return sorted((finding["rule"], finding["line"]) for finding in repo.findings())
+
+
+def test_each_key_settles_one_finding_and_is_saved_before_the_next_question(project):
+    terminal = Terminal(project)
+    shown = terminal.read()
+    for line in (
+        "- 缓存默认开启。",
+        "+ 缓存默认是开启的。",
+        "The cache is on by default.",
+        "(3 left) [a] accept, [e]",
+    ):
+        assert line in shown
+    assert "不可以删除" in terminal.press("a")
+    assert left(project) == [("number", 5), ("stale", 7)]
+    shown = terminal.press("s")
+    assert "says 60 seconds where" in shown and "[w] waive" in shown and "[a]" not in shown
+    assert "1 accepted, 1 waived, 1 skipped, 0 findings left" in terminal.press("w")
+    assert (terminal.end(), left(project)) == (0, [("stale", 7)])
+
+
+def test_the_editor_opens_at_the_line_and_a_mended_finding_is_not_asked_again(project, tmp_path):
+    editor = tmp_path / "my editor"
+    editor.write_text('#!/bin/sh\nsed -i "${1#+}s/60/30/" "$2"\n')
+    editor.chmod(0o755)
+    terminal = Terminal(project, "--rule", "number", editor=f"'{editor}'")
+    terminal.read()
+    assert "(1 left)" in terminal.press("o")
+    assert "0 findings left" in terminal.press("e")
+    assert (terminal.end(), "30 seconds" in project.read(EN)) == (0, True)
+
+
+def test_a_block_that_changed_after_it_was_shown_is_shown_again_and_not_accepted(project):
+    terminal = Terminal(project, editor="/no/such/editor")
+    terminal.read()
+    assert "cannot start the editor" in terminal.press("e")
+    project.replace(ZH, "默认是开启的", "默认关闭")
+    assert "+ 缓存默认关闭。" in terminal.press("a")
+    assert "3 findings left" in terminal.press("q")
+    assert (terminal.end(), len(left(project))) == (0, 3)
+
+
+def test_without_a_terminal_it_says_what_to_use_instead(project):
+    run = project.twinpage("review", input="a\n")
+    assert (run.code, "twinpage accept FILE:LINE" in run.err, len(left(project))) == (2, True, 3)

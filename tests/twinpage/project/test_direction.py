@@ -1,0 +1,107 @@
+import pytest
+
+import twinpage
+from support.pages import CHINESE, ENGLISH, page
+
+ZH, EN = "docs/zh/a.md", "docs/en/a.md"
+
+
+def pages(language, names):
+    """Each page has a text of its own, so that git takes none for another's copy."""
+    text = page(CHINESE if language == "zh" else ENGLISH)
+    return {f"docs/{language}/{name}.md": f"{text}\n`{name}`\n" for name in names}
+
+
+def source_of(repo):
+    [code] = {pair.source_language.code for pair in repo.project().pairs}
+    return code
+
+
+def choice(repo):
+    [line] = repo.project().detection.choices
+    return line
+
+
+def english_first(repo):
+    repo.commit("docs: write", pages("en", "a"))
+    repo.commit("docs: translate", pages("zh", "a"))
+
+
+def test_with_no_evidence_chinese_stays_the_source_and_the_output_calls_it_a_guess(repo):
+    repo.commit("docs: add", pages("zh", "a") | pages("en", "ab"))
+    assert source_of(repo) == "zh-CN"
+    assert "This is a guess" in choice(repo)
+    assert "twinpage init --source-language en" in repo.twinpage("init").out
+
+
+def test_the_side_that_appeared_first_leads(repo):
+    english_first(repo)
+    assert source_of(repo) == "en" and "appeared in it first" in choice(repo)
+
+
+def test_the_side_that_changes_first_leads(repo):
+    repo.commit("docs: add", pages("zh", "a") | pages("en", "a"))
+    for number in range(3):
+        for path in (EN, ZH):
+            repo.commit("docs: change", {path: f"{repo.read(path)}\n`{number}`\n"})
+    assert source_of(repo) == "en" and "changed first 3 times out of 3" in choice(repo)
+
+
+@pytest.mark.parametrize(("names", "is_thin"), [("abc", True), ("abcdef", False)])
+def test_the_side_with_more_pages_leads(repo, names, is_thin):
+    repo.commit("docs: add", pages("zh", "a") | pages("en", names))
+    assert (source_of(repo), "thin" in choice(repo)) == ("en", is_thin)
+
+
+def test_front_matter_that_tracks_a_source_marks_the_translation(repo):
+    repo.commit(
+        "docs: add", {EN: page(ENGLISH), ZH: "---\ndefault_lang_commit: abc\n---\n\n" + page(CHINESE)}
+    )
+    assert source_of(repo) == "en"
+
+
+def test_a_readme_follows_the_documentation(repo):
+    repo.commit("docs: write", pages("zh", "a") | {"README.md": page(ENGLISH)})
+    repo.commit("docs: translate", pages("en", "a") | {"README_zh.md": page(CHINESE)})
+    assert source_of(repo) == "zh-CN"
+
+
+def test_records_win_over_all_else_even_with_a_third_language_and_after_a_move(repo):
+    repo.commit("docs: add", pages("zh", "a") | pages("en", "a"))
+    assert repo.twinpage("accept", ZH).code == 0
+    repo.commit(
+        "docs: more", pages("en", "bcdef") | {"docs/ja/a.md": "# キャッシュ\n\nいつでも削除できます。\n"}
+    )
+    assert source_of(repo) == "zh-CN" and "records" in choice(repo)
+    repo.git("mv", "docs", "manual")
+    repo.commit("docs: move")
+    assert source_of(repo) == "zh-CN"
+
+
+def test_a_record_keeps_its_pair_when_the_translation_is_deleted(repo):
+    repo.commit("docs: add", {"docs/a.md": page(CHINESE), "docs/a.en.md": page(ENGLISH)})
+    assert repo.twinpage("accept", "docs").code == 0
+    (repo.root / "docs/a.en.md").unlink()
+    assert [(each["rule"], each["path"]) for each in repo.findings()] == [("missing", "docs/a.md")]
+
+
+def test_a_branch_cannot_flip_the_direction(repo):
+    english_first(repo)
+    repo.git("switch", "-c", "work")
+    repo.replace(EN, "may be deleted at any time", "must never be deleted")
+    repo.commit("docs: more", pages("zh", "bcdefgh"))
+    repo.commit("docs: more", pages("en", "bcd") | {"hugo.toml": 'defaultContentLanguage = "zh"\n'})
+    assert source_of(repo) == "en"
+    gate = twinpage.gate(repo.root, no_changelog="docs only")
+    assert not gate.ready and ("stale", EN) in [(each.rule, each.path) for each in gate.findings]
+
+
+def test_a_cached_detection_follows_the_files_and_survives_damage(repo):
+    repo.commit("docs: add", pages("zh", "a") | pages("en", "a"))
+    first = repo.project().detection
+    assert repo.project().detection == first
+    for damage in ("", "[1]", "{}", "null"):
+        (repo.root / ".git/twinpage/detection.cache").write_text(damage)
+        assert repo.project().detection == first
+    repo.write(EN, "> Generated from the Chinese source [a.md](../zh/a.md). Do not edit by hand.\n")
+    assert [pair.mode.name for pair in repo.project().pairs] == ["generated"]

@@ -1,0 +1,90 @@
+"""Writing a user's files: all or none."""
+
+import resource
+import subprocess
+
+import pytest
+
+from twinpage.errors import TwinpageError
+from twinpage.store.changes import Change, apply, diff, overwrite
+
+
+def contents(root):
+    return {p.relative_to(root).as_posix(): p.is_file() and p.read_bytes() for p in root.rglob("*")}
+
+
+@pytest.fixture
+def root(tmp_path):
+    root = tmp_path / "root"
+    root.mkdir()
+    (root / "a.md").write_bytes(b"a\n")
+    (root / "b.md").write_bytes(b"b\n")
+    return root
+
+
+MIXED = [Change("a.md", b"a\n", b"A"), Change("b.md", b"b\n", None), Change("新/c.md", None, b"c\n")]
+
+
+def test_files_are_changed_removed_and_added_with_their_folders(root):
+    apply(root, MIXED)
+    assert contents(root) == {"a.md": b"A", "新": False, "新/c.md": b"c\n"}
+
+
+def test_git_applies_the_diff_to_the_same_effect(root):
+    subprocess.run(["git", "apply"], input=diff(root, MIXED).encode(), cwd=root, check=True)
+    assert contents(root) == {"a.md": b"A", "新": False, "新/c.md": b"c\n"}
+
+
+def test_a_change_that_changes_nothing_is_skipped(root):
+    idle = [Change("a.md", b"other", b"other"), Change("x/y.md", None, None)]
+    apply(root, idle)
+    assert contents(root) == {"a.md": b"a\n", "b.md": b"b\n"}
+    assert diff(root, idle) == ""
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (Change("b.md", b"old\n", b"new\n"), "b.md changed"),
+        (Change("b.md", b"old\n", None), "b.md changed"),
+        (Change("b.md", None, b"new\n"), "b.md changed"),
+        (Change("gone.md", b"", b"new\n"), "gone.md changed"),
+        (Change("b.md/c.md", None, b"new\n"), "not a directory"),
+        (Change("locked.md", b"", b"new\n"), "read-only"),
+        (Change("out/c.md", None, b"new\n"), "outside the project"),
+        (Change("hooks/pre-commit", None, b"new\n"), "git's own folder"),
+        (Change("../c.md", None, b"new\n"), "outside the project"),
+        (Change("x" * 300, None, b"new\n"), "too long"),
+        (Change("fresh/" + "x" * 300, None, b"new\n"), "too long"),
+    ],
+)
+def test_one_refused_change_writes_nothing(root, tmp_path, change, cause):
+    (root / "locked.md").touch(0o444)
+    (tmp_path / "elsewhere").mkdir()
+    (root / "out").symlink_to(tmp_path / "elsewhere")
+    (root / ".git").mkdir()
+    (root / "hooks").symlink_to(".git")
+    before = contents(tmp_path)
+    with pytest.raises(TwinpageError, match=f"{cause}.*nothing was written"):
+        apply(root, [Change("a.md", b"a\n", b"A\n"), Change("new/n.md", None, b"n\n"), change])
+    assert contents(tmp_path) == before
+
+
+def test_more_files_than_descriptors_can_be_changed(root):
+    names = [f"{number}.md" for number in range(300)]
+    for name in names:
+        (root / name).write_bytes(b"old")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
+    try:
+        apply(root, [Change(name, b"old", b"new") for name in names])
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert {(root / name).read_bytes() for name in names} == {b"new"}
+
+
+def test_a_file_of_our_own_that_cannot_be_looked_at_is_a_clear_error(root):
+    (root / "loop").symlink_to("loop")
+    for file in (root / "loop", root / ("x" * 300)):
+        with pytest.raises(TwinpageError, match="cannot write"):
+            overwrite(file, b"")

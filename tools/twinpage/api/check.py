@@ -1,0 +1,73 @@
+"""Checking pairs."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from twinpage.api.opening import PathLike, Paths, opened, selected
+from twinpage.check.baseline import without_old_debt
+from twinpage.check.result import Result
+from twinpage.check.rules import all_rules
+from twinpage.check.run import BatchOptions, Progress, check_pairs
+from twinpage.findings import Finding, Severity
+from twinpage.git.branch import changed_files
+from twinpage.project.pairs import Pair
+from twinpage.project.project import Project
+from twinpage.report.results import Report, report_of
+
+_WARNING: Severity = "warning"
+
+
+def check(root: PathLike, paths: Paths = (), base: str | None = None, *, meaning: bool = False) -> Report:
+    """Report where a translation no longer matches its source. With `base`, only what is new since it.
+
+    `meaning` turns that rule on. Its model must be on this machine already: nothing is downloaded.
+    """
+    with opened(root) as project:
+        project, batches = with_meaning(project) if meaning else project, BatchOptions(required=meaning)
+        return report_of(check_project(project, selected(project, paths), base, batches=batches))
+
+
+def check_project(
+    project: Project,
+    pairs: Sequence[Pair],
+    base: str | None,
+    *,
+    cached: bool = True,
+    progress: Progress | None = None,
+    batches: BatchOptions | None = None,
+) -> list[Result]:
+    batches = batches or BatchOptions()
+    if not base:
+        return check_pairs(project, pairs, cached=cached, progress=progress, batches=batches)
+    branch = project.branch(base)
+    before, changes = project.at(branch.fork), changed_files(project.repository, branch.fork)
+    project, batches = replace(project, tip=branch.tip), replace(batches, before=before, changes=changes)
+    results = check_pairs(project, pairs, cached=cached, progress=progress, batches=batches)
+    return without_old_debt(results, before, changes, cached=cached)
+
+
+def with_meaning(project: Project) -> Project:
+    """The project with the `meaning` rule on. Unlike `with_rules_on` it loads no rule, for a cached run."""
+    level = project.config.rules.get("meaning", "off")
+    rules = {**project.config.rules, "meaning": _WARNING if level == "off" else level}
+    return replace(project, config=replace(project.config, rules=rules))
+
+
+def of_rules(results: Sequence[Result], rules: Collection[str]) -> Sequence[Result]:
+    """The results with the findings of these rules alone. With none, as they are."""
+
+    def kept(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        return tuple(finding for finding in findings if finding.rule in rules)
+
+    return (
+        [each._replace(findings=kept(each.findings), older=kept(each.older)) for each in results]
+        if rules
+        else results
+    )
+
+
+def with_rules_on(project: Project, names: Iterable[str]) -> Project:
+    """The project with these rules turned on. One that is off comes on as a warning."""
+    off = {name for name in names if not all_rules()[name].is_on(project.config)}
+    rules = {**project.config.rules, **dict.fromkeys(sorted(off), _WARNING)}
+    return replace(project, config=replace(project.config, rules=rules)) if off else project

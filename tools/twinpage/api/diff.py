@@ -1,0 +1,61 @@
+"""What changed in each source since it was translated."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from twinpage.api.opening import PathLike, Paths, opened, selected
+from twinpage.check.settled import unsettled
+from twinpage.markdown.blocks import Block
+from twinpage.project.pairs import Pair
+from twinpage.project.project import Project
+from twinpage.report.drift import BlockDiff, PairDiff, SideDiff
+from twinpage.sync.comparison import Comparer, Comparison
+from twinpage.sync.history import History
+from twinpage.sync.verdicts import fingerprints, settled_states
+
+
+@dataclass(frozen=True)
+class DiffReport:
+    pairs: tuple[PairDiff, ...]
+    """Those that have anything to show."""
+
+
+def diff(root: PathLike, paths: Paths = ()) -> DiffReport:
+    """Each block that is out of step, as it was recorded and as it is now."""
+    with opened(root) as project:
+        return DiffReport(tuple(diff_pairs(project, selected(project, paths))))
+
+
+def diff_pairs(project: Project, pairs: Sequence[Pair]) -> Iterator[PairDiff]:
+    comparer = Comparer(project)
+    for comparison in map(comparer.compare, unsettled(project, pairs)):
+        pair, state, problem = comparison.pair, comparison.state, comparison.problem
+        is_comparable = state not in ("unreadable", "missing", "orphan", "unverified")
+        changes = tuple(_changes(comparison, comparer.history)) if is_comparable else ()
+        if changes or not is_comparable:
+            reason = problem and f"{problem[0]} {problem[1].message}"
+            yield PairDiff(pair.source, pair.target, pair.target_language.name, state, reason, changes)
+
+
+def _changes(comparison: Comparison, history: History) -> Iterator[BlockDiff]:
+    pair = comparison.pair
+    verdicts = [verdict for verdict in comparison.verdicts if verdict.state not in settled_states(pair.mode)]
+    entries = [(verdict, verdict.entry) for verdict in verdicts if verdict.entry]
+    sources = {value for v, entry in entries for value in set(entry.source) - set(fingerprints(v.source))}
+    targets = {value for v, entry in entries for value in set(entry.target) - set(fingerprints(v.target))}
+    earlier = history.earlier_blocks(pair.source, sources) | history.earlier_blocks(pair.target, targets)
+    for verdict in verdicts:
+        entry = verdict.entry
+        source = _side(verdict.source_line, verdict.source, entry.source if entry else (), earlier)
+        target = _side(verdict.target_line, verdict.target, entry.target if entry else (), earlier)
+        yield BlockDiff(verdict.state, str(verdict.kind), source, target)
+
+
+def _side(
+    line: int, blocks: Sequence[Block], recorded: Sequence[str], earlier: Mapping[str, Block]
+) -> SideDiff:
+    known = {**earlier, **{block.fingerprint: block for block in blocks}}
+    now = "\n\n".join(block.source for block in blocks)
+    if not all(fingerprint in known for fingerprint in recorded):
+        return SideDiff(line, None, now)
+    return SideDiff(line, "\n\n".join(known[fingerprint].source for fingerprint in recorded), now)

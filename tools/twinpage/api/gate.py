@@ -1,0 +1,36 @@
+"""Judging a branch, as `land-pr --check` does."""
+
+from dataclasses import dataclass
+
+from twinpage.api.opening import PathLike, opened
+from twinpage.landing.gate import run_gate
+from twinpage.landing.steps import is_ready
+from twinpage.report.results import Report, report_of
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    status: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class GateReport(Report):
+    """Its pairs and findings are those that the branch touches."""
+
+    ready: bool
+    steps: tuple[Step, ...]
+
+    @property
+    def ok(self) -> bool:
+        return self.ready
+
+
+def gate(root: PathLike, base: str | None = None, no_changelog: str | None = None) -> GateReport:
+    """Judge the branch that is checked out on the result of its merge. Nothing is changed."""
+    with opened(root) as project:
+        judged = run_gate(project, project.branch(base), no_changelog)
+    report = report_of(judged.results)
+    steps = (Step(step.name, step.status, "\n".join((step.detail, *step.notes))) for step in judged.steps)
+    return GateReport(report.pairs, report.findings, is_ready(judged.steps), tuple(steps), notes=report.notes)

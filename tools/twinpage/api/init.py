@@ -1,0 +1,94 @@
+"""Adopting twinpage: the configuration, the records, and whatever else was asked for."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from twinpage.api.opening import open_project
+from twinpage.changelog.files import Changelog
+from twinpage.check.adoption import record_changes
+from twinpage.errors import TwinpageError
+from twinpage.language import language_for
+from twinpage.project.config import CONFIG_FILE
+from twinpage.project.config.writing import Settings, first_config
+from twinpage.project.detection import Detection, detect
+from twinpage.project.detection.unchecked import in_other_formats
+from twinpage.project.project import RECORDS, Project
+from twinpage.store.changes import Change, apply
+
+Scaffold = Callable[[Project], list[Change]]
+"""Gives the files of one extra, such as the site or the workflow."""
+Progress = Callable[[Iterator[list[Change]], int], Iterable[list[Change]]]
+
+
+@dataclass(frozen=True)
+class InitPlan:
+    project: Project
+    """The project as the plan configures it."""
+    detection: Detection
+    settings: Settings
+    changes: list[Change]
+
+
+def plan_init(
+    project: Project, extras: Sequence[Scaffold], progress: Progress, source_language: str | None = None
+) -> InitPlan:
+    """Only what is missing. The extras can be had before there is any pair."""
+    detection = _detection(project, source_language)
+    is_new = bool(detection.layouts) and not project.config.pairs
+    if is_new:
+        project = replace(project, config=replace(project.config, pairs=detection.layouts))
+    pairs = project.select() if project.pairs or not extras else []
+    settings = _settings(project) if is_new else {}
+    changes = []
+    if is_new:
+        file = project.config.file or CONFIG_FILE
+        before = project.tree.read(file)
+        changes.append(Change(file, before, first_config(file, before, detection.layouts, settings)))
+    changes += chain(*progress(record_changes(project, pairs), len(pairs)))
+    project.verify_committable([change.path for change in changes])
+    changes += (change for extra in extras for change in extra(project))
+    return InitPlan(project, detection, settings, changes)
+
+
+def init(project: Project, changes: Sequence[Change]) -> list[Change]:
+    """Make the planned changes, and record the pairs that they add, such as a home page. Returns all."""
+    known = set(project.pairs)
+    apply(project.root, changes)
+    project = open_project(project.root)
+    added = [pair for pair in project.pairs if pair not in known]
+    records = list(chain(*record_changes(project, added))) if added else []
+    apply(project.root, records)
+    return [*changes, *records]
+
+
+def _detection(project: Project, tag: str | None) -> Detection:
+    """Configured pairs are kept as they are."""
+    source = None if tag is None else language_for(tag)
+    if tag is not None and source is None:
+        raise TwinpageError(f"{tag!r} is no language's tag", "use a BCP 47 tag, such as en, zh-CN or pt-BR")
+    if not project.config.pairs:
+        return detect(project.tree, project.git, project.config.base, source=source)
+    if source and any(pair.source_language is not source for pair in project.pairs):
+        raise TwinpageError(
+            f"{project.config.file} already has pairs whose source is not {source.name}",
+            f"to start again, remove its [[pairs]] tables, delete {RECORDS}/ and run this again",
+        )
+    return Detection(project.config.pairs, (), tuple(in_other_formats(project.tree)))
+
+
+def _settings(project: Project) -> Settings:
+    """What keeps the gate from asking for habits that the project does not have."""
+    settings = {}
+    config, paths = project.config, project.tree.paths
+    by_people = [pair for pair in project.pairs if pair.source in paths and not pair.mode.owns_target]
+    pages = Counter(pair.target_language for pair in by_people)
+    translated = Counter(pair.target_language for pair in by_people if pair.target in paths)
+    sparse = [language for language, number in translated.items() if 2 * number < pages[language]]
+    if sparse and "missing" not in config.rules:
+        reason = f"Most pages have no {sparse[0].name} translation, so a missing one only warns."
+        settings["rules", "missing"] = "warning", reason
+    if not config.changelog and config.gate.changelog == "error" and not Changelog(project).files:
+        settings["gate", "changelog"] = "off", "No changelog was found, so the gate asks for no entry."
+    return settings

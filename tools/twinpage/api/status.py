@@ -1,0 +1,45 @@
+"""The state of every block."""
+
+from collections.abc import Sequence
+
+from twinpage.api.opening import PathLike, opened
+from twinpage.check.result import Result
+from twinpage.check.run import Progress, check_pairs
+from twinpage.check.workers import in_parallel
+from twinpage.project.pairs import Pair
+from twinpage.project.project import Project
+from twinpage.report.status import BlockStatus, PairStatus, StatusReport
+from twinpage.sync.comparison import Comparer, Comparison
+from twinpage.sync.verdicts import settled_states
+
+
+def status(root: PathLike) -> StatusReport:
+    """Every pair, with the state and the lines of each of its blocks."""
+    with opened(root) as project:
+        return status_of(project, project.select())
+
+
+def status_of(project: Project, pairs: Sequence[Pair], progress: Progress | None = None) -> StatusReport:
+    results, comparer = check_pairs(project, pairs, cached=True, progress=progress), Comparer(project)
+    statuses = in_parallel(lambda n: _pair_status(comparer.compare(pairs[n]), results[n]), len(pairs))
+    return StatusReport(tuple(statuses))
+
+
+def _pair_status(comparison: Comparison, result: Result) -> PairStatus:
+    pair, verdicts = comparison.pair, []
+    for verdict in comparison.verdicts:
+        sides = verdict.source, verdict.target
+        here, there = ((side[0].line, side[-1].end_line) if side else None for side in sides)
+        is_settled = verdict.state in settled_states(pair.mode)
+        verdicts.append(BlockStatus(verdict.state, str(verdict.kind), is_settled, verdict.debt, here, there))
+    errors = sum(finding.severity == "error" for finding in result.findings)
+    return PairStatus(
+        source=pair.source,
+        target=pair.target,
+        blocks=result.blocks,
+        state=result.state,
+        language=pair.target_language.code,
+        errors=errors,
+        warnings=len(result.findings) - errors,
+        verdicts=tuple(verdicts),
+    )

@@ -1,0 +1,120 @@
+"""Translating what changed."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from types import MappingProxyType
+
+from twinpage.api.opening import PathLike, Paths, opened, selected, waivable
+from twinpage.engines import EngineFlags
+from twinpage.errors import TwinpageError
+from twinpage.translate import run, segment
+from twinpage.translate.outcome import Options, Problem
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A block to translate. Its fields are those of a work packet's segment."""
+
+    id: str
+    path: str
+    kind: str
+    source_language: str
+    target_language: str
+    source: str
+    previous_source: str | None
+    previous_translation: str | None
+    context: str
+    glossary: Mapping[str, str]
+    rejected_translation: str | None
+    problems: tuple[str, ...]
+    """Why the last answer was refused, when the block is sent again."""
+    glossary_also: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The other translations that terms of `glossary` may have."""
+    words: tuple[str, ...] = ()
+    """The text for readers inside shortcodes, components and diagrams."""
+
+
+Translator = Callable[[Sequence[Segment]], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class TranslateReport:
+    written: tuple[str, ...]
+    """The pages that were written, or would be in a dry run. Each has a new record too."""
+    proposed: tuple[str, ...]
+    """Pages of mirrored pairs, which are written only with `apply`."""
+    failures: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+    waiting: tuple[Segment, ...]
+    """What is in the work packet, or what a dry run would send."""
+    packet: Path | None
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+
+def translate(
+    root: PathLike,
+    paths: Paths = (),
+    translator: Translator | None = None,
+    *,
+    force: bool = False,
+    apply: bool = False,
+    waive: Iterable[str] = (),
+    dry_run: bool = False,
+    skip_debt: bool = False,
+) -> TranslateReport:
+    """Translate the blocks whose source changed, and write each finished page with its record.
+
+    `translator` takes segments and returns one string for each. Its answers are checked like an engine's,
+    and a refused one is asked for again. With none, the configured engine or the work packet is used.
+    """
+    options = Options(force=force, apply=apply, dry_run=dry_run, waive=waivable(waive), skip_debt=skip_debt)
+    with opened(root) as project:
+        pairs = selected(project, paths)
+        if translator:
+            made = run.translate_with(project, pairs, partial(_answers, translator), options)
+        else:
+            made = run.translate(project, pairs, EngineFlags(), options)
+    written, proposed = (
+        tuple(change.path for update in updates for change in update.pages)
+        for updates in (made.updates, made.proposals)
+    )
+    waiting = tuple(map(_public, made.waiting))
+    return TranslateReport(
+        written, proposed, tuple(made.failures), tuple(made.warnings), waiting, made.packet
+    )
+
+
+def _answers(translator: Translator, segments: Sequence[segment.Segment]) -> list[str]:
+    help = "mend the function and call translate again; the good answers are kept"
+    try:
+        returned = translator(list(map(_public, segments)))
+        answers = [] if isinstance(returned, str | Mapping) else list(returned)
+    except Exception as error:
+        raise TwinpageError(f"the translator failed: {error!r}", help) from error
+    if len(answers) != len(segments) or not all(isinstance(answer, str) for answer in answers):
+        raise TwinpageError(f"the translator must return a list of {len(segments)} strings, in order", help)
+    return answers
+
+
+def _public(own: segment.Segment) -> Segment:
+    return Segment(
+        id=own.id,
+        path=own.path,
+        kind=own.kind,
+        source_language=own.languages[0].code,
+        target_language=own.languages[1].code,
+        source=own.source,
+        previous_source=own.previous_source,
+        previous_translation=own.previous_translation,
+        context=own.context,
+        glossary=MappingProxyType(dict(own.glossary)),
+        rejected_translation=own.rejected_translation,
+        problems=own.problems,
+        glossary_also=MappingProxyType(dict(own.glossary_also)),
+        words=own.words,
+    )

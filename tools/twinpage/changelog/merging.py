@@ -1,0 +1,106 @@
+"""Merging two branches that each added entries under Unreleased, which git alone calls a conflict."""
+
+from typing import NamedTuple
+
+from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, parse
+from twinpage.changelog.editing import with_entries
+from twinpage.changelog.entries import ChangelogEntry
+from twinpage.errors import Unreadable
+from twinpage.git.ancestry import merge_base
+from twinpage.git.repository import Git
+from twinpage.git.write import write_tree
+from twinpage.markdown.encoding import decode
+from twinpage.project.patterns import is_markdown
+
+_BOM = "\ufeff"
+
+
+class Merged(NamedTuple):
+    tree: str
+    conflicts: list[str] | None
+    """None when the tree is a finished merge."""
+    resolved: tuple[str, ...] = ()
+    """The changelogs in which git found a conflict, and both sides' entries were kept."""
+
+
+def merge_keeping_entries(git: Git, base: str, head: str) -> Merged:
+    """Merge two commits in memory. A forge can do the same only if nothing had to be `resolved`."""
+    tree, conflicts = git.merge_trees(base, head)
+    if not conflicts:
+        return Merged(tree, conflicts)
+    commits = merge_base(git, base, head), base, head
+    files = {
+        path: _merged_file(*(git.blob(f"{commit}:{path}") for commit in commits))
+        for path in conflicts
+        if is_markdown(path)
+    }
+    if left := [path for path in conflicts if files.get(path) is None]:
+        return Merged(tree, left)
+    return Merged(write_tree(git, tree, files), None, tuple(files))
+
+
+def with_both_entries(ancestor: str | None, base: str, branch: str) -> str | None:
+    """`base` with the entries that `branch` added under Unreleased, or None if it changed anything else.
+
+    `ancestor` is None when both sides created the file.
+    """
+    old, new = parse(ancestor or ""), parse(branch)
+    known = {item.entry.key for item in _unreleased(old)}
+    added = [item for item in _unreleased(new) if item.entry.key not in known]
+    links = {label: line for label, line in new.definitions.items() if label not in old.definitions}
+    rest = _other_lines(new, {*links.values(), *(n for item in added for n in range(item.start, item.end))})
+    if ancestor is None:
+        is_additive = set(rest) <= set(_other_lines(parse(base), set()))
+    else:
+        is_additive = rest == _other_lines(old, set())
+    if not (added and is_additive):
+        return None
+    newline = parse(base).newline
+    merged = parse(with_entries(base, [_as_written(new, item, newline) for item in added]))
+    return _with_links(merged, {label: new.lines[line].rstrip() for label, line in links.items()})
+
+
+def _merged_file(ancestor: bytes | None, base: bytes | None, branch: bytes | None) -> bytes | None:
+    if base is None or branch is None:
+        return None
+    try:
+        form = decode(base)[1]
+        old, new = None if ancestor is None else decode(ancestor)[0], decode(branch)[0]
+        text = with_both_entries(old, base.decode(form.encoding).removeprefix(_BOM), new)
+        return None if text is None else (_BOM * form.bom + text).encode(form.encoding)
+    except (Unreadable, UnicodeEncodeError):
+        return None
+
+
+def _unreleased(document: ChangelogDocument) -> list[Item]:
+    section = document.section(UNRELEASED)
+    return section.items if section else []
+
+
+def _other_lines(document: ChangelogDocument, left_out: set[int]) -> list[str]:
+    """The lines that say something. Headings under Unreleased come and go with their entries."""
+    section = document.section(UNRELEASED)
+    skipped = left_out | {
+        n
+        for group in (section.groups if section else ())
+        for n in range(group.heading.number, group.heading.stop)
+    }
+    return [line.rstrip() for n, line in enumerate(document.lines) if n not in skipped and line.strip()]
+
+
+def _as_written(document: ChangelogDocument, item: Item, newline: str) -> ChangelogEntry:
+    """The entry with its own line breaks and nested lists."""
+    lines = (line.rstrip("\r\n") for line in document.lines[item.start : item.end])
+    return ChangelogEntry(item.entry.group, newline.join(lines).removeprefix(item.marker).lstrip())
+
+
+def _with_links(document: ChangelogDocument, links: dict[str, str]) -> str | None:
+    """None if the two sides define one label in different ways."""
+    known = {label: document.lines[line].rstrip() for label, line in document.definitions.items()}
+    if any(known.get(label, line) != line for label, line in links.items()):
+        return None
+    text, newline = "".join(document.lines), document.newline
+    if missing := [line + newline for label, line in links.items() if label not in known]:
+        ends_with_links = max(document.definitions.values(), default=-1) >= document.end
+        return text.rstrip("\r\n") + newline * (1 if ends_with_links else 2) + "".join(missing)
+    return text

@@ -1,0 +1,158 @@
+"""Finds code, formulas and a site generator's syntax that differ, outside comments and translated text.
+
+## Why it is bad
+
+Readers paste code. When a fix reaches one language only, the other keeps a command that fails, or one
+that does something else.
+
+Comments, docstrings, strings and placeholders may be translated, and lines may be wrapped or indented
+another way. A word may be in backticks on one side only, and a path may differ by its language folder.
+Curly quotes and Chinese punctuation in text, and the order of a union type, are no difference.
+These are warnings: other punctuation, a moved line, an example that takes its reader's locale, other inline
+math, spans that may name one thing, and a span that the other side leaves out. A generated page must keep
+every span, so there a lost one is an error.
+
+Shortcodes, template tags, includes, JSX, the nodes and arrows of a Mermaid diagram, and the settings in front
+matter must stay as they are, while their captions, titles and labels may be translated. A slug, date, author
+or redirect may be each page's own.
+
+## Example
+
+```markdown
+运行 `deploy --dry-run` 查看计划。
+```
+
+```markdown
+Run `deploy --force` to see the plan.
+```
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from twinpage.check.case import Case
+from twinpage.check.passages import (
+    Side,
+    is_verbatim,
+    mismatch,
+    repeats,
+    shortened,
+    sides,
+)
+from twinpage.check.rule import Rule, Violation
+from twinpage.check.rules.code.listings import bare_formula, differences, only_locale, only_punctuation
+from twinpage.check.rules.code.spans import changed_spans, dropped_spans, lost_spans
+from twinpage.check.rules.code.syntax import changed_setting, changed_syntax
+from twinpage.check.rules.code.wording import Wording
+from twinpage.findings import Place
+from twinpage.links.addresses import neutral_code, without_language
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.sync import weights
+from twinpage.sync.align import Group
+
+_FINDINGS_A_BLOCK = 3
+
+
+@Rule("error", waivable=True, judges_answers=True)
+def check(case: Case) -> Iterator[Violation]:
+    groups = case.matched
+    marked = [(len(group.source[0].code), len(group.target[0].code)) for group in groups]
+    uneven = sum(here != there for here, there in marked)
+    free = uneven > max(weights.UNEVEN_BLOCKS, sum(map(any, marked)) * weights.UNEVEN_SHARE)
+    wording = Wording(case)
+    yield from changed_syntax(case)
+    for group in groups:
+        one, other = group.source[0], group.target[0]
+        if one.setting or other.setting:
+            yield from changed_setting(case, group, wording)
+            continue
+        if is_verbatim(group):
+            if one.text != other.text and not (one.syntax and other.syntax):
+                yield from islice(_in_block(case, group, wording), _FINDINGS_A_BLOCK)
+            continue
+        if one.code != other.code or len(group.source) != len(group.target):
+            yield from _inline(case, group, wording, free)
+        if "$" in one.source and "$" in other.source:
+            yield from _in_math(case, group)
+
+
+def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]:
+    one, other = group.source[0], group.target[0]
+    texts = one.text, other.text
+    if one.kind is Kind.MATH:
+        texts = bare_formula(one.text), bare_formula(other.text)
+        if "".join(texts[0].split()) == "".join(texts[1].split()):
+            return
+    neutral = partial(neutral_code, pair=case.pair)
+    for here, there, code in differences(*texts, one.label or other.label, wording, neutral):
+        source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
+        source_counts, target_counts = Counter(source_lines), Counter(target_lines)
+        ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
+        moved = all(source_counts[line] == target_counts[line] for line in ours + theirs)
+        local = _names_own_language(case, "\n".join(ours + theirs)) and only_locale(*code)
+        slight = one.kind is Kind.CODE and (moved or local or only_punctuation(*code, one.label))
+        places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
+        yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, minor=slight)
+
+
+def _names_own_language(case: Case, code: str) -> bool:
+    return without_language(code, case.pair) != code
+
+
+def _quoted(lines: list[str]) -> list[str]:
+    more = f" (the first of {len(lines)} lines)" if len(lines) > 1 else ""
+    return [f"`{shortened(line)}`{more}" for line in lines[:1]]
+
+
+def _line(block: Block, index: int) -> int:
+    """The line of the file for a line of the code, which starts after the fence and any options."""
+    first = block.text.partition("\n")[0].strip()
+    lines = block.source.split("\n")
+    fenced = lines[0].lstrip().startswith(("```", "~~~"))
+    start = next((n for n in range(fenced, len(lines)) if first in lines[n]), fenced)
+    return min(block.line + start + index, block.end_line)
+
+
+def _in_math(case: Case, group: Group) -> Iterator[Violation]:
+    """Digits are left out, as the `number` rule compares them."""
+    source, target = sides(case, group)
+    written = source.formulas, target.formulas
+    if written[0] == written[1]:
+        return
+    ours, theirs = (
+        {re.sub(r"[\s\d()^_]", "", bare_formula(formula)): formula for formula in side} for side in written
+    )
+    here, there = (
+        [ours[key] for key in ours if key not in theirs],
+        [theirs[key] for key in theirs if key not in ours],
+    )
+    if here and len(here) == len(there):
+        quotes = [f"${shortened(each)}$" for each in here], [f"${shortened(each)}$" for each in there]
+        yield mismatch(case, group, quotes, (source.find(here[0]), target.find(there[0])), minor=True)
+
+
+def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[Violation]:
+    source, target = sides(case, group)
+    spans = "\n".join(source.code), "\n".join(target.code)
+    foreign = wording.foreign(spans, spans)
+    here, there, certain = changed_spans(source, target, case.pair, foreign, free)
+    if case.pair.mode.owns_target and not certain and (dropped := dropped_spans(source, target)):
+        here, there, certain = dropped, [], True
+    elif not (here or free):
+        here, there = (lost_spans(*both, foreign) for both in ((source, target), (target, source)))
+    if here or there:
+        quotes = [f"`{shortened(span)}`" for span in here], [f"`{shortened(span)}`" for span in there]
+        places = _place(source, here, target), _place(target, there, source)
+        changed = " ".join(here), " ".join(there)
+        local = _names_own_language(case, " ".join(changed)) and only_locale(*changed)
+        yield mismatch(case, group, quotes, places, minor=local or not certain)
+
+
+def _place(passage: Side, spans: list[str], other: Side) -> Place:
+    if not spans:
+        return passage.find()
+    span = spans[0]
+    return passage.find(span, rf"[`>] ?{re.escape(span)} ?[`<]", repeats(span, passage.code, other.code))

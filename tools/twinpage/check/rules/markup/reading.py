@@ -1,0 +1,45 @@
+"""What a renderer makes of some blocks: which parts are markup, and which are shown as they were typed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.markdown.tree import parse_tree
+from twinpage.markdown.writing import as_block
+
+
+class Flaw(NamedTuple):
+    """How a translation's markup departs from its source's."""
+
+    message: str
+    """Follows the name of the target's language. `{source}` stands for that of the source's."""
+    mark: str = ""
+    """The text to point at, on whichever side has it. It is quoted after the message."""
+    breaks: bool = True
+    """Whether readers surely see damage. If not, it may be a translator's choice."""
+    help: str = ""
+    instead_of: str = ""
+
+
+class Reading(NamedTuple):
+    html: str
+    text: str
+    """With a NUL wherever markup or code interrupts it."""
+    emphases: int
+
+
+def read(blocks: Sequence[Block]) -> Reading:
+    """Shortcodes and components are left out, as the `code` rule compares them."""
+    nodes = [node for block in blocks for node in parse_tree(_page(block)).walk()]
+    return Reading(
+        "".join(node.value for node in nodes if node.kind in ("Html", "InlineHtml")),
+        "\0".join(node.value for node in nodes if node.kind == "Text"),
+        sum(node.kind in ("Emphasis", "Strong") for node in nodes),
+    )
+
+
+def _page(block: Block) -> str:
+    source = block.source
+    for piece in block.syntax:
+        source = source.replace(piece.written, "x", 1)
+    return as_block(block, source) if block.kind in (Kind.HEADING, Kind.ITEM, Kind.ROW) else source

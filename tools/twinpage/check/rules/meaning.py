@@ -1,0 +1,146 @@
+"""Finds a sentence that contradicts its source, has nothing to do with it, or says more or less.
+
+## Why it is bad
+
+A lost "not" or a paragraph pasted in the wrong place reads well, keeps every number and link, and sends
+the reader the wrong way.
+
+A local inference model reads both sides, so this rule is off until `check --meaning` or `[rules]` turns it
+on. It skips blocks that another rule reports, and says of each stale block whether its translation still
+seems to hold. [Meaning](meaning.md) covers its installation, its cost and what it misses.
+
+## Example
+
+```markdown
+缓存默认关闭。
+```
+
+```markdown
+The cache is on by default.
+```
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from twinpage.check.batches import Batch, Outcome
+from twinpage.check.case import Case
+from twinpage.check.passages import Side, shortened, sides
+from twinpage.check.rule import Rule, Violation
+from twinpage.check.rules import all_rules
+from twinpage.findings import Finding, Place
+from twinpage.meaning.judging import DOUBTS, Opinion, Text
+from twinpage.meaning.opinions import is_known, key_of, opinions
+from twinpage.meaning.sentences import as_written, passages
+from twinpage.sync.align import Group
+from twinpage.sync.verdicts import fingerprints
+
+_VERBS = {
+    "contradicts": "contradicts",
+    "unrelated": "seems unrelated to",
+    "adds": "seems to say more than",
+    "omits": "seems to leave out part of",
+}
+_QUOTED = 160  # characters of a clause that an engine is shown
+
+
+class Task(NamedTuple):
+    """One group for the model to read."""
+
+    group: Group
+    key: str
+    text: Text
+    stale: Finding | None
+    """The finding that the opinion is for, if the group is stale."""
+
+
+@Rule("off", settings=("meaning",), waivable=True, judges_answers=True, batch=True)
+def check(batch: Batch) -> Iterator[Outcome]:
+    skipped = [_skipped_languages(case) for case in batch.cases]
+    tasks = [
+        [] if notes else list(_tasks(case, findings))
+        for case, findings, notes in zip(batch.cases, batch.findings, skipped, strict=True)
+    ]
+    found = opinions(batch.project, {task.key: task.text for each in tasks for task in each}, batch.access)
+    for case, findings, notes, own in zip(batch.cases, batch.findings, skipped, tasks, strict=True):
+        doubted = [task for task in own if not task.stale and found[task.key].kind in DOUBTS]
+        violations = [_violation(case, task.group, found[task.key]) for task in doubted]
+        yield Outcome(violations, notes, {} if notes else _sorted_debt(case, findings, own, found))
+
+
+def _skipped_languages(case: Case) -> list[str]:
+    return [
+        f"the `meaning` rule skipped {language.name}, which its model was not trained on; "
+        "to try it all the same, list your languages as `languages` under [meaning]"
+        for language in case.pair.languages
+        if not is_known(language, case.config.meaning)
+    ]
+
+
+def _tasks(case: Case, findings: Sequence[Finding]) -> Iterator[Task]:
+    spoken_for = {name for finding in findings for name in finding.blocks}
+    free = [group for group in case.matched if spoken_for.isdisjoint(_names(group))]
+    stale = [(group, each) for group, each in _stale(case, findings) if group.source and group.target]
+    languages = case.pair.languages
+    for group, finding in (*((group, None) for group in free), *stale):
+        if found := passages(group.source, group.target, languages):
+            key = key_of(group.source, group.target, languages)
+            yield Task(group, key, Text(tuple(found), languages), finding)
+
+
+def _names(group: Group) -> tuple[str, ...]:
+    return fingerprints((*group.source, *group.target))
+
+
+def _stale(case: Case, findings: Sequence[Finding]) -> Iterator[tuple[Group, Finding]]:
+    """The `stale` findings, each with its blocks. One that only moved says what it said before."""
+    groups = (Group(each.source, each.target) for each in case.verdicts if each.state != "moved")
+    by_names = {_names(group): group for group in groups}
+    for finding in findings:
+        if finding.rule == "stale" and finding.blocks in by_names:
+            yield by_names[finding.blocks], finding
+
+
+def _sorted_debt(
+    case: Case, findings: Sequence[Finding], tasks: Sequence[Task], found: Mapping[str, Opinion]
+) -> dict[Finding, Finding]:
+    """Each `stale` finding, with whether the translation still seems to hold, where that can be told."""
+    read = {task.stale: found[task.key] for task in tasks}
+    amended = {}
+    for group, finding in _stale(case, findings):
+        if not (group.source and group.target):
+            amended[finding] = replace(finding, holds=False)  # its message says so already
+        elif _breaks_a_rule(case, group) or (finding in read and read[finding].kind != "same"):
+            message = f"{finding.message}; the two no longer seem to say the same"
+            amended[finding] = replace(finding, message=message, holds=False)
+        elif finding in read:
+            message = f"{finding.message}; the translation still seems to hold"
+            amended[finding] = replace(finding, message=message, holds=True)
+    return amended
+
+
+def _breaks_a_rule(case: Case, group: Group) -> bool:
+    """A changed number, link or piece of code is beneath the model's notice, but not the other rules'."""
+    source, target = replace(case.source, blocks=group.source), replace(case.target, blocks=group.target)
+    alone = replace(case, source=source, target=target, groups=[group], verdicts=(), is_answer=True)
+    rules = (rule for rule in all_rules().values() if rule.judges_answers and rule.is_on(case.config))
+    return any(rule.findings(alone, case.config) for rule in rules)
+
+
+def _violation(case: Case, group: Group, opinion: Opinion) -> Violation:
+    source, target = sides(case, group)
+    here, there = f"the {source.language.name}", f"the {target.language.name}"
+    if case.is_answer:  # an engine is told the message alone
+        here += f' "{shortened(opinion.source, _QUOTED)}"'
+        there += f' "{shortened(opinion.target, _QUOTED)}"'
+    places = _place(target, opinion.target), _place(source, opinion.source)
+    message, blocks = f"{there} {_VERBS[opinion.kind]} {here}", (*group.source, *group.target)
+    # The rule may be on by a flag alone, and then `translate` needs that flag too.
+    remedy = check.remedy(case.pair).replace("translate --force", "translate --force --meaning", 1)
+    return Violation(message, *places, blocks, help=remedy)
+
+
+def _place(side: Side, clause: str) -> Place:
+    """Where a clause stands. Of one that wraps, the longest line is marked."""
+    return side.find(max(map(str.strip, as_written(clause, side.markdown).split("\n")), key=len))

@@ -1,0 +1,97 @@
+"""Text that a project keeps in the source language on purpose, as far as its pages show."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from twinpage.check.case import Case
+from twinpage.check.rules.untranslated.leftovers import Leftover
+from twinpage.language.identify import common_words
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.project.pages import PageIndex
+from twinpage.sync import weights
+from twinpage.sync.likeness import Languages
+
+_COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"
+_LOOK_BACK = 4  # blocks between "Output" and the sample, such as the title of its box
+_holders: WeakKeyDictionary[PageIndex, dict[Languages, Counter[int]]] = WeakKeyDictionary()
+"""For each view of a project and each two languages: how many translations have a line, by its hash."""
+
+
+class Habits:
+    """What one pair, and the other translations into its language, show of the project's habits."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._source = case.pair.source_language
+
+    def explain(self, run: list[Leftover], first: Leftover) -> bool:
+        """`first` opens the stretch of neighbouring leftovers that `run` is part of."""
+        if self._source.latin and self._follows_example(first.block):
+            return True
+        return all(self._is_customary(each) or self._is_widespread(each) for each in run)
+
+    def _is_customary(self, left: Leftover) -> bool:
+        """Readers of any language are used to some kinds of text in Latin letters."""
+        block = left.block
+        if not self._source.latin:
+            return False
+        if block.kind is Kind.CODE:
+            return not self._case.is_answer
+        is_subject = block.kind is Kind.ITEM and re.match(_COMMIT_SUBJECT, block.text)
+        # A page on Markdown shows the same words as code, and then as they are rendered.
+        is_demonstrated = _bare(block.source.partition("\n")[0]) in self._code_lines
+        return bool(is_subject) or is_demonstrated or self._is_label(left)
+
+    def _is_label(self, left: Leftover) -> bool:
+        """A few words with no article or preposition: "Queue sink connector"."""
+        text = left.words.rstrip(": ") if left.block.kind is Kind.ITEM else left.words.rstrip()
+        words = text.split()
+        is_short = len(words) <= weights.LABEL_WORDS and not text.endswith(tuple(".:!?"))
+        return is_short and common_words(self._source).isdisjoint(words)
+
+    def _follows_example(self, block: Block) -> bool:
+        """Whether a bare "Output" or "Example:" stands just before it, in either language."""
+        blocks = self._case.target.blocks
+        position = bisect_left(blocks, block.start, key=lambda each: each.start)
+        for each in reversed(blocks[max(0, position - _LOOK_BACK) : position]):
+            if each.kind not in (Kind.TITLE, Kind.HTML, Kind.ROW):
+                label = each.text.strip().rstrip(":：") + ": "
+                examples = "|".join(
+                    filter(None, (language.example for language in self._case.pair.languages))
+                )
+                is_label = each.kind is Kind.PARAGRAPH and len(label) <= weights.LABEL_LETTERS
+                return is_label and bool(examples and re.search(f"(?:{examples})$", label))
+        return False
+
+    def _is_widespread(self, left: Leftover) -> bool:
+        """Whether enough translations have the block's longest line. An answer is judged alone."""
+        if self._case.is_answer:
+            return False
+        line = max(self._lines[left.block.line - 1 : left.block.end_line], key=len, default="")
+        return self._holders[hash(line.encode().strip())] >= weights.HABIT_PAGES
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._case.target.text.split("\n")
+
+    @cached_property
+    def _code_lines(self) -> set[str]:
+        listings = (block.text for block in self._case.target.blocks if block.kind is Kind.CODE)
+        return {_bare(line) for text in listings for line in text.split("\n")}
+
+    @cached_property
+    def _holders(self) -> Counter[int]:
+        pages, pair = self._case.pages, self._case.pair
+        peers, counted = pages.peers(pair, read=True), _holders.setdefault(pages, {})
+        if pair.languages not in counted:
+            files = ({hash(line.strip()) for line in pages.data(peer.target).splitlines()} for peer in peers)
+            counted[pair.languages] = Counter(line for lines in files for line in lines)
+        return counted[pair.languages]
+
+
+def _bare(line: str) -> str:
+    """The line less the marks of a quotation, list item or heading."""
+    return line.lstrip(" >#*-").rstrip()

@@ -1,0 +1,75 @@
+"""Engines: a model server or a program that answers requests. This module opens the configured one."""
+
+import os
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from twinpage.engines.approval import Ask, require_approval
+from twinpage.engines.choice import ENGINES, CommandChoice, EngineFlags, ServerChoice, choose
+from twinpage.engines.protocol import Engine
+from twinpage.errors import TwinpageError
+from twinpage.redaction import secrets_in
+
+if TYPE_CHECKING:  # `--help` loads this module for the flags, and should not wait for more
+    from twinpage.project.project import Project
+
+__all__ = ["ENGINES", "Engine", "EngineFlags", "open_engine"]
+
+
+def open_engine(project: "Project", flags: EngineFlags, ask: Ask | None = None) -> Engine | None:
+    """The engine that the flags and the configuration name, or None for the work packet.
+
+    Nothing is run or contacted yet. Call it only when there is something to send: it may `ask` for
+    approval, and an SDK takes seconds to import.
+    """
+    choice = choose(flags, project.config.translate, os.environ)
+    if choice is None:
+        return None
+    if choice.needs_approval:
+        require_approval(choice, project.git, (lambda _: True) if flags.approve else ask)
+    if isinstance(choice, CommandChoice):
+        from twinpage.engines.command import CommandEngine
+
+        return CommandEngine(choice.arguments, project.root, secrets_in(os.environ))
+    return _open_server(choice, project.config.translate.max_tokens)
+
+
+def _open_server(choice: ServerChoice, max_tokens: int | None) -> Engine:
+    if find_spec(choice.engine) is None:
+        from twinpage.installation import install_command
+
+        raise TwinpageError(
+            f"the {choice.engine} engine needs twinpage's `llm` extra", install_command("llm")
+        )
+    settings = (
+        choice.base_url,
+        choice.model,
+        choice.key_variable,
+        _key(choice),
+        max_tokens,
+        choice.extra_body,
+    )
+    if choice.engine == "anthropic":
+        from twinpage.engines.anthropic import AnthropicEngine
+
+        return AnthropicEngine(*settings)
+    from twinpage.engines.openai import OpenAIEngine
+
+    return OpenAIEngine(*settings)
+
+
+def _key(choice: ServerChoice) -> str:
+    key = os.environ.get(choice.key_variable, "").strip()
+    if not key and choice.needs_key:
+        # Some keys look like variable names, so a name in the style of a key is not repeated.
+        name = choice.key_variable if choice.key_variable.isupper() else "the variable that api-key-env names"
+        raise TwinpageError(
+            f"{choice.base_url} needs a key, and {name} is not set",
+            "set it in the environment, or pass --engine packet to translate without a key",
+        )
+    if not (key.isascii() and key.isprintable()):  # the HTTP library's own complaint would quote the key
+        raise TwinpageError(
+            f"the key in {choice.key_variable} holds a line break or a character that is not ASCII",
+            "copy it into the variable again",
+        )
+    return key

@@ -1,0 +1,51 @@
+"""What an engine is: a request goes in, and a reply or an error comes out."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    """Whatever came back. Nothing in it is trusted yet."""
+    truncated: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Remedy(Enum):
+    RETRY = auto()
+    """The trouble may pass: send the same batch again."""
+    SPLIT = auto()
+    """The batch is too large, or one block in it is unwelcome: send it in halves."""
+    NONE = auto()
+
+
+class EngineError(Exception):
+    """One request failed. What would fail every request, such as a wrong key, is a TwinpageError instead."""
+
+    def __init__(self, reason: str, remedy: Remedy, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.remedy = remedy
+        self.retry_after = retry_after
+
+
+class Request(Protocol):
+    """A task for an engine. Each kind of engine takes it in its own form."""
+
+    def messages(self) -> tuple[str, str]:
+        """For a chat model: the system message and the user message."""
+
+    def packet(self) -> str:
+        """For a program: what it reads on standard input."""
+
+
+class Engine(Protocol):
+    @property
+    def secrets(self) -> frozenset[str]:
+        """Keys that the engine can see, so that an answer which repeats one is refused."""
+
+    async def ask(self, request: Request) -> Reply:
+        """Make one request. Time-outs and retries are the caller's; cancelling must leave nothing running."""

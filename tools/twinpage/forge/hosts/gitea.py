@@ -1,0 +1,122 @@
+"""Gitea and Forgejo."""
+
+import time
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from twinpage.errors import Refused
+from twinpage.forge.hosted import Hosted, Routes, head_moved
+from twinpage.forge.model import ApprovedMerge, NotYet, Pull, Review, Rules, Source
+
+if TYPE_CHECKING:
+    from twinpage.forge.api import ApiResponse
+
+_TAG_WAITS, _TAG_PAUSE = 20, 1.0
+
+
+class Gitea(Hosted):
+    hosts = ("gitea", "gitea.*", "forgejo", "forgejo.*", "codeberg.org")
+    token_variables = ("GITEA_TOKEN", "FORGEJO_TOKEN")
+    token_help = "set GITEA_TOKEN to a token with the scope write:repository"
+    routes = Routes(file="src/branch", folder="src/branch", edit="_edit", tagged="src/tag")
+    page_size = ("limit", 50)
+    ref_field, state_field = "label", "status"  # Unlike `ref`, `label` outlives the branch.
+    may_push_field = "allow_maintainer_edit"
+    method_fields = MappingProxyType(
+        {
+            "merge": "allow_merge_commits",
+            "squash": "allow_squash_merge",
+            "rebase": "allow_rebase",
+            "rebase-merge": "allow_rebase_explicit",
+            "fast-forward-only": "allow_fast_forward_only_merge",
+        }
+    )
+    newest_first = MappingProxyType({"sort": "recentupdate"})
+
+    def api_root(self) -> str:
+        return f"{self.address.site}/api/v1"
+
+    def open_pull(self, source: Source) -> Pull | None:
+        return next((pull for pull in self.list_pulls(state="open") if pull.source == source), None)
+
+    def merged_pulls(self, source: Source) -> Iterator[Pull]:
+        # There is no filter by branch, and there may be thousands of closed ones, so one page is read.
+        recent = islice(self.recent_pulls("closed"), self.page_size[1])
+        return (pull for pull in recent if pull.source == source and pull.merge_commit)
+
+    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull:
+        pull = super().create_pull(source, base, title, body)
+        if source.fork:  # GitHub allows this by default. Gitea ignores the field when it creates one.
+            self.api.call("PATCH", f"/pulls/{pull.number}", {self.may_push_field: True}, allow=(403,))
+        return pull
+
+    def publish(self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False) -> str:
+        """Gitea takes in a pushed tag a moment later, and publishes any draft of it. So a draft waits."""
+        for _ in range(_TAG_WAITS if draft and not self._release_url(tag) else 0):
+            feed = self.api.call("GET", "/activities/feeds", allow=(403, 404))
+            refs = feed.read(lambda data: [each["ref_name"] for each in data]) if feed.status == 200 else []
+            time.sleep(_TAG_PAUSE)  # also after the last look: the feed is written just before the tag is
+            if f"refs/tags/{tag}" in refs:
+                break
+        return super().publish(tag, notes, draft=draft, prerelease=prerelease)
+
+    def create_release(self, fields: Mapping[str, object]) -> "ApiResponse":
+        """If Gitea takes in the pushed tag during this request, it answers 409 or 500 and creates nothing.
+
+        A second request finds the tag, and is safe because Gitea keeps one release for each.
+        """
+        reply = self.api.call("POST", "/releases", fields, allow=(409, 422, 500))
+        return super().create_release(fields) if reply.status in (409, 500) else reply
+
+    def rules(self, branch: str) -> Rules:
+        seen = self.api.call("GET", f"/branches/{quote(branch)}")
+        # Only an administrator is told the rule's name, and may read the rest of it.
+        name = seen.read(lambda data: data.get("effective_branch_protection_name"))
+        whole = self.api.get_if_allowed(f"/branch_protections/{quote(name, safe='')}") if name else None
+        more = whole.read(dict) if whole else {}
+        return seen.read(
+            lambda data: Rules(
+                methods=self.allowed_methods(),
+                checks=tuple(
+                    (data["enable_status_check"] and (data["status_check_contexts"] or ["*"])) or ()
+                ),
+                approvals=data["required_approvals"],
+                ignores_stale_approvals=bool(more.get("ignore_stale_approvals")),
+                up_to_date=bool(more.get("block_on_outdated_branch")),
+                may_merge=data["user_can_merge"],
+                may_push=data["user_can_push"],
+            )
+        )
+
+    def reviews(self, pull: Pull) -> list[Review]:
+        listed = self.api.pages(
+            f"/pulls/{pull.number}/reviews", lambda data: list(map(_review, data)), self.page_size
+        )
+        return list({review.author: review for review in listed if review}.values())
+
+    def merge(self, pull: Pull, approved: ApprovedMerge) -> None:
+        # Gitea ignores GitHub's `sha` without a word: only `head_commit_id` pins the merge.
+        fields = {"Do": approved.method, "head_commit_id": approved.head}
+        if approved.method == "squash":  # Left alone, it would write the title and nothing else.
+            fields["MergeMessageField"] = approved.credited(approved.squash_body)
+        reply = self.api.call("POST", f"/pulls/{pull.number}/merge", fields, allow=(405, 409))
+        if reply.status == 409 and "head out of date" in reply.message:
+            raise head_moved()
+        if reply.status == 405 and "try again" in reply.message.lower():
+            raise NotYet("Gitea is still working out whether it can merge", "run the same command again")
+        if reply.status in (405, 409):
+            raise Refused(f"Gitea did not merge: {reply.message or 'it gave no reason'}", f"see {pull.label}")
+
+
+FORGE = Gitea
+
+
+def _review(data: Any) -> Review | None:
+    """None for a comment, and for a review that was dismissed, as a person's next one does."""
+    if data["dismissed"] or data["state"] not in ("APPROVED", "REQUEST_CHANGES"):
+        return None
+    author = (data["user"] or {}).get("login", "a deleted user")
+    return Review(author, data["state"] == "APPROVED", counts=data["official"], is_stale=data["stale"])

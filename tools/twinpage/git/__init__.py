@@ -1,0 +1,1 @@
+"""Named git operations. No other folder spells a git command line."""

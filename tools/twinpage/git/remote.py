@@ -1,0 +1,112 @@
+"""Fetching and pushing. Git uses its own credentials for these; no API token is handed to it."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from twinpage.errors import Refused, TwinpageError
+from twinpage.git.guarded import NO_HOOKS, with_settings
+from twinpage.git.repository import Git
+from twinpage.redaction import redact
+
+
+@dataclass(frozen=True, slots=True)
+class Remote:
+    git: Git
+    name: str
+    url: str | None = field(default=None, repr=False)
+    """For a repository that git has no remote for. It may hold a password, so it stays off command lines."""
+
+    def tips(self, *patterns: str) -> dict[str, str]:
+        """The object that each matching ref names on the remote now."""
+        lines = self._read("ls-remote", self.name, *patterns).splitlines()
+        return {ref: name for name, _, ref in (line.partition("\t") for line in lines)}
+
+    def head_branch(self) -> str | None:
+        """The branch that HEAD names on the remote now."""
+        first = self._read("ls-remote", "--symref", self.name, "HEAD").partition("\t")[0]
+        return first.removeprefix("ref: refs/heads/") if first.startswith("ref: ") else None
+
+    def fetch(self, branch: str, *, tags: bool = False) -> str:
+        """Update the remote-tracking branch, if it can have one, and return its commit."""
+        if self.url:
+            return self.download(f"refs/heads/{branch}")
+        tracking = f"refs/remotes/{self.name}/{branch}"
+        # Without --no-tags, git brings the tags that point into what it has, and never replaces one.
+        self._read("fetch", *(() if tags else ("--no-tags",)), self.name, f"+refs/heads/{branch}:{tracking}")
+        return self.git.run("rev-parse", tracking)
+
+    def download(self, ref: str) -> str:
+        """Fetch the commit that `ref` names, and return it. No ref here changes."""
+        commit = self.tips(ref).get(ref)
+        if commit and not self.git.resolve(commit):
+            self.download_all([ref])
+        if not (commit and self.git.resolve(commit)):
+            raise TwinpageError(
+                f"{self.name} has no {ref}", "check the name, then run the same command again"
+            )
+        return commit
+
+    def download_all(self, refs: Sequence[str]) -> None:
+        self._read("fetch", "--no-tags", "--no-write-fetch-head", "--refmap=", self.name, *refs)
+
+    def push(self, refs: dict[str, str]) -> None:
+        """Set each ref to its object, all or none, and never by force."""
+        atomic = ("--atomic",) if len(refs) > 1 else ()
+        specs = (f"{name}:{ref}" for ref, name in refs.items())
+        status, out, err = self.git.attempt_write(
+            "push",
+            "--porcelain",
+            "--no-follow-tags",
+            *atomic,
+            self.name,
+            *specs,
+            env=with_settings(self._settings),
+        )
+        if status:
+            rejected = [line.rpartition("\t")[2] for line in out.splitlines() if line.startswith("!")]
+            said = [" ".join(line.split()) for line in err.splitlines() if not line.startswith("hint:")]
+            reasons = dict.fromkeys(line for line in (*rejected, *said) if line not in ("", "remote:"))
+            raise Refused(
+                f"the push to {self.name} was rejected: {redact('; '.join(reasons))[:1000]}",
+                "mend that, then run the same command again: it continues where it stopped",
+            )
+
+    @property
+    def _settings(self) -> dict[str, str]:
+        return {f"remote.{self.name}.url": self.url} if self.url else {}
+
+    def _read(self, *args: str) -> str:
+        # A fetch can run a hook, before it is known whose files are checked out.
+        status, out, err = self.git.attempt_write(*args, env=with_settings(NO_HOOKS | self._settings))
+        if status:
+            raise TwinpageError(
+                f"git {args[0]} from {self.name} failed: {redact(err)}",
+                "check the network and git's own credentials, then run the same command again",
+            )
+        return out
+
+
+def remote_names(git: Git) -> list[str]:
+    return git.run("remote").split()
+
+
+def remote_url(git: Git, name: str) -> str:
+    """As the user wrote it, unless that is a shorthand which `insteadOf` expands."""
+    url = git.setting(f"remote.{name}.url")
+    return url if "://" in url or "@" in url else git.run("remote", "get-url", name)
+
+
+def push_remote(git: Git, branch: str) -> str | None:
+    """The remote that the user has chosen for pushing this branch, else the usual one."""
+    chosen = git.setting(f"branch.{branch}.pushRemote") or git.setting("remote.pushDefault")
+    return chosen if chosen in remote_names(git) else git.remote
+
+
+def ssh_command(git: Git) -> list[str]:
+    """OpenSSH with the options that git would give it. Another program may not know `-G`."""
+    words = shlex.split(os.environ.get("GIT_SSH_COMMAND") or git.setting("core.sshCommand"))
+    is_openssh = words and Path(words[0]).stem == "ssh"
+    return [os.path.expanduser(word) for word in words] if is_openssh else ["ssh"]

@@ -1,0 +1,58 @@
+"""A pull request in a temporary work tree, where its files are read and written but never run or obeyed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+
+from twinpage.check.rules import NAMES
+from twinpage.git.branch import Branch
+from twinpage.git.guarded import GuardedGit
+from twinpage.git.repository import Git
+from twinpage.git.write import worktree_in
+from twinpage.landing.steps import Step
+from twinpage.project.config import Config
+from twinpage.project.config.file import load_config
+from twinpage.project.project import Project
+from twinpage.project.tree import CommitTree, WorkTree
+from twinpage.wording import listing
+
+_DESCRIPTIVE = ("pairs", "glossary", "changelog", "file")
+"""The settings that must move with the files. The gate lists a change to what is checked."""
+_FIXED = tuple(field.name for field in fields(Config) if field.name not in _DESCRIPTIVE)
+
+
+def config_at(git: Git, commit: str) -> Config:
+    return load_config(CommitTree(git, commit), NAMES)
+
+
+@contextmanager
+def checked_out(git: Git, number: int, head: str, base: str) -> Iterator[Project]:
+    """The pull request as a project, under the base's settings. Its work packet and kept answers last."""
+    settled = config_at(git, base)
+    config = replace(config_at(git, head), **{name: getattr(settled, name) for name in _FIXED})
+    theirs = GuardedGit(git.directory / "worktrees" / "pull", git.directory / "pulls" / str(number))
+    theirs.directory.mkdir(parents=True, exist_ok=True)
+    with worktree_in(git, theirs.root, head):
+        yield Project(theirs.root, theirs, WorkTree(theirs.root, theirs), config, fixed_settings=_FIXED)
+
+
+@contextmanager
+def engine_home(git: Git, base: str) -> Iterator[Project]:
+    """Where an engine may run: the user's work tree if the base holds its commit, else the base's own."""
+    config = config_at(git, base)
+    if git.is_ancestor("HEAD", base):
+        yield Project(git.root, git, WorkTree(git.root, git), config)
+        return
+    ours = GuardedGit(git.directory / "worktrees" / "base", git.directory)
+    with worktree_in(git, ours.root, base):
+        yield Project(ours.root, ours, WorkTree(ours.root, ours), config)
+
+
+def settings_steps(git: Git, branch: Branch) -> list[Step]:
+    """A warning if the pull request changes settings: they were ignored, but will hold once it is merged."""
+    old, new = config_at(git, branch.fork), config_at(git, branch.head)
+    changed = [f"`{name.replace('_', '-')}`" for name in _FIXED if getattr(old, name) != getattr(new, name)]
+    if not changed:
+        return []
+    detail = f"it changes {listing(changed, len(changed))} in {new.file or old.file}; the base's were used"
+    return [Step("settings", "warning", detail, ("read that change: it will hold once this is merged",))]

@@ -1,0 +1,183 @@
+"""A pull request on its forge: finding its base, bringing it up to date, and merging it."""
+
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from twinpage.errors import Refused, TwinpageError
+from twinpage.forge.model import ApprovedMerge, Forge, NotYet, Pull, Rules, Source, Standing
+from twinpage.forge.remotes import remote_beside
+from twinpage.git.branch import Branch, find_branch
+from twinpage.git.guarded import GuardedGit
+from twinpage.git.remote import Remote
+from twinpage.git.repository import Git
+from twinpage.git.write import advance_branch
+from twinpage.landing.ci import checks_step, polling
+from twinpage.landing.confirmation import void
+from twinpage.landing.description import same_text
+from twinpage.landing.requirements import protection_step, reviews_step, with_required
+from twinpage.landing.step_log import StepLog
+
+FORGE_LAG = 60
+"""Seconds that a forge may take to notice a push, or to learn whether it can merge."""
+
+
+@dataclass(frozen=True)
+class Base:
+    """The branch that a pull request merges into, as it is now on the forge."""
+
+    name: str
+    shown: str
+    """With the name of its remote."""
+    commit: str
+
+    def under(self, git: Git, name: str) -> Branch:
+        """What is checked out in `git`, as the branch `name` against this base."""
+        found = find_branch(git, self.commit)
+        return replace(found, name=name, base=self.shown, base_name=self.name, tip=found.head)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The forge on which the pull request from `source` lands. The base is on `remote`."""
+
+    git: Git
+    forge: Forge
+    remote: Remote | None
+    source: Source
+    read_only_ref: str | None = None
+    """Where `remote` shows the head, if its branch cannot be pushed to."""
+
+    @cached_property
+    def head_remote(self) -> Remote | None:
+        """Where the head is pushed."""
+        return (
+            remote_beside(self.remote, self.source.fork) if self.remote and self.source.fork else self.remote
+        )
+
+    def base(self, name: str) -> Base:
+        commit = self.remote.fetch(name) if self.remote else self._tip(None, f"refs/heads/{name}")
+        if commit is None:
+            raise TwinpageError(f"there is no branch {name!r} to land on", "name a local branch with --base")
+        return Base(name, f"{self.remote.name}/{name}" if self.remote else name, commit)
+
+    def head_tip(self) -> str | None:
+        """None while the branch has not been pushed."""
+        if self.read_only_ref:
+            return self._tip(self.remote, self.read_only_ref)
+        return self._tip(self.head_remote, f"refs/heads/{self.source.ref}")
+
+    def landed(self, head: str, base: Base) -> Pull | None:
+        """The merged pull request that brought in exactly this head, whichever way it was merged."""
+        merged = self.forge.merged_pulls(self.source)
+        return next((pull for pull in merged if pull.head == head and self.is_in(pull, base)), None)
+
+    def is_in(self, pull: Pull, base: Base) -> bool:
+        """Some forges report a reused branch's new head for its old pull request, so git is asked too."""
+        merge = pull.merge_commit
+        if not (merge and self.git.is_ancestor(merge, base.commit)):
+            return False
+        git = GuardedGit(self.git.root, self.git.directory)  # Whose files are checked out is not known yet.
+        return git.merge_trees(merge, pull.head)[0] == git.resolve(merge, "tree")
+
+    def require_all_commits(self, head: str, pull: Pull | None = None) -> None:
+        """Refuse before any work is done on top of a branch that could not be pushed."""
+        remote, ref, theirs = self.head_remote, self.source.ref, self.head_tip()
+        if not (remote and theirs) or self.git.is_ancestor(theirs, head):
+            return
+        where = shlex.join([remote.name, ref])
+        help = f"run `git pull {where}`, or after a rebase `git push --force-with-lease {where}`"
+        if remote.url and self.remote and pull:
+            help = f"run `git pull --rebase {shlex.join([self.remote.name, pull_ref(pull)])}`"
+        raise Refused(f"a push would be rejected: {remote.name} has commits on {ref} that are not here", help)
+
+    def push(self, log: StepLog, head: str) -> None:
+        remote, tip = self.head_remote, self.head_tip()
+        if remote is None:
+            if tip and tip != head:  # The work was done in a temporary work tree.
+                advance_branch(self.git, self.source.ref, tip, head)
+            log.note("push", "skipped", "there is no forge to push to")
+        elif tip == head:
+            log.note("push", "skipped", f"{remote.name} already has {head[:7]}")
+        else:
+            remote.push({f"refs/heads/{self.source.ref}": head})
+            log.note("push", "passed", f"pushed {head[:7]} to {remote.name}")
+
+    def open_or_update(self, log: StepLog, pull: Pull | None, branch: Branch, title: str, body: str) -> Pull:
+        """Open the pull request or rewrite it, and wait until the forge shows it at the branch's head."""
+        done = "is up to date"
+        if pull is None or pull.base != branch.base_name:
+            pull, done = self.forge.create_pull(self.source, branch.base_name, title, body), "was opened"
+        elif title != pull.title or not same_text(body, pull.body):
+            pull, done = self.forge.edit_pull(pull.number, title, body), "has a new description"
+        for _ in polling(FORGE_LAG):
+            pull = self.forge.read_pull(pull.number)
+            if pull.head == branch.head or self.head_tip() != branch.head:
+                break
+        if pull.head != branch.head:
+            raise Refused(
+                f"{pull.label} is at {pull.head[:7]}, not {branch.head[:7]}", "run the same command again"
+            )
+        log.note("pull-request", "passed", f"{pull.label} {done}")
+        return pull
+
+    def vet(self, pull: Pull) -> None:
+        if pull.draft:
+            raise Refused(
+                f"{pull.label} is a draft", "mark it as ready for review, then run the same command again"
+            )
+        self.forge.vet(pull)
+
+    def foresee(self, log: StepLog, pull: Pull, branch: Branch, rules: Rules, method: str) -> None:
+        """Add the steps for whatever would refuse the merge. Until the log is confirmed, checks only warn."""
+        standing, checks = self._standing(pull), self.forge.checks(branch.head)
+        if not (log.confirmed and standing == "clear"):  # The forge sees checks that a token may not.
+            checks = with_required(checks, rules)
+        if self.remote:
+            reviews = reviews_step(self.forge.reviews(pull), rules, pull)
+            is_explained = reviews.status == "blocked" or any(check.state != "passed" for check in checks)
+            if standing == "blocked" and is_explained:
+                standing = "unknown"
+            log.put(reviews, protection_step(rules, standing, method, pull, branch))
+        log.put(checks_step(checks, blocking=log.confirmed))
+
+    def merge(self, log: StepLog, pull: Pull, approved: ApprovedMerge) -> Pull:
+        """Merge, and read the pull request back. Each try looks again at what the forge cannot pin."""
+        not_yet = None
+        for _ in polling(FORGE_LAG):
+            log.put(checks_step(self.forge.checks(approved.head), blocking=True))
+            log.stop_if_blocked()
+            if self.head_tip() != approved.head:
+                raise void("the head has moved")
+            if self._tip(self.remote, f"refs/heads/{pull.base}") != approved.base_commit:
+                raise void("the base has moved")
+            try:
+                self.forge.merge(pull, approved)
+            except NotYet as error:
+                not_yet = error
+            else:
+                return self._read_back(pull)
+        raise not_yet or void("the forge gave no answer")
+
+    def _standing(self, pull: Pull) -> Standing:
+        for _ in polling(FORGE_LAG):
+            with suppress(NotYet):
+                return self.forge.standing(pull)
+        return "unknown"
+
+    def _tip(self, remote: Remote | None, ref: str) -> str | None:
+        return remote.tips(ref).get(ref) if remote else self.git.resolve(ref)
+
+    def _read_back(self, pull: Pull) -> Pull:
+        for _ in polling(FORGE_LAG):
+            if (merged := self.forge.read_pull(pull.number)).merge_commit:
+                return merged
+        raise Refused(
+            f"the forge accepted the merge, but {pull.label} is not merged", "see there what happened"
+        )
+
+
+def pull_ref(pull: Pull) -> str:
+    """Where the base's repository keeps a copy of the head."""
+    return f"refs/pull/{pull.number}/head"

@@ -1,0 +1,61 @@
+"""What a run of `land` or `release` has to show, gathered step by step so that a failure loses none of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from twinpage.check.result import Result
+from twinpage.errors import Refused, TwinpageError
+from twinpage.landing.steps import Status, Step, is_ready
+
+
+class Stopped(Exception):
+    """A step is blocked, and the log says why."""
+
+
+@dataclass
+class StepLog:
+    steps: list[Step] = field(default_factory=list)
+    results: Sequence[Result] = ()
+    shown: Sequence[Result] | None = None
+    """The part of `results` to show a person, where the rest would bury it."""
+    title: str | None = None
+    description: str | None = None
+    diff: str = ""
+    token: str | None = None
+    """Set when the run is waiting for this confirmation."""
+    confirmed: bool = False
+    """Whether a token was given, so that the description and the diff need not be shown again."""
+    done: str | None = None
+    """Set when the work is finished: the words to end with."""
+    error: TwinpageError | None = None
+    """A fault of the environment that cut the run short."""
+
+    @property
+    def ready(self) -> bool:
+        return is_ready(self.steps)
+
+    def note(self, name: str, status: Status, detail: str, *notes: str) -> None:
+        self.put(Step(name, status, detail, notes))
+
+    def put(self, *steps: Step) -> None:
+        """Add steps. One that is judged again keeps its place."""
+        self.steps = list({step.name: step for step in (*self.steps, *steps)}.values())
+
+    def stop_if_blocked(self, *names: str) -> None:
+        """With no names, any step counts."""
+        if not is_ready([step for step in self.steps if not names or step.name in names]):
+            raise Stopped
+
+    @contextmanager
+    def during(self, name: str) -> Iterator[None]:
+        """Turn a failure into the blocked step `name`."""
+        try:
+            yield
+        except Refused as refusal:
+            self.note(name, "blocked", refusal.message, refusal.help)
+            raise Stopped from refusal
+        except TwinpageError as error:
+            self.note(name, "blocked", error.message)
+            self.error = error
+            raise Stopped from error

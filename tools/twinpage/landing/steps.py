@@ -1,0 +1,26 @@
+"""A step of the gate, of `land` or of `release`, and the verdict on them all."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Status = Literal["passed", "warning", "blocked", "skipped"]
+
+
+class Step(NamedTuple):
+    name: str
+    status: Status
+    detail: str
+    """One line, which names the files concerned."""
+    notes: tuple[str, ...] = ()
+    """Lines that belong under it: a draft, the blocks to mirror, the next command."""
+
+
+def is_ready(steps: Sequence[Step]) -> bool:
+    return all(step.status != "blocked" for step in steps)
+
+
+def verdict(steps: Sequence[Step], action: str = "land") -> str:
+    if blocked := [step.name for step in steps if step.status == "blocked"]:
+        return f"Not ready to {action}: blocked by {', '.join(blocked)}."
+    warned = [step.name for step in steps if step.status == "warning"]
+    return f"Ready to {action}{', with warnings from ' + ', '.join(warned) if warned else ''}."

@@ -1,0 +1,1 @@
+"""Where a link leads, for the checker, the translator and the site alike."""

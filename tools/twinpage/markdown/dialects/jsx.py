@@ -1,0 +1,78 @@
+"""JSX: tags, `{expressions}` and `{/* comments */}`.
+
+Markdown files get only what HTML cannot be mistaken for: comments, and components with an expression
+among their attributes. `mdx` reads the rest.
+"""
+
+import re
+
+from twinpage.markdown.blocks import Syntax
+from twinpage.markdown.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.syntax import STRING, split_values, written_at
+from twinpage.regex import lazy_regex
+
+_LONGEST = 50_000
+_SCRIPT_TOKEN = lazy_regex(
+    rb"""[{}]|"(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`|/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*""",
+    re.DOTALL,
+)
+_COMMENT = lazy_regex(rb"\{\s*+/\*(?:[^*]|\*(?!/))*+\*/\s*+\}")
+_NAME = lazy_regex(rb"<(/?)([A-Za-z_$][\w$.:-]*+(?=[\s/>])|(?=>))")
+_ATTRIBUTE = lazy_regex(
+    rb"""(?:\s|(?<=\n)>(?= ++\S))*+(?:(?P<end>/?>)|(?:[\w$:.-]++\s*+=\s*+)?(?P<script>\{)"""
+    rb"""|[A-Za-z_$][\w$:.-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'))?)"""
+)
+_VALUE = lazy_regex(
+    rf"(?:(?<![\w$-])(?P<name>[\w$-]++)\s*+[=:]\s*+(?:\{{\s*+(?=[\"'`]))?)?"
+    rf"(?P<value>(?<!\w)(?:{STRING})|(?<=[^=]>)\s*+[^<>{{}}\s()][^<>{{}}]*+(?=<))"
+)
+_SCRIPT_COMMENT = lazy_regex(rf"({STRING})|/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*", re.DOTALL)
+
+
+def script_end(data: bytes, start: int) -> int | None:
+    """Where the JavaScript in the braces that open here ends."""
+    depth = 0
+    for token in _SCRIPT_TOKEN.finditer(data, start, start + _LONGEST):
+        depth += (token[0] == b"{") - (token[0] == b"}")
+        if not depth:
+            return token.end()
+    return None
+
+
+def read_expression(data: bytes, start: int) -> Tag | None:
+    if comment := _COMMENT.match(data, start, start + _LONGEST):
+        return Tag(start, comment.end(), label="comment", flow=True)
+    end = script_end(data, start)
+    return Tag(start, end, _syntax(data, start, end), flow=True) if end else None
+
+
+def read_element(data: bytes, start: int) -> Tag | None:
+    if not (head := _NAME.match(data, start)):
+        return None
+    position: int | None = head.end()
+    while position and (part := _ATTRIBUTE.match(data, position, start + _LONGEST)):
+        if part["end"]:
+            name, syntax = f"<{head[2].decode()}>", _syntax(data, start, part.end())
+            opens = "" if head[1] or part["end"] == b"/>" else name
+            return Tag(start, part.end(), syntax, opens, name if head[1] else "", flow=True)
+        position = script_end(data, part.start("script")) if part["script"] else part.end()
+    return None
+
+
+def _syntax(data: bytes, start: int, end: int) -> Syntax:
+    """Addresses in `href` and `src` are left out, since they are checked as links."""
+    written = written_at(data, start, end)
+    _, shape, values = split_values(_SCRIPT_COMMENT.sub(r"\1", written), _VALUE)
+    linked = [name for name in ("href", "src") if re.search(rf"\s{name}=[\"']", written)]
+    return Syntax(written, shape, tuple(value for value in values if value.name not in linked))
+
+
+def _read(data: bytes, start: int) -> Tag:
+    """A component in Markdown is not paired, since its other tags may be read as HTML."""
+    if tag := read_element(data, start) or read_expression(data, start):
+        return tag._replace(opens="")
+    return Tag(start, start + 1, fault="a JSX tag or comment is never closed")
+
+
+_OPENING = lazy_regex(rb"""\{/\*|<[A-Z][\w.]*+\s(?:[^<>{"]|"[^"<]*+")*+(?<==)\{""")
+DIALECT = Dialect(tags=TagReader(_OPENING, _read))

@@ -1,0 +1,198 @@
+"""Put a page together from pieces, taking what lies around them from the source or the old target.
+
+The source decides the structure. Where the old target spells the same structure in its own way, that
+spelling stays, so that one changed block gives a one-block diff.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from twinpage.markdown import frontmatter
+from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.dialects.hugo import spell_title
+from twinpage.markdown.frames import Frame, Frames, frames_of
+from twinpage.markdown.lines import DEFINITION, FENCE
+from twinpage.markdown.margins import indent, margin_under
+from twinpage.regex import lazy_regex
+
+_NUMBER = lazy_regex(r"\d+(?=[.)] )")
+_NUMBERED = lazy_regex(r"\d+[.)](?= )")
+_WHOLE_IN_FINGERPRINT = (Kind.HEADING, Kind.META)
+"""A change to their markers makes them stale, so any other difference from the source was accepted."""
+_DEFINITION = lazy_regex(rf"(?m)^( *{DEFINITION}).*")
+
+
+class Piece(NamedTuple):
+    """One block of the page to be written."""
+
+    source: Block | None
+    old: Block | None
+    """The block of the old target whose place it takes."""
+    text: str | None = None
+    """None keeps `old` as it is."""
+    moved: bool = False
+    joined: Block | None = None
+    """The last of several source blocks that it stands for."""
+
+
+def in_order(pieces: Sequence[Piece], follow_source: bool) -> list[Piece]:
+    """Order by one page. A piece that has no place there comes after its neighbour in the other."""
+    by_source = sorted((n for n, p in enumerate(pieces) if p.source), key=lambda n: _start(pieces[n].source))
+    by_target = sorted((n for n, p in enumerate(pieces) if p.old), key=lambda n: _start(pieces[n].old))
+    fixed = by_source if follow_source else [n for n in by_target if not pieces[n].moved]
+    followers: dict[int | None, list[int]] = {n: [] for n in (None, *fixed)}
+    leader = None
+    for n in by_target if follow_source else by_source:
+        if n in followers:
+            leader = n
+        else:
+            followers[leader].append(n)
+    ordered = (pieces[n] for first, rest in followers.items() for n in (first, *rest) if n is not None)
+    return sorted(ordered, key=lambda piece: not _is_meta(piece))
+
+
+def compose(
+    source: Document, target: Document | None, pieces: Sequence[Piece], *, ours: bool, as_source: bool
+) -> str:
+    """The page's text. Unless it is generated (`ours`), the old target's layout stays where it differs.
+
+    `as_source` ignores the old target's layout, for when the two do not fit together.
+    """
+    used = {piece.source.start for piece in pieces if piece.source}
+    dropped = {block.start for _, block in source.notices} - used
+    parts: list[str] = []
+    sides = frames_of(source, dropped), frames_of(target) if target else ({}, {})
+    for in_matter, in_source, in_target in zip((True, False), *sides, strict=True):
+        own = [piece for piece in pieces if _is_meta(piece) == in_matter]
+        layout = _Layout(in_source, in_target, own, ours, as_source)
+        for last, piece in pairwise([None, *own, None]):
+            parts += layout.between(last, piece), layout.written(piece) if piece else ""
+    text = "".join(parts)
+    return text if (target or source).text.endswith("\n") else text.removesuffix("\n")
+
+
+class _Layout:
+    def __init__(self, source: Frames, target: Frames, pieces: Sequence[Piece], ours: bool, as_source: bool):
+        self._source, self._target, self._ours, self._as_source = source, target, ours, as_source
+        self._bullets = {
+            piece.source.container: target[piece.old.start].head
+            for piece in reversed(pieces)
+            if piece.source and piece.old and self._is_model(piece)
+        }
+        """For each list of the source, how the old target marks its items: the nearest one above."""
+
+    def _is_model(self, piece: Piece) -> bool:
+        """Whether new items of its list may be marked like it. People may nest a list in their own way."""
+        source, old = piece.source, piece.old
+        if not (source and old and source.kind is old.kind is Kind.ITEM) or piece.moved or self._as_source:
+            return False
+        return source.level == old.level or (piece.text is None and not self._ours)
+
+    def between(self, last: Piece | None, piece: Piece | None) -> str:
+        """The lines between two pieces. None is the start or the end of the page."""
+        new = self._source[piece and _start(piece.source)] if not piece or piece.source else None
+        old = self._target.get(piece and _start(piece.old)) if not piece or piece.old else None
+        follows_in_source = new and new.previous == (last and _start(last.joined or last.source))
+        if old and old.previous == (last and _start(last.old)):
+            differs = new and self._ours and _normalised(old.before) != _normalised(new.before)
+            if not (follows_in_source and (self._as_source or differs)):
+                return old.before
+        lines = (new or old or self._source[None]).before
+        if not (piece or follows_in_source) and old and last and not last.source:
+            return old.before
+        if lines or not (last and piece) or (follows_in_source and all(map(_is_like_source, (last, piece)))):
+            return lines
+        # These two never touched before, and only items, rows and settings may.
+        kinds = {block.kind for each in (last, piece) for block in (each.source, each.old) if block}
+        return "" if len(kinds) == 1 and kinds < {Kind.ITEM, Kind.ROW, Kind.META} else "\n"
+
+    def written(self, piece: Piece) -> str:
+        text = piece.text
+        block = piece.old if text is None else piece.source
+        assert block is not None
+        own = (self._target if text is None else self._source)[block.start]
+        frame = self._frame(piece, own)
+        if piece.source and piece.old and self._is_model(piece):
+            self._bullets[piece.source.container] = self._target[piece.old.start].head
+        margin = margin_under(frame.head)
+        if block.kind is Kind.TITLE and (frame is not own or text not in (None, block.source)):
+            body = spell_title(block.source if text is None else text, frame.head)
+        elif text in (None, block.source) and (block.kind is Kind.META or margin == margin_under(own.head)):
+            body = own.body
+        elif block.kind is Kind.META:
+            body = frontmatter.spell(text or "", own.body)
+        else:
+            body = indent(block.source if text is None else text, margin)
+        return frame.head + body + frame.tail
+
+    def _frame(self, piece: Piece, own: Frame) -> Frame:
+        """The markers around a piece: the old target's where they will do, and else the source's."""
+        source, old = piece.source, piece.old
+        if source is None or piece.joined:
+            return own
+        new = self._source[source.start]
+        if old and (source.kind is not old.kind or _is_fenced(source) != _is_fenced(old)):
+            return own
+        if old:
+            previous = self._target[old.start]
+            untouched = piece.text is None and not piece.moved
+            if untouched and source.kind in _WHOLE_IN_FINGERPRINT:
+                return previous
+            is_theirs = untouched and not self._ours and not _is_renumbered(new.head, previous.head)
+            is_theirs |= not (self._ours or piece.moved) and _in_like_boxes(source, old)
+            if not self._as_source and (is_theirs or _alike(source.kind, new, previous)):
+                return previous
+        bullet = self._bullets.get(source.container, "")
+        if bullet and _normalised(_NUMBER.sub("1", bullet)) == _normalised(_NUMBER.sub("1", new.head)):
+            return new._replace(head=_NUMBER.sub("".join(_NUMBER.findall(new.head)[-1:]), bullet))
+        unnumbered = {_normalised(_NUMBERED.sub("-", head)) for head in (bullet, new.head)}
+        if bullet and not self._ours and len(unnumbered) == 1:
+            # One side numbers this list and the other does not.
+            if old and self._is_model(piece):
+                return self._target[old.start]
+            return new._replace(head=_NUMBER.sub(lambda number: str(int(number[0]) + 1), bullet))
+        return new
+
+
+def _alike(kind: Kind, one: Frame, other: Frame) -> bool:
+    """Whether two frames say the same. An item's depth shows in the parsed result, not in its spaces."""
+    indented = one.head[:1].isspace() == other.head[:1].isspace() or kind is Kind.META
+    return indented and _normalised(one.head + one.tail) == _normalised(other.head + other.tail)
+
+
+def _in_like_boxes(source: Block, old: Block) -> bool:
+    """Whether both are the same part of an admonition, which each page may write in its own dialect."""
+    if source.kind is Kind.TITLE:
+        return source.label == old.label and bool(old.source) and source.items == old.items
+    return source.kind is Kind.PARAGRAPH and source.boxes == old.boxes > 0 and source.items == old.items
+
+
+def _is_renumbered(one: str, other: str) -> bool:
+    return one != other and _NUMBER.sub("1", one) == _NUMBER.sub("1", other)
+
+
+def _normalised(markers: str) -> str:
+    """Markers without what is a matter of taste: spacing, bullets, the length of a row of dashes."""
+    markers = _DEFINITION.sub(r"\1", markers)
+    return re.sub(r"[-*+_]+", "-", "".join(markers.split()))
+
+
+def _is_like_source(piece: Piece) -> bool:
+    """Whether it is written as the source's kind of block. People may have made a paragraph of an item."""
+    kinds = {block.kind for block in (piece.source, piece.old, piece.joined) if block}
+    return piece.text is not None or len(kinds) == 1
+
+
+def _is_meta(piece: Piece) -> bool:
+    block = piece.old if piece.text is None else piece.source
+    return block is not None and block.kind is Kind.META
+
+
+def _is_fenced(block: Block) -> bool:
+    return bool(FENCE.match(block.source))
+
+
+def _start(block: Block | None) -> int:
+    return block.start if block else -1

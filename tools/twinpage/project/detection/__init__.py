@@ -1,0 +1,42 @@
+"""Find the layouts of a project that configures none.
+
+Names give families of pages (`folders`, `names`), evidence gives each its source language (`direction`), and
+banners give the modes (`layouts`). The modules are loaded only when needed, since a cached run needs none.
+"""
+
+from twinpage.git.repository import Git
+from twinpage.language import Language
+from twinpage.project.detection.result import Detection
+from twinpage.project.discovery import find_pairs
+from twinpage.project.pairs import Pair
+from twinpage.project.patterns import is_markdown
+from twinpage.project.tree import Tree
+
+__all__ = ["Detection", "detect", "rough_pairs"]
+
+
+def detect(
+    tree: Tree, git: Git | None, base: str | None, *, source: Language | None = None, cached: bool = False
+) -> Detection:
+    """`base` is what work lands on, if it is not the usual branch. `source` overrides the evidence."""
+
+    def afresh(tree: Tree) -> Detection:
+        from twinpage.project.detection.run import run
+
+        return run(tree, git, base, source)
+
+    if git and cached and source is None:
+        from twinpage.project.detection.cache import remembered
+
+        return remembered(tree, git, base, afresh)
+    return afresh(tree)
+
+
+def rough_pairs(tree: Tree) -> list[Pair]:
+    """Which files are twins, from names and a few pages. The direction and the mode may be wrong."""
+    from twinpage.project.detection.families import find_families
+    from twinpage.project.detection.survey import Survey
+
+    families = find_families(Survey(filter(is_markdown, tree.paths), tree.read))
+    layouts = (layout for family in families for layout in family.layouts(family.default_source).values())
+    return find_pairs(layouts, tree.paths)

@@ -1,0 +1,22 @@
+"""What detection finds."""
+
+from dataclasses import dataclass
+
+from twinpage.project.config import Layout
+
+
+@dataclass(frozen=True)
+class Detection:
+    layouts: tuple[Layout, ...]
+    choices: tuple[str, ...]
+    """A sentence for each source language that says why it was chosen."""
+    unchecked: tuple[str, ...]
+    """A sentence for each kind of translation that is in no pair."""
+    doubt: str | None = None
+    """Where the evidence for the source is thin, the tag of the likeliest other one."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a command says when it runs on detected pairs."""
+        hint = f" If it is wrong, run `twinpage init --source-language {self.doubt}`." if self.doubt else ""
+        return [*(choice + hint for choice in self.choices[:1]), *self.choices[1:], *self.unchecked]

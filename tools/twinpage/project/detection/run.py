@@ -1,0 +1,166 @@
+"""Detection from start to end: the families, the direction of each, and their layouts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cache, cached_property
+
+from twinpage.errors import TwinpageError
+from twinpage.git.branch import find_branch
+from twinpage.git.repository import Git
+from twinpage.language import ENGLISH, Language
+from twinpage.project.detection.direction import (
+    Certainty,
+    Direction,
+    agreed,
+    by_evidence,
+    by_records,
+)
+from twinpage.project.detection.evidence import Evidence
+from twinpage.project.detection.families import find_families
+from twinpage.project.detection.family import Family, Versions
+from twinpage.project.detection.layouts import exclusions, strangers, with_modes
+from twinpage.project.detection.result import Detection
+from twinpage.project.detection.survey import Survey
+from twinpage.project.detection.unchecked import in_other_formats, without_twins
+from twinpage.project.patterns import is_markdown
+from twinpage.project.project import RECORDS, record_path, record_target
+from twinpage.project.timeline import Timeline
+from twinpage.project.tree import CommitTree, Tree
+from twinpage.wording import listing
+
+
+class _View:
+    """The families of one tree, with their pages. A record stands in for a target that was deleted."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        stored = (path for path in tree.paths if path.startswith(f"{RECORDS}/"))
+        self.records = {
+            target: record_path(target) for target in map(record_target, stored) if is_markdown(target)
+        }
+        self.survey = Survey(filter(is_markdown, tree.paths), tree.read)
+
+    @cached_property
+    def families(self) -> list[Family]:
+        """Those of the files, and then those that only records still show."""
+        found = find_families(self.survey)
+        if self.records.keys() <= self.survey.paths:
+            return found
+        known = {path for family in found for path in family.marked_files(self.survey)}
+        rest = Survey((self.survey.paths - known) | (self.records.keys() - self.survey.paths), self.tree.read)
+        gone = (
+            family
+            for family in find_families(rest)
+            if any(len(page) > 1 and self.survey.paths & {*page.values()} for page in family.pages(rest))
+        )
+        return [*gone, *found]
+
+    @cached_property
+    def _owned(self) -> set[str]:
+        return {path for family in self.families for path in family.marked_files(self._with_deleted)}
+
+    @cached_property
+    def _with_deleted(self) -> Survey:
+        return Survey(self.survey.paths | self.records.keys(), self.tree.read)
+
+    def strangers(self, family: Family) -> set[str]:
+        return strangers(family, self._with_deleted, self._owned)
+
+    def pages(self, family: Family, without: Set[str]) -> list[Versions]:
+        return [page for page in family.pages(self.survey) if without.isdisjoint(page.values())]
+
+    def by_records(self, family: Family) -> Direction | None:
+        return by_records(family, family.pages(self._with_deleted), self.survey, self.records)
+
+
+def run(tree: Tree, git: Git | None, base: str | None, source: Language | None) -> Detection:
+    view = _View(tree)
+    left_out = {family: view.strangers(family) for family in view.families}
+    pages = {family: view.pages(family, left_out[family]) for family in view.families}
+    directions = _directions(view, pages, git, base) if pages else {}
+    if source:
+        directions = _overridden(view, directions, source)
+    found = [
+        (layout, directions[family].source, target, pages[family])
+        for family in view.families
+        for target, layout in family.layouts(
+            directions[family].source, exclusions(left_out[family], view.survey)
+        ).items()
+    ]
+    paired = {path for each in pages.values() for page in each for path in page.values()}
+    layouts = tuple(with_modes(found, view.survey))
+    unchecked = *in_other_formats(tree), *without_twins(tree, paired)
+    return Detection(layouts, tuple(_choices(directions)), unchecked, _doubt(directions))
+
+
+def _directions(
+    view: _View, pages: Mapping[Family, Sequence[Versions]], git: Git | None, base: str | None
+) -> dict[Family, Direction]:
+    """Largest family first. Evidence is taken where the branch began, so the branch cannot tip it."""
+    fork = _fork(git, base)
+    before = _View(CommitTree(git, fork)) if git and fork else view
+    timeline = cache(lambda: Timeline(git, view.tree, (), fork or "HEAD"))
+    directions = {}
+    for family in sorted(pages, key=lambda family: -len(pages[family])):
+        direction = before.by_records(family) or view.by_records(family)
+        if direction is None:
+            seen, known = before, before.pages(family, before.strangers(family))
+            if not any(len(page) > 1 for page in known):
+                seen, known = view, list(pages[family])
+            direction = by_evidence(Evidence(family, known, seen.survey, seen.tree, timeline))
+        directions[family] = direction
+    return agreed(directions, pages)
+
+
+def _fork(git: Git | None, base: str | None) -> str | None:
+    if git is None:
+        return None
+    try:
+        return find_branch(git, configured=base).fork
+    except TwinpageError:  # no commit yet, no base branch, or a shallow clone
+        return git.resolve("HEAD")
+
+
+def _overridden(
+    view: _View, directions: Mapping[Family, Direction], source: Language
+) -> dict[Family, Direction]:
+    chosen = dict(directions)
+    present = {family: {each for page in family.pages(view.survey) for each in page} for family in directions}
+    families = [family for family in directions if source in present[family]]
+    if directions and not families:
+        codes = sorted({language.code for family in directions for language in present[family]})
+        raise TwinpageError(f"found no pages in {source.name}", f"use one of {', '.join(codes)}")
+    for family in families:
+        recorded = view.by_records(family)
+        if recorded and recorded.source is not source:
+            raise TwinpageError(
+                f"the records in {RECORDS}/ were made with {recorded.source.name} as the source",
+                f"to start again from {source.name}, delete {RECORDS}/ and run this again",
+            )
+        chosen[family] = Direction(source, Certainty.STATED, "you chose it")
+    return chosen
+
+
+def _choices(directions: Mapping[Family, Direction]) -> Iterator[str]:
+    """A line for each source language: what was chosen, and why."""
+    led: dict[Language, list[Family]] = defaultdict(list)
+    for family, direction in directions.items():
+        led[direction.source].append(family)
+    for source, families in led.items():
+        _, certainty, reason = directions[families[0]]
+        targets = sorted({each.name for family in families for each in family.sides if each is not source})
+        patterns = [family.sides[source].pattern for family in families]
+        where = f" in {listing(patterns, 2)}" if len(led) > 1 else ""
+        doubt = {Certainty.NONE: ". This is a guess", Certainty.THIN: ". The evidence is thin"}.get(
+            certainty, ""
+        )
+        choice = f"Chose {source.name} as the source{where} (translated into {listing(targets, 8)})"
+        yield f"{choice}{doubt}: {reason}."
+
+
+def _doubt(directions: Mapping[Family, Direction]) -> str | None:
+    for family, direction in directions.items():
+        if direction.certainty < Certainty.SURE:
+            others = family.among(family.sides.keys() - {direction.source})
+            return (ENGLISH if ENGLISH in others.sides else others.default_source).code
+    return None

@@ -1,0 +1,1 @@
+"""Cutting a release: the version, the commit, the tag and the forge's release."""

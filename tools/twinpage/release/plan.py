@@ -1,0 +1,169 @@
+"""Planning a release: the version, the edits and the notes. Nothing is changed here."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from twinpage.changelog.release import Pending, cut, pending, section_text
+from twinpage.changelog.versions import Version
+from twinpage.check.result import by_rule, findings_of
+from twinpage.check.rules import all_rules
+from twinpage.check.run import check_pairs
+from twinpage.findings import Finding
+from twinpage.forge.model import Forge
+from twinpage.landing.commit import tree_with
+from twinpage.landing.description import fit_markdown
+from twinpage.landing.step_log import StepLog
+from twinpage.project.pairs import Page
+from twinpage.project.project import Project
+from twinpage.release.manifests import stated_versions
+from twinpage.release.pages import date_notes, is_undated, record_changes, version_headings
+from twinpage.release.version import Wish, bump_files, choose_version
+from twinpage.store.changes import Change
+from twinpage.store.journal import Edits
+from twinpage.wording import clip, count, listing
+
+SUBJECT = "chore(release): "
+
+_NOTES_ROOM = 60_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a confirmation covers, and all that a later run needs in order to finish."""
+
+    version: str
+    base: str
+    parent: str
+    tree: str
+    notes: str
+    verify: tuple[str, ...]
+    tag: str
+    prepare: tuple[str, ...] = ()
+    forge_release: str = "publish"
+    method: str = ""
+    """How the release's pull request is merged. Empty where the base takes a push."""
+
+    @property
+    def is_pre_release(self) -> bool:
+        return bool((version := Version.parse(self.version)) and version.label)
+
+    @property
+    def confirmed_words(self) -> tuple[str, ...]:
+        """What the token stands for. The usual choices add nothing, which keeps earlier tokens good."""
+        choices = self.tag, self.prepare, self.forge_release, self.method
+        unusual = () if choices == (f"v{self.version}", (), "publish", "") else (repr(choices),)
+        return (self.version, self.base, self.parent, self.tree, self.notes, *self.verify, *unusual)
+
+
+def plan_release(
+    log: StepLog, project: Project, forge: Forge, base: str, wish: Wish, today: date
+) -> tuple[Plan, Edits]:
+    git, settings = project.repository, project.config.release
+    _check_sync(log, project)
+    with log.during("version"):
+        waiting = pending(project, wish.version)
+        _note_changelog(log, waiting, is_final=not (wish.pre or (wish.version and wish.version.label)))
+        log.stop_if_blocked("changelog")
+        files = stated_versions(project.tree, settings.files, waiting.latest)
+        version = choose_version(log, project.tree, waiting, files, wish)
+        bumped = bump_files(log, project.tree, files, version)
+    tag = waiting.tag_form.replace("{version}", str(version))
+    notes = list(
+        dict.fromkeys(
+            page
+            for pair in project.pairs
+            if pair.kind == "dev-notes"
+            if (page := project.pages.page_of(pair.source))
+        )
+    )
+    with log.during("changelog"):
+        changes = [
+            *cut(project, version, tag, today.isoformat()),
+            *_date_notes(log, project, notes, version, today),
+            *bumped,
+        ]
+    edits = Edits([*changes, *record_changes(project, changes)], git.head(), SUBJECT + tag)
+    tree = tree_with(git, edits)
+    section = fit_markdown(section_text(project.at(tree, "HEAD"), version) or "", _NOTES_ROOM)
+    text = "\n\n".join([section, *_links(project, forge, notes, version, tag)])
+    verify, prepare = (
+        tuple(word.replace("{version}", str(version)).replace("{tag}", tag) for word in settings.words(name))
+        for name in ("verify", "prepare")
+    )
+    return Plan(
+        str(version), base, edits.parent, tree, text, verify, tag, prepare, settings.forge_release
+    ), edits
+
+
+def _check_sync(log: StepLog, project: Project) -> None:
+    """Every pair counts here. Errors in the wording only warn: the gate has already shown them."""
+    project.verify_patterns()
+    results = check_pairs(project, project.pairs)
+    errors = [finding for finding in findings_of(results) if finding.severity == "error"]
+    log.results = results
+    log.shown = [r._replace(findings=tuple(filter(_blocks, r.findings))) for r in results]
+    if behind := findings_of(log.shown):
+        paths = listing(list(dict.fromkeys(finding.at.path for finding in behind)))
+        help = "mend these and land that first; a page that is to stay untranslated goes under `exclude`"
+        log.note("sync", "blocked", f"out of sync ({by_rule(behind)}): {paths}", help)
+    elif errors:
+        log.note("sync", "warning", f"no sync errors, but `twinpage check` finds others ({by_rule(errors)})")
+    else:
+        log.note("sync", "passed", f"no errors in {count(len(results), 'pair')}")
+
+
+def _blocks(finding: Finding) -> bool:
+    return finding.severity == "error" and all_rules()[finding.rule].reads != "texts"
+
+
+def _note_changelog(log: StepLog, waiting: Pending, is_final: bool) -> None:
+    if waiting.entries:
+        groups = Counter(entry.group or "ungrouped" for entry in waiting.entries)
+        tally = ", ".join(f"{number} {group}" for group, number in groups.items())
+        log.note("changelog", "passed", f"under Unreleased in {waiting.entries[0].file}: {tally}")
+    elif is_final and waiting.latest and waiting.latest.label:
+        log.note("changelog", "passed", f"the entries of the pre-releases up to {waiting.latest}")
+    else:
+        help = "add one with `twinpage changelog add GROUP TEXT`"
+        log.note("changelog", "blocked", "there are no entries under Unreleased", help)
+    if waiting.stranded:
+        files = listing(list(dict.fromkeys(entry.file for entry in waiting.stranded)))
+        lines = [f"{entry.file}:{entry.line} {clip(entry.text, 60)}" for entry in waiting.stranded]
+        detail = f"no release picks up what is stranded under Unreleased in {files}"
+        log.note("stranded", "warning", detail, *lines, "move each to the version that shipped it")
+
+
+def _date_notes(
+    log: StepLog, project: Project, notes: Sequence[Page], version: Version, today: date
+) -> list[Change]:
+    changes = date_notes(project, (path for note in notes for path in note.languages), str(version), today)
+    undated = [
+        f"{note.source}:{block.line} {block.source}"
+        for note in notes
+        if (document := project.pages.document(note.source))
+        for block in filter(is_undated, document.blocks)
+    ]
+    if changes:
+        log.note("dev-notes", "passed", f"the date of {version} goes in {listing([c.path for c in changes])}")
+    elif undated and not version.label:
+        log.note(
+            "dev-notes", "warning", f"no undated heading names {version}, but these are undated", *undated
+        )
+    else:
+        log.note("dev-notes", "skipped", f"no heading of {version} waits for its date")
+    return changes
+
+
+def _links(project: Project, forge: Forge, notes: Sequence[Page], version: Version, tag: str) -> list[str]:
+    """To the notes that have a heading for this version, or else to those of its series."""
+    named = [note for note in notes if version_headings(project.pages.document(note.source), str(version))]
+    lines = []
+    for note in named or [note for note in notes if f"/{version.series}." in f"/{note.source}"]:
+        versions = (
+            (path, language) for path, language in note.languages.items() if path in project.tree.paths
+        )
+        links = (f"[{language.name}]({forge.file_url(tag, path)})" for path, language in versions)
+        lines.append(f"Development notes: {' · '.join(links)}")
+    return lines[:5]

@@ -1,0 +1,209 @@
+"""`twinpage release`: plan and ask; or, given the answer, carry out exactly that plan, from any step."""
+
+import shlex
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+
+from twinpage.changelog.versions import Version
+from twinpage.errors import Refused, TwinpageError
+from twinpage.forge.choice import choose_forge
+from twinpage.git.branch import base_branch
+from twinpage.git.write import fast_forward, reset_branch
+from twinpage.landing.ci import Notify, checks_step
+from twinpage.landing.commit import commit_edits, exclusively, take_back, tree_with
+from twinpage.landing.confirmation import require_token, token_for
+from twinpage.landing.requirements import choose_method
+from twinpage.landing.step_log import StepLog, Stopped
+from twinpage.project.project import Project
+from twinpage.release.commands import prepared
+from twinpage.release.plan import SUBJECT, Plan, plan_release
+from twinpage.release.progress import Progress, load_progress
+from twinpage.release.publish import Publication, releasing_workflow
+from twinpage.release.pull import ReleasePull, foreseen
+from twinpage.release.version import Wish
+from twinpage.store.changes import diff
+from twinpage.store.journal import Edits
+from twinpage.wording import listing
+
+
+class Release:
+    """One run."""
+
+    def __init__(self, project: Project, wish: Wish, notify: Notify) -> None:
+        self._project, self._wish, self._notify, self._git = project, wish, notify, project.repository
+        self._head = self._git.head()
+        self._forge, self._remote = choose_forge(self._git, project.config.forge)
+        self._place = ""
+        self._log = StepLog()
+
+    def preview(self) -> StepLog:
+        """The plan and the diff. It needs no token or network, so it goes by the base as last fetched."""
+        with suppress(Stopped):
+            self._show(self._plan(self._project.branch().base_name, online=False)[0])
+        return self._log
+
+    def run(self, token: str | None) -> StepLog:
+        """Without a token, stop at the gate; also when the release is half done."""
+        log = self._log
+        log.confirmed = token is not None
+        with exclusively(self._git), suppress(Stopped):
+            self._clean_up()
+            log.note("preflight", "skipped", "needs the forge")
+            with log.during("forge"):
+                self._place = self._forge.sign_in()
+                log.note("forge", "passed", self._place)
+            plan, start = self._unfinished(token) or self._fresh(token)
+            self._show(plan)
+            log.stop_if_blocked()
+            if token is None:
+                log.token = self._token(plan)
+            else:
+                with log.during("confirmation"):
+                    require_token(token, self._token(plan), "release", "the version, the date or the plan")
+                log.note("confirmation", "passed", f"confirmed: release {plan.tag}")
+                self._carry_out(self._commit(plan, start) if isinstance(start, Edits) else start)
+        return log
+
+    def _unfinished(self, token: str | None) -> tuple[Plan, Progress] | None:
+        """The release to continue. One that is already public gives way once the base has moved on."""
+        log, progress = self._log, load_progress(self._git)
+        commit = progress and progress.commit(self._git)
+        if not (progress and commit):
+            return None
+        plan, stage = progress.plan, progress.stage
+        is_wished = (version := Version.parse(plan.version)) is not None and self._wish.allows(version)
+        is_named = token == self._token(plan) or (self._wish.version == version and is_wished)
+        if stage == "finished" and is_named:
+            log.steps.clear()
+            log.note("release", "passed", f"{plan.tag} was already released, as {commit[:7]}")
+            log.done = f"Released {plan.tag}."
+            raise Stopped
+        if stage == "finished" or (stage == "published" and not is_named and self._head != commit):
+            return None
+        with log.during("preflight"):
+            if stage == "proposed" and (pull := self._pull(progress)) and pull.is_overtaken():
+                detail = f"{plan.base} has moved on since {plan.tag} was confirmed: close that pull request"
+                log.note("earlier", "warning", detail)
+                return None
+            if not is_wished:
+                raise Refused(
+                    f"the release of {plan.tag} is not finished", "run `twinpage release` to finish it"
+                )
+        log.note("preflight", "passed", f"continuing the release of {plan.tag}, committed as {commit[:7]}")
+        return plan, progress
+
+    def _fresh(self, token: str | None) -> tuple[Plan, Edits]:
+        with self._log.during("forge"):
+            base = base_branch(self._git, self._project.config.base, self._remote)
+        plan, edits = self._plan(base, online=True)
+        with self._log.during("version"):
+            if self._remote and self._remote.tips(f"refs/tags/{plan.tag}"):
+                raise Refused(f"{self._remote.name} has the tag {plan.tag} already", "name a later version")
+        with self._log.during("protection"):
+            if not (rules := self._forge.rules(base)).may_push:
+                plan = replace(plan, method=choose_method(rules, self._project.config.merge))
+                self._log.put(foreseen(plan, rules))
+        with self._log.during("ci"):
+            self._log.put(checks_step(self._forge.checks(plan.parent), blocking=token is not None))
+        return plan, edits
+
+    def _plan(self, base: str, *, online: bool) -> tuple[Plan, Edits]:
+        with self._log.during("preflight"):
+            self._preflight(base, online)
+        plan, edits = plan_release(self._log, self._project, self._forge, base, self._wish, date.today())
+        self._log.diff = diff(self._project.root, edits.changes)
+        return plan, edits
+
+    def _preflight(self, base: str, online: bool) -> None:
+        git, remote = self._git, self._remote
+        if git.branch() != base:
+            raise Refused(f"a release is cut from {base}", f"run `{shlex.join(['git', 'switch', base])}`")
+        if dirty := git.dirty_files():
+            raise Refused(
+                f"the work tree is not clean: {listing(dirty)}", "commit, stash or remove these files"
+            )
+        name = git.remote
+        tip = (
+            remote.fetch(base, tags=True) if remote and online else git.resolve(f"refs/remotes/{name}/{base}")
+        )
+        if tip and not git.is_ancestor(tip, self._head):
+            raise Refused(f"{base} is behind {name}/{base}", "run `git pull --ff-only`")
+        if remote and tip not in (None, self._head):
+            raise Refused(f"{base} has commits that {name} lacks", "land or push them first")
+        self._log.note("preflight", "passed", f"on {base}, up to date, with a clean work tree")
+
+    def _show(self, plan: Plan) -> None:
+        self._log.title, self._log.description = plan.tag, plan.notes
+        steps = [
+            f"commit on {plan.base}" if not plan.method else f"merge a pull request into {plan.base}",
+            f"tag {plan.tag}",
+        ]
+        if self._remote:
+            release = {"publish": ["publish"], "draft": ["draft the release"], "off": []}[plan.forge_release]
+            steps += [f"push to {self._remote.name}", *release, "and wait for the checks"]
+            if plan.forge_release == "publish" and (workflow := releasing_workflow(self._project)):
+                self._log.note(
+                    "workflow",
+                    "warning",
+                    f"{workflow} makes the release or uploads to it, which a published one may not allow",
+                    'under [release], set forge-release = "off" to leave it to the workflow, or "draft"',
+                )
+        self._log.note("plan", "passed", ", ".join(steps))
+        if plan.prepare:
+            detail = f"first run this command, which the repository names: {shlex.join(plan.prepare)}"
+            self._log.note("prepare", "warning", detail)
+        if plan.verify:
+            detail = f"then run this command, which the repository names: {shlex.join(plan.verify)}"
+            self._log.note("verify", "warning", detail)
+
+    def _token(self, plan: Plan) -> str:
+        return token_for(plan.parent, plan.parent, "release", self._place, *plan.confirmed_words)
+
+    def _commit(self, plan: Plan, edits: Edits) -> Progress:
+        with self._log.during("commit"):
+            try:
+                if plan.prepare:
+                    edits = prepared(self._log, self._project, edits, plan.prepare)
+                tree = tree_with(self._git, edits) if plan.prepare else plan.tree
+                progress = Progress(plan, "confirmed", tree).save(self._git)
+                commit_edits(self._project, edits)
+            except TwinpageError:
+                self._clean_up()
+                raise
+        return progress
+
+    def _carry_out(self, progress: Progress) -> None:
+        log, git, plan = self._log, self._git, progress.plan
+        with log.during("commit"):
+            if (commit := progress.commit(git)) is None:
+                raise Refused(
+                    "a hook changed the release commit from the one confirmed; nothing was tagged",
+                    f"see `git show`, then take it back with `git reset --keep {plan.parent[:12]}`",
+                )
+            log.note("commit", "passed", f"{SUBJECT}{plan.tag} is {commit[:7]}")
+        if plan.method and progress.stage == "confirmed":
+            progress = replace(progress, stage="proposed", head=commit).save(git)
+        if progress.stage == "proposed" and (pull := self._pull(progress)):
+            if git.branch() == plan.base and git.head() == commit:
+                reset_branch(git, plan.parent)  # The base gets the commit from the forge, or not at all.
+            commit = pull.land(log)
+            progress = replace(progress, stage="merged", head=commit).save(git)
+        if progress.stage == "merged" and git.branch() == plan.base and git.is_ancestor(git.head(), commit):
+            with log.during("land"):
+                fast_forward(git, commit)
+        publication = Publication(log, self._project, self._forge, self._remote, plan, commit)
+        publication.publish()
+        replace(progress, stage="published").save(git)
+        publication.verify(self._notify)
+        replace(progress, stage="finished").save(git)
+        log.done = f"Released {plan.tag}."
+
+    def _pull(self, progress: Progress) -> ReleasePull | None:
+        return ReleasePull(self._forge, self._remote, progress.plan, progress.head) if self._remote else None
+
+    def _clean_up(self) -> None:
+        """Edits that were never committed are taken back, so that the plan and its token are as before."""
+        if edits := self._project.journal.uncommitted(self._git.head(), SUBJECT):
+            take_back(self._project, edits)
+            self._project = self._project.reopened()

@@ -1,0 +1,77 @@
+"""Choosing the version of a release, and writing it wherever the project states one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from twinpage.changelog.release import Pending
+from twinpage.changelog.versions import Version, label_of, next_pre_release
+from twinpage.errors import Refused
+from twinpage.landing.step_log import StepLog
+from twinpage.project.tree import Tree
+from twinpage.release.manifests import PYPROJECT, Stated, bump, with_locks
+from twinpage.store.changes import Change
+from twinpage.wording import listing
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What the maintainer typed."""
+
+    version: Version | None = None
+    pre: str | None = None
+
+    def allows(self, version: Version) -> bool:
+        is_it = self.version in (None, version.final if self.pre else version)
+        return is_it and (self.pre is None or label_of(self.pre) == version.label)
+
+
+def choose_version(
+    log: StepLog, tree: Tree, waiting: Pending, files: Sequence[Stated], wish: Wish
+) -> Version:
+    """Never one that is lower than a release, or than what a file of the project states."""
+    highest = max(files, key=lambda file: file.version, default=None)
+    stated, latest = highest.version if highest else None, waiting.latest
+    proposed = max(waiting.proposed, stated.final if stated else waiting.proposed)
+    version = wish.version or proposed
+    if wish.pre:
+        version = _spelt(next_pre_release(version, wish.pre, latest, stated), tree, latest)
+    if latest and version <= latest:
+        raise Refused(f"{version} is not later than the last release, {latest}", f"{proposed} is proposed")
+    # Files may state the coming release before its pre-releases are out.
+    if highest and (version if highest.version.label else version.final) < replace(highest.version, later=()):
+        raise Refused(
+            f"{version} is lower than the {highest.version} that {highest.path} states",
+            f"release {proposed}, or correct that file first",
+        )
+    if tag := waiting.tags.get(version):
+        raise Refused(f"the tag {tag} exists already", "name a later version: twinpage release VERSION")
+    after = f"after {latest}" if latest else "the first release"
+    if version.final < proposed:
+        log.note("version", "warning", f"{version}, {after}; the changes call for {proposed}")
+    else:
+        log.note("version", "passed", f"{version}, {after}")
+    return version
+
+
+def bump_files(log: StepLog, tree: Tree, files: Sequence[Stated], version: Version) -> list[Change]:
+    bumps = [(file, bump(tree, file, version)) for file in with_locks(tree, files)]
+    changed = [(file, change) for file, change in bumps if change.before != change.after]
+    python = next((file for file in files if file.path == PYPROJECT), None)
+    if python and python in (file for file, _ in changed):
+        log.note("pyproject", "passed", f"{PYPROJECT} goes from {python.version} to {version.pep440}")
+    else:
+        log.note(
+            "pyproject", "skipped", f"{PYPROJECT} says {python.version}" if python else "it states no version"
+        )
+    if others := [file.path for file, _ in changed if file is not python]:
+        log.note("files", "passed", f"{version} goes in {listing(others)}")
+    if len({file.version for file in files}) > 1:
+        each = (f"{file.path} says {file.version}" for file in files)
+        log.note("files", "warning", f"these files disagree, and all will say {version}", *each)
+    return [change for _, change in changed]
+
+
+def _spelt(version: Version, tree: Tree, latest: Version | None) -> Version:
+    """A pre-release is spelt like the last one, or else as the project's language would."""
+    in_python = "-" not in str(latest) if latest and latest.label else PYPROJECT in tree.paths
+    return replace(version, text=version.pep440 or "") if in_python else version

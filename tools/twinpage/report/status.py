@@ -1,0 +1,129 @@
+"""How far each language and folder is in sync: as data, as a table for a terminal, and as Markdown."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from twinpage.findings import command
+from twinpage.markdown.escape import literal
+from twinpage.report.markdown import table
+from twinpage.report.results import PairReport
+from twinpage.report.tables import text_table
+from twinpage.wording import count, one_line
+
+_HEADER = ("Language", "Folder", "Pages", "Missing", "Blocks in sync", "Stale", "Debt", "Errors", "Warnings")
+_BAR, _MOST_FOLDERS, _MOST_PAGES = 10, 8, 10
+
+
+@dataclass(frozen=True)
+class BlockStatus:
+    """A group of blocks that say the same."""
+
+    state: str
+    kind: str
+    in_sync: bool
+    """Whether nothing is owed. A translation that people have polished is `edited`, and in sync."""
+    debt: bool
+    source_lines: tuple[int, int] | None
+    target_lines: tuple[int, int] | None
+    """The first line and the last, or None on a side that lacks the group."""
+
+
+@dataclass(frozen=True)
+class PairStatus(PairReport):
+    language: str
+    """The target's."""
+    errors: int
+    warnings: int
+    verdicts: tuple[BlockStatus, ...]
+
+
+@dataclass(frozen=True)
+class StatusReport:
+    pairs: tuple[PairStatus, ...]
+
+
+def status_text(report: StatusReport) -> str:
+    parts = [text_table(_HEADER, _rows(report.pairs), numbers=(2, 3, 5, 6, 7, 8))]
+    if pages := _worth_attention(report.pairs):
+        parts.append(
+            text_table(("Most worth attention", "Why"), [(pair.target, _needs(pair)) for pair in pages])
+        )
+        parts.append(one_line(f"help: {command('review', pages[0].target)}"))
+    return "\n\n".join([*parts, *_caveats(report.pairs)])
+
+
+def status_markdown(report: StatusReport) -> str:
+    rows = [(language, literal(folder.strip()), *rest) for language, folder, *rest in _rows(report.pairs)]
+    parts = ["## Translation status", table(_HEADER, rows)]
+    if pages := _worth_attention(report.pairs):
+        parts.append(table(("Most worth attention", "Why"), [(literal(p.target), _needs(p)) for p in pages]))
+    return "\n\n".join([*parts, *_caveats(report.pairs)])
+
+
+def _rows(pairs: Sequence[PairStatus]) -> Iterator[tuple[str, ...]]:
+    """For each language its total, and then its largest folders."""
+    for language in dict.fromkeys(pair.language for pair in pairs):
+        own = [pair for pair in pairs if pair.language == language]
+        folders = _folders(own)
+        yield language, "all" if len(folders) > 1 else next(iter(folders)), *_figures(own)
+        for folder, inside in folders.items() if len(folders) > 1 else ():
+            yield "", folder, *_figures(inside)
+
+
+def _folders(pairs: Sequence[PairStatus]) -> dict[str, list[PairStatus]]:
+    """The pairs by the first folder that tells them apart. The smallest folders are taken together."""
+    paths = [posixpath.dirname(pair.target).split("/") for pair in pairs]
+    # A README at the root must not make one row of everything else.
+    depth = len(posixpath.commonprefix([parts for parts in paths if parts != [""]]))
+    folders = defaultdict(list)
+    for pair, parts in zip(pairs, paths, strict=True):
+        folders["/".join(parts[: depth + 1]) or "."].append(pair)
+    if len(folders) <= _MOST_FOLDERS:
+        return dict(sorted(folders.items()))
+    names = sorted(folders, key=lambda name: -len(folders[name]))
+    largest, rest = sorted(names[: _MOST_FOLDERS - 1]), names[_MOST_FOLDERS - 1 :]
+    others = [pair for name in rest for pair in folders[name]]
+    return {name: folders[name] for name in largest} | {f"{len(rest)} more": others}
+
+
+def _figures(pairs: Sequence[PairStatus]) -> tuple[str, ...]:
+    """A page with no translation counts against the bar, and is not counted again as stale."""
+    blocks = [block for pair in pairs for block in pair.verdicts]
+    share = sum(block.in_sync for block in blocks) / (len(blocks) or 1)
+    filled = int(share * _BAR)
+    bar = f"{'█' * filled}{'░' * (_BAR - filled)} {int(share * 100):>3}%"  # 100% means all
+    missing = sum(pair.state == "missing" for pair in pairs)
+    sums = (sum(map(figure, pairs)) for figure in (_stale, _debt, lambda p: p.errors, lambda p: p.warnings))
+    return f"{len(pairs):,}", f"{missing:,}", bar, *(f"{number:,}" for number in sums)
+
+
+def _stale(pair: PairStatus) -> int:
+    return 0 if pair.state == "missing" else sum(not (each.in_sync or each.debt) for each in pair.verdicts)
+
+
+def _debt(pair: PairStatus) -> int:
+    return sum(block.debt for block in pair.verdicts)
+
+
+def _worth_attention(pairs: Sequence[PairStatus]) -> list[PairStatus]:
+    """A wrong page misleads its readers, and so comes before a page that is merely absent."""
+    present = [pair for pair in pairs if pair.state != "missing" and pair.errors + pair.warnings]
+    return sorted(present, key=lambda pair: (-pair.errors, -pair.warnings))[:_MOST_PAGES]
+
+
+def _needs(pair: PairStatus) -> str:
+    found = [
+        count(number, noun) for number, noun in ((pair.errors, "error"), (pair.warnings, "warning")) if number
+    ]
+    behind = _stale(pair) + _debt(pair)
+    return ", ".join(found) + (
+        f"; {behind:,} of {count(len(pair.verdicts), 'block')} behind" if behind else ""
+    )
+
+
+def _caveats(pairs: Sequence[PairStatus]) -> list[str]:
+    unverified = sum(pair.state == "unverified" for pair in pairs)
+    said = f"The bars take {count(unverified, 'pair')} with no record and no history to be in sync."
+    return [said] if unverified else []

@@ -1,0 +1,1 @@
+"""Pages as HTML, with the structure that GitHub gives their Markdown."""

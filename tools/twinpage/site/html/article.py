@@ -1,0 +1,174 @@
+"""Render one file for one reader: its content, and the notices that go with it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+from urllib.parse import unquote
+
+from twinpage.language import Language
+from twinpage.markdown.blocks import KEEP, Document, Kind, Notice
+from twinpage.site.content.includes import Files
+from twinpage.site.html.headings import Heading, anchor_headings, ids_in
+from twinpage.site.html.hero import hero_html
+from twinpage.site.html.links import replace_addresses
+from twinpage.site.html.mkdocs_syntax import Extensions
+from twinpage.site.html.templates import Placeholders
+from twinpage.site.html.writer import Mark, Writer
+from twinpage.site.model.groups import Alignment, originals, shown_lines
+from twinpage.site.model.links import PageLinks
+from twinpage.site.model.paths import SitePage, locale
+from twinpage.site.model.site import Site
+from twinpage.site.model.words import Words, words_for
+
+_TITLE_END = "</h1>"
+_TWIN = "tp-twin:"
+"""Shields a link to another language while the page's own links are rewritten."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A page as MkDocs hands it over."""
+
+    text: str
+    """The file as it is on disk."""
+    markdown: str
+    """What is left to render of it."""
+    meta: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    html: str
+    notice: str
+    """It is kept out of `html`, so that the search does not index it."""
+    headings: list[Heading]
+    ids: frozenset[str]
+    links: PageLinks
+    placeholders: Placeholders
+    diagrams: int
+
+    def framed(self, html: str, title: str) -> str:
+        """`html` with the notice under its title. `title` is for a page that has no heading for it."""
+        head, end, rest = html.partition(_TITLE_END)
+        if not end:
+            return f"<h1>{title}</h1>\n{self.notice}{html}"
+        is_first = not re.sub(r"(?s)<!--.*?-->|<[^<>]*>|\s", "", head.partition("<h1")[0])
+        return head + end + self.notice + rest if is_first else self.notice + html
+
+
+def render_article(
+    site: Site, entry: SitePage, reader: Language, source: Source, extensions: Extensions
+) -> Article:
+    language = entry.written_in(reader)
+    path, document = entry.files[language], site.document(entry.files[language])
+    moved = _moved_lines(source.text, source.markdown)
+    links = PageLinks(site, path, reader)
+    writer = Writer(path, Files(site.project.tree, extensions.snippet_roots), extensions, words_for(language))
+    marks = _marks(site, entry, language, moved) if language is reader else ()
+    html = hero_html(source.meta) + writer.page(_without_banners(source.markdown, document, moved), marks)
+    html = replace_addresses(html, links.follow).replace(f'href="{_TWIN}', 'href="')
+    html, headings = anchor_headings(html, words_for(reader).permalink)
+    ids = ids_in(html)
+    html = _without_dead_fragments(html, ids)
+    notice = _notice(site, entry, reader)
+    return Article(html, notice, headings, ids, links, writer.placeholders, writer.diagrams)
+
+
+def _alignments(site: Site, entry: SitePage, language: Language) -> list[Alignment]:
+    """Those that this language is a side of."""
+    return [each for each in site.alignments(entry).values() if language in each.pair.languages]
+
+
+def _marks(site: Site, entry: SitePage, language: Language, moved: Callable[[int], int]) -> Iterator[Mark]:
+    words, wanted = words_for(language), set[int | None]()
+    labels = {"changed": words.changed, "added": words.added, "removed": words.removed}
+    alignments = _alignments(site, entry, language)
+    for alignment in alignments:
+        other = alignment.other(language)
+        wanted.update(line for _, line in originals(alignment.groups(other)))
+        for group, line in originals(alignment.groups(language)):
+            url = _TWIN + site.addresses.twin(entry.key, language, other) + (f"#block-{line}" if line else "")
+            badge = (
+                f' <a class="tp-badge tp-badge-{group.change}" href="{url}" data-search-exclude="1">'
+                f"{labels[group.change]}</a>"
+            )
+            # Front matter is not in the article, so the nearest block speaks for it.
+            lines = shown_lines(group.here)
+            yield from (Mark(moved(each), None, True, badge) for each in lines)
+            yield from () if lines else [Mark(1 if group.here else moved(group.line), None, badge=badge)]
+    document = site.document(entry.files[language])
+    original = own.pair.source_language if (own := site.alignments(entry).get(language)) else None
+    for block in document.blocks if document and alignments else ():
+        if block.kind is not Kind.META:
+            kept = language_attributes(original) if original and block.mark == KEEP else ""
+            spot = f"block-{block.line}" if block.line in wanted else ""
+            wanted.discard(block.line)
+            yield Mark(moved(block.line), block.line, spot=spot, attributes=kept)
+
+
+def language_attributes(language: Language) -> str:
+    return f' lang="{locale(language)}" dir="{language.direction}"'
+
+
+def _notice(site: Site, entry: SitePage, reader: Language) -> str:
+    """That the page is not translated, or is behind, or else that twinpage translated it."""
+    words, language = words_for(reader), entry.written_in(reader)
+    name = words.language.name_of
+
+    def link(other: Language, text: str) -> str:
+        return (
+            f'<a href="{site.addresses.twin(entry.key, reader, other)}" hreflang="{locale(other)}">{text}</a>'
+        )
+
+    if language is not reader:
+        title = words.untranslated_title.format(language=name(reader))
+        return _box("info", words, title, words.untranslated.format(language=name(language)))
+    for alignment in _alignments(site, entry, reader):
+        if count := sum(group.behind for group in alignment.groups(reader)):
+            other = alignment.other(reader)
+            body = words.stale[count > 1].format(language=name(other), count=count)
+            return _box("warning", words, words.stale_title, body + link(other, words.read_original))
+    own, document = site.alignments(entry).get(reader), site.document(entry.files[reader])
+    if own and (own.pair.mode.owns_target or (document and document.generated)):
+        line = link(own.other(reader), words.translated.format(language=name(own.other(reader))))
+        return f'<p class="tp-translated"{language_attributes(words.language)}>{line}</p>\n'
+    return ""
+
+
+def _box(kind: str, words: Words, title: str, body: str) -> str:
+    return (
+        f'<div class="admonition {kind} tp-notice" role="note"{language_attributes(words.language)}>'
+        f'<p class="admonition-title">{title}</p><p>{body}</p></div>\n'
+    )
+
+
+def _without_banners(markdown: str, document: Document | None, moved: Callable[[int], int]) -> str:
+    """A banner speaks to those who edit the file. Its lines stay, empty."""
+    lines = markdown.split("\n")
+    for notice, block in document.notices if document else ():
+        first, last = moved(block.line) - 1, moved(block.end_line)
+        if notice is not Notice.SWITCH and block.source.partition("\n")[0] in "".join(lines[first:last]):
+            lines[first:last] = [""] * (last - first)
+    return "\n".join(lines)
+
+
+def _without_dead_fragments(html: str, ids: frozenset[str]) -> str:
+    def follow(url: str, _: bool) -> str | None:
+        is_dead = url.startswith("#") and url[1:] not in ids and unquote(url[1:]) not in {"", "top", *ids}
+        return None if is_dead else url
+
+    return replace_addresses(html, follow)
+
+
+def _moved_lines(text: str, markdown: str) -> Callable[[int], int]:
+    """Where each line of a file is once its front matter is gone and other plugins have had their say."""
+    before, after = text.rstrip("\n").split("\n"), markdown.rstrip("\n").split("\n")
+    dropped = len(before) - len(after)
+    if before[dropped:] == after:
+        return lambda line: line - dropped
+    places = [0]
+    for tag, start, end, new_start, _ in SequenceMatcher(None, before, after).get_opcodes():
+        places += (new_start + 1 + (step if tag == "equal" else 0) for step in range(end - start))
+    return lambda line: places[min(line, len(places) - 1)]

@@ -1,0 +1,53 @@
+"""Give the headings of finished HTML the ids that GitHub gives them, and list them."""
+
+import re
+from dataclasses import dataclass
+from html import escape, unescape
+
+from twinpage.markdown.anchors import github_slug, numbered
+from twinpage.regex import lazy_regex
+from twinpage.site.html.templates import ASIDE
+
+_HEADING = lazy_regex(
+    r"<!--.*?(?:-->|\Z)|<h(?P<level>[1-6])(?P<attributes>(?:\s[^<>]*)?)>"
+    r"(?P<inner>(?:[^<]++|<(?!/?h[1-6][\s>]))*+)</h(?P=level)>",
+    re.DOTALL,
+)
+_ID = lazy_regex(r"""\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
+_TAG = lazy_regex(r"<[^<>]*>")
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    id: str
+    title: str
+    """Plain text."""
+
+
+def anchor_headings(html: str, permalink: str) -> tuple[str, list[Heading]]:
+    """`permalink` is the tooltip of the link that each heading gets."""
+    headings: list[Heading] = []
+    taken: dict[str, int] = {}
+
+    def anchor(found: re.Match[str]) -> str:
+        if not found["level"]:
+            return found[0]
+        level, attributes, inner = found.group("level", "attributes", "inner")
+        title = unescape(_TAG.sub("", ASIDE.sub("", inner)))
+        if explicit := _ID.search(attributes):
+            name = unescape(explicit[explicit.lastindex or 1])
+        else:
+            name = numbered(github_slug(title), taken)
+            attributes = f' id="{escape(name)}"{attributes}'
+        headings.append(Heading(int(level), name, title.strip()))
+        link = f'<a class="headerlink" href="#{escape(name)}" title="{escape(permalink)}">&para;</a>'
+        return f"<h{level}{attributes}>{inner}{link}</h{level}>"
+
+    return _HEADING.sub(anchor, html), headings
+
+
+def ids_in(html: str) -> frozenset[str]:
+    """Every fragment that leads somewhere in this HTML."""
+    tags = (tag for tag in _TAG.findall(html) if "id" in tag or "name" in tag)
+    return frozenset(unescape("".join(values)) for tag in tags for values in _ID.findall(tag))

@@ -1,0 +1,1 @@
+"""The plugin, and all else that knows MkDocs."""

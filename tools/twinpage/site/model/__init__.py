@@ -1,0 +1,1 @@
+"""A project as pages and addresses. Nothing here knows HTML or MkDocs."""

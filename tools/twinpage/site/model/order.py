@@ -1,0 +1,123 @@
+"""The order and the titles that a project has already given its pages, for another site generator."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from twinpage.errors import Unreadable
+from twinpage.language import Language
+from twinpage.markdown.encoding import decode, with_lf
+from twinpage.regex import lazy_regex
+from twinpage.site.model.menus import Item, reader_for
+from twinpage.site.model.navigation import Order
+from twinpage.site.model.paths import HOME, untagged
+from twinpage.site.model.site import Site
+
+_WEIGHTS = ("weight", "sidebar_position", "nav_order", "sidebar.order", "order")
+_NUMBER = lazy_regex(r"-?[0-9]+(?:\.[0-9]+)?")
+_CATEGORY = "_category_.json"
+"""Docusaurus keeps a folder's title and weight in this."""
+
+
+class _Place(NamedTuple):
+    name: str
+    """A page's key, or a folder's path."""
+    language: Language
+
+
+def find_order(site: Site, warn: Callable[[str], None]) -> Order:
+    """A menu file outranks weights, and one of the usual source language outranks its translations."""
+    order, source = Order(), site.source
+
+    def rank(path: str) -> tuple[bool, int, str]:
+        return untagged(path, site.languages)[1] not in (source, None), path.count("/"), path
+
+    paths = sorted(filter(site.in_docs, site.project.tree.paths), key=rank)
+    for number, path in enumerate(paths):
+        try:
+            if read := reader_for(path):
+                _add_menu(order, site, path, read(_text(site, path)), number)
+            elif posixpath.basename(path) == _CATEGORY:
+                _add_category(order, site, path, len(paths))
+        except (ValueError, RecursionError) as error:
+            warn(f"{path} does not count for the navigation, as it is not valid: {error}")
+    for key, entry in site.entries.items():
+        weights = (site.setting(path, *_WEIGHTS) for path in entry.files.values())
+        if weight := next(filter(_NUMBER.fullmatch, weights), None):
+            order.places.setdefault(
+                key.removesuffix(HOME) if _is_index(key) else key, (len(paths), float(weight))
+            )
+    return order
+
+
+def _text(site: Site, path: str) -> str:
+    if path in site.by_path:
+        return document.text if (document := site.document(path)) else ""
+    try:
+        return with_lf(decode(site.project.tree.read(path) or b"")[0])
+    except Unreadable as error:
+        raise ValueError(f"it {error.message}") from None
+
+
+def _add_menu(order: Order, site: Site, path: str, items: Sequence[Item], number: int) -> None:
+    names = [place.name for place in _places(order, site, posixpath.dirname(path), items)]
+    top = _shared_folder(names)
+    for position, name in enumerate(names):
+        # A folder stands where its first page does.
+        folders = (name[: slash.end()] for slash in re.finditer("/", name) if slash.end() > len(top))
+        for each in (*folders, name) if name != top else ():
+            order.places.setdefault(each, (number, position))
+
+
+def _places(order: Order, site: Site, folder: str, items: Sequence[Item]) -> Iterator[_Place]:
+    """What the items name, in order. Their titles go into `order`."""
+    for item in items:
+        own = _find(site, posixpath.normpath(f"{folder}/{item.name}")) if item.name else None
+        members = list(_places(order, site, folder, item.members))
+        if item.title and (place := own or _section(site, members)):
+            order.titles.setdefault(place.name, {}).setdefault(place.language, item.title)
+        yield from [own] if own else members
+
+
+def _find(site: Site, path: str) -> _Place | None:
+    if file := next(filter(site.by_path.__contains__, (path, f"{path}.md", f"{path}.mdx")), None):
+        entry, language = site.by_path[file]
+        return _Place(entry.key, language)
+    # A Sphinx section is often a folder with an `index.rst`.
+    path = re.sub(r"/index(?:\.rst)?$", "", path)
+    folder = site.folder_at(path)
+    if not any(key.startswith(folder) for key in site.entries):
+        return None
+    return _Place(folder, untagged(f"{path}/", site.languages)[1] or site.source)
+
+
+def _section(site: Site, members: Sequence[_Place]) -> _Place | None:
+    """The folder that a section stands for: each holds most of the other's pages."""
+    names = [member.name for member in members]
+    folders = {name[: slash.end()] for name in names for slash in re.finditer("/", name)}
+    for folder in sorted(folders, key=len, reverse=True):
+        listed = sum(name.startswith(folder) for name in names)
+        direct = sum(key.startswith(folder) and "/" not in key[len(folder) :] for key in site.entries)
+        if 2 * listed > len(names) and 2 * listed >= direct:
+            return _Place(folder, members[0].language)
+    return None
+
+
+def _add_category(order: Order, site: Site, path: str, number: int) -> None:
+    settings, place = json.loads(_text(site, path)), _find(site, posixpath.dirname(path))
+    if place and isinstance(settings, dict):
+        if _NUMBER.fullmatch(position := str(settings.get("position"))):
+            order.places.setdefault(place.name, (number, float(position)))
+        if label := settings.get("label"):
+            order.titles.setdefault(place.name, {}).setdefault(place.language, str(label))
+
+
+def _shared_folder(names: Sequence[str]) -> str:
+    shared = posixpath.commonprefix(names)
+    return shared[: shared.rfind("/") + 1]
+
+
+def _is_index(key: str) -> bool:
+    return posixpath.basename(key) == HOME

@@ -1,1 +1,0 @@
-"""Markdown to HTML with the structure that GitHub gives it."""

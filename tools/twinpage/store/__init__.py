@@ -1,0 +1,1 @@
+"""What twinpage writes: the one write path, its journal, and state kept in the git directory."""

@@ -1,0 +1,140 @@
+"""Carry a version 1 record over to today's fingerprints, so that each block keeps its verdict.
+
+Each file is read as version 1 read it. A block that the record holds is replaced there by the blocks that
+stand in its place today. What the record holds and the file has lost stays as it is, and so stays stale.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from twinpage.errors import Unreadable
+from twinpage.language import Language
+from twinpage.markdown.blocks import Block, Document
+from twinpage.sync.align import Group, align
+from twinpage.sync.record import Record, RecordEntry
+from twinpage.sync.sequences import counterparts
+from twinpage.sync.verdicts import fingerprints, judge
+
+
+def migrated(
+    record: Record, source: Document, target: Document, languages: tuple[Language, Language]
+) -> Record:
+    recorded = [entry.source for entry in record], [entry.target for entry in record]
+    if all(
+        _flat(side) == fingerprints(page.blocks)
+        for side, page in zip(recorded, (source, target), strict=True)
+    ):
+        return record
+    last = [n for n, entry in enumerate(record) if entry.reordered]
+    try:
+        here, there = _Side(source, recorded[0], ()), _Side(target, recorded[1], last)
+    except Unreadable:  # version 1 could not read the page, so it had no verdicts
+        return record
+    if here.reads_alike and there.reads_alike:
+        return record
+    if continued := here.continued | there.continued:
+        return migrated(_fused(record, continued), source, target, languages)
+    extra = defaultdict(list)
+    for entry, group in _unlisted(record, here, there, languages):
+        extra[here.entry_before(group.source) if group.source else there.entry_before(group.target)].append(
+            entry
+        )
+    entries = extra[-1]
+    for n, entry in enumerate(record):
+        if here.is_whole(n) and there.is_whole(n):
+            group = Group(here.today(here.found[n]), there.today(there.found[n]))
+            was_split = len(group.source) > len(entry.source) and len(group.target) > len(entry.target)
+            groups = align(group.source, group.target, languages, set()) if was_split else [group]
+            entries += (_holding(entry, each) for each in groups)
+        else:
+            entries.append(entry._replace(source=here.rewritten(n), target=there.rewritten(n)))
+        entries += extra[n]
+    return tuple(entry for entry in entries if entry.source or entry.target)
+
+
+def _flat(sides: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(value for side in sides for value in side)
+
+
+def _fused(record: Record, continued: set[int]) -> Record:
+    """The record with each of these entries joined to the one before it."""
+    entries: list[RecordEntry] = []
+    for n, entry in enumerate(record):
+        if n in continued:
+            last = entries.pop()
+            source, target = last.source + entry.source, last.target + entry.target
+            entry = last._replace(source=source, target=target, waived=last.waived | entry.waived)
+        entries.append(entry)
+    return tuple(entries)
+
+
+def _holding(entry: RecordEntry, group: Group) -> RecordEntry:
+    return entry._replace(source=fingerprints(group.source), target=fingerprints(group.target))
+
+
+class _Side:
+    """One file in both readings, matched to its half of the record. Entries go by their number."""
+
+    def __init__(self, page: Document, recorded: list[tuple[str, ...]], last: Sequence[int]) -> None:
+        from twinpage.markdown.parser import version_1_blocks
+
+        self.old = version_1_blocks(page.text)
+        self.reads_alike = fingerprints(self.old) == fingerprints(page.blocks)
+        self._recorded = recorded
+        order = [*sorted(set(range(len(recorded))).difference(last)), *last]
+        slots = [(n, place) for n in order for place in range(len(recorded[n]))]
+        matches = counterparts([recorded[n][place] for n, place in slots], fingerprints(self.old))
+        self._matched = {slots[slot]: self.old[position] for slot, position in matches.items()}
+        self.found: list[list[Block]] = [[] for _ in recorded]
+        """For each entry, its blocks that are still there."""
+        for (n, _), block in sorted(self._matched.items()):
+            self.found[n].append(block)
+        self._owners = sorted((block.start, n) for (n, _), block in self._matched.items())
+        self.held = {block: n for (n, _), block in self._matched.items()}
+        self.continued: set[int] = set()
+        """The entries that share one of today's blocks with the entry before them."""
+        self._heirs: dict[int, list[Block]] = defaultdict(list)
+        self.unseen: list[Block] = []
+        """Today's blocks in places where version 1 saw nothing."""
+        starts, ends = [block.start for block in self.old], [block.end for block in self.old]
+        for block in page.blocks:
+            if under := self.old[bisect_left(ends, block.start) : bisect_right(starts, block.end)]:
+                owners = {self.held[old] for old in under if old in self.held}
+                self.continued.update(n for n in owners if n - 1 in owners)
+                # A block made of several old ones is as stale as the stalest of them.
+                self._heirs[next((old for old in under if old not in self.held), under[0]).start].append(
+                    block
+                )
+            else:
+                self.unseen.append(block)
+
+    def is_whole(self, n: int) -> bool:
+        return len(self.found[n]) == len(self._recorded[n])
+
+    def today(self, old: Iterable[Block]) -> tuple[Block, ...]:
+        return tuple(heir for block in old for heir in self._heirs[block.start])
+
+    def rewritten(self, n: int) -> tuple[str, ...]:
+        found = ((value, self._matched.get((n, place))) for place, value in enumerate(self._recorded[n]))
+        return _flat(fingerprints(self.today([block])) if block else (value,) for value, block in found)
+
+    def entry_before(self, blocks: Sequence[Block]) -> int:
+        before = bisect_left(self._owners, (blocks[0].start, -1))
+        return self._owners[before - 1][1] if before else -1
+
+
+def _unlisted(
+    record: Record, here: _Side, there: _Side, languages: tuple[Language, Language]
+) -> Iterator[tuple[RecordEntry, Group]]:
+    """What was in sync without an entry of its own: unseen blocks, and copies of a recorded pair."""
+    if here.unseen or there.unseen:
+        for group in align(here.unseen, there.unseen, languages, set()):
+            yield _holding(RecordEntry((), ()), group), group
+    if len(here.held) == len(here.old) and len(there.held) == len(there.old):
+        return
+    for verdict in judge(record, here.old, there.old, languages):
+        is_copy = not (here.held.keys() & verdict.source or there.held.keys() & verdict.target)
+        group = Group(here.today(verdict.source), there.today(verdict.target))
+        if verdict.state == "synced" and verdict.entry and is_copy and (group.source or group.target):
+            yield _holding(verdict.entry, group), group

@@ -1,0 +1,91 @@
+"""Every weight and threshold of the aligner and the rules, with what it does and how it was fitted.
+
+None was learnt by a program. They were set by hand, by reading the misses and false alarms on the five
+Chinese and English corpora of docs/reference/accuracy.md. No corpus was held out, and no search shows that a
+value is the best one. Each section says what its values were judged by. After a change, run `make accuracy`.
+
+Sizes are in characters of English. A limit that only bounds the cost stays beside the code that it bounds.
+"""
+
+# The quick look that confirms a pair block for block. Judged by the seeded dropped blocks and by its cost.
+SIZE_SLACK = 16  # added to two sizes before they are compared, as short blocks vary the most
+SIZE_RATIOS = 0.6, 1.6  # a translation's size, or a join's, lies between these shares of the other side's
+CODE_ENDS = 12  # two listings fit if this many characters agree at either end
+CODE_UNSHARED = 0.5  # how many code spans may differ for each one that is shared
+NAMES_FROM, NAMES_WITHIN = 60, 400  # Latin words this early on one side must come this early on the other
+MISFITS_APART = 6  # misfits no further apart than this mean a shift, not separate edits
+LANDMARK_CODE = 60  # the opening characters that identify a listing
+
+# The score of a pairing, roughly as log odds. Judged by seeded dropped blocks and false `structure` errors.
+SAME_KIND = 1.7  # where two blocks of one kind start
+OTHER_LEVEL = 1.5  # off, for another heading level or list depth
+RESTYLED_PROSE, RESTYLED = -1.5, -3.0  # where a paragraph and an item start, and other unlike kinds
+RESTYLED_FLOOR = -3  # below this, those other kinds never pair
+KNOWN = 4  # on, for identical blocks or a recorded translation
+SENTENCE, MOST_SENTENCES = 0.5, 2  # off, for each sentence that one side has more, up to this many
+ONE_SIDE_EMPTY = 2  # off, where only one side has text
+SIZE_SPREAD = 0.2  # the usual deviation of the log of the size ratio
+SIZE_OUTLIER = 1.5  # past this many deviations, the penalty grows linearly and not as a square
+SHARED_CLUE = 0.06  # on, for each point of rarity of a shared span, number, link or name
+LACKING_CLUE = 0.7  # off, for each such clue on one side only; twice if another block has it
+SHARED_STEM = 0.04  # on, for each point of rarity of a shared vocabulary word
+LACKING_STEM = 0.3  # off, for each vocabulary word with no match
+STEM_LETTERS = 4  # words that start with the same letters count as one
+RARITY_POINTS, RARITY_BLOCKS = 10, 8  # rarity is points * log(1 + blocks / holders), of at least these blocks
+WORST = 5.5  # no score is below minus this. Under two gaps, so two lone blocks that face each other pair up
+
+# The costs of a path, in the same units. Judged as the scores were.
+GAP, LONGER_GAP = 3.0, 1.2  # a block with no counterpart, and each further one
+JOIN, FREE_JOIN = 3.6, 2.6  # taking two blocks as one, and the same where the translator joins freely
+LONGER_JOIN = 1.6  # each further block of a join, and once more for list items
+MOST_JOINED = 5  # blocks in one join
+FREE_COUNTS = 2  # the translator joins freely if the block counts differ by more than this, plus one
+BLOCKS_A_SLIP = 40  # for each so many blocks
+
+# Items and rows out of order, and moved runs. Judged by false errors on the loosely kept corpora.
+REORDER_MARGIN = 2.0  # by how much a place out of order must beat the place in order
+REORDER_EVIDENCE = 1  # what the words alone must score for such a place
+MOVED_COUNTS = 0.7  # the share of the longer run's blocks that the shorter must have
+MOVED_SCORE, MOVED_CAP = 2, 6  # what each block must score, and the run once more; the most that one counts
+
+# When the aligner says that it is unsure. Judged by samples of errors on the loosely kept corpora.
+FIRM, FAIR, POOR = 3.5, 1.5, -1.0  # trusted alone; trusted beside another; below this, a guess
+LOOSE_GAPS = 3  # a pair is loosely kept with more gaps than this, plus one for each BLOCKS_A_SLIP
+GUESSES, GUESS_SHARE = 4, 0.5  # a run is unsure with this many guesses, if also this share of its pairings
+GAP_GUESSES, GAP_GUESS_SHARE = 2, 0.25  # the same for a run with a gap
+SHORT_RUN = 5  # in a loosely kept pair, one guess makes a run with a gap unsure, up to this many steps
+CHANCE_PAIRINGS, CHANCE_PAIRED = 8, 0.9  # a page with this many pairings, but under this share of its steps,
+CHANCE_GOOD = 0.5  # is unsure throughout if under this share of them look good
+
+# `length`. Judged by the seeded lost sentences and the warnings on the well-kept corpora. Each tolerance is
+# the share of the longer side that the shorter must reach, and the size added to both beforehand.
+LENGTH_FEWER_MARKS = 0.88, 20  # the shorter side has fewer sentences, and lacks code, a link or a formula
+LENGTH_FEWER_SENTENCES = 0.8, 20  # it only has fewer sentences
+LENGTH_SAME_MARKS = 0.74, 20  # it has fewer sentences, but keeps at least MANY_MARKS spans, links or formulas
+LENGTH_FEWER_CLAUSES = 0.7, 25  # it has as many sentences, but fewer clauses than a source such as Chinese
+LENGTH_OTHERWISE = 0.65, 40  # it has as many sentences
+MANY_MARKS = 3
+LEAST_DIFFERENCE = 15  # a difference up to this size is never reported
+MEASURABLE = 60  # a block up to this size predicts nothing
+HABIT_BLOCKS = 8  # a pair's own ratio counts once it has about this many measurable blocks
+OWN_HABIT_BLOCKS = 16  # with fewer, it also asks how long the other pairs of its languages are
+PROJECT_BLOCKS = 3  # and their ratio counts once they have about this many
+CUT_SHORT = 0.5  # under this share, a machine's translation is an error. Chosen, with no fit on record
+WORDY = 1.8  # up to this share, one answer alone is not too long. Chosen, with no fit on record
+
+# `code` and `structure`. Judged by the seeded faults and samples of errors on the loosely kept corpora.
+UNEVEN_BLOCKS, UNEVEN_SHARE = 2, 1 / 8  # a pair marks code freely if more blocks differ in their span counts
+SPANS_ALIKE, FREE_SPANS_ALIKE = 0.7, 0.85  # a span this similar replaced the other; in a pair marked freely
+GROWN_LETTERS = 3  # a name that gained up to this many letters was changed, not replaced by another word
+SHORTEST_NAME = 3  # shorter words of prose are never taken for a misspelt span
+JOIN_ROOM = 1 / 3  # a neighbour may hold a lost paragraph if it is longer by this share of it
+
+# `untranslated`. Judged by the seeded untranslated paragraphs and the errors on the published pages.
+HAN_IN_TITLE, HAN_IN_PARAGRAPH, HAN_IN_ROW, HAN_ELSEWHERE = 2, 4, 8, 5  # fewer may be a name or a term
+HAN_IN_SENTENCE, HAN_IN_CAPTION = 2, 6  # the same before a full stop or around code, and in an image's text
+COPIED_WORDS = 10  # among other prose, a shorter run of Latin words is likely a message or a title
+LOWER_CASE_SHARE = 0.5  # Latin words are prose, not a name, if this share of them is in lower case
+SIGNS_IN_PROSE, SIGNS_IN_SENTENCE = 3, 2  # in one script: the source's lead in a block, and in part of one
+LABEL_WORDS = 5  # up to this many Latin words that make no clause are a label
+LABEL_LETTERS = 16  # the longest line that only brings in an example
+HABIT_PAGES = 3  # text that this many translations keep is kept on purpose

@@ -1,0 +1,1 @@
+"""Write the page from the answers and the old translation."""

@@ -1,0 +1,128 @@
+"""Where a source's links must lead from its translation."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import unquote
+
+from twinpage.language import language_of
+from twinpage.links.addresses import names_language
+from twinpage.links.anchors import find_anchor
+from twinpage.links.relative import LinkTarget, pointed, rebased, relative_path, resolve
+from twinpage.links.resolver import locate
+from twinpage.markdown.blocks import Block
+from twinpage.project.pages import PageIndex
+from twinpage.project.pairs import Pair
+
+
+@dataclass(frozen=True)
+class Twin:
+    """A translated page, as it is or as it is about to be."""
+
+    path: str
+    headings: Mapping[str, str]
+    """From the id of each source heading to that of its translation."""
+    anchors: frozenset[str]
+
+    def heading_for(self, fragment: str) -> str | None:
+        """The id that a fragment of the source has here, if that is another."""
+        found = find_anchor(self._source_anchors, fragment) if fragment else None
+        return None if found is None or self.headings[found] == found else self.headings[found]
+
+    @cached_property
+    def _source_anchors(self) -> frozenset[str]:
+        return frozenset(self.headings)
+
+
+@dataclass(frozen=True)
+class Relinker:
+    """Points the links of one translation at the pages and headings of its own language."""
+
+    pair: Pair
+    pages: PageIndex
+    twin_of: Callable[[str], Twin | None]
+    """The translation of a page of the source's language, if there is one."""
+
+    def localised(self, url: str) -> str:
+        """What a link of the source becomes in the target."""
+        address, sign, fragment = url.partition("#")
+        found = locate(self.pages, self.pair.source, address)
+        page = found.path if found else None
+        twin = self.twin_of(page) if page else None
+        if twin and (heading := twin.heading_for(unquote(fragment))):
+            fragment = heading
+        return self._address(address, page, twin) + sign + fragment
+
+    def changes(self, source: Sequence[Block], block: Block, kept: bool = False) -> dict[str, str]:
+        """The links of a translation that must be rewritten. Of a `kept` one, only those gone wrong."""
+        theirs = dict.fromkeys(link.url for link in block.links)
+        ours = dict.fromkeys(link.url for each in source for link in each.links)
+        spare: dict[str | None, list[str]] = {}
+        for url in reversed([url for url in ours if url not in theirs]):
+            spare.setdefault(self._identity(self.pair.source, url), []).append(url)
+        changes = {}
+        for url in theirs:
+            identity = None if url in ours else self._identity(self.pair.target, url)
+            origin = (
+                url if url in ours else spare[identity].pop() if identity and spare.get(identity) else None
+            )
+            if origin is None:
+                continue
+            if names_language([block], url, self.pair.source_language, surely=True):
+                wanted = rebased(url, self.pair.source, self.pair.target) if url in ours and not kept else url
+            elif (kept or url not in ours) and self._is_sound(url):
+                wanted = url
+            else:
+                wanted = self.localised(origin)
+                if (kept or url not in ours) and not self._is_sound(wanted):
+                    continue  # the source's own link is no better
+            if wanted != url:
+                changes[url] = wanted
+        return changes
+
+    def _address(self, address: str, page: str | None, twin: Twin | None) -> str:
+        source, target = self.pair.source, self.pair.target
+        if not address or (place := resolve(source, address)) is None:
+            return self._rooted(address, page, twin) if address else ""
+        there, _ = locate(self.pages, target, address) or (None, "")
+        if page is None:  # nothing is known of it: a site may build it, beside each language's pages
+            return address if source.count("/") == target.count("/") else rebased(address, source, target)
+        if twin is None:  # an image may have a copy of its own beside the target
+            same_file = there == page or (there and not self.pages.page_of(page))
+            return address if same_file else rebased(address, source, target)
+        if place.path == page:
+            here = resolve(target, address)
+            return address if here and here.path == twin.path else pointed(address, target, twin.path)
+        if there == twin.path or relative_path(page, source) == relative_path(twin.path, target):
+            return address
+        return pointed(address, target, twin.path)
+
+    def _rooted(self, address: str, page: str | None, twin: Twin | None) -> str:
+        """A link from the site's root names its language in a folder, if at all."""
+        if not (page and twin):
+            return address
+        ours, theirs = (
+            next((part for part in path.split("/") if language_of(part, [language])), "")
+            for path, language in zip((page, twin.path), self.pair.languages, strict=True)
+        )
+        if not ours or f"/{ours}/" not in address:
+            return address
+        return address.replace(f"/{ours}/", f"/{theirs}/" if theirs else "/", 1)
+
+    def _target(self, base: str, url: str) -> LinkTarget | None:
+        """Where a link leads, or will once the page that it spells is written."""
+        place = resolve(base, url)
+        return place if place and self.pages.page_of(place.path) else locate(self.pages, base, url) or place
+
+    def _identity(self, base: str, url: str) -> str | None:
+        """The same for every link to any version of a page."""
+        place = self._target(base, url)
+        return self.pages.source_of(place.path) if place else None
+
+    def _is_sound(self, url: str) -> bool:
+        """Whether a link of the target needs no mending: it is in its language, and its heading is there."""
+        page, fragment = self._target(self.pair.target, url) or ("", "")
+        if page != self.pair.source and self.twin_of(page):
+            return False
+        twin = self.twin_of(self.pages.twin(page, self.pair.source_language) or "")
+        return not (twin and fragment) or find_anchor(twin.anchors, fragment) is not None

@@ -1,0 +1,190 @@
+"""Build a translated page and its record from a draft whose blocks all have their text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from twinpage.errors import Unreadable
+from twinpage.links.addresses import neutral
+from twinpage.links.anchors import translated_anchors
+from twinpage.markdown import definitions
+from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Notice
+from twinpage.markdown.layout import Piece, compose, in_order
+from twinpage.markdown.parser import parse_text
+from twinpage.markdown.urls import replace_urls
+from twinpage.markdown.writing import spliced
+from twinpage.sync.align import Group
+from twinpage.sync.record import Record, RecordEntry
+from twinpage.sync.recording import record_of
+from twinpage.translate.assemble.banner import banner_edit, switch_line
+from twinpage.translate.assemble.links import Relinker, Twin
+from twinpage.translate.assemble.marks import before_local_sections, with_own_marks, without_local
+from twinpage.translate.plan.draft import Fresh, Kept, PageDraft, Slot
+
+
+class Misfit(Exception):
+    """The blocks, each good alone, do not make the page that they should."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        """In the source."""
+
+
+@dataclass(frozen=True)
+class Built:
+    draft: PageDraft
+    document: Document
+    places: tuple[tuple[int, ...], ...]
+    """For each slot, the positions of its blocks in `document.with_notices()`."""
+
+    def groups(self) -> Iterator[tuple[Slot, tuple[Block, ...]]]:
+        blocks = self.document.with_notices()
+        for slot, places in zip(self.draft.slots, self.places, strict=True):
+            yield slot, tuple(blocks[place] for place in places)
+
+    def twin(self) -> Twin:
+        headings = translated_anchors((slot.source, blocks) for slot, blocks in self.groups())
+        return Twin(self.draft.pair.target, headings, self.document.anchors)
+
+    def record(self) -> Record:
+        notices = {block for _, block in self.document.notices}
+        slots = [(s, blocks) for s, blocks in self.groups() if isinstance(s, Fresh) or s.recorded]
+        groups = [Group(s.source, tuple(b for b in blocks if b not in notices)) for s, blocks in slots]
+        entries = record_of(groups, [s.entry for s, _ in slots if isinstance(s, Kept) and s.entry])
+        entries = tuple(_entry(slot, new) for new, (slot, _) in zip(entries, slots, strict=True))
+        return tuple(entry for entry in entries if entry.source or entry.target or entry.debt)
+
+
+def _entry(slot: Slot, new: RecordEntry) -> RecordEntry:
+    if isinstance(slot, Fresh):
+        return new._replace(waived=slot.waived)
+    return slot.entry if slot.owed and slot.entry else new
+
+
+def build(draft: PageDraft) -> Built:
+    """The page, with its links still as they were written. Raises Misfit."""
+    own = [list(_pieces(slot)) for slot in draft.slots]
+    pieces = [*(piece for each in own for piece in each), *_notices(draft)]
+    if draft.target and not draft.has_work:
+        document, pieces = draft.target, sorted(pieces, key=lambda piece: piece.old.start if piece.old else 0)
+    else:
+        pieces = in_order(pieces, follow_source=draft.pair.mode.owns_target or draft.target is None)
+        pieces = before_local_sections(pieces)
+        try:
+            document = _composed(draft, pieces, as_source=False)
+        except Misfit:
+            document = _composed(draft, pieces, as_source=True)
+    positions = {id(piece): position for position, piece in enumerate(pieces)}
+    return Built(draft, document, tuple(tuple(positions[id(piece)] for piece in each) for each in own))
+
+
+def relink(built: Built, relinker: Relinker) -> Built:
+    """Turn new links to the target's language. In a generated page, also mend old ones gone wrong."""
+    draft, data = built.draft, built.document.text.encode()
+    edits = []
+    for slot, blocks in built.groups():
+        kept = isinstance(slot, Kept)
+        if isinstance(slot, Kept) and (not draft.pair.mode.owns_target or (slot.entry and slot.entry.waived)):
+            continue
+        for block in blocks:
+            if block.links and (urls := relinker.changes(slot.source, block, kept)):
+                written = data[block.start : block.end].decode()
+                edits.append((block.start, block.end, replace_urls(written, urls)))
+    text = spliced(built.document.text, edits)
+    if draft.has_work:
+        text = definitions.relinked(text, draft.source.text, relinker.localised)
+    return _rewritten(built, text)
+
+
+def add_banner(built: Built, template: str | None) -> Built:
+    edit = banner_edit(built.draft.pair, built.document, template)
+    if edit is None:
+        return built
+    text = spliced(built.document.text, [edit])
+    if edit[0] < edit[1]:
+        return _rewritten(built, text)
+    before = sum(block.start < edit[0] for block in built.document.with_notices())
+    places = tuple(tuple(place + (place >= before) for place in each) for each in built.places)
+    return _rewritten(replace(built, places=places), text, added=1)
+
+
+def _rewritten(built: Built, text: str, added: int = 0) -> Built:
+    if text == built.document.text:
+        return built
+    document = _parsed(text, built.draft.pair.target)
+    if len(document.with_notices()) != len(built.document.with_notices()) + added:
+        raise Misfit(1)
+    return replace(built, document=document)
+
+
+def _pieces(slot: Slot) -> Iterator[Piece]:
+    if isinstance(slot, Fresh):
+        yield Piece(slot.block, slot.old[0] if slot.old else None, slot.text)
+    elif len(slot.source) == len(slot.old):
+        yield from (Piece(one, old, None, slot.moved) for one, old in zip(slot.source, slot.old, strict=True))
+    else:
+        first, last = (slot.source[0], slot.source[-1]) if slot.source else (None, None)
+        yield from (Piece(first, old, None, slot.moved, last) for old in slot.old)
+
+
+def _notices(draft: PageDraft) -> Iterator[Piece]:
+    """An old target keeps its own. A new one gets the source's switch line, and none of its banners."""
+    if draft.target:
+        yield from (Piece(None, block) for _, block in draft.target.notices)
+        return
+    for notice, block in draft.source.notices:
+        if notice is Notice.SWITCH:
+            yield Piece(block, None, switch_line(draft.pair, block))
+
+
+def _composed(draft: PageDraft, pieces: Sequence[Piece], as_source: bool) -> Document:
+    pair, source, target = draft.pair, draft.source, draft.target
+    if not (shared := without_local(source, pieces, pair.source)):
+        raise Misfit(next(mark.line for mark in source.marks if mark.name == LOCAL))
+    text = definitions.completed(
+        compose(shared[0], target, shared[1], ours=pair.mode.owns_target, as_source=as_source),
+        source.text,
+        target.text if target else "",
+        "\n".join(piece.text for piece in pieces if piece.text),
+        lambda one, other: neutral(one, pair) == neutral(other, pair),
+    )
+    document = _parsed(text, pair.target)
+    _verify(pieces, document.with_notices(), ours=pair.mode.owns_target)
+    if target and target.marks:
+        document = _parsed(with_own_marks(document, target, pieces), pair.target)
+        _verify(pieces, document.with_notices(), ours=pair.mode.owns_target)
+    return document
+
+
+def _parsed(text: str, path: str) -> Document:
+    try:
+        return parse_text(text, path)
+    except Unreadable:
+        raise Misfit(1) from None
+
+
+def _verify(pieces: Sequence[Piece], blocks: Sequence[Block], ours: bool) -> None:
+    """Parse what was written: every piece must have come out as one block, of the shape that it had."""
+    depths: dict[int, set[int]] = {}  # How deep people have nested each of the source's lists.
+    for piece in () if ours else pieces:
+        untouched = piece.text is None and not piece.moved
+        if untouched and piece.source and piece.old and piece.old.kind is Kind.ITEM:
+            depths.setdefault(piece.source.container, set()).add(piece.old.level)
+    line = 1
+    for piece, block in zip(pieces, blocks, strict=False):
+        line = piece.source.line if piece.source else line
+        model = piece.old if piece.text is None else piece.source
+        shapes = {(each.kind, each.level, each.cells) for each in (model, piece.source) if each}
+        if piece.source and piece.source.kind is Kind.ITEM:
+            shapes |= {(Kind.ITEM, level, 0) for level in depths.get(piece.source.container, ())}
+        text = model.source if model and piece.text is None else piece.text or ""
+        if (block.kind, block.level, block.cells) not in shapes or block.source.split() != text.split():
+            raise Misfit(line)
+    if len(pieces) != len(blocks):
+        raise Misfit(line)
+    for (last, one), (piece, other) in pairwise(zip(pieces, blocks, strict=True)):
+        # Another bullet would start another list.
+        sides = [(a, b) for a, b in ((last.source, piece.source), (last.old, piece.old)) if a and b]
+        together = sides and all(a.container and a.container == b.container for a, b in sides)
+        if together and one.container and other.container not in (0, one.container):
+            raise Misfit(piece.source.line if piece.source else line)

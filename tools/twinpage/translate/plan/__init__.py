@@ -1,0 +1,1 @@
+"""What to send: the blocks that need a translation, and what a translator is told of each."""

@@ -1,0 +1,71 @@
+"""What a translator is told about a block."""
+
+from collections.abc import Iterator, Mapping
+
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.project.config import Glossary
+from twinpage.project.glossary import terms_in
+from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.segment import Segment
+
+_NEIGHBOUR = 160
+"""How many characters of a neighbouring block are shown."""
+
+
+def segments(draft: PageDraft, earlier: Mapping[str, Block], glossary: Glossary) -> list[Segment]:
+    """The draft's open blocks. `earlier` holds earlier source blocks by fingerprint."""
+    if not (slots := draft.open):
+        return []
+    languages = draft.pair.languages
+    contexts = dict(_contexts(draft.source.blocks, {slot.block.start for slot in slots}))
+
+    def segment(slot: Fresh) -> Segment:
+        terms = terms_in(slot.block.text, glossary, languages)
+        return Segment(
+            slot.id,
+            draft.pair.source,
+            slot.block.source,
+            contexts[slot.block.start],
+            _previous_source(slot, earlier),
+            None if slot.edited else "\n\n".join(block.source for block in slot.old) or None,
+            tuple((term.listed, term.translations[0]) for term in terms),
+            str(slot.block.kind),
+            languages,
+            glossary_also=tuple(
+                (term.listed, term.translations[1:]) for term in terms if term.translations[1:]
+            ),
+            words=slot.block.words,
+        )
+
+    return list(map(segment, slots))
+
+
+def _previous_source(slot: Fresh, earlier: Mapping[str, Block]) -> str | None:
+    wanted = slot.entry.source if slot.entry and slot.old and not slot.edited else ()
+    if not wanted or not all(value in earlier for value in wanted):
+        return None
+    return "\n\n".join(earlier[value].source for value in wanted)
+
+
+def _contexts(blocks: tuple[Block, ...], wanted: set[int]) -> Iterator[tuple[int, str]]:
+    headings: list[Block] = []
+    headers: dict[int, Block] = {}
+    for number, block in enumerate(blocks):
+        if block.kind is Kind.HEADING:
+            headings = [heading for heading in headings if heading.level < block.level]
+        header = headers.setdefault(block.container, block) if block.kind is Kind.ROW else block
+        if block.start in wanted:
+            lines = {
+                "Section": " > ".join(_flat(heading)[:_NEIGHBOUR] for heading in headings),
+                "Front-matter key": block.label if block.kind is Kind.META else "",
+                "Table header": _flat(header)[:_NEIGHBOUR] if header is not block else "",
+                "Before": _flat(blocks[number - 1])[-_NEIGHBOUR:] if number else "",
+                "After": _flat(blocks[number + 1])[:_NEIGHBOUR] if number + 1 < len(blocks) else "",
+            }
+            yield block.start, "\n".join(f"{name}: {text}" for name, text in lines.items() if text)
+        if block.kind is Kind.HEADING:
+            headings.append(block)
+
+
+def _flat(block: Block) -> str:
+    return " ".join(block.source.split())

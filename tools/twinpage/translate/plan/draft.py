@@ -1,0 +1,194 @@
+"""Decide, from a pair's verdicts, what becomes of each block of the page to be written."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, replace
+
+from twinpage.markdown.blocks import KEEP, LOCAL, Block, Document, Kind
+from twinpage.project.pairs import Pair
+from twinpage.store.state import page_tag
+from twinpage.sync.record import Record, RecordEntry
+from twinpage.sync.verdicts import Blocks, Verdict
+from twinpage.translate.plan.prose import needs_translation
+
+AFRESH = "-all"
+"""Ends the id of a block that `--all` sent out, so that importing it needs no flag."""
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """Blocks of the target that stay. Either side may be empty."""
+
+    source: Blocks
+    old: Blocks
+    entry: RecordEntry | None = None
+    moved: bool = False
+    recorded: bool = True
+    """False where nobody has said that the two sides match, and `translate` must not say it either."""
+    owed: bool = False
+    """Whether they are debt that is left for later, so that `entry` stays in the record as it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fresh:
+    """A source block that is translated or copied."""
+
+    id: str
+    block: Block
+    old: Blocks = ()
+    """The translation that it replaces."""
+    entry: RecordEntry | None = None
+    text: str | None = None
+    """None until there is a good answer."""
+    edited: bool = False
+    """Whether it undoes a hand edit, so that the recorded translation would do."""
+    faulty: bool = False
+    """Whether it is translated again because a rule found fault with `old`."""
+    waived: frozenset[str] = frozenset()
+
+    @property
+    def source(self) -> Blocks:
+        return (self.block,)
+
+
+Slot = Kept | Fresh
+
+
+@dataclass(frozen=True, slots=True)
+class PageDraft:
+    """One page to be written. For the Chinese side of a mirrored pair, `pair` is turned around."""
+
+    pair: Pair
+    source: Document
+    target: Document | None
+    slots: tuple[Slot, ...]
+    removed: int = 0
+    hand_edits: tuple[Verdict, ...] = ()
+    """While there are any, the page is not written."""
+
+    @property
+    def fresh(self) -> list[Fresh]:
+        return [slot for slot in self.slots if isinstance(slot, Fresh)]
+
+    @property
+    def open(self) -> list[Fresh]:
+        return [slot for slot in self.fresh if slot.text is None]
+
+    @property
+    def moved(self) -> int:
+        return sum(isinstance(slot, Kept) and slot.moved for slot in self.slots)
+
+    @property
+    def has_work(self) -> bool:
+        return self.target is None or bool(self.removed or self.moved or self.fresh)
+
+    def answered(self, answers: Mapping[str, Fresh]) -> "PageDraft":
+        slots = (answers.get(slot.id, slot) if isinstance(slot, Fresh) else slot for slot in self.slots)
+        return replace(self, slots=tuple(slots))
+
+
+def segment_ids(target: str, source: Document, afresh: bool = False) -> dict[Block, str]:
+    """An id holds its block's fingerprint, so an answer cannot land on a block that has changed since."""
+    return block_ids(target, source.blocks, afresh)
+
+
+def block_ids(target: str, blocks: Blocks, afresh: bool = False) -> dict[Block, str]:
+    seen: Counter[str] = Counter()
+    ids = {}
+    tag = page_tag(target)
+    for block in blocks:
+        name = block.fingerprint[:12]
+        seen[name] += 1
+        ids[block] = f"{tag}-{name}{f'-{seen[name]}' if seen[name] > 1 else ''}{AFRESH * afresh}"
+    return ids
+
+
+def tag_of(segment_id: str) -> str:
+    """The tag of the page that a segment is for."""
+    return segment_id.partition("-")[0]
+
+
+def plan(
+    pair: Pair,
+    source: Document,
+    target: Document | None,
+    verdicts: tuple[Verdict, ...],
+    record: Record,
+    *,
+    afresh: bool = False,
+    force: bool = False,
+    skip_debt: bool = False,
+    redo: Set[str] = frozenset(),
+) -> PageDraft:
+    """`redo` holds fingerprints of source blocks to translate again although they are in sync."""
+    ids = segment_ids(pair.target, source, afresh)
+    recorded = {value for entry in record for value in entry.target}
+    generated = pair.mode.owns_target
+    slots: list[Slot] = []
+    hand_edits: list[Verdict] = []
+    removed = 0
+
+    def fresh(verdict: Verdict, old: Blocks) -> Iterator[Fresh]:
+        paired = len(old) == len(verdict.source)
+        for number, block in enumerate(verdict.source):
+            own = old[number : number + 1] if paired else () if number else old
+            is_sent = needs_translation(block, pair.source_language) and not _stays_original(own)
+            text = None if is_sent else _copy(block, pair)
+            edited, faulty = verdict.state == "edited", block.fingerprint in redo
+            yield Fresh(ids[block], block, own, verdict.entry, text, edited, faulty)
+
+    for verdict in verdicts:
+        if verdict.debt and skip_debt and not afresh:
+            slots.append(Kept(verdict.source, verdict.target, verdict.entry, owed=True))
+            continue
+        if any(block.mark == LOCAL for block in verdict.blocks):
+            slots += (Kept((block,), ()) for block in verdict.source if block.mark == LOCAL)
+            slots += (Kept((), (block,)) for block in verdict.target if block.mark == LOCAL)
+            verdict = verdict._replace(source=_shared(verdict.source), target=_shared(verdict.target))
+            if not verdict.blocks:
+                continue
+        state, here, there, entry = verdict[:4]
+        by_hand = tuple(block for block in there if block.fingerprint not in recorded)
+        if generated and not force and (by_hand or state in ("edited", "unrecorded")):
+            hand_edits.append(verdict)
+        if _stays(verdict, generated, afresh, force) and redo.isdisjoint(b.fingerprint for b in here):
+            slots.append(Kept(here, there, entry, state == "moved", state != "unrecorded"))
+            continue
+        if not generated and state in ("changed", "removed"):
+            slots += (Kept((), (block,)) for block in by_hand)
+            there = tuple(block for block in there if block not in by_hand)
+        slots += fresh(verdict, there)
+        removed += 0 if here else len(there)
+    return PageDraft(pair, source, target, tuple(slots), removed, tuple(hand_edits))
+
+
+def _shared(blocks: Blocks) -> Blocks:
+    return tuple(block for block in blocks if block.mark != LOCAL)
+
+
+def _stays_original(old: Blocks) -> bool:
+    """Whether the target has a mark of its own that keeps this place in the source's language."""
+    return bool(old) and all(block.mark == KEEP for block in old)
+
+
+def _stays(verdict: Verdict, generated: bool, afresh: bool, force: bool) -> bool:
+    if verdict.state in ("added", "changed", "removed") or (verdict.state == "moved" and not verdict.target):
+        return False
+    if verdict.state == "unrecorded":
+        return not (generated or force)
+    if verdict.state == "edited" and generated and force:
+        return False
+    return not (afresh and verdict.source)
+
+
+def _copy(block: Block, pair: Pair) -> str:
+    names_language = block.source.lower().replace("_", "-") in pair.source_language.tags
+    if block.kind is Kind.META and block.label in ("lang", "language", "locale") and names_language:
+        return pair.target_language.code
+    return block.source
+
+
+def turned(pair: Pair, record: Record) -> tuple[Pair, Record]:
+    """The pair and its record as seen from the target, which may lead in a mirrored pair."""
+    other = Pair(pair.target, pair.source, pair.mode, pair.kind, pair.target_language, pair.source_language)
+    return other, tuple(entry._replace(source=entry.target, target=entry.source) for entry in record)

@@ -1,0 +1,1 @@
+"""Get an answer for each segment, from an engine or from a Python function."""
