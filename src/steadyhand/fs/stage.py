@@ -68,18 +68,18 @@ class Stage(OverlayFileSystem):
             self.remove(path)
 
     def move_tree(self, source: str, destination: str) -> None:
-        """Whatever file or link is at the destination is replaced."""
+        """The destination must be free. The source is listed once, so only what was copied is removed."""
         if is_within(destination, source, self.paths):
             raise Refusal("invalid_path", "the destination is the source, or inside it. Choose another.")
-        if self.lstat(destination):
-            self.remove_tree(destination)
         self.makedirs(self.paths.dirname(destination))
-        for path in self.tree(source):
+        paths = self.tree(source)
+        for path in paths:
             target = destination + path[len(source) :]
             self._put(target, None, node := load(self, path))
             if node and node.kind == "file":
                 self._sources[target] = path
-        self.remove_tree(source)
+        for path in reversed(paths):
+            self.remove(path)
 
     def are_one_entry(self, a: str, b: str) -> bool:
         """Whether two paths are spellings of one, as on a disk that ignores case or Unicode composition."""

@@ -4,6 +4,7 @@ import pytest
 
 from steadyhand import Environment, Toolbox
 from steadyhand.fs import LocalFileSystem
+from steadyhand.fs.stage import Stage
 from support.tools import files_in, patch, plant
 
 
@@ -66,3 +67,31 @@ def test_the_other_write_stays_unseen_in_a_file_that_a_patch_moves(overtaken):
     arm()
     assert box.apply_patch(patch("*** Update File: a", "*** Move to: b\n-old\n+new")).code is None
     assert "changed since it was last read" in box.delete("b").text
+
+
+def test_a_file_that_appears_in_a_folder_as_it_moves_is_not_lost(tmp_path):
+    class Joined(LocalFileSystem):
+        waiting = True
+
+        def read(self, path):
+            if self.waiting:
+                self.waiting = False
+                (tmp_path / "s/new").write_text("theirs")
+            return super().read(path)
+
+    plant(tmp_path, {"s/a": "ours"})
+    assert "not empty" in Toolbox(tmp_path, env=Environment(Joined())).move("s", "t").text
+    assert files_in(tmp_path) == {"s/a": b"ours", "s/new": b"theirs"}
+
+
+def test_a_destination_that_appears_as_a_move_is_planned_is_not_replaced(tmp_path, monkeypatch):
+    move_tree = Stage.move_tree
+
+    def late(*arguments):
+        (tmp_path / "b").write_text("theirs")
+        move_tree(*arguments)
+
+    plant(tmp_path, {"a": "ours"})
+    monkeypatch.setattr(Stage, "move_tree", late)
+    assert Toolbox(tmp_path).move("a", "b").code == "exists"
+    assert files_in(tmp_path) == {"a": b"ours", "b": b"theirs"}
