@@ -105,3 +105,13 @@ def test_a_cached_detection_follows_the_files_and_survives_damage(repo):
         assert repo.project().detection == first
     repo.write(EN, "> Generated from the Chinese source [a.md](../zh/a.md). Do not edit by hand.\n")
     assert [pair.mode.name for pair in repo.project().pairs] == ["generated"]
+
+
+def test_a_cached_detection_follows_the_base_when_it_catches_up(repo):
+    repo.commit("docs: add", pages("zh", "abc") | pages("en", "abc"))
+    repo.git("switch", "-qc", "topic")
+    repo.commit("docs: write", pages("en", "defghijklm"))
+    assert source_of(repo) == "zh-CN"
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--ff-only", "topic")
+    assert source_of(repo) == "en"

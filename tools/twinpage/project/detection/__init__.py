@@ -4,6 +4,8 @@ Names give families of pages (`folders`, `names`), evidence gives each its sourc
 banners give the modes (`layouts`). The modules are loaded only when needed, since a cached run needs none.
 """
 
+from twinpage.errors import TwinpageError
+from twinpage.git.branch import find_branch
 from twinpage.git.repository import Git
 from twinpage.language import Language
 from twinpage.project.detection.result import Detection
@@ -19,16 +21,17 @@ def detect(
     tree: Tree, git: Git | None, base: str | None, *, source: Language | None = None, cached: bool = False
 ) -> Detection:
     """`base` is what work lands on, if it is not the usual branch. `source` overrides the evidence."""
+    fork = _fork(git, base) if git else None
 
     def afresh(tree: Tree) -> Detection:
         from twinpage.project.detection.run import run
 
-        return run(tree, git, base, source)
+        return run(tree, git, fork, source)
 
     if git and cached and source is None:
         from twinpage.project.detection.cache import remembered
 
-        return remembered(tree, git, base, afresh)
+        return remembered(tree, git, fork, afresh)
     return afresh(tree)
 
 
@@ -40,3 +43,11 @@ def rough_pairs(tree: Tree) -> list[Pair]:
     families = find_families(Survey(filter(is_markdown, tree.paths), tree.read))
     layouts = (layout for family in families for layout in family.layouts(family.default_source).values())
     return find_pairs(layouts, tree.paths)
+
+
+def _fork(git: Git, base: str | None) -> str | None:
+    """The commit at which evidence is taken."""
+    try:
+        return find_branch(git, configured=base).fork
+    except TwinpageError:  # no commit yet, no base branch, or a shallow clone
+        return git.resolve("HEAD")

@@ -37,11 +37,11 @@ class _Watched(Tree):
         return self._tree.real_path(path)
 
 
-def remembered(tree: Tree, git: Git, base: str | None, detect: Callable[[Tree], Detection]) -> Detection:
+def remembered(tree: Tree, git: Git, fork: str | None, detect: Callable[[Tree], Detection]) -> Detection:
     """`detect(tree)`, or what it gave before. A damaged or read-only cache loses nothing."""
     file = git.directory / _FILE
     key = _digest(
-        [f"{git.resolve('HEAD')} {base} {sorted(git.shallow_commits)}", code_stamp(), *sorted(tree.paths)]
+        [f"{git.resolve('HEAD')} {fork} {sorted(git.shallow_commits)}", code_stamp(), *sorted(tree.paths)]
     )
     rows: dict[str, Any] = {}
     with suppress(OSError, ValueError, LookupError, TypeError):

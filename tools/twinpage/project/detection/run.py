@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property
 
 from twinpage.errors import TwinpageError
-from twinpage.git.branch import find_branch
 from twinpage.git.repository import Git
 from twinpage.language import ENGLISH, Language
 from twinpage.project.detection.direction import (
@@ -73,11 +72,11 @@ class _View:
         return by_records(family, family.pages(self._with_deleted), self.survey, self.records)
 
 
-def run(tree: Tree, git: Git | None, base: str | None, source: Language | None) -> Detection:
+def run(tree: Tree, git: Git | None, fork: str | None, source: Language | None) -> Detection:
     view = _View(tree)
     left_out = {family: view.strangers(family) for family in view.families}
     pages = {family: view.pages(family, left_out[family]) for family in view.families}
-    directions = _directions(view, pages, git, base) if pages else {}
+    directions = _directions(view, pages, git, fork) if pages else {}
     if source:
         directions = _overridden(view, directions, source)
     found = [
@@ -94,10 +93,9 @@ def run(tree: Tree, git: Git | None, base: str | None, source: Language | None) 
 
 
 def _directions(
-    view: _View, pages: Mapping[Family, Sequence[Versions]], git: Git | None, base: str | None
+    view: _View, pages: Mapping[Family, Sequence[Versions]], git: Git | None, fork: str | None
 ) -> dict[Family, Direction]:
     """Largest family first. Evidence is taken where the branch began, so the branch cannot tip it."""
-    fork = _fork(git, base)
     before = _View(CommitTree(git, fork)) if git and fork else view
     timeline = cache(lambda: Timeline(git, view.tree, (), fork or "HEAD"))
     directions = {}
@@ -110,15 +108,6 @@ def _directions(
             direction = by_evidence(Evidence(family, known, seen.survey, seen.tree, timeline))
         directions[family] = direction
     return agreed(directions, pages)
-
-
-def _fork(git: Git | None, base: str | None) -> str | None:
-    if git is None:
-        return None
-    try:
-        return find_branch(git, configured=base).fork
-    except TwinpageError:  # no commit yet, no base branch, or a shallow clone
-        return git.resolve("HEAD")
 
 
 def _overridden(
