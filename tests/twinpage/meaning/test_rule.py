@@ -8,6 +8,7 @@ import pytest
 import twinpage
 from support.inference import ON, stand_in
 from support.translating import EN, ZH, configuration, start
+from twinpage.check import run as checking
 
 SOURCE = "# 指南\n\n日志会写入当前目录。缓存可以随时删除，程序会自动重建它。\n\n超时之后等待 30 秒再重试。\n"
 TARGET = (
@@ -83,6 +84,12 @@ def test_only_a_changed_block_is_judged_again_and_wrapping_is_no_change(wrong, m
     wrong.replace(EN, "retries", "tries again")
     found(wrong, "--meaning")
     assert asked_about(model, "tries again") and not asked_about(model, "cache")
+
+
+def test_a_run_with_the_rule_also_fills_the_cache_for_a_run_without(wrong, monkeypatch):
+    found(wrong, "--meaning")
+    monkeypatch.setattr(checking, "_inspected", lambda *_: pytest.fail("a pair was checked again"))
+    assert found(wrong) == []
 
 
 def test_another_model_or_no_cache_judges_afresh(wrong, model):

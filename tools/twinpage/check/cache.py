@@ -116,8 +116,8 @@ class Cache:
         """Store these too, and forget the least recently used past `most`."""
         rows = {key: row for key, row in rows.items() if row[3] != "unreadable"}  # the cause may pass
         if rows:
-            kept = dict([*self._rows.items(), *rows.items()][-most:])
-            body = json.dumps([self.settings, self.batch_rules, kept]).encode()
+            self._rows = dict([*self._rows.items(), *rows.items()][-most:])
+            body = json.dumps([self.settings, self.batch_rules, self._rows]).encode()
             with contextlib.suppress(TwinpageError, OSError):  # read-only, or another run got there first
                 overwrite(self._file, self._seal(body) + b"\n" + body)
 
