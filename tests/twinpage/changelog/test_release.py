@@ -150,3 +150,8 @@ def test_the_sample_history_gets_its_next_release_and_keeps_its_closing_comment(
     release(nano, "0.8.0")
     expected = before.replace("## [Unreleased]\n", "## [Unreleased]\n\n## [0.8.0] - 2026-02-02\n")
     assert nano.read("docs/changelogs/0.8.x.md") == expected
+
+
+def test_a_heading_with_no_text_is_no_version(repo):
+    repo.commit("docs: add", {"CHANGELOG.md": f"## [Unreleased]\n\n### Fixed\n- It.\n\n## ##\n\n{OLD}"})
+    assert str(pending(repo.project()).proposed) == "0.7.1"

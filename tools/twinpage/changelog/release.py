@@ -38,7 +38,7 @@ def pending(project: Project, version: Version | None = None) -> Pending:
     source = _source(changelog, version)
     older = changelog.files[: changelog.files.index(source)] if source else []
     entries = source.unreleased if source else []
-    newest = next((s.name for s in (source.document.sections if source else ()) if s.name[0].isdigit()), "")
+    newest = next((s.name for s in (source.document.sections if source else ()) if s.name[:1].isdigit()), "")
     if source and re.match(r"\d+\.\d", newest) and Version.parse(newest) is None:
         raise unreadable_version(source.path, newest)
     stranded = [entry for file in older for entry in file.unreleased]
