@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from twinpage.language.chinese import Chinese
+from twinpage.language.model import Bounds
 
 _TRADITIONAL = (
     "萬億兩點個種層輪條項維類臺張數幾餘時鐘週負減單雙倆補碼將請為這該從並裝設認參變對屬組錄徑檔戶務響應據進線節環"
@@ -51,6 +52,12 @@ class TraditionalChinese(Chinese):
     units = _in_both_forms(Chinese.units)
     durations = _in_both_forms(Chinese.durations)
     minus = tuple(word.translate(_TO_TRADITIONAL) for word in Chinese.minus)
+    bounds = Bounds(
+        "(?:超[過过]|[大多][於于]) ?#",
+        "至少.? ?#|#.{0,4}以上",
+        "[少小][於于] ?#",
+        "最多.? ?#|#.{0,4}以[下內内]",
+    )
     counts = Chinese.counts.translate(_TO_TRADITIONAL)
 
     def gist(self, text: str) -> list[str]:
