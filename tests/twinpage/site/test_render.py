@@ -107,5 +107,10 @@ def test_a_mark_lands_on_the_innermost_block_of_its_line():
     assert found == [("li", "1"), ("li", "2"), ("tr", "6"), ("details", "8"), ("p", "11")]
 
 
+@pytest.mark.parametrize("opening", ['!!! note "T"', '!!! note ""', '??? note ""'])
+def test_a_box_shows_its_badge_with_or_without_a_title(opening):
+    assert html(f"{opening}\n\n    Body.\n", Mark(1, 1, True, "<b>stale</b>")).count("<b>stale</b>") == 1
+
+
 def test_nesting_of_any_depth_is_rendered():
     assert "deep" in html(">" * 5000 + " deep")

@@ -55,7 +55,9 @@ def box_html(box: Box, part: Part, words: Words) -> str:
         head = f"<summary{attributes}>{title or usual}</summary>"
         return f'<details class="{style}"{"" if box.folded else " open"}>{head}\n{badges}{body}</details>\n'
     head = (
-        "" if box.title is None else f'<p class="admonition-title"{attributes}>{title or usual}{badges}</p>'
+        badges
+        if box.title is None
+        else f'<p class="admonition-title"{attributes}>{title or usual}{badges}</p>'
     )
     return f'<div class="admonition {style}">{head}\n{body}</div>\n'
 
