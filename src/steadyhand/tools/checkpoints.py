@@ -56,7 +56,7 @@ def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
     steps = [Step(path, span.before, span.after) for path, span in spans.items()]
     diff = "".join(mutation.diff_as(space.name_of(mutation.path)) for mutation in space.mutations(steps))
     paths = space.names_of(steps)
-    whole = "".join(f"{row}\n" for row in _rows(call, steps)) + diff
+    whole = "".join(f"{row}\n" for row in _rows(call, steps, paths)) + diff
     page = read_page(BytesIO(whole.encode(errors="backslashreplace")), offset, None, space.limits, plain)
     following = page.skipped + len(page.rows) if page.more else None
     rows = [f"[{plural(len(paths), 'path')} changed since {mark}]", *page.rows]
@@ -96,15 +96,15 @@ def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> R
     paths = space.names_of(steps)
     rows = [
         f"[undid the changes to {plural(len(paths), 'path')} since {mark}]",
-        *first_rows(_rows(call, steps)),
+        *first_rows(_rows(call, steps, paths)),
     ]
     return Result("\n".join(rows), mark=mark, paths=paths, count=len(paths))
 
 
-def _rows(call: Call, steps: list[Step]) -> list[str]:
+def _rows(call: Call, steps: list[Step], paths: tuple[str, ...]) -> list[str]:
     """`A`, `D` or `M`, and the path."""
     by_name = {call.space.name_of(step.path): step for step in steps}
-    named = ((name, by_name[name]) for name in call.space.names_of(steps))
+    named = ((name, by_name[name]) for name in paths)
     return [
         f"{'M' if step.old and step.new else 'A' if step.new else 'D'} {printable(name)}"
         for name, step in named

@@ -113,7 +113,8 @@ def _slow_findings(
     from twinpage.check.batches import batch_findings
 
     config = replace(project.config, rules={**project.config.rules, **dict.fromkeys(on, "warning")})
-    return batch_findings(replace(project, config=config), comparison, others, required=True)[0]
+    project = replace(project, config=config, known_pairs=project.pairs)
+    return batch_findings(project, comparison, others, required=True)[0]
 
 
 def _partly(comparison: Comparison, chosen: Sequence[Verdict]) -> Record:

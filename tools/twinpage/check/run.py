@@ -106,7 +106,7 @@ def _apart(project: Project, names: Sequence[str], batches: BatchOptions | None)
     if not on:
         return project, ""
     others = {name: level for name, level in config.rules.items() if name not in on}
-    plain = replace(project, config=replace(config, rules=others))
+    plain = replace(project, config=replace(config, rules=others), known_pairs=project.pairs)
     if not batches:
         return plain, ""
     since = batches.before and batches.before.tip

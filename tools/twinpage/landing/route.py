@@ -74,7 +74,8 @@ def _fork(forge: Forge, overview: Overview, remote: Remote, branch: str) -> str 
     name = push_remote(git, branch)
     if name is None or name == remote.name:
         return None
-    ours, theirs = remote_address(git, name), remote_address(git, name if remote.url else remote.name)
+    ours = remote_address(git, name)
+    theirs = ours if remote.url else remote_address(git, remote.name)
     if not (ours and theirs and ours.host == theirs.host):
         return None  # A mirror elsewhere cannot be the head of a pull request.
     full_name = forge.beside(f"{ours.owner}/{ours.name}").overview().full_name

@@ -342,10 +342,9 @@ class Walk:
         else:
             mark = self._hashed("html", seen_code(source) if "<pre" in source else html.seen_html(source))
         label = "comment" if html.is_comment(shown) else label
-        text, code = html.text_of(shown), html.code_in(shown)
+        text, code = html.text_of(shown), html.code_in(source)
         links = tuple(link for link in html.links_in(shown, line) if MASK not in link.url)
         if tags:
-            code = html.code_in(source)
             text, links = " ".join(with_words(text, syntax).split()), (*links, *self._links_of(tags))
         fields = {"text": text, "code": code, "links": links, "label": label, "syntax": syntax}
         self._literal(Kind.HTML, mark, start, end, source, **fields)

@@ -23,7 +23,7 @@ from twinpage.store.changes import Change
 
 def site_files(project: Project) -> list[Change]:
     """New files only. A project that has a MkDocs configuration gets none."""
-    if any(os.path.lexists(project.root / name) for name in ("mkdocs.yml", "mkdocs.yaml")):
+    if _has_configuration(project):
         return []
     repository = find_repository(project, None)
     name = (repository.name.rpartition("/")[2] if repository else project.root.name) or "Documentation"
@@ -43,7 +43,9 @@ def site_files(project: Project) -> list[Change]:
 
 def site_notes(project: Project) -> list[str]:
     """What is left for the user to do."""
-    notes = [] if site_files(project) else ["Kept your MkDocs configuration: add `twinpage` to its plugins."]
+    notes = []
+    if _has_configuration(project):
+        notes.append("Kept your MkDocs configuration: add `twinpage` to its plugins.")
     if not all(map(find_spec, ("material", "mkdocs_static_i18n", "jieba", "latex2mathml"))):
         notes.append(f"The site needs an extra: {install_command('site')}")
     paths = {path for pair in project.pairs for path in (pair.source, pair.target)}
@@ -55,6 +57,10 @@ def site_notes(project: Project) -> list[str]:
         *notes,
         "`mkdocs serve` shows the site. `mkdocs build` writes a folder that belongs in .gitignore.",
     ]
+
+
+def _has_configuration(project: Project) -> bool:
+    return any(os.path.lexists(project.root / name) for name in ("mkdocs.yml", "mkdocs.yaml"))
 
 
 def _docs_folder(pairs: list[Pair]) -> str:

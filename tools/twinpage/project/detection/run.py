@@ -60,6 +60,8 @@ class _View:
 
     @cached_property
     def _with_deleted(self) -> Survey:
+        if self.records.keys() <= self.survey.paths:
+            return self.survey
         return Survey(self.survey.paths | self.records.keys(), self.tree.read)
 
     def strangers(self, family: Family) -> set[str]:

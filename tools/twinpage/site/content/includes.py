@@ -11,7 +11,7 @@ from typing import NamedTuple
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.constructs import Construct, Dialect, lines_opening
-from twinpage.markdown.encoding import decode, with_lf
+from twinpage.markdown.encoding import decode
 from twinpage.project.patterns import is_markdown
 from twinpage.project.tree import Tree
 from twinpage.regex import lazy_regex
@@ -132,7 +132,7 @@ class Files:
         path = self._locate(include.path, page) if self._count <= _MOST else None
         text = None
         with suppress(Unreadable):
-            text = with_lf(decode(self.tree.read(path) or b"")[0]) if path else None
+            text = decode(self.tree.read(path) or b"")[0] if path else None
         if path is None or text is None:
             return None
         texts = text.removesuffix("\n").split("\n")

@@ -41,6 +41,7 @@ class Site:
     include: tuple[str, ...] = ()
     """Patterns for pages that live outside the docs folder."""
     _alignments: dict[SitePage, dict[Language, Alignment]] = field(default_factory=dict)
+    _anchors: dict[tuple[SitePage, Language, Language], dict[str, str]] = field(default_factory=dict)
 
     @property
     def languages(self) -> tuple[Language, ...]:
@@ -102,9 +103,11 @@ class Site:
 
     def translated_anchors(self, entry: SitePage, language: Language, other: Language) -> dict[str, str]:
         """From the ids of a page's headings in one language to those in another, by way of the original."""
-        back = {original: own for own, original in self._original_anchors(entry, other).items()}
-        anchors = self._original_anchors(entry, language).items()
-        return {own: back[original] for own, original in anchors if original in back}
+        if (key := (entry, language, other)) not in self._anchors:
+            back = {original: own for own, original in self._original_anchors(entry, other).items()}
+            anchors = self._original_anchors(entry, language).items()
+            self._anchors[key] = {own: back[original] for own, original in anchors if original in back}
+        return self._anchors[key]
 
     def heading(self, key: str, language: Language) -> str | None:
         """The title of a page, if it is written in this language."""

@@ -24,11 +24,13 @@ def worth_planning(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
     names = {name.encode() for pair in due for name in _names(pair.source)}
 
     def is_whole(pair: Pair) -> bool:
+        if len(names) > _MOST_NAMES:
+            return False
         try:
             page, record = (project.tree.read(path) for path in (pair.target, record_path(pair.target)))
         except Unreadable:
             return False
-        if not (page and record) or b" = -" in record or len(names) > _MOST_NAMES:
+        if not (page and record) or b" = -" in record:
             return False
         return _has_banner(project, pair, page) and not any(name in page for name in names)
 
