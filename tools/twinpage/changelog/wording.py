@@ -58,10 +58,10 @@ def as_text(text: str) -> str:
 
 def without_reference(description: str) -> tuple[str, str]:
     """The words without a full stop, and the ` (#123)` that a squash merge put after them."""
-    found = re.search(r"(?: \([#!]\d+\))+\.?$", description := description.strip())
-    return description[: found.start() if found else None].rstrip(".。"), found[0].rstrip(
-        "."
-    ) if found else ""
+    text = description.strip()
+    if found := re.search(r"(?: \([#!]\d+\))+\.?$", text):
+        return text[: found.start()].rstrip(".。"), found[0].rstrip(".")
+    return text.rstrip(".。"), ""
 
 
 def sentence(description: str, scope: str | None = None) -> str:

@@ -37,8 +37,14 @@ class Work:
         planner = Planner(project, options, frozenset(afresh), self.receipts, self.outcome)
         if not (options.afresh or options.force or planner.afresh):
             pairs = worth_planning(project, pairs)
-        jobs = (planner.job(self.comparer.compare(pair)) for pair in pairs)
-        self._jobs = [self._prepared(job) for job in jobs if job]
+        self._jobs: list[Job] = []
+        for pair in pairs:
+            if job := planner.job(self.comparer.compare(pair)):
+                self._jobs.append(job)
+                record = job.comparison.record
+                self._prepare(job.drafts[0], record, job.afresh)
+                if len(job.drafts) > 1:
+                    self._prepare(job.drafts[1], turned(job.comparison.pair, record)[1], job.afresh)
 
     def jobs(self) -> list[Job]:
         """With every good answer so far in its place."""
@@ -90,18 +96,10 @@ class Work:
             for warning in self._good[slot.id].warnings if slot.id in self._good else ():
                 yield Problem(draft.pair.source, slot.block.line, warning)
 
-    def _prepared(self, job: Job) -> Job:
-        record = job.comparison.record
-        records = record, turned(job.comparison.pair, record)[1] if len(job.drafts) > 1 else ()
-        drafts = (
-            self._prepare(draft, own, job.afresh) for draft, own in zip(job.drafts, records, strict=False)
-        )
-        return replace(job, drafts=tuple(drafts))
-
-    def _prepare(self, draft: PageDraft, record: Record, afresh: bool) -> PageDraft:
+    def _prepare(self, draft: PageDraft, record: Record, afresh: bool) -> None:
         """Find the answers that cost nothing, and make segments of the rest."""
         if not (slots := draft.open):
-            return draft
+            return
         judge = Judge(self.project, draft, self.options.waive)
         stored = self.store.answers(draft.pair.target)
         if stored.keys() - {slot.id for slot in slots}:
@@ -122,4 +120,3 @@ class Work:
                 if not (judgement := judge(slot, answer)).errors:
                     self.keep(judgement)
                     break
-        return draft
