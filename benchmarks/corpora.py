@@ -79,11 +79,15 @@ def read_language(name: str, project: Project, tag: str) -> list[Twins]:
     return read(replace(project, config=Config(pairs=layouts)))
 
 
+def unpack(folder: Path, scratch: Path, name: str) -> None:
+    if (bundle := folder / f"{name}-docs.bundle").exists():
+        subprocess.run(["git", "clone", "-q", bundle, scratch / name], check=True)
+    else:
+        with tarfile.open(folder / f"{name}.tar.gz") as archive:
+            archive.extractall(scratch, filter="data")
+
+
 def unpacked(folder: Path, scratch: Path, names: Iterable[str] = CORPORA) -> Iterator[tuple[str, Project]]:
     for name in names:
-        if (bundle := folder / f"{name}-docs.bundle").exists():
-            subprocess.run(["git", "clone", "-q", bundle, scratch / name], check=True)
-        else:
-            with tarfile.open(folder / f"{name}.tar.gz") as archive:
-                archive.extractall(scratch, filter="data")
+        unpack(folder, scratch, name)
         yield name, replace(Project.open(scratch / name, NAMES), config=Config(pairs=CORPORA[name]))

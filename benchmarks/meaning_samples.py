@@ -1,13 +1,12 @@
 """Blocks for benchmarks/meaning.py to judge: drawn from the corpora, as they are or with one fault."""
 
-import subprocess
-import tarfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from corpora import unpack
 from meaning_faults import flipped, opposed
 
 from twinpage.check.rules import NAMES
@@ -40,11 +39,8 @@ class Sample(NamedTuple):
 def blocks(corpora: Path, scratch: Path, name: str, language: str = "zh") -> list[Sample]:
     """Every block that the rule would judge, in an order that is random but always the same."""
     root = scratch / name
-    if not root.exists() and (bundle := corpora / f"{name}-docs.bundle").exists():
-        subprocess.run(["git", "clone", "-q", bundle, root], check=True)
-    elif not root.exists():
-        with tarfile.open(corpora / f"{name}.tar.gz") as archive:
-            archive.extractall(scratch, filter="data")
+    if not root.exists():
+        unpack(corpora, scratch, name)
     source, target = CORPORA[name]
     layout = Layout(source.format(language), target, source_language=language, target_language="en")
     samples = list(_samples(replace(Project.open(root, NAMES), config=Config(pairs=(layout,)))))

@@ -1,9 +1,18 @@
 import pytest
 
-from support.site import launched
+from support.site import DESKTOP, PHONE, Reader, launched
 
 
 @pytest.fixture(scope="module")
 def browser(chromium):
     with launched(chromium) as browser:
         yield browser
+
+
+@pytest.fixture(params=[DESKTOP, PHONE])
+def reader(request, browser, top):
+    """Every test also shows that no request left the site or failed, and that no script threw."""
+    with browser.new_context(viewport={"width": request.param, "height": 800}) as context:
+        reader = Reader(context, top)
+        yield reader
+        assert reader.trouble == []

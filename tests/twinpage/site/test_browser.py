@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from support.site import DESKTOP, PHONE, Reader, build, fits, served
+from support.site import PHONE, Reader, build, fits, served
 from support.site_sample import RISKY, sample_project
 
 pytestmark = pytest.mark.browser
@@ -17,15 +17,6 @@ def top(tmp_path_factory):
     with served(repo.root.with_name("sample-site")) as top:
         assert build(repo.root, site_url=top).warnings == []
         yield top
-
-
-@pytest.fixture(params=[DESKTOP, PHONE])
-def reader(request, browser, top):
-    """Every test also shows that no request left the site or failed, and that no script threw."""
-    with browser.new_context(viewport={"width": request.param, "height": 800}) as context:
-        reader = Reader(context, top)
-        yield reader
-        assert reader.trouble == []
 
 
 def test_search_finds_chinese_however_it_is_segmented_and_keeps_to_the_readers_language(reader):

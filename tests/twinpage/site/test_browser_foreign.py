@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from support.site import DESKTOP, PHONE, Reader, build, fits, npm_file, served
+from support.site import DESKTOP, build, fits, npm_file, served
 from support.site_foreign import foreign_project
 
 pytestmark = pytest.mark.browser
@@ -26,15 +26,6 @@ def top(tmp_path_factory):
     assert all("gone.md" in warning for warning in built.warnings), built.warnings
     with served(built.folder) as top:
         yield top
-
-
-@pytest.fixture(params=[DESKTOP, PHONE])
-def reader(request, browser, top):
-    """Every test also shows that no request left the site or failed, and that no script threw."""
-    with browser.new_context(viewport={"width": request.param, "height": 800}) as context:
-        reader = Reader(context, top)
-        yield reader
-        assert reader.trouble == []
 
 
 def scroll_to(element, y):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from twinpage import findings
-from twinpage.api.opening import PathLike, Paths, opened, waivable
+from twinpage.api.opening import PathLike, Paths, from_root, opened, waivable
 from twinpage.check.acceptance import Acceptance, groups_at, groups_of, plan_acceptance
 from twinpage.check.settled import remember
 from twinpage.errors import TwinpageError
@@ -45,9 +45,8 @@ def accept(root: PathLike, paths: Paths, waive: Iterable[str] = ()) -> AcceptRep
     """
     if not paths:
         raise TwinpageError("no path was named, so nothing was accepted", 'name "." to accept every pair')
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     with opened(root) as project:
-        return accept_paths(project, [str(project.root / path) for path in listed], waivable(waive))
+        return accept_paths(project, list(map(str, from_root(project, paths))), waivable(waive))
 
 
 def accept_paths(project: Project, paths: Sequence[str], waive: Collection[str]) -> AcceptReport:

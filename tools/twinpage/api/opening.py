@@ -33,9 +33,13 @@ def opened(root: PathLike) -> Iterator[Project]:
 
 
 def selected(project: Project, paths: Paths) -> list[Pair]:
+    return project.select(from_root(project, paths))
+
+
+def from_root(project: Project, paths: Paths) -> list[Path]:
     """A relative path starts at the project's root, and never at the current folder."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return project.select([project.root / path for path in listed])
+    return [project.root / path for path in listed]
 
 
 def waivable(names: Iterable[str]) -> tuple[str, ...]:

@@ -49,6 +49,11 @@ class ChangelogFile:
     encoding: str = "utf-8"
     bom: bool = False
 
+    @classmethod
+    def of(cls, path: str, data: bytes) -> "ChangelogFile":
+        _, form = decode(data)  # its text has lost the difference between line endings
+        return cls(path, data, data.decode(form.encoding).removeprefix(_BOM), form.encoding, form.bom)
+
     @cached_property
     def document(self) -> ChangelogDocument:
         return parse(self.text)
@@ -69,7 +74,10 @@ class ChangelogFile:
     def changed_to(self, text: str) -> list[Change]:
         if text == self.text:
             return []
-        return [Change(self.path, self.data, (_BOM * self.bom + text).encode(self.encoding))]
+        return [Change(self.path, self.data, self.encoded(text))]
+
+    def encoded(self, text: str) -> bytes:
+        return (_BOM * self.bom + text).encode(self.encoding)
 
 
 class Changelog:
@@ -147,14 +155,9 @@ class Changelog:
     def read(self, path: str) -> ChangelogFile | None:
         try:
             data = self._project.tree.read(path)
-            if data is None:
-                return None
-            _, form = decode(data)  # its text has lost the difference between line endings
+            return None if data is None else ChangelogFile.of(path, data)
         except Unreadable as error:
             raise TwinpageError(f"{path} {error.message}", error.help) from None
-        return ChangelogFile(
-            path, data, data.decode(form.encoding).removeprefix(_BOM), form.encoding, form.bom
-        )
 
 
 def add_entries(project: Project, entries: Sequence[ChangelogEntry]) -> list[Change]:

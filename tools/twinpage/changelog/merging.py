@@ -5,14 +5,13 @@ from typing import NamedTuple
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, parse
 from twinpage.changelog.editing import with_entries
 from twinpage.changelog.entries import ChangelogEntry
+from twinpage.changelog.files import ChangelogFile
 from twinpage.errors import Unreadable
 from twinpage.git.ancestry import merge_base
 from twinpage.git.repository import Git
 from twinpage.git.write import write_tree
 from twinpage.markdown.encoding import decode
 from twinpage.project.patterns import is_markdown
-
-_BOM = "\ufeff"
 
 
 class Merged(NamedTuple):
@@ -30,7 +29,7 @@ def merge_keeping_entries(git: Git, base: str, head: str) -> Merged:
         return Merged(tree, conflicts)
     commits = merge_base(git, base, head), base, head
     files = {
-        path: _merged_file(*(git.blob(f"{commit}:{path}") for commit in commits))
+        path: _merged_file(path, *(git.blob(f"{commit}:{path}") for commit in commits))
         for path in conflicts
         if is_markdown(path)
     }
@@ -60,14 +59,14 @@ def with_both_entries(ancestor: str | None, base: str, branch: str) -> str | Non
     return _with_links(merged, {label: new.lines[line].rstrip() for label, line in links.items()})
 
 
-def _merged_file(ancestor: bytes | None, base: bytes | None, branch: bytes | None) -> bytes | None:
+def _merged_file(path: str, ancestor: bytes | None, base: bytes | None, branch: bytes | None) -> bytes | None:
     if base is None or branch is None:
         return None
     try:
-        form = decode(base)[1]
+        file = ChangelogFile.of(path, base)
         old, new = None if ancestor is None else decode(ancestor)[0], decode(branch)[0]
-        text = with_both_entries(old, base.decode(form.encoding).removeprefix(_BOM), new)
-        return None if text is None else (_BOM * form.bom + text).encode(form.encoding)
+        text = with_both_entries(old, file.text, new)
+        return None if text is None else file.encoded(text)
     except (Unreadable, UnicodeEncodeError):
         return None
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from twinpage.errors import TwinpageError
+from twinpage.git.ancestry import merge_base
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 
@@ -43,8 +44,7 @@ def find_branch(git: Git, base: str | None = None, configured: str | None = None
     """HEAD against `base` (from the command line), else the `configured` base, else the default branch."""
     head, remote = git.head(), git.remote
     base, base_commit = _given_base(git, base) if base else _newest_copy(git, configured or base_branch(git))
-    status, fork, _ = git.attempt("merge-base", base_commit, head)
-    if status:
+    if not (fork := merge_base(git, base_commit, head)):
         raise _no_merge_base(git, base)
     name = git.branch()
     tip = head if name or fork == head else _own_tip(git, head, base_commit)
@@ -58,7 +58,7 @@ def fork_point(git: Git, tip: str, configured: str | None = None) -> str | None:
         base = _newest_copy(git, configured or base_branch(git))[1]
     except TwinpageError:
         return None
-    fork = git.attempt("merge-base", base, tip)[1]
+    fork = merge_base(git, base, tip)
     return fork if fork and fork != git.resolve(tip) else None
 
 

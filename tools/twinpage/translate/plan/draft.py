@@ -8,7 +8,7 @@ from twinpage.markdown.blocks import KEEP, LOCAL, Block, Document, Kind
 from twinpage.project.pairs import Pair
 from twinpage.store.state import page_tag
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.verdicts import Blocks, Verdict
+from twinpage.sync.verdicts import Blocks, Verdict, shared
 from twinpage.translate.plan.prose import needs_translation
 
 AFRESH = "-all"
@@ -144,7 +144,7 @@ def plan(
         if any(block.mark == LOCAL for block in verdict.blocks):
             slots += (Kept((block,), ()) for block in verdict.source if block.mark == LOCAL)
             slots += (Kept((), (block,)) for block in verdict.target if block.mark == LOCAL)
-            verdict = verdict._replace(source=_shared(verdict.source), target=_shared(verdict.target))
+            verdict = verdict._replace(source=shared(verdict.source), target=shared(verdict.target))
             if not verdict.blocks:
                 continue
         state, here, there, entry = verdict[:4]
@@ -160,10 +160,6 @@ def plan(
         slots += fresh(verdict, there)
         removed += 0 if here else len(there)
     return PageDraft(pair, source, target, tuple(slots), removed, tuple(hand_edits))
-
-
-def _shared(blocks: Blocks) -> Blocks:
-    return tuple(block for block in blocks if block.mark != LOCAL)
 
 
 def _stays_original(old: Blocks) -> bool:
