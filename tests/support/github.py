@@ -39,6 +39,7 @@ class StandIn:
         self.forbidden = set()
         """The operations that the token may not use."""
         self.owner, self.can_push, self.methods = "octo", True, tuple(_METHODS)
+        self.latest_release = None
         self.protection = None
         """The classic protection of main."""
         self.server = HTTPServer(("127.0.0.1", 0), functools.partial(_Handler, self))
@@ -227,10 +228,15 @@ class StandIn:
     def repos_list_releases(self, per_page):
         return 200, _page(self.releases[::-1], per_page, 1)
 
-    def repos_create_release(self, **fields):
+    def repos_get_latest_release(self):
+        return (200, self.latest_release) if self.latest_release else (404, {"message": "Not Found"})
+
+    def repos_create_release(self, make_latest="true", **fields):
         if self.repos_get_release_by_tag(fields["tag_name"])[0] == 200:
             return 422, {"message": "Validation Failed", "errors": [{"code": "already_exists"}]}
         self.releases.append(fields | {"html_url": f"{self.url}/octo/docs/releases/tag/{fields['tag_name']}"})
+        if make_latest == "true" and not fields.get("draft") and not fields.get("prerelease"):
+            self.latest_release = self.releases[-1]
         return 201, self.releases[-1]
 
     def _connect(self, repo, owner):

@@ -287,3 +287,15 @@ def test_a_draft_release_is_created_once_though_its_tag_does_not_find_it(github,
     for _ in range(2):
         forge.publish("v1.0.0rc1", "notes", draft=True, prerelease=True)
     assert [(release["draft"], release["prerelease"]) for release in github.releases] == [(True, True)]
+
+
+def test_a_hotfix_is_published_in_full_and_the_latest_release_stays(github, forge):
+    def latest():
+        return forge.api.call("GET", "/releases/latest").read(lambda data: data["tag_name"])
+
+    forge.publish("v2.0.0", "notes")
+    forge.publish("v1.0.1", "notes", latest=False)
+    assert latest() == "v2.0.0"
+    assert (github.releases[-1]["draft"], github.releases[-1]["prerelease"]) == (False, False)
+    forge.publish("v2.0.1", "notes")
+    assert latest() == "v2.0.1"

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -44,6 +45,8 @@ class Hosted(Forge):
     """For each merge method, the field of the repository that allows it."""
     newest_first: Mapping[str, str]
     """The query that sorts pull requests by their last change."""
+    not_latest_fields: Mapping[str, str] = MappingProxyType({})
+    """The fields that keep a new release from becoming the repository's latest."""
 
     def __init__(self, address: Address) -> None:
         from twinpage.forge.api import Api  # It loads httpx, which reading the declarations must not.
@@ -119,10 +122,14 @@ class Hosted(Forge):
     def edit_pull(self, number: int, title: str, body: str) -> Pull:
         return self.api.call("PATCH", f"/pulls/{number}", {"title": title, "body": body}).read(self._to_pull)
 
-    def publish(self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False) -> str:
+    def publish(
+        self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
+    ) -> str:
         if url := self._release_url(tag):
             return url
         fields = {"tag_name": tag, "name": tag, "body": notes, "draft": draft, "prerelease": prerelease}
+        if not latest:
+            fields.update(self.not_latest_fields)
         reply = self.create_release(fields)
         if reply.status not in (409, 422):
             return reply.read(lambda data: str(data["html_url"]))

@@ -70,7 +70,9 @@ class Local(Forge):
         self._save(pull.number, replace(note, head=approved.head, result=result))
         advance_branch(self._git, note.base, approved.base_commit, result)
 
-    def publish(self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False) -> str:
+    def publish(
+        self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
+    ) -> str:
         return f"the notes are in the tag: git show {tag}"
 
     def file_url(self, tag: str, path: str) -> str:

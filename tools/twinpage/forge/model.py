@@ -162,7 +162,12 @@ class Forge(Protocol):
     def merge(self, pull: Pull, approved: ApprovedMerge) -> None:
         """Merge only if the head is still `approved.head`; otherwise raise `Refused` or `NotYet`."""
 
-    def publish(self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False) -> str:
-        """Create the release of a pushed tag unless it exists, and say where it is."""
+    def publish(
+        self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
+    ) -> str:
+        """Create the release of a pushed tag unless it exists, and say where it is.
+
+        With `latest=False`, as for a hotfix of an older version, the forge keeps the latest release it has.
+        """
 
     def file_url(self, tag: str, path: str) -> str: ...

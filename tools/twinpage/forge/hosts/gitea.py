@@ -53,7 +53,9 @@ class Gitea(Hosted):
             self.api.call("PATCH", f"/pulls/{pull.number}", {self.may_push_field: True}, allow=(403,))
         return pull
 
-    def publish(self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False) -> str:
+    def publish(
+        self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
+    ) -> str:
         """Gitea takes in a pushed tag a moment later, and publishes any draft of it. So a draft waits."""
         for _ in range(_TAG_WAITS if draft and not self._release_url(tag) else 0):
             feed = self.api.call("GET", "/activities/feeds", allow=(403, 404))
@@ -61,7 +63,7 @@ class Gitea(Hosted):
             time.sleep(_TAG_PAUSE)  # also after the last look: the feed is written just before the tag is
             if f"refs/tags/{tag}" in refs:
                 break
-        return super().publish(tag, notes, draft=draft, prerelease=prerelease)
+        return super().publish(tag, notes, draft=draft, prerelease=prerelease, latest=latest)
 
     def create_release(self, fields: Mapping[str, object]) -> "ApiResponse":
         """If Gitea takes in the pushed tag during this request, it answers 409 or 500 and creates nothing.

@@ -36,6 +36,7 @@ class GitHub(Hosted):
         {"merge": "allow_merge_commit", "squash": "allow_squash_merge", "rebase": "allow_rebase_merge"}
     )
     newest_first = MappingProxyType({"sort": "updated", "direction": "desc"})
+    not_latest_fields = MappingProxyType({"make_latest": "false"})
 
     def token_advice(self) -> str:
         if self._is_cloud:
