@@ -54,7 +54,7 @@ def render(text, *marks, path="a.md", tree=None, **extensions):
     from twinpage.site.model.words import words_for
 
     settings = Extensions(lambda text: f"[{text.strip()}]", **extensions)
-    return Writer(path, Files(tree), settings, words_for(ENGLISH)).page(text, marks)
+    return Writer(path, Files(tree, {}), settings, words_for(ENGLISH)).page(text, marks)
 
 
 def shown(html):

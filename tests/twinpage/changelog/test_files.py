@@ -46,6 +46,7 @@ def test_a_maintenance_branch_ignores_the_tags_of_later_series(repo):
 )
 def test_the_encoding_and_each_line_ending_are_kept(repo, bom, encoding):
     head, tail = "## [Unreleased]\r\n### Added\n- 中文说明\r\n", "\n[a]: b"
+    repo.write("twinpage.toml", '[encodings]\n"CHANGELOG.md" = "gb18030"\n')
     repo.commit("start", {"CHANGELOG.md": bom + (head + tail).encode(encoding)})
     [change] = add_entries(repo.project(), [ChangelogEntry("Added", "It.")])
     assert change.after == bom + f"{head}- It.\r\n{tail}".encode(encoding)

@@ -51,7 +51,7 @@ def test_the_merge_keeps_the_files_bom_and_line_endings_and_names_only_the_other
     repo.git("switch", "-q", "--detach", first)
     head = repo.commit("two", {"CHANGELOG.md": saved("- Two\n  lines.\n\n")})
     git = Git(repo.root)
-    tree, conflicts, resolved = merge_keeping_entries(git, base, head)
+    tree, conflicts, resolved = merge_keeping_entries(git, base, head, {})
     assert (conflicts, resolved) == (None, ("CHANGELOG.md",))
     assert git.blob(f"{tree}:CHANGELOG.md") == saved("- One.\n- Two\n  lines.\n\n")
-    assert merge_keeping_entries(git, base, repo.commit("three", {"a.md": "2"})).conflicts == ["a.md"]
+    assert merge_keeping_entries(git, base, repo.commit("three", {"a.md": "2"}), {}).conflicts == ["a.md"]

@@ -1,31 +1,51 @@
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from twinpage.errors import TwinpageError, Unreadable
-from twinpage.markdown.encoding import decode, encode
+from twinpage.markdown.encoding import decode, decode_verbatim, encode
 from twinpage.markdown.parser import parse
 
 TEXT = "# 标题\n\n超时为 30 秒，见 𠮷。\n"
+SYMBOLS = "█░🚀…ÀÉÎÕÜ✅©®™ #\n\r"
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0")) | st.text(SYMBOLS))
+@example("# 🚀")
+@example("█████░░░░░ 50%\n" * 5)
+@example("# ÀÉÎÕÜ")
+@example('<meta charset="gb18030">\n\n中文\n')
+def test_any_valid_utf_8_without_nul_is_read_as_itself(text):
+    text = text.lstrip("\ufeff")  # at the start, that character is a byte order mark
+    data = text.encode()
+    assert decode_verbatim(data)[0] == text
+    assert decode(data)[0] == text.replace("\r\n", "\n").replace("\r", "\n")
+    assert encode(*decode(data)) == data
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    ("bom", "encoding"),
+    ("bom", "saved", "named"),
     [
-        ("", "utf-8"),
-        ("", "gb18030"),
-        *(("\ufeff", e) for e in ("utf-8", "gb18030", "utf-16-le", "utf-16-be")),
+        ("", "utf-8", "utf-8"),
+        ("", "gb18030", "gb18030"),
+        ("\ufeff", "gb18030", "gb18030"),
+        *(("\ufeff", e, named) for e in ("utf-8", "utf-16-le", "utf-16-be") for named in ("utf-8", "big5")),
     ],
 )
-def test_every_form_reads_alike_and_is_written_back_as_it_was(bom, encoding, newline):
-    data = (bom + TEXT.replace("\n", newline)).encode(encoding)
-    assert parse(data) == parse(TEXT.encode())
-    assert encode(*decode(data)) == data
+def test_every_form_reads_alike_and_is_written_back_as_it_was(bom, saved, named, newline):
+    data = (bom + TEXT.replace("\n", newline)).encode(saved)
+    assert parse(data, "", named) == parse(TEXT.encode())
+    assert encode(*decode(data, named)) == data
 
 
 @pytest.mark.parametrize(
     "data",
     [
         "naïve readers".encode("latin-1"),
+        TEXT.encode("gb18030"),
+        "# はじめに\n".encode("shift_jis"),
         TEXT.encode("utf-16-le"),
         "plain".encode("utf-16-le"),
         TEXT.encode("utf-16")[:-1],
@@ -33,9 +53,16 @@ def test_every_form_reads_alike_and_is_written_back_as_it_was(bom, encoding, new
         b"\x89PNG\r\n\x1a\n\0\0",
     ],
 )
-def test_other_bytes_are_unreadable_and_never_garbled(data):
-    with pytest.raises(Unreadable):
+def test_other_bytes_are_refused_with_both_cures(data):
+    with pytest.raises(Unreadable) as refusal:
         decode(data)
+    assert "save it as UTF-8" in refusal.value.help and "[encodings]" in refusal.value.help
+
+
+def test_bytes_that_do_not_fit_the_named_encoding_are_refused_at_their_line():
+    with pytest.raises(Unreadable, match=r"not valid shift_jis, which \[encodings\] names") as refusal:
+        decode(b"one\n\x81\n", "shift_jis")
+    assert refusal.value.line == 2
 
 
 def test_in_a_file_with_mixed_endings_every_line_that_stays_keeps_its_own():
@@ -50,19 +77,15 @@ def test_in_a_file_with_mixed_endings_every_line_that_stays_keeps_its_own():
     [
         ("big5", "# 安裝指南\n\n連線會在 30 秒後逾時，請先儲存設定。\n"),
         ("shift_jis", "# インストール\n\n接続は 30 秒後にタイムアウトします。\n"),
-        ("shift_jis", "# はじめに\n"),
-        ("gb18030", "# 提示\n"),
-        ("gb18030", "# 安裝指南\n\n連線會在 30 秒後逾時，請先儲存設定。\n"),
-        ("utf-8", "é"),
-        ("utf-8", "|-|-|\n|✅|❌|\n<<>>{{%%}}\x1b[0m ©®™\n"),
-        ("utf-8", '<meta charset="gb18030">\n\n中文\n'),
-        ("utf-8", ""),
+        ("gb18030", "It doesn’t wait.\n"),
+        ("euc-kr", "# 설치\n"),
+        ("windows-1252", "Two cafés share it.\n"),
     ],
 )
-def test_a_short_file_is_read_in_its_own_encoding(encoding, text):
+def test_a_file_is_read_and_written_in_the_encoding_that_is_named(encoding, text):
     data = text.encode(encoding)
-    assert decode(data)[0] == text
-    assert encode(*decode(data)) == data
+    assert decode(data, encoding)[0] == text
+    assert encode(*decode(data, encoding)) == data
 
 
 @pytest.mark.parametrize("text", ["这是第一行。\n这是第二行。", "Это первая.\nЭто вторая."])
@@ -74,31 +97,7 @@ def test_utf_8_that_lost_any_one_byte_is_refused_at_that_line(text):
         assert refusal.value.line == 1 + data.count(b"\n", 0, position)
 
 
-ENGLISH = "The cache keeps each answer for a day, and then asks the server again.\n\n" * 40
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        "It doesn’t wait.".encode("cp1252"),
-        "Two cafés share it.".encode("latin-1"),
-        b"A \xffstray byte.",
-        "La configuración también es válida.".encode().replace(b"\xa9", b""),
-    ],
-)
-def test_one_foreign_byte_in_a_long_latin_page_is_refused_at_its_line(data):
-    with pytest.raises(Unreadable) as refusal:
-        decode(ENGLISH.encode() + data + ENGLISH.encode())
-    assert refusal.value.line == 81
-
-
-@pytest.mark.parametrize("line", ["It waits — for ever.", "It doesn’t wait.", "[中文](a.md) | English"])
-def test_an_english_page_in_gb18030_is_read(line):
-    text = f"{ENGLISH}{line}\n\n{ENGLISH}"
-    assert decode(text.encode("gb18030"))[0] == text
-
-
 def test_a_text_that_its_old_encoding_cannot_hold_is_refused():
-    _, form = decode("# はじめに\n".encode("shift_jis"))
+    _, form = decode("# はじめに\n".encode("shift_jis"), "shift_jis")
     with pytest.raises(TwinpageError, match="has no ✅"):
         encode("# はじめに ✅\n", form)

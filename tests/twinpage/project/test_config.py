@@ -44,7 +44,7 @@ def test_a_bad_setting_names_the_file_the_key_and_the_fix(repo, text, expected):
     assert repo.files() == before
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_configuration_is_read_as_people_save_it(repo, encoding):
     text = PAIRS.replace('"docs/*/en', '"./docs/*/en') + '[glossary]\n"回退" = "fallback"\n'
     repo.commit("docs: add", pair_files() | {"twinpage.toml": text.replace("\n", "\r\n").encode(encoding)})

@@ -190,7 +190,7 @@ LAYOUTS = {
 def test_a_layout_gives_its_source_and_all_its_languages_and_invents_no_page(name):
     source, paired, strangers = LAYOUTS[name]
     tree = Files(tree_of(paired).texts | tree_of(strangers).texts)
-    pairs = find_pairs(detect(tree, None, None).layouts, tree.paths)
+    pairs = find_pairs(detect(tree, None, None, {}).layouts, tree.paths)
     found = {
         path: language.code
         for pair in pairs
@@ -201,7 +201,7 @@ def test_a_layout_gives_its_source_and_all_its_languages_and_invents_no_page(nam
     assert {pair.source_language.code for pair in pairs} == {source}
     assert all(pair.source in tree.paths for pair in pairs)
 
-    written = first_config("twinpage.toml", None, detect(tree, None, None).layouts, {})
+    written = first_config("twinpage.toml", None, detect(tree, None, None, {}).layouts, {})
     config = load_config(Files({"twinpage.toml": written.decode()}), ())
     assert set(find_pairs(config.pairs, tree.paths)) == set(pairs)
 
@@ -210,14 +210,14 @@ def test_a_layout_gives_its_source_and_all_its_languages_and_invents_no_page(nam
 def test_ordinary_words_in_paths_invent_no_language(language):
     words = "{id,it,no,is,to,go,ui,api,src,dev,cs,ts,ml,de-dup,no-op,es6,es,ch,br,polish}"
     paths = f"docs/a.md docs/{words}/a.md docs/a{{.,-,_}}{words}.md docs/{words}_a.md docs_{words}/a.md"
-    assert detect(tree_of({language: paths}), None, None).layouts == ()
+    assert detect(tree_of({language: paths}), None, None, {}).layouts == ()
 
 
 def test_a_word_like_a_tag_needs_text_to_confirm_it():
     tree = tree_of(
         {"en": "sdk/a.md"}, **{f"sdk/{word}/a.md": "# API\n\n```\nrun()\n```\n" for word in ("cs", "id")}
     )
-    assert detect(tree, None, None).layouts == ()
+    assert detect(tree, None, None, {}).layouts == ()
 
 
 def test_topics_with_different_sources_are_not_merged_into_one_pattern():
@@ -227,7 +227,7 @@ def test_topics_with_different_sources_are_not_merged_into_one_pattern():
             "zh-CN": "docs/{a,b}/zh/1.md docs/c/zh/{1,2,3,4}.md",
         }
     )
-    pairs = find_pairs(detect(tree, None, None).layouts, tree.paths)
+    pairs = find_pairs(detect(tree, None, None, {}).layouts, tree.paths)
     assert {(pair.source[:6], pair.source_language.code) for pair in pairs} == {
         ("docs/a", "en"),
         ("docs/b", "en"),
@@ -243,7 +243,9 @@ def test_topics_with_different_sources_are_not_merged_into_one_pattern():
     ],
 )
 def test_the_default_language_of_the_site_leads(file, text):
-    detection = detect(tree_of({"en": "docs/en/a.md", "zh-CN": "docs/zh/a.md"}, **{file: text}), None, None)
+    detection = detect(
+        tree_of({"en": "docs/en/a.md", "zh-CN": "docs/zh/a.md"}, **{file: text}), None, None, {}
+    )
     assert detection.layouts[0].source == "docs/en/**/*.md" and file in detection.choices[0]
 
 
@@ -254,7 +256,7 @@ def test_what_is_not_checked_is_said():
         "ja": "x/ja/y.md",
     }
     rst, po, lone = detect(
-        tree_of(pages, **{"docs/locale/ja/a.po": "", "app/ja.po": ""}), None, None
+        tree_of(pages, **{"docs/locale/ja/a.po": "", "app/ja.po": ""}), None, None, {}
     ).unchecked
     assert rst.startswith("4 .rst files have twins and are not checked")
     assert "1 .po file " in po and "x/ja/y.md" in lone

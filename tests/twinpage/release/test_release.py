@@ -151,6 +151,7 @@ def test_a_verify_that_hangs_is_ended_and_does_not_hold_up_the_next_release(repo
 def test_dating_a_note_keeps_its_encoding_and_line_endings(repo, autocrlf):
     start(repo)
     saved = repo.read(NOTE_ZH).replace("\n", "\r\n")
+    repo.write("twinpage.toml", repo.read("twinpage.toml") + f'\n[encodings]\n"{NOTE_ZH}" = "gb18030"\n')
     repo.commit("docs: save on another system", {NOTE_ZH: saved.encode("gb18030")})
     repo.git("config", "core.autocrlf", autocrlf)
     run(repo, "release", "--confirm", gate(repo, "release"), code=0)

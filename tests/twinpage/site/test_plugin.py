@@ -34,6 +34,7 @@ def site(tmp_path_factory):
     repo.write("docs/guide/zh-CN/links.md", LINKS)
     repo.write("docs/both.md", "Note: [zh](guide/zh-CN/install.md) or [en](guide/en/install.md)\n")
     repo.write("docs/guide/zh-CN/old.md", "# 旧编码\r\n\r\n这是国标编码的页面。\r\n".encode("gb18030"))
+    repo.write("twinpage.toml", '[encodings]\n"**/old.md" = "gb18030"\n')
     repo.write("docs/guide/zh-CN/clash.md", "# 冲突\n\n<<<<<<< HEAD\n甲\n=======\n乙\n>>>>>>> other\n")
     repo.write("docs/guide/zh-CN/draft.md", "# 草稿\n")
     repo.write(

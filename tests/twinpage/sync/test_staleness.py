@@ -170,10 +170,9 @@ def test_a_block_translated_and_changed_again_is_stale(docs):
         lambda text: text.replace("，", "，\n").replace(", ", ",\n").replace("保存在", "保存\n在"),
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("都以 `digest` 作为", "都以`digest`作为").replace("\n- ", "\n* "),
-        lambda text: text.encode("gb18030"),
         lambda text: text.encode("utf-16"),
     ],
-    ids=["wrapping", "crlf-bom", "spacing", "gb18030", "utf-16"],
+    ids=["wrapping", "crlf-bom", "spacing", "utf-16"],
 )
 @pytest.mark.parametrize("path", [SOURCE, TARGET])
 def test_what_a_reader_cannot_see_is_no_change(docs, resave, path):

@@ -169,7 +169,8 @@ def test_a_dry_run_shows_what_would_be_sent_and_writes_nothing(repo):
 
 
 def test_a_rewritten_page_keeps_its_encoding_and_line_endings(repo):
-    start(repo, SOURCE.encode("gb18030"), TARGET.replace("\n", "\r\n").encode("utf-16"))
+    named = '[encodings]\n"docs/**" = "gb18030"'
+    start(repo, SOURCE.encode("gb18030"), TARGET.replace("\n", "\r\n").encode("utf-16"), extra=named)
     repo.write(ZH, SOURCE.replace("30", "45").encode("gb18030"))
     assert round_trip(repo).code == 0
     assert (repo.root / EN).read_bytes() == TARGET.replace("\n", "\r\n").replace("30", "45").encode("utf-16")

@@ -69,13 +69,15 @@ def _detection(project: Project, tag: str | None) -> Detection:
     if tag is not None and source is None:
         raise TwinpageError(f"{tag!r} is no language's tag", "use a BCP 47 tag, such as en, zh-CN or pt-BR")
     if not project.config.pairs:
-        return detect(project.tree, project.git, project.config.base, source=source)
+        return detect(project.tree, project.git, project.config.base, project.config.encodings, source=source)
     if source and any(pair.source_language is not source for pair in project.pairs):
         raise TwinpageError(
             f"{project.config.file} already has pairs whose source is not {source.name}",
             f"to start again, remove its [[pairs]] tables, delete {RECORDS}/ and run this again",
         )
-    return Detection(project.config.pairs, (), tuple(in_other_formats(project.tree)))
+    return Detection(
+        project.config.pairs, (), tuple(in_other_formats(project.tree, project.config.encodings))
+    )
 
 
 def _settings(project: Project) -> Settings:

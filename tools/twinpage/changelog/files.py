@@ -12,12 +12,11 @@ from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.tags import tag_form, version_tags
 from twinpage.changelog.versions import FIRST, Version, next_version
 from twinpage.errors import TwinpageError, Unreadable
-from twinpage.markdown.encoding import decode
+from twinpage.markdown.encoding import FileFormat, decode_verbatim, encode
 from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
 from twinpage.store.changes import Change
 
-_BOM = "\ufeff"
 _RESPELT, _COMPARED = 0.85, 1000
 """An entry that keeps this share of its first so many characters is the same entry."""
 _SERIES = "{series}"
@@ -46,13 +45,11 @@ class ChangelogFile:
     """None while the file does not exist."""
     text: str
     """With each line's own ending, and without a BOM."""
-    encoding: str = "utf-8"
-    bom: bool = False
+    form: FileFormat
 
     @classmethod
-    def of(cls, path: str, data: bytes) -> "ChangelogFile":
-        _, form = decode(data)  # its text has lost the difference between line endings
-        return cls(path, data, data.decode(form.encoding).removeprefix(_BOM), form.encoding, form.bom)
+    def of(cls, path: str, data: bytes, encoding: str) -> "ChangelogFile":
+        return cls(path, data, *decode_verbatim(data, encoding))
 
     @cached_property
     def document(self) -> ChangelogDocument:
@@ -77,7 +74,10 @@ class ChangelogFile:
         return [Change(self.path, self.data, self.encoded(text))]
 
     def encoded(self, text: str) -> bytes:
-        return (_BOM * self.bom + text).encode(self.encoding)
+        try:
+            return encode(text, self.form)
+        except TwinpageError as error:
+            raise TwinpageError(f"cannot write {self.path}: {error.message}", error.help) from None
 
 
 class Changelog:
@@ -148,14 +148,16 @@ class Changelog:
         if existing := next((file for file in self.files if file.path == path), None) or self.read(path):
             return existing
         series = version.series if _SERIES in self._pattern else None
-        return ChangelogFile(
-            path, None, new_changelog(series, self.files[-1].document if self.files else None)
-        )
+        return self.new_file(path, new_changelog(series, self.files[-1].document if self.files else None))
+
+    def new_file(self, path: str, text: str) -> ChangelogFile:
+        """Return a file that does not exist yet, in the encoding that it will be read in."""
+        return ChangelogFile(path, None, text, FileFormat(self._project.encoding_of(path)))
 
     def read(self, path: str) -> ChangelogFile | None:
         try:
             data = self._project.tree.read(path)
-            return None if data is None else ChangelogFile.of(path, data)
+            return None if data is None else ChangelogFile.of(path, data, self._project.encoding_of(path))
         except Unreadable as error:
             raise TwinpageError(f"{path} {error.message}", error.help) from None
 

@@ -6,11 +6,12 @@ from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, par
 from twinpage.changelog.editing import with_entries
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import ChangelogFile
-from twinpage.errors import Unreadable
+from twinpage.errors import TwinpageError
 from twinpage.git.ancestry import merge_base
 from twinpage.git.repository import Git
 from twinpage.git.write import write_tree
 from twinpage.markdown.encoding import decode
+from twinpage.project.encodings import Encodings, encoding_of
 from twinpage.project.patterns import is_markdown
 
 
@@ -22,14 +23,16 @@ class Merged(NamedTuple):
     """The changelogs in which git found a conflict, and both sides' entries were kept."""
 
 
-def merge_keeping_entries(git: Git, base: str, head: str) -> Merged:
+def merge_keeping_entries(git: Git, base: str, head: str, encodings: Encodings) -> Merged:
     """Merge two commits in memory. A forge can do the same only if nothing had to be `resolved`."""
     tree, conflicts = git.merge_trees(base, head)
     if not conflicts:
         return Merged(tree, conflicts)
     commits = merge_base(git, base, head), base, head
     files = {
-        path: _merged_file(path, *(git.blob(f"{commit}:{path}") for commit in commits))
+        path: _merged_file(
+            path, encoding_of(path, encodings), *(git.blob(f"{commit}:{path}") for commit in commits)
+        )
         for path in conflicts
         if is_markdown(path)
     }
@@ -59,15 +62,17 @@ def with_both_entries(ancestor: str | None, base: str, branch: str) -> str | Non
     return _with_links(merged, {label: new.lines[line].rstrip() for label, line in links.items()})
 
 
-def _merged_file(path: str, ancestor: bytes | None, base: bytes | None, branch: bytes | None) -> bytes | None:
+def _merged_file(
+    path: str, encoding: str, ancestor: bytes | None, base: bytes | None, branch: bytes | None
+) -> bytes | None:
     if base is None or branch is None:
         return None
     try:
-        file = ChangelogFile.of(path, base)
-        old, new = None if ancestor is None else decode(ancestor)[0], decode(branch)[0]
-        text = with_both_entries(old, file.text, new)
+        file = ChangelogFile.of(path, base, encoding)
+        old = None if ancestor is None else decode(ancestor, encoding)[0]
+        text = with_both_entries(old, file.text, decode(branch, encoding)[0])
         return None if text is None else file.encoded(text)
-    except (Unreadable, UnicodeEncodeError):
+    except TwinpageError:
         return None
 
 

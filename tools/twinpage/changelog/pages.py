@@ -10,7 +10,6 @@ from twinpage.changelog.wording import as_text
 from twinpage.errors import Unreadable
 from twinpage.git.branch import FileChange
 from twinpage.language import ENGLISH, Language
-from twinpage.markdown.encoding import decode
 from twinpage.project.discovery import kind_of
 from twinpage.project.pairs import Pair, pages_by_path
 from twinpage.project.patterns import is_markdown
@@ -58,7 +57,7 @@ def _pairs(project: Project) -> list[Pair]:
     from twinpage.project.detection import rough_pairs
 
     # `project.pairs` would read history and banners, which do not matter here.
-    return rough_pairs(project.tree)
+    return rough_pairs(project.tree, project.config.encodings)
 
 
 def _translations(language: Language, titles: list[str]) -> str:
@@ -84,6 +83,6 @@ def _stem(path: str) -> str:
 
 def _opening(project: Project, path: str) -> str:
     try:
-        return decode(project.tree.read(path) or b"")[0][:_OPENING]
+        return project.text(path)[:_OPENING]
     except Unreadable:
         return ""  # `check` reports it

@@ -80,7 +80,7 @@ def cut(project: Project, version: Version, tag: str, date: str) -> list[Change]
                 "give it one, such as `## [Unreleased]`",
             )
         series = re.sub(r"\d+\.\d+\.x", version.series, path) if source.path != target.path else path
-        opened = changelog.read(series) or ChangelogFile(series, None, _opened_like(twin, version))
+        opened = changelog.read(series) or changelog.new_file(series, _opened_like(twin, version))
         changes += _cut_file(twin, opened, version, tag, date)
     return changes
 

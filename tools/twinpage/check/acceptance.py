@@ -62,7 +62,7 @@ def plan_acceptance(
         record = _with_waivers(record, waived)
         remaining = findings(record)
     stale = sum(verdict.state in STALE for verdict in chosen)
-    settled = recorded_key(comparison, record) if only is None else ""
+    settled = recorded_key(project, comparison, record) if only is None else ""
     changes = comparison.record_changes(record)
     return Acceptance(changes, stale, Counter(f.rule for f in waived), remaining, settled)
 

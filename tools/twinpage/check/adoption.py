@@ -23,7 +23,7 @@ def record_changes(project: Project, pairs: Sequence[Pair]) -> Iterator[list[Cha
         if loaded is None or loaded.stored or (comparison := comparer.judge(loaded)).origin != "history":
             return [], ""
         record = comparer.history.replay(loaded.pair).record(comparison.lasting_verdicts)
-        key = recorded_key(comparison, record) if comparison.state == "synced" else ""
+        key = recorded_key(project, comparison, record) if comparison.state == "synced" else ""
         return comparison.record_changes(record), key
 
     settled = []

@@ -100,7 +100,7 @@ class Cache:
                 self.settings, self.batch_rules, self._rows = json.loads(body)
         if not self.settings:
             declared = (name for rule in all_rules().values() for name in rule.settings)
-            self.settings = ["rules", "translate.banner", *declared]
+            self.settings = ["rules", "encodings", "translate.banner", *declared]
             self.batch_rules = batch_rules()
 
     def get(self, key: str, pair: Pair, stamps: Stamps) -> Row | None:

@@ -44,9 +44,9 @@ def unsettled(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
     return rest
 
 
-def recorded_key(comparison: Comparison, record: Record) -> str:
+def recorded_key(project: Project, comparison: Comparison, record: Record) -> str:
     """What to `remember` of a pair for which `record` accepts every block."""
-    return _key(comparison.pair, *_pages(comparison), write_record(record))
+    return _key(project, comparison.pair, *_pages(comparison), write_record(record))
 
 
 def remember(project: Project, keys: Iterable[str]) -> None:
@@ -67,7 +67,7 @@ def _settled_key(project: Project, comparison: Comparison) -> str:
     pair, stored = comparison.pair, comparison.stored
     if comparison.state != "synced" or (stored and stored.path != record_path(pair.target)):
         return ""
-    key = _key(pair, *_pages(comparison), stored.data if stored else None)
+    key = _key(project, pair, *_pages(comparison), stored.data if stored else None)
     return key + _past(project, pair) if comparison.used_history else key
 
 
@@ -77,13 +77,16 @@ def _pages(comparison: Comparison) -> list[bytes | None]:
 
 def _key_on_disk(project: Project, pair: Pair) -> str:
     try:
-        return _key(pair, *map(project.tree.read, (pair.source, pair.target, record_path(pair.target))))
+        return _key(
+            project, pair, *map(project.tree.read, (pair.source, pair.target, record_path(pair.target)))
+        )
     except Unreadable:
         return ""
 
 
-def _key(pair: Pair, *files: bytes | None) -> str:
-    digest = hashlib.sha1(ascii((VERSION, pair.source, pair.target, pair.mode.name)).encode())
+def _key(project: Project, pair: Pair, *files: bytes | None) -> str:
+    encodings = project.encoding_of(pair.source), project.encoding_of(pair.target)
+    digest = hashlib.sha1(ascii((VERSION, pair.source, pair.target, pair.mode.name, encodings)).encode())
     for data in files:
         digest.update(b"%d\0%s" % (-1 if data is None else len(data), data or b""))
     return digest.hexdigest()

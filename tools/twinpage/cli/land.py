@@ -9,10 +9,10 @@ from twinpage.cli.engine_options import ask_approval, engine_options
 from twinpage.cli.gate import conclude, confirm_option, dry_run_option
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.errors import TwinpageError
 from twinpage.landing.gate import run_gate
 from twinpage.landing.step_log import StepLog
-from twinpage.markdown.encoding import decode
+from twinpage.markdown.encoding import decode_utf8
 from twinpage.project.config.landing import MergeMethod
 
 _LONGEST_TITLE = 255
@@ -123,7 +123,4 @@ def _read_summary(name: str) -> str:
         data = stream.read(_LARGEST_SUMMARY + 1)
     if len(data) > _LARGEST_SUMMARY:
         raise TwinpageError(f"{name} is over {_LARGEST_SUMMARY:,} bytes", "a summary is a few paragraphs")
-    try:
-        return decode(data)[0].strip()
-    except Unreadable as error:
-        raise TwinpageError(f"{name} {error.message}", error.help) from None
+    return decode_utf8(data, name).strip()

@@ -17,6 +17,7 @@ from twinpage.findings import command
 from twinpage.git.branch import Branch
 from twinpage.git.repository import Git
 from twinpage.git.write import commit_tree, fast_forward
+from twinpage.landing.checkout import config_at
 from twinpage.landing.commit import announce, tree_with
 from twinpage.landing.gate import Gate, run_gate
 from twinpage.landing.gate.pages import means_behind
@@ -96,7 +97,8 @@ def needs_base(project: Project, gate: Gate) -> bool:
 
 def merge_base_in(git: Git, branch: Branch, method: str) -> str:
     """Commit the merge that the gate judged, which keeps both sides' entries. Return the new head."""
-    tree, _, resolved = merge_keeping_entries(git, branch.base_commit, branch.head)
+    encodings = config_at(git, branch.head).encodings
+    tree, _, resolved = merge_keeping_entries(git, branch.base_commit, branch.head, encodings)
     if resolved and method.startswith("rebase"):
         raise Refused(
             f"both sides add entries to {listing(resolved)}, and a rebase would meet that conflict again",

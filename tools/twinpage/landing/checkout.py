@@ -16,7 +16,7 @@ from twinpage.project.project import Project
 from twinpage.project.tree import CommitTree, WorkTree
 from twinpage.wording import listing
 
-_DESCRIPTIVE = ("pairs", "glossary", "changelog", "file")
+_DESCRIPTIVE = ("pairs", "encodings", "glossary", "changelog", "file")
 """The settings that must move with the files. The gate lists a change to what is checked."""
 _FIXED = tuple(field.name for field in fields(Config) if field.name not in _DESCRIPTIVE)
 

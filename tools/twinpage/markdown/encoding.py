@@ -1,23 +1,28 @@
 """Bytes to text and back, so that a rewritten file keeps the form it was saved in."""
 
-import codecs
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import webencodings
 
 from twinpage.errors import TwinpageError, Unreadable
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp932"]
-"""Of those that the library ranks alike, the earliest wins. The last two are Windows' Big5 and Shift-JIS."""
-_WIDE = "[\u3041-\u30ff\u3400-\u9fff]"
-_STRAY = f"[A-Za-z]{_WIDE}(?!{_WIDE})|(?<!{_WIDE}){_WIDE}[A-Za-z]|[\ue000-\uf8ff\uff61-\uff9f]"
-_HELP = "save it as UTF-8"
+UTF8 = "utf-8"
+
+_BOM = "\ufeff"
+_SAVE_AS_UTF8 = "save it as UTF-8"
+_BOTH_CURES = (
+    f"{_SAVE_AS_UTF8}, or name its encoding under [encodings] in twinpage.toml, "
+    'as in "docs/zh/**" = "gb18030"'
+)
 
 
 @dataclass(frozen=True, slots=True)
 class FileFormat:
     """How a file was saved."""
 
-    encoding: str = "utf-8"
+    encoding: str = UTF8
+    """Its name in the web's Encoding standard."""
     bom: bool = False
     newline: str = "\n"
     """The ending that most lines have."""
@@ -25,38 +30,40 @@ class FileFormat:
     """The text as it was saved, if its lines do not all end alike."""
 
 
-def decode(data: bytes) -> tuple[str, FileFormat]:
-    """The text, with LF line endings and no BOM, and how to save it again."""
-    from charset_normalizer import from_bytes
+def decode(data: bytes, encoding: str = UTF8) -> tuple[str, FileFormat]:
+    """Return the text, with LF line endings and no BOM, and how to save it again. Raises Unreadable."""
+    text, form = decode_verbatim(data, encoding)
+    if "\r" not in text:
+        return text, form
+    both = text.count("\r\n")
+    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    newline = max(counts, key=counts.__getitem__)
+    is_mixed = counts[newline] < sum(counts.values())
+    return with_lf(text), replace(form, newline=newline, mixed=text if is_mixed else "")
 
-    # Markup counts as noise, so more is allowed than by default. A declared charset may be a sample's.
-    fits = from_bytes(
-        data, chunk_size=64, threshold=0.35, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
-    listed = sorted(fits, key=lambda each: _ENCODINGS.index(each.encoding))
-    match = min(listed, key=lambda each: (each.encoding != "utf_8", each), default=None)
-    if match is None or (not match.encoding.startswith("utf") and _is_garbled(str(match))):
-        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise Unreadable("is not UTF-8, UTF-16 with a BOM, GB18030, Big5 or Shift-JIS", _HELP, line)
-    text, encoding = str(match), codecs.lookup(match.encoding).name
-    if encoding == "utf-16":
-        encoding += "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
+
+def decode_verbatim(data: bytes, encoding: str = UTF8) -> tuple[str, FileFormat]:
+    """Like `decode`, but each line keeps its own ending.
+
+    A byte order mark decides, and otherwise `encoding` does. Nothing is guessed.
+    """
+    try:
+        text, used = webencodings.decode(data, encoding, errors="strict")
+    except UnicodeDecodeError as error:
+        raise _undecodable(error, encoding) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise Unreadable("holds NUL bytes: it is binary, or UTF-16 without a BOM", _HELP, line)
-    newline, mixed = "\n", ""
-    if "\r" in text:
-        both = text.count("\r\n")
-        counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
-        newline = max(counts, key=counts.__getitem__)
-        mixed = text if counts[newline] < sum(counts.values()) else ""
-        text = with_lf(text)
-    return text, FileFormat(encoding, match.bom, newline, mixed)
+        raise Unreadable("holds NUL bytes: it is binary, or UTF-16 without a BOM", _BOTH_CURES, line)
+    mark = webencodings.encode(_BOM, used, errors="ignore")
+    return text.removeprefix(_BOM), FileFormat(used.name, bom=bool(mark) and data.startswith(mark))
 
 
-def _is_garbled(text: str) -> bool:
-    """A stray character, as in `caf閟`, in a page that is not punctuated as Chinese or Japanese."""
-    return not re.search("[，。、：（]", text) and bool(re.search(_STRAY, text))
+def decode_utf8(data: bytes, name: str) -> str:
+    """Return the text of a file that `[encodings]` does not apply to, such as the configuration itself."""
+    try:
+        return decode(data)[0]
+    except Unreadable as error:
+        raise TwinpageError(f"{name} {error.message}", _SAVE_AS_UTF8) from None
 
 
 def with_lf(text: str) -> str:
@@ -66,10 +73,23 @@ def with_lf(text: str) -> str:
 def encode(text: str, form: FileFormat) -> bytes:
     saved = _with_own_endings(text, form) if form.mixed else text.replace("\n", form.newline)
     try:
-        return ("\ufeff" * form.bom + saved).encode(form.encoding)
+        return webencodings.encode(_BOM * form.bom + saved, form.encoding)
     except UnicodeEncodeError as error:
-        lacking = error.object[error.start]
-        raise TwinpageError(f"the file's encoding, {form.encoding}, has no {lacking}", _HELP) from None
+        raise TwinpageError(
+            f"the file's encoding, {form.encoding}, has no {error.object[error.start]}",
+            f'{_SAVE_AS_UTF8}, and name it as "utf-8" on the first line of [encodings]',
+        ) from None
+
+
+def _undecodable(error: UnicodeDecodeError, encoding: str) -> Unreadable:
+    line = error.object.count(b"\n", 0, error.start) + 1
+    if error.encoding.startswith("utf"):
+        return Unreadable(f"is not valid {error.encoding.upper()}", _BOTH_CURES, line)
+    return Unreadable(
+        f"is not valid {encoding}, which [encodings] names for it",
+        f"{_SAVE_AS_UTF8} and leave it out of [encodings], or name its real encoding there",
+        line,
+    )
 
 
 def _with_own_endings(text: str, form: FileFormat) -> str:

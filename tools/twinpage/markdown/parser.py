@@ -10,7 +10,7 @@ from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark
 from twinpage.markdown.constructs import Construct, Dialect, Tag, find_constructs, hide
 from twinpage.markdown.dialects import DIALECTS, MDX_DIALECTS, VERSION_1
 from twinpage.markdown.dialects.mdx import outdented
-from twinpage.markdown.encoding import decode, with_lf
+from twinpage.markdown.encoding import UTF8, decode, with_lf
 from twinpage.markdown.fingerprint import fingerprint, hash_for
 from twinpage.markdown.frontmatter import lines
 from twinpage.markdown.inline import Event, events_of
@@ -32,10 +32,10 @@ def is_mdx(path: str) -> bool:
     return path.lower().endswith(".mdx")
 
 
-def parse(data: bytes, path: str = "") -> Document:
+def parse(data: bytes, path: str = "", encoding: str = UTF8) -> Document:
     """The blocks of a file. Raises `Unreadable`."""
     check_size(len(data))
-    return parse_text(decode(data)[0], path)
+    return parse_text(decode(data, encoding)[0], path)
 
 
 def parse_text(text: str, path: str = "", dialects: Sequence[Dialect] | None = None) -> Document:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from twinpage.errors import Unreadable
 from twinpage.language import Language
 from twinpage.markdown.blocks import Document
+from twinpage.project.encodings import Encodings, encoding_of
 from twinpage.project.pairs import Page, Pair, pages_by_path
 from twinpage.project.patterns import is_markdown
 from twinpage.project.tree import Tree
@@ -24,8 +25,9 @@ class ParsedFile(NamedTuple):
 class PageIndex:
     """Answers questions about any path, reading and parsing a page only when it is asked for."""
 
-    def __init__(self, tree: Tree, pairs: Iterable[Pair]) -> None:
+    def __init__(self, tree: Tree, pairs: Iterable[Pair], encodings: Encodings | None = None) -> None:
         self._tree = tree
+        self._encodings = encodings or {}
         self._pairs = list(pairs)
         self._pages = pages_by_path(self._pairs)
         self._peers: dict[str, list[Pair]] = {}
@@ -134,7 +136,7 @@ class PageIndex:
         data = self._tree.read(path) if path in self._tree.paths else None
         if data is None:
             return None
-        document = parse(data, path)
+        document = parse(data, path, encoding_of(path, self._encodings))
         self._anchors[path] = document.anchors
         return ParsedFile(data, document)
 

@@ -17,6 +17,7 @@ from twinpage.project.config import CONFIG_FILE, Config, Layout
 from twinpage.project.config.file import load_config
 from twinpage.project.detection import Detection, detect
 from twinpage.project.discovery import find_pairs
+from twinpage.project.encodings import encoding_of, read_text
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern
@@ -94,13 +95,22 @@ class Project:
 
         return Journal(self.root, self.git.directory if self.git else None)
 
+    def encoding_of(self, path: str) -> str:
+        """Return the encoding that a file is read in, unless it has a byte order mark."""
+        return encoding_of(path, self.config.encodings)
+
+    def text(self, path: str) -> str:
+        """Return a file's text, or "" if there is no such file. Raises Unreadable."""
+        return read_text(self.tree, path, self.config.encodings)
+
     def branch(self, base: str | None = None) -> Branch:
         return find_branch(self.repository, base, self.config.base)
 
     @cached_property
     def detection(self) -> Detection:
         """What the files themselves show. It counts only where no pairs are configured."""
-        return detect(self.tree, self.git, self.base or self.config.base, cached=self.cached)
+        base = self.base or self.config.base
+        return detect(self.tree, self.git, base, self.config.encodings, cached=self.cached)
 
     @cached_property
     def layouts(self) -> tuple[Layout, ...]:
@@ -112,7 +122,7 @@ class Project:
 
     @cached_property
     def pages(self) -> PageIndex:
-        return PageIndex(self.tree, self.pairs)
+        return PageIndex(self.tree, self.pairs, self.config.encodings)
 
     @cached_property
     def timeline(self) -> Timeline:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.markdown.encoding import decode
+from twinpage.markdown.encoding import decode_verbatim, encode
 from twinpage.markdown.parser import parse
 from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
@@ -36,7 +36,7 @@ def date_notes(project: Project, paths: Iterable[str], version: str, day: date) 
             block for block in version_headings(project.pages.document(path), version) if is_undated(block)
         ]
         if headings and (before := project.tree.read(path)):
-            changes.append(Change(path, before, _dated(before, headings, day)))
+            changes.append(Change(path, before, _dated(before, project.encoding_of(path), headings, day)))
     return changes
 
 
@@ -48,16 +48,16 @@ def record_changes(project: Project, changes: Sequence[Change]) -> list[Change]:
         change
         for comparison in compare_pairs(project, pairs)
         if comparison.stored  # With no record, history will see both sides change together.
-        for change in _recorded(comparison, edited)
+        for change in _recorded(project, comparison, edited)
     ]
 
 
-def _recorded(comparison: Comparison, edited: Mapping[str, bytes]) -> list[Change]:
+def _recorded(project: Project, comparison: Comparison, edited: Mapping[str, bytes]) -> list[Change]:
     pair = comparison.pair
     if not (comparison.source and comparison.target):
         return []
     source, target = (
-        parse(edited[path], path) if path in edited else document
+        parse(edited[path], path, project.encoding_of(path)) if path in edited else document
         for path, document in ((pair.source, comparison.source), (pair.target, comparison.target))
     )
     behind = {b.fingerprint for v in comparison.verdicts if v.state != "synced" for b in v.blocks}
@@ -69,12 +69,12 @@ def _recorded(comparison: Comparison, edited: Mapping[str, bytes]) -> list[Chang
     return comparison.record_changes(accepting(verdicts, is_ours))
 
 
-def _dated(data: bytes, headings: list[Block], day: date) -> bytes:
-    encoding = decode(data)[1].encoding
-    lines = _LINE_START.split(data.decode(encoding))
+def _dated(data: bytes, encoding: str, headings: list[Block], day: date) -> bytes:
+    text, form = decode_verbatim(data, encoding)
+    lines = _LINE_START.split(text)
     for heading in headings:
         for index in range(heading.line - 1, heading.end_line):
             lines[index] = _PLACEHOLDER.sub(
                 lambda match: day.isoformat().replace("-", match[1]), lines[index]
             )
-    return "".join(lines).encode(encoding)
+    return encode("".join(lines), form)

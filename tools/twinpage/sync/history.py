@@ -124,6 +124,8 @@ class History:
         data = self._project.repository.content(blob)
         try:
             today = self._project.pages.load(path)
-            return today.document if today and today.data == data else parse(data, path)
+            if today and today.data == data:
+                return today.document
+            return parse(data, path, self._project.encoding_of(path))
         except Unreadable:
             return None

@@ -1,8 +1,9 @@
 """A page or its record cannot be read.
 
-Nothing about the pair can be checked. A page must be UTF-8, UTF-16 with a BOM, GB18030, Big5 or Shift-JIS;
-stay within the limits; hold no conflict markers; and not be a link that leaves the repository. A page in a
-submodule, or with a version that a partial clone cannot fetch, cannot be read either.
+Nothing about the pair can be checked. A page must be UTF-8, start with a byte order mark, or be in the
+encoding that `[encodings]` names for it. It must stay within the limits, hold no conflict markers, and not be
+a link that leaves the repository. A page in a submodule, or with a version that a partial clone cannot fetch,
+cannot be read either.
 
 Example: a merge left `<<<<<<< HEAD` in the page.
 """

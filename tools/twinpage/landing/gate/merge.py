@@ -13,7 +13,7 @@ from twinpage.project.config.file import load_config
 from twinpage.project.pages import PageIndex
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
-from twinpage.project.tree import CommitTree, Tree
+from twinpage.project.tree import CommitTree
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False)
     """The merge, or else the paths that conflict."""
     git = project.repository
     tree, conflicts, resolved = (
-        merge_keeping_entries(git, branch.base_commit, branch.head)
+        merge_keeping_entries(git, branch.base_commit, branch.head, project.config.encodings)
         if branch.is_behind
         else (branch.head, None, ())
     )
@@ -82,11 +82,11 @@ def _keeps_the_pairs(before: Project, after: Project, changes: Sequence[FileChan
     if any(change.before != change.after for change in changes):
         return False
     return bool(after.config.pairs) or all(
-        after.pages.page_of(path) and _banners(before.tree, path) == _banners(after.tree, path)
+        after.pages.page_of(path) and _banners(before, path) == _banners(after, path)
         for path in filter(is_markdown, touched_paths(changes))
     )
 
 
-def _banners(tree: Tree, path: str) -> list[Notice] | None:
-    page = PageIndex(tree, ()).document(path)
+def _banners(project: Project, path: str) -> list[Notice] | None:
+    page = PageIndex(project.tree, (), project.config.encodings).document(path)
     return [notice for notice, _ in page.notices] if page else None

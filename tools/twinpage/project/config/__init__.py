@@ -66,6 +66,11 @@ class Config:
     forge: ForgeName | None = setting("Default: from the remote, where its host tells.", None)
     merge: MergeMethod = setting("How `land` merges.", "merge")
     pairs: tuple[Layout, ...] = setting("Which files are pairs. The first match wins. Default: detected.", ())
+    encodings: Mapping[str, str] = setting(
+        'The encoding of pages and changelogs that are not UTF-8, as in `"docs/zh/**" = "gb18030"`. '
+        "The first pattern that fits wins.",
+        {},
+    )
     rules: Mapping[str, Literal["error", "warning", "off"]] = setting("Severities, by rule name.", {})
     glossary: Glossary = setting(
         "Terms, each with its translation or a list of them. `[glossary.ja]` holds those of one language.", {}

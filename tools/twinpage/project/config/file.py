@@ -2,13 +2,15 @@
 
 import posixpath
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import is_dataclass, replace
 from typing import Any
 
+import webencodings
+
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.language import language_for
-from twinpage.markdown.encoding import decode
+from twinpage.markdown.encoding import decode_utf8
 from twinpage.project.config import CONFIG_FILE, LANG, Config, Layout, for_each_language
 from twinpage.project.config.schema import BadSetting, convert, keys_of, suggest
 from twinpage.project.patterns import Pattern, is_markdown
@@ -39,21 +41,23 @@ def load_config(tree: Tree, rules: Collection[str]) -> Config:
             for each in _expanded(layout, table["pairs"][n], f"pairs[{n + 1}]")
         )
         changelog = config.changelog and _relative(config.changelog, "changelog")
+        encodings = _checked_encodings(config.encodings)
     except BadSetting as error:
         message, help = error.args
         raise TwinpageError(f"{file}: {message}", help) from None
-    return replace(config, pairs=layouts, changelog=changelog, file=file)
+    return replace(config, pairs=layouts, changelog=changelog, encodings=encodings, file=file)
 
 
 def _read_toml(tree: Tree, path: str, mentioning: str = "") -> dict[str, Any] | None:
     try:
         data = tree.read(path)
-        if data is None:
-            return None
-        text, _ = decode(data)
-        return tomllib.loads(text) if mentioning in text else None
     except Unreadable as error:
         raise TwinpageError(f"{path} {error.message}", error.help) from None
+    if data is None:
+        return None
+    text = decode_utf8(data, path)
+    try:
+        return tomllib.loads(text) if mentioning in text else None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TwinpageError(
             f"{path} is not valid TOML: {error}",
@@ -118,6 +122,21 @@ def _checked(layout: Layout, key: str) -> Layout:
         raise BadSetting(f"`{key}` has one language on both sides", "set source-language and target-language")
     exclude = tuple(_relative(pattern, f"{key}.exclude") for pattern in layout.exclude)
     return replace(layout, source=source, target=target, exclude=exclude)
+
+
+def _checked_encodings(given: Mapping[str, str]) -> dict[str, str]:
+    """Return the table with each pattern in its normal form, and each encoding under its standard name."""
+    encodings: dict[str, str] = {}
+    for pattern, label in given.items():
+        key = f'encodings."{pattern}"'
+        encoding = webencodings.lookup(label)
+        if encoding is None or encoding.name == "replacement":  # the standard's name for those it dropped
+            raise BadSetting(
+                f"`{key}` names the encoding {label!r}, which twinpage does not know",
+                "use a name that browsers know, such as gb18030, big5, shift_jis, euc-kr or windows-1252",
+            )
+        encodings.setdefault(_relative(pattern, key), encoding.name)
+    return encodings
 
 
 def _relative(path: str, key: str) -> str:

@@ -10,6 +10,7 @@ from twinpage.git.repository import Git
 from twinpage.language import Language
 from twinpage.project.detection.result import Detection
 from twinpage.project.discovery import find_pairs
+from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.project.tree import Tree
@@ -18,7 +19,13 @@ __all__ = ["Detection", "detect", "rough_pairs"]
 
 
 def detect(
-    tree: Tree, git: Git | None, base: str | None, *, source: Language | None = None, cached: bool = False
+    tree: Tree,
+    git: Git | None,
+    base: str | None,
+    encodings: Encodings,
+    *,
+    source: Language | None = None,
+    cached: bool = False,
 ) -> Detection:
     """`base` is what work lands on, if it is not the usual branch. `source` overrides the evidence."""
     fork = _fork(git, base) if git else None
@@ -26,21 +33,22 @@ def detect(
     def afresh(tree: Tree) -> Detection:
         from twinpage.project.detection.run import run
 
-        return run(tree, git, fork, source)
+        return run(tree, encodings, git, fork, source)
 
     if git and cached and source is None:
         from twinpage.project.detection.cache import remembered
 
-        return remembered(tree, git, fork, afresh)
+        return remembered(tree, encodings, git, fork, afresh)
     return afresh(tree)
 
 
-def rough_pairs(tree: Tree) -> list[Pair]:
+def rough_pairs(tree: Tree, encodings: Encodings) -> list[Pair]:
     """Which files are twins, from names and a few pages. The direction and the mode may be wrong."""
     from twinpage.project.detection.families import find_families
     from twinpage.project.detection.survey import Survey
 
-    families = find_families(Survey(filter(is_markdown, tree.paths), tree.read))
+    survey = Survey(filter(is_markdown, tree.paths), lambda path: read_text(tree, path, encodings))
+    families = find_families(survey)
     layouts = (layout for family in families for layout in family.layouts(family.default_source).values())
     return find_pairs(layouts, tree.paths)
 

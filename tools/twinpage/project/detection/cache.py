@@ -11,6 +11,7 @@ from twinpage.errors import TwinpageError, Unreadable
 from twinpage.git.repository import Git
 from twinpage.project.config import Layout
 from twinpage.project.detection.result import Detection
+from twinpage.project.encodings import Encodings
 from twinpage.project.tree import Tree
 from twinpage.store.code_stamp import code_stamp
 
@@ -37,12 +38,13 @@ class _Watched(Tree):
         return self._tree.real_path(path)
 
 
-def remembered(tree: Tree, git: Git, fork: str | None, detect: Callable[[Tree], Detection]) -> Detection:
+def remembered(
+    tree: Tree, encodings: Encodings, git: Git, fork: str | None, detect: Callable[[Tree], Detection]
+) -> Detection:
     """`detect(tree)`, or what it gave before. A damaged or read-only cache loses nothing."""
     file = git.directory / _FILE
-    key = _digest(
-        [f"{git.resolve('HEAD')} {fork} {sorted(git.shallow_commits)}", code_stamp(), *sorted(tree.paths)]
-    )
+    history = f"{git.resolve('HEAD')} {fork} {sorted(git.shallow_commits)}"
+    key = _digest([history, repr(encodings), code_stamp(), *sorted(tree.paths)])
     rows: dict[str, Any] = {}
     with suppress(OSError, ValueError, LookupError, TypeError):
         rows = dict(json.loads(file.read_bytes()))

@@ -21,6 +21,7 @@ from twinpage.project.detection.layouts import exclusions, strangers, with_modes
 from twinpage.project.detection.result import Detection
 from twinpage.project.detection.survey import Survey
 from twinpage.project.detection.unchecked import in_other_formats, without_twins
+from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import RECORDS, record_path, record_target
 from twinpage.project.timeline import Timeline
@@ -31,13 +32,16 @@ from twinpage.wording import listing
 class _View:
     """The families of one tree, with their pages. A record stands in for a target that was deleted."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, encodings: Encodings) -> None:
+        self.tree, self.encodings = tree, encodings
         stored = (path for path in tree.paths if path.startswith(f"{RECORDS}/"))
         self.records = {
             target: record_path(target) for target in map(record_target, stored) if is_markdown(target)
         }
-        self.survey = Survey(filter(is_markdown, tree.paths), tree.read)
+        self.survey = Survey(filter(is_markdown, tree.paths), self._text)
+
+    def _text(self, path: str) -> str:
+        return read_text(self.tree, path, self.encodings)
 
     @cached_property
     def families(self) -> list[Family]:
@@ -46,7 +50,7 @@ class _View:
         if self.records.keys() <= self.survey.paths:
             return found
         known = {path for family in found for path in family.marked_files(self.survey)}
-        rest = Survey((self.survey.paths - known) | (self.records.keys() - self.survey.paths), self.tree.read)
+        rest = Survey((self.survey.paths - known) | (self.records.keys() - self.survey.paths), self._text)
         gone = (
             family
             for family in find_families(rest)
@@ -62,7 +66,7 @@ class _View:
     def _with_deleted(self) -> Survey:
         if self.records.keys() <= self.survey.paths:
             return self.survey
-        return Survey(self.survey.paths | self.records.keys(), self.tree.read)
+        return Survey(self.survey.paths | self.records.keys(), self._text)
 
     def strangers(self, family: Family) -> set[str]:
         return strangers(family, self._with_deleted, self._owned)
@@ -74,8 +78,10 @@ class _View:
         return by_records(family, family.pages(self._with_deleted), self.survey, self.records)
 
 
-def run(tree: Tree, git: Git | None, fork: str | None, source: Language | None) -> Detection:
-    view = _View(tree)
+def run(
+    tree: Tree, encodings: Encodings, git: Git | None, fork: str | None, source: Language | None
+) -> Detection:
+    view = _View(tree, encodings)
     left_out = {family: view.strangers(family) for family in view.families}
     pages = {family: view.pages(family, left_out[family]) for family in view.families}
     directions = _directions(view, pages, git, fork) if pages else {}
@@ -90,7 +96,7 @@ def run(tree: Tree, git: Git | None, fork: str | None, source: Language | None) 
     ]
     paired = {path for each in pages.values() for page in each for path in page.values()}
     layouts = tuple(with_modes(found, view.survey))
-    unchecked = *in_other_formats(tree), *without_twins(tree, paired)
+    unchecked = *in_other_formats(tree, encodings), *without_twins(view.survey, paired)
     return Detection(layouts, tuple(_choices(directions)), unchecked, _doubt(directions))
 
 
@@ -98,7 +104,7 @@ def _directions(
     view: _View, pages: Mapping[Family, Sequence[Versions]], git: Git | None, fork: str | None
 ) -> dict[Family, Direction]:
     """Largest family first. Evidence is taken where the branch began, so the branch cannot tip it."""
-    before = _View(CommitTree(git, fork)) if git and fork else view
+    before = _View(CommitTree(git, fork), view.encodings) if git and fork else view
     timeline = cache(lambda: Timeline(git, view.tree, (), fork or "HEAD"))
     directions = {}
     for family in sorted(pages, key=lambda family: -len(pages[family])):

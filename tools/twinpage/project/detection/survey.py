@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from twinpage.errors import Unreadable
 from twinpage.language import Language, is_written_in, likeliest_language
-from twinpage.markdown.encoding import decode
 from twinpage.project.detection.tags import Mark
 from twinpage.regex import lazy_regex
 
@@ -29,7 +28,7 @@ def sample(items: Sequence[T], most: int = _SAMPLE) -> Sequence[T]:
 class Survey:
     """A set of pages, without those of vendored code and test data. Each is read once at most."""
 
-    def __init__(self, paths: Iterable[str], read: Callable[[str], bytes | None]) -> None:
+    def __init__(self, paths: Iterable[str], read: Callable[[str], str]) -> None:
         self.ordered = sorted(path for path in paths if not _NOT_THE_PROJECTS.search(path))
         self.paths = frozenset(self.ordered)
         self._read = read
@@ -51,7 +50,7 @@ class Survey:
         if path not in self._openings:
             self._openings[path] = ""
             with suppress(Unreadable):  # `check` reports it
-                self._openings[path] = decode(self._read(path) or b"")[0][:_OPENING]
+                self._openings[path] = self._read(path)[:_OPENING]
         return self._openings[path]
 
     def language_in(self, paths: Sequence[str]) -> Language | None:

@@ -7,7 +7,7 @@ from twinpage.language import is_written_in
 from twinpage.project.detection.families import find_families
 from twinpage.project.detection.survey import Survey
 from twinpage.project.detection.tags import file_marks, marks_in
-from twinpage.project.patterns import is_markdown
+from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.tree import Tree
 from twinpage.regex import lazy_regex
 from twinpage.wording import count, listing
@@ -17,30 +17,30 @@ _WHY = "twinpage reads only Markdown."
 _DOCS_CATALOG = lazy_regex(r"(?:.*/)?(?:docs?|book)/.*\.po")
 
 
-def in_other_formats(tree: Tree) -> Iterator[str]:
+def in_other_formats(tree: Tree, encodings: Encodings) -> Iterator[str]:
     """A sentence for each format other than Markdown that holds translations."""
     by_ending = defaultdict(list)
     for path in tree.paths:
         by_ending[path[path.rfind(".") :].lower()].append(path)
     for ending in _OTHER_FORMATS:
-        if twins := _count_twins(tree, {f"{path[: -len(ending)]}.md": path for path in by_ending[ending]}):
+        as_markdown = {f"{path[: -len(ending)]}.md": path for path in by_ending[ending]}
+        if twins := _count_twins(tree, encodings, as_markdown):
             yield f"{twins} {ending} files have twins and are not checked: {_WHY}"
     is_book = "book.toml" in tree.paths
     if catalogs := sum(is_book or bool(_DOCS_CATALOG.fullmatch(path)) for path in by_ending[".po"]):
         yield f"The translations in {count(catalogs, '.po file')} are not checked: {_WHY}"
 
 
-def without_twins(tree: Tree, paired: Set[str]) -> Iterator[str]:
+def without_twins(survey: Survey, paired: Set[str]) -> Iterator[str]:
     """A sentence on the pages that are marked and written as translations, but are not among the `paired`."""
-    survey = Survey((path for path in tree.paths if is_markdown(path) and path not in paired), tree.read)
-    if left := [path for path in survey.ordered if _looks_translated(path, survey)]:
+    if left := [path for path in survey.ordered if path not in paired and _looks_translated(path, survey)]:
         pages = f"{count(len(left), 'page')} with a language tag but no twin"
         yield f"Not checked: {pages} ({listing(left, 2)})."
 
 
-def _count_twins(tree: Tree, files: dict[str, str]) -> int:
+def _count_twins(tree: Tree, encodings: Encodings, files: dict[str, str]) -> int:
     """`files` gives each real path under the name that it would have as Markdown."""
-    survey = Survey(files, lambda path: tree.read(files[path]) if path in files else None)
+    survey = Survey(files, lambda path: read_text(tree, files[path], encodings) if path in files else "")
     pages = (page for family in find_families(survey) for page in family.pages(survey) if len(page) > 1)
     return len({path for page in pages for path in page.values()})
 

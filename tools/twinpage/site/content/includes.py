@@ -11,7 +11,7 @@ from typing import NamedTuple
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.constructs import Construct, Dialect, lines_opening
-from twinpage.markdown.encoding import decode
+from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.patterns import is_markdown
 from twinpage.project.tree import Tree
 from twinpage.regex import lazy_regex
@@ -122,6 +122,7 @@ class Files:
     """Reads what one page includes."""
 
     tree: Tree
+    encodings: Encodings
     roots: Sequence[str] = ()
     """Folders to try besides those around the page."""
     _count: int = 0
@@ -132,7 +133,7 @@ class Files:
         path = self._locate(include.path, page) if self._count <= _MOST else None
         text = None
         with suppress(Unreadable):
-            text = decode(self.tree.read(path) or b"")[0] if path else None
+            text = read_text(self.tree, path, self.encodings) if path else None
         if path is None or text is None:
             return None
         texts = text.removesuffix("\n").split("\n")

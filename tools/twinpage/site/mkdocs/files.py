@@ -28,6 +28,7 @@ class PageFile(File):
             inclusion=found.inclusion if found else InclusionLevel.NOT_IN_NAV,
         )
         self.entry = entry
+        self._encoding = site.project.encoding_of(path or "")
         self.is_draft = self.inclusion is InclusionLevel.DRAFT
         self.is_listed = not found or found.inclusion.value > InclusionLevel.NOT_IN_NAV.value
         self.name = posixpath.basename(entry.key).removesuffix(".md")
@@ -45,7 +46,7 @@ class PageFile(File):
     def content_string(self) -> str:
         """In any encoding that twinpage reads. The site reports a file that is in none."""
         try:
-            self.text = decode(self.content_bytes)[0]
+            self.text = decode(self.content_bytes, self._encoding)[0]
         except Unreadable:
             self.text = self.content_bytes.decode(errors="replace").replace("\0", "")
         # Without the blank line, MkDocs takes an opening such as "Note: …" for metadata, and drops it.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from twinpage.errors import Unreadable
 from twinpage.language import Language
-from twinpage.markdown.encoding import decode
 from twinpage.regex import lazy_regex
 from twinpage.site.model.menus import Item, reader_for
 from twinpage.site.model.navigation import Order
@@ -56,7 +55,7 @@ def _text(site: Site, path: str) -> str:
     if path in site.by_path:
         return document.text if (document := site.document(path)) else ""
     try:
-        return decode(site.project.tree.read(path) or b"")[0]
+        return site.project.text(path)
     except Unreadable as error:
         raise ValueError(f"it {error.message}") from None
 

@@ -10,6 +10,7 @@ from twinpage.language import Language
 from twinpage.links.anchors import translated_anchors
 from twinpage.markdown.encoding import FileFormat, decode, encode
 from twinpage.project.pairs import Pair
+from twinpage.project.project import Project
 from twinpage.store.changes import Change
 from twinpage.store.state import page_tag
 from twinpage.sync.comparison import Comparison
@@ -43,7 +44,7 @@ def settle(work: Work) -> None:
     for job, pages in ready:
         with _noting_failure(work, job):
             pages = [_finished(work, built, twins) for built in pages]
-            if update := _update(job.comparison, pages):
+            if update := _update(work.project, job.comparison, pages):
                 work.project.verify_committable([each.path for each in update.changes if each.before is None])
                 updates.append((job, pages, update))
             elif not work.options.dry_run:  # The page says this already, and `--all` must ask again.
@@ -93,8 +94,8 @@ def _existing_twin(work: Work, page: str, language: Language) -> Twin | None:
     return Twin(pair.source, translated_anchors(group[::-1] for group in groups), comparison.source.anchors)
 
 
-def _update(comparison: Comparison, pages: Sequence[Built]) -> Update | None:
-    changes = list(_page_changes(comparison, pages))
+def _update(project: Project, comparison: Comparison, pages: Sequence[Built]) -> Update | None:
+    changes = list(_page_changes(project, comparison, pages))
     drafts = [built.draft for built in pages]
     has_work = any(draft.has_work for draft in drafts)
     # A banner or a link is no reason to vouch for a pair that nobody has verified.
@@ -107,15 +108,21 @@ def _update(comparison: Comparison, pages: Sequence[Built]) -> Update | None:
     return Update(comparison.pair, tuple(changes), sum(fresh), fresh.count(False), moved, removed)
 
 
-def _page_changes(comparison: Comparison, pages: Sequence[Built]) -> Iterator[Change]:
+def _page_changes(project: Project, comparison: Comparison, pages: Sequence[Built]) -> Iterator[Change]:
     for built, old in zip(pages, (comparison.target_page, comparison.source_page), strict=False):
         if old and old.document.text == built.document.text:
             continue
-        model = old or comparison.source_page
-        form = decode(model.data)[1] if model else FileFormat()
-        # A new page takes its source's line endings, but is always UTF-8.
-        data = encode(built.document.text, form if old else FileFormat(newline=form.newline))
-        yield Change(built.draft.pair.target, old.data if old else None, data)
+        path = built.draft.pair.target
+        if old:
+            form = decode(old.data, project.encoding_of(path))[1]
+        else:
+            form = FileFormat(project.encoding_of(path), newline=_source_newline(project, comparison))
+        yield Change(path, old.data if old else None, encode(built.document.text, form))
+
+
+def _source_newline(project: Project, comparison: Comparison) -> str:
+    data = comparison.source_page.data if comparison.source_page else b""
+    return decode(data, project.encoding_of(comparison.pair.source))[1].newline
 
 
 def _record(comparison: Comparison, pages: Sequence[Built]) -> Record:

@@ -67,4 +67,5 @@ def _saved(project: Project, comparison: Comparison) -> Iterator[str]:
     path = Path(os.path.relpath(real, os.path.realpath(project.git.root))).as_posix()
     for revision in ("HEAD", ":0"):
         with suppress(Unreadable):
-            yield from fingerprints(parse(project.git.blob(f"{revision}:{path}") or b"", path).blocks)
+            data = project.git.blob(f"{revision}:{path}") or b""
+            yield from fingerprints(parse(data, path, project.encoding_of(comparison.pair.target)).blocks)
