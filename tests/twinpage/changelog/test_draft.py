@@ -172,3 +172,27 @@ def test_the_sample_history_is_drafted_as_its_maintainer_wrote_it(nano):
     assert sum(result.agrees for result in results if result.number not in JUDGEMENT_CALLS) >= 13
     with_fixes = [r.number for r in results if any(entry.group == "Fixed" for entry in r.draft.entries)]
     assert with_fixes == [14]
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        {"docs/zh-CN/a.md": "docs/zh-CN/b.md", "docs/en/a.md": "docs/en/b.md"},
+        {"docs/en/a.md": "docs/en/b.md", "docs/zh-CN/a.md": "docs/zh-CN/b.md"},
+    ],
+    ids=["the Chinese", "the English"],
+)
+def test_a_renamed_page_is_no_new_translation_however_much_one_side_changed(topic, moves):
+    for old, new in moves.items():
+        topic.git("mv", old, new)
+    rewritten = next(iter(moves.values()))
+    topic.commit(
+        "docs: rename", {rewritten: "# 乙\n\n全新。\n" if "zh" in rewritten else "# B\n\nAll new.\n"}
+    )
+    assert texts(topic) == []
+
+
+def test_a_page_that_is_renamed_and_gets_its_first_translation_has_an_entry(topic):
+    topic.git("mv", "docs/zh-CN/setup.md", "docs/zh-CN/install.md")
+    topic.commit("docs: translate", {"docs/en/install.md": "# Installing\n"})
+    assert texts(topic) == ["English translation of “Installing”."]

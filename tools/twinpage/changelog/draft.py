@@ -41,7 +41,7 @@ def draft(project: Project, branch: Branch) -> Draft:
     changed = touched_paths(changes)
     claims = [classify(commit, branch.name or "") for commit in surviving(commits, changed)]
     kept = with_later_names(without_follow_ups(claims, git.blob), claims)
-    from_pages = page_entries(project, changes, _spoken_for(kept))
+    from_pages = page_entries(project, branch.fork, changes, _spoken_for(kept))
     entries = in_group_order([*(entry for claim in kept for entry in claim.entries), *from_pages])
     notes = _rewording(entries)
     if entries and branch.is_behind:

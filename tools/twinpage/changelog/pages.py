@@ -23,7 +23,7 @@ _INDEXES = ("readme", "index")
 
 
 def page_entries(
-    project: Project, changes: Sequence[FileChange], spoken_for: Set[str]
+    project: Project, fork: str, changes: Sequence[FileChange], spoken_for: Set[str]
 ) -> list[ChangelogEntry]:
     """Entries for the added pages, except those whose commits have said what the changelog gets."""
     added = {change.after for change in changes if change.after and change.before is None}
@@ -31,6 +31,8 @@ def page_entries(
     if not pages:
         return []
     paired = pages_by_path(_pairs(project))
+    former_path = {change.after: change.before for change in changes if change.after and change.before}
+    rewritten = _deleted_versions(project, fork, changes)
     notes: dict[str, str] = {}
     translated: dict[Language, list[str]] = {}
     for path in pages:
@@ -39,7 +41,8 @@ def page_entries(
         twin = pair.target if path == pair.source else pair.source
         if twin not in added and twin in project.tree.paths:
             language = pair.source_language if path == pair.source else pair.target_language
-            translated.setdefault(language, []).append(_title(project, pair))
+            if (former_path.get(twin, twin), language) not in rewritten:
+                translated.setdefault(language, []).append(_title(project, pair))
         elif pair.kind == "research" and twin not in spoken_for and _stem(path).lower() not in _INDEXES:
             notes[pair.source] = _title(project, pair)
     return [
@@ -49,6 +52,31 @@ def page_entries(
             for language, titles in translated.items()
         ),
     ]
+
+
+def _deleted_versions(
+    project: Project, fork: str, changes: Sequence[FileChange]
+) -> set[tuple[str, Language]]:
+    """List the pages that lost a version, each by its old path and with that version's language.
+
+    Git sees a deletion and an addition where a renamed page also changed much, as a short one soon does.
+    """
+    gone = {change.before for change in changes if change.before and change.before != change.after}
+    if not any(map(is_markdown, gone)):
+        return set()
+    from twinpage.project.detection import rough_pairs
+
+    before = project.at(fork)
+    deleted = set()
+    for pair in (
+        *_pairs(before),
+        *rough_pairs(before.tree, before.config.encodings),
+    ):  # the branch may have changed the layout
+        if pair.source in gone:
+            deleted.add((pair.target, pair.source_language))
+        if pair.target in gone:
+            deleted.add((pair.source, pair.target_language))
+    return deleted
 
 
 def _pairs(project: Project) -> list[Pair]:
