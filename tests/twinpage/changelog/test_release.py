@@ -155,3 +155,41 @@ def test_the_sample_history_gets_its_next_release_and_keeps_its_closing_comment(
 def test_a_heading_with_no_text_is_no_version(repo):
     repo.commit("docs: add", {"CHANGELOG.md": f"## [Unreleased]\n\n### Fixed\n- It.\n\n## ##\n\n{OLD}"})
     assert str(pending(repo.project()).proposed) == "0.7.1"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("between", ["", "## [Unreleased]\n\n"], ids=["groups", "sections"])
+def test_a_cut_joins_the_groups_that_stand_twice(repo, between, newline):
+    first = "### Added\n\n- One.\n\n### Fixed\n\n- Two:\n  - nested\n\n"
+    again = "### added\n\n- Three.\n\n### Fixed\n\nA remark.\n\n- Four.\n\n### Added\n\n"
+    text = f"## [Unreleased]\n\n{first}{between}{again}{OLD}"
+    repo.commit("start", {"CHANGELOG.md": text.replace("\n", newline)})
+    release(repo, "0.8.0")
+    joined = "### Added\n\n- One.\n- Three.\n\n### Fixed\n\n- Two:\n  - nested\n\nA remark.\n\n- Four.\n\n"
+    expected = f"## [Unreleased]\n\n## [0.8.0] - 2026-02-02\n\n{joined}{OLD}"
+    assert repo.read("CHANGELOG.md") == expected.replace("\n", newline)
+
+
+def test_a_translation_is_joined_in_the_same_places_whatever_it_calls_the_groups(repo):
+    files = {
+        "CHANGELOG.md": "## [Unreleased]\n\n### Added\n\n- One.\n\n### Added\n\n- Two.",
+        "CHANGELOG.zh-CN.md": "## [未发布]\n\n### 新增\n\n- 甲。\n\n### 添加\n\n- 乙。\n",
+    }
+    repo.commit("start", files)
+    release(repo, "0.1.0")
+    assert repo.read("CHANGELOG.md").endswith("2026-02-02\n\n### Added\n\n- One.\n- Two.\n")
+    assert repo.read("CHANGELOG.zh-CN.md").endswith("2026-02-02\n\n### 新增\n\n- 甲。\n- 乙。\n")
+
+
+def test_entries_under_an_unreleased_heading_below_a_release_are_stranded(repo):
+    buried = "\n## 0.6.0 (unreleased)\n\n### Removed\n- Never shipped.\n"
+    repo.commit("start", {"CHANGELOG.md": f"## [Unreleased]\n\n### Fixed\n- It.\n\n{OLD}{buried}"})
+    found = pending(repo.project())
+    assert (str(found.proposed), [entry.text for entry in found.stranded]) == ("0.7.1", ["Never shipped."])
+
+
+def test_a_final_release_repeats_the_entries_of_its_pre_releases_as_they_were_written(repo):
+    body = "### Added\n\n- Two formats:\n  - CSV\n  - TSV\n"
+    repo.commit("start", {"CHANGELOG.md": f"## [Unreleased]\n\n## [0.8.0-rc.1] - 2026-02-01\n\n{body}"})
+    release(repo, "0.8.0")
+    assert section_text(repo.project(), Version(0, 8, 0)) == body.strip()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Section, parse
+from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, Section, parse
 from twinpage.changelog.entries import ChangelogEntry, in_group_order, rank
 from twinpage.changelog.versions import Version
 from twinpage.markdown.lines import heading_like
@@ -34,6 +34,12 @@ def with_entries(text: str, entries: Iterable[ChangelogEntry]) -> str:
         text = _with_group(document, section, name, [entry.text for entry in members])
         document, section = _with_unreleased(parse(text))
     return text
+
+
+def as_written(document: ChangelogDocument, item: Item, newline: str) -> ChangelogEntry:
+    """The entry with its own line breaks and nested lists."""
+    lines = (line.rstrip("\r\n") for line in document.lines[item.start : item.end])
+    return ChangelogEntry(item.entry.group, newline.join(lines).removeprefix(item.marker).lstrip())
 
 
 def body_of(document: ChangelogDocument, section: Section) -> list[str]:

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, parse
-from twinpage.changelog.editing import with_entries
-from twinpage.changelog.entries import ChangelogEntry
+from twinpage.changelog.editing import as_written, with_entries
 from twinpage.changelog.files import ChangelogFile
 from twinpage.errors import TwinpageError
 from twinpage.git.ancestry import merge_base
@@ -58,7 +57,7 @@ def with_both_entries(ancestor: str | None, base: str, branch: str) -> str | Non
     if not (added and is_additive):
         return None
     newline = parse(base).newline
-    merged = parse(with_entries(base, [_as_written(new, item, newline) for item in added]))
+    merged = parse(with_entries(base, [as_written(new, item, newline) for item in added]))
     return _with_links(merged, {label: new.lines[line].rstrip() for label, line in links.items()})
 
 
@@ -90,12 +89,6 @@ def _other_lines(document: ChangelogDocument, left_out: set[int]) -> list[str]:
         for n in range(group.heading.number, group.heading.stop)
     }
     return [line.rstrip() for n, line in enumerate(document.lines) if n not in skipped and line.strip()]
-
-
-def _as_written(document: ChangelogDocument, item: Item, newline: str) -> ChangelogEntry:
-    """The entry with its own line breaks and nested lists."""
-    lines = (line.rstrip("\r\n") for line in document.lines[item.start : item.end])
-    return ChangelogEntry(item.entry.group, newline.join(lines).removeprefix(item.marker).lstrip())
 
 
 def _with_links(document: ChangelogDocument, links: dict[str, str]) -> str | None:

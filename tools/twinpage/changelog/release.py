@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from twinpage.changelog.document import UNRELEASED, Section, parse
 from twinpage.changelog.editing import (
+    as_written,
     body_of,
     definitions_for,
     with_entries,
@@ -13,6 +14,7 @@ from twinpage.changelog.editing import (
     without_unreleased,
 )
 from twinpage.changelog.files import Changelog, ChangelogFile, PlacedEntry
+from twinpage.changelog.repeats import group_names, unreleased_sections, without_repeats
 from twinpage.changelog.versions import Version
 from twinpage.errors import Refused, TwinpageError
 from twinpage.project.project import Project
@@ -24,7 +26,7 @@ class Pending:
     entries: list[PlacedEntry]
     """What the release would ship."""
     stranded: list[PlacedEntry]
-    """What stands under Unreleased in an older series, where no release will pick it up."""
+    """What stands under Unreleased in an older series or below a release, where none will pick it up."""
     latest: Version | None
     """The highest version that has a section, or a tag in this history."""
     proposed: Version
@@ -37,19 +39,27 @@ def pending(project: Project, version: Version | None = None) -> Pending:
     changelog = Changelog(project)
     source = _source(changelog, version)
     older = changelog.files[: changelog.files.index(source)] if source else []
-    entries = source.unreleased if source else []
+    entries, buried = _waiting(source) if source else ([], [])
     newest = next((s.name for s in (source.document.sections if source else ()) if s.name[:1].isdigit()), "")
     if source and re.match(r"\d+\.\d", newest) and Version.parse(newest) is None:
         raise unreadable_version(source.path, newest)
     stranded = [entry for file in older for entry in file.unreleased]
     return Pending(
         entries,
-        stranded,
+        [*stranded, *buried],
         changelog.latest,
         changelog.version_for(entries),
         changelog.tags,
         changelog.tag_form,
     )
+
+
+def _waiting(file: ChangelogFile) -> tuple[list[PlacedEntry], list[PlacedEntry]]:
+    """Split the unreleased entries into those that a cut takes, and those below another section."""
+    sections = unreleased_sections(file.document)
+    end = sections[-1].end if sections else 0
+    taken = [entry for entry in file.unreleased if entry.line <= end]
+    return taken, file.unreleased[len(taken) :]
 
 
 def unreadable_version(path: str, text: object) -> Refused:
@@ -69,7 +79,8 @@ def cut(project: Project, version: Version, tag: str, date: str) -> list[Change]
         raise TwinpageError(
             "there are no entries under Unreleased", "add one with `twinpage changelog add GROUP TEXT`"
         )
-    changes = _cut_file(source, target, version, tag, date)
+    groups = group_names(source.document)
+    changes = _cut_file(source, target, version, tag, date, groups)
     page = project.pages.page_of(source.path)
     for path in page.languages if page else ():
         if path == source.path or (twin := changelog.read(path)) is None:
@@ -81,20 +92,23 @@ def cut(project: Project, version: Version, tag: str, date: str) -> list[Change]
             )
         series = re.sub(r"\d+\.\d+\.x", version.series, path) if source.path != target.path else path
         opened = changelog.read(series) or changelog.new_file(series, _opened_like(twin, version))
-        changes += _cut_file(twin, opened, version, tag, date)
+        changes += _cut_file(twin, opened, version, tag, date, groups)
     return changes
 
 
 def _cut_file(
-    source: ChangelogFile, target: ChangelogFile, version: Version, tag: str, date: str
+    source: ChangelogFile, target: ChangelogFile, version: Version, tag: str, date: str, groups: list[str]
 ) -> list[Change]:
     """A final release also lists what its pre-releases brought, since most users skip those."""
-    carried = [item.entry for section in reversed(_pre_releases(target, version)) for item in section.items]
-    document = parse(with_entries(source.text, carried))
+    text = without_repeats(source.text, groups)
+    carried = []
+    for earlier in reversed(_pre_releases(target, version)):
+        carried += [as_written(target.document, item, source.document.newline) for item in earlier.items]
+    document = parse(with_entries(text, carried))
     section = document.section(UNRELEASED)
     body = body_of(document, section) if section else []
     links = definitions_for(document, body)
-    emptied = without_unreleased(source.text)
+    emptied = without_unreleased(text)
     if source.path == target.path:
         return target.changed_to(with_release(emptied, version, tag, date, body, links))
     return source.changed_to(emptied) + target.changed_to(
