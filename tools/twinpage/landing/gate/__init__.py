@@ -9,7 +9,7 @@ from twinpage.check.result import Result
 from twinpage.git.branch import Branch, unpushed_commits
 from twinpage.git.repository import Git
 from twinpage.landing.gate.accepted import accepted_step, trailer_notes
-from twinpage.landing.gate.changelog import changelog_step
+from twinpage.landing.gate.changelog import changelog_step, loss_step
 from twinpage.landing.gate.merge import TrialMerge, merge_in_memory
 from twinpage.landing.gate.oversight import oversight_notes
 from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
@@ -28,7 +28,7 @@ class Gate:
     """Of the pairs that the branch touches."""
     merge: TrialMerge | None = None
     draft: Draft | None = None
-    """These two are None when the merge conflicts."""
+    """These two are None when the merge conflicts. So is the draft while a lost section blocks."""
 
 
 def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) -> Gate:
@@ -53,15 +53,18 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     if oversight and accepted.status == "skipped":  # or one line could turn the gate off without a word
         accepted = accepted_step(oversight)
     entries = draft(merge.after, branch)
+    loss = loss_step(merge)
+    changelog = _weighed(loss or changelog_step(merge, entries, no_changelog), settings)
     steps = (
         first,
         _merge_step(merge),
         *(_weighed(pages_step(kind, merge, results), settings) for kind in KINDS),
         accepted,
-        _weighed(changelog_step(merge, entries, no_changelog), settings),
+        changelog,
         _weighed(_subjects_step(commits), settings),
     )
-    return Gate(branch, commits, steps, results, merge, entries)
+    is_past_mending = loss is not None and changelog.status == "blocked"  # `land` would add the draft
+    return Gate(branch, commits, steps, results, merge, None if is_past_mending else entries)
 
 
 def _weighed(step: Step, settings: GateSettings) -> Step:

@@ -1,12 +1,33 @@
 """The gate's step for the changelog."""
 
+import shlex
 from collections.abc import Iterable
 
 from twinpage.changelog.draft import Draft
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import Changelog, PlacedEntry
+from twinpage.changelog.losses import lost_sections
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.steps import Status, Step
+from twinpage.wording import listing
+
+
+def loss_step(merge: TrialMerge) -> Step | None:
+    """Block a branch that removes a released section. No reason for having no entry excuses that."""
+    lost = lost_sections(merge.as_configured or merge.before, merge.after, merge.touched)
+    if not lost:
+        return None
+    names: dict[str, list[str]] = {}
+    for section in lost:
+        names.setdefault(section.file, []).append(section.name)
+    losses, helps = [], []
+    for file, versions in names.items():
+        losses.append(f"{listing(versions)} from {file}")
+        show = shlex.join(["git", "show", f"{merge.branch.base}:{file}"])
+        helps.append(f"put back what {file} has lost: `{show}` has the text")
+    if not Changelog(merge.after).files:
+        helps.append("if the changelog has moved, name its new place with `changelog` in twinpage.toml")
+    return Step("changelog", "blocked", f"the branch removes the released {'; '.join(losses)}", tuple(helps))
 
 
 def changelog_step(merge: TrialMerge, draft: Draft, excuse: str | None) -> Step:

@@ -1,0 +1,120 @@
+"""The released sections that a change takes out of a project's changelog."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Set
+from typing import NamedTuple
+
+from twinpage.changelog.document import Section
+from twinpage.changelog.files import Changelog
+from twinpage.changelog.versions import Version
+from twinpage.errors import TwinpageError
+from twinpage.project.patterns import is_markdown
+from twinpage.project.project import Project
+from twinpage.regex import lazy_regex
+
+_ARCHIVE = lazy_regex(r"(?i)change[-_]?log|changes|history|releases?(?![a-z])|news")
+"""In the path of a file that old sections may be moved to."""
+_MAIN = ""
+
+Release = Version | str
+"""A version, or the date or other number that a project's headings have instead."""
+
+
+class LostSection(NamedTuple):
+    name: str
+    file: str
+
+
+def lost_sections(before: Project, after: Project, touched: Set[str]) -> list[LostSection]:
+    """List the released sections that are gone or emptied in `after`, and did not move to another file."""
+    if not any(map(is_markdown, touched)):
+        return []
+    old, new = Changelog(before), Changelog(after)
+    old_editions = _editions(before, old)
+    removed = _removed(old, new, sorted(old_editions.keys() & touched))
+    if not removed:
+        return []
+    new_editions = _editions(after, new)
+    archives = [path for path in touched if is_markdown(path) and _ARCHIVE.search(path)]
+    # Without a changelog that twinpage still finds, the file was not archived but renamed away.
+    homes = {*new_editions, *archives} if new.files else set()
+    now = {path: _releases(new, path) for path in homes}
+    earlier = {path: _releases(old, path) for path in homes}
+
+    lost: list[LostSection] = []
+    for release, sections in removed.items():
+        homeless = {old_editions[section.file]: section for section in sections}
+        arrivals = 0
+        for path in homes - {section.file for section in sections}:
+            if release not in now[path]:
+                continue
+            if new_editions.get(path) in homeless:
+                del homeless[new_editions[path]]
+            elif release not in earlier[path]:
+                arrivals += 1
+        # An archive does not say its language, so a release that leaves two editions must arrive twice.
+        if len(homeless) > arrivals:
+            lost += homeless.values()
+    return lost
+
+
+def _removed(old: Changelog, new: Changelog, paths: list[str]) -> dict[Release, list[LostSection]]:
+    """Find the sections that these files no longer hold."""
+    removed: dict[Release, list[LostSection]] = defaultdict(list)
+    for path in paths:
+        kept = _releases(new, path)
+        for release, section in _releases(old, path).items():
+            if release in kept:
+                is_removed = _has_text(section) and not _has_text(kept[release])
+            else:
+                is_removed = not (kept and _is_superseded(section, kept, new, path))
+            if is_removed:
+                removed[release].append(LostSection(section.name, path))
+    return removed
+
+
+def _editions(project: Project, changelog: Changelog) -> dict[str, str]:
+    """Map each file of the changelog to its edition: the main one, a language, or else its own path."""
+    editions = {}
+    for file in changelog.files:
+        # CHANGELOG.zh-CN.md and CHANGELOG-1.x.md belong to CHANGELOG.md, whether or not they are paired.
+        stem = posixpath.splitext(file.path)[0]
+        for path in project.tree.paths:
+            if path.startswith(stem) and re.fullmatch(r"[._-][^/]+\.md", path.removeprefix(stem)):
+                editions[path] = path
+        if page := project.pages.page_of(file.path):
+            editions |= {path: language.code for path, language in page.languages.items()}
+    return editions | {file.path: _MAIN for file in changelog.files}
+
+
+def _releases(changelog: Changelog, path: str) -> dict[Release, Section]:
+    try:
+        file = changelog.read(path)
+    except TwinpageError:
+        return {}
+    releases: dict[Release, Section] = {}
+    for section in file.document.sections if file else ():
+        if number := re.match(r"\[?(\d+[.-]\d[\w.+-]*)", section.name):
+            release = section.version or number[1]
+            if release not in releases or not _has_text(releases[release]):
+                releases[release] = section
+    return releases
+
+
+def _has_text(section: Section) -> bool:
+    return any(group.end > group.heading.stop for group in section.groups)
+
+
+def _is_superseded(section: Section, kept: dict[Release, Section], changelog: Changelog, path: str) -> bool:
+    """Whether this is a pre-release whose final release is there, or a cut that was undone before its tag."""
+    version = section.version
+    if version is None:
+        return False
+    if version.label and version.final in kept:
+        return True
+    file = changelog.read(path)
+    waiting = {entry.key for entry in file.unreleased} if file else set()
+    is_waiting_again = bool(section.items) and all(item.entry.key in waiting for item in section.items)
+    return is_waiting_again and bool(changelog.tags) and version > max(changelog.tags)
