@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, Section, parse
 from twinpage.changelog.entries import ChangelogEntry, in_group_order, rank
@@ -12,6 +13,16 @@ from twinpage.regex import lazy_regex
 
 _COMPARISON = lazy_regex(r"(\S*/compare/)(\S+?)(\.{2,3})([^.\s]\S*)")
 _LABEL = lazy_regex(r"\[([^\[\]]+)\]")
+
+
+class NewRelease(NamedTuple):
+    version: Version
+    tag: str
+    date: str
+    branch: str = ""
+    """The maintenance branch that it is cut from, if any."""
+    previous_tag: str = ""
+    """The last tag of that branch. The Unreleased link may be the one of another branch."""
 
 
 def new_changelog(series: str | None, previous: ChangelogDocument | None) -> str:
@@ -70,9 +81,7 @@ def without_unreleased(text: str) -> str:
     return "".join(document.lines[:start] + document.lines[section.end :])
 
 
-def with_release(
-    text: str, version: Version, tag: str, date: str, body: Sequence[str], links: dict[str, str]
-) -> str:
+def with_release(text: str, release: NewRelease, body: Sequence[str], links: dict[str, str]) -> str:
     """`text` with a version's section below Unreleased, and with the link definitions that it needs."""
     document, section = _with_unreleased(parse(text))
     at = _after_remark(document, section)
@@ -80,7 +89,7 @@ def with_release(
         _inserted(
             document,
             at,
-            [*_heading(document, f"[{version}] - {date}"), *[""] * bool(body), *body],
+            [*_heading(document, f"[{release.version}] - {release.date}"), *[""] * bool(body), *body],
             apart=True,
         )
     )
@@ -88,7 +97,7 @@ def with_release(
         last = max(document.definitions.values(), default=None)
         at = document.end if last is None else last + 1
         document = parse(_inserted(document, at, missing, apart=last is None))
-    return _with_comparison(document, version, tag)
+    return _with_comparison(document, release)
 
 
 def _with_unreleased(document: ChangelogDocument) -> tuple[ChangelogDocument, Section]:
@@ -133,8 +142,9 @@ def _with_group(document: ChangelogDocument, section: Section, name: str, texts:
     return _inserted(document, group.end, gap + bullets)
 
 
-def _with_comparison(document: ChangelogDocument, version: Version, tag: str) -> str:
+def _with_comparison(document: ChangelogDocument, release: NewRelease) -> str:
     """Move the start of the Unreleased link up to the new tag, and give the version what it covered."""
+    version, tag = release.version, release.tag
     section = document.section(UNRELEASED)
     labels = _LABEL.findall(document.lines[section.heading.number]) if section else []
     at = document.definitions.get(labels[0].lower() if labels else "unreleased")
@@ -143,6 +153,7 @@ def _with_comparison(document: ChangelogDocument, version: Version, tag: str) ->
     if at is None or found is None or str(version) in document.definitions:
         return "".join(document.lines)
     site, since, dots, head = found.groups()
+    since, head = release.previous_tag or since, release.branch or head
     moved = f"{label}]:{address.replace(found[0], site + tag + dots + head)}"
     document = parse("".join((*document.lines[:at], moved, *document.lines[at + 1 :])))
     return _inserted(document, at + 1, [f"[{version}]: {site}{since}{dots}{tag}"])

@@ -114,9 +114,18 @@ class Changelog:
     @cached_property
     def tag_form(self) -> str:
         """The configured form of a tag, or else the one that the existing tags have."""
+        return self._form_of(self._tag_names)
+
+    @cached_property
+    def own_tag_form(self) -> str:
+        """The form of the next tag. A maintenance branch keeps its own when later releases have another."""
+        own = self._project.repository.tags(self._project.tip)
+        return self._form_of(own) if version_tags(own, self.tag_form) else self.tag_form
+
+    def _form_of(self, tags: Iterable[str]) -> str:
         sections = (section for file in self.files[-2:] for section in file.document.sections)
         known = {version for section in sections if (version := section.version)}
-        return self._project.config.release.tag or tag_form(self._tag_names, known)
+        return self._project.config.release.tag or tag_form(tags, known)
 
     @cached_property
     def tags(self) -> dict[Version, str]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from twinpage.changelog.document import UNRELEASED, Section, parse
 from twinpage.changelog.editing import (
+    NewRelease,
     as_written,
     body_of,
     definitions_for,
@@ -50,7 +52,7 @@ def pending(project: Project, version: Version | None = None) -> Pending:
         changelog.latest,
         changelog.version_for(entries),
         changelog.tags,
-        changelog.tag_form,
+        changelog.own_tag_form,
     )
 
 
@@ -69,8 +71,11 @@ def unreadable_version(path: str, text: object) -> Refused:
     )
 
 
-def cut(project: Project, version: Version, tag: str, date: str) -> list[Change]:
-    """Move what is under Unreleased to a section for `version` in its series' file, in every language."""
+def cut(project: Project, version: Version, tag: str, date: str, branch: str = "") -> list[Change]:
+    """Move what is under Unreleased to a section for `version` in its series' file, in every language.
+
+    `branch` names the maintenance branch of a hotfix, which the comparison links then follow.
+    """
     changelog = Changelog(project)
     source, target = _source(changelog, version), changelog.file_of(version)
     if target.document.release(version):
@@ -79,8 +84,10 @@ def cut(project: Project, version: Version, tag: str, date: str) -> list[Change]
         raise TwinpageError(
             "there are no entries under Unreleased", "add one with `twinpage changelog add GROUP TEXT`"
         )
+    previous_tag = changelog.tags.get(changelog.latest, "") if branch and changelog.latest else ""
+    release = NewRelease(version, tag, date, quote(branch), previous_tag)
     groups = group_names(source.document)
-    changes = _cut_file(source, target, version, tag, date, groups)
+    changes = _cut_file(source, target, release, groups)
     page = project.pages.page_of(source.path)
     for path in page.languages if page else ():
         if path == source.path or (twin := changelog.read(path)) is None:
@@ -92,17 +99,17 @@ def cut(project: Project, version: Version, tag: str, date: str) -> list[Change]
             )
         series = re.sub(r"\d+\.\d+\.x", version.series, path) if source.path != target.path else path
         opened = changelog.read(series) or changelog.new_file(series, _opened_like(twin, version))
-        changes += _cut_file(twin, opened, version, tag, date, groups)
+        changes += _cut_file(twin, opened, release, groups)
     return changes
 
 
 def _cut_file(
-    source: ChangelogFile, target: ChangelogFile, version: Version, tag: str, date: str, groups: list[str]
+    source: ChangelogFile, target: ChangelogFile, release: NewRelease, groups: list[str]
 ) -> list[Change]:
     """A final release also lists what its pre-releases brought, since most users skip those."""
     text = without_repeats(source.text, groups)
     carried = []
-    for earlier in reversed(_pre_releases(target, version)):
+    for earlier in reversed(_pre_releases(target, release.version)):
         carried += [as_written(target.document, item, source.document.newline) for item in earlier.items]
     document = parse(with_entries(text, carried))
     section = document.section(UNRELEASED)
@@ -110,10 +117,8 @@ def _cut_file(
     links = definitions_for(document, body)
     emptied = without_unreleased(text)
     if source.path == target.path:
-        return target.changed_to(with_release(emptied, version, tag, date, body, links))
-    return source.changed_to(emptied) + target.changed_to(
-        with_release(target.text, version, tag, date, body, links)
-    )
+        return target.changed_to(with_release(emptied, release, body, links))
+    return source.changed_to(emptied) + target.changed_to(with_release(target.text, release, body, links))
 
 
 def _pre_releases(file: ChangelogFile, version: Version) -> list[Section]:

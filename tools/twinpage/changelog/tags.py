@@ -32,6 +32,16 @@ def tag_form(tags: Iterable[str], known: Set[Version]) -> str:
     )
 
 
+def later_release(tags: Iterable[str], tag: str, version: Version) -> str | None:
+    """Find the tag of the highest final release above `version`, among those of the same form as `tag`."""
+    before, _, after = tag.rpartition(str(version))
+    for other, name in reversed(version_tags(tags, f"{before}{{version}}{after}").items()):
+        is_a_date = other.major >= _YEAR > version.major
+        if other > version and not (other.label or is_a_date):
+            return name
+    return None
+
+
 def version_tags(tags: Iterable[str], form: str) -> dict[Version, str]:
     """The tags of this form, oldest version first. The `v` of a plain tag may be there or not."""
     before, _, after = form.partition("{version}")

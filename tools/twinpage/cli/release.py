@@ -11,17 +11,22 @@ from twinpage.wording import one_line
 @click.command("release")
 @click.argument("version", required=False)
 @click.option("--pre", metavar="LABEL", help="Cut the next pre-release with this label: alpha, beta or rc.")
+@click.option(
+    "--base", metavar="BRANCH", help="Cut a hotfix from this maintenance branch, after its own tags."
+)
 @confirm_option
 @dry_run_option
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print.")
-def command(version: str | None, pre: str | None, token: str | None, dry_run: bool, form: str) -> None:
+def command(
+    version: str | None, pre: str | None, base: str | None, token: str | None, dry_run: bool, form: str
+) -> None:
     """Cut the changelog, date the dev notes, and, once confirmed, commit, tag and publish.
 
     VERSION follows PEP 440 or SemVer; by default the entries under Unreleased decide. It asks on a terminal,
     or else exits with 3 and a token for --confirm. After a failure, run it again and it continues.
     """
     from twinpage.release.run import Release
-    from twinpage.release.version import Wish
+    from twinpage.release.version import ReleaseRequest
 
     if dry_run and token is not None:
         raise click.UsageError("choose one of --dry-run and --confirm")
@@ -35,13 +40,12 @@ def command(version: str | None, pre: str | None, token: str | None, dry_run: bo
             "give a word such as rc, and no VERSION that has a label", param_hint="--pre"
         )
 
+    if base == "":
+        raise click.BadParameter("name a branch, such as 1.x", param_hint="--base")
+    request = ReleaseRequest(asked, pre, base)
+
     def start() -> Release:
-        return Release(open_project(), Wish(asked, pre), lambda news: click.echo(one_line(news), err=True))
+        return Release(open_project(), request, lambda news: click.echo(one_line(news), err=True))
 
     log = start().preview() if dry_run else start().run(token)
-    conclude(
-        log,
-        form,
-        ["release", *([str(asked)] if asked else []), *(["--pre", pre] if pre else [])],
-        lambda given: start().run(given),
-    )
+    conclude(log, form, request.arguments, lambda given: start().run(given))

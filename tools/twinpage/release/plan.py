@@ -1,11 +1,12 @@
 """Planning a release: the version, the edits and the notes. Nothing is changed here."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from twinpage.changelog.release import Pending, cut, pending, section_text
+from twinpage.changelog.tags import later_release
 from twinpage.changelog.versions import Version
 from twinpage.check.result import by_rule, findings_of
 from twinpage.check.rules import all_rules
@@ -17,9 +18,10 @@ from twinpage.landing.description import fit_markdown
 from twinpage.landing.step_log import StepLog
 from twinpage.project.pairs import Page
 from twinpage.project.project import Project
+from twinpage.release.base import Base
 from twinpage.release.manifests import stated_versions
 from twinpage.release.pages import date_notes, is_undated, record_changes, version_headings
-from twinpage.release.version import Wish, bump_files, choose_version
+from twinpage.release.version import ReleaseRequest, bump_files, choose_version
 from twinpage.store.changes import Change
 from twinpage.store.journal import Edits
 from twinpage.wording import clip, count, listing
@@ -49,6 +51,11 @@ class Plan:
     def is_pre_release(self) -> bool:
         return bool((version := Version.parse(self.version)) and version.label)
 
+    def later_release(self, tags: Iterable[str]) -> str | None:
+        """The tag of a final release above this one. With one, this is not the forge's latest release."""
+        version = Version.parse(self.version)
+        return later_release(tags, self.tag, version) if version else None
+
     @property
     def confirmed_words(self) -> tuple[str, ...]:
         """What the token stands for. The usual choices add nothing, which keeps earlier tokens good."""
@@ -58,16 +65,17 @@ class Plan:
 
 
 def plan_release(
-    log: StepLog, project: Project, forge: Forge, base: str, wish: Wish, today: date
+    log: StepLog, project: Project, forge: Forge, base: Base, request: ReleaseRequest, today: date
 ) -> tuple[Plan, Edits]:
     git, settings = project.repository, project.config.release
     _check_sync(log, project)
     with log.during("version"):
-        waiting = pending(project, wish.version)
-        _note_changelog(log, waiting, is_final=not (wish.pre or (wish.version and wish.version.label)))
+        waiting = pending(project, request.version)
+        is_pre_release = request.pre or (request.version and request.version.label)
+        _note_changelog(log, waiting, is_final=not is_pre_release)
         log.stop_if_blocked("changelog")
         files = stated_versions(project.tree, settings.files, waiting.latest)
-        version = choose_version(log, project.tree, waiting, files, wish)
+        version = choose_version(log, project.tree, waiting, files, request)
         bumped = bump_files(log, project.tree, files, version)
     tag = waiting.tag_form.replace("{version}", str(version))
     notes = list(
@@ -80,7 +88,7 @@ def plan_release(
     )
     with log.during("changelog"):
         changes = [
-            *cut(project, version, tag, today.isoformat()),
+            *cut(project, version, tag, today.isoformat(), base.name if base.is_maintenance else ""),
             *_date_notes(log, project, notes, version, today),
             *bumped,
         ]
@@ -93,7 +101,7 @@ def plan_release(
         for name in ("verify", "prepare")
     )
     return Plan(
-        str(version), base, edits.parent, tree, text, verify, tag, prepare, settings.forge_release
+        str(version), base.name, edits.parent, tree, text, verify, tag, prepare, settings.forge_release
     ), edits
 
 

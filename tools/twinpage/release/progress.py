@@ -1,4 +1,4 @@
-"""How far the last confirmed release has come in this clone, so that a later run can continue it."""
+"""How far each base's last confirmed release has come in this clone, so that a later run can continue it."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -27,12 +27,22 @@ class Progress:
         return child_with_tree(git, self.plan.parent, self.tree, self.plan.base)
 
     def save(self, git: Git) -> "Progress":
-        state.save(git.directory / _FILE, asdict(self))
+        others = [asdict(other) for other in _load_all(git) if other.plan.base != self.plan.base]
+        state.save(git.directory / _FILE, asdict(self) | {"others": others})
         return self
 
 
-def load_progress(git: Git) -> Progress | None:
-    return state.load(git.directory / _FILE, _read)
+def load_progress(git: Git, base: str) -> Progress | None:
+    return next((progress for progress in _load_all(git) if progress.plan.base == base), None)
+
+
+def _load_all(git: Git) -> list[Progress]:
+    """The file holds the newest release, and under "others" those of other bases."""
+
+    def read(stored: Any) -> list[Progress]:
+        return [_read(stored), *map(_read, stored.get("others", ()))]
+
+    return state.load(git.directory / _FILE, read) or []
 
 
 def _read(stored: Any) -> Progress:

@@ -43,6 +43,8 @@ class Publication:
     remote: Remote | None
     plan: Plan
     commit: str
+    command: str
+    """How to start this release again, for a help line."""
 
     def publish(self) -> None:
         with self.log.during("tag"):
@@ -57,8 +59,9 @@ class Publication:
             if plan.forge_release == "off":
                 self.log.note("release", "skipped", 'forge-release is "off"')
             else:
+                later = self._later_release()
                 place = self.forge.publish(
-                    plan.tag, plan.notes, draft=is_draft, prerelease=plan.is_pre_release
+                    plan.tag, plan.notes, draft=is_draft, prerelease=plan.is_pre_release, latest=not later
                 )
                 self.log.note("release", "passed", f"a draft: {place}" if is_draft and self.remote else place)
 
@@ -88,6 +91,11 @@ class Publication:
             else:
                 self.log.note("verify", "passed", f"{line} succeeded")
             self.log.stop_if_blocked()
+
+    def _later_release(self) -> str | None:
+        """Ask the remote now: a clone may lack other branches' tags, and a release may be resumed late."""
+        refs = self.remote.tips("refs/tags/*") if self.remote else {}
+        return self.plan.later_release(ref.removeprefix("refs/tags/") for ref in refs if "^" not in ref)
 
     def _tag(self) -> None:
         git, tag = self.project.repository, self.plan.tag
@@ -129,7 +137,7 @@ class Publication:
         if self._take_back():
             raise Refused(
                 f"{problem}; the release commit and its tag were taken back",
-                "run `git pull --ff-only`, then `twinpage release`",
+                f"run `git pull --ff-only`, then `{self.command}`",
             )
         raise Refused(problem, f"drop the commit {self.commit[:7]} from {plan.base}, pull, and release again")
 

@@ -8,7 +8,7 @@ from datetime import date
 from twinpage.changelog.versions import Version
 from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.choice import choose_forge
-from twinpage.git.branch import base_branch
+from twinpage.git.remote import Remote
 from twinpage.git.write import fast_forward, reset_branch
 from twinpage.landing.ci import Notify, checks_step
 from twinpage.landing.commit import commit_edits, exclusively, take_back, tree_with
@@ -16,22 +16,23 @@ from twinpage.landing.confirmation import require_token, token_for
 from twinpage.landing.requirements import choose_method
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.project.project import Project
+from twinpage.release.base import Base, choose_base, require_ready
 from twinpage.release.commands import prepared
 from twinpage.release.plan import SUBJECT, Plan, plan_release
 from twinpage.release.progress import Progress, load_progress
 from twinpage.release.publish import Publication, releasing_workflow
 from twinpage.release.pull import ReleasePull, foreseen
-from twinpage.release.version import Wish
+from twinpage.release.version import ReleaseRequest
 from twinpage.store.changes import diff
 from twinpage.store.journal import Edits
-from twinpage.wording import listing
 
 
 class Release:
     """One run."""
 
-    def __init__(self, project: Project, wish: Wish, notify: Notify) -> None:
-        self._project, self._wish, self._notify, self._git = project, wish, notify, project.repository
+    def __init__(self, project: Project, request: ReleaseRequest, notify: Notify) -> None:
+        self._project, self._request, self._notify = project, request, notify
+        self._git = project.repository
         self._head = self._git.head()
         self._forge, self._remote = choose_forge(self._git, project.config.forge)
         self._place = ""
@@ -39,8 +40,9 @@ class Release:
 
     def preview(self) -> StepLog:
         """The plan and the diff. It needs no token or network, so it goes by the base as last fetched."""
+        base = self._choose_base(ask=None)
         with suppress(Stopped):
-            self._show(self._plan(self._project.branch().base_name, online=False)[0])
+            self._show(self._plan(base, online=False)[0])
         return self._log
 
     def run(self, token: str | None) -> StepLog:
@@ -53,7 +55,8 @@ class Release:
             with log.during("forge"):
                 self._place = self._forge.sign_in()
                 log.note("forge", "passed", self._place)
-            plan, start = self._unfinished(token) or self._fresh(token)
+                base = self._choose_base(ask=self._remote)
+            plan, start = self._unfinished(base, token) or self._fresh(base, token)
             self._show(plan)
             log.stop_if_blocked()
             if token is None:
@@ -65,15 +68,22 @@ class Release:
                 self._carry_out(self._commit(plan, start) if isinstance(start, Edits) else start)
         return log
 
-    def _unfinished(self, token: str | None) -> tuple[Plan, Progress] | None:
+    def _choose_base(self, ask: Remote | None) -> Base:
+        """From here on, the pages' history is read against that base too."""
+        base = choose_base(self._project, self._request.base, ask)
+        if self._request.base:
+            self._project = replace(self._project, base=base.name)
+        return base
+
+    def _unfinished(self, base: Base, token: str | None) -> tuple[Plan, Progress] | None:
         """The release to continue. One that is already public gives way once the base has moved on."""
-        log, progress = self._log, load_progress(self._git)
+        log, progress = self._log, load_progress(self._git, base.name)
         commit = progress and progress.commit(self._git)
         if not (progress and commit):
             return None
         plan, stage = progress.plan, progress.stage
-        is_wished = (version := Version.parse(plan.version)) is not None and self._wish.allows(version)
-        is_named = token == self._token(plan) or (self._wish.version == version and is_wished)
+        is_wished = (version := Version.parse(plan.version)) is not None and self._request.allows(version)
+        is_named = token == self._token(plan) or (self._request.version == version and is_wished)
         if stage == "finished" and is_named:
             log.steps.clear()
             log.note("release", "passed", f"{plan.tag} was already released, as {commit[:7]}")
@@ -87,51 +97,34 @@ class Release:
                 log.note("earlier", "warning", detail)
                 return None
             if not is_wished:
-                raise Refused(
-                    f"the release of {plan.tag} is not finished", "run `twinpage release` to finish it"
-                )
+                finish = ReleaseRequest(base=self._request.base).command
+                raise Refused(f"the release of {plan.tag} is not finished", f"run `{finish}` to finish it")
         log.note("preflight", "passed", f"continuing the release of {plan.tag}, committed as {commit[:7]}")
         return plan, progress
 
-    def _fresh(self, token: str | None) -> tuple[Plan, Edits]:
-        with self._log.during("forge"):
-            base = base_branch(self._git, self._project.config.base, self._remote)
+    def _fresh(self, base: Base, token: str | None) -> tuple[Plan, Edits]:
         plan, edits = self._plan(base, online=True)
         with self._log.during("version"):
             if self._remote and self._remote.tips(f"refs/tags/{plan.tag}"):
-                raise Refused(f"{self._remote.name} has the tag {plan.tag} already", "name a later version")
+                raise Refused(
+                    f"{self._remote.name} has the tag {plan.tag} already",
+                    f"run `git fetch --tags {shlex.quote(self._remote.name)}`, and then the same command",
+                )
         with self._log.during("protection"):
-            if not (rules := self._forge.rules(base)).may_push:
+            if not (rules := self._forge.rules(base.name)).may_push:
                 plan = replace(plan, method=choose_method(rules, self._project.config.merge))
                 self._log.put(foreseen(plan, rules))
         with self._log.during("ci"):
             self._log.put(checks_step(self._forge.checks(plan.parent), blocking=token is not None))
         return plan, edits
 
-    def _plan(self, base: str, *, online: bool) -> tuple[Plan, Edits]:
+    def _plan(self, base: Base, *, online: bool) -> tuple[Plan, Edits]:
         with self._log.during("preflight"):
-            self._preflight(base, online)
-        plan, edits = plan_release(self._log, self._project, self._forge, base, self._wish, date.today())
+            require_ready(self._git, base.name, self._request, self._remote, online=online)
+            self._log.note("preflight", "passed", f"on {base.name}, up to date, with a clean work tree")
+        plan, edits = plan_release(self._log, self._project, self._forge, base, self._request, date.today())
         self._log.diff = diff(self._project.root, edits.changes)
         return plan, edits
-
-    def _preflight(self, base: str, online: bool) -> None:
-        git, remote = self._git, self._remote
-        if git.branch() != base:
-            raise Refused(f"a release is cut from {base}", f"run `{shlex.join(['git', 'switch', base])}`")
-        if dirty := git.dirty_files():
-            raise Refused(
-                f"the work tree is not clean: {listing(dirty)}", "commit, stash or remove these files"
-            )
-        name = git.remote
-        tip = (
-            remote.fetch(base, tags=True) if remote and online else git.resolve(f"refs/remotes/{name}/{base}")
-        )
-        if tip and not git.is_ancestor(tip, self._head):
-            raise Refused(f"{base} is behind {name}/{base}", "run `git pull --ff-only`")
-        if remote and tip not in (None, self._head):
-            raise Refused(f"{base} has commits that {name} lacks", "land or push them first")
-        self._log.note("preflight", "passed", f"on {base}, up to date, with a clean work tree")
 
     def _show(self, plan: Plan) -> None:
         self._log.title, self._log.description = plan.tag, plan.notes
@@ -141,6 +134,8 @@ class Release:
         ]
         if self._remote:
             release = {"publish": ["publish"], "draft": ["draft the release"], "off": []}[plan.forge_release]
+            if plan.forge_release == "publish" and (later := plan.later_release(self._git.tags())):
+                release = [f"publish (not as the latest release, since there is {later})"]
             steps += [f"push to {self._remote.name}", *release, "and wait for the checks"]
             if plan.forge_release == "publish" and (workflow := releasing_workflow(self._project)):
                 self._log.note(
@@ -192,7 +187,9 @@ class Release:
         if progress.stage == "merged" and git.branch() == plan.base and git.is_ancestor(git.head(), commit):
             with log.during("land"):
                 fast_forward(git, commit)
-        publication = Publication(log, self._project, self._forge, self._remote, plan, commit)
+        publication = Publication(
+            log, self._project, self._forge, self._remote, plan, commit, self._request.command
+        )
         publication.publish()
         replace(progress, stage="published").save(git)
         publication.verify(self._notify)

@@ -1,5 +1,6 @@
 """Choosing the version of a release, and writing it wherever the project states one."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,27 +15,41 @@ from twinpage.wording import listing
 
 
 @dataclass(frozen=True)
-class Wish:
+class ReleaseRequest:
     """What the maintainer typed."""
 
     version: Version | None = None
     pre: str | None = None
+    base: str | None = None
+
+    @property
+    def arguments(self) -> list[str]:
+        words = ["release", str(self.version)] if self.version else ["release"]
+        for option, value in (("--pre", self.pre), ("--base", self.base)):
+            if value:
+                words += [option, value]
+        return words
+
+    @property
+    def command(self) -> str:
+        """The command line that asks for this, for a help line."""
+        return shlex.join(["twinpage", *self.arguments])
 
     def allows(self, version: Version) -> bool:
-        is_it = self.version in (None, version.final if self.pre else version)
-        return is_it and (self.pre is None or label_of(self.pre) == version.label)
+        matches = self.version in (None, version.final if self.pre else version)
+        return matches and (self.pre is None or label_of(self.pre) == version.label)
 
 
 def choose_version(
-    log: StepLog, tree: Tree, waiting: Pending, files: Sequence[Stated], wish: Wish
+    log: StepLog, tree: Tree, waiting: Pending, files: Sequence[Stated], request: ReleaseRequest
 ) -> Version:
     """Never one that is lower than a release, or than what a file of the project states."""
     highest = max(files, key=lambda file: file.version, default=None)
     stated, latest = highest.version if highest else None, waiting.latest
     proposed = max(waiting.proposed, stated.final if stated else waiting.proposed)
-    version = wish.version or proposed
-    if wish.pre:
-        version = _spelt(next_pre_release(version, wish.pre, latest, stated), tree, latest)
+    version = request.version or proposed
+    if request.pre:
+        version = _spelt(next_pre_release(version, request.pre, latest, stated), tree, latest)
     if latest and version <= latest:
         raise Refused(f"{version} is not later than the last release, {latest}", f"{proposed} is proposed")
     # Files may state the coming release before its pre-releases are out.
@@ -44,13 +59,22 @@ def choose_version(
             f"release {proposed}, or correct that file first",
         )
     if tag := waiting.tags.get(version):
-        raise Refused(f"the tag {tag} exists already", "name a later version: twinpage release VERSION")
+        other = replace(request, version=_free_patch(waiting, version, request))
+        raise Refused(f"the tag {tag} exists already", f"name another version: `{other.command}`")
     after = f"after {latest}" if latest else "the first release"
     if version.final < proposed:
         log.note("version", "warning", f"{version}, {after}; the changes call for {proposed}")
     else:
         log.note("version", "passed", f"{version}, {after}")
     return version
+
+
+def _free_patch(waiting: Pending, taken: Version, request: ReleaseRequest) -> Version:
+    """Find a version with no tag. That of a hotfix follows the branch's last release, and not `taken`."""
+    free = waiting.latest.final if request.base and waiting.latest else taken.final
+    while free in waiting.tags or free in (waiting.latest, taken.final):
+        free = replace(free, patch=free.patch + 1)
+    return free
 
 
 def bump_files(log: StepLog, tree: Tree, files: Sequence[Stated], version: Version) -> list[Change]:
