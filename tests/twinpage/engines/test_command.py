@@ -80,3 +80,8 @@ def test_a_time_out_ends_the_program_and_its_children(tmp_path):
     beats = (tmp_path / "pulse").read_text()
     time.sleep(0.2)
     assert (tmp_path / "pulse").read_text() == beats
+
+
+def test_a_helper_that_outlives_the_program_does_not_hold_up_its_answer(tmp_path):
+    program = ["sh", "-c", 'sleep 600 & exec "$@"', "sh", *python(FILL.format("'Good.'"))]
+    assert run(tmp_path, program, timeout=30, retries=0) == ({"a": "Good."}, "")

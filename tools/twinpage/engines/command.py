@@ -11,6 +11,8 @@ from twinpage.processes import kill_group
 from twinpage.redaction import quote, redact
 
 MOST_OUTPUT = 16 * 2**20
+_LAST_OUTPUT = 2.0
+"""Seconds to go on reading once the program has exited, if something that it started holds its pipes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,7 @@ class _Run(asyncio.SubprocessProtocol):
 
     def process_exited(self) -> None:
         self.exited.set()
+        asyncio.get_running_loop().call_later(_LAST_OUTPUT, self.over.set)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.over.set()
