@@ -67,6 +67,21 @@ def error(code: int, /, **fields: object) -> Step:
     return lambda _: Response(json.dumps({"error": fields}), raw=True, status=code)
 
 
+def anthropic_error(code: int, kind: str, message: str, **more: object) -> Step:
+    body = {"type": "error", "error": {"type": kind, "message": message, **more}}
+    return lambda _: Response(json.dumps(body), raw=True, status=code)
+
+
+def out_of_quota(message: str) -> Step:
+    """OpenAI's empty balance and Qwen's throttle, which differ only in their message."""
+    return error(429, message=message, type="insufficient_quota", param=None, code="insufficient_quota")
+
+
+QUOTA_EXCEEDED = "You exceeded your current quota, please check your plan and billing details."
+QWEN_HELP = "For details, see: https://help.aliyun.com/zh/model-studio/error-code#token-limit"
+qwen_throttle = out_of_quota(f"{QUOTA_EXCEEDED} {QWEN_HELP}")
+
+
 def in_parts(entries: Entries) -> Response:
     return Response(good(entries).text, parts=True)
 

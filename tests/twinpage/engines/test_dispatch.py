@@ -127,6 +127,7 @@ def test_each_direction_has_its_own_request_and_instructions():
         (lambda _: Response("<html>", raw=True, headers={"content-type": "text/html"}), [4, 4]),
         (lambda _: Response('{"choices": [], "content": null}', raw=True), [4, 4]),
         (status(400, "context length exceeded"), [4, 2, 2]),
+        (status(429, "Request too large for m on tokens per min (TPM)"), [4, 2, 2]),
         (faults.truncated, [4, 2, 2]),
         (faults.cut_silently, [4, 2, 2]),
         (faults.fenced, [4]),
@@ -192,6 +193,20 @@ def test_one_unwelcome_block_does_not_take_its_batch_with_it():
 
     trial = Trial(then=picky).run(4)
     assert (trial.kept, list(trial.failed)) == (right(3), ["id3"])
+
+
+def test_blocks_that_a_content_filter_refuses_do_not_stop_the_blocks_after_them():
+    filtered = faults.error(400, message="Inappropriate content.", code="data_inspection_failed")
+    trial = Trial(filtered, filtered, filtered).run(5, batch_size=1, concurrency=1)
+    assert (list(trial.failed), list(trial.kept)) == (["id0", "id1", "id2"], ["id3", "id4"])
+
+
+@pytest.mark.parametrize(("retries", "requests"), [(3, 9), (0, 1)])
+def test_a_throttle_that_never_lifts_is_given_up_with_its_reason(monkeypatch, retries, requests):
+    monkeypatch.setattr(dispatch, "LONGEST_BACKOFF", 0.01)
+    trial = Trial(then=faults.qwen_throttle).run(1, retries=retries)
+    assert (trial.kept, len(trial.requests)) == ({}, requests)
+    assert "answered 429" in trial.failed["id0"]
 
 
 def test_retry_after_is_honoured(api):

@@ -5,9 +5,22 @@ import os
 
 import pytest
 
-from support.model_server import ModelServer, error, in_parts, status
+from support.model_server import (
+    QUOTA_EXCEEDED,
+    QWEN_HELP,
+    ModelServer,
+    anthropic_error,
+    error,
+    in_parts,
+    out_of_quota,
+    qwen_throttle,
+    status,
+)
 from support.translating import ANSWERS, EN, TARGET, ZH, configuration, start
 from twinpage.engines.choice import withheld_variables
+from twinpage.engines.endpoint import Endpoint
+from twinpage.engines.protocol import Remedy
+from twinpage.errors import TwinpageError
 from twinpage.translate.send import dispatch
 
 MANY = "".join(f"这是第 {n} 段。\n\n" for n in range(40))
@@ -54,6 +67,12 @@ def test_the_maker_still_gets_the_account_and_the_headers():
         (error(429, message="You exceeded your current quota", code="insufficient_quota"), "balance"),
         (status(400, "Your credit balance is too low to access the Anthropic API."), "balance"),
         (error(400, message="Access denied", code="Arrearage"), "balance"),
+        (out_of_quota(f"Free allocated quota exceeded. {QWEN_HELP}"), "balance"),
+        (error(429, message="month allocated quota exceeded", code="throttling"), "balance"),
+        (error(429, message="The postpaid bill is overdue.", code="PostpaidBillOverdue"), "balance"),
+        (error(403, message="The free tier is exhausted.", code="AllocationQuota.FreeTierOnly"), "balance"),
+        (error(429, message="Your account is suspended", type="exceeded_current_quota_error"), "balance"),
+        (error(400, message="Budget has been exceeded!", type="budget_exceeded"), "balance"),
         (status(402, "Insufficient Balance"), "balance"),
         (error(200, message="Add more credits", code=402), "balance"),
         (status(400, "parameter.enable_thinking must be set to false for non-streaming calls"), "extra-body"),
@@ -65,6 +84,44 @@ def test_what_would_fail_every_request_stops_the_run_at_the_first(repo, step, he
         run = repo.twinpage("translate", *server.flags())
     assert (run.code, len(server.requests), run.err.count("help:")) == (2, 1, 1)
     assert help in run.err.partition("help:")[2]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        anthropic_error(400, "invalid_request_error", "You have reached your specified API usage limits."),
+        anthropic_error(
+            400, "invalid_request_error", "You have reached your specified workspace API usage limits."
+        ),
+        anthropic_error(400, "invalid_request_error", "This organization has been disabled."),
+        anthropic_error(429, "rate_limit_error", "", details={"error_code": "enforced_spend_limit_reached"}),
+        status(429, "You have reached your API usage limits.", retry_after="1"),
+    ],
+)
+def test_a_spending_limit_at_anthropic_stops_the_run_at_the_first_request(repo, step):
+    start(repo, MANY, None, extra="[translate]\nconcurrency = 1")
+    before = repo.files()
+    with ModelServer(numbered, then=step) as server:
+        run = repo.twinpage("translate", *server.flags("anthropic"))
+    assert (run.code, len(server.requests), repo.files()) == (2, 1, before)
+    assert "balance and limits" in run.err
+
+
+def test_qwens_throttle_is_outlasted_though_that_takes_more_than_the_usual_retries(repo):
+    start(repo, target=None)
+    other_wording = out_of_quota("Allocated quota exceeded, please increase your quota limit.")
+    with ModelServer(ANSWERS, [qwen_throttle] * 4 + [other_wording]) as server:
+        assert repo.twinpage("translate", *server.flags()).code == 0
+    assert (repo.read(EN), len(server.requests)) == (TARGET, 6)
+
+
+def test_the_same_words_are_a_throttle_at_qwens_address_and_an_empty_balance_at_openais():
+    def refusal(url):
+        body = {"message": QUOTA_EXCEEDED, "code": "insufficient_quota"}
+        return Endpoint(url, "m", "K", "", None).refusal(429, {}, body)
+
+    assert refusal("https://dashscope-intl.aliyuncs.com/compatible-mode/v1").remedy is Remedy.OUTWAIT
+    assert isinstance(refusal("https://api.openai.com/v1"), TwinpageError)
 
 
 @pytest.mark.parametrize(

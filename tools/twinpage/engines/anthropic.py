@@ -33,7 +33,7 @@ class AnthropicEngine(Endpoint):
 def _reply(message: Any) -> Reply:
     ending, usage = message.get("stop_reason"), message.get("usage")
     if ending == "refusal":
-        raise EngineError("the model declined to answer", Remedy.SPLIT)
+        raise EngineError("the model declined to answer", Remedy.ISOLATE)
     return Reply(
         text_of(message["content"]),
         truncated=ending in {"max_tokens", "model_context_window_exceeded"},

@@ -13,26 +13,12 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from twinpage.engines.choice import withheld_variables
+from twinpage.engines.complaints import Complaint, complaint_in
 from twinpage.engines.protocol import EngineError, Remedy, Reply
 from twinpage.errors import TwinpageError
 from twinpage.redaction import quote
-from twinpage.regex import lazy_regex
 
 Client = TypeVar("Client")
-
-# Services report these under statuses that otherwise mean "try again" or "this batch is at fault".
-_NO_BALANCE = lazy_regex(
-    r"(?i)insufficient[_ ](?:quota|balance|credit)|credit balance|arrearage"
-    r"|billing_(?:error|hard_limit)|余额不足"
-)
-_NO_MODEL = lazy_regex(
-    r"(?i)model_not_found|(?:unknown|invalid|unsupported|not a valid|no such)[_ ]model|supported api model"
-    r"|\bmodel\b\S*(?: \S+)? (?:(?:does |is |was )?not|doesn't) (?:exist|found)|模型不存在"
-)
-_BAD_FIELD = lazy_regex(
-    r"(?i)(?:unknown|unsupported|unrecognized)[_ ](?:request )?(?:parameter|argument|field|value)"
-    r"|extra inputs are not permitted|enable_thinking"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +37,14 @@ class Endpoint:
     def secrets(self) -> frozenset[str]:
         return frozenset({self.key} - {""})
 
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
     def client(self, sdk: Callable[..., Client], http: Callable[..., object]) -> Client:
         """An SDK's client that goes to this address alone, and leaves time-outs and retries to us."""
         # A proxy from the environment cannot reach a loopback server, and should not see what is sent to it.
-        loopback = urlsplit(self.base_url).hostname in {"localhost", "127.0.0.1", "::1"}
+        loopback = self.host in {"localhost", "127.0.0.1", "::1"}
         # Loading the certificates costs more than the rest of a request, and plain HTTP needs none.
         verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if self.base_url.startswith("http://") else True
         try:
@@ -92,13 +82,20 @@ class Endpoint:
         said, whole = quote(_message(body), self.secrets), str(body)[:2000]
         reason = f"{self.base_url} {did or f'answered {status}'}" + (f": {said}" if said else "")
         pause = retry_after(headers, time.time())
-        if status == 402 or (pause is None and _NO_BALANCE.search(whole)):
+        complaint = complaint_in(whole, status, self.host, names_a_pause=pause is not None)
+        if complaint is Complaint.ACCOUNT:
             account = f"check the balance and limits of the account whose key is in {self.key_variable}"
             return TwinpageError(reason, f"{account}, then run the command again; the good answers are kept")
-        if _NO_MODEL.search(whole):
+        if complaint is Complaint.MODEL:
             return TwinpageError(reason, f"name a model that this server has in place of {self.model!r}")
-        if status in {400, 422} and _BAD_FIELD.search(whole):
+        if complaint is Complaint.FIELD:
             return TwinpageError(reason, "set or remove that field: see `extra-body` under [translate]")
+        if complaint is Complaint.CONTENT:
+            return EngineError(reason, Remedy.ISOLATE)
+        if complaint is Complaint.SIZE:
+            return EngineError(reason, Remedy.SPLIT)
+        if complaint is Complaint.THROTTLE and pause is None:
+            return EngineError(reason, Remedy.OUTWAIT)
         if status in {408, 409, 429} or status >= 500:
             return EngineError(reason, Remedy.RETRY, pause)
         if status in {400, 413, 422}:

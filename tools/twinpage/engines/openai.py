@@ -1,7 +1,6 @@
 """The `openai` engine: any server that speaks the Chat Completions API."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 import openai
 
@@ -30,7 +29,7 @@ def output_limit(endpoint: Endpoint) -> dict[str, int]:
     """OpenAI's reasoning models refuse the parameter's old name, and other servers may know only that."""
     if endpoint.max_tokens is None:
         return {}
-    is_openai = (urlsplit(endpoint.base_url).hostname or "").endswith((".openai.com", ".openai.azure.com"))
+    is_openai = endpoint.host.endswith((".openai.com", ".openai.azure.com"))
     return {"max_completion_tokens" if is_openai else "max_tokens": endpoint.max_tokens}
 
 
@@ -38,7 +37,7 @@ def _reply(completion: Any) -> Reply:
     choice, usage = completion["choices"][0], completion.get("usage")
     ending = choice.get("finish_reason")
     if ending == "content_filter":
-        raise EngineError("the server's content filter withheld the reply", Remedy.SPLIT)
+        raise EngineError("the server's content filter withheld the reply", Remedy.ISOLATE)
     if ending in {"error", "insufficient_system_resource"}:
         raise EngineError(f"the server broke off its reply ({ending})", Remedy.RETRY)
     return Reply(

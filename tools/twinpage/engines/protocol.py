@@ -17,8 +17,12 @@ class Reply:
 class Remedy(Enum):
     RETRY = auto()
     """The trouble may pass: send the same batch again."""
+    OUTWAIT = auto()
+    """This minute's allowance has run out: keep sending the same batch again until the minute is over."""
     SPLIT = auto()
-    """The batch is too large, or one block in it is unwelcome: send it in halves."""
+    """The batch may be too large, or one block in it unwelcome: send it in halves."""
+    ISOLATE = auto()
+    """The engine works, and objects to some block: send halves, and let that block fail alone."""
     NONE = auto()
 
 

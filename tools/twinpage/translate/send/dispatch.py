@@ -22,6 +22,8 @@ LONGEST_WAIT = 120.0
 """A server that asks for a longer pause, in seconds, ends the run."""
 FIRST_BACKOFF = 0.5
 LONGEST_BACKOFF = 30.0
+THROTTLE_RETRIES = 8
+"""The pauses before so many retries add up to more than a minute, the usual window of a rate limit."""
 PATIENCE = 3
 """After so many batches in a row are lost, the engine is taken to be down."""
 
@@ -130,10 +132,10 @@ class _Dispatch:
         try:
             reply = await self._ask(batch)
         except EngineError as error:
-            if error.remedy is Remedy.SPLIT and len(batch) > 1:
+            if error.remedy in (Remedy.SPLIT, Remedy.ISOLATE) and len(batch) > 1:
                 self._send_next(halves(batch))
             else:
-                self._lose(batch, error.reason)
+                self._lose(batch, error)
             return
         self.lost_in_a_row = 0
         reading = read_reply(reply.text, batch, self.engine.secrets)
@@ -166,18 +168,24 @@ class _Dispatch:
             try:
                 return await self._request(batch)
             except EngineError as error:
-                if error.remedy is not Remedy.RETRY:
+                if error.remedy not in (Remedy.RETRY, Remedy.OUTWAIT):
                     raise
                 if (wait := error.retry_after or 0) > LONGEST_WAIT:
                     self.stopped = f"{error.reason}; it asks for a pause of {wait:.0f} s, so try again later"
                     raise EngineError(self.stopped, Remedy.NONE) from None
                 self.resume_at = max(self.resume_at, time.monotonic() + wait)
-                if retries == self.settings.retries:
+                if retries >= self._retries_for(error):
                     raise
                 wait = wait or min(FIRST_BACKOFF * 2**retries, LONGEST_BACKOFF) * random.uniform(0.75, 1)
                 self._report(f"retrying in {wait:.0f} s: {error.reason}")
             await asyncio.sleep(wait)
             retries += 1
+
+    def _retries_for(self, error: EngineError) -> int:
+        """The usual few retries are over in seconds, long before a throttle is. Zero still means none."""
+        if error.remedy is Remedy.OUTWAIT and self.settings.retries:
+            return max(self.settings.retries, THROTTLE_RETRIES)
+        return self.settings.retries
 
     async def _request(self, batch: Batch) -> Reply:
         self.usage = replace(self.usage, requests=self.usage.requests + 1)
@@ -228,13 +236,14 @@ class _Dispatch:
             return ()
         return (replace(segment, rejected_translation=answer, problems=tuple(problems)),)
 
-    def _lose(self, batch: Batch, reason: str) -> None:
-        self.failed |= {
-            s.id: Failure(self.segments[s.id], (*s.problems, reason), not s.problems) for s in batch
-        }
-        self.lost_in_a_row += 1
+    def _lose(self, batch: Batch, error: EngineError) -> None:
+        for segment in batch:
+            reasons = (*segment.problems, error.reason)
+            self.failed[segment.id] = Failure(self.segments[segment.id], reasons, not segment.problems)
+        # If a few unwelcome blocks stopped the run, every later run would stop at them too.
+        self.lost_in_a_row = 0 if error.remedy is Remedy.ISOLATE else self.lost_in_a_row + 1
         if self.lost_in_a_row >= PATIENCE and not self.stopped:
-            self.stopped = reason
+            self.stopped = error.reason
 
     def _send_next(self, batches: Iterable[Batch]) -> None:
         """Ahead of the rest, so that files finish in order and a hopeless request shows early."""
