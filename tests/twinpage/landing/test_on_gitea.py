@@ -205,3 +205,19 @@ def test_a_release_that_gitea_keeps_failing_is_reported(tagged, monkeypatch):
     with pytest.raises(TwinpageError, match="answered 500 to POST"):
         forge.publish("v1.0.0", "The notes.")
     assert hosted.releases() == []
+
+
+def test_a_hotfix_stays_a_draft_because_gitea_would_make_it_the_latest(tagged, repo):
+    hosted, forge = tagged
+    forge.publish("v1.0.0", "The notes.")
+    repo.git("tag", "-a", "-m", "The fix.", "v0.9.1")
+    repo.git("push", "-q", "origin", "v0.9.1")
+    for _ in range(2):
+        assert "left as a draft" in forge.publish("v0.9.1", "The fix.", latest=False)
+    [hotfix] = [release for release in hosted.releases() if release["tag_name"] == "v0.9.1"]
+    assert (hotfix["draft"], hotfix["prerelease"], hotfix["body"]) == (True, False, "The fix.")
+    assert hosted.call("GET", "/releases/latest")["tag_name"] == "v1.0.0"
+
+    hosted.call("PATCH", f"/releases/{hotfix['id']}", draft=False)
+    assert hosted.call("GET", "/releases/latest")["tag_name"] == "v0.9.1"
+    assert "published already" in forge.publish("v0.9.1", "The fix.", latest=False)

@@ -1,12 +1,13 @@
 """The protocol that every forge implements, and the values that pass through it."""
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from twinpage.errors import Refused, TwinpageError
 
-CheckState = Literal["passed", "pending", "failed"]
+CheckState = Literal["passed", "pending", "failed", "awaiting approval"]
 Standing = Literal["clear", "behind", "blocked", "unknown"]
 
 
@@ -67,7 +68,7 @@ class Rules:
 
     methods: tuple[str, ...] = ("merge", "squash", "rebase")
     checks: tuple[str, ...] = ()
-    """The names of the required checks, or glob patterns for them."""
+    """The names of the required checks, or patterns for them."""
     approvals: int = 0
     ignores_stale_approvals: bool = False
     up_to_date: bool = False
@@ -75,6 +76,8 @@ class Rules:
     may_merge: bool = True
     may_push: bool = True
     """False when every change must come through a pull request."""
+    matches: Callable[[str, str], bool] = operator.eq
+    """Whether an item of `checks` stands for the check of this name."""
 
 
 @dataclass(frozen=True, slots=True)

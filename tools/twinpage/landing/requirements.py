@@ -1,7 +1,6 @@
 """What the forge will demand of a merge, as steps, so that it is known before the confirmation."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 from twinpage.forge.model import Check, Pull, Review, Rules, Standing
 from twinpage.git.branch import Branch
@@ -26,12 +25,11 @@ def choose_method(rules: Rules, wanted: str) -> str:
 
 def with_required(checks: Sequence[Check], rules: Rules) -> list[Check]:
     """The checks, and a pending one for each that is required and has not reported."""
-    absent = (
-        name
-        for name in rules.checks
-        if not any(check.name == name or fnmatchcase(check.name, name) for check in checks)
-    )
-    return [*checks, *(Check(f"{name} (required, not reported yet)", "pending") for name in absent)]
+    absent = []
+    for required in rules.checks:
+        if not any(rules.matches(required, check.name) for check in checks):
+            absent.append(Check(f"{required} (required, not reported yet)", "pending"))
+    return [*checks, *absent]
 
 
 def reviews_step(reviews: Sequence[Review], rules: Rules, pull: Pull) -> Step:

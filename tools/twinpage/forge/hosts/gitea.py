@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from twinpage.errors import Refused
 from twinpage.forge.hosted import Hosted, Routes, head_moved
+from twinpage.forge.hosts._gitea_patterns import is_readable, matches
 from twinpage.forge.model import ApprovedMerge, NotYet, Pull, Review, Rules, Source
 
 if TYPE_CHECKING:
@@ -56,14 +57,20 @@ class Gitea(Hosted):
     def publish(
         self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
     ) -> str:
-        """Gitea takes in a pushed tag a moment later, and publishes any draft of it. So a draft waits."""
-        for _ in range(_TAG_WAITS if draft and not self._release_url(tag) else 0):
-            feed = self.api.call("GET", "/activities/feeds", allow=(403, 404))
-            refs = feed.read(lambda data: [each["ref_name"] for each in data]) if feed.status == 200 else []
-            time.sleep(_TAG_PAUSE)  # also after the last look: the feed is written just before the tag is
-            if f"refs/tags/{tag}" in refs:
-                break
-        return super().publish(tag, notes, draft=draft, prerelease=prerelease, latest=latest)
+        """Gitea's latest is the full release with the newest date, and no request can name another.
+
+        So a release that must not be the latest stays a draft.
+        """
+        is_held_back = not (latest or draft or prerelease)
+        if (draft or is_held_back) and not self._release_url(tag):
+            self._await_tag(tag)
+        url = super().publish(tag, notes, draft=draft or is_held_back, prerelease=prerelease)
+        if not is_held_back:
+            return url
+        release = self.api.call("GET", f"/releases/tags/{quote(tag, safe='')}")
+        if release.read(lambda data: data["draft"]):
+            return f"{url} is left as a draft, because Gitea would make it the latest release if published"
+        return f"{url} was published already, and Gitea takes its newest release for the latest"
 
     def create_release(self, fields: Mapping[str, object]) -> "ApiResponse":
         """If Gitea takes in the pushed tag during this request, it answers 409 or 500 and creates nothing.
@@ -82,14 +89,13 @@ class Gitea(Hosted):
         return seen.read(
             lambda data: Rules(
                 methods=self.allowed_methods(),
-                checks=tuple(
-                    (data["enable_status_check"] and (data["status_check_contexts"] or ["*"])) or ()
-                ),
+                checks=_required_checks(data),
                 approvals=data["required_approvals"],
                 ignores_stale_approvals=bool(more.get("ignore_stale_approvals")),
                 up_to_date=bool(more.get("block_on_outdated_branch")),
                 may_merge=data["user_can_merge"],
                 may_push=data["user_can_push"],
+                matches=matches,
             )
         )
 
@@ -112,8 +118,25 @@ class Gitea(Hosted):
         if reply.status in (405, 409):
             raise Refused(f"Gitea did not merge: {reply.message or 'it gave no reason'}", f"see {pull.label}")
 
+    def _await_tag(self, tag: str) -> None:
+        """Gitea takes in a pushed tag a moment later, and then publishes any draft of it."""
+        for _ in range(_TAG_WAITS):
+            feed = self.api.call("GET", "/activities/feeds", allow=(403, 404))
+            refs = feed.read(lambda data: [each["ref_name"] for each in data]) if feed.status == 200 else []
+            time.sleep(_TAG_PAUSE)  # also after the last look: the feed is written just before the tag is
+            if f"refs/tags/{tag}" in refs:
+                break
+
 
 FORGE = Gitea
+
+
+def _required_checks(branch: Any) -> tuple[str, ...]:
+    """The patterns that must each match a check. Gitea itself judges those that cannot be read here."""
+    if not branch["enable_status_check"]:
+        return ()
+    patterns = branch["status_check_contexts"] or ()
+    return tuple(filter(is_readable, patterns)) or ("*",)
 
 
 def _review(data: Any) -> Review | None:
