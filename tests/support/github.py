@@ -94,6 +94,14 @@ class StandIn:
         others = [status for status in self.statuses.get(commit, []) if status["context"] != context]
         self.statuses[commit] = [*others, {"context": context, "state": state}]
 
+    def start_workflow(self, commit, conclusion, *, ref="main", event="push", job="build"):
+        """Add a run of ci.yml with one job. A run that awaits approval has none yet."""
+        number = sum(map(len, self.workflow_runs.values())) + 1
+        jobs = {} if conclusion == "action_required" else {job: conclusion}
+        run, check_runs = workflow_run(number, jobs, event=event, ref=ref, conclusion=conclusion)
+        self.workflow_runs.setdefault(commit, []).append(run)
+        self.check_runs.setdefault(commit, []).extend(check_runs)
+
     def count(self, operation):
         return sum(name == operation for name, _ in self.requests)
 
@@ -275,6 +283,21 @@ class StandIn:
         verdicts = {each["user"]["login"]: each["state"] for each in self.reviews.get(pull["number"], [])}
         is_approved = list(verdicts.values()).count("APPROVED") >= reviews["required_approving_review_count"]
         return "clean" if is_approved and passed >= set(checks["contexts"]) else "blocked"
+
+
+def workflow_run(
+    number, jobs, *, event="pull_request", ref="topic", workflow=1, path="ci.yml", conclusion="success"
+):
+    """A run and its check runs. `jobs` gives each name's conclusion; None is still under way."""
+
+    def state(conclusion):
+        return {"status": "completed" if conclusion else "in_progress", "conclusion": conclusion}
+
+    run = {"id": number, "check_suite_id": number, "workflow_id": workflow, "event": event, "path": path}
+    return run | state(conclusion) | {"name": path, "head_branch": ref}, [
+        {"id": number * 10 + place, "name": name, "check_suite": {"id": number}} | state(result)
+        for place, (name, result) in enumerate(jobs.items())
+    ]
 
 
 def _page(items, per_page, page):

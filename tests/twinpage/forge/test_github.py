@@ -3,12 +3,14 @@ import time
 import pytest
 from jsonschema import ValidationError
 
-from support.github import TOKEN, lose_the_reply
+from support.github import TOKEN, lose_the_reply, workflow_run
 from twinpage.errors import Refused, TwinpageError
 from twinpage.forge import api
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.model import ApprovedMerge, Check, NotYet, Review, Rules, Source
 from twinpage.git.repository import Git
+
+CODE_SCANNING = "dynamic/github-code-scanning/codeql"
 
 
 @pytest.fixture
@@ -187,19 +189,6 @@ def test_a_proxy_that_cannot_be_used_is_named_as_the_cause(forge, monkeypatch):
         forge.sign_in()
 
 
-def workflow_run(number, jobs, *, event="pull_request", workflow=1, path="ci.yml", conclusion="success"):
-    """A run and its check runs. `jobs` gives each name's conclusion; None is still under way."""
-
-    def state(conclusion):
-        return {"status": "completed" if conclusion else "in_progress", "conclusion": conclusion}
-
-    run = {"id": number, "check_suite_id": number, "workflow_id": workflow, "event": event, "path": path}
-    return run | state(conclusion) | {"name": path}, [
-        {"id": number * 10 + place, "name": name, "check_suite": {"id": number}} | state(result)
-        for place, (name, result) in enumerate(jobs.items())
-    ]
-
-
 @pytest.mark.parametrize("forbidden", [None, "checks/list-for-ref"], ids=["classic", "fine-grained"])
 @pytest.mark.parametrize(
     ("runs", "expected"),
@@ -230,6 +219,27 @@ def workflow_run(number, jobs, *, event="pull_request", workflow=1, path="ci.yml
             id="not set off by the commit",
         ),
         pytest.param(
+            [
+                workflow_run(1, {"publish": "failure"}, event="push", ref="v1.0.0", conclusion="failure"),
+                workflow_run(2, {"publish": "skipped"}, event="push", ref="main"),
+            ],
+            {("publish", "failed"), ("publish", "passed")},
+            id="a tag and a branch",
+        ),
+        pytest.param(
+            [
+                workflow_run(1, {"Analyze": None}, event="dynamic", path=CODE_SCANNING, conclusion=None),
+                workflow_run(2, {"copilot": None}, event="dynamic", path="dynamic/agents/a", workflow=2),
+            ],
+            {("Analyze", "pending")},
+            id="GitHub's own workflows",
+        ),
+        pytest.param(
+            [workflow_run(1, {}, conclusion="action_required")],
+            {("ci.yml", "awaiting approval")},
+            id="not approved yet",
+        ),
+        pytest.param(
             [workflow_run(1, {"build": "success"}, conclusion=None)],
             {("build", "passed"), ("ci.yml", "pending")},
             id="jobs behind needs",
@@ -244,6 +254,21 @@ def test_only_the_runs_that_still_count_are_checks(github, forge, runs, expected
     github.workflow_runs["abc"] = [run for run, _ in runs]
     github.check_runs["abc"] = [job for _, jobs in runs for job in jobs]
     assert {(check.name, check.state) for check in forge.checks("abc")} == expected
+
+
+def test_only_an_event_that_is_about_the_commit_counts(github, forge):
+    about = ["push", "create", "release", "pull_request_target", "merge_group", "workflow_dispatch"]
+    others = ["workflow_run", "repository_dispatch", "delete", "milestone", "gollum", "status", "a_new_one"]
+    for event in about + others:
+        github.start_workflow("abc", "failure", event=event, job=event)
+    assert [check.name for check in forge.checks("abc")] == about
+
+
+def test_a_token_that_cannot_read_workflow_runs_lets_no_run_hide_another(github, forge):
+    github.forbidden = {"actions/list-workflow-runs-for-repo"}
+    github.start_workflow("abc", "failure", ref="v1.0.0")
+    github.start_workflow("abc", "success", ref="main")
+    assert forge.checks("abc") == [Check("build", "failed"), Check("build", "passed")]
 
 
 def test_a_token_that_can_read_no_checks_at_all_is_not_told_that_there_are_none(github, forge):

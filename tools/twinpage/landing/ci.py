@@ -10,33 +10,58 @@ from twinpage.wording import count, listing
 Notify = Callable[[str], None]
 """Tells whoever is watching what a long wait is for."""
 
+_HOW_TO_APPROVE = (
+    'review the change, then select "Approve workflows to run" on the forge; '
+    "another app's check says on its own page what it needs"
+)
+_LATE_START = 10
+"""Seconds that a new check may take to be listed beside those that had passed already."""
+
 
 def checks_step(checks: Sequence[Check], *, blocking: bool, name: str = "ci") -> Step:
     """At the gate, checks that have not passed only warn: they are read again after the confirmation."""
     if not checks:
         return Step(name, "skipped", "no checks are reported")
-    unpassed = [
-        f"{state}: {listing(names)}"
-        for state in ("failed", "pending")
-        if (names := [check.name for check in checks if check.state == state])
-    ]
+    unpassed = []
+    for state in ("failed", "awaiting approval", "pending"):
+        if names := [check.name for check in checks if check.state == state]:
+            unpassed.append(f"{state}: {listing(names)}")
     if not unpassed:
         return Step(name, "passed", f"{count(len(checks), 'check')} passed")
+    helps = []
+    if any(check.state == "awaiting approval" for check in checks):
+        helps.append(_HOW_TO_APPROVE)
+    if blocking:
+        helps.append("once they pass, run the same command again")
+    else:
+        helps.append("they must pass before a confirmation acts")
     status: Status = "blocked" if blocking else "warning"
-    help = (
-        "once they pass, run the same command again"
-        if blocking
-        else "they must pass before a confirmation acts"
-    )
-    return Step(name, status, "; ".join(unpassed), (help,))
+    return Step(name, status, "; ".join(unpassed), tuple(helps))
+
+
+def needs_a_person(checks: Sequence[Check]) -> bool:
+    """Whether some check will not pass however long one waits."""
+    return any(check.state in ("failed", "awaiting approval") for check in checks)
 
 
 def await_checks(forge: Forge, commit: str, timeout: float, grace: float) -> list[Check]:
-    """Wait until every check has passed or one has failed. For `grace` seconds, "none" means "none yet"."""
+    """Wait until every check has passed or one needs a person. For `grace` seconds, more may yet start.
+
+    A commit may have passed on its branch before it was tagged. So while no check has been seen to start
+    or finish, "all passed" may only mean that those of the tag are not listed yet.
+    """
+    first = None
     for waited in polling(timeout):
         checks = forge.checks(commit)
-        states = {check.state for check in checks}
-        if "failed" in states or states == {"passed"} or (not states and waited >= grace):
+        if first is None:
+            first = checks
+        if not checks:
+            is_over = waited >= grace
+        elif all(check.state == "passed" for check in checks):
+            is_over = checks != first or waited >= min(grace, _LATE_START)
+        else:
+            is_over = needs_a_person(checks)
+        if is_over:
             break
     return checks
 

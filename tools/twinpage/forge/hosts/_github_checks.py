@@ -8,19 +8,33 @@ from twinpage.forge.model import Check, CheckState, Hidden
 if TYPE_CHECKING:
     from twinpage.forge.api import Api
 
-_NOT_ABOUT_THE_COMMIT = frozenset(
-    {"schedule", "issues", "issue_comment", "discussion", "discussion_comment", "label", "watch", "fork"}
+_EVENTS_THAT_COUNT = frozenset(
+    {
+        *("push", "create", "release", "registry_package", "deployment", "deployment_status"),
+        *("pull_request", "pull_request_target", "pull_request_review", "pull_request_review_comment"),
+        *("merge_group", "workflow_dispatch"),
+    }
 )
-"""Events whose runs are attached to whatever commit the default branch is at."""
+"""Events that are about one commit. Any other's run is attached to wherever the default branch is."""
+_BUILT_IN_THAT_COUNT = ("dynamic/github-code-scanning/", "dynamic/pages/")
+"""GitHub's own workflows all have the event `dynamic`, Dependabot's too, so their paths tell them apart."""
+
+
+class Trigger(NamedTuple):
+    """A run replaces an older one only if all of this is the same."""
+
+    workflow: int
+    event: str
+    ref: str | None
+    """The branch or the tag. A release pushes both, and the same workflow may do other work for each."""
 
 
 class Run(NamedTuple):
     id: int
     suite: int | None
-    workflow: tuple[int, str]
-    """The workflow's id, and the event that started it."""
+    trigger: Trigger
     check: Check
-    is_relevant: bool
+    counts: bool
 
 
 class Job(NamedTuple):
@@ -45,14 +59,16 @@ def actions_checks(api: "Api", commit: str, size: tuple[str, int]) -> list[Check
 
 
 def current(runs: Sequence[Run], jobs: Iterable[Job]) -> list[Check]:
-    """The newest job for each workflow, event and name, and each run that its jobs do not account for."""
+    """The newest job for each trigger and name, and each run that its jobs do not account for."""
     by_suite, newest = {run.suite: run for run in runs if run.suite}, _newest(runs)
     latest: dict[object, Job] = {}
     for job in sorted(jobs, key=lambda job: job.id):
         run = by_suite.get(job.suite) if job.suite else None
+        if run is None:  # Its trigger is unknown, so only a job of the same suite is known to replace it.
+            latest[job.app, job.suite, job.check.name] = job
         # A job that was cancelled before its matrix was filled in has a name that no later one replaces.
-        if run is None or run in newest or (run.is_relevant and not job.was_cancelled):
-            latest[run.workflow if run else job.app, job.check.name] = job
+        elif run in newest or (run.counts and not job.was_cancelled):
+            latest[run.trigger, job.check.name] = job
     # Jobs behind `needs:` are not listed until they start, and a run that could not start has none.
     shown = {(job.suite, job.check.state) for job in latest.values()}
     unexplained = (run.check for run in newest if (run.suite, run.check.state) not in shown)
@@ -60,22 +76,25 @@ def current(runs: Sequence[Run], jobs: Iterable[Job]) -> list[Check]:
 
 
 def _newest(runs: Iterable[Run]) -> list[Run]:
-    return list(
-        {run.workflow: run for run in sorted(runs, key=lambda run: run.id) if run.is_relevant}.values()
-    )
+    by_trigger = {}
+    for run in sorted(runs, key=lambda run: run.id):
+        if run.counts:
+            by_trigger[run.trigger] = run
+    return list(by_trigger.values())
 
 
 def _runs(data: Any) -> list[Run]:
-    return [
-        Run(
-            run["id"],
-            run.get("check_suite_id"),
-            (run["workflow_id"], run["event"]),
-            Check(run.get("name") or run["path"], _state(run)),
-            run["event"] not in _NOT_ABOUT_THE_COMMIT and not run["path"].startswith("dynamic/dependabot"),
-        )
-        for run in data["workflow_runs"]
-    ]
+    return [_run(each) for each in data["workflow_runs"]]
+
+
+def _run(data: Any) -> Run:
+    return Run(
+        id=data["id"],
+        suite=data.get("check_suite_id"),
+        trigger=Trigger(data["workflow_id"], data["event"], data["head_branch"]),
+        check=Check(data.get("name") or data["path"], _state(data)),
+        counts=data["event"] in _EVENTS_THAT_COUNT or data["path"].startswith(_BUILT_IN_THAT_COUNT),
+    )
 
 
 def _check_runs(data: Any) -> list[Job]:
@@ -93,6 +112,8 @@ def _job(data: Any, suite: int | None) -> Job:
 
 
 def _state(data: Any) -> CheckState:
+    if "action_required" in (data["status"], data["conclusion"]):
+        return "awaiting approval"
     if data["status"] != "completed":
         return "pending"
     return "passed" if data["conclusion"] in ("success", "neutral", "skipped") else "failed"
