@@ -143,3 +143,89 @@ def test_checks_that_start_late_are_waited_for(github, hosted):
 
     github.after["repos/create-release"] = start_late
     assert run(hosted, "release", "--confirm", token, code=0)["tag-checks"] == "passed: 1 check passed"
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "detail"),
+    [
+        ("failure", "failed: publish"),
+        (None, "timed out after 0.3 s; pending: publish"),
+        ("action_required", "awaiting approval: ci.yml"),
+    ],
+)
+def test_the_run_of_the_tag_is_not_hidden_by_the_run_of_the_branch(github, repo, conclusion, detail):
+    github.host(start(repo, 'forge = "github"\n[release]\ntimeout = 0.3\n'))
+
+    def start_both():
+        released = github.bare.git("rev-parse", "main")
+        github.start_workflow(released, conclusion, ref="v0.2.0", job="publish")
+        github.start_workflow(released, "skipped", ref="main", job="publish")
+
+    github.after["repos/create-release"] = start_both
+    report = run(repo, "release", "--confirm", gate(repo, "release"), code=1)
+    assert report["tag-checks"].startswith(f"blocked: {detail}\n")
+
+
+def test_a_branch_that_has_passed_already_does_not_end_the_wait_for_the_tag(github, hosted):
+    hosted.commit("ci: add a workflow", {".github/workflows/ci.yml": ""})
+    hosted.git("push", "-q")
+
+    def start_the_tags_run_after_the_first_look():
+        released = github.bare.git("rev-parse", "main")
+        github.start_workflow(released, "success", ref="main")
+        github.after["repos/get-combined-status-for-ref"] = lambda: github.start_workflow(
+            released, "failure", ref="v0.2.0", job="publish"
+        )
+
+    github.after["repos/create-release"] = start_the_tags_run_after_the_first_look
+    report = run(hosted, "release", "--confirm", gate(hosted, "release"), code=1)
+    assert report["tag-checks"].startswith("blocked: failed: publish")
+
+
+def test_workflows_that_await_approval_block_with_the_button_to_press(github, hosted):
+    token = gate(feature(hosted), "land")
+    head = hosted.git("rev-parse", "HEAD")
+    github.start_workflow(head, "action_required", ref="topic", event="pull_request")
+    refused = hosted.twinpage("land", "--confirm", token)
+    assert (refused.code, github.count("pulls/merge")) == (1, 0)
+    assert "awaiting approval: ci.yml" in refused.out and "Approve workflows to run" in refused.out
+    assert "failed" not in refused.out
+    github.start_workflow(head, "success", ref="topic", event="pull_request")
+    run(hosted, "land", "--confirm", token, code=0)
+
+
+def test_a_required_check_is_a_name_and_no_pattern(github, hosted):
+    github.protect(checks=["test [a]"])
+    gate(feature(hosted), "land")
+    head = hosted.git("rev-parse", "HEAD")
+    github.set_status(head, "success", "test a")
+    assert "test [a] (required, not reported yet)" in run(hosted, "land", code=3)["ci"]
+    github.set_status(head, "success", "test [a]")
+    assert run(hosted, "land", code=3)["ci"] == "passed: 2 checks passed"
+
+
+def test_a_push_to_the_forge_after_the_gate_voids_the_token_though_nothing_moved_here(github, hosted):
+    token = gate(feature(hosted), "land")
+    elsewhere(github.bare, "topic")
+    before = refs(github.bare)
+    refused = run(hosted, "land", "--confirm", token, code=1)
+    assert refused["confirmation"].startswith("blocked: the confirmation is void: the head has moved on the")
+    assert (github.count("pulls/merge"), refs(github.bare)) == (0, before)
+
+
+def test_a_token_for_one_merge_method_confirms_no_other(github, hosted):
+    token = gate(feature(hosted), "land")
+    before = refs(github.bare)
+    assert "void" in run(hosted, "land", "--merge", "squash", "--confirm", token, code=1)["confirmation"]
+    github.allow_only("rebase")
+    assert "void" in run(hosted, "land", "--confirm", token, code=1)["confirmation"]
+    assert (github.count("pulls/merge"), refs(github.bare)) == (0, before)
+
+
+def test_a_release_on_a_protected_base_is_confirmed_for_one_merge_method(github, hosted):
+    github.protect()
+    token = gate(hosted, "release")
+    before = refs(hosted), refs(github.bare), hosted.files()
+    github.allow_only("squash")
+    assert "void" in run(hosted, "release", "--confirm", token, code=1)["confirmation"]
+    assert (refs(hosted), refs(github.bare), hosted.files(), github.pulls) == (*before, [])
