@@ -221,3 +221,17 @@ def test_a_hotfix_stays_a_draft_because_gitea_would_make_it_the_latest(tagged, r
     hosted.call("PATCH", f"/releases/{hotfix['id']}", draft=False)
     assert hosted.call("GET", "/releases/latest")["tag_name"] == "v0.9.1"
     assert "published already" in forge.publish("v0.9.1", "The fix.", latest=False)
+
+
+def test_the_gate_says_that_a_hotfix_will_be_left_as_a_draft(gitea, repo):
+    hosted = gitea.host(start(repo, GITEA))
+    repo.git("branch", "0.2.x")
+    repo.commit("feat!: begin again")
+    repo.git("tag", "v1.0.0")
+    repo.git("push", "-q", "origin", "main", "0.2.x", "v1.0.0")
+    repo.git("switch", "-q", "0.2.x")
+    waiting = run(repo, "release", "--base", "0.2.x", code=3)
+    assert "draft the release (if published, it would displace v1.0.0" in waiting["plan"]
+    done = run(repo, "release", "--base", "0.2.x", "--confirm", waiting["token"], code=0)
+    assert "left as a draft" in done["release"]
+    assert [(each["tag_name"], each["draft"]) for each in hosted.releases()] == [("v0.2.0", True)]

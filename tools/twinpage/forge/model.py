@@ -115,6 +115,9 @@ class ApprovedMerge:
 
 
 class Forge(Protocol):
+    newest_release_is_latest: bool = False
+    """Whether that cannot be changed. Then `publish` leaves a draft of one that must not be the latest."""
+
     def sign_in(self) -> str:
         """Prove that the credentials can write to the repository, and say where that is."""
 

@@ -136,6 +136,8 @@ class Release:
             release = {"publish": ["publish"], "draft": ["draft the release"], "off": []}[plan.forge_release]
             if plan.forge_release == "publish" and (later := plan.later_release(self._git.tags())):
                 release = [f"publish (not as the latest release, since there is {later})"]
+                if self._forge.newest_release_is_latest and not plan.is_pre_release:
+                    release = [f"draft the release (if published, it would displace {later} as the latest)"]
             steps += [f"push to {self._remote.name}", *release, "and wait for the checks"]
             if plan.forge_release == "publish" and (workflow := releasing_workflow(self._project)):
                 self._log.note(

@@ -36,6 +36,7 @@ class Gitea(Hosted):
         }
     )
     newest_first = MappingProxyType({"sort": "recentupdate"})
+    newest_release_is_latest = True
 
     def api_root(self) -> str:
         return f"{self.address.site}/api/v1"
