@@ -107,15 +107,15 @@ class Built:
         return {path.parent.relative_to(self.folder).as_posix() for path in self.folder.rglob("index.html")}
 
 
-def build(root, **settings):
-    """`mkdocs build` in this process, into a folder beside `root`."""
+def build(root, site_dir=None, **settings):
+    """`mkdocs build` in this process, by default into a folder beside `root`."""
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
 
     warnings = []
     handler = logging.Handler(logging.WARNING)
     handler.emit = lambda record: warnings.append(record.getMessage())
-    folder = root.with_name(f"{root.name}-site")
+    folder = Path(site_dir or root.with_name(f"{root.name}-site"))
     logging.getLogger("mkdocs").addHandler(handler)
     try:
         build(load_config(str(root / "mkdocs.yml"), site_dir=str(folder), **settings))

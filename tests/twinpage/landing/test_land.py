@@ -313,5 +313,5 @@ def test_with_the_changelog_step_off_no_entry_is_invented_or_mentioned(repo):
 
 def test_nothing_is_written_through_a_link_into_gits_own_files(topic):
     (topic.root / "notes.md").symlink_to(".git/description")
-    with pytest.raises(TwinpageError, match="leads outside"):
+    with pytest.raises(TwinpageError, match="git's own folder"):
         commit.announce(topic.project(), journal.Edits([Change("notes.md", None, b"text")]))

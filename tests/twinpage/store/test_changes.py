@@ -51,7 +51,7 @@ def test_a_change_that_changes_nothing_is_skipped(root):
         (Change("gone.md", b"", b"new\n"), "gone.md changed"),
         (Change("b.md/c.md", None, b"new\n"), "not a directory"),
         (Change("locked.md", b"", b"new\n"), "read-only"),
-        (Change("out/c.md", None, b"new\n"), "outside the project"),
+        (Change("out/c.md", None, b"new\n"), "leaves the repository"),
         (Change("hooks/pre-commit", None, b"new\n"), "git's own folder"),
         (Change("../c.md", None, b"new\n"), "outside the project"),
         (Change("x" * 300, None, b"new\n"), "too long"),

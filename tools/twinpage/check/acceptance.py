@@ -37,7 +37,8 @@ def plan_acceptance(
 ) -> Acceptance:
     """Accept the whole pair, or `only` these of its groups. With `finding`, no other one is waived."""
     pair, source, target = comparison.pair, comparison.source, comparison.target
-    if source is None or target is None or (comparison.problem and only is not None):
+    replaces_damaged_record = only is None and comparison.stored is not None
+    if source is None or target is None or (comparison.problem and not replaces_damaged_record):
         raise _cannot_accept(comparison)
 
     touched = None if only is None else frozenset(block for verdict in only for block in verdict.blocks)

@@ -14,6 +14,7 @@ from twinpage.landing.gate import run_gate
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.encoding import decode_utf8
 from twinpage.project.config.landing import MergeMethod
+from twinpage.project.project import Project
 
 _LONGEST_TITLE = 255
 _LARGEST_SUMMARY = 1_000_000
@@ -97,7 +98,7 @@ def command(
     from twinpage.landing import land
     from twinpage.landing.autofix import Translator
 
-    summary = _read_summary(body_file) if body_file else None
+    summary = _read_summary(project, body_file) if body_file else None
     request = land.LandRequest(number, base, no_changelog, title, summary, method)
     given = {
         "--pr": number,
@@ -118,7 +119,8 @@ def command(
     conclude(log, form, arguments, lambda given: land.confirm(open_project(), request, given))
 
 
-def _read_summary(name: str) -> str:
+def _read_summary(project: Project, name: str) -> str:
+    project.verify_links(name)
     with click.open_file(name, "rb") as stream:
         data = stream.read(_LARGEST_SUMMARY + 1)
     if len(data) > _LARGEST_SUMMARY:

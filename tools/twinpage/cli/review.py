@@ -103,5 +103,6 @@ def _act(project: Project, review: Review, question: Question, key: str) -> None
         review.accept(waive=key == "w")
     else:
         place = question.place(question.pair.target if key == "e" else question.pair.source)
+        project.verify_links(project.root / place.path)
         edit(project.root / place.path, place.line)
         review.refresh(question.pair)

@@ -73,6 +73,7 @@ def command(
     if export:
         outcome = run.export_packet(project, pairs, export, options)
     elif filled:
+        project.verify_links(filled)
         outcome = run.import_packet(project, pairs, filled.read_bytes(), str(filled), options)
     else:
         outcome = run.translate(project, pairs, engine, options, ask_approval, progress_bar)

@@ -11,6 +11,7 @@ from twinpage.project.encodings import Encodings, encoding_of
 from twinpage.project.pairs import Page, Pair, pages_by_path
 from twinpage.project.patterns import is_markdown
 from twinpage.project.tree import Tree
+from twinpage.store.own_files import folders_of
 
 PEERS = "\0peers "
 """In `consulted`, begins a name that stands for all the pairs of two languages."""
@@ -38,7 +39,7 @@ class PageIndex:
 
     def exists(self, path: str) -> bool:
         """Whether `path` is a file or a folder."""
-        return self.is_file(path) or path in self._folders
+        return self.is_file(path) or path in self._tree.folders
 
     def is_file(self, path: str) -> bool:
         self.consulted.setdefault(path, False)
@@ -46,7 +47,7 @@ class PageIndex:
 
     def has_below(self, path: str) -> bool:
         """Whether `path` is a folder of some file, or of a page that is yet to be written."""
-        return path in self._folders or path in self._page_folders
+        return path in self._tree.folders or path in self._page_folders
 
     def dependencies(self) -> dict[str, bool]:
         """`consulted` in short. A link has many guesses, and a missing folder stands for all those in it."""
@@ -141,18 +142,5 @@ class PageIndex:
         return ParsedFile(data, document)
 
     @cached_property
-    def _folders(self) -> set[str]:
-        return _folders_of(self._tree.paths)
-
-    @cached_property
     def _page_folders(self) -> set[str]:
-        return _folders_of(self._pages)
-
-
-def _folders_of(paths: Iterable[str]) -> set[str]:
-    folders = {"."}
-    for folder in {path.rpartition("/")[0] for path in paths}:
-        while folder and folder not in folders:
-            folders.add(folder)
-            folder = folder.rpartition("/")[0]
-    return folders
+        return folders_of(self._pages)

@@ -10,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from twinpage.errors import TwinpageError
+from twinpage.errors import TwinpageError, Unreadable
 from twinpage.git.branch import Branch, find_branch, fork_point
 from twinpage.git.repository import Git, NoRepository
 from twinpage.project.config import CONFIG_FILE, Config, Layout
@@ -188,6 +188,25 @@ class Project:
                 f"git ignores {path} ({rule}), so it would never be committed; nothing was written", help
             )
 
+    def verify_links(self, file: str | Path) -> None:
+        """Refuse a file that the user names, if the way to it has a link that may not be followed."""
+        path = self.path_of(file)
+        if path is None or path.startswith(".git/"):  # where the work packet is, and no one can commit a link
+            return
+        try:
+            self.tree.follow(path)
+        except Unreadable as error:
+            raise TwinpageError(f"{path} {error.message}", error.help) from None
+
+    def path_of(self, file: str | Path) -> str | None:
+        """Return a file's path from the root, with its links left in, or None if it lies elsewhere."""
+        absolute = Path(os.path.abspath(file))
+        for folder in reversed(absolute.parents):
+            real = Path(os.path.realpath(folder))
+            if real.is_relative_to(self.root):
+                return (real / absolute.relative_to(folder)).relative_to(self.root).as_posix()
+        return None
+
     def page_at(self, given: str) -> str:
         """The path from the root of one file of a pair."""
         for pair in self.select([given]):
@@ -215,7 +234,9 @@ class Project:
         return Path(os.path.abspath(given)), self.root / given
 
     def _from_root(self, absolute: Path) -> str:
-        real = absolute.parent.resolve() / absolute.name  # a linked page is known by its own name
+        real = Path(
+            os.path.realpath(absolute.parent), absolute.name
+        )  # a linked page is known by its own name
         return Path(os.path.relpath(real, self.root)).as_posix()
 
 

@@ -1,97 +1,52 @@
 """The files of a project, on disk or in a commit."""
 
-import errno
 import os
-import posixpath
 import stat
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from functools import cached_property
-from pathlib import Path
 from typing import Protocol
 
 from twinpage.errors import Unreadable
 from twinpage.git.repository import Git
+from twinpage.store.own_files import FilesOnDisk, OwnFiles
 
 MAX_FILE_BYTES = 64_000_000
 """Nothing larger is even read. The parser's own limit is lower."""
 
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
-_NOT_OURS = frozenset({"node_modules", "site-packages", "__pycache__"})
-_MAX_LINKS = 40
 _LINK = "120000"  # git's mode for a symbolic link
 
 
-class Tree(Protocol):
-    @property
-    def paths(self) -> Set[str]:
-        """Every file that is not ignored, relative to the root, with `/`."""
-
+class Tree(OwnFiles, Protocol):
     def read(self, path: str) -> bytes | None:
-        """The file's bytes, or None when there is no such file. Raises Unreadable."""
+        """Return the file's bytes, or None when there is no such file. Raises Unreadable."""
 
     def real_path(self, path: str) -> str:
-        """Where the file stands, if `path` is a symbolic link to it, and otherwise `path`."""
-        return path
+        """Return where the file stands. A symbolic link that may not be followed stands where it is."""
+        try:
+            return self.follow(path)
+        except Unreadable:
+            return path
 
     def blob_id(self, path: str) -> str:
-        """Git's name for the file's content, or "" if it has none yet."""
+        """Return git's name for the file's content, or "" if it has none yet."""
         return ""
 
-    def closed_folder(self, path: str) -> str | None:
-        """The submodule or linked folder that holds `path`. Git lists it as one file, and nothing in it."""
-        while path := posixpath.dirname(path):
-            if path in self.paths or f"{path}/" in self.paths:
-                return path
-        return None
 
-
-class WorkTree(Tree):
-    """The files on disk. Nothing outside the root is ever read."""
-
-    def __init__(self, root: Path, git: Git | None) -> None:
-        self._root = os.path.join(os.path.realpath(root), "")
-        self._git = git
-        self._folders: dict[str, str] = {}
-
-    @cached_property
-    def paths(self) -> Set[str]:
-        return self._git.files_on_disk() if self._git else frozenset(self._walk())
+class WorkTree(FilesOnDisk, Tree):
+    """The files on disk."""
 
     def read(self, path: str) -> bytes | None:
-        folder, _, name = path.rpartition("/")
-        if folder not in self._folders:
-            self._folders[folder] = self._inside(self._root + folder)
-        location = f"{self._folders[folder]}/{name}"
+        real = self.follow(path)
         try:
-            try:
-                return _read_regular(location)
-            except OSError as error:
-                if error.errno != errno.ELOOP:
-                    raise
-                return _read_regular(self._inside(location))
+            return _read_regular(self._root + real)
         except (FileNotFoundError, NotADirectoryError):
-            git = self._git if path in self.paths else None  # a sparse checkout lists what it leaves out
-            return git.content(git.left_out[path]) if git and path in git.left_out else None
+            git = self._git if real in self.paths else None  # a sparse checkout lists what it leaves out
+            return git.content(git.left_out[real]) if git and real in git.left_out else None
         except OSError as error:
             raise Unreadable(
                 f"cannot be read: {error.strerror}", "check the file and its permissions"
             ) from error
-
-    def real_path(self, path: str) -> str:
-        location = self._root + path
-        return os.path.realpath(location).removeprefix(self._root) if os.path.islink(location) else path
-
-    def _inside(self, location: str) -> str:
-        real = os.path.realpath(location)
-        if not os.path.join(real, "").startswith(self._root):
-            raise _escapes()
-        return real
-
-    def _walk(self) -> Iterator[str]:
-        for folder, subfolders, names in os.walk(self._root):
-            subfolders[:] = [name for name in subfolders if _is_ours(name)]
-            prefix = os.path.join(folder, "")[len(self._root) :].replace(os.sep, "/")
-            yield from (prefix + name for name in names)
 
 
 class CommitTree(Tree):
@@ -114,26 +69,24 @@ class CommitTree(Tree):
         """The paths that are symbolic links."""
         return [path for path, entry in self._entries.items() if entry.startswith(_LINK)]
 
+    def read_link(self, path: str) -> str | None:
+        entry = self._entries.get(path, "")
+        return os.fsdecode(self._git.content(entry.split()[2])) if entry.startswith(_LINK) else None
+
+    def holds(self, path: str) -> bool:
+        """A commit does not say what its submodules hold, and nothing in them can be read from it."""
+        folder = self.closed_folder(path)
+        return super().holds(path) if folder is None else " commit " in self._entries[folder]
+
     def read(self, path: str) -> bytes | None:
-        path = self.real_path(path)
-        if path.startswith(("/", "../")):
-            raise _escapes()
-        if self._entries.get(path, "").startswith(_LINK):
-            raise Unreadable("is a symbolic link that loops", "point the link at a file")
-        blob = self.blob_id(path)
+        blob = self._blob_at(self.follow(path))
         return self._git.content(blob) if blob else None
 
-    def real_path(self, path: str) -> str:
-        for _ in range(_MAX_LINKS):
-            link = path if path in self._entries else self.closed_folder(path)
-            if not (link and self._entries[link].startswith(_LINK)):
-                break
-            leads_to = os.fsdecode(self._git.content(self._entries[link].split()[2]))
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(link), leads_to) + path[len(link) :])
-        return path
-
     def blob_id(self, path: str) -> str:
-        _, kind, blob = self._entries.get(self.real_path(path), "- - -").split()
+        return self._blob_at(self.real_path(path))
+
+    def _blob_at(self, path: str) -> str:
+        _, kind, blob = self._entries.get(path, "- - -").split()
         return blob if kind == "blob" else ""
 
 
@@ -153,14 +106,3 @@ def _read_regular(location: str) -> bytes:
         return b"".join(chunks)
     finally:
         os.close(descriptor)
-
-
-def _is_ours(folder: str) -> bool:
-    return folder == ".twinpage" or not (folder.startswith(".") or folder in _NOT_OURS)
-
-
-def _escapes() -> Unreadable:
-    return Unreadable(
-        "is reached through a symbolic link that leaves the repository",
-        "replace the link with the file itself, or exclude it in twinpage.toml",
-    )

@@ -23,13 +23,17 @@ def installed(folders: Iterable[Path]) -> Path | None:
     return next(filter(Path.is_file, (each / "node_modules/mermaid" / _IN_PACKAGE for each in above)), None)
 
 
+def script_at(path: Path) -> Path:
+    """Return the script's file, given either that or its package."""
+    return path / _IN_PACKAGE if path.is_dir() else path
+
+
 def read(setting: str, folder: Path) -> bytes:
     """The script at an address, or at a path from `folder`: the file itself, or its package."""
     if re.match("https?://", setting):
         return _download(setting)
-    path = folder / setting
     try:
-        return (path / _IN_PACKAGE if path.is_dir() else path).read_bytes()
+        return script_at(folder / setting).read_bytes()
     except OSError as error:
         raise TwinpageError(f"cannot read Mermaid from {error.filename}: {error.strerror}", _HELP) from None
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from twinpage.errors import TwinpageError
+from twinpage.errors import TwinpageError, Unreadable
+from twinpage.store.own_files import FilesOnDisk, files_at
 
 if TYPE_CHECKING:
     from steadyhand.fs import OverlayFileSystem
@@ -24,19 +26,29 @@ class Change:
 
 def apply(root: Path, changes: Iterable[Change]) -> None:
     """Make the changes in the order given, with any folders they need."""
-    changes = list(changes)
+    changes = through_links(root, changes)
     _commit(root, changes)
     sweep(root, changes)
 
 
+def through_links(root: Path, changes: Iterable[Change]) -> list[Change]:
+    """Return each change at the path of the file that it reaches. Raises if a link may not be followed."""
+    files = files_at(root)
+    return [_through_links(files, change) for change in changes]
+
+
 def sweep(root: Path, changes: Iterable[Change]) -> None:
     """Remove the temporary files of an attempt at these changes, or at undoing them, that was killed."""
-    contents: dict[str, list[bytes]] = {}
+    files = files_at(root)
+    contents: dict[Path, list[bytes]] = {}
     for change in changes:
-        folder = os.path.dirname(os.path.realpath(root / change.path))
-        contents.setdefault(folder, []).extend(filter(None, (change.before, change.after)))
+        with suppress(Unreadable):
+            folder = (root / files.follow(change.path)).parent
+            contents.setdefault(folder, []).extend(filter(None, (change.before, change.after)))
     for folder, known in contents.items():
-        for file in Path(folder).glob(".steadyhand-*.tmp"):
+        for file in folder.glob(".steadyhand-*.tmp"):
+            if file.is_symlink():
+                continue
             with suppress(OSError):
                 written = file.read_bytes()
                 if any(data.startswith(written) for data in known):
@@ -60,6 +72,17 @@ def diff(root: Path, changes: Iterable[Change]) -> str:
     return "".join(unified_diff(change.path, change.before, change.after) for change in changes)
 
 
+def _through_links(files: FilesOnDisk, change: Change) -> Change:
+    try:
+        real = files.follow_to_write(change.path)
+    except Unreadable as error:
+        raise TwinpageError(f"{change.path} {error.message}; nothing was written", error.help) from None
+    if change.after is None:  # Removing a link leaves the file behind it alone.
+        folder, name = posixpath.split(change.path)
+        real = posixpath.normpath(f"{files.follow(folder)}/{name}")
+    return replace(change, path=real)
+
+
 def _commit(root: Path, changes: Iterable[Change]) -> None:
     from steadyhand.fs import LocalFileSystem, OverlayFileSystem
 
@@ -68,32 +91,17 @@ def _commit(root: Path, changes: Iterable[Change]) -> None:
     try:
         for change in changes:
             if change.before != change.after:
-                _stage(overlay, top, change)
+                _stage(overlay, os.path.join(top, change.path), change)
         overlay.commit()
     except OSError as error:
         raise _explain(error, top) from error
 
 
-def _stage(overlay: OverlayFileSystem, top: str, change: Change) -> None:
-    from steadyhand.fs.resolve import is_within
-
-    path = os.path.join(top, change.path)
+def _stage(overlay: OverlayFileSystem, path: str, change: Change) -> None:
     real = overlay.resolve(path)
-    # Removing a link leaves its target alone, so there it is the link that must lie inside.
-    touched = overlay.resolve(path, follow=False) if change.after is None else real
-    if not is_within(touched, top, os.path):
-        raise TwinpageError(
-            f"{change.path} leads outside the project, to {touched}; nothing was written",
-            "replace the link with a real file or folder, then run the command again",
-        )
-    if ".git" in Path(os.path.relpath(touched, top)).parts:
-        raise TwinpageError(
-            f"{change.path} leads into git's own folder, to {touched}; nothing was written",
-            "replace the link with a real file or folder, then run the command again",
-        )
     if change.after is None:
         overlay.replace(real, change.before or b"", change.before)  # Refuses a file that has changed.
-        overlay.remove(touched)
+        overlay.remove(path)
         return
     if change.before is None:
         overlay.makedirs(os.path.dirname(real))

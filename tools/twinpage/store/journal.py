@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from twinpage.errors import TwinpageError
+from twinpage.errors import TwinpageError, Unreadable
 from twinpage.store import state
 from twinpage.store.changes import Change, apply, sweep
+from twinpage.store.own_files import files_at
 
 _COMMIT, _PAGES = "uncommitted.json", "writing-1"
 
@@ -93,7 +94,10 @@ class Journal:
         return len(left) < len(edits.changes) and all(self._on_disk(each) == each.before for each in left)
 
     def _on_disk(self, change: Change) -> bytes | None:
-        file = self.root / change.path
+        try:
+            file = self.root / files_at(self.root).follow(change.path)
+        except Unreadable:
+            return None
         return file.read_bytes() if file.is_file() else None
 
 

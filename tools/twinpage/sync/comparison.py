@@ -13,6 +13,7 @@ from twinpage.project.pairs import Pair, PairState
 from twinpage.project.project import Project, record_path
 from twinpage.project.timeline import Timeline
 from twinpage.store.changes import Change
+from twinpage.store.own_files import REPLACE_THE_LINK
 from twinpage.sync.history import History
 from twinpage.sync.migration import migrated
 from twinpage.sync.record import VERSION, Record, read_record, record_version, write_record
@@ -154,6 +155,9 @@ class Comparer:
         return page
 
     def _stored(self, path: str) -> Stored | None:
+        real = self._project.tree.follow(path)
+        if not real.endswith(".sync"):  # `accept` would take that file for a damaged record, and replace it
+            raise Unreadable(f"is a symbolic link to {real}, which is no record", REPLACE_THE_LINK)
         data = self._project.tree.read(path)
         return None if data is None else Stored(path, data)
 

@@ -79,6 +79,7 @@ def export_packet(
     project: Project, pairs: Sequence[Pair], file: Path, options: Options = _PLAIN
 ) -> Translation:
     """Write the blocks that need a translation to `file`, and change no page."""
+    project.verify_links(file)
     old = packet.open_for_export(file)
     work = _begin(project, pairs, options)
     if not options.dry_run:

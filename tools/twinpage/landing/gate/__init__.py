@@ -13,6 +13,7 @@ from twinpage.landing.gate.changelog import changelog_step, loss_step
 from twinpage.landing.gate.merge import TrialMerge, merge_in_memory
 from twinpage.landing.gate.oversight import oversight_notes
 from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
+from twinpage.landing.gate.symlinks import symlink_steps
 from twinpage.landing.steps import Step
 from twinpage.project.config.gate import GateSettings
 from twinpage.project.project import Project
@@ -58,6 +59,7 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     steps = (
         first,
         _merge_step(merge),
+        *(_weighed(step, settings) for step in symlink_steps(merge)),
         *(_weighed(pages_step(kind, merge, results), settings) for kind in KINDS),
         accepted,
         changelog,

@@ -33,9 +33,15 @@ class TrialMerge:
     @cached_property
     def touched(self) -> set[str]:
         """The paths that differ, and the symbolic links that lead to them."""
-        paths, tree = touched_paths(self.changes), self.after.tree
-        links = tree.links if isinstance(tree, CommitTree) else ()
-        return paths | {link for link in links if tree.blob_id(link) != self.before.tree.blob_id(link)}
+        old, new = self.before.tree, self.after.tree
+        return touched_paths(self.changes) | {
+            link for link in self.links if old.blob_id(link) != new.blob_id(link)
+        }
+
+    @property
+    def links(self) -> Sequence[str]:
+        """The symbolic links among the merged files."""
+        return self.after.tree.links if isinstance(self.after.tree, CommitTree) else ()
 
     @cached_property
     def as_configured(self) -> Project | None:

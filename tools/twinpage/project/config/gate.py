@@ -12,6 +12,7 @@ Level = Literal["error", "warning", "off"]
 class GateSettings:
     """With "error" a step's faults block, with "warning" they only warn, and "off" skips it."""
 
+    symlinks: Level = setting("The step for symbolic links that may not be followed.", "error")
     research: Level = setting("The step for research notes.", "error")
     dev_notes: Level = setting("The step for dev notes.", "error")
     docs: Level = setting("The step for other paired pages.", "error")

@@ -34,9 +34,6 @@ class _Watched(Tree):
         self.consulted.add(path)
         return self._tree.read(path)
 
-    def real_path(self, path: str) -> str:
-        return self._tree.real_path(path)
-
 
 def remembered(
     tree: Tree, encodings: Encodings, git: Git, fork: str | None, detect: Callable[[Tree], Detection]

@@ -149,7 +149,7 @@ class Files:
         plain = re.sub("^@?/", "", name)
         for folder in (*self.roots, *(folders if plain == name else reversed(folders))):
             path = posixpath.normpath(posixpath.join(folder, plain))
-            if path in self.tree.paths and self.tree.real_path(path) in self.tree.paths:
+            if path in self.tree.paths:
                 return path
         return None
 

@@ -5,7 +5,6 @@ import posixpath
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel
 
-from twinpage.errors import Unreadable
 from twinpage.language import Language
 from twinpage.markdown.encoding import decode
 from twinpage.site.model.paths import SitePage
@@ -44,11 +43,7 @@ class PageFile(File):
 
     @property
     def content_string(self) -> str:
-        """In any encoding that twinpage reads. The site reports a file that is in none."""
-        try:
-            self.text = decode(self.content_bytes, self._encoding)[0]
-        except Unreadable:
-            self.text = self.content_bytes.decode(errors="replace").replace("\0", "")
+        self.text = decode(self.content_bytes, self._encoding)[0]
         # Without the blank line, MkDocs takes an opening such as "Note: …" for metadata, and drops it.
         return self.text if self.text.startswith("---") else f"\n{self.text}"
 

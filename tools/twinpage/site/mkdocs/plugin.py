@@ -21,7 +21,7 @@ from twinpage.project.project import RECORDS, Project
 from twinpage.site import mermaid
 from twinpage.site.html import head, not_found
 from twinpage.site.html.status import BADGE, badge
-from twinpage.site.mkdocs import remarks, search, setup
+from twinpage.site.mkdocs import remarks, search, setup, symlinks
 from twinpage.site.mkdocs.edition import Edition
 from twinpage.site.model.links import COPIES
 from twinpage.site.model.order import find_order
@@ -83,9 +83,7 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self._reader = next(
             each for each in self._addresses.languages if locale(each) == self._i18n.current_language
         )
-        self._python_markdown = setup.PythonMarkdown(
-            config, self.config.markdown == "mkdocs", self._project.root
-        )
+        self._python_markdown = setup.PythonMarkdown(config, self.config.markdown == "mkdocs", self._project)
         setup.set_theme_language(config, self._reader)
         if not self._has_palette:
             config.theme["palette"] = setup.palette(words_for(self._reader))
@@ -101,13 +99,21 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     @event_priority(_AFTER_I18N)
     def _place_files(self, _: Files, config: MkDocsConfig) -> Files:
         docs = Path(config.docs_dir).resolve().relative_to(self._project.root).as_posix()
+        unfit = symlinks.remove_unfit(self._project, self._files, config)
         found = {f"{docs}/{file.src_uri}": file for file in self._files if _is_published(file, config)}
         if self._editions:
             site = self._edition.site
         else:
             include = tuple(self.config.include)
             site = Site(
-                self._project, docs, found.keys(), self._addresses, self._source, self._repository, include
+                self._project,
+                docs,
+                found.keys(),
+                self._addresses,
+                self._source,
+                self._repository,
+                include,
+                unfit,
             )
             self._order, self._status = find_order(site, log.info), status(site)
         language = self._i18n.current_language_config
@@ -216,8 +222,11 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def _mermaid(self) -> bytes | None:
         """The script, which is looked for only once a page has a diagram."""
         place = self.config.mermaid or mermaid.installed(self._folders)
+        if not place:
+            return None
         try:
-            return mermaid.read(str(place), self._folders[0]) if place else None
+            symlinks.verify_if_listed(self._project, mermaid.script_at(self._folders[0] / place))
+            return mermaid.read(str(place), self._folders[0])
         except TwinpageError as error:
             raise _failure(error) from None
 
@@ -227,10 +236,12 @@ def _failure(error: TwinpageError) -> PluginError:
 
 
 def _open(config: MkDocsConfig) -> Project:
-    docs = Path(config.docs_dir).resolve()
     project = open_project(Path(config.config_file_path or ".").parent)
+    symlinks.verify_folders(project, config)
+    docs = Path(config.docs_dir).resolve()
     if project.root not in docs.parents:
         project = open_project(docs.parent)
+        symlinks.verify_folders(project, config)
     project.verify_patterns()
     return project
 

@@ -15,7 +15,9 @@ from mkdocs.plugins import get_plugins
 from twinpage.language import ENGLISH, Language, language_for, language_of
 from twinpage.language.tags import lineage
 from twinpage.markdown.anchors import github_slug
+from twinpage.project.project import Project
 from twinpage.site.html.mkdocs_syntax import Extensions
+from twinpage.site.mkdocs.symlinks import confine_snippets
 from twinpage.site.model.paths import locale
 from twinpage.site.model.words import Words
 
@@ -129,8 +131,8 @@ def set_up_languages(config: MkDocsConfig, languages: tuple[Language, ...]) -> t
 class PythonMarkdown:
     """Python-Markdown with the user's extensions, for what GitHub's Markdown lacks. It starts on demand."""
 
-    def __init__(self, config: MkDocsConfig, everywhere: bool, root: Path) -> None:
-        self._config, self._everywhere = config, everywhere
+    def __init__(self, config: MkDocsConfig, everywhere: bool, project: Project) -> None:
+        self._config, self._everywhere, self._project = config, everywhere, project
         self._on = {name for name in config.markdown_extensions if isinstance(name, str)} | set(
             config.plugins
         )
@@ -144,7 +146,9 @@ class PythonMarkdown:
             Path(config.config_file_path).parent / base
             for base in (bases if isinstance(bases, list) else [bases])
         )
-        self._roots = tuple(Path(os.path.relpath(folder.resolve(), root)).as_posix() for folder in folders)
+        self._roots = tuple(
+            Path(os.path.relpath(folder.resolve(), project.root)).as_posix() for folder in folders
+        )
 
     def extensions(self) -> Extensions:
         """For one page. Its blocks share one converter, so that their tabs get distinct ids."""
@@ -158,7 +162,7 @@ class PythonMarkdown:
         own = self._config.markdown_extensions
         more = [name for name in _BLOCK_EXTENSIONS if name not in own]
         settings = self._config.mdx_configs
-        return markdown.Markdown(
+        converter = markdown.Markdown(
             extensions=[*own, *more],
             extension_configs={
                 "pymdownx.tabbed": {"alternate_style": True},
@@ -168,6 +172,9 @@ class PythonMarkdown:
                 "toc": {"slugify": lambda title, _: github_slug(title)},
             },
         )
+        if "snippet" in converter.preprocessors:
+            confine_snippets(self._project, converter.preprocessors["snippet"])
+        return converter
 
 
 def _any_of(patterns: list[str]) -> re.Pattern[str] | None:

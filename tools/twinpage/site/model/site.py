@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from twinpage.errors import Unreadable
 from twinpage.language import Language, likeliest_language
 from twinpage.links.anchors import translated_anchors
 from twinpage.links.resolver import locate
@@ -25,6 +26,21 @@ STATUS = "translation-status.md"
 _MKDOCS_ENDINGS = (".mdown", ".mkdn", ".mkd")
 
 
+def why_unfit(project: Project, path: str) -> Unreadable | None:
+    """Return why a file may not be published: for its links, or as a page that is no text."""
+    try:
+        project.tree.follow(path)
+        if _is_page(path):
+            project.text(path)
+    except Unreadable as error:
+        return error
+    return None
+
+
+def _is_page(path: str) -> bool:
+    return is_markdown(path) or path.endswith(_MKDOCS_ENDINGS)
+
+
 @dataclass(frozen=True)
 class Site:
     """Every path here is relative to the project's root."""
@@ -40,6 +56,8 @@ class Site:
     repository: Repository | None = None
     include: tuple[str, ...] = ()
     """Patterns for pages that live outside the docs folder."""
+    left_out: dict[str, Unreadable] = field(default_factory=dict)
+    """The files that are unfit to publish. Those outside the docs folder are added as they are met."""
     _alignments: dict[SitePage, dict[Language, Alignment]] = field(default_factory=dict)
     _anchors: dict[tuple[SitePage, Language, Language], dict[str, str]] = field(default_factory=dict)
 
@@ -73,11 +91,14 @@ class Site:
         return dict(zip(pairs, compare_pairs(self.project, pairs), strict=True))
 
     def unreadable(self) -> Iterator[str]:
-        """A message for each of the site's pairs that could not be compared."""
+        """Yield a message for each file that was left out, and each pair that could not be compared."""
+        for path, error in self.left_out.items():
+            yield f"{path} {error.message}, so it was left out: {error.help}"
         for pair, comparison in self.comparisons.items():
             if comparison.problem and {pair.source, pair.target} & self.by_path.keys():
                 path, error = comparison.problem
-                yield f"{path}:{error.line} {error.message}: {error.help}"
+                if path not in self.left_out:
+                    yield f"{path}:{error.line} {error.message}: {error.help}"
 
     def in_docs(self, path: str) -> bool:
         return path.startswith(f"{self.docs}/")
@@ -142,13 +163,17 @@ class Site:
 
     def _pages(self) -> Iterable[str]:
         paths = self.project.tree.paths
-        inside = {path for path in self.published if is_markdown(path) or path.endswith(_MKDOCS_ENDINGS)}
+        inside = set(filter(_is_page, self.published))
         changelog = (self.project.config.changelog or "CHANGELOG.md").replace("{series}", "*")
         patterns = [Pattern(text) for text in (changelog, *self.include)]
         more = {path for pattern in patterns for path, _ in pattern.find(paths)}
         pages = filter(None, map(self.project.pages.page_of, inside | more))
         twins = {path for page in pages for path in page.languages}
-        return inside | {path for path in twins | more if path in paths and not self.in_docs(path)}
+        outside = {path for path in twins | more if path in paths and not self.in_docs(path)}
+        for path in sorted(outside):
+            if error := why_unfit(self.project, path):
+                self.left_out[path] = error
+        return inside | (outside - self.left_out.keys())
 
     def _written_in(self, path: str) -> Language:
         document = self.project.pages.document(path)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 
-from twinpage.errors import TwinpageError
+from twinpage.errors import TwinpageError, Unreadable
 from twinpage.findings import command
 from twinpage.language import Language
 from twinpage.links.anchors import translated_anchors
@@ -166,8 +166,8 @@ def _forget_answers(work: Work, job: Job) -> None:
 def _require_unchanged_source(work: Work, comparison: Comparison) -> None:
     """An engine may take minutes, and the author may have kept writing."""
     path, page = comparison.pair.source, comparison.source_page
-    with suppress(OSError):
-        if page and (work.project.root / path).read_bytes() == page.data:
+    with suppress(Unreadable):
+        if page and work.project.tree.read(path) == page.data:
             return
     raise TwinpageError(
         f"{path} changed while it was being translated; nothing was written",
