@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.landing import feature, run
 from support.pages import SOURCE, TARGET, change_source, pair_files, places, rules
 from support.translating import EN, ZH, configuration, round_trip, start
 from twinpage.project.encodings import encoding_of
@@ -55,8 +56,8 @@ def test_history_is_read_in_the_named_encoding_and_its_record_outlasts_a_convers
 def test_the_gate_reads_the_base_under_the_table_that_the_branch_adds(legacy):
     legacy.git("switch", "-qc", "name")
     legacy.commit("docs: name the encoding", {"twinpage.toml": NAMED, TARGET: legacy.read(TARGET) + "\n"})
-    run = legacy.twinpage("land", "--check", "--no-changelog", "docs")
-    assert run.code == 0 and "changes the encodings" in run.out
+    done = legacy.twinpage("land", "--check", "--no-changelog", "docs")
+    assert done.code == 0 and "changes the encodings" in done.out
 
 
 def test_a_new_page_is_written_in_the_encoding_that_it_will_be_read_in(repo):
@@ -76,8 +77,8 @@ def test_symbols_in_a_listing_reach_the_translation_as_they_are(repo):
 def test_an_entry_that_the_changelog_cannot_hold_is_refused_and_nothing_is_written(repo):
     files = {"CHANGELOG.md": "## [Unreleased]\n", "twinpage.toml": '[encodings]\n"*.md" = "big5"\n'}
     repo.commit("start", files)
-    run = repo.twinpage("changelog", "add", "Added", "A 🚀.")
-    assert run.code == 2 and "CHANGELOG.md: the file's encoding, big5, has no 🚀" in run.err
+    done = repo.twinpage("changelog", "add", "Added", "A 🚀.")
+    assert done.code == 2 and "CHANGELOG.md: the file's encoding, big5, has no 🚀" in done.err
     assert repo.read("CHANGELOG.md") == files["CHANGELOG.md"]
 
 
@@ -92,5 +93,18 @@ def test_an_entry_that_the_changelog_cannot_hold_is_refused_and_nothing_is_writt
 )
 def test_a_wrong_table_is_named(repo, text, cause):
     repo.write("twinpage.toml", text + configuration().encode())
-    run = repo.twinpage("check")
-    assert run.code == 2 and cause in run.err
+    done = repo.twinpage("check")
+    assert done.code == 2 and cause in done.err
+
+
+@pytest.mark.parametrize("cure", ["CHANGELOG.md", "twinpage.toml"])
+def test_a_changelog_in_another_encoding_blocks_the_gate_and_the_branch_that_cures_it_lands(repo, cure):
+    text = "## [Unreleased]\n\n## [1.0.0] - 2020-01-01\n\n### Added\n\n- 缓存。\n"
+    repo.commit("start", pair_files() | {"CHANGELOG.md": text.encode("gbk")})
+    feature(repo)
+    assert run(repo, "land", "--check", code=1)["changelog"].startswith("blocked: CHANGELOG.md is not valid")
+    cures = {"CHANGELOG.md": text, "twinpage.toml": '[encodings]\n"CHANGELOG.md" = "gbk"\n'}
+    repo.commit("docs: make the changelog readable", {cure: cures[cure]})
+    report = run(repo, "land", code=3)
+    assert report["changelog"].startswith("warning: on main, CHANGELOG.md is not valid UTF-8")
+    run(repo, "land", "--confirm", report["token"], code=0)

@@ -9,7 +9,7 @@ from twinpage.check.result import Result
 from twinpage.git.branch import Branch, unpushed_commits
 from twinpage.git.repository import Git
 from twinpage.landing.gate.accepted import accepted_step, trailer_notes
-from twinpage.landing.gate.changelog import changelog_step, loss_step
+from twinpage.landing.gate.changelog import changelog_step, loss_step, unreadable_step
 from twinpage.landing.gate.merge import TrialMerge, merge_in_memory
 from twinpage.landing.gate.oversight import oversight_notes
 from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
@@ -29,7 +29,7 @@ class Gate:
     """Of the pairs that the branch touches."""
     merge: TrialMerge | None = None
     draft: Draft | None = None
-    """These two are None when the merge conflicts. So is the draft while a lost section blocks."""
+    """These two are None when the merge conflicts. So is the draft if the changelog is damaged."""
 
 
 def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) -> Gate:
@@ -53,9 +53,7 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     accepted = _weighed(accepted_step([*oversight, *trailer_notes(commits), *settled]), settings)
     if oversight and accepted.status == "skipped":  # or one line could turn the gate off without a word
         accepted = accepted_step(oversight)
-    entries = draft(merge.after, branch)
-    loss = loss_step(merge)
-    changelog = _weighed(loss or changelog_step(merge, entries, no_changelog), settings)
+    changelog, entries = _judge_changelog(merge, no_changelog)
     steps = (
         first,
         _merge_step(merge),
@@ -65,8 +63,19 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
         changelog,
         _weighed(_subjects_step(commits), settings),
     )
-    is_past_mending = loss is not None and changelog.status == "blocked"  # `land` would add the draft
-    return Gate(branch, commits, steps, results, merge, None if is_past_mending else entries)
+    return Gate(branch, commits, steps, results, merge, entries)
+
+
+def _judge_changelog(merge: TrialMerge, excuse: str | None) -> tuple[Step, Draft | None]:
+    """Return the step, and the draft unless `land` could not mend the step by adding it."""
+    settings = merge.after.config.gate
+    if unreadable := unreadable_step(merge):
+        return _weighed(unreadable, settings), None
+    entries = draft(merge.after, merge.branch)
+    if loss := loss_step(merge):
+        step = _weighed(loss, settings)
+        return step, None if step.status == "blocked" else entries
+    return _weighed(changelog_step(merge, entries, excuse), settings), entries
 
 
 def _weighed(step: Step, settings: GateSettings) -> Step:

@@ -7,9 +7,32 @@ from twinpage.changelog.draft import Draft
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import Changelog, PlacedEntry
 from twinpage.changelog.losses import lost_sections
+from twinpage.errors import TwinpageError
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.steps import Status, Step
+from twinpage.project.project import Project
 from twinpage.wording import listing
+
+
+def unreadable_step(merge: TrialMerge) -> Step | None:
+    """Block if the merged changelog cannot be read. A branch that mends the base's only gets a warning."""
+    if error := _why_unreadable(merge.after):
+        return Step("changelog", "blocked", error.message, (error.help,))
+    for base in (merge.before, merge.as_configured):
+        if base and (error := _why_unreadable(base)):
+            detail = (
+                f"on {merge.branch.base}, {error.message}, so nothing shows what this branch changes in it"
+            )
+            return Step("changelog", "warning", detail)
+    return None
+
+
+def _why_unreadable(project: Project) -> TwinpageError | None:
+    try:
+        _ = Changelog(project).files
+    except TwinpageError as error:
+        return error
+    return None
 
 
 def loss_step(merge: TrialMerge) -> Step | None:
