@@ -16,11 +16,14 @@ from twinpage.project.project import Project
 from twinpage.redaction import redact
 from twinpage.store.changes import Change, apply
 from twinpage.store.journal import Edits
+from twinpage.wording import listing
 
 _TAIL_BYTES, _TAIL_LINES = 4000, 20
 
 
-def prepared(log: StepLog, project: Project, edits: Edits, command: Sequence[str]) -> Edits:
+def prepared(
+    log: StepLog, project: Project, edits: Edits, command: Sequence[str], stale_locks: Sequence[str]
+) -> Edits:
     """Write the edits, run the command, and return them with what it changed. A failure takes all back."""
     git, line = project.repository, shlex.join(command)
     planned = {change.path: change.before for change in announce(project, edits)}
@@ -34,6 +37,9 @@ def prepared(log: StepLog, project: Project, edits: Edits, command: Sequence[str
     ]
     edits = replace(edits, changes=[change for change in changes if change.before != change.after])
     announce(project, edits)
+    changed = {change.path for change in edits.changes}
+    if not failure and (untouched := [lock for lock in stale_locks if lock not in changed]):
+        failure = f"did not update {listing(untouched)}"
     if failure:
         take_back(project, edits)
         help = "nothing was kept; mend that, then run the same command again"

@@ -19,9 +19,11 @@ from twinpage.landing.step_log import StepLog
 from twinpage.project.pairs import Page
 from twinpage.project.project import Project
 from twinpage.release.base import Base
-from twinpage.release.manifests import stated_versions
+from twinpage.release.bump import bump
+from twinpage.release.documents import Documents
+from twinpage.release.manifests import version_files
 from twinpage.release.pages import date_notes, is_undated, record_changes, version_headings
-from twinpage.release.version import ReleaseRequest, bump_files, choose_version
+from twinpage.release.version import ReleaseRequest, choose_version
 from twinpage.store.changes import Change
 from twinpage.store.journal import Edits
 from twinpage.wording import clip, count, listing
@@ -46,6 +48,8 @@ class Plan:
     forge_release: str = "publish"
     method: str = ""
     """How the release's pull request is merged. Empty where the base takes a push."""
+    stale_locks: tuple[str, ...] = ()
+    """The lock files that `prepare` must update."""
 
     @property
     def is_pre_release(self) -> bool:
@@ -74,9 +78,10 @@ def plan_release(
         is_pre_release = request.pre or (request.version and request.version.label)
         _note_changelog(log, waiting, is_final=not is_pre_release)
         log.stop_if_blocked("changelog")
-        files = stated_versions(project.tree, settings.files, waiting.latest)
+        documents = Documents(project.tree)
+        files = version_files(project, documents, waiting.latest)
         version = choose_version(log, project.tree, waiting, files, request)
-        bumped = bump_files(log, project.tree, files, version)
+        bumped, stale_locks = bump(log, project, documents, files, version)
     tag = waiting.tag_form.replace("{version}", str(version))
     notes = list(
         dict.fromkeys(
@@ -100,9 +105,19 @@ def plan_release(
         tuple(word.replace("{version}", str(version)).replace("{tag}", tag) for word in settings.words(name))
         for name in ("verify", "prepare")
     )
-    return Plan(
-        str(version), base.name, edits.parent, tree, text, verify, tag, prepare, settings.forge_release
-    ), edits
+    plan = Plan(
+        version=str(version),
+        base=base.name,
+        parent=edits.parent,
+        tree=tree,
+        notes=text,
+        verify=verify,
+        tag=tag,
+        prepare=prepare,
+        forge_release=settings.forge_release,
+        stale_locks=stale_locks,
+    )
+    return plan, edits
 
 
 def _check_sync(log: StepLog, project: Project) -> None:

@@ -161,7 +161,7 @@ class Release:
         with self._log.during("commit"):
             try:
                 if plan.prepare:
-                    edits = prepared(self._log, self._project, edits, plan.prepare)
+                    edits = prepared(self._log, self._project, edits, plan.prepare, plan.stale_locks)
                 tree = tree_with(self._git, edits) if plan.prepare else plan.tree
                 progress = Progress(plan, "confirmed", tree).save(self._git)
                 commit_edits(self._project, edits)

@@ -1,4 +1,4 @@
-"""Choosing the version of a release, and writing it wherever the project states one."""
+"""Choosing the version of a release."""
 
 import shlex
 from collections.abc import Sequence
@@ -9,9 +9,8 @@ from twinpage.changelog.versions import Version, label_of, next_pre_release
 from twinpage.errors import Refused
 from twinpage.landing.step_log import StepLog
 from twinpage.project.tree import Tree
-from twinpage.release.manifests import PYPROJECT, Stated, bump, with_locks
-from twinpage.store.changes import Change
-from twinpage.wording import listing
+from twinpage.release.manifests import VersionFile
+from twinpage.release.workspaces import python
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class ReleaseRequest:
 
 
 def choose_version(
-    log: StepLog, tree: Tree, waiting: Pending, files: Sequence[Stated], request: ReleaseRequest
+    log: StepLog, tree: Tree, waiting: Pending, files: Sequence[VersionFile], request: ReleaseRequest
 ) -> Version:
     """Never one that is lower than a release, or than what a file of the project states."""
     highest = max(files, key=lambda file: file.version, default=None)
@@ -49,11 +48,12 @@ def choose_version(
     proposed = max(waiting.proposed, stated.final if stated else waiting.proposed)
     version = request.version or proposed
     if request.pre:
-        version = _spelt(next_pre_release(version, request.pre, latest, stated), tree, latest)
+        version = _in_project_spelling(next_pre_release(version, request.pre, latest, stated), tree, latest)
     if latest and version <= latest:
         raise Refused(f"{version} is not later than the last release, {latest}", f"{proposed} is proposed")
     # Files may state the coming release before its pre-releases are out.
-    if highest and (version if highest.version.label else version.final) < replace(highest.version, later=()):
+    comparable = version if stated and stated.label else version.final
+    if highest and comparable < replace(highest.version, later=()):
         raise Refused(
             f"{version} is lower than the {highest.version} that {highest.path} states",
             f"release {proposed}, or correct that file first",
@@ -77,25 +77,7 @@ def _free_patch(waiting: Pending, taken: Version, request: ReleaseRequest) -> Ve
     return free
 
 
-def bump_files(log: StepLog, tree: Tree, files: Sequence[Stated], version: Version) -> list[Change]:
-    bumps = [(file, bump(tree, file, version)) for file in with_locks(tree, files)]
-    changed = [(file, change) for file, change in bumps if change.before != change.after]
-    python = next((file for file in files if file.path == PYPROJECT), None)
-    if python and python in (file for file, _ in changed):
-        log.note("pyproject", "passed", f"{PYPROJECT} goes from {python.version} to {version.pep440}")
-    else:
-        log.note(
-            "pyproject", "skipped", f"{PYPROJECT} says {python.version}" if python else "it states no version"
-        )
-    if others := [file.path for file, _ in changed if file is not python]:
-        log.note("files", "passed", f"{version} goes in {listing(others)}")
-    if len({file.version for file in files}) > 1:
-        each = (f"{file.path} says {file.version}" for file in files)
-        log.note("files", "warning", f"these files disagree, and all will say {version}", *each)
-    return [change for _, change in changed]
-
-
-def _spelt(version: Version, tree: Tree, latest: Version | None) -> Version:
+def _in_project_spelling(version: Version, tree: Tree, latest: Version | None) -> Version:
     """A pre-release is spelt like the last one, or else as the project's language would."""
-    in_python = "-" not in str(latest) if latest and latest.label else PYPROJECT in tree.paths
+    in_python = "-" not in str(latest) if latest and latest.label else python.MANIFEST in tree.paths
     return replace(version, text=version.pep440 or "") if in_python else version
