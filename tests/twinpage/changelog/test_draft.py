@@ -196,3 +196,11 @@ def test_a_page_that_is_renamed_and_gets_its_first_translation_has_an_entry(topi
     topic.git("mv", "docs/zh-CN/setup.md", "docs/zh-CN/install.md")
     topic.commit("docs: translate", {"docs/en/install.md": "# Installing\n"})
     assert texts(topic) == ["English translation of “Installing”."]
+
+
+def test_a_security_fix_folds_only_when_all_that_it_changes_is_new(topic):
+    topic.commit("feat: add CSV export", {"src/export.py": APP.upper()})
+    edit(topic, "fix(security): escape formulas", "LINE 1\n", "escaped\n", "src/export.py")
+    topic.replace("src/export.py", "LINE 2\n", "checked\n")
+    edit(topic, "fix(security): refuse paths outside the root", "old line 3", "checked")
+    assert texts(topic) == ["Add CSV export.", "Refuse paths outside the root (security)."]

@@ -74,7 +74,10 @@ class _Introduced:
     def is_mended_by(self, claim: ClassifiedCommit) -> bool:
         edits = _main_edits(claim)
         shared = [edit for edit in edits if self._files[edit.path].scopes]
-        if any(self._files[e.path].is_new or self._rewrites_new_lines(e, claim.scope) for e in shared):
+        inside = [e for e in shared if self._files[e.path].is_new or self._rewrites_new_lines(e, claim.scope)]
+        if any(entry.group == "Security" for entry in claim.entries):  # Released code may have had the hole.
+            return bool(edits) and len(inside) == len(edits)
+        if inside:
             return True
         # It changes other code, which a feature may need as well. That takes two signs.
         about = topics(claim.description) - topics(claim.scope or "")
