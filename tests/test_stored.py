@@ -1,6 +1,7 @@
 """What a released twinpage stored is still put to the same use.
 
-The files in `stored/b9632f0` were written by that commit: see `make.py` there. Never edit them.
+The files in each folder of `stored/` were written by the commit that names it: see `make.py` there.
+Never edit them.
 """
 
 import json
@@ -18,9 +19,9 @@ SOURCE, TARGET = "docs/zh/cache.md", "docs/en/cache.md"
 TIME_OUT, ENTRIES = "The time-out is 45 seconds.", "It holds at most 200 entries."
 
 
-def restore(repo, case):
-    """Put a repository back as b9632f0 left it, and return what was noted about it."""
-    folder = STORED / case
+def restore(repo, case, commit="b9632f0"):
+    """Put a repository back as that commit left it, and return what was noted about it."""
+    folder = STORED.with_name(commit) / case
     facts = json.loads((folder / "facts.json").read_bytes())
     history = (folder / "history").read_bytes()
     subprocess.run(["git", "fast-import", "--quiet"], cwd=repo.root, input=history, check=True)
@@ -64,6 +65,29 @@ def test_records_and_configuration_give_the_same_verdicts(repo, tmp_path, revisi
     before = clone.files()
     assert check(clone) == expected
     assert clone.files() == before
+
+
+@pytest.mark.parametrize("revision", ["in-sync", "main"])
+def test_records_of_invalid_front_matter_give_the_same_verdicts(repo, revision):
+    states, findings = verdicts(restore(repo, "invalid_front_matter", "f575d90")[revision])
+    repo.git("checkout", "-q", revision)
+    for mode in ("generated", "translated"):  # its values are no longer checked, so the source is named too
+        findings += [(f"{mode}/zh/{name}.md", 2, "markup", "warning") for name in ("source", "both")]
+    assert check(repo) == (states, sorted(findings))
+
+
+def test_a_record_of_invalid_front_matter_holds_once_that_is_mended(repo):
+    restore(repo, "invalid_front_matter", "f575d90")
+    repo.git("checkout", "-q", "in-sync")
+    repo.replace("generated/zh/both.md", "缓存: 用法", '"缓存: 用法"')
+    repo.replace("generated/en/both.md", "Cache: usage", '"Cache: usage"')
+    assert repo.findings("generated/zh/both.md") == []
+
+
+def test_a_record_of_a_page_in_an_older_encoding_holds_once_that_is_named(repo):
+    expected = verdicts(restore(repo, "older_encoding", "f575d90")["main"])
+    repo.write("twinpage.toml", repo.read("twinpage.toml") + '[encodings]\n"docs/zh/**" = "gb18030"\n')
+    assert check(repo) == expected
 
 
 def test_accepting_over_old_records_keeps_waivers_and_the_order_of_items(repo):

@@ -245,15 +245,15 @@ def fail_to_release(repo, code):
     return {"token": token}
 
 
-def keep(case):
-    folder = HERE / case.__name__
+def keep(case, home=HERE):
+    folder = home / case.__name__
     shutil.rmtree(folder, ignore_errors=True)
     kept = Repo(folder)
     with tempfile.TemporaryDirectory() as scratch:
         repo = Repo.create(Path(scratch))
         facts = (case(repo) or {}) | {"branch": repo.git("branch", "--show-current")}
         kept.write("facts.json", json.dumps(facts, ensure_ascii=False, indent=1) + "\n")
-        kept.write("history", repo.git("fast-export", "--all") + "\n")
+        kept.write("history", subprocess.check_output(["git", "fast-export", "--all"], cwd=repo.root))
         repo.git("add", "-A")
         for path in repo.git("diff", "--cached", "--name-only").splitlines():
             kept.write(f"uncommitted/{path}", repo.read(path))
@@ -275,11 +275,15 @@ def keep_trash():
     shutil.rmtree(project.root)
 
 
-if __name__ == "__main__":
+def use_fixed_identity():
     os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
     for role in ("AUTHOR", "COMMITTER"):
         identity = {"NAME": "Test", "EMAIL": "test@example.com", "DATE": "2026-01-01T00:00:00Z"}
         os.environ.update({f"GIT_{role}_{key}": value for key, value in identity.items()})
+
+
+if __name__ == "__main__":
+    use_fixed_identity()
     for case in (records, packet, answers, journal, approved_command, approved_server):
         keep(case)
     for case in (open_pull, merged_pull, uncommitted, untagged_release, unverified_release):

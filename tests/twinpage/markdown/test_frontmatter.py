@@ -55,8 +55,8 @@ def test_invalid_front_matter_is_a_fault_at_its_line(matter, fence, line):
     assert [(fault.kind, fault.line) for fault in page(matter, fence).faults] == [("front matter", line)]
 
 
-def test_the_values_of_invalid_front_matter_are_still_read():
-    assert [block.source for block in page("title: Note: this").blocks] == ["Note: this"]
+def test_no_value_of_invalid_front_matter_is_guessed_at():
+    assert page("weight: 3\ntitle: Note: this").blocks == ()
 
 
 @pytest.mark.parametrize(

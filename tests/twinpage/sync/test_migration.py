@@ -67,7 +67,7 @@ def old_record(source, target):
 
 def verdicts(record, source, target, path="page.md"):
     pages = parse_text(source, path), parse_text(target, path)
-    return judge(migrated(record, *pages, LANGUAGES), *(page.blocks for page in pages), LANGUAGES)
+    return judge(migrated(record, 1, *pages, LANGUAGES), *(page.blocks for page in pages), LANGUAGES)
 
 
 def unsettled(source, target=TARGET):

@@ -7,7 +7,18 @@ import sys
 
 import pytest
 
-from support.translating import ANSWERS, EN, SOURCE, ZH, bring_back, export, packet_file, round_trip, start
+from support.translating import (
+    ANSWERS,
+    EN,
+    SOURCE,
+    TARGET,
+    ZH,
+    bring_back,
+    export,
+    packet_file,
+    round_trip,
+    start,
+)
 
 OTHER = "docs/zh-CN/other.md"
 PACKET = ".git/twinpage/packet.json"
@@ -152,3 +163,15 @@ def test_a_writer_with_no_journal_removes_the_temporary_file_of_its_killed_run(r
     assert list(repo.root.rglob("*.tmp"))
     assert repo.twinpage("accept", ZH).code == 0
     assert not list(repo.root.rglob("*.tmp"))
+
+
+@pytest.mark.parametrize(("path", "title"), [(ZH, "指南"), (EN, "Guide")])
+@pytest.mark.parametrize("mode", ["generated", "translated"])
+def test_a_pair_with_invalid_front_matter_is_left_as_it_is(repo, mode, path, title):
+    start(repo, f"---\ntitle: 指南\n---\n\n{SOURCE}", f"---\ntitle: Guide\n---\n\n{TARGET}", mode)
+    repo.replace(path, f"title: {title}", f"title: {title}: 2")
+    repo.replace(ZH, "30", "45")
+    before = repo.files()
+    run = repo.twinpage("translate", "--force", *FILL)
+    assert (run.code, repo.files()) == (1, before)
+    assert f"{path}:2: the front matter is not valid YAML" in run.err

@@ -109,6 +109,11 @@ class Mark(NamedTuple):
     blocks: tuple[Block, ...]
 
 
+MEND_FRONT_MATTER = (
+    "mend that line, most often by quoting its value; until then no value is checked or translated"
+)
+
+
 class Fault(NamedTuple):
     """Something that a site generator will refuse, or a mark that has no effect."""
 
@@ -138,6 +143,11 @@ class Document:
     """The banners and language-switch lines, which `blocks` leaves out."""
     marks: tuple[Mark, ...] = ()
     faults: tuple[Fault, ...] = ()
+
+    @property
+    def front_matter_fault(self) -> Fault | None:
+        """Why the front matter is invalid, if it is. None of its values is then among the blocks."""
+        return next((fault for fault in self.faults if fault.kind == "front matter"), None)
 
     def with_notices(self) -> list[Block]:
         """The blocks and the notices, in the order of the page."""

@@ -72,6 +72,12 @@ def version_1_blocks(text: str) -> tuple[Block, ...]:
     return separate(walk.blocks, version_1=True)[0]
 
 
+def version_2_front_matter(text: str) -> list[Block]:
+    """The blocks that a record of version 2 holds for front matter that is invalid."""
+    data = text.encode()
+    return frontmatter.read_by_line(data[: frontmatter.matter_end(data)], hash_for(data))
+
+
 def _without_matter(data: bytes, body: int) -> bytes:
     return b"\n" * body + data[body:]
 

@@ -16,7 +16,7 @@ from twinpage.store.changes import Change
 from twinpage.store.own_files import REPLACE_THE_LINK
 from twinpage.sync.history import History
 from twinpage.sync.migration import migrated
-from twinpage.sync.record import VERSION, Record, read_record, record_version, write_record
+from twinpage.sync.record import Record, read_record, record_version, write_record
 from twinpage.sync.recording import with_debt
 from twinpage.sync.verdicts import Verdict, fingerprints, judge, stale_states
 
@@ -117,8 +117,7 @@ class Comparer:
             record = read_record(stored.data, stored.path)
         except Unreadable as error:
             return Comparison(pair, source, target, stored=stored, problem=(path, error))
-        if record_version(stored.data) < VERSION:
-            record = migrated(record, *sides, pair.languages)
+        record = migrated(record, record_version(stored.data), *sides, pair.languages)
         return Comparison(pair, source, target, (), record, "record", stored)
 
     def judge(self, loaded: Comparison) -> Comparison:

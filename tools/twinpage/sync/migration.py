@@ -1,6 +1,6 @@
-"""Carry a version 1 record over to today's fingerprints, so that each block keeps its verdict.
+"""Carry an old record over to today's fingerprints, so that each block keeps its verdict.
 
-Each file is read as version 1 read it. A block that the record holds is replaced there by the blocks that
+Each file is read as that version read it. A block that the record holds is replaced there by the blocks that
 stand in its place today. What the record holds and the file has lost stays as it is, and so stays stale.
 """
 
@@ -18,6 +18,40 @@ from twinpage.sync.verdicts import fingerprints, judge
 
 
 def migrated(
+    record: Record, version: int, source: Document, target: Document, languages: tuple[Language, Language]
+) -> Record:
+    """Return the record in the fingerprints that these two files have today."""
+    if version == 1:
+        return _from_version_1(record, source, target, languages)
+    if source.front_matter_fault or target.front_matter_fault:
+        return _without_invalid_front_matter(record, source, target)
+    return record
+
+
+def _without_invalid_front_matter(record: Record, source: Document, target: Document) -> Record:
+    """Take out the values that were read from it line by line, which would otherwise count as removed."""
+    from twinpage.markdown.parser import version_2_front_matter
+
+    def without_values(names: tuple[str, ...], values: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in names if name not in values)
+
+    here, there = (
+        fingerprints(version_2_front_matter(page.text)) if page.front_matter_fault else ()
+        for page in (source, target)
+    )
+    entries = []
+    for entry in record:
+        entry = entry._replace(
+            source=without_values(entry.source, here),
+            target=without_values(entry.target, there),
+            debt=entry.debt and without_values(entry.debt, here),
+        )
+        if entry.source or entry.target:
+            entries.append(entry)
+    return tuple(entries)
+
+
+def _from_version_1(
     record: Record, source: Document, target: Document, languages: tuple[Language, Language]
 ) -> Record:
     recorded = [entry.source for entry in record], [entry.target for entry in record]
@@ -34,7 +68,7 @@ def migrated(
     if here.reads_alike and there.reads_alike:
         return record
     if continued := here.continued | there.continued:
-        return migrated(_fused(record, continued), source, target, languages)
+        return _from_version_1(_fused(record, continued), source, target, languages)
     extra = defaultdict(list)
     for entry, group in _unlisted(record, here, there, languages):
         extra[here.entry_before(group.source) if group.source else there.entry_before(group.target)].append(

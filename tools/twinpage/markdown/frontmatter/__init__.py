@@ -27,7 +27,7 @@ def matter_end(data: bytes) -> int:
 
 
 def read(data: bytes, hashed: Hash) -> tuple[list[Block], list[Fault]]:
-    """The blocks of front matter, given with its opening and closing lines."""
+    """The blocks of front matter, given with its opening and closing lines. If invalid, it has none."""
     is_yaml = data.startswith(b"-")
     if is_yaml:
         from twinpage.markdown.frontmatter.yaml_values import entries
@@ -38,12 +38,12 @@ def read(data: bytes, hashed: Hash) -> tuple[list[Block], list[Fault]]:
         found = list(islice(entries(data[start:end].decode()), MAX_BLOCKS + 1))
     except Invalid as error:
         message = f"the front matter is not valid {'YAML' if is_yaml else 'TOML'}: {error.reason}"
-        return read_by_line(data, hashed), [Fault("front matter", message, error.line + 1)]
+        return [], [Fault("front matter", message, error.line + 1)]
     return _blocks(data, start, found, hashed), []
 
 
 def read_by_line(data: bytes, hashed: Hash) -> list[Block]:
-    """What can be told without a parser. This is also how records of version 1 read front matter."""
+    """Read front matter as old records know it: all of it in version 1, and what is invalid in version 2."""
     return _blocks(data, 0, list(islice(lines.entries(data), MAX_BLOCKS + 1)), hashed)
 
 

@@ -1,4 +1,4 @@
-"""Read front matter line by line, which works where a parser gives up. Version 1 records rely on it."""
+"""Where front matter ends, and the line-by-line reading of it that old records are migrated from."""
 
 import re
 from collections.abc import Iterator

@@ -76,6 +76,8 @@ class Planner:
         """Why the pair must not be written. It is found before any answer is paid for."""
         if not (job.is_due or job.comparison.pair.mode.owns_target):
             return None
+        if problem := safety.invalid_front_matter(job.comparison):
+            return problem
         for draft in job.drafts:
             if problem := safety.shared_file(self.project, draft.pair):
                 return problem

@@ -1,12 +1,11 @@
-"""What a translation must not replace: another page behind a link, or text that exists nowhere else."""
+"""What a translation must not replace: another page behind a link, or text that it could not bring back."""
 
-import os
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from twinpage.errors import Unreadable
+from twinpage.markdown.blocks import MEND_FRONT_MATTER
 from twinpage.markdown.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
@@ -22,14 +21,13 @@ from twinpage.wording import count
 
 def shared_file(project: Project, pair: Pair) -> Problem | None:
     """Writing to a link changes the file behind it, which must then be a page in the same language."""
-    root, file = os.path.realpath(project.root), project.root / pair.target
-    behind = Path(os.path.relpath(os.path.realpath(file), root)).as_posix()
+    file, behind = project.root / pair.target, project.tree.real_path(pair.target)
     with suppress(OSError):
         if behind == pair.target and file.samefile(project.root / pair.source):
             behind = pair.source  # It is a hard link, or the source is the symbolic one.
     if behind == pair.target:
         return None
-    is_source = os.path.realpath(project.root / pair.source) == os.path.realpath(project.root / behind)
+    is_source = project.tree.real_path(pair.source) == project.tree.real_path(behind)
     language = project.pages.language_of(behind)
     if not is_source and is_markdown(behind) and language in (None, pair.target_language):
         return None
@@ -39,6 +37,17 @@ def shared_file(project: Project, pair: Pair) -> Problem | None:
     if file.is_symlink():
         help = f"remove the link with `rm {shlex.quote(str(file))}`, and run the command again"
     return Problem(pair.target, 1, message, help)
+
+
+def invalid_front_matter(comparison: Comparison) -> Problem | None:
+    """Its values are no blocks, so the translated ones would be replaced or dropped."""
+    pair = comparison.pair
+    for path, page in ((pair.source, comparison.source), (pair.target, comparison.target)):
+        if page and (fault := page.front_matter_fault):
+            return Problem(
+                path, fault.line, f"{fault.message}; the pair was left as it is", MEND_FRONT_MATTER
+            )
+    return None
 
 
 def unsaved_text(
@@ -63,8 +72,7 @@ def _saved(project: Project, comparison: Comparison) -> Iterator[str]:
         record = comparison.record if comparison.stored else ()
         yield from (value for entry in record for value in entry.target)
         return
-    real = os.path.realpath(project.root / comparison.pair.target)
-    path = Path(os.path.relpath(real, os.path.realpath(project.git.root))).as_posix()
+    path = project.tree.real_path(comparison.pair.target)
     for revision in ("HEAD", ":0"):
         with suppress(Unreadable):
             data = project.git.blob(f"{revision}:{path}") or b""

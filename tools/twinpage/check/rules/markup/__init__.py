@@ -9,7 +9,8 @@ It finds a lost footnote mark, a row with cells too many or too few, HTML that i
 added script, a changed component, emphasis that shows its marks, a link that Markdown cannot read, invalid
 front matter and text that MDX cannot compile. In a page that people write, any other tag, attribute or
 comment that differs is a warning. So is emphasis that fails only because punctuation meets a Chinese,
-Japanese or Korean letter, which some site generators allow.
+Japanese or Korean letter, which some site generators allow. Invalid front matter in the source is a warning
+too, since its values are then neither checked nor translated.
 
 ## Example
 
@@ -28,11 +29,11 @@ from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
 from twinpage.check.passages import is_verbatim, shortened, sides
-from twinpage.check.rule import Rule, Violation
+from twinpage.check.rule import Level, Rule, Violation
 from twinpage.check.rules.markup import tags, text
 from twinpage.check.rules.markup.reading import Flaw, read
 from twinpage.findings import Place
-from twinpage.markdown.blocks import Block, Fault, Kind
+from twinpage.markdown.blocks import MEND_FRONT_MATTER, Block, Fault, Kind
 from twinpage.regex import lazy_regex
 from twinpage.sync.align import Group
 
@@ -120,20 +121,20 @@ def _first_retagged_line(source: str, target: str) -> int:
 def _faults(case: Case) -> Iterator[Violation]:
     """What the reader of a page met. A fault that the source has too may be syntax that it does not know."""
     for fault in case.source.faults:
-        if fault.kind == "mark":
-            yield _fault(fault, case.in_source(fault.line), case.source.blocks)
+        if fault.kind in ("mark", "front matter"):
+            yield _fault(fault, case.in_source(fault.line), case.source.blocks, "warning")
     shared = Counter(fault.message for fault in case.source.faults)
     for fault in case.target.faults:
         shared[fault.message] -= 1
         if shared[fault.message] < 0:
-            yield _fault(fault, case.in_target(fault.line), case.target.blocks)
+            severity: Level | None = "warning" if fault.kind == "mark" else None
+            yield _fault(fault, case.in_target(fault.line), case.target.blocks, severity)
 
 
-def _fault(fault: Fault, at: Place, blocks: Sequence[Block]) -> Violation:
+def _fault(fault: Fault, at: Place, blocks: Sequence[Block], severity: Level | None) -> Violation:
     near = [block for block in blocks if block.end_line >= fault.line][:1] or blocks[-1:]
-    return Violation(
-        fault.message, at, None, near, fault.message, severity="warning" if fault.kind == "mark" else None
-    )
+    help = MEND_FRONT_MATTER if fault.kind == "front matter" else ""
+    return Violation(fault.message, at, None, near, fault.message, help, severity)
 
 
 def _typed(blocks: Sequence[Block]) -> str:

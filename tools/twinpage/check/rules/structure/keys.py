@@ -14,6 +14,8 @@ _SHOWN = ("title", "description")
 
 def unmatched_keys(case: Case) -> Iterator[Violation]:
     """What people add to a translation's front matter is its own."""
+    if case.source.front_matter_fault or case.target.front_matter_fault:
+        return  # the `markup` rule says why one side has no keys
     lost = _lacking(
         case.target, [block for group in case.groups if not group.target for block in group.source]
     )
