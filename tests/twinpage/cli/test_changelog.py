@@ -54,7 +54,7 @@ def test_add_keeps_any_text_inside_one_entry_and_adds_it_once(topic):
         (b"", ("add", "Broken", "x"), "is not one of"),
         (b"", ("add", "Added", " "), "no text"),
         (b"", ("draft", "--base", "nowhere"), "nowhere"),
-        (b"\xff\x00\xfe", ("add", "Added", "x"), "CHANGELOG.md is not UTF-8"),
+        (b"\xff\x00\xfe", ("add", "Added", "x"), "CHANGELOG.md is not valid UTF-8"),
         (b"<<<<<<< ours\n=======\n>>>>>>> theirs\n", ("add", "Added", "x"), "conflict markers"),
     ],
 )
