@@ -1,9 +1,9 @@
 """A page or its record cannot be read.
 
 Nothing about the pair can be checked. A page must be UTF-8, start with a byte order mark, or be in the
-encoding that `[encodings]` names for it. It must stay within the limits, hold no conflict markers, and not be
-a link that leaves the repository. A page in a submodule, or with a version that a partial clone cannot fetch,
-cannot be read either.
+encoding that `[encodings]` names for it. It must stay within the limits and hold no conflict markers. A
+symbolic link must lead to a file in the repository that is outside `.git` and not ignored. A page in a
+submodule, or with a version that a partial clone cannot fetch, cannot be read either.
 
 Example: a merge left `<<<<<<< HEAD` in the page.
 """
