@@ -9,7 +9,7 @@ from twinpage.cli.engine_options import ask_approval, engine_options
 from twinpage.cli.gate import conclude, confirm_option, dry_run_option
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
-from twinpage.errors import TwinpageError
+from twinpage.errors import TwinpageError, Unreadable
 from twinpage.landing.gate import run_gate
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.encoding import decode_utf8
@@ -125,4 +125,7 @@ def _read_summary(project: Project, name: str) -> str:
         data = stream.read(_LARGEST_SUMMARY + 1)
     if len(data) > _LARGEST_SUMMARY:
         raise TwinpageError(f"{name} is over {_LARGEST_SUMMARY:,} bytes", "a summary is a few paragraphs")
-    return decode_utf8(data, name).strip()
+    try:
+        return decode_utf8(data).strip()
+    except Unreadable as error:
+        raise TwinpageError(f"{name} {error.message}", error.help) from None

@@ -58,12 +58,12 @@ def decode_verbatim(data: bytes, encoding: str = UTF8) -> tuple[str, FileFormat]
     return text.removeprefix(_BOM), FileFormat(used.name, bom=bool(mark) and data.startswith(mark))
 
 
-def decode_utf8(data: bytes, name: str) -> str:
-    """Return the text of a file that `[encodings]` does not apply to, such as the configuration itself."""
+def decode_utf8(data: bytes) -> str:
+    """Decode a file that `[encodings]` does not apply to, such as a manifest. Raises Unreadable."""
     try:
         return decode(data)[0]
     except Unreadable as error:
-        raise TwinpageError(f"{name} {error.message}", _SAVE_AS_UTF8) from None
+        raise Unreadable(error.message, _SAVE_AS_UTF8, error.line) from None
 
 
 def with_lf(text: str) -> str:

@@ -10,7 +10,7 @@ from operator import getitem
 from typing import Any
 
 from twinpage.errors import Refused, Unreadable
-from twinpage.markdown.encoding import UTF8, decode
+from twinpage.markdown.encoding import decode, decode_utf8
 from twinpage.project.tree import Tree
 
 Keys = tuple[str | int, ...]
@@ -33,9 +33,13 @@ class Documents:
             self._named[name] = sorted(paths - links)
         return self._named[name]
 
-    def text(self, path: str, encoding: str = UTF8) -> str:
+    def text(self, path: str, encoding: str | None = None) -> str:
+        """Read a file. A manifest takes no `encoding`, since its tools read only UTF-8."""
+        if path not in self.tree.paths:
+            return ""
         try:
-            return decode(self.tree.read(path) or b"", encoding)[0] if path in self.tree.paths else ""
+            data = self.tree.read(path) or b""
+            return decode(data, encoding)[0] if encoding else decode_utf8(data)
         except Unreadable as error:
             raise Refused(f"{path} {error.message}", error.help) from None
 

@@ -62,7 +62,7 @@ class Plan:
 
     @property
     def confirmed_words(self) -> tuple[str, ...]:
-        """What the token stands for. The usual choices add nothing, which keeps earlier tokens good."""
+        """What the token stands for. The usual choices add nothing, so a stored release keeps its token."""
         choices = self.tag, self.prepare, self.forge_release, self.method
         unusual = () if choices == (f"v{self.version}", (), "publish", "") else (repr(choices),)
         return (self.version, self.base, self.parent, self.tree, self.notes, *self.verify, *unusual)

@@ -51,13 +51,12 @@ def load_config(tree: Tree, rules: Collection[str]) -> Config:
 def _read_toml(tree: Tree, path: str, mentioning: str = "") -> dict[str, Any] | None:
     try:
         data = tree.read(path)
+        if data is None:
+            return None
+        text = decode_utf8(data)
+        return tomllib.loads(text) if mentioning in text else None
     except Unreadable as error:
         raise TwinpageError(f"{path} {error.message}", error.help) from None
-    if data is None:
-        return None
-    text = decode_utf8(data, path)
-    try:
-        return tomllib.loads(text) if mentioning in text else None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TwinpageError(
             f"{path} is not valid TOML: {error}",
