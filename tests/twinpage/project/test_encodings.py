@@ -53,6 +53,13 @@ def test_history_is_read_in_the_named_encoding_and_its_record_outlasts_a_convers
     assert places(legacy.findings()) == [("stale", SOURCE, 3)]
 
 
+def test_a_pair_whose_past_is_in_an_encoding_that_nothing_names_is_not_called_in_sync(legacy):
+    legacy.write(SOURCE, pair_files()[SOURCE])
+    change_source(legacy)
+    legacy.commit("docs: edit and convert")
+    assert legacy.twinpage("check", "--format", "json").json["pairs"][0]["state"] == "unverified"
+
+
 def test_the_gate_reads_the_base_under_the_table_that_the_branch_adds(legacy):
     legacy.git("switch", "-qc", "name")
     legacy.commit("docs: name the encoding", {"twinpage.toml": NAMED, TARGET: legacy.read(TARGET) + "\n"})

@@ -138,10 +138,10 @@ class Comparer:
                 version = record_version(loaded.stored.data)
                 record = self.history.catch_up(pair, loaded.record, (source, target), version)
                 return replace(under(record), used_history=True)
+            is_complete = self.history.is_complete(pair)
             derived = under(self.history.derive(pair, (source, target)))
         except Unreadable as error:
             return replace(loaded, problem=(pair.source, error))
-        is_complete = self.history.timeline.is_complete(pair)
         return replace(derived, origin="history" if is_complete else "none", used_history=True)
 
     def _page(self, path: str) -> ParsedFile | None:

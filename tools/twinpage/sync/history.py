@@ -40,6 +40,15 @@ class History:
 
         return Replay(pair, copy_edits, alone)
 
+    def is_complete(self, pair: Pair) -> bool:
+        """Whether the pair can be replayed from its beginning, which a change of encoding may prevent."""
+        for step in self.timeline.snapshots(pair):
+            if step.source and step.target:
+                if not (self._parse(step.source, pair.source) and self._parse(step.target, pair.target)):
+                    return False
+                break
+        return self.timeline.is_complete(pair)
+
     def derive(self, pair: Pair, today: tuple[Document | None, Document | None]) -> Record:
         """A record for a pair that has none: replay its commits, and then `today`'s files."""
         return self.replay(pair).over(self._versions(pair, self.timeline.snapshots(pair), today))
@@ -59,7 +68,7 @@ class History:
         replayed = replay.judge(replay.over(versions, record), today)
         # The record saw the files between commits, so it knows more wherever it knows anything.
         firm = [v for v in verdicts if v.state == "synced" or v.debt or contradicts(v)]
-        if start is None and not self.timeline.is_complete(pair):
+        if start is None and not self.is_complete(pair):
             oldest = {block.fingerprint for side in versions[0].sides for block in side.blocks}
             firm += (v for v in doubtful if v.state == "unrecorded" and oldest >= {*fingerprints(v.blocks)})
         unproven = {verdict.blocks for verdict in firm}
