@@ -234,9 +234,8 @@ class Project:
         return Path(os.path.abspath(given)), self.root / given
 
     def _from_root(self, absolute: Path) -> str:
-        real = Path(
-            os.path.realpath(absolute.parent), absolute.name
-        )  # a linked page is known by its own name
+        """A page that is a symbolic link is known by its own name."""
+        real = Path(os.path.realpath(absolute.parent), absolute.name)
         return Path(os.path.relpath(real, self.root)).as_posix()
 
 
