@@ -57,16 +57,28 @@ class OwnFiles(Protocol):
         path = posixpath.normpath(path)
         if _is_outside(path) or _is_gits_own(path):
             raise Unreadable("is outside the project's own files", "name a path inside it, and outside .git")
-        real, is_linked = "", False
-        names = path.split("/")
-        for depth, name in enumerate(names, 1):
-            real = f"{real}/{name}" if real else name
-            if self.read_link(real) is not None:
-                is_linked = True
-                real = self._destination(real, is_last=depth == len(names))
-        if is_linked and self.is_ignored(real):
+        folder, _, name = path.rpartition("/")
+        real = self._step(self._real_folder(folder), name, is_last=True)
+        if real != path and self.is_ignored(real):
             raise _leads_to_ignored(real)
         return real
+
+    @cached_property
+    def _real_folders(self) -> dict[str, str]:
+        return {}
+
+    def _real_folder(self, folder: str) -> str:
+        """Follow the links on the way to a folder, once for all its files."""
+        if folder not in self._real_folders:
+            real = ""
+            for name in folder.split("/") if folder else ():
+                real = self._step(real, name, is_last=False)
+            self._real_folders[folder] = real
+        return self._real_folders[folder]
+
+    def _step(self, folder: str, name: str, *, is_last: bool) -> str:
+        path = f"{folder}/{name}" if folder else name
+        return path if self.read_link(path) is None else self._destination(path, is_last=is_last)
 
     def _destination(self, link: str, *, is_last: bool) -> str:
         real = self._resolve(link)
