@@ -16,7 +16,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
 
 from twinpage.api.opening import open_project
-from twinpage.errors import TwinpageError
+from twinpage.errors import TwinpageError, Unreadable
 from twinpage.project.project import RECORDS, Project
 from twinpage.site import mermaid
 from twinpage.site.html import head, not_found
@@ -47,6 +47,7 @@ class Settings(Config):  # type: ignore[no-untyped-call]
 class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._editions: list[Edition] = []
+        self._judged: dict[str, Unreadable | None] = {}
 
     @property
     def _edition(self) -> Edition:
@@ -99,7 +100,7 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     @event_priority(_AFTER_I18N)
     def _place_files(self, _: Files, config: MkDocsConfig) -> Files:
         docs = Path(config.docs_dir).resolve().relative_to(self._project.root).as_posix()
-        unfit = symlinks.remove_unfit(self._project, self._files, config)
+        unfit = symlinks.remove_unfit(self._project, self._files, config, self._judged)
         found = {f"{docs}/{file.src_uri}": file for file in self._files if _is_published(file, config)}
         if self._editions:
             site = self._edition.site

@@ -41,8 +41,13 @@ def verify_if_listed(project: Project, file: Path) -> None:
         project.verify_links(file)
 
 
-def remove_unfit(project: Project, files: Files, config: MkDocsConfig) -> dict[str, Unreadable]:
-    """Take out the files that may not be published, and return the path of each with the reason."""
+def remove_unfit(
+    project: Project, files: Files, config: MkDocsConfig, judged: dict[str, Unreadable | None]
+) -> dict[str, Unreadable]:
+    """Take out the files that may not be published, and return the path of each with the reason.
+
+    `judged` keeps the answers, since MkDocs finds the same files again for each language.
+    """
     folders = {
         folder: project.path_of(folder) for folder in (config.docs_dir, config.theme.custom_dir) if folder
     }
@@ -51,7 +56,9 @@ def remove_unfit(project: Project, files: Files, config: MkDocsConfig) -> dict[s
         folder = folders.get(file.src_dir or "")
         if folder and file.inclusion is not InclusionLevel.EXCLUDED:
             path = f"{folder}/{file.src_uri}"
-            if error := why_unfit(project, path):
+            if path not in judged:
+                judged[path] = why_unfit(project, path)
+            if error := judged[path]:
                 unfit[path] = error
                 files.remove(file)
     return unfit
