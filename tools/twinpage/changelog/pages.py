@@ -67,11 +67,10 @@ def _deleted_versions(
     from twinpage.project.detection import rough_pairs
 
     before = project.at(fork)
+    # The configured pairs are the branch's, which may have changed the layout.
+    configured = before.pairs if before.config.pairs else []
     deleted = set()
-    for pair in (
-        *_pairs(before),
-        *rough_pairs(before.tree, before.config.encodings),
-    ):  # the branch may have changed the layout
+    for pair in (*configured, *rough_pairs(before.tree, before.config.encodings)):
         if pair.source in gone:
             deleted.add((pair.target, pair.source_language))
         if pair.target in gone:
