@@ -47,9 +47,8 @@ def follow_in_locks(rewrites: Rewrites, released: Released, requirements: Sequen
     for name, table in _PACKAGES.items():
         own = {lock for manifest in released for lock in upwards(manifest, name)}
         for lock in documents.named(name):
-            if lock in own or documents.peek(
-                lock
-            ):  # Another project may link to ours, or be a broken fixture.
+            # Another project may link to ours, or be a broken fixture.
+            if lock in own or documents.peek(lock):
                 _follow_versions(rewrites, lock, table, released)
                 for requirement in requirements:
                     _follow_requirement(rewrites, lock, table, requirement)

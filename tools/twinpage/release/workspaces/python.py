@@ -5,6 +5,9 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from packaging.utils import canonicalize_name
+
+from twinpage.changelog.versions import Version
 from twinpage.regex import lazy_regex
 from twinpage.release.documents import Documents, Keys, at, list_at, table_at, text_at, texts_at
 from twinpage.release.workspaces.folders import beside, is_listed, upwards
@@ -62,13 +65,13 @@ def _follow_requirements(rewrites: Rewrites, manifest: str, released: Released) 
     """Move this manifest's requirements. Return the old version of each name whose requirement moved."""
     document = rewrites.documents.peek(manifest)
     siblings = _siblings(rewrites.documents, manifest, released)
-    followed = {}
+    followed: dict[str, Version] = {}
     for keys, name, text, (start, end) in _requirements(document):
-        if old := siblings.get(_normal(name)):
+        if old := siblings.get(canonicalize_name(name)):
             new = rewrites.moved_range(manifest, name, text[start:end], old, PYTHON)
             if new != text[start:end]:
                 rewrites.put(manifest, keys, text[:start] + new + text[end:])
-                followed[_normal(name)] = old
+                followed[canonicalize_name(name)] = old
     return followed
 
 
@@ -79,12 +82,12 @@ def _siblings(documents: Documents, manifest: str, released: Released) -> Releas
     is_locked = any(beside(root, lock) in documents.tree.paths for lock in LOCKS)
     # Without a lock that takes the published one, packages that are released together need each other.
     takes_all = manifest in released and not is_locked
-    siblings = {}
+    siblings: dict[str, Version] = {}
     for other, old in released.items():
         document = documents.peek(other)
         name = text_at(document, "project", "name") or text_at(document, "tool", "poetry", "name")
         if name and (takes_all or other in local or workspace_of(documents, other) == root):
-            siblings[_normal(name)] = old
+            siblings[canonicalize_name(name)] = old
     return siblings
 
 
@@ -160,7 +163,3 @@ def _requirements(document: Any) -> Iterator[tuple[Keys, str, str, tuple[int, in
             inner = (name,) if isinstance(entry, str) else (name, "version")
             if text := text_at(table, *inner):
                 yield (*keys, *inner), name, text, (0, len(text))
-
-
-def _normal(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name.lower())
