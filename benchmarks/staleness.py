@@ -18,10 +18,12 @@ from corpora import Twins, read, unpacked
 
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.parser import parse_text
+from twinpage.sync.decision import decide
+from twinpage.sync.matching import match_record
+from twinpage.sync.past import Past, Version
 from twinpage.sync.record import Record
 from twinpage.sync.recording import accepted
-from twinpage.sync.replay import Replay, Version
-from twinpage.sync.verdicts import STALE, judge
+from twinpage.sync.verdicts import STALE
 
 # After a comma, and before a letter: no such break can start a list or split an address.
 BREAK = re.compile(r"(?<=，)(?=[\u4e00-\u9fff])|(?<=[a-z],) (?=[a-z])")
@@ -29,10 +31,14 @@ BREAK = re.compile(r"(?<=，)(?=[\u4e00-\u9fff])|(?<=[a-z],) (?=[a-z])")
 MEASURED = ("nano", "fastapi", "mmengine", "dolphinscheduler", "ant-design")
 
 
+def reworded(block: Block, digit: str) -> Block:
+    return block._replace(fingerprint=digit * 16, source=f"never{digit} {block.source}")
+
+
 def edits(blocks: tuple[Block, ...], at: int, to: int, stranger: Block) -> Iterator[tuple[str, list[Block]]]:
     before, block, after = list(blocks[:at]), blocks[at], list(blocks[at + 1 :])
-    yield "changed", [*before, block._replace(fingerprint="0" * 16), *after]
-    yield "added", [*before, block, stranger._replace(fingerprint="0" * 16), *after]
+    yield "changed", [*before, reworded(block, "0"), *after]
+    yield "added", [*before, block, reworded(stranger, "0"), *after]
     yield "removed", before + after
     rest = before + after
     yield "moved", [*rest[:to], block, *rest[to:]]
@@ -44,7 +50,7 @@ def with_blocks(document: Document, blocks: list[Block]) -> Document:
 
 
 def stale_groups(record: Record, twins: Twins) -> int:
-    verdicts = judge(record, twins.source.blocks, twins.target.blocks, twins.pair.languages)
+    verdicts = match_record(record, twins.source.blocks, twins.target.blocks, twins.pair.languages)
     return sum(verdict.state in STALE for verdict in verdicts)
 
 
@@ -70,14 +76,15 @@ def trials(twins: Twins, random: Random) -> Iterator[tuple[str, bool]]:
         return
     one, other, touched, stranger = random.sample(plain, 4)
     at, to, like = (positions[entry.source[0]] for entry in (one, other, stranger))
-    polished = [b._replace(fingerprint="1" * 16) if b.fingerprint in touched.target else b for b in target]
+    polished = [reworded(b, "1") if b.fingerprint in touched.target else b for b in target]
     for name, blocks in edits(source, at, to, source[like]):
         now = replace(
             twins, source=with_blocks(twins.source, blocks), target=with_blocks(twins.target, polished)
         )
         yield f"{name}, one finding from the record", stale_groups(record, now) == 1
-        derived = Replay(now.pair).over([Version((now.source, now.target))], record)
-        yield f"{name}, one finding from history", stale_groups(derived, now) == 1
+        past = Past([Version(twins.source, twins.target), Version(now.source, now.target)])
+        stale = sum(verdict.state in STALE for verdict in decide(now.pair, None, past))
+        yield f"{name}, one finding from history", stale == 1
 
 
 def main() -> None:

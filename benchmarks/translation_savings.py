@@ -20,8 +20,9 @@ from twinpage.api.opening import open_project
 from twinpage.markdown.blocks import Document
 from twinpage.markdown.parser import parse
 from twinpage.project.pairs import Pair
+from twinpage.sync.matching import match_record
 from twinpage.sync.recording import accepted
-from twinpage.sync.verdicts import fingerprints, judge
+from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.plan.briefing import segments
 from twinpage.translate.plan.draft import plan
 
@@ -54,7 +55,7 @@ def replay(root: Path) -> Iterator[Edit]:
 
 def measure(pair: Pair, before: Document, target: Document, after: Document) -> Edit:
     record = accepted(pair, before, target)
-    verdicts = tuple(judge(record, after.blocks, target.blocks, pair.languages))
+    verdicts = tuple(match_record(record, after.blocks, target.blocks, pair.languages))
     draft = plan(pair, after, target, verdicts, record)
     earlier = {block.fingerprint: block for block in before.blocks}
     sent = segments(draft, earlier, {})

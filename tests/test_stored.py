@@ -59,12 +59,20 @@ def assert_translated(repo):
 
 @pytest.mark.parametrize("history", ["whole", "shallow"])
 @pytest.mark.parametrize("revision", ["in-sync", "main"])
-def test_records_and_configuration_give_the_same_verdicts(repo, tmp_path, revision, history):
-    expected = verdicts(restore(repo, "records")[revision])
+@pytest.mark.parametrize("commit", ["b9632f0", "f575d90"])
+def test_records_and_configuration_give_the_same_verdicts(repo, tmp_path, commit, revision, history):
+    expected = verdicts(restore(repo, "records", commit)[revision])
     clone = repo.clone(tmp_path / "clone", "--branch", revision, *(["--depth=1"] * (history == "shallow")))
     before = clone.files()
     assert check(clone) == expected
     assert clone.files() == before
+
+
+@pytest.mark.parametrize("revision", ["adopted", "main"])
+def test_debt_and_the_commits_since_a_record_give_the_same_verdicts(repo, revision):
+    expected = verdicts(restore(repo, "history", "f575d90")[revision])
+    repo.git("checkout", "-qB", "main", revision)
+    assert check(repo) == expected
 
 
 @pytest.mark.parametrize("revision", ["in-sync", "main"])

@@ -6,6 +6,9 @@ from typing import Literal
 
 Severity = Literal["error", "warning"]
 
+INHERITED = "inherited"
+"""The subject of a finding on a block that was behind before any change that the base lacks."""
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -33,7 +36,7 @@ class Finding:
     """What is wrong, in terms that outlive moved lines and renamed files (the two numbers, the URL).
     `--base` tells old findings from new by it, or by `blocks` when it is empty."""
     debt: bool = False
-    """Whether the record holds it as debt, which is always a warning."""
+    """Whether the translation may follow later, by the record or by `lag`. Debt is always a warning."""
     holds: bool | None = None
     """Of a stale block that the `meaning` rule read: whether the translation still seems to hold."""
 

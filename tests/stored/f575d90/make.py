@@ -1,4 +1,4 @@
-"""Has twinpage f575d90 write the records whose pages are read differently today.
+"""Has twinpage f575d90 write its records, also of pages that are read differently today.
 
     python tests/stored/f575d90/make.py SCRIPTS
 
@@ -11,7 +11,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent))
 
-from b9632f0.make import CACHE, SOURCE, TARGET, adopt, keep, report, use_fixed_identity  # noqa: E402
+from b9632f0.make import CACHE, SOURCE, TARGET, adopt, keep, records, report, run, use_fixed_identity  # noqa: E402
 
 VALID = "---\ntitle: 缓存的用法\nweight: 3\n---\n\n", "---\ntitle: Using the cache\nweight: 3\n---\n\n"
 INVALID = "---\ntitle: 缓存: 用法\nweight: 3\n---\n\n", "---\ntitle: Cache: usage\nweight: 3\n---\n\n"
@@ -42,7 +42,48 @@ def older_encoding(repo):
     return {"main": report(repo, "check", code=1)}
 
 
+def history(repo):
+    """A team that translates by hand: debt of each kind, and then commits that leave the record alone."""
+    chinese = [
+        "# 缓存",
+        "缓存默认开启。",
+        "先备份数据。",
+        "- 读取不加锁\n- 写入整体替换",
+        "日志保留七天。",
+        "损坏的文件会被忽略。",
+        "用完请关闭。",
+    ]
+    english = [
+        "# Cache",
+        "It is on by default.",
+        "Back up first.",
+        "- Reads take no lock\n- Writes replace it all",
+        "Logs stay a week.",
+        "A damaged file is ignored.",
+        "Close it after use.",
+    ]
+    repo.commit("docs: begin", {SOURCE: "\n\n".join(chinese) + "\n", TARGET: "\n\n".join(english) + "\n"})
+    repo.replace(SOURCE, "默认开启", "默认关闭")
+    repo.replace(SOURCE, "先备份数据。\n\n", "")
+    repo.replace(SOURCE, "读取不加锁\n- 写入整体替换", "写入整体替换\n- 读取不加锁")
+    repo.commit("docs: edit the source", {SOURCE: repo.read(SOURCE) + "\n## 淘汰\n"})
+    run(repo, "twinpage", "init")
+    repo.commit("chore: adopt twinpage")
+    assert repo.read(f".twinpage/{TARGET}.sync").count(" debt ") == 4
+    adopted = report(repo, "check", code=0)
+    repo.git("tag", "adopted")
+    repo.replace(SOURCE, "七天", "一个月")
+    repo.replace(TARGET, "a week", "a month")
+    repo.commit("docs: edit both")
+    repo.replace(SOURCE, "损坏的", "已损坏的")
+    repo.commit("docs: reword\n\nTranslation: unchanged")
+    repo.replace(SOURCE, "请关闭", "请删除")
+    repo.replace(SOURCE, "默认关闭", "总是关闭")
+    repo.commit("docs: edit the source again")
+    return {"adopted": adopted, "main": report(repo, "check", code=1)}
+
+
 if __name__ == "__main__":
     use_fixed_identity()
-    for case in (invalid_front_matter, older_encoding):
+    for case in (records, history, invalid_front_matter, older_encoding):
         keep(case, HERE)

@@ -150,3 +150,15 @@ def test_new_code_in_any_subfolder_empties_the_cache(repo, extended):
     assert seal() == before
     extended.add("markdown/deep/deeper/new.py", "")
     assert seal() != before
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_a_cached_result_does_not_outlive_the_history_that_it_came_from(repo, recorded):
+    """The files stay the same throughout."""
+    change_source(start(repo, recorded=recorded, generated=False))
+    repo.commit()
+    assert rules(repo.findings()) == ["stale"]
+    repo.git("commit", "--amend", "-qm", "docs: reword\n\nTranslation: unchanged")
+    assert repo.findings() == []
+    repo.git("commit", "--amend", "-qm", "docs: edit")
+    assert rules(repo.findings()) == ["stale"]

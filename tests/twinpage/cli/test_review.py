@@ -94,3 +94,12 @@ def test_a_block_that_changed_after_it_was_shown_is_shown_again_and_not_accepted
 def test_without_a_terminal_it_says_what_to_use_instead(project):
     run = project.twinpage("review", input="a\n")
     assert (run.code, "twinpage accept FILE:LINE" in run.err, len(left(project))) == (2, True, 3)
+
+
+def test_with_a_base_only_what_the_branch_brought_in_is_asked_about(project):
+    project.commit()
+    project.git("switch", "-qc", "topic")
+    project.replace(ZH, "指南", "使用指南")
+    terminal = Terminal(project, "--base", "main")
+    assert "(1 left)" in terminal.read()
+    assert "1 accepted, 0 findings left" in terminal.press("a") and terminal.end() == 0

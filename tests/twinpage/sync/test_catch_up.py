@@ -36,13 +36,17 @@ def test_without_those_commits_it_is_a_warning(docs, tmp_path):
     assert check(clone) == []
 
 
-def test_an_edit_of_the_target_long_before_does_not_translate_a_change(repo, monkeypatch):
+@pytest.mark.parametrize("long_before", [True, False])
+def test_an_earlier_edit_of_the_target_leaves_a_doubt_whatever_its_date(repo, monkeypatch, long_before):
     begin(repo)
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2001-01-01T00:00:00Z")
-    edit(repo, TARGET)
-    monkeypatch.delenv("GIT_COMMITTER_DATE")
+    with monkeypatch.context() as patch:
+        if long_before:
+            patch.setenv("GIT_COMMITTER_DATE", "2001-01-01T00:00:00Z")
+        edit(repo, TARGET)
     edit(repo, SOURCE)
-    assert check(repo) == STALE
+    report = repo.twinpage("check")
+    assert check(repo) == [("warning", "stale", ZH, 3)]
+    assert "history cannot tell" in report.out and "in sync" not in report.out
 
 
 def test_each_kind_of_debt_is_a_warning_until_the_translation_follows(repo):
@@ -82,9 +86,9 @@ def test_accepting_a_line_without_a_block_writes_nothing(docs):
     assert run.code == 2 and "no block on line 2" in run.err and docs.files() == before
 
 
-@pytest.mark.parametrize(("version", "rules"), [(1, ["stale", "structure"]), (2, [])])
-def test_only_version_2_pairs_a_recorded_target_with_a_later_source(repo, version, rules):
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_recorded_target_is_paired_with_a_later_source(repo, version):
     begin(repo, files={EN: page([*ENGLISH, "## Logs"])})
-    repo.write(RECORD, repo.read(RECORD).replace("sync 2", f"sync {version}"))
+    repo.write(RECORD, repo.read(RECORD).replace("sync 3", f"sync {version}"))
     repo.commit("docs: add", {ZH: page([*CHINESE, "## 日志"])})
-    assert [finding[1] for finding in check(repo)] == rules
+    assert check(repo) == []

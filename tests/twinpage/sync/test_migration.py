@@ -10,9 +10,9 @@ import pytest
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.markdown.parser import parse_text, version_1_blocks
 from twinpage.sync.align import align
+from twinpage.sync.matching import match_record
 from twinpage.sync.migration import migrated
 from twinpage.sync.recording import record_of
-from twinpage.sync.verdicts import judge
 
 LANGUAGES = CHINESE, ENGLISH
 SOURCE = """+++
@@ -67,7 +67,7 @@ def old_record(source, target):
 
 def verdicts(record, source, target, path="page.md"):
     pages = parse_text(source, path), parse_text(target, path)
-    return judge(migrated(record, 1, *pages, LANGUAGES), *(page.blocks for page in pages), LANGUAGES)
+    return match_record(migrated(record, 1, *pages, LANGUAGES), *(page.blocks for page in pages), LANGUAGES)
 
 
 def unsettled(source, target=TARGET):
@@ -133,6 +133,6 @@ def test_real_pages_keep_their_state_whether_in_sync_or_stale(corpora, name, tmp
         if places := [match.end() for match in re.finditer("[的是在](?=[一-龥])", source)]:
             place = chance.choice(places)
             changed = f"{source[:place]}并非{source[place:]}"
-            before = judge(record, version_1_blocks(changed), version_1_blocks(target), LANGUAGES)
+            before = match_record(record, version_1_blocks(changed), version_1_blocks(target), LANGUAGES)
             after = verdicts(record, changed, target, path)
             assert all(v.state == "synced" for v in before) == all(v.state == "synced" for v in after), path

@@ -22,15 +22,23 @@ ENTRIES = (
 
 
 def test_debt_holds_the_source_that_was_stale():
-    text = f"twinpage-sync 2\n\n{A} = {B} debt {C}\n\n- = - debt {D}\n\n{C} = {D} debt -\n".encode()
+    text = f"twinpage-sync 3\n\n{A} = {B} debt {C}\n\n- = - debt {D}\n\n{C} = {D} debt -\n".encode()
     record = read_record(text, "x")
-    assert [(entry.source, entry.seen) for entry in record] == [((A,), (C,)), ((), (D,)), ((C,), ())]
+    assert [(entry.source, entry.seen[0]) for entry in record] == [((A,), (C,)), ((), (D,)), ((C,), ())]
     assert write_record(record) == text
 
 
-def test_version_1_is_read_and_written_as_version_2():
-    assert read_record(VERSION_1.encode(), "x") == ENTRIES
-    assert write_record(ENTRIES).decode() == VERSION_1.replace("sync 1", "sync 2")
+def test_debt_may_also_hold_a_target_that_was_ahead():
+    text = f"twinpage-sync 3\n\n{A} = {B} ahead {C}\n\n- = - ahead {D} waive code\n".encode()
+    record = read_record(text, "x")
+    assert [entry.seen for entry in record] == [((A,), (C,)), ((), (D,))]
+    assert write_record(record) == text
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_version_is_read_and_written_as_version_3(version):
+    assert read_record(VERSION_1.replace("sync 1", f"sync {version}").encode(), "x") == ENTRIES
+    assert write_record(ENTRIES).decode() == VERSION_1.replace("sync 1", "sync 3")
 
 
 def test_a_record_checked_out_on_windows_reads_the_same():
@@ -51,7 +59,7 @@ def test_a_conflict_reads_as_the_union_of_both_sides():
 
 def test_a_newer_record_asks_for_an_upgrade():
     with pytest.raises(TwinpageError, match=r"x\.sync was written by a newer twinpage") as raised:
-        read_record(b"twinpage-sync 3\n\nanything at all\n", "x.sync")
+        read_record(b"twinpage-sync 4\n\nanything at all\n", "x.sync")
     assert not isinstance(raised.value, Unreadable)
 
 

@@ -7,11 +7,13 @@ from twinpage.markdown.parser import parse_text
 from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group
+from twinpage.sync.decision import decide
+from twinpage.sync.matching import match_record
+from twinpage.sync.past import Past, Version
 from twinpage.sync.record import RecordEntry
 from twinpage.sync.recording import accepted, record_of
-from twinpage.sync.replay import Replay, Version
 from twinpage.sync.sequences import counterparts, rising
-from twinpage.sync.verdicts import STALE, judge
+from twinpage.sync.verdicts import STALE
 
 PAIR = Pair("zh.md", "en.md", GENERATED)
 seeded = settings(derandomize=True, max_examples=150, deadline=None)
@@ -38,14 +40,14 @@ def in_step(numbers):
 
 
 def states(record, source, target):
-    return {verdict.state for verdict in judge(record, source.blocks, target.blocks, PAIR.languages)}
+    return {verdict.state for verdict in match_record(record, source.blocks, target.blocks, PAIR.languages)}
 
 
 @seeded
 @given(topics, topics, topics)
 def test_every_block_is_in_exactly_one_verdict(recorded, here, there):
     source, target = chinese(here), english(there)
-    verdicts = judge(in_step(recorded), source.blocks, target.blocks, PAIR.languages)
+    verdicts = match_record(in_step(recorded), source.blocks, target.blocks, PAIR.languages)
     assert sorted(b.line for v in verdicts for b in v.source) == [b.line for b in source.blocks]
     assert sorted(b.line for v in verdicts for b in v.target) == [b.line for b in target.blocks]
 
@@ -63,9 +65,9 @@ def test_any_change_to_the_source_alone_is_stale_and_history_keeps_it_so(before,
     source, target = chinese(after), english(before)
     record = in_step(before)
     assert bool(states(record, source, target) & STALE) == (before != after)
-    assert bool(states(Replay(PAIR).over([Version((source, target))], record), source, target) & STALE) == (
-        before != after
-    )
+    past = Past([Version(chinese(before), target), Version(source, target)])
+    for pair in (PAIR, Pair("zh.md", "en.md")):
+        assert any(verdict.state in STALE for verdict in decide(pair, None, past)) == (before != after)
 
 
 @seeded

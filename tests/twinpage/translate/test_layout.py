@@ -8,7 +8,7 @@ from support.translating import EN, ZH, round_trip, start
 from twinpage.markdown.parser import parse_text
 from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
-from twinpage.sync.verdicts import judge
+from twinpage.sync.matching import match_record
 from twinpage.translate.assemble.page import build
 from twinpage.translate.plan.draft import Fresh, PageDraft, plan
 from twinpage.translate.review import shape
@@ -94,7 +94,7 @@ def test_after_any_rearrangement_the_page_has_its_sources_blocks_and_is_in_sync(
     first = translated(parse_text("\n\n".join(parts)), lambda source: source.replace("甲", "Alpha"))
     text = "\n\n".join(data.draw(st.lists(st.one_of(st.sampled_from(parts), LEAVES), max_size=5)))
     source, record = parse_text(text), first.record()
-    verdicts = tuple(judge(record, source.blocks, first.document.blocks, PAIR.languages))
+    verdicts = tuple(match_record(record, source.blocks, first.document.blocks, PAIR.languages))
     draft = plan(PAIR, source, first.document, verdicts, record)
     assert not draft.hand_edits
     answers = {
@@ -103,7 +103,7 @@ def test_after_any_rearrangement_the_page_has_its_sources_blocks_and_is_in_sync(
     second = build(draft.answered(answers))
     expected = parse_text(text.replace("甲", "Alpha"))
     assert [b.fingerprint for b in second.document.blocks] == [b.fingerprint for b in expected.blocks]
-    after = judge(second.record(), source.blocks, second.document.blocks, PAIR.languages)
+    after = match_record(second.record(), source.blocks, second.document.blocks, PAIR.languages)
     assert all(verdict.state == "synced" for verdict in after)
 
 

@@ -1,20 +1,25 @@
 """Recording pairs as in sync."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from twinpage import findings
 from twinpage.api.opening import PathLike, Paths, from_root, opened, waivable
-from twinpage.check.acceptance import Acceptance, groups_at, groups_of, plan_acceptance
-from twinpage.check.settled import remember
+from twinpage.check.acceptance import Acceptance, groups_at, groups_of, plan_acceptance, plan_postponement
+from twinpage.check.settled import remember_synced
 from twinpage.errors import TwinpageError
+from twinpage.project.branch_work import work_since
+from twinpage.project.inputs import Inputs
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
 from twinpage.report.results import Finding, finding_of
 from twinpage.store.changes import apply
-from twinpage.sync.comparison import Comparer
+from twinpage.sync.branch import BranchComparer
+from twinpage.sync.comparison import Comparer, Comparison, compare_pairs
+from twinpage.sync.verdicts import Verdict
 
 _WITH_LINE = lazy_regex(r"(.+)[:：]([0-9]{1,9})")
 
@@ -31,6 +36,8 @@ class AcceptedPair:
     """The rule of each finding that was waived."""
     findings: tuple[Finding, ...] = ()
     """What `check` still finds."""
+    debt: int = 0
+    """How many blocks were recorded as debt."""
 
 
 @dataclass(frozen=True)
@@ -38,21 +45,71 @@ class AcceptReport:
     pairs: tuple[AcceptedPair, ...]
 
 
-def accept(root: PathLike, paths: Paths, waive: Iterable[str] = ()) -> AcceptReport:
+_Places = dict[Pair, list[tuple[str, int]]]
+"""The pairs that were named, each with its named lines. With no line, all of it was."""
+
+
+class _Choice(NamedTuple):
+    comparison: Comparison
+    groups: Sequence[Verdict] | None
+    """None for the whole pair."""
+
+
+def accept(
+    root: PathLike,
+    paths: Paths = (),
+    waive: Iterable[str] = (),
+    *,
+    base: str | None = None,
+    later: bool = False,
+) -> AcceptReport:
     """Record these pairs as in sync, and excuse today's findings of the rules in `waive`.
 
-    A path that ends in `:LINE` names only the block on that line.
+    A path that ends in `:LINE` names only the block on that line. `base` picks the blocks that the branch has
+    put out of sync. With `later` they are recorded as debt; with no path, those of the branch.
     """
-    if not paths:
-        raise TwinpageError("no path was named, so nothing was accepted", 'name "." to accept every pair')
     with opened(root) as project:
-        return accept_paths(project, list(map(str, from_root(project, paths))), waivable(waive))
+        named = [str(path) for path in from_root(project, paths)] if paths else []
+        return accept_paths(project, named, waivable(waive), base, later)
 
 
-def accept_paths(project: Project, paths: Sequence[str], waive: Collection[str]) -> AcceptReport:
+def accept_paths(
+    project: Project,
+    paths: Sequence[str],
+    waive: Collection[str],
+    base: str | None = None,
+    later: bool = False,
+) -> AcceptReport:
     """`paths` start at the current folder, and each may end in `:LINE`."""
+    if not (paths or base or later):
+        help = 'name "." to accept every pair, or give a base to accept what this branch changed'
+        raise TwinpageError("no path was named, so nothing was accepted", help)
+    if later and waive:
+        raise TwinpageError(
+            "a finding cannot be waived for later", "run --waive and --later one after the other"
+        )
+    places = _places(project, paths)
+    if base or not paths:
+        chosen = _changed_on_branch(project, places, base, waive)
+    else:
+        chosen = _named(project, places)
+    plans = {}
+    # A page that lacks its twin is passed over. If all do, the first says why.
+    possible = [each for each in chosen if _has_files(project, each.comparison.pair, later)]
+    for comparison, groups in possible or chosen:
+        if later:
+            plans[comparison.pair] = plan_postponement(comparison, groups)
+        else:
+            plans[comparison.pair] = plan_acceptance(project, comparison, waive, groups)
+    _write(project, plans)
+    return AcceptReport(
+        tuple(_outcome(each.comparison.pair, plans.get(each.comparison.pair)) for each in chosen)
+    )
+
+
+def _places(project: Project, paths: Sequence[str]) -> _Places:
     whole = []
-    lines: dict[Pair, list[tuple[str, int]]] = {}
+    lines: _Places = {}
     for given in paths:
         if (match := _WITH_LINE.fullmatch(given)) and not os.path.lexists(given):
             path = project.page_at(match[1])
@@ -60,20 +117,42 @@ def accept_paths(project: Project, paths: Sequence[str], waive: Collection[str])
                 lines.setdefault(pair, []).append((path, int(match[2])))
         else:
             whole.append(given)
-    pairs = project.select(whole) if whole else []
-    lines = {pair: places for pair, places in lines.items() if pair not in pairs}
-    pairs = [*pairs, *lines]
-    comparer = Comparer(project)
+    places: _Places = {pair: [] for pair in (project.select(whole) if whole or not paths else ())}
+    return places | {pair: named for pair, named in lines.items() if pair not in places}
 
-    def plan(pair: Pair) -> Acceptance:
-        comparison = comparer.compare(pair)
-        named = (group for place in lines.get(pair, ()) for group in groups_at(comparison, *place))
-        return plan_acceptance(project, comparison, waive, list(dict.fromkeys(named)) or None)
 
-    complete = [pair for pair in pairs if {pair.source, pair.target} <= project.tree.paths]
-    plans = {pair: plan(pair) for pair in complete or pairs}  # with nothing to accept, the first says why
-    _write(project, plans.values())
-    return AcceptReport(tuple(_outcome(pair, plans.get(pair)) for pair in pairs))
+def _named(project: Project, places: _Places) -> list[_Choice]:
+    comparisons = compare_pairs(project, places)
+    return [_Choice(each, _groups_on(each, places[each.pair]) or None) for each in comparisons]
+
+
+def _changed_on_branch(
+    project: Project, places: _Places, base: str | None, waive: Collection[str]
+) -> list[_Choice]:
+    """Choose what the branch left out of sync. To waive findings, any group that it changed will do."""
+    work = work_since(project, base)
+    comparer = BranchComparer(work, [pair for pair in places if work.touches(pair)])
+    chosen = []
+    for pair in comparer.pairs:
+        change = comparer.change(pair)
+        after, groups = change.after, change.left_behind
+        if waive and after.touched:
+            groups += [each for each in after.verdicts if not after.touched.isdisjoint(each.blocks)]
+        if places[pair]:
+            groups = [each for each in groups if each in _groups_on(after, places[pair])]
+        if after.state == "unverified" and pair.mode.owns_target:  # a new page that lacks its record
+            chosen.append(_Choice(after, None))
+        elif groups or after.problem:
+            chosen.append(_Choice(after, list(dict.fromkeys(groups))))
+    return chosen
+
+
+def _groups_on(comparison: Comparison, lines: Sequence[tuple[str, int]]) -> list[Verdict]:
+    return list(dict.fromkeys(group for line in lines for group in groups_at(comparison, *line)))
+
+
+def _has_files(project: Project, pair: Pair, later: bool) -> bool:
+    return pair.source in project.tree.paths and (later or pair.target in project.tree.paths)
 
 
 def accept_finding(
@@ -83,15 +162,19 @@ def accept_finding(
     comparison = Comparer(project).compare(pair)
     rules = waivable(finding.rule) if waive else ()
     plan = plan_acceptance(project, comparison, rules, groups_of(comparison, finding), finding)
-    _write(project, [plan])
+    _write(project, {pair: plan})
     return _outcome(pair, plan)
 
 
-def _write(project: Project, plans: Collection[Acceptance]) -> None:
-    changes = [change for plan in plans for change in plan.changes]
+def _write(project: Project, plans: Mapping[Pair, Acceptance]) -> None:
+    changes = [change for plan in plans.values() for change in plan.changes]
     project.verify_committable([change.path for change in changes])
     apply(project.root, changes)
-    remember(project, (plan.settled for plan in plans))
+    inputs = Inputs(project)
+    for plan in plans.values():
+        for path, data in plan.files.items():
+            inputs.assume(path, data)
+    remember_synced(project, inputs, {pair: False for pair, plan in plans.items() if plan.files})
 
 
 def _outcome(pair: Pair, plan: Acceptance | None) -> AcceptedPair:
@@ -99,4 +182,4 @@ def _outcome(pair: Pair, plan: Acceptance | None) -> AcceptedPair:
         return AcceptedPair(pair.source, pair.target, "skipped")
     state = "recorded" if plan.changes else "unchanged"
     waived, remaining = tuple(plan.waived.elements()), tuple(map(finding_of, plan.remaining))
-    return AcceptedPair(pair.source, pair.target, state, plan.untranslated, waived, remaining)
+    return AcceptedPair(pair.source, pair.target, state, plan.untranslated, waived, remaining, plan.postponed)

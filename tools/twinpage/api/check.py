@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from twinpage.api.opening import PathLike, Paths, opened, selected
-from twinpage.check.baseline import without_old_debt
 from twinpage.check.result import Result
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions, Progress, check_pairs
 from twinpage.findings import Finding, Severity
-from twinpage.git.branch import changed_files
+from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.report.results import Report, report_of
@@ -39,11 +38,12 @@ def check_project(
     batches = batches or BatchOptions()
     if not base:
         return check_pairs(project, pairs, cached=cached, progress=progress, batches=batches)
-    branch = project.branch(base)
-    before, changes = project.at(branch.fork), changed_files(project.repository, branch.fork)
-    project, batches = replace(project, tip=branch.tip), replace(batches, before=before, changes=changes)
-    results = check_pairs(project, pairs, cached=cached, progress=progress, batches=batches)
-    return without_old_debt(results, before, changes, cached=cached)
+    from twinpage.check.baseline import check_branch  # a cached run without a base needs no parser
+
+    work = work_since(project, base)
+    return check_branch(
+        work, pairs, replace(batches, before=work.before, changes=work.changes), cached, progress
+    )
 
 
 def with_meaning(project: Project) -> Project:

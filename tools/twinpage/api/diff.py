@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from twinpage.api.opening import PathLike, Paths, opened, selected
 from twinpage.check.settled import unsettled
 from twinpage.markdown.blocks import Block
+from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.report.drift import BlockDiff, PairDiff, SideDiff
+from twinpage.sync.branch import BranchComparer
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.history import History
-from twinpage.sync.verdicts import fingerprints, settled_states
+from twinpage.sync.verdicts import Verdict, explanation, fingerprints
 
 
 @dataclass(frozen=True)
@@ -20,26 +22,41 @@ class DiffReport:
     """Those that have anything to show."""
 
 
-def diff(root: PathLike, paths: Paths = ()) -> DiffReport:
-    """Each block that is out of step, as it was recorded and as it is now."""
+def diff(root: PathLike, paths: Paths = (), base: str | None = None) -> DiffReport:
+    """Each block that is out of step, as it was recorded and as it is now. With `base`, only the branch's."""
     with opened(root) as project:
-        return DiffReport(tuple(diff_pairs(project, selected(project, paths))))
+        return DiffReport(tuple(diff_pairs(project, selected(project, paths), base)))
 
 
-def diff_pairs(project: Project, pairs: Sequence[Pair]) -> Iterator[PairDiff]:
-    comparer = Comparer(project)
-    for comparison in map(comparer.compare, unsettled(project, pairs)):
+def diff_pairs(project: Project, pairs: Sequence[Pair], base: str | None = None) -> Iterator[PairDiff]:
+    history = History(project)
+    for comparison, verdicts in _on_branch(project, pairs, base) if base else _out_of_step(project, pairs):
         pair, state, problem = comparison.pair, comparison.state, comparison.problem
         is_comparable = state not in ("unreadable", "missing", "orphan", "unverified")
-        changes = tuple(_changes(comparison, comparer.history)) if is_comparable else ()
+        changes = tuple(_changes(comparison, verdicts, history)) if is_comparable else ()
         if changes or not is_comparable:
             reason = problem and f"{problem[0]} {problem[1].message}"
             yield PairDiff(pair.source, pair.target, pair.target_language.name, state, reason, changes)
 
 
-def _changes(comparison: Comparison, history: History) -> Iterator[BlockDiff]:
+def _out_of_step(project: Project, pairs: Sequence[Pair]) -> Iterator[tuple[Comparison, list[Verdict]]]:
+    for comparison in map(Comparer(project).compare, unsettled(project, pairs)):
+        yield comparison, [verdict for verdict in comparison.verdicts if verdict.state != "synced"]
+
+
+def _on_branch(
+    project: Project, pairs: Sequence[Pair], base: str
+) -> Iterator[tuple[Comparison, list[Verdict]]]:
+    work = work_since(project, base)
+    comparer = BranchComparer(work, [pair for pair in pairs if work.touches(pair)])
+    for change in map(comparer.change, comparer.pairs):
+        is_as_before = change.before is not None and change.before.state == change.after.state
+        if change.left_behind or change.after.problem or not is_as_before:
+            yield change.after, change.left_behind
+
+
+def _changes(comparison: Comparison, verdicts: Sequence[Verdict], history: History) -> Iterator[BlockDiff]:
     pair = comparison.pair
-    verdicts = [verdict for verdict in comparison.verdicts if verdict.state not in settled_states(pair.mode)]
     entries = [(verdict, verdict.entry) for verdict in verdicts if verdict.entry]
     sources = {value for v, entry in entries for value in set(entry.source) - set(fingerprints(v.source))}
     targets = {value for v, entry in entries for value in set(entry.target) - set(fingerprints(v.target))}
@@ -48,7 +65,8 @@ def _changes(comparison: Comparison, history: History) -> Iterator[BlockDiff]:
         entry = verdict.entry
         source = _side(verdict.source_line, verdict.source, entry.source if entry else (), earlier)
         target = _side(verdict.target_line, verdict.target, entry.target if entry else (), earlier)
-        yield BlockDiff(verdict.state, str(verdict.kind), source, target)
+        why = explanation(verdict, pair) + " (debt)" * comparison.is_debt(verdict)
+        yield BlockDiff(verdict.state, str(verdict.kind), source, target, verdict.reason.value, why)
 
 
 def _side(

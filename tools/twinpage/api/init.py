@@ -14,7 +14,8 @@ from twinpage.project.config import CONFIG_FILE
 from twinpage.project.config.writing import Settings, first_config
 from twinpage.project.detection import Detection, detect
 from twinpage.project.detection.unchecked import in_other_formats
-from twinpage.project.project import RECORDS, Project
+from twinpage.project.pairs import RECORDS
+from twinpage.project.project import Project
 from twinpage.store.changes import Change, apply
 
 Scaffold = Callable[[Project], list[Change]]

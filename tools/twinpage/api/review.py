@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from twinpage.api.accept import accept_finding
 from twinpage.api.check import of_rules
 from twinpage.api.diff import diff_pairs
+from twinpage.check.baseline import check_branch
 from twinpage.check.result import Result
 from twinpage.check.rules import all_rules
 from twinpage.check.run import check_pairs
 from twinpage.errors import TwinpageError
 from twinpage.findings import Finding, Place
+from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.report.drift import PairDiff
@@ -39,8 +41,10 @@ class Question:
 class Review:
     """The findings that are still to be asked about. An answer or an edit may settle several, or add some."""
 
-    def __init__(self, project: Project, results: Sequence[Result], rules: Collection[str]) -> None:
-        self._project, self._rules = project, rules
+    def __init__(
+        self, project: Project, results: Sequence[Result], rules: Collection[str], base: str | None = None
+    ) -> None:
+        self._project, self._rules, self._base = project, rules, base
         self._answered: set[object] = set()
         questions = (Question(result.pair, finding) for result in results for finding in result.findings)
         self.waiting = deque(sorted(questions, key=_urgency))
@@ -83,7 +87,11 @@ class Review:
         """Check the pairs that share this one's source again, after their files or records have changed."""
         self._project = self._project.reopened()
         pairs = {each.pair for each in self.waiting if each.pair.source == pair.source} | {pair}
-        results = check_pairs(self._project, [each for each in self._project.pairs if each in pairs])
+        chosen = [each for each in self._project.pairs if each in pairs]
+        if self._base:
+            results = check_branch(work_since(self._project, self._base), chosen)
+        else:
+            results = check_pairs(self._project, chosen)
         fresh = (Question(each.pair, f) for each in of_rules(results, self._rules) for f in each.findings)
         unanswered = [question for question in fresh if _identity(question) not in self._answered]
         others = (question for question in self.waiting if question.pair not in pairs)

@@ -10,7 +10,6 @@ from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.report.status import BlockStatus, PairStatus, StatusReport
 from twinpage.sync.comparison import Comparer, Comparison
-from twinpage.sync.verdicts import settled_states
 
 
 def status(root: PathLike) -> StatusReport:
@@ -30,8 +29,10 @@ def _pair_status(comparison: Comparison, result: Result) -> PairStatus:
     for verdict in comparison.verdicts:
         sides = verdict.source, verdict.target
         here, there = ((side[0].line, side[-1].end_line) if side else None for side in sides)
-        is_settled = verdict.state in settled_states(pair.mode)
-        verdicts.append(BlockStatus(verdict.state, str(verdict.kind), is_settled, verdict.debt, here, there))
+        in_sync, debt = verdict.state == "synced", comparison.is_debt(verdict)
+        verdicts.append(
+            BlockStatus(verdict.state, str(verdict.kind), in_sync, debt, here, there, verdict.reason.value)
+        )
     errors = sum(finding.severity == "error" for finding in result.findings)
     return PairStatus(
         source=pair.source,

@@ -19,7 +19,7 @@ class Merged(NamedTuple):
     conflicts: list[str] | None
     """None when the tree is a finished merge."""
     resolved: tuple[str, ...] = ()
-    """The changelogs in which git found a conflict, and both sides' entries were kept."""
+    """The files in which git found a conflict, and both sides' entries were kept."""
 
 
 def merge_keeping_entries(git: Git, base: str, head: str, encodings: Encodings) -> Merged:
@@ -35,9 +35,9 @@ def merge_keeping_entries(git: Git, base: str, head: str, encodings: Encodings) 
         for path in conflicts
         if is_markdown(path)
     }
-    if left := [path for path in conflicts if files.get(path) is None]:
-        return Merged(tree, left)
-    return Merged(write_tree(git, tree, files), None, tuple(files))
+    merged = {path: data for path, data in files.items() if data is not None}
+    left = [path for path in conflicts if path not in merged]
+    return Merged(write_tree(git, tree, merged) if merged else tree, left or None, tuple(merged))
 
 
 def with_both_entries(ancestor: str | None, base: str, branch: str) -> str | None:

@@ -1,21 +1,23 @@
 """Plan what `accept` writes: the record of a pair as it stands, with any new waivers."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 from twinpage.check.inspection import inspect
 from twinpage.check.rules import all_rules
-from twinpage.check.settled import recorded_key
 from twinpage.errors import TwinpageError
 from twinpage.findings import Finding, command
+from twinpage.project.pairs import record_path
 from twinpage.project.project import Project
 from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparison
-from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.recording import accepted, accepting
-from twinpage.sync.verdicts import STALE, Verdict, fingerprints, judge
+from twinpage.sync.matching import match_record
+from twinpage.sync.record import Record, RecordEntry, write_record
+from twinpage.sync.recording import accepted, accepting, as_debt, recorded
+from twinpage.sync.verdicts import STALE, Verdict, fingerprints
 
 
 class Acceptance(NamedTuple):
@@ -24,8 +26,10 @@ class Acceptance(NamedTuple):
     """How many stale blocks were accepted although their translation did not change."""
     waived: Counter[str]
     remaining: tuple[Finding, ...]
-    settled: str
-    """What `check.settled` may remember, if the whole pair is accepted."""
+    files: Mapping[str, bytes] = MappingProxyType({})
+    """The two pages and their new record, if that accepts every block."""
+    postponed: int = 0
+    """How many blocks were recorded as debt."""
 
 
 def plan_acceptance(
@@ -44,7 +48,7 @@ def plan_acceptance(
     touched = None if only is None else frozenset(block for verdict in only for block in verdict.blocks)
 
     def findings(record: Record) -> tuple[Finding, ...]:
-        verdicts = tuple(judge(record, source.blocks, target.blocks, pair.languages))
+        verdicts = tuple(match_record(record, source.blocks, target.blocks, pair.languages))
         after = replace(comparison, record=record, verdicts=verdicts, origin="record", problem=None)
         found = inspect(project, after).findings
         return found + _slow_findings(project, replace(after, touched=touched), found, waive)
@@ -63,9 +67,29 @@ def plan_acceptance(
         record = _with_waivers(record, waived)
         remaining = findings(record)
     stale = sum(verdict.state in STALE for verdict in chosen)
-    settled = recorded_key(project, comparison, record) if only is None else ""
-    changes = comparison.record_changes(record)
-    return Acceptance(changes, stale, Counter(f.rule for f in waived), remaining, settled)
+    plan = Acceptance(comparison.record_changes(record), stale, Counter(f.rule for f in waived), remaining)
+    if only is None and comparison.source_page and comparison.target_page:
+        pages = {pair.source: comparison.source_page.data, pair.target: comparison.target_page.data}
+        return plan._replace(files=pages | {record_path(pair.target): write_record(record)})
+    return plan
+
+
+def plan_postponement(comparison: Comparison, only: Sequence[Verdict] | None = None) -> Acceptance:
+    """Record the pair's stale groups as debt, or `only` those among these. A missing page is all debt."""
+    if comparison.problem or comparison.source is None:
+        raise _cannot_accept(comparison)
+    if comparison.is_postponed and comparison.stored:
+        return Acceptance([], 0, Counter(), ())
+    chosen = {
+        block for verdict in (comparison.verdicts if only is None else only) for block in verdict.blocks
+    }
+    verdicts, postponed = [], 0
+    for verdict, lasting in zip(comparison.verdicts, _lasting(comparison), strict=True):
+        if comparison.is_behind(verdict) and not verdict.debt and not chosen.isdisjoint(verdict.blocks):
+            lasting, postponed = as_debt(verdict), postponed + 1
+        verdicts.append(lasting)
+    changes = comparison.record_changes(recorded(verdicts)) if postponed else []
+    return Acceptance(changes, 0, Counter(), (), postponed=postponed)
 
 
 def groups_at(comparison: Comparison, path: str, line: int) -> list[Verdict]:
@@ -120,10 +144,14 @@ def _slow_findings(
 
 def _partly(comparison: Comparison, chosen: Sequence[Verdict]) -> Record:
     blocks = {block for verdict in chosen for block in verdict.blocks}
-    verdicts = comparison.lasting_verdicts
-    if comparison.origin == "none":  # nothing vouches for the other groups
-        verdicts = [verdict._replace(state="unrecorded", entry=None) for verdict in verdicts]
-    return accepting(verdicts, lambda verdict: not blocks.isdisjoint(verdict.blocks))
+    return accepting(_lasting(comparison), lambda verdict: not blocks.isdisjoint(verdict.blocks))
+
+
+def _lasting(comparison: Comparison) -> Sequence[Verdict]:
+    """What a new record may say of the groups that nobody has named."""
+    if comparison.origin == "none":  # nothing vouches for them
+        return [verdict._replace(state="unrecorded", entry=None) for verdict in comparison.verdicts]
+    return comparison.lasting_verdicts
 
 
 def _with_waivers(record: Record, findings: list[Finding]) -> Record:

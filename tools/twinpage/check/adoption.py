@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from twinpage.check.settled import recorded_key, remember
 from twinpage.check.workers import in_parallel
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparer
+from twinpage.sync.recording import recorded
 
 
 def record_changes(project: Project, pairs: Sequence[Pair]) -> Iterator[list[Change]]:
@@ -18,16 +18,10 @@ def record_changes(project: Project, pairs: Sequence[Pair]) -> Iterator[list[Cha
     comparer = Comparer(project)
     has_history = list(map(project.timeline.is_complete, pairs))  # read here, once for all the workers
 
-    def work(position: int) -> tuple[list[Change], str]:
+    def work(position: int) -> list[Change]:
         loaded = comparer.load(pairs[position]) if has_history[position] else None
         if loaded is None or loaded.stored or (comparison := comparer.judge(loaded)).origin != "history":
-            return [], ""
-        record = comparer.history.replay(loaded.pair).record(comparison.lasting_verdicts)
-        key = recorded_key(project, comparison, record) if comparison.state == "synced" else ""
-        return comparison.record_changes(record), key
+            return []
+        return comparison.record_changes(recorded(comparison.lasting_verdicts))
 
-    settled = []
-    for changes, key in in_parallel(work, len(pairs)):
-        settled.append(key)
-        yield changes
-    remember(project, settled)
+    return in_parallel(work, len(pairs))

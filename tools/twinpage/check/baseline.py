@@ -1,58 +1,76 @@
-"""Tell what a branch brought in from the debt that was there before it."""
+"""Check a branch, and tell what it brought in from what was there before it. The gate does the same."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from twinpage.check.result import Result
-from twinpage.check.run import check_pairs
-from twinpage.findings import Finding
-from twinpage.git.branch import FileChange, touched_paths
+from twinpage.check.run import BatchOptions, Progress, check_pairs
+from twinpage.findings import INHERITED, Finding
+from twinpage.project.branch_work import BranchWork, former_pairs
 from twinpage.project.pairs import Pair
-from twinpage.project.project import Project, record_path
+from twinpage.sync.branch import BranchComparer
 
 
-def former_pairs(before: Project, pairs: Iterable[Pair], changes: Iterable[FileChange]) -> dict[Pair, Pair]:
-    """What each pair was called in `before`, where it existed."""
-    was = {change.after: change.before for change in changes if change.before}
-    found = {}
-    for pair in pairs:
-        names = (was.get(path, path) for path in (pair.target, pair.source))
-        candidates = (each for name in names for each in before.pages.pairs_of(name))
-        if former := next((each for each in candidates if each.languages == pair.languages), None):
-            found[pair] = former
-    return found
-
-
-def without_old_debt(
-    results: Sequence[Result], before: Project, changes: Sequence[FileChange], *, cached: bool = False
-) -> list[Result]:
-    """The same results, with the findings that `before` also has moved to `older`."""
-    former = former_pairs(before, (result.pair for result in results if result.findings), changes)
-    earlier = check_pairs(before, list(dict.fromkeys(former.values())), cached=cached) if former else []
-    debts = {result.pair: result.findings for result in earlier}
-    touched = touched_paths(changes)
-    return [
-        less_older(
-            result,
-            debts.get(former.get(result.pair, result.pair), ()),
-            is_touched=not touched.isdisjoint(
-                (result.pair.source, result.pair.target, record_path(result.pair.target))
-            ),
-        )
+def check_changes(comparer: BranchComparer, batches: BatchOptions | None) -> list[Result]:
+    """Check the comparer's pairs. The findings that the base also has are moved to `older`."""
+    work = comparer.work
+    results = check_pairs(
+        work.after, comparer.pairs, compare=lambda pair: comparer.change(pair).after, batches=batches
+    )
+    former = {
+        result.pair: comparer.former[result.pair]
         for result in results
-    ]
+        if result.findings and result.pair in comparer.former and not comparer.change(result.pair).is_copy
+    }
+    on_base = check_pairs(work.before, list(dict.fromkeys(former.values())), compare=comparer.on_base)
+    return _less_older(results, work, former, on_base)
 
 
-def less_older(result: Result, earlier: Iterable[Finding], *, is_touched: bool) -> Result:
-    """A touched pair that cannot be read is never excused: no one can tell what was done to it."""
-    unclaimed = Counter(_identity(f) for f in earlier if not (is_touched and result.state == "unreadable"))
+def check_branch(
+    work: BranchWork,
+    pairs: Sequence[Pair],
+    batches: BatchOptions | None = None,
+    cached: bool = False,
+    progress: Progress | None = None,
+) -> list[Result]:
+    """The same for any pairs. Those that the branch does not touch may come from the cache."""
+    touched = [pair for pair in pairs if work.touches(pair)]
+    others = [pair for pair in pairs if not work.touches(pair)]
+    results = check_pairs(work.after, others, cached=cached, progress=progress, batches=batches)
+    former = former_pairs(work.before, (result.pair for result in results if result.findings), work.changes)
+    on_base = check_pairs(work.before, list(dict.fromkeys(former.values())), cached=cached) if former else []
+    results = _less_older(results, work, former, on_base) + check_changes(
+        BranchComparer(work, touched), batches
+    )
+    by_pair = {result.pair: result for result in results}
+    return [by_pair[pair] for pair in pairs]
+
+
+def _less_older(
+    results: Iterable[Result], work: BranchWork, former: dict[Pair, Pair], on_base: Iterable[Result]
+) -> list[Result]:
+    earlier = {result.pair: result.findings for result in on_base}
+    sorted_out = []
+    for result in results:
+        # No one can tell what was done to a pair that cannot be read, so it is never excused.
+        is_excusable = result.pair in former and not (
+            result.state == "unreadable" and work.touches(result.pair)
+        )
+        sorted_out.append(_apart(result, earlier[former[result.pair]]) if is_excusable else result)
+    return sorted_out
+
+
+def _apart(result: Result, earlier: Iterable[Finding]) -> Result:
+    unclaimed = Counter(map(_identity, earlier))
     new: list[Finding] = []
     older: list[Finding] = []
     for finding in result.findings:
         unclaimed[_identity(finding)] -= 1
-        (new if unclaimed[_identity(finding)] < 0 else older).append(finding)
+        # Old debt may lie further back than the gate reads, and then only the branch's new record shows it.
+        is_old_warning = finding.subject == INHERITED and finding.severity == "warning"
+        (older if is_old_warning or unclaimed[_identity(finding)] >= 0 else new).append(finding)
     return result._replace(findings=tuple(new), older=tuple(older))
 
 
 def _identity(finding: Finding) -> object:
-    return finding.rule, finding.subject or finding.blocks
+    return finding.rule, finding.severity, finding.subject or finding.blocks

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import NamedTuple
 
-from twinpage.check.baseline import former_pairs
 from twinpage.check.case import Case
 from twinpage.check.inspection import case_of, reported
 from twinpage.check.result import Result
@@ -15,8 +14,9 @@ from twinpage.check.run import BatchOptions, Compare
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.findings import Finding
 from twinpage.meaning.access import Access
-from twinpage.project.pairs import Pair
-from twinpage.project.project import Project, record_path
+from twinpage.project.branch_work import former_pairs
+from twinpage.project.pairs import Pair, record_path
+from twinpage.project.project import Project
 from twinpage.sync.align import Group
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.verdicts import Verdict, fingerprints

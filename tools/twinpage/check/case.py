@@ -28,7 +28,7 @@ class Case:
     is_answer: bool = False
     """Whether the target is one answer to `translate`, without the rest of its page."""
     touched: frozenset[Block] | None = None
-    """At the gate, the blocks of either side that the branch changed. Elsewhere None."""
+    """Where a branch is judged, the blocks of either side that it changed. Elsewhere None."""
     is_unverified: bool = False
     """Whether neither a record nor history vouches for the verdicts."""
 

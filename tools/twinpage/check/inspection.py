@@ -31,15 +31,15 @@ def inspect(project: Project, comparison: Comparison) -> Result:
 def reported(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:
     """The findings that are not waived, in order, and as warnings where they may not block."""
     pair, waivers = comparison.pair, _waivers(comparison.verdicts)
-    debts = {fingerprints(verdict.blocks) for verdict in comparison.verdicts if verdict.debt}
+    debts = {fingerprints(verdict.blocks) for verdict in comparison.verdicts if comparison.is_debt(verdict)}
     kept = []
     for finding in findings:
         rule = all_rules()[finding.rule]
         if rule.waivable and rule.name in waivers and waivers[rule.name].issuperset(finding.blocks):
             continue
-        if rule.means_behind and finding.blocks in debts:
+        if rule.means_behind and (finding.blocks in debts or comparison.is_postponed):
             finding = replace(finding, severity="warning", debt=True)
-        kept.append(finding if pair.mode.blocks else replace(finding, severity="warning"))
+        kept.append(replace(finding, severity="warning") if pair.only_warns else finding)
     return tuple(sorted(kept, key=lambda finding: (finding.at.path != pair.source, finding.at.line)))
 
 
@@ -85,8 +85,8 @@ def _comparable(comparison: Comparison, source: Document, target: Document) -> l
 def _waivers(verdicts: Iterable[Verdict]) -> dict[str, set[str]]:
     """For each waived rule, the blocks that are still as they were when it was waived."""
     waivers: dict[str, set[str]] = defaultdict(set)
-    for state, _, _, entry, _, _ in verdicts:
-        if entry and entry.waived and state == "synced":
+    for verdict in verdicts:
+        if (entry := verdict.entry) and entry.waived and verdict.state == "synced":
             for name in entry.waived:
                 waivers[name].update(entry.source, entry.target)
     return waivers

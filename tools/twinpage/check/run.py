@@ -1,15 +1,16 @@
 """Check many pairs: from the cache where it holds, and on all cores where that pays."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from twinpage.check.cache import Cache, Row, Stamps, from_row, to_row
+from twinpage.check.cache import Cached, FindingsCache
 from twinpage.check.result import Result
 from twinpage.git.branch import FileChange
 from twinpage.meaning.access import Access, model_stamp
-from twinpage.project.pairs import Pair
-from twinpage.project.project import Project, record_path
+from twinpage.project.inputs import dependencies
+from twinpage.project.pairs import Pair, record_path
+from twinpage.project.project import Project
 
 if TYPE_CHECKING:
     from twinpage.sync.comparison import Comparison
@@ -19,8 +20,6 @@ Inspected = tuple[Result, dict[str, bool]]
 """A result, and the other pages that it consulted."""
 Progress = Callable[[Iterator[Inspected], int], Iterable[Inspected]]
 """Passes on the results of a known number of pairs, and may show how far they have come."""
-
-_ROWS_A_PAIR = 3  # the cache has room for a branch, its base, and what the batch rules add
 
 
 @dataclass(frozen=True)
@@ -50,10 +49,7 @@ def check_pairs(
     A caller that has its own verdicts gives `compare`. Then neither the cache nor history is read.
     """
     if cached and project.git and not compare:
-        return _through_cache(project, pairs, Cache(project.git.directory), progress, batches)
-    unrecorded = (pair for pair in pairs if record_path(pair.target) not in project.tree.paths)
-    if not compare and (first := next(unrecorded, None)):
-        project.timeline.stamp(first)  # reads the history, once, before any fork
+        return _through_cache(project, pairs, progress, batches)
     results = [result for result, _ in _inspected(project, pairs, progress, compare)]
     if batches and any(level != "off" for level in project.config.rules.values()):
         from twinpage.check.batches import with_batches
@@ -63,40 +59,26 @@ def check_pairs(
 
 
 def _through_cache(
-    project: Project,
-    pairs: Sequence[Pair],
-    cache: Cache,
-    progress: Progress | None,
-    batches: BatchOptions | None,
+    project: Project, pairs: Sequence[Pair], progress: Progress | None, batches: BatchOptions | None
 ) -> list[Result]:
-    """A pair has one row from the other rules, and a second once the batch rules have added to that."""
-    plain, suffix = _apart(project, cache.batch_rules, batches)
-    stamps = Stamps(plain, cache.settings)
-    keys = {pair: stamps.key(pair) for pair in pairs}  # this also reads the history, once, before any fork
-
-    def stored(wanted: Iterable[Pair], suffix: str) -> dict[Pair, Row]:
-        return {pair: row for pair in wanted if (row := cache.get(keys[pair] + suffix, pair, stamps))}
-
-    def keep(new: Mapping[Pair, Row], suffix: str) -> None:
-        # A file that was saved during the run must not be filed under its old content.
-        now = Stamps(plain, cache.settings)
-        unchanged = {keys[pair] + suffix: row for pair, row in new.items() if now.key(pair) == keys[pair]}
-        cache.add(unchanged, most=_ROWS_A_PAIR * len(project.pairs) + 100)
-
-    complete = stored(keys, suffix) if suffix else {}
-    rows = stored((pair for pair in keys if pair not in complete), "")
-    if pending := [pair for pair in keys if pair not in complete and pair not in rows]:
-        fresh = {each[0].pair: to_row(*each, stamps) for each in _inspected(plain, pending, progress)}
-        keep(fresh, "")
-        rows.update(fresh)
-    if batches and suffix and rows:
+    """A pair is cached with the other rules' findings, and again once the batch rules have added theirs."""
+    cache = FindingsCache(project)
+    plain, batch_inputs = _apart(project, cache.batch_rules, batches)
+    without_batches, with_all = cache.variant(plain.config), cache.variant(plain.config, batch_inputs)
+    complete = cache.find(pairs, with_all) if batch_inputs else {}
+    found = cache.find((pair for pair in pairs if pair not in complete), without_batches)
+    if pending := [pair for pair in pairs if pair not in complete and pair not in found]:
+        for result, consulted in _inspected(plain, pending, progress):
+            found[result.pair] = Cached(result, dependencies(result.pair, consulted, result.used_history))
+        cache.keep((found[pair] for pair in pending), without_batches)
+    if batches and batch_inputs and found:
         from twinpage.check.batches import with_batches
 
-        results, all_ran = with_batches(project, [from_row(*each) for each in rows.items()], batches)
-        rows = {result.pair: to_row(result, rows[result.pair][0], stamps) for result in results}
+        results, all_ran = with_batches(project, [each.result for each in found.values()], batches)
+        found = {result.pair: found[result.pair]._replace(result=result) for result in results}
         if all_ran:
-            keep(rows, suffix)
-    return [from_row(pair, complete.get(pair) or rows[pair]) for pair in pairs]
+            cache.keep(found.values(), with_all)
+    return [(complete.get(pair) or found[pair]).result for pair in pairs]
 
 
 def _apart(project: Project, names: Sequence[str], batches: BatchOptions | None) -> tuple[Project, str]:
@@ -122,6 +104,9 @@ def _inspected(
     from twinpage.sync.comparison import Comparer
 
     compared = compare or Comparer(project).compare
+    unrecorded = (pair for pair in pairs if record_path(pair.target) not in project.tree.paths)
+    if not compare and (first := next(unrecorded, None)):
+        project.timeline.stamp(first)  # reads the history, once, before any fork
 
     def work(position: int) -> tuple[tuple[Any, ...], dict[str, bool]]:
         project.pages.consulted.clear()

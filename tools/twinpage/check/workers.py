@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _CHUNK = 8
+_CHUNKS_PER_WORKER = 8  # at least, so that no worker is left with much to do at the end
 _JOBS_PER_WORKER = 24  # fewer pairs are done sooner than a process starts
 _work: Callable[[int], Any]
 
@@ -25,7 +26,7 @@ def in_parallel(work: Callable[[int], T], jobs: int) -> Iterator[T]:
 
     pool = ProcessPoolExecutor(workers, get_context("fork"), initializer=_adopt, initargs=(work,))
     try:
-        yield from pool.map(_do, range(jobs), chunksize=_CHUNK)
+        yield from pool.map(_do, range(jobs), chunksize=min(_CHUNK, jobs // (workers * _CHUNKS_PER_WORKER)))
     finally:
         pool.shutdown(cancel_futures=True)
 

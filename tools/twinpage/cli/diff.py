@@ -9,8 +9,14 @@ from twinpage.report.drift import drift_text
 
 @click.command("diff")
 @paths_argument
-def command(paths: tuple[str, ...]) -> None:
+@click.option("--base", metavar="REF", help="Only what this branch has put out of sync since REF.")
+def command(paths: tuple[str, ...], base: str | None) -> None:
     """Show what changed in a source since it was translated, beside today's translation."""
     project = open_project()
-    paragraphs = [text for pair in diff_pairs(project, project.select(paths)) for text in drift_text(pair)]
-    click.echo("\n\n".join(paragraphs) or "No source has changed since it was translated.")
+    pairs = diff_pairs(project, project.select(paths), base)
+    nothing = (
+        "This branch has left no translation behind."
+        if base
+        else "No source has changed since it was translated."
+    )
+    click.echo("\n\n".join(text for pair in pairs for text in drift_text(pair)) or nothing)

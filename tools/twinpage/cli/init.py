@@ -16,7 +16,8 @@ from twinpage.project.config import CONFIG_FILE, for_each_language
 from twinpage.project.config.writing import compacted
 from twinpage.project.detection import Detection
 from twinpage.project.discovery import find_pairs
-from twinpage.project.project import RECORDS, Project
+from twinpage.project.pairs import RECORDS
+from twinpage.project.project import Project
 from twinpage.report.summary import summary
 from twinpage.site.scaffold import site_files, site_notes
 from twinpage.store.changes import Change, diff

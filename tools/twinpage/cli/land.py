@@ -59,6 +59,9 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
     type=click.Choice(get_args(MergeMethod)),
     help="How to merge. Default: the `merge` key, or the only way that the forge allows.",
 )
+@click.option(
+    "--later", is_flag=True, help="Record what the branch leaves untranslated as debt, which only warns."
+)
 @confirm_option
 @dry_run_option
 @click.option(
@@ -77,6 +80,7 @@ def command(
     title: str | None,
     body_file: str | None,
     method: str | None,
+    later: bool,
     token: str | None,
     dry_run: bool,
     form: str,
@@ -90,7 +94,7 @@ def command(
     if check + dry_run + (token is not None) > 1:
         raise click.UsageError("choose one of --check, --dry-run and --confirm")
     project = open_project()
-    if check and number is None:
+    if check and number is None and not later:
         gate = run_gate(project, project.branch(base), no_changelog)
         conclude(StepLog(list(gate.steps), gate.results), form, ["land"])
 
@@ -99,7 +103,7 @@ def command(
     from twinpage.landing.autofix import Translator
 
     summary = _read_summary(project, body_file) if body_file else None
-    request = land.LandRequest(number, base, no_changelog, title, summary, method)
+    request = land.LandRequest(number, base, no_changelog, title, summary, method, later)
     given = {
         "--pr": number,
         "--base": base,
@@ -109,6 +113,7 @@ def command(
         "--merge": method,
     }
     arguments = ["land", *(word for flag, value in given.items() if value for word in (flag, str(value)))]
+    arguments += ["--later"] * later
     translator = Translator(engine, ask_approval, progress_bar)
     if token is not None:
         log = land.confirm(project, request, token)

@@ -29,11 +29,16 @@ _DONE = {"a": "accepted", "w": "waived", "s": "skipped"}
 
 @click.command("review")
 @paths_argument
+@click.option("--base", metavar="REF", help="Only the findings that this branch brought in since REF.")
 @rule_option
 @language_option
 @meaning_option
 def command(
-    paths: tuple[str, ...], rules: tuple[str, ...], languages: tuple[str, ...], meaning: bool
+    paths: tuple[str, ...],
+    base: str | None,
+    rules: tuple[str, ...],
+    languages: tuple[str, ...],
+    meaning: bool,
 ) -> None:
     """Go through the findings one at a time, errors first. Each answer is saved at once.
 
@@ -45,8 +50,8 @@ def command(
             "list the findings with `twinpage check` or `twinpage diff`, and settle one with "
             "`twinpage accept FILE:LINE`, adding `--waive RULE` for a difference that is meant",
         )
-    project, results = run_check(paths, rules, languages, meaning)
-    review = Review(project, results, rules)
+    project, results = run_check(paths, rules, languages, meaning, base)
+    review = Review(project, results, rules, base)
     done: Counter[str] = Counter()
     for question in review:
         _show(review, question)

@@ -23,14 +23,10 @@ class LogEntry(NamedTuple):
 
 
 class FileCommit(NamedTuple):
-    """A commit without its message."""
+    """A commit without its message, author or date."""
 
     id: str
-    author: str
-    time: int
-    is_merge: bool
     edits: list[FileEdit]
-    on_branch: bool = False
 
 
 class FileStat(NamedTuple):
@@ -46,10 +42,26 @@ def commits_between(git: Git, base: str, head: str) -> list[LogEntry]:
     return _log(git, *options, f"{base}..{head}", "--")
 
 
-def commits_saying(git: Git, revisions: str, pattern: str) -> list[LogEntry]:
-    """The commits whose message has a line that matches, in any case, oldest first and without messages."""
-    options = "--diff-merges=first-parent", "--format=%H%x00%x00", "-i", "-E", f"--grep={pattern}"
-    return _log(git, "--topo-order", *options, revisions, "--")
+def commits_saying(git: Git, revisions: Sequence[str], pattern: str) -> list[LogEntry]:
+    """The commits whose message has a line that matches, in any case, oldest first.
+
+    The `body` of each is its whole message.
+    """
+    options = "--diff-merges=first-parent", "--encoding=UTF-8", "--format=%H%x00%x00%B", "-i", "-E"
+    return _log(git, "--topo-order", *options, f"--grep={pattern}", *revisions, "--")
+
+
+def edits_of(git: Git, commits: Iterable[str]) -> dict[str, list[FileEdit]]:
+    """What each of these commits changed."""
+    lines = "".join(f"{commit}\n" for commit in commits)
+    entries = _log(git, "--no-walk", "--stdin", "--format=%H%x00%x00", input=lines) if lines else []
+    return {entry.id: entry.edits for entry in entries}
+
+
+def parents_of(git: Git, revisions: Sequence[str]) -> dict[str, list[str]]:
+    """The parents of each commit in a range."""
+    lines = git.run("rev-list", "--parents", *revisions, "--").splitlines()
+    return {commit: parents for commit, *parents in map(str.split, lines)}
 
 
 def pathspecs(endings: Iterable[str], paths: Iterable[str]) -> list[str]:
@@ -58,29 +70,9 @@ def pathspecs(endings: Iterable[str], paths: Iterable[str]) -> list[str]:
 
 def file_history(git: Git, revisions: str, files: Sequence[str], most: int | None = None) -> list[FileCommit]:
     """The first-parent commits that touched these pathspecs, or the last `most` of them, oldest first."""
-    options = "--first-parent", "--diff-merges=first-parent", "--format=%H%x00%ct %P%x00%ae"
-    commits = []
-    for id, stamp, author, edits in _log(git, *options, f"--max-count={most or -1}", revisions, "--", *files):
-        time, *parents = stamp.split()
-        commits.append(FileCommit(id, author, int(time), len(parents) > 1, edits))
-    return commits
-
-
-def branch_history(git: Git, fork: str, tip: str, files: Sequence[str]) -> list[FileCommit]:
-    """The same from `fork` on. All that a branch did before it last merged its base counts as one commit."""
-    lines = git.run("rev-list", "--parents", "--topo-order", "--reverse", f"{fork}..{tip}", "--").splitlines()
-    first_parents = {fork: fork}  # of the commits that descend from the fork
-    for commit, *parents in map(str.split, lines):
-        if not first_parents.keys().isdisjoint(parents):
-            first_parents[commit] = parents[0]
-    start = lines[-1].split()[0] if lines else fork
-    while start != fork and first_parents.get(start) in first_parents:
-        start = first_parents[start]
-    commits = file_history(git, f"{start}..{tip}", files)
-    if start != fork:
-        fields = git.fields("diff-tree", "-r", "-z", "--no-abbrev", "-M", fork, start, "--", *files)
-        commits.insert(0, FileCommit(start, "", 0, True, _entries([start, "", "", *fields])[0].edits))
-    return [commit._replace(on_branch=True) for commit in commits]
+    options = "--first-parent", "--diff-merges=first-parent", "--format=%H%x00%x00"
+    entries = _log(git, *options, f"--max-count={most or -1}", revisions, "--", *files)
+    return [FileCommit(entry.id, entry.edits) for entry in entries]
 
 
 def child_with_tree(git: Git, parent: str, tree: str, branch: str) -> str | None:
@@ -100,8 +92,9 @@ def file_stats(git: Git, before: str, after: str) -> list[FileStat]:
     return stats
 
 
-def _log(git: Git, *arguments: str) -> list[LogEntry]:
-    return _entries(git.fields("log", "-z", "--reverse", "--raw", "--root", "--no-abbrev", "-M", *arguments))
+def _log(git: Git, *arguments: str, input: str = "") -> list[LogEntry]:
+    options = "-z", "--reverse", "--raw", "--root", "--no-abbrev", "-M"
+    return _entries(git.fields("log", *options, *arguments, input=input))
 
 
 def _entries(output: Iterable[str]) -> list[LogEntry]:

@@ -75,15 +75,15 @@ class Git:
             )
         return status, out, err.strip()
 
-    def run(self, *args: str) -> str:
-        return _output(args[0], *self.attempt(*args))
+    def run(self, *args: str, input: str = "") -> str:
+        return _output(args[0], *self.attempt(*args, input=input))
 
     def write(self, *args: str, input: str = "", env: dict[str, str] | None = None) -> str:
         return _output(args[0], *self.attempt_write(*args, input=input, env=env))
 
-    def fields(self, *args: str) -> list[str]:
+    def fields(self, *args: str, input: str = "") -> list[str]:
         """The output of a command that was given `-z`."""
-        out = self.run(*args).removesuffix("\0")
+        out = self.run(*args, input=input).removesuffix("\0")
         return out.split("\0") if out else []
 
     def blob(self, name: str) -> bytes | None:
@@ -172,6 +172,11 @@ class Git:
             if _OBJECT_ID.fullmatch(revision):  # a name may come to mean another commit
                 self._trees[revision] = entries
         return entries
+
+    def blob_at(self, revision: str, path: str) -> str | None:
+        """The id of a file's content in a commit or tree, or None if there is no such file."""
+        _, kind, blob = self.tree_entries(revision).get(path, "- - -").split()
+        return blob if kind == "blob" else None
 
     def files_mentioning(self, tree: str | None, words: Iterable[str]) -> set[str]:
         """The text files of a commit or tree, or else on disk, that hold any of these words in any case."""

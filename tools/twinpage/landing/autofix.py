@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from twinpage.changelog.files import add_entries
-from twinpage.changelog.merging import merge_keeping_entries
+from twinpage.check.acceptance import plan_postponement
 from twinpage.check.result import Result
 from twinpage.engines import EngineFlags
 from twinpage.engines.approval import Ask
@@ -15,18 +15,19 @@ from twinpage.engines.choice import choose
 from twinpage.errors import Refused, TwinpageError
 from twinpage.findings import command
 from twinpage.git.branch import Branch
-from twinpage.git.repository import Git
 from twinpage.git.write import commit_tree, fast_forward
-from twinpage.landing.checkout import config_at
 from twinpage.landing.commit import announce, tree_with
 from twinpage.landing.gate import Gate, run_gate
+from twinpage.landing.gate.merge import resolved_merge
 from twinpage.landing.gate.pages import means_behind
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.escape import literal
+from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, diff
 from twinpage.store.journal import Edits
+from twinpage.sync.branch import BranchComparer
 from twinpage.translate.outcome import Options, Translation
 from twinpage.translate.run import ProgressBar, import_packet, translate
 from twinpage.translate.segment import read_answers
@@ -84,8 +85,30 @@ def autofix(
     return Edits([*entries, *pages], head, f"{SUBJECT} {' and '.join(name for name, some in parts if some)}")
 
 
+def postponements(project: Project, gate: Gate) -> Edits:
+    """The edits that record as debt whatever the branch has left behind."""
+    work = work_since(project, gate.branch.base_commit)
+    comparer = BranchComparer(work, [pair for pair in project.pairs if work.touches(pair) and not pair.lag])
+    changes = []
+    for change in map(comparer.change, comparer.pairs):
+        if change.left_behind and not change.after.problem:
+            changes += plan_postponement(change.after, change.left_behind).changes
+    project.verify_committable([change.path for change in changes])
+    return Edits(changes, gate.branch.head, f"{SUBJECT} records, and leave translations for later")
+
+
+def as_if_postponed(project: Project, gate: Gate, no_changelog: str | None) -> tuple[Sequence[Change], Gate]:
+    """Return the changes of `postponements`, and what the gate would say of the branch with them."""
+    debts = postponements(project, gate)
+    if not debts.changes:
+        return (), gate
+    return debts.changes, replace(
+        gate_after(project, gate, debts, no_changelog), branch=gate.branch, commits=gate.commits
+    )
+
+
 def needs_base(project: Project, gate: Gate) -> bool:
-    """Whether the base must be merged in, for the changelog entry that the branch has or will get."""
+    """Whether the base must be merged in: to resolve a conflict, or for an entry that is to be added."""
     branch = gate.branch
     if gate.merge and gate.merge.resolved:
         return True
@@ -95,13 +118,13 @@ def needs_base(project: Project, gate: Gate) -> bool:
     return not trial.merge or bool(trial.merge.resolved) or _is_blocked(trial, "changelog")
 
 
-def merge_base_in(git: Git, branch: Branch, method: str) -> str:
+def merge_base_in(project: Project, branch: Branch, method: str) -> str:
     """Commit the merge that the gate judged, which keeps both sides' entries. Return the new head."""
-    encodings = config_at(git, branch.head).encodings
-    tree, _, resolved = merge_keeping_entries(git, branch.base_commit, branch.head, encodings)
+    git = project.repository
+    tree, _, resolved = resolved_merge(project, branch)
     if resolved and method.startswith("rebase"):
         raise Refused(
-            f"both sides add entries to {listing(resolved)}, and a rebase would meet that conflict again",
+            f"both sides change entries of {listing(resolved)}, and a rebase would meet that conflict again",
             f"rebase the branch on {branch.base}, keeping both; or pass --merge squash or --merge merge",
         )
     message = f"Merge branch '{branch.base_name}' into {branch.name}\n"
@@ -115,7 +138,7 @@ def left_to_the_author(project: Project, gate: Gate, place: str) -> list[str]:
     tasks = []
     if needs_base(project, gate):
         pull = shlex.join(["git", "pull", "--no-rebase", f"{place}.git", gate.branch.base_name])
-        tasks.append(f"run `{pull}`, keeping both sides' changelog entries")
+        tasks.append(f"run `{pull}`, keeping both sides' entries")
     if gate.draft and not gate.draft.written and _is_blocked(gate, "changelog"):
         adds = (shlex.join(["twinpage", "changelog", "add", e.group, e.text]) for e in gate.draft.entries)
         tasks += [f"add an entry to {gate.draft.file}: {literal(add)}" for add in adds]
@@ -203,7 +226,7 @@ def _to_translate(gate: Gate) -> list[Pair]:
 
 
 def _is_behind(result: Result) -> bool:
-    return any(map(means_behind, result.findings))
+    return any(means_behind(finding) and not finding.debt for finding in result.findings)
 
 
 def _is_blocked(gate: Gate, name: str) -> bool:

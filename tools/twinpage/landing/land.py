@@ -16,11 +16,13 @@ from twinpage.git.history import file_stats
 from twinpage.landing.autofix import (
     SUBJECT,
     Translator,
+    as_if_postponed,
     autofix,
     gate_after,
     left_to_the_author,
     merge_base_in,
     needs_base,
+    postponements,
     propose_mirror,
 )
 from twinpage.landing.checkout import checked_out, engine_home, settings_steps
@@ -36,12 +38,13 @@ from twinpage.landing.description import (
     title_for,
 )
 from twinpage.landing.gate import Gate, run_gate
+from twinpage.landing.gate.pages import KINDS
 from twinpage.landing.requirements import METHODS, choose_method
 from twinpage.landing.route import find_route
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.landing.target import Target, by_checkout, by_number, remember_author
 from twinpage.project.project import Project
-from twinpage.store.changes import diff
+from twinpage.store.changes import Change, diff
 from twinpage.store.journal import Edits
 from twinpage.wording import listing
 
@@ -57,6 +60,8 @@ class LandRequest:
     title: str | None = None
     summary: str | None = None
     method: str | None = None
+    later: bool = False
+    """Whether to record what the branch leaves untranslated as debt, and not translate it."""
 
 
 def prepare(project: Project, request: LandRequest, translator: Translator) -> StepLog:
@@ -70,8 +75,12 @@ def confirm(project: Project, request: LandRequest, token: str) -> StepLog:
 
 
 def check(project: Project, request: LandRequest) -> StepLog:
-    """Only fetch and judge."""
-    return _run(project, request, StepLog(), lambda landing: landing.judge(), writes=False)
+    """Only judge. Without a number it needs no network, and uses the base as last fetched."""
+    log = StepLog()
+    if request.number is not None:
+        return _run(project, request, log, lambda landing: landing.check(), writes=False)
+    _check(log, project, _judge(log, project, project.branch(request.base), request), request)
+    return log
 
 
 def preview(project: Project, request: LandRequest, translator: Translator) -> StepLog:
@@ -144,6 +153,9 @@ class _Landing:
                 log.note("preflight", "passed", detail)
             log.put(*settings_steps(self._git, gate.branch))
         return gate
+
+    def check(self) -> None:
+        _check(self._log, self._project, self.judge(), self._request)
 
     def preview(self, translator: Translator) -> None:
         gate = self.judge()
@@ -220,6 +232,12 @@ class _Landing:
             home = cache(lambda: self._worktrees.enter_context(engine_home(to.git, target.base.commit)))
             translator = replace(translator, engine_home=home)
         gate = self._catch_up(gate)
+        if self._request.later:
+            with log.during("later"):
+                debts = postponements(self._project, gate)
+            if debts.changes:
+                self._commit(debts)
+                gate = self.judge()
         edits = autofix(log, self._project, gate, translator, self._request.no_changelog)
         if edits.changes:
             self._commit(edits)
@@ -235,9 +253,9 @@ class _Landing:
         with self._log.during("update"):
             if not needs_base(self._project, gate):
                 return gate
-            head = merge_base_in(self._git, gate.branch, self._method)
+            head = merge_base_in(self._project, gate.branch, self._method)
         self._project = self._project.reopened()
-        detail = f"merged {gate.branch.base} in as {head[:7]}, so that both sides' changelog entries are kept"
+        detail = f"merged {gate.branch.base} in as {head[:7]}, so that both sides' entries are kept"
         self._log.note("update", "passed", detail)
         return self.judge()
 
@@ -311,13 +329,24 @@ def _judge(log: StepLog, project: Project, branch: Branch, request: LandRequest)
     return gate
 
 
+def _check(log: StepLog, project: Project, gate: Gate, request: LandRequest) -> None:
+    if request.later and gate.merge:
+        _, gate = as_if_postponed(project, gate, request.no_changelog)
+        log.put(*(step for step in gate.steps if step.name in (*KINDS, "accepted")))
+        log.results = gate.results
+
+
 def _plan(log: StepLog, project: Project, gate: Gate, request: LandRequest, translator: Translator) -> Gate:
     """Note what a real run would commit, and return the gate as it would then be."""
     log.stop_if_blocked("preflight", "merge")
     with log.during("update"):
         if needs_base(project, gate):
             log.note("update", "skipped", f"would merge {gate.branch.base} in, keeping both sides' entries")
+    debts: Sequence[Change] = ()
+    if request.later:
+        debts, gate = as_if_postponed(project, gate, request.no_changelog)
     edits = autofix(log, project, gate, translator, request.no_changelog)
+    edits = replace(edits, changes=[*debts, *edits.changes])
     if edits.changes:
         gate = gate_after(project, gate, edits, request.no_changelog)
         log.put(*gate.steps)

@@ -1,7 +1,7 @@
 """Writing systems, by their ISO 15924 codes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 LATIN = "A-Za-zÀ-ÖØ-öø-ʯḀ-ỿ"
 HAN = "\u3400-\u9fff"
@@ -56,6 +56,7 @@ def letter(script: str) -> str:
     return f"[{_LETTERS.get(script, _ANY_OTHER)}]"
 
 
+@lru_cache(4096)  # a block is measured each time that it is aligned
 def size(text: str) -> float:
     """How many characters of English say as much as a text in any script, or in several."""
     if text.isascii():

@@ -12,6 +12,22 @@ PairState = Literal[
     "synced", "stale", "edited", "unrecorded", "missing", "orphan", "unverified", "unreadable"
 ]
 
+RECORDS = ".twinpage"
+RECORD_ENDING = ".sync"
+
+
+def record_path(target: str) -> str:
+    return f"{RECORDS}/{target}{RECORD_ENDING}"
+
+
+def is_record(path: str) -> bool:
+    return path.startswith(f"{RECORDS}/") and path.endswith(RECORD_ENDING)
+
+
+def record_target(path: str) -> str:
+    """The inverse of `record_path`."""
+    return path.removeprefix(f"{RECORDS}/").removesuffix(RECORD_ENDING)
+
 
 @dataclass(frozen=True, slots=True)
 class Pair:
@@ -23,6 +39,8 @@ class Pair:
     kind: PairKind = "docs"
     source_language: Language = CHINESE
     target_language: Language = ENGLISH
+    lag: bool = False
+    """Whether the translation may follow later, so that a change to the source alone is debt."""
     shares_source: bool = field(default=False, compare=False)
     """Whether the source belongs to other pairs too."""
 
@@ -30,6 +48,11 @@ class Pair:
     def name(self) -> str:
         """The path that names this pair alone in a command."""
         return self.target if self.shares_source else self.source
+
+    @property
+    def only_warns(self) -> bool:
+        """Whether no finding is an error, as in a README of which either side may lead."""
+        return self.kind == "readme" and self.mode.either_leads
 
     @property
     def languages(self) -> tuple[Language, Language]:

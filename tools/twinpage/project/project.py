@@ -19,7 +19,7 @@ from twinpage.project.detection import Detection, detect
 from twinpage.project.discovery import find_pairs
 from twinpage.project.encodings import encoding_of, read_text
 from twinpage.project.pages import PageIndex
-from twinpage.project.pairs import Pair
+from twinpage.project.pairs import RECORDS, Pair, is_record, record_path, record_target
 from twinpage.project.patterns import Pattern
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import CommitTree, Tree, WorkTree
@@ -27,18 +27,7 @@ from twinpage.project.tree import CommitTree, Tree, WorkTree
 if TYPE_CHECKING:
     from twinpage.store.journal import Journal
 
-RECORDS = ".twinpage"
-
 _LISTS_PAIRS = "`twinpage check --format json` lists the pairs"
-
-
-def record_path(target: str) -> str:
-    return f"{RECORDS}/{target}.sync"
-
-
-def record_target(path: str) -> str:
-    """The inverse of `record_path`."""
-    return path.removeprefix(f"{RECORDS}/").removesuffix(".sync")
 
 
 @dataclass(frozen=True)
@@ -133,8 +122,7 @@ class Project:
     def stray_records(self) -> list[str]:
         """Records whose target is gone. A renamed pair finds its own among them."""
         paths = self.tree.paths
-        records = (path for path in paths if path.startswith(f"{RECORDS}/") and path.endswith(".sync"))
-        return sorted(path for path in records if record_target(path) not in paths)
+        return sorted(path for path in paths if is_record(path) and record_target(path) not in paths)
 
     def select(self, paths: Iterable[str | Path] = ()) -> list[Pair]:
         """The pairs that these files or folders (from the current folder) belong to. With none, all."""

@@ -1,32 +1,22 @@
 """The versions that each page has had, from one `git log`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 from twinpage.errors import Unreadable
-from twinpage.git.history import (
-    FileCommit,
-    FileEdit,
-    branch_history,
-    commits_saying,
-    file_history,
-    pathspecs,
-)
+from twinpage.git.history import FileCommit, FileEdit, file_history, pathspecs
+from twinpage.git.rebasing import branch_history
 from twinpage.git.repository import Git
 from twinpage.project.lookalikes import Lookalikes, lines_of
-from twinpage.project.pairs import Pair
+from twinpage.project.pairs import RECORD_ENDING, Pair, is_record, record_path
 from twinpage.project.patterns import MARKDOWN_ENDINGS, is_markdown
+from twinpage.project.trailers import ExcusedEdit, excused_edits
 from twinpage.project.tree import Tree
 
-TRAILER = "Translation: unchanged"
-COPY_EDIT = "^[ \t*]*translation[ \t]*(:|：)[ \t]*unchanged[. \t\r]*$"
-"""A line that holds the trailer, for git and for `re`. A squash merge may indent it."""
-
-_ONE_SITTING = 3600  # seconds
 _RECENT_COMMITS = 50
-_RECENT_STEPS = 12
+_BRANCH_STEP = 2**62  # where the numbers of the branch's commits start, after all of the base's
 _NAMED_PATHS = 200  # git matches each path against each pathspec, so past this an ending is quicker
 
 
@@ -35,10 +25,10 @@ class Snapshot(NamedTuple):
 
     source: str
     target: str
-    continues: bool = False
-    """Whether this commit and the pair's previous one are one piece of work."""
     on_branch: bool = False
-    """Whether the base lacks it."""
+    """Whether the base lacks the commit."""
+    is_recorded: bool = False
+    """Whether the pair's record was last written while the two files were like this."""
 
 
 class _Version(NamedTuple):
@@ -47,154 +37,185 @@ class _Version(NamedTuple):
     edit: FileEdit
 
 
+_Versions = dict[str, list[_Version]]
+
+
+@dataclass(frozen=True)
 class Timeline:
-    """The first-parent history that leads up to a tree: the base's up to `fork`, and then the branch's.
+    """The first-parent history that leads up to a tree: the base's, and then the branch's on top of it."""
 
-    A `recent` timeline holds only the last few steps of its pairs, so its cost does not grow with their age.
-    With `branch_only`, it starts at the fork.
-    """
-
-    def __init__(
-        self,
-        git: Git | None,
-        tree: Tree,
-        pairs: Sequence[Pair],
-        tip: str,
-        fork: str | None = None,
-        *,
-        recent: bool = False,
-        branch_only: bool = False,
-    ) -> None:
-        self._git, self._tree, self._pairs = git, tree, pairs
-        self._tip, self._fork, self._is_recent, self._is_branch_only = tip, fork or tip, recent, branch_only
+    git: Git | None
+    tree: Tree
+    pairs: Sequence[Pair]
+    tip: str
+    base: str | None = None
+    """The base's commit, if `tree` is a branch's work."""
+    only: Sequence[Pair] | None = None
+    """If given, only these pairs' last few commits are read, so the cost does not grow with age."""
+    former: Mapping[str, str] = field(default_factory=dict)
+    """What files were called on the base, where the commits may not show that."""
 
     def blobs(self, path: str) -> list[str]:
         """The file's contents, oldest first."""
-        return [version.edit.after or "" for version in self._versions(path)]
+        on_base, on_branch = self._versions(path)
+        return [self._first(path), *(version.edit.after or "" for version in on_base + on_branch)]
 
-    def steps(self, pair: Pair) -> list[tuple[str | None, str | None]]:
+    def steps(self, pair: Pair) -> dict[int, tuple[str | None, str | None]]:
         """For each commit that touched the pair, its two new blobs. None is a side that did not change."""
-        return list(self._steps(pair).values())
-
-    def snapshots(self, pair: Pair) -> list[Snapshot]:
-        """Oldest first."""
-        source, target = self._first(pair.source), self._first(pair.target)
-        snapshots = [Snapshot(source, target)] if source and target else []
-        previous = None
-        for step, (here, there) in self._steps(pair).items():
-            source, target = source if here is None else here, target if there is None else there
-            commit = self._commits[step]
-            snapshots.append(Snapshot(source, target, self._continues(previous, commit), commit.on_branch))
-            previous = commit
-        return _thinned(snapshots) if self._is_recent else snapshots
-
-    def copy_edits(self, path: str) -> list[tuple[str, str]]:
-        """The file's blobs before and after each commit with the trailer `Translation: unchanged`."""
-        if not self._copy_edits:
-            return []
-        names = {self._tree.real_path(path), *(version.edit.old_path for version in self._versions(path))}
-        edits = (edit for edit in self._copy_edits if edit.path in names)
-        return [(edit.before, edit.after) for edit in edits if edit.before and edit.after]
-
-    def is_complete(self, pair: Pair) -> bool:
-        """Whether the history reaches back to where the pair began."""
-        firsts = [versions[0] for path in (pair.source, pair.target) if (versions := self._versions(path))]
-        if not (self._git and self._has_commits):
-            return False
-        return len(firsts) < 2 or self._commits[max(firsts[0].step, firsts[1].step)].id not in self._cut_off
-
-    def stamp(self, pair: Pair) -> str:
-        """Differs whenever what this says of the pair does."""
-        return f"{self.is_complete(pair)} {self.snapshots(pair)} {self.copy_edits(pair.source)}"
-
-    def _steps(self, pair: Pair) -> dict[int, tuple[str | None, str | None]]:
         here, there = (
-            {v.step: v.edit.after or "" for v in self._versions(path)} for path in (pair.source, pair.target)
+            {version.step: version.edit.after or "" for part in self._versions(path) for version in part}
+            for path in (pair.source, pair.target)
         )
         return {step: (here.get(step), there.get(step)) for step in sorted(here.keys() | there.keys())}
 
+    def snapshots(self, pair: Pair) -> list[Snapshot]:
+        """Return the versions in which both files exist, oldest first."""
+        source, target = self._first(pair.source), self._first(pair.target)
+        snapshots = {-1: Snapshot(source, target)}
+        for step, (here, there) in self.steps(pair).items():
+            source, target = source if here is None else here, target if there is None else there
+            snapshots[step] = Snapshot(source, target, on_branch=step >= _BRANCH_STEP)
+        if records := self._on_base.get(record_path(self.former.get(pair.target, pair.target))):
+            step = max(step for step in snapshots if step <= records[-1].step)
+            snapshots[step] = snapshots[step]._replace(is_recorded=True)
+        return [snapshot for snapshot in snapshots.values() if snapshot.source and snapshot.target]
+
+    def copy_edits(self, pair: Pair) -> list[ExcusedEdit]:
+        """Return the edits to the pair that the trailer `Translation: unchanged` speaks for."""
+        if not self._excused:
+            return []
+        edits = [each for each in self._excused if each.edit.before and each.edit.after]
+        names: set[str] = set()
+        blobs: set[str | None] = set()
+        for path in _leading([pair]):
+            names.add(self.tree.real_path(path))
+            names.update(version.edit.old_path for part in self._versions(path) for version in part)
+            blobs.update(self.blobs(path))
+        for edit, _ in edits:  # a branch may have given the file a name that the base never saw
+            if edit.path not in self.tree.paths and not blobs.isdisjoint((edit.before, edit.after)):
+                names.add(edit.path)
+        return [each for each in edits if each.edit.path in names]
+
+    def is_complete(self, pair: Pair) -> bool:
+        """Whether the history reaches back to where the pair began."""
+        if not (self.git and self._has_commits):
+            return False
+        source, target = (self._versions(path)[0] for path in (pair.source, pair.target))
+        if not (source and target):
+            return True
+        return self._base_commits[max(source[0].step, target[0].step)].id not in self._cut_off
+
+    def stamp(self, pair: Pair) -> str:
+        """Differs whenever what this says of the pair does."""
+        return f"{self.is_complete(pair)} {self.base is None} {self.snapshots(pair)} {self.copy_edits(pair)}"
+
     def _first(self, path: str) -> str:
         """The file's blob before the first commit that is held."""
-        if versions := self._versions(path):
-            return versions[0].edit.before or ""
-        return self._tree.blob_id(path) if self._is_recent else ""
+        if on_base := self._versions(path)[0]:
+            return on_base[0].edit.before or ""
+        if self.git is None or self.only is None:
+            return ""
+        return self.git.blob_at(self.base or self.tip, self._name_on_base(path)) or ""
 
-    def _continues(self, previous: FileCommit | None, commit: FileCommit) -> bool:
-        """A rebase leaves no trace of a branch but this: one author's commits, close together."""
-        if previous is None or previous.on_branch != commit.on_branch:
-            return False
-        if commit.on_branch and self._is_branch_only:
-            return True
-        is_near = commit.on_branch or abs(commit.time - previous.time) <= _ONE_SITTING
-        return is_near and previous.author == commit.author and not previous.is_merge
+    def _versions(self, path: str) -> tuple[list[_Version], list[_Version]]:
+        """The file's versions on the base, and on the branch."""
+        return self._on_base.get(self._name_on_base(path), []), self._on_branch.get(self._last_name(path), [])
 
-    def _versions(self, path: str) -> list[_Version]:
+    def _name_on_base(self, path: str) -> str:
+        if path in self.former:
+            return self.tree.real_path(self.former[path])
+        name = self._last_name(path)
+        return self._on_branch[name][0].edit.old_path if name in self._on_branch else name
+
+    def _last_name(self, path: str) -> str:
+        """The file's name in the last commit, since which it may have been renamed."""
+        path = self.tree.real_path(path)
+        if self.only is not None or not self._on_base or path in self._on_base or path in self._on_branch:
+            return path
         try:
-            path = self._tree.real_path(path)
-            if path in self._by_path or not self._by_path or self._is_recent:
-                return self._by_path.get(path, [])
-            former = self._gone.find(lines_of(self._tree.read(path)))  # renamed since the last commit
+            return self._gone.find(lines_of(self.tree.read(path))) or path
         except Unreadable:
-            return []
-        return self._by_path[former] if former else []
+            return path
 
     @cached_property
     def _has_commits(self) -> bool:
-        return bool(self._git and (self._is_recent or self._git.resolve(self._tip)))
+        return bool(self.git and (self.only is not None or self.git.resolve(self.tip)))
 
     @cached_property
     def _cut_off(self) -> frozenset[str]:
-        return self._git.shallow_commits if self._git else frozenset()
+        return self.git.shallow_commits if self.git else frozenset()
 
     @cached_property
-    def _commits(self) -> list[FileCommit]:
-        if not (self._git and self._has_commits) or (self._is_recent and not self._pairs):
+    def _paths(self) -> list[str]:
+        pairs = self.pairs if self.only is None else self.only
+        return [path for pair in pairs for path in (pair.source, pair.target)]
+
+    @cached_property
+    def _every_page(self) -> list[str]:
+        paths = self._paths if self.only is None else map(self.tree.real_path, self._paths)
+        return pathspecs(MARKDOWN_ENDINGS, (path for path in paths if not is_markdown(path)))
+
+    @cached_property
+    def _base_commits(self) -> list[FileCommit]:
+        if not (self.git and self._has_commits) or self.only == []:
             return []
-        paths = [path for pair in self._pairs for path in (pair.source, pair.target)]
-        if self._is_recent and not self._is_branch_only and len(paths) <= _NAMED_PATHS:
-            files = pathspecs((), map(self._tree.real_path, paths))
-        else:
-            files = pathspecs(MARKDOWN_ENDINGS, (path for path in paths if not is_markdown(path)))
-        most = _RECENT_COMMITS * len(self._pairs) if self._is_recent else None
-        base = [] if self._is_branch_only else file_history(self._git, self._fork, files, most)
-        return base + (
-            branch_history(self._git, self._fork, self._tip, files) if self._fork != self._tip else []
-        )
+        files = [*self._every_page, *pathspecs([RECORD_ENDING], ())]
+        if self.only is None:
+            return file_history(self.git, self.base or self.tip, files)
+        if len(self._paths) <= _NAMED_PATHS:
+            records = [record_path(self.former.get(pair.target, pair.target)) for pair in self.only]
+            files = pathspecs((), [*map(self._name_on_base, self._paths), *records])
+        return file_history(self.git, self.base or self.tip, files, _RECENT_COMMITS * len(self.only))
 
     @cached_property
-    def _by_path(self) -> dict[str, list[_Version]]:
-        """Each file's versions, oldest first, following renames."""
-        versions: dict[str, list[_Version]] = {}
-        for step, commit in enumerate(self._commits):
-            for edit in commit.edits:
-                if edit.old_path != edit.path:
-                    versions[edit.path] = versions.pop(edit.old_path, [])
-                versions.setdefault(edit.path, []).append(_Version(step, edit))
-        return versions
+    def _branch_commits(self) -> list[FileCommit]:
+        if not (self.git and self.base) or self.only == []:
+            return []
+        return branch_history(self.git, self.base, self.tip, self._every_page, set(self._paths))
 
     @cached_property
-    def _copy_edits(self) -> list[FileEdit]:
-        revisions = self._tip
-        if self._is_branch_only:
-            revisions = f"{self._fork}..{self._tip}"
-        elif self._is_recent and len(self._commits) >= _RECENT_COMMITS * len(self._pairs) > 0:
-            revisions = f"{self._commits[0].id}..{self._tip}"
-        commits = commits_saying(self._git, revisions, COPY_EDIT) if self._git and self._has_commits else ()
-        return [edit for commit in commits for edit in commit.edits]
+    def _on_base(self) -> _Versions:
+        return _by_path(self._base_commits)
+
+    @cached_property
+    def _on_branch(self) -> _Versions:
+        return _by_path(self._branch_commits, first_step=_BRANCH_STEP)
+
+    @cached_property
+    def _excused(self) -> list[ExcusedEdit]:
+        if not (self.git and self._has_commits):
+            return []
+        revisions = [self.tip, self.base or self.tip]
+        if self.only and len(self._base_commits) >= _RECENT_COMMITS * len(self.only):
+            revisions.append(f"^{self._base_commits[0].id}")
+        sources = set(map(self.tree.real_path, _leading(self.pairs)))
+
+        def is_source(path: str) -> bool:
+            return path in sources or (is_markdown(path) and path not in self.tree.paths)  # or it was one
+
+        return excused_edits(self.git, revisions, self.base or self.tip, is_source)
 
     @cached_property
     def _gone(self) -> Lookalikes:
-        git, paths = self._git, self._tree.paths
-        last = {path: all[-1].edit.after for path, all in self._by_path.items() if path not in paths}
-        return Lookalikes({path: lines_of(git.blob(blob)) for path, blob in last.items() if blob and git})
+        files = {}
+        for path, versions in (self._on_base | self._on_branch).items():
+            blob = versions[-1].edit.after
+            if self.git and blob and path not in self.tree.paths and not is_record(path):
+                files[path] = lines_of(self.git.blob(blob))
+        return Lookalikes(files)
 
 
-def _thinned(steps: Sequence[Snapshot]) -> list[Snapshot]:
-    """The last few steps. Of a run of commits that each changed both files, the last stands for all."""
+def _leading(pairs: Iterable[Pair]) -> list[str]:
+    """The files whose edits the other language must follow."""
+    return [path for pair in pairs for path in (pair.source, pair.target)[: 1 + pair.mode.either_leads]]
 
-    def changes_both(position: int) -> bool:
-        return position > 0 and all(steps[position][side] != steps[position - 1][side] for side in (0, 1))
 
-    runs: Iterable[tuple[bool, Iterable[int]]] = groupby(range(len(steps)), changes_both)
-    kept = [steps[position] for is_both, run in runs for position in list(run)[-1 if is_both else 0 :]]
-    return kept[-_RECENT_STEPS:]
+def _by_path(commits: Sequence[FileCommit], first_step: int = 0) -> _Versions:
+    """Each file's versions, oldest first, following renames."""
+    versions: _Versions = {}
+    for step, commit in enumerate(commits, first_step):
+        for edit in commit.edits:
+            if edit.old_path != edit.path:
+                versions[edit.path] = versions.pop(edit.old_path, [])
+            versions.setdefault(edit.path, []).append(_Version(step, edit))
+    return versions

@@ -11,8 +11,9 @@ from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
 from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparison, compare_pairs
+from twinpage.sync.matching import match_record
 from twinpage.sync.recording import accepting
-from twinpage.sync.verdicts import Verdict, fingerprints, judge
+from twinpage.sync.verdicts import Verdict, fingerprints
 
 _PLACEHOLDER = lazy_regex(r"YYYY([./-])MM\1DD")
 _LINE_START = lazy_regex(r"(?<=\n)|(?<=\r)(?!\n)")
@@ -65,7 +66,7 @@ def _recorded(project: Project, comparison: Comparison, edited: Mapping[str, byt
     def is_ours(verdict: Verdict) -> bool:
         return verdict.state == "unrecorded" and behind.isdisjoint(fingerprints(verdict.blocks))
 
-    verdicts = judge(comparison.record, source.blocks, target.blocks, pair.languages)
+    verdicts = match_record(comparison.record, source.blocks, target.blocks, pair.languages)
     return comparison.record_changes(accepting(verdicts, is_ours))
 
 

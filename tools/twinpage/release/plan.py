@@ -11,7 +11,7 @@ from twinpage.changelog.versions import Version
 from twinpage.check.result import by_rule, findings_of
 from twinpage.check.rules import all_rules
 from twinpage.check.run import check_pairs
-from twinpage.findings import Finding
+from twinpage.findings import Finding, command
 from twinpage.forge.model import Forge
 from twinpage.landing.commit import tree_with
 from twinpage.landing.description import fit_markdown
@@ -121,20 +121,28 @@ def plan_release(
 
 
 def _check_sync(log: StepLog, project: Project) -> None:
-    """Every pair counts here. Errors in the wording only warn: the gate has already shown them."""
+    """Every pair counts, as much as `[gate]` says. Errors of wording only warn: the gate has shown them."""
     project.verify_patterns()
-    results = check_pairs(project, project.pairs)
+    levels = project.config.gate
+    results = check_pairs(project, [pair for pair in project.pairs if levels.level(pair.kind) != "off"])
     errors = [finding for finding in findings_of(results) if finding.severity == "error"]
+    debts = [finding for finding in findings_of(results) if finding.debt]
     log.results = results
-    log.shown = [r._replace(findings=tuple(filter(_blocks, r.findings))) for r in results]
+    log.shown = [
+        result._replace(findings=tuple(filter(_blocks, result.findings)))
+        for result in results
+        if levels.level(result.pair.kind) != "warning"
+    ]
     if behind := findings_of(log.shown):
         paths = listing(list(dict.fromkeys(finding.at.path for finding in behind)))
         help = "mend these and land that first; a page that is to stay untranslated goes under `exclude`"
-        log.note("sync", "blocked", f"out of sync ({by_rule(behind)}): {paths}", help)
+        later = f"to let them follow later, commit what `{command('accept --later', '.')}` records"
+        log.note("sync", "blocked", f"out of sync ({by_rule(behind)}): {paths}", help, later)
     elif errors:
-        log.note("sync", "warning", f"no sync errors, but `twinpage check` finds others ({by_rule(errors)})")
+        log.note("sync", "warning", f"nothing blocks, but `twinpage check` finds errors ({by_rule(errors)})")
     else:
-        log.note("sync", "passed", f"no errors in {count(len(results), 'pair')}")
+        owed = f", and debt that may follow later ({by_rule(debts)})" if debts else ""
+        log.note("sync", "passed", f"no errors in {count(len(results), 'pair')}{owed}")
 
 
 def _blocks(finding: Finding) -> bool:

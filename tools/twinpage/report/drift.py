@@ -10,7 +10,7 @@ from click import style
 from twinpage.regex import lazy_regex
 from twinpage.wording import one_line, printable
 
-_TITLES = {"edited": "changed in the {target} only", "unrecorded": "changed on both sides"}
+_TITLES = {"edited": "changed in the {target}", "unrecorded": "changed on both sides"}
 _WORDS = lazy_regex(r"[A-Za-z0-9_]+|.", re.DOTALL)
 _MOST_WORDS = 2000  # past this, finding the changed words is slow and no help
 
@@ -37,6 +37,10 @@ class BlockDiff:
     kind: str
     source: SideDiff
     target: SideDiff
+    reason: str
+    """Why it is out of step, as in `status`."""
+    explanation: str
+    """The same in words."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def drift_text(pair: PairDiff) -> Iterator[str]:
     for change in pair.changes:
         title = _TITLES.get(change.state, change.state).format(target=pair.language)
         sides = (*_side("-->", pair.source, change.source), *_side(":::", pair.target, change.target))
-        yield "\n".join((style(f"{change.kind} {title}", bold=True), *sides))
+        yield "\n".join((style(f"{change.kind} {title}: {change.explanation}", bold=True), *sides))
 
 
 def _side(arrow: str, path: str, side: SideDiff) -> Iterator[str]:

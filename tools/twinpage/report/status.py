@@ -23,11 +23,12 @@ class BlockStatus:
     state: str
     kind: str
     in_sync: bool
-    """Whether nothing is owed. A translation that people have polished is `edited`, and in sync."""
     debt: bool
     source_lines: tuple[int, int] | None
     target_lines: tuple[int, int] | None
     """The first line and the last, or None on a side that lacks the group."""
+    reason: str
+    """Why it has this state."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Gather a pair's files and its record, and judge them."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -9,16 +10,18 @@ from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block, Document
 from twinpage.project.lookalikes import Lookalikes
 from twinpage.project.pages import ParsedFile
-from twinpage.project.pairs import Pair, PairState
-from twinpage.project.project import Project, record_path
+from twinpage.project.pairs import RECORD_ENDING, Pair, PairState, record_path
+from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
 from twinpage.store.changes import Change
 from twinpage.store.own_files import REPLACE_THE_LINK
+from twinpage.sync.decision import decide, needs_history
 from twinpage.sync.history import History
+from twinpage.sync.matching import match_record
 from twinpage.sync.migration import migrated
 from twinpage.sync.record import Record, read_record, record_version, write_record
-from twinpage.sync.recording import with_debt
-from twinpage.sync.verdicts import Verdict, fingerprints, judge, stale_states
+from twinpage.sync.recording import as_debt, recorded
+from twinpage.sync.verdicts import Verdict, fingerprints, stale_states
 
 Origin = Literal["record", "history", "none"]
 
@@ -47,7 +50,7 @@ class Comparison:
     used_history: bool = False
     """Whether the verdicts depend on commits, and not on the files alone."""
     touched: frozenset[Block] | None = None
-    """At the gate, the blocks of either side that the branch changed."""
+    """Where a branch is judged, the blocks of either side that it changed."""
 
     @property
     def source(self) -> Document | None:
@@ -74,9 +77,25 @@ class Comparison:
 
     @property
     def lasting_verdicts(self) -> Sequence[Verdict]:
-        """The verdicts as a record should keep them: what history only suspects becomes debt."""
-        is_suspicion = self.origin != "record" and not self.pair.mode.trusts_history
-        return with_debt(self.verdicts) if is_suspicion else self.verdicts
+        """The verdicts as a record should keep them: what only warns today becomes debt."""
+        is_suspicion = self.origin != "record" and not self.pair.mode.owns_target
+        lasting = []
+        for verdict in self.verdicts:
+            only_warns = verdict.reason.is_doubt or (is_suspicion and not verdict.on_branch)
+            lasting.append(as_debt(verdict) if only_warns and self.is_behind(verdict) else verdict)
+        return lasting
+
+    def is_behind(self, verdict: Verdict) -> bool:
+        return verdict.state in stale_states(self.pair.mode)
+
+    def is_debt(self, verdict: Verdict) -> bool:
+        """Whether the group is behind, and may be so: because it was recorded thus, or the pair has `lag`."""
+        return verdict.debt or (self.pair.lag and self.is_behind(verdict))
+
+    @property
+    def is_postponed(self) -> bool:
+        """Whether the page has no translation, and may get one later."""
+        return self.state == "missing" and (self.pair.lag or _holds_only_debt(self.record))
 
     def record_changes(self, record: Record) -> list[Change]:
         """The changes that store `record` for this pair, and take away one left under an old name."""
@@ -108,11 +127,12 @@ class Comparer:
             source = self._page(path)
             target = self._page(path := pair.target)
             stored = self._stored(path := record_path(pair.target))
-            if not (source and target):
-                added = judge((), source.document.blocks, (), pair.languages) if source else ()
-                return Comparison(pair, source, target, tuple(added), stored=stored)
+            if not source:
+                return Comparison(pair, source, target, stored=stored)
+            if not target:
+                return self._untranslated(pair, source, stored)
             sides = source.document, target.document
-            if not (stored := stored or self._renamed(*sides)):
+            if not (stored := stored or self._renamed(sides[0].blocks + sides[1].blocks)):
                 return Comparison(pair, source, target)
             record = read_record(stored.data, stored.path)
         except Unreadable as error:
@@ -121,28 +141,34 @@ class Comparer:
         return Comparison(pair, source, target, (), record, "record", stored)
 
     def judge(self, loaded: Comparison) -> Comparison:
-        """Add the verdicts: from the record, and from history where that is absent or may be behind."""
+        """Add the verdicts. History is read only where the record is absent or may be behind."""
         pair, source, target = loaded.pair, loaded.source, loaded.target
         if loaded.problem or not (source and target):
             return loaded
-
-        def under(record: Record) -> Comparison:
-            verdicts = judge(record, source.blocks, target.blocks, pair.languages)
-            return replace(loaded, record=record, verdicts=tuple(verdicts))
-
+        record = loaded.record if loaded.origin == "record" else None
+        if record is not None and loaded.touched is None:
+            verdicts = match_record(record, source.blocks, target.blocks, pair.languages)
+            if not needs_history(pair, verdicts):
+                return replace(loaded, verdicts=tuple(verdicts))
         try:
-            if loaded.origin == "record" and loaded.stored:
-                recorded = under(loaded.record)
-                if pair.mode.needs_accept or all(v.state == "synced" or v.debt for v in recorded.verdicts):
-                    return recorded
-                version = record_version(loaded.stored.data)
-                record = self.history.catch_up(pair, loaded.record, (source, target), version)
-                return replace(under(record), used_history=True)
-            is_complete = self.history.is_complete(pair)
-            derived = under(self.history.derive(pair, (source, target)))
+            past = self.history.past(pair, record, source, target)
+            verdicts = decide(pair, record, past)
         except Unreadable as error:
             return replace(loaded, problem=(pair.source, error))
-        return replace(derived, origin="history" if is_complete else "none", used_history=True)
+        judged = replace(loaded, verdicts=tuple(verdicts), used_history=True)
+        if record is None:
+            return replace(judged, record=recorded(verdicts), origin="none" if past.is_cut_off else "history")
+        return judged if pair.mode.owns_target else replace(judged, record=recorded(verdicts))
+
+    def _untranslated(self, pair: Pair, source: ParsedFile, stored: Stored | None) -> Comparison:
+        """A page with no translation has a record only if `accept --later` has put it off."""
+        blocks = source.document.blocks
+        comparison = Comparison(pair, source, None, tuple(match_record((), blocks, (), pair.languages)))
+        if found := stored or self._renamed(blocks):
+            with suppress(Unreadable):
+                if _holds_only_debt(record := read_record(found.data, found.path)):
+                    return replace(comparison, record=record, stored=found)
+        return replace(comparison, stored=stored)
 
     def _page(self, path: str) -> ParsedFile | None:
         page = self._project.pages.load(path)
@@ -155,13 +181,15 @@ class Comparer:
 
     def _stored(self, path: str) -> Stored | None:
         real = self._project.tree.follow(path)
-        if not real.endswith(".sync"):  # `accept` would take that file for a damaged record, and replace it
+        if not real.endswith(
+            RECORD_ENDING
+        ):  # `accept` would take that file for a damaged record, and replace it
             raise Unreadable(f"is a symbolic link to {real}, which is no record", REPLACE_THE_LINK)
         data = self._project.tree.read(path)
         return None if data is None else Stored(path, data)
 
-    def _renamed(self, source: Document, target: Document) -> Stored | None:
-        path = self._strays.find({*fingerprints(source.blocks), *fingerprints(target.blocks)})
+    def _renamed(self, blocks: Sequence[Block]) -> Stored | None:
+        path = self._strays.find(set(fingerprints(blocks)))
         return self._stored(path) if path else None
 
     @cached_property
@@ -172,8 +200,12 @@ class Comparer:
                 record = read_record(self._project.tree.read(path) or b"", path)
             except Unreadable:
                 continue
-            records[path] = {value for entry in record for value in entry.seen + entry.target}
+            records[path] = {value for entry in record for side in entry.seen for value in side}
         return Lookalikes(records)
+
+
+def _holds_only_debt(record: Record) -> bool:
+    return bool(record) and all(entry.debt and not entry.target for entry in record)
 
 
 def compare_pairs(project: Project, pairs: Iterable[Pair]) -> list[Comparison]:

@@ -1,59 +1,70 @@
-"""Source edits that their commits declare harmless, with the trailer `Translation: unchanged`."""
+"""Edits that their commits declare harmless, with the trailer `Translation: unchanged`."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-from twinpage.sync.record import Record
-from twinpage.sync.sequences import counterparts, rising
-from twinpage.sync.verdicts import STALE, Verdict, fingerprints
-
-Fingerprints = Sequence[str]
-CopyEdit = tuple[Fingerprints, Fingerprints]
-"""The blocks of a source before and after one such commit."""
+from twinpage.markdown.blocks import Block
+from twinpage.sync.edits import Edit, compare_edits
+from twinpage.sync.lineage import edits_between
+from twinpage.sync.reasons import Reason
+from twinpage.sync.verdicts import Blocks, fingerprints, shared
 
 
-def excused(verdicts: Sequence[Verdict], record: Record, edits: Iterable[CopyEdit]) -> list[Verdict]:
-    """The same verdicts, with those in sync that only copy-edits, oldest first, have made stale.
+class CopyEdit(NamedTuple):
+    """A file before and after a commit that a trailer speaks for."""
 
-    A copy-edit of a block that was stale already excuses nothing.
-    """
-    translated = {name for entry in record for name in entry.source}
-    made: set[str] = set()
-    dropped: set[str] = set()
-    moved: set[str] = set()
-    for before, after in edits:
-        matches = counterparts(before, after)
-        order = [matches[position] for position in sorted(matches)]
-        if order != sorted(order):
-            moved.update(after)
-        for old, new in _replacements(before, after, matches):
-            if translated.issuperset(old):
-                translated.update(new)
-                made.update(new)
-                dropped.update(old)
-
-    def is_excused(verdict: Verdict) -> bool:
-        if verdict.state not in STALE or verdict.debt or not (made or dropped or moved):
-            return False
-        now, was = set(fingerprints(verdict.source)), set(verdict.entry.source if verdict.entry else ())
-        return now <= moved if verdict.state == "moved" else now - was <= made and was - now <= dropped
-
-    return [v._replace(state="synced", entry=None) if is_excused(v) else v for v in verdicts]
+    before: Blocks
+    after: Blocks
+    is_sure: bool = True
+    """False where the trailer may be meant for another commit."""
 
 
-def _replacements(before: Fingerprints, after: Fingerprints, matches: dict[int, int]) -> Iterator[CopyEdit]:
-    """Each run of blocks that went, with the run that took its place: one for one where they are as many."""
-    pairs = sorted(matches.items())
-    anchors = [pairs[position] for position in rising([there for _, there in pairs])]
-    runs: dict[int, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, (blocks, kept) in enumerate(((before, set(matches)), (after, set(matches.values())))):
-        cuts, gap = {anchor[side] for anchor in anchors}, 0
-        for position, name in enumerate(blocks):
-            gap += position in cuts
-            if position not in kept:
-                runs[gap][side].append(name)
-    for old, new in runs.values():
-        if len(old) == len(new):
-            yield from (([one], [other]) for one, other in zip(old, new, strict=True))
-        else:
-            yield old, new
+class CopyEdits:
+    """The copy-edits of one pair. They go by their text, so that it does not matter how they were merged."""
+
+    def __init__(self, copy_edits: Iterable[CopyEdit]) -> None:
+        self._rewordings: list[tuple[Edit, bool]] = []
+        self._shuffled: dict[str, bool] = {}
+        for before, after, is_sure in copy_edits:
+            edits = edits_between(shared(before), shared(after))
+            for edit in edits:
+                if fingerprints(edit.before) != fingerprints(edit.after):
+                    self._rewordings.append((edit, is_sure))
+            places = [edit.after[0].start for edit in sorted(edits, key=lambda edit: edit.before[0].start)]
+            for name in fingerprints(after) if places != sorted(places) else ():
+                self._shuffled[name] = is_sure or self._shuffled.get(name, False)
+
+    def excuse(self, ahead: Edit, behind: Edit) -> Reason | None:
+        """Say whether trailers account for all of one side's edit that the other's does not answer."""
+
+        def is_answered(before: Sequence[Block], after: Sequence[Block]) -> bool:
+            return compare_edits(Edit(before, after), behind).settles
+
+        sure = [edit for edit, is_sure in self._rewordings if is_sure]
+        if _leads_through(ahead, sure, is_answered):
+            return Reason.TRAILER
+        if len(sure) < len(self._rewordings):
+            everything = [edit for edit, _ in self._rewordings]
+            return Reason.UNCLEAR_TRAILER if _leads_through(ahead, everything, is_answered) else None
+        return None
+
+    def excuse_move(self, blocks: Blocks) -> Reason | None:
+        is_sure = self._shuffled.get(blocks[0].fingerprint)
+        if is_sure is None:
+            return None
+        return Reason.TRAILER if is_sure else Reason.UNCLEAR_TRAILER
+
+
+def _leads_through(
+    edit: Edit, rewordings: list[Edit], is_answered: Callable[[Sequence[Block], Sequence[Block]], bool]
+) -> bool:
+    """Whether a chain of these rewordings, with only answered changes between them, makes up the edit."""
+    reached, unused = [edit.before], list(rewordings)
+    while reached and unused:
+        text = reached.pop()
+        for rewording in [each for each in unused if is_answered(text, each.before)]:
+            if is_answered(rewording.after, edit.after):
+                return True
+            unused.remove(rewording)
+            reached.append(rewording.after)
+    return False

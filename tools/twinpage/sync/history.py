@@ -1,21 +1,26 @@
-"""What git remembers of a pair: what happened since its record, or with none, and a block's earlier text."""
+"""Read from git what `decide` needs to know of a pair's past, and the earlier text of a block."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block, Document
+from twinpage.markdown.encoding import decode
 from twinpage.markdown.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.project.timeline import Snapshot, Timeline
+from twinpage.sync.align import Group, align
 from twinpage.sync.copy_edits import CopyEdit
+from twinpage.sync.earlier_texts import EarlierTexts
+from twinpage.sync.matching import match_record
+from twinpage.sync.past import Past, Version
 from twinpage.sync.record import Record
-from twinpage.sync.recording import accepting
-from twinpage.sync.replay import Replay, Sides, Version, contradicts, overruled
-from twinpage.sync.verdicts import Verdict, fingerprints, settled_states
+from twinpage.sync.selection import versions_that_matter
+from twinpage.sync.verdicts import shared
 
-_KEPT_VERSIONS = 64
+_KEPT_DOCUMENTS, _KEPT_TEXTS = 64, 256
+_FEW_VERSIONS = 12  # so few since the record are all read
 
 
 class History:
@@ -23,61 +28,43 @@ class History:
 
     def __init__(self, project: Project, timeline: Timeline | None = None) -> None:
         self._project, self._timeline = project, timeline
-        self._parse = lru_cache(_KEPT_VERSIONS)(self._parsed)
+        self._parse = lru_cache(_KEPT_DOCUMENTS)(self._parsed)
+        self._text = lru_cache(_KEPT_TEXTS)(self._decoded)
 
     @property
     def timeline(self) -> Timeline:
         return self._timeline or self._project.timeline
 
-    def replay(self, pair: Pair, alone: Set[str] = frozenset()) -> Replay:
-        @cache
-        def copy_edits() -> list[CopyEdit]:
-            versions = self.timeline.copy_edits(pair.source)
-            parsed = ([self._parse(blob, pair.source) for blob in both] for both in versions)
-            return [
-                (fingerprints(old.blocks), fingerprints(new.blocks)) for old, new in parsed if old and new
-            ]
-
-        return Replay(pair, copy_edits, alone)
-
     def is_complete(self, pair: Pair) -> bool:
-        """Whether the pair can be replayed from its beginning, which a change of encoding may prevent."""
-        for step in self.timeline.snapshots(pair):
-            if step.source and step.target:
-                if not (self._parse(step.source, pair.source) and self._parse(step.target, pair.target)):
-                    return False
-                break
+        """Whether the pair can be followed from its beginning, which a change of encoding may prevent."""
+        for first in self.timeline.snapshots(pair)[:1]:
+            if self._text(first.source, pair.source) is None or self._text(first.target, pair.target) is None:
+                return False
         return self.timeline.is_complete(pair)
 
-    def derive(self, pair: Pair, today: tuple[Document | None, Document | None]) -> Record:
-        """A record for a pair that has none: replay its commits, and then `today`'s files."""
-        return self.replay(pair).over(self._versions(pair, self.timeline.snapshots(pair), today))
+    def past(self, pair: Pair, record: Record | None, source: Document, target: Document) -> Past:
+        """Return the versions that lead up to these files: the base's that matter, and the branch's."""
+        snapshots = self.timeline.snapshots(pair)
+        on_base = [snapshot for snapshot in snapshots if not snapshot.on_branch]
+        today = Version(source, target, on_branch=self.timeline.base is not None)
+        is_cut_off = not self.is_complete(pair)
+        versions = [today]
+        if today.on_branch:
+            branch = [self._version(pair, snapshot) for snapshot in snapshots[len(on_base) :]]
+            versions = [*self._last_readable(pair, on_base), *filter(None, branch), today]
+        if not versions[0].on_branch and not (record is not None and pair.mode.owns_target):
+            kept = self._select(pair, record, on_base, versions[0]) | ({0} if is_cut_off else set())
+            earlier = (self._last_readable(pair, on_base[: position + 1]) for position in sorted(kept))
+            versions = [*(version for each in earlier for version in each), *versions]
 
-    def catch_up(self, pair: Pair, record: Record, today: Sides, version: int) -> Record:
-        """The record as it would be, had each commit since it been accepted where it changed a target."""
-        # Version 1 never paired a target that was written first, and its verdicts must stay as they were.
-        alone = {name for entry in record if version == 1 and not entry.source for name in entry.target}
-        replay = self.replay(pair, alone)
-        verdicts = replay.judge(record, today)
-        doubtful = [verdict for verdict in verdicts if verdict.state in ("unrecorded", "edited")]
-        if not doubtful:
-            return replay.record(verdicts)
-        steps = self.timeline.snapshots(pair)
-        start = self._last_step_before(pair, steps, record, doubtful)
-        versions = list(self._versions(pair, steps[start or 0 :], today))
-        replayed = replay.judge(replay.over(versions, record), today)
-        # The record saw the files between commits, so it knows more wherever it knows anything.
-        firm = [v for v in verdicts if v.state == "synced" or v.debt or contradicts(v)]
-        if start is None and not self.is_complete(pair):
-            oldest = {block.fingerprint for side in versions[0].sides for block in side.blocks}
-            firm += (v for v in doubtful if v.state == "unrecorded" and oldest >= {*fingerprints(v.blocks)})
-        unproven = {verdict.blocks for verdict in firm}
-        return accepting(
-            overruled(replayed, firm),
-            lambda v: (
-                v.state in settled_states(pair.mode) or (v.state == "unrecorded" and v.blocks not in unproven)
-            ),
-        )
+        def earlier_block(side: int, fingerprint: str) -> Block | None:
+            return self.earlier_blocks((pair.source, pair.target)[side], [fingerprint]).get(fingerprint)
+
+        return Past(_without_repeats(versions), is_cut_off, lambda: self._copy_edits(pair), earlier_block)
+
+    def last_version(self, pair: Pair) -> Version | None:
+        """Return the two files as they were when both last existed."""
+        return next(iter(self._last_readable(pair, self.timeline.snapshots(pair))), None)
 
     def earlier_blocks(self, path: str, fingerprints: Iterable[str]) -> dict[str, Block]:
         """The blocks of earlier versions of `path` that have these fingerprints, where they can be found."""
@@ -88,40 +75,68 @@ class History:
                 document = self._parse(blob, path)
             except Unreadable:
                 break
-            if document:
-                found = {
-                    block.fingerprint: block for block in document.blocks if block.fingerprint in wanted
-                } | found
+            for block in document.blocks if document else ():
+                if block.fingerprint in wanted:
+                    found.setdefault(block.fingerprint, block)
             if len(found) == len(wanted):
                 break
         return found
 
-    def _last_step_before(
-        self, pair: Pair, steps: Sequence[Snapshot], record: Record, changes: Sequence[Verdict]
-    ) -> int | None:
-        """The newest step at which none of these changes had been made."""
-        recorded = {name for entry in record for name in entry.seen + entry.target}
-        new = {name for verdict in changes for name in fingerprints(verdict.blocks)} - recorded
-        gone = {name for verdict in changes if verdict.entry for name in verdict.entry.target}
-        for position, step in reversed(list(enumerate(steps))):
-            sides = self._parse(step.source, pair.source), self._parse(step.target, pair.target)
-            present = {block.fingerprint for side in sides if side for block in side.blocks}
-            if present.isdisjoint(new) and present >= gone:
-                return position
-        return None
+    def _select(
+        self, pair: Pair, record: Record | None, snapshots: Sequence[Snapshot], last: Version
+    ) -> set[int]:
+        """Return the positions of the snapshots that can change a verdict on `last`."""
+        if not snapshots:
+            return set()
+        blocks = shared(last.source.blocks), shared(last.target.blocks)
+        if record is None:
+            groups = align(*blocks, pair.languages)
+        else:
+            recorded = match_record(record, *blocks, pair.languages)
+            groups = [Group(v.source, v.target) for v in recorded if v.state != "synced" and not v.debt]
+        is_exact = pair.mode.owns_target or record is not None
+        source = self._texts(last.source, pair.source, [each.source for each in snapshots])
+        target = self._texts(last.target, pair.target, [each.target for each in snapshots])
+        kept = versions_that_matter(source, target, groups, is_exact)
+        if pair.mode.either_leads:
+            kept |= versions_that_matter(
+                target, source, [Group(each.target, each.source) for each in groups], is_exact
+            )
+        kept.discard(len(snapshots))
+        if record is not None and groups:
+            kept |= {position - 1 for position in kept if position}  # they show a target that was polished
+            for position, snapshot in enumerate(snapshots):
+                if snapshot.is_recorded:
+                    is_recent = len(snapshots) - position <= _FEW_VERSIONS
+                    kept.update(range(position, len(snapshots)) if is_recent else [position])
+        return kept
 
-    def _versions(
-        self, pair: Pair, steps: Sequence[Snapshot], today: tuple[Document | None, Document | None]
-    ) -> Iterator[Version]:
-        """The steps at which both files could be read, and then today's files if they differ."""
-        source = target = None
-        for step in steps:
-            source, target = self._parse(step.source, pair.source), self._parse(step.target, pair.target)
-            if source and target:
-                yield Version((source, target), step.continues, step.on_branch)
-        if today[0] and today[1] and (today[0], today[1]) != (source, target):
-            continues = bool(steps) and steps[-1].on_branch
-            yield Version((today[0], today[1]), continues, continues)
+    def _texts(self, now: Document, path: str, blobs: Sequence[str]) -> EarlierTexts:
+        return EarlierTexts(now, lambda version: self._text(blobs[version], path), len(blobs))
+
+    def _copy_edits(self, pair: Pair) -> Iterator[CopyEdit]:
+        for edit, is_sure in self.timeline.copy_edits(pair):
+            path = pair.target if edit.path == pair.target else pair.source
+            before, after = self._parse(edit.before or "", path), self._parse(edit.after or "", path)
+            if before and after:
+                yield CopyEdit(before.blocks, after.blocks, is_sure)
+
+    def _last_readable(self, pair: Pair, snapshots: Sequence[Snapshot]) -> list[Version]:
+        for snapshot in reversed(snapshots):
+            if version := self._version(pair, snapshot):
+                return [version]
+        return []
+
+    def _version(self, pair: Pair, snapshot: Snapshot) -> Version | None:
+        source, target = self._parse(snapshot.source, pair.source), self._parse(snapshot.target, pair.target)
+        return Version(source, target, snapshot.on_branch) if source and target else None
+
+    def _decoded(self, blob: str, path: str) -> str | None:
+        data = self._project.repository.content(blob)
+        try:
+            return decode(data, self._project.encoding_of(path))[0]
+        except Unreadable:
+            return None
 
     def _parsed(self, blob: str, path: str) -> Document | None:
         """A version of `path`. One that is no page tells nothing, so it counts as absent.
@@ -138,3 +153,13 @@ class History:
             return parse(data, path, self._project.encoding_of(path))
         except Unreadable:
             return None
+
+
+def _without_repeats(versions: Sequence[Version]) -> list[Version]:
+    kept = [versions[0]]
+    for version in versions[1:]:
+        if version.source.text != kept[-1].source.text or version.target.text != kept[-1].target.text:
+            kept.append(version)
+        elif version is versions[-1]:  # verdicts hold the very blocks of the files that are judged
+            kept[-1] = version._replace(on_branch=kept[-1].on_branch)
+    return kept

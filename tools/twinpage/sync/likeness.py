@@ -166,6 +166,11 @@ def plausible(source: Block, target: Block, languages: Languages, ratio: float) 
     return all(map(opening.__contains__, _NAME.findall(names.lower().replace(",", ""))))
 
 
+def look_alike(source: Block, target: Block, languages: Languages) -> bool:
+    """The same for two blocks of one kind, where nothing is known of the rest of their pages."""
+    return source.kind is target.kind and plausible(source, target, languages, usual_ratio(languages))
+
+
 def sizes_fit(one: float, other: float, slack: float) -> bool:
     return weights.SIZE_RATIOS[0] < (one + slack) / (other + slack) < weights.SIZE_RATIOS[1]
 

@@ -12,9 +12,10 @@ from twinpage.errors import Unreadable
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Document
 from twinpage.sync.align import Group, align
+from twinpage.sync.matching import match_record
 from twinpage.sync.record import Record, RecordEntry
 from twinpage.sync.sequences import counterparts
-from twinpage.sync.verdicts import fingerprints, judge
+from twinpage.sync.verdicts import fingerprints
 
 
 def migrated(
@@ -23,7 +24,7 @@ def migrated(
     """Return the record in the fingerprints that these two files have today."""
     if version == 1:
         return _from_version_1(record, source, target, languages)
-    if source.front_matter_fault or target.front_matter_fault:
+    if version == 2 and (source.front_matter_fault or target.front_matter_fault):
         return _without_invalid_front_matter(record, source, target)
     return record
 
@@ -167,7 +168,7 @@ def _unlisted(
             yield _holding(RecordEntry((), ()), group), group
     if len(here.held) == len(here.old) and len(there.held) == len(there.old):
         return
-    for verdict in judge(record, here.old, there.old, languages):
+    for verdict in match_record(record, here.old, there.old, languages):
         is_copy = not (here.held.keys() & verdict.source or there.held.keys() & verdict.target)
         group = Group(here.today(verdict.source), there.today(verdict.target))
         if verdict.state == "synced" and verdict.entry and is_copy and (group.source or group.target):

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.regex import lazy_regex
 
-VERSION = 2
+VERSION = 3
 
 _HEADER = lazy_regex(r"twinpage-sync (\d{1,9})")
 _SIDE = r"-|[0-9a-f]{16}(?: [0-9a-f]{16})*"
-_ENTRY = lazy_regex(rf"({_SIDE}) = ({_SIDE})( reordered)?(?: debt ({_SIDE}))?(?: waive ([a-z0-9, -]+))?")
+_ENTRY = lazy_regex(
+    rf"({_SIDE}) = ({_SIDE})( reordered)?(?: debt ({_SIDE})| ahead ({_SIDE}))?(?: waive ([a-z0-9, -]+))?"
+)
 _NONE: frozenset[str] = frozenset()
 
 
@@ -20,16 +22,23 @@ class RecordEntry(NamedTuple):
     source: tuple[str, ...]
     target: tuple[str, ...]
     reordered: bool = False
-    """The target stood elsewhere in its list or table when it was accepted."""
+    """The target stood elsewhere in its page when it was accepted."""
     waived: frozenset[str] = _NONE
     debt: tuple[str, ...] | None = None
     """For a group that was already stale when it was recorded, the source blocks that it had then.
     `source` is still the earlier text, which the target translates."""
+    ahead: tuple[str, ...] | None = None
+    """The same the other way round, in a mirrored pair: a target that the source had not followed."""
 
     @property
-    def seen(self) -> tuple[str, ...]:
-        """The source as it stood when the entry was written."""
-        return self.source if self.debt is None else self.debt
+    def is_debt(self) -> bool:
+        return self.debt is not None or self.ahead is not None
+
+    @property
+    def seen(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The source and the target as they stood when the entry was written."""
+        source = self.source if self.debt is None else self.debt
+        return source, self.target if self.ahead is None else self.ahead
 
 
 Record = tuple[RecordEntry, ...]
@@ -56,13 +65,7 @@ def read_record(data: bytes, path: str) -> Record:
     versioned = False
     for number, line in _merged_lines(data.decode("utf-8-sig", "replace")):
         if versioned and (match := _ENTRY.fullmatch(line)):
-            source, target, reordered, debt, waived = match.groups()
-            rules = frozenset(waived.replace(",", " ").split()) if waived else _NONE
-            sides, owed = (
-                (_fingerprints(source), _fingerprints(target)),
-                _fingerprints(debt) if debt else None,
-            )
-            entries.append(RecordEntry(*sides, bool(reordered), rules, owed))
+            entries.append(_entry(*match.groups()))
         elif header := _HEADER.fullmatch(line):
             versioned = True
             if int(header[1]) > VERSION:
@@ -95,6 +98,17 @@ def _merged_lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
+def _entry(source: str, target: str, reordered: str, debt: str, ahead: str, waived: str) -> RecordEntry:
+    return RecordEntry(
+        _fingerprints(source),
+        _fingerprints(target),
+        reordered=bool(reordered),
+        waived=frozenset(waived.replace(",", " ").split()) if waived else _NONE,
+        debt=_fingerprints(debt) if debt else None,
+        ahead=_fingerprints(ahead) if ahead else None,
+    )
+
+
 def _fingerprints(side: str) -> tuple[str, ...]:
     return () if side == "-" else tuple(side.split())
 
@@ -105,6 +119,8 @@ def _line(entry: RecordEntry) -> str:
         line += " reordered"
     if entry.debt is not None:
         line += f" debt {' '.join(entry.debt) or '-'}"
+    if entry.ahead is not None:
+        line += f" ahead {' '.join(entry.ahead) or '-'}"
     return f"{line} waive {','.join(sorted(entry.waived))}" if entry.waived else line
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from twinpage.markdown.blocks import Document
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
+from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry, known_pairs
 from twinpage.sync.sequences import rising
 from twinpage.sync.verdicts import STALE, Verdict, fingerprints, shared
@@ -47,19 +48,28 @@ def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool
             entries.append(
                 fresh._replace(reordered=True) if keeps_moves and verdict.state == "moved" else fresh
             )
+        elif old and verdict.debt:
+            entries.append(old._replace(reordered=fresh.reordered))
         elif old and verdict.state in STALE and verdict.target:
-            entries.append(old._replace(target=fresh.target))  # they may come from several old entries
+            # The target's blocks may come from several old entries.
+            reordered = old.reordered or (fresh.reordered and verdict.state != "moved")
+            entries.append(old._replace(target=fresh.target, reordered=reordered))
         elif old and not (entries and entries[-1] is old):
             entries.append(old)
     return tuple(entries)
 
 
-def with_debt(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """The same verdicts, with each stale one as debt."""
+def recorded(verdicts: Sequence[Verdict]) -> Record:
+    """The record under which each of these groups keeps its state."""
+    return accepting(verdicts, lambda verdict: False)
 
-    def owed(verdict: Verdict, fresh: RecordEntry) -> Verdict:
-        earlier = verdict.entry.source if verdict.entry else ()
-        return verdict._replace(entry=fresh._replace(source=earlier, debt=fresh.source))
 
-    both = zip(verdicts, record_of(verdicts), strict=True)
-    return [owed(verdict, fresh) if verdict.state in STALE else verdict for verdict, fresh in both]
+def as_debt(verdict: Verdict) -> Verdict:
+    """Return a stale verdict as debt: its entry holds what was in sync, and what stands there now."""
+    source, target = fingerprints(verdict.source), fingerprints(verdict.target)
+    was = verdict.entry or RecordEntry((), ())
+    if verdict.state == "edited":
+        entry = RecordEntry(source, was.target, ahead=target)
+    else:
+        entry = RecordEntry(was.source, target, debt=source)
+    return verdict._replace(entry=entry, reason=Reason.DEBT)

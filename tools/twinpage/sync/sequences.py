@@ -30,20 +30,24 @@ def counterparts(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     spans = [(range(len(old)), range(len(new)))]
     while spans:
         here, there = spans.pop()
-        for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
-            while here and there and old[here[end]] == new[there[end]]:
-                found[here[end]] = there[end]
-                here, there = here[rest], there[rest]
+        while here and there and old[here[0]] == new[there[0]]:
+            found[here[0]] = there[0]
+            here, there = here[1:], there[1:]
         ours, theirs = _unique(old, here), _unique(new, there)
         shared = [(i, theirs[value]) for value, i in ours.items() if value in theirs]
         top, left = here.start, there.start
         for position in rising([j for _, j in shared]):
             i, j = shared[position]
             found[i] = j
-            spans.append((range(top, i), range(left, j)))
+            if top < i and left < j:
+                spans.append((range(top, i), range(left, j)))
             top, left = i + 1, j + 1
         if shared:
             spans.append((range(top, here.stop), range(left, there.stop)))
+        # The end is matched last, since a new section often ends as the one before it does.
+        while not shared and here and there and old[here[-1]] == new[there[-1]]:
+            found[here[-1]] = there[-1]
+            here, there = here[:-1], there[:-1]
 
     free: dict[str, deque[int]] = defaultdict(deque)
     for j in sorted(set(range(len(new))).difference(found.values())):

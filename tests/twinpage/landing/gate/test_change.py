@@ -35,9 +35,9 @@ def docs(request, repo):
 
 @pytest.mark.parametrize(
     ("commits", "how"),
-    [([[SOURCE, TARGET]], "squash"), ([[SOURCE], [TARGET]], "merge"), ([[TARGET], [SOURCE]], "rebase")],
+    [([[SOURCE, TARGET]], "squash"), ([[SOURCE], [TARGET]], "merge"), ([[SOURCE], [TARGET]], "rebase")],
 )
-def test_both_sides_pass_in_either_order_and_the_next_source_edit_is_stale(repo, commits, how):
+def test_both_sides_pass_and_the_next_source_edit_is_stale(repo, commits, how):
     branch(begin(repo))
     for changes in commits:
         edit(repo, *changes)
@@ -49,11 +49,32 @@ def test_both_sides_pass_in_either_order_and_the_next_source_edit_is_stale(repo,
     assert check(repo) == STALE
 
 
-def test_a_source_that_changed_again_after_its_translation_is_a_warning(docs):
+def test_a_source_that_changed_again_after_its_translation_blocks(docs):
     edit(branch(docs), SOURCE, TARGET)
     edit(docs, AGAIN)
     report = gate(docs)
-    assert report.ready and ["changed again" in finding.message for finding in report.findings] == [True]
+    assert found(report) == STALE and "changed again" in report.findings[0].message
+
+
+def test_it_still_blocks_once_the_base_is_merged_in(docs):
+    edit(branch(docs), SOURCE, TARGET)
+    edit(docs, AGAIN)
+    docs.git("switch", "-q", "main")
+    edit(docs, ELSEWHERE, (EN, "A damaged", "An old"))
+    docs.git("switch", "-q", "topic")
+    assert found(gate(docs)) == STALE
+    docs.git("merge", "main")
+    assert found(gate(docs)) == found(twinpage.check(docs.root, base="main")) == STALE
+
+
+@pytest.mark.parametrize("how", ["merge", "squash", "rebase"])
+def test_a_target_that_changed_before_its_source_passes_with_a_warning(repo, how):
+    edit(branch(begin(repo)), TARGET)
+    edit(repo, SOURCE)
+    report = gate(repo)
+    assert report.ready and found(report) == [("warning", "stale", ZH, 3)]
+    land(repo, how)
+    assert twinpage.check(repo.root).ok
 
 
 def test_a_reverted_translation_blocks_and_check_agrees(docs):
@@ -154,11 +175,11 @@ def test_whoever_edits_a_research_note_answers_for_all_of_it(repo):
     assert found(gate(repo)) == [("error", "stale", source, 14)]
 
 
-def test_a_branch_cannot_write_its_own_change_off_as_debt(repo):
+def test_init_does_not_write_off_the_branchs_own_change_as_debt(repo):
     edit(branch(begin(repo, recorded=False)), SOURCE)
     repo.twinpage("init")
     repo.commit()
-    assert " debt " in repo.read(RECORD) and found(gate(repo)) == STALE
+    assert " debt " not in repo.read(RECORD) and found(gate(repo)) == STALE
 
 
 def test_a_finding_points_at_the_line_that_the_branch_changed(repo):

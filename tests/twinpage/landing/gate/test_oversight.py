@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 import twinpage
-from support.pages import CHINESE, ENGLISH, page
-from support.team import CONFIG, EN, RECORD, ZH, begin, branch, check, edit, found, gate, step
+from support.pages import CHINESE, ENGLISH, page, pair_files
+from support.team import CONFIG, COPY_EDIT, EN, RECORD, ZH, begin, branch, check, edit, found, gate, step
 
 SOURCE = (ZH, "随时可以删除", "重启之后仍然有效")
 OTHER = {"docs/zh-CN/log.md": "# 日志\n", "docs/en/log.md": "# Logs\n"}
@@ -17,15 +17,49 @@ OTHER = {"docs/zh-CN/log.md": "# 日志\n", "docs/en/log.md": "# Logs\n"}
     [
         (CONFIG + f'exclude = ["{ZH}"]\n', f"{EN} is no longer checked"),
         (CONFIG.replace("translated", "mirrored"), f"{EN} goes from translated to mirrored"),
+        (CONFIG + "lag = true\n", f"{EN} may now follow later"),
+        (CONFIG + '[gate]\ndocs = "warning"\n', "the step `docs` from error to warning"),
         (CONFIG + '[rules]\nstale = "off"\n', "the rule `stale` from error to off"),
         (CONFIG + '[gate]\ndocs = "off"\naccepted = "off"\n', "the step `docs` from error to off"),
     ],
 )
-def test_a_softer_configuration_is_named_in_a_warning(repo, config, said):
-    branch(begin(repo, files=OTHER)).write("twinpage.toml", config)
-    edit(repo, SOURCE)
+def test_a_softer_configuration_passes_with_a_warning_but_does_not_judge_its_own_branch(repo, config, said):
+    branch(begin(repo, files=OTHER)).commit("chore: soften", {"twinpage.toml": config})
     report = gate(repo)
     assert report.ready and step(report, "accepted")[0] == "warning" and said in step(report, "accepted")[1]
+    edit(repo, SOURCE)
+    report = gate(repo)
+    assert not report.ready and found(report) == [("error", "stale", ZH, 3)]
+
+
+@pytest.mark.parametrize("softer", [CONFIG + '[gate]\ndocs = "off"\n', CONFIG + f'exclude = ["{ZH}"]\n'])
+def test_what_was_detected_on_the_base_judges_a_branch_that_adds_a_configuration(repo, softer):
+    repo.commit("docs: add", pair_files(False, ZH, EN) | OTHER)
+    branch(repo).write("twinpage.toml", softer)
+    edit(repo, SOURCE)
+    assert found(gate(repo)) == [("error", "stale", ZH, 3)]
+
+
+def test_a_branch_cannot_approve_itself_by_softening_the_accepted_step(repo):
+    branch(begin(repo, config=CONFIG + '[gate]\naccepted = "error"\n')).commit(
+        files={"twinpage.toml": CONFIG}
+    )
+    assert gate(repo).ready
+    edit(repo, SOURCE, message=COPY_EDIT)
+    assert step(gate(repo), "accepted")[0] == "blocked"
+
+
+def test_a_stricter_configuration_judges_its_own_branch(repo):
+    branch(begin(repo, config=CONFIG + "lag = true\n")).write("twinpage.toml", CONFIG)
+    edit(repo, SOURCE)
+    assert found(gate(repo)) == [("error", "stale", ZH, 3)]
+
+
+def test_a_folder_may_move_together_with_its_pattern(repo):
+    branch(begin(repo)).git("mv", "docs/zh-CN", "docs/zh")
+    repo.commit("docs: move", {"twinpage.toml": CONFIG.replace("docs/zh-CN", "docs/zh")})
+    report = gate(repo)
+    assert report.ready and not report.findings
 
 
 def test_another_base_is_named_with_the_pages_that_it_hides(repo):

@@ -1,6 +1,6 @@
 """A source has no translation.
 
-Readers of the other language never see the page.
+Readers of the other language never see the page. With `lag`, or after `accept --later`, it is debt.
 
 Example: `docs/zh-CN/cache.md` exists, and `docs/en/cache.md` does not.
 """
@@ -16,8 +16,7 @@ from twinpage.sync.comparison import Comparison
 def check(comparison: Comparison) -> Iterator[Violation]:
     pair = comparison.pair
     if comparison.state == "missing":
-        message, help = (
-            f"this page has no {pair.target_language.name} twin",
-            command("translate", pair.name),
-        )
+        message, help = f"this page has no {pair.target_language.name} twin", command("translate", pair.name)
+        if comparison.is_postponed:
+            message += " (debt: it may follow later)"
         yield Violation(message, Place(pair.source), Place(pair.target), subject="page", help=help)

@@ -1,8 +1,12 @@
 """A source block was added, changed, moved or removed after it was translated.
 
-The translation now says something that its source does not. In a mirrored pair either side may lead, so a
-change to the target alone counts too. Where only history says so of a `translated` pair, this is a warning,
-since most such changes are copy-edits: with no record, and for the debt that `twinpage init` recorded.
+The translation now says something that its source does not. An edit to it counts only if it answers the
+source's: a new full stop, an edit to another cell or a `TODO` does not. In a mirrored pair either side may
+lead, so a change to the target alone counts too. So does a translation that reorders numbered steps.
+
+This is only a warning for debt, where history cannot tell, and for what history alone says of pages that
+people translate, since most of that is copy-edits. What a branch leaves stale is an error even with no
+record.
 
 Example: `超时为 30 秒。` became `超时后会重试。`, and the English still reads "The time-out is 30 seconds."
 """
@@ -11,47 +15,71 @@ from collections.abc import Iterator
 
 from twinpage.check.case import Case, accept_command
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import Severity, command
-from twinpage.project.timeline import TRAILER
-from twinpage.sync.verdicts import Verdict, stale_states
+from twinpage.findings import INHERITED, command
+from twinpage.project.trailers import TRAILER
+from twinpage.sync.reasons import Reason
+from twinpage.sync.verdicts import Verdict, explanation, stale_states
 
-_MESSAGES = {
-    "changed": "this {kind} changed, and the {target} has not followed",
+_EVENTS = {
+    "changed": "this {kind} changed, and {reason}",
     "added": "this {kind} is new, and has no {target} yet",
     "removed": "the {kind} that stood here was removed, and the {target} still has it",
-    "moved": "this {kind} moved, and the {target} has not followed",
-    "edited": "the {target} {kind} changed, and the {source} has not followed",
+    "moved": "this {kind} moved, and {reason}",
+    "edited": "the {target} {kind} changed, and {reason}",
 }
 
 
 @Rule("error", reads="verdicts", means_behind=True)
 def check(case: Case) -> Iterator[Violation]:
-    pair = case.pair
-    severity: Severity | None = (
-        "warning" if case.derived and case.touched is None and not pair.mode.trusts_history else None
-    )
     for verdict in case.verdicts:
-        if verdict.state in stale_states(pair.mode):
-            message = _MESSAGES[verdict.state].format(
-                kind=verdict.kind, source=pair.source_language.name, target=pair.target_language.name
-            )
-            message += " (debt: it was so when the pair was recorded)" * verdict.debt
+        if verdict.state in stale_states(case.pair.mode):
             at, related = case.places(verdict)
             yield Violation(
-                message, at, related, verdict.blocks, help=_help(case, verdict), severity=severity
+                _message(case, verdict),
+                at,
+                related,
+                verdict.blocks,
+                subject="" if verdict.on_branch else INHERITED,
+                help=_help(case, verdict),
+                severity="warning" if _is_only_suspected(case, verdict) else None,
             )
+
+
+def _is_only_suspected(case: Case, verdict: Verdict) -> bool:
+    is_judged_branchs_doing = verdict.on_branch and case.touched is not None
+    is_from_history = case.derived and not case.pair.mode.owns_target and not is_judged_branchs_doing
+    return is_from_history or verdict.reason.is_doubt
+
+
+def _message(case: Case, verdict: Verdict) -> str:
+    pair, reason = case.pair, explanation(verdict, case.pair)
+    if verdict.reason in (Reason.PLACEHOLDER, Reason.TAKEN_BACK, Reason.STEPS_REORDERED):
+        return f"for this {verdict.kind}, {reason}"
+    message = _EVENTS[verdict.state].format(
+        kind=verdict.kind, target=pair.target_language.name, reason=reason
+    )
+    if verdict.debt:
+        return f"{message} (debt: it was so when the pair was recorded)"
+    return f"{message} (debt: it may follow later)" if pair.lag else message
 
 
 def _help(case: Case, verdict: Verdict) -> str:
     pair = case.pair
-    translate = command("translate", pair.name)
+    translate, accept = command("translate", pair.name), accept_command(pair, verdict)
     if pair.mode.owns_target:
         return translate
-    accept = accept_command(pair, verdict)
-    behind = pair.source_language if verdict.state == "edited" else pair.target_language
-    if pair.mode.needs_accept:
-        return f"update the {behind.name} and run `{accept}`, or run `{translate}`"
-    trailer = f"end the commit's message with `{TRAILER}`, or " * (
-        case.touched is not None and not verdict.debt
-    )
-    return f"update the {behind.name}, or run `{translate}`; if it still holds, {trailer}run `{accept}`"
+    behind = (pair.source_language if verdict.state == "edited" else pair.target_language).name
+    update = f"update the {behind}, or run `{translate}`"
+    if verdict.reason.is_doubt:
+        return f"compare the two; if they match, run `{accept}`, and otherwise {update}"
+    if verdict.reason is Reason.SHALLOW_CLONE:
+        return f"run `git fetch --unshallow`, since a commit that this clone lacks may settle it; or {update}"
+    if verdict.debt or pair.lag or not verdict.on_branch:
+        return f"{update}; if it still holds, run `{accept}`"
+    help = f"{update}, or leave it for later with `{command('accept --later')}`"
+    if verdict.state in ("added", "removed") or verdict.reason in (
+        Reason.PLACEHOLDER,
+        Reason.STEPS_REORDERED,
+    ):
+        return f"{help}; if it is meant, run `{accept}`"
+    return f"{help}; if it still holds, run `{accept}`, or add a commit that only says `{TRAILER}`"

@@ -11,8 +11,9 @@ from twinpage.git.repository import Git
 from twinpage.landing.gate.accepted import accepted_step, trailer_notes
 from twinpage.landing.gate.changelog import changelog_step, loss_step, unreadable_step
 from twinpage.landing.gate.merge import TrialMerge, merge_in_memory
-from twinpage.landing.gate.oversight import oversight_notes
+from twinpage.landing.gate.oversight import Note, oversight_notes
 from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
+from twinpage.landing.gate.settings import stricter_levels
 from twinpage.landing.gate.symlinks import symlink_steps
 from twinpage.landing.steps import Step
 from twinpage.project.config.gate import GateSettings
@@ -47,13 +48,10 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
         last = _weighed(_subjects_step(commits), project.config.gate)
         return Gate(branch, commits, (first, conflict, *unjudged, last))
 
-    settings = merge.after.config.gate
+    settings = stricter_levels(merge)
     results, settled = judge_pages(merge)
-    oversight = list(oversight_notes(merge))
-    accepted = _weighed(accepted_step([*oversight, *trailer_notes(commits), *settled]), settings)
-    if oversight and accepted.status == "skipped":  # or one line could turn the gate off without a word
-        accepted = accepted_step(oversight)
-    changelog, entries = _judge_changelog(merge, no_changelog)
+    accepted = _judge_say(merge, [*trailer_notes(commits), *settled], settings)
+    changelog, entries = _judge_changelog(merge, no_changelog, settings)
     steps = (
         first,
         _merge_step(merge),
@@ -66,9 +64,19 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     return Gate(branch, commits, steps, results, merge, entries)
 
 
-def _judge_changelog(merge: TrialMerge, excuse: str | None) -> tuple[Step, Draft | None]:
+def _judge_say(merge: TrialMerge, settled: Sequence[Note], settings: GateSettings) -> Step:
+    """A branch that changes only settings is weighed by its own, or no step could ever be made softer."""
+    oversight = list(oversight_notes(merge))
+    step = _weighed(accepted_step([*oversight, *settled]), settings if settled else merge.after.config.gate)
+    if oversight and step.status == "skipped":  # or one line could turn the gate off without a word
+        return accepted_step(oversight)
+    return step
+
+
+def _judge_changelog(
+    merge: TrialMerge, excuse: str | None, settings: GateSettings
+) -> tuple[Step, Draft | None]:
     """Return the step, and the draft unless `land` could not mend the step by adding it."""
-    settings = merge.after.config.gate
     if unreadable := unreadable_step(merge):
         return _weighed(unreadable, settings), None
     entries = draft(merge.after, merge.branch)
@@ -95,7 +103,7 @@ def _merge_step(merge: TrialMerge) -> Step:
     detail, notes = f"merges cleanly into {branch.base}{behind}", []
     if merge.resolved:
         files = listing(merge.resolved)
-        detail = f"this branch and {branch.base} both add entries to {files}; judged with both kept"
+        detail = f"this branch and {branch.base} both change entries of {files}; judged with both kept"
         notes.append("`twinpage land` resolves that")
     if unpushed := unpushed_commits(git, branch):
         remote = f"{git.remote}/{branch.base}"

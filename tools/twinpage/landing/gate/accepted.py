@@ -1,22 +1,19 @@
 """The gate's step that lists, for the reviewer, all that a branch settled on its own say."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from twinpage.changelog.commits import Commit
-from twinpage.landing.gate.change import PairChange, Reason
 from twinpage.landing.gate.oversight import Note
 from twinpage.landing.steps import Step
 from twinpage.markdown.blocks import Block, Document
-from twinpage.project.timeline import COPY_EDIT, TRAILER
+from twinpage.project.pairs import Pair
+from twinpage.project.trailers import TRAILER, has_trailer
+from twinpage.sync.branch import BranchComparer, PairChange
+from twinpage.sync.reasons import Reason
+from twinpage.sync.verdicts import Verdict, explanation, fingerprints
 from twinpage.wording import clip, listing
 
-_REASONS: dict[Reason, str] = {
-    "accepted": "accepted with no change to the translation",
-    "trailer": f"settled by the trailer `{TRAILER}`",
-    "written first": "paired with a translation that was there already",
-    "restored": "changed back to the text that was translated",
-}
+_ON_ITS_OWN_SAY = (Reason.TRAILER, Reason.WRITTEN_FIRST, Reason.RESTORED)
 
 
 def accepted_step(notes: Sequence[Note]) -> Step:
@@ -32,14 +29,17 @@ def accepted_step(notes: Sequence[Note]) -> Step:
 
 def trailer_notes(commits: Iterable[Commit]) -> Iterator[Note]:
     for commit in commits:
-        if re.search(COPY_EDIT, commit.body, re.IGNORECASE | re.MULTILINE):
+        if has_trailer(f"{commit.subject}\n{commit.body}"):
             yield f"commit {commit.id[:7]}", f" says `{TRAILER}`: {clip(commit.subject, 60)}"
 
 
-def pair_notes(change: PairChange) -> Iterator[Note]:
-    after, before, pair = change.after, change.before, change.after.pair
-    for verdict, reason in change.settled:
-        yield pair.source, f":{verdict.source_line} {_REASONS[reason]}: {_start(verdict.blocks[0])}"
+def pair_notes(comparer: BranchComparer, pair: Pair) -> Iterator[Note]:
+    change = comparer.change(pair)
+    after, before = change.after, change.before
+    for verdict, how in _settled(change, comparer.under_old_record(pair)):
+        yield pair.source, f":{verdict.source_line} {how}: {_start(verdict.blocks[0])}"
+    if after.is_postponed and not pair.lag and not (before and before.is_postponed):
+        yield pair.source, f" has its {pair.target_language.name} left for later"
     yield from _waivers(change)
     yield from _marks(pair.source, before.source if before else None, after.source)
     yield from _marks(pair.target, before.target if before else None, after.target)
@@ -48,6 +48,42 @@ def pair_notes(change: PairChange) -> Iterator[Note]:
             yield pair.name, " lost its record, and is judged by history alone"
         if before.problem and not after.problem:
             yield before.problem[0], " cannot be read on the base, so compare the whole pair by hand"
+
+
+def _settled(change: PairChange, under_old_record: Sequence[Verdict]) -> Iterator[tuple[Verdict, str]]:
+    """Yield each group that passes although its translation did not follow, and how it came to."""
+    after = change.after
+    if after.touched is None:
+        return
+    behind = {block: each for each in under_old_record if after.is_behind(each) for block in each.blocks}
+    for verdict in after.verdicts:
+        was = next((behind[block] for block in verdict.blocks if block in behind), None)
+        is_source_alone = after.touched.isdisjoint(verdict.target) and not after.touched.isdisjoint(
+            verdict.source
+        )
+        if verdict.debt and was and was.on_branch and not (was.debt or after.pair.lag):
+            yield verdict, "left for later, as debt"
+        elif verdict.state != "synced":
+            continue
+        elif was and (was.on_branch or _is_behind_on_base(change, was)):
+            yield verdict, "accepted with no change to the translation"
+        elif verdict.on_branch and verdict.reason in _ON_ITS_OWN_SAY:
+            yield verdict, explanation(verdict, after.pair)
+        elif verdict.reason is Reason.RECORDED and is_source_alone and _pays_debt(change, verdict):
+            yield verdict, explanation(verdict._replace(reason=Reason.RESTORED), after.pair)
+
+
+def _is_behind_on_base(change: PairChange, verdict: Verdict) -> bool:
+    on_base = change.before.verdicts if change.before else ()
+    names = set(fingerprints(verdict.blocks))
+    return any(each.state != "synced" and not names.isdisjoint(fingerprints(each.blocks)) for each in on_base)
+
+
+def _pays_debt(change: PairChange, verdict: Verdict) -> bool:
+    """Whether the group was behind on the base, and has got back the source that was translated."""
+    on_base = change.before.verdicts if change.before else ()
+    names = fingerprints(verdict.source)
+    return any(each.state != "synced" and each.entry and each.entry.source == names for each in on_base)
 
 
 def _waivers(change: PairChange) -> Iterator[Note]:

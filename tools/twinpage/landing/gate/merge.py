@@ -4,29 +4,29 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from twinpage.changelog.merging import merge_keeping_entries
+from twinpage.changelog.merging import Merged, merge_keeping_entries
 from twinpage.check.rules import NAMES
 from twinpage.errors import TwinpageError
 from twinpage.git.branch import Branch, FileChange, changed_files, touched_paths
+from twinpage.git.write import write_tree
 from twinpage.markdown.blocks import Notice
+from twinpage.project.branch_work import BranchWork
 from twinpage.project.config.file import load_config
 from twinpage.project.pages import PageIndex
+from twinpage.project.pairs import is_record
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
 from twinpage.project.tree import CommitTree
+from twinpage.sync.conflicts import resolved_record
 
 
 @dataclass(frozen=True)
-class TrialMerge:
-    branch: Branch
-    before: Project
-    """The base's files, under the configuration of the merge."""
-    after: Project
-    """The base as it would be."""
-    changes: list[FileChange]
+class TrialMerge(BranchWork):
+    """A branch's work, where `after` is the base as it would be."""
+
     tree: str
     resolved: tuple[str, ...] = ()
-    """Changelogs to which both sides added entries. Git calls that a conflict; here both are kept."""
+    """Changelogs and records in which git finds a conflict. Here both sides' entries are kept."""
     is_checked_out: bool = False
     """Whether the work tree holds exactly the branch's files."""
 
@@ -37,6 +37,11 @@ class TrialMerge:
         return touched_paths(self.changes) | {
             link for link in self.links if old.blob_id(link) != new.blob_id(link)
         }
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """The new name of each file that is still there."""
+        return {change.before: change.after for change in self.changes if change.before and change.after}
 
     @property
     def links(self) -> Sequence[str]:
@@ -65,15 +70,11 @@ def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False)
     """The merge, or else the paths that conflict."""
     git = project.repository
     tree, conflicts, resolved = (
-        merge_keeping_entries(git, branch.base_commit, branch.head, project.config.encodings)
-        if branch.is_behind
-        else (branch.head, None, ())
+        resolved_merge(project, branch) if branch.is_behind else (branch.head, None, ())
     )
     if conflicts is not None:
         return conflicts
-    after = project.at(tree, tip=branch.tip)
-    fixed = {name: getattr(project.config, name) for name in project.fixed_settings}
-    after = replace(after, config=replace(load_config(after.tree, NAMES), **fixed), base=branch.base_commit)
+    after = _project_at(project, branch, tree)
     after.verify_patterns()
     changes = changed_files(git, branch.base_commit, tree)
     before = after.at(branch.base_commit)
@@ -81,6 +82,27 @@ def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False)
         before = replace(before, known_pairs=after.pairs)
     is_checked_out = is_clean and not git.setting("core.sparseCheckout") and git.head() == branch.head
     return TrialMerge(branch, before, after, changes, tree, resolved, is_checked_out)
+
+
+def resolved_merge(project: Project, branch: Branch) -> Merged:
+    """Merge the branch with its base, and resolve what conflicts only in changelogs and records."""
+    git = project.repository
+    tree, conflicts, changelogs = merge_keeping_entries(
+        git, branch.base_commit, branch.head, project.config.encodings
+    )
+    if not conflicts:
+        return Merged(tree, conflicts, changelogs)
+    if others := [path for path in conflicts if not is_record(path)]:
+        return Merged(tree, others)
+    merged, fork = _project_at(project, branch, tree), CommitTree(git, branch.fork)
+    records = {path: resolved_record(merged, fork, path) for path in conflicts}
+    return Merged(write_tree(git, tree, records), None, (*changelogs, *records))
+
+
+def _project_at(project: Project, branch: Branch, tree: str) -> Project:
+    merged = project.at(tree, tip=branch.tip)
+    fixed = {name: getattr(project.config, name) for name in project.fixed_settings}
+    return replace(merged, config=replace(load_config(merged.tree, NAMES), **fixed), base=branch.base_commit)
 
 
 def _keeps_the_pairs(before: Project, after: Project, changes: Sequence[FileChange]) -> bool:

@@ -62,10 +62,9 @@ def _other_base(old: Project, new: Project, merge: TrialMerge) -> str:
 
 def _pages(old: Project, new: Project, merge: TrialMerge) -> Iterator[Note]:
     """Each page that is still there, and is now out of sight or judged more softly."""
-    renamed = {change.before: change.after for change in merge.changes if change.before and change.after}
     now = {pair.target: pair for pair in new.pairs}
     for pair in old.pairs:
-        source, target = (renamed.get(path, path) for path in (pair.source, pair.target))
+        source, target = (merge.renamed.get(path, path) for path in (pair.source, pair.target))
         today = now.get(target)
         if today is None and target in new.tree.paths:
             is_source = any(each.source == target for each in new.pages.pairs_of(target))
@@ -74,8 +73,10 @@ def _pages(old: Project, new: Project, merge: TrialMerge) -> Iterator[Note]:
             yield source, f" is no longer checked against its {pair.target_language.name}"
         elif today and today.source != source and source in new.tree.paths:
             yield source, f" is no longer the source of {target}"
-        elif today and today.mode.strictness < pair.mode.strictness:
+        elif today and today.mode != pair.mode and not (today.mode.owns_target or pair.only_warns):
             yield target, f" goes from {pair.mode.name} to {today.mode.name}"
+        elif today and today.lag and not pair.lag:
+            yield target, " may now follow later"
         elif today and today.kind != pair.kind and today.source == pair.source:
             yield source, f" moves from the step `{pair.kind}` to `{today.kind}`"
 

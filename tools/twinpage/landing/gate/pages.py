@@ -1,22 +1,22 @@
 """The gate's steps for paired pages: research notes, dev notes, other docs and the README."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from twinpage.check.baseline import less_older
+from twinpage.check.baseline import check_changes
 from twinpage.check.result import Result, by_rule, findings_of, state_words
 from twinpage.check.rules import all_rules
-from twinpage.check.run import BatchOptions, check_pairs
+from twinpage.check.run import BatchOptions
 from twinpage.findings import Finding
 from twinpage.landing.gate.accepted import pair_notes
-from twinpage.landing.gate.change import NetChange, PairChange
 from twinpage.landing.gate.lines import at_changed_lines
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.gate.oversight import Note
-from twinpage.landing.gate.reach import linking_pairs, touched_pairs
+from twinpage.landing.gate.reach import linking_pairs
+from twinpage.landing.gate.settings import stricter_results, under_base_settings
 from twinpage.landing.steps import Status, Step
-from twinpage.project.pairs import PairKind
-from twinpage.project.project import record_path
+from twinpage.project.pairs import Pair, PairKind, record_path
+from twinpage.sync.branch import BranchComparer, PairChange
 from twinpage.wording import clip, count, listing
 
 KINDS: dict[PairKind, str] = {
@@ -29,24 +29,27 @@ KINDS: dict[PairKind, str] = {
 
 def judge_pages(merge: TrialMerge) -> tuple[list[Result], list[Note]]:
     """The results of the pairs that the merge reaches, less the base's, and what was settled by hand."""
-    settings, touched = merge.after.config.gate, set(touched_pairs(merge))
+    results, notes = _judge_reached(merge, merge.touches)
+    if strict := under_base_settings(merge):
+        more_results, more_notes = _judge_reached(strict, strict.edits_pages)
+        return stricter_results(results, more_results), list(dict.fromkeys(notes + more_notes))
+    return results, notes
+
+
+def _judge_reached(merge: TrialMerge, is_touched: Callable[[Pair], bool]) -> tuple[list[Result], list[Note]]:
+    settings, touched = merge.after.config.gate, set(filter(is_touched, merge.after.pairs))
     reached = touched.union(linking_pairs(merge))
     pairs = [pair for pair in merge.after.pairs if pair in reached and settings.level(pair.kind) != "off"]
-    net = NetChange(merge, pairs)
-    changes = {pair: net.of(pair) for pair in pairs}
-    found = check_pairs(merge.after, pairs, compare=lambda pair: changes[pair].after, batches=BatchOptions())
-    earlier = list({net.former[each.pair] for each in found if each.findings and each.pair in net.former})
-    on_base = {each.pair: each.findings for each in check_pairs(merge.before, earlier, compare=net.on_base)}
+    comparer = BranchComparer(merge, pairs, is_recent=True)
     results = []
-    for result in found:
-        pair, change = result.pair, changes[result.pair]
-        older = () if change.is_copy else on_base.get(net.former.get(pair, pair), ())
-        result = _answerable(less_older(result, older, is_touched=pair in touched), change, merge)
-        if settings.level(pair.kind) == "warning":
+    for result in check_changes(comparer, BatchOptions()):
+        change = comparer.change(result.pair)
+        result = _with_whole_page_owed(result, change, merge)
+        if settings.level(result.pair.kind) == "warning":
             result = result._replace(findings=tuple(replace(f, severity="warning") for f in result.findings))
-        if result.findings or pair in touched:
+        if result.findings or result.pair in touched:
             results.append(at_changed_lines(result, change))
-    return results, [note for pair in pairs if pair in touched for note in pair_notes(changes[pair])]
+    return results, [note for pair in pairs if pair in touched for note in pair_notes(comparer, pair)]
 
 
 def pages_step(kind: PairKind, merge: TrialMerge, results: Sequence[Result]) -> Step:
@@ -60,7 +63,8 @@ def pages_step(kind: PairKind, merge: TrialMerge, results: Sequence[Result]) -> 
         status = "warning"
     reports = [_report(merge, result) for result in results]
     mirrored = findings_of(result for result in results if result.pair.mode.either_leads)
-    notes = tuple(_to_mirror(finding) for finding in mirrored if finding.rule == "stale")
+    notes = tuple(_to_mirror(finding) for finding in mirrored if finding.rule == "stale" and not finding.debt)
+    notes += tuple(_owed(finding) for finding in findings_of(results) if finding.debt)
     notes += tuple(dict.fromkeys(note for result in results for note in result.notes))
     if len(reports) == 1:
         return Step(kind, status, reports[0], notes)
@@ -80,19 +84,24 @@ def _is_worth_a_line(merge: TrialMerge, result: Result) -> bool:
     return bool(result.findings) or not merge.touched.isdisjoint((result.pair.source, result.pair.target))
 
 
-def _answerable(result: Result, change: PairChange, merge: TrialMerge) -> Result:
-    """Debt is not the branch's. But whoever edits the source of a generated page or a research note
-    answers for its whole translation, also where that was behind before."""
-    pair, before = result.pair, change.before
-    own = [finding for finding in result.findings if not finding.debt]
-    older = [*result.older, *(finding for finding in result.findings if finding.debt)]
+def _with_whole_page_owed(result: Result, change: PairChange, merge: TrialMerge) -> Result:
+    """Whoever edits the source of a generated page or a research note answers for its whole translation, also
+    where that was behind before, unless the translation is left for later."""
+    pair, before, after = result.pair, change.before, change.after
     was = before.source_page.data if before and before.source_page else None
-    is_edited = change.after.source_page and change.after.source_page.data != was
-    if is_edited and pair.mode.blocks and (pair.mode.owns_target or pair.kind == "research"):
-        owed = [f for f in older if means_behind(f) and merge.after.config.rules.get(f.rule) != "warning"]
-        own = [*(replace(finding, severity="error", debt=False) for finding in owed), *own]
-        older = [finding for finding in older if finding not in owed]
-    return result._replace(findings=tuple(own), older=tuple(older))
+    is_edited = after.source_page is not None and after.source_page.data != was
+    is_put_off = pair.lag or after.is_postponed or any(finding.debt for finding in result.findings)
+    if (
+        not is_edited
+        or is_put_off
+        or pair.only_warns
+        or not (pair.mode.owns_target or pair.kind == "research")
+    ):
+        return result
+    owed = [f for f in result.older if means_behind(f) and merge.after.config.rules.get(f.rule) != "warning"]
+    errors = [replace(finding, severity="error", debt=False) for finding in owed]
+    older = [finding for finding in result.older if finding not in owed]
+    return result._replace(findings=(*errors, *result.findings), older=tuple(older))
 
 
 def _report(merge: TrialMerge, result: Result) -> str:
@@ -103,7 +112,8 @@ def _report(merge: TrialMerge, result: Result) -> str:
         other = pair.target if pair.source in changed else pair.source
         return f"{changed[0]} changed and {other} did not: {outcome}"
     if not pair.mode.either_leads and pair.source in changed and result.state != "orphan":
-        return f"{pair.source} changed, so its {pair.target_language.name} must be refreshed: {outcome}"
+        duty = "may follow later" if pair.lag else "must be refreshed"
+        return f"{pair.source} changed, so its {pair.target_language.name} {duty}: {outcome}"
     if changed or record_path(pair.target) in merge.touched:
         return f"{' and '.join(changed) or 'the record of ' + pair.name} changed: {outcome}"
     return f"{pair.name} depends on a file that changed: {outcome}"
@@ -120,6 +130,14 @@ def _summary(result: Result) -> str:
     if result.older:
         parts.append(f"with debt from before this branch ({by_rule(result.older)})")
     return ", ".join(parts)
+
+
+def _owed(finding: Finding) -> str:
+    follower = finding.related.path if finding.related else finding.at.path
+    if finding.rule == "missing":
+        return f"debt: {follower} is still to be written"
+    at = finding.at
+    return f"debt: {follower} is behind {at.path}:{at.line} {clip(at.excerpt, 60)}".rstrip()
 
 
 def _to_mirror(finding: Finding) -> str:

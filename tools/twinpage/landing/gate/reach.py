@@ -7,22 +7,8 @@ from urllib.parse import quote
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
-from twinpage.project.project import record_path
 
 _FOLDER_PAGES = ("index", "_index", "readme")
-
-
-def touched_pairs(merge: TrialMerge) -> list[Pair]:
-    """Those with a changed file or record, or with a file in a changed submodule."""
-    touched = merge.touched
-    folders = tuple(f"{path}/" for path in touched if not is_markdown(path))
-    return [
-        pair
-        for pair in merge.after.pairs
-        if not touched.isdisjoint((pair.source, pair.target, record_path(pair.target)))
-        or pair.source.startswith(folders)
-        or pair.target.startswith(folders)
-    ]
 
 
 def linking_pairs(merge: TrialMerge) -> list[Pair]:

@@ -3,8 +3,9 @@
 from twinpage.errors import Unreadable
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.steps import Step
+from twinpage.project.pairs import RECORDS
 from twinpage.project.patterns import is_markdown
-from twinpage.project.project import RECORDS, Project
+from twinpage.project.project import Project
 from twinpage.store.own_files import REPLACE_THE_LINK
 from twinpage.wording import count, listing
 

@@ -34,6 +34,7 @@ class Layout:
     target_languages: tuple[str, ...] = setting(
         "Several languages instead, spelt as in the paths. Each takes the place of `{lang}` in turn.", ()
     )
+    lag: bool = setting("Translations may follow later: a change to the source alone is debt.", False)
     exclude: tuple[str, ...] = setting("Patterns to leave out. Either side's path may match.", ())
     kind: PairKind | None = setting("The gate's step for these pairs. Default: from each path.", None)
 

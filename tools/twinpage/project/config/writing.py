@@ -57,6 +57,7 @@ def _table(layout: Layout, name: str) -> str:
         "source-language": layout.source_language,
         "target-language": layout.target_language,
         "target-languages": layout.target_languages,
+        "lag": layout.lag,
         "exclude": layout.exclude,
     }
     return f"[[{name}]]\n" + "".join(_line(key, value) for key, value in values.items() if value)

@@ -1,21 +1,19 @@
-"""Detections kept in the git directory, for as long as the files that they read stay the same."""
+"""Cache a detection, for as long as the files that it read stay the same."""
 
 import hashlib
-import json
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.errors import Unreadable
 from twinpage.git.repository import Git
 from twinpage.project.config import Layout
 from twinpage.project.detection.result import Detection
 from twinpage.project.encodings import Encodings
 from twinpage.project.tree import Tree
-from twinpage.store.code_stamp import code_stamp
+from twinpage.store.cache import Cache, digest
 
-_FILE = "detection.cache"
 _MOST = 4  # the work tree, and the trees that a gate compares
 
 
@@ -38,40 +36,25 @@ class _Watched(Tree):
 def remembered(
     tree: Tree, encodings: Encodings, git: Git, fork: str | None, detect: Callable[[Tree], Detection]
 ) -> Detection:
-    """`detect(tree)`, or what it gave before. A damaged or read-only cache loses nothing."""
-    file = git.directory / _FILE
+    """Return `detect(tree)`, or what it gave before."""
+
+    def content(path: str) -> str:
+        with suppress(Unreadable):
+            return tree.blob_id(path) or hashlib.sha1(tree.read(path) or b"").hexdigest()
+        return ""
+
+    cache = Cache(git.directory, "detection")
     history = f"{git.resolve('HEAD')} {fork} {sorted(git.shallow_commits)}"
-    key = _digest([history, repr(encodings), code_stamp(), *sorted(tree.paths)])
-    rows: dict[str, Any] = {}
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        rows = dict(json.loads(file.read_bytes()))
-        consulted, contents, found = rows.pop(key)
-        if contents == _contents(tree, consulted):
-            found["layouts"] = [Layout(**_with_tuples(layout)) for layout in found["layouts"]]
-            return Detection(**_with_tuples(found))
+    key = digest([history, repr(encodings), *sorted(tree.paths)])
+    if row := cache.get(key, content):
+        layouts = [Layout(**_with_tuples(layout)) for layout in row.value["layouts"]]
+        return Detection(**_with_tuples(row.value | {"layouts": layouts}))
     watched = _Watched(tree)
     detection = detect(watched)
-    consulted = sorted(watched.consulted)
-    rows[key] = consulted, _contents(tree, consulted), asdict(detection)
-    from twinpage.store.changes import overwrite
-
-    with suppress(TwinpageError, OSError):
-        overwrite(file, json.dumps([*rows.items()][-_MOST:]).encode())
+    cache.put(key, asdict(detection), sorted(watched.consulted), content)
+    cache.save(_MOST)
     return detection
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in dict(fields).items()}
-
-
-def _contents(tree: Tree, paths: Iterable[str]) -> str:
-    digest = hashlib.sha1()
-    for path in paths:
-        with suppress(Unreadable):
-            digest.update(tree.blob_id(path).encode() or tree.read(path) or b"")
-        digest.update(b"\0")
-    return digest.hexdigest()
-
-
-def _digest(parts: Iterable[str]) -> str:
-    return hashlib.sha1("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

@@ -89,7 +89,9 @@ class Evidence:
         changed: Counter[Language] = Counter()
         for pair in twins:
             sides = {(True, False): one, (False, True): other}
-            steps = [sides.get((a is not None, b is not None)) for a, b in self.timeline().steps(pair)]
+            steps = [
+                sides.get((a is not None, b is not None)) for a, b in self.timeline().steps(pair).values()
+            ]
             appeared.update(filter(None, steps[:1]))
             changed.update(_first_movers(steps))
         for leader, ahead, behind in _lead(appeared, least=1):

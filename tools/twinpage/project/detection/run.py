@@ -22,8 +22,8 @@ from twinpage.project.detection.result import Detection
 from twinpage.project.detection.survey import Survey
 from twinpage.project.detection.unchecked import in_other_formats, without_twins
 from twinpage.project.encodings import Encodings, read_text
+from twinpage.project.pairs import RECORDS, record_path, record_target
 from twinpage.project.patterns import is_markdown
-from twinpage.project.project import RECORDS, record_path, record_target
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import CommitTree, Tree
 from twinpage.wording import listing

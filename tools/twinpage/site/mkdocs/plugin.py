@@ -17,7 +17,8 @@ from mkdocs.utils import write_file
 
 from twinpage.api.opening import open_project
 from twinpage.errors import TwinpageError, Unreadable
-from twinpage.project.project import RECORDS, Project
+from twinpage.project.pairs import RECORDS
+from twinpage.project.project import Project
 from twinpage.site import mermaid
 from twinpage.site.html import head, not_found
 from twinpage.site.html.status import BADGE, badge

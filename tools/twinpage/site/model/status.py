@@ -9,7 +9,7 @@ from twinpage.project.pairs import PairState
 from twinpage.site.model.paths import SitePage
 from twinpage.site.model.site import Site
 from twinpage.sync.comparison import Comparison
-from twinpage.sync.verdicts import settled_states, shared
+from twinpage.sync.verdicts import shared
 
 
 class Row(NamedTuple):
@@ -50,15 +50,15 @@ def _rows(site: Site, source: Language, language: Language) -> Iterator[Row]:
 
 
 def _compared(site: Site, comparison: Comparison) -> Row:
-    pair, fine = comparison.pair, settled_states(comparison.pair.mode)
+    pair = comparison.pair
     sides = zip(pair.languages, (pair.source, pair.target), strict=True)
     sizes = [(sum(block.mark != LOCAL for block in each.source), each) for each in comparison.verdicts]
     return Row(
         {language: path for language, path in sides if path in site.project.tree.paths},
         comparison.state,
-        sum(size for size, verdict in sizes if verdict.state in fine),
+        sum(size for size, verdict in sizes if verdict.state == "synced"),
         sum(size for size, _ in sizes),
-        sum(verdict.debt for verdict in comparison.verdicts),
+        sum(map(comparison.is_debt, comparison.verdicts)) if comparison.target else 0,
     )
 
 

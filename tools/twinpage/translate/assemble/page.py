@@ -52,7 +52,7 @@ class Built:
         groups = [Group(s.source, tuple(b for b in blocks if b not in notices)) for s, blocks in slots]
         entries = record_of(groups, [s.entry for s, _ in slots if isinstance(s, Kept) and s.entry])
         entries = tuple(_entry(slot, new) for new, (slot, _) in zip(entries, slots, strict=True))
-        return tuple(entry for entry in entries if entry.source or entry.target or entry.debt)
+        return tuple(entry for entry in entries if entry.source or entry.target or entry.is_debt)
 
 
 def _entry(slot: Slot, new: RecordEntry) -> RecordEntry:

@@ -187,4 +187,7 @@ def _copy(block: Block, pair: Pair) -> str:
 def turned(pair: Pair, record: Record) -> tuple[Pair, Record]:
     """The pair and its record as seen from the target, which may lead in a mirrored pair."""
     other = Pair(pair.target, pair.source, pair.mode, pair.kind, pair.target_language, pair.source_language)
-    return other, tuple(entry._replace(source=entry.target, target=entry.source) for entry in record)
+    return other, tuple(
+        entry._replace(source=entry.target, target=entry.source, debt=entry.ahead, ahead=entry.debt)
+        for entry in record
+    )

@@ -12,7 +12,8 @@ from twinpage.project.project import Project
 from twinpage.store.answers import Receipts
 from twinpage.store.state import page_tag
 from twinpage.sync.comparison import Comparison
-from twinpage.sync.verdicts import Verdict, judge
+from twinpage.sync.matching import match_record
+from twinpage.sync.verdicts import Verdict
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import safety
 from twinpage.translate.plan.draft import PageDraft, plan, turned
@@ -64,7 +65,7 @@ class Planner:
         job = Job(comparison, (draft,), afresh)
         if pair.mode.either_leads and target and not afresh and any(v.state == "edited" for v in verdicts):
             other, record = turned(pair, record)
-            verdicts = tuple(judge(record, target.blocks, source.blocks, other.languages))
+            verdicts = tuple(match_record(record, target.blocks, source.blocks, other.languages))
             job = Job(comparison, (draft, plan(other, target, source, verdicts, record)))
         if problem := self._danger(job):
             self.outcome.failures.append(problem)

@@ -9,12 +9,14 @@ from twinpage.language import Language, language_for
 from twinpage.links.relative import rebased
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.urls import replace_urls
-from twinpage.project.pairs import Pair
+from twinpage.project.pairs import Pair, record_path, record_target
 from twinpage.project.patterns import Pattern
-from twinpage.project.project import Project, record_path, record_target
+from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
+from twinpage.sync.decision import decide
 from twinpage.sync.history import History
 from twinpage.sync.record import Record, read_record, write_record
+from twinpage.sync.recording import recorded
 from twinpage.translate.plan.draft import PageDraft
 
 _FEW_SEARCHES, _FEW_PASTS = 20, 4
@@ -32,7 +34,7 @@ class Memory:
         project, found = self._project, {}
         self._pasts += bool(names)
         if names and self._pasts <= _FEW_PASTS:
-            recent = Timeline(project.git, project.tree, [pair], project.tip, recent=True)
+            recent = Timeline(project.git, project.tree, project.pairs, project.tip, only=[pair])
             found = History(project, recent).earlier_blocks(pair.source, names)
         return found | self._history.earlier_blocks(pair.source, names - found.keys())
 
@@ -89,8 +91,15 @@ class Memory:
                 files[record_target(path)] = project.tree.read(path) or b""
         for pair in project.pairs:
             if pair.source not in project.tree.paths and pair.target not in files:
-                files[pair.target] = write_record(self._history.derive(pair, (None, None)))
+                files[pair.target] = write_record(self._last_record(pair))
         return files
+
+    def _last_record(self, pair: Pair) -> Record:
+        """The record that history gives a pair, as it was when both its files last existed."""
+        last = self._history.last_version(pair)
+        if last is None:
+            return ()
+        return recorded(decide(pair, None, self._history.past(pair, None, last.source, last.target)))
 
     def _homes(self, name: str) -> list[str]:
         """The targets whose record holds a fingerprint. A few are looked for sooner than all are indexed."""

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from twinpage.check.settled import unsettled
 from twinpage.errors import Unreadable
 from twinpage.markdown.notices import GENERATED_MARK
-from twinpage.project.pairs import Pair
-from twinpage.project.project import Project, record_path
+from twinpage.project.pairs import Pair, record_path
+from twinpage.project.project import Project
 
 _HEAD = 2000
 """A banner that ends later than this many bytes is found only by parsing."""

@@ -117,13 +117,20 @@ def _contrast(case: Case, group: Group, here: str, there: str, minor: bool = Fal
     source, target = sides(case, group)
     blocks = group.source + group.target
     message = f"the {target.language.name} has {there} where the {source.language.name} has {here}"
-    return Violation(message, target.find(), source.find(), blocks, severity="warning" if minor else None)
+    return Violation(
+        message,
+        target.find(),
+        source.find(),
+        blocks,
+        _shape(group.source, group.target),
+        severity="warning" if minor else None,
+    )
 
 
 def _moved(case: Case, here: list[Block], there: list[Block]) -> Violation:
     message = f"the two sides have {_described(there)} in different places"
     at, related = case.in_target(there[0].line), case.in_source(here[0].line)
-    return Violation(message, at, related, here + there)
+    return Violation(message, at, related, here + there, _shape(here, there))
 
 
 def _unmatched(case: Case, gap: Gap, free: bool) -> Violation:
@@ -139,7 +146,12 @@ def _unmatched(case: Case, gap: Gap, free: bool) -> Violation:
         slight = True
     help = _offer_mark(case, gap, language) if can_be_marked(gap) else ""
     return Violation(
-        message, *_places(case, gap), here or there, help=help, severity="warning" if slight else None
+        message,
+        *_places(case, gap),
+        here or there,
+        _shape(here, there),
+        help=help,
+        severity="warning" if slight else None,
     )
 
 
@@ -156,7 +168,14 @@ def _unsure(case: Case, gap: Gap) -> Violation:
         f"cannot tell which blocks go together here ({len(gap.source)} in the {source.name}, "
         f"{len(gap.target)} in the {target.name}), so they were not compared"
     )
-    return Violation(message, *_places(case, gap), gap.source + gap.target, severity="warning")
+    return Violation(message, *_places(case, gap), gap.source + gap.target, "unsure", severity="warning")
+
+
+def _shape(source: Sequence[Block], target: Sequence[Block]) -> str:
+    """A finding's subject. Rewording a block does not make its place a new fault."""
+    return repr(
+        [[(block.kind.value, block.level, block.cells) for block in side] for side in (source, target)]
+    )
 
 
 def _places(case: Case, gap: Gap) -> tuple[Place, Place]:

@@ -1,0 +1,58 @@
+"""A project before and after a branch, and the pairs that the branch touches."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from twinpage.git.branch import Branch, FileChange, changed_files, touched_paths
+from twinpage.project.pairs import Pair, record_path
+from twinpage.project.patterns import is_markdown
+from twinpage.project.project import Project
+
+
+@dataclass(frozen=True)
+class BranchWork:
+    branch: Branch
+    before: Project
+    """The base's files, under the configuration of `after`."""
+    after: Project
+    changes: list[FileChange]
+
+    @cached_property
+    def touched(self) -> set[str]:
+        """The paths that differ. Git lists no change for a file that is not tracked yet."""
+        return touched_paths(self.changes) | (self.after.tree.paths - self.before.tree.paths)
+
+    def edits_pages(self, pair: Pair) -> bool:
+        """Whether one of the pair's two files has changed, or the file or submodule that it stands for."""
+        paths = {
+            name for path in (pair.source, pair.target) for name in (path, self.after.tree.real_path(path))
+        }
+        return not self.touched.isdisjoint(paths) or any(path.startswith(self._folders) for path in paths)
+
+    def touches(self, pair: Pair) -> bool:
+        """Whether a file of the pair has changed, or its record."""
+        return record_path(pair.target) in self.touched or self.edits_pages(pair)
+
+    @cached_property
+    def _folders(self) -> tuple[str, ...]:
+        return tuple(f"{path}/" for path in self.touched if not is_markdown(path))
+
+
+def work_since(project: Project, base: str | None) -> BranchWork:
+    """Return what the work tree has done since it left `base`, or else the usual base."""
+    branch = project.branch(base)
+    after = replace(project, tip=branch.tip, base=branch.base_commit, known_pairs=project.pairs)
+    return BranchWork(branch, after.at(branch.fork), after, changed_files(project.repository, branch.fork))
+
+
+def former_pairs(before: Project, pairs: Iterable[Pair], changes: Iterable[FileChange]) -> dict[Pair, Pair]:
+    """What each pair was called in `before`, where it existed."""
+    was = {change.after: change.before for change in changes if change.before}
+    found = {}
+    for pair in pairs:
+        names = (was.get(path, path) for path in (pair.target, pair.source))
+        candidates = (each for name in names for each in before.pages.pairs_of(name))
+        if former := next((each for each in candidates if each.languages == pair.languages), None):
+            found[pair] = former
+    return found

@@ -1,0 +1,149 @@
+"""What a block says, apart from how it is typed: its words, and what must be exact."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from twinpage.markdown.anchors import github_slug
+from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.fingerprint import KANA, WIDE, seen_literal
+from twinpage.regex import lazy_regex
+from twinpage.sync.likeness import VERBATIM, formulas
+
+_KEPT_CONTENTS = 2048
+_DESTINATION = r"\]\((?:[^()]|\([^()]*+\))*+\) | \]\[[^\]]*+\]"
+WORDLESS_MARKUP = lazy_regex(
+    rf"""
+    {_DESTINATION}                            # ](guide.md) or ][guide]
+    | <!--.{{0,1000}}?-->                     # <!-- a remark -->
+    | </?(?:br|b|i|u|em|strong|mark)\ ?/?>    # <br> or </strong>
+    | &\#?\w{{2,8}};                          # &nbsp;
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_NUMBER = lazy_regex(r"(?:(?<![A-Za-z\d-])-)?\d+(?:[.:]\d+)*")
+_NO_LETTERS = lazy_regex(r"[\W_]+")
+_THOUSANDS_COMMA = lazy_regex(r"(?<=\d),(?=\d{3}\b)")
+_ITEM_NUMBER = lazy_regex(rb"\d[.)]\s")
+_CELL_BORDER = lazy_regex(r"(?<!\\)\|")
+_UNSPACED = lazy_regex(f"[{WIDE}{KANA}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+"""The scripts that put no space between words: Chinese, Japanese, Thai, Lao, Burmese and Khmer."""
+
+
+class Content(NamedTuple):
+    words: tuple[str, ...]
+    """In lower case. Numbers and symbols count, and so does each character of a script without spaces."""
+    literals: tuple[str, ...]
+    """Numbers, code and addresses as they are written, and the kind of block."""
+
+    @property
+    def letters(self) -> str:
+        """The words without the spaces between them, so that "log in" reads as "login"."""
+        return "".join(self.words)
+
+    def reads_as(self, other: "Content") -> bool:
+        return self.literals == other.literals and self.letters == other.letters
+
+
+class _Spelling(dict[int, str]):
+    """A table for `str.translate` that turns punctuation into spaces, and fills itself as it is used."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if category == "Cf" or "\ufe00" <= character <= "\ufe0f":  # joiners, and an emoji's variants
+            spelt = ""
+        elif character in "`|~" or (category[0] in "PZC" and character not in "#%&@"):
+            spelt = " "
+        elif category[0] in "PS" or _UNSPACED.match(character):
+            spelt = f" {character} "
+        else:
+            spelt = character
+        self[code] = spelt
+        return spelt
+
+
+_SPELLING = _Spelling()
+
+
+def words_in(text: str) -> list[str]:
+    """Split a text into words, without regard to case, width, punctuation, emphasis or spacing."""
+    return unicodedata.normalize("NFKC", text).casefold().translate(_SPELLING).split()
+
+
+def letters_in(text: str) -> str:
+    """Return only the letters and digits of a text. It is much quicker than `words_in`."""
+    return unicodedata.normalize("NFKC", _NO_LETTERS.sub("", text)).casefold()
+
+
+def content_of(blocks: Sequence[Block]) -> Content:
+    """Return what these blocks say together. Where one ends and the next begins does not count."""
+    words: tuple[str, ...] = ()
+    literals = tuple(sorted({_shape(block) for block in blocks}))
+    for content in map(_content_of_one, blocks):
+        words, literals = words + content.words, literals + content.literals
+    return Content(words, literals)
+
+
+@lru_cache(_KEPT_CONTENTS)
+def _content_of_one(block: Block) -> Content:
+    if block.kind in VERBATIM or block.setting or block.label == "comment":
+        return Content(tuple(words_in(block.source)), (block.fingerprint,))
+    prose = _prose(block.source)
+    return Content(tuple(words_in(prose)), tuple(_literals(block, prose)))
+
+
+def cells_of(row: Block) -> list[str]:
+    """Return the Markdown of each cell of a table row."""
+    inside = row.source.strip().removeprefix("|")
+    cells = _CELL_BORDER.split(inside)
+    return cells if cells[-1] else cells[:-1]
+
+
+def cell_contents(row: Block) -> list[Content]:
+    """Return what each cell of a table row says."""
+    contents = []
+    for cell in cells_of(row):
+        code = tuple(span for span in row.code if span in cell.replace("\\|", "|"))
+        links = tuple(link for link in row.links if link.url in cell)
+        contents.append(content_of([row._replace(source=cell, code=code, links=links)]))
+    return contents
+
+
+def is_numbered(document: Document, block: Block) -> bool:
+    """Whether the block is an item of a numbered list, whose order is part of what it says."""
+    if block.kind is not Kind.ITEM:
+        return False
+    data = document.text.encode()
+    return bool(_ITEM_NUMBER.search(data, data.rfind(b"\n", 0, block.start) + 1, block.start))
+
+
+def _prose(markdown: str) -> str:
+    def without_markup(markup: re.Match[str]) -> str:
+        return html.unescape(markup[0]) if markup[0].startswith("&") else " "
+
+    return WORDLESS_MARKUP.sub(without_markup, markdown)
+
+
+def _shape(block: Block) -> str:
+    return f"{block.kind} {block.level} {block.label}"
+
+
+def _literals(block: Block, prose: str) -> list[str]:
+    literals = _NUMBER.findall(_THOUSANDS_COMMA.sub("", unicodedata.normalize("NFKC", prose)))
+    literals += [seen_literal(code) for code in (*block.code, *formulas(block))]
+    literals += [link.url for link in block.links]
+    literals += [value.text for piece in block.syntax for value in piece.values if value.role == "exact"]
+    literals += ["struck out"] * prose.count("~~")
+    if block.kind is Kind.HEADING and _has_own_id(block, prose):
+        literals.append(block.anchor)
+    return literals
+
+
+def _has_own_id(heading: Block, prose: str) -> bool:
+    """Whether a heading's id was written out, and does not just follow from its words."""
+    derived = "".join(words_in(github_slug(prose)))
+    return not "".join(words_in(heading.anchor)).startswith(derived)

@@ -1,0 +1,29 @@
+"""All that a verdict may depend on besides the record. It holds no date and no author."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from twinpage.markdown.blocks import Block, Document
+from twinpage.sync.copy_edits import CopyEdit
+
+
+class Version(NamedTuple):
+    """The two files of a pair after one change."""
+
+    source: Document
+    target: Document
+    on_branch: bool = False
+    """Whether the base lacks this change."""
+
+
+@dataclass(frozen=True)
+class Past:
+    versions: Sequence[Version]
+    """Oldest first. The last is the one to judge."""
+    is_cut_off: bool = False
+    """Whether the first version has a history that is hidden, as in a shallow clone."""
+    copy_edits: Callable[[], Iterable[CopyEdit]] = tuple
+    earlier_block: Callable[[int, str], Block | None] = lambda side, fingerprint: None
+    """Finds a block of the source (0) or the target (1) that is older than these versions.
+    Both are functions because they are costly, and most pairs never need them."""
