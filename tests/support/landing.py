@@ -137,7 +137,7 @@ def killed_after(repo, owner, name, *args):
         pytest.fail(f"the command ended before {name} had done its work:\n{done.out}{done.err}")
 
 
-def on_a_terminal(repo, command, answer, meanwhile=lambda: None):
+def on_a_terminal(repo, command, answer, meanwhile=lambda: None, prompt=b"to stop: "):
     """The exit code and the screen of a command whose prompt gets `answer`."""
     ours, theirs = pty.openpty()
     program = [sys.executable, "-c", "from twinpage.cli import main; main()", command]
@@ -147,7 +147,7 @@ def on_a_terminal(repo, command, answer, meanwhile=lambda: None):
     with contextlib.suppress(OSError):  # Linux reports the end of a terminal as an error.
         while chunk := os.read(ours, 65536):
             screen += chunk
-            if screen.endswith(b"to stop: "):
+            if screen.endswith(prompt):
                 meanwhile()
                 os.write(ours, f"{answer}\n".encode())
     os.close(ours)

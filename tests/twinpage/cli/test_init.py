@@ -1,6 +1,8 @@
 import pytest
 
+from support.landing import on_a_terminal
 from support.pages import RECORD, pair_files, start
+from support.team import branch, edit, gate
 
 
 def test_init_counts_the_findings_of_an_untidy_repository_and_points_to_base(repo):
@@ -81,3 +83,44 @@ def test_a_project_with_a_changelog_and_its_translations_keeps_both_checks(repo)
     people_translate(repo, {"CHANGELOG.md": "# Changelog\n\n## Unreleased\n"}).twinpage("init")
     config = repo.project().config
     assert (config.rules, config.gate.changelog) == ({}, "error")
+
+
+def with_history(repo, *steps):
+    """A pair, and then a commit for each of these steps, which names the sides that it adds a sentence to."""
+    people_translate(repo)
+    for number, sides in enumerate(steps):
+        texts = {
+            "zh": f"\n第 {number // len(steps[:2])} 步写入日志。\n",
+            "en": f"\nStep {number // len(steps[:2])} writes the log.\n",
+        }
+        repo.commit(
+            files={f"docs/{side}/a.md": repo.read(f"docs/{side}/a.md") + texts[side] for side in sides}
+        )
+    return repo
+
+
+@pytest.mark.parametrize("adopted", [True, False])
+def test_a_team_that_changes_both_sides_together_is_mirrored_and_not_guessed_at(repo, adopted):
+    with_history(repo, *[("zh", "en")] * 3)
+    if adopted:
+        assert "Chose `mirrored`" in repo.twinpage("init").out and "lag" not in repo.read("twinpage.toml")
+        repo.commit()
+    edit(branch(repo), ("docs/en/a.md", "may be deleted", "must never be deleted"))
+    assert not gate(repo).ready
+    edit(repo, ("docs/zh/a.md", "随时可以", "绝不可以"))
+    assert gate(repo).ready and not gate(repo).findings
+
+
+@pytest.mark.parametrize(("typed", "expected"), [("en", 'source-language = "en"'), ("", 'mode = "mirrored"')])
+def test_on_a_terminal_init_asks_which_language_leads(repo, typed, expected):
+    code, shown = on_a_terminal(people_translate(repo), "init", typed, prompt=b"[either] ")
+    assert code == 0 and "Which one leads?" in shown and expected in repo.read("twinpage.toml")
+
+
+def test_init_sets_lag_where_translations_follow_later(repo):
+    run = with_history(repo, *[("en",), ("zh",)] * 4).twinpage("init")
+    assert (
+        "Set `lag = true`" in run.out
+        and "docs/en/**/*.md -> docs/zh/**/*.md  (translated, lag, 1 pair)" in run.out
+    )
+    assert [pair.lag for pair in repo.project().pairs] == [True]

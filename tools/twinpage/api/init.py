@@ -13,7 +13,9 @@ from twinpage.language import language_for
 from twinpage.project.config import CONFIG_FILE
 from twinpage.project.config.writing import Settings, first_config
 from twinpage.project.detection import Detection, detect
+from twinpage.project.detection.habits import habit_of
 from twinpage.project.detection.unchecked import in_other_formats
+from twinpage.project.discovery import find_pairs
 from twinpage.project.pairs import RECORDS
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, apply
@@ -21,6 +23,8 @@ from twinpage.store.changes import Change, apply
 Scaffold = Callable[[Project], list[Change]]
 """Gives the files of one extra, such as the site or the workflow."""
 Progress = Callable[[Iterator[list[Change]], int], Iterable[list[Change]]]
+AskLeader = Callable[[Sequence[str]], str | None]
+"""Is given the tags of some languages, and says which of them leads, or None if either may."""
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,20 @@ class InitPlan:
 
 
 def plan_init(
-    project: Project, extras: Sequence[Scaffold], progress: Progress, source_language: str | None = None
+    project: Project,
+    extras: Sequence[Scaffold],
+    progress: Progress,
+    source_language: str | None = None,
+    ask: AskLeader | None = None,
 ) -> InitPlan:
     """Only what is missing. The extras can be had before there is any pair."""
     detection = _detection(project, source_language)
+    if ask and detection.candidates:
+        answer = ask(detection.candidates)
+        detection = _detection(project, answer) if answer else _mirrored(detection)
     is_new = bool(detection.layouts) and not project.config.pairs
     if is_new:
+        detection = _with_lag(project, detection)
         project = replace(project, config=replace(project.config, pairs=detection.layouts))
     pairs = project.select() if project.pairs or not extras else []
     settings = _settings(project) if is_new else {}
@@ -79,6 +91,34 @@ def _detection(project: Project, tag: str | None) -> Detection:
     return Detection(
         project.config.pairs, (), tuple(in_other_formats(project.tree, project.config.encodings))
     )
+
+
+def _mirrored(detection: Detection) -> Detection:
+    layouts = [
+        replace(each, mode="mirrored") if each.mode == "translated" else each for each in detection.layouts
+    ]
+    return Detection(
+        tuple(layouts), ("Chose `mirrored`, so that either language may lead.",), detection.unchecked
+    )
+
+
+def _with_lag(project: Project, detection: Detection) -> Detection:
+    """Set `lag` where history shows that people's translations follow later."""
+    by_people = [layout for layout in detection.layouts if layout.mode == "translated"]
+    lagging = set()
+    for language in {layout.target_language for layout in by_people}:
+        pairs = find_pairs(
+            (each for each in by_people if each.target_language == language), project.tree.paths
+        )
+        if habit_of(project.timeline, pairs).lags:
+            lagging.add(language)
+    if not lagging:
+        return detection
+    layouts = [
+        replace(each, lag=each in by_people and each.target_language in lagging) for each in detection.layouts
+    ]
+    remark = "Set `lag = true`, since translations here follow later: a change to a source alone is debt."
+    return replace(detection, layouts=tuple(layouts), choices=(*detection.choices, remark))
 
 
 def _settings(project: Project) -> Settings:

@@ -1,5 +1,6 @@
 """`twinpage init`."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -24,6 +25,7 @@ from twinpage.store.changes import Change, diff
 from twinpage.wording import count, one_line, printable
 
 _MOST_LAYOUTS = 12
+_EITHER = "either"
 
 
 @click.command("init")
@@ -39,7 +41,8 @@ def command(source_language: str | None, site: bool, skills: bool, ci: bool, dry
     """
     extras = (site, site_files, site_notes), (skills, skill_files, skill_notes), (ci, ci_files, ci_notes)
     wanted = [(files, remarks) for is_wanted, files, remarks in extras if is_wanted]
-    plan = plan_init(open_project(), [files for files, _ in wanted], with_progress, source_language)
+    ask = _ask_leader if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
+    plan = plan_init(open_project(), [files for files, _ in wanted], with_progress, source_language, ask)
     if dry_run:
         click.echo("".join(f"{one_line(line)}\n" for line in plan.detection.remarks), nl=False, err=True)
         click.echo(printable(diff(plan.project.root, plan.changes)), nl=False)
@@ -55,6 +58,17 @@ def command(source_language: str | None, site: bool, skills: bool, ci: bool, dry
         _next_steps(project, results),
     )
     click.echo("\n\n".join(filter(None, ("\n".join(map(one_line, lines)) for lines in sections))))
+
+
+def _ask_leader(tags: Sequence[str]) -> str | None:
+    click.echo(f"Nothing shows which language is written first. Answer `{_EITHER}` if any may be.")
+    answer: str = click.prompt(
+        "Which one leads?",
+        type=click.Choice([*tags, _EITHER], case_sensitive=False),
+        default=_EITHER,
+        prompt_suffix=" ",
+    )
+    return None if answer == _EITHER else answer
 
 
 def _choices(detection: Detection, project: Project) -> Iterator[str]:
@@ -73,7 +87,8 @@ def _layouts(project: Project) -> Iterator[str]:
         claimed = unclaimed.intersection(find_pairs(for_each_language(table), project.tree.paths))
         unclaimed -= claimed
         tags = f" for {', '.join(table.target_languages)}" if table.target_languages else ""
-        yield f"  {table.source} -> {table.target}{tags}  ({table.mode}, {count(len(claimed), 'pair')})"
+        mode = f"{table.mode}, lag" if table.lag else table.mode
+        yield f"  {table.source} -> {table.target}{tags}  ({mode}, {count(len(claimed), 'pair')})"
     if len(tables) > _MOST_LAYOUTS:
         yield f"  … and {len(tables) - _MOST_LAYOUTS} more ({count(len(unclaimed), 'pair')})"
 
@@ -98,7 +113,8 @@ def _next_steps(project: Project, results: Sequence[Result]) -> Iterator[str]:
         yield f"{count(unverified, 'pair')} had no history to go by: compare, then `twinpage accept PATH`."
     findings = findings_of(results)
     if debt := sum(finding.debt for finding in findings):
-        yield f"Debt: {count(debt, 'block')} already behind. Debt only warns, until its source changes again."
+        until = "" if any(pair.lag for pair in project.pairs) else ", until its source changes again"
+        yield f"Debt: {count(debt, 'block')} already behind. Debt only warns{until}."
     if findings:
         try:
             base = project.branch().base

@@ -29,6 +29,8 @@ class Direction(NamedTuple):
     source: Language
     certainty: Certainty
     reason: str
+    either_leads: bool = False
+    """Whether the languages are edited together, so that a change to either alone leaves the other behind."""
 
 
 def by_records(
@@ -77,7 +79,7 @@ def by_evidence(evidence: Evidence) -> Direction:
     signs = sorted(evidence.signs(leader, closest), key=lambda sign: -sign.weight)
     reasons = [sign.reason for sign in signs if sign.leader is leader]
     if not reasons:
-        return default._replace(source=leader)
+        return default._replace(source=leader, either_leads=evidence.are_edited_together(leader, closest))
     certainty = Certainty.SURE if _margin(evidence, leader, closest) >= STRONG else Certainty.THIN
     return Direction(leader, certainty, ", and ".join(reasons[:2]))
 

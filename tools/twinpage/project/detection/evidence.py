@@ -14,6 +14,7 @@ from twinpage.markdown.notices import speaks_of_upkeep
 from twinpage.markdown.parser import parse_text
 from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.folders import DOCUSAURUS
+from twinpage.project.detection.habits import habit_of
 from twinpage.project.detection.survey import Survey, sample
 from twinpage.project.pairs import Pair
 from twinpage.project.timeline import Timeline
@@ -79,12 +80,20 @@ class Evidence:
         yield from self._extra_pages(one, other)
         yield from (sign for sign in self._conventions() if sign.leader in (one, other))
 
+    def are_edited_together(self, one: Language, other: Language) -> bool:
+        """Whether the two languages' pages have been edited, and mostly in the same commits."""
+        habit = habit_of(self.timeline(), self._twins(one, other))
+        return habit.together > habit.source_alone + habit.target_alone
+
+    def _twins(self, one: Language, other: Language) -> list[Pair]:
+        return [Pair(page[one], page[other]) for page in self.pages if one in page and other in page]
+
     def _role(self, path: str) -> Notice | None:
         opening = self.survey.opening(path)
         return Notice.GENERATED if _TRACKS_A_SOURCE.search(opening) else banner_of(opening)
 
     def _history(self, one: Language, other: Language) -> Iterator[Sign]:
-        twins = [Pair(page[one], page[other]) for page in self.pages if one in page and other in page]
+        twins = self._twins(one, other)
         appeared: Counter[Language] = Counter()
         changed: Counter[Language] = Counter()
         for pair in twins:

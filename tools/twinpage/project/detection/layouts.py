@@ -60,8 +60,9 @@ def with_modes(
             if mode != usual
         ]
     # A folder with no translation yet is taken to follow the others.
-    fallback: ModeName = next((mode for _, mode in layouts if mode and mode != "mirrored"), "translated")
-    return exceptions + list(_merge_topics([replace(each, mode=mode or fallback) for each, mode in layouts]))
+    fallback: ModeName | None = next((mode for _, mode in layouts if mode and mode != "mirrored"), None)
+    decided = [replace(layout, mode=mode or fallback or layout.mode) for layout, mode in layouts]
+    return exceptions + list(_merge_topics(decided))
 
 
 def _mode(
@@ -74,7 +75,7 @@ def _mode(
         return "generated"
     if kind_of(layout.source, layout.target) == "readme":
         return "mirrored"
-    return "translated" if target in page else None
+    return layout.mode if target in page else None
 
 
 def _for_one_page(layout: Layout, page: Versions, source: Language, target: Language) -> Layout:

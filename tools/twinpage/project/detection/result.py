@@ -14,6 +14,8 @@ class Detection:
     """A sentence for each kind of translation that is in no pair."""
     doubt: str | None = None
     """Where the evidence for the source is thin, the tag of the likeliest other one."""
+    candidates: tuple[str, ...] = ()
+    """Where nothing shows which language leads, the tags of those that may."""
 
     @property
     def remarks(self) -> list[str]:

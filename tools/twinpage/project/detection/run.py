@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from functools import cache, cached_property
 
 from twinpage.errors import TwinpageError
 from twinpage.git.repository import Git
 from twinpage.language import ENGLISH, Language
+from twinpage.project.config import Layout
 from twinpage.project.detection.direction import (
     Certainty,
     Direction,
@@ -88,7 +90,7 @@ def run(
     if source:
         directions = _overridden(view, directions, source)
     found = [
-        (layout, directions[family].source, target, pages[family])
+        (_led_by(layout, directions[family]), directions[family].source, target, pages[family])
         for family in view.families
         for target, layout in family.layouts(
             directions[family].source, exclusions(left_out[family], view.survey)
@@ -97,7 +99,13 @@ def run(
     paired = {path for each in pages.values() for page in each for path in page.values()}
     layouts = tuple(with_modes(found, view.survey))
     unchecked = *in_other_formats(tree, encodings), *without_twins(view.survey, paired)
-    return Detection(layouts, tuple(_choices(directions)), unchecked, _doubt(directions))
+    return Detection(
+        layouts, tuple(_choices(directions)), unchecked, _doubt(directions), _candidates(directions)
+    )
+
+
+def _led_by(layout: Layout, direction: Direction) -> Layout:
+    return replace(layout, mode="mirrored") if direction.either_leads else layout
 
 
 def _directions(
@@ -144,8 +152,12 @@ def _choices(directions: Mapping[Family, Direction]) -> Iterator[str]:
     for family, direction in directions.items():
         led[direction.source].append(family)
     for source, families in led.items():
-        _, certainty, reason = directions[families[0]]
+        _, certainty, reason, either_leads = directions[families[0]]
         targets = sorted({each.name for family in families for each in family.sides if each is not source})
+        if either_leads:
+            names = listing([source.name, *targets], 8)
+            yield f"Chose `mirrored` for {names}, so either may lead: they change together, and {reason}."
+            continue
         patterns = [family.sides[source].pattern for family in families]
         where = f" in {listing(patterns, 2)}" if len(led) > 1 else ""
         doubt = {Certainty.NONE: ". This is a guess", Certainty.THIN: ". The evidence is thin"}.get(
@@ -153,6 +165,14 @@ def _choices(directions: Mapping[Family, Direction]) -> Iterator[str]:
         )
         choice = f"Chose {source.name} as the source{where} (translated into {listing(targets, 8)})"
         yield f"{choice}{doubt}: {reason}."
+
+
+def _candidates(directions: Mapping[Family, Direction]) -> tuple[str, ...]:
+    for family, direction in directions.items():
+        if direction.certainty is Certainty.NONE and not family.is_one_page:
+            others = sorted(each.code for each in family.sides if each is not direction.source)
+            return direction.source.code, *others
+    return ()
 
 
 def _doubt(directions: Mapping[Family, Direction]) -> str | None:
