@@ -27,7 +27,7 @@ def seconds(command: Sequence[str], root: Path, runs: int = 5, ok: Sequence[int]
         began = time.perf_counter()
         done = subprocess.run(command, cwd=root, capture_output=True)
         times.append(time.perf_counter() - began)
-        if done.returncode not in ok:
+        if done.returncode not in ok or b"Traceback" in done.stderr:
             sys.exit(f"{command[:3]} failed:\n{done.stdout.decode()[-2000:]}{done.stderr.decode()}")
     return min(times)
 
