@@ -43,6 +43,16 @@ def test_a_commit_with_an_edit_of_its_own_speaks_for_no_other_page(repo):
     assert found(gate(repo)) == STALE
 
 
+@pytest.mark.parametrize("how", ["merge", "squash"])
+def test_a_trailer_and_an_edit_to_both_sides_do_not_add_up_to_a_translation(repo, how):
+    both = [(path, "`digest`", "`checksum`") for path in (ZH, EN)]
+    edit(branch(begin(repo)), *both)
+    edit(repo, (ZH, "每个条目", "每一个条目"), message=COPY_EDIT)
+    edit(repo, (ZH, "自动失效", "不会失效"))
+    land(repo, how)
+    assert [finding[1:] for finding in check(repo)] == [("stale", ZH, 5)]
+
+
 def test_a_commit_on_the_base_that_does_something_else_settles_nothing(repo):
     edit(begin(repo), MEANING)
     repo.commit(COPY_EDIT, {"app.py": "retries = 3\n"})

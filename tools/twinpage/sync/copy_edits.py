@@ -37,8 +37,12 @@ class CopyEdits:
     def excuse(self, ahead: Edit, behind: Edit) -> Reason | None:
         """Say whether trailers account for all of one side's edit that the other's does not answer."""
 
+        # Part of an edit may look translated by what is only the other side's half of an edit to both.
+        has_own_words = compare_edits(ahead, behind) is Reason.OTHER_CELL
+
         def is_answered(before: Sequence[Block], after: Sequence[Block]) -> bool:
-            return compare_edits(Edit(before, after), behind).settles
+            reason = compare_edits(Edit(before, after), behind)
+            return has_own_words if reason is Reason.TRANSLATED else reason.settles
 
         sure = [edit for edit, is_sure in self._rewordings if is_sure]
         if _leads_through(ahead, sure, is_answered):

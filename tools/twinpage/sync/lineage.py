@@ -14,7 +14,7 @@ from twinpage.sync.verdicts import fingerprints
 
 _ALIKE = 0.4  # how alike two blocks are, if one was made from the other
 _ALIKE_ELSEWHERE = 0.6  # the same, if it has moved as well
-_SAME_CODE = 0.5  # what it adds that they have the same inline code
+_SAME_CODE, _OTHER_CODE = 0.5, -0.2  # what their inline code adds to that
 _PART = 0.8  # the share of a block's words that come from the one that it was split from
 _REACH = 15  # how many places from where it stood an edited block is looked for
 _KEPT_WORDS = 1024  # most blocks are looked at again in the next version
@@ -95,8 +95,7 @@ class _Page:
             kinds = PROSE if block.kind in PROSE else {block.kind}
             for new in range(max(0, middle - _REACH), min(len(come), middle + _REACH)):
                 if come[new].kind in kinds:
-                    has_same_code = bool(block.code) and block.code == come[new].code
-                    likeness = _shared(words, new_words[new]) + _SAME_CODE * has_same_code
+                    likeness = _shared(words, new_words[new]) + _by_code(block, come[new])
                     if likeness >= least:
                         offers.append((-likeness, abs(new - middle), old, new))
         heirs: dict[int, int] = {}
@@ -131,6 +130,14 @@ class _Page:
 @lru_cache(_KEPT_WORDS)
 def _all_words(markdown: str) -> _Words:
     return frozenset(words_in(markdown))
+
+
+def _by_code(one: Block, other: Block) -> float:
+    if not (one.code and other.code):
+        return 0
+    if one.code == other.code:
+        return _SAME_CODE
+    return _OTHER_CODE if set(one.code).isdisjoint(other.code) else 0
 
 
 def _shared(one: _Words, other: _Words) -> float:
