@@ -1,7 +1,8 @@
 """Adopt twinpage part-way through a team's history, and replay the rest as pull requests.
 
 Nobody in the replay runs twinpage after `init`, and every commit is merged whatever the gate says. A commit
-that changes both languages is judged twice: whole, and with its translations withheld.
+that changes both languages is judged twice: whole, and with its translations withheld. A team for which
+`init` sets `lag` is replayed without it, where the targets apply, and then with it.
 Needs TWINPAGE_CORPORA. Exits 1 when a target is missed.
 """
 
@@ -23,13 +24,14 @@ OTHER_LANGUAGES = {
 """For each team, the folders that are left out so that only English and Chinese remain."""
 SYNC_RULES = ("stale", "unrecorded", "hand-edited", "unreadable")
 MOST_BLOCKED, FEWEST_CAUGHT = 0.10, 0.95
+LAG = "lag = true\n"
 OURS = ("twinpage.toml", ".twinpage")
 
 
 class Replay:
     """A clone whose `main` holds the team's files, and what `init` wrote."""
 
-    def __init__(self, bundle: Path, root: Path, commits: int, left_out: Sequence[str]) -> None:
+    def __init__(self, bundle: Path, root: Path, commits: int, left_out: Sequence[str], lag: bool) -> None:
         subprocess.run(["git", "clone", "-q", bundle, root], check=True)
         self.root, self.left_out = root, left_out
         self.git("remote", "remove", "origin")
@@ -41,6 +43,10 @@ class Replay:
             self.git("rm", "-rq", "--ignore-unmatch", *left_out)
             self.git("commit", "-qm", "docs: keep two languages")
         subprocess.run([sys.executable, "-m", "twinpage", "init"], cwd=root, check=True, capture_output=True)
+        config = root / "twinpage.toml"
+        self.init_sets_lag = LAG in config.read_text()
+        if not lag:
+            config.write_text(config.read_text().replace(LAG, ""))
         self.git("add", "-A")
         self.git("commit", "-qm", "chore: adopt twinpage")
 
@@ -82,6 +88,8 @@ def measure(replay: Replay, verbose: bool) -> bool:
         is_two_sided = targets and any(pair.source in changed for pair in whole.pairs)
         errors = [finding for finding in whole.findings if finding.severity == "error"]
         title = f"{commit[:8]} {replay.git('log', '-1', '--format=%s', commit).strip()}"
+        if not targets and any(pair.source in changed for pair in whole.pairs):
+            seen.update(one_sided=1, one_sided_blocked=not whole.ready)
         if is_two_sided:
             caught = not replay.propose(commit, targets).ready
             for_sync = any(finding.rule in SYNC_RULES for finding in errors)
@@ -105,6 +113,7 @@ def measure(replay: Replay, verbose: bool) -> bool:
         f"  blocked: {seen['blocked']} ({seen['blocked'] / total:.1%}), {seen['for_sync']} of them for sync"
     )
     print(f"  blocked without their translations: {seen['caught']} ({seen['caught'] / total:.1%})")
+    print(f"  change the source alone: {seen['one_sided']}, of which blocked: {seen['one_sided_blocked']}")
     print(f"  passed, and left a new error in their pages on main: {seen['reddened']}")
     return (
         not sync_errors
@@ -116,25 +125,36 @@ def measure(replay: Replay, verbose: bool) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "teams", nargs="*", default=list(OTHER_LANGUAGES), help="NAME for each NAME-docs.bundle"
+        "teams",
+        nargs="*",
+        default=list(OTHER_LANGUAGES),
+        help="NAME for NAME-docs.bundle, or a repository's path",
     )
     parser.add_argument("--commits", type=int, default=100, help="how many to replay")
     parser.add_argument(
         "--verbose", action="store_true", help="show each commit that goes against the target"
     )
     parser.add_argument("--all-languages", action="store_true", help="and not only English and Chinese")
+    parser.add_argument(
+        "--leave-out", action="append", default=[], metavar="PATH", help="another language's folder"
+    )
     options = parser.parse_args()
     folder = os.environ.get("TWINPAGE_CORPORA") or sys.exit("set TWINPAGE_CORPORA to the folder of corpora")
     met = []
     for team in options.teams:
-        print(team, flush=True)
+        history = Path(team) if Path(team).is_dir() else Path(folder, f"{team}-docs.bundle")
+        left_out = [*options.leave_out, *(() if options.all_languages else OTHER_LANGUAGES.get(team, ()))]
         with tempfile.TemporaryDirectory() as scratch:
-            left_out = () if options.all_languages else OTHER_LANGUAGES.get(team, ())
-            replay = Replay(
-                Path(folder, f"{team}-docs.bundle"), Path(scratch, team), options.commits, left_out
-            )
+            print(team, flush=True)
+            replay = Replay(history, Path(scratch, "strict"), options.commits, left_out, lag=False)
             met.append(measure(replay, options.verbose))
-        print("  MISSED\n" * (not met[-1]), end="")
+            print("  MISSED\n" * (not met[-1]), end="")
+            if replay.init_sets_lag:
+                print(f"{team}, with the `lag` that init sets", flush=True)
+                measure(
+                    Replay(history, Path(scratch, "lag"), options.commits, left_out, lag=True),
+                    options.verbose,
+                )
     sys.exit(0 if all(met) else 1)
 
 

@@ -138,6 +138,29 @@ def test_what_both_sides_did_alike_answers_for_nothing_else(before, after):
     assert reasons(before, after) == ["no-word-answers"]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "is_owed_in_chinese", "is_owed_in_spanish"),
+    [
+        ("Keep the the key.", "Keep the key.", False, False),
+        ("Using the key.", "Use the key.", False, True),
+        ("The entry is kept.", "The entries are kept.", False, True),
+        ("The key is kept.", "The key was kept.", True, True),
+        ("Keep the key.", "Keep a key.", True, True),
+        ("It is on.", "It is one.", True, True),
+        ("Serve http.", "Serve https.", True, True),
+        ("Keep `key`.", "Keep `keys`.", True, True),
+    ],
+)
+def test_grammar_is_owed_only_to_a_language_that_shows_it(
+    before, after, is_owed_in_chinese, is_owed_in_spanish
+):
+    spanish = Pair("en.md", "es.md", source_language=ENGLISH, target_language=language_for("es"))
+    assert bool(reasons((before, "保留 http 键。"), (after, "保留 http 键。"))) == is_owed_in_chinese
+    assert (
+        bool(reasons((before, "Guarda http."), (after, "Guarda http."), pair=spanish)) == is_owed_in_spanish
+    )
+
+
 def test_a_row_is_stale_until_the_right_cell_follows():
     versions = [
         row("| a | Keeps it | Yes |", "| a | 保留 | 是 |"),

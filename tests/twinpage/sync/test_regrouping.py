@@ -68,6 +68,16 @@ def test_a_section_that_the_two_add_in_different_places_is_one_finding(docs, fir
     assert docs.read(EN) == files[EN]
 
 
+def test_a_new_section_is_paired_across_a_loosely_translated_paragraph(repo):
+    loose = (
+        ["更多选项见手册。"],
+        ["The manual has more options, and so has the `--help` of each of the 3 commands."],
+    )
+    begin(repo, files=pages([RETRIES, loose], [RETRIES, loose]))
+    repo.commit("docs: add", pages([RETRIES, loose, HOOKS], [RETRIES, HOOKS, loose]))
+    assert lone_blocks(repo) == []
+
+
 def test_one_edit_to_both_sides_of_sections_in_another_order_is_not_the_branchs_fault(repo):
     branch(begin(repo, files=pages([RETRIES, HOOKS], [HOOKS, RETRIES])))
     edit(repo, (ZH, "warm_up", "prepare"), (EN, "warm_up", "prepare"))

@@ -98,6 +98,7 @@ _NAMES = {"zh-CN": "中文", "en": "英文"}
 
 class Chinese(Language):
     code = "zh-CN"
+    inflects = False
     other_labels: tuple[str, ...] = ("中文", "简体", "中文版", "中文文档", "simplified chinese")
     names = _NAMES
     banner = "本文由{language}源文件 {link} 生成，请勿手动编辑。"

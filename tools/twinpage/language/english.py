@@ -79,6 +79,7 @@ _DURATIONS = {
     for word, unit in {"millisecond": "ms", "second": "s", "minute": "min", "hour": "h", "day": "d"}.items()
     for plural in ("", "s")
 }
+_AGREEING = {("is", "are"), ("was", "were"), ("has", "have"), ("do", "does"), ("a", "an")}
 
 
 class English(Language):
@@ -109,6 +110,14 @@ class English(Language):
     counts = (
         rf"\b(?:{'|'.join(_CARDINALS)})\b(?![ -](?:{'|'.join(_SCALES)}))|\b(?:{'|'.join(_MONTHS)})(?= \d)"
     )
+
+    def are_forms_of_one_word(self, one: str, other: str) -> bool:
+        short, long = sorted((one, other), key=len)
+        if (short, long) in _AGREEING:
+            return True
+        forms = [f"{short}s", f"{short}es", f"{short.removesuffix('y')}ies"]
+        forms += [f"{short.removesuffix('e')}ing", f"{short}{short[-1]}ing"]
+        return len(short) >= 3 and short.isalpha() and long in forms
 
     def size(self, text: str) -> float:
         return len(text)

@@ -65,6 +65,7 @@ _VOCABULARY = Vocabulary("""
 
 class Japanese(Language):
     code = "ja"
+    inflects = False
     other_labels = ("日本語版", "日文", "日语")
     banner = "このページは{language}の原文 {link} から生成されています。手で編集しないでください。"
     generated_banner = r"から.{0,20}(?:生成|翻訳).{0,80}(?:編集|変更|修正)(?:しないで|禁止)"

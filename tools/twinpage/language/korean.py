@@ -40,6 +40,7 @@ _VOCABULARY = Vocabulary("""
 
 class Korean(Language):
     code = "ko"
+    inflects = False
     other_labels = ("한글", "韩文", "韩语")
     banner = "이 문서는 {language} 원문 {link}에서 생성되었습니다. 직접 수정하지 마세요."
     generated_banner = r"(?:에서|부터).{0,20}(?:생성|번역).{0,80}(?:수정|편집)하지 ?마"

@@ -72,6 +72,8 @@ class Language:
     """A regular expression for a number in words that is plainly meant as one: "three", but not "a"."""
     ones = "(?!)"
     """A regular expression for its other words that plainly mean 1, such as "once" and "first"."""
+    inflects = True
+    """Whether its words change their form for number and person."""
     counts_in_digits = False
     """Whether it writes even those in digits."""
     bounds = Bounds()
@@ -189,6 +191,10 @@ class Language:
     def reads_number_words(self) -> bool:
         """If not, a small number that only the other side has in digits may stand here in words."""
         return bool(self.number_words) or type(self).spelled is not Language.spelled
+
+    def are_forms_of_one_word(self, one: str, other: str) -> bool:
+        """Whether two words in lower case differ only as "key" and "keys" do, or "use" and "using"."""
+        return False
 
     def size(self, text: str) -> float:
         """How many characters of English say as much as this text, going by its script alone."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block
 from twinpage.sync.edits import Edit, compare_edits
+from twinpage.sync.likeness import Languages
 from twinpage.sync.lineage import edits_between
 from twinpage.sync.reasons import Reason
 from twinpage.sync.verdicts import Blocks, fingerprints, shared
@@ -34,14 +35,14 @@ class CopyEdits:
             for name in fingerprints(after) if places != sorted(places) else ():
                 self._shuffled[name] = is_sure or self._shuffled.get(name, False)
 
-    def excuse(self, ahead: Edit, behind: Edit) -> Reason | None:
+    def excuse(self, ahead: Edit, behind: Edit, languages: Languages) -> Reason | None:
         """Say whether trailers account for all of one side's edit that the other's does not answer."""
 
         # Part of an edit may look translated by what is only the other side's half of an edit to both.
-        has_own_words = compare_edits(ahead, behind) is Reason.OTHER_CELL
+        has_own_words = compare_edits(ahead, behind, languages) is Reason.OTHER_CELL
 
         def is_answered(before: Sequence[Block], after: Sequence[Block]) -> bool:
-            reason = compare_edits(Edit(before, after), behind)
+            reason = compare_edits(Edit(before, after), behind, languages)
             return has_own_words if reason is Reason.TRANSLATED else reason.settles
 
         sure = [edit for edit, is_sure in self._rewordings if is_sure]

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.regex import lazy_regex
 from twinpage.sync.content import Content, cell_contents, cells_of, content_of
-from twinpage.sync.likeness import VERBATIM
+from twinpage.sync.likeness import VERBATIM, Languages
 from twinpage.sync.reasons import Reason
 from twinpage.sync.verdicts import fingerprints
 
@@ -38,7 +39,7 @@ class Edit(NamedTuple):
     after: Sequence[Block]
 
 
-def compare_edits(source: Edit, target: Edit) -> Reason:
+def compare_edits(source: Edit, target: Edit, languages: Languages) -> Reason:
     """Say why the target's edit is enough for the source's, or why it is not.
 
     Table rows are compared cell by cell, so that an edit to one cell answers for no other.
@@ -48,11 +49,11 @@ def compare_edits(source: Edit, target: Edit) -> Reason:
     if not target.before:
         return Reason.TRANSLATED
     sides = (*source, *target)
-    whole = _compare(*map(content_of, sides))
+    whole = _compare([content_of(side) for side in sides], languages)
     if whole is not Reason.TRANSLATED or not _are_rows_of_one_width(sides):
         return whole
     for cells in zip(*(cell_contents(row) for [row] in sides), strict=True):
-        if not _compare(*cells).settles:
+        if not _compare(cells, languages).settles:
             return Reason.OTHER_CELL
     return whole
 
@@ -67,13 +68,16 @@ def is_placeholder(source: Sequence[Block], target: Sequence[Block]) -> bool:
     return not any(_UNFINISHED.search(block.source) for block in source)
 
 
-def _compare(old_source: Content, source: Content, old_target: Content, target: Content) -> Reason:
+def _compare(texts: Sequence[Content], languages: Languages) -> Reason:
+    old_source, source, old_target, target = texts
     if source.reads_as(old_source):
         return Reason.NO_WORD_CHANGED
     alike = _gained(old_source, source) & _gained(old_target, target)
     alike |= _gained(source, old_source) & _gained(target, old_target)
     target_has_new_words = _has_other_words(old_target, target, alike.union(_MARKERS))
-    if _has_other_words(old_source, source, alike):
+    if _has_other_words(old_source, source, alike) and not _is_grammar(
+        old_source, source, alike, target, languages
+    ):
         if target_has_new_words and target.words:
             return Reason.TRANSLATED
         if target_has_new_words and not source.words:
@@ -81,9 +85,34 @@ def _compare(old_source: Content, source: Content, old_target: Content, target: 
         return Reason.SOURCE_ALONE if target == old_target else Reason.NO_WORD_ANSWERS
     if target_has_new_words:
         return Reason.TRANSLATED
+    if source.literals == old_source.literals and not alike:
+        return Reason.GRAMMAR
     if alike or target.literals != old_target.literals or target.literals == source.literals:
         return Reason.SAME_EDIT
     return Reason.SOURCE_ALONE
+
+
+def _is_grammar(
+    before: Content, after: Content, alike: Set[str], target: Content, languages: Languages
+) -> bool:
+    """Whether only a doubled word went, or forms changed that the target's language does not tell apart."""
+    old, new = (
+        [word for word in _without_doubles(each.words) if word not in alike] for each in (before, after)
+    )
+    if len(old) != len(new):
+        return False
+    changed = [(one, other) for one, other in zip(old, new, strict=True) if one != other]
+    if changed and languages[1].inflects:
+        return False
+    # A word that the target has letter for letter is a name, and "http" is no form of "https".
+    return all(
+        languages[0].are_forms_of_one_word(*both) and set(both).isdisjoint(target.words) for both in changed
+    )
+
+
+def _without_doubles(words: Sequence[str]) -> list[str]:
+    is_doubled = [False, *(one == other and len(one) > 2 and one.isalpha() for one, other in pairwise(words))]
+    return [word for word, is_double in zip(words, is_doubled, strict=False) if not is_double]
 
 
 def _gained(before: Content, after: Content) -> set[str]:

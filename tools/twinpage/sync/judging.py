@@ -133,10 +133,11 @@ class Referee:
             if has_followed and not self._reads_as_before(behind, was, trail):
                 return Reason.TRANSLATED
             return Reason.SHALLOW_CLONE if self._past.is_cut_off else Reason.SOURCE_ALONE
-        reason = compare_edits(one, other)
+        languages = self._languages[ahead], self._languages[behind]
+        reason = compare_edits(one, other, languages)
         if reason.settles:
             return reason
-        return self.copy_edits.excuse(one, other) or reason
+        return self.copy_edits.excuse(one, other, languages) or reason
 
     def _was_written_first(self, trail: Trail) -> bool:
         """Whether a new source block has come beside a target that was waiting for it."""

@@ -14,6 +14,7 @@ class Reason(StrEnum):
     TRANSLATED = "translated"
     SAME_EDIT = "same-edit"
     NO_WORD_CHANGED = "no-word-changed"
+    GRAMMAR = "grammar"
     POLISHED = "polished"
     RESTORED = "restored"
     WRITTEN_FIRST = "written-first"
@@ -56,6 +57,7 @@ _IN_SYNC = {
     Reason.TRANSLATED: "the {behind} followed the change",
     Reason.SAME_EDIT: "both sides made the same edit",
     Reason.NO_WORD_CHANGED: "no word, number, code or link changed",
+    Reason.GRAMMAR: "only grammar changed that the {behind} does not show",
     Reason.POLISHED: "only the {behind} changed",
     Reason.RESTORED: "changed back to the text that was translated",
     Reason.WRITTEN_FIRST: "paired with a translation that was there already",

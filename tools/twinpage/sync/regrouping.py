@@ -17,14 +17,17 @@ from twinpage.sync.verdicts import Blocks, Fingerprints, fingerprints
 _UNORDERED = (Kind.ITEM, Kind.ROW, Kind.META)
 _MOST_RUNS = 30  # runs are compared each with each, so only this many are
 
+_Match = Callable[[Sequence[Trail], Sequence[Trail], Languages], bool]
+
 
 def regroup(trails: list[Trail], languages: Languages) -> list[Trail]:
-    """Look for the counterparts of new and stale lone blocks: nearby, and then across the page."""
+    """Look for the counterparts of new and stale lone blocks: whole sections first, then near and far."""
     if any(map(_seeks_counterpart, trails)):
+        trails = _across_the_page(trails, _are_one_section, languages)
         trails = _within_gaps(trails, _may_be_mispaired(trails, languages), languages)
     if any(map(_seeks_counterpart, trails)):
         trails = _within_gaps(trails, lambda trail: False, languages)
-        trails = _across_the_page(trails, languages)
+        trails = _across_the_page(trails, _say_the_same, languages)
         trails = _as_the_page_shows(trails, languages)
     return trails
 
@@ -78,14 +81,14 @@ def _within_gaps(trails: list[Trail], is_loose: Callable[[Trail], bool], languag
     return [trail for trail in trails if trail not in replaced] + regrouped
 
 
-def _across_the_page(trails: list[Trail], languages: Languages) -> list[Trail]:
+def _across_the_page(trails: list[Trail], match: _Match, languages: Languages) -> list[Trail]:
     """Pair the runs of blocks that the two languages have in different places."""
     source_runs, target_runs = _lone_runs(trails, 0), _lone_runs(trails, 1)
     for here in source_runs:
         for there in target_runs:
             both = here + there
             has_news = any(map(_seeks_counterpart, both)) and any(trail.has_changed for trail in both)
-            if has_news and _say_the_same(here, there, languages):
+            if has_news and match(here, there, languages):
                 trails = [trail for trail in trails if trail not in both] + _realigned(both, languages)
                 target_runs.remove(there)
                 break
@@ -129,6 +132,13 @@ def _lone_runs(trails: Sequence[Trail], side: int) -> list[list[Trail]]:
     present.sort(key=lambda trail: (trail.source, trail.target)[side][0].start)
     runs = groupby(present, key=lambda trail: trail.is_paired)
     return [list(run) for is_paired, run in runs if not is_paired][:_MOST_RUNS]
+
+
+def _are_one_section(here: Sequence[Trail], there: Sequence[Trail], languages: Languages) -> bool:
+    heading, other = here[0].source[0], there[0].target[0]
+    if heading.kind is not Kind.HEADING or not look_alike(heading, other, languages):
+        return False
+    return heading.anchor == other.anchor or _say_the_same(here, there, languages)
 
 
 def _say_the_same(here: Sequence[Trail], there: Sequence[Trail], languages: Languages) -> bool:
