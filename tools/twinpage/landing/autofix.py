@@ -160,7 +160,7 @@ def propose_mirror(log: StepLog, project: Project, gate: Gate, translator: Trans
     if not pairs:
         return
     names = [pair.name for pair in pairs]
-    by_hand = f"mirror it by hand and run `{command('accept', *names)}`"
+    by_hand = "mirror it by hand"
     try:  # With no engine it is a dry run, which leaves the work packet to the pages that block.
         made = replace(translator, dry_run=not translator.has_engine(project))(
             project, pairs, gate.branch.head

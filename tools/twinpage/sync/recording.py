@@ -54,6 +54,8 @@ def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool
             # The target's blocks may come from several old entries.
             reordered = old.reordered or (fresh.reordered and verdict.state != "moved")
             entries.append(old._replace(target=fresh.target, reordered=reordered))
+        elif old and verdict.state == "edited" and len(old.source) == len(fresh.source) and not old.is_debt:
+            entries.append(old._replace(source=fresh.source))  # its source may have been retyped
         elif old and not (entries and entries[-1] is old):
             entries.append(old)
     return tuple(entries)

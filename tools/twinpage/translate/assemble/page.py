@@ -58,7 +58,7 @@ class Built:
 def _entry(slot: Slot, new: RecordEntry) -> RecordEntry:
     if isinstance(slot, Fresh):
         return new._replace(waived=slot.waived)
-    return slot.entry if slot.owed and slot.entry else new
+    return slot.entry._replace(reordered=new.reordered) if slot.owed and slot.entry else new
 
 
 def build(draft: PageDraft) -> Built:
