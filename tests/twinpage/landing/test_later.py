@@ -7,7 +7,21 @@ import pytest
 import twinpage
 from support import landing
 from support.pages import CHINESE, SOURCE, TARGET, change_source, page
-from support.team import CONFIG, EN, RECORD, ZH, begin, branch, check, edit, found, gate, land, step
+from support.team import (
+    CONFIG,
+    COPY_EDIT,
+    EN,
+    RECORD,
+    ZH,
+    begin,
+    branch,
+    check,
+    edit,
+    found,
+    gate,
+    land,
+    step,
+)
 
 CHANGE, AGAIN = (ZH, "随时可以删除", "重启之后仍然有效"), (ZH, "重启之后", "升级之后")
 NEW_PAGE = {"docs/zh-CN/log.md": "# 日志\n\n日志会保留。\n"}
@@ -35,6 +49,19 @@ def test_with_lag_a_source_change_and_a_new_page_are_listed_and_block_nothing(re
     land(repo, "squash")
     assert check(repo) == OWED
     assert "debt that may follow later" in landing.run(repo, "release", "--dry-run", code=0)["sync"]
+
+
+@pytest.mark.parametrize("method", ["merge", "squash"])
+def test_land_lets_no_debt_vanish_in_the_merge(repo, method):
+    """Not behind a translation that came before the source's last change, nor behind a trailer."""
+    branch(begin(repo, config=CONFIG + "lag = true\n"))
+    edit(repo, (ZH, "损坏的", "已损坏的"), message=COPY_EDIT)
+    edit(repo, CHANGE, (EN, "may be deleted at any time", "outlives a restart"))
+    edit(repo, AGAIN, (ZH, "最久没有", "最近"))
+    words = "land", "--merge", method, "--no-changelog", "docs"
+    landing.run(repo, *words, "--confirm", landing.gate(repo, *words), code=0)
+    repo.git("switch", "-q", "main")
+    assert check(repo) == [("warning", "stale", ZH, 3), ("warning", "stale", ZH, 9)]
 
 
 def test_lag_excuses_no_wrong_translation(repo):

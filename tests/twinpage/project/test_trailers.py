@@ -1,7 +1,10 @@
 """What `Translation: unchanged` speaks for, on a branch and after each way of merging it."""
 
+import shutil
+
 import pytest
 
+from support import landing
 from support.pages import CHINESE, ENGLISH, page
 from support.team import COPY_EDIT, EN, ZH, begin, branch, check, edit, found, gate, land, step
 
@@ -89,6 +92,25 @@ def test_a_trailer_settles_a_moved_block(repo):
     assert "stale" not in [finding.rule for finding in gate(repo).findings]
 
 
+@pytest.mark.parametrize("method", ["merge", "squash", "rebase"])
+def test_land_keeps_what_the_trailers_settled_however_it_merges(repo, method):
+    edit(branch(begin(repo, files=OTHER)), TYPO)
+    edit(repo, ("docs/zh-CN/log.md", "会", "将"))
+    repo.commit(COPY_EDIT)
+    words = "land", "--merge", method, "--no-changelog", "docs"
+    waiting = landing.run(repo, *words, code=3)
+    assert f"{ZH}:14 settled by the trailer" in waiting["accepted"]
+    landing.run(repo, *words, "--confirm", waiting["token"], code=0)
+    repo.git("switch", "-q", "main")
+    assert check(repo) == []
+
+
+def test_outside_git_nothing_is_blamed_on_a_shallow_clone(repo):
+    begin(repo).replace(*MEANING)
+    shutil.rmtree(repo.root / ".git")
+    assert check(repo) == STALE and "shallow" not in repo.twinpage("check").out
+
+
 def test_a_trailer_holds_through_a_name_that_only_its_branch_had(repo):
     def rename(old, new):
         for path in (ZH, EN):
@@ -103,10 +125,11 @@ def test_a_trailer_holds_through_a_name_that_only_its_branch_had(repo):
     assert check(repo) == []
 
 
-def test_a_shallow_clone_that_cannot_see_the_trailer_says_so(repo, tmp_path):
-    edit(begin(repo), TYPO, message=COPY_EDIT)
-    repo.commit("chore: later", {"app.py": ""})
-    clone = repo.clone(tmp_path / "shallow", "--depth=1")
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_shallow_clone_that_cannot_see_the_trailer_says_so(repo, tmp_path, depth):
+    edit(branch(begin(repo)), TYPO, message=COPY_EDIT)
+    land(repo)
+    clone = repo.clone(tmp_path / "shallow", f"--depth={depth}")
     [finding] = clone.findings()
     assert "shallow clone" in finding["message"] and "`git fetch --unshallow`" in finding["help"]
     clone.git("fetch", "--unshallow")

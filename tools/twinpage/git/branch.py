@@ -52,14 +52,19 @@ def find_branch(git: Git, base: str | None = None, configured: str | None = None
     return Branch(name, base, base_name, base_commit, head, fork, tip)
 
 
-def fork_point(git: Git, tip: str, configured: str | None = None) -> str | None:
-    """Where `tip` left the base, or None if it is on the base or there is no telling."""
+def fork_point(git: Git, tip: str, configured: str | None = None) -> tuple[str | None, str]:
+    """Return where `tip` left the base, and the branch's own last commit.
+
+    The first is None if `tip` is on the base, or if there is no telling.
+    """
     try:
         base = _newest_copy(git, configured or base_branch(git))[1]
     except TwinpageError:
-        return None
-    fork = merge_base(git, base, tip)
-    return fork if fork and fork != git.resolve(tip) else None
+        return None, tip
+    fork, commit = merge_base(git, base, tip), git.resolve(tip)
+    if not (fork and commit) or fork == commit:
+        return None, tip
+    return fork, tip if git.branch() else _own_tip(git, commit, base)
 
 
 def unpushed_commits(git: Git, branch: Branch) -> int:

@@ -7,7 +7,6 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from twinpage.changelog.files import add_entries
-from twinpage.check.acceptance import plan_postponement
 from twinpage.check.result import Result
 from twinpage.engines import EngineFlags
 from twinpage.engines.approval import Ask
@@ -22,12 +21,10 @@ from twinpage.landing.gate.merge import resolved_merge
 from twinpage.landing.gate.pages import means_behind
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.escape import literal
-from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, diff
 from twinpage.store.journal import Edits
-from twinpage.sync.branch import BranchComparer
 from twinpage.translate.outcome import Options, Translation
 from twinpage.translate.run import ProgressBar, import_packet, translate
 from twinpage.translate.segment import read_answers
@@ -83,28 +80,6 @@ def autofix(
         entries = []  # Nothing will be pushed, so the branch is left as it is.
     parts = ("the changelog", entries), ("translations", pages)
     return Edits([*entries, *pages], head, f"{SUBJECT} {' and '.join(name for name, some in parts if some)}")
-
-
-def postponements(project: Project, gate: Gate) -> Edits:
-    """The edits that record as debt whatever the branch has left behind."""
-    work = work_since(project, gate.branch.base_commit)
-    comparer = BranchComparer(work, [pair for pair in project.pairs if work.touches(pair) and not pair.lag])
-    changes = []
-    for change in map(comparer.change, comparer.pairs):
-        if change.left_behind and not change.after.problem:
-            changes += plan_postponement(change.after, change.left_behind).changes
-    project.verify_committable([change.path for change in changes])
-    return Edits(changes, gate.branch.head, f"{SUBJECT} records, and leave translations for later")
-
-
-def as_if_postponed(project: Project, gate: Gate, no_changelog: str | None) -> tuple[Sequence[Change], Gate]:
-    """Return the changes of `postponements`, and what the gate would say of the branch with them."""
-    debts = postponements(project, gate)
-    if not debts.changes:
-        return (), gate
-    return debts.changes, replace(
-        gate_after(project, gate, debts, no_changelog), branch=gate.branch, commits=gate.commits
-    )
 
 
 def needs_base(project: Project, gate: Gate) -> bool:

@@ -11,6 +11,7 @@ from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.pages import KINDS
 from twinpage.markdown.escape import code, prose
+from twinpage.project.trailers import has_trailer
 from twinpage.regex import lazy_regex
 from twinpage.wording import clip, count, one_line, printable
 
@@ -146,7 +147,9 @@ def _summary(commits: Sequence[Commit], stats: Sequence[FileStat]) -> str:
     text = lead.conventional.description if lead.conventional else lead.subject
     text = _PLAIN_WORD.sub(lambda word: word[0].capitalize(), text)
     lines = [
-        line for line in lead.body.splitlines() if not (_TRAILER.match(line) or _CLOSING.fullmatch(line))
+        line
+        for line in lead.body.splitlines()
+        if not (_TRAILER.match(line) or _CLOSING.fullmatch(line) or has_trailer(line))
     ]
     paragraphs = [text, *filter(str.strip, "\n".join(lines).split("\n\n"))][:5]
     return "\n\n".join(prose(paragraph, 1000) for paragraph in paragraphs)[:SUMMARY_ROOM]

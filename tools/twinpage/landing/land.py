@@ -16,13 +16,11 @@ from twinpage.git.history import file_stats
 from twinpage.landing.autofix import (
     SUBJECT,
     Translator,
-    as_if_postponed,
     autofix,
     gate_after,
     left_to_the_author,
     merge_base_in,
     needs_base,
-    postponements,
     propose_mirror,
 )
 from twinpage.landing.checkout import checked_out, engine_home, settings_steps
@@ -39,12 +37,13 @@ from twinpage.landing.description import (
 )
 from twinpage.landing.gate import Gate, run_gate
 from twinpage.landing.gate.pages import KINDS
+from twinpage.landing.records import as_if_recorded, record_edits
 from twinpage.landing.requirements import METHODS, choose_method
 from twinpage.landing.route import find_route
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.landing.target import Target, by_checkout, by_number, remember_author
 from twinpage.project.project import Project
-from twinpage.store.changes import Change, diff
+from twinpage.store.changes import diff
 from twinpage.store.journal import Edits
 from twinpage.wording import listing
 
@@ -232,12 +231,11 @@ class _Landing:
             home = cache(lambda: self._worktrees.enter_context(engine_home(to.git, target.base.commit)))
             translator = replace(translator, engine_home=home)
         gate = self._catch_up(gate)
-        if self._request.later:
-            with log.during("later"):
-                debts = postponements(self._project, gate)
-            if debts.changes:
-                self._commit(debts)
-                gate = self.judge()
+        with log.during("commit"):
+            records = record_edits(self._project, gate, self._method, self._request.later)
+        if records.changes:
+            self._commit(records)
+            gate = self.judge()
         edits = autofix(log, self._project, gate, translator, self._request.no_changelog)
         if edits.changes:
             self._commit(edits)
@@ -331,7 +329,9 @@ def _judge(log: StepLog, project: Project, branch: Branch, request: LandRequest)
 
 def _check(log: StepLog, project: Project, gate: Gate, request: LandRequest) -> None:
     if request.later and gate.merge:
-        _, gate = as_if_postponed(project, gate, request.no_changelog)
+        gate = as_if_recorded(
+            project, gate, record_edits(project, gate, "merge", later=True), request.no_changelog
+        )
         log.put(*(step for step in gate.steps if step.name in (*KINDS, "accepted")))
         log.results = gate.results
 
@@ -342,11 +342,12 @@ def _plan(log: StepLog, project: Project, gate: Gate, request: LandRequest, tran
     with log.during("update"):
         if needs_base(project, gate):
             log.note("update", "skipped", f"would merge {gate.branch.base} in, keeping both sides' entries")
-    debts: Sequence[Change] = ()
-    if request.later:
-        debts, gate = as_if_postponed(project, gate, request.no_changelog)
+    records = record_edits(project, gate, request.method or project.config.merge, request.later)
+    gate = as_if_recorded(project, gate, records, request.no_changelog)
     edits = autofix(log, project, gate, translator, request.no_changelog)
-    edits = replace(edits, changes=[*debts, *edits.changes])
+    edits = replace(
+        edits, changes=list({each.path: each for each in (*records.changes, *edits.changes)}.values())
+    )
     if edits.changes:
         gate = gate_after(project, gate, edits, request.no_changelog)
         log.put(*gate.steps)

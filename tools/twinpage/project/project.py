@@ -115,8 +115,10 @@ class Project:
 
     @cached_property
     def timeline(self) -> Timeline:
-        fork = fork_point(self.git, self.tip, self.base or self.config.base) if self.git else None
-        return Timeline(self.git, self.tree, self.pairs, self.tip, fork)
+        fork, tip = (
+            fork_point(self.git, self.tip, self.base or self.config.base) if self.git else (None, self.tip)
+        )
+        return Timeline(self.git, self.tree, self.pairs, tip, fork)
 
     @cached_property
     def stray_records(self) -> list[str]:

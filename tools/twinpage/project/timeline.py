@@ -103,11 +103,12 @@ class Timeline:
         source, target = (self._versions(path)[0] for path in (pair.source, pair.target))
         if not (source and target):
             return True
-        return self._base_commits[max(source[0].step, target[0].step)].id not in self._cut_off
+        return self._base_commits[max(source[0].step, target[0].step)].id not in self.cut_off
 
     def stamp(self, pair: Pair) -> str:
         """Differs whenever what this says of the pair does."""
-        return f"{self.is_complete(pair)} {self.base is None} {self.snapshots(pair)} {self.copy_edits(pair)}"
+        extent = self.is_complete(pair), bool(self.cut_off), self.base is None
+        return f"{extent} {self.snapshots(pair)} {self.copy_edits(pair)}"
 
     def _first(self, path: str) -> str:
         """The file's blob before the first commit that is held."""
@@ -142,7 +143,8 @@ class Timeline:
         return bool(self.git and (self.only is not None or self.git.resolve(self.tip)))
 
     @cached_property
-    def _cut_off(self) -> frozenset[str]:
+    def cut_off(self) -> frozenset[str]:
+        """The commits whose parents a shallow clone left out."""
         return self.git.shallow_commits if self.git else frozenset()
 
     @cached_property

@@ -29,8 +29,8 @@ class ExcusedEdit(NamedTuple):
     is_sure: bool
 
 
-def has_trailer(message: str) -> bool:
-    return bool(re.search(_LINE, message, re.IGNORECASE | re.MULTILINE))
+def has_trailer(*texts: str) -> bool:
+    return any(re.search(_LINE, text, re.IGNORECASE | re.MULTILINE) for text in texts)
 
 
 def excused_edits(

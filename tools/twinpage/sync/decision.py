@@ -100,7 +100,7 @@ class _Replay:
             if verdict.state != "unrecorded":
                 trails.append(Trail.of(verdict))
             elif self._past.is_cut_off:
-                trails.append(self._unexplained(verdict.source, verdict.target, Reason.SHALLOW_CLONE))
+                trails.append(self._unexplained(verdict.source, verdict.target, Reason.BOTH_SIDES))
             else:
                 trails.append(self._unexplained(verdict.source, verdict.target, Reason.TRANSLATED))
         return self._judged(trails, version, any(verdict.state == "moved" for verdict in recorded))

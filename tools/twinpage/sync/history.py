@@ -60,7 +60,10 @@ class History:
         def earlier_block(side: int, fingerprint: str) -> Block | None:
             return self.earlier_blocks((pair.source, pair.target)[side], [fingerprint]).get(fingerprint)
 
-        return Past(_without_repeats(versions), is_cut_off, lambda: self._copy_edits(pair), earlier_block)
+        is_shallow = bool(self.timeline.cut_off)
+        return Past(
+            _without_repeats(versions), is_cut_off, is_shallow, lambda: self._copy_edits(pair), earlier_block
+        )
 
     def last_version(self, pair: Pair) -> Version | None:
         """Return the two files as they were when both last existed."""

@@ -43,6 +43,8 @@ class Referee:
     def judge(self, trail: Trail, on_branch: bool) -> None:
         """Set the trail's state and reason, after one or both of its sides have changed."""
         state, reason = self._outcome(trail)
+        if state == "changed" and reason is Reason.SOURCE_ALONE and self._may_hide_trailer(on_branch):
+            reason = Reason.SHALLOW_CLONE
         if reason.settles:
             self._settle(trail, reason, on_branch)
         elif trail.state == "synced" or self._falls_further_behind(trail, state):
@@ -72,6 +74,9 @@ class Referee:
         elif trail.state == "synced":
             trail.reason, trail.on_branch = reason, version.on_branch
 
+    def _may_hide_trailer(self, on_branch: bool) -> bool:
+        return self._past.is_shallow and not on_branch and not self._mode.owns_target
+
     def _settle(self, trail: Trail, reason: Reason, on_branch: bool) -> None:
         was, (source, target) = trail.entry, trail.sides
         if target != was.target:
@@ -87,7 +92,7 @@ class Referee:
         trail.settle(reason)
         trail.on_branch = on_branch
         if stays_unknown:
-            trail.state, trail.reason = "unrecorded", Reason.SHALLOW_CLONE
+            trail.state, trail.reason = "unrecorded", Reason.BOTH_SIDES
 
     def _outcome(self, trail: Trail) -> tuple[State, Reason]:
         was: Sides = trail.entry.source, trail.entry.target
@@ -132,7 +137,7 @@ class Referee:
         if one is None or other is None:  # only the fingerprints are known
             if has_followed and not self._reads_as_before(behind, was, trail):
                 return Reason.TRANSLATED
-            return Reason.SHALLOW_CLONE if self._past.is_cut_off else Reason.SOURCE_ALONE
+            return Reason.SOURCE_ALONE
         languages = self._languages[ahead], self._languages[behind]
         reason = compare_edits(one, other, languages)
         if reason.settles:

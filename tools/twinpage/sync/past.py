@@ -23,6 +23,8 @@ class Past:
     """Oldest first. The last is the one to judge."""
     is_cut_off: bool = False
     """Whether the first version has a history that is hidden, as in a shallow clone."""
+    is_shallow: bool = False
+    """Whether the clone lacks commits, of which any may have a trailer."""
     copy_edits: Callable[[], Iterable[CopyEdit]] = tuple
     earlier_block: Callable[[int, str], Block | None] = lambda side, fingerprint: None
     """Finds a block of the source (0) or the target (1) that is older than these versions.

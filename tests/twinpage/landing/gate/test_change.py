@@ -56,6 +56,14 @@ def test_a_source_that_changed_again_after_its_translation_blocks(docs):
     assert found(report) == STALE and "changed again" in report.findings[0].message
 
 
+def test_the_merge_commit_that_ci_checks_out_does_not_hide_it_from_check(repo):
+    edit(branch(begin(repo)), SOURCE, TARGET)
+    edit(repo, AGAIN)
+    repo.git("switch", "-q", "--detach", "main")
+    repo.git("merge", "--no-ff", "topic")
+    assert check(repo) == found(gate(repo, "main")) == STALE
+
+
 def test_it_still_blocks_once_the_base_is_merged_in(docs):
     edit(branch(docs), SOURCE, TARGET)
     edit(docs, AGAIN)

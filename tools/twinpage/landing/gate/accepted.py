@@ -29,7 +29,7 @@ def accepted_step(notes: Sequence[Note]) -> Step:
 
 def trailer_notes(commits: Iterable[Commit]) -> Iterator[Note]:
     for commit in commits:
-        if has_trailer(f"{commit.subject}\n{commit.body}"):
+        if has_trailer(commit.subject, commit.body):
             yield f"commit {commit.id[:7]}", f" says `{TRAILER}`: {clip(commit.subject, 60)}"
 
 
@@ -56,7 +56,11 @@ def _settled(change: PairChange, under_old_record: Sequence[Verdict]) -> Iterato
     if after.touched is None:
         return
     behind = {block: each for each in under_old_record if after.is_behind(each) for block in each.blocks}
+    excused = {
+        block: each for each in under_old_record if each.reason in _ON_ITS_OWN_SAY for block in each.blocks
+    }
     for verdict in after.verdicts:
+        excuse = excused.get(verdict.blocks[0])
         was = next((behind[block] for block in verdict.blocks if block in behind), None)
         is_source_alone = after.touched.isdisjoint(verdict.target) and not after.touched.isdisjoint(
             verdict.source
@@ -67,8 +71,8 @@ def _settled(change: PairChange, under_old_record: Sequence[Verdict]) -> Iterato
             continue
         elif was and (was.on_branch or _is_behind_on_base(change, was)):
             yield verdict, "accepted with no change to the translation"
-        elif verdict.on_branch and verdict.reason in _ON_ITS_OWN_SAY:
-            yield verdict, explanation(verdict, after.pair)
+        elif excuse and excuse.on_branch:
+            yield verdict, explanation(excuse, after.pair)
         elif verdict.reason is Reason.RECORDED and is_source_alone and _pays_debt(change, verdict):
             yield verdict, explanation(verdict._replace(reason=Reason.RESTORED), after.pair)
 
