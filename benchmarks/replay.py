@@ -75,7 +75,7 @@ class Replay:
         """What `check` finds in those of these pages that exist."""
         present = [path for path in paths if (self.root / path).exists()]
         findings = twinpage.check(self.root, present).findings if present else ()
-        return Counter((f.rule, f.message) for f in findings if f.severity == "error")
+        return Counter((f.rule, f.path) for f in findings if f.severity == "error")
 
 
 def measure(replay: Replay, verbose: bool) -> bool:

@@ -190,6 +190,25 @@ def test_a_placeholder_is_no_translation(target):
     assert reasons((ON, OPEN), (f"{ON}\n\nIt is quick.", f"{OPEN}\n\n{target}")) == ["placeholder"]
 
 
+@pytest.mark.parametrize("target", ["TODO", "TODO update this", "todo"])
+@pytest.mark.parametrize("source", ["请等待缓存写完。", "缓存写完之后，翻译工具就会读取其中的每一个条目……"])
+def test_a_source_that_speaks_of_waiting_excuses_no_placeholder(source, target):
+    assert reasons((OPEN, ON), (source, target), pair=Pair("zh.md", "en.md")) == ["placeholder"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [("敬请期待", "Coming soon"), ("待定", "TBD"), ("……", "..."), ("待办：补上示例", "TODO: add one")],
+)
+def test_a_source_that_is_unfinished_itself_may_have_one(source, target):
+    assert reasons((OPEN, ON), (source, target), pair=Pair("zh.md", "en.md")) == []
+
+
+def test_a_mark_that_moves_to_another_cell_is_owed():
+    target = "| a | ✅ | |"
+    assert reasons(row("| a | ✅ | |", target), row("| a | | ✅ |", target)) == ["source-alone"]
+
+
 def test_a_placeholder_in_one_cell_counts():
     before, after = (
         row("| a | Keeps it | Yes |", "| a | 保留 | 是 |"),

@@ -140,7 +140,7 @@ def _changed_on_branch(
             groups += [each for each in after.verdicts if not after.touched.isdisjoint(each.blocks)]
         if places[pair]:
             groups = [each for each in groups if each in _groups_on(after, places[pair])]
-        if after.state == "unverified" and pair.mode.owns_target:  # a new page that lacks its record
+        if after.lacks_first_record:
             chosen.append(_Choice(after, None))
         elif groups or after.problem:
             chosen.append(_Choice(after, list(dict.fromkeys(groups))))

@@ -29,8 +29,8 @@ class Case:
     """Whether the target is one answer to `translate`, without the rest of its page."""
     touched: frozenset[Block] | None = None
     """Where a branch is judged, the blocks of either side that it changed. Elsewhere None."""
-    is_unverified: bool = False
-    """Whether neither a record nor history vouches for the verdicts."""
+    lacks_first_record: bool = False
+    """Whether it is a branch's new generated pair, and comes without a record."""
 
     @cached_property
     def matched(self) -> list[Group]:

@@ -59,7 +59,7 @@ def case_of(project: Project, comparison: Comparison) -> Case | None:
         comparison.verdicts,
         derived,
         touched=comparison.touched,
-        is_unverified=comparison.origin == "none",
+        lacks_first_record=comparison.lacks_first_record,
     )
 
 

@@ -93,7 +93,7 @@ class BranchComparer:
         after = self._after.judge(replace(loaded, touched=touched))
         is_new = is_copy or not (old_source and old_translation)
         if pair.mode.owns_target and is_new and after.origin != "record":
-            after = replace(after, origin="none")  # `translate` would have written a record with it
+            after = replace(after, origin="none", lacks_first_record=True)
         return PairChange(after, before, is_copy)
 
     @cached_property

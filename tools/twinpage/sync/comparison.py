@@ -51,6 +51,8 @@ class Comparison:
     """Whether the verdicts depend on commits, and not on the files alone."""
     touched: frozenset[Block] | None = None
     """Where a branch is judged, the blocks of either side that it changed."""
+    lacks_first_record: bool = False
+    """Whether it is a branch's new generated pair, without the record that `translate` writes with one."""
 
     @property
     def source(self) -> Document | None:

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import align
 from twinpage.sync.content import is_numbered
-from twinpage.sync.edits import is_placeholder
 from twinpage.sync.following import by_source, follow, is_in_source_order, update_order
 from twinpage.sync.judging import TARGET, Referee
 from twinpage.sync.matching import match_record, whole_entries
 from twinpage.sync.past import Past, Version
+from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record
 from twinpage.sync.recording import as_debt
@@ -154,7 +154,7 @@ def _prefer_record(trails: list[Trail], recorded: Sequence[Verdict]) -> list[Tra
     may have been translated since, so it is only put back alone while the record holds the whole pair.
     """
     final = [verdict for verdict in recorded if _is_final(verdict)]
-    holds_all = sum(len(each.blocks) for each in final) == sum(len(t.source + t.target) for t in trails)
+    holds_all = sum(len(each.blocks) for each in final) == sum(len(t.blocks) for t in trails)
     by_sides = defaultdict(list)
     for trail in reversed(trails):
         by_sides[trail.sides].append(trail)
@@ -170,9 +170,9 @@ def _prefer_record(trails: list[Trail], recorded: Sequence[Verdict]) -> list[Tra
 def _with_groups(trails: list[Trail], groups: Sequence[Verdict]) -> list[Trail]:
     """Take the blocks of these groups out of their trails, and give each group a trail of its own."""
     new = [Trail.of(group) for group in groups]
-    owners = {id(block): trail for trail in new for block in trail.source + trail.target}
+    owners = {id(block): trail for trail in new for block in trail.blocks}
     for trail in trails:
-        if taken := [owners[id(block)] for block in trail.source + trail.target if id(block) in owners]:
+        if taken := [owners[id(block)] for block in trail.blocks if id(block) in owners]:
             for owner in taken:
                 owner.on_branch |= trail.on_branch
             trail.keep_only(lambda block: id(block) not in owners)

@@ -1,7 +1,7 @@
 """Read from git what `decide` needs to know of a pair's past, and the earlier text of a block."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block, Document
@@ -46,28 +46,29 @@ class History:
         """Return the versions that lead up to these files: the base's that matter, and the branch's."""
         snapshots = self.timeline.snapshots(pair)
         on_base = [snapshot for snapshot in snapshots if not snapshot.on_branch]
-        today = Version(source, target, on_branch=self.timeline.base is not None)
-        is_cut_off = not self.is_complete(pair)
-        versions = [today]
-        if today.on_branch:
-            branch = [self._version(pair, snapshot) for snapshot in snapshots[len(on_base) :]]
-            versions = [*self._last_readable(pair, on_base), *filter(None, branch), today]
-        if not versions[0].on_branch and not (record is not None and pair.mode.owns_target):
-            kept = self._select(pair, record, on_base, versions[0]) | ({0} if is_cut_off else set())
-            earlier = (self._last_readable(pair, on_base[: position + 1]) for position in sorted(kept))
-            versions = [*(version for each in earlier for version in each), *versions]
+        if self.timeline.base is None:
+            last_on_base: Version | None = Version(source, target)
+            branch = []
+        else:
+            commits = (self._version(pair, snapshot) for snapshot in snapshots if snapshot.on_branch)
+            last_on_base = self._last_readable(pair, on_base)
+            branch = [*filter(None, commits), Version(source, target, on_branch=True)]
+        base = [*self._before(pair, record, on_base, last_on_base), last_on_base] if last_on_base else []
 
         def earlier_block(side: int, fingerprint: str) -> Block | None:
             return self.earlier_blocks((pair.source, pair.target)[side], [fingerprint]).get(fingerprint)
 
-        is_shallow = bool(self.timeline.cut_off)
         return Past(
-            _without_repeats(versions), is_cut_off, is_shallow, lambda: self._copy_edits(pair), earlier_block
+            versions=_without_repeats(base + branch),
+            is_cut_off=not self.is_complete(pair),
+            is_shallow=bool(self.timeline.cut_off),
+            copy_edits=partial(self._copy_edits, pair),
+            earlier_block=earlier_block,
         )
 
     def last_version(self, pair: Pair) -> Version | None:
         """Return the two files as they were when both last existed."""
-        return next(iter(self._last_readable(pair, self.timeline.snapshots(pair))), None)
+        return self._last_readable(pair, self.timeline.snapshots(pair))
 
     def earlier_blocks(self, path: str, fingerprints: Iterable[str]) -> dict[str, Block]:
         """The blocks of earlier versions of `path` that have these fingerprints, where they can be found."""
@@ -85,12 +86,23 @@ class History:
                 break
         return found
 
+    def _before(
+        self, pair: Pair, record: Record | None, snapshots: Sequence[Snapshot], last: Version
+    ) -> Iterator[Version]:
+        """Yield those of the base's versions that can change a verdict on `last`, oldest first."""
+        if not snapshots or (record is not None and pair.mode.owns_target):
+            return
+        kept = self._select(pair, record, snapshots, last)
+        if not self.is_complete(pair):
+            kept.add(0)  # nothing is known of a block that has not changed since then
+        for position in sorted(kept):
+            if version := self._last_readable(pair, snapshots[: position + 1]):
+                yield version
+
     def _select(
         self, pair: Pair, record: Record | None, snapshots: Sequence[Snapshot], last: Version
     ) -> set[int]:
-        """Return the positions of the snapshots that can change a verdict on `last`."""
-        if not snapshots:
-            return set()
+        """Return the positions of those snapshots."""
         blocks = shared(last.source.blocks), shared(last.target.blocks)
         if record is None:
             groups = align(*blocks, pair.languages)
@@ -102,17 +114,12 @@ class History:
         target = self._texts(last.target, pair.target, [each.target for each in snapshots])
         kept = versions_that_matter(source, target, groups, is_exact)
         if pair.mode.either_leads:
-            kept |= versions_that_matter(
-                target, source, [Group(each.target, each.source) for each in groups], is_exact
-            )
-        kept.discard(len(snapshots))
+            turned = [Group(group.target, group.source) for group in groups]
+            kept |= versions_that_matter(target, source, turned, is_exact)
         if record is not None and groups:
             kept |= {position - 1 for position in kept if position}  # they show a target that was polished
-            for position, snapshot in enumerate(snapshots):
-                if snapshot.is_recorded:
-                    is_recent = len(snapshots) - position <= _FEW_VERSIONS
-                    kept.update(range(position, len(snapshots)) if is_recent else [position])
-        return kept
+            kept.update(_since_the_record(snapshots))
+        return kept - {len(snapshots)}
 
     def _texts(self, now: Document, path: str, blobs: Sequence[str]) -> EarlierTexts:
         return EarlierTexts(now, lambda version: self._text(blobs[version], path), len(blobs))
@@ -124,11 +131,11 @@ class History:
             if before and after:
                 yield CopyEdit(before.blocks, after.blocks, is_sure)
 
-    def _last_readable(self, pair: Pair, snapshots: Sequence[Snapshot]) -> list[Version]:
+    def _last_readable(self, pair: Pair, snapshots: Sequence[Snapshot]) -> Version | None:
         for snapshot in reversed(snapshots):
             if version := self._version(pair, snapshot):
-                return [version]
-        return []
+                return version
+        return None
 
     def _version(self, pair: Pair, snapshot: Snapshot) -> Version | None:
         source, target = self._parse(snapshot.source, pair.source), self._parse(snapshot.target, pair.target)
@@ -156,6 +163,15 @@ class History:
             return parse(data, path, self._project.encoding_of(path))
         except Unreadable:
             return None
+
+
+def _since_the_record(snapshots: Sequence[Snapshot]) -> range:
+    """Return the position of the snapshot that was last recorded, with those after it if they are few."""
+    for position, snapshot in enumerate(snapshots):
+        if snapshot.is_recorded:
+            are_few = len(snapshots) - position <= _FEW_VERSIONS
+            return range(position, len(snapshots) if are_few else position + 1)
+    return range(0)
 
 
 def _without_repeats(versions: Sequence[Version]) -> list[Version]:

@@ -6,9 +6,10 @@ from twinpage.markdown.blocks import Block
 from twinpage.project.pairs import Pair
 from twinpage.sync.content import content_of, is_numbered
 from twinpage.sync.copy_edits import CopyEdits
-from twinpage.sync.edits import Edit, compare_edits, is_placeholder
+from twinpage.sync.edits import Edit, compare_edits
 from twinpage.sync.likeness import look_alike
 from twinpage.sync.past import Past, Version
+from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry
 from twinpage.sync.trail import Move, Sides, Trail
@@ -41,15 +42,16 @@ class Referee:
         return CopyEdits(() if self._mode.owns_target else self._past.copy_edits())
 
     def judge(self, trail: Trail, on_branch: bool) -> None:
-        """Set the trail's state and reason, after one or both of its sides have changed."""
+        """Set the trail's state and reason, after one or both of its sides have changed.
+
+        A group that was stale already stays debt, or a doubt, or the base's, unless it falls further behind.
+        """
         state, reason = self._outcome(trail)
-        if state == "changed" and reason is Reason.SOURCE_ALONE and self._may_hide_trailer(on_branch):
-            reason = Reason.SHALLOW_CLONE
+        if state == "changed" and reason is Reason.SOURCE_ALONE:
+            reason = self._why_alone(trail, on_branch)
         if reason.settles:
             self._settle(trail, reason, on_branch)
         elif trail.state == "synced" or self._falls_further_behind(trail, state):
-            if reason is Reason.SOURCE_ALONE and trail.on_branch and trail.reason is Reason.TRANSLATED:
-                reason = Reason.CHANGED_AGAIN
             trail.state, trail.reason, trail.on_branch = state, reason, on_branch
             trail.unpolished = None
         elif trail.reason is Reason.DEBT or trail.reason.is_doubt:
@@ -74,10 +76,15 @@ class Referee:
         elif trail.state == "synced":
             trail.reason, trail.on_branch = reason, version.on_branch
 
-    def _may_hide_trailer(self, on_branch: bool) -> bool:
-        return self._past.is_shallow and not on_branch and not self._mode.owns_target
+    def _why_alone(self, trail: Trail, on_branch: bool) -> Reason:
+        """Say more of a source that changed alone, where that helps to mend it."""
+        if trail.on_branch and trail.reason is Reason.TRANSLATED:
+            return Reason.CHANGED_AGAIN
+        may_hide_trailer = self._past.is_shallow and not on_branch and not self._mode.owns_target
+        return Reason.SHALLOW_CLONE if may_hide_trailer else Reason.SOURCE_ALONE
 
     def _settle(self, trail: Trail, reason: Reason, on_branch: bool) -> None:
+        """Take the group to be in sync, and remember the translation that it had before."""
         was, (source, target) = trail.entry, trail.sides
         if target != was.target:
             if source != was.source:
@@ -95,6 +102,7 @@ class Referee:
             trail.state, trail.reason = "unrecorded", Reason.BOTH_SIDES
 
     def _outcome(self, trail: Trail) -> tuple[State, Reason]:
+        """Compare the group with what it was when it was last in sync."""
         was: Sides = trail.entry.source, trail.entry.target
         if not trail.is_paired:
             return self._lone_outcome(trail, was)
@@ -146,7 +154,7 @@ class Referee:
 
     def _was_written_first(self, trail: Trail) -> bool:
         """Whether a new source block has come beside a target that was waiting for it."""
-        if trail.entry != RecordEntry((), trail.sides[TARGET]) or len(trail.source + trail.target) > 2:
+        if trail.entry != RecordEntry((), trail.sides[TARGET]) or len(trail.blocks) > 2:
             return False
         return look_alike(trail.source[0], trail.target[0], self._languages)
 

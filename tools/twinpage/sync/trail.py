@@ -67,6 +67,10 @@ class Trail:
         self.sides = fingerprints(source), fingerprints(target)
 
     @property
+    def blocks(self) -> Blocks:
+        return self.source + self.target
+
+    @property
     def is_paired(self) -> bool:
         return bool(self.source and self.target)
 

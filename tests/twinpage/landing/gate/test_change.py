@@ -159,6 +159,13 @@ def test_a_generated_page_takes_no_trailer_and_needs_its_record(repo):
     assert [finding[:2] for finding in found(gate(repo))] == [("error", "stale"), ("error", "unrecorded")]
 
 
+def test_a_shallow_clone_does_not_make_a_generated_page_new(repo, tmp_path):
+    start(repo, recorded=False).commit("chore: later")
+    clone = branch(repo.clone(tmp_path / "shallow", "--depth=1"))
+    edit(clone, ("docs/research/zh-CN/cache.md", *SOURCE[1:]), ("docs/research/en/cache.md", *TARGET[1:]))
+    assert found(gate(clone)) == []
+
+
 def with_debt(repo, source=ZH, target=EN):
     repo.commit("docs: add", pair_files(False, source, target))
     edit(repo, (source, *ELSEWHERE[1:]))

@@ -19,7 +19,7 @@ from twinpage.project.pairs import record_path
 @Rule("error", reads="verdicts")
 def check(case: Case) -> Iterator[Violation]:
     pair = case.pair
-    if case.is_unverified and case.touched is not None and pair.mode.owns_target:
+    if case.lacks_first_record:
         message = "this generated page is new and has no record, so nothing shows that it matches its source"
         accept = command("accept", pair.name)
         help = f"commit {record_path(pair.target)}; if there is none, compare the two and run `{accept}`"
