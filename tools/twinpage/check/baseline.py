@@ -20,7 +20,9 @@ def check_changes(comparer: BranchComparer, batches: BatchOptions | None) -> lis
     former = {
         result.pair: comparer.former[result.pair]
         for result in results
-        if result.findings and result.pair in comparer.former and not comparer.change(result.pair).is_copy
+        if any(map(_may_be_old, result.findings))
+        and result.pair in comparer.former
+        and not comparer.change(result.pair).is_copy
     }
     on_base = check_pairs(work.before, list(dict.fromkeys(former.values())), compare=comparer.on_base)
     return _less_older(results, work, former, on_base)
@@ -44,6 +46,10 @@ def check_branch(
     )
     by_pair = {result.pair: result for result in results}
     return [by_pair[pair] for pair in pairs]
+
+
+def _may_be_old(finding: Finding) -> bool:
+    return finding.rule != "stale" or finding.subject == INHERITED
 
 
 def _less_older(

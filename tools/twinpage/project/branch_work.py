@@ -20,15 +20,17 @@ class BranchWork:
 
     @cached_property
     def touched(self) -> set[str]:
-        """The paths that differ. Git lists no change for a file that is not tracked yet."""
-        return touched_paths(self.changes) | (self.after.tree.paths - self.before.tree.paths)
+        """The paths that differ or are not tracked yet, and the pages that are symbolic links to them."""
+        tree = self.after.tree
+        changed = touched_paths(self.changes) | (tree.paths - self.before.tree.paths)
+        pages = (path for pair in self.after.pairs for path in (pair.source, pair.target))
+        return changed | {path for path in pages if tree.real_path(path) in changed}
 
     def edits_pages(self, pair: Pair) -> bool:
-        """Whether one of the pair's two files has changed, or the file or submodule that it stands for."""
-        paths = {
-            name for path in (pair.source, pair.target) for name in (path, self.after.tree.real_path(path))
-        }
-        return not self.touched.isdisjoint(paths) or any(path.startswith(self._folders) for path in paths)
+        """Whether one of the pair's two files has changed, or the submodule that holds it."""
+        return any(
+            path in self.touched or path.startswith(self._folders) for path in (pair.source, pair.target)
+        )
 
     def touches(self, pair: Pair) -> bool:
         """Whether a file of the pair has changed, or its record."""

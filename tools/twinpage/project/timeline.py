@@ -142,6 +142,11 @@ class Timeline:
     def _has_commits(self) -> bool:
         return bool(self.git and (self.only is not None or self.git.resolve(self.tip)))
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the base has older commits than those that were read."""
+        return bool(self.only) and len(self._base_commits) >= _RECENT_COMMITS * len(self.only or ())
+
     @cached_property
     def cut_off(self) -> frozenset[str]:
         """The commits whose parents a shallow clone left out."""
@@ -188,7 +193,7 @@ class Timeline:
         if not (self.git and self._has_commits):
             return []
         revisions = [self.tip, self.base or self.tip]
-        if self.only and len(self._base_commits) >= _RECENT_COMMITS * len(self.only):
+        if self.is_cut_short:
             revisions.append(f"^{self._base_commits[0].id}")
         sources = set(map(self.tree.real_path, _leading(self.pairs)))
 

@@ -24,7 +24,8 @@ _FEW_PAIRS = 20  # past this, as after `init`, the past of a pair whose pages di
 class PairChange(NamedTuple):
     after: Comparison
     before: Comparison | None = None
-    """The pair on the base, under the name that it had there, or the one that it was copied from."""
+    """The pair on the base, under the name that it had there, or the one that it was copied from.
+    It is only loaded: `on_base` gives its verdicts."""
     is_copy: bool = False
 
     @property
@@ -62,10 +63,7 @@ class BranchComparer:
     def on_base(self, pair: Pair) -> Comparison:
         """Compare one of the base's pairs."""
         if pair not in self._on_base:
-            loaded = self._before.load(pair)
-            if loaded.source and loaded.target:  # a damaged record does not hide what the pages said
-                loaded = replace(loaded, problem=None)
-            self._on_base[pair] = self._before.judge(loaded)
+            self._on_base[pair] = self._before.judge(self._load_from_base(pair))
         return self._on_base[pair]
 
     def under_old_record(self, pair: Pair) -> Sequence[Verdict]:
@@ -74,16 +72,21 @@ class BranchComparer:
         if after.problem or after.stored is None or (before and before.stored == after.stored):
             return after.verdicts
         verdicts: list[Verdict] = []
-        old = self._before.load(before.pair) if before else None
-        if old and old.origin == "record":
-            verdicts += self._after.judge(replace(after, record=old.record)).verdicts
+        if before and before.origin == "record":
+            verdicts += self._after.judge(replace(after, record=before.record)).verdicts
         if not verdicts or pair.mode.owns_target:  # only commits show a source that changed once more
             verdicts += self._after.judge(replace(after, record=(), origin="none")).verdicts
         return verdicts
 
+    def _load_from_base(self, pair: Pair) -> Comparison:
+        loaded = self._before.load(pair)
+        if loaded.source and loaded.target:  # a damaged record does not hide what the pages said
+            return replace(loaded, problem=None)
+        return loaded
+
     def _change(self, pair: Pair) -> PairChange:
         loaded = self._after.load(pair)
-        before = self.on_base(self.former[pair]) if pair in self.former else None
+        before = self._load_from_base(self.former[pair]) if pair in self.former else None
         old_target = before.pair.target if before else pair.target
         is_copy = old_target != pair.target and old_target in self.work.after.tree.paths
         if loaded.problem or not (loaded.source and loaded.target):

@@ -69,9 +69,10 @@ class _Spelling(dict[int, str]):
 _SPELLING = _Spelling()
 
 
-def words_in(text: str) -> list[str]:
+@lru_cache(_KEPT_CONTENTS)
+def words_in(text: str) -> tuple[str, ...]:
     """Split a text into words, without regard to case, width, punctuation, emphasis or spacing."""
-    return unicodedata.normalize("NFKC", text).casefold().translate(_SPELLING).split()
+    return tuple(unicodedata.normalize("NFKC", text).casefold().translate(_SPELLING).split())
 
 
 def letters_in(text: str) -> str:
@@ -91,9 +92,9 @@ def content_of(blocks: Sequence[Block]) -> Content:
 @lru_cache(_KEPT_CONTENTS)
 def _content_of_one(block: Block) -> Content:
     if block.kind in VERBATIM or block.setting or block.label == "comment":
-        return Content(tuple(words_in(block.source)), (block.fingerprint,))
+        return Content(words_in(block.source), (block.fingerprint,))
     prose = _prose(block.source)
-    return Content(tuple(words_in(prose)), tuple(_literals(block, prose)))
+    return Content(words_in(prose), tuple(_literals(block, prose)))
 
 
 def cells_of(row: Block) -> list[str]:

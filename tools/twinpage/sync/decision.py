@@ -6,12 +6,12 @@ whenever one of its sides changes, the other side is asked for an edit that answ
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from twinpage.project.pairs import Pair
-from twinpage.sync.align import align
 from twinpage.sync.content import is_numbered
 from twinpage.sync.following import by_source, follow, is_in_source_order, update_order
-from twinpage.sync.judging import TARGET, Referee
+from twinpage.sync.judging import Referee
 from twinpage.sync.matching import match_record, whole_entries
 from twinpage.sync.past import Past, Version
 from twinpage.sync.placeholders import is_placeholder
@@ -19,8 +19,8 @@ from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record
 from twinpage.sync.recording import as_debt
 from twinpage.sync.regrouping import regroup
-from twinpage.sync.trail import Trail
-from twinpage.sync.verdicts import Blocks, Verdict, fingerprints, placed, shared, with_local
+from twinpage.sync.trail import TARGET, Trail
+from twinpage.sync.verdicts import Blocks, Verdict, fingerprints, placed, with_local
 
 
 def decide(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:
@@ -70,31 +70,23 @@ class _Replay:
         self._referee = Referee(pair, record or (), past)
 
     def run(self) -> list[Trail]:
-        previous, *later = self._past.versions
-        blocks = _shared_blocks(previous)
-        trails = self._start(previous, blocks)
-        for version in later:
+        trails = self._start(self._past.versions[0])
+        for previous, version in pairwise(self._past.versions):
             if version.on_branch and not previous.on_branch:
                 for trail in trails:  # no edit on the base was written for what this branch changes
                     trail.unpolished = None
-            before = blocks
-            blocks = (
-                before[0] if version.source is previous.source else shared(version.source.blocks),
-                before[1] if version.target is previous.target else shared(version.target.blocks),
-            )
             old_order = by_source(trails)
-            trails = follow(trails, before, blocks)
+            trails = follow(trails, previous, version)
             trails = self._judged(trails, version, source_moved=not is_in_source_order(old_order))
-            previous = version
         return trails
 
-    def _start(self, version: Version, blocks: tuple[Blocks, Blocks]) -> list[Trail]:
+    def _start(self, version: Version) -> list[Trail]:
         if self._record is None:
-            groups = align(*blocks, self._pair.languages)
+            groups = version.aligned(self._pair.languages)
             trails = [self._unexplained(group.source, group.target, Reason.FIRST_VERSION) for group in groups]
             update_order(trails)
             return self._judged(trails, version, source_moved=False)
-        recorded = match_record(self._record, *blocks, self._pair.languages)
+        recorded = match_record(self._record, *version.blocks, self._pair.languages)
         trails = []
         for verdict in recorded:
             if verdict.state != "unrecorded":
@@ -121,7 +113,7 @@ class _Replay:
                 trails.append(trail.split_off_target())
             else:
                 self._referee.judge_move(trail, version, source_moved)
-        trails = regroup(trails, self._pair.languages)
+        trails = regroup(trails, version, self._pair.languages)
         for trail in trails:
             if trail.has_changed:
                 self._referee.judge(trail, version.on_branch)
@@ -129,7 +121,7 @@ class _Replay:
             if is_numbered(version.target, trail.target[0]):
                 self._referee.judge_move(trail, version, by_source=False)
         if self._record:
-            trails = _prefer_record(trails, whole_entries(self._record, *_shared_blocks(version)))
+            trails = _prefer_record(trails, whole_entries(self._record, *version.blocks))
             update_order(trails)
         return trails
 
@@ -141,10 +133,6 @@ def _may_be_mistaken(trail: Trail, version: Version) -> bool:
     in_source = fingerprints(version.source.blocks).count(trail.source[0].fingerprint)
     in_target = fingerprints(version.target.blocks).count(trail.target[0].fingerprint)
     return in_source > 1 or in_target > 1
-
-
-def _shared_blocks(version: Version) -> tuple[Blocks, Blocks]:
-    return shared(version.source.blocks), shared(version.target.blocks)
 
 
 def _prefer_record(trails: list[Trail], recorded: Sequence[Verdict]) -> list[Trail]:

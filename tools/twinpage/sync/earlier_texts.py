@@ -66,18 +66,21 @@ class EarlierTexts:
                 return False
         return True
 
+    def holds(self, line: str, version: int) -> bool:
+        return version < self._count and line in (self._text_of(version) or "")
+
     def first_with(self, lines: Sequence[Line], last: int | None = None) -> int:
         """Return the version since which the file has had these lines, given that it has them in `last`."""
         return bisect_left(range(self._count if last is None else last), True, key=partial(self.has, lines))
 
     def was_inserted(self, blocks: Sequence[Block], before: int) -> bool:
-        """Whether these blocks came right after this version, and took the place of no line of their sort."""
+        """Whether these blocks came right after this version, and replaced no line of their sort."""
         old = self._text_of(before)
         new = self._text_of(before + 1) if before + 1 < self._count else self._now.text
         if old is None or new is None or self.has(self.as_written(blocks), before):
             return False
         lost = self._lines_in(loosely(old)) - self._lines_in(loosely(new))
-        sorts = {_sort_of(loosely(line)) for block in blocks for line in self.lines_of(block)}
+        sorts = {_sort_of(line) for block in blocks for line in self.lines_of(block)}
         return not any(_sort_of(line) in sorts for line in lost if _letters_of_line(line))
 
     def last_without(self, blocks: Sequence[Block], read: Callable[[str], str]) -> dict[int, int]:
@@ -124,7 +127,8 @@ class EarlierTexts:
 
 def _sort_of(line: str) -> str:
     """Tell headings and table rows from the other lines, since an edit seldom turns one into another."""
-    return line[0] if line.startswith(("#", "|")) else ""
+    first = line.lstrip()[:1]
+    return first if first in "#|" else ""
 
 
 def exactly(text: str) -> str:
@@ -151,21 +155,34 @@ def _letters_of_line(line: str) -> str:
 def _changed(blocks: Sequence[_Sought], text: str, now: str) -> set[int]:
     """Return the starts of the blocks that an earlier text lacks, or has longer or in another order."""
     changed, places = set(), []
-    for block, written, copies, urls in blocks:
-        place = text.find(written)
-        if (
-            place < 0
-            or (copies > 1 and text.count(written) < copies)
-            or not all(url in text for url in urls)
-            or (block.kind in PROSE and _had_more_lines(block, text, place, place + len(written), now))
-        ):
-            changed.add(block.start)
-        elif copies == 1:
-            places.append((block.start, place))
+    known = _places_in(text, now)
+    for sought in blocks:
+        if (place := known.get(sought.written)) is None:
+            place = known[sought.written] = _place_of(sought, text, now)
+        if place < 0:
+            changed.add(sought.block.start)
+        elif sought.copies == 1:
+            places.append((sought.block.start, place))
     if any(one[1] > other[1] for one, other in pairwise(places)):
         in_order = set(rising([place for _, place in places]))
         changed.update(start for position, (start, _) in enumerate(places) if position not in in_order)
     return changed
+
+
+@lru_cache(_KEPT_TEXTS)
+def _places_in(text: str, now: str) -> dict[str, int]:
+    """Return what has been found so far, for another language, of today's blocks in an earlier text."""
+    return {}
+
+
+def _place_of(sought: _Sought, text: str, now: str) -> int:
+    """Return where an earlier text has the block just as it is now, or -1."""
+    block, written, copies, urls = sought
+    place = text.find(written)
+    if place < 0 or (copies > 1 and text.count(written) < copies) or not all(url in text for url in urls):
+        return -1
+    is_cut = block.kind in PROSE and _had_more_lines(block, text, place, place + len(written), now)
+    return -1 if is_cut else place
 
 
 def _had_more_lines(block: Block, text: str, start: int, end: int, now: str) -> bool:

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.lineage import edits_between
+from twinpage.sync.past import Version
 from twinpage.sync.record import RecordEntry
 from twinpage.sync.sequences import rising
-from twinpage.sync.trail import Trail
+from twinpage.sync.trail import SOURCE, TARGET, Trail
 from twinpage.sync.verdicts import Blocks
 
 
-def follow(trails: list[Trail], before: tuple[Blocks, Blocks], after: tuple[Blocks, Blocks]) -> list[Trail]:
+def follow(trails: list[Trail], before: Version, after: Version) -> list[Trail]:
     """Give each trail its blocks of the next version. A block that is new gets a trail of its own."""
-    for side in (0, 1):
-        if before[side] is not after[side]:
-            trails = _follow_side(trails, side, before[side], after[side])
+    if after.source is not before.source:
+        trails = _follow_side(trails, SOURCE, before.blocks[SOURCE], after.blocks[SOURCE])
+    if after.target is not before.target:
+        trails = _follow_side(trails, TARGET, before.blocks[TARGET], after.blocks[TARGET])
     return trails
 
 
@@ -72,7 +74,7 @@ def _follow_side(trails: list[Trail], side: int, before: Blocks, after: Blocks) 
 
 def _holding(held: dict[Trail, list[Block]], side: int) -> Iterator[Trail]:
     for trail, blocks in held.items():
-        if side == 0:
+        if side == SOURCE:
             trail.take(tuple(blocks), trail.target)
         else:
             trail.take(trail.source, tuple(blocks))

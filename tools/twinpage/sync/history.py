@@ -1,6 +1,7 @@
 """Read from git what `decide` needs to know of a pair's past, and the earlier text of a block."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from twinpage.errors import Unreadable
@@ -10,16 +11,16 @@ from twinpage.markdown.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.project.timeline import Snapshot, Timeline
-from twinpage.sync.align import Group, align
+from twinpage.sync.align import Group
 from twinpage.sync.copy_edits import CopyEdit
 from twinpage.sync.earlier_texts import EarlierTexts
 from twinpage.sync.matching import match_record
 from twinpage.sync.past import Past, Version
 from twinpage.sync.record import Record
 from twinpage.sync.selection import versions_that_matter
-from twinpage.sync.verdicts import shared
 
 _KEPT_DOCUMENTS, _KEPT_TEXTS = 64, 256
+_RECENT_VERSIONS = 4  # all that are read where only the last commits of a long history are
 _FEW_VERSIONS = 12  # so few since the record are all read
 
 
@@ -92,10 +93,12 @@ class History:
         """Yield those of the base's versions that can change a verdict on `last`, oldest first."""
         if not snapshots or (record is not None and pair.mode.owns_target):
             return
-        kept = self._select(pair, record, snapshots, last)
+        kept = sorted(self._select(pair, record, snapshots, last))
+        if self.timeline.is_cut_short:
+            kept = kept[-_RECENT_VERSIONS:]
         if not self.is_complete(pair):
-            kept.add(0)  # nothing is known of a block that has not changed since then
-        for position in sorted(kept):
+            kept.insert(0, 0)  # nothing is known of a block that has not changed since then
+        for position in kept:
             if version := self._last_readable(pair, snapshots[: position + 1]):
                 yield version
 
@@ -103,11 +106,10 @@ class History:
         self, pair: Pair, record: Record | None, snapshots: Sequence[Snapshot], last: Version
     ) -> set[int]:
         """Return the positions of those snapshots."""
-        blocks = shared(last.source.blocks), shared(last.target.blocks)
         if record is None:
-            groups = align(*blocks, pair.languages)
+            groups = last.aligned(pair.languages)
         else:
-            recorded = match_record(record, *blocks, pair.languages)
+            recorded = match_record(record, *last.blocks, pair.languages)
             groups = [Group(v.source, v.target) for v in recorded if v.state != "synced" and not v.debt]
         is_exact = pair.mode.owns_target or record is not None
         source = self._texts(last.source, pair.source, [each.source for each in snapshots])
@@ -180,5 +182,5 @@ def _without_repeats(versions: Sequence[Version]) -> list[Version]:
         if version.source.text != kept[-1].source.text or version.target.text != kept[-1].target.text:
             kept.append(version)
         elif version is versions[-1]:  # verdicts hold the very blocks of the files that are judged
-            kept[-1] = version._replace(on_branch=kept[-1].on_branch)
+            kept[-1] = replace(version, on_branch=kept[-1].on_branch)
     return kept

@@ -12,10 +12,8 @@ from twinpage.sync.past import Past, Version
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.trail import Move, Sides, Trail
+from twinpage.sync.trail import SOURCE, TARGET, Move, Sides, Trail
 from twinpage.sync.verdicts import Blocks, Fingerprints, State
-
-SOURCE, TARGET = 0, 1
 
 _REMEMBERED = 50  # earlier translations of one block
 

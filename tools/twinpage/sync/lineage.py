@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import chain, pairwise
 
 from twinpage.markdown.blocks import Block
@@ -16,8 +16,8 @@ _ALIKE = 0.4  # how alike two blocks are, if one was made from the other
 _ALIKE_ELSEWHERE = 0.6  # the same, if it has moved as well
 _SAME_CODE, _OTHER_CODE = 0.5, -0.2  # what their inline code adds to that
 _PART = 0.8  # the share of a block's words that come from the one that it was split from
-_REACH = 15  # how many places from where it stood an edited block is looked for
-_KEPT_WORDS = 1024  # most blocks are looked at again in the next version
+_REACH = 10  # how many places from where it stood an edited block is looked for
+_SAMPLE = 20  # blocks that show which words are common on a page
 
 _Words = frozenset[str]
 
@@ -66,6 +66,7 @@ class _Page:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._blocks = blocks
+        self._words = cache(self._uncommon_words)
 
     def pair_by_words(self, gone: Sequence[Block], come: Sequence[Block]) -> tuple[list[Edit], list[Edit]]:
         """Return the blocks that are alike and in order, and the runs that are left between them."""
@@ -88,10 +89,10 @@ class _Page:
         """Return the positions of the blocks that are most like each other, and at least this much."""
         if not (gone and come):
             return []
-        new_words = [self._words(block) for block in come]
+        new_words = [self._words(block.source) for block in come]
         offers = []
         for old, block in enumerate(gone):
-            words, middle = self._words(block), old * len(come) // len(gone)
+            words, middle = self._words(block.source), old * len(come) // len(gone)
             kinds = PROSE if block.kind in PROSE else {block.kind}
             for new in range(max(0, middle - _REACH), min(len(come), middle + _REACH)):
                 if come[new].kind in kinds:
@@ -108,28 +109,24 @@ class _Page:
 
     def _widened(self, span: range, free: range, blocks: Sequence[Block], whole: Block) -> range:
         """Take in the free neighbours that hold more of the words of `whole`, which was split or joined."""
-        held, wanted = self._words(blocks[span.start]), self._words(whole)
+        held, wanted = self._words(blocks[span.start].source), self._words(whole.source)
         for goes_back in (True, False):
             while (neighbour := span.start - 1 if goes_back else span.stop) in free:
-                news = self._words(blocks[neighbour]) - held
+                news = self._words(blocks[neighbour].source) - held
                 is_prose = {blocks[neighbour].kind, whole.kind} <= PROSE
                 if not (is_prose and news and len(news & wanted) >= _PART * len(news)):
                     break
                 span, held = range(min(span.start, neighbour), max(span.stop, neighbour + 1)), held | news
         return span
 
-    def _words(self, block: Block) -> _Words:
-        return _all_words(block.source) - self._common
+    def _uncommon_words(self, markdown: str) -> _Words:
+        return frozenset(words_in(markdown)) - self._common
 
     @cached_property
     def _common(self) -> _Words:
-        holders = Counter(chain.from_iterable(_all_words(block.source) for block in self._blocks))
-        return frozenset(word for word, count in holders.items() if count > max(3, len(self._blocks) / 3))
-
-
-@lru_cache(_KEPT_WORDS)
-def _all_words(markdown: str) -> _Words:
-    return frozenset(words_in(markdown))
+        sample = self._blocks[:: len(self._blocks) // _SAMPLE + 1]
+        holders = Counter(chain.from_iterable(set(words_in(block.source)) for block in sample))
+        return frozenset(word for word, count in holders.items() if count > max(3, len(sample) / 3))
 
 
 def _by_code(one: Block, other: Block) -> float:

@@ -1,20 +1,36 @@
 """All that a verdict may depend on besides the record. It holds no date and no author."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from twinpage.markdown.blocks import Block, Document
+from twinpage.sync.align import Group, align
 from twinpage.sync.copy_edits import CopyEdit
+from twinpage.sync.likeness import Languages
+from twinpage.sync.verdicts import Blocks, shared
 
 
-class Version(NamedTuple):
+@dataclass(frozen=True)
+class Version:
     """The two files of a pair after one change."""
 
     source: Document
     target: Document
     on_branch: bool = False
     """Whether the base lacks this change."""
+    _alignments: dict[Languages, list[Group]] = field(default_factory=dict, repr=False, compare=False)
+
+    @cached_property
+    def blocks(self) -> tuple[Blocks, Blocks]:
+        """The blocks of each file that the other should have too."""
+        return shared(self.source.blocks), shared(self.target.blocks)
+
+    def aligned(self, languages: Languages) -> list[Group]:
+        """Return the groups that the two files show, to one who knows nothing of their past."""
+        if languages not in self._alignments:
+            self._alignments[languages] = align(*self.blocks, languages)
+        return self._alignments[languages]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group, align
 from twinpage.sync.following import by_source
 from twinpage.sync.likeness import Languages, alike, look_alike
-from twinpage.sync.trail import Trail
+from twinpage.sync.past import Version
+from twinpage.sync.trail import SOURCE, TARGET, Trail
 from twinpage.sync.trail_builder import TrailBuilder
 
 _UNORDERED = (Kind.ITEM, Kind.ROW, Kind.META)
@@ -18,7 +19,7 @@ _MOST_RUNS = 30  # runs are compared each with each, so only this many are
 _Match = Callable[[Sequence[Trail], Sequence[Trail], Languages], bool]
 
 
-def regroup(trails: list[Trail], languages: Languages) -> list[Trail]:
+def regroup(trails: list[Trail], version: Version, languages: Languages) -> list[Trail]:
     """Look for the counterparts of new and stale lone blocks: whole sections first, then near and far."""
     if any(map(_seeks_counterpart, trails)):
         trails = _across_the_page(trails, _are_one_section, languages)
@@ -26,7 +27,7 @@ def regroup(trails: list[Trail], languages: Languages) -> list[Trail]:
     if any(map(_seeks_counterpart, trails)):
         trails = _within_gaps(trails, lambda trail: False, languages)
         trails = _across_the_page(trails, _say_the_same, languages)
-        trails = _as_the_page_shows(trails, languages)
+        trails = _as_the_page_shows(trails, version, languages)
     return trails
 
 
@@ -40,7 +41,9 @@ def _may_be_mispaired(trails: Sequence[Trail], languages: Languages) -> Callable
 
     def test(trail: Trail) -> bool:
         source, target = trail.source[0], trail.target[0]
-        if trail.sides[1] != trail.judged[1] or (trail.has_changed and trail.unpolished is not None):
+        if trail.sides[TARGET] != trail.judged[TARGET] or (
+            trail.has_changed and trail.unpolished is not None
+        ):
             return True
         is_repeated = max(copies[source.fingerprint], copies[target.fingerprint]) > 1
         return is_repeated or not (trail.state != "synced" or look_alike(source, target, languages))
@@ -81,7 +84,7 @@ def _within_gaps(trails: list[Trail], is_loose: Callable[[Trail], bool], languag
 
 def _across_the_page(trails: list[Trail], match: _Match, languages: Languages) -> list[Trail]:
     """Pair the runs of blocks that the two languages have in different places."""
-    source_runs, target_runs = _lone_runs(trails, 0), _lone_runs(trails, 1)
+    source_runs, target_runs = _lone_runs(trails, SOURCE), _lone_runs(trails, TARGET)
     for here in source_runs:
         for there in target_runs:
             both = here + there
@@ -93,7 +96,7 @@ def _across_the_page(trails: list[Trail], match: _Match, languages: Languages) -
     return trails
 
 
-def _as_the_page_shows(trails: list[Trail], languages: Languages) -> list[Trail]:
+def _as_the_page_shows(trails: list[Trail], version: Version, languages: Languages) -> list[Trail]:
     """Pair the lone blocks that an alignment of the two files pairs, as the other rules will see them."""
     lone = {id(trail.blocks[0]): trail for trail in trails if len(trail.blocks) == 1}
     source_kinds = {trail.source[0].kind for trail in lone.values() if trail.source}
@@ -102,7 +105,7 @@ def _as_the_page_shows(trails: list[Trail], languages: Languages) -> list[Trail]
         return trails
     replaced: set[Trail] = set()
     paired: list[Trail] = []
-    for source, target, is_sure in align(*_blocks_of(trails), languages):
+    for source, target, is_sure in version.aligned(languages):
         both = [lone[id(block)] for block in source + target if id(block) in lone]
         is_pair_of_lone_blocks = len(source) == len(target) == 1 and len(both) == 2
         if is_sure and is_pair_of_lone_blocks and look_alike(source[0], target[0], languages):

@@ -27,25 +27,44 @@ def versions_that_matter(
     groups = [group for group in groups if fingerprints(group.source) != fingerprints(group.target)]
     kept = target.last_with_other_steps([block for group in groups for block in group.target])
     for group in groups:
-        if len(group.target) > len(group.source):  # one of these may have lost the source that it had
-            kept.update(target.first_with(target.as_written([block])) for block in group.target)
+        if len(group.target) > len(group.source):
+            kept.update(_with_lost_source(group, source, target))
+    changes = list(_last_changes(source, groups, exactly if is_exact else loosely))
+    latest = max((before for _, before in changes), default=0)
     retyped = []
-    for group, before in _last_changes(source, groups, exactly if is_exact else loosely):
+    for group, before in changes:
+        # Words that are newer than the page's last change are newer than the block's, and found sooner.
+        if not is_exact and before < latest and _is_reworded_since(group, target, latest):
+            continue
         versions = _around_last_change(group, source, target, before)
-        if versions and is_exact:
-            versions.add(before)
-        if (
-            versions
-            and group.target
-            and not (is_exact or target.has(target.as_written(group.target), before))
-        ):
-            retyped.append(group)  # so it has answered any change that was not to a word, such as a link's
-        else:
+        if not versions:
+            continue
+        if is_exact:
+            kept |= {before, *versions}
+        elif target.has(target.as_written(group.target), before):
             kept |= versions
+        else:
+            retyped.append(group)  # so it has answered any change that was not to a word, such as a link's
     for group, before in _last_changes(source, retyped, by_words):
         if len(group.source) > len(group.target) or not source.was_inserted(group.source, before):
             kept |= _around_last_change(group, source, target, before)
     return kept
+
+
+def _is_reworded_since(group: Group, target: EarlierTexts, version: int) -> bool:
+    if len(group.source) > len(group.target) or target.has(target.as_written(group.target), version):
+        return False
+    return not any(target.has(lines, version) for lines in _own_words(group, target, _is_row(group.target)))
+
+
+def _with_lost_source(group: Group, source: EarlierTexts, target: EarlierTexts) -> Iterator[int]:
+    """Yield the version in which each target block was written, when it may still have had a source."""
+    for block in group.target:
+        since = target.first_with(target.as_written([block]))
+        if not block.setting or source.holds(
+            target.lines_of(block)[0], since
+        ):  # a setting is copied as it is
+            yield since
 
 
 def _last_changes(

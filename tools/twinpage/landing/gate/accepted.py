@@ -36,7 +36,7 @@ def trailer_notes(commits: Iterable[Commit]) -> Iterator[Note]:
 def pair_notes(comparer: BranchComparer, pair: Pair) -> Iterator[Note]:
     change = comparer.change(pair)
     after, before = change.after, change.before
-    for verdict, how in _settled(change, comparer.under_old_record(pair)):
+    for verdict, how in _settled(comparer, pair):
         yield pair.source, f":{verdict.source_line} {how}: {_start(verdict.blocks[0])}"
     if after.is_postponed and not pair.lag and not (before and before.is_postponed):
         yield pair.source, f" has its {pair.target_language.name} left for later"
@@ -50,11 +50,12 @@ def pair_notes(comparer: BranchComparer, pair: Pair) -> Iterator[Note]:
             yield before.problem[0], " cannot be read on the base, so compare the whole pair by hand"
 
 
-def _settled(change: PairChange, under_old_record: Sequence[Verdict]) -> Iterator[tuple[Verdict, str]]:
+def _settled(comparer: BranchComparer, pair: Pair) -> Iterator[tuple[Verdict, str]]:
     """Yield each group that passes although its translation did not follow, and how it came to."""
-    after = change.after
+    after = comparer.change(pair).after
     if after.touched is None:
         return
+    under_old_record = comparer.under_old_record(pair)
     behind = {block: each for each in under_old_record if after.is_behind(each) for block in each.blocks}
     excused = {
         block: each for each in under_old_record if each.reason in _ON_ITS_OWN_SAY for block in each.blocks
@@ -69,25 +70,28 @@ def _settled(change: PairChange, under_old_record: Sequence[Verdict]) -> Iterato
             yield verdict, "left for later, as debt"
         elif verdict.state != "synced":
             continue
-        elif was and (was.on_branch or _is_behind_on_base(change, was)):
+        elif was and (was.on_branch or _is_behind_on_base(comparer, pair, was)):
             yield verdict, "accepted with no change to the translation"
         elif excuse and excuse.on_branch:
             yield verdict, explanation(excuse, after.pair)
-        elif verdict.reason is Reason.RECORDED and is_source_alone and _pays_debt(change, verdict):
+        elif verdict.reason is Reason.RECORDED and is_source_alone and _pays_debt(comparer, pair, verdict):
             yield verdict, explanation(verdict._replace(reason=Reason.RESTORED), after.pair)
 
 
-def _is_behind_on_base(change: PairChange, verdict: Verdict) -> bool:
-    on_base = change.before.verdicts if change.before else ()
+def _behind_on_base(comparer: BranchComparer, pair: Pair) -> list[Verdict]:
+    verdicts = comparer.on_base(comparer.former[pair]).verdicts if pair in comparer.former else ()
+    return [verdict for verdict in verdicts if verdict.state != "synced"]
+
+
+def _is_behind_on_base(comparer: BranchComparer, pair: Pair, verdict: Verdict) -> bool:
     names = set(fingerprints(verdict.blocks))
-    return any(each.state != "synced" and not names.isdisjoint(fingerprints(each.blocks)) for each in on_base)
+    return any(not names.isdisjoint(fingerprints(each.blocks)) for each in _behind_on_base(comparer, pair))
 
 
-def _pays_debt(change: PairChange, verdict: Verdict) -> bool:
+def _pays_debt(comparer: BranchComparer, pair: Pair, verdict: Verdict) -> bool:
     """Whether the group was behind on the base, and has got back the source that was translated."""
-    on_base = change.before.verdicts if change.before else ()
     names = fingerprints(verdict.source)
-    return any(each.state != "synced" and each.entry and each.entry.source == names for each in on_base)
+    return any(each.entry and each.entry.source == names for each in _behind_on_base(comparer, pair))
 
 
 def _waivers(change: PairChange) -> Iterator[Note]:

@@ -17,7 +17,6 @@ from twinpage.project.pairs import is_record
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
 from twinpage.project.tree import CommitTree
-from twinpage.sync.conflicts import resolved_record
 
 
 @dataclass(frozen=True)
@@ -94,6 +93,8 @@ def resolved_merge(project: Project, branch: Branch) -> Merged:
         return Merged(tree, conflicts, changelogs)
     if others := [path for path in conflicts if not is_record(path)]:
         return Merged(tree, others)
+    from twinpage.sync.conflicts import resolved_record
+
     merged, fork = _project_at(project, branch, tree), CommitTree(git, branch.fork)
     records = {path: resolved_record(merged, fork, path) for path in conflicts}
     return Merged(write_tree(git, tree, records), None, (*changelogs, *records))

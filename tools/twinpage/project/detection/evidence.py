@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from twinpage.errors import Unreadable
@@ -152,6 +153,7 @@ class Evidence:
         return None
 
 
+@lru_cache(256)  # a page is asked about for its language, and again for its mode
 def banner_of(opening: str) -> Notice | None:
     """Whether a page says that it is generated, or that it is a source."""
     opening = opening[:_BANNER_REACH]
