@@ -58,6 +58,7 @@ bench: .venv/dev bytecode ## Measure speed and memory against their targets
 	$(BIN)/python benchmarks/steadyhand_files.py
 	$(BIN)/python benchmarks/steadyhand_shell.py
 	$(BIN)/python benchmarks/site_build.py
+	$(if $(TWINPAGE_CORPORA),$(BIN)/python benchmarks/first_check.py)
 
 constraints: ## Pin the newest version of every dependency
 	$(PYTHON) -m venv --clear .tools/newest
