@@ -1,7 +1,7 @@
 """Writing a user's files: all or none."""
 
-import resource
 import subprocess
+import sys
 
 import pytest
 
@@ -74,12 +74,16 @@ def test_more_files_than_descriptors_can_be_changed(root):
     names = [f"{number}.md" for number in range(300)]
     for name in names:
         (root / name).write_bytes(b"old")
-    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
-    try:
-        apply(root, [Change(name, b"old", b"new") for name in names])
-    finally:
-        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    program = """
+import resource, sys
+from pathlib import Path
+from twinpage.store.changes import Change, apply
+
+resource.setrlimit(resource.RLIMIT_NOFILE, (200, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+apply(Path(sys.argv[1]), [Change(name, b"old", b"new") for name in sys.argv[2:]])
+"""
+    # In a process of its own, since this one may hold descriptors that earlier tests opened.
+    subprocess.run([sys.executable, "-c", program, root, *names], check=True)
     assert {(root / name).read_bytes() for name in names} == {b"new"}
 
 
