@@ -130,16 +130,16 @@ def _changed_on_branch(
     project: Project, places: _Places, base: str | None, waive: Collection[str]
 ) -> list[_Choice]:
     """Choose what the branch left out of sync. To waive findings, any group that it changed will do."""
-    work = work_since(project, base)
-    comparer = BranchComparer(work, [pair for pair in places if work.touches(pair)])
+    comparer = BranchComparer.of_touched(work_since(project, base), places)
     chosen = []
     for pair in comparer.pairs:
         change = comparer.change(pair)
         after, groups = change.after, change.left_behind
         if waive and after.touched:
             groups += [each for each in after.verdicts if not after.touched.isdisjoint(each.blocks)]
-        if places[pair]:
-            groups = [each for each in groups if each in _groups_on(after, places[pair])]
+        if groups and places[pair]:
+            named = _groups_on(after, places[pair])
+            groups = [each for each in groups if each in named]
         if after.lacks_first_record:
             chosen.append(_Choice(after, None))
         elif groups or after.problem:

@@ -47,8 +47,7 @@ def _out_of_step(project: Project, pairs: Sequence[Pair]) -> Iterator[tuple[Comp
 def _on_branch(
     project: Project, pairs: Sequence[Pair], base: str
 ) -> Iterator[tuple[Comparison, list[Verdict]]]:
-    work = work_since(project, base)
-    comparer = BranchComparer(work, [pair for pair in pairs if work.touches(pair)])
+    comparer = BranchComparer.of_touched(work_since(project, base), pairs)
     for change in map(comparer.change, comparer.pairs):
         is_as_before = change.before is not None and change.before.state == change.after.state
         if change.left_behind or change.after.problem or not is_as_before:

@@ -36,14 +36,12 @@ def check_branch(
     progress: Progress | None = None,
 ) -> list[Result]:
     """The same for any pairs. Those that the branch does not touch may come from the cache."""
-    touched = [pair for pair in pairs if work.touches(pair)]
     others = [pair for pair in pairs if not work.touches(pair)]
     results = check_pairs(work.after, others, cached=cached, progress=progress, batches=batches)
     former = former_pairs(work.before, (result.pair for result in results if result.findings), work.changes)
     on_base = check_pairs(work.before, list(dict.fromkeys(former.values())), cached=cached) if former else []
-    results = _less_older(results, work, former, on_base) + check_changes(
-        BranchComparer(work, touched), batches
-    )
+    results = _less_older(results, work, former, on_base)
+    results += check_changes(BranchComparer.of_touched(work, pairs), batches)
     by_pair = {result.pair: result for result in results}
     return [by_pair[pair] for pair in pairs]
 

@@ -23,8 +23,7 @@ def record_edits(project: Project, gate: Gate, method: str, later: bool) -> Edit
     )
     changes: list[Change] = []
     if later or loses_trailers or any(result.pair.lag and result.findings for result in gate.results):
-        work = work_since(project, gate.branch.base_commit)
-        comparer = BranchComparer(work, [pair for pair in project.pairs if work.touches(pair)])
+        comparer = BranchComparer.of_touched(work_since(project, gate.branch.base_commit), project.pairs)
         for pair in comparer.pairs:
             changes += _record(comparer.change(pair), later, loses_trailers)
         project.verify_committable([change.path for change in changes])

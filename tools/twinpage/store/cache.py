@@ -34,7 +34,6 @@ class Cache:
     def __init__(self, folder: Path, name: str) -> None:
         self._file = folder / f"{name}.cache"
         self._rows: dict[str, list[Any]] = {}
-        self._has_changed = False
         with suppress(OSError):
             seal, _, body = self._file.read_bytes().partition(b"\n")
             if seal == _seal(body):
@@ -50,18 +49,14 @@ class Cache:
     def put(self, key: str, value: object, dependencies: Sequence[str], inspect: Inspect) -> None:
         self._rows.pop(key, None)
         self._rows[key] = [value, dependencies, digest(map(inspect, dependencies))]
-        self._has_changed = True
 
     def save(self, most: int) -> None:
-        """Write what is new, and forget the least recently used values past `most`."""
-        if not self._has_changed:
-            return
+        """Write the file, and forget the least recently used values past `most`."""
         from twinpage.store.changes import overwrite
 
         body = json.dumps(dict([*self._rows.items()][-most:])).encode()
         with suppress(TwinpageError, OSError):  # read-only, or another run got there first
             overwrite(self._file, _seal(body) + b"\n" + body)
-        self._has_changed = False
 
 
 def _seal(body: bytes) -> bytes:

@@ -49,6 +49,11 @@ class BranchComparer:
         self._changes: dict[Pair, PairChange] = {}
         self._on_base: dict[Pair, Comparison] = {}
 
+    @classmethod
+    def of_touched(cls, work: BranchWork, pairs: Iterable[Pair]) -> "BranchComparer":
+        """Return a comparer for those of these pairs that the branch touches."""
+        return cls(work, [pair for pair in pairs if work.touches(pair)])
+
     @cached_property
     def former(self) -> dict[Pair, Pair]:
         """The pair on the base that each comes from: itself, or one that was renamed or copied."""

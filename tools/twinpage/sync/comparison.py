@@ -183,9 +183,8 @@ class Comparer:
 
     def _stored(self, path: str) -> Stored | None:
         real = self._project.tree.follow(path)
-        if not real.endswith(
-            RECORD_ENDING
-        ):  # `accept` would take that file for a damaged record, and replace it
+        # `accept` would take any other file for a damaged record, and replace it.
+        if not real.endswith(RECORD_ENDING):
             raise Unreadable(f"is a symbolic link to {real}, which is no record", REPLACE_THE_LINK)
         data = self._project.tree.read(path)
         return None if data is None else Stored(path, data)

@@ -61,9 +61,8 @@ def _with_lost_source(group: Group, source: EarlierTexts, target: EarlierTexts) 
     """Yield the version in which each target block was written, when it may still have had a source."""
     for block in group.target:
         since = target.first_with(target.as_written([block]))
-        if not block.setting or source.holds(
-            target.lines_of(block)[0], since
-        ):  # a setting is copied as it is
+        # A setting is copied as it is.
+        if not block.setting or source.holds(target.lines_of(block)[0], since):
             yield since
 
 
