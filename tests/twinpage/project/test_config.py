@@ -1,6 +1,8 @@
 import pytest
 
 from support.pages import SOURCE, TARGET, change_source, pair_files, start
+from twinpage.language import language_for
+from twinpage.project.config.translate import TranslateSettings
 
 PAIRS = '[[pairs]]\nsource = "docs/*/zh-CN/**/*.md"\ntarget = "docs/*/en/**/*.md"\n'
 
@@ -31,6 +33,14 @@ PAIRS = '[[pairs]]\nsource = "docs/*/zh-CN/**/*.md"\ntarget = "docs/*/en/**/*.md
         ('[rules]\nlenght = "off"', ["`rules.lenght`", "`length`?"]),
         ('[rules]\nlength = "warn"', ["`rules.length`", "`warning`?"]),
         ('[translate]\nengine = "opnai"', ["`openai`?"]),
+        ('[translate.instructions]\nJapanese = "x"', ["`translate.instructions.Japanese`", "BCP 47"]),
+        ('[translate.instructions]\nja = ["x"]', ["`translate.instructions.ja` must be a string"]),
+        ('[translate.avoid]\nmodel = "m"', ["`translate.avoid.model`", "move its line up"]),
+        ('[translate]\ninstructions = "Be brief."', ["`translate.instructions` must be a table"]),
+        pytest.param(f'[translate.instructions]\nja = "{"x" * 20_001}"', ["20,001", "shorten"], id="long"),
+        ('[translate.avoid]\nzh = "您"', ["`translate.avoid.zh` must be a list"]),
+        ('[translate.avoid]\nzh = [" "]', ["`translate.avoid.zh` holds an empty word"]),
+        ('[translate.avoid]\nzh = ["您"]\nzh_CN = ["咱"]', ["Chinese twice", "`zh` and `zh_CN`"]),
         ('changelog = "/etc/passwd"', ["`changelog`", "inside the project"]),
     ],
 )
@@ -95,3 +105,12 @@ def test_a_rule_can_be_softened_or_turned_off(repo, setting, severities):
 def test_a_rule_that_shares_its_name_with_a_table_can_be_set(repo):
     repo.write("twinpage.toml", '[rules]\nglossary = "off"\n')
     assert repo.project().config.rules == {"glossary": "off"}
+
+
+@pytest.mark.parametrize(
+    ("tag", "told"),
+    [("zh-CN", "zh"), ("zh-TW", ""), ("ja", "ja_JP"), ("pt-BR", "pt"), ("pt-PT", "pt-pt"), ("en", "")],
+)
+def test_a_language_gets_the_instructions_under_any_spelling_of_its_tag(tag, told):
+    settings = TranslateSettings(instructions={key: key for key in ("zh", "ja_JP", "pt", "pt-pt")})
+    assert settings.instructions_for(language_for(tag)) == told

@@ -162,3 +162,14 @@ def test_a_configuration_below_the_root_is_not_ignored_in_silence(repo, folder):
     repo.commit("docs: add", {ZH: page(CHINESE), EN: page(ENGLISH), "docs/twinpage.toml": CONFIG})
     run = repo.twinpage("check", cwd=folder)
     assert run.code == 2 and "docs/twinpage.toml would be ignored" in run.err
+
+
+def test_a_branch_cannot_allow_itself_a_word_or_instruct_the_translator_unseen(repo):
+    strict = '[rules]\navoid = "error"\n'
+    branch(begin(repo, config=f'{CONFIG}{strict}[translate.avoid]\nen = ["reboot"]\n'))
+    repo.write("twinpage.toml", f'{CONFIG}{strict}[translate.instructions]\nen = "Say reboot."\n')
+    edit(repo, SOURCE, (EN, "may be deleted at any time", "stays valid after a reboot"))
+    report = gate(repo)
+    assert found(report) == [("error", "avoid", EN, 3)]
+    assert "the words to avoid" in step(report, "accepted")[1]
+    assert "the translator's instructions" in repo.twinpage("land", "--check").out

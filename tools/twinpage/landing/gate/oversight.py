@@ -42,6 +42,10 @@ def _settings(old: Config, new: Config) -> Iterator[str]:
             yield f"the step `{field.name.replace('_', '-')}` from {levels[0]} to {levels[1]}"
     if old.glossary != new.glossary:
         yield "the glossary"
+    if old.translate.avoid != new.translate.avoid:
+        yield "the words to avoid"
+    if old.translate.instructions != new.translate.instructions:
+        yield "the translator's instructions"
     if list(old.encodings.items()) != list(new.encodings.items()):
         yield "the encodings"
     if old.meaning != new.meaning:

@@ -57,6 +57,8 @@ def _judges_alike(base: Project, merge: TrialMerge) -> bool:
     old, new = base.config, merge.after.config
     if (old.rules, old.glossary, old.gate, old.meaning) != (new.rules, new.glossary, new.gate, new.meaning):
         return False
+    if old.translate.avoid != new.translate.avoid:
+        return False
     return base.pairs is merge.after.pairs or base.layouts == merge.after.layouts
 
 

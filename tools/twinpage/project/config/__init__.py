@@ -77,7 +77,7 @@ class Config:
         "Terms, each with its translation or a list of them. `[glossary.ja]` holds those of one language.", {}
     )
     gate: GateSettings = setting("How much each step of the gate counts.", GateSettings())
-    translate: TranslateSettings = setting("The engine and the banner.", TranslateSettings())
+    translate: TranslateSettings = setting("The engine, instructions and the banner.", TranslateSettings())
     meaning: MeaningSettings = setting("The model of the `meaning` rule.", MeaningSettings())
     release: ReleaseSettings = setting("What follows the tag.", ReleaseSettings())
     file: str | None = None

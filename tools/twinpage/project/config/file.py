@@ -13,6 +13,7 @@ from twinpage.language import language_for
 from twinpage.markdown.encoding import decode_utf8
 from twinpage.project.config import CONFIG_FILE, LANG, Config, Layout, for_each_language
 from twinpage.project.config.schema import BadSetting, convert, keys_of, suggest
+from twinpage.project.config.translate import TranslateSettings
 from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.tree import Tree
 
@@ -31,6 +32,7 @@ def load_config(tree: Tree, rules: Collection[str]) -> Config:
         return Config()
     try:
         _refuse_misplaced_keys(table, file)
+        _refuse_misplaced_translate_keys(table)
         config: Config = convert(table, Config)
         for name in config.rules:
             if name not in rules:
@@ -82,6 +84,19 @@ def _refuse_misplaced_keys(top: object, file: str) -> None:
                 raise BadSetting(
                     f"`{name}.{key}` is a top-level key, but stands below a table",
                     f"move its line up, {place}",
+                )
+
+
+def _refuse_misplaced_translate_keys(top: object) -> None:
+    """The same happens to a key of `[translate]` that is added below one of its tables of languages."""
+    translate = top.get("translate") if isinstance(top, dict) else None
+    for name in ("instructions", "avoid"):
+        table = translate.get(name) if isinstance(translate, dict) else None
+        for key in table if isinstance(table, dict) else ():
+            if key in keys_of(TranslateSettings):
+                raise BadSetting(
+                    f"`translate.{name}.{key}` is a key of [translate], but stands below another table",
+                    "move its line up, to just below [translate]",
                 )
 
 

@@ -1,10 +1,11 @@
 """The `[translate]` table."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from twinpage.language import Language, language_for
 from twinpage.project.config.schema import BadSetting
 from twinpage.project.config.setting import setting
 
@@ -18,6 +19,8 @@ _RANGES = {
     "retries": (0, 10),
     "max_tokens": (1, 200_000),
 }
+_LONGEST_TEXT = 20_000
+"""The most characters of a language's instructions, or of its words to avoid. Each request repeats them."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,12 @@ class TranslateSettings:
     max_tokens: int | None = setting(
         "The most tokens in one reply. Default: the server's own limit, or 8192 for `anthropic`.", None
     )
+    instructions: Mapping[str, str] = setting(
+        'What every request for a language is told, as in `ja = "Use the polite form."`.', {}
+    )
+    avoid: Mapping[str, tuple[str, ...]] = setting(
+        'Words that a translation must not use, as in `zh-CN = ["您"]`. See the rule `avoid`.', {}
+    )
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():
@@ -53,6 +62,45 @@ class TranslateSettings:
                 raise BadSetting(f"`translate.{key}` cannot be {value}", f"use {least} to {most}")
         if flaw := extra_body_flaw(self.extra_body):
             raise BadSetting(f"`translate.extra-body` {flaw}", "give only fields like `temperature = 0.2`")
+        _check_language_table("instructions", self.instructions)
+        _check_language_table("avoid", {tag: " ".join(words) for tag, words in self.avoid.items()})
+        for tag, words in self.avoid.items():
+            if not all(word.strip() for word in words):
+                raise BadSetting(f"`translate.avoid.{tag}` holds an empty word", "remove it from the list")
+
+    def instructions_for(self, language: Language) -> str:
+        return self.instructions.get(_key_for(language, self.instructions), "").strip()
+
+    def avoided_in(self, language: Language) -> tuple[str, ...]:
+        return tuple(word.strip() for word in self.avoid.get(_key_for(language, self.avoid), ()))
+
+
+def _key_for(language: Language, keys: Collection[str]) -> str:
+    """Return the key that names a language in any spelling, or "". `pt` serves a `pt-BR` that has none."""
+    by_language = {language_for(key): key for key in keys}
+    plain = language.tag.language  # `zh` names zh-CN alone, so it is not among the tags of zh-TW
+    fallback = by_language.get(language_for(plain), "") if plain in language.tags else ""
+    return by_language.get(language, fallback)
+
+
+def _check_language_table(table: str, texts: Mapping[str, str]) -> None:
+    seen: dict[Language, str] = {}
+    for tag, text in texts.items():
+        key, language = f"translate.{table}.{tag}", language_for(tag)
+        if language is None:
+            raise BadSetting(
+                f"`{key}` is no language's tag", "use a BCP 47 tag, such as en, zh-CN, ja or pt-BR"
+            )
+        if seen.setdefault(language, tag) != tag:
+            raise BadSetting(
+                f"`translate.{table}` names {language.name} twice, as `{seen[language]}` and `{tag}`",
+                "keep one of the two",
+            )
+        if len(text) > _LONGEST_TEXT:
+            raise BadSetting(
+                f"`{key}` has {len(text):,} characters, and every request would repeat them",
+                f"shorten it to {_LONGEST_TEXT:,}",
+            )
 
 
 def extra_body_flaw(fields: Mapping[str, Any]) -> str | None:

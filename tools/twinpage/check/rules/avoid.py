@@ -1,0 +1,48 @@
+"""Finds a word that `[translate.avoid]` lists for the translation's language.
+
+## Why it is bad
+
+The project has decided against the word, and a model goes back to it unless every answer is checked.
+
+It is an error in an answer to `translate` and in a generated page, and a warning in a page that people write.
+Code, addresses and blocks that are copied from the source do not count. In a script with spaces only the
+whole word counts, so list each of its forms; a Korean word counts with its particles too. A word that is
+listed in lower case is found in any case, and one with a capital only as it is listed.
+
+## Example
+
+With `zh-CN = ["您"]` under `[translate.avoid]`:
+
+```markdown
+You can delete the cache.
+```
+
+```markdown
+您可以删除缓存。
+```
+"""
+
+from collections.abc import Iterator
+
+from twinpage.check.case import Case
+from twinpage.check.passages import sides
+from twinpage.check.rule import Level, Rule, Violation
+from twinpage.project.avoided import avoided_words
+
+
+@Rule("error", settings=("translate.avoid",), waivable=True, judges_answers=True)
+def check(case: Case) -> Iterator[Violation]:
+    language = case.pair.target_language
+    words = case.config.translate.avoided_in(language)
+    severity: Level = "error" if case.is_answer or case.pair.mode.owns_target else "warning"
+    for group in case.groups if words else ():
+        source, target = sides(case, group)
+        is_copied = target.markdown == source.markdown and not case.is_answer
+        if is_copied:
+            continue
+        used = [word for block in group.target for word in avoided_words(block, words)]
+        for word in dict.fromkeys(used):
+            message = f"the {language.name} uses “{word}”, which [translate.avoid] rules out"
+            related = source.find() if group.source else None
+            blocks = (*group.source, *group.target)
+            yield Violation(message, target.find(word), related, blocks, word, severity=severity)
