@@ -159,3 +159,15 @@ def test_a_missing_sdk_names_the_command_that_installs_it(repo, monkeypatch):
     message, command = refusal(repo.root, {}, base_url=MINE, model="m").splitlines()
     assert "`llm` extra" in message
     assert "pip install" in command and "[llm]" in command
+
+
+@pytest.mark.parametrize(
+    ("config", "asks_again"),
+    [(COMMAND, True), ({**SERVER, "extra-body.tools": ["search"]}, True), (SERVER, False)],
+)
+def test_new_instructions_need_approval_where_the_engine_could_act_on_them(repo, config, asks_again):
+    opened(repo.root, {**config, "instructions.en": "Be brief."}, approve=True)
+    asked = []
+    for text in ("Be brief.", "Be thorough."):
+        opened(repo.root, {**config, "instructions.en": text}, lambda request: not asked.append(request))
+    assert ["[translate.instructions]" in request for request in asked] == [True] * asks_again

@@ -26,7 +26,8 @@ def open_engine(project: "Project", flags: EngineFlags, ask: Ask | None = None) 
     if choice is None:
         return None
     if choice.needs_approval:
-        require_approval(choice, project.git, (lambda _: True) if flags.approve else ask)
+        instructions = project.config.translate.instructions
+        require_approval(choice, instructions, project.git, (lambda _: True) if flags.approve else ask)
     if isinstance(choice, CommandChoice):
         from twinpage.engines.command import CommandEngine
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from twinpage.engines.choice import CommandChoice, ServerChoice
 from twinpage.errors import TwinpageError
@@ -18,12 +18,19 @@ Ask = Callable[[str], bool]
 _FILE = "approved-engines"
 
 
-def require_approval(choice: CommandChoice | ServerChoice, git: Git | None, ask: Ask | None) -> None:
+def require_approval(
+    choice: CommandChoice | ServerChoice, instructions: Mapping[str, str], git: Git | None, ask: Ask | None
+) -> None:
     """Return if this exact setting is approved, now or earlier. Outside git, nothing is remembered."""
-    entry = _entry(choice, git)
+    # A program, or a model with tools, may act on the project's instructions. Any other model only answers.
+    can_act = isinstance(choice, CommandChoice) or choice.unvouched_fields
+    obeyed = instructions if can_act else {}
+    entry = _entry(choice, obeyed, git)
     if git and entry in state.read_log(git.directory / _FILE):
         return
     request = f"the repository's configuration asks to {_describe(choice)}"
+    if obeyed:
+        request += ", with the text of [translate.instructions]"
     if ask is None or not ask(request):
         yourself = "--command"
         if isinstance(choice, ServerChoice):
@@ -43,12 +50,14 @@ def _describe(choice: CommandChoice | ServerChoice) -> str:
     return f"send your pages, and any key in ${choice.key_variable}, to {choice.base_url}{fields}"
 
 
-def _entry(choice: CommandChoice | ServerChoice, git: Git | None) -> str:
+def _entry(choice: CommandChoice | ServerChoice, instructions: Mapping[str, str], git: Git | None) -> str:
     if isinstance(choice, CommandChoice):
         setting = ["command", choice.arguments, _scripts(choice.arguments, git) if git else {}]
     else:
         setting = [choice.engine, choice.base_url, choice.key_variable]
         setting += [choice.unvouched_fields] if choice.unvouched_fields else []
+    if instructions:
+        setting.append(instructions)
     return hashlib.sha256(json.dumps(setting, sort_keys=True).encode()).hexdigest()
 
 
