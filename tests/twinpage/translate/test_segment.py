@@ -14,7 +14,7 @@ def test_a_packet_has_the_published_fields_and_readable_chinese():
     assert "回退到旧版。" in text
     assert json.loads(text) == {
         "version": 1,
-        "instructions": instructions(CHINESE, ENGLISH),
+        "instructions": instructions([SEGMENT]),
         "segments": [
             {
                 "id": "a1",

@@ -36,6 +36,18 @@ def terms_in(text: str, glossary: Glossary, languages: tuple[Language, Language]
     return [Term(terms[index][0], written, terms[index][1]) for index, written in used.items()]
 
 
+def terms_missed(
+    source: str, translation: str, glossary: Glossary, languages: tuple[Language, Language]
+) -> list[Term]:
+    """Return the source's terms that its translation has neither as the glossary says nor as they were."""
+    missed = []
+    for term in terms_in(source, glossary, languages):
+        # Where the term itself still stands, it is quoted, or the `untranslated` rule reports it.
+        if term.written not in translation and not term.is_translated_in(translation):
+            missed.append(term)
+    return missed
+
+
 def _entries(glossary: Glossary, source: Language, target: Language) -> dict[str, tuple[str, ...]]:
     """The translations of each source term. The target language's own table wins over the top level."""
     shared: dict[str, tuple[str, ...]] = {}

@@ -27,7 +27,7 @@ from collections.abc import Iterator
 from twinpage.check.case import Case
 from twinpage.check.passages import is_verbatim, sides
 from twinpage.check.rule import Rule, Violation
-from twinpage.project.glossary import terms_in
+from twinpage.project.glossary import terms_missed
 
 
 @Rule("warning", settings=("glossary",), waivable=True, judges_answers=True)
@@ -38,10 +38,7 @@ def check(case: Case) -> Iterator[Violation]:
             continue
         source, target = sides(case, group)
         written = " ".join([target.text, *target.code])
-        for term in terms_in(source.text, glossary, case.pair.languages):
-            # Where the term itself still stands, it is quoted, or the `untranslated` rule reports it.
-            if term.written in written or term.is_translated_in(written):
-                continue
+        for term in terms_missed(source.text, written, glossary, case.pair.languages):
             message = (
                 f"the glossary translates “{term.written}” as “{'” or “'.join(term.translations)}”, "
                 f"which the {target.language.name} does not have here"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from twinpage.translate.segment import Segment, instructions, write_packet
+from twinpage.translate.segment import Segment, instructions, json_entries, write_packet
 
 Batch = tuple[Segment, ...]
 
@@ -23,10 +23,12 @@ class BatchRequest:
 
     def messages(self) -> tuple[str, str]:
         """Empty fields are left out, as each costs tokens."""
-        entries = [{key: value for key, value in each.to_json().items() if value} for each in self.segments]
-        # A small model tends to echo its input, and then at least meets the field that it should fill.
-        entries = [entry | {"translation": None} for entry in entries]
-        system = f"{instructions(*self.segments[0].languages)}\n\n{_REPLY_FORM}"
+        entries = []
+        for entry in json_entries(self.segments):
+            filled = {key: value for key, value in entry.items() if value}
+            # A small model tends to echo its input, and then at least meets the field that it should fill.
+            entries.append(filled | {"translation": None})
+        system = f"{instructions(self.segments)}\n\n{_REPLY_FORM}"
         return system, json.dumps({"segments": entries}, ensure_ascii=False)
 
     def packet(self) -> str:
