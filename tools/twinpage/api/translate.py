@@ -34,6 +34,12 @@ class Segment:
     """The other translations that terms of `glossary` may have."""
     words: tuple[str, ...] = ()
     """The text for readers inside shortcodes, components and diagrams."""
+    instructions: str = ""
+    """The project's instructions for the target language."""
+    avoid: tuple[str, ...] = ()
+    """The words that the answer must not use."""
+    examples: tuple[Mapping[str, str], ...] = ()
+    """Similar blocks of the project, each a `source` with its `translation`, people's first."""
 
 
 Translator = Callable[[Sequence[Segment]], Iterable[str]]
@@ -117,4 +123,7 @@ def _public(own: segment.Segment) -> Segment:
         problems=own.problems,
         glossary_also=MappingProxyType(dict(own.glossary_also)),
         words=own.words,
+        instructions=own.instructions,
+        avoid=own.avoid,
+        examples=tuple({"source": each.source, "translation": each.translation} for each in own.examples),
     )

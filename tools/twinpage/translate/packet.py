@@ -76,6 +76,7 @@ def write(work: Work, file: Path, old: Packet) -> None:
     """Write the waiting segments, with the answers of the `old` packet that nobody has imported."""
     pending = {key: answer for key, answer in old.answers.items() if not work.has_imported(key, answer)}
     others = _other_pages(work, pending)
+    others.add_guidance()
     typed = work.placed(pending) | others.placed(pending)
     unfinished = {tag_of(key) for key in typed if key in others.segments}
     carried = [segment for key, segment in others.segments.items() if tag_of(key) in unfinished]

@@ -45,6 +45,7 @@ def translate(
     `engine_home` gives the project in which the engine is configured, approved and run, if that is another.
     """
     work = _begin(project, pairs, options)
+    work.add_guidance()
     if work.segments and not options.dry_run:
         if engine := open_engine(engine_home() if engine_home else project, flags, ask):
             from twinpage.translate.send import dispatch
@@ -70,6 +71,7 @@ def translate_with(
     from twinpage.translate.send.function import run
 
     work = _begin(project, pairs, options)
+    work.add_guidance()
     if not options.dry_run:
         _send(work, partial(run, function))
     return _end(work)
@@ -82,6 +84,7 @@ def export_packet(
     project.verify_links(file)
     old = packet.open_for_export(file)
     work = _begin(project, pairs, options)
+    work.add_guidance()
     if not options.dry_run:
         packet.write(work, file, old)
     work.outcome.waiting = list(work.segments.values())

@@ -12,6 +12,7 @@ from twinpage.sync.record import Record
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import briefing
 from twinpage.translate.plan.draft import Fresh, PageDraft, tag_of, turned
+from twinpage.translate.plan.guidance import with_guidance
 from twinpage.translate.plan.jobs import Job, Planner
 from twinpage.translate.plan.memory import Memory
 from twinpage.translate.plan.old_ids import Answer, converted
@@ -50,6 +51,12 @@ class Work:
         """With every good answer so far in its place."""
         answers = {name: judgement.slot for name, judgement in self._good.items()}
         return [replace(job, drafts=tuple(d.answered(answers) for d in job.drafts)) for job in self._jobs]
+
+    def add_guidance(self) -> None:
+        """Give the waiting segments the project's instructions and examples. An import needs none."""
+        compared = [job.comparison for job in self._jobs]
+        guided = with_guidance(list(self.segments.values()), self.project, self.comparer, compared)
+        self.segments = {segment.id: segment for segment in guided}
 
     def placed(self, answers: Mapping[str, str]) -> dict[str, Answer]:
         """Those of these answers that some block takes, by that block's id."""
