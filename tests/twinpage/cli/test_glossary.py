@@ -3,6 +3,7 @@ import tomllib
 import pytest
 
 from support.translating import start
+from twinpage.check.terminology import Counterparts, suggest_terms
 
 THINGS = dict(
     zip(
@@ -50,3 +51,41 @@ def test_terms_are_written_beside_a_configuration_in_pyproject(project):
     assert project.twinpage("glossary", "suggest", "--write").code == 0
     assert project.project().config.glossary["执行器"] == "runner"
     assert "\n" not in project.read("pyproject.toml").replace("\r\n", "")
+
+
+def terms(headings, sentences):
+    """Suggest terms from these sentences, each said of every thing."""
+    blocks = [Counterparts(*heading, is_heading=True) for heading in headings]
+    for thing, translated in THINGS:
+        for chinese, english in sentences:
+            blocks.append(Counterparts(chinese.format(thing), english.format(translated), is_heading=False))
+    return {each.term: each.translations[0].forms[0] for each in suggest_terms(blocks)}
+
+
+def test_a_fragment_that_cuts_through_two_words_is_no_term():
+    sentences = [
+        ("{}：指定环境。", "The {}: in a named environment."),
+        ("{}：特定环境。", "The {}: in a named environment."),
+        ("指定{}。", "Set the {}."),
+        ("特定{}。", "A few {}."),
+        ("环境：{}。", "An environment: the {}."),
+        ("{}：环境。", "The {}: an environment."),
+    ]
+    found = terms([("指定环境", "A named environment")], sentences)
+    assert found["环境"] == "environment" and "定环境" not in found
+
+
+def test_everyday_words_are_no_terms_but_may_be_part_of_one():
+    headings = [("创建", "Creating"), ("文件", "Files"), ("锁文件", "Lock files"), ("其他", "Others")]
+    sentences = [
+        ("创建{}。", "Create the {}."),
+        ("{}：文件。", "The {}: a file."),
+        ("{}：锁文件。", "The {}: a lock file."),
+        ("其他{}。", "The other {}."),
+    ]
+    assert terms(headings, sentences) == {"锁文件": "lock file"}
+
+
+def test_a_word_with_a_hyphen_is_not_taken_apart():
+    sentences = [("{}：外挂。", "The {}: a plug-in."), ("{}。", "The {}.")]
+    assert terms([("外挂", "Plug-ins")], sentences) == {"外挂": "plug-in"}

@@ -1,23 +1,28 @@
 """Find a project's terms, and how it translates them, from blocks that are known to be counterparts.
 
-No dictionary or word splitter is used. A term is a phrase that some heading has too. Its translation is the
-phrase of the other language that occurs in most nearly the same blocks.
+A term is a phrase of whole words that some heading has too, and that is no everyday word. Its translation is
+the phrase of the other language that occurs in most nearly the same blocks.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
+from twinpage.check import everyday_words
+from twinpage.check.word_bounds import UNSPACED, WordBounds
+from twinpage.project.glossary import Term
 from twinpage.regex import lazy_regex
 
-_UNSPACED = "\u3400-\u9fff\u0e00-\u0e7f"
-"""Scripts that put no spaces between words. Any run of their letters may be a term."""
 _PIECES = lazy_regex(
-    rf"(?P<run>[{_UNSPACED}]+)|(?P<loan>[ァ-ヺー]{{2,}})|(?P<words>(?:[^\W\d_{_UNSPACED}ぁ-ヿ]+[ -]?)+)"
+    rf"(?P<run>[{UNSPACED}]+)|(?P<loan>[ァ-ヺー]{{2,}})|(?P<words>(?:[^\W\d_{UNSPACED}ぁ-ヿ]+[ -]?)+)"
 )
 _LONGEST_RUN, _MOST_WORDS, _SHORTEST_WORD = 6, 2, 4
+_GRAMMAR = frozenset(everyday_words.GRAMMAR.split())
+_SLIP = 0.05
+"""A spelling with less than this share of a phrase's uses may be a slip."""
 
 _FREQUENT = 5
 """A term is in at least this many blocks."""
@@ -58,18 +63,23 @@ class Suggestion:
 
 def suggest_terms(blocks: Sequence[Counterparts]) -> list[Suggestion]:
     """The inconsistent terms, and then the others, each by how frequent they are."""
-    sources, targets = _Index([each.source for each in blocks]), _Index([each.target for each in blocks])
-    titled = {phrase for n, each in enumerate(blocks) if each.is_heading for phrase in sources.phrases[n]}
-    frequent = sorted((-len(sources.blocks[term]), term) for term in titled & sources.blocks.keys())
+    headings = [number for number, each in enumerate(blocks) if each.is_heading]
+    sources = _Index([each.source for each in blocks], headings)
+    targets = _Index([each.target for each in blocks], headings)
+    frequent = sorted((-len(sources.blocks[term]), term) for term in sources.titled & sources.blocks.keys())
     matches = [
         (*_best_match(sources.blocks[term], targets), len(term), term)
         for size, term in frequent[:_CANDIDATES]
-        if -size >= _FREQUENT
+        if -size >= _FREQUENT and sources.is_whole(term)
     ]
     # 模型 and 的模型 both go with "model". The one that fits best is the term.
     terms = {usual: term for fit, usual, _, term in sorted(matches) if fit >= _USUAL and usual != term}
     suggestions = []
     for usual, term in terms.items():
+        if _is_everyday(sources.spelling(term)) or _is_everyday(targets.spelling(usual)):
+            continue
+        if set(usual.split()) & set(term.split()):  # a name that the translation keeps
+            continue
         places = sources.blocks[term]
         # A block that has 数据集 says nothing of how 数据 is translated.
         longer = (sources.blocks[other] for other in terms.values() if term in other and term != other)
@@ -83,19 +93,29 @@ def suggest_terms(blocks: Sequence[Counterparts]) -> list[Suggestion]:
 class _Index:
     """The phrases of each block of one side, and the blocks of each phrase."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], headings: Sequence[int]) -> None:
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self.phrases = [set(self._read(text)) for text in texts]
+        self.titled = {phrase for number in headings for phrase in self.phrases[number]}
         blocks = defaultdict(set)
         for number, phrases in enumerate(self.phrases):
             for phrase in phrases:
                 blocks[phrase].add(number)
         self.blocks = {phrase: places for phrase, places in blocks.items() if len(places) >= _RIVAL_BLOCKS}
+        self._texts, self._bounds = texts, WordBounds(texts)
+        self.is_whole = cache(self._is_whole)
 
     def spelling(self, phrase: str) -> str:
         """The shortest way that the project writes it, which the glossary matches in its other forms."""
         spellings = self._spellings.get(phrase, Counter([phrase]))
-        return min(spellings, key=lambda text: (len(text), not text.islower(), -spellings[text]))
+        usual = [text for text, uses in spellings.items() if uses >= _SLIP * spellings.total()]
+        return min(usual or spellings, key=lambda text: (len(text), not text.islower(), -spellings[text]))
+
+    def _is_whole(self, phrase: str) -> bool:
+        places = self.blocks[phrase]
+        if not re.match(f"[{UNSPACED}ァ-ー]", phrase):  # "party" is not, if it is mostly in "third-party"
+            return 2 * self._spellings[phrase].total() > len(places)
+        return self._bounds.is_whole(phrase, [self._texts[number] for number in _sample(places)])
 
     def _read(self, text: str) -> Iterator[str]:
         for piece in _PIECES.finditer(text):
@@ -105,37 +125,72 @@ class _Index:
             elif piece["loan"]:
                 yield piece["loan"]
             else:
-                for words in _word_runs(re.split("[ -]", piece["words"])):
-                    phrase = " ".join(map(_stem, words))
-                    self._spellings[phrase][" ".join(words)] += 1
-                    yield phrase
+                yield from self._read_words(piece["words"].rstrip("-"))
+
+    def _read_words(self, text: str) -> Iterator[str]:
+        """A part of "plug-in" is found there, but only the whole counts as a spelling."""
+        for written in _word_runs(text.split()):
+            phrase = _phrase(written)
+            self._spellings[phrase][written] += 1
+            yield phrase
+        if "-" in text:
+            yield from map(_phrase, _word_runs(re.split("[ -]", text)))
 
 
-def _word_runs(words: list[str]) -> Iterator[list[str]]:
-    """Short words of an alphabet are mostly articles and prepositions, unless they are acronyms."""
-    is_full = [len(word.encode()) >= _SHORTEST_WORD or (len(word) > 1 and word.isupper()) for word in words]
+def _word_runs(words: list[str]) -> Iterator[str]:
+    is_full = list(map(_is_full, words))
     for size in range(1, _MOST_WORDS + 1):
         for start in range(len(words) - size + 1):
             if all(is_full[start : start + size]):
-                yield words[start : start + size]
+                yield " ".join(words[start : start + size])
+
+
+def _is_full(word: str) -> bool:
+    """Short words of an alphabet are mostly articles and prepositions, unless they are acronyms."""
+    is_long = len(word.encode()) >= _SHORTEST_WORD or (len(word) > 1 and word.isupper())
+    return is_long and word.lower() not in _GRAMMAR
+
+
+def _is_everyday(text: str) -> bool:
+    """Whether it is an everyday English word, or a phrase that one merely leads into."""
+    first, *others = text.lower().split()
+    is_adverb = first.endswith("ly") and not first.endswith(("ply", "mbly", "maly", "mily"))
+    if is_adverb or _stem(first) in _stems(everyday_words.GENERAL):
+        return True
+    return not others and _stem(first) in _stems(everyday_words.NOUNS)
+
+
+@cache
+def _stems(words: str) -> set[str]:
+    return set(map(_stem, words.split()))
+
+
+def _sample(places: Set[int]) -> list[int]:
+    return sorted(places)[:: 1 + len(places) // _SAMPLED]
+
+
+def _phrase(written: str) -> str:
+    return " ".join(map(_stem, re.split("[ -]", written)))
 
 
 def _stem(word: str) -> str:
     """Without the endings that the glossary forgives."""
-    return re.sub(r"(?<=\w{3})(?:ies|y|ings?|ed|es?|(?<!s)s)$", "", word.lower())
+    return re.sub(r"(?<=\w{3})(?:ie[sd]|y|ings?|ed|es?|(?<!s)s)$", "", word.lower())
 
 
 def _best_match(places: Set[int], targets: _Index) -> tuple[float, str]:
-    """The phrase that occurs in most nearly these blocks, after its Dice coefficient."""
-    sample = sorted(places)[:: 1 + len(places) // _SAMPLED]
+    """The whole phrase that occurs in most nearly these blocks, after its Dice coefficient."""
+    sample = _sample(places)
     counts = Counter(phrase for number in sample for phrase in targets.phrases[number])
     fits = [
         (2 * len(places & blocks) / (len(places) + len(blocks)), len(phrase), phrase)
         for phrase, number in counts.items()
         if number >= len(sample) * _RIVAL_SHARE and (blocks := targets.blocks.get(phrase))
     ]
-    fit, _, phrase = max(fits, default=(0, 0, ""))
-    return fit, phrase
+    for fit, _, phrase in sorted(fits, reverse=True):
+        if targets.is_whole(phrase):
+            return fit, phrase
+    return 0, ""
 
 
 def _renderings(term: str, places: Set[int], usual: str, targets: _Index) -> tuple[Rendering, ...]:
@@ -151,11 +206,26 @@ def _renderings(term: str, places: Set[int], usual: str, targets: _Index) -> tup
         kin = next((n for n, each in enumerate(found) if _are_forms(each.forms[0], text)), None)
         if kin is not None:
             found[kin] = Rendering((*found[kin].forms, text), found[kin].blocks + shared)
-        elif phrase != term:  # left as it is, the term is mostly part of a name
+        elif Term(term, term, found[0].forms).is_translated_in(text):  # "non-distributed" has "distributed"
+            found[0] = Rendering(found[0].forms, found[0].blocks + shared)
+        elif phrase != term and _is_rival(phrase, usual, targets):  # left as it is, it is mostly in a name
             found.append(Rendering((text,), shared))
     return tuple(found)
 
 
+def _is_rival(phrase: str, usual: str, targets: _Index) -> bool:
+    """Whether it may be a translation. Two words together are mostly from a sentence that repeats."""
+    if " " not in phrase or phrase in targets.titled:
+        return True
+    return any(word in usual for word in phrase.split())
+
+
 def _are_forms(one: str, other: str) -> bool:
-    ours, theirs = ([word[:_ROOT] for word in text.lower().split()] for text in (one, other))
-    return ours == theirs
+    ours, theirs = (re.split("[ -]", text.lower()) for text in (one, other))
+    if len(ours) != len(theirs):
+        return False
+    for word, twin in zip(ours, theirs, strict=True):
+        root = min(_ROOT, len(word), len(twin))  # a Korean word is short, and takes its particle on
+        if word[:root] != twin[:root]:
+            return False
+    return True

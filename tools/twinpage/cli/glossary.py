@@ -34,7 +34,8 @@ def suggest(languages: tuple[str, ...], most: int, write: bool) -> None:
     total = sum(map(len, suggestions.values()))
     if not total:
         click.echo(
-            "No new term is in a heading and in five translated blocks, so there is nothing to suggest."
+            "No new term is in a heading and in five translated blocks, so there is nothing to suggest. "
+            "Everyday words do not count."
         )
     elif write:
         file = write_glossary(project, suggestions)
