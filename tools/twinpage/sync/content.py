@@ -10,6 +10,7 @@ from typing import NamedTuple
 from twinpage.markdown.anchors import github_slug
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.fingerprint import KANA, WIDE, seen_literal
+from twinpage.markdown.tables import cells_of
 from twinpage.regex import lazy_regex
 from twinpage.sync.likeness import VERBATIM, formulas
 
@@ -28,7 +29,6 @@ _NUMBER = lazy_regex(r"(?:(?<![A-Za-z\d-])-)?\d+(?:[.:]\d+)*")
 _NO_LETTERS = lazy_regex(r"[\W_]+")
 _THOUSANDS_COMMA = lazy_regex(r"(?<=\d),(?=\d{3}\b)")
 _ITEM_NUMBER = lazy_regex(rb"\d[.)]\s")
-_CELL_BORDER = lazy_regex(r"(?<!\\)\|")
 _UNSPACED = lazy_regex(f"[{WIDE}{KANA}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 """The scripts that put no space between words: Chinese, Japanese, Thai, Lao, Burmese and Khmer."""
 
@@ -97,17 +97,10 @@ def _content_of_one(block: Block) -> Content:
     return Content(words_in(prose), tuple(_literals(block, prose)))
 
 
-def cells_of(row: Block) -> list[str]:
-    """Return the Markdown of each cell of a table row."""
-    inside = row.source.strip().removeprefix("|")
-    cells = _CELL_BORDER.split(inside)
-    return cells if cells[-1] else cells[:-1]
-
-
 def cell_contents(row: Block) -> list[Content]:
     """Return what each cell of a table row says."""
     contents = []
-    for cell in cells_of(row):
+    for cell in cells_of(row.source):
         code = tuple(span for span in row.code if span in cell.replace("\\|", "|"))
         links = tuple(link for link in row.links if link.url in cell)
         contents.append(content_of([row._replace(source=cell, code=code, links=links)]))

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.sync.content import Content, cell_contents, cells_of, content_of
+from twinpage.markdown.tables import cells_of
+from twinpage.sync.content import Content, cell_contents, content_of
 from twinpage.sync.likeness import Languages
 from twinpage.sync.placeholders import MARKERS
 from twinpage.sync.reasons import Reason
@@ -118,4 +119,4 @@ def _by_cell(edit: Edit) -> list[_Rewording]:
 def _are_rows_of_one_width(sides: Sequence[Sequence[Block]]) -> bool:
     if not all(len(side) == 1 and side[0].kind is Kind.ROW for side in sides):
         return False
-    return len({len(cells_of(side[0])) for side in sides}) == 1
+    return len({len(cells_of(side[0].source)) for side in sides}) == 1

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from twinpage.markdown.blocks import Block, Kind
+from twinpage.markdown.tables import cells_of
 from twinpage.regex import lazy_regex
-from twinpage.sync.content import cells_of, words_in
+from twinpage.sync.content import words_in
 from twinpage.sync.likeness import VERBATIM
 
 MARKERS = frozenset({"todo", "tbd", "tba", "tbc", "wip", "fixme", "xxx"})
@@ -39,7 +40,7 @@ def is_placeholder(source: Sequence[Block], target: Sequence[Block]) -> bool:
 
 def _texts(blocks: Sequence[Block]) -> list[str]:
     if len(blocks) == 1 and blocks[0].kind is Kind.ROW:
-        return cells_of(blocks[0])
+        return cells_of(blocks[0].source)
     return [block.text for block in blocks if block.kind not in VERBATIM and not block.setting]
 
 

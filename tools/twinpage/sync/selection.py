@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from twinpage.markdown.blocks import Kind
+from twinpage.markdown.tables import cells_of
 from twinpage.sync.align import Group
-from twinpage.sync.content import WORDLESS_MARKUP, cells_of, letters_in, words_in
+from twinpage.sync.content import WORDLESS_MARKUP, letters_in, words_in
 from twinpage.sync.earlier_texts import EarlierTexts, Line, by_words, exactly, loosely
 from twinpage.sync.verdicts import Blocks, fingerprints
 
@@ -99,7 +100,7 @@ def _own_words(group: Group, target: EarlierTexts, by_cell: bool) -> list[list[L
     shared = [word for block in group.source for word in words_in(block.source)]
     written = [line for block in group.target for line in target.lines_of(block)]
     if by_cell:
-        parts = [[Line(written[0], _phrases(cell, shared))] for cell in cells_of(group.target[0])]
+        parts = [[Line(written[0], _phrases(cell, shared))] for cell in cells_of(group.target[0].source)]
     else:
         parts = [[Line(line, _phrases(line, shared)) for line in written]]
     if with_words := [lines for lines in parts if any(line.phrases for line in lines)]:

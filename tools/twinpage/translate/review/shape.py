@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from twinpage.check.rules.markup.text import cells_of
 from twinpage.errors import Unreadable
 from twinpage.markdown.anchors import explicit_id
 from twinpage.markdown.blocks import Block, Document, Kind
@@ -11,6 +10,7 @@ from twinpage.markdown.definitions import Definition, labels_in
 from twinpage.markdown.encoding import with_lf
 from twinpage.markdown.lines import FENCE
 from twinpage.markdown.parser import parse_text
+from twinpage.markdown.tables import cells_of
 from twinpage.markdown.writing import as_block, fenced_like
 from twinpage.regex import lazy_regex
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from twinpage.check.rules.markup.reading import Flaw, Reading
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.fingerprint import has_wide
+from twinpage.markdown.tables import cells_of
 from twinpage.regex import lazy_regex
 
 _SOUND_EMPHASIS = lazy_regex(r"\*\*\w(?:[^*]*\w)?\*\*|(?<!\S)\*\*[^*\s](?:[^*]*[^*\s])?\*\*(?![\w*])")
@@ -16,7 +17,6 @@ _SHOWN_EMPHASIS = lazy_regex(
 )
 _SPACE = "leave no space inside the marks, and put punctuation outside them or a space after them"
 _FOOTNOTE = lazy_regex(r"\[\^[^\]\s]+\](?!:)")
-_PIPE = lazy_regex(r"(?<!\\)\|")
 _CONTROL = lazy_regex("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 _ANNOUNCEMENT = lazy_regex(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
 _ABOUT_TRANSLATING = lazy_regex(r"translat|译|平移|转|[:：]", re.IGNORECASE)
@@ -65,11 +65,6 @@ def links(source: Reading, target: Reading) -> Iterator[Flaw]:
         yield Flaw(
             "has a link that Markdown cannot read", "".join(mark[:2]), help="keep the address as it is"
         )
-
-
-def cells_of(row: str) -> list[str]:
-    """A table row's cells as they were typed, which may be more or fewer than its table has."""
-    return [cell.strip() for cell in _PIPE.split(re.sub(r"^\||(?<!\\)\|$", "", row.strip()))]
 
 
 def cells(source: Block, target: Block) -> Iterator[Flaw]:

@@ -1,0 +1,102 @@
+"""Split a table row into cells, and pad a table so that its columns line up."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from twinpage.regex import lazy_regex
+from twinpage.wording import width
+
+_BORDER = lazy_regex(r"(?<!\\)\|")
+_NARROWEST = 3
+
+Row = Sequence[str]
+
+
+def typed_cells(row: str) -> list[str]:
+    """Return a row's cells with the spaces around them. They may be more or fewer than its table has."""
+    cells = _BORDER.split(row.strip().removeprefix("|"))
+    return cells if cells[-1] or len(cells) == 1 else cells[:-1]
+
+
+def cells_of(row: str) -> list[str]:
+    """Return the Markdown of each cell of a row."""
+    return [cell.strip() for cell in typed_cells(row)]
+
+
+def with_cells(row: str, cells: Sequence[str]) -> str:
+    """Return the row with these cells in the place of its own. The spaces around each stay."""
+    typed = []
+    for old, new in zip(typed_cells(row), cells, strict=True):
+        typed.append(old.replace(old.strip(), new, 1) if old.strip() else f" {new} " if new else old)
+    start = "|" if row.startswith("|") else ""
+    end = "|" if _BORDER.match(row, len(row) - 1) else ""
+    return start + "|".join(typed) + end
+
+
+class Padding(NamedTuple):
+    """How a table lines up its columns. Its lines are the header, the row of dashes and the other rows."""
+
+    measure: Callable[[str], int]
+    """Formatters count the columns that a text takes on screen, and some editors its characters."""
+    follows_alignment: bool
+    """Whether a cell under `--:` or `:-:` is padded on the left too."""
+    dashes_touch_borders: bool
+    least: tuple[int, ...]
+    """The width of each column that is wider than its text needs, and else 0."""
+
+    def applied_to(self, lines: Sequence[str]) -> list[str]:
+        """Return the lines of a table, padded. A table with uneven rows is returned as it is."""
+        header, dashes, *body = map(cells_of, lines)
+        if any(len(row) != len(header) for row in (dashes, *body)):
+            return list(lines)
+        widths = _needed_widths([header, *body], self.measure)
+        if len(self.least) == len(widths):
+            widths = list(map(max, widths, self.least))
+        rows = [self._row(row, widths, dashes) for row in (header, *body)]
+        return [rows[0], self._dashes(dashes, widths), *rows[1:]]
+
+    def _row(self, cells: Row, widths: Sequence[int], dashes: Row) -> str:
+        padded = []
+        for cell, columns, rule in zip(cells, widths, dashes, strict=True):
+            spare, left = columns - self.measure(cell), 0
+            if self.follows_alignment and rule.endswith(":"):
+                left = spare // 2 if rule.startswith(":") else spare
+            padded.append(" " * left + cell + " " * (spare - left))
+        return f"| {' | '.join(padded)} |"
+
+    def _dashes(self, dashes: Row, widths: Sequence[int]) -> str:
+        rules = []
+        for rule, columns in zip(dashes, widths, strict=True):
+            if self.dashes_touch_borders:
+                rules.append(rule[0] + "-" * columns + rule[-1])
+            else:
+                rules.append(f" {rule[0]}{'-' * (columns - 2)}{rule[-1]} ")
+        return f"|{'|'.join(rules)}|"
+
+
+def padding_of(lines: Sequence[str]) -> Padding | None:
+    """Return the padding that gives exactly these lines, or None if the table is not padded."""
+    header, dashes, *body = map(cells_of, lines)
+    if any(len(row) != len(header) for row in (dashes, *body)):
+        return None
+    rows = [lines[0], *lines[2:]]
+    if all(row == unpadded(row) for row in rows) and max(map(len, dashes)) <= _NARROWEST:
+        return None  # its cells are of one length by chance
+    for measure, follows_alignment, touching in product((width, len), (True, False), (False, True)):
+        actual = [measure(cell) - 2 for cell in typed_cells(lines[0])]
+        needed = _needed_widths([header, *body], measure)
+        least = tuple(has if has > needs else 0 for has, needs in zip(actual, needed, strict=True))
+        padding = Padding(measure, follows_alignment, touching, least)
+        if padding.applied_to(lines) == list(lines):
+            return padding
+    return None
+
+
+def unpadded(row: str) -> str:
+    """Return the row with one space on each side of each cell."""
+    return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells_of(row))
+
+
+def _needed_widths(rows: Sequence[Row], measure: Callable[[str], int]) -> list[int]:
+    return [max(_NARROWEST, *map(measure, column)) for column in zip(*rows, strict=True)]
