@@ -35,8 +35,9 @@ class TrailBuilder:
         if trail.sides in self._in_sync:  # the same text stands twice, and the copies were mixed up
             trail.settle(Reason.FIRST_VERSION)
             return trail
+        by_target = self._owners_of(target + source)  # in another order, the target would seem edited
         trail.entry = RecordEntry(
-            self._in_sync_text(owners, source, 0), self._in_sync_text(owners, target, 1)
+            self._in_sync_text(owners, source, 0), self._in_sync_text(by_target, target, 1)
         )
         if behind := [owner for owner in owners if owner.state != "synced"]:
             trail.state, trail.reason, trail.on_branch = (
