@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from twinpage.check.case import Case
+from twinpage.check.paths import with_source_paths
 from twinpage.check.result import Result
 from twinpage.check.rules import all_rules
 from twinpage.findings import Finding
@@ -47,8 +48,8 @@ def case_of(project: Project, comparison: Comparison) -> Case | None:
     source, target = comparison.source, comparison.target
     if comparison.problem or source is None or target is None:
         return None
-    groups, derived = _comparable(comparison, source, target), comparison.origin != "record"
-    pages, config = project.pages, project.config
+    pages, config, derived = project.pages, project.config, comparison.origin != "record"
+    groups = with_source_paths(_comparable(comparison, source, target), comparison.pair, pages)
     return Case(
         comparison.pair,
         source,

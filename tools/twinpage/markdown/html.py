@@ -1,7 +1,7 @@
 """What HTML in a page shows, links to and names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import unescape
 
 from twinpage.markdown.blocks import Link
@@ -9,22 +9,31 @@ from twinpage.markdown.fingerprint import seen_prose
 from twinpage.regex import lazy_regex
 
 TAG = lazy_regex(r"""</?([A-Za-z][\w.:-]*+)(?:[^<>"'{]++|"[^"]*+"|'[^'<]*+'|\{[^{}]*+\}|["'{])*+>""")
-ADDRESS = lazy_regex(r"""\s(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{}]+))""", re.IGNORECASE)
+ADDRESS_NAMES = "href|src|poster|srcset"
+ADDRESS = lazy_regex(rf"""(?i)\s({ADDRESS_NAMES})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{{}}]+))""")
+_IN_SRCSET = lazy_regex(r"(\s*+)(data:\S++|[^\s,]++)([^,]*+,?)")
+"""One entry of `a.png 1x, b.png 2x`: the space before its address, the address, and the rest."""
 _ID = lazy_regex(r"""\s(?:id|name)\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
 _HIDDEN = lazy_regex(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _CODE = lazy_regex(r"<code>([^<]*)</code>")
 
 
 def links_in(html: str, line: int) -> Iterator[Link]:
-    """The `href` and `src` addresses of HTML that starts at this line."""
+    """The addresses in HTML that starts at this line."""
     html = _shown(html)
     counted = 0
     for tag in TAG.finditer(html):
         for match in ADDRESS.finditer(html, tag.start(), tag.end()):
             line += html.count("\n", counted, match.start(1))
             counted = match.start(1)
-            if url := unescape(match[2] or match[3] or match[4] or "").strip():
-                yield Link(url, line, tag[1].lower() in ("img", "source"))
+            name, value = match[1].lower(), unescape(match[2] or match[3] or match[4] or "").strip()
+            is_image = tag[1].lower() in ("img", "source") or name == "poster"
+            urls = [entry[2] for entry in _IN_SRCSET.finditer(value)] if name == "srcset" else [value]
+            yield from (Link(url, line, is_image) for url in urls if url)
+
+
+def replace_in_srcset(srcset: str, replace: Callable[[str], str]) -> str:
+    return _IN_SRCSET.sub(lambda entry: entry[1] + replace(entry[2]) + entry[3], srcset)
 
 
 def ids_in(html: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from html import unescape
 from urllib.parse import quote
 
+from twinpage.markdown.html import ADDRESS_NAMES, replace_in_srcset
 from twinpage.markdown.lines import DEFINITION
 from twinpage.regex import lazy_regex
 
@@ -16,7 +17,7 @@ AUTOLINK = _BARE.format(scheme=r"(?:https?://|www\.)(?=[\w-])", more=r"\w")
 _WRITTEN = lazy_regex(
     r"(?<![`\\])(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1"  # a code span, in which nothing is a link
     rf"|(?:\]\(\s*+|^ *+{DEFINITION}\s*+)(?:<([^<>\n]*+)>|((?:[^\s()\\]|\\.|\([^\s()]*+\))++))"
-    r"""|\s(?:href|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')"""
+    rf"""|\s(?i:{ADDRESS_NAMES})\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>{{}}`]++))"""
 )
 
 
@@ -28,10 +29,16 @@ def balanced(url: str) -> str:
 def replace_urls(markdown: str, urls: Mapping[str, str]) -> str:
     def replaced(match: re.Match[str]) -> str:
         group = match.lastindex or 1
-        url = urls.get(unescape(re.sub(r"\\(\W)", r"\1", match[group]))) if group > 1 else None
-        if url is None:
+        if group == 1:
             return match[0]
-        url = re.sub(r"[ ()]" if group == 3 else r"""[<>"']""", lambda char: quote(char[0]), url)
+
+        def new(written: str) -> str:
+            url = urls.get(unescape(re.sub(r"\\(\W)", r"\1", written)))
+            unsafe = r"[ ()]" if group == 3 else r"""[<>"']"""
+            return written if url is None else re.sub(unsafe, lambda char: quote(char[0]), url)
+
+        is_srcset = match[0].lstrip().lower().startswith("srcset")
+        url = replace_in_srcset(match[group], new) if is_srcset else new(match[group])
         return markdown[match.start() : match.start(group)] + url + markdown[match.end(group) : match.end()]
 
     return _WRITTEN.sub(replaced, markdown) if urls else markdown

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape, unescape
 
+from twinpage.markdown.html import ADDRESS, replace_in_srcset
 from twinpage.regex import lazy_regex
 
 UNLINKED = "data-tp-unlinked"
@@ -12,8 +13,6 @@ UNLINKED = "data-tp-unlinked"
 _TAG = lazy_regex(
     r"<!--.*?(?:-->|\Z)|<(?P<name>a|img|source|video|audio)\s[^<>]*>", re.DOTALL | re.IGNORECASE
 )
-_ADDRESS = lazy_regex(r"""(?i)\s(href|src|poster|srcset)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
-_CANDIDATE = lazy_regex(r"(?:^|(?<=,\s))(?!data:)[^\s,]+")
 
 
 def replace_addresses(html: str, follow: Callable[[str, bool], str | None]) -> str:
@@ -22,9 +21,9 @@ def replace_addresses(html: str, follow: Callable[[str, bool], str | None]) -> s
     def attribute(found: re.Match[str]) -> str:
         name, url = found[1].lower(), unescape(found[found.lastindex or 2]).strip()
         if name == "srcset":
-            new: str | None = _CANDIDATE.sub(lambda one: follow(one[0], True) or one[0], url)
+            new: str | None = replace_in_srcset(url, lambda one: follow(one, True) or one)
         else:
             new = follow(url, name != "href")
         return f" {UNLINKED}" if new is None else f' {name}="{escape(new)}"'
 
-    return _TAG.sub(lambda tag: _ADDRESS.sub(attribute, tag[0]) if tag["name"] else tag[0], html)
+    return _TAG.sub(lambda tag: ADDRESS.sub(attribute, tag[0]) if tag["name"] else tag[0], html)

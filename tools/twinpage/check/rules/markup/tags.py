@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from twinpage.check.rules.markup.reading import Flaw, Reading, read
 from twinpage.links.addresses import neutral
+from twinpage.links.relative import resolve
 from twinpage.markdown.blocks import Block, Kind, Role
-from twinpage.markdown.html import TAG
+from twinpage.markdown.html import ADDRESS_NAMES, TAG
 from twinpage.markdown.syntax import role_of
 from twinpage.project.pairs import Pair
 from twinpage.regex import lazy_regex
@@ -172,11 +173,13 @@ def _signature(tag: re.Match[str], worded: set[str], pair: Pair) -> str:
     """A tag without the values that may be translated. The `link` rule checks a link's address."""
     name, attributes = tag[1].lower(), []
     for key, value in _attributes(tag):
-        if key in worded or (name, key) in _ADDRESSES:
+        is_address = key in ADDRESS_NAMES.split("|")
+        # A relative address changes with the page's folder.
+        if key in worded or (name, key) in _ADDRESSES or (is_address and resolve("", value)):
             value = ""
         elif key == "class":
             value = " ".join(sorted(value.split()))
-        elif key in ("href", "src"):
+        elif is_address:
             value = neutral(value, pair)
         attributes.append(f"{key}={value}" if value else key)
     return f"<{'/' * tag[0].startswith('</')}{' '.join([name, *sorted(attributes)])}>"

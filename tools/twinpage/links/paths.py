@@ -1,0 +1,56 @@
+"""Paths that a site generator reads from a page: those of imports, includes and settings."""
+
+import re
+from collections.abc import Mapping
+
+from twinpage.links.relative import resolve
+from twinpage.links.resolver import locate
+from twinpage.markdown.blocks import Block, Kind
+from twinpage.markdown.dialects import esm
+from twinpage.markdown.lines import FENCE
+from twinpage.project.pages import PageIndex
+from twinpage.regex import lazy_regex
+
+_LETTER = r"""[^\s"'`<>(){}\[\]\#?,;:=]"""
+_FROM_THE_PAGE = lazy_regex(rf"(?<!{_LETTER})\.\.?/{_LETTER}++")
+_ON_A_FENCE = lazy_regex(
+    rf"""(?: \bfile=["']?(?=\.)                                  # ```js file=./demo.js
+           | \{{(?:figure|image|include|literalinclude)\}}[ ]*+   # ```{{figure}} images/flow.png
+         )({_LETTER}++)""",
+    re.VERBOSE,
+)
+_LEFT_OFF = (".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".svelte", ".astro", ".json")
+"""The endings that an import may leave off."""
+
+
+def paths_in(block: Block) -> list[str]:
+    """Return the relative paths in a block. Those in a listing or in prose are examples, and do not count."""
+    if block.kind is Kind.CODE and FENCE.match(block.source):
+        return _ON_A_FENCE.findall(block.source.partition("\n")[0])
+    if "./" not in block.source:
+        return []
+    is_script = block.label == esm.LABEL or block.source.startswith(("<script", "<style"))
+    read = block.source if is_script or block.setting else " ".join(piece.written for piece in block.syntax)
+    return list(dict.fromkeys(_FROM_THE_PAGE.findall(read)))
+
+
+def replace_paths(text: str, paths: Mapping[str, str]) -> str:
+    if not paths:
+        return text
+    any_path = "|".join(map(re.escape, paths))
+    return re.sub(rf"(?<!{_LETTER})(?:{any_path})(?!{_LETTER})", lambda found: paths[found[0]], text)
+
+
+def file_at(pages: PageIndex, page: str, path: str) -> str | None:
+    """Return the file or folder that a path on `page` leads to."""
+    if place := resolve(page, path):
+        for ending in ("", *_LEFT_OFF):
+            if pages.is_file(place.path + ending):
+                return place.path + ending
+    found = locate(pages, page, path)
+    return found.path if found else None
+
+
+def spelt_like(path: str, original: str) -> str:
+    """Start a path with `./` where its original starts with a dot. Without one, an import names a package."""
+    return f"./{path}" if original.startswith(".") and not path.startswith(("./", "../")) else path
