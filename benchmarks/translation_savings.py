@@ -19,12 +19,15 @@ from typing import NamedTuple
 from twinpage.api.opening import open_project
 from twinpage.markdown.blocks import Document
 from twinpage.markdown.parser import parse
+from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
 from twinpage.sync.recording import accepted
 from twinpage.sync.verdicts import fingerprints
+from twinpage.translate.edit.habits import Habits
 from twinpage.translate.plan.briefing import segments
 from twinpage.translate.plan.draft import plan
+from twinpage.translate.plan.revision import revised
 
 
 class Edit(NamedTuple):
@@ -50,15 +53,18 @@ def replay(root: Path) -> Iterator[Edit]:
             names = (f"{commit}^:{pair.source}", f"{commit}^:{pair.target}", f"{commit}:{pair.source}")
             found = [git.attempt("rev-parse", "--verify", "--quiet", name) for name in names]
             if all(status == 0 for status, _, _ in found):
-                yield measure(pair, *(parse(git.blob(blob.strip()) or b"") for _, blob, _ in found))
+                yield measure(
+                    project.pages, pair, *(parse(git.blob(blob.strip()) or b"") for _, blob, _ in found)
+                )
 
 
-def measure(pair: Pair, before: Document, target: Document, after: Document) -> Edit:
+def measure(pages: PageIndex, pair: Pair, before: Document, target: Document, after: Document) -> Edit:
     record = accepted(pair, before, target)
     verdicts = tuple(match_record(record, after.blocks, target.blocks, pair.languages))
     draft = plan(pair, after, target, verdicts, record)
     earlier = {block.fingerprint: block for block in before.blocks}
-    sent = segments(draft, earlier, {})
+    draft = revised(draft, earlier, {}, Habits(pages, pair, after, target))
+    sent = segments(draft, draft.open, {})
     extras = (text or "" for s in sent for text in (s.context, s.previous_source, s.previous_translation))
     new = Counter(fingerprints(after.blocks)) - Counter(fingerprints(before.blocks))
     return Edit(

@@ -81,3 +81,9 @@ def real_answers(project):
             if len(group.source) == len(group.target) == 1:
                 answers[ids[group.source[0]]] = group.target[0].source
     return answers
+
+
+FROM_ENGLISH = (
+    '[[pairs]]\nsource = "docs/en/**/*.md"\ntarget = "docs/zh/**/*.md"\n'
+    'source-language = "en"\ntarget-language = "zh-CN"\n'
+)

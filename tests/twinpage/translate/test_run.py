@@ -91,8 +91,8 @@ def test_a_renamed_source_reuses_its_translation(repo, old_target, recorded):
 def test_a_block_moved_to_another_page_takes_its_translation_along(repo):
     start(repo)
     repo.replace(ZH, "\n缓存可以删除。\n", "")
-    repo.write("docs/zh-CN/b.md", "# 指南\n\n缓存可以删除。\n")
-    assert sent(repo) == ["指南"]
+    repo.write("docs/zh-CN/b.md", "# 用法\n\n缓存可以删除。\n")
+    assert sent(repo) == ["用法"]
 
 
 def test_all_translates_afresh_and_its_import_needs_no_flag(repo):

@@ -10,7 +10,7 @@ FIGURE = '{{< figure src="/a.png" caption="请求流程" >}}'
 CHART = "```mermaid\ngraph TD\n  A[开始] --> B[结束]\n```"
 CASES = {
     "caption": ("md", FIGURE, {"请求流程": "Request flow"}, ("Request flow", "请求流程")),
-    "path": ("md", FIGURE, {"请求流程": "Request flow"}, ("/a.png", "/b.png")),
+    "path": ("md", FIGURE.replace("a.png", "c.png"), {"请求流程": "Request flow"}, ("/c.png", "/b.png")),
     "liquid": (
         "md",
         "欢迎使用 {{ site.product }}。",

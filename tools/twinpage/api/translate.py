@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
-from twinpage.api.opening import PathLike, Paths, opened, selected, waivable
+from twinpage.api.opening import PathLike, Paths, in_languages, opened, selected, waivable
 from twinpage.engines import EngineFlags
 from twinpage.errors import TwinpageError
 from twinpage.translate import run, segment
@@ -56,6 +56,10 @@ class TranslateReport:
     waiting: tuple[Segment, ...]
     """What is in the work packet, or what a dry run would send."""
     packet: Path | None
+    removed: tuple[str, ...] = ()
+    """Generated pages whose source is gone, and the old paths of pages that followed a renamed source."""
+    postponed: int = 0
+    """How many blocks `limit` left for the next run."""
 
     @property
     def ok(self) -> bool:
@@ -72,26 +76,46 @@ def translate(
     waive: Iterable[str] = (),
     dry_run: bool = False,
     skip_debt: bool = False,
+    base: str | None = None,
+    languages: Iterable[str] = (),
+    limit: int | None = None,
 ) -> TranslateReport:
     """Translate the blocks whose source changed, and write each finished page with its record.
 
     `translator` takes segments and returns one string for each. Its answers are checked like an engine's,
     and a refused one is asked for again. With none, the configured engine or the work packet is used.
+    `base` picks what the branch has changed, and `limit` bounds the number of blocks that are asked for.
     """
-    options = Options(force=force, apply=apply, dry_run=dry_run, waive=waivable(waive), skip_debt=skip_debt)
+    if limit is not None and limit < 1:
+        raise TwinpageError(f"the limit cannot be {limit}", "give a number of blocks from 1 up, or None")
+    options = Options(
+        force=force,
+        apply=apply,
+        dry_run=dry_run,
+        waive=waivable(waive),
+        skip_debt=skip_debt,
+        base=base,
+        limit=limit,
+    )
     with opened(root) as project:
-        pairs = selected(project, paths)
+        pairs = in_languages(
+            selected(project, paths), [languages] if isinstance(languages, str) else languages
+        )
         if translator:
             made = run.translate_with(project, pairs, partial(_answers, translator), options)
         else:
             made = run.translate(project, pairs, EngineFlags(), options)
     written, proposed = (
-        tuple(change.path for update in updates for change in update.pages)
+        tuple(change.path for update in updates for change in update.pages if change.after is not None)
         for updates in (made.updates, made.proposals)
     )
     waiting = tuple(map(_public, made.waiting))
+    removed = tuple(
+        each.former or each.pair.target for each in made.updates if each.former or each.is_removal
+    )
+    failures, warnings = tuple(made.failures), tuple(made.warnings)
     return TranslateReport(
-        written, proposed, tuple(made.failures), tuple(made.warnings), waiting, made.packet
+        written, proposed, failures, warnings, waiting, made.packet, removed, made.postponed
     )
 
 

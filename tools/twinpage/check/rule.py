@@ -73,4 +73,7 @@ class Rule:
         if pair.mode.owns_target and self.judges_answers:
             remedy = f"correct the source if it is wrong, and run `{command('translate --force', pair.name)}`"
             return remedy + f"; if it is meant, {waive}" * self.waivable
+        if self.name == "glossary" and not pair.mode.either_leads:
+            remedy = f"correct the translation, or run `{command('translate --force', pair.name)}`"
+            return f"{remedy}; if it is meant, {waive}"
         return "correct the side that is wrong" + f"; if the difference is meant, {waive}" * self.waivable

@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 
 from twinpage import findings
-from twinpage.api.opening import waivable
-from twinpage.cli.context import open_project, paths_argument
+from twinpage.api.opening import in_languages, waivable
+from twinpage.cli.context import language_option, open_project, paths_argument
 from twinpage.cli.engine_options import ask_approval, engine_options
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
@@ -25,10 +25,19 @@ _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 @click.command("translate")
 @paths_argument
+@click.option("--base", metavar="REF", help="Only what the branch has changed since it left REF.")
+@language_option
+@click.option(
+    "--limit", type=click.IntRange(min=1), metavar="BLOCKS", help="Ask for no more blocks than this."
+)
 @click.option("--all", "afresh", is_flag=True, help="Translate every block again, not only what changed.")
 @click.option("--export", type=_FILE, metavar="FILE", help="Write a work packet, and change no page.")
 @click.option("--import", "filled", type=_EXISTING, metavar="FILE", help="Check and apply a filled packet.")
-@click.option("--force", is_flag=True, help="Overwrite hand edits, and generated blocks that `check` faults.")
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Overwrite hand edits, and redo blocks that break the glossary or, if generated, any rule.",
+)
 @click.option("--apply", is_flag=True, help="Write what is otherwise only proposed for a mirrored pair.")
 @click.option(
     "--waive",
@@ -44,6 +53,9 @@ _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 @engine_options
 def command(
     paths: tuple[str, ...],
+    base: str | None,
+    languages: tuple[str, ...],
+    limit: int | None,
     afresh: bool,
     export: Path | None,
     filled: Path | None,
@@ -68,8 +80,9 @@ def command(
         from twinpage.api.check import with_meaning
 
         project = with_meaning(project)
-    pairs = project.select(paths)
-    options = Options(afresh, force, apply, dry_run, waivable(waive) if waive else (), skip_debt)
+    pairs = in_languages(project.select(paths), languages)
+    waived = waivable(waive) if waive else ()
+    options = Options(afresh, force, apply, dry_run, waived, skip_debt, base=base, limit=limit)
     if export:
         outcome = run.export_packet(project, pairs, export, options)
     elif filled:
@@ -81,14 +94,18 @@ def command(
     _print_problems("warning", outcome.warnings)
     _print_problems("warning" if export else "error", outcome.failures)
     _print_rest(outcome, options, meaning)
+    if outcome.postponed:
+        click.echo(
+            f"The limit left {count(outcome.postponed, 'more block')}; the next run goes on with them."
+        )
     if outcome.failures and not export:
         raise click.exceptions.Exit(1)
 
 
 def _print_updates(outcome: Translation, root: Path, dry_run: bool) -> None:
     for update in outcome.updates:
-        click.echo(one_line(f"{'would write' if dry_run else 'wrote'} {_described(update)}"))
-        if dry_run:
+        click.echo(one_line(f"{_verb(update, dry_run)} {_described(update)}"))
+        if dry_run and not (update.former or update.is_removal):
             _print_diff(root, update)
     for update in outcome.proposals:
         click.echo(one_line(f"proposed for {_described(update)}"))
@@ -97,10 +114,22 @@ def _print_updates(outcome: Translation, root: Path, dry_run: bool) -> None:
         click.echo(one_line(f"A mirrored pair is written only on request: {apply}"))
 
 
+def _verb(update: Update, dry_run: bool) -> str:
+    if update.is_removal:
+        return "would remove" if dry_run else "removed"
+    if update.former:
+        return "would move" if dry_run else "moved"
+    return "would write" if dry_run else "wrote"
+
+
 def _described(update: Update) -> str:
+    if update.is_removal:
+        return f"{update.pair.target}: its source is gone"
     numbers = {name: getattr(update, name) for name in ("translated", "copied", "moved", "removed")}
     parts = [f"{count(number, 'block')} {name}" for name, number in numbers.items() if number]
     names = " and ".join(change.path for change in update.pages or update.changes[:1])
+    if update.former:
+        return f"{update.former} to {names}: {', '.join(parts) or 'its source was renamed'}"
     return f"{names}: {', '.join(parts) or 'banner or links mended'}"
 
 
@@ -142,5 +171,5 @@ def _print_rest(outcome: Translation, options: Options, meaning: bool) -> None:
             click.echo(one_line(f"{step}: {shlex.join(['twinpage', 'translate', *flags, '--import', name])}"))
     elif outcome.sent:
         click.echo(f"Sent {count(outcome.sent, 'block')}: {outcome.usage}.")
-    elif not (outcome.updates or outcome.proposals or outcome.failures):
+    elif not (outcome.updates or outcome.proposals or outcome.failures or outcome.postponed):
         click.echo("Nothing to translate.")

@@ -3,6 +3,7 @@
 import re
 from unicodedata import category, normalize
 
+from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.regex import lazy_regex
 
 _EXPLICIT_ID = lazy_regex(
@@ -18,6 +19,17 @@ def explicit_id(text: str) -> re.Match[str] | None:
     return (
         _EXPLICIT_ID.search(text, max(text.rfind("{") - 1, len(text) - 200)) if text.endswith("}") else None
     )
+
+
+def written_ids(page: Document) -> dict[Block, str]:
+    """Return the explicit id of each heading that has one, as it is written and with the space before it."""
+    data, ids = page.text.encode() + b"\n", {}
+    for block in page.blocks:
+        if block.kind is Kind.HEADING:
+            rest = data[block.end : data.index(b"\n", block.end)].decode().rstrip(" \t#")
+            if explicit_id(rest):
+                ids[block] = rest
+    return ids
 
 
 def github_slug(text: str) -> str:

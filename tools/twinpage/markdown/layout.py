@@ -10,7 +10,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from twinpage.markdown import frontmatter
+from twinpage.markdown.anchors import explicit_id
 from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.closers import OpenBoxes, after_closers, with_closers
 from twinpage.markdown.dialects.hugo import spell_title
 from twinpage.markdown.frames import Frame, Frames, frames_of
 from twinpage.markdown.lines import DEFINITION, FENCE
@@ -19,8 +21,6 @@ from twinpage.regex import lazy_regex
 
 _NUMBER = lazy_regex(r"\d+(?=[.)] )")
 _NUMBERED = lazy_regex(r"\d+[.)](?= )")
-_WHOLE_IN_FINGERPRINT = (Kind.HEADING, Kind.META)
-"""A change to their markers makes them stale, so any other difference from the source was accepted."""
 _DEFINITION = lazy_regex(rf"(?m)^( *{DEFINITION}).*")
 
 
@@ -35,22 +35,17 @@ class Piece(NamedTuple):
     moved: bool = False
     joined: Block | None = None
     """The last of several source blocks that it stands for."""
+    heading_id: str = ""
+    """The explicit id that a heading gets in the place of its source's, as it is written."""
+    own_nesting: bool = False
+    """Whether new text stands as deep as `old` did, which people have nested unlike the source."""
 
-
-def in_order(pieces: Sequence[Piece], follow_source: bool) -> list[Piece]:
-    """Order by one page. A piece that has no place there comes after its neighbour in the other."""
-    by_source = sorted((n for n, p in enumerate(pieces) if p.source), key=lambda n: _start(pieces[n].source))
-    by_target = sorted((n for n, p in enumerate(pieces) if p.old), key=lambda n: _start(pieces[n].old))
-    fixed = by_source if follow_source else [n for n in by_target if not pieces[n].moved]
-    followers: dict[int | None, list[int]] = {n: [] for n in (None, *fixed)}
-    leader = None
-    for n in by_target if follow_source else by_source:
-        if n in followers:
-            leader = n
-        else:
-            followers[leader].append(n)
-    ordered = (pieces[n] for first, rest in followers.items() for n in (first, *rest) if n is not None)
-    return sorted(ordered, key=lambda piece: not _is_meta(piece))
+    @property
+    def model(self) -> Block:
+        """The block that it stands as: in kind, level and depth."""
+        block = self.old if self.text is None or self.own_nesting else self.source
+        assert block is not None
+        return block
 
 
 def compose(
@@ -62,20 +57,24 @@ def compose(
     """
     used = {piece.source.start for piece in pieces if piece.source}
     dropped = {block.start for _, block in source.notices} - used
-    parts: list[str] = []
+    parts = []
     sides = frames_of(source, dropped), frames_of(target) if target else ({}, {})
     for in_matter, in_source, in_target in zip((True, False), *sides, strict=True):
-        own = [piece for piece in pieces if _is_meta(piece) == in_matter]
-        layout = _Layout(in_source, in_target, own, ours, as_source)
-        for last, piece in pairwise([None, *own, None]):
-            parts += layout.between(last, piece), layout.written(piece) if piece else ""
-    text = "".join(parts)
+        own = [piece for piece in pieces if is_meta(piece) == in_matter]
+        parts.append(_Layout(in_source, in_target, own, ours, as_source).text())
+    matter, body = parts
+    if target and bool(matter) != bool(frontmatter.matter_end(target.text.encode())):
+        source_body = source.text.encode()[frontmatter.matter_end(source.text.encode()) :]
+        body = "\n" * bool(matter and source_body.startswith(b"\n")) + body.lstrip("\n")
+    text = matter + body
     return text if (target or source).text.endswith("\n") else text.removesuffix("\n")
 
 
 class _Layout:
     def __init__(self, source: Frames, target: Frames, pieces: Sequence[Piece], ours: bool, as_source: bool):
         self._source, self._target, self._ours, self._as_source = source, target, ours, as_source
+        self._pieces = pieces
+        self._boxes = OpenBoxes()
         self._bullets = {
             piece.source.container: target[piece.old.start].head
             for piece in reversed(pieces)
@@ -90,7 +89,44 @@ class _Layout:
             return False
         return source.level == old.level or (piece.text is None and not self._ours)
 
-    def between(self, last: Piece | None, piece: Piece | None) -> str:
+    def text(self) -> str:
+        parts: list[str] = []
+        staying, inserted = None, ""  # the last piece that had a place, and the lines around new ones since
+        for last, piece in pairwise([None, *self._pieces, None]):
+            lines = self._between(last, piece)
+            if last:
+                self._boxes.note(last.model, parts[-1], is_spaced=lines.startswith("\n"))
+            closers = self._boxes.close(piece.model.boxes if piece else 0)
+            if not self._were_neighbours(last, piece):
+                lines = with_closers(lines, closers)
+            if piece and (piece.old is None or piece.moved):
+                inserted += after_closers(lines)
+            else:
+                if last and last is not staying and not is_meta(last):
+                    lines = self._with_displaced(lines, staying, piece, inserted)
+                staying, inserted = piece, ""
+            parts += lines, self._written(piece) if piece else ""
+        return "".join(parts)
+
+    def _were_neighbours(self, last: Piece | None, piece: Piece | None) -> bool:
+        """Whether one page has these two side by side, as deep as they will be, so that its lines fit."""
+        if not self._target:
+            return all(each is None or each.source for each in (last, piece))
+        if any(each and not (each.old and each.old.boxes == each.model.boxes) for each in (last, piece)):
+            return False
+        return self._target[piece and _start(piece.old)].previous == (last and _start(last.old))
+
+    def _with_displaced(self, lines: str, last: Piece | None, piece: Piece | None, inserted: str) -> str:
+        """Keep a rule or a definition that only the target has between two blocks, when others come there."""
+        old = self._target.get(piece and _start(piece.old))
+        if self._as_source or old is None or old.previous != (last and _start(last.old)):
+            return lines
+        own = after_closers(old.before)
+        if _is_blank(own) or not _is_blank(inserted + after_closers(lines)):
+            return lines
+        return lines.removesuffix(after_closers(lines)) + "\n" * (not own.startswith("\n")) + own
+
+    def _between(self, last: Piece | None, piece: Piece | None) -> str:
         """The lines between two pieces. None is the start or the end of the page."""
         new = self._source[piece and _start(piece.source)] if not piece or piece.source else None
         old = self._target.get(piece and _start(piece.old)) if not piece or piece.old else None
@@ -108,7 +144,7 @@ class _Layout:
         kinds = {block.kind for each in (last, piece) for block in (each.source, each.old) if block}
         return "" if len(kinds) == 1 and kinds < {Kind.ITEM, Kind.ROW, Kind.META} else "\n"
 
-    def written(self, piece: Piece) -> str:
+    def _written(self, piece: Piece) -> str:
         text = piece.text
         block = piece.old if text is None else piece.source
         assert block is not None
@@ -122,10 +158,13 @@ class _Layout:
         elif text in (None, block.source) and (block.kind is Kind.META or margin == margin_under(own.head)):
             body = own.body
         elif block.kind is Kind.META:
-            body = frontmatter.spell(text or "", own.body)
+            is_quoted = piece.old is not None and self._target[piece.old.start].body[:1] in ("'", '"')
+            like = self._target[piece.old.start] if piece.old and is_quoted else own
+            body = frontmatter.spell(text or "", like.body)
         else:
             body = indent(block.source if text is None else text, margin)
-        return frame.head + body + frame.tail
+        tail = _with_id(frame.tail, piece.heading_id) if piece.heading_id else frame.tail
+        return frame.head + body + tail
 
     def _frame(self, piece: Piece, own: Frame) -> Frame:
         """The markers around a piece: the old target's where they will do, and else the source's."""
@@ -133,12 +172,17 @@ class _Layout:
         if source is None or piece.joined:
             return own
         new = self._source[source.start]
+        if old and piece.own_nesting:
+            return self._target[old.start]
         if old and (source.kind is not old.kind or _is_fenced(source) != _is_fenced(old)):
             return own
         if old:
             previous = self._target[old.start]
             untouched = piece.text is None and not piece.moved
-            if untouched and source.kind in _WHOLE_IN_FINGERPRINT:
+            if (untouched and source.kind is Kind.META) or (
+                piece.text is None and source.kind is Kind.HEADING
+            ):
+                # A change to the source's markers makes these stale, so any difference was accepted.
                 return previous
             is_theirs = untouched and not self._ours and not _is_renumbered(new.head, previous.head)
             is_theirs |= not (self._ours or piece.moved) and _in_like_boxes(source, old)
@@ -154,6 +198,18 @@ class _Layout:
                 return self._target[old.start]
             return new._replace(head=_NUMBER.sub(lambda number: str(int(number[0]) + 1), bullet))
         return new
+
+
+def _is_blank(lines: str) -> bool:
+    return not lines.strip("\n\t> ")
+
+
+def _with_id(tail: str, written_id: str) -> str:
+    """Put an explicit id at the start of a heading's tail, in the place of any that it has."""
+    line, _, rest = tail.partition("\n")
+    if explicit_id(old := line.rstrip(" \t#")):
+        line = line.removeprefix(old)
+    return f"{written_id}{line}\n{rest}"
 
 
 def _alike(kind: Kind, one: Frame, other: Frame) -> bool:
@@ -185,9 +241,8 @@ def _is_like_source(piece: Piece) -> bool:
     return piece.text is not None or len(kinds) == 1
 
 
-def _is_meta(piece: Piece) -> bool:
-    block = piece.old if piece.text is None else piece.source
-    return block is not None and block.kind is Kind.META
+def is_meta(piece: Piece) -> bool:
+    return piece.model.kind is Kind.META
 
 
 def _is_fenced(block: Block) -> bool:

@@ -60,6 +60,12 @@ class Timeline:
         on_base, on_branch = self._versions(path)
         return [self._first(path), *(version.edit.after or "" for version in on_base + on_branch)]
 
+    def former_names(self, path: str) -> list[str]:
+        """Return what the file was called before, as far as git can tell, the latest name first."""
+        on_base, on_branch = self._versions(path)
+        names = [self._last_name(path), *(version.edit.old_path for version in reversed(on_base + on_branch))]
+        return [name for name in dict.fromkeys(names) if name != path]
+
     def steps(self, pair: Pair) -> dict[int, tuple[str | None, str | None]]:
         """For each commit that touched the pair, its two new blobs. None is a side that did not change."""
         here, there = (

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from functools import cached_property
 from typing import Protocol
 
@@ -88,6 +88,27 @@ class CommitTree(Tree):
     def _blob_at(self, path: str) -> str:
         _, kind, blob = self._entries.get(path, "- - -").split()
         return blob if kind == "blob" else ""
+
+
+class EditedTree(Tree):
+    """Another tree as it will be once some files are written. None removes a file."""
+
+    def __init__(self, tree: Tree, files: Mapping[str, bytes | None]) -> None:
+        self._tree, self._files = tree, files
+
+    @cached_property
+    def paths(self) -> Set[str]:
+        removed = {path for path, data in self._files.items() if data is None}
+        return frozenset(self._tree.paths | self._files.keys()) - removed
+
+    def read_link(self, path: str) -> str | None:
+        return self._tree.read_link(path)
+
+    def is_ignored(self, path: str) -> bool:
+        return path not in self._files and self._tree.is_ignored(path)
+
+    def read(self, path: str) -> bytes | None:
+        return self._files[path] if path in self._files else self._tree.read(path)
 
 
 def _read_regular(location: str) -> bytes:

@@ -1,7 +1,7 @@
 """What a run of `translate` is asked for, and what comes of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from twinpage.project.pairs import Pair
@@ -24,6 +24,10 @@ class Options:
     """Leave the blocks that the record holds as debt as they are."""
     before_writing: Callable[[Sequence[Change]], None] | None = None
     """Is told, once, of all that is about to be written."""
+    base: str | None = None
+    """Translate only what the branch has changed since it left this revision."""
+    limit: int | None = None
+    """The most blocks to ask for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +47,28 @@ class Update:
 
     pair: Pair
     changes: tuple[Change, ...]
-    translated: int
-    copied: int
-    moved: int
-    removed: int
+    translated: int = 0
+    copied: int = 0
+    moved: int = 0
+    removed: int = 0
+    former: str | None = None
+    """Where the target stood, if it follows a source that was renamed."""
 
     @property
     def pages(self) -> list[Change]:
         """The changes, less that of the record."""
         return [change for change in self.changes if change.path in (self.pair.source, self.pair.target)]
+
+    @property
+    def is_removal(self) -> bool:
+        return any(change.after is None for change in self.pages)
+
+    def then(self, later: "Update") -> "Update":
+        """Return one update that does what this one and a later one of the same pair do."""
+        changes = {change.path: change for change in self.changes}
+        for change in later.changes:
+            changes[change.path] = replace(changes.get(change.path, change), after=change.after)
+        return replace(later, changes=tuple(changes.values()), former=self.former)
 
 
 @dataclass(slots=True)
@@ -68,6 +85,8 @@ class Translation:
     packet: Path | None = None
     carried: int = 0
     """Blocks of other pages that stay in the packet, because someone has begun to answer them."""
+    postponed: int = 0
+    """How many more blocks wait for a later run, because of the limit."""
     sent: int = 0
     usage: str = ""
     """The engine's requests and tokens, in words."""

@@ -21,7 +21,7 @@ from twinpage.translate.segment import read_answers, write_packet
 from twinpage.translate.work import Work
 from twinpage.wording import count
 
-_FIELDS = {"version", "instructions", "pairs", "segments", "skip_debt", "unused"}
+_FIELDS = {"version", "instructions", "pairs", "segments", "skip_debt", "base", "partial", "unused"}
 
 
 @dataclass(frozen=True)
@@ -76,19 +76,23 @@ def write(work: Work, file: Path, old: Packet) -> None:
     """Write the waiting segments, with the answers of the `old` packet that nobody has imported."""
     pending = {key: answer for key, answer in old.answers.items() if not work.has_imported(key, answer)}
     others = _other_pages(work, pending)
-    others.add_guidance()
     typed = work.placed(pending) | others.placed(pending)
-    unfinished = {tag_of(key) for key in typed if key in others.segments}
-    carried = [segment for key, segment in others.segments.items() if tag_of(key) in unfinished]
-    packet = json.loads(write_packet([*work.segments.values(), *carried]))
+    unfinished = {tag_of(key) for key in typed if key in others.unanswered}
+    carried = [segment for key, segment in others.unanswered.items() if tag_of(key) in unfinished]
+    own = [segment for key, segment in work.unanswered.items() if key in work.segments or key in typed]
+    packet = json.loads(write_packet(work.guided([*own, *carried])))
     # A pair that needs no answer is still written by the import, so the packet names its pairs.
-    packet["pairs"] = [job.comparison.pair.name for job in work.jobs() if job.is_due]
+    packet["pairs"] = [pair.name for pair in work.due_pairs()]
     if work.options.skip_debt:
         packet["skip_debt"] = True
+    if work.options.base:
+        packet["base"] = work.options.base
+    if work.outcome.postponed:
+        packet["partial"] = True
     for entry in packet["segments"]:
         entry["translation"] = typed[entry["id"]].text if entry["id"] in typed else None
     spare = set(
-        left_over(pending, {key: typed[key] for key in (*work.segments, *others.segments) if key in typed})
+        left_over(pending, {each.id: typed[each.id] for each in (*own, *carried) if each.id in typed})
     )
     unused = [
         {field: entry.get(field) for field in ("path", "source", "translation")}

@@ -45,7 +45,6 @@ def translate(
     `engine_home` gives the project in which the engine is configured, approved and run, if that is another.
     """
     work = _begin(project, pairs, options)
-    work.add_guidance()
     if work.segments and not options.dry_run:
         if engine := open_engine(engine_home() if engine_home else project, flags, ask):
             from twinpage.translate.send import dispatch
@@ -71,7 +70,6 @@ def translate_with(
     from twinpage.translate.send.function import run
 
     work = _begin(project, pairs, options)
-    work.add_guidance()
     if not options.dry_run:
         _send(work, partial(run, function))
     return _end(work)
@@ -84,10 +82,9 @@ def export_packet(
     project.verify_links(file)
     old = packet.open_for_export(file)
     work = _begin(project, pairs, options)
-    work.add_guidance()
     if not options.dry_run:
         packet.write(work, file, old)
-    work.outcome.waiting = list(work.segments.values())
+    work.outcome.waiting = work.guided(work.segments.values())
     return work.outcome
 
 
@@ -97,6 +94,8 @@ def import_packet(
     """Check the answers of a filled packet, and write those of `pairs` that it was exported for."""
     filled = packet.Packet.read(data, name)
     options = replace(options, skip_debt=options.skip_debt or filled.fields.get("skip_debt") is True)
+    if isinstance(base := filled.fields.get("base"), str):
+        options = replace(options, base=options.base or base)
     pairs = packet.exported_pairs(project, pairs, filled)
     work = _begin(project, pairs, options, packet.afresh_tags(filled.ids))
     mend = f"correct it in {name} and import that again; the good answers are kept"
@@ -108,8 +107,13 @@ def import_packet(
         work.keep(judgement)
         for given in answer.given_as:
             work.note_import(given, filled.answers[given])
+    exported = set(filled.ids)
     for key in list(work.segments):
-        work.refuse(key, [f"{name} holds no answer for it"], "fill it in, or export again if it is not there")
+        if filled.fields.get("partial") is True and key not in exported:
+            work.outcome.postponed += bool(work.drop(key))
+        else:
+            help = "fill it in, or export again if it is not there"
+            work.refuse(key, [f"{name} holds no answer for it"], help)
     work.outcome.failures += packet.strays(
         work.project, pairs, packet.left_over(filled.answers, placed), name
     )
@@ -126,7 +130,7 @@ def _begin(project: Project, pairs: Sequence[Pair], options: Options, afresh: se
 
 def _end(work: Work) -> Translation:
     settle(work)
-    work.outcome.waiting = list(work.segments.values())
+    work.outcome.waiting = work.guided(work.segments.values())
     work.outcome.failures.sort(key=lambda problem: (problem.path, problem.line))
     return work.outcome
 
@@ -139,24 +143,31 @@ def _send(work: Work, deliver: Callable[[Sequence[Segment], "Judge"], "Delivery"
             work.keep(judgement)
         return (judgement.errors or judgement.warnings) if is_first else ()
 
-    segments = list(work.segments.values())
-    result = deliver(segments, judge)
+    from twinpage.translate.send.dispatch import Usage
+
+    usage = Usage()
+    while segments := work.guided(
+        work.segments.values()
+    ):  # again for repeats that the first answer did not suit
+        delivery = deliver(segments, judge)
+        _report(work, delivery, segments[0].path)
+        usage += delivery.usage
+        work.outcome.sent += len(segments)
+    work.outcome.usage = str(usage)
+
+
+def _report(work: Work, delivery: "Delivery", path: str) -> None:
     help = "run the command again, or use --engine packet for what is left; the good answers are kept"
     unanswered: Counter[tuple[str, str]] = Counter()
-    for failure in result.failures:
-        if failure.segment.id not in work.segments:
-            continue
+    for failure in delivery.failures:
         if failure.unanswered:
-            del work.segments[failure.segment.id]
-            unanswered[failure.segment.path, failure.reasons[0]] += 1
-        else:
+            unanswered.update((each.path, failure.reasons[0]) for each in work.drop(failure.segment.id))
+        elif failure.segment.id in work.segments:
             work.refuse(failure.segment.id, failure.reasons, help)
-    for (path, reason), blocks in unanswered.items():
-        work.outcome.failures.append(
-            Problem(path, 1, f"no answer for {count(blocks, 'block')}: {reason}", help)
-        )
-    if result.window:
-        message = f"the server read only {result.window:,} tokens of some requests, so they went in parts"
+    for (page, reason), blocks in unanswered.items():
+        message = f"no answer for {count(blocks, 'block')}: {reason}"
+        work.outcome.failures.append(Problem(page, 1, message, help))
+    if delivery.window:
+        message = f"the server read only {delivery.window:,} tokens of some requests, so they went in parts"
         widen = "give it a larger context window (OLLAMA_CONTEXT_LENGTH for Ollama), or lower `batch-size`"
-        work.outcome.warnings.append(Problem(segments[0].path, 1, message, widen))
-    work.outcome.sent, work.outcome.usage = len(segments), str(result.usage)
+        work.outcome.warnings.append(Problem(path, 1, message, widen))

@@ -1,68 +1,77 @@
 """The work on a set of pairs: their drafts, and the answers that fill them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.answers import Receipts, Store
 from twinpage.store.state import page_tag
-from twinpage.sync.comparison import Comparer
-from twinpage.sync.record import Record
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import briefing
-from twinpage.translate.plan.draft import Fresh, PageDraft, tag_of, turned
+from twinpage.translate.plan.draft import Fresh, PageDraft, tag_of
 from twinpage.translate.plan.guidance import with_guidance
-from twinpage.translate.plan.jobs import Job, Planner
-from twinpage.translate.plan.memory import Memory
+from twinpage.translate.plan.jobs import Job
 from twinpage.translate.plan.old_ids import Answer, converted
-from twinpage.translate.plan.selection import worth_planning
+from twinpage.translate.plan.survey import survey
 from twinpage.translate.review.judge import Judge, Judgement
+from twinpage.translate.review.revisions import judge_revision
 from twinpage.translate.segment import Segment
 
 
 class Work:
-    """Plans on creation, filling in what is known already. The rest waits in `segments`."""
+    """Plans on creation, and fills in what is known already. The other blocks wait for an answer."""
 
     def __init__(self, project: Project, pairs: Sequence[Pair], options: Options, afresh: Iterable[str] = ()):
         """`afresh` holds the tags of pages to translate afresh, whatever the options say."""
-        self.project, self.options = project, options
-        self.outcome = Translation()
-        self.comparer = Comparer(project)
+        self.options, self.outcome = options, Translation()
         self.store = Store(project.git.directory if project.git else None)
         self.receipts = Receipts(project.git.directory if project.git else None)
+        self.survey = survey(project, pairs, options, frozenset(afresh), self.receipts, self.outcome)
+        self.project = self.survey.project
         self.segments: dict[str, Segment] = {}
-        self._memory = Memory(project, self.comparer.history)
+        """The blocks to ask for. Of those that would be asked for in the same words, only the first."""
+        self._repeats: dict[str, list[Segment]] = defaultdict(list)
+        """The others, by the id of that first one."""
         self._slots: dict[str, tuple[Judge, Fresh]] = {}
         self._good: dict[str, Judgement] = {}
-        planner = Planner(project, options, frozenset(afresh), self.receipts, self.outcome)
-        if not (options.afresh or options.force or planner.afresh):
-            pairs = worth_planning(project, pairs)
-        self._jobs: list[Job] = []
-        for pair in pairs:
-            if job := planner.job(self.comparer.compare(pair)):
-                self._jobs.append(job)
-                record = job.comparison.record
-                self._prepare(job.drafts[0], record, job.afresh)
-                if len(job.drafts) > 1:
-                    self._prepare(job.drafts[1], turned(job.comparison.pair, record)[1], job.afresh)
+        self._guided: dict[str, Segment] = {}
+        unanswered = []
+        for draft in self._drafts():
+            unanswered += self._fill_in(draft)
+        self.unanswered = {segment.id: segment for segment in unanswered}
+        """Every block that had no answer at the start, whether or not it is asked for."""
+        self._queue(unanswered)
 
     def jobs(self) -> list[Job]:
-        """With every good answer so far in its place."""
+        """Return the jobs, with every good answer so far in its place."""
         answers = {name: judgement.slot for name, judgement in self._good.items()}
-        return [replace(job, drafts=tuple(d.answered(answers) for d in job.drafts)) for job in self._jobs]
+        return [
+            replace(job, drafts=tuple(d.answered(answers) for d in job.drafts)) for job in self.survey.jobs
+        ]
 
-    def add_guidance(self) -> None:
-        """Give the waiting segments the project's instructions and examples. An import needs none."""
-        compared = [job.comparison for job in self._jobs]
-        guided = with_guidance(list(self.segments.values()), self.project, self.comparer, compared)
-        self.segments = {segment.id: segment for segment in guided}
+    def due_pairs(self) -> list[Pair]:
+        """Return the pairs that will be written once every block has its answer."""
+        updates = [update for update in self.survey.moves if update.former] + self.survey.removals
+        pairs = [job.comparison.pair for job in self.jobs() if job.is_due]
+        return list(dict.fromkeys(pairs + [update.pair for update in updates]))
+
+    def guided(self, segments: Iterable[Segment]) -> list[Segment]:
+        """Return the segments with the project's instructions and examples, which only a request needs."""
+        segments = list(segments)
+        if new := [segment for segment in segments if segment.id not in self._guided]:
+            compared = [job.comparison for job in self.survey.jobs]
+            for segment in with_guidance(new, self.project, self.survey.comparer, compared):
+                self._guided[segment.id] = segment
+        return [self._guided[segment.id] for segment in segments]
 
     def placed(self, answers: Mapping[str, str]) -> dict[str, Answer]:
-        """Those of these answers that some block takes, by that block's id."""
+        """Return those of these answers that some block takes, by that block's id."""
         found = {name: Answer(text, (name,)) for name, text in answers.items() if name in self._slots}
         unknown = {tag_of(name) for name in answers.keys() - found.keys()}
-        for draft in (draft for job in self._jobs for draft in job.drafts):
+        for draft in self._drafts():
             if page_tag(draft.pair.target) in unknown:
                 for name, answer in converted(draft, answers):
                     if name in self._slots:
@@ -78,52 +87,99 @@ class Work:
 
     def judge(self, name: str, answer: str) -> Judgement:
         judge, slot = self._slots[name]
-        return judge(slot, answer)
+        return judge_revision(judge, slot, answer)
 
     def keep(self, judgement: Judgement) -> None:
-        slot = judgement.slot
-        self._good[slot.id] = judgement
-        self.segments.pop(slot.id, None)
-        self.outcome.note(self._slots[slot.id][0].draft.pair, judgement.notes)
-        if not self.options.dry_run:
-            self.store.keep(self._slots[slot.id][0].draft.pair.target, slot.id, slot.text or "")
+        """Take a good answer, also for the blocks that repeat this one. One that it does not suit waits."""
+        self._take(judgement)
+        self.segments.pop(judgement.slot.id, None)
+        for repeat in self._repeats[judgement.slot.id]:
+            taken = self._good.get(repeat.id)
+            if taken is not None and not taken.is_borrowed:
+                continue
+            borrowed = self.judge(repeat.id, judgement.slot.text or "")
+            if not borrowed.errors:
+                self._take(replace(borrowed, is_borrowed=True))
+            elif taken is None:
+                self.segments[repeat.id] = repeat
 
-    def refuse(self, name: str, reasons: Iterable[str], help: str) -> None:
-        """Report the block as failed, and do not send it again in this run."""
-        judge, slot = self._slots[name]
+    def refuse(self, name: str, reasons: Sequence[str], help: str) -> None:
+        """Report the block as failed, with those that repeat it, and do not send it again in this run."""
         self._good.pop(name, None)
-        self.segments.pop(name, None)
-        pair = judge.draft.pair
-        into = f" into {pair.target_language.name}" * pair.shares_source
-        message = f"no good translation of this {slot.block.kind}{into} ({name}): {'; '.join(reasons)}"
-        self.outcome.failures.append(Problem(pair.source, slot.block.line, message, help))
+        for segment_id in (name, *(repeat.id for repeat in self.drop(name)[1:])):
+            judge, slot = self._slots[segment_id]
+            pair = judge.draft.pair
+            into = f" into {pair.target_language.name}" * pair.shares_source
+            message = f"no good translation of this {slot.block.kind}{into} ({name}): {'; '.join(reasons)}"
+            self.outcome.failures.append(Problem(pair.source, slot.block.line, message, help))
+
+    def drop(self, name: str) -> list[Segment]:
+        """Stop asking for a block. Return it, followed by the repeats that wait for it."""
+        if name not in self.segments:
+            return []
+        repeats = [each for each in self._repeats.pop(name, ()) if each.id not in self._good]
+        return [self.segments.pop(name), *repeats]
 
     def warnings(self, draft: PageDraft) -> Iterator[Problem]:
         for slot in draft.fresh:
             for warning in self._good[slot.id].warnings if slot.id in self._good else ():
                 yield Problem(draft.pair.source, slot.block.line, warning)
 
-    def _prepare(self, draft: PageDraft, record: Record, afresh: bool) -> None:
-        """Find the answers that cost nothing, and make segments of the rest."""
-        if not (slots := draft.open):
-            return
+    def _drafts(self) -> Iterator[PageDraft]:
+        return chain.from_iterable(job.drafts for job in self.survey.jobs)
+
+    def _take(self, judgement: Judgement) -> None:
+        slot = judgement.slot
+        pair = self._slots[slot.id][0].draft.pair
+        self._good[slot.id] = judgement
+        self.outcome.note(pair, judgement.notes)
+        if not self.options.dry_run:
+            self.store.keep(pair.target, slot.id, slot.text or "")
+
+    def _fill_in(self, draft: PageDraft) -> list[Segment]:
+        """Take the answers that cost nothing, and return the segments of the blocks that have none."""
+        if not draft.fresh:
+            return []
         judge = Judge(self.project, draft, self.options.waive)
         stored = self.store.answers(draft.pair.target)
-        if stored.keys() - {slot.id for slot in slots}:
+        if stored.keys() - {slot.id for slot in draft.fresh}:
             stored = {name: answer.text for name, answer in converted(draft, stored)} | stored
-        present = {block.fingerprint for block in draft.source.blocks}
-        gone = {name for entry in record for name in entry.source} - present if draft.target else set()
-        earlier = self._memory.earlier_blocks(draft.pair, gone)
-        recalled = {} if afresh else self._memory.recall(draft, record, earlier)
-        earlier |= {block.fingerprint: block for block in draft.source.blocks}
-        segments = briefing.segments(draft, earlier, self.project.config.glossary)
-        for slot, segment in zip(slots, segments, strict=True):
+        unanswered = []
+        for slot in draft.fresh:
             self._slots[slot.id] = judge, slot
-            self.segments[slot.id] = segment
-            known = [stored.get(slot.id), recalled.get(slot.block.fingerprint)]
-            if slot.faulty and known[1] in [block.source for block in slot.old]:
-                known.pop()  # the very translation that is to be replaced
-            for answer in filter(None, known):
-                if not (judgement := judge(slot, answer)).errors:
-                    self.keep(judgement)
-                    break
+            if judgement := self._known_answer(draft, slot, stored.get(slot.id)):
+                self._take(judgement)
+            elif slot.text is None:
+                unanswered.append(slot)
+        return briefing.segments(draft, unanswered, self.project.config.glossary)
+
+    def _known_answer(self, draft: PageDraft, slot: Fresh, stored: str | None) -> Judgement | None:
+        """Return the first good one of: a kept answer, the page's own translation, and another page's."""
+        judge = self._slots[slot.id][0]
+        replaced = [block.source for block in slot.old] if slot.faulty else []
+        if stored and slot.text is None and not (judgement := self.judge(slot.id, stored)).errors:
+            return judgement
+        recalled = None if slot.recalled in (*replaced, slot.text) else slot.recalled
+        if recalled and not (judgement := judge(slot, recalled)).errors:
+            return judgement
+        if not slot.may_reuse:
+            return None
+        for answer in self.survey.memory.other_translations(slot, draft.pair):
+            if answer == slot.text:
+                return None
+            judgement = self.judge(slot.id, answer)
+            if answer not in replaced and not (judgement.errors or judgement.warnings):
+                return judgement
+        return None
+
+    def _queue(self, segments: Sequence[Segment]) -> None:
+        """Ask once for each block that repeats, and for no more blocks than the limit allows."""
+        firsts: dict[object, Segment] = {}
+        for segment in segments:
+            task = segment.source, segment.previous_source, segment.previous_translation
+            first = firsts.setdefault((segment.languages, segment.kind, *task), segment)
+            if first is not segment:
+                self._repeats[first.id].append(segment)
+        asked = list(firsts.values())[: self.options.limit]
+        self.segments = {segment.id: segment for segment in asked}
+        self.outcome.postponed = len(firsts) - len(asked)

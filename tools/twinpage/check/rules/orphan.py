@@ -5,10 +5,11 @@ Nothing keeps it up to date. Its source was usually deleted, or renamed without 
 Example: `docs/en/cache.md` exists, and `docs/zh-CN/cache.md` does not.
 """
 
+import shlex
 from collections.abc import Iterator
 
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import Place
+from twinpage.findings import Place, command
 from twinpage.sync.comparison import Comparison
 
 
@@ -17,5 +18,17 @@ def check(comparison: Comparison) -> Iterator[Violation]:
     pair = comparison.pair
     if comparison.state == "orphan":
         message = f"this page has no {pair.source_language.name} source"
-        help = "restore the source, delete this page, or list it under `exclude` in twinpage.toml"
+        translate = command("translate")
+        if pair.mode.owns_target:
+            help = f"`{translate}` moves it after a renamed source, or else removes it"
+        else:
+            help = f"if the source was deleted, run `{removal_command(comparison)}`; "
+            help += f"if it was renamed, `{translate}` moves this page too"
+        help += "; to keep it, list it under `exclude` in twinpage.toml"
         yield Violation(message, Place(pair.target), Place(pair.source), subject="page", help=help)
+
+
+def removal_command(comparison: Comparison) -> str:
+    """Return the command that removes an orphan and its record, from any folder of the repository."""
+    paths = [comparison.pair.target, *([comparison.stored.path] if comparison.stored else [])]
+    return shlex.join(["git", "rm", "--", *(f":/{path}" for path in paths)])

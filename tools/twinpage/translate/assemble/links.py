@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from twinpage.language import language_of
 from twinpage.links.addresses import names_language
 from twinpage.links.anchors import find_anchor
+from twinpage.links.paths import file_at, paths_in, spelt_like
 from twinpage.links.relative import LinkTarget, pointed, rebased, relative_path, resolve
 from twinpage.links.resolver import locate
 from twinpage.markdown.blocks import Block
@@ -79,6 +80,22 @@ class Relinker:
             if wanted != url:
                 changes[url] = wanted
         return changes
+
+    def path_changes(self, source: Sequence[Block], block: Block) -> dict[str, str]:
+        """The imports and includes that a translation has from its source, and that must be rewritten."""
+        linked = {link.url.partition("#")[0] for link in block.links}
+        changes = {}
+        for path in paths_in(block):
+            if path not in linked and any(path in paths_in(each) for each in source):
+                changes[path] = spelt_like(self._path(path), path)
+        return {path: wanted for path, wanted in changes.items() if wanted != path}
+
+    def _path(self, path: str) -> str:
+        source, target = self.pair.source, self.pair.target
+        file = file_at(self.pages, source, path)
+        if file is None or self.pages.page_of(file):
+            return self.localised(path)
+        return path if file_at(self.pages, target, path) else rebased(path, source, target)
 
     def _address(self, address: str, page: str | None, twin: Twin | None) -> str:
         source, target = self.pair.source, self.pair.target

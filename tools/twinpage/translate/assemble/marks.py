@@ -29,21 +29,6 @@ def without_local(
     return None
 
 
-def before_local_sections(pieces: Sequence[Piece]) -> list[Piece]:
-    """A section reaches to the next heading, so a new block must not come straight after a local one."""
-    ordered: list[Piece] = []
-    section: list[Piece] = []
-    for piece in pieces:
-        if piece.old and piece.old.mark == LOCAL and (section or piece.old.kind is Kind.HEADING):
-            section.append(piece)
-            continue
-        if piece.old or not piece.source or piece.source.kind is Kind.HEADING:
-            ordered += section
-            section = []
-        ordered.append(piece)
-    return ordered + section
-
-
 def with_own_marks(page: Document, target: Document, pieces: Sequence[Piece]) -> str:
     """The text of the page, with each mark of the old target that the source's layout displaced."""
     own = {mark.blocks[0]: mark for mark in target.marks if mark.line < mark.blocks[0].line}

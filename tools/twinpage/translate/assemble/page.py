@@ -7,9 +7,11 @@ from itertools import pairwise
 from twinpage.errors import Unreadable
 from twinpage.links.addresses import neutral
 from twinpage.links.anchors import translated_anchors
+from twinpage.links.paths import replace_paths
 from twinpage.markdown import definitions
+from twinpage.markdown.anchors import github_slug
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Notice
-from twinpage.markdown.layout import Piece, compose, in_order
+from twinpage.markdown.layout import Piece, compose
 from twinpage.markdown.parser import parse_text
 from twinpage.markdown.urls import replace_urls
 from twinpage.markdown.writing import spliced
@@ -18,7 +20,10 @@ from twinpage.sync.record import Record, RecordEntry
 from twinpage.sync.recording import record_of
 from twinpage.translate.assemble.banner import banner_edit, switch_line
 from twinpage.translate.assemble.links import Relinker, Twin
-from twinpage.translate.assemble.marks import before_local_sections, with_own_marks, without_local
+from twinpage.translate.assemble.marks import with_own_marks, without_local
+from twinpage.translate.assemble.moves import with_all_moves
+from twinpage.translate.assemble.order import in_order
+from twinpage.translate.assemble.tables import table_edits
 from twinpage.translate.plan.draft import Fresh, Kept, PageDraft, Slot
 
 
@@ -63,13 +68,13 @@ def _entry(slot: Slot, new: RecordEntry) -> RecordEntry:
 
 def build(draft: PageDraft) -> Built:
     """The page, with its links still as they were written. Raises Misfit."""
+    draft = with_all_moves(draft)
     own = [list(_pieces(slot)) for slot in draft.slots]
     pieces = [*(piece for each in own for piece in each), *_notices(draft)]
     if draft.target and not draft.has_work:
         document, pieces = draft.target, sorted(pieces, key=lambda piece: piece.old.start if piece.old else 0)
     else:
-        pieces = in_order(pieces, follow_source=draft.pair.mode.owns_target or draft.target is None)
-        pieces = before_local_sections(pieces)
+        pieces = in_order(pieces)
         try:
             document = _composed(draft, pieces, as_source=False)
         except Misfit:
@@ -87,13 +92,21 @@ def relink(built: Built, relinker: Relinker) -> Built:
         if isinstance(slot, Kept) and (not draft.pair.mode.owns_target or (slot.entry and slot.entry.waived)):
             continue
         for block in blocks:
-            if block.links and (urls := relinker.changes(slot.source, block, kept)):
-                written = data[block.start : block.end].decode()
+            urls = relinker.changes(slot.source, block, kept) if block.links else {}
+            paths = relinker.path_changes(slot.source, block)
+            if urls or paths:
+                written = replace_paths(data[block.start : block.end].decode(), paths)
                 edits.append((block.start, block.end, replace_urls(written, urls)))
     text = spliced(built.document.text, edits)
     if draft.has_work:
         text = definitions.relinked(text, draft.source.text, relinker.localised)
     return _rewritten(built, text)
+
+
+def pad_tables(built: Built) -> Built:
+    """Pad the tables that have changed. Links are turned first, since that changes a cell's width."""
+    edits = table_edits(built.draft, built.document, built.groups())
+    return _rewritten(built, spliced(built.document.text, edits))
 
 
 def add_banner(built: Built, template: str | None) -> Built:
@@ -119,12 +132,25 @@ def _rewritten(built: Built, text: str, added: int = 0) -> Built:
 
 def _pieces(slot: Slot) -> Iterator[Piece]:
     if isinstance(slot, Fresh):
-        yield Piece(slot.block, slot.old[0] if slot.old else None, slot.text)
+        needs_id = slot.usual_id and github_slug(slot.text or "") != slot.block.anchor
+        heading_id = slot.usual_id if needs_id else slot.own_id
+        old = slot.old[0] if slot.old else None
+        own_nesting = _has_own_nesting(slot)
+        yield Piece(slot.block, old, slot.text, slot.moved, heading_id=heading_id, own_nesting=own_nesting)
     elif len(slot.source) == len(slot.old):
         yield from (Piece(one, old, None, slot.moved) for one, old in zip(slot.source, slot.old, strict=True))
     else:
         first, last = (slot.source[0], slot.source[-1]) if slot.source else (None, None)
         yield from (Piece(first, old, None, slot.moved, last) for old in slot.old)
+
+
+def _has_own_nesting(slot: Fresh) -> bool:
+    """Whether people have nested the translation unlike its source, which stands as deep as it did."""
+    if slot.moved or not len(slot.before) == len(slot.old) == 1:
+        return False
+    blocks = slot.before[0], slot.block, slot.old[0]
+    was, now, own = ((block.level, block.items, block.boxes) for block in blocks)
+    return was == now != own and len({block.kind for block in blocks}) == 1
 
 
 def _notices(draft: PageDraft) -> Iterator[Piece]:
@@ -173,11 +199,12 @@ def _verify(pieces: Sequence[Piece], blocks: Sequence[Block], ours: bool) -> Non
     line = 1
     for piece, block in zip(pieces, blocks, strict=False):
         line = piece.source.line if piece.source else line
-        model = piece.old if piece.text is None else piece.source
-        shapes = {(each.kind, each.level, each.cells) for each in (model, piece.source) if each}
+        shapes = {(each.kind, each.level, each.cells) for each in (piece.model, piece.source) if each}
         if piece.source and piece.source.kind is Kind.ITEM:
             shapes |= {(Kind.ITEM, level, 0) for level in depths.get(piece.source.container, ())}
-        text = model.source if model and piece.text is None else piece.text or ""
+        if piece.source is None and piece.model.kind is Kind.ITEM:  # The items around it may have gone.
+            shapes.add((Kind.ITEM, block.level, 0))
+        text = piece.model.source if piece.text is None else piece.text
         if (block.kind, block.level, block.cells) not in shapes or block.source.split() != text.split():
             raise Misfit(line)
     if len(pieces) != len(blocks):

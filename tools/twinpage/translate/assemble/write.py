@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
+from typing import NamedTuple
 
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.findings import command
@@ -17,58 +18,95 @@ from twinpage.sync.comparison import Comparison
 from twinpage.sync.record import Record
 from twinpage.sync.recording import accepted
 from twinpage.translate.assemble.links import Relinker, Twin
-from twinpage.translate.assemble.page import Built, Misfit, add_banner, build, relink
+from twinpage.translate.assemble.page import Built, Misfit, add_banner, build, pad_tables, relink
 from twinpage.translate.outcome import Problem, Update
 from twinpage.translate.plan.draft import Fresh, turned
 from twinpage.translate.plan.jobs import Job
-from twinpage.translate.plan.prose import needs_translation
 from twinpage.translate.work import Work
+
+
+class _Finished(NamedTuple):
+    """An update, with the job and the pages that it comes from. A move or a removal alone has neither."""
+
+    update: Update
+    job: Job | None = None
+    pages: Sequence[Built] = ()
 
 
 def settle(work: Work) -> None:
     """Write every pair whose blocks all have a good translation, and note the result in `work.outcome`."""
+    done = _finished_jobs(work)
+    done |= {update.pair: _Finished(update) for update in work.survey.removals}
+    done = _without_early_departures(work, done)
+    finished = {}
+    for move in work.survey.moves:
+        later = done.pop(move.pair, None)
+        finished[move.pair] = later._replace(update=move.then(later.update)) if later else _Finished(move)
+    finished |= done
+    changes = [
+        change for each in finished.values() if _is_written(work, each) for change in each.update.changes
+    ]
+    if changes and work.options.before_writing:
+        work.options.before_writing(changes)
+    departures = work.survey.sections.departures
+    unwritten: set[Pair] = set()
+    for pair in sorted(finished, key=lambda pair: pair in departures):
+        is_safe = unwritten.isdisjoint(departures.get(pair, {}).values())
+        unwritten.add(pair)
+        with _noting_failure(work, pair):
+            if is_safe:
+                _deliver(work, finished[pair])
+                unwritten.remove(pair)
+
+
+def _finished_jobs(work: Work) -> dict[Pair, _Finished]:
     ready: list[tuple[Job, list[Built]]] = []
     for job in work.jobs():
         if job.is_ready:
-            with _noting_failure(work, job):
+            with _noting_failure(work, job.comparison.pair):
                 ready.append((job, [build(draft) for draft in job.drafts]))
     # Links can be turned only now, when it is known which pages and headings there will be.
     coming = {
         (built.draft.pair.source, built.draft.pair.target_language): built.twin()
         for job, pages in ready
         for built in pages
-        if not _only_proposed(work, job) or job.comparison.target
+        if not _only_proposed(work, job.comparison.pair) or job.comparison.target
     }
     twins = cache(lambda page, language: coming.get((page, language)) or _existing_twin(work, page, language))
-    updates: list[tuple[Job, list[Built], Update]] = []
+    finished = {}
     for job, pages in ready:
-        with _noting_failure(work, job):
-            pages = [_finished(work, built, twins) for built in pages]
+        with _noting_failure(work, job.comparison.pair):
+            pages = [_completed(work, built, twins) for built in pages]
             if update := _update(work.project, job.comparison, pages):
                 work.project.verify_committable([each.path for each in update.changes if each.before is None])
-                updates.append((job, pages, update))
+                finished[update.pair] = _Finished(update, job, pages)
             elif not work.options.dry_run:  # The page says this already, and `--all` must ask again.
                 _forget_answers(work, job)
-    changes = [change for job, _, update in updates if _is_written(work, job) for change in update.changes]
-    if changes and work.options.before_writing:
-        work.options.before_writing(changes)
-    for job, pages, update in updates:
-        with _noting_failure(work, job):
-            _deliver(work, job, pages, update)
+    return finished
+
+
+def _without_early_departures(work: Work, finished: dict[Pair, _Finished]) -> dict[Pair, _Finished]:
+    """Hold back each page that gives a section to one that is not ready, or the section would be lost."""
+    departures = work.survey.sections.departures
+    while early := [
+        pair for pair in finished if not finished.keys() >= set(departures.get(pair, {}).values())
+    ]:
+        finished = {pair: each for pair, each in finished.items() if pair not in early}
+    return finished
 
 
 @contextmanager
-def _noting_failure(work: Work, job: Job) -> Iterator[None]:
+def _noting_failure(work: Work, pair: Pair) -> Iterator[None]:
     """One pair's trouble does not hold up the others."""
     try:
         yield
     except Misfit as misfit:
-        work.outcome.failures.append(_misfit(job.comparison.pair, misfit))
+        work.outcome.failures.append(_misfit(pair, misfit))
     except TwinpageError as error:
-        work.outcome.failures.append(Problem(job.comparison.pair.target, 1, error.message, error.help))
+        work.outcome.failures.append(Problem(pair.target, 1, error.message, error.help))
 
 
-def _finished(work: Work, built: Built, twins: Callable[[str, Language], Twin | None]) -> Built:
+def _completed(work: Work, built: Built, twins: Callable[[str, Language], Twin | None]) -> Built:
     project, pair = work.project, built.draft.pair
 
     def twin_in_language(page: str) -> Twin | None:
@@ -78,14 +116,14 @@ def _finished(work: Work, built: Built, twins: Callable[[str, Language], Twin | 
         return twins(page, pair.target_language) if is_ours else None
 
     own = built.twin()
-    built = relink(built, Relinker(pair, project.pages, twin_in_language))
+    built = pad_tables(relink(built, Relinker(pair, project.pages, twin_in_language)))
     return add_banner(built, project.config.translate.banner) if pair.mode.owns_target else built
 
 
 def _existing_twin(work: Work, page: str, language: Language) -> Twin | None:
     """The version of `page` in `language`, as it is on disk."""
     pair = next((pair for pair in work.project.pages.pairs_of(page) if language in pair.languages), None)
-    comparison = pair and work.comparer.compare(pair)
+    comparison = pair and work.survey.comparer.compare(pair)
     if not (pair and comparison and comparison.source and comparison.target):
         return None
     groups = [(verdict.source, verdict.target) for verdict in comparison.verdicts]
@@ -103,7 +141,7 @@ def _update(project: Project, comparison: Comparison, pages: Sequence[Built]) ->
         changes += comparison.record_changes(_record(comparison, pages))
     if not changes:
         return None
-    fresh = [needs_translation(s.block, d.pair.source_language) for d in drafts for s in d.fresh]
+    fresh = [slot.is_answered for draft in drafts for slot in draft.fresh]
     moved, removed = sum(draft.moved for draft in drafts), sum(draft.removed for draft in drafts)
     return Update(comparison.pair, tuple(changes), sum(fresh), fresh.count(False), moved, removed)
 
@@ -135,23 +173,27 @@ def _record(comparison: Comparison, pages: Sequence[Built]) -> Record:
     return tuple(entry for entry in record if unsure.isdisjoint(entry.source))
 
 
-def _only_proposed(work: Work, job: Job) -> bool:
-    return job.comparison.pair.mode.either_leads and not work.options.apply
+def _only_proposed(work: Work, pair: Pair) -> bool:
+    return pair.mode.either_leads and not work.options.apply
 
 
-def _is_written(work: Work, job: Job) -> bool:
-    return not (_only_proposed(work, job) or work.options.dry_run)
+def _is_written(work: Work, finished: _Finished) -> bool:
+    return not (_only_proposed(work, finished.update.pair) or work.options.dry_run)
 
 
-def _deliver(work: Work, job: Job, pages: Sequence[Built], update: Update) -> None:
-    if _is_written(work, job):
-        _require_unchanged_source(work, job.comparison)
+def _deliver(work: Work, finished: _Finished) -> None:
+    update, job, pages = finished
+    if _is_written(work, finished):
+        if job:
+            _require_unchanged_source(work, job.comparison)
         work.project.journal.write(update.changes)
-        _forget_answers(work, job)
+        if job:
+            _forget_answers(work, job)
         for built in pages:
             work.receipts.add(page_tag(built.draft.pair.target), _own_texts(built))
-    (work.outcome.proposals if _only_proposed(work, job) else work.outcome.updates).append(update)
-    work.outcome.warnings += [warning for draft in job.drafts for warning in work.warnings(draft)]
+    (work.outcome.proposals if _only_proposed(work, update.pair) else work.outcome.updates).append(update)
+    for built in pages:
+        work.outcome.warnings += work.warnings(built.draft)
 
 
 def _own_texts(built: Built) -> Iterator[str]:

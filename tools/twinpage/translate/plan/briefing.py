@@ -1,6 +1,6 @@
 """What a translator is told about a block."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.project.config import Glossary
@@ -12,9 +12,9 @@ _NEIGHBOUR = 160
 """How many characters of a neighbouring block are shown."""
 
 
-def segments(draft: PageDraft, earlier: Mapping[str, Block], glossary: Glossary) -> list[Segment]:
-    """The draft's open blocks. `earlier` holds earlier source blocks by fingerprint."""
-    if not (slots := draft.open):
+def segments(draft: PageDraft, slots: Sequence[Fresh], glossary: Glossary) -> list[Segment]:
+    """Return the segments for these blocks of a draft."""
+    if not slots:
         return []
     languages = draft.pair.languages
     contexts = dict(_contexts(draft.source.blocks, {slot.block.start for slot in slots}))
@@ -26,7 +26,7 @@ def segments(draft: PageDraft, earlier: Mapping[str, Block], glossary: Glossary)
             draft.pair.source,
             slot.block.source,
             contexts[slot.block.start],
-            _previous_source(slot, earlier),
+            "\n\n".join(block.source for block in slot.before) or None,
             None if slot.edited else "\n\n".join(block.source for block in slot.old) or None,
             tuple((term.listed, term.translations[0]) for term in terms),
             str(slot.block.kind),
@@ -38,13 +38,6 @@ def segments(draft: PageDraft, earlier: Mapping[str, Block], glossary: Glossary)
         )
 
     return list(map(segment, slots))
-
-
-def _previous_source(slot: Fresh, earlier: Mapping[str, Block]) -> str | None:
-    wanted = slot.entry.source if slot.entry and slot.old and not slot.edited else ()
-    if not wanted or not all(value in earlier for value in wanted):
-        return None
-    return "\n\n".join(earlier[value].source for value in wanted)
 
 
 def _contexts(blocks: tuple[Block, ...], wanted: set[int]) -> Iterator[tuple[int, str]]:

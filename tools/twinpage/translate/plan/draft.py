@@ -1,15 +1,15 @@
 """Decide, from a pair's verdicts, what becomes of each block of the page to be written."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 
 from twinpage.markdown.blocks import KEEP, LOCAL, Block, Document, Kind
 from twinpage.project.pairs import Pair
 from twinpage.store.state import page_tag
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.verdicts import Blocks, Verdict, shared
-from twinpage.translate.plan.prose import needs_translation
+from twinpage.sync.verdicts import Blocks, Fingerprints, Verdict, shared
+from twinpage.translate.edit.prose import needs_translation
 
 AFRESH = "-all"
 """Ends the id of a block that `--all` sent out, so that importing it needs no flag."""
@@ -26,7 +26,7 @@ class Kept:
     recorded: bool = True
     """False where nobody has said that the two sides match, and `translate` must not say it either."""
     owed: bool = False
-    """Whether they are debt that is left for later, so that `entry` stays in the record as it is."""
+    """Whether they are behind and left for later, so that `entry` stays in the record as it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +45,24 @@ class Fresh:
     faulty: bool = False
     """Whether it is translated again because a rule found fault with `old`."""
     waived: frozenset[str] = frozenset()
+    moved: bool = False
+    """Whether it has moved as well, so that it does not take the place of `old`."""
+    recorded_source: Fingerprints = ()
+    """The source blocks that `old` translates."""
+    before: Blocks = ()
+    """Those blocks themselves, where git has them."""
+    merge: Callable[[str], str] | None = None
+    """Takes from an answer the lines or cells that were asked for. See `Edit`."""
+    recalled: str | None = None
+    """The translation that the page's record holds for this very block."""
+    may_reuse: bool = False
+    """Whether another page's translation of the block will do."""
+    own_id: str = ""
+    """The explicit id that the target's heading has and keeps, as it is written."""
+    usual_id: str = ""
+    """The one that the project would give a new heading."""
+    is_answered: bool = False
+    """Whether `text` is a translation, and not made from the source's text."""
 
     @property
     def source(self) -> Blocks:
@@ -65,6 +83,8 @@ class PageDraft:
     removed: int = 0
     hand_edits: tuple[Verdict, ...] = ()
     """While there are any, the page is not written."""
+    has_new_sections: bool = False
+    """Whether `target` holds sections that another page's translation had."""
 
     @property
     def fresh(self) -> list[Fresh]:
@@ -80,7 +100,7 @@ class PageDraft:
 
     @property
     def has_work(self) -> bool:
-        return self.target is None or bool(self.removed or self.moved or self.fresh)
+        return self.target is None or self.has_new_sections or bool(self.removed or self.moved or self.fresh)
 
     def answered(self, answers: Mapping[str, Fresh]) -> "PageDraft":
         slots = (answers.get(slot.id, slot) if isinstance(slot, Fresh) else slot for slot in self.slots)
@@ -117,10 +137,15 @@ def plan(
     *,
     afresh: bool = False,
     force: bool = False,
-    skip_debt: bool = False,
+    is_left: Callable[[Verdict], bool] = lambda verdict: False,
     redo: Set[str] = frozenset(),
+    leaving: Set[Block] = frozenset(),
 ) -> PageDraft:
-    """`redo` holds fingerprints of source blocks to translate again although they are in sync."""
+    """Return the draft in which every changed block is translated or copied whole.
+
+    `is_left` picks the groups that stay as they are for now. `redo` holds fingerprints of source blocks to
+    translate again although they are in sync, and `leaving` the target's blocks that go to another page.
+    """
     ids = segment_ids(pair.target, source, afresh)
     recorded = {value for entry in record for value in entry.target}
     generated = pair.mode.owns_target
@@ -135,11 +160,17 @@ def plan(
             is_sent = needs_translation(block, pair.source_language) and not _stays_original(own)
             text = None if is_sent else _copy(block, pair)
             edited, faulty = verdict.state == "edited", block.fingerprint in redo
-            yield Fresh(ids[block], block, own, verdict.entry, text, edited, faulty)
+            was = verdict.entry.source if verdict.entry else ()
+            was = was[number : number + 1] if paired and len(was) == len(old) else was
+            yield Fresh(ids[block], block, own, verdict.entry, text, edited, faulty, recorded_source=was)
 
     for verdict in verdicts:
-        if verdict.debt and skip_debt and not afresh:
-            slots.append(Kept(verdict.source, verdict.target, verdict.entry, owed=True))
+        if not verdict.source and leaving >= set(verdict.target):
+            removed += len(verdict.target)
+            continue
+        if is_left(verdict):
+            is_known = verdict.entry is not None
+            slots.append(Kept(verdict.source, verdict.target, verdict.entry, recorded=is_known, owed=True))
             continue
         if any(block.mark == LOCAL for block in verdict.blocks):
             slots += (Kept((block,), ()) for block in verdict.source if block.mark == LOCAL)

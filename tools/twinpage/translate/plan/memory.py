@@ -1,33 +1,38 @@
-"""Translations that exist already: of blocks that moved, within a page, between pages or with their file."""
+"""What the project knows already: the earlier text of a source, and translations of the same block."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from twinpage.errors import Unreadable
-from twinpage.language import Language, language_for
-from twinpage.links.relative import rebased
 from twinpage.markdown.blocks import Block
-from twinpage.markdown.urls import replace_urls
+from twinpage.project.discovery import languages_of
 from twinpage.project.pairs import Pair, record_path, record_target
 from twinpage.project.patterns import Pattern
 from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
-from twinpage.sync.decision import decide
+from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.history import History
-from twinpage.sync.record import Record, read_record, write_record
-from twinpage.sync.recording import recorded
-from twinpage.translate.plan.draft import PageDraft
+from twinpage.sync.record import Record, read_record
+from twinpage.sync.verdicts import fingerprints
+from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.plan.relocation import Relocation
 
 _FEW_SEARCHES, _FEW_PASTS = 20, 4
+_MOST_HOMES = 3
+"""How many other pages are read for one block."""
+_KEPT_PAGES = 256
 
 
 class Memory:
-    def __init__(self, project: Project, history: History) -> None:
-        self._project, self._history = project, history
-        self._present: dict[str, set[str]] = {}
+    def __init__(self, project: Project, comparer: Comparer, comparisons: Sequence[Comparison]) -> None:
+        """`comparisons` are those of the run, which alone know what has left a page that has no record."""
+        self._project, self._comparer = project, comparer
+        self._compared = {comparison.pair.target: comparison for comparison in comparisons}
+        self._pairs = {pair.target: pair for pair in project.pairs}
         self._searches = self._pasts = 0
-        self._sources = {pair.target: pair.source for pair in project.pairs}
+        self._translations_in = lru_cache(_KEPT_PAGES)(self._read_translations)
 
     def earlier_blocks(self, pair: Pair, names: Set[str]) -> dict[str, Block]:
         """Blocks that the source once had. A few pairs' own commits are quicker to read than all history."""
@@ -36,102 +41,113 @@ class Memory:
         if names and self._pasts <= _FEW_PASTS:
             recent = Timeline(project.git, project.tree, project.pairs, project.tip, only=[pair])
             found = History(project, recent).earlier_blocks(pair.source, names)
-        return found | self._history.earlier_blocks(pair.source, names - found.keys())
+        return found | self._comparer.history.earlier_blocks(pair.source, names - found.keys())
 
-    def recall(self, draft: PageDraft, record: Record, earlier: Mapping[str, Block]) -> dict[str, str]:
-        """Earlier translations of the draft's open blocks, by the fingerprint of their source.
+    def own_translations(
+        self, draft: PageDraft, record: Record, earlier: Mapping[str, Block]
+    ) -> dict[str, str]:
+        """Return what the page's record holds for its fresh blocks, by the fingerprint of their source.
 
         `earlier` holds the recorded blocks that the source no longer has.
         """
-        wanted = {slot.block.fingerprint for slot in draft.open}
-        target = draft.pair.target
-        found = {}
-        if draft.target:  # whoever deletes a page wants a new one
-            # A heading that only changed its level, or an item its depth, reads as it did.
-            by_text = {block.source: name for name, block in earlier.items()}
-            names = {
-                s.block.fingerprint: by_text.get(s.block.source, s.block.fingerprint) for s in draft.open
-            }
-            known = dict(self._translations(target, record, set(names.values())))
-            found = {new: known[old].source for new, old in names.items() if old in known}
-        moved: dict[str, set[str]] = {}
-        for name in wanted - found.keys():
-            for path in self._homes(name):
-                if (
-                    path != target
-                    and self._is_in(draft.pair.target_language, path)
-                    and self._has_left(name, path)
-                ):
-                    moved.setdefault(path, set()).add(name)
-        for path, left in sorted(moved.items()):
-            for name, block in self._translations(path, self._record(path), left):
-                urls = {link.url: rebased(link.url, path, target) for link in block.links}
-                found.setdefault(name, replace_urls(block.source, urls))
+        if not draft.target:  # whoever deletes a page wants a new one
+            return {}
+        # A heading that only changed its level, or an item its depth, reads as it did.
+        by_text = {block.source: name for name, block in earlier.items()}
+        names = {s.block.fingerprint: by_text.get(s.block.source, s.block.fingerprint) for s in draft.fresh}
+        known = self._recorded(draft.pair.target, draft.target.blocks, record, set(names.values()))
+        return {new: known[old].source for new, old in names.items() if old in known}
+
+    def other_translations(self, slot: Fresh, pair: Pair) -> Iterator[str]:
+        """Yield what other pages have for this block, people's first, with addresses that suit this page."""
+        homes = [
+            path for path in self._homes(slot.block) if path != pair.target and self._is_like(pair, path)
+        ]
+        homes.sort(key=lambda path: path not in self._pairs or self._pairs[path].mode.owns_target)
+        for path in homes[:_MOST_HOMES]:
+            if block := self._translations_in(path).get(slot.block.fingerprint):
+                yield Relocation(self._project.pages, path, pair.target, {}).in_block(block, block.source)
+
+    def _read_translations(self, target: str) -> dict[str, Block]:
+        """Return a page's translation of each source block that has exactly one."""
+        pair = self._pairs.get(target)
+        if pair is None:  # Only its record is left.
+            with suppress(Unreadable):
+                record = read_record(self._records[target], record_path(target))
+                return self._recorded(target, (), record, {name for entry in record for name in entry.source})
+            return {}
+        comparison = self._compared.get(target) or self._comparer.compare(pair)
+        found: dict[str, Block] = {}
+        for verdict in comparison.verdicts if comparison.origin != "none" else ():
+            source = fingerprints(verdict.source)
+            if verdict.state in ("changed", "removed") and verdict.entry:
+                source = verdict.entry.source if verdict.entry.target == fingerprints(verdict.target) else ()
+            if verdict.state != "unrecorded" and len(source) == len(verdict.target) == 1:
+                found.setdefault(source[0], verdict.target[0])
         return found
 
-    def _translations(self, target: str, record: Record, wanted: Set[str]) -> Iterator[tuple[str, Block]]:
-        """From today's page, or else from its history."""
-        entries = {
-            entry.source[0]: entry.target[0]
-            for entry in record
-            if len(entry.source) == len(entry.target) == 1 and entry.source[0] in wanted
-        }
-        page = self._project.pages.document(target) if entries else None
-        blocks = {block.fingerprint: block for block in (page.blocks if page else ())}
-        blocks |= self._history.earlier_blocks(target, set(entries.values()) - blocks.keys())
-        return ((source, blocks[name]) for source, name in entries.items() if name in blocks)
+    def _recorded(
+        self, target: str, today: Sequence[Block], record: Record, wanted: Set[str]
+    ) -> dict[str, Block]:
+        """Return the recorded translations of these blocks, from today's page or else from its history."""
+        names = {}
+        for entry in record:
+            if len(entry.source) == len(entry.target) == 1 and entry.source[0] in wanted:
+                names[entry.source[0]] = entry.target[0]
+        blocks = {block.fingerprint: block for block in today}
+        blocks |= self._comparer.history.earlier_blocks(target, set(names.values()) - blocks.keys())
+        return {source: blocks[name] for source, name in names.items() if name in blocks}
 
-    @cached_property
-    def _files(self) -> dict[str, bytes]:
-        """The unparsed records, by their target. An orphan with no record has one in its history."""
-        project, files = self._project, {}
-        paths = [record_path(pair.target) for pair in project.pairs]
-        for path in [*project.stray_records, *filter(project.tree.paths.__contains__, paths)]:
-            with suppress(Unreadable):
-                files[record_target(path)] = project.tree.read(path) or b""
-        for pair in project.pairs:
-            if pair.source not in project.tree.paths and pair.target not in files:
-                files[pair.target] = write_record(self._last_record(pair))
-        return files
-
-    def _last_record(self, pair: Pair) -> Record:
-        """The record that history gives a pair, as it was when both its files last existed."""
-        last = self._history.last_version(pair)
-        if last is None:
-            return ()
-        return recorded(decide(pair, None, self._history.past(pair, None, last.source, last.target)))
-
-    def _homes(self, name: str) -> list[str]:
-        """The targets whose record holds a fingerprint. A few are looked for sooner than all are indexed."""
+    def _homes(self, block: Block) -> list[str]:
+        """Return the targets that may translate a block. A few are looked for sooner than all are indexed."""
         self._searches += 1
         if self._searches > _FEW_SEARCHES:
-            return self._index.get(name.encode(), [])
-        return [target for target, data in self._files.items() if name.encode() in data]
+            return self._index.get(block.fingerprint, [])
+        name, line = block.fingerprint.encode(), max(block.source.split("\n"), key=len).encode()
+        homes = [target for target, record in self._records.items() if name in record]
+        homes += [pair.target for pair, source in self._unrecorded.items() if line in source]
+        return [*self._in_this_run.get(block.fingerprint, ()), *homes]
 
     @cached_property
-    def _index(self) -> dict[bytes, list[str]]:
-        homes: dict[bytes, list[str]] = {}
-        for target, data in self._files.items():
-            for word in set(data.split()):
-                homes.setdefault(word, []).append(target)
+    def _index(self) -> dict[str, list[str]]:
+        homes = defaultdict(list, {name: list(targets) for name, targets in self._in_this_run.items()})
+        for target, record in self._records.items():
+            for word in set(record.decode(errors="replace").split()):
+                homes[word].append(target)
+        for pair in self._unrecorded:
+            source = self._project.pages.document(pair.source)
+            for name in set(fingerprints(source.blocks if source else ())):
+                homes[name].append(pair.target)
         return homes
 
-    def _record(self, target: str) -> Record:
-        try:
-            return read_record(self._files[target], record_path(target))
-        except Unreadable:
-            return ()
+    @cached_property
+    def _in_this_run(self) -> dict[str, list[str]]:
+        """For the compared pairs that have no stored record, what their history gives."""
+        homes = defaultdict(list)
+        for target, comparison in self._compared.items():
+            if target not in self._records:
+                for name in {name for entry in comparison.record for name in entry.source}:
+                    homes[name].append(target)
+        return homes
 
-    def _is_in(self, language: Language, target: str) -> bool:
-        """The record of a page that is gone is known to be in a language only by its path."""
-        if known := self._project.pages.language_of(target):
-            return known is language
+    @cached_property
+    def _records(self) -> dict[str, bytes]:
+        """The unparsed records, by their target."""
+        project = self._project
+        paths = [*project.stray_records, *map(record_path, self._pairs)]
+        return {record_target(path): project.pages.data(path) for path in paths if path in project.tree.paths}
+
+    @cached_property
+    def _unrecorded(self) -> dict[Pair, bytes]:
+        """The unparsed sources of the other translated pairs."""
+        known = self._records.keys() | self._compared.keys()
+        pairs = [pair for pair in self._pairs.values() if pair.target not in known]
+        paths = self._project.tree.paths
+        return {pair: self._project.pages.data(pair.source) for pair in pairs if pair.target in paths}
+
+    def _is_like(self, pair: Pair, target: str) -> bool:
+        """Whether another target is in the same languages. Of a page that is gone, only its path tells."""
+        if target in self._pairs:
+            return self._pairs[target].languages == pair.languages
         layouts = [each for each in self._project.layouts if any(Pattern(each.target).find({target}))]
-        return not layouts or any(language_for(each.target_language) is language for each in layouts)
-
-    def _has_left(self, name: str, target: str) -> bool:
-        """A block that is still in its page was not moved but repeated, and may need other words now."""
-        if target not in self._present:
-            source = self._project.pages.document(self._sources.get(target, ""))
-            self._present[target] = {block.fingerprint for block in source.blocks} if source else set()
-        return name not in self._present[target]
+        return not layouts or any(languages_of(each) == pair.languages for each in layouts)

@@ -57,7 +57,7 @@ def unsaved_text(
     pair, tag = draft.pair, page_tag(draft.pair.target)
     blocks = [block for slot in draft.fresh for block in slot.old if block.source != slot.text]
     if blocks := [block for block in blocks if not receipts.holds(tag, block.source)]:
-        saved = set(_saved(project, comparison))
+        saved = set(saved_blocks(project, comparison))
         blocks = [block for block in blocks if block.fingerprint not in saved]
     if not blocks:
         return None
@@ -66,8 +66,8 @@ def unsaved_text(
     return Problem(pair.target, blocks[0].line, f"{message}, so the page was left as it is", help)
 
 
-def _saved(project: Project, comparison: Comparison) -> Iterator[str]:
-    """The fingerprints of the target in the last commit and the index. Outside git, the record must do."""
+def saved_blocks(project: Project, comparison: Comparison) -> Iterator[str]:
+    """Yield the target's fingerprints in the last commit and the index. Outside git, the record must do."""
     if project.git is None:
         record = comparison.record if comparison.stored else ()
         yield from (value for entry in record for value in entry.target)

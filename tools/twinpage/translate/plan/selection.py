@@ -21,7 +21,7 @@ _MOST_NAMES = 100
 def worth_planning(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
     """The pairs that are out of sync, and generated ones whose banner, blocks or links may need mending."""
     due = set(unsettled(project, pairs))
-    names = {name.encode() for pair in due for name in _names(pair.source)}
+    names = {name.encode() for pair in due for name in link_words(pair.source)}
 
     def is_whole(pair: Pair) -> bool:
         if len(names) > _MOST_NAMES:
@@ -37,8 +37,8 @@ def worth_planning(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair in due or (pair.mode.owns_target and not is_whole(pair))]
 
 
-def _names(path: str) -> set[str]:
-    """A link to the page holds one of these."""
+def link_words(path: str) -> set[str]:
+    """Return words of which any link to the file holds one."""
     folder, name = posixpath.split(path)
     stem = name.partition(".")[0]
     names = {stem, posixpath.basename(folder)} if stem.lower() in _FOLDER_PAGES else {stem}

@@ -29,6 +29,8 @@ class Judgement:
     """Whether a warning comes from the `meaning` rule. A model may err, so its doubt never refuses."""
     notes: tuple[str, ...] = ()
     """What was not judged, and why."""
+    is_borrowed: bool = False
+    """Whether the answer was given for another block with the same text."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Judge:
     draft: PageDraft
     waive: Collection[str] = ()
 
-    def __call__(self, slot: Fresh, answer: str) -> Judgement:
+    def __call__(self, slot: Fresh, answer: str, excused: Collection[str] = ()) -> Judgement:
         source = slot.block
         answer = shape.tidied(source, answer)
         try:
@@ -47,11 +49,11 @@ class Judge:
         findings = list(self._findings(case))
         errors = list(self._additions(case)) if answer != source.source else []
         errors += self._said(finding for finding in findings if finding.severity == "error")
-        if errors:
+        if errors := [error for error in errors if error not in excused]:
             return Judgement(slot, tuple(dict.fromkeys(errors)))
         doubts, notes = case_findings(self.project, case, findings)
         waived = frozenset(finding.rule for finding in findings + doubts).intersection(self.waive)
-        answered = replace(slot, text=answer, waived=waived)
+        answered = replace(slot, text=answer, waived=waived, is_answered=True)
         return Judgement(answered, (), self._said(findings + doubts), bool(self._said(doubts)), tuple(notes))
 
     def _said(self, findings: Iterable[Finding]) -> tuple[str, ...]:

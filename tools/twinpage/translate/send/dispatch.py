@@ -46,6 +46,13 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.requests + other.requests,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+        )
+
     def __str__(self) -> str:
         requests = count(self.requests, "request")
         if not (self.input_tokens or self.output_tokens):
@@ -188,7 +195,7 @@ class _Dispatch:
         return self.settings.retries
 
     async def _request(self, batch: Batch) -> Reply:
-        self.usage = replace(self.usage, requests=self.usage.requests + 1)
+        self.usage += Usage(requests=1)
         try:
             # One deadline for the whole request: an SDK's own starts again with every byte that arrives.
             async with asyncio.timeout(self.settings.timeout):
@@ -196,11 +203,7 @@ class _Dispatch:
         except TimeoutError:
             reason = f"the engine timed out after {self.settings.timeout:g} s (`timeout` under [translate])"
             raise EngineError(reason, Remedy.RETRY) from None
-        self.usage = Usage(
-            self.usage.requests,
-            self.usage.input_tokens + reply.input_tokens,
-            self.usage.output_tokens + reply.output_tokens,
-        )
+        self.usage += Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
         return reply
 
     def _was_cut(self, batch: Batch, tokens: int, answered: bool) -> bool:

@@ -12,10 +12,13 @@ from twinpage.sync.likeness import VERBATIM
 _WIDE_PUNCTUATION = lazy_regex("[“”‘]|——|……")
 _WORD = lazy_regex(r"(?<![\w./\\@-])[^\W\d_]{2,}(?![\w/\\@(]|\.\w)")
 _REMARK = lazy_regex(
-    r"""(?:(?<!\S)(?:\#|//|--|/?\*|<!--)\s|"{3}\s*)[^\W\d_][\w'’-]*+[,:]?\ [^\W\d_]  # two words
-    |(?<!\S)(?:\#|//)\ [^\W\d_]{3,}[.:]?$""",
+    r"""(?:(?<!\S)(?:\#|//|--|/?\*++|<!--)\s(?:@\w++\ )?|"{3}\s*)[^\W\d_][\w'’-]*+[,:]?\ [^\W\d_]  # two words
+    |(?<!\S)(?:\#|//)\ [^\W\d_]{3,}[.:]?$  # one word
+    |^[ \t]*+(?:\#|//|/?\*++)\ [^\n]*?\ [^\W\d_]{2,}+\.(?:\ \*/)?$  # a sentence with code in it""",
     re.VERBOSE | re.MULTILINE,
 )
+_COMMENT = lazy_regex(r"(?<!\S)(?:#|//|--|/?\*++|<!--|;|%)\s")
+_TITLE_ON_FENCE = lazy_regex(r"""[`~]{3}[^\n]*?\btitle=["'][^"'\n]*?[^\W\d_] [^\W\d_]""")
 _WORDS_IN_MATH = lazy_regex(r"\\text\{[^{}]*[^\W\d_]{3}")
 _SHOWN_KEYS = lazy_regex(r"(?i)title|description|summary|label|caption|subtitle|tagline")
 _LONGEST_ACRONYM = 5
@@ -38,9 +41,23 @@ def needs_translation(block: Block, language: Language) -> bool:
     return bool(is_punctuated) and not language.spaced
 
 
+def part_of(block: Block, written: str, prose: str) -> Block:
+    """Return some lines or a cell of a block as a block of its own, to ask whether that needs translation."""
+    syntax = []
+    for piece in block.syntax:
+        syntax.append(piece._replace(values=tuple(value for value in piece.values if value.text in written)))
+    part = block._replace(source=written, syntax=tuple(syntax))
+    return part._replace(text=" ".join([prose, *part.words]))
+
+
+def has_remark(code: str) -> bool:
+    return bool(_COMMENT.search(code))
+
+
 def _has_words(block: Block) -> bool:
     if block.kind is Kind.CODE:
-        return bool(_REMARK.search(block.text) or _words(" ".join(block.words)))
+        has_title = _TITLE_ON_FENCE.match(block.source)
+        return bool(has_title or _REMARK.search(block.text) or _words(" ".join(block.words)))
     if block.kind is Kind.MATH:
         return bool(_WORDS_IN_MATH.search(block.text))
     if block.kind is Kind.META and not _is_shown(block.label):
