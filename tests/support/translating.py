@@ -1,7 +1,10 @@
 """A small bilingual project, and a translator that looks its answers up."""
 
 import json
+from collections import Counter
 
+import twinpage
+from support.repo import Repo
 from twinpage.markdown.parser import parse
 from twinpage.sync.align import align
 
@@ -87,3 +90,32 @@ FROM_ENGLISH = (
     '[[pairs]]\nsource = "docs/en/**/*.md"\ntarget = "docs/zh/**/*.md"\n'
     'source-language = "en"\ntarget-language = "zh-CN"\n'
 )
+
+
+class Translators(Repo):
+    """A project whose people translate English into Chinese."""
+
+    def start(self, pages, is_recorded=True):
+        """Commit each page's source and translation."""
+        self.write("twinpage.toml", FROM_ENGLISH)
+        for name, (source, target) in pages.items():
+            self.write(f"docs/en/{name}", source)
+            self.write(f"docs/zh/{name}", target)
+        if is_recorded:
+            twinpage.accept(self.root, ["."])
+        self.commit()
+
+    def translate(self, answers, **options):
+        """Translate with these answers, and return the blocks that were asked for."""
+        asked = []
+
+        def translator(segments):
+            asked.extend(segment.source for segment in segments)
+            return [answers[segment.source] for segment in segments]
+
+        assert twinpage.translate(self.root, translator=translator, **options).failures == ()
+        return asked
+
+    def errors(self):
+        findings = twinpage.check(self.root).findings
+        return Counter((each.rule, each.path) for each in findings if each.severity == "error")

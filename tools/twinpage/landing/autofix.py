@@ -20,6 +20,7 @@ from twinpage.landing.gate import Gate, run_gate
 from twinpage.landing.gate.merge import resolved_merge
 from twinpage.landing.gate.pages import means_behind
 from twinpage.landing.step_log import StepLog
+from twinpage.landing.steps import Status
 from twinpage.markdown.escape import literal
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
@@ -188,7 +189,8 @@ def _translations(log: StepLog, project: Project, gate: Gate, translator: Transl
         pages = listing([update.pair.target for update in made.updates])
         verb = "would regenerate" if translator.dry_run else "regenerated"
         usage = f" ({made.usage})" if made.usage else ""
-        log.note("translate", "passed", f"{verb} {pages}{usage}")
+        status: Status = "warning" if made.warnings else "passed"
+        log.note("translate", status, f"{verb} {pages}{usage}", *map(str, made.warnings))
     return made.changes
 
 

@@ -12,7 +12,8 @@ from twinpage.project.pages import PageIndex
 from twinpage.regex import lazy_regex
 
 _LETTER = r"""[^\s"'`<>(){}\[\]\#?,;:=]"""
-_FROM_THE_PAGE = lazy_regex(rf"(?<!{_LETTER})\.\.?/{_LETTER}++")
+_PATH_LETTER = rf"(?:(?!-->){_LETTER})"
+_FROM_THE_PAGE = lazy_regex(rf"(?<!{_LETTER})\.\.?/{_PATH_LETTER}++")
 _ON_A_FENCE = lazy_regex(
     rf"""(?: \bfile=["']?(?=\.)                                  # ```js file=./demo.js
            | \{{(?:figure|image|include|literalinclude)\}}[ ]*+   # ```{{figure}} images/flow.png
@@ -38,7 +39,7 @@ def replace_paths(text: str, paths: Mapping[str, str]) -> str:
     if not paths:
         return text
     any_path = "|".join(map(re.escape, paths))
-    return re.sub(rf"(?<!{_LETTER})(?:{any_path})(?!{_LETTER})", lambda found: paths[found[0]], text)
+    return re.sub(rf"(?<!{_LETTER})(?:{any_path})(?!{_PATH_LETTER})", lambda found: paths[found[0]], text)
 
 
 def file_at(pages: PageIndex, page: str, path: str) -> str | None:

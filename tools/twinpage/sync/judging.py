@@ -28,6 +28,11 @@ class Referee:
         self._outdated = {
             entry.target: entry for entry in record if not sources_today.issuperset(entry.source)
         }
+        first_target = {block.fingerprint for block in past.versions[0].target.blocks}
+        self._recorded_since = {
+            target: entry for target, entry in self._outdated.items() if first_target.isdisjoint(target)
+        }
+        """Translations that were recorded after the first version, for a source that no commit may show."""
 
     def learn(self, version: Version) -> None:
         """Remember the text of each block, to compare it with what becomes of it."""
@@ -101,6 +106,8 @@ class Referee:
 
     def _outcome(self, trail: Trail) -> tuple[State, Reason]:
         """Compare the group with what it was when it was last in sync."""
+        if trail.is_paired and not trail.entry.target and trail.sides[TARGET] in self._recorded_since:
+            trail.entry = self._recorded_since[trail.sides[TARGET]]
         was: Sides = trail.entry.source, trail.entry.target
         if not trail.is_paired:
             return self._lone_outcome(trail, was)

@@ -100,7 +100,8 @@ class _Merger:
         return _Part(place, [self._localised(line) for line in lines_at(self._new, place)])
 
     def _needs_answer(self, change: _Change, new: Sequence[str], is_beside_text: bool) -> bool:
-        if is_beside_text and self._language.latin and any(map(_PHRASE.search, new)):
+        is_new_text = is_beside_text and not change.old and self._versions.new_source.kind is Kind.CODE
+        if is_new_text and self._language.latin and any(map(_PHRASE.search, new)):
             return True
         return self._was_translated(change.old, change.translated) or self._has_words(new)
 

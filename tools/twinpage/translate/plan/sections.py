@@ -5,7 +5,7 @@ within one page, which keeps the ids, listings and paragraphs that only the tran
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from twinpage.errors import Unreadable
@@ -16,9 +16,13 @@ from twinpage.markdown.parser import parse_text
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync.comparison import Comparison
+from twinpage.sync.likeness import Languages
 from twinpage.sync.record import Record, RecordEntry
 from twinpage.sync.verdicts import Verdict, fingerprints
 from twinpage.translate.plan.relocation import Relocation
+
+_Gained = dict[tuple[str, Languages], list[Comparison]]
+"""The pairs that have a new source block, by its fingerprint and their languages."""
 
 
 @dataclass
@@ -27,10 +31,6 @@ class _Section:
 
     blocks: list[Block] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
-
-    @property
-    def source_names(self) -> list[str]:
-        return [name for verdict in self.verdicts if verdict.entry for name in verdict.entry.source]
 
 
 @dataclass
@@ -51,7 +51,7 @@ class MovedSections:
 
 def moved_sections(pages: PageIndex, comparisons: Sequence[Comparison]) -> MovedSections:
     """Find the sections that one of these pairs has lost and another has gained."""
-    gained: dict[object, list[Comparison]] = defaultdict(list)
+    gained: _Gained = defaultdict(list)
     for comparison in comparisons:
         for name in _new_blocks(comparison):
             gained[name, comparison.pair.languages].append(comparison)
@@ -104,15 +104,21 @@ def _ends(section: _Section, heading: Block, is_own: bool) -> bool:
     return not is_own or heading.level <= section.blocks[0].level
 
 
-def _new_home(
-    section: _Section, origin: Pair, gained: Mapping[object, list[Comparison]]
-) -> Comparison | None:
-    """Return the other pair that has gained most of the section's blocks."""
-    names = section.source_names
-    homes = {each.pair: each for name in names for each in gained.get((name, origin.languages), ())}
-    votes = Counter(each.pair for name in names for each in gained.get((name, origin.languages), ()))
-    for pair, blocks in votes.most_common(1):
-        if pair != origin and 2 * blocks >= len(names) and blocks >= min(2, len(names) - 1):
+def _new_home(section: _Section, origin: Pair, gained: _Gained) -> Comparison | None:
+    """Return the other pair that has gained most of the section's text. Short blocks are alike by chance."""
+    homes: dict[Pair, Comparison] = {}
+    sizes: Counter[Pair] = Counter()
+    whole = 0
+    for verdict in section.verdicts:
+        if not (verdict.entry and verdict.entry.source) or verdict.kind is Kind.HEADING:
+            continue
+        size = sum(len(block.source) for block in verdict.target)
+        whole += size
+        for home in gained.get((verdict.entry.source[0], origin.languages), ()):
+            homes[home.pair] = home
+            sizes[home.pair] += size
+    for pair, size in sizes.most_common(1):
+        if pair != origin and 2 * size >= whole:
             return homes[pair]
     return None
 

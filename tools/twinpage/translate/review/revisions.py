@@ -8,6 +8,7 @@ from twinpage.translate.review import shape
 from twinpage.translate.review.judge import Judge, Judgement
 
 UNCHANGED = "the source's words changed, and the translation is as it was"
+_ADDITIONS = ("the answer adds", "link:", "markup:")
 
 
 def judge_revision(judge: Judge, slot: Fresh, answer: str) -> Judgement:
@@ -17,6 +18,8 @@ def judge_revision(judge: Judge, slot: Fresh, answer: str) -> Judgement:
     judgement = judge(slot, answer)
     if judgement.errors and (inherited := _inherited_errors(judge, slot)).issuperset(judgement.errors):
         judgement = judge(slot, answer, inherited)
+        waived = judgement.slot.waived | (slot.entry.waived if slot.entry else frozenset())
+        judgement = replace(judgement, slot=replace(judgement.slot, waived=waived))
     if not judgement.errors and _is_unchanged(slot, judgement.slot.text or ""):
         return replace(judgement, warnings=(*judgement.warnings, UNCHANGED))
     return judgement
@@ -32,7 +35,9 @@ def _inherited_errors(judge: Judge, slot: Fresh) -> frozenset[str]:
     errors = judge(replace(slot, block=slot.before[0]), slot.old[0].source).errors
     if slot.merge:
         return frozenset(errors)
-    return frozenset() if judge.draft.pair.mode.owns_target else frozenset(e for e in errors if " adds " in e)
+    if judge.draft.pair.mode.owns_target:
+        return frozenset()
+    return frozenset(error for error in errors if error.startswith(_ADDITIONS))
 
 
 def _is_unchanged(slot: Fresh, text: str) -> bool:
