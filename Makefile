@@ -47,8 +47,9 @@ serve: .venv/site ## Serve the site, rebuilding on each edit
 reference: .venv/base ## Regenerate the reference pages that come from the code
 	$(BIN)/python scripts/reference.py
 
-accuracy: .venv/dev bytecode ## Hold a seeded run on the corpora to its floors; needs TWINPAGE_CORPORA
+accuracy: .venv/dev bytecode ## Hold the rules and `translate` to their floors on the corpora; needs TWINPAGE_CORPORA
 	$(BIN)/python benchmarks/accuracy.py --guard
+	$(BIN)/python benchmarks/translation_replay.py
 
 replay: .venv/dev bytecode ## Replay two teams' histories through the gate; needs TWINPAGE_CORPORA
 	$(BIN)/python benchmarks/replay.py
