@@ -85,6 +85,12 @@ def test_a_generated_twin_goes_with_its_source_unless_a_person_added_to_it(repo)
     assert not (repo.root / EN).exists() and not (repo.root / RECORD).exists()
 
 
+def test_naming_only_the_old_twin_of_a_renamed_source_moves_it_too(repo):
+    start(repo)
+    repo.git("mv", ZH, "docs/zh-CN/b.md")
+    assert repo.twinpage("translate", EN).out.startswith(f"moved {EN} to docs/en/b.md")
+
+
 def test_a_persons_twin_stays_and_the_help_removes_it_as_printed(team):
     team.start(PAGES)
     team.git("rm", "-q", "docs/en/a.md")

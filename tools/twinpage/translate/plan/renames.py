@@ -24,8 +24,8 @@ from twinpage.translate.plan.selection import link_words
 
 
 def find_renames(project: Project, comparer: Comparer, pairs: Sequence[Pair]) -> dict[Pair, Pair]:
-    """Return, for those of these pairs that lack a target, the pair whose source it was before."""
-    paths = project.tree.paths
+    """Return the renames that involve one of these pairs: the old pair, by the new one."""
+    paths, chosen = project.tree.paths, set(pairs)
     orphans = defaultdict(list)
     for pair in project.pairs:
         if pair.source not in paths and project.tree.real_path(pair.target) == pair.target:
@@ -33,10 +33,9 @@ def find_renames(project: Project, comparer: Comparer, pairs: Sequence[Pair]) ->
     renames: dict[Pair, Pair] = {}
     for languages, candidates in orphans.items():
         missing = [pair for pair in project.pairs if pair.languages == languages and pair.target not in paths]
-        if not set(missing).isdisjoint(pairs):
+        if missing and not chosen.isdisjoint([*missing, *candidates]):
             renames |= _matched(project, comparer, missing, candidates)
-    chosen = set(pairs)
-    return {new: old for new, old in renames.items() if new in chosen}
+    return {new: old for new, old in renames.items() if new in chosen or old in chosen}
 
 
 def _matched(
