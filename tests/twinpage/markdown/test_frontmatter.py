@@ -3,6 +3,7 @@ import tomllib
 import pytest
 import yaml
 
+from twinpage.markdown import frontmatter
 from twinpage.markdown.frontmatter import spell
 from twinpage.markdown.parser import parse_text
 
@@ -92,3 +93,8 @@ def test_any_value_is_spelled_so_that_it_reads_back(value):
 
 def test_a_literal_value_keeps_its_lines():
     assert spell("a\n\nb", "|-\n    x\n    y") == "|-\n    a\n\n    b"
+
+
+@pytest.mark.parametrize("value", ["a: b", "a #b", "@home", "0x1F", ".inf", "=", "<<"])
+def test_a_value_that_yaml_would_misread_is_spelled_so_that_it_reads_back(value):
+    assert yaml.safe_load(f"title: {frontmatter.spell(value, 'Plain')}") == {"title": value}

@@ -5,7 +5,7 @@ import re
 from itertools import islice
 
 from twinpage.markdown.blocks import Block, Fault, Kind, Link, Role
-from twinpage.markdown.fingerprint import Hash, seen_prose
+from twinpage.markdown.fingerprint import Hash, fingerprint, seen_prose
 from twinpage.markdown.frontmatter import lines
 from twinpage.markdown.frontmatter.entry import Entry, Invalid
 from twinpage.markdown.limits import MAX_BLOCKS
@@ -15,7 +15,12 @@ from twinpage.regex import lazy_regex
 
 _OPENING = lazy_regex(rb"(---|\+\+\+)[ \t]*\n(?=[\[{]|[^\n]*?(?:[:=]|\xef\xbc\x9a))")
 _NEEDS_QUOTES = lazy_regex(
-    r"""^[-?:,\[\]{}#&*!|>'"%@`]|: | #|:$|^(?i:true|false|yes|no|on|off|null|~|[\d.+][\d._:-]*)$"""
+    r"""
+    ^[-?:,\[\]{}#&*!|>'"%@`] | :\  | \ \# | :$                    # @home, a: b, a #b
+    | ^(?i: true | false | yes | no | on | off | null | ~ | = | <<   # words that YAML reads as no text
+          | [\d.+][\d._:-]* | 0[xob]\w+ | [\d.]+e[-+]?\d+ | \+?\.(?:inf|nan) )$   # 1.5, 0x1F, 1e3, .inf
+    """,
+    re.VERBOSE,
 )
 _COLLECTION = lazy_regex(r"\[.*\]|\{.*\}", re.DOTALL)
 _SETTING_GROUPS = lazy_regex(r"(?i)(?:^|\.)(?:head|redirects?|aliases|authors?|build|sitemap)(?:\.|$)")
@@ -92,3 +97,11 @@ def spell(value: str, like: str) -> str:
     if like.startswith(("'", '"', "[", "{")) or _NEEDS_QUOTES.search(value):
         return json.dumps(value, ensure_ascii=False)
     return value
+
+
+def fault_with(page: bytes, block: Block, value: str) -> Fault | None:
+    """Why front matter would be invalid with this value for the block's. Nothing is quoted inside a list."""
+    spelled = spell(value, page[block.start : block.end].decode())
+    fence, key = ("---", "key:") if page.startswith(b"-") else ("+++", "key =")
+    faults = read(f"{fence}\n{key} {spelled}\n{fence}\n".encode(), fingerprint)[1]
+    return faults[0] if faults else None
