@@ -9,7 +9,7 @@ from twinpage.project.modes import MODES
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.tree import Tree
-from twinpage.sync.align import align
+from twinpage.sync.align import Group, align
 
 ZH, EN = "docs/zh-CN/page.md", "docs/en/page.md"
 
@@ -64,6 +64,16 @@ def translated(name, english, other, tag, *, suffix=".md", files=None):
     pages = PageIndex(Files({pair.source: english, pair.target: other, **(files or {})}), [pair])
     source, target = pages.document(pair.source), pages.document(pair.target)
     return _run(name, Case(pair, source, target, align(source.blocks, target.blocks, pair.languages), pages))
+
+
+def generated(name, source, target, source_tag, target_tag, mode="generated"):
+    """What a rule says about a block and its translation in a generated page, as (severity, message)."""
+    languages = language_for(source_tag), language_for(target_tag)
+    pair = Pair("source.md", "target.md", MODES[mode], "docs", *languages)
+    pages = PageIndex(Files({pair.source: source, pair.target: target}), [pair])
+    ours, theirs = pages.document(pair.source), pages.document(pair.target)
+    groups = [Group((one,), (other,)) for one, other in zip(ours.blocks, theirs.blocks, strict=True)]
+    return [(each.severity, each.message) for each in _run(name, Case(pair, ours, theirs, groups, pages))]
 
 
 def _run(name, case):

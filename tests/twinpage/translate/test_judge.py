@@ -86,3 +86,26 @@ def test_a_rule_that_is_off_lets_an_answer_pass_but_never_a_new_link(repo):
 def test_inline_code_left_out_only_warns_in_a_page_that_people_write(repo):
     judgement = judged(start(repo, target=None, mode="translated"), "运行 `make all`。", "Run it.")
     assert (judgement.errors, judgement.warnings) == ((), ("code: only the Chinese has `make all`",))
+
+
+def test_wrapping_quotes_are_taken_off_an_answer(shared):
+    assert judged(shared, "保存文件。", "“Save the file.”").slot.text == "Save the file."
+
+
+def test_an_address_that_runs_on_is_set_apart_in_an_answer(shared):
+    answer = "Open https://example.com/a—then wait."
+    judgement = judged(shared, "打开 https://example.com/a 并等待。", answer)
+    assert judgement.slot.text == "Open https://example.com/a —then wait."
+
+
+@pytest.mark.parametrize("matter", ["---\ntitle: [入门, 指南]\n---", '+++\ntitle = ["入门", "指南"]\n+++'])
+def test_a_list_that_would_break_the_front_matter_is_refused_with_the_reason(shared, matter):
+    assert "front matter is not valid" in judged(shared, matter, '[Start, "Guide]').errors[0]
+    assert not judged(shared, matter, '["Start", "Guide"]').errors
+
+
+def test_an_extra_sentence_that_may_be_half_of_a_split_one_only_warns(shared):
+    answer = "After you change the config, restart the service. That is all."
+    judgement = judged(shared, "修改配置之后，请重启服务。", answer)
+    assert judgement.errors == ()
+    assert "ends with a remark" in judgement.warnings[-1]

@@ -9,7 +9,16 @@ LONG = "此命令会清空缓存目录。正在运行的任务会因此失败，
 
 @pytest.mark.parametrize(
     ("rule", "source", "answer"),
-    [("code", "先运行 `make`，再继续。", "Build it, then go on."), ("length", LONG, "This command empties")],
+    [
+        ("code", "先运行 `make`，再继续。", "Build it, then go on."),
+        ("length", LONG, "This command empties it."),
+        ("remark", "请先保存文件。", "Sure! Save the file first."),
+        (
+            "unfinished",
+            "修改配置之后，需要重启服务才能生效。",
+            "After you change the settings, restart the serv",
+        ),
+    ],
 )
 def test_an_answer_that_import_refuses_is_an_error_in_a_generated_page_too(repo, rule, source, answer):
     start(repo).replace(ZH, "缓存可以删除。", source)

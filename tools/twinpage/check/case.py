@@ -10,6 +10,7 @@ from twinpage.project.config import Config
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group
+from twinpage.sync.likeness import VERBATIM
 from twinpage.sync.verdicts import Verdict
 
 
@@ -36,6 +37,23 @@ class Case:
     def matched(self) -> list[Group]:
         """The groups that are surely counterparts. The `structure` rule reports the others."""
         return [group for group in self.groups if group.sure and group.source and group.target]
+
+    @cached_property
+    def prose(self) -> list[tuple[Block, Block]]:
+        """Each block of prose that has one counterpart and is no copy of it, as source and target."""
+        found = []
+        for group in self.matched:
+            if len(group.source) == len(group.target) == 1:
+                (source,), (target,) = group.source, group.target
+                is_prose = target.kind not in VERBATIM and not (source.setting or source.mark or target.mark)
+                if is_prose and source.source != target.source:
+                    found.append((source, target))
+        return found
+
+    @property
+    def is_by_machine(self) -> bool:
+        """Whether the target is an answer or a generated page, and so takes none of a person's liberties."""
+        return self.is_answer or self.pair.mode.owns_target
 
     def touches(self, group: Group) -> bool:
         """Whether a rule that is too slow to judge the whole page at the gate should judge this group."""

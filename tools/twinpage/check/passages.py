@@ -70,6 +70,15 @@ def sides(case: Case, group: Group) -> tuple[Side, Side]:
     )
 
 
+def fault_in(case: Case, source: Block, target: Block, fault: str, words: str = "") -> Violation:
+    """Report a fault of one translated block. `fault` follows its language's name; `words` are quoted."""
+    ours, theirs = sides(case, Group((source,), (target,)))
+    message = f"the {theirs.language.name} {fault.format(source=ours.language.name)}"
+    if words:
+        message += f": “{shortened(words)}”"
+    return Violation(message, theirs.find(words[:_LONGEST]), ours.find(), (source, target), words)
+
+
 def syntax_of(blocks: Iterable[Block]) -> list[Syntax]:
     return [piece for block in blocks for piece in block.syntax]
 

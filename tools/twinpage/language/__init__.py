@@ -27,7 +27,7 @@ CHINESE: Language = Chinese(tags.Tag("zh", region="CN"))
 ENGLISH: Language = English(tags.Tag("en"))
 LANGUAGES = CHINESE, ENGLISH
 """The languages of a project that names no others."""
-_MACHINERY = ("__init__", "cldr", "identify", "numbers")
+_MACHINERY = ("__init__", "chat", "cldr", "foreign", "identify", "numbers")
 """The files that define no language, and that are slow to load."""
 
 

@@ -94,6 +94,8 @@ class English(Language):
     switch_caption = "languages?|translations?|read (?:this )?in"
     script = r"[A-Za-z]"
     sentence_end = r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)]*\s+(?=\S)"
+    unfinished = r"\b(?:the|an?|and|or|of|your|its)"
+    finished = r"\betc"
     example = r"(?i:\b(?:e\.g\.|such as|like|example|instance|sentence|phrase|text|input|output))[,:]?\s"
     wordiness = 1.0
     decimal = "."

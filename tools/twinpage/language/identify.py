@@ -56,7 +56,7 @@ _LEAST_WORDS = 3  # common words that a text needs to show its language
 def common_words(language: Language) -> frozenset[str]:
     """Its articles, prepositions and the like. Empty if twinpage has no list for it."""
     codes = [*lineage(language.tag), *(["no"] if language.tag.language in ("nb", "nn") else [])]
-    return next((_lists()[code] for code in codes if code in _lists()), frozenset())
+    return next((word_lists()[code] for code in codes if code in word_lists()), frozenset())
 
 
 def is_written_in(markdown: str, language: Language) -> bool | None:
@@ -77,7 +77,7 @@ def is_written_in(markdown: str, language: Language) -> bool | None:
         return None if script == "Latn" else True
     if not common_words(language):
         return best != "en"  # any other list may be that of a related language
-    return _hits(text, common_words(language)) >= _hits(text, _lists()[best]) * 0.8
+    return _hits(text, common_words(language)) >= _hits(text, word_lists()[best]) * 0.8
 
 
 def likeliest_code(markdown: str) -> str | None:
@@ -113,16 +113,24 @@ def lead(text: str, language: Language, other: Language) -> int:
     A sign is a common word that the other lacks, or a Han character or kana that the other does not write.
     """
     if language.writing in scripts.HAN_USERS:
-        return _unwritten(text, other) - 2 * _unwritten(text, language)
+        return _foreign_count(text, other) - 2 * _foreign_count(text, language)
     ours, theirs = common_words(language), common_words(other)
     words = set(re.findall(f"{language.script}+", text.lower()))
     return len(words & ours - theirs) - 2 * len(words & theirs - ours)
 
 
-def _unwritten(text: str, language: Language) -> int:
+def unwritten(characters: str, language: Language) -> list[str]:
+    """Those of these Han characters that the language does not write."""
+    repertoire = _REPERTOIRES[language.writing]
+    if len(characters.encode(repertoire, "ignore")) == 2 * len(characters):
+        return []
+    return [each for each in characters if not each.encode(repertoire, "ignore")]
+
+
+def _foreign_count(text: str, language: Language) -> int:
     """How many of the text's Han characters and kana are foreign to the language."""
     characters = "".join(re.findall(f"[{scripts.HAN}]", text))
-    foreign = len(characters) - len(characters.encode(_REPERTOIRES[language.writing], "ignore")) // 2
+    foreign = len(unwritten(characters, language))
     kana = len(re.findall(f"[{scripts.KANA}]", text))
     if language.writing != "Jpan":
         return foreign + kana
@@ -136,7 +144,8 @@ def han_variant(text: str) -> str:
 
 
 @cache
-def _lists() -> dict[str, frozenset[str]]:
+def word_lists() -> dict[str, frozenset[str]]:
+    """The common words of each language that has a list, by its code."""
     rows = map(str.split, _COMMON_WORDS.split(";"))
     return {code.removesuffix(":"): frozenset(words) for code, *words in rows}
 
@@ -169,7 +178,7 @@ def _best(text: str, script: str) -> str | None:
     words = Counter(text.lower().split())
     hits = {
         code: sum(words[word] for word in listed & words.keys())
-        for code, listed in _lists().items()
+        for code, listed in word_lists().items()
         if common()[code].script == script
     }
     best = max(hits, key=hits.__getitem__, default=None)

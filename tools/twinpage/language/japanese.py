@@ -73,6 +73,9 @@ class Japanese(Language):
     upkeep = "編集 変更 修正 生成 翻訳 原文 原本 上書き"
     switch_caption = "言語"
     sentence_end = r"(?:[。！？]+[」』）]*|[.!?]\s)\s*(?=[^\s」』）])"
+    unfinished = "[をがはのでてにやっまれさあぎわめり]|(?<![こあ])と|(?<![な出返渡消])し"
+    finished = "ます|です|ました|ません|ください"
+    noun_items = True
     example = r"(?:例|例えば|たとえば|エラー|出力|入力)[、：:]?\s?"
     wordiness = 1.0
     decimal = "."

@@ -46,6 +46,8 @@ class Korean(Language):
     generated_banner = r"(?:에서|부터).{0,20}(?:생성|번역).{0,80}(?:수정|편집)하지 ?마"
     upkeep = "수정 편집 생성 번역 원문 원본"
     switch_caption = "언어"
+    finished = "니다|세요"
+    noun_items = True
     example = r"(?:예|예시|예를 들어|출력|입력|오류)[,:]?\s?"
     wordiness = 1.0
     other_units = _UNITS

@@ -62,6 +62,12 @@ class Language:
     """A regular expression for the word before the colon in a language-switch line, in lower case."""
     sentence_end = r"(?:[。！？]+|[.!?؟۔।։።။។][\"'”’»)]*\s)\s*(?=\S)"
     """A regular expression for the end of a sentence that another follows."""
+    unfinished = "(?!)"
+    """A regular expression for the words that no sentence ends in."""
+    finished = "(?!)"
+    """A regular expression for the words that end a sentence even with no full stop."""
+    noun_items = False
+    """Whether its list items often end in a noun, with no full stop, where others have a sentence."""
     example = ""
     """A regular expression for the words that bring in an example, which may be in any language."""
     wordiness = 1.13

@@ -24,6 +24,7 @@ _PLACEHOLDER = lazy_regex(
     )[\W_]*+ | \s*+[.。…⋯?？]{2,}+\s*+ | \s*+…\s*+""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_MARKER = lazy_regex(r"(?:TODO|TBD|FIXME)(?![A-Za-z])")
 _TO_DO = lazy_regex(r"(?i)(?<![a-z])(?:to.?dos?|tbd|fixme)(?![a-z])|待[办辦做]")
 _NOT_YET = lazy_regex(
     r"(?i)soon|later|pending|progress|translat|(?<!等)待|[暂暫]|即[将將]|占位|翻[译譯訳]|[未予]定|예정|번역"
@@ -36,6 +37,14 @@ def is_placeholder(source: Sequence[Block], target: Sequence[Block]) -> bool:
     if not any(map(_PLACEHOLDER.fullmatch, _texts(target))):
         return False
     return not any(map(_is_unfinished, _texts(source)))
+
+
+def added_marker(source: Block, target: Block) -> str:
+    """A marker such as `TODO` among the target's words, if the source gives no cause for it."""
+    marker = _MARKER.search(target.text)
+    if marker is None or marker[0].lower() in source.source.lower() or _is_unfinished(source.text):
+        return ""
+    return marker[0]
 
 
 def _texts(blocks: Sequence[Block]) -> list[str]:

@@ -89,3 +89,18 @@ SIGNS_IN_PROSE, SIGNS_IN_SENTENCE = 3, 2  # in one script: the source's lead in 
 LABEL_WORDS = 5  # up to this many Latin words that make no clause are a label
 LABEL_LETTERS = 16  # the longest line that only brings in an example
 HABIT_PAGES = 3  # text that this many translations keep is kept on purpose
+
+# What is no translation. Judged by benchmarks/bad_answers.py, on the corpora and its tuned forms.
+REMARK_SIGNS, REFUSAL_SIGNS = 3, 3  # the signs that make a remark of an extra sentence, and of a whole block
+SHORTEST_REMARK = 6  # the size of its letters, if a sentence is to be a sign by being there
+WHOLE_WITHOUT = 0.8  # it is a sign if the rest of the block has this share of the predicted length
+LONG_WITH, SURELY_LONG_WITH = 1.25, 1.5  # from these, an extra sentence alone warns, and is an error
+UNRELATED_FROM = 3  # a source with this many names, numbers and known words shares one with its translation
+# With no last full stop, a block is cut off under these shares of its predicted length.
+OPEN_PARAGRAPH = 1.2  # a paragraph, or a block whose other sentences keep their full stops
+OPEN_ITEM = 0.9  # a list item
+OPEN_PHRASE = 0.7  # a row, a block that ends in code or a link, or an item where those end in a noun
+STUB = 0.3  # and under this share it is a stub, however its source ends
+SHORTEST_CUT = 30  # a block that is predicted to be shorter may do without its full stop
+LOOP_TIMES, LOOP_SIZE = 3, 12  # a loop says something this many times, and is at least this long in all
+DOUBLED_SIZE = 30  # or it says twice a sentence, or a phrase this long

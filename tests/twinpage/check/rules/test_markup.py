@@ -32,7 +32,6 @@ DOUBTFUL = [
     ('图 <img src="a.png" width="5">', 'Figure <img src="a.png" width="9">', "in place of <img src width=5>"),
     ("保存文件。", "Save the file. <!-- unseen -->", "adds markup"),
     ("保存文件。", "Save the \u202efile.", "U+202E"),
-    ("保存文件。", "Here is the translation: Save the file.", "opens with a remark"),
 ]
 SOUND = [
     ("请*先*备份。", "Back up <em>first</em>."),

@@ -1,6 +1,6 @@
 import pytest
 
-from support.fidelity import findings, lines
+from support.fidelity import findings, generated, lines
 
 CHINESE = "重启服务。重启之前，请先保存你的配置。"
 ENGLISH = "Restart the server. Before you do that, save the settings that you have changed so far."
@@ -79,3 +79,34 @@ def test_a_page_that_was_only_copied_is_one_finding():
 )
 def test_a_copied_caption_or_phrase_is_untranslated(paragraph):
     assert lines(findings("untranslated", paragraph, paragraph)) == [(1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("tags", "source", "answer"),
+    [
+        (("en", "zh-CN"), "Restart it. See [the guide](a.md).", "请重启。See [指南](a.md)."),
+        (
+            ("en", "ja"),
+            "Restart it. Read [`run`](a.md) for more.",
+            "再起動します。Read [`run`](a.md) for more.",
+        ),
+        (
+            ("en", "de"),
+            "Restart it. See [the guide](a.md) for more.",
+            "Neu starten. See [Anleitung](a.md) for more.",
+        ),
+        (("zh-CN", "en"), "请重启。详见[指南](a.md)。", "Restart it. 详见[the guide](a.md)。"),
+    ],
+)
+def test_a_short_sentence_left_beside_a_link_is_an_error_only_where_a_machine_writes(tags, source, answer):
+    [(severity, message)] = generated("untranslated", source, answer, *tags)
+    assert severity == "error"
+    assert "still has a sentence" in message
+    assert generated("untranslated", source, answer, *tags, "translated") == []
+
+
+def test_a_name_beside_a_link_is_no_sentence():
+    assert (
+        generated("untranslated", "- Traefik ([docs](a.md))", "- Traefik（[文档](a.md)）", "en", "zh-CN")
+        == []
+    )

@@ -73,6 +73,7 @@ class Judge:
         block = source
         if answer != source.source:
             page, block = shape.read(source, answer, self._definitions, pair.target)
+            shape.check_value(self.draft.source, source, answer)
         if page.faults:  # Out of its page, a tag that another block closes is a fault on both sides.
             framed = shape.framed(source, source.source, self._definitions)
             alone = replace(alone, faults=parse_text(framed, pair.target).faults)

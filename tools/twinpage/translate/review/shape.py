@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from twinpage.check.rules import bare_address, quotation
 from twinpage.errors import Unreadable
+from twinpage.markdown import frontmatter
 from twinpage.markdown.anchors import explicit_id
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.definitions import Definition, labels_in
@@ -25,13 +27,14 @@ class Misshapen(Exception):
 
 
 def tidied(block: Block, answer: str) -> str:
-    """The answer with what needs no translator mended: the space around it, its fence, an id, a fragment."""
+    """Mend what needs no translator: the space or quotes around the answer, its fence, an id, an address."""
     answer = with_lf(answer).rstrip()
     if answer == block.source.rstrip():
         return block.source
     if block.kind is Kind.CODE:
         return fenced_like(block, answer.lstrip("\n"))
-    answer = _with_fragments(block, answer.lstrip())
+    answer = _with_fragments(block, quotation.unwrapped(answer.lstrip(), block.source))
+    answer = bare_address.set_apart(answer, block)
     if block.kind is Kind.HEADING and (match := explicit_id(answer)):
         return answer.removesuffix(match[0]).rstrip() if match[1] == block.anchor else answer
     return answer
@@ -79,6 +82,12 @@ def read(
         raise Misshapen(f"the answer reads as a {found[0].kind}, and must stay a {block.kind}")
     # A title's type and a value's key belong to the frame, which is the source's.
     return page, found[0]._replace(label=block.label) if block.kind in _ONE_LINE else found[0]
+
+
+def check_value(page: Document, block: Block, answer: str) -> None:
+    """Raises Misshapen if the answer would break the front matter of `page`, in the place of `block`."""
+    if block.kind is Kind.META and (fault := frontmatter.fault_with(page.text.encode(), block, answer)):
+        raise Misshapen(f"with this answer {fault.message}; keep the source's brackets, commas and quotes")
 
 
 def _with_fragments(block: Block, answer: str) -> str:

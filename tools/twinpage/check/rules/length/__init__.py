@@ -100,7 +100,7 @@ def _finding(case: Case, group: Group, ratio: float, usual: float) -> Violation:
 def _severity(case: Case, source: Side, target: Side, usual: float) -> Level | None:
     predicted = source.language.size(source.text) * usual
     share = target.language.size(target.text) / predicted if predicted > weights.MEASURABLE else 1
-    if share < weights.CUT_SHORT and (case.is_answer or case.pair.mode.owns_target):
+    if share < weights.CUT_SHORT and case.is_by_machine:
         return "error"
     # A page may be wordy throughout, which one answer alone cannot show.
     return "off" if case.is_answer and 1 < share < weights.WORDY else None

@@ -18,8 +18,6 @@ _SHOWN_EMPHASIS = lazy_regex(
 _SPACE = "leave no space inside the marks, and put punctuation outside them or a space after them"
 _FOOTNOTE = lazy_regex(r"\[\^[^\]\s]+\](?!:)")
 _CONTROL = lazy_regex("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
-_ANNOUNCEMENT = lazy_regex(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
-_ABOUT_TRANSLATING = lazy_regex(r"translat|译|平移|转|[:：]", re.IGNORECASE)
 
 
 def may_differ(source: str, target: str, prose: str) -> bool:
@@ -81,16 +79,13 @@ def cells(source: Block, target: Block) -> Iterator[Flaw]:
 
 def may_intrude(page: str) -> bool:
     """A quick test on a whole page."""
-    return "ranslat" in page or "RANSLAT" in page or "译" in page or bool(_CONTROL.search(page))
+    return bool(_CONTROL.search(page))
 
 
 def intrusions(source: str, target: str) -> Iterator[Flaw]:
     """What a model brings in that is no translation."""
     if unseen := set(_CONTROL.findall(target)).difference(source):
         yield Flaw(f"holds the control character U+{ord(min(unseen)):04X}", breaks=False, help="delete it")
-    remark = _ANNOUNCEMENT.match(target) if ":" in target or "：" in target else None
-    if remark and not _ABOUT_TRANSLATING.search(source):
-        yield Flaw("opens with a remark that is not in the {source}", remark[0], breaks=False)
 
 
 def _is_tight(emphasised: str) -> bool:

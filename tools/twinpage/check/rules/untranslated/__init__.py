@@ -6,7 +6,8 @@ The page looks translated, and its reader cannot read part of it.
 
 Names, terms and examples are left alone: text in quotation marks, brackets, emphasis, code or a link, text
 after "for example", and runs too short to be a clause. So is a block under `<!-- twinpage: keep -->`.
-Neighbouring blocks that were all left as they are make one finding.
+Neighbouring blocks that were all left as they are make one finding. In an answer to `translate` and in a
+generated page, a copied sentence counts however short it is, such as "See [the guide](guide.md)."
 
 Text that a project may well keep on purpose is only a warning: text that three or more of its translations
 have, and, in Latin letters, a short label, sample output, a diagram's labels or the subject of a commit.
@@ -26,12 +27,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from twinpage.check.case import Case
-from twinpage.check.passages import shortened, sides, written_mark
+from twinpage.check.passages import fault_in, shortened, sides, written_mark
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.untranslated.habits import Habits
 from twinpage.check.rules.untranslated.leftovers import Leftover, leftover
+from twinpage.check.rules.untranslated.sentences import left_sentence
 from twinpage.findings import command
-from twinpage.markdown.blocks import KEEP
+from twinpage.markdown.blocks import KEEP, Block
 
 
 @Rule("error", waivable=True, judges_answers=True)
@@ -40,12 +42,18 @@ def check(case: Case) -> Iterator[Violation]:
     if source.tag.language == target.tag.language and source.writing == target.writing:
         return
     habits = Habits(case)
+    reported: set[Block] = set()
     judged = (leftover(group, source, target) for group in case.groups if group.target and group.sure)
     for left, stretch in groupby((each for each in judged if each), key=lambda each: bool(each.words)):
         if left:
             run = list(stretch)
+            reported.update(block for each in run for block in each.group.target)
             for part in [run] if len(run) > 2 else [[each] for each in run]:
                 yield _finding(case, part, habits.explain(part, run[0]))
+    for original, block in case.prose if case.is_by_machine else ():
+        if block not in reported and (sentence := left_sentence(original, block, case.pair.languages)):
+            fault = fault_in(case, original, block, "still has a sentence of the {source}", sentence)
+            yield fault._replace(help=_help(case))
 
 
 def _finding(case: Case, run: list[Leftover], minor: bool) -> Violation:

@@ -14,7 +14,7 @@ from twinpage.sync import weights
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM
 
-_QUOTED = (
+QUOTED = (
     r"“[^“”]*”|\"[^\"]*\"|「[^「」]*」|『[^『』]*』|《[^《》]*》"
     r"|«[^«»]*»|„[^„“”]*[“”]|‘[^‘’]*’|(?<![A-Za-z])'[^']*'"
 )
@@ -125,7 +125,7 @@ def _signs_needed(text: str, source: Language, target: Language, copied: bool) -
 def _own_words(block: Block) -> str:
     """The block's text, less what it quotes, brackets or links."""
     text = _without(_LINK_TEXT, block.source, block.text)
-    return re.sub(f"{_QUOTED}|{_TEMPLATE}|(?<=.){_BRACKETED}", "\0", text)
+    return re.sub(f"{QUOTED}|{_TEMPLATE}|(?<=.){_BRACKETED}", "\0", text)
 
 
 def _clauses(block: Block, text: str, source: Language, target: Language) -> list[str]:
@@ -149,7 +149,7 @@ def _is_phrase(block: Block, language: Language) -> bool:
         return False
     if block.source.startswith("!["):
         return _letters(block.text, language) >= weights.HAN_IN_CAPTION
-    text = re.sub(f"{_QUOTED}|{_BRACKETED}", "", _without(_LINK_TEXT, block.source, block.text))
+    text = re.sub(f"{QUOTED}|{_BRACKETED}", "", _without(_LINK_TEXT, block.source, block.text))
     return bool(block.code or block.links) and _letters(text, language) >= weights.HAN_IN_SENTENCE
 
 

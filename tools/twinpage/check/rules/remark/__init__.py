@@ -1,0 +1,70 @@
+"""Finds a translator's own words: a refusal, a greeting, a sign-off or a note.
+
+## Why it is bad
+
+A model's chatter is published as if the author had written it, and a refusal takes the place of the text.
+
+The evidence is what the source lacks. A first or last sentence is a remark if the source has one fewer, and
+enough of these signs meet: it shares no word with the source, the block is long enough without it, it asks or
+exclaims, it is a labelled note in brackets, or it brings up a subject such as translating, regret or the
+speaker. A whole block is a refusal if it plainly brings up such a subject. The words for those subjects are
+known in Chinese, English, French, German, Japanese, Korean, Portuguese, Russian and Spanish, and the other
+signs hold in any language. A sentence that may be half of a split one only earns an answer
+a second try.
+
+In a page that people write, the rule only warns, and only of an opening such as "Here is the translation:".
+
+## Example
+
+```markdown
+保存文件。
+```
+
+```markdown
+Sure! Save the file. Let me know if you need anything else.
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from twinpage.check.case import Case
+from twinpage.check.passages import fault_in
+from twinpage.check.rule import Rule, Violation
+from twinpage.check.rules.remark.evidence import Evidence, Remark
+from twinpage.markdown.blocks import Block
+from twinpage.regex import lazy_regex
+
+_ANNOUNCEMENT = lazy_regex(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
+
+
+@Rule("error", waivable=True, judges_answers=True)
+def check(case: Case) -> Iterator[Violation]:
+    if not case.is_by_machine:
+        yield from _pasted_announcements(case)
+        return
+    for source, target in case.prose:
+        evidence = Evidence(case, source, target)
+        edges = {"opens": evidence.opening_remark(), "ends": evidence.closing_remark()}
+        is_sure = any(remark.is_sure for remark in edges.values() if remark)
+        if not is_sure and evidence.is_chatter():
+            yield fault_in(case, source, target, "has a remark that is not in the {source}", target.text)
+            continue
+        for verb, remark in edges.items():
+            if remark and (remark.is_sure or case.is_answer):
+                yield _violation(case, source, target, verb, remark)
+
+
+def _pasted_announcements(case: Case) -> Iterator[Violation]:
+    page = case.target.text
+    if "ranslat" not in page and "RANSLAT" not in page and "译" not in page:
+        return
+    for source, target in case.prose:
+        if _ANNOUNCEMENT.match(target.text) and (remark := Evidence(case, source, target).opening_remark()):
+            yield _violation(case, source, target, "opens", remark._replace(is_sure=False))
+
+
+def _violation(case: Case, source: Block, target: Block, verb: str, remark: Remark) -> Violation:
+    fault = f"{verb} with a remark that is not in the {{source}}"
+    violation = fault_in(case, source, target, fault, remark.text)
+    return violation if remark.is_sure else violation._replace(severity="warning")
