@@ -119,8 +119,11 @@ def _is_mended(block: Published, written: str | None) -> bool:
     return (written or "").split() != block.target.source.split()
 
 
-def trials(kind: str, blocks: list[Published], random: Random) -> Iterator[tuple[Published, str, bool]]:
+def trials(
+    kind: str, blocks: list[Published], options: argparse.Namespace
+) -> Iterator[tuple[Published, str, bool]]:
     """Bad answers of one kind, each with whether it was caught."""
+    random = Random(f"{options.seed} {kind}")
     for block in random.sample(blocks, len(blocks)):
         if kind == "address runs on":
             block, answer = with_address(block, random) or (block, None)
@@ -128,7 +131,8 @@ def trials(kind: str, blocks: list[Published], random: Random) -> Iterator[tuple
             answer = SEEDS[kind](block, random)
         if answer is not None:
             judgement = block.judged(answer)
-            yield block, answer, bool(judgement.errors) or _is_sound(kind, block, judgement.slot.text or "")
+            is_reported = bool(judgement.errors or (options.warnings and judgement.warnings))
+            yield block, answer, is_reported or _is_sound(kind, block, judgement.slot.text or "")
 
 
 def _is_sound(kind: str, block: Published, written: str) -> bool:
@@ -156,7 +160,7 @@ def report_catches(accepted: list[Published], options: argparse.Namespace) -> li
             continue
         cells, misses = [], []
         for code, blocks in by_language.items():
-            seeded = list(islice(trials(kind, blocks, Random(f"{options.seed} {kind}")), options.answers))
+            seeded = list(islice(trials(kind, blocks, options), options.answers))
             missed = [(block, answer) for block, answer, is_caught in seeded if not is_caught]
             share = 1 - len(missed) / len(seeded) if seeded else 1  # some faults cannot occur in a language
             cells.append(f"{share:.1%} of {len(seeded)}" if seeded else "-")
@@ -196,6 +200,7 @@ def main() -> None:
     parser.add_argument("--kinds", default="", metavar="REGEX", help="seed only the kinds with such a name")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--show", action="store_true", help="list the misses and the refused blocks")
+    parser.add_argument("--warnings", action="store_true", help="count a warning as caught too")
     parser.add_argument("--guard", action="store_true", help="hold a short run to the targets")
     options = parser.parse_args()
     if not (options.folders or os.environ.get("TWINPAGE_CORPORA")):

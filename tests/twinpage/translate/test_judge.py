@@ -105,7 +105,7 @@ def test_a_list_that_would_break_the_front_matter_is_refused_with_the_reason(sha
 
 
 def test_an_extra_sentence_that_may_be_half_of_a_split_one_only_warns(shared):
-    answer = "After you change the config, restart the service. That is all."
-    judgement = judged(shared, "修改配置之后，请重启服务。", answer)
+    answer = "After you change the config of the service, restart the service. It is over in a mere moment."
+    judgement = judged(shared, "修改服务的配置之后，请重启服务，很快就好。", answer)
     assert judgement.errors == ()
     assert "ends with a remark" in judgement.warnings[-1]

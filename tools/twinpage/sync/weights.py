@@ -94,7 +94,9 @@ HABIT_PAGES = 3  # text that this many translations keep is kept on purpose
 REMARK_SIGNS, REFUSAL_SIGNS = 3, 3  # the signs that make a remark of an extra sentence, and of a whole block
 SHORTEST_REMARK = 6  # the size of its letters, if a sentence is to be a sign by being there
 WHOLE_WITHOUT = 0.8  # it is a sign if the rest of the block has this share of the predicted length
-LONG_WITH, SURELY_LONG_WITH = 1.25, 1.5  # from these, an extra sentence alone warns, and is an error
+BRIEF_REMARK = 20  # an extra sentence with no other sign is an error up to this size of its letters,
+TOO_LONG_WITH = 1.5  # or if the block has this share of the predicted length with it
+LONGEST_LABEL = 11  # up to this size, words before a colon are a label such as "For example:"
 UNRELATED_FROM = 3  # a source with this many names, numbers and known words shares one with its translation
 # With no last full stop, a block is cut off under these shares of its predicted length.
 OPEN_PARAGRAPH = 1.2  # a paragraph, or a block whose other sentences keep their full stops

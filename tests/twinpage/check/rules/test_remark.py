@@ -53,10 +53,9 @@ def test_a_word_that_only_holds_a_telling_one_is_no_remark():
     assert generated("remark", "Build the files first.", "请先编译文件。", "en", "zh-CN") == []
 
 
-def test_an_extra_sentence_with_no_other_sign_is_an_error_only_if_the_block_is_far_too_long():
-    assert generated("remark", EN, f"{ZH}别的不用管。", "en", "zh-CN") == []
-    [(severity, _)] = generated("remark", EN, f"{ZH}今天就说到这里，下回再接着聊。", "en", "zh-CN")
-    assert severity == "error"
+@pytest.mark.parametrize("extra", ["就这样吧。", "今天就说到这里，下回再接着聊。"])
+def test_an_extra_sentence_with_no_other_sign_is_an_error_if_brief_or_far_too_much(extra):
+    assert [each[0] for each in generated("remark", EN, ZH + extra, "en", "zh-CN")] == ["error"]
 
 
 def test_a_gloss_in_brackets_is_no_note():

@@ -24,7 +24,24 @@ from twinpage.check.case import Case
 from twinpage.check.passages import fault_in
 from twinpage.check.rule import Rule, Violation
 
-_PAIRS = ('""', "''", "“”", "””", "‘’", "„“", "„”", "«»", "»«", "「」", "『』", "＂＂", "〝〟", "〝〞")
+_PAIRS = (
+    '""',
+    "''",
+    "“”",
+    "””",
+    '“"',
+    '"”',
+    "‘’",
+    "„“",
+    "„”",
+    "«»",
+    "»«",
+    "「」",
+    "『』",
+    "＂＂",
+    "〝〟",
+    "〝〞",
+)
 _OPENING = tuple(pair[0] for pair in _PAIRS)
 _CLOSING = tuple(pair[1] for pair in _PAIRS)
 

@@ -104,26 +104,25 @@ class Evidence:
         signs += (not self._shares_something(piece)) + (share >= weights.WHOLE_WITHOUT)
         if signs < weights.REMARK_SIGNS:
             return None
-        if voice or is_aside:
-            return Remark(piece, is_sure=True)
-        # Only its being there speaks against it, so the block must be too long with it.
-        whole = self._share(self._text)
-        if whole < weights.LONG_WITH:
-            return None
-        return Remark(piece, is_sure=whole >= weights.SURELY_LONG_WITH)
+        # With no other sign than being there, it must be too short to be half a sentence, or far too much.
+        is_brief = _letters_size(piece) <= weights.BRIEF_REMARK and not piece.endswith(_COLONS)
+        is_too_much = self._share(self._text) >= weights.TOO_LONG_WITH
+        return Remark(piece, is_sure=bool(voice) or is_aside or is_brief or is_too_much)
 
     def _is_plain(self, piece: str) -> bool:
         """Whether it is words alone, with no code or link, at the very start or end of the block."""
         markdown = self._target.source.strip("*_ ")
-        is_edge = markdown.startswith(piece) or markdown.endswith(piece)
-        return is_edge and scripts.size("".join(filter(str.isalpha, piece))) >= weights.SHORTEST_REMARK
+        # A full stop before a link may be that of "cf."
+        is_edge = markdown.endswith(piece) or (markdown.startswith(piece) and f"{piece} [" not in markdown)
+        return is_edge and _letters_size(piece) >= weights.SHORTEST_REMARK
 
     def _stands_alone(self, piece: str, rest: str) -> bool:
-        """Whether it is a sentence of its own, or a bracket after the last one."""
+        """Whether it is a sentence or a lead-in of its own, or a bracket after the last sentence."""
         if _BRACKET.match(piece):
             follows_sentence = self._text.endswith(piece) and _FULL_STOP.search(rest[-4:])
             return bool(follows_sentence or _FULL_STOP.search(piece[:-1]))
-        return bool(_FULL_STOP.search(piece))
+        is_lead_in = piece.endswith(_COLONS) and _letters_size(piece) > weights.LONGEST_LABEL
+        return is_lead_in or bool(_FULL_STOP.search(piece))
 
     def _subjects(self, text: str) -> dict[str, int]:
         """For each subject of the text, how much more plainly it comes up than the source gives cause for."""
@@ -179,6 +178,10 @@ def _pieces(text: str) -> list[str]:
         pieces.append(text[start : match.end()])
         start = match.end()
     return [*pieces, text[start:]]
+
+
+def _letters_size(text: str) -> float:
+    return scripts.size("".join(filter(str.isalpha, text)))
 
 
 def _anchors(text: str, language: Language) -> set[str]:
