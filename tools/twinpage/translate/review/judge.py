@@ -6,6 +6,7 @@ from functools import cached_property
 
 from twinpage.check.batches import case_findings
 from twinpage.check.case import Case
+from twinpage.check.paths import with_source_paths
 from twinpage.check.rules import all_rules, markup
 from twinpage.findings import Finding
 from twinpage.links.addresses import edition, link_names
@@ -77,7 +78,8 @@ class Judge:
         if page.faults:  # Out of its page, a tag that another block closes is a fault on both sides.
             framed = shape.framed(source, source.source, self._definitions)
             alone = replace(alone, faults=parse_text(framed, pair.target).faults)
-        groups, project = [Group((source,), (block,))], self.project
+        project = self.project
+        groups = with_source_paths([Group((source,), (block,))], pair, project.pages)
         return Case(
             pair, alone, replace(page, text=""), groups, project.pages, project.config, is_answer=True
         )

@@ -1,6 +1,5 @@
 """Markdown that a translation has broken, so that readers see it as it was typed, or do not see it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
