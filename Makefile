@@ -49,6 +49,7 @@ reference: .venv/base ## Regenerate the reference pages that come from the code
 
 accuracy: .venv/dev bytecode ## Hold the rules and `translate` to their floors on the corpora; needs TWINPAGE_CORPORA
 	$(BIN)/python benchmarks/accuracy.py --guard
+	$(BIN)/python benchmarks/bad_answers.py --guard
 	$(BIN)/python benchmarks/translation_replay.py
 
 replay: .venv/dev bytecode ## Replay two teams' histories through the gate; needs TWINPAGE_CORPORA

@@ -33,8 +33,8 @@ from twinpage.markdown import frontmatter
 from twinpage.project.config import Config, Layout
 from twinpage.project.project import Project
 from twinpage.sync.likeness import VERBATIM
+from twinpage.translate.edit.prose import needs_translation
 from twinpage.translate.plan.draft import PageDraft
-from twinpage.translate.plan.prose import needs_translation
 from twinpage.translate.review.judge import Judge
 
 LEAST_CAUGHT, MOST_REFUSED = 0.95, 0.005

@@ -11,6 +11,7 @@ import difflib
 import os
 import posixpath
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -81,7 +82,7 @@ class Team:
         """Check out the commit, with these pairs recorded as in sync."""
         self.git("checkout", "-qfB", "main", commit)
         self.git("clean", "-qfd")
-        subprocess.run(["rm", "-rf", self.root / ".git" / "twinpage"], check=True)
+        shutil.rmtree(self.root / ".git" / "twinpage", ignore_errors=True)
         endings = {path.suffix[1:] for path in (self.root / self.folder / "en").rglob("*.md*")}
         tables = [CONFIG.format(folder=self.folder, ending=ending) for ending in sorted(endings)]
         (self.root / "twinpage.toml").write_text("\n".join(tables))
@@ -194,7 +195,10 @@ def main() -> None:
     parser.add_argument("--commits", type=int, default=100, help="how many of the last commits to replay")
     parser.add_argument("--verbose", action="store_true", help="show each page that differs")
     options = parser.parse_args()
-    corpora = os.environ.get("TWINPAGE_CORPORA") or sys.exit("set TWINPAGE_CORPORA to the folder of corpora")
+    corpora = os.environ.get("TWINPAGE_CORPORA", "")
+    if not (corpora or Path(options.team).is_dir()):
+        print("skipped: name a repository, or set TWINPAGE_CORPORA", file=sys.stderr)
+        return
     history = (
         Path(options.team) if Path(options.team).is_dir() else Path(corpora, f"{options.team}-docs.bundle")
     )
