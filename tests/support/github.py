@@ -39,7 +39,7 @@ class StandIn:
         self.forbidden = set()
         """The operations that the token may not use."""
         self.owner, self.can_push, self.methods = "octo", True, tuple(_METHODS)
-        self.latest_release = None
+        self.latest_release, self.actions_may_open_pulls = None, True
         self.protection = None
         """The classic protection of main."""
         self.server = HTTPServer(("127.0.0.1", 0), functools.partial(_Handler, self))
@@ -146,6 +146,8 @@ class StandIn:
         return 200, [self._pull(pull) for pull in _page(found, per_page, page)]
 
     def pulls_create(self, head, base, title, body):
+        if not self.actions_may_open_pulls:
+            return 403, {"message": "GitHub Actions is not permitted to create or approve pull requests."}
         owner, _, branch = head.rpartition(":")
         pull = {"number": len(self.pulls) + 1, "state": "open", "branch": branch, "fork": bool(owner)}
         if any(all(old[key] == pull[key] for key in ("state", "branch", "fork")) for old in self.pulls):

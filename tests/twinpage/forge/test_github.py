@@ -324,3 +324,18 @@ def test_a_hotfix_is_published_in_full_and_the_latest_release_stays(github, forg
     assert (github.releases[-1]["draft"], github.releases[-1]["prerelease"]) == (False, False)
     forge.publish("v2.0.1", "notes")
     assert latest() == "v2.0.1"
+
+
+def test_a_closed_pull_request_is_not_merged_and_its_branch_can_open_another(forge, pull):
+    forge.close_pull(pull.number)
+    closed = forge.read_pull(pull.number)
+    assert (closed.closed, closed.merge_commit, forge.open_pull(pull.source)) == (True, None, None)
+    assert forge.create_pull(pull.source, "main", "again", "").number == pull.number + 1
+
+
+def test_when_actions_may_not_open_pull_requests_the_error_names_the_setting(github, forge):
+    github.actions_may_open_pulls = False
+    with pytest.raises(TwinpageError, match="GitHub Actions may not open") as raised:
+        forge.create_pull(Source("topic"), "main", "feat: more", "text")
+    assert "Allow GitHub Actions to create and approve pull requests" in raised.value.help
+    assert "personal token" in raised.value.help

@@ -21,7 +21,7 @@ from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.api import Api
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosts.gitea import Gitea
-from twinpage.forge.model import ApprovedMerge
+from twinpage.forge.model import ApprovedMerge, Source
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 from twinpage.landing import commit, land
@@ -235,3 +235,11 @@ def test_the_gate_says_that_a_hotfix_will_be_left_as_a_draft(gitea, repo):
     done = run(repo, "release", "--base", "0.2.x", "--confirm", waiting["token"], code=0)
     assert "left as a draft" in done["release"]
     assert [(each["tag_name"], each["draft"]) for each in hosted.releases()] == [("v0.2.0", True)]
+
+
+def test_a_pull_request_is_closed_without_a_merge(tagged, repo):
+    hosted, forge = tagged
+    repo.commit("feat: more", {"a.txt": "a"})
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/topic")
+    forge.close_pull(forge.create_pull(Source("topic"), "main", "feat: more", "").number)
+    assert [(pull["state"], pull["merged"]) for pull in hosted.pulls()] == [("closed", False)]

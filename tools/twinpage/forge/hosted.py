@@ -122,6 +122,9 @@ class Hosted(Forge):
     def edit_pull(self, number: int, title: str, body: str) -> Pull:
         return self.api.call("PATCH", f"/pulls/{number}", {"title": title, "body": body}).read(self._to_pull)
 
+    def close_pull(self, number: int) -> None:
+        self.api.call("PATCH", f"/pulls/{number}", {"state": "closed"})
+
     def publish(
         self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
     ) -> str:

@@ -20,6 +20,7 @@ class _StoredPull:
     head: str = ""
     result: str = ""
     """The merge commit. It is stored before the base moves, so it counts only once the base holds it."""
+    closed: bool = False
 
 
 class Local(Forge):
@@ -35,7 +36,7 @@ class Local(Forge):
 
     def open_pull(self, source: Source) -> Pull | None:
         latest = next(self._pulls(source), None)
-        return None if latest is None or latest.merge_commit else latest
+        return None if latest is None or latest.closed else latest
 
     def merged_pulls(self, source: Source) -> Iterator[Pull]:
         return (pull for pull in self._pulls(source) if pull.merge_commit)
@@ -55,11 +56,16 @@ class Local(Forge):
         head = note.head if is_merged else self._git.resolve(f"refs/heads/{note.branch}") or ""
         label = f"the local pull request for {note.branch}"
         pull = Pull(number, label, note.title, note.body, Source(note.branch), head, note.base)
-        return replace(pull, merge_commit=note.result, closed=True) if is_merged else pull
+        if is_merged:
+            return replace(pull, merge_commit=note.result, closed=True)
+        return replace(pull, closed=note.closed)
 
     def edit_pull(self, number: int, title: str, body: str) -> Pull:
         self._save(number, replace(self._notes[number - 1], title=title, body=body))
         return self.read_pull(number)
+
+    def close_pull(self, number: int) -> None:
+        self._save(number, replace(self._notes[number - 1], closed=True))
 
     def checks(self, commit: str) -> list[Check]:
         return []

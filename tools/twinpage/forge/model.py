@@ -148,6 +148,9 @@ class Forge(Protocol):
 
     def edit_pull(self, number: int, title: str, body: str) -> Pull: ...
 
+    def close_pull(self, number: int) -> None:
+        """Close a pull request without merging it. Its branch stays."""
+
     def checks(self, commit: str) -> list[Check]:
         """The newest result of each check that the commit itself set off."""
 

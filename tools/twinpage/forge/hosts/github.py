@@ -7,12 +7,12 @@ from types import MappingProxyType
 from typing import Any
 from urllib.parse import quote
 
-from twinpage.errors import Refused
+from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.credentials import Token, token_in
 from twinpage.forge.hosted import Hosted, Routes, head_moved
 from twinpage.forge.hosts._github_checks import actions_checks
 from twinpage.forge.hosts._github_rules import Rule, as_rulesets, combine
-from twinpage.forge.model import ApprovedMerge, Check, NotYet, Pull, Review, Rules, Source, Standing
+from twinpage.forge.model import ApprovedMerge, Check, Hidden, NotYet, Pull, Review, Rules, Source, Standing
 
 _TOKENS = ("GH_TOKEN", "GITHUB_TOKEN")
 _STANDINGS: dict[str, Standing] = {
@@ -60,6 +60,19 @@ class GitHub(Hosted):
         owner = self.overview().full_name.partition("/")[0]
         is_sibling = source.fork and source.fork.startswith(f"{owner}/")  # The owner alone does not tell.
         return super().head_fields(source) | ({"head_repo": str(source.fork)} if is_sibling else {})
+
+    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull:
+        try:
+            return super().create_pull(source, base, title, body)
+        except Hidden as error:
+            if "GitHub Actions is not permitted" not in str(error):
+                raise
+        raise TwinpageError(
+            f"GitHub Actions may not open pull requests in {self.address.slug}",
+            'turn on "Allow GitHub Actions to create and approve pull requests" at '
+            f"{self.address.url}/settings/actions (an organization must allow it first), or give the job "
+            "a GitHub App's or personal token, such as the secret TWINPAGE_TOKEN; then run it again",
+        )
 
     def open_pull(self, source: Source) -> Pull | None:
         return next(self._pulls(source, "open"), None)
