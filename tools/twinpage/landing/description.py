@@ -10,7 +10,7 @@ from twinpage.changelog.reverts import surviving
 from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.pages import KINDS
-from twinpage.markdown.escape import code, prose
+from twinpage.markdown.escape import LONGEST_TEXT, bullets, code, prose
 from twinpage.project.trailers import has_trailer
 from twinpage.regex import lazy_regex
 from twinpage.wording import clip, count, one_line, printable
@@ -18,7 +18,6 @@ from twinpage.wording import clip, count, one_line, printable
 # Each part has its own room, so that none can push out another. Together they stay under GitHub's 65,536.
 SUMMARY_ROOM = 30_000
 _CLOSING_ROOM, _CHANGELOG_ROOM, _STATUS_ROOM, _COMMITS_ROOM, _FILES_ROOM = 3_000, 8_000, 8_000, 9_000, 6_000
-_LONGEST = 65_535
 
 _BEGIN, _END = "<!-- twinpage land: rewritten on each run, from here -->", "<!-- twinpage land: to here -->"
 _MARKED = lazy_regex(rf"(?sm)(.*)^{_BEGIN}$(?:(?!^{_BEGIN}$).)*?^{_END}$(.*)")
@@ -54,14 +53,14 @@ def describe(gate: Gate, stats: Sequence[FileStat], summary: str | None = None) 
     sections = {
         "Summary": [
             fit_markdown(summary, SUMMARY_ROOM) if summary else _summary(gate.commits, stats),
-            _bullets(_closings(gate.commits), _CLOSING_ROOM),
+            bullets(_closings(gate.commits), _CLOSING_ROOM),
         ],
         "Changelog": [_changelog(gate)],
-        "Translations": [_bullets(_translations(gate), _STATUS_ROOM)],
+        "Translations": [bullets(_translations(gate), _STATUS_ROOM)],
         "Commits": [
-            _bullets([f"{code(c.id[:7])} {prose(c.subject, 200)}" for c in gate.commits], _COMMITS_ROOM)
+            bullets([f"{code(c.id[:7])} {prose(c.subject, 200)}" for c in gate.commits], _COMMITS_ROOM)
         ],
-        "Files": [_totals(stats), _bullets(list(map(_file, stats)), _FILES_ROOM)],
+        "Files": [_totals(stats), bullets(list(map(_file, stats)), _FILES_ROOM)],
     }
     return _joined(sections)
 
@@ -70,11 +69,11 @@ def annotate(theirs: str, gate: Gate, summary: str | None = None, tasks: Sequenc
     """Someone else's description, as it is but for one marked section. `tasks` are for its author."""
     sections = {
         "From the maintainer": [fit_markdown(summary, SUMMARY_ROOM)] if summary else [],
-        "Before this can merge": [_bullets([prose(task, 1200) for task in tasks], _STATUS_ROOM)]
+        "Before this can merge": [bullets([prose(task, 1200) for task in tasks], _STATUS_ROOM)]
         if tasks
         else [],
         "Changelog": [_changelog(gate)],
-        "Translations": [_bullets(_translations(gate), _STATUS_ROOM)],
+        "Translations": [bullets(_translations(gate), _STATUS_ROOM)],
     }
     theirs = theirs.replace("\r\n", "\n")
     if marked := _MARKED.fullmatch(theirs):
@@ -83,7 +82,7 @@ def annotate(theirs: str, gate: Gate, summary: str | None = None, tasks: Sequenc
         above, below = "".join(f"{part}\n\n" for part in (theirs.rstrip(), _closer(theirs)) if part), ""
     section = _joined(sections)
     text = f"{above}{_BEGIN}\n\n---\n\n{section}\n\n{_END}{below}"
-    return text if len(text) <= _LONGEST else theirs
+    return text if len(text) <= LONGEST_TEXT else theirs
 
 
 def squash_message(commits: Sequence[Commit]) -> str:
@@ -116,11 +115,6 @@ def _closer(text: str) -> str:
         if closer and ("-->" in line if closer == "-->" else line.strip().startswith(closer)):
             closer = ""
     return closer
-
-
-def same_text(ours: str, stored: str) -> bool:
-    """Forges may trim a description, and give it other line endings."""
-    return ours.strip() == stored.replace("\r\n", "\n").strip()
 
 
 def _joined(sections: Mapping[str, Sequence[str]]) -> str:
@@ -165,13 +159,13 @@ def _closings(commits: Iterable[Commit]) -> list[str]:
 
 def _changelog(gate: Gate) -> str:
     if gate.draft and gate.draft.written:
-        entries = _bullets(list(map(_entry, gate.draft.entries)), _CHANGELOG_ROOM)
+        entries = bullets(list(map(_entry, gate.draft.entries)), _CHANGELOG_ROOM)
         return f"In {code(gate.draft.file[-200:])}:\n\n{entries}"
     step = next(step for step in gate.steps if step.name == "changelog")
     if step.status == "skipped":
         return ""
     drafted = gate.draft.entries if gate.draft and step.status != "passed" else ()
-    return f"{prose(step.detail, 1000)}\n\n{_bullets(list(map(_entry, drafted)), _CHANGELOG_ROOM)}".rstrip()
+    return f"{prose(step.detail, 1000)}\n\n{bullets(list(map(_entry, drafted)), _CHANGELOG_ROOM)}".rstrip()
 
 
 def _entry(entry: ChangelogEntry) -> str:
@@ -198,14 +192,3 @@ def _file(stat: FileStat) -> str:
     moved = f"{code(stat.old_path)} → " if stat.old_path else ""
     size = "+{:,} −{:,}".format(*stat.lines) if stat.lines else "binary"
     return f"{moved}{code(stat.path)} ({size})"
-
-
-def _bullets(items: Sequence[str], room: int) -> str:
-    lines: list[str] = []
-    for item in items:
-        room -= len(item) + 3
-        if room < 0:
-            lines.append(f"- … and {len(items) - len(lines):,} more")
-            break
-        lines.append(f"- {item}")
-    return "\n".join(lines)

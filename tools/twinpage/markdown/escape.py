@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from twinpage.regex import lazy_regex
 from twinpage.wording import one_line
+
+LONGEST_TEXT = 65_535
+"""GitHub refuses a description or a comment of more than 65,536 characters."""
 
 # Forges find mentions, references and addresses after Markdown's escapes are undone; only code is exempt.
 _LIVE = lazy_regex(r"@\w|[#!]\d|\bGH-\d|://|\bwww\.|:[a-z_]+:", re.IGNORECASE | re.ASCII)
@@ -17,7 +21,7 @@ _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u
 
 def literal(text: str) -> str:
     """A code span: the only place where a forge reads no mention, link or HTML into someone's text."""
-    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    ticks = "`" * (_longest_backticks(text) + 1)
     space = " " if "`" in text else ""
     return f"{ticks}{space}{one_line(text)}{space}{ticks}" if text else ""
 
@@ -41,6 +45,45 @@ def prose(text: str, limit: int = 500) -> str:
         runs.append((is_code, piece))
     line = "".join(code(piece) if is_code else _escaped(piece) for is_code, piece in runs)
     return _BLOCK_START.sub(r"\g<0>\\", line)
+
+
+def fenced(text: str, kind: str = "text", limit: int = 2000) -> str:
+    """`text` with its lines as a code block that it cannot end, cut to about `limit` characters.
+
+    `kind` chooses the colours: with `diff`, lines that start with `-` and `+` are red and green.
+    """
+    lines = text.replace("\r\n", "\n").strip("\n").expandtabs(4).split("\n")
+    shown = "\n".join(map(_visible, lines))
+    if len(shown) > limit:
+        shown = shown[: limit - 1] + "…"
+    fence = "`" * max(3, _longest_backticks(shown) + 1)
+    return f"{fence}{kind}\n{shown}\n{fence}"
+
+
+def fitting(parts: Sequence[str], room: int, separator: str = "\n\n", more: str = "… and {:,} more") -> str:
+    """Join as many whole `parts` as fit in `room` characters. `more` is added with the number of the rest."""
+    kept: list[str] = []
+    for part in parts:
+        room -= len(part) + len(separator)
+        if room < 0:
+            kept.append(more.format(len(parts) - len(kept)))
+            break
+        kept.append(part)
+    return separator.join(kept)
+
+
+def bullets(items: Sequence[str], room: int) -> str:
+    """A list of as many escaped `items` as fit in `room` characters, and a count of the rest."""
+    return fitting([f"- {item}" for item in items], room, "\n", "- … and {:,} more")
+
+
+def same_text(ours: str, stored: str) -> bool:
+    """Whether a forge holds our text. It may have trimmed it, and given it other line endings."""
+    return ours.strip() == stored.replace("\r\n", "\n").strip()
+
+
+def _longest_backticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
 
 
 def _pieces(text: str) -> list[tuple[bool, str]]:
