@@ -193,6 +193,21 @@ class ShellContract:
             job.wait(30)
             log = env.fs.read(job.stdout)
             assert len(log) <= 65536 and log.startswith(b"first\n") and log.endswith(b"last\n")
+            assert len(log) + job.dropped(job.stdout) == 4_000_011
+
+    def test_opening_a_stream_by_name_loses_nothing(self, env: Environment, folder: str) -> None:
+        text = "echo 1; echo 2 >&2; echo 3 > /dev/stdout; echo 4 > /dev/stderr; echo 5 | tee /dev/stderr"
+        with _job(env, Command(text, folder)) as job:
+            job.wait(30)
+            assert env.fs.read(job.stdout) == b"1\n3\n5\n"
+            assert job.stderr and env.fs.read(job.stderr) == b"2\n4\n5\n"
+
+    def test_input_is_sent_and_a_variable_is_unset(self, env: Environment, folder: str) -> None:
+        command = Command('cat; echo "${HOME-unset}"', folder, unset=frozenset({"HOME"}), stdin=True)
+        with _job(env, command) as job:
+            job.send(b"sent\n")
+            job.send(b"")
+            assert (job.wait(30), env.fs.read(job.stdout)) == (0, b"sent\nunset\n")
 
 
 def _plant(fs: FileSystem, folder: str, files: dict[str, bytes], mode: int | None = None) -> None:

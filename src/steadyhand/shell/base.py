@@ -1,6 +1,5 @@
 """What the shell tool needs from a machine."""
 
-import errno
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -43,19 +42,17 @@ class Job(ABC):
     def close(self) -> None:
         """Kill its processes and remove its logs. May be called again."""
 
+    @abstractmethod
     def send(self, data: bytes) -> None:
         """Write to its standard input; no data closes that. Raises `BrokenPipeError` if it is not open."""
-        raise OSError(errno.ENOTSUP, "This shell cannot send input")
 
+    @abstractmethod
     def dropped(self, log: str) -> int:
         """By how many bytes one of its logs is shorter than what was written to it."""
-        return 0
 
 
 class Shell(ABC):
     """Test an implementation with `steadyhand.contract.ShellContract`."""
-
-    can_unset = False  # Whether `start` honours `Command.unset`. If not, such a command is refused.
 
     @abstractmethod
     def start(self, command: Command) -> Job:

@@ -1,21 +1,21 @@
-"""Commands on this machine: each in a process group of its own, writing to log files."""
+"""Commands on this machine: each in a process group of its own, with its output in log files."""
 
 import os
+import select
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 
 from steadyhand.shell import process
 from steadyhand.shell.base import Command, Job, Shell
 from steadyhand.shell.log import Log
-from steadyhand.shell.watcher import WATCHER
+from steadyhand.shell.variables import variables_for
+
+_INTERVAL = 0.05  # Seconds between two looks at whether a job's processes have ended.
 
 
 class LocalShell(Shell):
     """Runs `program -c COMMAND`: bash where there is one, or else /bin/sh."""
-
-    can_unset = True
 
     def __init__(self, program: str | None = None) -> None:
         self._program = program
@@ -51,41 +51,59 @@ class _LocalJob(Job):
 
         self.stdout = f"{stem}.log"
         self.stderr = None if command.merge_stderr else f"{stem}.stderr.log"
-        self._logs = [Log(path, command.log_bytes) for path in (self.stdout, self.stderr) if path]
+        self._logs: list[Log] = []
         self._guard = threading.RLock()
         self._sending = threading.Lock()
         self._group_is_gone = False
+        self._closed = threading.Event()
         with ExitStack() as opened, ExitStack() as undo:
-            undo.callback(self._remove_logs)
-            descriptors = []
-            for log in self._logs:
-                descriptors.append(log.create())
-                opened.callback(os.close, descriptors[-1])
+            for path in filter(None, (self.stdout, self.stderr)):
+                self._logs.append(log := Log(path, command.log_bytes))
+                opened.callback(os.close, log.inlet)
+                undo.callback(log.close_pipe)
+                undo.callback(log.remove)
             self._process = subprocess.Popen(
                 [program, "-c", "--", command.text],
                 cwd=command.cwd,
-                env=_variables(command),
+                env=variables_for(command),
                 bufsize=0,
                 stdin=subprocess.PIPE if command.stdin else subprocess.DEVNULL,
-                stdout=descriptors[0],
-                stderr=descriptors[-1],
+                stdout=self._logs[0].inlet,
+                stderr=self._logs[-1].inlet,
                 start_new_session=True,
                 preexec_fn=process.signal_restorer(),
             )
+            undo.callback(self.signal, "SIGKILL")
+            self._follower = threading.Thread(target=self._follow, name="steadyhand-job", daemon=True)
+            self._follower.start()
             undo.pop_all()
-        WATCHER.add(self)
 
     def wait(self, timeout: float | None) -> int | None:
         code = process.wait(self._process, timeout)
         if code is None:
             return None
-        self.trim()
+        self._collect()
         return code if code >= 0 else 128 - code
 
     def signal(self, name: str) -> None:
+        strays: set[int] = set()
+
+        def send(number: int) -> None:
+            self._send(number)
+            for group in strays:
+                with suppress(OSError):
+                    os.killpg(group, number)
+
         # Stopped first, the shell cannot see its child die and run the next command before its own turn.
-        with self._stopped() as send:
-            send(signal.Signals[name])
+        with self._guard:
+            try:
+                send(signal.SIGSTOP)
+                if self._send(0) or self._has_writers():  # Cheaper than the look for other groups.
+                    strays = (process.live_groups(self._process) or set()) - {self._process.pid}
+                    send(signal.SIGSTOP)
+                send(signal.Signals[name])
+            finally:
+                send(signal.SIGCONT)
 
     def is_alive(self) -> bool:
         return self._has_writers() or (self._send(0) and process.live_groups(self._process) != set())
@@ -95,9 +113,11 @@ class _LocalJob(Job):
         process.wait(self._process, 5)  # A process stuck in the kernel must not hold its caller for ever.
         with self._guard:
             self._group_is_gone = True
-            self._remove_logs()
+        for log in self._logs:
+            log.remove()
         self._close_input()
-        WATCHER.discard(self)
+        self._closed.set()
+        self._follower.join(_INTERVAL)  # It stays on only for a daemon that still holds a pipe.
 
     def send(self, data: bytes) -> None:
         pipe = self._process.stdin
@@ -111,15 +131,32 @@ class _LocalJob(Job):
     def dropped(self, log: str) -> int:
         return sum(each.shortfall for each in self._logs if each.path == log)
 
-    def trim(self) -> None:
-        with self._guard:
-            for log in self._logs:
-                if log.is_over_cap():
-                    with self._stopped(), suppress(OSError):
-                        log.trim()
+    def _follow(self) -> None:
+        """Fill the logs while any process can write to them, then wait for the group to end."""
+        poller = select.poll()
+        reading = {log.outlet: log for log in self._logs}
+        for descriptor in reading:
+            poller.register(descriptor, select.POLLIN)
+        while reading:
+            ready = poller.poll(_INTERVAL * 1000)
+            if not ready:
+                self._check_group()
+            for descriptor, _ in ready:
+                reading[descriptor].collect()
+                if reading[descriptor].ended:
+                    poller.unregister(descriptor)
+                    reading.pop(descriptor).close_pipe()
+        while not self._group_is_gone and not self._closed.wait(_INTERVAL):
+            self._check_group()
 
-    def is_finished(self) -> bool:
-        return self._process.poll() is not None and not self._may_be_alive()
+    def _check_group(self) -> None:
+        """Notice an empty group before its number can be given to someone else."""
+        if self._process.poll() is not None:
+            self._send(0)
+
+    def _collect(self) -> None:
+        for log in self._logs:
+            log.collect()
 
     def _close_input(self) -> None:
         with self._sending:
@@ -127,32 +164,8 @@ class _LocalJob(Job):
                 self._process.stdin.close()
 
     def _has_writers(self) -> bool:
-        return any(log.has_writers() for log in self._logs)
-
-    def _may_be_alive(self) -> bool:
-        """Cheaper than `is_alive`, as it takes a zombie for a process."""
-        return self._send(0) or self._has_writers()
-
-    @contextmanager
-    def _stopped(self) -> Iterator[Callable[[int], None]]:
-        """Hold the job's processes still. Gives a function that signals them all."""
-        strays: set[int] = set()
-
-        def send(number: int) -> None:
-            self._send(number)
-            for group in strays:
-                with suppress(OSError):
-                    os.killpg(group, number)
-
-        with self._guard:
-            try:
-                send(signal.SIGSTOP)
-                if self._may_be_alive():
-                    strays = (process.live_groups(self._process) or set()) - {self._process.pid}
-                    send(signal.SIGSTOP)
-                yield send
-            finally:
-                send(signal.SIGCONT)
+        self._collect()
+        return not all(log.ended for log in self._logs)
 
     def _send(self, number: int) -> bool:
         """Once the group has been found empty, its number may be someone else's: never use it again."""
@@ -162,20 +175,6 @@ class _LocalJob(Job):
             except (ProcessLookupError, PermissionError):
                 self._group_is_gone = self._process.returncode is not None
         return not self._group_is_gone
-
-    def _remove_logs(self) -> None:
-        for log in self._logs:
-            with suppress(OSError):
-                os.unlink(log.path)
-
-
-def _variables(command: Command) -> dict[bytes, bytes]:
-    # Python holds back what it prints to a file, so a server would seem silent.
-    given = {"PYTHONUNBUFFERED": "1", **command.env}
-    variables = {**os.environb, **{os.fsencode(name): os.fsencode(value) for name, value in given.items()}}
-    for name in command.unset:
-        variables.pop(os.fsencode(name), None)
-    return variables
 
 
 def _is_ours(folder: str) -> bool:

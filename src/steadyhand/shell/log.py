@@ -1,69 +1,92 @@
-"""A log file that children append to directly, kept within a size by dropping its middle."""
+"""A log file that is filled from a pipe, and kept within a size by dropping its middle.
+
+Commands do not get the file itself: on Linux, `> /dev/stderr` would open it again and empty it.
+"""
 
 import os
-from contextlib import suppress
+import threading
+from contextlib import ExitStack, suppress
 
-_CHUNK = 1 << 18
+_CHUNK = 1 << 16
+_LARGEST_PIPE = 1 << 20
 _SLACK = 4096  # How far a cut may move to fall between two lines.
 
 
 class Log:
+    """`inlet` is the end of the pipe for the command. The caller closes it once the command has it."""
+
     def __init__(self, path: str, cap: int) -> None:
         self.path = path
         self._cap = cap
+        self._guard = threading.Lock()
+        self._received = 0
+        self._size = 0
         self._head: int | None = None
-        self._marker = b""
-        self._dropped = 0
-
-    def create(self) -> int:
-        """The descriptor for the children. Its lock lasts until the last of them has closed it."""
-        import fcntl
-
-        descriptor = os.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_EXCL, 0o600)
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        return descriptor
-
-    def has_writers(self) -> bool:
-        """Also true of a process that has left the command's group."""
-        import fcntl
-
-        try:
-            with open(self.path, "rb", buffering=0) as file:
-                # Shared, or two threads that ask at once would take each other for writers.
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        self._removed = False
+        self.ended = False  # Every process has closed the pipe, even one that left the command's group.
+        with ExitStack() as undo:
+            self._file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+            undo.callback(self.remove)
+            self.outlet, self.inlet = os.pipe()
+            undo.pop_all()
+        os.set_blocking(self.outlet, False)
 
     @property
     def shortfall(self) -> int:
-        """By how many bytes the file is shorter than what was written to it."""
-        return self._dropped - len(self._marker)
+        """By how many bytes the file is shorter than what the command wrote."""
+        with self._guard:
+            return self._received - self._size
 
-    def is_over_cap(self) -> bool:
-        try:
-            return os.stat(self.path).st_size > self._cap
-        except OSError:
-            return False
+    def collect(self) -> None:
+        """Store all that the pipe holds at this moment."""
+        with self._guard:
+            for _ in range(0 if self.ended else _LARGEST_PIPE // _CHUNK):
+                try:
+                    data = os.read(self.outlet, _CHUNK)
+                except BlockingIOError:
+                    return
+                if not data:
+                    self.ended = True
+                    return
+                self._store(data)
 
-    def trim(self) -> None:
-        """Keep a quarter of the cap at each end. Stop the writers first, or their last words may be lost."""
+    def close_pipe(self) -> None:
+        with self._guard:
+            self.ended = True
+            os.close(self.outlet)
+
+    def remove(self) -> None:
+        """Remove the file. What still comes through the pipe is thrown away."""
+        with self._guard:
+            if not self._removed:
+                self._removed = True
+                os.close(self._file)
+                with suppress(OSError):
+                    os.unlink(self.path)
+
+    def _store(self, data: bytes) -> None:
+        self._received += len(data)
+        if self._removed:
+            return
+        with suppress(OSError):  # On a full disk the command goes on, and `shortfall` counts the loss.
+            self._size += os.pwrite(self._file, data, self._size)
+            if self._size > self._cap:
+                self._trim()
+
+    def _trim(self) -> None:
+        """Keep a quarter of the cap at each end."""
         keep = self._cap // 4
         slack = min(_SLACK, keep // 2)
-        with open(self.path, "r+b", buffering=0) as file:
-            descriptor = file.fileno()
-            if self._head is None:
-                newline = os.pread(descriptor, slack, keep - slack).rfind(b"\n")
-                self._head = keep - slack + newline + 1 if newline >= 0 else keep
-            source = os.fstat(descriptor).st_size - keep
-            source += os.pread(descriptor, slack, source).find(b"\n") + 1
-            self._dropped += source - self._head - len(self._marker)
-            self._marker = b"\n[... %d bytes dropped from this log ...]\n" % self._dropped
-            end = self._head + os.pwrite(descriptor, self._marker, self._head)
-            # A write under way when the group was stopped still lands, so copy to the true end.
-            limit = source + 2 * keep
-            while source < limit and (chunk := os.pread(descriptor, _CHUNK, source)):
-                end += os.pwrite(descriptor, chunk, end)
-                source += len(chunk)
-            os.ftruncate(descriptor, end)
+        if self._head is None:
+            newline = os.pread(self._file, slack, keep - slack).rfind(b"\n")
+            self._head = keep - slack + newline + 1 if newline >= 0 else keep
+        source = self._size - keep
+        source += os.pread(self._file, slack, source).find(b"\n") + 1
+        dropped = self._received - self._head - (self._size - source)
+        marker = b"\n[... %d bytes dropped from this log ...]\n" % dropped
+        end = self._head + os.pwrite(self._file, marker, self._head)
+        while chunk := os.pread(self._file, _CHUNK, source):
+            end += os.pwrite(self._file, chunk, end)
+            source += len(chunk)
+        os.ftruncate(self._file, end)
+        self._size = end

@@ -21,7 +21,7 @@ _LONGEST_ECHO = 200  # Characters. The model has just written the command, and n
 _PURPOSE = (
     "Run a shell command: builds, tests, git. For file content prefer read, edit and write. "
     "Each gets a fresh shell and no standard input; a first line `# purpose` titles it. "
-    "Write >&2, as >/dev/stderr empties the log. Long output is cut to head and tail, "
+    "Variables named like secrets are withheld. Long output is cut to head and tail, "
     "and the result names a file with the rest. "
 )
 
@@ -57,7 +57,7 @@ def _dispatch(terminals: Terminals, call: Call, action: str = "exec", **argument
 
 def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], background: bool) -> Result:
     space = call.space
-    command = terminal.command_from(terminals, call, arguments, merge_stderr=False)
+    command = terminal.command_from(call, arguments, merge_stderr=False)
     timeout = terminal.timeout_from(space, arguments)
     started = time.monotonic()
     with ExitStack() as on_failure:

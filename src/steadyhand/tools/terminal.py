@@ -38,7 +38,7 @@ _TAIL_AFTER_WAIT = 20
 _LINES_AT_ONCE = 5000
 
 
-def command_from(terminals: Terminals, call: Call, arguments: Arguments, merge_stderr: bool) -> Command:
+def command_from(call: Call, arguments: Arguments, merge_stderr: bool) -> Command:
     """The command to start, once the host has approved it."""
     space, text = call.space, _required(arguments, "command")
     if "\0" in text:
@@ -52,10 +52,6 @@ def command_from(terminals: Terminals, call: Call, arguments: Arguments, merge_s
     given = (ask(space.hooks.resolve_env, text) if space.hooks.resolve_env else None) or {}
     env = {name: value for name, value in given.items() if value is not None}
     unset = frozenset(given.keys() - env.keys())
-    if unset and not terminals.shell.can_unset:
-        raise Refusal(
-            "hook_failed", "resolve_env unsets a variable, which this shell cannot do. Tell the user."
-        )
     return Command(text, cwd, env, merge_stderr, space.limits.log_bytes, unset, arguments.get("stdin", False))
 
 
@@ -75,7 +71,7 @@ def notifier(space: Workspace, arguments: Arguments) -> Callable[[Terminal], Non
 
 
 def _create(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
-    command = command_from(terminals, call, arguments, merge_stderr=True)
+    command = command_from(call, arguments, merge_stderr=True)
     id = terminals.open(command, arguments.get("name", ""), notifier(call.space, arguments)).id
     return Result(f"[started in the background]\nTerminal ID: {id}", terminal_id=id)
 

@@ -9,9 +9,7 @@ from contextvars import ContextVar
 import jsonschema
 import pytest
 
-from steadyhand import Environment, Hooks, Limits, Result, Toolbox, preview
-from steadyhand.fs import LocalFileSystem
-from steadyhand.shell import LocalShell
+from steadyhand import Hooks, Limits, Result, Toolbox, preview
 from support.tools import patch, plant
 
 pytestmark = pytest.mark.usefixtures("logs")
@@ -137,16 +135,19 @@ def test_a_call_cancelled_while_it_waits_for_approval_changes_nothing(open_box):
     assert asyncio.run(run()).code == "not_found"
 
 
-def test_a_variable_can_be_unset_and_a_shell_that_cannot_do_so_runs_nothing(open_box, monkeypatch):
-    class Older(LocalShell):
-        can_unset = False
+def test_secrets_are_withheld_from_commands_unless_the_host_passes_them(open_box, monkeypatch):
+    secrets = "OPENAI_API_KEY GH_TOKEN PGPASSWORD AWS_SECRET_ACCESS_KEY npm_config__authToken MYSQL_PWD"
+    secrets += " DB_PASS apiKey GITHUB_PAT SSH_PASSPHRASE API_KEY2 GOOGLE_APPLICATION_CREDENTIALS"
+    harmless = "SSH_AUTH_SOCK GIT_CONFIG_KEY_0 TOKENIZERS_PARALLELISM KEYBOARD GIT_ASKPASS MAX_TOKENS"
+    for name in [*secrets.split(), *harmless.split()]:
+        monkeypatch.setenv(name, "planted")
 
-    monkeypatch.setenv("TOKEN", "secret")
-    hooks = Hooks(resolve_env=lambda _: {"TOKEN": None})
-    assert open_box(hooks=hooks).shell("echo ${TOKEN-unset}").stdout == "unset\n"
-    assert (
-        open_box(hooks=hooks, env=Environment(LocalFileSystem(), Older())).shell("true").code == "hook_failed"
-    )
+    def passed(box):
+        return set(box.shell("env | grep =planted | cut -d = -f 1").stdout.split())
+
+    assert passed(open_box()) == set(harmless.split())
+    hooks = Hooks(resolve_env=lambda _: {"GH_TOKEN": "planted", "KEYBOARD": None})
+    assert passed(open_box(hooks=hooks)) == set(harmless.split()) ^ {"GH_TOKEN", "KEYBOARD"}
 
 
 def test_previews_title_the_new_tools_and_a_commented_command():
