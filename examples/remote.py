@@ -35,10 +35,10 @@ class RemoteFileSystem(FileSystem):
 
     def lstat(self, path: str) -> Stat | None:
         try:
-            kind, size, mode = self._run('stat -c "%A %s %a" "$1"', path).decode().split()
+            kind, size, mode, modified = self._run('stat -c "%A %s %a %.9Y" "$1"', path).decode().split()
         except (FileNotFoundError, NotADirectoryError):
             return None
-        return Stat(KINDS.get(kind[0], "other"), int(size), int(mode, 8))
+        return Stat(KINDS.get(kind[0], "other"), int(size), int(mode, 8), int(modified.replace(".", "")))
 
     def readlink(self, path: str) -> str:
         return os.fsdecode(self._run('readlink -nv "$1"', path))
@@ -68,6 +68,15 @@ class RemoteFileSystem(FileSystem):
 
     def symlink(self, path: str, target: str) -> None:
         self._run('ln -sT -- "$2" "$1"', path, target)
+
+    def rename(self, source: str, destination: str) -> None:
+        if self.lstat(destination):
+            raise FileExistsError(errno.EEXIST, "File exists", destination)
+        # With -n, some versions of mv report no failure when the name has been taken since.
+        self._run('mv -nT "$1" "$2" || exit; [ ! -e "$1" ] && [ ! -L "$1" ] || exit 99', source, destination)
+
+    def chmod(self, folder: str, mode: int) -> None:
+        self._run('chmod "$2" "$1"', folder, f"{mode:o}")
 
     def home(self) -> str:
         return os.fsdecode(self._run('printf %s "$HOME"', "~"))

@@ -98,6 +98,17 @@ class FileSystemContract:
         with _raises(OSError, errno.ELOOP):
             env.fs.read(f"{folder}/a")
 
+    def test_a_rename_takes_any_entry_and_replaces_none(self, env: Environment, folder: str) -> None:
+        _plant(env.fs, folder, {"d/a": b"1", "b": b"2"}, 0o444)
+        env.fs.chmod(f"{folder}/d", 0o710)
+        with _raises(FileExistsError):
+            env.fs.rename(f"{folder}/d/a", f"{folder}/b")
+        env.fs.rename(f"{folder}/b", f"{folder}/d/b")
+        env.fs.rename(f"{folder}/d", f"{folder}/e")
+        stat = env.fs.lstat(f"{folder}/e")
+        assert stat and stat.mode == 0o710 and env.fs.listdir(folder) == ["e"]
+        assert [env.fs.read(f"{folder}/e/{name}") for name in env.fs.listdir(f"{folder}/e")] == [b"1", b"2"]
+
     def test_concurrent_edits_all_land(self, env: Environment, folder: str) -> None:
         def append(number: int) -> str | None:
             with Toolbox(folder, env=env) as box:
@@ -122,7 +133,7 @@ class FileSystemContract:
         env.fs.symlink(f"{folder}/top/link", folder)
         with Toolbox(root=f"{folder}/top", env=env) as box:
             assert box.glob("**/*").paths == (".gitignore", "b", "d/a")
-            assert box.grep("x", context=1).text == "d/a-1--\nd/a:2:x"
+            assert box.grep("x", context=1).text == "d/a-1--\nd/a:2:x\n[skipped 1 binary file]"
 
     def test_a_move_keeps_bytes_modes_and_links_and_never_overwrites(
         self, env: Environment, folder: str
@@ -138,7 +149,7 @@ class FileSystemContract:
     def test_a_patch_changes_all_its_files_or_none(self, env: Environment, folder: str) -> None:
         _plant(env.fs, folder, {"a": b"1\r\n", "b": b"2\n"})
         patch = "*** Begin Patch\n*** Update File: a\n-1\n+3\n*** Delete File: {}\n*** End Patch"
-        with Toolbox(root=folder, env=env) as box:
+        with Toolbox(root=folder, env=env, trash=False) as box:
             assert box.apply_patch(patch.format("missing")).code == "not_found"
             assert env.fs.read(f"{folder}/a") == b"1\r\n"
             assert box.apply_patch(patch.format("b")).code is None
@@ -146,7 +157,7 @@ class FileSystemContract:
 
     def test_undo_takes_back_what_was_deleted_and_created(self, env: Environment, folder: str) -> None:
         _plant(env.fs, folder, {"d/a": b"old"}, 0o751)
-        with Toolbox(root=folder, env=env) as box:
+        with Toolbox(root=folder, env=env, trash=False) as box:
             mark = box.checkpoint()
             assert (box.delete("d").code, box.write("n/b", "new").code) == (None, None)
             assert (env.fs.listdir(folder), box.changes(mark).paths) == (["n"], ("d/a", "n/b"))

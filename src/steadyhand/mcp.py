@@ -1,16 +1,34 @@
 """The tools as an MCP server on standard input and output. It needs the MCP SDK."""
 
 import asyncio
+import json
 import os
 import signal
+from dataclasses import asdict
 from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from steadyhand.tools.result import Result
 from steadyhand.tools.toolbox import Toolbox
 from steadyhand.version import version
+
+_TEXT, _INTEGER, _FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
+_MATCH = {"type": "object", "properties": {"path": _TEXT, "line": _INTEGER, "text": _TEXT}}
+# Some clients show a model only the structured result. So it has `text`, and not `content` or `diff`,
+# which would be the same pages again.
+_FIELDS: dict[str, dict[str, Any]] = {
+    **dict.fromkeys(["text", "code", "terminal_id", "stdout", "stderr", "mark", "snapshot_id"], _TEXT),
+    **dict.fromkeys(["exit_code", "line", "total_lines", "count", "next_offset"], _INTEGER),
+    **dict.fromkeys(["timed_out", "truncated"], _FLAG),
+    **{name: {"type": "array", "items": _TEXT} for name in ("paths", "logs", "notes")},
+    "duration": {"type": "number"},
+    "counts": {"type": "array", "items": _INTEGER},
+    "matches": {"type": "array", "items": _MATCH},
+}
+_OUTPUT = {"type": "object", "properties": _FIELDS, "required": ["text"]}
 
 
 def serve(box: Toolbox) -> None:
@@ -18,7 +36,7 @@ def serve(box: Toolbox) -> None:
 
 
 async def _serve(box: Toolbox) -> None:
-    tools = [types.Tool.model_validate(schema) for schema in box.schemas("mcp")]
+    tools = [types.Tool.model_validate({**schema, "outputSchema": _OUTPUT}) for schema in box.schemas("mcp")]
 
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)
@@ -30,12 +48,25 @@ async def _serve(box: Toolbox) -> None:
         # on one file in order, and gives every failure as a result.
         result = await box.acall(call.name, call.arguments or {})
         content: list[types.ContentBlock] = [types.TextContent(type="text", text=result.text)]
-        return types.CallToolResult(content=content, is_error=result.is_error)
+        return types.CallToolResult(
+            content=content, structured_content=_structured(result), is_error=result.is_error
+        )
 
     _close_on_signals(box)
     server = Server("steadyhand", version=version(), on_list_tools=list_tools, on_call_tool=call_tool)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+def _structured(result: Result) -> Any:
+    """The fields that the call has filled in. A file name that is not UTF-8 gets `?` for its bad bytes."""
+    blank = Result("")
+    fields = {
+        name: value
+        for name, value in asdict(result).items()
+        if name == "text" or (name in _FIELDS and value != getattr(blank, name))
+    }
+    return json.loads(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
 
 
 def _close_on_signals(box: Toolbox) -> None:

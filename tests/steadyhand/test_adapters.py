@@ -74,8 +74,8 @@ def test_claude_edits_through_the_text_editor_tool(box, tmp_path):
 
 
 @pytest.mark.parametrize("change", [{"command": "create"}, {"command": "insert", "insert_line": 1}])
-def test_the_text_editor_guards_writes_whatever_the_toolbox_does(box, file, change):
-    editor = TextEditor(box)
+def test_the_text_editor_guards_writes_whatever_the_toolbox_does(open_box, file, change):
+    editor = TextEditor(open_box(guard_writes=False))
     file.write_text("old\n")
     editor.call({"command": "view", "path": "f"})
     file.write_text("theirs\n")

@@ -11,7 +11,7 @@ import pytest
 
 from steadyhand import Limits, cli
 from steadyhand.cli import main
-from support.tools import anchor, patch
+from support.tools import anchor, patch, plant, survey
 
 A, B = anchor(1, "a"), anchor(2, "b")
 
@@ -55,7 +55,7 @@ def test_edit_prints_new_anchors_and_takes_any_word_after_an_anchor_as_text(run,
     code, out, _ = run("edit", "f", A, "-q", "--before", B, "--help", "--after", B, "--")
     assert (code, file.read_text()) == (0, "-q\n--help\nb\n--\n")
     assert out == f"{anchor(1, '-q')}:-q\n{anchor(2, '--help')}:--help\n{anchor(4, '--')}:--\n"
-    assert run("edit", "-q", "f", "--delete", f"{anchor(1, '-q')}..{anchor(3, 'b')}") == (0, "", "")
+    assert run("edit", "-q", "f", "--delete", f"{anchor(1, '-q')}..{anchor(3, 'b')}")[:2] == (0, "")
     assert file.read_text() == "--\n"
 
 
@@ -120,6 +120,18 @@ def test_the_trash_is_listed_and_restored_by_id_or_file(run, file, tmp_path, mon
     assert (run("trash", "restore", "f")[0], file.read_text()) == (0, "two")
 
 
+def test_a_deleted_folder_comes_back_by_the_printed_command_unless_the_trash_is_off(
+    run, tmp_path, monkeypatch
+):
+    plant(tmp_path, {"d/a.png": b"\x89PNG\0", "d/e/b": "b"})
+    before = survey(tmp_path)
+    note = run("delete", "d")[2]
+    assert shell(note.rpartition("to restore: ")[2].removesuffix("]\n")).returncode == 0
+    assert survey(tmp_path) == before
+    monkeypatch.setenv("STEADYHAND_TRASH", "off")
+    assert run("delete", "d")[2] == "" and run("trash", "list")[1].count("\n") == 2
+
+
 def test_a_closed_pipe_ends_the_command_quietly(file, tmp_path):
     file.write_text("line\n")
     assert shell("steadyhand read f | true", cwd=tmp_path).stderr == b""
@@ -138,6 +150,7 @@ def test_files_are_found_moved_patched_and_deleted(run, tmp_path, monkeypatch):
     text = patch("*** Update File: d/b.py\n-x = 1\n+x = 2")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode("utf-8-sig"))))
     assert run("patch")[0] == 0 and run("grep", "-i", "X")[1] == "d/b.py:1:x = 2\n"
+    assert run("replace-all", "-wE", "(x) =", r"\1s =")[1] == "[replaced 1 occurrence in 1 file]\nd/b.py: 1\n"
     assert [run(*words)[0] for words in (["grep", "("], ["delete", "d"], ["delete", "d"])] == [2, 0, 1]
 
 

@@ -54,17 +54,19 @@ def test_a_client_edits_a_file_in_order_and_is_refused_outside_the_root(tmp_path
     assert (tmp_path / "root/f").read_text() == "<20>" and os.listdir(tmp_path) == ["root"]
 
 
-def test_the_shell_is_opt_in_and_a_terminated_server_leaves_nothing_running(tmp_path, logs):
+def test_the_shell_is_opt_in_and_a_terminated_server_leaves_nothing_running(tmp_path, logs, monkeypatch):
+    monkeypatch.setenv("A_KEY", "a"), monkeypatch.setenv("B_KEY", "b")
+
     async def use(client):
         assert (await client.call_tool("read", {"path": "../x"})).content[0].text.count("escapes root") == 1
-        command = "echo $PPID > server; echo $$ > pid; exec sleep 999"
+        command = "echo $A_KEY$B_KEY > keys; echo $PPID > server; echo $$ > pid; exec sleep 999"
         await client.call_tool("shell", {"action": "terminal_create", "command": command})
         pid, server = pid_in(tmp_path / "pid"), pid_in(tmp_path / "server")
         os.kill(server, signal.SIGTERM)
         until(lambda: not is_running(pid) and not is_running(server))
 
-    session(use, "--shell", cwd=tmp_path)
-    assert not os.listdir(logs)
+    session(use, "--shell", "--pass-env", "B_KEY", cwd=tmp_path)
+    assert not os.listdir(logs) and (tmp_path / "keys").read_text() == "b\n"
 
 
 def test_with_no_shell_a_client_renames_a_function_moves_and_deletes_files_and_undoes_it_all(tmp_path):
@@ -90,20 +92,22 @@ def test_with_no_shell_a_client_renames_a_function_moves_and_deletes_files_and_u
         assert "shell" not in {tool.name for tool in (await client.list_tools()).tools}
         mark = (await call("checkpoint")).strip("[]").split()[-1]
         assert await call("glob", pattern="**/*.py") == "main.py\npkg/maths.py"
-        sections = []
-        for row in (await call("grep", pattern=r"\badd_up\b")).split("\n"):
-            path, _, line = row.split(":", 2)
-            renamed = line.replace("add_up", "total").replace("maths", "sums")
-            sections.append(f"*** Update File: {path}\n-{line}\n+{renamed}")
-        await call("apply_patch", patch=patch(*sections))
+        found = (await client.call_tool("grep", {"pattern": "def "})).structured_content
+        assert found["matches"] == [{"path": "pkg/maths.py", "line": 1, "text": "def add_up(a, b):"}]
+        renamed = await client.call_tool("replace", {"old_text": "add_up", "new_text": "total"})
+        fields = renamed.structured_content
+        assert (fields["text"], fields["count"], fields["counts"]) == (renamed.content[0].text, 3, [2, 1])
+        lines = "-from pkg.maths import total\n+from pkg.sums import total"
+        await call("apply_patch", patch=patch("*** Update File: main.py", lines))
         await call("move", source="pkg/maths.py", destination="pkg/sums.py")
         await call("delete", path="old")
         assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=tmp_path) == b"3\n"
-        assert "M main.py\nD old/notes.txt\nD pkg/maths.py\nA pkg/sums.py" in await call("changes", mark=mark)
+        assert "M main.py\nD old/notes.txt\nR pkg/maths.py -> pkg/sums.py" in await call("changes", mark=mark)
         await call("undo", mark=mark)
         assert survey(tmp_path) == before
 
         plant(tmp_path, {"main.py": "theirs"})
-        assert (await client.call_tool("write", {"path": "main.py", "content": ""})).is_error
+        refused = await client.call_tool("write", {"path": "main.py", "content": ""})
+        assert refused.is_error and refused.structured_content["code"] == "conflict"
 
     session(use, "--all", cwd=tmp_path)

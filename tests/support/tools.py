@@ -1,11 +1,14 @@
 """Helpers for the steadyhand tests."""
 
+import os
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
-from steadyhand.fs import LocalFileSystem
+from steadyhand import Toolbox
+from steadyhand.fs import FileSystem, LocalFileSystem
 from steadyhand.text.anchors import fnv1a
 
 
@@ -55,7 +58,7 @@ def plant(folder, files):
     for name, content in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        path.write_bytes(_bytes(content))
 
 
 def survey(folder, fs=None):
@@ -72,6 +75,33 @@ def survey(folder, fs=None):
 
 def files_in(folder, fs=None):
     return {name: content for name, (kind, _, content) in survey(folder, fs).items() if kind == "file"}
+
+
+@dataclass
+class Place:
+    """A folder on any file system, and a Toolbox on it."""
+
+    box: Toolbox
+    fs: FileSystem
+    lower: FileSystem  # The same, except under an overlay.
+    top: str
+
+    def plant(self, files, mode=None):
+        for name, content in files.items():
+            self.lower.makedirs(os.path.dirname(f"{self.top}/{name}"))
+            self.lower.replace(f"{self.top}/{name}", _bytes(content), None, mode)
+
+    def save(self, name, content):
+        """Someone else saves a file."""
+        path = f"{self.top}/{name}"
+        self.fs.replace(path, _bytes(content), self.fs.read(path) if self.fs.lstat(path) else None)
+
+    def files(self):
+        return files_in(self.top, self.fs)
+
+
+def _bytes(content):
+    return content.encode() if isinstance(content, str) else content
 
 
 def patch(*lines):

@@ -81,12 +81,13 @@ class TextEditor:
 
 def _run(call: Call, command: str, path: str, **given: Any) -> Result:
     call.guard_writes = True
+    call.space = replace(call.space, suggest=_suggest)
     if command == "view":
         return _view(call, path, given.get("view_range", [1, -1]))
     call.real = call.space.locate(path, reading=False)
     if command == "create":
         return write.run(call, path, _required(given, "file_text"))
-    if command == "insert":  # Earlier versions of the protocol called the text new_str.
+    if command == "insert":  # Claude sends the text under either name.
         text = _required(given, "new_str" if "new_str" in given else "insert_text")
         return _insert(call, path, _required(given, "insert_line"), text)
     try:
@@ -104,7 +105,6 @@ def _view(call: Call, path: str, span: list[int]) -> Result:
         return _list(call, path)
     if len(span) != 2 or span[0] < 1 or (span[1] != -1 and span[1] < span[0]):
         raise Refusal("invalid_arguments", "view_range must be [first, last], from 1; -1 as last is the end.")
-    call.space = replace(call.space, suggest=_suggest)
     return read.run(call, path, span[0], None if span[1] == -1 else span[1] - span[0] + 1)
 
 
@@ -129,8 +129,11 @@ def _insert(call: Call, path: str, after: int, text: str) -> Result:
     change = parse_edit("after" if after else "before", f"{min(max(after, 1), 10**17)}:any", text)
 
     def plan(data: bytes) -> _Inserted:
-        if call.space.seen.knows(call.real):  # A line number means nothing in a file that has changed.
-            call.guard(call.real, call.space.fs.read(call.real))
+        # A line number means nothing in a file that has changed.
+        if call.space.seen.get(call.real) and call.space.seen.is_stale(
+            call.real, call.space.fs.read(call.real)
+        ):
+            raise Refusal("conflict", "the file has changed since it was last viewed. View it again.")
         if not after and len(data) == body_start(data):
             return _Inserted(data + encode_text(text, "insert_text"))
         try:
@@ -139,6 +142,7 @@ def _insert(call: Call, path: str, after: int, text: str) -> Result:
             problem = f"insert_line {after} is past the end: the file has {plural(stale.total, 'line')}."
             raise Refusal("offset_past_end", f"{problem} Use a lower one.") from None
 
+    call.quoted = [call.real]  # It removes nothing.
     edit.edit_text(call, plan)
     done = f"[edited {printable(path)}: inserted {plural(len(change.lines), 'line')} after line {after}]"
     return Result(done, paths=(call.space.name_of(call.real),), line=after + 1, count=len(change.lines))

@@ -15,8 +15,8 @@ from typing import TextIO
 from steadyhand.cli.arguments import parse
 from steadyhand.environment import Environment
 from steadyhand.errors import Refusal
-from steadyhand.fs import LocalFileSystem, Trash
-from steadyhand.tools.options import Limits
+from steadyhand.fs import LocalFileSystem, Snapshot, Trash
+from steadyhand.tools.options import Hooks, Limits
 from steadyhand.tools.result import Result, printable
 from steadyhand.tools.toolbox import Toolbox
 from steadyhand.tools.workspace import View
@@ -49,18 +49,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(options: Namespace) -> int:
-    folder = os.environ.get("STEADYHAND_TRASH")
-    trash = Trash(folder) if folder or options.command == "trash" else None
+    folder = os.environ.get("STEADYHAND_TRASH") or None
+    is_off = folder == "off"
+    folder = None if is_off else folder
+    trash = False if is_off and options.command != "trash" else folder
     if options.command == "mcp":
         return _serve(options, trash)
     with _CommandLineToolbox(trash=trash, limits=_LIMITS) as box:
-        result = (
-            _use_trash(box, trash, options) if trash and options.command == "trash" else _use(box, options)
-        )
+        snapshots = Trash(folder).list() if options.command == "trash" else []
+        result = _use_trash(box, snapshots, options) if options.command == "trash" else _use(box, options)
     if options.json:
         fields = {**asdict(result), "is_error": result.is_error}
-        if trash and options.command == "trash" and options.action == "list":
-            fields["snapshots"] = [asdict(snapshot) for snapshot in trash.list()]
+        if options.command == "trash" and options.action == "list":
+            fields["snapshots"] = [asdict(snapshot) for snapshot in snapshots]
         _print(json.dumps(fields, ensure_ascii=False), sys.stdout)
     elif result.is_error:
         _print(result.text, sys.stderr)
@@ -88,7 +89,7 @@ def _use(box: Toolbox, options: Namespace) -> Result:
     arguments = {
         name: value for name, value in vars(options).items() if name not in ("command", "json", "quiet")
     }
-    return box._call(options.command, **arguments)
+    return box._call(options.command.removesuffix("-all"), **arguments)
 
 
 def _with_input(subject: str, use: Callable[[str], Result]) -> Result:
@@ -103,19 +104,19 @@ def _with_input(subject: str, use: Callable[[str], Result]) -> Result:
         return Result(f"{failed} not UTF-8 (byte {error.start}). {advice}", "invalid_utf8")
 
 
-def _use_trash(box: Toolbox, trash: Trash, options: Namespace) -> Result:
+def _use_trash(box: Toolbox, snapshots: list[Snapshot], options: Namespace) -> Result:
     if options.action == "restore":
         real = os.path.realpath(options.snapshot)
-        return box.restore(next((found.id for found in trash.list() if found.path == real), options.snapshot))
+        return box.restore(next((found.id for found in snapshots if found.path == real), options.snapshot))
     rows = [
         f"{found.id}  {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(found.time))}  "
         f"{found.size:>9}  {printable(found.path, 4096)}"
-        for found in trash.list()
+        for found in snapshots
     ]
-    return Result("\n".join(rows) or f"[no snapshots in {trash.folder}; STEADYHAND_TRASH names the folder]")
+    return Result("\n".join(rows) or "[the trash is empty; STEADYHAND_TRASH names another one]")
 
 
-def _serve(options: Namespace, trash: Trash | None) -> int:
+def _serve(options: Namespace, trash: str | bool | None) -> int:
     if not os.path.isdir(os.path.expanduser(options.root)):
         _print(f"steadyhand: {printable(options.root)} is not a folder. Give one with --root.", sys.stderr)
         return 2
@@ -134,15 +135,26 @@ def _serve(options: Namespace, trash: Trash | None) -> int:
     return 0
 
 
-def _served_toolbox(options: Namespace, trash: Trash | None) -> Toolbox:
+def _served_toolbox(options: Namespace, trash: str | bool | None) -> Toolbox:
     if options.tools is not None:
         names = [name.strip() for name in options.tools.split(",")]
     elif options.read_only:
         names = ["read", "glob", "grep"]
     else:
         names = ["read", "write", "edit", "glob", "grep"]
-        names += ["move", "delete", "apply_patch", "checkpoint", "changes", "undo"] * options.all
-    names += ["shell"] * options.shell
+        if options.all:
+            names += [
+                "edit_lines",
+                "replace",
+                "move",
+                "delete",
+                "apply_patch",
+                "checkpoint",
+                "changes",
+                "undo",
+            ]
+    names += ["shell"] * options.shell + ["edit_lines"] * options.edit_lines
+    passed = {name: os.environ.get(name) for name in options.pass_env}
     if not all("=" in rule for rule in options.encoding):
         raise ValueError("--encoding takes a glob and an encoding, such as '*.txt=gbk'")
     return Toolbox(
@@ -150,8 +162,7 @@ def _served_toolbox(options: Namespace, trash: Trash | None) -> Toolbox:
         env=Environment.local() if "shell" in names else Environment(LocalFileSystem()),
         trash=trash,
         tools=names,
-        offer_edit_lines=options.edit_lines,
-        guard_writes=True,
+        hooks=Hooks(resolve_env=lambda _: passed),
         encodings=dict(rule.rsplit("=", 1) for rule in options.encoding),
     )
 

@@ -25,7 +25,8 @@ def parse(words: list[str]) -> Namespace:
     parser = ArgumentParser(
         prog="steadyhand",
         description="Read and change files without ever damaging one.",
-        epilog="Set STEADYHAND_TRASH to a folder to keep there what each change replaces.",
+        epilog="A file that is overwritten or deleted goes to the trash. Set STEADYHAND_TRASH to a folder to "
+        "keep there what every change replaces, edits too, or to off to keep nothing.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     parser.add_argument("--json", action="store_true", help=_JSON_HELP)
@@ -40,7 +41,7 @@ def parse(words: list[str]) -> Namespace:
     write.add_argument("file", metavar="FILE")
     replace = commands.add_parser(
         "replace",
-        help="replace literal text",
+        help="replace literal text in one file",
         usage=_REPLACE_USAGE,
         description="OLD must occur exactly once; --all replaces every occurrence.",
     )
@@ -52,6 +53,7 @@ def parse(words: list[str]) -> Namespace:
         "The changed lines are printed with their new anchors, unless -q is given.",
     )
     _add_search(commands)
+    _add_replace_all(commands)
     _add_moves(commands)
     trash = commands.add_parser("trash", help="list or restore what changes replaced")
     actions = trash.add_subparsers(dest="action", required=True)
@@ -87,6 +89,18 @@ def _add_search(commands: Any) -> None:
     grep.add_argument("-l", "--files-only", action="store_true", help="print only the paths")
 
 
+def _add_replace_all(commands: Any) -> None:
+    command = commands.add_parser("replace-all", help="replace text in every file below a folder, or in none")
+    command.add_argument("old_text", metavar="OLD")
+    command.add_argument("new_text", metavar="NEW")
+    command.add_argument("path", nargs="?", metavar="PATH", help="where to look (default: here)")
+    command.add_argument("-g", "--glob", help="change only these files")
+    command.add_argument("-w", "--whole-word", action="store_true", help="leave longer words alone")
+    command.add_argument("-E", "--regex", action="store_true", help="OLD is a regular expression")
+    command.add_argument("-i", "--ignore-case", action="store_true")
+    command.add_argument("--ignored", action="store_true", help="include what .gitignore names")
+
+
 def _add_moves(commands: Any) -> None:
     move = commands.add_parser("move", help="move or rename a file or folder")
     move.add_argument("source", metavar="SOURCE")
@@ -108,11 +122,18 @@ def _add_mcp(commands: Any) -> None:
     choice.add_argument(
         "--all",
         action="store_true",
-        help="also offer move, delete, apply_patch, checkpoint, changes and undo",
+        help="offer every tool but the shell",
     )
     choice.add_argument("--read-only", action="store_true", help="offer only read, glob and grep")
     choice.add_argument("--tools", metavar="NAME,...", help="offer these tools")
     mcp.add_argument("--shell", action="store_true", help="also offer the shell, which is not confined")
+    mcp.add_argument(
+        "--pass-env",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="give commands this variable, although it is named like a secret; may be repeated",
+    )
     mcp.add_argument("--edit-lines", action="store_true", help="also offer edit_lines")
     mcp.add_argument(
         "--encoding",

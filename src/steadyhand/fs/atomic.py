@@ -13,6 +13,7 @@ from steadyhand.fs.flock import try_flock
 
 BINARY = getattr(os, "O_BINARY", 0)
 _DRAFT = ".steadyhand-"
+_FEW = 8  # Files that are not worth starting threads for.
 _NAMELESS = getattr(os, "O_TMPFILE", 0) if os.path.isdir("/proc/self/fd") else 0
 
 _prepared: ContextVar[dict[str, "_Draft"]] = ContextVar("prepared")
@@ -38,15 +39,18 @@ def swap(path: str, data: bytes, old: os.stat_result, verify: Callable[[], None]
 
 
 @contextmanager
-def prepared(files: Mapping[str, bytes]) -> Iterator[None]:
+def prepared(files: Mapping[str, bytes], private: bool = False) -> Iterator[None]:
     """Have drafts ready for `create` and `swap`. Flushed together, they share their waits for the disk."""
+    if len(files) <= _FEW:
+        yield
+        return
     from concurrent.futures import ThreadPoolExecutor
 
     drafts: dict[str, _Draft] = {}
     with ExitStack() as stack:
         for path, data in files.items():
             with suppress(OSError):  # Its folder may be yet to come. A real fault shows again in its turn.
-                drafts[path] = stack.enter_context(_Draft(path, data, private=os.path.lexists(path)))
+                drafts[path] = stack.enter_context(_Draft(path, data, private or os.path.lexists(path)))
         with ThreadPoolExecutor(16) as pool:
             list(pool.map(os.fsync, [draft.descriptor for draft in drafts.values()]))
         stack.callback(_prepared.reset, _prepared.set(drafts))

@@ -21,9 +21,9 @@ _TURNS = Turns()
 @dataclass(frozen=True)
 class Stat:
     kind: Kind
-    size: int = 0
-    mode: int = 0o644
-    modified: int = field(default=0, compare=False)  # In nanoseconds, where the back end knows.
+    size: int
+    mode: int
+    modified: int = field(compare=False)  # In nanoseconds since the epoch.
 
 
 class FileSystem(ABC):
@@ -70,6 +70,14 @@ class FileSystem(ABC):
     @abstractmethod
     def symlink(self, path: str, target: str) -> None:
         """Make `path` a link to `target`."""
+
+    @abstractmethod
+    def rename(self, source: str, destination: str) -> None:
+        """Give any entry, or a link itself, another path. Raises `FileExistsError` if that is taken."""
+
+    @abstractmethod
+    def chmod(self, folder: str, mode: int) -> None:
+        """Set a folder's mode."""
 
     def home(self) -> str:
         """What `~` stands for."""
@@ -118,13 +126,6 @@ class FileSystem(ABC):
         """The kind of each entry of a real folder, in order of their names."""
         stats = {name: self.lstat(self.paths.join(folder, name)) for name in self.listdir(folder)}
         return {name: stat.kind for name, stat in stats.items() if stat}
-
-    def _hard_link(self, source: str, path: str, data: bytes) -> bool:
-        """Give the file that holds `data` a second name, if that can be done. A move then keeps the file."""
-        return False
-
-    def _set_folder_mode(self, folder: str, mode: int) -> None:  # noqa: B027
-        """For a back end whose folders have modes."""
 
     def _remove_drafts(self, files: Iterable[tuple[str, bytes]]) -> None:  # noqa: B027
         """Remove the temporary files that a process left when it was killed while storing these."""

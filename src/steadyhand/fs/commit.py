@@ -1,10 +1,10 @@
 """Applying several changes to a file system: all of them, or none."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 
-from steadyhand.fs.base import FileSystem
+from steadyhand.fs.base import FileSystem, Kind
 from steadyhand.fs.errors import Conflict, NotRegularFile, RollbackFailed
 from steadyhand.fs.memory import Node
 
@@ -13,18 +13,40 @@ from steadyhand.fs.memory import Node
 MOST_LOCKS = 64
 
 Lock = Callable[[Iterable[str]], AbstractContextManager[object]]
+Progress = Callable[[int], object]  # Is told the index of each phase, before work on it begins.
 
 
 @dataclass(frozen=True)
 class Step:
-    """The change of one entry, where None stands for no entry."""
+    """The change of one entry, where None stands for no entry.
+
+    With a `source`, the entry there is renamed to `path`. Then `new` gives only its kind.
+    """
 
     path: str
     old: Node | None
     new: Node | None
-    source: str | None = None  # Where the file is moved from. Another step removes it there.
+    source: str | None = None
     # Remove the old file, rather than give it new content, which its other hard links would get too.
     recreate: bool = False
+    inside: tuple[tuple[str, Kind], ...] = ()  # What a renamed folder holds, each by the rest of its path.
+
+    @property
+    def ends(self) -> list[str]:
+        return [self.source, self.path] if self.source else [self.path]
+
+    @property
+    def moves(self) -> list[tuple[str, str, Kind]]:
+        """Each entry that a rename moves: from where, to where, and its kind."""
+        if not (self.source and self.new):
+            return []
+        entries = [("", self.new.kind), *self.inside]
+        return [(self.source + rest, self.path + rest, kind) for rest, kind in entries]
+
+    @property
+    def paths(self) -> list[str]:
+        """Every path at which something changes."""
+        return [path for old, new, _ in self.moves for path in (old, new)] or [self.path]
 
     @property
     def contents(self) -> tuple[bytes | None, bytes | None]:
@@ -51,6 +73,29 @@ def load_again(fs: FileSystem, path: str) -> Node | None:
         return None
 
 
+def kind_at(fs: FileSystem, path: str) -> Kind | None:
+    """Like `load_again`, without reading the entry."""
+    folder = fs.paths.dirname(path)
+    with suppress(NotADirectoryError):
+        if fs.resolve(folder) == folder and (stat := fs.lstat(path)):
+            return stat.kind
+    return None
+
+
+def rename_step(fs: FileSystem, source: str, destination: str) -> Step:
+    """The step that renames the entry at a real path, with a list of all that is in it now."""
+    kind = kind_at(fs, source)
+    if kind is None:
+        raise Conflict(source)
+    entries = [("", kind)]
+    for rest, found in entries:
+        if found == "directory":
+            with suppress(PermissionError):  # A folder that cannot be listed still moves.
+                for name, inner in fs._entries(source + rest).items():
+                    entries.append((rest + fs.paths.sep + name, inner))
+    return Step(destination, None, Node(kind), source, inside=tuple(entries[1:]))
+
+
 def same(a: Node | None, b: Node | None) -> bool:
     """Whether two entries have the same kind and content. Their modes may differ."""
     return (a and (a.kind, a.data, a.target)) == (b and (b.kind, b.data, b.target))
@@ -60,27 +105,36 @@ def changes_anything(step: Step) -> bool:
     return not same(step.old, step.new) or _changes_mode(step)
 
 
-def commit(fs: FileSystem, changes: Sequence[Step], locked: bool = False) -> None:
-    """Check every base, then make the changes in order. If one fails, undo those before it.
+def phases(changes: Sequence[Step]) -> list[list[Step]]:
+    """Each rename alone, and the runs of steps between them. A path means one entry within a phase."""
+    found: list[list[Step]] = []
+    for change in changes:
+        if not found or change.source or found[-1][0].source:
+            found.append([])
+        found[-1].append(change)
+    return found
+
+
+def commit(
+    fs: FileSystem, changes: Sequence[Step], locked: bool = False, progress: Progress = lambda _: None
+) -> None:
+    """Make the changes in order, checking the bases of each phase first. If one fails, undo those before it.
 
     `locked` says that the caller already holds the locks.
     """
     lock: Lock = nullcontext if locked else fs.lock
-    batches = [changes[start : start + MOST_LOCKS] for start in range(0, len(changes), MOST_LOCKS)]
-    new_folders = {c.path for c in changes if _is_folder(c.new) and c.old and not _is_folder(c.old)}
-    done: list[Step] = []
+    done: list[list[Step]] = []
     try:
-        for batch in batches:
-            with lock(change.path for change in batch):
-                if batch is batches[0]:
-                    _check_bases(fs, changes, new_folders)
-                steps = [step for change in batch for step in split(change)]
-                # Folders first, so that the files in them can be prepared with the rest.
-                folders = [step for step in steps if _adds_folder(step) and step.path not in new_folders]
-                _take_all(fs, folders, done)
-                _take_all(fs, [step for step in steps if step not in folders], done)
+        for phase in phases(changes):
+            progress(len(done))
+            done.append([])
+            _commit_phase(fs, phase, lock, done[-1])
     except BaseException as error:
-        if stuck := _undo(fs, done, lock):
+        stuck = []
+        while done:
+            progress(len(done) - 1)
+            stuck += _undo(fs, done.pop(), lock)
+        if stuck:
             raise RollbackFailed(stuck) from error
         raise
 
@@ -92,25 +146,45 @@ def split(change: Step) -> list[Step]:
         return [change]
     if old.kind == new.kind == "file" and not change.recreate and not _changes_mode(change):
         return [change]
-    return [Step(change.path, old, None), Step(change.path, None, new, change.source)]
+    return [Step(change.path, old, None), Step(change.path, None, new)]
 
 
 def take(fs: FileSystem, step: Step) -> bool:
     """Carry out a single operation. Returns whether there was anything to do."""
-    if step.new is None:
+    if step.source:
+        fs.rename(step.source, step.path)
+    elif step.new is None:
         if not same(load(fs, step.path), step.old):
             raise Conflict(step.path)
         fs.remove(step.path)
     elif step.new.kind == "file":
-        if not (step.source and fs._hard_link(step.source, step.path, step.new.data)):
+        try:
             fs.replace(step.path, step.new.data, step.old.data if step.old else None, step.new.mode)
+        except Conflict:
+            if step.old and same(load(fs, step.path), step.new):  # Done through another of its hard links.
+                return False
+            raise
     elif step.new.kind == "link":
         fs.symlink(step.path, step.new.target)
     elif step.old is None and not fs.makedirs(step.path):
         return False
     elif step.new.mode is not None:
-        fs._set_folder_mode(step.path, step.new.mode)
+        fs.chmod(step.path, step.new.mode)
     return True
+
+
+def _commit_phase(fs: FileSystem, changes: list[Step], lock: Lock, done: list[Step]) -> None:
+    new_folders = {c.path for c in changes if _is_folder(c.new) and c.old and not _is_folder(c.old)}
+    for start in range(0, len(changes), MOST_LOCKS):
+        batch = changes[start : start + MOST_LOCKS]
+        with lock(path for change in batch for path in change.ends):
+            if start == 0:
+                _check_bases(fs, changes, new_folders)
+            steps = [step for change in batch for step in split(change)]
+            # Folders first, so that the files in them can be prepared with the rest.
+            folders = [step for step in steps if _adds_folder(step) and step.path not in new_folders]
+            _take_all(fs, folders, done)
+            _take_all(fs, [step for step in steps if step not in folders], done)
 
 
 def _check_bases(fs: FileSystem, changes: Sequence[Step], new_folders: set[str]) -> None:
@@ -126,13 +200,15 @@ def _check_bases(fs: FileSystem, changes: Sequence[Step], new_folders: set[str])
         real_folders.add(folder)
         if change.old and change.old.kind == "other":
             raise NotRegularFile(change.path)
+        if change.source and kind_at(fs, change.source) != (change.new and change.new.kind):
+            raise Conflict(change.source)
         found = load(fs, change.path)
         if not same(found, change.old) and not (_adds_folder(change) and _is_folder(found)):
             raise Conflict(change.path)
 
 
 def _content(node: Node | None) -> bytes | None:
-    if node is None or node.kind == "directory":
+    if node is None or node.kind not in ("file", "link"):
         return None
     return node.target.encode(errors="surrogateescape") if node.kind == "link" else node.data
 
@@ -142,7 +218,7 @@ def _is_folder(node: Node | None) -> bool:
 
 
 def _adds_folder(step: Step) -> bool:
-    return step.old is None and _is_folder(step.new)
+    return step.old is None and _is_folder(step.new) and not step.source
 
 
 def _changes_mode(step: Step) -> bool:
@@ -161,11 +237,13 @@ def _take_all(fs: FileSystem, steps: list[Step], done: list[Step]) -> None:
 def _undo(fs: FileSystem, done: list[Step], lock: Lock) -> list[str]:
     """Returns the paths that could not be put back."""
     stuck = []
-    moved_to = {step.source: step.path for step in done if step.source}
     for step in reversed(done):
         try:
-            with lock([step.path]):
-                take(fs, Step(step.path, step.new, step.old, moved_to.get(step.path)))
+            with lock(step.ends):
+                if step.source:
+                    fs.rename(step.path, step.source)
+                else:
+                    take(fs, Step(step.path, step.new, step.old))
         except OSError:
             stuck.append(step.path)
     return stuck

@@ -1,11 +1,13 @@
 """A note of a change to several files, from which the next process takes it back after a crash.
 
 A journal is one file, `<id>.journal`: a line of JSON (`version`, `file_system`, `steps`), then the old and
-the new bytes of each step. Its writer keeps it locked, so one that can be locked has been abandoned.
+the new bytes of each step, then one byte for each phase that is done. Its writer keeps it locked, so one
+that can be locked has been abandoned. Version 1 has no renames, and so only one phase.
 """
 
 import json
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
@@ -13,26 +15,36 @@ from typing import Any, BinaryIO
 from steadyhand.errors import Refusal
 from steadyhand.fs import atomic
 from steadyhand.fs.base import FileSystem
-from steadyhand.fs.commit import Step, changes_anything, load_again, same, split, take
+from steadyhand.fs.commit import (
+    Progress,
+    Step,
+    changes_anything,
+    kind_at,
+    load_again,
+    phases,
+    same,
+    split,
+    take,
+)
 from steadyhand.fs.errors import RollbackFailed
 from steadyhand.fs.flock import try_flock
 from steadyhand.fs.memory import Node
 from steadyhand.fs.state import state_files, state_folder
 
-VERSION = 1
+VERSION = 2
 _FOLDER = "journal"
 
 
 @contextmanager
-def journaled(fs: FileSystem, steps: Sequence[Step]) -> Iterator[None]:
+def journaled(fs: FileSystem, steps: Sequence[Step]) -> Iterator[Progress]:
     """Keep a journal while the block commits these steps. It outlives a kill, Ctrl-C or a failed rollback."""
     if fs.journal_name is None or not steps:
-        yield
+        yield lambda _: None
         return
     path, file = _begin(fs.journal_name, steps)
     with file:
         try:
-            yield
+            yield _progress_in(file)
         except RollbackFailed:
             raise
         except Exception:
@@ -46,30 +58,30 @@ def recover(fs: FileSystem, concerns: Callable[[str], bool]) -> Iterator[tuple[l
 
     Yields the paths of each change, and those among them that had to be left as they are.
     """
-    for path in state_files(_FOLDER) if fs.journal_name else []:
+    # The newest first, as a move between two disks keeps journals of its own within that of its change.
+    for path in sorted(state_files(_FOLDER), reverse=True) if fs.journal_name else []:
         with suppress(OSError), open(path, "r+b") as file:
             if not try_flock(file.fileno()):
                 continue
             try:
                 header = json.loads(file.readline())
-                if header["version"] != VERSION or header["file_system"] != fs.journal_name:
+                if header["version"] not in (1, VERSION) or header["file_system"] != fs.journal_name:
                     continue
-                if not any(concerns(name) for name, *_ in header["steps"]):
+                if not any(concerns(row[0]) for row in header["steps"]):
                     continue
-                steps = [
-                    Step(name, _read(file, old), _read(file, new), recreate=recreate)
-                    for name, old, new, recreate in header["steps"]
-                ]
+                steps = [_read_step(file, *row) for row in header["steps"]]
             except (ValueError, KeyError, TypeError):  # Cut short, so the change had not begun.
                 _end(path, file)
                 continue
-            left = _take_back(fs, steps)
+            left = _take_back(fs, steps, file)
             _end(path, file)
             yield [step.path for step in steps], left
 
 
 def _begin(name: str, steps: Sequence[Step]) -> tuple[str, BinaryIO]:
-    rows = [[step.path, _describe(step.old), _describe(step.new), step.recreate] for step in steps]
+    rows = [
+        [step.path, _describe(step.old), _describe(step.new), step.recreate, step.source] for step in steps
+    ]
     header = json.dumps({"version": VERSION, "file_system": name, "steps": rows})
     try:
         path, file = _create()
@@ -91,7 +103,7 @@ def _begin(name: str, steps: Sequence[Step]) -> tuple[str, BinaryIO]:
 
 def _create() -> tuple[str, BinaryIO]:
     while True:
-        path = os.path.join(state_folder(_FOLDER), f"{os.urandom(8).hex()}.journal")
+        path = os.path.join(state_folder(_FOLDER), f"{time.time_ns():016x}{os.urandom(4).hex()}.journal")
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL | atomic.BINARY, 0o600)
         if try_flock(descriptor) and os.path.exists(path):  # Until locked, it looks abandoned to others.
             return path, open(descriptor, "r+b", buffering=0)
@@ -108,8 +120,25 @@ def _end(path: str, file: BinaryIO) -> None:
     file.close()
 
 
+def _progress_in(file: BinaryIO) -> Progress:
+    """Notes the phase in the length of a journal that has been written or read up to the end of its steps."""
+    end = file.tell()
+    return lambda phase: file.truncate(end + phase)
+
+
 def _describe(node: Node | None) -> list[Any] | None:
     return [node.kind, len(node.data), node.target, node.mode] if node else None
+
+
+def _read_step(
+    file: BinaryIO,
+    path: str,
+    old: list[Any] | None,
+    new: list[Any] | None,
+    recreate: bool,
+    source: str | None = None,
+) -> Step:
+    return Step(path, _read(file, old), _read(file, new), source, recreate)
 
 
 def _read(file: BinaryIO, described: list[Any] | None) -> Node | None:
@@ -121,21 +150,33 @@ def _read(file: BinaryIO, described: list[Any] | None) -> Node | None:
     return Node(kind, data, target, mode)
 
 
-def _take_back(fs: FileSystem, steps: Sequence[Step]) -> list[str]:
+def _take_back(fs: FileSystem, steps: Sequence[Step], file: BinaryIO) -> list[str]:
     """Returns the paths that someone has changed since, or that cannot be written."""
-    fs._remove_drafts([(s.path, n.data) for s in steps for n in (s.old, s.new) if n and n.kind == "file"])
+    progress = _progress_in(file)
+    begun = phases(steps)[: len(file.read()) + 1]  # In a later phase, a path may mean another file.
     left = []
-    for step in reversed(steps):
-        try:
-            with fs.lock([step.path]):
-                if not _restore(fs, step):
-                    left.append(step.path)
-        except OSError:
-            left.append(step.path)
+    while begun:
+        progress(len(begun) - 1)
+        phase = begun.pop()
+        fs._remove_drafts([(s.path, n.data) for s in phase for n in (s.old, s.new) if n and n.kind == "file"])
+        for step in reversed(phase):
+            try:
+                with fs.lock(step.ends):
+                    if not _restore(fs, step):
+                        left.append(step.path)
+            except OSError:
+                left.append(step.path)
     return left
 
 
 def _restore(fs: FileSystem, step: Step) -> bool:
+    if step.source:
+        if kind_at(fs, step.source):
+            return kind_at(fs, step.path) is None
+        if kind_at(fs, step.path) is None:
+            return False
+        fs.rename(step.path, step.source)
+        return True
     found = load_again(fs, step.path)
     halfway = found is None and step.old is not None and step.new is not None  # Removed, to be made again.
     if not (same(found, step.old) or same(found, step.new) or halfway):

@@ -4,17 +4,17 @@ import os
 import stat
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BufferedReader, FileIO
 from typing import BinaryIO
 
 from steadyhand.fs import atomic, flock, inplace
 from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
 from steadyhand.fs.errors import Conflict, read_only
+from steadyhand.fs.rename import rename
 
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "directory", stat.S_IFLNK: "link"}
 _CHUNK = 1 << 16
-_FEW = 8  # Files that are not worth starting threads for.
 
 
 class LocalFileSystem(FileSystem):
@@ -81,6 +81,13 @@ class LocalFileSystem(FileSystem):
     def symlink(self, path: str, target: str) -> None:
         os.symlink(target, path)
 
+    def rename(self, source: str, destination: str) -> None:
+        rename(self, source, destination)
+
+    def chmod(self, folder: str, mode: int) -> None:
+        with suppress(PermissionError):  # Not every disk has modes.
+            os.chmod(folder, mode)
+
     def home(self) -> str:
         return os.path.expanduser("~")
 
@@ -104,25 +111,13 @@ class LocalFileSystem(FileSystem):
             yield
 
     def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
-        return atomic.prepared(files) if len(files) > _FEW else nullcontext()
+        return atomic.prepared(files)
 
     def _entries(self, folder: str) -> dict[str, Kind]:
         if type(self) is not LocalFileSystem:  # A subclass may list less.
             return super()._entries(folder)
         with os.scandir(folder) as entries:
             return dict(sorted((entry.name, _entry_kind(entry)) for entry in entries))
-
-    def _hard_link(self, source: str, path: str, data: bytes) -> bool:
-        try:
-            self._verify(source, data)
-            os.link(source, path)
-        except OSError:
-            return False
-        return True
-
-    def _set_folder_mode(self, folder: str, mode: int) -> None:
-        with suppress(PermissionError):  # Not every disk has modes.
-            os.chmod(folder, mode)
 
     def _remove_drafts(self, files: Iterable[tuple[str, bytes]]) -> None:
         atomic.remove_drafts(files)

@@ -3,12 +3,14 @@
 import errno
 import io
 import threading
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
 from steadyhand.fs.errors import Conflict, os_error, read_only
+from steadyhand.fs.resolve import is_within
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class Node:
     data: bytes = b""
     target: str = ""
     mode: int | None = None  # None: whatever a new file gets.
+    made: int = field(default_factory=time.time_ns, compare=False, repr=False)
 
 
 class MemoryFileSystem(FileSystem):
@@ -85,6 +88,24 @@ class MemoryFileSystem(FileSystem):
     def symlink(self, path: str, target: str) -> None:
         self._add(path, Node("link", target=target))
 
+    def rename(self, source: str, destination: str) -> None:
+        with self._guard:
+            old, new = self.resolve(source, follow=False), self.resolve(destination, follow=False)
+            if self._stat(old) is None:
+                raise os_error(errno.ENOENT, source)
+            if self._stat(new):
+                raise os_error(errno.EEXIST, destination)
+            self._require_folder(self.paths.dirname(new), destination)
+            if is_within(new, old, self.paths):
+                raise os_error(errno.EINVAL, destination)
+            self._move(old, new, MemoryFileSystem._node(self, old))
+
+    def chmod(self, folder: str, mode: int) -> None:
+        with self._guard:
+            real = self.resolve(folder)
+            self._require_folder(real, folder)
+            self._put(real, self._node(real), Node("directory", mode=mode))
+
     def _add(self, path: str, node: Node) -> None:
         with self._guard:
             real = self.resolve(path, follow=False)
@@ -92,10 +113,6 @@ class MemoryFileSystem(FileSystem):
                 raise os_error(errno.EEXIST, path)
             self._require_folder(self.paths.dirname(real), path)
             self._put(real, None, node)
-
-    def _set_folder_mode(self, folder: str, mode: int) -> None:
-        with self._guard:
-            self._put(folder, self._node(folder), Node("directory", mode=mode))
 
     def _require_folder(self, real: str, path: str) -> None:
         stat = self._stat(real)
@@ -113,7 +130,7 @@ class MemoryFileSystem(FileSystem):
         if node is None:
             return None
         usual = 0o755 if node.kind == "directory" else 0o644
-        return Stat(node.kind, len(node.data), usual if node.mode is None else node.mode)
+        return Stat(node.kind, len(node.data), usual if node.mode is None else node.mode, node.made)
 
     def _probe(self, path: str) -> tuple[str | None, str]:
         node = self._node(path)
@@ -129,6 +146,14 @@ class MemoryFileSystem(FileSystem):
     def _put(self, real: str, old: Node | None, new: Node | None) -> None:
         folder, name = self.paths.split(real)
         self._folders.setdefault(folder, {})[name] = new
+
+    def _move(self, source: str, destination: str, node: Node | None) -> None:
+        for folder in [folder for folder in self._folders if is_within(folder, destination, self.paths)]:
+            del self._folders[folder]  # It holds only the marks of entries that were removed.
+        for folder in [folder for folder in self._folders if is_within(folder, source, self.paths)]:
+            self._folders[destination + folder[len(source) :]] = self._folders.pop(folder)
+        MemoryFileSystem._put(self, source, node, None)
+        MemoryFileSystem._put(self, destination, None, node)
 
 
 def _require_writable(path: str, node: Node | None) -> None:

@@ -1,23 +1,22 @@
 """The path that a change to one file takes: lock, read, plan, snapshot, compare, replace."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.base import FileSystem, remove_if_empty, require_file
 from steadyhand.fs.commit import Step
 from steadyhand.fs.errors import Conflict, read_only
 from steadyhand.fs.memory import Node
-from steadyhand.fs.trash import Trash
 
 # From the file's bytes (None: there is no file) to those it should have. Raises to refuse.
 Plan = Callable[[bytes | None], bytes]
+# Is entered before the steps are taken, and left after. Raises to refuse.
+Permit = Callable[[list[Step]], AbstractContextManager[None]]
 
 
-def mutate(
-    fs: FileSystem, real: str, plan: Plan, largest: int, trash: Trash | None = None, mode: int | None = None
-) -> list[Step]:
-    """Change the file at a real path, which may hold at most `largest` bytes. `mode` is for a new file.
+def mutate(fs: FileSystem, real: str, plan: Plan, largest: int, permit: Permit) -> list[Step]:
+    """Change the file at a real path, which may hold at most `largest` bytes.
 
     Returns what was done, with the folders that had to be made.
     """
@@ -31,8 +30,9 @@ def mutate(
                 old = load_for_change(fs, real, largest)
                 if absent and old:
                     raise Conflict(real)
-                new = Node("file", plan(old.data if old else None), mode=old.mode if old else mode)
-                return [] if old == new else _store(fs, real, old, new, trash)
+                new = Node("file", plan(old.data if old else None), mode=old.mode if old else None)
+                with permit([Step(real, old, new)]):
+                    return [] if old == new else _store(fs, real, old, new)
         except Conflict:
             if retried or not absent:
                 raise
@@ -56,18 +56,13 @@ def load_for_change(fs: FileSystem, real: str, largest: int) -> Node | None:
     return Node("file", fs.read(real), mode=stat.mode)
 
 
-def _store(fs: FileSystem, real: str, old: Node | None, new: Node, trash: Trash | None) -> list[Step]:
+def _store(fs: FileSystem, real: str, old: Node | None, new: Node) -> list[Step]:
     steps = []
     with ExitStack() as undo:
         if old is None:
             for folder in fs.makedirs(fs.paths.dirname(real)):
                 undo.callback(remove_if_empty, fs, folder)
                 steps.append(Step(folder, None, Node("directory")))
-        elif trash:
-            undo.callback(trash.discard, trash.save(real, old.data, old.mode))
         fs.replace(real, new.data, old.data if old else None, new.mode)
         undo.pop_all()
-    if trash and old:
-        with suppress(OSError):  # The change is made: it must not be reported as failed.
-            trash.prune()
     return [*steps, Step(real, old, new)]

@@ -1,10 +1,10 @@
 """A file system that keeps its changes in memory until they are committed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal
 
 from steadyhand.fs.base import FileSystem, Stat
-from steadyhand.fs.commit import Step, changes_anything, commit, load
+from steadyhand.fs.commit import Step, changes_anything, commit, load, load_again, rename_step
 from steadyhand.fs.memory import MemoryFileSystem, Node
 from steadyhand.text.diff import unified_diff
 
@@ -22,6 +22,11 @@ class Change:
         return "added" if self.before is None else "deleted" if self.after is None else "modified"
 
 
+@dataclass(frozen=True)
+class _Below(Node):
+    """Stands for the lower layer's entry at `target`, which was moved here or given another mode."""
+
+
 class OverlayFileSystem(MemoryFileSystem):
     """Reads fall through to `lower`; writes stay here until `commit()`."""
 
@@ -29,9 +34,11 @@ class OverlayFileSystem(MemoryFileSystem):
         super().__init__()
         self.lower = lower
         self.paths = lower.paths
-        # What each path was when first changed. That order also suits the commit: a folder is made
-        # before anything in it, and emptied before it is removed.
+        self._earlier: list[Step] = []  # The steps up to the latest rename, which is the last of them.
+        # What each path was when first changed after that. This order also suits the commit: a folder is
+        # made before anything in it, and emptied before it is removed.
         self._bases: dict[str, Node | None] = {}
+        self._originals: dict[str, Node | None] = {}  # The lower entries as they were seen, by their paths.
 
     def home(self) -> str:
         return self.lower.home()
@@ -41,8 +48,14 @@ class OverlayFileSystem(MemoryFileSystem):
 
     def changes(self) -> list[Change]:
         """The files and links that differ from the lower layer, in the order they were first changed."""
-        changes = (Change(step.path, *step.contents) for step in self.steps())
-        return [change for change in changes if change.before is not None or change.after is not None]
+        changes = []
+        for path in dict.fromkeys(path for step in self.steps() for path in step.paths):
+            before = self._originals[path] if path in self._originals else load_again(self.lower, path)
+            after = load_again(self, path) if self._lower_path(path) else self._node(path)
+            step = Step(path, before, after)
+            if changes_anything(step) and step.contents != (None, None):
+                changes.append(Change(path, *step.contents))
+        return changes
 
     def diff(self, root: str = "/") -> str:
         """The changes as a unified diff, with names relative to `root`."""
@@ -61,40 +74,75 @@ class OverlayFileSystem(MemoryFileSystem):
     def discard(self) -> None:
         with self._guard:
             self._folders.clear()
+            self._earlier.clear()
             self._bases.clear()
+            self._originals.clear()
 
     def steps(self) -> list[Step]:
         """What `commit` would carry out, folders included."""
         with self._guard:
-            steps = (Step(path, base, self._node(path)) for path, base in self._bases.items())
-            return [step for step in steps if changes_anything(step)]
+            return self._earlier + self._latest_steps()
 
-    def _set_folder_mode(self, folder: str, mode: int) -> None:
-        if self._is_upper(folder):  # Copying a lower folder up would hide all that is in it.
-            super()._set_folder_mode(folder, mode)
+    def original(self, lower_path: str) -> Node | None:
+        return load(self.lower, lower_path)
 
-    def _is_upper(self, real: str) -> bool:
-        """A removed or changed entry hides the lower one, and a folder made here hides all below it."""
-        while real and real not in self._bases:
-            real = real.rpartition(self.paths.sep)[0]
-        return bool(real)
+    def _lower_path(self, real: str) -> str | None:
+        """Where the lower layer has this entry. None if it, or a folder above it, was changed here."""
+        path = real
+        while True:
+            folder, name = self.paths.split(path)
+            if not name:
+                return real
+            if name in self._folders.get(folder, ()):
+                node = self._folders[folder][name]
+                return node.target + real[len(path) :] if isinstance(node, _Below) else None
+            path = folder
+
+    def _latest_steps(self) -> list[Step]:
+        steps = (Step(path, base, self._node(path)) for path, base in self._bases.items())
+        return [step for step in steps if changes_anything(step)]
+
+    def _mode_set_here(self, real: str) -> int | None:
+        node = super()._node(real)
+        return node.mode if node else None
 
     def _node(self, real: str) -> Node | None:
-        return super()._node(real) if self._is_upper(real) else load(self.lower, real)
+        if (below := self._lower_path(real)) is None:
+            return super()._node(real)
+        node, mode = self.original(below), self._mode_set_here(real)
+        return node if node is None or mode is None else replace(node, mode=mode)
 
     def _stat(self, real: str) -> Stat | None:
-        return super()._stat(real) if self._is_upper(real) else self.lower.lstat(real)
+        if (below := self._lower_path(real)) is None:
+            return super()._stat(real)
+        stat, mode = self.lower.lstat(below), self._mode_set_here(real)
+        return stat if stat is None or mode is None else replace(stat, mode=mode)
 
     def _probe(self, path: str) -> tuple[str | None, str]:
-        return super()._probe(path) if self._is_upper(path) else self.lower._probe(path)
+        below = self._lower_path(path)
+        return super()._probe(path) if below is None else self.lower._probe(below)
 
     def _open(self, real: str) -> BinaryIO:
-        return super()._open(real) if self._is_upper(real) else self.lower.open(real)
+        below = self._lower_path(real)
+        return super()._open(real) if below is None else self.lower.open(below)
 
     def _names(self, real: str) -> set[str]:
-        below = set() if self._is_upper(real) else set(self.lower.listdir(real))
-        return (below - self._folders.get(real, {}).keys()) | super()._names(real)
+        below = self._lower_path(real)
+        names = set() if below is None else set(self.lower.listdir(below))
+        return (names - self._folders.get(real, {}).keys()) | super()._names(real)
 
     def _put(self, real: str, old: Node | None, new: Node | None) -> None:
         self._bases.setdefault(real, old)
+        if (below := self._lower_path(real)) is not None:
+            self._originals.setdefault(below, old)
+            if old and new and old.kind == new.kind == "directory":  # A copy would hide all that is in it.
+                new = _Below("directory", target=below, mode=new.mode)
         super()._put(real, old, new)
+
+    def _move(self, source: str, destination: str, node: Node | None) -> None:
+        step = rename_step(self, source, destination)
+        self._earlier += [*self._latest_steps(), step]
+        self._bases.clear()
+        if step.new and (below := self._lower_path(source)) is not None:
+            node = _Below(step.new.kind, target=below, mode=self._mode_set_here(source))
+        super()._move(source, destination, node)

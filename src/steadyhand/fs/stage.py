@@ -1,13 +1,12 @@
 """Planning moves and removals on an overlay, where each sees the result of the ones before."""
 
-from dataclasses import replace
 from io import BytesIO
 from typing import BinaryIO
 from unicodedata import normalize
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.base import FileSystem, require_file
-from steadyhand.fs.commit import Step, load
+from steadyhand.fs.commit import load
 from steadyhand.fs.errors import NotRegularFile
 from steadyhand.fs.memory import Node
 from steadyhand.fs.overlay import OverlayFileSystem
@@ -15,34 +14,26 @@ from steadyhand.fs.resolve import is_within
 
 
 class Stage(OverlayFileSystem):
-    """Takes real paths. As it holds what it changes in memory, it refuses a tree past either bound."""
+    """Takes real paths. As it holds what it removes in memory, it refuses a tree past either bound."""
 
     def __init__(self, lower: FileSystem, most_entries: int, most_bytes: int) -> None:
         super().__init__(lower)
         self._most_entries = most_entries
         self._most_bytes = most_bytes
-        self._sources: dict[str, str] = {}
-        self._originals: dict[str, Node | None] = {}
+        self.deleted: set[str] = set()  # The paths at which something was removed, and not only changed.
 
-    def original(self, real: str) -> Node | None:
-        """The lower layer's entry, which is read once.
+    def remove(self, path: str) -> None:
+        super().remove(path)
+        self.deleted.add(path)
 
-        A plan is made before its files are locked. If it saw two versions of one, it could pass the check
-        of its bases with the second, and write what it made of the first.
-        """
-        if real not in self._originals:
-            self._originals[real] = load(self.lower, real)
-        return self._originals[real]
-
-    def steps(self) -> list[Step]:
-        steps = super().steps()
-        removed = {step.path: step.old for step in steps if step.new is None}
-        return [
-            replace(step, source=source, recreate=True)
-            if (source := self._sources.get(step.path)) and removed.get(source) == step.new
-            else step
-            for step in steps
-        ]
+    def origin(self, real: str) -> str | None:
+        """Where an entry was before the moves planned here. None if it has taken the name of one of them."""
+        for step in reversed(self._earlier):
+            if step.source and is_within(real, step.path, self.paths):
+                real = step.source + real[len(step.path) :]
+            elif step.source and is_within(real, step.source, self.paths):
+                return None
+        return real
 
     def tree(self, top: str) -> list[str]:
         """A path and all that is below it, each folder before its entries. Links are not followed."""
@@ -67,19 +58,12 @@ class Stage(OverlayFileSystem):
         for path in reversed(self.tree(top)):
             self.remove(path)
 
-    def move_tree(self, source: str, destination: str) -> None:
-        """The destination must be free. The source is listed once, so only what was copied is removed."""
+    def move(self, source: str, destination: str) -> None:
+        """The destination must be free."""
         if is_within(destination, source, self.paths):
             raise Refusal("invalid_path", "the destination is the source, or inside it. Choose another.")
         self.makedirs(self.paths.dirname(destination))
-        paths = self.tree(source)
-        for path in paths:
-            target = destination + path[len(source) :]
-            self._put(target, None, node := load(self, path))
-            if node and node.kind == "file":
-                self._sources[target] = path
-        for path in reversed(paths):
-            self.remove(path)
+        self.rename(source, destination)
 
     def are_one_entry(self, a: str, b: str) -> bool:
         """Whether two paths are spellings of one, as on a disk that ignores case or Unicode composition."""
@@ -87,8 +71,15 @@ class Stage(OverlayFileSystem):
             return False
         return a == b or not (self._is_spelled_so(a) and self._is_spelled_so(b))
 
-    def _node(self, real: str) -> Node | None:
-        return super()._node(real) if self._is_upper(real) else self.original(real)
+    def original(self, lower_path: str) -> Node | None:
+        """Reads each entry once.
+
+        A plan is made before its files are locked. If it saw two versions of one, it could pass the check
+        of its bases with the second, and write what it made of the first.
+        """
+        if lower_path not in self._originals:
+            self._originals[lower_path] = load(self.lower, lower_path)
+        return self._originals[lower_path]
 
     def _open(self, real: str) -> BinaryIO:
         node = self._node(real)

@@ -1,23 +1,32 @@
 """Snapshots of files as they were before a change.
 
 Each is one file, `<id>.snapshot`: a line of JSON (`version`, `path`, `time`, `size`, `mode`), then the bytes.
+An ID is 20 hex digits: 13 for the time, 2 at random, and 5 that number the files of one change from 1.
+With the number 0, it stands for all of them.
 """
 
 import json
 import os
 import re
 import time
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import BinaryIO
 
 from steadyhand.errors import Refusal
 from steadyhand.fs import atomic
+from steadyhand.fs.commit import MOST_LOCKS
+from steadyhand.fs.errors import RollbackFailed
+from steadyhand.fs.memory import Node
 from steadyhand.fs.state import state_folder
 
 VERSION = 1
 _SUFFIX = ".snapshot"
 _ID = r"[0-9a-f]{20}"
+_WHOLE_CHANGE = "00000"
+_DAY = 24 * 3600 * 10**9  # In nanoseconds.
 
 
 @dataclass(frozen=True)
@@ -30,7 +39,7 @@ class Snapshot:
 
 
 class Trash:
-    """A folder on this machine. Past either bound, the oldest snapshots go."""
+    """A folder on this machine. Past either bound, the oldest snapshots go, once `keep_days` old."""
 
     def __init__(
         self,
@@ -38,10 +47,16 @@ class Trash:
         *,
         max_bytes: int = 256 << 20,
         max_snapshots: int = 1000,
+        keep_days: float = 0,
     ) -> None:
-        self.folder = os.path.abspath(os.path.expanduser(folder)) if folder else state_folder("trash")
+        self.chosen_folder = os.path.abspath(os.path.expanduser(folder)) if folder else None
         self.max_bytes = max_bytes
         self.max_snapshots = max_snapshots
+        self.keep_days = keep_days
+
+    @cached_property
+    def folder(self) -> str:
+        return self.chosen_folder or state_folder("trash")
 
     def list(self) -> list[Snapshot]:
         """Newest first. Damaged snapshots, and those of a later format, are left out."""
@@ -58,55 +73,99 @@ class Trash:
                 return _header(id, file), file.read()
         raise KeyError(id)
 
-    def require_room(self, files: int, size: int) -> None:
+    def ids_of(self, id: str) -> Sequence[str]:
+        """The snapshots that an ID stands for: all those of one change, or else just its own."""
+        if re.fullmatch(_ID, id) and id.endswith(_WHOLE_CHANGE):
+            change = id.removesuffix(_WHOLE_CHANGE)
+            return [each for each in self._ids() if each.startswith(change)] or [id]
+        return [id]
+
+    @contextmanager
+    def keeping(self, files: Sequence[tuple[str, Node]]) -> Iterator[str]:
+        """Save these files for a change that the block makes. Gives the ID that restores them all."""
+        self._require_room(len(files), sum(len(node.data) for _, node in files))
+        change = f"{time.time_ns() >> 12:013x}{os.urandom(1).hex()}"
+        snapshots = {f"{change}{number:05x}": file for number, file in enumerate(files, 1)}
+        saved: set[str] = set()
+        try:
+            self._save(snapshots, saved)
+            yield next(iter(snapshots)) if len(files) == 1 else change + _WHOLE_CHANGE
+        except RollbackFailed:  # The snapshots are now needed.
+            raise
+        except Exception:
+            for id in saved:
+                self._discard(id)
+            raise
+        with suppress(OSError):  # The change is made: it must not be reported as failed.
+            self._prune(len(files))
+
+    def _require_room(self, files: int, size: int) -> None:
         """Refuse a change whose own snapshots would push one another out."""
         for wanted, unit, bound in ((size, "bytes", self.max_bytes), (files, "files", self.max_snapshots)):
-            if wanted > max(bound, 1):
+            if wanted > max(bound, 1) and not self.keep_days:
                 raise Refusal(
                     "trash_failed",
                     f"its {wanted:,} {unit} do not fit the trash, which holds {bound:,}. "
                     "Ask the user to raise that bound.",
                 )
 
-    def save(self, path: str, data: bytes, mode: int | None = None) -> str:
-        """Returns the snapshot's ID."""
-        self.require_room(1, len(data))
-        id = f"{time.time_ns():016x}{os.urandom(2).hex()}"
-        header = json.dumps(
-            {"version": VERSION, "path": path, "time": time.time(), "size": len(data), "mode": mode}
-        )
+    def _save(self, snapshots: dict[str, tuple[str, Node]], saved: set[str]) -> None:
+        ids = [*snapshots]
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            atomic.create(self._file(id), b"%s\n%s" % (header.encode(), data), 0o600)
+            for start in range(0, len(ids), MOST_LOCKS):
+                batch = {id: _packed(*snapshots[id]) for id in ids[start : start + MOST_LOCKS]}
+                with atomic.prepared({self._file(id): data for id, data in batch.items()}, private=True):
+                    for id, data in batch.items():
+                        atomic.create(self._file(id), data, 0o600)
+                        saved.add(id)
         except OSError as error:
             raise Refusal(
                 "trash_failed",
-                f"no snapshot could be saved in {self.folder} ({error.strerror}). Ask the user to mend that.",
+                f"no snapshot could be saved in {self.chosen_folder or 'the trash'} ({error.strerror}). "
+                "Ask the user to mend that.",
             ) from error
-        return id
 
-    def discard(self, id: str) -> None:
+    def _discard(self, id: str) -> None:
         with suppress(OSError):
             os.unlink(self._file(id))
 
-    def prune(self, keep: int = 1) -> None:
+    def _prune(self, keep: int) -> None:
         """Restore the bounds. The newest `keep` snapshots always stay."""
+        ids = self._ids()
+        young = f"{max(time.time_ns() - int(self.keep_days * _DAY), 0):016x}"  # The least ID that is kept.
+        if not ids or ids[-1] >= young:
+            return
         total = 0
-        for index, id in enumerate(self._ids()):
-            with suppress(OSError):
-                total += os.path.getsize(self._file(id))
-            if index >= keep and (total > self.max_bytes or index >= self.max_snapshots):
-                self.discard(id)
+        for index, id in enumerate(ids):
+            if total <= self.max_bytes and index < self.max_snapshots:
+                with suppress(OSError):
+                    total += os.path.getsize(self._file(id))
+            if index >= keep and id < young and (total > self.max_bytes or index >= self.max_snapshots):
+                self._discard(id)
 
     def _ids(self) -> tuple[str, ...]:
         try:
             names = sorted(os.listdir(self.folder), reverse=True)
         except FileNotFoundError:
             return ()
-        return tuple(name.removesuffix(_SUFFIX) for name in names if re.fullmatch(_ID + _SUFFIX, name))
+        return tuple(
+            name.removesuffix(_SUFFIX) for name in filter(re.compile(_ID + _SUFFIX).fullmatch, names)
+        )
 
     def _file(self, id: str) -> str:
         return os.path.join(self.folder, id + _SUFFIX)
+
+
+def _packed(path: str, node: Node) -> bytes:
+    header = {
+        "version": VERSION,
+        "path": path,
+        "time": time.time(),
+        "size": len(node.data),
+        "mode": node.mode,
+    }
+    return b"%s\n%s" % (json.dumps(header).encode(), node.data)
 
 
 def _header(id: str, file: BinaryIO) -> Snapshot:

@@ -1,17 +1,28 @@
-"""The rules of `.gitignore` files."""
+"""The rules of `.gitignore` files. Paths here are absolute, with slashes, and one character for each byte."""
 
+import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
-from steadyhand.errors import Refusal
-from steadyhand.text.globs import glob_regex
+from steadyhand.search.wildmatch import wildcard_regexes
+from steadyhand.text.encoding import BOM
+
+_NOTHING = "(?!)"
+
+
+@dataclass(frozen=True)
+class _Rule:
+    ignores: bool
+    folders_only: bool
+    anchored: bool  # It has a slash, so it must fit the whole path. Most rules need only the name.
+    path: str
+    name: str
 
 
 @dataclass(frozen=True)
 class _Run:
-    """Neighbouring rules that all ignore, or all take back. Most name no folder, and need only the name."""
+    """Neighbouring rules that all ignore, or all take back."""
 
     ignores: bool
     names: re.Pattern[str]
@@ -21,13 +32,14 @@ class _Run:
 class IgnoreFile:
     """One file's rules. `prefix` is the folder that they apply in, with a slash at its end."""
 
-    def __init__(self, prefix: str, data: bytes) -> None:
+    def __init__(self, prefix: str, data: bytes, ignore_case: bool) -> None:
         self._start = len(prefix)
-        text = data.decode("utf-8-sig", "surrogateescape")
-        lines = [re.sub(r"(?<![\\ ]) +$", "", line.removesuffix("\r")) for line in text.split("\n")]
-        rules = [line for line in lines if line and not line.startswith("#")]
-        self._for_folders = _runs(rules)
-        self._for_files = _runs([rule for rule in rules if not rule.endswith("/")])
+        flags = re.ASCII | re.IGNORECASE if ignore_case else re.NOFLAG
+        rules = list(filter(None, map(_parse, data.removeprefix(BOM).decode("latin-1").split("\n"))))
+        self._for_folders = _runs(rules, flags)
+        self._for_files = _runs([rule for rule in rules if not rule.folders_only], flags)
+        # Fits each name that a rule could ignore, so that most names need no closer look.
+        self.suspects = _any_of([rule.name for rule in rules if rule.ignores], flags)
 
     def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
         """Whether the last rule that fits ignores the path. None when none fits."""
@@ -45,13 +57,30 @@ def is_ignored(files: tuple[IgnoreFile, ...], path: str, name: str, is_folder: b
     return False
 
 
-def _runs(rules: list[str]) -> list[_Run]:
+def bytewise(path: str) -> str:
+    return path if path.isascii() else os.fsencode(path).decode("latin-1")
+
+
+def _parse(line: str) -> _Rule | None:
+    line = line.removesuffix("\r")
+    text = line.rstrip(" ")
+    if (len(text) - len(text.rstrip("\\"))) % 2:  # A backslash keeps the space after it.
+        text = line[: len(text) + 1]
+    pattern = text.removeprefix("!").removesuffix("/")
+    regexes = wildcard_regexes(pattern.removeprefix("/"))
+    if not pattern or text.startswith("#") or regexes is None:
+        return None
+    return _Rule(not text.startswith("!"), text.endswith("/"), "/" in pattern, *regexes)
+
+
+def _runs(rules: list[_Rule], flags: int) -> list[_Run]:
     runs = []
-    for negated, group in groupby(reversed(rules), lambda rule: rule.startswith("!")):
-        names, paths = ["(?!)"], ["(?!)"]
-        for rule in group:
-            pattern = rule[negated:].removesuffix("/")
-            with suppress(Refusal):  # Git too passes over a rule that it cannot use.
-                (paths if "/" in pattern else names).append(glob_regex(pattern, anywhere=False))
-        runs.append(_Run(not negated, re.compile("|".join(names)), re.compile("|".join(paths))))
+    for ignores, group in groupby(reversed(rules), lambda rule: rule.ignores):
+        run = list(group)
+        names = _any_of([rule.name for rule in run if not rule.anchored], flags)
+        runs.append(_Run(ignores, names, _any_of([rule.path for rule in run if rule.anchored], flags)))
     return runs
+
+
+def _any_of(regexes: list[str], flags: int) -> re.Pattern[str]:
+    return re.compile("|".join(regexes) or _NOTHING, flags)

@@ -11,6 +11,7 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from steadyhand.errors import Refusal
 from steadyhand.search import worker
@@ -18,6 +19,8 @@ from steadyhand.search.walk import timed_out
 
 Hit = tuple[int, int, str]  # A line's index in its block, the column of the match, and the line.
 Match = Callable[[list[bytes], int], list[list[Hit]]]
+Substitute = Callable[[bytes], tuple[bytes, int]]
+OnCancel = Callable[[Callable[[], object]], None]
 
 
 def compile_pattern(source: str, ignore_case: bool = False) -> re.Pattern[str]:
@@ -45,16 +48,31 @@ class Matcher:
         self._finalizer()
 
     @contextmanager
-    def matching(
-        self, pattern: re.Pattern[str], deadline: float, on_cancel: Callable[[Callable[[], object]], None]
-    ) -> Iterator[Match]:
+    def matching(self, pattern: re.Pattern[str], deadline: float, on_cancel: OnCancel) -> Iterator[Match]:
         """Gives a function from blocks of whole lines, and the most hits wanted of each, to their hits."""
+        with self._working(pattern, deadline, on_cancel) as ask:
+            yield lambda blocks, most: ask("match", blocks, most)
+
+    @contextmanager
+    def substituting(
+        self, pattern: re.Pattern[str], template: str, deadline: float, on_cancel: OnCancel
+    ) -> Iterator[Substitute]:
+        """Gives a function from a text to that text with every match replaced, and the number of them."""
+        with self._working(pattern, deadline, on_cancel) as ask:
+            yield lambda text: ask("substitute", [text], template)[0]
+
+    @contextmanager
+    def _working(
+        self, pattern: re.Pattern[str], deadline: float, on_cancel: OnCancel
+    ) -> Iterator[Callable[[str, list[bytes], int | str], Any]]:
         process = self._take()
 
-        def match(blocks: list[bytes], most: int) -> list[list[Hit]]:
+        def ask(job: str, blocks: list[bytes], argument: int | str) -> Any:
             seconds = int(min(max(deadline - time.monotonic(), 0), 1 << 24)) + 2
             try:
-                return _ask(process, marshal.dumps((pattern.pattern, pattern.flags, blocks, most, seconds)))
+                return _ask(
+                    process, marshal.dumps((job, pattern.pattern, pattern.flags, blocks, argument, seconds))
+                )
             except (OSError, EOFError, ValueError):
                 problem = f"the process that matches lines ({sys.executable}) ended early. Tell the user."
                 raise timed_out() if time.monotonic() >= deadline else Refusal("io_error", problem) from None
@@ -64,7 +82,7 @@ class Matcher:
         timer.start()
         on_cancel(process.kill)
         try:
-            yield match
+            yield ask
         except BaseException:
             _end(process)
             raise
@@ -88,12 +106,11 @@ class Matcher:
         )
 
 
-def _ask(process: "subprocess.Popen[bytes]", request: bytes) -> list[list[Hit]]:
+def _ask(process: "subprocess.Popen[bytes]", request: bytes) -> Any:
     assert process.stdin and process.stdout
     process.stdin.writelines([len(request).to_bytes(8), request])
     process.stdin.flush()
-    hits: list[list[Hit]] = marshal.loads(process.stdout.read(int.from_bytes(process.stdout.read(8))))
-    return hits
+    return marshal.loads(process.stdout.read(int.from_bytes(process.stdout.read(8))))
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

@@ -5,7 +5,7 @@ from typing import BinaryIO, NamedTuple
 
 from steadyhand.errors import Refusal
 from steadyhand.search.matcher import Match
-from steadyhand.text.encoding import BOM
+from steadyhand.text.encoding import BOM, is_utf8, wide_encoding
 
 _BLOCK = 1 << 18
 _FIRST_BATCH, _LARGEST_BATCH = 1 << 15, 1 << 20  # Bytes. Small at first, as a page may be full soon.
@@ -25,14 +25,23 @@ class _Block(NamedTuple):
 
 
 class Scan:
-    """required: bytes that every match holds. most: how many matches of one file are of interest."""
+    """Also notes the files that it cannot search.
 
-    def __init__(self, open: Callable[[str], BinaryIO], match: Match, required: bytes, most: int) -> None:
+    required: bytes that every match holds.
+    most: how many matches of one file are of interest.
+    check_encoding: whether to note a file with bytes that are not UTF-8. The rest of it is still searched.
+    """
+
+    def __init__(
+        self, open: Callable[[str], BinaryIO], match: Match, required: bytes, most: int, check_encoding: bool
+    ) -> None:
         self._open = open
         self._match = match
         self._required = required
         self._most = most
+        self._check_encoding = check_encoding
         self.unreadable: list[str] = []
+        self.other_encoding: set[str] = set()
         self.binary = 0
 
     def matches(self, paths: Iterable[str]) -> Iterator[Found]:
@@ -59,11 +68,14 @@ class Scan:
             with self._open(path) as stream:
                 data = stream.read(_BLOCK)
                 is_long = len(data) == _BLOCK
-                if b"\0" in data or (is_long and _holds_nul(stream)):
+                has_nul = b"\0" in data
+                if has_nul and wide_encoding(data):
+                    self.other_encoding.add(path)
+                elif has_nul or (is_long and _holds_nul(stream)):
                     self.binary += 1
                 elif is_long:
                     yield from self._long_file(path, stream)
-                elif self._required in data:
+                elif self._may_match(path, data):
                     yield _Block(path, 1, data.removeprefix(BOM))
         except (OSError, Refusal):
             self.unreadable.append(path)
@@ -72,9 +84,14 @@ class Scan:
         stream.seek(0)
         line = 1
         while data := stream.read(_BLOCK) + stream.readline():
-            if self._required in data:
+            if self._may_match(path, data):
                 yield _Block(path, line, data.removeprefix(BOM) if line == 1 else data)
             line += data.count(b"\n")
+
+    def _may_match(self, path: str, data: bytes) -> bool:
+        if self._check_encoding and not is_utf8(data):
+            self.other_encoding.add(path)
+        return self._required in data
 
 
 def _holds_nul(stream: BinaryIO) -> bool:

@@ -13,7 +13,16 @@ def unified_diff(name: str, before: bytes | None, after: bytes | None) -> str:
         return ""
     old_name = "/dev/null" if before is None else f"a/{name}"
     new_name = "/dev/null" if after is None else f"b/{name}"
-    before, after = before or b"", after or b""
+    return _body(old_name, new_name, before or b"", after or b"")
+
+
+def rename_diff(old_name: str, new_name: str, before: bytes, after: bytes) -> str:
+    """A file's move in git's form, with any change to its content."""
+    header = f"diff --git a/{old_name} b/{new_name}\nrename from {old_name}\nrename to {new_name}\n"
+    return header if before == after else header + _body(f"a/{old_name}", f"b/{new_name}", before, after)
+
+
+def _body(old_name: str, new_name: str, before: bytes, after: bytes) -> str:
     if b"\0" in before or b"\0" in after:
         return f"Binary files {old_name} and {new_name} differ\n"
     return f"--- {old_name}\n+++ {new_name}\n" + "".join(_hunks(_lines(before), _lines(after)))

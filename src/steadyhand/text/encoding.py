@@ -6,6 +6,7 @@ from steadyhand.errors import Refusal
 
 BOM = codecs.BOM_UTF8
 _CHUNK = 1 << 16
+_CONVERT = "Convert it first, for example with iconv, or have the host name its encoding in `encodings`."
 
 
 def body_start(data: bytes) -> int:
@@ -37,8 +38,8 @@ def encode_text(text: str, name: str) -> bytes:
 
 def refuse_binary(data: bytes) -> None:
     """Judge a file by the whole of it, or by its start."""
-    if wide := _wide_encoding(data):
-        raise Refusal("binary", f"the file is {wide}, not UTF-8. Convert it first, for example with iconv.")
+    if wide := wide_encoding(data):
+        raise Refusal("binary", f"the file is {wide}, not UTF-8. {_CONVERT}")
     if (offset := data.find(b"\0")) >= 0:
         raise Refusal(
             "binary", f"the file is binary (NUL at byte {offset}). Use a program made for its format."
@@ -57,8 +58,8 @@ def require_text(data: bytes) -> None:
     except UnicodeDecodeError as error:
         raise Refusal(
             "invalid_utf8",
-            f"the file is not valid UTF-8 (line {line_at(data, start + error.start)}), so an edit could "
-            "damage it. Convert it first, for example with iconv, or have the host name its encoding.",
+            f"the file is not valid UTF-8 (line {line_at(data, start + error.start)}), so this could "
+            f"damage it. {_CONVERT}",
         ) from None
 
 
@@ -87,7 +88,7 @@ def to_editable(data: bytes, encoding: str | None) -> bytes:
         if problem:
             raise Refusal(
                 "invalid_encoding",
-                f"the file {problem} {encoding}, the encoding named for it. Ask the user which it has.",
+                f"the file {problem} {encoding}, which `encodings` names for it. Ask the user which it has.",
             )
     require_text(data)
     return data
@@ -110,7 +111,7 @@ def whole_characters(data: bytes) -> bytes:
     return data[start : codecs.utf_8_decode(data, "replace", False)[1]]
 
 
-def _wide_encoding(data: bytes) -> str | None:
+def wide_encoding(data: bytes) -> str | None:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "UTF-32"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

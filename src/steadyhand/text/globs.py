@@ -14,12 +14,8 @@ _FOLDERS = "(?:[^/]+/)*"
 
 def compile_glob(pattern: str, anywhere: bool = False) -> re.Pattern[str]:
     """For `fullmatch` on a path with slashes. With `anywhere`, a pattern with no slash fits at any depth."""
-    return re.compile(glob_regex(pattern, anywhere))
-
-
-def glob_regex(pattern: str, anywhere: bool) -> str:
     choices = [f"**/{one}" if anywhere and "/" not in one else one for one in _expand(pattern)]
-    return "|".join(_path(choice.removeprefix("./").removeprefix("/")) for choice in choices)
+    return re.compile("|".join(_path(choice.removeprefix("./").removeprefix("/")) for choice in choices))
 
 
 def _expand(pattern: str) -> list[str]:
@@ -36,25 +32,34 @@ def _expand(pattern: str) -> list[str]:
 
 
 def _path(pattern: str) -> str:
-    names = pattern.split("/")
-    if names[-1] == "**":
-        names.append("*")
+    names: list[str | None] = []
+    for name in pattern.split("/"):
+        tokens = [token if token == "*" else _character(token) for token in re.findall(_TOKEN, name)]
+        names.append(None if name == "**" else name_regex(tokens))
+    return path_regex(names)
+
+
+def path_regex(names: list[str | None]) -> str:
+    """From the expression for each name, where None stands for `**`."""
+    if names[-1] is None:
+        names = [*names, "[^/]*"]
     runs = [""]
     for index, name in enumerate(names, 1):
-        if name == "**":
+        if name is None:
             runs.append("")
         else:
-            runs[-1] += _name(name) + "/" * (index < len(names))
+            runs[-1] += name + "/" * (index < len(names))
     return _join(runs, _FOLDERS)
 
 
-def _name(pattern: str) -> str:
+def name_regex(tokens: list[str]) -> str:
+    """From the expression for each character, where `*` stands for itself as a wildcard."""
     runs = [""]
-    for token in re.findall(_TOKEN, pattern):
+    for token in tokens:
         if token == "*":
             runs.append("")
         else:
-            runs[-1] += _character(token)
+            runs[-1] += token
     return _join(runs, "[^/]*")
 
 

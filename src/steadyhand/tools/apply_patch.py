@@ -1,11 +1,11 @@
 """The apply_patch tool."""
 
 import errno
-from contextlib import suppress
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.errors import os_error
 from steadyhand.fs.mutation import load_for_change
+from steadyhand.fs.outcomes import outcomes
 from steadyhand.fs.stage import Stage
 from steadyhand.text.encoding import to_editable, to_stored
 from steadyhand.text.hunks import apply_hunks, new_file
@@ -45,32 +45,24 @@ def run(call: Call, patch: str) -> Result:
 
 
 def apply_sections(call: Call, sections: list[Section]) -> Result:
-    # A file that is updated as it moves is a new file, but a change in it that was never read moves with it.
-    unseen: list[str] = []
+    rewritten: set[str] = set()
 
     def arrange(stage: Stage) -> None:
-        nonlocal unseen
-        unseen = [s.move_to for s in sections if s.move_to and _is_stale(call, stage, s.path)]
         for section in _deletions_first(sections):
             try:
                 _ACTIONS[section.action](call, stage, section)
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"{printable(section.path)}: {refusal.message}") from None
+        call.quoted = {step.path for step in stage.steps()} - stage.deleted
+        rewritten.update(stage.deleted)
 
-    steps = call.stage(arrange)
-    for path in unseen:
-        call.space.seen.mark_stale(call.space.locate_entry(path, call.space.fs))
-    paths = call.space.names_of(steps)
+    changed = outcomes(call.stage(arrange))
+    for each in changed:  # Deleted and added again: none of the old text is left in it.
+        if each.origin == each.path and each.path in rewritten and each.after and each.after.kind == "file":
+            call.space.seen.note_written(each.path, each.after.data)
+    paths = call.space.names_of(changed)
     rows = [f"[patched {plural(len(paths), 'file')}]", *first_rows([_row(section) for section in sections])]
     return Result("\n".join(rows), paths=paths, count=len(paths))
-
-
-def _is_stale(call: Call, stage: Stage, path: str) -> bool:
-    space = call.space
-    with suppress(OSError, Refusal):  # The patch will meet the same fault, and report it.
-        real = space.locate(path, reading=False)
-        return space.seen.knows(real) and space.seen.is_stale(real, stage.read(real))
-    return False
 
 
 def _deletions_first(sections: list[Section]) -> list[Section]:

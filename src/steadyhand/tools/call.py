@@ -1,17 +1,19 @@
 """One call in progress: its file, its hooks, its notes, and the way to cancel it."""
 
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.commit import Step
 from steadyhand.fs.mutation import Plan, mutate
 from steadyhand.fs.stage import Stage
 from steadyhand.fs.transaction import transact
-from steadyhand.tools.options import Approval, Mutation
-from steadyhand.tools.result import Result, printable
+from steadyhand.tools.guards import refuse_git_folders
+from steadyhand.tools.options import Approval
+from steadyhand.tools.result import Result, listing, printable
 from steadyhand.tools.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 Given = TypeVar("Given")
 Answer = TypeVar("Answer")
+# Where a change's new text comes from: the caller, a checkpoint or the trash.
+Source = Literal["caller", "undo", "restore"]
 
 
 class Cancellation:
@@ -58,28 +62,21 @@ class Call:
     notes: list[str] = field(default_factory=list)  # Lines for the end of a successful result.
     # The `after_` hooks to run once the files are free again, so that they may call the tools themselves.
     guidance: list[Callable[[Result], str | None]] = field(default_factory=list)
+    # The files in which the call quotes every byte that it removes, as an edit does. Nothing unseen is lost.
+    quoted: Collection[str] = ()
+    snapshot_id: str | None = None
 
-    def mutate(self, plan: Plan, largest: int, mode: int | None = None) -> None:
+    def mutate(self, plan: Plan, largest: int) -> None:
         """Change the call's file."""
-        space = self.space
+        self._record(mutate(self.space.fs, self.real, plan, largest, self._permit), "caller")
 
-        def approved(before: bytes | None) -> bytes:
-            after = plan(before)
-            self._approve_changes([Mutation(self.real, before, after, encoding=space.encoding_of(self.real))])
-            return after
-
-        self._record(mutate(space.fs, self.real, approved, largest, space.trash, mode))
-
-    def transact(self, plan: Callable[[], list[Step]]) -> list[Step]:
+    def transact(self, plan: Callable[[], list[Step]], source: Source = "caller") -> list[Step]:
         """Change several files, or none."""
-        space = self.space
-        steps = transact(
-            space.fs, plan, lambda steps: self._approve_changes(space.mutations(steps)), space.trash
-        )
-        self._record(steps)
+        steps = transact(self.space.fs, plan, lambda steps: self._permit(steps, source))
+        self._record(steps, source)
         return steps
 
-    def stage(self, arrange: Callable[[Stage], None]) -> list[Step]:
+    def stage(self, arrange: Callable[[Stage], None], source: Source = "caller") -> list[Step]:
         """Make, all at once, the changes that `arrange` makes to a copy of the file system."""
 
         def plan() -> list[Step]:
@@ -87,20 +84,17 @@ class Call:
             arrange(stage)
             return stage.steps()
 
-        return self.transact(plan)
+        return self.transact(plan, source)
 
-    def guard(self, real: str, data: bytes) -> None:
-        """Refuse, or else note, that a file is to be discarded whole although it holds an unseen change."""
-        if self.space.seen.is_stale(real, data):
+    def guard(self, real: str, problem: str | None) -> None:
+        """Refuse, or else note, that a file is to be discarded although part of it is unseen."""
+        if problem and self.guard_writes:
+            raise Refusal("conflict", problem)
+        if problem:
             name = printable(self.space.name_of(real))
-            if self.guard_writes:
-                raise Refusal(
-                    "conflict",
-                    f"{name} has changed since it was last read. Read it again, and keep that change.",
-                )
-            where = "is now only in the trash" if self.space.trash else "is now gone"
+            where = "only in the trash" if self.space.trash else "gone"
             self.notes.append(
-                f"[warning: {name} had changed since it was last read, and that change {where}]"
+                f"[warning: {name} held text or a change that was not read, which is now {where}]"
             )
 
     def approve(self, hook: Approval[Given] | None, given: Given, what: str) -> None:
@@ -113,16 +107,42 @@ class Call:
         if reason:
             raise Refusal("refused", f"the host refused {what}: {reason}")
 
-    def _approve_changes(self, mutations: list[Mutation]) -> None:
+    @contextmanager
+    def _permit(self, steps: list[Step], source: Source = "caller") -> Iterator[None]:
+        """Check the steps and ask the hooks. While the block takes them, keep what they discard."""
+        space = self.space
+        if source != "restore":
+            refuse_git_folders(space, (path for step in steps for path in step.ends))
+        self._ask_hooks(steps)
+        discarded, unseen = [], []
+        for step in steps if space.trash else []:
+            if step.old is None or step.old.kind != "file":
+                continue
+            is_unseen = step.path not in self.quoted and not space.seen.is_all_shown(step.path, step.old.data)
+            if (is_unseen or space.trash_keeps_all) and step.old != step.new:
+                discarded.append((step.path, step.old))
+                unseen += [space.name_of(step.path)] * is_unseen
+        if not (space.trash and discarded):
+            yield
+            return
+        with space.trash.keeping(discarded) as id:
+            yield
+        self.snapshot_id = id
+        if unseen:
+            self.notes.append(f"[the trash has the old {listing(unseen)}; to restore: {space.restoring(id)}]")
+
+    def _ask_hooks(self, steps: list[Step]) -> None:
         hooks = self.space.hooks
+        mutations = self.space.mutations(steps) if hooks.before_mutate or hooks.after_mutate else []
         for mutation in mutations if hooks.before_mutate else []:
             name = "" if self.real else f" to {printable(self.space.name_of(mutation.path))}"
             self.approve(hooks.before_mutate, mutation, f"the change{name}")
         if after_mutate := hooks.after_mutate:
             self.guidance = [_ignoring_result(after_mutate, mutation) for mutation in mutations]
 
-    def _record(self, steps: list[Step]) -> None:
-        self.space.seen.follow(steps)
+    def _record(self, steps: list[Step], source: Source) -> None:
+        for step in steps:
+            self.space.seen.follow(step, self.space.encoding_of(step.path), given=source == "caller")
         if expired := self.space.history.record(steps):
             self.notes.append(f"[too much has changed to undo back to {', '.join(expired[-3:])} or earlier]")
 

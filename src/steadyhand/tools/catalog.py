@@ -1,10 +1,22 @@
 """Every tool there is, and those that one Toolbox offers to a model."""
 
+import dataclasses
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
-from steadyhand.tools import apply_patch, checkpoints, edit, edit_lines, glob, grep, move, read, shell, write
+from steadyhand.tools import (
+    apply_patch,
+    checkpoints,
+    edit,
+    edit_lines,
+    glob,
+    grep,
+    move,
+    read,
+    replace,
+    shell,
+    write,
+)
 from steadyhand.tools.schema import Tool
 from steadyhand.tools.workspace import Workspace
 
@@ -18,6 +30,7 @@ def all_tools(space: Workspace, *, fold: bool, background: bool, shell_name: str
         write.tool(),
         edit.tool(fold),
         edit_lines.tool(),
+        replace.tool(),
         glob.tool(),
         grep.tool(),
     ]
@@ -26,21 +39,20 @@ def all_tools(space: Workspace, *, fold: bool, background: bool, shell_name: str
     if shell_name in named or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", shell_name):
         raise ValueError(f"{shell_name!r} cannot name the shell tool: give a new name, such as 'bash'")
     if space.terminals:
-        named["shell"] = replace(shell.tool(space.terminals, space.limits, background), name=shell_name)
+        named["shell"] = dataclasses.replace(
+            shell.tool(space.terminals, space.limits, background), name=shell_name
+        )
     return named
 
 
-def choose(tools: dict[str, Tool], names: Iterable[str] | None, edit_lines: bool) -> list[Tool]:
+def choose(tools: dict[str, Tool], names: Iterable[str] | None) -> list[Tool]:
     if names is None or names == "all":
-        wanted = [name for name in tools if name in USUAL or (names and name != "edit_lines")]
-        return [
-            tool for name, tool in tools.items() if name in wanted or (edit_lines and name == "edit_lines")
-        ]
+        return [tool for name, tool in tools.items() if names or name in USUAL]
     if isinstance(names, str):
         raise TypeError(f"tools must be a list of names or 'all': give [{names!r}]")
     known = tools | {tool.name: tool for tool in tools.values()}
     chosen = {}
-    for name in [*names, *["edit_lines"] * edit_lines]:
+    for name in names:
         if name not in known:
             raise ValueError(f"there is no tool {name!r} here: choose among {', '.join(tools)}")
         chosen[known[name].name] = known[name]

@@ -4,11 +4,16 @@ from io import BytesIO
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.commit import Step
-from steadyhand.fs.history import Reversal, plan_reversal
+from steadyhand.fs.outcomes import Outcome, outcomes
+from steadyhand.fs.reversal import Reversal, plan_reversal
+from steadyhand.text.diff import rename_diff
+from steadyhand.text.encoding import as_shown
 from steadyhand.tools.call import Call
+from steadyhand.tools.options import Mutation
 from steadyhand.tools.page import plain, read_page
 from steadyhand.tools.result import Result, first_rows, listing, plural, printable
 from steadyhand.tools.schema import Schema, Tool, record
+from steadyhand.tools.workspace import Workspace
 
 _MARK: Schema = {"type": "string", "description": "From checkpoint; default the latest, or else the start"}
 
@@ -52,11 +57,13 @@ def checkpoint(call: Call) -> Result:
 
 def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
     space = call.space
-    mark, spans = space.history.since(mark)
-    steps = [Step(path, span.before, span.after) for path, span in spans.items()]
-    diff = "".join(mutation.diff_as(space.name_of(mutation.path)) for mutation in space.mutations(steps))
-    paths = space.names_of(steps)
-    whole = "".join(f"{row}\n" for row in _rows(call, steps, paths)) + diff
+    mark, timeline = space.history.since(mark)
+    changed = outcomes(timeline.steps())
+    # Renames go last: git would take the plain diff of another file for a part of the rename before it.
+    in_order = sorted(changed, key=lambda each: (each.origin != each.path, each.path))
+    diff = "".join(_diff(space, each) for each in in_order)
+    paths = space.names_of(changed)
+    whole = "".join(f"{row}\n" for row in _rows(space, changed)) + diff
     page = read_page(BytesIO(whole.encode(errors="backslashreplace")), offset, None, space.limits, plain)
     following = page.skipped + len(page.rows) if page.more else None
     rows = [f"[{plural(len(paths), 'path')} changed since {mark}]", *page.rows]
@@ -75,12 +82,12 @@ def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
 
 def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> Result:
     space = call.space
-    mark, spans = space.history.since(mark)
+    mark, timeline = space.history.since(mark)
     reversal = Reversal()
 
     def plan() -> list[Step]:
         nonlocal reversal
-        reversal = plan_reversal(space.fs, spans)
+        reversal = plan_reversal(space.fs, timeline)
         if reversal.contested and not skip_conflicts:
             raise Refusal(
                 "conflict",
@@ -89,23 +96,36 @@ def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> R
             )
         return reversal.steps
 
-    steps = call.transact(plan)
+    changed = outcomes(call.transact(plan, "undo"))
     for left, why in ((reversal.contested, "changed by someone else"), (reversal.occupied, "not empty")):
         if left:
             call.notes.append(f"[left, as {why}: {listing(map(space.name_of, left))}]")
-    paths = space.names_of(steps)
+    paths = space.names_of(changed)
     rows = [
         f"[undid the changes to {plural(len(paths), 'path')} since {mark}]",
-        *first_rows(_rows(call, steps, paths)),
+        *first_rows(_rows(space, changed)),
     ]
     return Result("\n".join(rows), mark=mark, paths=paths, count=len(paths))
 
 
-def _rows(call: Call, steps: list[Step], paths: tuple[str, ...]) -> list[str]:
-    """`A`, `D` or `M`, and the path."""
-    by_name = {call.space.name_of(step.path): step for step in steps}
-    named = ((name, by_name[name]) for name in paths)
-    return [
-        f"{'M' if step.old and step.new else 'A' if step.new else 'D'} {printable(name)}"
-        for name, step in named
-    ]
+def _diff(space: Workspace, outcome: Outcome) -> str:
+    before, after = Step(outcome.path, outcome.before, outcome.after).contents
+    encoding = space.encoding_of(outcome.path)
+    if outcome.origin == outcome.path or outcome.is_folder:
+        return Mutation(outcome.path, before, after, encoding).diff_as(space.name_of(outcome.path))
+    old_name, new_name = (space.name_of(path).lstrip("/") for path in (outcome.origin, outcome.path))
+    return rename_diff(
+        old_name, new_name, as_shown(before or b"", encoding), as_shown(after or b"", encoding)
+    )
+
+
+def _rows(space: Workspace, changed: list[Outcome]) -> list[str]:
+    """`A`, `D`, `M` or `R`, and the path."""
+    rows = []
+    for each in sorted(changed, key=lambda each: space.name_of(each.origin)):
+        name = printable(space.name_of(each.path))
+        if each.origin != each.path:
+            rows.append(f"R {printable(space.name_of(each.origin))} -> {name}")
+        else:
+            rows.append(f"{'M' if each.before and each.after else 'A' if each.after else 'D'} {name}")
+    return rows

@@ -27,7 +27,7 @@ Planned = TypeVar("Planned", bound=_HasData)
 def tool(fold: bool) -> Tool:
     return Tool(
         "edit",
-        "Replace text in an existing file; for bulk changes across files use the shell. "
+        "Replace text in an existing file; for bulk changes across files use replace or the shell. "
         f"{_FOLDED if fold else _EXACT} old_text must occur once, unless replace_all is set: two to four "
         "lines are usually enough. Never type \\r or a BOM: LF is retried as CRLF, and a BOM is kept, like "
         "every byte outside the match. A failed edit changes nothing.",
@@ -48,6 +48,7 @@ def run(
 ) -> Result:
     old, new = encode_texts(old_text, new_text)
     largest = call.space.limits.write_bytes
+    call.quoted = [call.real]
     done = edit_text(
         call, lambda data: plan_replace(data, old, new, every=replace_all, fold=fold, largest=largest)
     )

@@ -37,6 +37,10 @@ def tool() -> Tool:
 def run(call: Call, path: str, edits: list[dict[str, str]]) -> Result:
     space = call.space
     arranged = arrange([parse_edit(edit["op"], edit["at"], edit.get("text")) for edit in edits])
+    # A range names its two ends by their hashes, but not the lines between them.
+    between = (number for edit in arranged for number in range(edit.first.line + 1, edit.last.line))
+    if all(space.shown.has(call.real, number) for number in between):
+        call.quoted = [call.real]
     as_shown = partial(space.shown.agrees, call.real)
     try:
         done = edit_text(call, lambda data: plan_splice(data, arranged, space.hasher, as_shown))

@@ -21,7 +21,7 @@ def tool() -> Tool:
         "glob",
         "List files by name; prefer it to ls or find. * and ? stay within one name, ** spans folders, and "
         "{a,b} is either: * lists one folder, **/*.py all below it. A pattern that ends in / lists folders. "
-        "Skips what .gitignore names.",
+        "Skips what git ignores.",
         record(["pattern"], pattern={"type": "string"}, **PROPERTIES),
         run,
         read_only=True,
@@ -65,7 +65,7 @@ def run(
         rows.append(
             f"[paths {offset + 1}-{following} of {len(found)} shown; to continue: offset={following}]"
         )
-    call.notes += unreadable_note(walk.unreadable)
+    call.notes += unreadable_note([*walk.unreadable])
     more = following < len(found)
     return Result(
         "\n".join(rows),

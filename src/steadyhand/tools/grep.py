@@ -6,13 +6,11 @@ from contextlib import suppress
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
-from steadyhand.search.walk import Walk
-from steadyhand.text.globs import compile_glob
 from steadyhand.text.lines import read_lines, skip_lines
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Match, Result, printable
 from steadyhand.tools.schema import Tool, record
-from steadyhand.tools.search import PROPERTIES, unreadable_note
+from steadyhand.tools.search import GLOB, PROPERTIES, depends_on_encoding, files_to_search, skipped_notes
 from steadyhand.tools.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -27,11 +25,11 @@ def tool() -> Tool:
     return Tool(
         "grep",
         "Find the lines that match a Python regular expression, as PATH:LINE:TEXT; prefer it to grep or rg "
-        "in a shell. A match cannot span lines. Skips binary files, links and what .gitignore names.",
+        "in a shell. A match cannot span lines. Skips binary files, links and what git ignores.",
         record(
             ["pattern"],
             pattern={"type": "string"},
-            glob={"type": "string", "description": "Only these files, such as *.py or src/**/*.{js,ts}"},
+            glob=GLOB,
             context={"type": "integer", "minimum": 0, "description": "Lines to show around each match"},
             ignore_case={"type": "boolean"},
             literal={"type": "boolean", "description": "The pattern is plain text"},
@@ -65,34 +63,16 @@ def run(
     space = call.space
     regex = compile_pattern(re.escape(pattern) if literal else pattern, ignore_case)
     top, limit = space.locate_any(path, reading=True), min(limit, space.limits.read_lines)
-    single = None if space.require(top).kind == "directory" else top
-    walk = space.walk(top, ignoring=not (ignored or single))
+    walk, check_encoding = space.walk(top, ignoring=not ignored), depends_on_encoding(regex)
     end = min(offset, 1 << 40) + limit + 1  # One more than the page holds shows whether any follow.
     with space.matcher.matching(regex, walk.deadline, call.cancellation.on_request) as match:
-        scan = Scan(space.open_text, match, required_bytes(regex), 1 if files_only else end)
-        found = scan.matches([single] if single else _files(space, walk, regex, glob))
+        scan = Scan(space.open_text, match, required_bytes(regex), 1 if files_only else end, check_encoding)
+        found = scan.matches(files_to_search(space, walk, regex, glob, check_encoding))
         if files_only:
             found = (next(hits) for _, hits in groupby(found, lambda hit: hit.path))
         hits = list(islice(found, end - limit - 1, end))
-    if single and scan.binary:
-        call.notes.append("[the file is binary, so it was not searched]")
-    call.notes += unreadable_note([*walk.unreadable, *map(space.name_of, scan.unreadable)])
+    call.notes += skipped_notes(space, walk, scan)
     return _page(space, hits, offset, limit, None if files_only else min(context, MOST_CONTEXT))
-
-
-def _files(space: Workspace, walk: Walk, regex: re.Pattern[str], glob: str | None) -> Iterator[str]:
-    from steadyhand.search import ripgrep
-
-    fits = compile_glob(glob.removeprefix("!"), anywhere=True).fullmatch if glob else None
-    excluding = bool(glob and glob.startswith("!"))
-    # ripgrep would look for the pattern's UTF-8 in files that hold it in another encoding.
-    candidates = None if space.encodings else ripgrep.candidates(walk, regex, glob)
-    every = (path for path, kind in walk.entries() if kind == "file")
-    for path in every if candidates is None else walk.among(candidates):
-        # A glob may start from the folder searched, or from the working directory.
-        if not fits or bool(fits(path) or fits(space.name_of(walk.real(path)))) != excluding:
-            walk.check_time()
-            yield walk.real(path)
 
 
 def _page(space: Workspace, hits: list["Found"], offset: int, limit: int, context: int | None) -> Result:

@@ -3,10 +3,13 @@
 import errno
 
 from steadyhand.errors import Refusal
+from steadyhand.fs.base import Kind
 from steadyhand.fs.commit import Step
 from steadyhand.fs.errors import os_error
+from steadyhand.fs.outcomes import outcomes
 from steadyhand.fs.stage import Stage
 from steadyhand.tools.call import Call
+from steadyhand.tools.guards import refuse_git_folders, unseen_change
 from steadyhand.tools.result import Result, plural, printable
 from steadyhand.tools.schema import PATH, Tool, record
 
@@ -40,13 +43,14 @@ def tools() -> list[Tool]:
 
 def move(call: Call, source: str, destination: str, overwrite: bool = False) -> Result:
     steps = call.stage(lambda stage: stage_move(call, stage, source, destination, overwrite))
-    removed = [step for step in steps if step.new is None]
-    return _report(call, f"moved {printable(source)} to {printable(destination)}", steps, removed)
+    moved = [kind for step in steps for *_, kind in step.moves]
+    return _report(call, f"moved {printable(source)} to {printable(destination)}", steps, moved)
 
 
 def delete(call: Call, path: str) -> Result:
     steps = call.stage(lambda stage: stage_delete(call, stage, _existing(call, stage, path)))
-    return _report(call, f"deleted {printable(path)}", steps, steps)
+    removed = [step.old.kind for step in steps if step.old]
+    return _report(call, f"deleted {printable(path)}", steps, removed)
 
 
 def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrite: bool) -> None:
@@ -69,13 +73,16 @@ def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrit
         raise Refusal("exists", f"{name} exists. Choose another name, or delete or overwrite it on purpose.")
     if taken:
         stage_delete(call, stage, new)
-    stage.move_tree(old, new)
+    stage.move(old, new)
 
 
 def stage_delete(call: Call, stage: Stage, real: str) -> None:
-    for path in reversed(stage.tree(real)):
-        if call.space.seen.knows(path) and (old := stage.original(path)) and old.kind == "file":
-            call.guard(path, old.data)
+    paths = stage.tree(real)
+    refuse_git_folders(call.space, paths)  # Before git's read-only files are taken for the cause.
+    for path in reversed(paths):
+        origin = stage.origin(path)
+        if origin and call.space.seen.get(origin) and (old := stage.original(origin)) and old.kind == "file":
+            call.guard(origin, unseen_change(call.space, origin, old.data))
         stage.remove(path)
 
 
@@ -94,7 +101,7 @@ def _leads_to(stage: Stage, link: str, real: str) -> bool:
         return False
 
 
-def _report(call: Call, done: str, steps: list[Step], removed: list[Step]) -> Result:
-    files = sum(step.old is not None and step.old.kind != "directory" for step in removed)
-    extent = f": {plural(files, 'file')}" if files < len(removed) else ""
-    return Result(f"[{done}{extent}]", paths=call.space.names_of(steps), count=files)
+def _report(call: Call, done: str, steps: list[Step], kinds: list[Kind]) -> Result:
+    files = len(kinds) - kinds.count("directory")
+    extent = f": {plural(files, 'file')}" if files < len(kinds) else ""
+    return Result(f"[{done}{extent}]", paths=call.space.names_of(outcomes(steps)), count=files)

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from steadyhand.text.anchors import Hasher
 from steadyhand.text.lines import Line, make_line, read_lines, skip_lines
+from steadyhand.text.ranges import Range
 from steadyhand.tools.options import Limits
 
 _ROOM_FOR_NOTES = 400
@@ -18,6 +19,7 @@ class Page:
     lines: list[Line]
     rows: list[str]
     more: bool
+    extent: Range  # Of the lines in the stream, if none of them is cut.
 
 
 def read_page(
@@ -25,6 +27,8 @@ def read_page(
 ) -> Page:
     """Reads no further than the page reaches."""
     skipped = skip_lines(stream, skip)
+    start = stream.tell() if skip else 0  # The first line brings the BOM with it.
+    end = stream.tell()
     most = min(limit or limits.read_lines, limits.read_lines)
     room = room_for_rows(limits)
     lines: list[Line] = []
@@ -36,11 +40,12 @@ def read_page(
         text = row(line)
         size = len(text.encode()) + 1
         if lines and (len(lines) == most or size > room):
-            return Page(skipped, lines, rows, more=True)
+            return Page(skipped, lines, rows, more=True, extent=(start, end))
         lines.append(line)
         rows.append(text)
         room -= size
-    return Page(skipped, lines, rows, more=False)
+        end = stream.tell()
+    return Page(skipped, lines, rows, more=False, extent=(start, end))
 
 
 def longest_line(limits: Limits) -> int:

@@ -60,8 +60,17 @@ def run(
         stream = file if text is None else BytesIO(text)
         stream.seek(0)
         start = stream.read(SNIFFED_BYTES)
-        if not space.is_log(call.real):  # A result that names a log promises that it can be read.
-            refuse_binary(start)
+        size = stream.seek(0, 2) if text is None else len(text)
+        note_read = partial(
+            space.seen.note_read, call.real, stored if stored is not None else stat or b"", size
+        )
+        try:
+            if not space.is_log(call.real):  # A result that names a log promises that it can be read.
+                refuse_binary(start)
+        except Refusal:
+            if space.seen.get(call.real):  # It was text before. No read can show that change.
+                note_read(None)
+            raise
         page = read_page(stream, offset - 1, limit, limits, row)
     if not page.lines and offset > 1:
         raise Refusal(
@@ -72,7 +81,7 @@ def run(
     total = following - 1 if not page.more else None if text is None else count_lines(text)
     call.notes += _format_notes(start if text is None else text, encoding)
     notes = [] if page.lines else ["[empty file]"]
-    if any(map(_has_bad_bytes, page.lines)):
+    if is_garbled := any(map(_has_bad_bytes, page.lines)):
         notes.append("[bytes that are not valid UTF-8 text are shown as U+FFFD; this file cannot be edited]")
     elif text is not None and not is_utf8(text):
         call.notes.append("[other lines are not valid UTF-8 text; this file cannot be edited]")
@@ -81,11 +90,12 @@ def run(
         extent = f"lines {offset}-{following - 1}" + (f" of {total}" if total else "")
         notes.append(f"[{extent} shown; to continue: {suggestion}]")
     space.shown.add(call.real, page.lines)
-    if (version := stat if stored is None else stored) is not None:
-        space.seen.add(call.real, version)
+    is_cut = any(line.cut for line in page.lines)
+    is_garbled |= encoding is not None and any("\ufffd" in line.text for line in page.lines)
+    note_read(None if is_cut or is_garbled else page.extent)
     if space.hooks.after_read:
         call.guidance.append(partial(space.hooks.after_read, call.real))
-    truncated = page.more or any(line.cut for line in page.lines)
+    truncated = page.more or is_cut
     is_whole = text is not None and offset == 1 and not truncated
     return Result(
         "\n".join(page.rows + notes),

@@ -40,11 +40,13 @@ class Result:
     line: int | None = None  # The first that was shown or changed.
     total_lines: int | None = None
     count: int | None = None  # Of lines read, bytes written, occurrences replaced, matches or files.
+    counts: tuple[int, ...] = ()  # Of the occurrences that `replace` replaced in each of `paths`.
     matches: tuple[Match, ...] = ()
     truncated: bool = False
     next_offset: int | None = None
     mark: str | None = None  # A checkpoint.
     diff: str = ""
+    snapshot_id: str | None = None  # Restores all that the call put in the trash.
     notes: tuple[str, ...] = ()  # The remarks at the end of `text`: warnings, and what hooks have added.
 
     @property
@@ -56,6 +58,7 @@ _NO_SPACE = ("no_space", "{reason}. Free some space or write less, then try agai
 _DENIED = ("permission_denied", "{reason}. Ask the user whether it should be touched at all.")
 _BY_ERRNO = {
     errno.ENOENT: ("not_found", "not found. Check the path; to create a file, use write."),
+    errno.EEXIST: ("exists", "it exists. Choose another name, or delete it on purpose."),
     errno.EISDIR: ("is_directory", "it is a directory. Give the path of a file."),
     errno.ENOTDIR: ("not_a_directory", "part of the path is not a directory. Check the path."),
     errno.ELOOP: ("symlink_loop", "its symbolic links form a loop. Mend the links, or use another path."),

@@ -145,4 +145,4 @@ class Runner:
                 notes.append(f"[{refusal.message}]")
         distinct = tuple(dict.fromkeys(filter(None, notes)))
         text = "\n".join([result.text, *distinct]).encode(errors="backslashreplace").decode()
-        return replace(result, text=text, notes=distinct)
+        return replace(result, text=text, notes=distinct, snapshot_id=call.snapshot_id if call else None)

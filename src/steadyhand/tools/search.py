@@ -1,7 +1,17 @@
-"""What the glob and grep tools share."""
+"""What the glob, grep and replace tools share."""
 
-from steadyhand.tools.result import listing
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from steadyhand.search.walk import Walk
+from steadyhand.text.globs import compile_glob
+from steadyhand.tools.result import listing, plural
 from steadyhand.tools.schema import Schema
+from steadyhand.tools.workspace import Workspace
+
+if TYPE_CHECKING:
+    from steadyhand.search.scan import Scan
 
 PROPERTIES: dict[str, Schema] = {
     "path": {"type": "string", "description": "Where to look; default the working directory"},
@@ -9,6 +19,50 @@ PROPERTIES: dict[str, Schema] = {
     "offset": {"type": "integer", "minimum": 0, "description": "Results to skip"},
     "limit": {"type": "integer", "minimum": 1, "description": "Most results to return"},
 }
+GLOB: Schema = {"type": "string", "description": "Only these files, such as *.py or src/**/*.{js,ts}"}
+
+
+def files_to_search(
+    space: Workspace, walk: Walk, regex: re.Pattern[str], glob: str | None, check_encoding: bool
+) -> Iterator[str]:
+    """The real paths of the files that may match. The walk may begin at a file."""
+    from steadyhand.search import ripgrep
+
+    if space.require(walk.top).kind != "directory":
+        yield walk.top
+        return
+    fits = compile_glob((glob or "*").removeprefix("!"), anywhere=True).fullmatch
+    excluding = bool(glob and glob.startswith("!"))
+
+    def wanted(path: str) -> bool:
+        """A glob may start from the folder searched, or from the working directory."""
+        return not glob or bool(fits(path) or fits(space.name_of(walk.real(path)))) != excluding
+
+    # ripgrep would look for the pattern's UTF-8 in files that hold it in another encoding.
+    paths = (
+        None if space.encodings else ripgrep.candidates(walk, regex, wanted if glob else None, check_encoding)
+    )
+    every = (path for path, kind in walk.entries() if kind == "file" and wanted(path))
+    for path in every if paths is None else paths:
+        walk.check_time()
+        yield walk.real(path)
+
+
+def depends_on_encoding(regex: re.Pattern[str]) -> bool:
+    """A pattern of ASCII alone is found in GBK or Latin-1 as it is in UTF-8."""
+    return not regex.pattern.isascii() or bool(re.search(r"\\(u|U|N|x[89a-fA-F])", regex.pattern))
+
+
+def skipped_notes(space: Workspace, walk: Walk, scan: "Scan") -> list[str]:
+    notes = unreadable_note([*walk.unreadable, *map(space.name_of, scan.unreadable)])
+    if scan.binary:
+        notes.append(f"[skipped {plural(scan.binary, 'binary file')}]")
+    if scan.other_encoding:
+        notes.append(
+            f"[skipped text in another encoding in {plural(len(scan.other_encoding), 'file')}: "
+            f"{listing(map(space.name_of, scan.other_encoding))}; the host can name it in `encodings`]"
+        )
+    return notes
 
 
 def unreadable_note(paths: list[str]) -> list[str]:

@@ -16,6 +16,9 @@ class Shown:
         self._files: dict[str, dict[int, int | None]] = {}
         self._count = 0
 
+    def has(self, real: str, number: int) -> bool:
+        return number in self._files.get(real, {})
+
     def agrees(self, real: str, number: int, content: bytes) -> bool:
         """False only if something else was shown as this line."""
         digest = hash(content)

@@ -156,8 +156,9 @@ class _Watch:
         self._sizes, self._length = sizes, output.length
         lines = output.lines(self._offset)
         self._offset = max(self._offset, output.whole_lines)
-        deadline = time.monotonic() + space.limits.search_timeout
-        with space.matcher.matching(self._pattern, deadline, self._call.cancellation.on_request) as match:
+        with space.matcher.matching(
+            self._pattern, space.deadline(), self._call.cancellation.on_request
+        ) as match:
             while block := b"".join(content + b"\n" for _, content in islice(lines, _LINES_AT_ONCE)):
                 for _, _, text in match([block], 1)[0]:
                     return text

@@ -19,14 +19,14 @@ class Toolbox:
     cwd: where relative paths start. By default `root`, or else the current folder.
     env: the machine to work on. By default this one.
     root: the file tools refuse any path that resolves outside it. The shell is not confined.
-    trash: where to keep what a change replaces: a `Trash`, a folder, or True for the user's own.
+    trash: by default, the user's own trash keeps each discarded file that was not shown in full. A `Trash`,
+        a folder or True (the user's own) keeps all that any change replaces. False keeps nothing.
     on_terminal_exit: called once, from another thread, when a background terminal's shell exits.
     match: "unicode" lets `edit` overlook NFC, curly quotes and no-break spaces after an exact miss.
     hasher: makes an anchor's hash from the bytes of a line.
-    offer_edit_lines: whether `schemas` lists `edit_lines`.
     background: False hides the terminal actions, and kills a command at its time-out.
     tools: what `schemas` offers and `call` accepts: names, or "all". By default read, write, edit and shell.
-    guard_writes: refuse to overwrite or delete a file that has changed since it was last read.
+    guard_writes: refuse to discard someone else's change, or the rest of a file that was read in part.
     encodings: the encoding of the files that each glob names. The first that fits counts.
     shell_name: what the model calls the shell tool.
     """
@@ -43,10 +43,9 @@ class Toolbox:
         limits: steadyhand.Limits | None = None,
         match: Literal["exact", "unicode"] = "exact",
         hasher: Callable[[bytes], str] | None = None,
-        offer_edit_lines: bool = False,
         background: bool = True,
         tools: Iterable[str] | Literal["all"] | None = None,
-        guard_writes: bool = False,
+        guard_writes: bool = True,
         encodings: Mapping[str, str] | None = None,
         shell_name: str = "shell",
     ) -> None:
@@ -70,10 +69,8 @@ class Toolbox:
             encodings=encodings,
         )
         self._tools = all_tools(space, fold=match == "unicode", background=background, shell_name=shell_name)
-        self._offered = choose(self._tools, tools, offer_edit_lines)
+        self._offered = choose(self._tools, tools)
         self._accepted = {tool.name: tool for tool in self._offered}
-        if tools is None:
-            self._accepted["edit_lines"] = self._tools["edit_lines"]
         if self._accepted.keys() & {"changes", "undo"}:
             space.history.checkpoint()  # A model that forgot to make one can still go back to the start.
         self._runner = Runner(space)
@@ -114,6 +111,12 @@ class Toolbox:
     def grep(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> steadyhand.Result:
         """Also takes glob, context, ignore_case, literal, files_only, ignored, offset and limit."""
         return self._call("grep", pattern=pattern, path=path, **arguments)
+
+    def replace(
+        self, old_text: str, new_text: str, path: StrPath | None = None, **arguments: Any
+    ) -> steadyhand.Result:
+        """In every file or none. Also takes glob, whole_word, regex, ignore_case and ignored."""
+        return self._call("replace", old_text=old_text, new_text=new_text, path=path, **arguments)
 
     def move(self, source: StrPath, destination: StrPath, overwrite: bool = False) -> steadyhand.Result:
         return self._call("move", source=source, destination=destination, overwrite=overwrite)
@@ -162,10 +165,10 @@ class Toolbox:
         return [status_of(space.fs, each) for each in space.terminals.list()] if space.terminals else []
 
     def restore(self, snapshot_id: str) -> steadyhand.Result:
-        """Put a snapshot from the trash back. What it replaces goes to the trash in turn."""
-        from steadyhand.tools.write import restore_tool
+        """Put back a snapshot from the trash, or all those of one call. What they replace is kept in turn."""
+        from steadyhand.tools import restore
 
-        return self._runner.run(restore_tool(), {"id": snapshot_id})
+        return self._runner.run(restore.tool(), {"id": snapshot_id})
 
     def close(self) -> None:
         """Kill every command that was started here, and remove the logs."""

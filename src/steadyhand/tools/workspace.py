@@ -4,6 +4,7 @@ import codecs
 import errno
 import os
 import re
+import shlex
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from steadyhand.environment import Environment
 from steadyhand.errors import Refusal
-from steadyhand.fs import FileSystem, Stat, Trash
-from steadyhand.fs.commit import Step
+from steadyhand.fs import FileSystem, LocalFileSystem, Stat, Trash
+from steadyhand.fs.commit import Step, load
 from steadyhand.fs.errors import os_error
 from steadyhand.fs.history import History
+from steadyhand.fs.outcomes import Outcome, outcomes
 from steadyhand.fs.resolve import is_within
 from steadyhand.search.walk import Walk
 from steadyhand.shell.terminals import Terminals, TerminalStatus
@@ -29,6 +31,8 @@ from steadyhand.tools.shown import Shown
 
 if TYPE_CHECKING:
     from steadyhand.search.matcher import Matcher
+
+KEEP_DAYS = 7  # For the default trash, whose snapshots may be the only copies.
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Workspace:
     limits: Limits
     hooks: Hooks
     trash: Trash | None
+    trash_keeps_all: bool  # If not, it keeps only files that were not shown in full.
     hasher: Hasher
     shown: Shown
     terminals: Terminals | None
@@ -114,13 +119,40 @@ class Workspace:
         name = self._below(self.cwd, real)
         return f"./{name}" if name.partition("/")[0] == "~" else name
 
-    def names_of(self, steps: Iterable[Step]) -> tuple[str, ...]:
-        return tuple(sorted(self.name_of(mutation.path) for mutation in self.mutations(steps)))
+    def names_of(self, changed: Iterable[Outcome]) -> tuple[str, ...]:
+        return tuple(sorted({self.name_of(path) for each in changed for path in (each.origin, each.path)}))
 
     def mutations(self, steps: Iterable[Step]) -> list[Mutation]:
-        """One for each file and link. Folders are named only in a change that has nothing else."""
-        every = [Mutation(step.path, *step.contents, self.encoding_of(step.path)) for step in steps]
-        return [each for each in every if each.before is not None or each.after is not None] or every
+        """What steps that are yet to be taken do at each path. A move takes from one and gives to another."""
+        before: dict[str, bytes | None] = {}
+        after: dict[str, bytes | None] = {}
+        room = self.limits.write_bytes
+        for outcome in outcomes(steps):
+            old, new = outcome.before, outcome.after
+            if outcome.only_moved:
+                room -= self.require(outcome.origin).size
+                if room < 0:
+                    problem = (
+                        f"the host's hooks cannot be shown over {self.limits.write_bytes:,} bytes at once"
+                    )
+                    raise Refusal("too_large", f"{problem}. Move it in parts, or use the shell.")
+                old = new = load(self.fs, outcome.origin)
+            contents = Step(outcome.path, old, new).contents
+            if old:
+                before[outcome.origin] = contents[0]
+            if new:
+                after[outcome.path] = contents[1]
+        paths = before | after
+        return [Mutation(path, before.get(path), after.get(path), self.encoding_of(path)) for path in paths]
+
+    def restoring(self, id: str) -> str:
+        """How to restore a snapshot. The command reaches only this machine's disk."""
+        if not (self.trash and isinstance(self.fs, LocalFileSystem)):
+            return f'Toolbox.restore("{id}")'
+        command = f"steadyhand trash restore {id}"
+        if self.trash.chosen_folder or os.environ.get("STEADYHAND_TRASH"):
+            return f"STEADYHAND_TRASH={shlex.quote(self.trash.folder)} {command}"
+        return command
 
     def encoding_of(self, real: str) -> str | None:
         """The one that the host has named for this file. None stands for UTF-8."""
@@ -138,9 +170,12 @@ class Workspace:
         return BytesIO(as_shown(self.fs.read(real), encoding))
 
     def walk(self, top: str, ignoring: bool = True, seconds: float | None = None) -> Walk:
-        deadline = time.monotonic() + (seconds or self.limits.search_timeout)
-        home = self.root or self.cwd
-        return Walk(self.fs, top, allowed=self.is_inside, home=home, ignoring=ignoring, deadline=deadline)
+        return Walk(
+            self.fs, top, home=self.root or self.cwd, ignoring=ignoring, deadline=self.deadline(seconds)
+        )
+
+    def deadline(self, seconds: float | None = None) -> float:
+        return time.monotonic() + (seconds or self.limits.search_timeout)
 
     def _confined(self, real: str, reading: bool) -> str:
         if not self.is_inside(real) and not (reading and self.is_log(real)):
@@ -175,7 +210,10 @@ def open_workspace(
     require_function("on_terminal_exit", on_terminal_exit)
     require_function("hasher", hasher)
     env, limits = env or Environment.local(), limits or Limits()
-    if trash and not isinstance(trash, Trash):
+    trash_keeps_all = trash is not None
+    if trash is None:
+        trash = Trash(keep_days=KEEP_DAYS)
+    elif trash and not isinstance(trash, Trash):
         trash = Trash(None if trash is True else trash)
     return Workspace(
         fs=env.fs,
@@ -184,6 +222,7 @@ def open_workspace(
         limits=limits,
         hooks=hooks or Hooks(),
         trash=trash if isinstance(trash, Trash) else None,
+        trash_keeps_all=trash_keeps_all,
         hasher=hasher or fnv1a,
         shown=Shown(limits.remembered_lines),
         terminals=Terminals(env.shell, limits.terminals) if env.shell else None,

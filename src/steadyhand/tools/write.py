@@ -1,9 +1,10 @@
-"""The write tool, and restoring a snapshot, which is a write too."""
+"""The write tool."""
 
 from steadyhand.errors import Refusal
 from steadyhand.text.encoding import BOM, as_shown, encode, is_utf8, to_stored
 from steadyhand.text.lines import line_endings
 from steadyhand.tools.call import Call
+from steadyhand.tools.guards import refuse_lost_characters, unseen_change, unseen_part
 from steadyhand.tools.result import Result, plural, printable
 from steadyhand.tools.schema import PATH, Tool, record
 
@@ -19,39 +20,11 @@ def tool() -> Tool:
     )
 
 
-def restore_tool() -> Tool:
-    """For the host alone."""
-    return Tool(
-        "restore", "", record(["id"], id={"type": "string"}), _restore, changes_file=True, reach="tree"
-    )
-
-
 def run(call: Call, path: str, content: str) -> Result:
-    encoding = call.space.encoding_of(call.real)
+    space, real = call.space, call.real
+    encoding, largest = space.encoding_of(real), space.limits.write_bytes
     text = encode(content, "content")
-    before, result = _store(call, path, to_stored(text, encoding), guarded=True)
-    if before and text and (differences := _format_changes(as_shown(before, encoding), text)):
-        call.notes.append(f"[the file {'; it '.join(differences)}]")
-    return result
-
-
-def _restore(call: Call, id: str) -> Result:
-    if call.space.trash is None:
-        raise Refusal("no_snapshot", "this Toolbox has no trash. Give it one with trash=.")
-    try:
-        snapshot, data = call.space.trash.load(id)
-    except KeyError:
-        problem = f"the trash has no readable snapshot {id!r}. List it, and pick an ID."
-        raise Refusal("no_snapshot", problem) from None
-    call.real = call.space.locate(snapshot.path, reading=False)
-    return _store(call, snapshot.path, data, guarded=False, mode=snapshot.mode)[1]
-
-
-def _store(
-    call: Call, path: str, data: bytes, guarded: bool, mode: int | None = None
-) -> tuple[bytes | None, Result]:
-    """Also returns what the file held."""
-    largest = call.space.limits.write_bytes
+    data = to_stored(text, encoding)
     if len(data) > largest:
         raise Refusal(
             "too_large", f"the content is {len(data):,} bytes, over the limit of {largest:,}. Write less."
@@ -61,17 +34,17 @@ def _store(
     def plan(before: bytes | None) -> bytes:
         nonlocal replaced
         replaced = before
-        if guarded and before is not None and before != data:
-            call.guard(call.real, before)
+        if before is not None and before != data:
+            refuse_lost_characters(space, real, before, content, call.guard_writes)
+            call.guard(real, unseen_change(space, real, before) or unseen_part(space, real, before))
         return data
 
-    call.mutate(plan, largest, mode)
-    if guarded:
-        call.space.seen.add(call.real, data)
-    text = (
-        f"[{'created' if replaced is None else 'overwrote'} {printable(path)}: {plural(len(data), 'byte')}]"
-    )
-    return replaced, Result(text, paths=(call.space.name_of(call.real),), line=1, count=len(data))
+    call.mutate(plan, largest)
+    space.seen.note_written(real, data)
+    if replaced and text and (differences := _format_changes(as_shown(replaced, encoding), text)):
+        call.notes.append(f"[the file {'; it '.join(differences)}]")
+    done = f"{'created' if replaced is None else 'overwrote'} {printable(path)}: {plural(len(data), 'byte')}"
+    return Result(f"[{done}]", paths=(space.name_of(real),), line=1, count=len(data))
 
 
 def _format_changes(before: bytes, after: bytes) -> list[str]:

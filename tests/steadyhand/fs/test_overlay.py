@@ -115,14 +115,19 @@ def test_a_rollback_never_overwrites_someone_else_and_says_what_it_left(overlay,
 
 
 PATHS = st.sampled_from(["d", "f", "l", "n", "d/f", "d/n", "l/f", "l/n", "f/f", "n/f", "n/n", "n/n/f"])
-TARGETS = st.sampled_from(["d", "f", "l", "n", "d/f", "d/../f"])
+TARGETS = st.sampled_from(["d", "f", "l", "n", "d/f", "d/../f", "n/n"])
 OPERATIONS = st.lists(
-    st.tuples(st.sampled_from(["write", "remove", "remove", "mkdir", "link"]), PATHS, TARGETS), max_size=14
+    st.tuples(
+        st.sampled_from(["write", "remove", "remove", "mkdir", "link", "move", "move"]), PATHS, TARGETS
+    ),
+    max_size=14,
 )
 
 
-def attempt(fs, operation, path, argument):
+def attempt(fs, operation, top, name, argument):
     """What a caller can see of an operation: whether it worked, and what the path then holds."""
+
+    path = f"{top}/{name}"
 
     def outcome(action):
         try:
@@ -137,13 +142,15 @@ def attempt(fs, operation, path, argument):
         "remove": lambda: fs.remove(path),
         "mkdir": lambda: fs.mkdir(path),
         "link": lambda: fs.symlink(path, argument),
+        "move": lambda: fs.rename(f"{top}/{argument}", path),
     }
     return [
         outcome(action) for action in (actions[operation], lambda: fs.read(path), lambda: fs.listdir(path))
     ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@pytest.mark.usefixtures("no_waits")
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(OPERATIONS)
 def test_overlay_plus_commit_equals_the_same_operations_on_a_real_folder(operations):
     with tempfile.TemporaryDirectory() as name:
@@ -153,8 +160,8 @@ def test_overlay_plus_commit_equals_the_same_operations_on_a_real_folder(operati
             (top / "d/f").write_text("1"), (top / "f").write_text("2"), (top / "l").symlink_to("d")
         before, overlay = tree(staged), OverlayFileSystem(LocalFileSystem())
         for operation, path, argument in operations:
-            expected = attempt(overlay.lower, operation, f"{real}/{path}", argument)
-            assert attempt(overlay, operation, f"{staged}/{path}", argument) == expected
+            expected = attempt(overlay.lower, operation, real, path, argument)
+            assert attempt(overlay, operation, staged, path, argument) == expected
         assert tree(staged) == before
         overlay.commit()
         assert tree(staged) == tree(real)

@@ -1,8 +1,11 @@
 """Snapshots of what a change replaced."""
 
+import time
+
 import pytest
 
 from steadyhand import Hooks, Trash
+from support.tools import plant
 
 
 @pytest.fixture
@@ -27,6 +30,17 @@ def test_the_oldest_snapshots_make_room(open_box, trash):
     for letter in "abcde":
         box.write("f", letter * 900)
     assert [trash.load(snapshot.id)[1][:1] for snapshot in trash.list()] == [b"d", b"c"]
+
+
+def test_a_young_snapshot_stays_past_the_bounds_for_keep_days(open_box, tmp_path, monkeypatch):
+    trash = Trash(tmp_path / "trash", max_snapshots=2, keep_days=7)
+    box = open_box(trash=trash)
+    plant(tmp_path, {f"d/{number}": "" for number in range(12)})
+    assert box.delete("d").code is None and len(trash.list()) == 12
+    later = time.time_ns() + 8 * 24 * 3600 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: later)
+    box.write("f", "1"), box.write("f", "2")
+    assert len(trash.list()) == 2
 
 
 def test_a_change_that_cannot_be_kept_is_not_made(open_box, trash, file):

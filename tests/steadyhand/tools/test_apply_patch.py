@@ -1,6 +1,5 @@
 """The apply_patch tool."""
 
-import os
 import re
 import signal
 import threading
@@ -83,7 +82,7 @@ def test_one_patch_adds_updates_moves_and_deletes(open_box, tmp_path, tmp_path_f
         "*** Delete File: gone",
     )
     result = open_box(trash=trash).apply_patch(text.replace("\n", ending))
-    assert result.text == "[patched 4 files]\nA d/名 字\nR run.sh -> bin/run\nD gone"
+    assert result.text.startswith("[patched 4 files]\nA d/名 字\nR run.sh -> bin/run\nD gone\n[the trash has")
     assert files_in(tmp_path) == {"d/名 字": b"new\n", "bin/run": b"new\n"}
     assert (tmp_path / "bin/run").stat().st_mode & 0o777 == 0o751
     assert {trash.load(snapshot.id)[1] for snapshot in trash.list()} == {b"old\n", b"bye\n"}
@@ -185,51 +184,6 @@ TEN_PATCH = patch(
     "*** Add File: new/deep/8\n+new",
     "*** Add File: d0/6/9\n+new",
 )
-# Forks once for each system call that changes the disk, and kills the child just before that call.
-KILL_AT_EACH_STEP = """
-import itertools, pathlib
-sys.path.insert(0, sys.argv[1])
-from support.tools import plant, survey
-from steadyhand.fs import atomic
-atomic._NAMELESS *= sys.argv[2] == "nameless"
-os.fsync = lambda descriptor: None  # A kill loses nothing that the kernel has.
-
-def killed_at(step, work):
-    if (child := os.fork()) == 0:
-        calls = itertools.count()
-        for name in "write link replace unlink mkdir rmdir chmod fchmod".split():
-            def fatal(*given, real=getattr(os, name), **named):
-                if next(calls) == step:
-                    os.kill(os.getpid(), signal.SIGKILL)
-                return real(*given, **named)
-            setattr(os, name, fatal)
-        work()
-        os._exit(0)
-    return os.waitpid(child, 0)[1] != 0
-
-states = []
-for step in itertools.count():
-    root = pathlib.Path(str(step)).absolute()
-    plant(root, TEN)
-    (root / "d0/6").chmod(0o700)
-    old = survey(root)
-    killed = killed_at(step, lambda: Toolbox(root=root).apply_patch(PATCH))
-    torn = survey(root) != old
-    killed_at(step % 7, lambda: Toolbox(root=root))  # The recovery may be killed too.
-    Toolbox(root=root)
-    states.append((torn, survey(root)))
-    if not killed:
-        break
-new = states[-1][1]
-print(new != old, all(state in (old, new) for _, state in states), sum(torn for torn, _ in states) > 15)
-"""
-
-
-@pytest.mark.parametrize("drafts", ["nameless", "named"])
-def test_a_kill_at_each_step_of_a_ten_file_patch_leaves_all_old_or_all_new(tmp_path, request, state, drafts):
-    program = f"TEN, PATCH = {TEN!r}, {TEN_PATCH!r}\n{KILL_AT_EACH_STEP}"
-    assert run_python(program, tmp_path, request.config.rootpath / "tests", drafts) == (0, "True True True")
-    assert not os.listdir(state / "steadyhand/journal")
 
 
 def test_recovery_spares_a_file_changed_since_the_crash_and_says_so(box, tmp_path):

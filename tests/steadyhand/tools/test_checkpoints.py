@@ -81,6 +81,7 @@ CALLS = st.one_of(
     st.tuples(st.just("write"), PATHS, st.sampled_from(["", "x\n", "y"])),
     st.tuples(st.just("edit"), PATHS, st.just("x"), st.just("xy")),
     st.tuples(st.just("move"), PATHS, PATHS, st.booleans()),
+    st.tuples(st.just("move"), st.sampled_from(["a", "d", "d/e"]), PATHS, st.booleans()),
     st.tuples(st.just("delete"), PATHS),
     st.builds(
         lambda a, b: ("apply_patch", patch(f"*** Delete File: {a}", f"*** Add File: {b}")), PATHS, PATHS
@@ -89,6 +90,7 @@ CALLS = st.one_of(
 )
 
 
+@pytest.mark.usefixtures("no_waits")
 @pytest.mark.parametrize(("kind", "examples"), [("local", 40), ("memory", 200), ("overlay", 60)])
 def test_any_calls_followed_by_undo_restore_every_byte_and_mode(kind, examples):
     @settings(derandomize=True, deadline=None, max_examples=examples)
@@ -98,7 +100,7 @@ def test_any_calls_followed_by_undo_restore_every_byte_and_mode(kind, examples):
             fs = LocalFileSystem() if kind == "local" else MemoryFileSystem()
             top = fs.resolve(folder)
             fs.makedirs(f"{top}/d/e")
-            fs._set_folder_mode(f"{top}/d", 0o700)
+            fs.chmod(f"{top}/d", 0o700)
             for name, data, mode in [
                 ("a", b"x\r\n", 0o755),
                 ("d/a", b"x\r\n", 0o600),
@@ -113,6 +115,6 @@ def test_any_calls_followed_by_undo_restore_every_byte_and_mode(kind, examples):
                 result = getattr(box, name)(*arguments)
                 assert getattr(result, "code", None) not in ("internal_error", "conflict", "io_error")
             assert box.undo(mark).code is None
-            assert survey(top, fs) == before
+            assert survey(top, fs) == before and box.changes(mark).paths == ()
 
     check()

@@ -2,13 +2,13 @@
 
 import pytest
 
-from steadyhand import Limits, Refusal, replace_text
-from support.tools import patch, plant
+from steadyhand import Environment, Limits, Refusal, Toolbox, replace_text
+from support.tools import files_in, patch, plant, survey
 
 
 @pytest.mark.parametrize("limits", [Limits(), Limits(edit_bytes=2)], ids=["small file", "large file"])
 def test_a_guarded_write_is_refused_until_the_changed_file_is_read_again(open_box, file, limits):
-    box = open_box(guard_writes=True, limits=limits)
+    box = open_box(limits=limits)
     file.write_text("old")
     box.read("f"), box.write("other", "")
     file.write_text("theirs")
@@ -17,14 +17,109 @@ def test_a_guarded_write_is_refused_until_the_changed_file_is_read_again(open_bo
     assert [box.write("f", text).text for text in ("1", "2")] == ["[overwrote f: 1 byte]"] * 2
 
 
-def test_an_unguarded_write_says_what_it_lost(box, file):
+def test_an_unguarded_write_says_what_it_lost(open_box, file):
+    box = open_box(guard_writes=False, trash=False)
     box.write("f", "old")
     file.write_text("theirs")
-    assert "f had changed since it was last read" in box.write("f", "mine").text
+    assert "a change that was not read, which is now gone" in box.write("f", "mine").text
+
+
+def test_a_change_stays_guarded_until_all_of_the_file_is_shown(place):
+    box, old = place.box, "".join(f"line {n}\n" for n in range(30))
+    place.plant({"a": old, "other": ""})
+    box.read("a"), place.save("a", old + "theirs\n"), box.read("a", limit=1)
+    results = [box.write("a", old), box.delete("a"), box.move("other", "a", overwrite=True)]
+    assert {result.code for result in results} == {"conflict"} and "offset=2" in results[0].text
+    assert place.files()["a"].endswith(b"theirs\n")
+    box.read("a", offset=2)
+    assert box.write("a", "mine").text == "[overwrote a: 4 bytes]"
+
+
+def test_writing_back_a_page_is_refused_until_every_page_is_shown_across_edits_and_moves(place):
+    box = place.box
+    place.plant({"a": "\ufeff" + "".join(f"第 {n} 行\r\n" for n in range(4500))})
+    page = box.read("a").content
+    assert box.write("a", page).code == "conflict"
+    box.edit("a", "第 7 行", "seven\nand more"), box.move("a", "b"), box.read("b", offset=4002)
+    assert "offset=2002" in box.write("b", page).text and place.files()["b"].endswith("4499 行\r\n".encode())
+    box.read("b", offset=2002)
+    result = box.write("b", page)
+    assert (result.code, result.snapshot_id) == (None, None)
+
+
+@pytest.mark.parametrize("theirs", [b"x" * 20_000, b"\0", b"\xff"], ids=["cut", "binary", "garbled"])
+def test_a_file_that_can_no_longer_be_shown_is_not_overwritten_but_can_go_to_the_trash(box, file, theirs):
+    box.write("f", "old"), file.write_bytes(theirs), box.read("f")
+    assert box.write("f", "x").is_error
+    box.restore(box.delete("f").snapshot_id)
+    assert file.read_bytes() == theirs
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("write", "d/a.png", "x"),
+        ("delete", "d"),
+        ("move", "b", "d/a.png", True),
+        ("apply_patch", patch("*** Delete File: d/a.png", "*** Add File: d/a.png\n+x")),
+    ],
+    ids=lambda call: call[0],
+)
+def test_a_file_that_was_never_read_goes_to_the_trash_and_the_result_says_how_to_restore_it(place, call):
+    files = {"d/a.png": b"\x89PNG\0", "d/c": b"c"}
+    place.plant({**files, "b": ""})
+    result = getattr(place.box, call[0])(*call[1:])
+    assert "to restore: " in result.text and result.snapshot_id in result.text
+    assert place.box.restore(result.snapshot_id).code is None and files.items() <= place.files().items()
+
+
+def test_the_default_trash_takes_nothing_that_was_shown_or_quoted(box, tmp_path, state):
+    plant(tmp_path, {"a": "1\n2\n3\n", "b": "1\n"})
+    box.read("b"), box.write("b", "2"), box.delete("b")
+    box.edit("a", "1", "x"), box.apply_patch(patch("*** Update File: a\n*** Move to: c\n-2"))
+    assert files_in(tmp_path) == {"c": b"x\n3\n"} and not (state / "steadyhand/trash").exists()
+
+
+def test_a_file_in_another_encoding_is_not_written_back_with_replacement_characters(place):
+    data = "端口 = 1\n".encode("gbk")
+    place.plant({"f": data})
+    shown = place.box.read("f").content
+    another = Toolbox(root=place.top, env=Environment(place.fs))
+    for result in (place.box.write("f", shown), place.box.write("f", " = 2\n"), another.write("f", shown)):
+        assert result.code == "invalid_utf8" and "encodings" in result.text
+    assert place.files() == {"f": data}
+
+
+def test_no_file_tool_changes_what_belongs_to_git(place):
+    box = place.box
+    place.plant({".git/config": "a\n", "sub/.git": "gitdir: ../store", "hook": "x"})
+    place.plant(dict.fromkeys(["store/HEAD", "store/objects/o", "store/refs/r"], ""))
+    place.lower.symlink(f"{place.top}/link", ".git")
+    before = survey(place.top, place.fs)
+    paths = [
+        ".git/hooks/pre-commit",
+        "link/hooks/x",
+        ".GIT/config",
+        "sub/.git",
+        "new/.git/x",
+        "store/hooks/x",
+    ]
+    results = [box.write(path, "x") for path in paths]
+    results += [
+        box.edit(".git/config", "a", "b"),
+        box.delete(".git"),
+        box.delete("sub"),
+        box.move(".git", "g"),
+    ]
+    results += [box.move("hook", ".git/hooks/x"), box.apply_patch(patch("*** Add File: .git/x\n+x"))]
+    assert {result.code for result in results} == {"permission_denied"}
+    assert survey(place.top, place.fs) == before and box.read(".git/config").content == "a\n"
+    assert {box.write(path, "x").code for path in (".gitignore", ".github/x", "a.git")} == {None}
+    assert Toolbox(root=f"{place.top}/.git", env=Environment(place.fs)).write("hooks/x", "").code is None
 
 
 def test_our_own_changes_are_no_conflict_but_do_not_hide_another(open_box, tmp_path):
-    box = open_box(guard_writes=True)
+    box = open_box()
     box.write("f", "a\n"), box.edit("f", "a", "b"), box.apply_patch(patch("*** Update File: f\n-b\n+c"))
     assert not box.write("f", "d\n").is_error
     plant(tmp_path, {"f": "d\ntheirs\n", "x": ""})
@@ -41,7 +136,6 @@ def test_our_own_changes_are_no_conflict_but_do_not_hide_another(open_box, tmp_p
     [
         (b"a\r\n", "CRLF line endings", "had CRLF line endings, and now has LF"),
         (b"\xef\xbb\xbfa\n", "a BOM", "had a BOM, and now has none"),
-        ("中\n".encode("gbk"), "not valid UTF-8", "was not UTF-8 text, and now is"),
     ],
 )
 def test_read_names_the_format_and_write_says_how_it_changed(box, file, data, read, written):

@@ -45,12 +45,12 @@ def test_a_name_that_means_nothing_is_refused_at_once(options):
 def test_strict_schemas_require_everything_and_their_nulls_are_accepted(open_box, file):
     from agents.strict_schema import ensure_strict_json_schema
 
-    box = open_box(tools="all", offer_edit_lines=True)
+    box = open_box(tools="all")
     schemas = {tool["name"]: tool["parameters"] for tool in box.schemas("openai-responses", strict=True)}
     assert [tool["function"]["parameters"] for tool in box.schemas("openai", strict=True)] == [
         *schemas.values()
     ]
-    assert len(schemas) == 13
+    assert len(schemas) == 14
     for schema in schemas.values():
         assert ensure_strict_json_schema(json.loads(json.dumps(schema))) == schema
     arguments = dict.fromkeys(schemas["shell"]["properties"]) | {"command": "echo hi"}
@@ -59,7 +59,7 @@ def test_strict_schemas_require_everything_and_their_nulls_are_accepted(open_box
 
 
 def test_gemini_schemas_hold_nothing_that_it_refuses(open_box):
-    tools = {tool["name"]: tool for tool in open_box(tools="all", offer_edit_lines=True).schemas("gemini")}
+    tools = {tool["name"]: tool for tool in open_box(tools="all").schemas("gemini")}
     assert "additionalProperties" not in json.dumps(tools) and "parameters" not in tools["checkpoint"]
     assert tools["move"]["parameters"]["required"] == ["source", "destination"]
 

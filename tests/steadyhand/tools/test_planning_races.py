@@ -4,7 +4,6 @@ import pytest
 
 from steadyhand import Environment, Toolbox
 from steadyhand.fs import LocalFileSystem
-from steadyhand.fs.stage import Stage
 from support.tools import files_in, patch, plant
 
 
@@ -47,13 +46,6 @@ def test_a_patch_is_applied_on_top_of_the_other_write(overtaken, tmp_path, body,
     assert files_in(tmp_path) == after
 
 
-def test_a_move_takes_the_other_write_along(overtaken, tmp_path):
-    box, arm = overtaken
-    arm()
-    assert box.move("a", "b").code is None
-    assert files_in(tmp_path) == {"b": b"old\ntheirs\n"}
-
-
 def test_a_deletion_notices_the_other_write(overtaken):
     box, arm = overtaken
     box.read("a")
@@ -69,29 +61,19 @@ def test_the_other_write_stays_unseen_in_a_file_that_a_patch_moves(overtaken):
     assert "changed since it was last read" in box.delete("b").text
 
 
-def test_a_file_that_appears_in_a_folder_as_it_moves_is_not_lost(tmp_path):
+@pytest.mark.parametrize(
+    ("source", "theirs", "code", "after"),
+    [
+        ("s", "s/new", None, {"t/a": b"ours", "t/new": b"theirs"}),
+        ("s/a", "t", "exists", {"s/a": b"ours", "t": b"theirs"}),
+    ],
+)
+def test_a_file_that_appears_at_the_last_moment_of_a_move_is_not_lost(tmp_path, source, theirs, code, after):
     class Joined(LocalFileSystem):
-        waiting = True
-
-        def read(self, path):
-            if self.waiting:
-                self.waiting = False
-                (tmp_path / "s/new").write_text("theirs")
-            return super().read(path)
+        def rename(self, *paths):
+            plant(tmp_path, {theirs: "theirs"})
+            super().rename(*paths)
 
     plant(tmp_path, {"s/a": "ours"})
-    assert "not empty" in Toolbox(tmp_path, env=Environment(Joined())).move("s", "t").text
-    assert files_in(tmp_path) == {"s/a": b"ours", "s/new": b"theirs"}
-
-
-def test_a_destination_that_appears_as_a_move_is_planned_is_not_replaced(tmp_path, monkeypatch):
-    move_tree = Stage.move_tree
-
-    def late(*arguments):
-        (tmp_path / "b").write_text("theirs")
-        move_tree(*arguments)
-
-    plant(tmp_path, {"a": "ours"})
-    monkeypatch.setattr(Stage, "move_tree", late)
-    assert Toolbox(tmp_path).move("a", "b").code == "exists"
-    assert files_in(tmp_path) == {"a": b"ours", "b": b"theirs"}
+    assert Toolbox(tmp_path, env=Environment(Joined())).move(source, "t").code == code
+    assert files_in(tmp_path) == after

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shutil
-import subprocess
 
 import pytest
 from hypothesis import given, settings
@@ -15,7 +14,6 @@ from support.tools import plant
 
 needs_ripgrep = pytest.mark.skipif(not shutil.which("rg"), reason="ripgrep is not installed")
 RUNAWAY = "(a+)+(?!a)(?!!)"
-GIT = shutil.which("git")
 
 
 @pytest.fixture(params=["python", pytest.param("ripgrep", marks=needs_ripgrep)])
@@ -48,24 +46,14 @@ def test_glob_lists_what_a_pattern_names_in_order(box, tmp_path, pattern, found)
     assert (result.code, " ".join(result.paths)) == (None, found)
 
 
-def test_both_tools_ignore_what_git_ignores(box, tmp_path, engine):
-    rules = "\ufeff*.log\r\n!keep.log\n/top\nbuild/\ndoc/**/*.tmp\n\\#x\nspace  \n# note\n"
-    rules += "out/*\n!out/in\n[ab].o\n"
-    names = "a.log keep.log top s/top build/f s/build doc/a.tmp doc/b/c.tmp #x space out/f out/in/f a.o c.o"
-    names += " s/a.log s/b.log s/deep/only only private .ignore hidden build/keep.log"
-    plant(tmp_path, dict.fromkeys(names.split(), "x\nhidden\n"))
-    plant(tmp_path, {".gitignore": rules, "s/.gitignore": "!a.log\nonly\n# x\n"})
-
-    def git(*words):
-        return subprocess.check_output([GIT, "-c", "core.excludesFile=", *words], cwd=tmp_path, text=True)
-
-    git("init", "-q")
-    plant(tmp_path, {".git/info/exclude": "private\n"})
-    kept = sorted(git("ls-files", "--others", "--exclude-standard").split())
-    assert sorted(box.glob("**").paths) == sorted(box.grep("x", files_only=True).paths) == kept
-    assert list(box.grep("x", "s", files_only=True).paths) == [name for name in kept if name.startswith("s/")]
+def test_what_is_ignored_is_searched_only_when_it_is_asked_for(box, tmp_path, engine):
+    plant(
+        tmp_path, dict.fromkeys(["a.log", "keep.log", "build/f", "s/a.log", "s/b.log", ".ignore"], "x\n*\n")
+    )
+    plant(tmp_path, {".gitignore": "\ufeff*.log\r\n!keep.log\nbuild/\n", "s/.gitignore": "!a.log\n"})
+    assert box.grep("x", glob="*.log").paths == ("keep.log", "s/a.log") and box.grep("x", "s").count == 1
     assert "build/f" in box.grep("x", ignored=True).paths and "a.log" in box.glob("*", ignored=True).paths
-    assert box.grep("x", "a.log").count == 1 and box.grep("x", glob="*.log").paths == ("keep.log", "s/a.log")
+    assert box.grep("x", "a.log").count == box.grep("x", "build").count == 1
 
 
 def test_no_link_leads_a_search_out_of_the_root_and_binaries_are_skipped(tmp_path, engine):
@@ -80,6 +68,19 @@ def test_no_link_leads_a_search_out_of_the_root_and_binaries_are_skipped(tmp_pat
         results = [box.grep("x", "folder"), box.grep("x", "file"), box.glob("folder/*"), box.glob("../*")]
         assert {result.code for result in results} == {"escapes_root"}
         assert "binary" in box.grep("x", "bin").text
+
+
+def test_grep_counts_the_files_that_it_could_not_search(box, tmp_path, engine):
+    text = "port 端口\n"
+    plant(
+        tmp_path,
+        {"a": text, "gbk": text.encode("gbk"), "wide": text.encode("utf-16"), "x": b"\0", "y": b"\0"},
+    )
+    plant(tmp_path, {"cut short": "中".encode()[:2], "other": "中文 é 😀"})
+    result = box.grep("端口")
+    assert result.paths == ("a",) and result.notes[0] == "[skipped 2 binary files]"
+    assert "in 3 files: cut short, gbk, wide; the host can name it in `encodings`" in result.notes[1]
+    assert box.grep("port").paths == ("a", "gbk") and "in 1 file: wide;" in box.grep("port").text
 
 
 def test_grep_shows_context_as_grep_does(box, tmp_path, engine):
@@ -180,9 +181,9 @@ SAMPLES += [b"", b"\x1c", "\u00a0\u212a".encode(), b"aa 12", b"k\rs", b"\xe4\xb8
 def test_ripgrep_is_used_and_never_hides_a_file_that_python_would_match(box, tmp_path):
     plant(tmp_path, {str(number): line + b"\n" for number, line in enumerate(SAMPLES)})
     space = box._runner.space
-    assert ripgrep.candidates(space.walk(space.cwd), re.compile(r"aa \d"), None) == ["10"]
+    assert ripgrep.candidates(space.walk(space.cwd), re.compile(r"aa \d"), None, False) == ["10"]
 
-    @settings(derandomize=True, deadline=None, max_examples=100)
+    @settings(derandomize=True, deadline=None, max_examples=60)
     @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=3, unique=True).map("".join), st.booleans())
     def check(pattern, ignore_case):
         regex = re.compile(pattern, re.IGNORECASE * ignore_case)

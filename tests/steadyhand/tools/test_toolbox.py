@@ -113,8 +113,8 @@ def test_a_path_that_resolves_outside_the_root_is_refused(tmp_path, path):
         ("shell", {"command": "a\0"}, "NUL"),
     ],
 )
-def test_a_bad_call_is_an_error_result(box, name, arguments, words):
-    result = box.call(name, arguments)
+def test_a_bad_call_is_an_error_result(open_box, name, arguments, words):
+    result = open_box(tools="all").call(name, arguments)
     assert result.code == "invalid_arguments" and words in result.text
 
 
@@ -135,8 +135,8 @@ def test_the_four_schemas_fit_in_4400_characters(open_box, api):
     assert len(json.dumps(schemas, separators=(",", ":"))) <= 4400
 
 
-def test_each_api_gets_the_same_valid_schemas_and_edit_lines_only_on_request(open_box):
-    box = open_box(offer_edit_lines=True)
+def test_each_api_gets_the_same_valid_schemas(open_box):
+    box = open_box(tools=["read", "write", "edit", "edit_lines", "shell"])
     schemas = {tool["name"]: tool["input_schema"] for tool in box.schemas("anthropic")}
     assert list(schemas) == ["read", "write", "edit", "edit_lines", "shell"]
     assert [tool["function"]["parameters"] for tool in box.schemas("openai")] == list(schemas.values())

@@ -1,0 +1,51 @@
+"""What a run of steps comes to for each entry, however often it was changed or moved on the way."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from steadyhand.fs.commit import Step
+from steadyhand.fs.memory import Node
+
+
+@dataclass
+class Outcome:
+    """`before` is None for a new entry, and `after` for one that is gone."""
+
+    origin: str
+    path: str
+    before: Node | None
+    after: Node | None
+    only_moved: bool = False  # Then the two nodes give its kind, but not its content.
+
+    @property
+    def is_folder(self) -> bool:
+        return all(node.kind == "directory" for node in (self.before, self.after) if node)
+
+
+def outcomes(steps: Iterable[Step]) -> list[Outcome]:
+    """One for each file and link that differs. Folders are given only when nothing else does."""
+    present: dict[str, Outcome] = {}  # By where the entry is now.
+    gone: dict[str, Outcome] = {}  # By where it was at first.
+    for step in steps:
+        for source, path, kind in step.moves:
+            moved = present.pop(source, None) or Outcome(source, path, Node(kind), Node(kind), True)
+            moved.path = path
+            present[path] = moved
+        if step.source:
+            continue
+        outcome = present.setdefault(step.path, Outcome(step.path, step.path, step.old, step.new))
+        if outcome.only_moved:
+            outcome.before, outcome.only_moved = step.old, False
+        outcome.after = step.new
+        if step.new is None:
+            del present[step.path]
+            if outcome.before:
+                outcome.path = outcome.origin
+                gone[outcome.origin] = outcome
+    for path, outcome in present.items():
+        if outcome.before is None:
+            outcome.origin = path
+            outcome.before = gone.pop(path).before if path in gone else None
+    every = [*gone.values(), *present.values()]
+    differing = [each for each in every if each.origin != each.path or each.before != each.after]
+    return [each for each in differing if not each.is_folder] or differing
