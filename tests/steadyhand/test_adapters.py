@@ -134,6 +134,16 @@ def test_an_agent_patches_and_runs_commands_through_the_agents_sdk(open_box, tmp
     assert files_in(tmp_path) == {"a.sh": b"echo 2\n", "twice": b"x\nx\n", "d/new": b"new\n"}
 
 
+@pytest.mark.parametrize(
+    "diff", ["@@\n+x\n", "+x\n", "@@\n-a\n+A\n@@\n+x\n", "@@\n+x\n*** End of File\n", "@@ b\n+x"]
+)
+def test_added_lines_go_where_the_agents_sdk_puts_them(box, file, diff):
+    file.write_text("a\nb\nc\n")
+    operation = agents.ApplyPatchOperation(type="update_file", path="f", diff=diff)
+    asyncio.run(apply_patch_tool(box).editor.update_file(operation))
+    assert file.read_text() == agents.apply_diff("a\nb\nc\n", diff)
+
+
 def test_the_adapters_load_no_sdk_until_it_is_needed(tmp_path):
     program = "import steadyhand.adapters; print({'agents', 'anthropic', 'openai'} & set(sys.modules))"
     assert run_python(program, tmp_path) == (0, "set()")

@@ -45,8 +45,10 @@ def apply_patch_tool(box: Toolbox, **options: Any) -> "agents.ApplyPatchTool":
 
 def _apply(call: Call, action: str, file: str, diff: str = "", move_to: str = "") -> Result:
     call.guard_writes = True
-    body = [f"{MOVE} {move_to}"] * bool(move_to) + diff.split("\n")
-    return apply_patch.apply_sections(call, [parse_section(action, file, body)])
+    body = [f"{MOVE} {move_to}"] * bool(move_to) + diff.replace("\r\n", "\n").split("\n")
+    # The SDK's own editor puts added lines that nothing places after the last hunk, or else first.
+    section = replace(parse_section(action, file, body), appends=False)
+    return apply_patch.apply_sections(call, [section])
 
 
 def shell_tool(box: Toolbox, **options: Any) -> "agents.ShellTool":

@@ -30,7 +30,7 @@ Add, update, move and delete several files at once: all of them change, or none.
 *** End Patch
 Move to and the text after @@ are optional. Begin each hunk with @@, in file order, and end one with \
 *** End of File if it must be at the end. Lines must match exactly, and at one place only: give about three \
-lines of context. Line endings are kept."""
+lines of context. A hunk must lie in the block that its @@ line opens. Line endings are kept."""
 
 
 def tool() -> Tool:
@@ -105,7 +105,7 @@ def _update(call: Call, stage: Stage, section: Section) -> None:
         raise os_error(errno.ENOENT, real)
     if section.hunks:
         encoding = space.encoding_of(real)
-        text = apply_hunks(to_editable(old.data, encoding), section.hunks)
+        text = apply_hunks(to_editable(old.data, encoding), section.hunks, section.appends)
         stage.replace(real, to_stored(text, encoding), old.data)
     if section.move_to not in (None, section.path):
         stage_move(call, stage, section.path, section.move_to or "", overwrite=False)

@@ -27,7 +27,7 @@ Planned = TypeVar("Planned", bound=_HasData)
 def tool(fold: bool) -> Tool:
     return Tool(
         "edit",
-        "Replace text in an existing file; for bulk changes across files use replace or the shell. "
+        "Replace text in one existing file. "
         f"{_FOLDED if fold else _EXACT} old_text must occur once, unless replace_all is set: two to four "
         "lines are usually enough. Never type \\r or a BOM: LF is retried as CRLF, and a BOM is kept, like "
         "every byte outside the match. A failed edit changes nothing.",

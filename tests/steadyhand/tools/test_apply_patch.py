@@ -1,7 +1,9 @@
 """The apply_patch tool."""
 
+import itertools
 import re
 import signal
+import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -43,6 +45,23 @@ def update(before, body):
         (CLASSES, "@@ class B:\n@@ def f(self):\n-        pass", CLASSES.removesuffix("        pass\n")),
         ("[a]\nk=0\np=1\n[b]\np=1\n", "@@ [a]\n-p=1\n+p=2", "[a]\nk=0\np=2\n[b]\np=1\n"),
         ("*** End Patch\nb\n", " *** End Patch\n-b", "*** End Patch\n"),
+        ("*** Add File: x\nb\n", "@@\n *** Add File: x\n-b", "*** Add File: x\n"),
+        ("-- a\n", "--- a\n+++ b", "++ b\n"),
+        ("a\nb\nc\n", "@@ -0,0 +1 @@\n+x\n@@ -2,0 +4,2 @@\n+y\n+z", "x\na\nb\ny\nz\nc\n"),
+        ("a\nb\n", "@@\n-a\n@@\n+c\n*** End of File", "b\nc\n"),
+        ("a\n\na\n", "@@\n\n-a", "a\n\n"),
+        ("@x\ndef a():\n  1\n", "@@ def a():\n @x\n def a():\n-  1\n+  2", "@x\ndef a():\n  2\n"),
+        ("f() {\n  1\n}\n\ng() {\n}\n", "@@ f() {\n }\n+x\n \n g() {", "f() {\n  1\n}\nx\n\ng() {\n}\n"),
+        (
+            'def a():\n  s = """\nx\n"""\n# c\n  1\n',
+            "@@ def a():\n-  1",
+            'def a():\n  s = """\nx\n"""\n# c\n',
+        ),
+        ("# A\n```\n# c\n```\n## B\nx\n# C\nx\n", "@@ # A\n-x", "# A\n```\n# c\n```\n## B\n# C\nx\n"),
+        ("def a():\n  1\ndef b():\n", "@@ def a():\n+x\n def b():", "def a():\n  1\nx\ndef b():\n"),
+        ("Notes:\n\na\nb\na\n", "@@ Notes:\n-a", "Notes:\n\nb\na\n"),
+        ("import a\nimport b\nx\n", "@@ import a\n-x", "import a\nimport b\n"),
+        ("def a():\n  1\ndef b():\n", "@@ -3 +3 @@ def a():\n-def b():\n+c", "def a():\n  1\nc\n"),
     ],
 )
 def test_a_hunk_changes_its_lines_and_keeps_every_other_byte(before, body, after):
@@ -63,12 +82,82 @@ def test_a_hunk_changes_its_lines_and_keeps_every_other_byte(before, body, after
         ("a\n", "@@ def gone():\n-a", "no_match", "landmark"),
         ("a\n", "@@\na", "invalid_patch", "line 4"),
         ("a\n", "@@\n a", "invalid_patch", "no line that begins with - or +"),
+        ("a\nb\n", "@@ -1,2 +1,3 @@\n+x", "no_match", "do not add up"),
+        ("a\nb\n", "@@ -9,0 +10 @@\n+x", "no_match", "do not add up"),
+        ("a\nb\n", "@@\n-a\n@@\n+x", "ambiguous", "End of File"),
+        ("a\nb\n", "@@\n-a\n b\n@@\n a\n-b", "no_match", "hunk 2 fits only at line 1"),
+        (
+            "class A:\n  x\nclass B:\n  def f():\n    y\n",
+            "@@ class A\n@@ def f\n-    y",
+            "no_match",
+            "landmark",
+        ),
         ("a\0\n", "@@\n+b", "binary", "NUL"),
     ],
 )
 def test_a_hunk_that_does_not_fit_exactly_one_place_is_refused(before, body, code, words):
     result, found = update(before, body)
     assert (result.code, found) == (code, before) and words in result.text
+
+
+@pytest.mark.parametrize(
+    ("landmark", "before"),
+    [
+        ("def load():", "def load():\n  x\n\ndef save():\n  x\n"),
+        ("def load", "def load(\n  a,\n):\n  x\ndef load_all():\n  x\n"),
+        ("-2 +2 @@ def load():", "def load():\n  x\n\ndef save():\n  x\n"),
+        ('@route("/a")', '@route("/a")\ndef a():\n  x\n@route("/b")\ndef b():\n  x\n'),
+        ("void load()", "void load()\n{\n  x\n}\nvoid save()\n{\n  x\n}\n"),
+        ("def load", "def load\n  x\nend\ndef save\n  x\nend\n"),
+        ("load:", "load:\n- a\n  x\nsave:\n  x\n"),
+        ("[load]", "[load]\n  x\n[save]\n  x\n"),
+        ("## Load", "## Load\n  x\n## Save\n  x\n"),
+    ],
+)
+def test_a_hunk_that_is_sent_twice_stays_in_its_block(place, landmark, before):
+    place.plant({"f": before})
+    text = patch(f"*** Update File: f\n@@ {landmark}\n-  x\n+  y")
+    assert [place.box.apply_patch(text).code for _ in range(2)] == [None, "no_match"]
+    assert place.files() == {"f": before.replace("  x", "  y", 1).encode()}
+
+
+@pytest.mark.parametrize("hunks", ["@@ -1,0 +2 @@\n+import re", "@@\n import os\n@@\n+import re"])
+def test_added_lines_go_where_line_numbers_or_a_hunk_of_context_put_them(place, hunks):
+    place.plant({"f": "import os\n\nprint(re)\n"})
+    assert place.box.apply_patch(patch("*** Update File: f", hunks)).code is None
+    assert place.files() == {"f": b"import os\nimport re\n\nprint(re)\n"}
+
+
+PLAIN = patch("*** Update File: f\n@@\n-a\n+A\n b\n@@\n-c\n+C", "*** Add File: g\n+new")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        re.sub(r"(?m)^\*.*", r"  \g<0> ", PLAIN),
+        textwrap.indent(PLAIN, "    "),
+        re.sub(r"(?m)^[*@]", r"\n\g<0>", PLAIN),
+        re.sub(r"(?m)^[*@].*", r"\g<0>\n", PLAIN),
+        PLAIN.replace("File: f", "File: f\n  "),
+        f"apply_patch <<'EOF'\n{PLAIN}EOF\n",
+        f"<<PATCH\n{PLAIN}PATCH".replace("\n", "\r\n"),
+        f"```diff\n{PLAIN}```",
+        PLAIN.replace("@@", "@@ @@"),
+        PLAIN.replace("@@", "@@ ... @@"),
+        PLAIN.replace("@@\n-c", "@@ b @@\n-c"),
+        PLAIN.replace("+C", "+C\n@@"),
+        PLAIN.replace(": f", ": f\n--- a/f\n+++ b/f").replace(
+            ": g", ": g\n--- /dev/null\n+++ b/g\n@@ -0,0 +1 @@"
+        ),
+        PLAIN.replace("-c", " b\n-c"),
+        PLAIN.replace(" b\n", " b\n c\n").replace("-c", " b\n-c"),
+    ],
+    ids=itertools.count(),
+)
+def test_a_harmless_form_gives_what_the_plain_patch_gives(box, tmp_path, text):
+    plant(tmp_path, {"f": "a\nb\nc\n"})
+    result = box.apply_patch(text)
+    assert files_in(tmp_path) == {"f": b"A\nb\nC\n", "g": b"new\n"}, result.text
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])

@@ -1,0 +1,139 @@
+"""Finding the one place in a file where a hunk belongs. Lines are counted from 0."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from steadyhand.errors import Refusal
+from steadyhand.text.blocks import block_at
+from steadyhand.text.encoding import encode_text
+from steadyhand.text.near_miss import near_miss
+from steadyhand.text.patch import Hunk
+
+MOST_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """What the hunks so far have done, in lines of the old file."""
+
+    changed: int = 0  # The line after their last change.
+    matched: int = 0  # The line after their last context.
+    growth: int = 0  # How many lines they have added, less those removed.
+    last: Hunk | None = None
+
+
+class File:
+    """The lines of a file, without their endings.
+
+    `appends` says where added lines go that nothing places: to the end, or else after the last hunk.
+    """
+
+    def __init__(self, lines: list[bytes], appends: bool) -> None:
+        self._lines = lines
+        self._appends = appends
+        self._places: dict[bytes, list[int]] = defaultdict(list)
+        for index, line in enumerate(lines):
+            self._places[line].append(index)
+
+    def place(self, hunk: Hunk, old: list[bytes], cursor: Cursor) -> int:
+        """Where the hunk's old lines begin."""
+        blocks = self._blocks(hunk)
+        everywhere = self._find(old) if old else self._gaps(hunk, blocks, cursor)
+        places = [at for at in everywhere if at >= cursor.changed]
+        if hunk.at_end:
+            places = [at for at in places if at + len(old) == len(self._lines)]
+        if blocks and old:
+            inside = [at for at in places if _lies_in(blocks, hunk, at, len(old))]
+            if places and not inside:
+                raise Refusal(
+                    "no_match",
+                    f"does not match under {hunk.landmarks[-1][:60]!r}, only outside it, at line "
+                    f"{places[0] + 1}. It may have been applied already: read the file again.",
+                )
+            places = inside
+        # A hunk may begin in the context of the one before. It changes that context only as a last resort.
+        leading = next((index for index, (sign, _) in enumerate(hunk.lines) if sign != " "), 0)
+        places = [at for at in places if at + leading >= cursor.matched] or places
+        if len(places) > 1:
+            listed = ", ".join(str(at + 1) for at in places[:MOST_LISTED])
+            raise Refusal(
+                "ambiguous",
+                f"fits {len(places)} places, at lines {listed}. "
+                "Add context lines, or an @@ line that names the enclosing function or class.",
+            )
+        if not places:
+            raise Refusal("no_match", self._explain(old, everywhere))
+        return places[0]
+
+    def _find(self, old: list[bytes]) -> list[int]:
+        shift = min(range(len(old)), key=lambda index: len(self._places[old[index]]))  # Its rarest line.
+        starts = (at - shift for at in self._places[old[shift]] if at >= shift)
+        return [at for at in starts if self._lines[at : at + len(old)] == old]
+
+    def _gaps(self, hunk: Hunk, blocks: list[range], cursor: Cursor) -> list[int]:
+        """Where a hunk of added lines alone may go."""
+        end = len(self._lines)
+        if hunk.at_end or not end:
+            return [end]
+        if numbers := hunk.numbers:
+            at = numbers.old_start
+            if numbers.old_count == 0 and at <= end and numbers.new_start == at + cursor.growth + 1:
+                return [at]
+            raise Refusal(
+                "no_match",
+                "only adds lines, and its line numbers do not add up. Give the line before them as context.",
+            )
+        if blocks:
+            return [block.start + 1 for block in blocks]
+        if not self._appends or (cursor.last and not cursor.last.changes_anything):
+            return [cursor.matched]
+        if cursor.last and cursor.matched < end:
+            raise Refusal(
+                "ambiguous",
+                "only adds lines, which could follow the hunk before it or end the file. "
+                "Give the line before them as context, or end the hunk with *** End of File.",
+            )
+        return [end]
+
+    def _blocks(self, hunk: Hunk) -> list[range]:
+        """What the last landmark heads: its block, or with none all the rest of the block around it.
+
+        Each landmark is looked for under the one before it.
+        """
+        blocks = [range(-1, len(self._lines))]
+        for landmark in hunk.landmarks:
+            stops = {index: block.stop for block in blocks for index in block[1:]}
+            heads = self._heads(encode_text(landmark, "the patch"), sorted(stops))
+            blocks = [block_at(self._lines, index) or range(index, stops[index]) for index in heads]
+            if not blocks and not hunk.numbers:  # After line numbers, the text may be any remark.
+                raise Refusal(
+                    "no_match",
+                    f"names the landmark {landmark[:60]!r}, but no line there begins so. "
+                    "Copy a line of the file after @@, or leave @@ bare.",
+                )
+        return blocks if hunk.landmarks else []
+
+    def _heads(self, wanted: bytes, among: list[int]) -> list[int]:
+        """The lines that a landmark names. `def load` means `def load_all` only if there is no `def load`."""
+        starting = [index for index in among if self._lines[index].lstrip().startswith(wanted)]
+        rests = {index: self._lines[index].strip()[len(wanted) :] for index in starting}
+        whole = [index for index in starting if not rests[index]]
+        return whole or [index for index in starting if not re.match(rb"\w", rests[index])] or starting
+
+    def _explain(self, old: list[bytes], elsewhere: list[int]) -> str:
+        if elsewhere:
+            return (
+                f"fits only at line {elsewhere[0] + 1}, which is before the last hunk, or not the end that "
+                "End of File asks for. Put the hunks in file order, and check those lines."
+            )
+        advice = near_miss(b"\n".join(self._lines), b"\n".join(old))
+        return f"does not match the file. {advice or 'Read the file again and copy its lines exactly.'}"
+
+
+def _lies_in(blocks: list[range], hunk: Hunk, at: int, length: int) -> bool:
+    """Whether a hunk at this place begins in a block or takes in its first line. Exact numbers count too."""
+    start = at - 1 if hunk.lines[0][0] == "+" else at  # Added lines belong with the line before them.
+    return at == hunk.stated_start or any(
+        start in block or at <= block.start < at + length for block in blocks
+    )
