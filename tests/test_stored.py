@@ -13,6 +13,7 @@ import pytest
 
 from steadyhand import Toolbox, Trash
 from support.model_server import ModelServer
+from support.tools import files_in, plant
 
 STORED = Path(__file__).parent / "stored/b9632f0"
 SOURCE, TARGET = "docs/zh/cache.md", "docs/en/cache.md"
@@ -225,3 +226,18 @@ def test_a_snapshot_is_restored(tmp_path):
         result = box.restore(oldest.stem)
     assert not result.is_error, result.text
     assert (tmp_path / "notes.txt").read_bytes().decode() == "\ufeff第一稿\r\n"
+
+
+def test_a_patch_that_steadyhand_was_killed_in_is_taken_back(tmp_path, monkeypatch):
+    """Here too only the folder is changed."""
+    stored, root = STORED.with_name("f575d90") / "steadyhand_journal", tmp_path / "teapot"
+    shutil.copytree(stored / "files", root)
+    [journal] = (stored / "journal").iterdir()
+    plant(
+        tmp_path / "steadyhand/journal",
+        {journal.name: journal.read_bytes().replace(b"/tmp/teapot", bytes(root))},
+    )
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with Toolbox(root=root) as box:
+        assert box.read("moved").notes == ("[an interrupted change to 5 paths was taken back]",)
+    assert files_in(root) == {"changed": "旧\r\n".encode(), "moved": b"two\n", "deleted": b"three\n"}

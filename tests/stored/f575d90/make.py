@@ -5,7 +5,10 @@
 The argument and the folders that this writes are as in `../b9632f0/make.py`.
 """
 
+import os
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -13,8 +16,18 @@ sys.path.insert(0, str(HERE.parent))
 
 from b9632f0.make import CACHE, SOURCE, TARGET, adopt, keep, records, report, run, use_fixed_identity  # noqa: E402
 
+from support.repo import Repo  # noqa: E402
+
 VALID = "---\ntitle: 缓存的用法\nweight: 3\n---\n\n", "---\ntitle: Using the cache\nweight: 3\n---\n\n"
 INVALID = "---\ntitle: 缓存: 用法\nweight: 3\n---\n\n", "---\ntitle: Cache: usage\nweight: 3\n---\n\n"
+KILLED_PATCH = """
+import os, sys
+from steadyhand import Toolbox
+sys.addaudithook(lambda event, args: event == "os.remove" and str(args[0]).endswith("moved") and os._exit(9))
+lines = ["Delete File: deleted", "Update File: changed\\n-旧\\n+新"]
+lines += ["Update File: moved", "Move to: new/place"]
+Toolbox().apply_patch("\\n".join(f"*** {line}" for line in ["Begin Patch", *lines, "End Patch"]))
+"""
 
 
 def invalid_front_matter(repo):
@@ -83,7 +96,21 @@ def history(repo):
     return {"adopted": adopted, "main": report(repo, "check", code=1)}
 
 
+def keep_steadyhand_journal():
+    """A patch is killed as it removes a file that it has moved. A journal names its files in full."""
+    folder, project = HERE / "steadyhand_journal", Repo(Path("/tmp/teapot"))
+    shutil.rmtree(folder, ignore_errors=True)
+    project.root.mkdir()
+    for name, text in {"changed": "旧\r\n", "moved": "two\n", "deleted": "three\n"}.items():
+        project.write(name, text)
+    with tempfile.TemporaryDirectory() as state:
+        run(project, "python", "-c", KILLED_PATCH, code=9, env=os.environ | {"XDG_STATE_HOME": state})
+        shutil.copytree(Path(state, "steadyhand/journal"), folder / "journal")
+    shutil.move(project.root, folder / "files")
+
+
 if __name__ == "__main__":
     use_fixed_identity()
     for case in (records, history, invalid_front_matter, older_encoding):
         keep(case, HERE)
+    keep_steadyhand_journal()
