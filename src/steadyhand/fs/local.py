@@ -117,7 +117,8 @@ class LocalFileSystem(FileSystem):
         if type(self) is not LocalFileSystem:  # A subclass may list less.
             return super()._entries(folder)
         with os.scandir(folder) as entries:
-            return dict(sorted((entry.name, _entry_kind(entry)) for entry in entries))
+            kinds = {entry.name: _entry_kind(entry) for entry in entries}
+        return {name: kinds[name] for name in sorted(kinds)}
 
     def _remove_drafts(self, files: Iterable[tuple[str, bytes]]) -> None:
         atomic.remove_drafts(files)

@@ -5,10 +5,11 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from subprocess import DEVNULL, PIPE
 
 from steadyhand.fs import LocalFileSystem
-from steadyhand.search.sieve import ripgrep_pattern
+from steadyhand.search.sieve import ripgrep_patterns
 from steadyhand.search.walk import Walk, timed_out
 
 # The walk alone decides which files count, so ripgrep gets no rules and enters no folder by itself.
@@ -16,7 +17,8 @@ _OPTIONS = [
     *("--files-with-matches", "--null", "--no-config", "--encoding=none", "--text", "--no-mmap"),
     *("--hidden", "--no-ignore", "--max-depth=1"),
 ]
-_LONGEST_COMMAND = 30_000 if os.name == "nt" else 120_000  # Bytes of paths.
+_FIRST_COMMAND, _LONGEST_COMMAND = 2_000, 30_000 if os.name == "nt" else 120_000  # Bytes of paths.
+_FEW = 300  # Files that are not worth narrowing down further.
 _NUL = r"(?-u)\x00"
 _NOT_UTF8 = r"""(?x-u) ^
     (?: [\x00-\x7f] | [\xc2-\xdf][\x80-\xbf] | [\xe0-\xef][\x80-\xbf]{2} | [\xf0-\xf4][\x80-\xbf]{3} )*
@@ -36,27 +38,41 @@ def candidates(
     program = shutil.which("rg") if type(walk.fs) is LocalFileSystem else None
     if program is None:
         return None
-    either = "|".join(
-        f"(?:{each})" for each in [ripgrep_pattern(pattern), _NUL, *[_NOT_UTF8] * check_encoding]
-    )
-    found = []
-    for places in _batches(_places(walk, wanted)):
+    unsearchable = [_NUL, _NOT_UTF8] if check_encoding else [_NUL]
+    places: Iterable[str] = _places(walk, wanted)
+    for sieve in ripgrep_patterns(pattern):
+        either = "|".join(f"(?:{each})" for each in [sieve, *unsearchable])
         try:
-            done = subprocess.run(
-                [os.path.abspath(program), *_OPTIONS, "--regexp", either, *places],
-                cwd=walk.top,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=min(max(walk.deadline - time.monotonic(), 0), 1 << 20),
-            )
+            places = _search([os.path.abspath(program), *_OPTIONS, "--regexp", either], walk, places)
         except subprocess.TimeoutExpired:
             raise timed_out() from None
-        except OSError:
+        except (OSError, subprocess.CalledProcessError):
             return None
-        if done.returncode not in (0, 1):
-            return None
-        found += [path[2:] for path in os.fsdecode(done.stdout).replace(os.sep, "/").split("\0")[:-1]]
-    return sorted(found, key=lambda path: path.replace("/", "\0"))
+        if len(places) < _FEW:
+            break
+    return sorted((path[2:] for path in places), key=lambda path: path.replace("/", "\0"))
+
+
+def _search(command: list[str], walk: Walk, places: Iterable[str]) -> list[str]:
+    """The walk gathers each batch of places while ripgrep searches the one before."""
+    found = []
+    batches = _batches(places)
+    batch = next(batches, None)
+    while batch:
+        with subprocess.Popen(
+            [*command, *batch], cwd=walk.top, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL
+        ) as process:
+            try:
+                batch = next(batches, None)
+                output = process.communicate(timeout=min(max(walk.deadline - time.monotonic(), 0), 1 << 20))[
+                    0
+                ]
+            finally:
+                process.kill()
+        if process.returncode not in (0, 1):
+            raise subprocess.CalledProcessError(process.returncode, command)
+        found += os.fsdecode(output).replace(os.sep, "/").split("\0")[:-1]
+    return found
 
 
 def _places(walk: Walk, wanted: Callable[[str], bool] | None) -> Iterator[str]:
@@ -71,14 +87,14 @@ def _places(walk: Walk, wanted: Callable[[str], bool] | None) -> Iterator[str]:
         yield from [f"./{listing.prefix}"] if is_whole else [f"./{path}" for path in chosen]
 
 
-def _batches(places: Iterator[str]) -> Iterator[list[str]]:
+def _batches(places: Iterable[str]) -> Iterator[list[str]]:
     batch: list[str] = []
-    size = 0
+    size, enough = 0, _FIRST_COMMAND
     for place in places:
         batch.append(place)
         size += len(os.fsencode(place)) + 1
-        if size > _LONGEST_COMMAND:
+        if size > enough:
             yield batch
-            batch, size = [], 0
+            batch, size, enough = [], 0, min(8 * enough, _LONGEST_COMMAND)
     if batch:
         yield batch

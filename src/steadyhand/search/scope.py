@@ -27,7 +27,8 @@ class Scope:
     def enter(self, name: str) -> "Scope":
         """The scope of a folder in this one, before `with_own_rules`."""
         ignored = self.ignored or is_ignored(self.rules, self.prefix + bytewise(name), bytewise(name), True)
-        return replace(self, folder=self.fs.paths.join(self.folder, name), ignored=ignored)
+        folder = self.fs.paths.join(self.folder, name)
+        return Scope(self.fs, folder, self.repository, self.top, self.rules, ignored)
 
     def with_own_rules(self) -> "Scope":
         """Add the folder's `.gitignore`. A repository that begins here takes no rule from above."""

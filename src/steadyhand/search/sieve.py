@@ -26,9 +26,15 @@ def required_bytes(pattern: re.Pattern[str]) -> bytes:
     return max(texts, key=len, default="").encode()
 
 
-def ripgrep_pattern(pattern: re.Pattern[str]) -> str:
-    """A pattern over bytes for ripgrep that matches every line which this one does."""
-    return "(?-u)" + _sequence(_parse(pattern), pattern.flags)
+def ripgrep_patterns(pattern: re.Pattern[str]) -> list[str]:
+    """Patterns over bytes for ripgrep that each match every line which this one does, the quickest first.
+
+    Among alternatives, ripgrep skips ahead only to the text that a pattern begins with. So a text that is
+    required further in gets a pass of its own.
+    """
+    whole, text = _sequence(_parse(pattern), pattern.flags), _escaped(required_bytes(pattern))
+    is_inner = len(required_bytes(pattern)) > 2 and not whole.removeprefix(r"\b").startswith(text)
+    return [f"(?-u){each}" for each in ([text, whole] if is_inner else [whole])]
 
 
 def _parse(pattern: re.Pattern[str]) -> Any:

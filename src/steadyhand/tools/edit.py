@@ -6,7 +6,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from steadyhand.fs.errors import os_error
-from steadyhand.text.encoding import to_editable, to_stored
+from steadyhand.text.encoding import line_at, to_editable, to_stored
 from steadyhand.text.replace import encode_texts, plan_replace
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Result, plural, printable
@@ -52,8 +52,7 @@ def run(
     done = edit_text(
         call, lambda data: plan_replace(data, old, new, every=replace_all, fold=fold, largest=largest)
     )
-    # On megabytes of ordinary lines, removing the newlines is faster than `bytes.count`.
-    line = 1 + done.at - len(done.data[: done.at].replace(b"\n", b""))
+    line = line_at(done.data, done.at)
     where = f"{'' if done.count == 1 else ', first'} at line {line}"
     how = ", matched after Unicode folding" if done.folded else ""
     text = f"[edited {printable(path)}: replaced {plural(done.count, 'occurrence')}{where}{how}]"

@@ -13,7 +13,8 @@ def tool() -> Tool:
     return Tool(
         "write",
         "Create a file, or replace all of one, with exactly this content. Makes missing parent "
-        "directories. A failed write leaves the old file whole. To change part of a file, or one that you have not read in full, use edit.",
+        "directories. A failed write leaves the old file whole. To change part of a file, or one that you "
+        "have not read in full, use edit.",
         record(["path", "content"], path=PATH, content={"type": "string"}),
         run,
         changes_file=True,
