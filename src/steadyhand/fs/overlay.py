@@ -88,9 +88,11 @@ class OverlayFileSystem(MemoryFileSystem):
 
     def _lower_path(self, real: str) -> str | None:
         """Where the lower layer has this entry. None if it, or a folder above it, was changed here."""
-        path = real
+        path, separator = real, self.paths.sep
         while True:
-            folder, name = self.paths.split(path)
+            folder, _, name = path.rpartition(separator)  # Many times as fast as `paths.split`.
+            if separator not in folder:
+                folder += separator
             if not name:
                 return real
             if name in self._folders.get(folder, ()):

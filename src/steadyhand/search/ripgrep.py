@@ -64,9 +64,8 @@ def _search(command: list[str], walk: Walk, places: Iterable[str]) -> list[str]:
         ) as process:
             try:
                 batch = next(batches, None)
-                output = process.communicate(timeout=min(max(walk.deadline - time.monotonic(), 0), 1 << 20))[
-                    0
-                ]
+                seconds = min(max(walk.deadline - time.monotonic(), 0), 1 << 20)
+                output, _ = process.communicate(timeout=seconds)
             finally:
                 process.kill()
         if process.returncode not in (0, 1):
@@ -78,13 +77,14 @@ def _search(command: list[str], walk: Walk, places: Iterable[str]) -> list[str]:
 def _places(walk: Walk, wanted: Callable[[str], bool] | None) -> Iterator[str]:
     """A folder where all its files count, as ripgrep lists them faster, and else each of its files."""
     for listing in walk.listings():
-        if not (wanted or listing.hides_files):
-            yield from [f"./{listing.prefix}"] * ("file" in listing.entries.values())
-            continue
-        files = [listing.prefix + name for name, kind in listing.entries.items() if kind == "file"]
-        chosen = list(filter(wanted, files))
-        is_whole = files and chosen == files and not listing.hides_files
-        yield from [f"./{listing.prefix}"] if is_whole else [f"./{path}" for path in chosen]
+        if wanted or listing.hides_files:
+            files = [listing.prefix + name for name, kind in listing.entries.items() if kind == "file"]
+            chosen = list(filter(wanted, files))
+            if listing.hides_files or chosen != files:
+                yield from (f"./{path}" for path in chosen)
+                continue
+        if "file" in listing.entries.values():
+            yield f"./{listing.prefix}"
 
 
 def _batches(places: Iterable[str]) -> Iterator[list[str]]:

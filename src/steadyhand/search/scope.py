@@ -49,16 +49,17 @@ class Scope:
         return scope
 
     def hidden(self, entries: Mapping[str, Kind]) -> list[str]:
-        names = {bytewise(name): name for name in entries} if not "".join(entries).isascii() else None
-        suspects = set(names or entries) if self.ignored else set()
+        """The names of those that git does not see."""
+        names = {bytewise(name): name for name in entries}
+        suspects = set(names) if self.ignored else set()
         for file in self.rules:
-            suspects.update(filter(file.suspects.fullmatch, names or entries))
-        prefix, hidden = self.prefix, []
+            suspects.update(filter(file.suspects.fullmatch, names))
+        hidden = []
         for suspect in suspects:
-            name = names[suspect] if names else suspect
-            path = prefix + suspect
-            if self.ignored or is_ignored(self.rules, path, suspect, entries[name] == "directory"):
-                hidden += [] if self._is_tracked(path) else [name]
+            path, is_folder = self.prefix + suspect, entries[names[suspect]] == "directory"
+            ignored = self.ignored or is_ignored(self.rules, path, suspect, is_folder)
+            if ignored and not self._is_tracked(path):
+                hidden.append(names[suspect])
         return hidden
 
     def _is_tracked(self, path: str) -> bool:
