@@ -21,6 +21,12 @@ class Outcome:
     def is_folder(self) -> bool:
         return all(node.kind == "directory" for node in (self.before, self.after) if node)
 
+    @property
+    def differs(self) -> bool:
+        """A folder that was removed and made again counts as the same one."""
+        stayed = self.before == self.after or (self.is_folder and None not in (self.before, self.after))
+        return self.origin != self.path or not stayed
+
 
 def outcomes(steps: Iterable[Step]) -> list[Outcome]:
     """One for each file and link that differs. Folders are given only when nothing else does."""
@@ -47,5 +53,5 @@ def outcomes(steps: Iterable[Step]) -> list[Outcome]:
             outcome.origin = path
             outcome.before = gone.pop(path).before if path in gone else None
     every = [*gone.values(), *present.values()]
-    differing = [each for each in every if each.origin != each.path or each.before != each.after]
+    differing = [each for each in every if each.differs]
     return [each for each in differing if not each.is_folder] or differing

@@ -121,7 +121,8 @@ class Call:
             is_unseen = step.path not in self.quoted and not space.seen.is_all_shown(step.path, step.old.data)
             if (is_unseen or space.trash_keeps_all) and step.old != step.new:
                 discarded.append((step.path, step.old))
-                unseen += [space.name_of(step.path)] * is_unseen
+                if is_unseen:
+                    unseen.append(space.name_of(step.path))
         if not (space.trash and discarded):
             yield
             return

@@ -94,6 +94,7 @@ def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> R
                 f"someone else has changed {listing(map(space.name_of, reversal.contested))} since. "
                 "Set skip_conflicts to leave those as they are and undo the rest.",
             )
+        call.quoted = {step.path for step in reversal.steps}  # It removes only what earlier calls put there.
         return reversal.steps
 
     changed = outcomes(call.transact(plan, "undo"))

@@ -142,7 +142,8 @@ def _plan(space: Workspace, paths: list[str], substitute: "Substitute") -> tuple
         try:
             old, new, count = _plan_file(space, real, substitute)
         except Refusal as refusal:
-            raise Refusal(refusal.code, f"{printable(name)}: {refusal.message}") from None
+            problem = f"{printable(name)}: {refusal.message} A glob that begins with ! leaves a file out."
+            raise Refusal(refusal.code, problem) from None
         if count:
             steps.append(Step(real, old, new))
             counts[name] = count
@@ -158,7 +159,7 @@ def _plan_file(space: Workspace, real: str, substitute: "Substitute") -> tuple[N
     if stat.size > space.limits.write_bytes:
         raise Refusal(
             "too_large",
-            f"the file is over the limit of {space.limits.write_bytes:,} bytes. Leave it out with glob.",
+            f"the file is over the limit of {space.limits.write_bytes:,} bytes.",
         )
     old = Node("file", space.fs.read(real), mode=stat.mode)
     text = as_shown(old.data, encoding)

@@ -165,7 +165,7 @@ class Toolbox:
         return [status_of(space.fs, each) for each in space.terminals.list()] if space.terminals else []
 
     def restore(self, snapshot_id: str) -> steadyhand.Result:
-        """Put back a snapshot from the trash, or all those of one call. What they replace is kept in turn."""
+        """Put back a snapshot from the trash, or all those of one call."""
         from steadyhand.tools import restore
 
         return self._runner.run(restore.tool(), {"id": snapshot_id})
