@@ -1,31 +1,35 @@
 // Connects the panes and the buttons to the server, which puts the token into each import.
 import { show } from "./chat.js?token={token}";
 import { refreshFile } from "./file.js?token={token}";
-import { $, follow, post, setText, url } from "./page.js?token={token}";
+import { $, follow, get, post, setText } from "./page.js?token={token}";
 import { refreshTerminals } from "./terminals.js?token={token}";
 
 let busy = false;
+let seen = 0; // The number of the last event that is shown.
 
-const events = new EventSource(url("/events")); // It reconnects by itself, and says what it saw last.
-function showStatus() {
-  const connected = events.readyState === EventSource.OPEN;
-  setText($("status"), !connected ? "disconnected" : busy ? "working" : "ready");
+async function refreshChat() {
+  const news = await get("/events", { after: seen }).catch(() => null);
+  seen = news?.last ?? seen;
+  for (const event of news?.events ?? []) {
+    follow($("chat"));
+    show[event.type]?.(event);
+    busy = { prompt: true, wake: true, idle: false, cleared: false }[event.type] ?? busy;
+  }
+  setText($("status"), !news ? "disconnected" : busy ? "working" : "ready");
   $("stop").disabled = !busy;
 }
-events.onopen = events.onerror = showStatus;
-events.onmessage = ({ data }) => {
-  const event = JSON.parse(data);
-  follow($("chat"));
-  show[event.type]?.(event);
-  busy = { prompt: true, wake: true, idle: false, cleared: false }[event.type] ?? busy;
-  showStatus();
-};
 
-async function refresh() {
-  if (!document.hidden) await Promise.allSettled([refreshFile(), refreshTerminals()]);
-  setTimeout(refresh, 400);
+// The page asks again and again, and holds no stream open. A browser has six connections to a server for
+// all its tabs, so six streams would leave none for Send and Stop.
+async function poll(refresh, milliseconds) {
+  try {
+    if (!document.hidden) await refresh();
+  } finally {
+    setTimeout(poll, milliseconds, refresh, milliseconds);
+  }
 }
-refresh();
+poll(refreshChat, 100);
+poll(() => Promise.allSettled([refreshFile(), refreshTerminals()]), 400);
 
 $("form").onsubmit = async (event) => {
   event.preventDefault();

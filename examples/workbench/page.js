@@ -2,7 +2,7 @@
 export const $ = (id) => document.getElementById(id);
 
 const token = new URLSearchParams(location.search).get("token");
-export const url = (route, query) => `${route}?${new URLSearchParams({ token, ...query })}`;
+const url = (route, query) => `${route}?${new URLSearchParams({ token, ...query })}`;
 export const get = async (route, query) => (await fetch(url(route, query))).json();
 
 // Resolves to whether it worked. A failure is told beside the message box, which is always in view.

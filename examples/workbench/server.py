@@ -57,31 +57,27 @@ class History:
     def __init__(self) -> None:
         self._events: list[dict] = []
         self._dropped = 0  # The events of earlier chats.
-        self._grown = threading.Condition()
+        self._guard = threading.Lock()
 
     def add(self, event: dict) -> None:
-        with self._grown:
+        with self._guard:
             if event["type"] == "cleared":
                 self._dropped += len(self._events)
                 self._events = []
             self._events.append(event)
-            self._grown.notify_all()
 
-    def after(self, number: int) -> list[tuple[int, dict]]:
-        """Waits a while if there are none yet. Pieces of one text are joined, under the last one's number."""
-        with self._grown:
-            self._grown.wait_for(lambda: self._dropped + len(self._events) > number, timeout=15)
-            number = max(number, self._dropped)
-            events = self._events[number - self._dropped :]
-        numbered = []
+    def after(self, number: int) -> tuple[list[dict], int]:
+        """The later events, with the pieces of each text joined, and the number of the last one."""
+        with self._guard:
+            events = self._events[max(number - self._dropped, 0) :]
+            last = self._dropped + len(self._events)
+        joined = []
         for kind, run in groupby(events, key=lambda event: event["type"]):
-            run = list(run)
             if kind in ("text", "reasoning"):
-                numbered.append((number + len(run), {"type": kind, "text": "".join(e["text"] for e in run)}))
+                joined.append({"type": kind, "text": "".join(event["text"] for event in run)})
             else:
-                numbered += enumerate(run, number + 1)
-            number += len(run)
-        return numbered
+                joined += run
+        return joined, last
 
 
 class Workbench(ThreadingHTTPServer):
@@ -104,12 +100,12 @@ class Handler(BaseHTTPRequestHandler):
             name, kind = ASSETS[self.route]
             self._send(200, (HERE / name).read_text("utf-8").replace("{token}", self.server.token), kind)
         elif self.route == "/events":
-            self._stream()
+            events, last = self.server.history.after(_number(self.query.get("after")))
+            self._send_json({"events": events, "last": last})
         elif self.route == "/file":
             self._send_page(self.query.get("path", ""), _number(self.query.get("first")) or 1)
         elif self.route == "/terminals":
-            terminals = [asdict(status) for status in self.server.agent.box.terminals()]
-            self._send(200, json.dumps(terminals), "application/json")
+            self._send_json([asdict(status) for status in self.server.agent.box.terminals()])
         else:
             self._send(404, "There is no such page.")
 
@@ -159,7 +155,10 @@ class Handler(BaseHTTPRequestHandler):
         lines = [f"{line} …" if len(line.encode()) > LINE_BYTES - 4 else line for line in lines]
         note = "" if lines else NOTHING_TO_SHOW.get(result.code, result.text)
         page = {"lines": lines, "more": result.next_offset is not None, "size": PAGE_LINES, "note": note}
-        self._send(200, json.dumps(page), "application/json")
+        self._send_json(page)
+
+    def _send_json(self, value: object) -> None:
+        self._send(200, json.dumps(value), "application/json")
 
     def _send_outcome(self, result: Result) -> None:
         self._send(409 if result.is_error else 200, result.text)
@@ -177,16 +176,6 @@ class Handler(BaseHTTPRequestHandler):
         if not admitted:
             self._send(403, "Open the address that the workbench printed, with its token.")
         return admitted
-
-    def _stream(self) -> None:
-        seen = _number(self.headers["Last-Event-ID"])
-        self._send(200, "retry: 500\n\n", "text/event-stream")
-        with suppress(ConnectionError):
-            while True:
-                events = self.server.history.after(seen)
-                seen = events[-1][0] if events else seen
-                text = "".join(f"id: {number}\ndata: {json.dumps(event)}\n\n" for number, event in events)
-                self.wfile.write((text or ": still here\n\n").encode())
 
     def _send(self, status: int, text: str, kind: str = "text/plain") -> None:
         with suppress(ConnectionError):

@@ -1,6 +1,7 @@
 """The workbench in Chromium, against a scripted model. The tests share one server, and each starts a chat."""
 
 import re
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -22,8 +23,9 @@ def bench(chromium, tmp_path_factory):
     expect.set_options(timeout=30_000)
     root = tmp_path_factory.mktemp("root").resolve()
     with example("workbench/server.py", "openai", [], root) as (server, model), launched(chromium) as browser:
-        page, errors = browser.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
+        context, errors = browser.new_context(), []
+        context.on("weberror", lambda error: errors.append(error.error))
+        page = context.new_page()
         page.goto(server.stdout.readline().strip())
         yield SimpleNamespace(root=root, model=model, page=page, errors=errors)
 
@@ -218,3 +220,27 @@ def test_a_new_chat_ends_the_turn_and_forgets_the_conversation(bench, page, send
     assert bench.model.requests[-1]["messages"][1:] == [{"role": "user", "content": "new"}]
     page.reload()
     expect(page.locator("#chat > *")).to_have_text(["new", "Hello."])
+
+
+def test_send_and_stop_work_with_more_tabs_open_than_a_browser_has_connections(page, send):
+    with ExitStack() as opened:
+        tabs = [opened.enter_context(page.context.new_page()) for _ in range(7)]
+        for tab in tabs:
+            tab.goto(page.url)
+            expect(tab.locator("#status")).to_have_text("ready")
+        send("sleep", SLEEP)
+        expect(tabs[-1].locator(".card.running")).to_be_visible()
+        tabs[-1].locator("#stop").click()
+        for tab in (page, *tabs):
+            expect(tab.locator(".card .badge")).to_have_text(["cancelled"])
+
+
+def test_a_page_that_lost_the_server_says_so_and_catches_up(page, send):
+    send("one", ("First.",))
+    replied(page, "First.")
+    with page.route("**/events?*", lambda route: route.abort()):
+        expect(page.locator("#status")).to_have_text("disconnected")
+        with page.expect_response(re.compile("/prompt")):
+            send("two", ("Second.",))
+    replied(page, "Second.")
+    expect(page.locator("#chat > *")).to_have_text(["one", "First.", "two", "Second."])

@@ -3,24 +3,23 @@
 import json
 from contextlib import closing
 from http.client import HTTPConnection
-from itertools import islice
 from urllib.parse import urlsplit
 
 from support.agent_model import example
 from support.tools import is_running, pid_in, until
 
 
-def test_it_needs_its_token_host_and_origin_resumes_a_stream_and_leaves_nothing_running(tmp_path):
+def test_it_needs_its_token_host_and_origin_sends_what_was_missed_and_leaves_nothing_running(tmp_path):
     (tmp_path / "root").mkdir()
     with example("workbench/server.py", "openai", [("abcd",)], tmp_path / "root") as (server, model):
         address = urlsplit(server.stdout.readline().strip())
         assert address.hostname == "127.0.0.1"
 
-        def ask(target, body=None, lines=None, **headers):
+        def ask(target, body=None, **headers):
             with closing(HTTPConnection(address.netloc, timeout=60)) as connection:
                 connection.request("POST" if body else "GET", target, body, headers)
                 with connection.getresponse() as response:
-                    return response.status, b"".join(islice(response, lines)).decode()
+                    return response.status, response.read().decode()
 
         token = address.query
         for route in ("/", "/app.js", "/events", "/terminals", "/file"):
@@ -39,9 +38,11 @@ def test_it_needs_its_token_host_and_origin_resumes_a_stream_and_leaves_nothing_
         assert json.loads(ask(f"/file?{token}&path=wide")[1])["lines"] == ["中" * 1365 + " …"]
 
         assert ask(f"/prompt?{token}", "hi", Origin=f"http://{address.netloc}")[0] == 200
-        stream = ask(f"/events?{token}", lines=8, **{"Last-Event-ID": "2"})[1]
-        events = [json.loads(line[6:]) for line in stream.splitlines() if line.startswith("data: ")]
-        assert events == [{"type": "text", "text": "cd"}, {"type": "idle"}] and len(model.requests) == 1
+        until(lambda: "idle" in ask(f"/events?{token}")[1])
+        missed = json.loads(ask(f"/events?{token}&after=2")[1])
+        assert missed == {"events": [{"type": "text", "text": "cd"}, {"type": "idle"}], "last": 4}
+        assert json.loads(ask(f"/events?{token}&after=4")[1]) == {"events": [], "last": 4}
+        assert len(model.requests) == 1
 
         terminal = {"action": "terminal_create", "command": "echo $$ > pid; exec sleep 999"}
         model.script += [("", ("shell", terminal)), ("Started.",)]
