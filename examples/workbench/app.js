@@ -52,3 +52,12 @@ $("new").onclick = async () => {
   await post("/new", "No new chat was started.");
   $("prompt").focus();
 };
+
+// Each tab keeps its own draft through a reload.
+try {
+  $("prompt").value ||= sessionStorage.getItem("draft") ?? "";
+  sessionStorage.removeItem("draft"); // Or it would stand in for a later one that is too long to store.
+  window.onpagehide = () => sessionStorage.setItem("draft", $("prompt").value);
+} catch {
+  // The browser's settings forbid storage. All else works without it.
+}

@@ -244,3 +244,20 @@ def test_a_page_that_lost_the_server_says_so_and_catches_up(page, send):
             send("two", ("Second.",))
     replied(page, "Second.")
     expect(page.locator("#chat > *")).to_have_text(["one", "First.", "two", "Second."])
+
+
+def test_a_reload_keeps_the_draft_of_its_own_tab_until_it_is_sent(bench, page, send):
+    box, draft = page.get_by_label("Message"), f"第一行\n{MARKUP}"
+    box.fill(draft)
+    for _ in range(2):
+        page.reload()
+        expect(box).to_have_value(draft)
+    with page.context.new_page() as other:
+        other.goto(page.url)
+        expect(other.locator("#status")).to_have_text("ready")
+        expect(other.get_by_label("Message")).to_have_value("")
+    send(draft, ("Got it.",))
+    replied(page, "Got it.")
+    page.reload()
+    replied(page, "Got it.")
+    expect(box).to_have_value("")
