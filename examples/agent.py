@@ -32,6 +32,7 @@ class Console:
                 self._at_line_start = sys.stdin.isatty()  # There the user's Enter has ended the line.
             case "wake":
                 self.interrupted = False
+                self.say(event["text"])
             case "text" | "reasoning" as kind:
                 if kind != self._last and "reasoning" in (kind, self._last):
                     self.say("(thinking) " if kind == "reasoning" else "", end="")

@@ -140,7 +140,7 @@ class Agent:
                     self._show_waiting()
                     await self._take(message.text)
                 elif self._wake:
-                    self._emit("wake")
+                    self._emit("wake", text="The agent goes on, as a terminal has exited.")
                     await self._take_turn([])
                 elif self._finishing:
                     return

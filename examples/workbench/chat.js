@@ -3,6 +3,7 @@ import { showFile } from "./file.js?token={token}";
 import { $, add, post } from "./page.js?token={token}";
 
 const LINE_COLOURS = { "-": "removed", "+": "added" };
+let stream; // The reply or reasoning that is being written.
 let call; // The one whose result comes next, as calls run one at a time.
 
 function addCard(title) {
@@ -28,14 +29,15 @@ function outcome({ code, is_error, exit_code, terminal_id }, action) {
   return ["done", terminal_id && exit_code === null ? "in the background" : "done"];
 }
 
-// The element that streamed pieces go into: the last one, if nothing else has come since.
+// The element that streamed pieces go into. A terminal's card that comes meanwhile does not split it.
 function streaming(className, make) {
-  const last = $("chat").lastElementChild;
-  return last?.className === className ? last : make();
+  if (stream?.className !== className) stream = make();
+  return stream;
 }
 
 export const show = {
   prompt: ({ text }) => add($("chat"), "p", "prompt", text),
+  wake: ({ text }) => add($("chat"), "p", "notice", text),
   notice: ({ text }) => add($("chat"), "p", "notice", text),
   error: ({ text }) => add($("chat"), "p", "error", text),
   text: ({ text }) => streaming("reply", () => add($("chat"), "p", "reply")).append(text),
@@ -51,6 +53,7 @@ export const show = {
   },
 
   call({ text, arguments: given }) {
+    stream = null;
     call = { ...addCard(text), action: given?.action };
     // The summary is folded and cut, so the open card gives in full whatever the summary lacks.
     const list = add(call.card, "dl");
@@ -87,6 +90,10 @@ export const show = {
       if (held) add(row, "button", "", "Send now").onclick = () => post("/release", "It was not sent.", { id });
       add(row, "button", "", "Remove").onclick = () => post("/withdraw", "It was not removed.", { id });
     }
+  },
+
+  idle() {
+    stream = null;
   },
 
   cleared() {

@@ -48,6 +48,7 @@ def test_it_wakes_for_a_terminal_cancels_on_ctrl_c_and_quits_on_a_second(tmp_pat
         agent.stdin.write("start\n")
         wait_for(agent, "Waiting.")
         (tmp_path / "go").touch()
+        wait_for(agent, "The agent goes on, as a terminal has exited.")
         pid = pid_in(tmp_path / "pid")
         assert "exited with code 7" in model.requests[2]["messages"][-1]["content"]
 

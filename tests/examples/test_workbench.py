@@ -1,6 +1,7 @@
 """The workbench in Chromium, against a scripted model. The tests share one server, and each starts a chat."""
 
 import re
+import threading
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -59,6 +60,11 @@ def replied(page, text):
 
 def terminal(name, command):
     return "shell", {"action": "terminal_create", "name": name, "command": command}
+
+
+def once(name):
+    """The start of a command that goes on when the test has made this file."""
+    return f"until [ -e {name} ]; do sleep 0.02; done"
 
 
 def test_a_task_is_done_shown_as_text_and_replayed(bench, page, send):
@@ -167,7 +173,7 @@ def test_the_preview_goes_to_the_change_and_pages_through_a_large_file(bench, pa
 
 def test_a_running_terminal_stays_in_view_and_can_be_stopped_then_killed(bench, page, send):
     stubborn = f"trap '' TERM; echo $$ > pid; echo '{MARKUP}'; exec sleep 999"
-    noisy = "until [ -e go ]; do sleep 0.02; done; seq 5000; exit 3"
+    noisy = f"{once('go')}; seq 5000; exit 3"
     send("start", ("", terminal("old", noisy), terminal(MARKUP, stubborn)), ("Started.",), ("Noted.",))
     replied(page, "Started.")
     (bench.root / "go").touch()
@@ -261,3 +267,16 @@ def test_a_reload_keeps_the_draft_of_its_own_tab_until_it_is_sent(bench, page, s
     page.reload()
     replied(page, "Got it.")
     expect(box).to_have_value("")
+
+
+def test_a_terminal_that_exits_during_a_reply_leaves_it_whole_and_gets_a_reply_of_its_own(bench, page, send):
+    slow = Reply("It builds.", pause=threading.Event())
+    send("build", ("", terminal("build", once("built"))), slow, ("It is built.",))
+    expect(page.locator(".reply")).to_have_text("It bu")
+    (bench.root / "built").touch()
+    expect(page.locator(".card .badge").last).to_have_text("exit code 0")
+    slow.pause.set()
+    for _ in ("live", "replayed"):
+        expect(page.locator(".reply")).to_have_text(["It builds.", "It is built."])
+        expect(page.locator(".notice:has(+ .reply)")).to_contain_text("a terminal has exited")
+        page.reload()

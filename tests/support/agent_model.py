@@ -30,6 +30,7 @@ class Reply:
     reasoning: str | None = None
     ending: str = "whole"  # Or "limit", "filtered", "dropped" (the stream just ends) or "stalled".
     pieces: int = 2  # How many chunks the text comes in.
+    pause: threading.Event | None = None  # The stream waits for it after its first chunk.
     gemini: bool = False  # Each call comes whole, with a thought signature and without an index.
 
 
@@ -52,6 +53,8 @@ class _Handler(BaseHTTPRequestHandler):
             for event in protocol(reply, calls):
                 name = f"event: {event['type']}\n" if "type" in event else ""
                 self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+                if reply.pause:
+                    reply.pause.wait(60)
             if reply.ending == "stalled":
                 self.rfile.read()  # Until the client hangs up.
 
