@@ -73,6 +73,7 @@ class Agent:
         self._stopped = False  # By the user, so that only the user may start the next turn.
         self._finishing = False
         self._signalled: set[str] = set()
+        self._earlier: set[str] = set()  # The terminals of earlier chats, unless this one has used them.
         self._root = os.path.realpath(options.root)
         self._place: dict = {}  # The path and line that the running call read, or changed first.
         self.box = Toolbox(
@@ -151,8 +152,8 @@ class Agent:
     async def _take(self, text: str) -> None:
         if text.strip() == NEW_CHAT:
             self._chat.clear()
-            # A terminal of the old chat must not start a turn in the new one.
-            self._exits, self._wake, self._stopped = [], False, True
+            self._earlier = {status.id for status in self.box.terminals()}
+            self._exits, self._wake = [], False
             self._shown_waiting = []
             self._emit("cleared")
             self._show_waiting()
@@ -207,6 +208,7 @@ class Agent:
                 if call.name not in CHANGING_TOOLS:
                     running.cancel()
         result = CANCELLED if running.cancelled() else running.result()
+        self._earlier.discard(result.terminal_id)
         if call.name == "read" and result.paths:
             self._place = {"path": result.paths[0], "line": result.line if result.line > 1 else None}
         self._emit("result", **_report(result), **self._place)
@@ -220,6 +222,8 @@ class Agent:
 
     @from_any_thread
     def _on_exit(self, status: TerminalStatus) -> None:
+        if status.id in self._earlier:
+            return
         by_user = status.id in self._signalled
         how = "was stopped by the user" if by_user else f"exited with code {status.exit_code}"
         self._exits.append(f"Terminal {status.id} {how}. Its last output:\n{status.output}")

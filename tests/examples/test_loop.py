@@ -194,3 +194,22 @@ def test_a_terminal_that_exits_after_a_stop_waits_for_the_next_message(start, tm
     session.ask("two")
     assert not session.of("wake") and len(session.model.requests) == 3
     assert "exited with code 7" in session.sent()[-2]["content"] and session.sent()[-1] == user("two")
+
+
+def test_a_terminal_of_an_earlier_chat_is_told_to_the_new_one_only_if_that_has_used_it(start, tmp_path):
+    def create(name):
+        command = f"until [ -e {name} ]; do sleep 0.02; done; echo {name} has ended"
+        return "shell", {"action": "terminal_create", "name": name, "command": command}
+
+    look = ("shell", {"action": "terminal_read", "id": "used"})
+    script = [("", create("ignored"), create("used")), ("Started.",), ("", look), ("Seen.",), ("Noted.",)]
+    session = start("openai", *script)
+    session.ask("old")
+    session.agent.submit("/new")
+    session.ask("new")
+    (tmp_path / "ignored").touch()
+    until(lambda: session.agent.box.terminals()[0].exit_code == 0)
+    (tmp_path / "used").touch()
+    until(lambda: len(session.of("idle")) == 3)
+    assert [event["name"] for event in session.of("exit")] == ["used"]
+    assert "used has ended" in session.sent()[-1]["content"] and "ignored" not in str(session.sent())

@@ -280,3 +280,17 @@ def test_a_terminal_that_exits_during_a_reply_leaves_it_whole_and_gets_a_reply_o
         expect(page.locator(".reply")).to_have_text(["It builds.", "It is built."])
         expect(page.locator(".notice:has(+ .reply)")).to_contain_text("a terminal has exited")
         page.reload()
+
+
+def test_a_terminal_of_an_old_chat_ends_in_its_pane_and_leaves_the_new_chat_alone(bench, page, send):
+    send("old", ("", terminal("earlier", once("over"))), ("Started.",))
+    replied(page, "Started.")
+    page.get_by_role("button", name="New chat").click()
+    expect(page.locator("#chat")).to_be_empty()
+    send("one", ("First.",))
+    replied(page, "First.")
+    (bench.root / "over").touch()
+    expect(page.locator(".terminal", has_text="earlier")).to_contain_text("exit code 0")
+    send("two", ("Second.",))
+    expect(page.locator("#chat > *")).to_have_text(["one", "First.", "two", "Second."])
+    assert "Terminal" not in str(bench.model.requests[-1]["messages"])
