@@ -16,6 +16,7 @@ __all__ = [
     "TerminalStatus",
     "Toolbox",
     "Trash",
+    "log_tail",
     "preview",
     "replace_text",
 ]
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from steadyhand.shell import TerminalStatus
     from steadyhand.text.replace import replace_text
     from steadyhand.tools.options import Hooks, Limits, Mutation
+    from steadyhand.tools.output import log_tail
     from steadyhand.tools.preview import preview
     from steadyhand.tools.result import Match, Result
 else:
@@ -40,6 +42,7 @@ else:
         "Result": "tools.result",
         "TerminalStatus": "shell",
         "Trash": "fs",
+        "log_tail": "tools.output",
         "preview": "tools.preview",
         "replace_text": "text.replace",
     }

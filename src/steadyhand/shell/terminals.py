@@ -20,8 +20,9 @@ class TerminalStatus:
     id: str
     name: str
     command: str
-    exit_code: int | None  # None while it runs.
+    exit_code: int | None  # None while its shell runs.
     output: str  # Only the end of it.
+    alive: bool  # Whether any of its processes remains. A child can outlast the shell.
 
 
 @dataclass(frozen=True)

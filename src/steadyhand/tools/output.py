@@ -43,8 +43,9 @@ def excerpt(fs: FileSystem, job: Job, log: str | None, most: int) -> tuple[str, 
 def status_of(fs: FileSystem, terminal: Terminal) -> TerminalStatus:
     job = terminal.job
     code = job.wait(0)
-    out, err = _tail(fs, job.stdout), _tail(fs, job.stderr) if job.stderr else ""
-    return TerminalStatus(terminal.id, terminal.name, terminal.command, code, both_streams(out, err))
+    alive = code is None or job.is_alive()  # Asked first: once nothing is alive, the logs are complete.
+    out, err = log_tail(fs, job.stdout), log_tail(fs, job.stderr) if job.stderr else ""
+    return TerminalStatus(terminal.id, terminal.name, terminal.command, code, both_streams(out, err), alive)
 
 
 def both_streams(out: str, err: str) -> str:
@@ -56,7 +57,8 @@ def logs_of(job: Job) -> tuple[str, ...]:
     return (job.stdout, job.stderr) if job.stderr else (job.stdout,)
 
 
-def _tail(fs: FileSystem, log: str) -> str:
+def log_tail(fs: FileSystem, log: str) -> str:
+    """The last 4 KiB of a job's log, as a terminal would show it. Empty once the log has been removed."""
     try:
         with fs.open(log) as stream:
             stream.seek(max(stream.seek(0, 2) - _WINDOW, 0))

@@ -76,7 +76,7 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
             on_failure.pop_all()
             return replace(result, duration=duration, timed_out=True)
         lingers = job.is_alive()  # Asked first: once nothing is alive, the logs are complete.
-        note = f"[it left processes running; {job.stdout} and {job.stderr} collect their output]\n" * lingers
+        note = f"[it left processes running; {' and '.join(logs_of(job))} will get their output]\n" * lingers
         result = _report(
             call, job, command.text, f"{note}exit_code: {code}, duration: {duration * 1000:.0f}ms"
         )

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from steadyhand import Hooks, Limits
+from support.tools import until
 
 pytestmark = pytest.mark.usefixtures("logs")
 
@@ -80,3 +81,12 @@ def test_a_long_command_is_not_echoed(box):
     assert box.shell("cat <<EOF >/dev/null\n" + "text\n" * 99 + "EOF").text.startswith(
         "$ cat <<EOF >/dev/null [...]\nexit_code: 0"
     )
+
+
+def test_a_terminal_is_alive_until_the_child_that_outlasts_its_shell_has_ended(box, file):
+    start(box, "(until [ -e f ]; do sleep 0.02; done; echo late) &")
+    act(box, "wait")
+    assert [(status.exit_code, status.alive) for status in box.terminals()] == [(0, True)]
+    file.touch()
+    until(lambda: not box.terminals()[0].alive)
+    assert box.terminals()[0].output == "late"
