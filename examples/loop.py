@@ -6,13 +6,15 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import wraps
 from itertools import count
 
 from providers import PROVIDERS, ChatError, ToolCall
+from watched_shell import WatchedShell
 
-from steadyhand import Hooks, Mutation, Result, Toolbox, preview
+from steadyhand import Environment, Hooks, Mutation, Result, Toolbox, log_tail, preview
+from steadyhand.fs import LocalFileSystem
 from steadyhand.shell import TerminalStatus
 
 MOST_STEPS = 100  # Replies in one turn, so that a model that goes in circles stops by itself.
@@ -20,6 +22,7 @@ NEW_CHAT = "/new"
 CHANGING_TOOLS = ["write", "edit", "apply_patch", "move", "delete"]
 TOOLS = ["read", "glob", "grep", *CHANGING_TOOLS, "shell"]
 CANCELLED = Result("[cancelled by the user]", "cancelled")
+KILLED = 137  # The exit code after SIGKILL.
 
 
 def argument_parser(description: str) -> argparse.ArgumentParser:
@@ -76,7 +79,9 @@ class Agent:
         self._earlier: set[str] = set()  # The terminals of earlier chats, unless this one has used them.
         self._root = os.path.realpath(options.root)
         self._place: dict = {}  # The path and line that the running call read, or changed first.
+        self._fs, self._shell = LocalFileSystem(), WatchedShell()
         self.box = Toolbox(
+            env=Environment(self._fs, self._shell),
             root=self._root,
             tools=TOOLS,
             guard_writes=True,
@@ -130,6 +135,11 @@ class Agent:
         signal = "SIGKILL" if id in self._signalled else "SIGTERM"
         self._signalled.add(id)
         return self.box.shell(action="terminal_signal", id=id, signal=signal)
+
+    def output_so_far(self) -> str:
+        """The end of what the running call's command has printed."""
+        job = self._shell.job
+        return log_tail(self._fs, job.stdout) if job else ""
 
     async def run(self) -> None:
         if warning := self._chat.key_warning():
@@ -199,19 +209,34 @@ class Agent:
             arguments = json.loads(arguments)
         self._emit("call", text=preview(call.name, arguments), name=call.name, arguments=arguments)
         self._place = {}
-        running = asyncio.create_task(self.box.acall(call.name, call.arguments))
-        while not running.done():
-            try:
-                await asyncio.wait([running])
-            except asyncio.CancelledError:
-                # A change that has begun may still be made, so only its own result tells the truth.
-                if call.name not in CHANGING_TOOLS:
-                    running.cancel()
-        result = CANCELLED if running.cancelled() else running.result()
+        result = await self._run_to_its_end(call)
         self._earlier.discard(result.terminal_id)
         if call.name == "read" and result.paths:
             self._place = {"path": result.paths[0], "line": result.line if result.line > 1 else None}
         self._emit("result", **_report(result), **self._place)
+        return result
+
+    async def _run_to_its_end(self, call: ToolCall) -> Result:
+        self._shell.job = None  # A cancelled call may have started one since it was last cleared.
+        running = asyncio.create_task(self.box.acall(call.name, call.arguments))
+        killed = False
+        while not running.done():
+            try:
+                await asyncio.wait([running])
+            except asyncio.CancelledError:
+                if job := self._shell.job:
+                    job.signal("SIGKILL")  # The call then returns the output. Cancelling would discard it.
+                    killed = True
+                elif call.name not in CHANGING_TOOLS:
+                    # A change that has begun may still be made, so only its own result tells the truth.
+                    running.cancel()
+        self._shell.job = None
+        if running.cancelled():
+            return CANCELLED
+        result = running.result()
+        if killed and result.exit_code == KILLED:
+            text = f"{result.stdout.rstrip()}\n{CANCELLED.text}".lstrip("\n")
+            return replace(CANCELLED, text=text)
         return result
 
     def _on_change(self, mutation: Mutation) -> None:

@@ -1,5 +1,5 @@
 // Connects the panes and the buttons to the server, which puts the token into each import.
-import { show } from "./chat.js?token={token}";
+import { show, showOutput } from "./chat.js?token={token}";
 import { refreshFile } from "./file.js?token={token}";
 import { $, follow, get, post, setText } from "./page.js?token={token}";
 import { refreshTerminals } from "./terminals.js?token={token}";
@@ -15,6 +15,7 @@ async function refreshChat() {
     show[event.type]?.(event);
     busy = { prompt: true, wake: true, idle: false, cleared: false }[event.type] ?? busy;
   }
+  if (news) showOutput(news.output);
   setText($("status"), !news ? "disconnected" : busy ? "working" : "ready");
   $("stop").disabled = !busy;
 }

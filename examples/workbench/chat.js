@@ -1,6 +1,6 @@
 // The conversation: one function for each type of event that the agent reports.
 import { showFile } from "./file.js?token={token}";
-import { $, add, post } from "./page.js?token={token}";
+import { $, add, follow, post, setText } from "./page.js?token={token}";
 
 const LINE_COLOURS = { "-": "removed", "+": "added" };
 let stream; // The reply or reasoning that is being written.
@@ -13,12 +13,15 @@ function addCard(title) {
   const [first, ...diff] = title.split("\n");
   add(summary, "span", "title", first);
   for (const line of diff) add(summary, "div", LINE_COLOURS[line[0]], line);
+  // Outside the card, so that it shows while the card is folded.
+  const live = add($("chat"), "pre", "output live");
   const finish = (state, label, output) => {
     card.className = `card ${state}`;
     badge.textContent = label;
-    if (output) add(card, "pre", "output", output);
+    live.remove();
+    return output && add(card, "pre", "output", output);
   };
-  return { card, summary, finish };
+  return { card, summary, live, finish };
 }
 
 // The state of a card, and the words that say it without colour.
@@ -33,6 +36,13 @@ function outcome({ code, is_error, exit_code, terminal_id }, action) {
 function streaming(className, make) {
   if (stream?.className !== className) stream = make();
   return stream;
+}
+
+export function showOutput(text) {
+  if (!call?.live.isConnected || !text || text === call.live.textContent) return;
+  follow($("chat"));
+  follow(call.live);
+  setText(call.live, text);
 }
 
 export const show = {
@@ -67,8 +77,9 @@ export const show = {
 
   result(result) {
     const [state, label] = outcome(result, call.action);
-    call.finish(state, label, result.text);
-    call.card.open ||= state === "failed";
+    const output = call.finish(state, label, result.text);
+    call.card.open ||= state !== "done";
+    if (state === "cancelled") output.scrollTop = output.scrollHeight; // Where the reader was.
     if (!result.path) return;
     call.summary.onclick = () => showFile(result.path, result.line);
     showFile(result.path, result.line);

@@ -101,7 +101,7 @@ class Handler(BaseHTTPRequestHandler):
             self._send(200, (HERE / name).read_text("utf-8").replace("{token}", self.server.token), kind)
         elif self.route == "/events":
             events, last = self.server.history.after(_number(self.query.get("after")))
-            self._send_json({"events": events, "last": last})
+            self._send_json({"events": events, "last": last, "output": self.server.agent.output_so_far()})
         elif self.route == "/file":
             self._send_page(self.query.get("path", ""), _number(self.query.get("first")) or 1)
         elif self.route == "/terminals":

@@ -3,16 +3,18 @@
 import asyncio
 import json
 import os
+import re
 import threading
 from argparse import Namespace
 from contextlib import ExitStack
 from importlib import import_module
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
 from support.agent_model import EXAMPLES, Reply, keyless_environment, scripted_model
-from support.tools import until
+from support.tools import pid_in, until
 
 both_providers = pytest.mark.parametrize("provider", ["anthropic", "openai"])
 WRITE = ("write", {"path": "a.txt", "content": "the model's\n"})
@@ -213,3 +215,24 @@ def test_a_terminal_of_an_earlier_chat_is_told_to_the_new_one_only_if_that_has_u
     until(lambda: len(session.of("idle")) == 3)
     assert [event["name"] for event in session.of("exit")] == ["used"]
     assert "used has ended" in session.sent()[-1]["content"] and "ignored" not in str(session.sent())
+
+
+def test_the_model_is_told_what_a_stopped_command_had_printed(start, tmp_path):
+    command = "echo first; seq 50000; echo last >&2; echo $$ > pid; sleep 999; touch never"
+    session = start("openai", ("", ("shell", {"command": command, "timeout": 999})), ("I see.",))
+    session.agent.submit("run")
+    pid_in(tmp_path / "pid")
+    until(lambda: session.agent.output_so_far().endswith("50000\nlast\n"))
+    session.agent.cancel()
+    until(lambda: session.of("idle"))
+    session.ask("well?")
+    told = session.sent()[-2]["content"]
+    assert told.startswith("first\n1\n") and told.endswith("50000\nlast\n[cancelled by the user]")
+    assert session.agent.output_so_far() == "" and not (tmp_path / "never").exists()
+
+
+def test_a_command_that_leaves_a_process_running_names_its_one_log(start):
+    session = start("openai", ("", ("shell", {"command": "echo up >&2; sleep 999 &"})), ("Done.",))
+    session.ask("run")
+    logs = re.search(r"running; (.*) will get", session.of("result")[0]["text"])[1]
+    assert Path(logs).read_text() == "up\n"

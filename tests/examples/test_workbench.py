@@ -294,3 +294,34 @@ def test_a_terminal_of_an_old_chat_ends_in_its_pane_and_leaves_the_new_chat_alon
     send("two", ("Second.",))
     expect(page.locator("#chat > *")).to_have_text(["one", "First.", "two", "Second."])
     assert "Terminal" not in str(bench.model.requests[-1]["messages"])
+
+
+def test_a_running_command_shows_its_output_and_stop_keeps_it(bench, page, send):
+    command = f"seq 100; printf '\\033[31m%s\\n' '{MARKUP}' >&2; {once('more')}; echo later; sleep 999"
+    send("run", ("", ("shell", {"command": command, "timeout": 999})))
+    live = page.locator(".live")
+    expect(live).to_contain_text(f"100\n{MARKUP}")
+    (bench.root / "more").touch()
+    page.reload()
+    expect(live).to_contain_text(f"100\n{MARKUP}\nlater")
+    expect(live).to_be_in_viewport(ratio=1)
+    page.wait_for_function("() => document.querySelector('.live').scrollTop > 0")
+
+    page.locator("#stop").click()
+    for _ in ("live", "replayed"):
+        kept = page.locator(".card.cancelled .output")
+        expect(kept).to_contain_text(f"100\n{MARKUP}\nlater\n[cancelled by the user]")
+        expect(kept).to_be_visible()
+        expect(live).to_have_count(0)
+        page.reload()
+
+
+def test_a_command_that_went_to_the_background_shows_both_streams_in_order(bench, page, send):
+    command = f"seq -f 'warning %g' 900 >&2; {once('serve')}; echo one; echo two >&2; echo three; sleep 999"
+    send("serve", ("", ("shell", {"command": command, "timeout": 0.05})), ("Serving.",))
+    replied(page, "Serving.")
+    (bench.root / "serve").touch()
+    pane = page.locator(".terminal", has_text="seq -f")
+    expect(pane.locator("pre")).to_have_text(re.compile("warning 900\none\ntwo\nthree$"))
+    pane.get_by_role("button", name="Stop").click()
+    expect(page.locator(".card.cancelled .output")).to_have_text(re.compile("one\ntwo\nthree$"))

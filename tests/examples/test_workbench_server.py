@@ -40,8 +40,8 @@ def test_it_needs_its_token_host_and_origin_sends_what_was_missed_and_leaves_not
         assert ask(f"/prompt?{token}", "hi", Origin=f"http://{address.netloc}")[0] == 200
         until(lambda: "idle" in ask(f"/events?{token}")[1])
         missed = json.loads(ask(f"/events?{token}&after=2")[1])
-        assert missed == {"events": [{"type": "text", "text": "cd"}, {"type": "idle"}], "last": 4}
-        assert json.loads(ask(f"/events?{token}&after=4")[1]) == {"events": [], "last": 4}
+        assert missed["events"] == [{"type": "text", "text": "cd"}, {"type": "idle"}] and missed["last"] == 4
+        assert json.loads(ask(f"/events?{token}&after=4")[1])["events"] == []
         assert len(model.requests) == 1
 
         terminal = {"action": "terminal_create", "command": "echo $$ > pid; exec sleep 999"}
