@@ -75,7 +75,8 @@ class Agent:
         self._wake = False  # Whether one of those is reason enough for a turn.
         self._stopped = False  # By the user, so that only the user may start the next turn.
         self._finishing = False
-        self._signalled: set[str] = set()
+        self._signals: dict[str, str] = {}  # The last that the user has sent to each terminal.
+        self._watchers: dict[str, asyncio.Task] = {}  # For each of those terminals.
         self._earlier: set[str] = set()  # The terminals of earlier chats, unless this one has used them.
         self._root = os.path.realpath(options.root)
         self._place: dict = {}  # The path and line that the running call read, or changed first.
@@ -130,10 +131,16 @@ class Agent:
         """End `run` once there is nothing left to answer."""
         self._finishing = True
 
-    def stop_terminal(self, id: str) -> Result:
-        """Ask a terminal to end, and kill it if it was asked before. Its exit does not wake the model."""
-        signal = "SIGKILL" if id in self._signalled else "SIGTERM"
-        self._signalled.add(id)
+    def terminals(self) -> list[dict]:
+        """The status of each terminal, and the last `signal` that the user has sent it."""
+        return [asdict(status) | {"signal": self._signals.get(status.id)} for status in self.box.terminals()]
+
+    def stop_terminal(self, id: str, signal: str) -> Result:
+        """Signal all its processes. Its end is reported once none is left, and does not wake the model."""
+        status = self._status_of(id)
+        if status and status.alive:
+            self._signals[id] = signal
+            self._watch(id)
         return self.box.shell(action="terminal_signal", id=id, signal=signal)
 
     def output_so_far(self) -> str:
@@ -245,12 +252,32 @@ class Agent:
             path = os.path.relpath(mutation.path, self._root)
             self._place = {"path": path, "line": _first_changed_line(mutation)}
 
+    def _status_of(self, id: str) -> TerminalStatus | None:
+        return next((status for status in self.box.terminals() if status.id == id), None)
+
+    @from_any_thread
+    def _watch(self, id: str) -> None:
+        if id not in self._watchers:
+            self._watchers[id] = asyncio.create_task(self._report_when_stopped(id))
+
+    async def _report_when_stopped(self, id: str) -> None:
+        """The Toolbox tells only of the shell's exit, and a child can outlast that."""
+        while (status := await asyncio.to_thread(self._status_of, id)) and status.alive:
+            await asyncio.sleep(0.1)
+        if status:
+            self._report_exit(status, by_user=True)
+
     @from_any_thread
     def _on_exit(self, status: TerminalStatus) -> None:
+        if status.id not in self._signals:
+            self._report_exit(status, by_user=False)
+
+    def _report_exit(self, status: TerminalStatus, by_user: bool) -> None:
         if status.id in self._earlier:
             return
-        by_user = status.id in self._signalled
         how = "was stopped by the user" if by_user else f"exited with code {status.exit_code}"
+        if status.alive:
+            how += ", and left processes running"
         self._exits.append(f"Terminal {status.id} {how}. Its last output:\n{status.output}")
         self._wake |= not (by_user or self._stopped)
         self._emit("exit", **asdict(status), by_user=by_user)

@@ -1,6 +1,6 @@
 // The conversation: one function for each type of event that the agent reports.
 import { showFile } from "./file.js?token={token}";
-import { $, add, follow, post, setText } from "./page.js?token={token}";
+import { $, add, addButton, follow, post, setText } from "./page.js?token={token}";
 
 const LINE_COLOURS = { "-": "removed", "+": "added" };
 let stream; // The reply or reasoning that is being written.
@@ -85,10 +85,11 @@ export const show = {
     showFile(result.path, result.line);
   },
 
-  exit({ name, command, exit_code, output, by_user }) {
+  exit({ name, command, exit_code, output, alive, by_user }) {
     const { card, finish } = addCard(`[terminal] ${name || command.split("\n")[0].slice(0, 100)}`);
+    const left = alive ? ", left processes running" : "";
     if (by_user) finish("cancelled", "stopped", output);
-    else finish(exit_code ? "failed" : "done", `exit code ${exit_code}`, output);
+    else finish(exit_code ? "failed" : "done", `exit code ${exit_code}${left}`, output);
     card.ontoggle = () => card.lastElementChild.scrollTo(0, card.lastElementChild.scrollHeight);
   },
 
@@ -98,8 +99,8 @@ export const show = {
       const row = add($("waiting"), "li");
       add(row, "span", "badge", held ? "not sent" : "waiting");
       add(row, "span", "text", text).title = text;
-      if (held) add(row, "button", "", "Send now").onclick = () => post("/release", "It was not sent.", { id });
-      add(row, "button", "", "Remove").onclick = () => post("/withdraw", "It was not removed.", { id });
+      if (held) addButton(row, "Send now", () => post("/release", "It was not sent.", { id }));
+      addButton(row, "Remove", () => post("/withdraw", "It was not removed.", { id }));
     }
   },
 

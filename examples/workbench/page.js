@@ -18,6 +18,13 @@ export function add(parent, tag, className = "", text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
+// For a button that gives its place to another when pressed, which the rest of a double click would hit.
+export function addButton(parent, text, action) {
+  const button = add(parent, "button", "", text);
+  button.onclick = (event) => event.detail > 1 || action();
+  return button;
+}
+
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text; // Or a selection would be lost.
 }

@@ -12,7 +12,6 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import groupby
 from pathlib import Path
@@ -105,7 +104,7 @@ class Handler(BaseHTTPRequestHandler):
         elif self.route == "/file":
             self._send_page(self.query.get("path", ""), _number(self.query.get("first")) or 1)
         elif self.route == "/terminals":
-            self._send_json([asdict(status) for status in self.server.agent.box.terminals()])
+            self._send_json(self.server.agent.terminals())
         else:
             self._send(404, "There is no such page.")
 
@@ -129,7 +128,9 @@ class Handler(BaseHTTPRequestHandler):
                 agent.cancel()
                 agent.submit(NEW_CHAT)
             case "/terminals/stop":
-                return self._send_outcome(agent.stop_terminal(id))
+                return self._send_outcome(agent.stop_terminal(id, "SIGTERM"))
+            case "/terminals/kill":
+                return self._send_outcome(agent.stop_terminal(id, "SIGKILL"))
             case "/terminals/remove":
                 return self._send_outcome(agent.box.shell(action="terminal_destroy", id=id))
             case _:

@@ -1,6 +1,7 @@
 """The workbench in Chromium, against a scripted model. The tests share one server, and each starts a chat."""
 
 import re
+import shlex
 import threading
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -49,6 +50,9 @@ def send(bench, page):
     with page.expect_response(re.compile("/new")):
         page.get_by_role("button", name="New chat").click()
     expect(page.locator("#chat")).to_be_empty()
+    for left in page.request.get(page.url.replace("/?", "/terminals?")).json():
+        page.request.post(page.url.replace("/?", f"/terminals/remove?id={left['id']}&"))
+    expect(page.locator(".terminal")).to_have_count(0)
     bench.model.script.clear()
     bench.model.requests.clear()
 
@@ -325,3 +329,75 @@ def test_a_command_that_went_to_the_background_shows_both_streams_in_order(bench
     expect(pane.locator("pre")).to_have_text(re.compile("warning 900\none\ntwo\nthree$"))
     pane.get_by_role("button", name="Stop").click()
     expect(page.locator(".card.cancelled .output")).to_have_text(re.compile("one\ntwo\nthree$"))
+
+
+def test_a_terminal_is_not_called_stopped_until_its_child_has_ended(bench, page, send):
+    child = f"trap 'echo saving; {once('saved')}; echo saved; exit' TERM; echo $$ > child; {once('never')}"
+    send("start", ("", terminal("db", f"sh -c {shlex.quote(child)}; true")), ("Started.",))
+    pid, pane = pid_in(bench.root / "child"), page.locator(".terminal")
+    pane.get_by_role("button", name="Stop").click()
+    expect(pane.locator("pre")).to_contain_text("saving")
+    page.reload()
+    replied(page, "Started.")
+    expect(pane.locator("h3")).to_have_text("db · stopping")
+    expect(pane.get_by_role("button", disabled=False)).to_have_text(["Kill"])
+    assert is_running(pid) and page.locator(".card.cancelled").count() == 0
+
+    (bench.root / "saved").touch()
+    expect(pane.locator("h3")).to_have_text("db · stopped")
+    expect(page.locator(".card.cancelled .output")).to_contain_text("saving\nsaved")
+    assert not is_running(pid) and len(bench.model.requests) == 2
+
+
+def test_a_terminal_whose_shell_left_a_child_stays_open_and_can_be_stopped(bench, page, send):
+    send("start", ("", terminal("web", f"{once('fork')}; sleep 999 & echo $! > web")), ("Up.",), ("Noted.",))
+    replied(page, "Up.")
+    (bench.root / "fork").touch()
+    replied(page, "Noted.")
+    assert "left processes running" in bench.model.requests[-1]["messages"][-1]["content"]
+    pane = page.locator(".terminal.running")
+    expect(pane.locator("h3")).to_have_text("web · exit code 0, left processes running")
+    pane.get_by_role("button", name="Stop").click()
+    expect(page.locator(".card .badge")).to_have_text(
+        ["in the background", "exit code 0, left processes running", "stopped"]
+    )
+    assert not is_running(pid_in(bench.root / "web"))
+
+
+def click_twice(page, button, between):
+    """A double click, slow enough for the page to change under the pointer."""
+    button.click()
+    between()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+def test_a_double_click_on_stop_neither_kills_nor_stops_another_terminal(bench, page, send):
+    stubborn = terminal("stubborn", "trap '' TERM; echo $$ > stubborn; exec sleep 999")
+    send("start", ("", stubborn, terminal("meek", "sleep 999")), ("Started.",))
+    pid, titles = pid_in(bench.root / "stubborn"), page.locator(".terminal h3")
+    expect(titles).to_have_text(["stubborn · running", "meek · running"])
+    stop = page.get_by_role("button", name="Stop").and_(page.locator(".terminal button"))
+    click_twice(page, stop.last, lambda: expect(titles.last).to_have_text("meek · stopped"))
+    page.reload()
+    expect(titles).to_have_text(["stubborn · running", "meek · stopped"])
+
+    stop.dblclick()
+    expect(titles.first).to_have_text("stubborn · stopping")
+    page.mouse.down()  # A third press, too late to count as part of the double click.
+    page.mouse.up()
+    page.reload()
+    expect(titles.first).to_have_text("stubborn · stopping")
+    assert is_running(pid)
+
+
+def test_a_double_click_removes_only_one_waiting_message(page, send):
+    send("first", SLEEP)
+    expect(page.locator(".card.running")).to_be_visible()
+    texts = page.locator("#waiting .text")
+    for count, text in enumerate(["keep", "drop"], 1):
+        send(text)
+        expect(texts).to_have_count(count)
+    click_twice(page, page.locator("#waiting button").last, lambda: expect(texts).to_have_count(1))
+    send("last")
+    expect(texts).to_have_text(["keep", "last"])

@@ -24,10 +24,12 @@ def test_it_needs_its_token_host_and_origin_sends_what_was_missed_and_leaves_not
         token = address.query
         for route in ("/", "/app.js", "/events", "/terminals", "/file"):
             assert ask(route)[0] == ask(f"{route}?token=wr%C3%B6ng")[0] == 403
-        for route in ("/prompt", "/cancel", "/new", "/release", "/withdraw", "/terminals/stop"):
+        for route in ("/prompt", "/cancel", "/new", "/release", "/withdraw"):
             assert ask(route, "hi")[0] == 403
+        for action in ("stop", "kill", "remove"):
+            assert ask(f"/terminals/{action}", "hi")[0] == 403
+            assert ask(f"/terminals/{action}?{token}&id=none", " ")[0] == 409
         assert ask(f"/prompt?{token}", " ")[0] == 400
-        assert ask(f"/terminals/stop?{token}&id=none", " ")[0] == 409
         assert ask(f"/prompt?{token}", "hi", Host=f"other.example:{address.port}")[0] == 403
         assert ask(f"/prompt?{token}", "hi", Origin="http://other.example")[0] == 403
         assert "path escapes root" in ask(f"/file?{token}&path=../x")[1]
