@@ -19,7 +19,7 @@ from steadyhand.shell import TerminalStatus
 
 MOST_STEPS = 100  # Replies in one turn, so that a model that goes in circles stops by itself.
 NEW_CHAT = "/new"
-CHANGING_TOOLS = ["write", "edit", "apply_patch", "move", "delete"]
+CHANGING_TOOLS = ["write", "edit", "replace", "apply_patch", "move", "delete"]
 TOOLS = ["read", "glob", "grep", *CHANGING_TOOLS, "shell"]
 CANCELLED = Result("[cancelled by the user]", "cancelled")
 KILLED = 137  # The exit code after SIGKILL.
@@ -85,7 +85,6 @@ class Agent:
             env=Environment(self._fs, self._shell),
             root=self._root,
             tools=TOOLS,
-            guard_writes=True,
             hooks=Hooks(after_mutate=self._on_change),
             on_terminal_exit=self._on_exit,
         )

@@ -163,7 +163,8 @@ def test_the_whole_toolbox_is_offered_and_a_write_keeps_someone_elses_change(sta
     assert session.of("result")[-1]["code"] == "conflict"
     assert (tmp_path / "a.txt").read_text() == "the user's\n"
     offered = {tool["name"] for tool in session.model.requests[0]["tools"]}
-    assert offered == {"read", "write", "edit", "glob", "grep", "move", "delete", "apply_patch", "shell"}
+    changing = {"write", "edit", "replace", "apply_patch", "move", "delete"}
+    assert offered == {"read", "glob", "grep", "shell", *changing}
 
 
 def test_each_result_points_at_the_file_and_line_that_it_touched(start):
