@@ -99,6 +99,18 @@ def test_a_record_of_a_page_in_an_older_encoding_holds_once_that_is_named(repo):
     assert check(repo) == expected
 
 
+@pytest.mark.parametrize("commit", ["b9632f0", "f575d90"])
+def test_an_old_record_is_unreviewed_in_a_generated_pair_and_people_s_work_elsewhere(repo, commit):
+    restore(repo, "records", commit)
+    repo.git("checkout", "-q", "in-sync")
+    generated = {pair.target for pair in repo.project().pairs if pair.mode.owns_target}
+    pairs = run(repo, "status", "--format", "json").json["pairs"]
+    assert generated and len(generated) < len(pairs)
+    for pair in pairs:
+        prose = {each["reviewed"] for each in pair["verdicts"] if each["kind"] in ("heading", "paragraph")}
+        assert prose == {pair["target"] not in generated}, pair["target"]
+
+
 def test_accepting_over_old_records_keeps_waivers_and_the_order_of_items(repo):
     facts = restore(repo, "records")
     repo.git("checkout", "-q", "in-sync")

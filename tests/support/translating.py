@@ -72,6 +72,15 @@ def round_trip(repo, *args, answers=None):
     return bring_back(repo, export(repo, *args), lambda segment: known[segment["source"]], *args)
 
 
+def unreviewed(repo, target=EN):
+    """The first line of each block of a translation that `status` calls unreviewed."""
+    (pair,) = repo.twinpage("status", target, "--format", "json").json["pairs"]
+    starts = [
+        each["target_lines"][0] for each in pair["verdicts"] if each["target_lines"] and not each["reviewed"]
+    ]
+    return [repo.read(target).splitlines()[start - 1] for start in sorted(starts)]
+
+
 def real_answers(project):
     """For the id of each source block, the text of its counterpart in today's target."""
     from twinpage.translate.plan.draft import segment_ids

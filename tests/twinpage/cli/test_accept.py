@@ -23,7 +23,8 @@ def test_a_finding_about_the_whole_page_can_be_waived(repo):
 
 
 def test_accepting_twice_changes_no_byte(repo):
-    before = start(repo).files()
+    start(repo).twinpage("accept", "docs")
+    before = repo.files()
     assert "already recorded" in repo.twinpage("accept", "docs").out
     assert repo.files() == before
 
@@ -36,7 +37,8 @@ def test_the_record_follows_a_renamed_pair(repo):
 
 
 def test_a_page_with_no_translation_cannot_be_accepted(repo):
-    start(repo).write("docs/research/zh-CN/new.md", "# 新\n")
+    start(repo).twinpage("accept", "docs")
+    repo.write("docs/research/zh-CN/new.md", "# 新\n")
     before = repo.files()
     run = repo.twinpage("accept", "docs/research/zh-CN/new.md")
     assert run.code == 2 and "twinpage translate docs/research/zh-CN/new.md" in run.err

@@ -1,6 +1,7 @@
 """Releasing with no remote."""
 
 import json
+import re
 import sys
 from datetime import date
 
@@ -21,6 +22,7 @@ from support.landing import (
     subjects,
 )
 from support.pages import change_source
+from support.translating import unreviewed
 from twinpage.landing import commit
 from twinpage.release import run as release
 from twinpage.release.publish import Publication
@@ -157,6 +159,14 @@ def test_dating_a_note_keeps_its_encoding_and_line_endings(repo, autocrlf):
     run(repo, "release", "--confirm", gate(repo, "release"), code=0)
     dated = saved.replace("YYYY.MM.DD", f"{date.today():%Y.%m.%d}")
     assert (repo.root / NOTE_ZH).read_bytes() == dated.encode("gb18030")
+
+
+def test_dating_a_note_is_no_review_of_its_heading(repo):
+    record = f".twinpage/{NOTE_EN}.sync"
+    start(repo).write(record, re.sub(r"( = \w+)", r"\1 unreviewed", repo.read(record)))
+    repo.commit("docs: translate")
+    run(repo, "release", "--confirm", gate(repo, "release"), code=0)
+    assert f"## 0.2.0 - {date.today():%Y.%m.%d}" in unreviewed(repo, NOTE_EN)
 
 
 def test_a_terminal_is_asked(repo):

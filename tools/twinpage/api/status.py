@@ -30,9 +30,9 @@ def _pair_status(comparison: Comparison, result: Result) -> PairStatus:
         sides = verdict.source, verdict.target
         here, there = ((side[0].line, side[-1].end_line) if side else None for side in sides)
         in_sync, debt = verdict.state == "synced", comparison.is_debt(verdict)
-        verdicts.append(
-            BlockStatus(verdict.state, str(verdict.kind), in_sync, debt, here, there, verdict.reason.value)
-        )
+        reviewed = not verdict.unreviewed and (in_sync or bool(verdict.target))
+        kind, reason = str(verdict.kind), verdict.reason.value
+        verdicts.append(BlockStatus(verdict.state, kind, in_sync, debt, here, there, reason, reviewed))
     errors = sum(finding.severity == "error" for finding in result.findings)
     return PairStatus(
         source=pair.source,

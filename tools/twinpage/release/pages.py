@@ -11,8 +11,9 @@ from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
 from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparison, compare_pairs
+from twinpage.sync.hand_edits import replaced_entries
 from twinpage.sync.matching import match_record
-from twinpage.sync.recording import accepting
+from twinpage.sync.recording import recorded
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 _PLACEHOLDER = lazy_regex(r"YYYY([./-])MM\1DD")
@@ -63,11 +64,16 @@ def _recorded(project: Project, comparison: Comparison, edited: Mapping[str, byt
     )
     behind = {b.fingerprint for v in comparison.verdicts if v.state != "synced" for b in v.blocks}
 
-    def is_ours(verdict: Verdict) -> bool:
-        return verdict.state == "unrecorded" and behind.isdisjoint(fingerprints(verdict.blocks))
-
     verdicts = match_record(comparison.record, source.blocks, target.blocks, pair.languages)
-    return comparison.record_changes(accepting(verdicts, is_ours))
+    replaced = replaced_entries(comparison.record, verdicts)
+
+    def settled(verdict: Verdict) -> Verdict:
+        if verdict.state != "unrecorded" or not behind.isdisjoint(fingerprints(verdict.blocks)):
+            return verdict
+        unreviewed = verdict in replaced and replaced[verdict].unreviewed  # A new date is no review.
+        return verdict._replace(state="synced", unreviewed=unreviewed)
+
+    return comparison.record_changes(recorded(list(map(settled, verdicts))))
 
 
 def _dated(data: bytes, encoding: str, headings: list[Block], day: date) -> bytes:

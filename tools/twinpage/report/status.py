@@ -29,6 +29,8 @@ class BlockStatus:
     """The first line and the last, or None on a side that lacks the group."""
     reason: str
     """Why it has this state."""
+    reviewed: bool
+    """False where the target came from an answer that nobody has edited or accepted, or is yet to come."""
 
 
 @dataclass(frozen=True)

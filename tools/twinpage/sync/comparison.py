@@ -18,7 +18,7 @@ from twinpage.store.own_files import REPLACE_THE_LINK
 from twinpage.sync.decision import decide, needs_history
 from twinpage.sync.history import History
 from twinpage.sync.matching import match_record
-from twinpage.sync.migration import migrated
+from twinpage.sync.migration import migrated, stored_record
 from twinpage.sync.record import Record, read_record, record_version, write_record
 from twinpage.sync.recording import as_debt, recorded
 from twinpage.sync.verdicts import Verdict, fingerprints, stale_states
@@ -136,7 +136,7 @@ class Comparer:
             sides = source.document, target.document
             if not (stored := stored or self._renamed(sides[0].blocks + sides[1].blocks)):
                 return Comparison(pair, source, target)
-            record = read_record(stored.data, stored.path)
+            record = stored_record(stored.data, stored.path, pair.mode)
         except Unreadable as error:
             return Comparison(pair, source, target, stored=stored, problem=(path, error))
         record = migrated(record, record_version(stored.data), *sides, pair.languages)

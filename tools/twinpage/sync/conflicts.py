@@ -1,6 +1,8 @@
 """Resolve a conflict in a record, where git has merged the two pages cleanly."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Document
@@ -8,13 +10,13 @@ from twinpage.project.pairs import Pair, record_target
 from twinpage.project.project import Project
 from twinpage.project.tree import Tree
 from twinpage.sync.matching import match_record
-from twinpage.sync.migration import migrated
+from twinpage.sync.migration import migrated, stored_record
 from twinpage.sync.record import Record, RecordEntry, read_record, record_version, write_record
 from twinpage.sync.recording import recorded
 from twinpage.sync.trail import Sides
 
 
-def resolved_record(merged: Project, fork: Tree, path: str) -> bytes | None:
+def resolved_record(merged: Project, fork: Tree, sides: Sequence[Tree], path: str) -> bytes | None:
     """Return a record that has conflict markers in `merged` without them, or None if its page is gone."""
     target = record_target(path)
     if target not in merged.tree.paths and not merged.pages.pairs_of(target):
@@ -27,9 +29,22 @@ def resolved_record(merged: Project, fork: Tree, path: str) -> bytes | None:
     for pair in merged.pages.pairs_of(target):
         source, translation = merged.pages.document(pair.source), merged.pages.document(target)
         if data and pair.target == target and source and translation:
+            both = _with_old_sides_flagged(pair, both, sides, path)
             both = migrated(both, record_version(data), source, translation, pair.languages)
             return write_record(_resolved(pair, both, ancestor, source, translation))
     return data and write_record(both)
+
+
+def _with_old_sides_flagged(pair: Pair, both: Record, sides: Sequence[Tree], path: str) -> Record:
+    """A side from before version 3 has no flag `unreviewed`, which must not pass for a review."""
+    reviewed: set[Sides] = set()
+    unreviewed: set[Sides] = set()
+    for side in sides:
+        with suppress(Unreadable):
+            for entry in stored_record(side.read(path) or b"", path, pair.mode):
+                (unreviewed if entry.unreviewed else reviewed).add(entry.seen)
+    unreviewed -= reviewed
+    return tuple(entry._replace(unreviewed=True) if entry.seen in unreviewed else entry for entry in both)
 
 
 def _resolved(pair: Pair, both: Record, ancestor: Record, source: Document, target: Document) -> Record:
@@ -48,7 +63,9 @@ def _resolved(pair: Pair, both: Record, ancestor: Record, source: Document, targ
     for entry in entries:
         if alike := fitting.get(entry.seen):
             waived = frozenset().union(*(each.waived for each in alike))
-            record.append(min(alike, key=lambda each: each.is_debt)._replace(waived=waived))
+            unreviewed = all(each.unreviewed for each in alike)
+            best = min(alike, key=lambda each: each.is_debt)
+            record.append(best._replace(waived=waived, unreviewed=unreviewed))
         elif taken.isdisjoint(_names(entry)):  # otherwise the other side has a newer word on its blocks
             record.append(entry)
     return recorded(match_record(tuple(record), source.blocks, target.blocks, pair.languages))
@@ -61,13 +78,14 @@ def _names(entry: RecordEntry) -> tuple[str, ...]:
 
 def _with_halves_joined(both: Record, ancestor: Record) -> list[RecordEntry]:
     """Where one side recorded a new source for an entry, and the other a new target, take both."""
-    changed = {entry for entry in set(both).difference(ancestor) if entry.source and entry.target}
+    old = {entry._replace(unreviewed=flag) for entry in ancestor for flag in (False, True)}
+    changed = {entry for entry in set(both) - old if entry.source and entry.target}
     old_targets = {entry.source: entry.target for entry in ancestor}
     by_target = {entry.target: entry for entry in both if entry in changed}
     entries = []
     for entry in both:
         other = by_target.get(old_targets.get(entry.source, ())) if entry in changed else None
         if other and other.target != entry.target:
-            entry = other._replace(target=entry.target, waived=frozenset())
+            entry = other._replace(target=entry.target, waived=frozenset(), unreviewed=entry.unreviewed)
         entries.append(entry)
     return entries

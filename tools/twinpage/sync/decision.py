@@ -12,7 +12,7 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.content import is_numbered
 from twinpage.sync.following import by_source, follow, is_in_source_order, update_order
 from twinpage.sync.judging import Referee
-from twinpage.sync.matching import match_record, whole_entries
+from twinpage.sync.matching import match_record, whole_entries, with_unreviewed
 from twinpage.sync.past import Past, Version
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
@@ -33,6 +33,10 @@ def decide(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:
     today = past.versions[-1]
     trails = _Replay(pair, record, past).run()
     verdicts = placed([_verdict(trail) for trail in trails])
+    if record is not None:
+        verdicts = with_unreviewed(verdicts, record, today.blocks[TARGET])
+    elif pair.mode.owns_target:  # only a record could say that a person has read it
+        verdicts = [each.as_unreviewed() if each.is_translation else each for each in verdicts]
     return with_local(verdicts, today.source.blocks, today.target.blocks)
 
 

@@ -28,7 +28,30 @@ def match_record(
     verdicts = _unchanged(record, here, there)
     if not verdicts:
         verdicts = placed([_with_reason(each) for each in _judged(record, here, there, languages)])
+        verdicts = with_unreviewed(verdicts, record, there)
     return with_local(verdicts, source, target)
+
+
+def with_unreviewed(verdicts: list[Verdict], record: Record, target: Blocks) -> list[Verdict]:
+    """Mark each group that has a target block which the record holds as unreviewed.
+
+    The flag goes with the block's text, whatever has become of its source, and so an edit ends it.
+    """
+    names = {name for entry in record if entry.unreviewed for name in entry.seen[1]}
+    if not names:
+        return verdicts
+    targets = _target_side(record, target)
+
+    def is_unreviewed(block: Block) -> bool:
+        owner = targets.owner(block)  # It tells equal blocks apart.
+        return block.fingerprint in names if owner is None else record[owner].unreviewed
+
+    return [each.as_unreviewed() if any(map(is_unreviewed, each.target)) else each for each in verdicts]
+
+
+def _target_side(record: Record, target: Blocks) -> "_Side":
+    reordered = [n for n, entry in enumerate(record) if entry.reordered]
+    return _Side(target, [entry.seen[1] for entry in record], reordered)
 
 
 def _with_reason(verdict: Verdict) -> Verdict:
@@ -49,9 +72,7 @@ def _judged(
     record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language] | None
 ) -> list[Verdict]:
     sources = _Side(source, [entry.seen[0] for entry in record], ())
-    targets = _Side(
-        target, [entry.seen[1] for entry in record], [n for n, e in enumerate(record) if e.reordered]
-    )
+    targets = _target_side(record, target)
     whole = [n for n in range(len(record)) if sources.is_whole(n) and targets.is_whole(n)]
     paired = [n for n in whole if sources.found[n] and targets.found[n] and not record[n].reordered]
     paired.sort(key=lambda n: sources.found[n][0])
@@ -100,7 +121,9 @@ def _unchanged(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
     for entry, one, other in zip(record, source, target, strict=True):
         if entry.source != (one.fingerprint,) or entry.target != (other.fingerprint,) or entry.is_debt:
             return []
-        verdicts.append(Verdict("synced", (one,), (other,), entry, one.line, other.line))
+        verdicts.append(
+            Verdict("synced", (one,), (other,), entry, one.line, other.line, unreviewed=entry.unreviewed)
+        )
     return verdicts
 
 

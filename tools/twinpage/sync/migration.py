@@ -11,11 +11,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from twinpage.errors import Unreadable
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Document
+from twinpage.project.modes import Mode
 from twinpage.sync.align import Group, align
 from twinpage.sync.matching import match_record
-from twinpage.sync.record import Record, RecordEntry
+from twinpage.sync.record import Record, RecordEntry, read_record, record_version
 from twinpage.sync.sequences import counterparts
 from twinpage.sync.verdicts import fingerprints
+
+
+def stored_record(data: bytes, path: str, mode: Mode) -> Record:
+    """Read a record, in the fingerprints of its own version.
+
+    Before version 3 none said who wrote a block. In a generated page, all but the copies came from answers.
+    """
+    record = read_record(data, path)
+    if not mode.owns_target or record_version(data) >= 3:
+        return record
+    entries = []
+    for entry in record:
+        is_translation = bool(entry.source and entry.target) and entry.source != entry.target
+        entries.append(entry._replace(unreviewed=is_translation))
+    return tuple(entries)
 
 
 def migrated(
@@ -98,14 +114,17 @@ def _fused(record: Record, continued: set[int]) -> Record:
     for n, entry in enumerate(record):
         if n in continued:
             last = entries.pop()
+            is_unreviewed = last.unreviewed or entry.unreviewed
             source, target = last.source + entry.source, last.target + entry.target
             entry = last._replace(source=source, target=target, waived=last.waived | entry.waived)
+            entry = entry._replace(unreviewed=is_unreviewed)
         entries.append(entry)
     return tuple(entries)
 
 
 def _holding(entry: RecordEntry, group: Group) -> RecordEntry:
-    return entry._replace(source=fingerprints(group.source), target=fingerprints(group.target))
+    source, target = fingerprints(group.source), fingerprints(group.target)
+    return entry._replace(source=source, target=target, unreviewed=entry.unreviewed and source != target)
 
 
 class _Side:
@@ -164,8 +183,10 @@ def _unlisted(
 ) -> Iterator[tuple[RecordEntry, Group]]:
     """What was in sync without an entry of its own: unseen blocks, and copies of a recorded pair."""
     if here.unseen or there.unseen:
+        is_generated = any(entry.unreviewed for entry in record)
         for group in align(here.unseen, there.unseen, languages, set()):
-            yield _holding(RecordEntry((), ()), group), group
+            unreviewed = is_generated and bool(group.source and group.target)
+            yield _holding(RecordEntry((), (), unreviewed=unreviewed), group), group
     if len(here.held) == len(here.old) and len(there.held) == len(there.old):
         return
     for verdict in match_record(record, here.old, there.old, languages):

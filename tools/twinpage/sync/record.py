@@ -11,7 +11,8 @@ VERSION = 3
 _HEADER = lazy_regex(r"twinpage-sync (\d{1,9})")
 _SIDE = r"-|[0-9a-f]{16}(?: [0-9a-f]{16})*"
 _ENTRY = lazy_regex(
-    rf"({_SIDE}) = ({_SIDE})( reordered)?(?: debt ({_SIDE})| ahead ({_SIDE}))?(?: waive ([a-z0-9, -]+))?"
+    rf"({_SIDE}) = ({_SIDE})( reordered)?( unreviewed)?"
+    rf"(?: debt ({_SIDE})| ahead ({_SIDE}))?(?: waive ([a-z0-9, -]+))?"
 )
 _NONE: frozenset[str] = frozenset()
 
@@ -29,6 +30,8 @@ class RecordEntry(NamedTuple):
     `source` is still the earlier text, which the target translates."""
     ahead: tuple[str, ...] | None = None
     """The same the other way round, in a mirrored pair: a target that the source had not followed."""
+    unreviewed: bool = False
+    """The target came from an answer to `translate`, and no person has accepted it."""
 
     @property
     def is_debt(self) -> bool:
@@ -98,7 +101,9 @@ def _merged_lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _entry(source: str, target: str, reordered: str, debt: str, ahead: str, waived: str) -> RecordEntry:
+def _entry(
+    source: str, target: str, reordered: str, unreviewed: str, debt: str, ahead: str, waived: str
+) -> RecordEntry:
     return RecordEntry(
         _fingerprints(source),
         _fingerprints(target),
@@ -106,6 +111,7 @@ def _entry(source: str, target: str, reordered: str, debt: str, ahead: str, waiv
         waived=frozenset(waived.replace(",", " ").split()) if waived else _NONE,
         debt=_fingerprints(debt) if debt else None,
         ahead=_fingerprints(ahead) if ahead else None,
+        unreviewed=bool(unreviewed),
     )
 
 
@@ -117,6 +123,8 @@ def _line(entry: RecordEntry) -> str:
     line = f"{' '.join(entry.source) or '-'} = {' '.join(entry.target) or '-'}"
     if entry.reordered:
         line += " reordered"
+    if entry.unreviewed:
+        line += " unreviewed"
     if entry.debt is not None:
         line += f" debt {' '.join(entry.debt) or '-'}"
     if entry.ahead is not None:

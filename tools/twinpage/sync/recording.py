@@ -25,14 +25,17 @@ def record_of(groups: Sequence[Group | Verdict], earlier: Iterable[RecordEntry] 
 
 
 def accepted(pair: Pair, source: Document, target: Document, earlier: Record = ()) -> Record:
-    """The record that says these two files are in sync. They are aligned afresh, so no mistake sticks."""
+    """The record that says these two files are in sync and reviewed.
+
+    They are aligned afresh, so no mistake sticks.
+    """
     return record_of(
         align(shared(source.blocks), shared(target.blocks), pair.languages, known_pairs(earlier)), earlier
     )
 
 
 def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool]) -> Record:
-    """The record that accepts some of these groups, and under which the others keep their state."""
+    """The record that accepts some of these groups as reviewed. The others keep their state under it."""
     verdicts = [verdict for verdict in verdicts if shared(verdict.blocks)]
     keeps_moves = any(v.state == "moved" and not (v.debt or is_accepted(v)) for v in verdicts)
     if keeps_moves:
@@ -41,9 +44,9 @@ def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool
     for verdict, fresh in zip(verdicts, record_of(verdicts), strict=True):
         old = verdict.entry
         if verdict.state == "synced":
-            entries.append(
-                fresh if old is None else old if keeps_moves else fresh._replace(waived=old.waived)
-            )
+            if old:
+                fresh = old if keeps_moves else fresh._replace(waived=old.waived)
+            entries.append(fresh._replace(unreviewed=verdict.unreviewed and not is_accepted(verdict)))
         elif is_accepted(verdict):
             entries.append(
                 fresh._replace(reordered=True) if keeps_moves and verdict.state == "moved" else fresh
@@ -53,7 +56,9 @@ def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool
         elif old and verdict.state in STALE and verdict.target:
             # The target's blocks may come from several old entries.
             reordered = old.reordered or (fresh.reordered and verdict.state != "moved")
-            entries.append(old._replace(target=fresh.target, reordered=reordered))
+            entries.append(
+                old._replace(target=fresh.target, reordered=reordered, unreviewed=verdict.unreviewed)
+            )
         elif old and verdict.state == "edited" and len(old.source) == len(fresh.source) and not old.is_debt:
             entries.append(old._replace(source=fresh.source))  # its source may have been retyped
         elif old and not (entries and entries[-1] is old):
@@ -74,4 +79,4 @@ def as_debt(verdict: Verdict) -> Verdict:
         entry = RecordEntry(source, was.target, ahead=target)
     else:
         entry = RecordEntry(was.source, target, debt=source)
-    return verdict._replace(entry=entry, reason=Reason.DEBT)
+    return verdict._replace(entry=entry._replace(unreviewed=verdict.unreviewed), reason=Reason.DEBT)

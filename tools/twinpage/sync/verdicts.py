@@ -32,6 +32,8 @@ class Verdict(NamedTuple):
     reason: Reason = Reason.RECORDED
     on_branch: bool = False
     """Whether the change that gave it this verdict is one that the base lacks."""
+    unreviewed: bool = False
+    """Whether its target came from an answer, and no person has edited or accepted it since."""
 
     @property
     def kind(self) -> Kind:
@@ -45,6 +47,20 @@ class Verdict(NamedTuple):
     def debt(self) -> bool:
         """Whether it was recorded as stale, and has not fallen further behind since."""
         return self.reason is Reason.DEBT
+
+    @property
+    def is_translation(self) -> bool:
+        """Whether it has a target to review: not one that is only a copy of its source, or is local."""
+        if not self.target or self.reason is Reason.LOCAL:
+            return False
+        target = fingerprints(self.target)
+        return self.unreviewed or target not in (fingerprints(self.source), self.entry and self.entry.source)
+
+    def as_unreviewed(self) -> "Verdict":
+        entry = self.entry
+        if entry and not entry.unreviewed and entry.seen[1] == fingerprints(self.target):
+            entry = entry._replace(unreviewed=True)
+        return self._replace(entry=entry, unreviewed=True)
 
 
 def stale_states(mode: Mode) -> frozenset[State]:

@@ -11,7 +11,7 @@ from twinpage.store.answers import Receipts, Store
 from twinpage.store.state import page_tag
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import briefing
-from twinpage.translate.plan.draft import Fresh, PageDraft, tag_of
+from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled, tag_of
 from twinpage.translate.plan.guidance import with_guidance
 from twinpage.translate.plan.jobs import Job
 from twinpage.translate.plan.old_ids import Answer, converted
@@ -155,21 +155,28 @@ class Work:
 
     def _known_answer(self, draft: PageDraft, slot: Fresh, stored: str | None) -> Judgement | None:
         """Return the first good one of: a kept answer, the page's own translation, and another page's."""
-        judge = self._slots[slot.id][0]
-        replaced = [block.source for block in slot.old] if slot.faulty else []
+        reused = self._reused(draft, slot)
         if stored and slot.text is None and not (judgement := self.judge(slot.id, stored)).errors:
-            return judgement
-        recalled = None if slot.recalled in (*replaced, slot.text) else slot.recalled
-        if recalled and not (judgement := judge(slot, recalled)).errors:
-            return judgement
+            # A run that stopped early has kept what it reused too, and that is no new answer.
+            return reused if reused and reused.slot.text == judgement.slot.text else judgement
+        return reused
+
+    def _reused(self, draft: PageDraft, slot: Fresh) -> Judgement | None:
+        """Return a good translation that the project has already. It is as reviewed as it was there."""
+        judge, recalled = self._slots[slot.id][0], slot.recalled
+        replaced = [block.source for block in slot.old] if slot.faulty else []
+        if recalled and recalled.text not in (*replaced, slot.text):
+            judgement = judge(slot, recalled.text)
+            if not judgement.errors:
+                return _as_reviewed_as(recalled, judgement)
         if not slot.may_reuse:
             return None
-        for answer in self.survey.memory.other_translations(slot, draft.pair):
-            if answer == slot.text:
+        for other in self.survey.memory.other_translations(slot, draft.pair):
+            if other.text == slot.text:
                 return None
-            judgement = self.judge(slot.id, answer)
-            if answer not in replaced and not (judgement.errors or judgement.warnings):
-                return judgement
+            judgement = self.judge(slot.id, other.text)
+            if other.text not in replaced and not (judgement.errors or judgement.warnings):
+                return _as_reviewed_as(other, judgement)
         return None
 
     def _queue(self, segments: Sequence[Segment]) -> None:
@@ -183,3 +190,10 @@ class Work:
         asked = list(firsts.values())[: self.options.limit]
         self.segments = {segment.id: segment for segment in asked}
         self.outcome.postponed = len(firsts) - len(asked)
+
+
+def _as_reviewed_as(recalled: Recalled, judgement: Judgement) -> Judgement:
+    slot, unreviewed = judgement.slot, recalled.unreviewed
+    if slot.merge and slot.entry and slot.text != recalled.text:  # Some lines are the old translation's.
+        unreviewed |= slot.entry.unreviewed
+    return replace(judgement, slot=replace(slot, unreviewed=unreviewed))

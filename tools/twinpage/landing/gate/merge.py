@@ -96,7 +96,8 @@ def resolved_merge(project: Project, branch: Branch) -> Merged:
     from twinpage.sync.conflicts import resolved_record
 
     merged, fork = _project_at(project, branch, tree), CommitTree(git, branch.fork)
-    records = {path: resolved_record(merged, fork, path) for path in conflicts}
+    sides = CommitTree(git, branch.base_commit), CommitTree(git, branch.head)
+    records = {path: resolved_record(merged, fork, sides, path) for path in conflicts}
     return Merged(write_tree(git, tree, records), None, (*changelogs, *records))
 
 

@@ -62,8 +62,11 @@ class Built:
 
 def _entry(slot: Slot, new: RecordEntry) -> RecordEntry:
     if isinstance(slot, Fresh):
-        return new._replace(waived=slot.waived)
-    return slot.entry._replace(reordered=new.reordered) if slot.owed and slot.entry else new
+        was_reviewed = slot.entry and not slot.entry.unreviewed and slot.entry[:2] == new[:2]  # as with --all
+        return new._replace(waived=slot.waived, unreviewed=slot.unreviewed and not was_reviewed)
+    if slot.owed and slot.entry:
+        return slot.entry._replace(reordered=new.reordered)
+    return new._replace(unreviewed=slot.unreviewed)
 
 
 def build(draft: PageDraft) -> Built:

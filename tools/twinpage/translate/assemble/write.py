@@ -170,7 +170,12 @@ def _record(comparison: Comparison, pages: Sequence[Built]) -> Record:
     backward = turned(pages[1].draft.pair, pages[1].record())[1]
     record = accepted(comparison.pair, pages[1].document, pages[0].document, forward + backward)
     unsure = {b.fingerprint for v in comparison.verdicts if v.state == "unrecorded" for b in v.source}
-    return tuple(entry for entry in record if unsure.isdisjoint(entry.source))
+    unreviewed = {name for entry in forward if entry.unreviewed for name in entry.target}
+    entries = []
+    for entry in record:
+        if unsure.isdisjoint(entry.source):
+            entries.append(entry._replace(unreviewed=not unreviewed.isdisjoint(entry.target)))
+    return tuple(entries)
 
 
 def _only_proposed(work: Work, pair: Pair) -> bool:

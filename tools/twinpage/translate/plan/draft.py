@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from twinpage.markdown.blocks import KEEP, LOCAL, Block, Document, Kind
 from twinpage.project.pairs import Pair
@@ -27,6 +28,14 @@ class Kept:
     """False where nobody has said that the two sides match, and `translate` must not say it either."""
     owed: bool = False
     """Whether they are behind and left for later, so that `entry` stays in the record as it is."""
+    unreviewed: bool = False
+
+
+class Recalled(NamedTuple):
+    """A translation that the project has already."""
+
+    text: str
+    unreviewed: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +62,7 @@ class Fresh:
     """Those blocks themselves, where git has them."""
     merge: Callable[[str], str] | None = None
     """Takes from an answer the lines or cells that were asked for. See `Edit`."""
-    recalled: str | None = None
+    recalled: Recalled | None = None
     """The translation that the page's record holds for this very block."""
     may_reuse: bool = False
     """Whether another page's translation of the block will do."""
@@ -63,6 +72,8 @@ class Fresh:
     """The one that the project would give a new heading."""
     is_answered: bool = False
     """Whether `text` is a translation, and not made from the source's text."""
+    unreviewed: bool = False
+    """Whether `text` holds words of an answer that nobody has reviewed."""
 
     @property
     def source(self) -> Blocks:
@@ -162,15 +173,15 @@ def plan(
             edited, faulty = verdict.state == "edited", block.fingerprint in redo
             was = verdict.entry.source if verdict.entry else ()
             was = was[number : number + 1] if paired and len(was) == len(old) else was
-            yield Fresh(ids[block], block, own, verdict.entry, text, edited, faulty, recorded_source=was)
+            slot = Fresh(ids[block], block, own, verdict.entry, text, edited, faulty, recorded_source=was)
+            yield replace(slot, unreviewed=verdict.unreviewed)
 
     for verdict in verdicts:
         if not verdict.source and leaving >= set(verdict.target):
             removed += len(verdict.target)
             continue
         if is_left(verdict):
-            is_known = verdict.entry is not None
-            slots.append(Kept(verdict.source, verdict.target, verdict.entry, recorded=is_known, owed=True))
+            slots.append(replace(_kept(verdict), moved=False, recorded=verdict.entry is not None, owed=True))
             continue
         if any(block.mark == LOCAL for block in verdict.blocks):
             slots += (Kept((block,), ()) for block in verdict.source if block.mark == LOCAL)
@@ -178,12 +189,12 @@ def plan(
             verdict = verdict._replace(source=shared(verdict.source), target=shared(verdict.target))
             if not verdict.blocks:
                 continue
-        state, here, there, entry = verdict[:4]
+        state, here, there = verdict[:3]
         by_hand = tuple(block for block in there if block.fingerprint not in recorded)
         if generated and not force and (by_hand or state in ("edited", "unrecorded")):
             hand_edits.append(verdict)
         if _stays(verdict, generated, afresh, force) and redo.isdisjoint(b.fingerprint for b in here):
-            slots.append(Kept(here, there, entry, state == "moved", state != "unrecorded"))
+            slots.append(_kept(verdict))
             continue
         if not generated and state in ("changed", "removed"):
             slots += (Kept((), (block,)) for block in by_hand)
@@ -191,6 +202,11 @@ def plan(
         slots += fresh(verdict, there)
         removed += 0 if here else len(there)
     return PageDraft(pair, source, target, tuple(slots), removed, tuple(hand_edits))
+
+
+def _kept(verdict: Verdict) -> Kept:
+    state, source, target, entry = verdict[:4]
+    return Kept(source, target, entry, state == "moved", state != "unrecorded", unreviewed=verdict.unreviewed)
 
 
 def _stays_original(old: Blocks) -> bool:

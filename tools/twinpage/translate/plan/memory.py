@@ -4,25 +4,33 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block
 from twinpage.project.discovery import languages_of
+from twinpage.project.modes import Mode
 from twinpage.project.pairs import Pair, record_path, record_target
 from twinpage.project.patterns import Pattern
 from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.history import History
-from twinpage.sync.record import Record, read_record
+from twinpage.sync.migration import stored_record
+from twinpage.sync.record import Record
 from twinpage.sync.verdicts import fingerprints
-from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled
 from twinpage.translate.plan.relocation import Relocation
 
 _FEW_SEARCHES, _FEW_PASTS = 20, 4
 _MOST_HOMES = 3
 """How many other pages are read for one block."""
 _KEPT_PAGES = 256
+
+
+class _Translation(NamedTuple):
+    block: Block
+    unreviewed: bool
 
 
 class Memory:
@@ -45,7 +53,7 @@ class Memory:
 
     def own_translations(
         self, draft: PageDraft, record: Record, earlier: Mapping[str, Block]
-    ) -> dict[str, str]:
+    ) -> dict[str, Recalled]:
         """Return what the page's record holds for its fresh blocks, by the fingerprint of their source.
 
         `earlier` holds the recorded blocks that the source no longer has.
@@ -56,47 +64,57 @@ class Memory:
         by_text = {block.source: name for name, block in earlier.items()}
         names = {s.block.fingerprint: by_text.get(s.block.source, s.block.fingerprint) for s in draft.fresh}
         known = self._recorded(draft.pair.target, draft.target.blocks, record, set(names.values()))
-        return {new: known[old].source for new, old in names.items() if old in known}
+        found = {new: known[old] for new, old in names.items() if old in known}
+        return {name: Recalled(each.block.source, each.unreviewed) for name, each in found.items()}
 
-    def other_translations(self, slot: Fresh, pair: Pair) -> Iterator[str]:
+    def other_translations(self, slot: Fresh, pair: Pair) -> Iterator[Recalled]:
         """Yield what other pages have for this block, people's first, with addresses that suit this page."""
         homes = [
             path for path in self._homes(slot.block) if path != pair.target and self._is_like(pair, path)
         ]
         homes.sort(key=lambda path: path not in self._pairs or self._pairs[path].mode.owns_target)
         for path in homes[:_MOST_HOMES]:
-            if block := self._translations_in(path).get(slot.block.fingerprint):
-                yield Relocation(self._project.pages, path, pair.target, {}).in_block(block, block.source)
+            if found := self._translations_in(path, pair.mode).get(slot.block.fingerprint):
+                relocation = Relocation(self._project.pages, path, pair.target, {})
+                yield Recalled(relocation.in_block(found.block, found.block.source), found.unreviewed)
 
-    def _read_translations(self, target: str) -> dict[str, Block]:
-        """Return a page's translation of each source block that has exactly one."""
+    def _read_translations(self, target: str, mode: Mode) -> dict[str, _Translation]:
+        """Return a page's translation of each source block that has exactly one.
+
+        A page that is gone is taken to have had `mode`.
+        """
         pair = self._pairs.get(target)
         if pair is None:  # Only its record is left.
             with suppress(Unreadable):
-                record = read_record(self._records[target], record_path(target))
+                record = stored_record(self._records[target], record_path(target), mode)
                 return self._recorded(target, (), record, {name for entry in record for name in entry.source})
             return {}
         comparison = self._compared.get(target) or self._comparer.compare(pair)
-        found: dict[str, Block] = {}
+        found: dict[str, _Translation] = {}
         for verdict in comparison.verdicts if comparison.origin != "none" else ():
             source = fingerprints(verdict.source)
             if verdict.state in ("changed", "removed") and verdict.entry:
                 source = verdict.entry.source if verdict.entry.target == fingerprints(verdict.target) else ()
             if verdict.state != "unrecorded" and len(source) == len(verdict.target) == 1:
-                found.setdefault(source[0], verdict.target[0])
+                found.setdefault(source[0], _Translation(verdict.target[0], verdict.unreviewed))
         return found
 
     def _recorded(
         self, target: str, today: Sequence[Block], record: Record, wanted: Set[str]
-    ) -> dict[str, Block]:
+    ) -> dict[str, _Translation]:
         """Return the recorded translations of these blocks, from today's page or else from its history."""
-        names = {}
+        entries = {}
         for entry in record:
             if len(entry.source) == len(entry.target) == 1 and entry.source[0] in wanted:
-                names[entry.source[0]] = entry.target[0]
+                entries[entry.source[0]] = entry
         blocks = {block.fingerprint: block for block in today}
-        blocks |= self._comparer.history.earlier_blocks(target, set(names.values()) - blocks.keys())
-        return {source: blocks[name] for source, name in names.items() if name in blocks}
+        names = {entry.target[0] for entry in entries.values()}
+        blocks |= self._comparer.history.earlier_blocks(target, names - blocks.keys())
+        found = {}
+        for source, entry in entries.items():
+            if block := blocks.get(entry.target[0]):
+                found[source] = _Translation(block, entry.unreviewed)
+        return found
 
     def _homes(self, block: Block) -> list[str]:
         """Return the targets that may translate a block. A few are looked for sooner than all are indexed."""

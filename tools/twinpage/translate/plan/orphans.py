@@ -8,7 +8,8 @@ from twinpage.project.project import Project
 from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.decision import decide
-from twinpage.sync.record import Record, read_record
+from twinpage.sync.migration import stored_record
+from twinpage.sync.record import Record
 from twinpage.sync.recording import recorded
 from twinpage.translate.outcome import Problem, Update
 from twinpage.translate.plan.safety import saved_blocks
@@ -18,7 +19,7 @@ def last_record(comparer: Comparer, orphan: Pair) -> Record:
     """Return an orphan's record: the stored one, or else what history says of its last whole version."""
     try:
         if stored := comparer.load(orphan).stored:
-            return read_record(stored.data, stored.path)
+            return stored_record(stored.data, stored.path, orphan.mode)
         last = comparer.history.last_version(orphan)
         if last is None:
             return ()

@@ -13,11 +13,11 @@ from twinpage.translate.edit.block import edit_block
 from twinpage.translate.edit.habits import Habits
 from twinpage.translate.edit.prose import needs_translation
 from twinpage.translate.edit.texts import Versions
-from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled
 
 
 def revised(
-    draft: PageDraft, earlier: Mapping[str, Block], recalled: Mapping[str, str] | None, habits: Habits
+    draft: PageDraft, earlier: Mapping[str, Block], recalled: Mapping[str, Recalled] | None, habits: Habits
 ) -> PageDraft:
     """Return the draft with each fresh block's earlier source, edit and heading id.
 
@@ -30,11 +30,13 @@ def revised(
         if isinstance(slot, Fresh):
             if slot.old and not slot.edited and all(name in earlier for name in slot.recorded_source):
                 slot = replace(slot, before=tuple(earlier[name] for name in slot.recorded_source))
-            if recalled is not None and not _keeps_original(slot):
+            if _keeps_original(slot):
+                slot = replace(slot, unreviewed=False)
+            elif recalled is not None:
                 slot = _with_edit(slot, draft, habits)
                 may_reuse = slot.text is None or not slot.old
                 slot = replace(slot, recalled=recalled.get(slot.block.fingerprint), may_reuse=may_reuse)
-            elif not _keeps_original(slot):
+            else:
                 slot = _as_copy(slot, draft, habits)
             slot = ids.given_to(slot) if slot.block.kind is Kind.HEADING else slot
         slots.append(slot)
@@ -54,7 +56,7 @@ def _with_edit(slot: Fresh, draft: PageDraft, habits: Habits) -> Fresh:
 def _as_copy(slot: Fresh, draft: PageDraft, habits: Habits) -> Fresh:
     if slot.text is None or _would_lose_words(slot, draft):
         return replace(slot, text=None)
-    return replace(slot, text=habits.localised(slot.block, slot.text))
+    return replace(slot, text=habits.localised(slot.block, slot.text), unreviewed=False)
 
 
 def _keeps_original(slot: Fresh) -> bool:

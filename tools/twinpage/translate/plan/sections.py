@@ -148,7 +148,9 @@ def _add_section(
 
 def _entry(verdict: Verdict) -> RecordEntry:
     entry = verdict.entry or RecordEntry((), ())
-    return RecordEntry(entry.source, fingerprints(verdict.target), waived=entry.waived)
+    return RecordEntry(
+        entry.source, fingerprints(verdict.target), waived=entry.waived, unreviewed=verdict.unreviewed
+    )
 
 
 def _lines_of(page: Document, blocks: Sequence[Block]) -> str:

@@ -54,7 +54,7 @@ class Judge:
             return Judgement(slot, tuple(dict.fromkeys(errors)))
         doubts, notes = case_findings(self.project, case, findings)
         waived = frozenset(finding.rule for finding in findings + doubts).intersection(self.waive)
-        answered = replace(slot, text=answer, waived=waived, is_answered=True)
+        answered = replace(slot, text=answer, waived=waived, is_answered=True, unreviewed=True)
         return Judgement(answered, (), self._said(findings + doubts), bool(self._said(doubts)), tuple(notes))
 
     def _said(self, findings: Iterable[Finding]) -> tuple[str, ...]:
