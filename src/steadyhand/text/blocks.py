@@ -6,9 +6,14 @@ from collections.abc import Sequence
 _HEADING = rb"(#{1,6}) "
 _SECTION = rb"\[[^,]*\]\s*([#;].*)?$"
 _DECORATOR = rb"\s*(@[\w.]+(\(.*)?|#\[.*\])\s*$"
-_OPENER = rb".*[:{(\[]$"
+_OPENER = rb"""(?x)
+      .* [:{(\[] \s* ((\#|//).*)? $                    # if ready:  # a comment
+    | \s* (\w+\s+)* (def|fn|func|function|class) \s    # async def load(): pass
+    | .* \) \s* \{                                     # int load() { return 0; }
+"""
 # These may stand at the level of a block's first line without ending it.
 _CLOSER = rb"[{})\]]|(end|fi|done|esac|where)\b|</"
+_LABEL = rb"(case\b.*|\w+):\s*(//.*)?$"  # Between braces only: `public:`, `case 1:`, `fail:`.
 _ASIDE = rb"#|//|/\*"  # A comment, or a line for the preprocessor.
 
 
@@ -25,8 +30,11 @@ def block_at(lines: Sequence[bytes], start: int) -> range | None:
         first, end = end, _end_of_indented(lines, end)
     if any(line.strip() and _indent(line) > _indent(head) for line in lines[first + 1 : end]):
         return range(start, end)
-    # An emptied block, or prose that ends in a colon. Then the line that follows is all that it heads.
-    return range(start, min(end + 1, len(lines))) if re.match(_OPENER, lines[first].rstrip()) else None
+    # An emptied block, one on a single line, or prose that ends in a colon. It heads only the next line.
+    is_closed = any(re.match(_CLOSER, line.strip()) for line in lines[first + 1 : end])
+    if is_closed or re.match(_OPENER, lines[first]):
+        return range(start, min(end + 1, len(lines)))
+    return None
 
 
 def _end_of_chapter(lines: Sequence[bytes], start: int, level: int) -> int:
@@ -41,15 +49,28 @@ def _end_of_chapter(lines: Sequence[bytes], start: int, level: int) -> int:
 def _end_of_indented(lines: Sequence[bytes], start: int) -> int:
     level = _indent(lines[start])
     lists = lines[start].rstrip().endswith(b":")  # YAML need not indent a list under its key.
-    in_string = lines[start].count(b'"""') % 2 == 1
+    in_braces = lines[start].rstrip().endswith(b"{")
+    quotes = _open_quotes(lines[start], None)
     for index in range(start + 1, len(lines)):
         line, text = lines[index], lines[index].strip()
-        belongs = in_string or not text or _indent(line) > level or re.match(_ASIDE, text)
-        continues = _indent(line) == level and (re.match(_CLOSER, text) or (lists and text.startswith(b"- ")))
-        if not (belongs or continues):
+        is_inside = quotes or not text or _indent(line) > level or re.match(_ASIDE, text)
+        quotes = _open_quotes(line, quotes)
+        if is_inside or (in_braces and re.match(_LABEL, text)):
+            continue
+        if _indent(line) < level or not (re.match(_CLOSER, text) or (lists and text.startswith(b"- "))):
             return index
-        in_string ^= line.count(b'"""') % 2 == 1
+        in_braces = text.endswith(b"{")
     return len(lines)
+
+
+def _open_quotes(line: bytes, quotes: bytes | None) -> bytes | None:
+    """The triple quotes that are open after this line, given those that were open before it."""
+    for found in re.findall(rb"'{3}|\"{3}", line):
+        if quotes is None:
+            quotes = found
+        elif quotes == found:
+            quotes = None
+    return quotes
 
 
 def _indent(line: bytes) -> int:

@@ -110,6 +110,9 @@ def test_a_hunk_that_does_not_fit_exactly_one_place_is_refused(before, body, cod
         ("void load()", "void load()\n{\n  x\n}\nvoid save()\n{\n  x\n}\n"),
         ("def load", "def load\n  x\nend\ndef save\n  x\nend\n"),
         ("load:", "load:\n- a\n  x\nsave:\n  x\n"),
+        ("class A {", "class A {\npublic:\n  x\n};\nclass B {\npublic:\n  x\n};\n"),
+        ("switch a", "switch a {\ncase 1:\n  x\n}\nnext:\n  x\n"),
+        ("def load():", "def load():\n  '''\ntext \"\"\"\n'''\n  x\ndef save():\n  x\n"),
         ("[load]", "[load]\n  x\n[save]\n  x\n"),
         ("## Load", "## Load\n  x\n## Save\n  x\n"),
     ],
@@ -119,6 +122,23 @@ def test_a_hunk_that_is_sent_twice_stays_in_its_block(place, landmark, before):
     text = patch(f"*** Update File: f\n@@ {landmark}\n-  x\n+  y")
     assert [place.box.apply_patch(text).code for _ in range(2)] == [None, "no_match"]
     assert place.files() == {"f": before.replace("  x", "  y", 1).encode()}
+
+
+@pytest.mark.parametrize(
+    "empty",
+    [
+        "def load():",
+        "if load:  # old",
+        "def load\nend",
+        "int load()\n{\n}",
+        "async def load(): pass",
+        "int load() { return 0; }",
+    ],
+)
+def test_a_block_with_no_lines_left_does_not_take_in_the_next_one(empty):
+    before = f"{empty}\n\ndef save():\n  x\n"
+    result, after = update(before, f"@@ {empty.splitlines()[0]}\n-  x")
+    assert (result.code, after) == ("no_match", before)
 
 
 @pytest.mark.parametrize("hunks", ["@@ -1,0 +2 @@\n+import re", "@@\n import os\n@@\n+import re"])

@@ -30,6 +30,13 @@ def test_files_are_changed_removed_and_added_with_their_folders(root):
     assert contents(root) == {"a.md": b"A", "新": False, "新/c.md": b"c\n"}
 
 
+def test_what_is_replaced_or_removed_goes_to_no_trash(root, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("STEADYHAND_TRASH", str(tmp_path / "trash"))
+    apply(root, MIXED)
+    assert not list(tmp_path.rglob("*.snapshot"))
+
+
 def test_git_applies_the_diff_to_the_same_effect(root):
     subprocess.run(["git", "apply"], input=diff(root, MIXED).encode(), cwd=root, check=True)
     assert contents(root) == {"a.md": b"A", "新": False, "新/c.md": b"c\n"}
