@@ -138,6 +138,13 @@ class Hosted:
         event = "APPROVED" if approves else "REQUEST_CHANGES"
         self.call("POST", f"/pulls/{number}/reviews", event=event, body="Read it.")
 
+    def say(self, number, body):
+        """Comment as the contributor."""
+        self.call("POST", f"/issues/{number}/comments", by=CONTRIBUTOR, body=body)
+
+    def comments(self, number):
+        return self.call("GET", f"/issues/{number}/comments")
+
     def protect(self, checks=(), approvals=0, up_to_date=False):
         """Let changes reach main only through pull requests."""
         self.call(
@@ -187,8 +194,8 @@ def running(program):
         for name in (OWNER, CONTRIBUTOR):
             user = ["--username", name, "--email", f"{name}@example.com", "--password", secrets.token_hex()]
             flags = ["--must-change-password=false", "--access-token", "--access-token-scopes"]
-            # The contributor has only the scope that the docs ask for, which cannot tell whose token it is.
-            scopes = "write:repository,write:user" if name == OWNER else "write:repository"
+            # The contributor lacks the scope that tells whose token it is, which `land` does not ask for.
+            scopes = "write:repository,write:issue" + ",write:user" * (name == OWNER)
             created = run([*command, "admin", "user", "create", *user, *flags, scopes]).stdout
             tokens[name] = next(line for line in created.splitlines() if "Access token" in line).split()[-1]
         with (home / "log.txt").open("w") as log:

@@ -14,7 +14,12 @@ from support.openapi import github_description
 from support.repo import Repo
 
 TOKEN, CONTRIBUTORS_TOKEN = "ghp_0123456789abcdefSECRET", "ghp_fedcba9876543210SECRET"
-_USERS = {f"token {TOKEN}": "octo", f"token {CONTRIBUTORS_TOKEN}": "contributor"}
+WORKFLOWS_TOKEN = "ghs_00112233445566778899SECRET"
+_USERS = {
+    f"token {TOKEN}": "octo",
+    f"token {CONTRIBUTORS_TOKEN}": "contributor",
+    f"token {WORKFLOWS_TOKEN}": "github-actions[bot]",
+}
 _METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge", "rebase": "allow_rebase_merge"}
 
 
@@ -29,7 +34,7 @@ class StandIn:
     def __init__(self, description, folder):
         self.description = description
         self.bare, self.forked = Repo.create(folder, "--bare"), Repo(folder.with_name("fork.git"))
-        self.pulls, self.releases, self.rules = [], [], []
+        self.pulls, self.releases, self.rules, self._comments = [], [], [], []
         self.check_runs, self.workflow_runs, self.statuses, self.reviews = {}, {}, {}, {}
         self.requests, self.violations = [], []
         self.scripted = {}
@@ -79,6 +84,14 @@ class StandIn:
         state = state or ("APPROVED" if approves else "CHANGES_REQUESTED")
         self.reviews.setdefault(number, []).append({"user": {"login": by}, "state": state})
 
+    def say(self, number, body):
+        """Comment as the contributor."""
+        self._user = "contributor"
+        self.issues_create_comment(number, body)
+
+    def comments(self, number):
+        return [comment for pull, comment in self._comments if pull == int(number)]
+
     def protect(self, checks=(), approvals=0, up_to_date=False):
         self.protection = {
             "required_status_checks": {"contexts": list(checks), "strict": up_to_date},
@@ -126,7 +139,25 @@ class StandIn:
         return status, reply, {}
 
     def users_get_authenticated(self):
+        if self._user.endswith("[bot]"):
+            return 403, {"message": "Resource not accessible by integration"}
         return 200, {"login": self._user, "user_view_type": "private"}
+
+    def issues_list_comments(self, number, per_page, page):
+        return 200, _page(self.comments(number), per_page, page)
+
+    def issues_create_comment(self, number, body):
+        assert len(body) <= 65_536
+        user = {"login": self._user, "type": "Bot" if self._user.endswith("[bot]") else "User"}
+        self._comments.append((int(number), {"id": len(self._comments) + 1, "body": body, "user": user}))
+        return 201, self._comments[-1][1]
+
+    def issues_update_comment(self, id, body):
+        """Whoever may write to the repository may edit anyone's comment."""
+        assert len(body) <= 65_536
+        comment = self._comments[int(id) - 1][1]
+        comment["body"] = body
+        return 200, comment
 
     def repos_get(self):
         is_fork = self._asked_owner == ("contributor",)

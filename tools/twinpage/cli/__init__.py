@@ -23,6 +23,7 @@ COMMANDS = {
     "glossary": "Find the terms that a glossary should hold.",
     "changelog": "Draft or add changelog entries.",
     "land": "Judge this branch, open its pull request and merge it.",
+    "comment": "Tell a pull request's author what is stale.",
     "release": "Cut the changelog, tag and publish a release.",
 }
 _INTERRUPTED = 130

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.address import Address
 from twinpage.forge.credentials import Token, token_in
-from twinpage.forge.model import Check, CheckState, Forge, Hidden, Overview, Pull, Source
+from twinpage.forge.model import Check, CheckState, Comment, Forge, Hidden, Overview, Pull, Source
 
 if TYPE_CHECKING:
     from twinpage.forge.api import ApiResponse
@@ -125,6 +125,32 @@ class Hosted(Forge):
     def close_pull(self, number: int) -> None:
         self.api.call("PATCH", f"/pulls/{number}", {"state": "closed"})
 
+    def own_comment(self, number: int, opening: str) -> Comment | None:
+        """The first comment on a pull request that this token's account wrote and starts with `opening`."""
+        for comment in self.api.pages(f"/issues/{number}/comments", _to_comments, self.page_size):
+            if comment.body.startswith(opening) and self.is_own(comment):
+                return comment
+        return None
+
+    def is_own(self, comment: Comment) -> bool:
+        """A token that may not ask whose it is belongs to an app, as a workflow's own does."""
+        user = self.user()
+        return comment.author.lower() == user.lower() if user else comment.is_by_app
+
+    def add_comment(self, number: int, body: str) -> None:
+        self.api.call("POST", f"/issues/{number}/comments", {"body": body})
+
+    def edit_comment(self, id: int, body: str) -> None:
+        self.api.call("PATCH", f"/issues/comments/{id}", {"body": body})
+
+    def edit_url(self, source: Source, path: str, line: int) -> str | None:
+        """Where a file of a pull request's branch is edited in a browser. None if the branch is gone."""
+        if source.fork == "" or not source.ref:
+            return None
+        address = self.address.beside(source.fork) if source.fork else self.address
+        place = quote(f"{source.ref}/{path}", errors="surrogateescape")
+        return f"{address.url}/{self.routes.edit}/{place}#L{line}"
+
     def publish(
         self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
     ) -> str:
@@ -198,6 +224,16 @@ class Hosted(Forge):
             author=(data["user"] or {}).get("login", ""),
             maintainers_may_push=bool(data.get(self.may_push_field)),
         )
+
+
+def _to_comments(data: Any) -> list[Comment]:
+    comments = []
+    for each in data:
+        user = each["user"] or {}
+        comments.append(
+            Comment(each["id"], each["body"] or "", user.get("login", ""), user.get("type") == "Bot")
+        )
+    return comments
 
 
 def head_moved() -> Refused:

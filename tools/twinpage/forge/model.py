@@ -50,6 +50,14 @@ class Pull:
 
 
 @dataclass(frozen=True, slots=True)
+class Comment:
+    id: int
+    body: str
+    author: str
+    is_by_app: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Review:
     """One person's standing verdict."""
 

@@ -52,6 +52,13 @@ def find_branch(git: Git, base: str | None = None, configured: str | None = None
     return Branch(name, base, base_name, base_commit, head, fork, tip)
 
 
+def branch_at(git: Git, head: str, base: str, base_commit: str) -> Branch:
+    """A commit that need not be checked out, against the branch `base`."""
+    if not (fork := merge_base(git, base_commit, head)):
+        raise _no_merge_base(git, base)
+    return Branch(None, base, base, base_commit, head, fork, tip=head)
+
+
 def fork_point(git: Git, tip: str, configured: str | None = None) -> tuple[str | None, str]:
     """Return where `tip` left the base, and the branch's own last commit.
 

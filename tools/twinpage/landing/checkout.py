@@ -25,6 +25,13 @@ def config_at(git: Git, commit: str) -> Config:
     return load_config(CommitTree(git, commit), NAMES)
 
 
+def settled_at(git: Git, base: str) -> Project:
+    """The base in git's object store, as a project whose settings no pull request can change."""
+    guarded = GuardedGit(git.root, git.directory)
+    tree = CommitTree(guarded, base)
+    return Project(git.root, guarded, tree, config_at(git, base), tip=base, fixed_settings=_FIXED)
+
+
 @contextmanager
 def checked_out(git: Git, number: int, head: str, base: str) -> Iterator[Project]:
     """The pull request as a project, under the base's settings. Its work packet and kept answers last."""

@@ -62,6 +62,16 @@ class Destination:
             raise TwinpageError(f"there is no branch {name!r} to land on", "name a local branch with --base")
         return Base(name, f"{self.remote.name}/{name}" if self.remote else name, commit)
 
+    def download(self, pull: Pull) -> tuple[Pull, str]:
+        """Fetch a pull request's head. Returns the pull request as it is by then, and the commit."""
+        head = pull.head
+        if self.remote:
+            for _ in polling(FORGE_LAG):  # The forge copies a push to this ref a little later.
+                if (head := self.remote.download(pull_ref(pull))) == pull.head:
+                    break
+                pull = self.forge.read_pull(pull.number)
+        return pull, head
+
     def head_tip(self) -> str | None:
         """None while the branch has not been pushed."""
         if self.read_only_ref:

@@ -7,8 +7,7 @@ from twinpage.errors import Refused
 from twinpage.forge.model import Overview, Pull
 from twinpage.git.ancestry import Authored, authored_between, merge_base
 from twinpage.git.guarded import GuardedGit
-from twinpage.landing.ci import polling
-from twinpage.landing.destination import FORGE_LAG, Base, Destination, pull_ref
+from twinpage.landing.destination import Base, Destination, pull_ref
 from twinpage.landing.route import Route
 from twinpage.store import state
 
@@ -107,13 +106,10 @@ def _base_of(route: Route, pull: Pull) -> Base:
 
 def _visiting(route: Route, pull: Pull, base: Base, is_own: bool) -> Target:
     """A pull request that is worked on away from the user's work tree."""
-    git, remote, head = GuardedGit(route.to.git.root, route.to.git.directory), route.to.remote, pull.head
+    git, remote = GuardedGit(route.to.git.root, route.to.git.directory), route.to.remote
     to = Destination(git, route.to.forge, remote and replace(remote, git=git), pull.source)
+    pull, head = to.download(pull)
     if to.remote:
-        for _ in polling(FORGE_LAG):  # The forge copies a push to this ref a little later.
-            if (head := to.remote.download(pull_ref(pull))) == pull.head:
-                break
-            pull = to.forge.read_pull(pull.number)
         fork = pull.source.fork
         has_leave = fork is None or (fork and (is_own or pull.maintainers_may_push))
         if not (has_leave and to.head_tip()):

@@ -7,10 +7,10 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from twinpage.errors import Refused
+from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.hosted import Hosted, Routes, head_moved
 from twinpage.forge.hosts._gitea_patterns import is_readable, matches
-from twinpage.forge.model import ApprovedMerge, NotYet, Pull, Review, Rules, Source
+from twinpage.forge.model import ApprovedMerge, Comment, NotYet, Pull, Review, Rules, Source
 
 if TYPE_CHECKING:
     from twinpage.forge.api import ApiResponse
@@ -54,6 +54,14 @@ class Gitea(Hosted):
         if source.fork:  # GitHub allows this by default. Gitea ignores the field when it creates one.
             self.api.call("PATCH", f"/pulls/{pull.number}", {self.may_push_field: True}, allow=(403,))
         return pull
+
+    def own_comment(self, number: int, opening: str) -> Comment | None:
+        if self.user() is None:
+            raise TwinpageError(
+                "the token may not ask whose it is, so twinpage could not tell its own comment from others",
+                "use a token with the scopes read:repository, write:issue and read:user",
+            )
+        return super().own_comment(number, opening)
 
     def publish(
         self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
