@@ -6,6 +6,7 @@ from twinpage.check.result import findings_of
 from twinpage.cli.checking import meaning_option, rule_option, run_check
 from twinpage.cli.context import language_option, paths_argument
 from twinpage.report.github import check_annotations
+from twinpage.report.gitlab import check_quality
 from twinpage.report.machine import check_object, json_text
 from twinpage.report.markdown import check_markdown
 from twinpage.report.text import check_text
@@ -14,6 +15,7 @@ _FORMATS = {
     "text": check_text,
     "json": lambda results: json_text(check_object(results)),
     "github": check_annotations,
+    "gitlab": check_quality,
     "markdown": check_markdown,
 }
 

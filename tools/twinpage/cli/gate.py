@@ -11,12 +11,17 @@ from twinpage.cli.context import print_json
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import verdict
 from twinpage.markdown.escape import literal
-from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_text
+from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_quality, steps_text
 from twinpage.wording import one_line, printable
 
 WAITING = 3
 
-_FORMATS = {"text": steps_text, "markdown": steps_markdown, "github": steps_annotations}
+_FORMATS = {
+    "text": steps_text,
+    "markdown": steps_markdown,
+    "github": steps_annotations,
+    "gitlab": steps_quality,
+}
 _YES = ("go", "确认")
 
 confirm_option = click.option(
@@ -46,8 +51,10 @@ def conclude(
             click.echo(f"\nThe confirmation stays good: {_command(arguments, token)}")
     if log.error:
         raise log.error
+    if form == "gitlab":  # The report goes to a file, and the job's log must still say why it failed.
+        click.echo(steps_text(log.steps, log.shown or log.results), err=True)
     if form != "json":
-        click.echo(f"\n{_last_words(log, arguments, form)}")
+        click.echo(f"\n{_last_words(log, arguments, form)}", err=form == "gitlab")
     raise click.exceptions.Exit(WAITING if log.token else 0 if log.ready else 1)
 
 

@@ -67,7 +67,7 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "json", "markdown", "github"]),
+    type=click.Choice(["text", "json", "markdown", "github", "gitlab"]),
     default="text",
     help="How to print.",
 )
@@ -93,6 +93,8 @@ def command(
     """
     if check + dry_run + (token is not None) > 1:
         raise click.UsageError("choose one of --check, --dry-run and --confirm")
+    if form == "gitlab" and not check:
+        raise click.UsageError("--format gitlab is a report of findings, so add --check")
     project = open_project()
     if check and number is None and not later:
         gate = run_gate(project, project.branch(base), no_changelog)

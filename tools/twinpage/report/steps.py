@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from click import style
 
 from twinpage.check.result import Result, findings_of
+from twinpage.findings import Place
 from twinpage.landing.steps import Step, is_ready
 from twinpage.markdown.escape import literal
+from twinpage.project.config import CONFIG_FILE
 from twinpage.report.github import annotation, finding_annotation
-from twinpage.report.machine import check_object
+from twinpage.report.gitlab import quality_issue, quality_issues
+from twinpage.report.machine import check_object, json_text
 from twinpage.report.markdown import findings_markdown, table
 from twinpage.report.text import findings_text
 from twinpage.wording import one_line
@@ -49,6 +52,17 @@ def steps_annotations(steps: Sequence[Step], results: Sequence[Result]) -> str:
     ]
     findings = sorted(findings_of(results), key=lambda finding: finding.severity != "error")
     return "\n".join([*lines, *map(finding_annotation, findings)])
+
+
+def steps_quality(steps: Sequence[Step], results: Sequence[Result]) -> str:
+    """The findings, and each blocked step that none of them explains. GitLab wants a file for those too."""
+    issues = quality_issues(results)
+    explained = {result.pair.kind for result in results if result.findings}
+    for step in steps:
+        if step.status == "blocked" and step.name not in explained:
+            text = "; ".join((step.detail, *_notes(step)))
+            issues.append(quality_issue(step.name, "blocker", text, Place(CONFIG_FILE), step.name))
+    return json_text(issues)
 
 
 def _notes(step: Step) -> tuple[str, ...]:

@@ -1,0 +1,44 @@
+"""Findings as GitLab's Code Quality report."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+
+from twinpage.check.result import Result
+from twinpage.findings import Place
+from twinpage.report.machine import json_text
+
+_SEVERITIES = {"error": "major", "warning": "minor"}
+
+
+def check_quality(results: Sequence[Result]) -> str:
+    return json_text(quality_issues(results))
+
+
+def quality_issues(results: Sequence[Result]) -> list[dict[str, object]]:
+    """One issue for each finding.
+
+    GitLab keeps one issue of each fingerprint, and tells new from fixed by it. So fingerprints are unique,
+    and hold no line number.
+    """
+    issues = []
+    seen: Counter[tuple[object, ...]] = Counter()
+    for result in results:
+        for finding in result.findings:
+            identity = (result.pair.target, finding.rule, finding.subject, finding.blocks)
+            seen[identity] += 1
+            related = f" (see {finding.related.path}:{finding.related.line})" if finding.related else ""
+            text = f"{finding.message}{related}; help: {finding.help}"
+            severity = _SEVERITIES[finding.severity]
+            issues.append(quality_issue(finding.rule, severity, text, finding.at, (identity, seen[identity])))
+    return issues
+
+
+def quality_issue(name: str, severity: str, text: str, at: Place, identity: object) -> dict[str, object]:
+    return {
+        "description": text,
+        "check_name": name,
+        "fingerprint": hashlib.sha256(ascii(identity).encode()).hexdigest(),
+        "severity": severity,
+        "location": {"path": at.path, "lines": {"begin": at.line}},
+    }
