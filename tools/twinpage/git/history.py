@@ -29,6 +29,16 @@ class FileCommit(NamedTuple):
     edits: list[FileEdit]
 
 
+class OwnChanges(NamedTuple):
+    """A commit, with the files in which it differs from all of its parents."""
+
+    id: str
+    tree: str
+    parents: list[str]
+    message: str
+    paths: list[str]
+
+
 class FileStat(NamedTuple):
     path: str
     old_path: str | None
@@ -40,6 +50,18 @@ def commits_between(git: Git, base: str, head: str) -> list[LogEntry]:
     """The commits that `base` lacks, oldest first, without merges."""
     options = "--topo-order", "--no-merges", "--encoding=UTF-8", "--format=%H%x00%s%x00%b"
     return _log(git, *options, f"{base}..{head}", "--")
+
+
+def own_changes(git: Git, tip: str, excluded: Iterable[str]) -> list[OwnChanges]:
+    """The commits that lead to `tip` and to none of `excluded`, oldest first. Merges are among them."""
+    options = "-z", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%H %T %P%n%B"
+    commits = []
+    for field in git.fields("log", *options, tip, *(f"^{commit}" for commit in excluded), "--"):
+        names, _, message = field.partition("\n")
+        commit, tree, *parents = names.split()
+        paths = git.fields("diff-tree", "-r", "-z", "-c", "--root", "--name-only", "--no-commit-id", commit)
+        commits.append(OwnChanges(commit, tree, parents, message, paths))
+    return commits
 
 
 def commits_saying(git: Git, revisions: Sequence[str], pattern: str) -> list[LogEntry]:

@@ -55,16 +55,20 @@ class Remote:
     def push(self, refs: dict[str, str]) -> None:
         """Set each ref to its object, all or none, and never by force."""
         atomic = ("--atomic",) if len(refs) > 1 else ()
-        specs = (f"{name}:{ref}" for ref, name in refs.items())
-        status, out, err = self.git.attempt_write(
-            "push",
-            "--porcelain",
-            "--no-follow-tags",
-            *atomic,
-            self.name,
-            *specs,
-            env=with_settings(self._settings),
-        )
+        self._push(atomic, [f"{name}:{ref}" for ref, name in refs.items()])
+
+    def replace(self, ref: str, old: str | None, new: str | None) -> None:
+        """Set a ref to any commit, or delete it, but only if it still names `old`. None is no such ref."""
+        self._push([f"--force-with-lease={ref}:{old or ''}"], [f"{new or ''}:{ref}"])
+
+    def unshallow(self) -> None:
+        """Fetch the history that a shallow clone left out."""
+        if self.git.shallow_commits:
+            self._read("fetch", "--no-tags", "--no-write-fetch-head", "--unshallow", self.name)
+
+    def _push(self, options: Sequence[str], specs: Sequence[str]) -> None:
+        arguments = "--porcelain", "--no-follow-tags", *options, self.name, *specs
+        status, out, err = self.git.attempt_write("push", *arguments, env=with_settings(self._settings))
         if status:
             rejected = [line.rpartition("\t")[2] for line in out.splitlines() if line.startswith("!")]
             said = [" ".join(line.split()) for line in err.splitlines() if not line.startswith("hint:")]
