@@ -5,7 +5,11 @@ from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
+from twinpage.regex import lazy_regex
 from twinpage.store import state
+
+_ANSWERS = "answers-1"
+_LOG_NAME = lazy_regex(r"[0-9a-f]{8}\.jsonl")
 
 
 class Store:
@@ -15,12 +19,7 @@ class Store:
         self._directory = directory
 
     def answers(self, target: str) -> dict[str, str]:
-        found = {}
-        for line in state.read_log(file) if (file := self._file(target)) else ():
-            match line:
-                case [str(name), str(answer)]:
-                    found[name] = answer
-        return found
+        return _answers_in(file) if (file := self._file(target)) else {}
 
     def keep(self, target: str, name: str, answer: str) -> None:
         if file := self._file(target):
@@ -31,8 +30,32 @@ class Store:
             with suppress(OSError):
                 file.unlink()
 
+    def logs(self) -> dict[str, bytes]:
+        """Return each page's log by its name, for another clone. Equal answers give equal logs."""
+        files = self._directory.glob(f"{_ANSWERS}/*.jsonl") if self._directory else ()
+        return {file.name: state.log_of(sorted(_answers_in(file).items())) for file in files}
+
+    def add_log(self, name: str, data: bytes) -> None:
+        """Take in one of another clone's `logs`."""
+        if self._directory and _LOG_NAME.fullmatch(name):
+            file = self._directory / _ANSWERS / name
+            known = _answers_in(file)
+            for line in state.values_in(data):
+                match line:
+                    case [str(key), str()] if key not in known:
+                        state.append(file, line)
+
     def _file(self, target: str) -> Path | None:
-        return self._directory and self._directory / "answers-1" / f"{state.page_tag(target)}.jsonl"
+        return self._directory and self._directory / _ANSWERS / f"{state.page_tag(target)}.jsonl"
+
+
+def _answers_in(file: Path) -> dict[str, str]:
+    found = {}
+    for line in state.read_log(file):
+        match line:
+            case [str(name), str(answer)]:
+                found[name] = answer
+    return found
 
 
 class Receipts:

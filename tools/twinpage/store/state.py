@@ -4,7 +4,7 @@ Every value is stored as `{"version": 1, "state": VALUE}`: one to a file, or one
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -39,13 +39,24 @@ def save(file: Path, value: object) -> None:
 
 
 def read_log(file: Path) -> list[Any]:
-    """The values appended to `file`. Like a cache, a log may be lost, and a damaged line is skipped."""
+    """The values appended to `file`. Like a cache, a log may be lost."""
+    try:
+        return values_in(file.read_bytes())
+    except OSError:
+        return []
+
+
+def values_in(log: bytes) -> list[Any]:
+    """Return the values of a log. A damaged line is skipped."""
     values = []
-    with suppress(OSError):
-        for line in file.read_bytes().splitlines():
-            with suppress(ValueError, KeyError, TypeError):
-                values.append(_decode(line))
+    for line in log.splitlines():
+        with suppress(ValueError, KeyError, TypeError):
+            values.append(_decode(line))
     return values
+
+
+def log_of(values: Iterable[object]) -> bytes:
+    return b"".join(b"\n" + _encode(value) for value in values)
 
 
 def append(file: Path, value: object) -> None:
@@ -53,7 +64,7 @@ def append(file: Path, value: object) -> None:
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("ab") as log:
-            log.write(b"\n" + _encode(value))
+            log.write(log_of([value]))
 
 
 def _encode(value: object) -> bytes:

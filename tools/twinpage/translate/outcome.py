@@ -1,9 +1,10 @@
 """What a run of `translate` is asked for, and what comes of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from twinpage.markdown.blocks import Block
 from twinpage.project.pairs import Pair
 from twinpage.store.changes import Change
 from twinpage.translate.segment import Segment
@@ -28,6 +29,10 @@ class Options:
     """Translate only what the branch has changed since it left this revision."""
     limit: int | None = None
     """The most blocks to ask for."""
+    earlier: Callable[[Pair, Block], Iterable[str]] | None = None
+    """Gives answers that were paid for elsewhere. The first good one is taken."""
+    keeps_answers: bool = False
+    """Keep the answers of a page that is written, for a caller who may yet have to write it again."""
 
 
 @dataclass(frozen=True, slots=True)

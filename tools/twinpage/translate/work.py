@@ -156,9 +156,11 @@ class Work:
     def _known_answer(self, draft: PageDraft, slot: Fresh, stored: str | None) -> Judgement | None:
         """Return the first good one of: a kept answer, the page's own translation, and another page's."""
         reused = self._reused(draft, slot)
-        if stored and slot.text is None and not (judgement := self.judge(slot.id, stored)).errors:
-            # A run that stopped early has kept what it reused too, and that is no new answer.
-            return reused if reused and reused.slot.text == judgement.slot.text else judgement
+        earlier = self.options.earlier(draft.pair, slot.block) if self.options.earlier else ()
+        for answer in chain([stored], earlier) if slot.text is None else ():
+            if answer and not (judgement := self.judge(slot.id, answer)).errors:
+                # An earlier run has kept what it reused too, and that is no new answer.
+                return reused if reused and reused.slot.text == judgement.slot.text else judgement
         return reused
 
     def _reused(self, draft: PageDraft, slot: Fresh) -> Judgement | None:

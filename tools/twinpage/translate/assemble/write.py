@@ -206,7 +206,7 @@ def _own_texts(built: Built) -> Iterator[str]:
 
 
 def _forget_answers(work: Work, job: Job) -> None:
-    for draft in job.drafts:
+    for draft in () if work.options.keeps_answers else job.drafts:
         work.store.forget(draft.pair.target)
 
 
