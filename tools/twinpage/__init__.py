@@ -13,6 +13,7 @@ _HOMES = {
     "api.diff": ("diff", "DiffReport"),
     "api.gate": ("gate", "GateReport"),
     "api.status": ("status",),
+    "api.sync": ("sync", "SyncReport"),
     "api.translate": ("translate", "Segment", "TranslateReport"),
     "errors": ("TwinpageError",),
     "report.status": ("StatusReport",),
@@ -29,6 +30,7 @@ __all__ = [
     "Report",
     "Segment",
     "StatusReport",
+    "SyncReport",
     "TranslateReport",
     "TwinpageError",
     "accept",
@@ -37,6 +39,7 @@ __all__ = [
     "draft_changelog",
     "gate",
     "status",
+    "sync",
     "translate",
 ]
 
@@ -47,15 +50,17 @@ if TYPE_CHECKING:
     from twinpage.api.diff import DiffReport, diff
     from twinpage.api.gate import GateReport, gate
     from twinpage.api.status import status
+    from twinpage.api.sync import SyncReport, sync
     from twinpage.api.translate import Segment, TranslateReport, translate
     from twinpage.errors import TwinpageError
     from twinpage.report.results import Finding, Report
     from twinpage.report.status import StatusReport
 else:
-    # Python binds a subpackage's name here when it first loads it, which would hide these two functions.
+    # Python binds a subpackage's name here when it first loads it, which would hide these functions.
     import_module("twinpage.check")
+    import_module("twinpage.sync")
     import_module("twinpage.translate")
-    del check, translate
+    del check, sync, translate
 
     def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():

@@ -86,8 +86,7 @@ def translate(
     and a refused one is asked for again. With none, the configured engine or the work packet is used.
     `base` picks what the branch has changed, and `limit` bounds the number of blocks that are asked for.
     """
-    if limit is not None and limit < 1:
-        raise TwinpageError(f"the limit cannot be {limit}", "give a number of blocks from 1 up, or None")
+    require_limit(limit)
     options = Options(
         force=force,
         apply=apply,
@@ -102,14 +101,14 @@ def translate(
             selected(project, paths), [languages] if isinstance(languages, str) else languages
         )
         if translator:
-            made = run.translate_with(project, pairs, partial(_answers, translator), options)
+            made = run.translate_with(project, pairs, partial(answers_of, translator), options)
         else:
             made = run.translate(project, pairs, EngineFlags(), options)
     written, proposed = (
         tuple(change.path for update in updates for change in update.pages if change.after is not None)
         for updates in (made.updates, made.proposals)
     )
-    waiting = tuple(map(_public, made.waiting))
+    waiting = tuple(map(public_segment, made.waiting))
     removed = tuple(
         each.former or each.pair.target for each in made.updates if each.former or each.is_removal
     )
@@ -119,10 +118,16 @@ def translate(
     )
 
 
-def _answers(translator: Translator, segments: Sequence[segment.Segment]) -> list[str]:
-    help = "mend the function and call translate again; the good answers are kept"
+def require_limit(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise TwinpageError(f"the limit cannot be {limit}", "give a number of blocks from 1 up")
+
+
+def answers_of(translator: Translator, segments: Sequence[segment.Segment]) -> list[str]:
+    """Call the user's function, and check what it returns."""
+    help = "mend the function and make the same call again; the good answers are kept"
     try:
-        returned = translator(list(map(_public, segments)))
+        returned = translator(list(map(public_segment, segments)))
         answers = [] if isinstance(returned, str | Mapping) else list(returned)
     except Exception as error:
         raise TwinpageError(f"the translator failed: {error!r}", help) from error
@@ -131,7 +136,7 @@ def _answers(translator: Translator, segments: Sequence[segment.Segment]) -> lis
     return answers
 
 
-def _public(own: segment.Segment) -> Segment:
+def public_segment(own: segment.Segment) -> Segment:
     return Segment(
         id=own.id,
         path=own.path,

@@ -20,6 +20,7 @@ COMMANDS = {
     "diff": "Show what changed in a source, beside its translation.",
     "accept": "Record pairs as in sync.",
     "translate": "Regenerate the blocks whose source changed.",
+    "sync": "Translate what the base lacks, and keep a pull request for it.",
     "glossary": "Find the terms that a glossary should hold.",
     "changelog": "Draft or add changelog entries.",
     "land": "Judge this branch, open its pull request and merge it.",

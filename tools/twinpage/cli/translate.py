@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -12,13 +11,13 @@ from twinpage import findings
 from twinpage.api.opening import in_languages, waivable
 from twinpage.cli.context import language_option, open_project, paths_argument
 from twinpage.cli.engine_options import ask_approval, engine_options
+from twinpage.cli.problems import print_problems
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
 from twinpage.store.changes import diff
-from twinpage.translate.outcome import Options, Problem, Translation, Update
+from twinpage.translate.outcome import Options, Translation, Update
 from twinpage.wording import clip, count, one_line, printable
 
-_SHOWN = 30
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -91,8 +90,8 @@ def command(
     else:
         outcome = run.translate(project, pairs, engine, options, ask_approval, progress_bar)
     _print_updates(outcome, project.root, dry_run)
-    _print_problems("warning", outcome.warnings)
-    _print_problems("warning" if export else "error", outcome.failures)
+    print_problems("warning", outcome.warnings)
+    print_problems("warning" if export else "error", outcome.failures)
     _print_rest(outcome, options, meaning)
     if outcome.postponed:
         click.echo(
@@ -135,17 +134,6 @@ def _described(update: Update) -> str:
 
 def _print_diff(root: Path, update: Update) -> None:
     click.echo(printable(diff(root, update.pages).replace("\r\n", "\n")), nl=False)
-
-
-def _print_problems(severity: str, problems: Sequence[Problem]) -> None:
-    label = click.style(severity, fg="red" if severity == "error" else "yellow", bold=True)
-    for help, alike in groupby(problems[:_SHOWN], key=lambda problem: problem.help):
-        for problem in alike:
-            click.echo(f"{label}: {one_line(str(problem))}", err=True)
-        if help:
-            click.echo(f"  help: {one_line(help)}", err=True)
-    if len(problems) > _SHOWN:
-        click.echo(f"… and {count(len(problems) - _SHOWN, f'more {severity}')}", err=True)
 
 
 def _print_rest(outcome: Translation, options: Options, meaning: bool) -> None:

@@ -19,7 +19,7 @@ def exclusively(git: Git) -> Iterator[None]:
     git.directory.mkdir(exist_ok=True)
     with (git.directory / "landing.lock").open("a") as lock:
         if not try_flock(lock.fileno()):
-            raise TwinpageError("another `land` or `release` is running here", "wait for it to end")
+            raise TwinpageError("another `land`, `release` or `sync` is running here", "wait for it to end")
         yield
 
 

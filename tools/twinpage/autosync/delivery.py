@@ -1,0 +1,112 @@
+"""Hand an offer over: as the standing branch and its pull request, or as a commit on the base."""
+
+from contextlib import suppress
+
+from twinpage.autosync.commits import SUBJECT, own_commit
+from twinpage.autosync.offer import Offer
+from twinpage.autosync.place import BRANCH, BRANCH_REF, Place
+from twinpage.errors import Refused
+from twinpage.forge.model import Forge, Pull, Source
+from twinpage.git.branch import FileChange, changed_files, touched_paths
+from twinpage.git.write import advance_branch, set_ref
+from twinpage.markdown.escape import same_text
+from twinpage.project.pairs import is_record, record_target
+from twinpage.translate.outcome import Translation
+from twinpage.wording import count
+
+_BODY = "The sources on {base} changed. These edits to {pages} follow them."
+
+
+def is_worth_a_review(place: Place, offer: Offer) -> bool:
+    """Records alone are not, unless a reviewer has accepted something in them."""
+    paths = touched_paths(changed_files(place.git, place.base, offer.tree))
+    return any(not is_record(path) or record_target(path) in offer.peoples_paths for path in paths)
+
+
+def usage_of(made: Translation) -> list[str]:
+    """Return a line for what was sent to the engine, if anything was."""
+    return [f"{count(made.sent, 'block')}: {made.usage}"] if made.sent else []
+
+
+def total_usage(offer: Offer) -> list[str]:
+    """Return what each run has paid for the branch, this one last."""
+    return [*offer.log.usage, *usage_of(offer.translation)]
+
+
+def changed_pages(place: Place, offer: Offer) -> list[FileChange]:
+    """Return what the offer changes on the base, records aside."""
+    changes = changed_files(place.git, place.base, offer.tree)
+    return [change for change in changes if not is_record(change.after or change.before or "")]
+
+
+def commit_to_base(place: Place, offer: Offer) -> str | None:
+    """Return the base's new commit, or None if there is nothing to commit. Raises Refused."""
+    if offer.tree == offer.carried:
+        return None
+    commit = own_commit(place.git, offer.tree, [place.base], _message(place, offer), total_usage(offer))
+    if place.remote:
+        place.remote.push({f"refs/heads/{place.base_name}": commit})
+    else:
+        advance_branch(place.git, place.base_name, place.base, commit)
+    return commit
+
+
+def update_branch(place: Place, offer: Offer) -> str:
+    """Make the branch hold the offer, and return its last commit. Raises Refused if it has moved meanwhile.
+
+    While nobody else has pushed to it, the branch is one commit on the base. After that it only grows.
+    """
+    git, tip = place.git, place.tip
+    if tip and place.fork and git.merge_trees(place.base, tip) == (offer.tree, None):
+        return tip
+    parent = place.base
+    if tip and offer.peoples_paths:
+        parent = tip
+        if not git.is_ancestor(place.base, tip):
+            parent = own_commit(
+                git, offer.carried, [tip, place.base], f"Merge {place.base_name} into {BRANCH}"
+            )
+    keeps = offer.peoples_paths - offer.log.peoples_paths
+    commit = own_commit(git, offer.tree, [parent], _message(place, offer), total_usage(offer), keeps)
+    _move_branch(place, commit)
+    return commit
+
+
+def withdraw(place: Place) -> Pull | None:
+    """Delete the branch, and close its pull request. Return that, if there was one."""
+    pull = place.forge.open_pull(Source(BRANCH)) if place.forge else None
+    if place.tip:  # first, since that fails if someone has just pushed to it
+        _move_branch(place, None)
+    if place.forge and pull and not place.forge.read_pull(pull.number).closed:
+        place.forge.close_pull(pull.number)
+    return pull
+
+
+def stand_pull(forge: Forge, base_name: str, body: str) -> tuple[Pull, bool]:
+    """Open the pull request or bring its description up to date. Return it, and whether it is new."""
+    pull = forge.open_pull(Source(BRANCH))
+    if pull is None:
+        try:
+            return forge.create_pull(Source(BRANCH), base_name, SUBJECT, body), True
+        except Refused:
+            if (pull := forge.open_pull(Source(BRANCH))) is None:  # else another run was quicker
+                raise
+    if not same_text(body, pull.body):
+        pull = forge.edit_pull(pull.number, pull.title, body)
+    return pull, False
+
+
+def _move_branch(place: Place, commit: str | None) -> None:
+    place.move(BRANCH_REF, place.tip, commit)
+    if place.remote and not place.forge:  # The clone's copy follows, unless it has commits of its own.
+        local = place.git.resolve(BRANCH_REF)
+        if local is None or (place.tip and place.git.is_ancestor(local, place.tip)):
+            with suppress(Refused):
+                set_ref(place.git, BRANCH_REF, local, commit)
+
+
+def _message(place: Place, offer: Offer) -> str:
+    pages = changed_pages(place, offer)
+    if not pages:
+        return "docs: sync records\n\nPeople have changed or accepted translations since these were written."
+    return f"{SUBJECT}\n\n{_BODY.format(base=place.base_name, pages=count(len(pages), 'file'))}"

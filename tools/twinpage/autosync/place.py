@@ -1,0 +1,94 @@
+"""Where a run works: the base, the standing branch, and the forge and remote that hold them."""
+
+from dataclasses import dataclass
+
+from twinpage.errors import TwinpageError
+from twinpage.forge.choice import choose_forge
+from twinpage.forge.model import Forge, Source
+from twinpage.git.ancestry import merge_base
+from twinpage.git.branch import base_branch
+from twinpage.git.remote import Remote
+from twinpage.git.repository import Git
+from twinpage.git.write import set_ref
+from twinpage.landing.checkout import config_at
+from twinpage.project.config import Config
+from twinpage.project.project import Project
+from twinpage.project.tree import CommitTree
+
+BRANCH = "twinpage/sync"
+BRANCH_REF = f"refs/heads/{BRANCH}"
+
+
+@dataclass(frozen=True)
+class Place:
+    git: Git
+    remote: Remote | None
+    forge: Forge | None
+    """None with plain git, and when the run commits to the base."""
+    config: Config
+    """The base's own settings. Neither the branch nor the user's checkout can change them."""
+    base_name: str
+    base: str
+    tip: str | None
+    """The branch's last commit, if there is such a branch."""
+    fork: str | None
+    """The commit from which the branch's open work starts. None if it has none."""
+
+    def project_at(self, commit: str) -> Project:
+        """Return the files of a commit, under the base's settings."""
+        tree = CommitTree(self.git, commit)
+        return Project(self.git.root, self.git, tree, self.config, tip=commit, base=self.base)
+
+    def tip_of(self, ref: str) -> str | None:
+        """Return the commit that a ref names now."""
+        return self.remote.tips(ref).get(ref) if self.remote else self.git.resolve(ref)
+
+    def move(self, ref: str, old: str | None, new: str | None) -> None:
+        """Set a ref, or delete it. Raises Refused unless it still names `old`."""
+        if self.remote:
+            self.remote.replace(ref, old, new)
+        else:
+            set_ref(self.git, ref, old, new)
+
+
+def find_place(git: Git, configured_base: str | None, direct: bool) -> Place:
+    """Fetch the base and the branch, with their whole history."""
+    remote = Remote(git, git.remote) if git.remote else None
+    name = base_branch(git, configured_base, ask=remote)
+    if remote:
+        remote.unshallow()
+        base = remote.fetch(name)
+        tip = remote.download(BRANCH_REF) if remote.tips(BRANCH_REF) else None
+    else:
+        base, tip = _local_base(git, name), git.resolve(BRANCH_REF)
+    config = config_at(git, base)
+    forge = None if direct else _hosted_forge(git, config)
+    return Place(git, remote, forge, config, name, base, tip, tip and _open_since(git, forge, base, tip))
+
+
+def _local_base(git: Git, name: str) -> str:
+    if git.branch() == BRANCH:
+        raise TwinpageError(f"{BRANCH} is checked out, and `sync` would move it", f"git switch {name}")
+    if commit := git.resolve(f"refs/heads/{name}"):
+        return commit
+    raise TwinpageError(f"there is no branch {name}", 'name the right one with base = "…" in twinpage.toml')
+
+
+def _hosted_forge(git: Git, config: Config) -> Forge | None:
+    """Sign in now, so that a missing token is found before any answer is paid for."""
+    forge, remote = choose_forge(git, config.forge)
+    if remote is None:
+        return None
+    forge.sign_in()
+    return forge
+
+
+def _open_since(git: Git, forge: Forge | None, base: str, tip: str) -> str | None:
+    """A squash or a rebase leaves no trace in git, so the forge is asked what it has merged."""
+    fork = merge_base(git, base, tip)
+    if not fork:
+        raise TwinpageError(f"{BRANCH} has no commit in common with the base", "rename or delete that branch")
+    merged = next(forge.merged_pulls(Source(BRANCH)), None) if forge and fork != tip else None
+    if merged and git.is_ancestor(fork, merged.head) and git.is_ancestor(merged.head, tip):
+        fork = merged.head
+    return None if fork == tip else fork
