@@ -2,6 +2,9 @@
 
 import pytest
 
+import twinpage
+from support.translating import EN, SOURCE, round_trip, start
+
 CONFIGURATION = """
 [[pairs]]
 source = "docs/en/**/*.md"
@@ -61,3 +64,19 @@ def test_check_is_narrowed_by_rule_and_by_language_in_any_spelling(project):
 def test_a_rule_that_is_off_comes_on_when_it_is_named(project):
     project.write("twinpage.toml", CONFIGURATION + '[rules]\nnumber = "off"\n')
     assert [finding["severity"] for finding in project.findings("--rule", "number")] == ["warning"]
+
+
+def test_the_reviewed_share_counts_translations_and_no_copies(repo):
+    start(repo, SOURCE + "\n```sh\nmake\n```\n", target=None)
+    assert twinpage.status(repo.root).languages[0].reviewed_share is None
+    round_trip(repo)
+    twinpage.accept(repo.root, [f"{EN}:1", f"{EN}:5", f"{EN}:7"])
+    share = {"language": "en", "translated": 6, "unreviewed": 3, "reviewed_share": 0.5}
+    assert repo.twinpage("status", "--format", "json").json["languages"] == [share]
+    assert vars(twinpage.status(repo.root).languages[0]) == share
+    *_, row, _, help = repo.twinpage("status").out.splitlines()
+    assert (row.split(), help) == (
+        ["en", "█████░░░░░", "50%", "6", "3"],
+        "help: twinpage review --unreviewed",
+    )
+    assert "50% | 6 | 3 |" in repo.twinpage("status", "--format", "markdown").out

@@ -8,7 +8,7 @@ from twinpage.check.run import Progress, check_pairs
 from twinpage.check.workers import in_parallel
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.report.status import BlockStatus, PairStatus, StatusReport
+from twinpage.report.status import BlockStatus, PairStatus, StatusReport, status_report
 from twinpage.sync.comparison import Comparer, Comparison
 
 
@@ -21,7 +21,7 @@ def status(root: PathLike) -> StatusReport:
 def status_of(project: Project, pairs: Sequence[Pair], progress: Progress | None = None) -> StatusReport:
     results, comparer = check_pairs(project, pairs, cached=True, progress=progress), Comparer(project)
     statuses = in_parallel(lambda n: _pair_status(comparer.compare(pairs[n]), results[n]), len(pairs))
-    return StatusReport(tuple(statuses))
+    return status_report(list(statuses))
 
 
 def _pair_status(comparison: Comparison, result: Result) -> PairStatus:
@@ -42,5 +42,7 @@ def _pair_status(comparison: Comparison, result: Result) -> PairStatus:
         language=pair.target_language.code,
         errors=errors,
         warnings=len(result.findings) - errors,
+        translated=sum(verdict.is_translation for verdict in comparison.verdicts),
+        unreviewed=sum(verdict.unreviewed for verdict in comparison.verdicts),
         verdicts=tuple(verdicts),
     )

@@ -21,7 +21,7 @@ _FORMATS = {
 @language_option
 @click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", help="How to print.")
 def command(paths: tuple[str, ...], languages: tuple[str, ...], form: str) -> None:
-    """Show how far each language and folder is in sync, and the pages most worth attention.
+    """Show how far each language and folder is in sync and reviewed, and the pages most worth attention.
 
     The JSON has the state and the lines of every block, for a site that marks stale text.
     """

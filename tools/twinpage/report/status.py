@@ -13,6 +13,7 @@ from twinpage.report.tables import text_table
 from twinpage.wording import count, one_line
 
 _HEADER = ("Language", "Folder", "Pages", "Missing", "Blocks in sync", "Stale", "Debt", "Errors", "Warnings")
+_REVIEW_HEADER = ("Language", "Reviewed", "Translated blocks", "Unreviewed")
 _BAR, _MOST_FOLDERS, _MOST_PAGES = 10, 8, 10
 
 
@@ -39,12 +40,35 @@ class PairStatus(PairReport):
     """The target's."""
     errors: int
     warnings: int
+    translated: int
+    """How many groups have a translation. A copy, such as a listing, is none."""
+    unreviewed: int
     verdicts: tuple[BlockStatus, ...]
+
+
+@dataclass(frozen=True)
+class LanguageStatus:
+    language: str
+    translated: int
+    unreviewed: int
+    reviewed_share: float | None
+    """From 0 to 1, or None while nothing is translated."""
 
 
 @dataclass(frozen=True)
 class StatusReport:
     pairs: tuple[PairStatus, ...]
+    languages: tuple[LanguageStatus, ...]
+
+
+def status_report(pairs: Sequence[PairStatus]) -> StatusReport:
+    languages = []
+    for language in dict.fromkeys(pair.language for pair in pairs):
+        own = [pair for pair in pairs if pair.language == language]
+        translated, unreviewed = sum(pair.translated for pair in own), sum(pair.unreviewed for pair in own)
+        share = (translated - unreviewed) / translated if translated else None
+        languages.append(LanguageStatus(language, translated, unreviewed, share))
+    return StatusReport(tuple(pairs), tuple(languages))
 
 
 def status_text(report: StatusReport) -> str:
@@ -54,6 +78,10 @@ def status_text(report: StatusReport) -> str:
             text_table(("Most worth attention", "Why"), [(pair.target, _needs(pair)) for pair in pages])
         )
         parts.append(one_line(f"help: {command('review', pages[0].target)}"))
+    if rows := _review_rows(report.languages):
+        parts.append(text_table(_REVIEW_HEADER, rows, numbers=(2, 3)))
+    if any(language.unreviewed for language in report.languages):
+        parts.append("help: twinpage review --unreviewed")
     return "\n\n".join([*parts, *_caveats(report.pairs)])
 
 
@@ -62,6 +90,8 @@ def status_markdown(report: StatusReport) -> str:
     parts = ["## Translation status", table(_HEADER, rows)]
     if pages := _worth_attention(report.pairs):
         parts.append(table(("Most worth attention", "Why"), [(literal(p.target), _needs(p)) for p in pages]))
+    if reviews := _review_rows(report.languages):
+        parts.append(table(_REVIEW_HEADER, reviews))
     return "\n\n".join([*parts, *_caveats(report.pairs)])
 
 
@@ -73,6 +103,21 @@ def _rows(pairs: Sequence[PairStatus]) -> Iterator[tuple[str, ...]]:
         yield language, "all" if len(folders) > 1 else next(iter(folders)), *_figures(own)
         for folder, inside in folders.items() if len(folders) > 1 else ():
             yield "", folder, *_figures(inside)
+
+
+def _review_rows(languages: Sequence[LanguageStatus]) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = []
+    for each in languages:
+        if each.translated:
+            bar = _bar(each.translated - each.unreviewed, each.translated)
+            rows.append((each.language, bar, f"{each.translated:,}", f"{each.unreviewed:,}"))
+    return rows
+
+
+def _bar(part: int, whole: int) -> str:
+    """It is rounded down, so that 100% means all."""
+    filled = part * _BAR // whole
+    return f"{'█' * filled}{'░' * (_BAR - filled)} {part * 100 // whole:>3}%"
 
 
 def _folders(pairs: Sequence[PairStatus]) -> dict[str, list[PairStatus]]:
@@ -94,9 +139,7 @@ def _folders(pairs: Sequence[PairStatus]) -> dict[str, list[PairStatus]]:
 def _figures(pairs: Sequence[PairStatus]) -> tuple[str, ...]:
     """A page with no translation counts against the bar, and is not counted again as stale."""
     blocks = [block for pair in pairs for block in pair.verdicts]
-    share = sum(block.in_sync for block in blocks) / (len(blocks) or 1)
-    filled = int(share * _BAR)
-    bar = f"{'█' * filled}{'░' * (_BAR - filled)} {int(share * 100):>3}%"  # 100% means all
+    bar = _bar(sum(block.in_sync for block in blocks), len(blocks) or 1)
     missing = sum(pair.state == "missing" for pair in pairs)
     sums = (sum(map(figure, pairs)) for figure in (_stale, _debt, lambda p: p.errors, lambda p: p.warnings))
     return f"{len(pairs):,}", f"{missing:,}", bar, *(f"{number:,}" for number in sums)
