@@ -12,6 +12,7 @@ pytestmark = pytest.mark.browser
 
 OURS = (
     ".tp-control, .tp-languages, .tp-notice, .tp-badge, .tp-translated, .tp-row-head, .tp-nothing, "
+    ".tp-unreviewed, "
     ".tp-status, .tp-bar, .tp-placeholder, .tp-absent, .tabbed-set > input"
 )
 HEADER = 48

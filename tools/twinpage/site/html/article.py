@@ -114,7 +114,7 @@ def language_attributes(language: Language) -> str:
 
 
 def _notice(site: Site, entry: SitePage, reader: Language) -> str:
-    """That the page is not translated, or is behind, or else that twinpage translated it."""
+    """That the page is not translated, is behind or was generated, and how much of it is unreviewed."""
     words, language = words_for(reader), entry.written_in(reader)
     name = words.language.name_of
 
@@ -126,16 +126,30 @@ def _notice(site: Site, entry: SitePage, reader: Language) -> str:
     if language is not reader:
         title = words.untranslated_title.format(language=name(reader))
         return _box("info", words, title, words.untranslated.format(language=name(language)))
+    own, document = site.alignments(entry).get(reader), site.document(entry.files[reader])
+    quiet = _unreviewed(own, words) if own else []
     for alignment in _alignments(site, entry, reader):
         if count := sum(group.behind for group in alignment.groups(reader)):
             other = alignment.other(reader)
             body = words.stale[count > 1].format(language=name(other), count=count)
-            return _box("warning", words, words.stale_title, body + link(other, words.read_original))
-    own, document = site.alignments(entry).get(reader), site.document(entry.files[reader])
-    if own and (own.pair.mode.owns_target or (document and document.generated)):
-        line = link(own.other(reader), words.translated.format(language=name(own.other(reader))))
-        return f'<p class="tp-translated"{language_attributes(words.language)}>{line}</p>\n'
-    return ""
+            box = _box("warning", words, words.stale_title, body + link(other, words.read_original))
+            return box + _quiet_line(quiet, words)
+    if own and (quiet or own.pair.mode.owns_target or (document and document.generated)):
+        quiet.insert(0, link(own.other(reader), words.translated.format(language=name(own.other(reader)))))
+    return _quiet_line(quiet, words)
+
+
+def _unreviewed(alignment: Alignment, words: Words) -> list[str]:
+    """If any passage is unreviewed, a link to the view that marks them."""
+    shown = [each for each in alignment.verdicts if each.is_translation and shown_lines(each.target)]
+    count = sum(each.unreviewed for each in shown)
+    text = words.unreviewed_count.format(count=count, total=len(shown))
+    return [f'<a href="?compare">{text}</a>'] if count else []
+
+
+def _quiet_line(parts: list[str], words: Words) -> str:
+    line = " · ".join(parts)
+    return line and f'<p class="tp-translated"{language_attributes(words.language)}>{line}</p>\n'
 
 
 def _box(kind: str, words: Words, title: str, body: str) -> str:

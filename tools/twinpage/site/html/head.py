@@ -42,6 +42,7 @@ def page_data(site: Site, entry: SitePage, reader: Language) -> dict[str, Any]:
             "choose": words.choose_language,
             "nothing": words.no_counterpart,
             "local": words.local,
+            "unreviewed": words.unreviewed,
             "failed": words.compare_failed,
         },
     }
@@ -63,13 +64,18 @@ def _sections(site: Site, entry: SitePage, shown: Language, other: Language) -> 
 
 
 def _rows(alignment: Alignment) -> list[list[Any]]:
-    """For each group: its lines in the source and in the translation, then "stale" or "local" if it is."""
-    stale = stale_states(alignment.pair.mode)
-    return [
-        [shown_lines(each.source), shown_lines(each.target)]
-        + (["stale"] if each.state in stale else [LOCAL] if each.blocks[0].mark == LOCAL else [])
-        for each in alignment.verdicts
-    ]
+    """For each group: its lines in the source and in the translation, then the flags that it has."""
+    stale, rows = stale_states(alignment.pair.mode), []
+    for each in alignment.verdicts:
+        flags = {
+            "stale": each.state in stale,
+            LOCAL: each.blocks[0].mark == LOCAL,
+            "unreviewed": each.unreviewed,
+        }
+        rows.append(
+            [shown_lines(each.source), shown_lines(each.target), *(name for name in flags if flags[name])]
+        )
+    return rows
 
 
 def with_script(html: str, data: dict[str, Any]) -> str:

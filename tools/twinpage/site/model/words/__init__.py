@@ -20,6 +20,8 @@ class Words:
     welcome: str
     choose_language: str
     translated: str
+    unreviewed: str
+    unreviewed_count: str
     stale_title: str
     stale: tuple[str, str]
     """For one place, and for any other number of them."""

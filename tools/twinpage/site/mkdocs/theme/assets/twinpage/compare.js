@@ -108,7 +108,7 @@
       const number = rowOf(numbers[0]);
       if (!rows.has(number)) rows.set(number, { columns: [[], []], flags: [] });
       rows.get(number).columns[column].push(block);
-      rows.get(number).flags.push(...numbers.map((each) => groups[each][2]));
+      rows.get(number).flags.push(...numbers.flatMap((each) => groups[each].slice(2)));
     }
     return [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);
   }
@@ -139,6 +139,7 @@
         const cell = row.appendChild(element("div", "tp-cell", ...copies));
         settle(cell, side);
         if (!blocks.length) return cell.append(element("p", "tp-nothing", flags.includes("local") ? words.local : words.nothing));
+        if (column && flags.includes("unreviewed")) cell.append(Object.assign(element("p", "tp-unreviewed", words.unreviewed), { lang: page.locale }));
         Object.assign(cell, { lang: side.locale, dir: page.languages[side.locale].direction });
         if (side !== here) return;
         blocks.forEach((block, place) => {
