@@ -146,6 +146,24 @@ def test_an_engine_mends_the_english_once_even_when_the_commit_fails_at_first(to
     assert "45 seconds" in topic.read(NOTE_EN)
 
 
+def test_the_translations_are_shown_before_the_confirmation_also_on_a_rerun(topic):
+    topic.replace(NOTE_ZH, "30", "45")
+    topic.commit("docs: correct the note")
+    shown = topic.twinpage("land", *engine(topic)[0]).out.partition("Waiting for the maintainer")[0]
+    assert f"{NOTE_ZH}:5\n    | 超时为 45 秒。\n  ::: {NOTE_EN}:7\n    | The time-out is 45 seconds." in shown
+    assert run(topic, "land", code=3)["translations"] == [
+        {
+            "kind": "paragraph",
+            "source": {"path": NOTE_ZH, "line": 5, "text": "超时为 45 秒。"},
+            "target": {"path": NOTE_EN, "line": 7, "text": "The time-out is 45 seconds."},
+        }
+    ]
+    assert "| `超时为 45 秒。` | `The time-out is 45" in topic.twinpage("land", "--format", "markdown").out
+    topic.twinpage("accept", NOTE_EN)
+    topic.commit("docs: review the translation")
+    assert run(topic, "land", code=3)["translations"] is None
+
+
 def test_an_engine_that_fails_on_a_research_note_opens_no_pull_request(topic):
     change_source(topic)
     topic.commit("docs: correct the note")

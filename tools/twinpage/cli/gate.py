@@ -12,6 +12,7 @@ from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import verdict
 from twinpage.markdown.escape import literal
 from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_quality, steps_text
+from twinpage.report.translations import translations_markdown, translations_text
 from twinpage.wording import one_line, printable
 
 WAITING = 3
@@ -60,7 +61,8 @@ def conclude(
 
 def _show(log: StepLog, form: str) -> None:
     if form == "json":
-        extras = {name: getattr(log, name) or None for name in ("description", "token", "title", "diff")}
+        names = "description", "token", "title", "diff", "translations"
+        extras = {name: getattr(log, name) or None for name in names}
         print_json(steps_object(log.steps, log.results) | extras)
         return
     if log.description and form == "text" and not log.confirmed:
@@ -70,6 +72,9 @@ def _show(log: StepLog, form: str) -> None:
         click.echo(f"# {literal(log.title or '')}\n\n{printable(log.description)}\n")
     if log.diff and form == "text" and not log.confirmed:
         click.echo(printable(log.diff.replace("\r\n", "\n")))
+    if log.translations and form in ("text", "markdown"):
+        shown = translations_text if form == "text" else translations_markdown
+        click.echo(f"{shown(log.translations)}\n")
     click.echo(_FORMATS[form](log.steps, log.shown or log.results))
 
 

@@ -45,6 +45,7 @@ from twinpage.markdown.escape import same_text
 from twinpage.project.project import Project
 from twinpage.store.changes import diff
 from twinpage.store.journal import Edits
+from twinpage.sync.unreviewed import side_by_side, unreviewed_on_branch
 from twinpage.wording import listing
 
 
@@ -177,6 +178,9 @@ class _Landing:
         else:
             gate = self._mend_and_push(gate, translator)
         title, body = self._describe(gate, tasks)
+        if gate.merge:  # They are read from the commits, so a rerun shows what an earlier run wrote.
+            found = unreviewed_on_branch(gate.merge, [result.pair for result in gate.results])
+            log.translations = [side_by_side(comparison.pair, verdict) for comparison, verdict in found]
         with log.during("pull-request"):
             pull = to.open_or_update(log, target.pull, gate.branch, title, body)
             if target.pull is None:

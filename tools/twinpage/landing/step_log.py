@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from twinpage.check.result import Result
 from twinpage.errors import Refused, TwinpageError
 from twinpage.landing.steps import Status, Step, is_ready
+from twinpage.sync.unreviewed import SideBySide
 
 
 class Stopped(Exception):
@@ -22,6 +23,8 @@ class StepLog:
     title: str | None = None
     description: str | None = None
     diff: str = ""
+    translations: Sequence[SideBySide] = ()
+    """Those of the branch that nobody has reviewed, to be read before the confirmation."""
     token: str | None = None
     """Set when the run is waiting for this confirmation."""
     confirmed: bool = False

@@ -1,0 +1,48 @@
+"""The translations that nobody has reviewed, each beside its source."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from twinpage.project.branch_work import BranchWork
+from twinpage.project.pairs import Pair
+from twinpage.sync.branch import BranchComparer
+from twinpage.sync.comparison import Comparison
+from twinpage.sync.verdicts import Blocks, Verdict, fingerprints
+
+
+@dataclass(frozen=True)
+class Passage:
+    path: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    kind: str
+    source: Passage
+    target: Passage
+
+
+def side_by_side(pair: Pair, verdict: Verdict) -> SideBySide:
+    source = Passage(pair.source, verdict.source_line, _text(verdict.source))
+    target = Passage(pair.target, verdict.target_line, _text(verdict.target))
+    return SideBySide(str(verdict.kind), source, target)
+
+
+def unreviewed_on_branch(work: BranchWork, pairs: Iterable[Pair]) -> Iterator[tuple[Comparison, Verdict]]:
+    """Yield the unreviewed groups that the branch has brought in: those with a block that the base lacks."""
+    comparer = BranchComparer(work, [pair for pair in pairs if work.edits_pages(pair)], is_recent=True)
+    for pair in comparer.pairs:
+        after, before, is_copy = comparer.change(pair)
+        old: set[str] = set()
+        for page in (before.source, before.target) if before and not is_copy else ():
+            old.update(fingerprints(page.blocks) if page else ())
+        for verdict in after.verdicts:
+            blocks = verdict.blocks if verdict.state == "synced" else verdict.target
+            if verdict.unreviewed and not old.issuperset(fingerprints(blocks)):
+                yield after, verdict
+
+
+def _text(blocks: Blocks) -> str:
+    return "\n\n".join(block.source for block in blocks)
