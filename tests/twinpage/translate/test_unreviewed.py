@@ -45,6 +45,14 @@ def test_accept_marks_one_block_or_the_page_as_reviewed(repo, mode):
     assert unreviewed(repo) == [] and "unreviewed" not in repo.read(RECORD)
 
 
+def test_waiving_for_a_branch_reviews_only_the_block_that_has_the_finding(repo):
+    start(repo, target=None).git("switch", "-qc", "topic")
+    round_trip(repo)
+    repo.write("twinpage.toml", repo.read("twinpage.toml") + '[glossary]\n"缓存" = "buffer"\n')
+    (accepted,) = twinpage.accept(repo.root, waive=["glossary"], base="main").pairs
+    assert accepted.waived == ("glossary",) and unreviewed(repo) == without(CACHE)
+
+
 def test_of_two_equal_blocks_only_the_accepted_one_is_reviewed(repo):
     translated(repo, "translated", SOURCE + "\n## 用法\n\n缓存可以删除。\n")
     twinpage.accept(repo.root, line_of(repo, CACHE))
@@ -162,6 +170,25 @@ def test_a_conflict_between_records_keeps_each_side_s_review(repo):
     landing.run(repo, *words, "--confirm", landing.gate(repo, *words), code=0)
     repo.git("switch", "-q", "main")
     assert unreviewed(repo) == [*without("- Run", CACHE), "The cache must not be deleted."]
+
+
+def test_a_branch_whose_record_is_of_version_2_brings_no_review_into_a_merge(repo):
+    def commit_as_version_2():
+        repo.commit(files={RECORD: repo.read(RECORD).replace("sync 3", "sync 2").replace(" unreviewed", "")})
+
+    translated(repo)
+    commit_as_version_2()
+    repo.git("switch", "-qc", "topic")
+    repo.replace(ZH, "30", "45")
+    round_trip(repo)
+    commit_as_version_2()
+    repo.git("switch", "-q", "main")
+    twinpage.accept(repo.root, line_of(repo, CACHE))
+    repo.commit()
+    repo.git("switch", "-q", "topic")
+    words = "land", "--no-changelog", "docs"
+    landing.run(repo, *words, "--confirm", landing.gate(repo, *words), code=0)
+    assert unreviewed(repo) == [text.replace("30", "45") for text in without(CACHE)]
 
 
 def record_hand_edits(repo, only=None):

@@ -16,7 +16,7 @@ from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
 from twinpage.report.results import Finding, finding_of
-from twinpage.store.changes import apply
+from twinpage.store.changes import Change, apply
 from twinpage.sync.branch import BranchComparer
 from twinpage.sync.comparison import Comparer, Comparison, compare_pairs
 from twinpage.sync.verdicts import Verdict
@@ -63,7 +63,7 @@ def accept(
     base: str | None = None,
     later: bool = False,
 ) -> AcceptReport:
-    """Record these pairs as in sync, and excuse today's findings of the rules in `waive`.
+    """Record these pairs as in sync and reviewed, and excuse today's findings of the rules in `waive`.
 
     A path that ends in `:LINE` names only the block on that line. `base` picks the blocks that the branch has
     put out of sync. With `later` they are recorded as debt; with no path, those of the branch.
@@ -100,7 +100,7 @@ def accept_paths(
         if later:
             plans[comparison.pair] = plan_postponement(comparison, groups)
         else:
-            plans[comparison.pair] = plan_acceptance(project, comparison, waive, groups)
+            plans[comparison.pair] = plan_acceptance(project, comparison, waive, groups, is_unread=bool(base))
     _write(project, plans)
     return AcceptReport(
         tuple(_outcome(each.comparison.pair, plans.get(each.comparison.pair)) for each in chosen)
@@ -164,6 +164,13 @@ def accept_finding(
     plan = plan_acceptance(project, comparison, rules, groups_of(comparison, finding), finding)
     _write(project, {pair: plan})
     return _outcome(pair, plan)
+
+
+def accept_group(project: Project, comparison: Comparison, group: Verdict) -> list[Change]:
+    """Accept one group as reviewed, and return the changes that were made."""
+    plan = plan_acceptance(project, comparison, only=[group])
+    _write(project, {comparison.pair: plan})
+    return plan.changes
 
 
 def _write(project: Project, plans: Mapping[Pair, Acceptance]) -> None:

@@ -38,8 +38,12 @@ def plan_acceptance(
     waive: Collection[str] = (),
     only: Sequence[Verdict] | None = None,
     finding: Finding | None = None,
+    is_unread: bool = False,
 ) -> Acceptance:
-    """Accept the whole pair, or `only` these of its groups. With `finding`, no other one is waived."""
+    """Accept the whole pair, or `only` these of its groups. With `finding`, no other one is waived.
+
+    `is_unread` says that nobody named the groups, so one that is in sync and gets no waiver stays unreviewed.
+    """
     pair, source, target = comparison.pair, comparison.source, comparison.target
     replaces_damaged_record = only is None and comparison.stored is not None
     if source is None or target is None or (comparison.problem and not replaces_damaged_record):
@@ -63,7 +67,12 @@ def plan_acceptance(
 
     record = accepted(pair, source, target, comparison.record) if only is None else _partly(comparison, only)
     remaining = findings(record)
-    if waived := list(filter(is_waived, remaining)):
+    waived = list(filter(is_waived, remaining))
+    if is_unread and only is not None:
+        excused = {name for each in waived for name in each.blocks}
+        settled = [v for v in only if v.state != "synced" or not excused.isdisjoint(fingerprints(v.blocks))]
+        record = _partly(comparison, settled)
+    if waived:
         record = _with_waivers(record, waived)
         remaining = findings(record)
     stale = sum(verdict.state in STALE for verdict in chosen)

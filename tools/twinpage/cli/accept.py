@@ -22,7 +22,7 @@ from twinpage.wording import count, one_line, tally
     help="Also excuse today's findings of RULE, each until its block changes. May be repeated.",
 )
 def command(paths: tuple[str, ...], base: str | None, later: bool, waive: tuple[str, ...]) -> None:
-    """Record pairs as in sync, once you have compared them.
+    """Record pairs as in sync and reviewed, once you have compared them.
 
     PATH is either file of a pair, or a folder. In a folder, pages that lack a twin are passed over.
     With a LINE, only the block on that line is accepted. With --later and no PATH, it takes what this branch

@@ -5,14 +5,17 @@ from collections import Counter
 
 import click
 
+from twinpage.api.opening import in_languages
 from twinpage.api.review import Question, Review
+from twinpage.api.unreviewed import Proofreading
 from twinpage.cli.checking import meaning_option, rule_option, run_check
-from twinpage.cli.context import language_option, paths_argument
+from twinpage.cli.context import explain_detection, language_option, open_project, paths_argument
 from twinpage.cli.terminal import edit, read_key
 from twinpage.errors import TwinpageError
 from twinpage.project.project import Project
 from twinpage.report.drift import drift_text
 from twinpage.report.text import finding_lines
+from twinpage.report.translations import side_by_side_text
 from twinpage.wording import count, one_line, printable
 
 _MOST_LINES = 15
@@ -22,6 +25,7 @@ _KEYS = {
     "e": "edit the translation",
     "o": "edit the original",
     "s": "skip",
+    "u": "undo",
     "q": "quit",
 }
 _DONE = {"a": "accepted", "w": "waived", "s": "skipped"}
@@ -29,13 +33,15 @@ _DONE = {"a": "accepted", "w": "waived", "s": "skipped"}
 
 @click.command("review")
 @paths_argument
-@click.option("--base", metavar="REF", help="Only the findings that this branch brought in since REF.")
+@click.option("--base", metavar="REF", help="Only what this branch brought in since REF.")
+@click.option("--unreviewed", is_flag=True, help="Go through the translations that nobody has reviewed.")
 @rule_option
 @language_option
 @meaning_option
 def command(
     paths: tuple[str, ...],
     base: str | None,
+    unreviewed: bool,
     rules: tuple[str, ...],
     languages: tuple[str, ...],
     meaning: bool,
@@ -43,31 +49,74 @@ def command(
     """Go through the findings one at a time, errors first. Each answer is saved at once.
 
     One key accepts a stale block, waives a finding, opens the editor at that line, skips or quits.
+    With --unreviewed, each translation is shown beside its source, and an answer can be undone.
     """
+    if unreviewed and (rules or meaning):
+        raise click.UsageError("--rule and --meaning choose findings, so they do not go with --unreviewed")
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise TwinpageError(
-            "review asks questions, so it needs a terminal",
+        help = (
             "list the findings with `twinpage check` or `twinpage diff`, and settle one with "
-            "`twinpage accept FILE:LINE`, adding `--waive RULE` for a difference that is meant",
+            "`twinpage accept FILE:LINE`, adding `--waive RULE` for a difference that is meant"
         )
+        if unreviewed:
+            help = (
+                "list the blocks with `twinpage status --format json`, "
+                "and mark one as reviewed with `twinpage accept FILE:LINE`"
+            )
+        raise TwinpageError("review asks questions, so it needs a terminal", help)
+    if unreviewed:
+        project = open_project()
+        pairs = in_languages(project.select(paths), languages)
+        explain_detection(project)
+        _proofread(project, Proofreading(project, pairs, base))
+        return
     project, results = run_check(paths, rules, languages, meaning, base)
     review = Review(project, results, rules, base)
     done: Counter[str] = Counter()
     for question in review:
         _show(review, question)
-        key = _ask(question, len(review.waiting))
+        key = _ask("a" * question.can_accept + "w" * question.can_waive + "eosq", len(review.waiting))
         if key == "q":
             break
         try:
             _act(project, review, question, key)
             done[key] += 1
         except TwinpageError as error:
-            click.secho(one_line(f"{error.message}; {error.help}"), fg="red")
+            _complain(error)
             review.refresh(question.pair)
+    _sum_up(done, count(len(review.waiting), "finding"))
+
+
+def _proofread(project: Project, reading: Proofreading) -> None:
+    for translation in reading:
+        click.secho(f"\n{translation.kind}", bold=True)
+        click.echo(side_by_side_text(translation))
+        key = _ask("aesuq" if reading.accepted or reading.skipped else "aesq", len(reading.waiting))
+        if key == "q":
+            break
+        try:
+            if key == "e":
+                _edit(project, translation.target.path, translation.target.line)
+            else:
+                {"a": reading.accept, "s": reading.skip, "u": reading.undo}[key]()
+        except TwinpageError as error:
+            _complain(error)
+    done = Counter(a=reading.accepted, s=reading.skipped)
+    _sum_up(done, count(len(reading.waiting), "translation"))
+    if reading.left_out:
+        left_out = count(reading.left_out, "unreviewed block")
+        click.echo(f"Left out as not known to be in sync: {left_out}. `twinpage check` says what to do.")
+
+
+def _sum_up(done: Counter[str], left: str) -> None:
     said = [f"{done[key]:,} {word}" for key, word in _DONE.items() if done[key]]
-    click.echo(f"\n{', '.join([*said, count(len(review.waiting), 'finding')])} left to review.")
+    click.echo(f"\n{', '.join([*said, left])} left to review.")
     if done["a"] or done["w"]:
         click.echo("Commit .twinpage/ to keep these answers.")
+
+
+def _complain(error: TwinpageError) -> None:
+    click.secho(one_line(f"{error.message}; {error.help}"), fg="red")
 
 
 def _show(review: Review, question: Question) -> None:
@@ -90,9 +139,8 @@ def _show(review: Review, question: Question) -> None:
         click.echo(_help)
 
 
-def _ask(question: Question, left: int) -> str:
-    lacking = "a" * (not question.can_accept) + "w" * (not question.can_waive)
-    keys = {key: words for key, words in _KEYS.items() if key not in lacking}
+def _ask(choices: str, left: int) -> str:
+    keys = {key: _KEYS[key] for key in choices}
     offered = ", ".join(f"[{key}] {words}" for key, words in keys.items())
     click.secho(f"({left:,} left) {offered}? ", fg="blue", bold=True, nl=False)
     while (key := read_key() or "q") not in keys:
@@ -108,6 +156,10 @@ def _act(project: Project, review: Review, question: Question, key: str) -> None
         review.accept(waive=key == "w")
     else:
         place = question.place(question.pair.target if key == "e" else question.pair.source)
-        project.verify_links(project.root / place.path)
-        edit(project.root / place.path, place.line)
+        _edit(project, place.path, place.line)
         review.refresh(question.pair)
+
+
+def _edit(project: Project, path: str, line: int) -> None:
+    project.verify_links(project.root / path)
+    edit(project.root / path, line)
