@@ -41,6 +41,12 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.fixture(scope="session", autouse=True)
+def scratch_state(tmp_path_factory):
+    """A default Toolbox has a trash, which must not be that of the user who runs the tests."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 def program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
     return found or pytest.skip(f"{names[0]} is not installed; .ci/run installs it")

@@ -39,7 +39,7 @@ def killed_at(step, work):
     return os.waitpid(child, 0)[1] != 0
 
 def change():
-    with Toolbox(root, trash=False) as box:
+    with Toolbox(root) as box:
         eval(CALL)
 
 states = []
