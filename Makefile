@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-SLOW := browser or gitea or corpora
+SLOW := browser or gitea or act or corpora
 APART := install or meaning or model
 
 .DEFAULT_GOAL := help
@@ -16,7 +16,7 @@ run: .venv/base bytecode ## Check this repository's own bilingual docs
 test: .venv/dev bytecode ## Run the quick tests
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not ($(SLOW) or $(APART))" $(PYTEST_OPTIONS)
 
-test-slow: .venv/dev bytecode ## Run the tests that need Chromium, Gitea or the corpora; they skip without them
+test-slow: .venv/dev bytecode ## Run the tests that need Chromium, Gitea, act or the corpora; they skip without them
 	$(BIN)/pytest -q -n auto --dist loadfile -m "($(SLOW)) and not ($(APART))" $(PYTEST_OPTIONS)
 
 test-install: .venv/dev ## Install the wheel and the git URL with pip and uv, and use each extra

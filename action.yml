@@ -1,9 +1,11 @@
 name: twinpage
-description: Check that translations match their sources, and whether a pull request may land.
+description: Check that translations match their sources, gate a pull request, comment on it, or translate.
 
 inputs:
   command:
-    description: "`land` for the read-only gate, or `check` for the pages alone. Default: `land` when there is a base."
+    description: >-
+      `land` for the read-only gate, `check` for the pages alone, `sync` to translate what is behind, or
+      `comment` to tell a pull request's author what is stale. Default: `land` when there is a base.
     default: ""
   base:
     description: The branch to judge against. With none, `check` reports on every pair.
@@ -14,6 +16,21 @@ inputs:
   strict:
     description: For `check`, `true` fails on warnings too.
     default: "false"
+  token:
+    description: For `sync` and `comment`, the forge's token. `sync` pushes with the one that the checkout was given.
+    default: ${{ github.token }}
+  direct:
+    description: For `sync`, `true` commits to the base, and opens no pull request.
+    default: "false"
+  languages:
+    description: For `sync`, only these language tags, with spaces between them.
+    default: ""
+  limit:
+    description: For `sync`, the most blocks to translate in one run.
+    default: ""
+  pr:
+    description: For `comment`, the pull request's number. After a `workflow_run`, it is found by its last commit.
+    default: ${{ github.event.pull_request.number }}
   working-directory:
     description: Where the repository is checked out, with its history (`fetch-depth` 0).
     default: .
@@ -34,11 +51,51 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        EXTRAS: ${{ inputs.command == 'sync' && '[llm]' || '' }}
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/twinpage"
-        "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH$EXTRAS"
+
+    - name: Translate
+      if: inputs.command == 'sync'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
+        GITEA_TOKEN: ${{ inputs.token }}
+        DIRECT: ${{ inputs.direct }}
+        LANGUAGES: ${{ inputs.languages }}
+        LIMIT: ${{ inputs.limit }}
+      run: |
+        # The engine is the one that the base names, which no pull request can change before it is merged.
+        run=("$RUNNER_TEMP/twinpage/bin/twinpage" sync --approve-engine)
+        if [[ "$DIRECT" == true ]]; then run+=(--direct); fi
+        if [[ -n "$LIMIT" ]]; then run+=("--limit=$LIMIT"); fi
+        set -f
+        for tag in ${LANGUAGES//,/ }; do run+=("--language=$tag"); done
+        "${run[@]}"
+
+    - name: Comment
+      if: inputs.command == 'comment'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
+        GITEA_TOKEN: ${{ inputs.token }}
+        NUMBER: ${{ inputs.pr }}
+        HEAD: ${{ github.event.workflow_run.head_sha }}
+      run: |
+        if [[ -z "$NUMBER$HEAD" ]]; then
+          echo "::error::This event names no pull request. Give its number as the input 'pr'."
+          exit 2
+        fi
+        if [[ -n "$NUMBER" ]]; then which="--pr=$NUMBER"; else which="--head=$HEAD"; fi
+        "$RUNNER_TEMP/twinpage/bin/twinpage" comment "$which"
 
     - name: Run twinpage
+      if: inputs.command != 'sync' && inputs.command != 'comment'
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -58,7 +115,7 @@ runs:
             if [[ "$STRICT" == true ]]; then run+=(--strict); fi
             ;;
           *)
-            echo "::error::The input 'command' must be land or check."
+            echo "::error::The input 'command' must be land, check, sync or comment."
             exit 2
             ;;
         esac

@@ -63,6 +63,11 @@ def gitea_program():
 
 
 @pytest.fixture(scope="session")
+def act_program():
+    return program("act")
+
+
+@pytest.fixture(scope="session")
 def corpora():
     folder = os.environ.get("TWINPAGE_CORPORA")
     return Path(folder).resolve() if folder else pytest.skip("TWINPAGE_CORPORA is not set")

@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      # .ci/run takes Gitea and actionlint from conda-forge.
+      # .ci/run takes Gitea, actionlint and act from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

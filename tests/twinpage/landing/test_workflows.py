@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from support.repo import Repo
+
 ROOT = Path(__file__).parents[3]
-TEMPLATE = ROOT / "tools/twinpage/landing/templates/workflow.yml"
-WORKFLOWS = [TEMPLATE, *sorted(ROOT.glob(".github/workflows/*.yml"))]
 ACTION = ROOT / "action.yml"
 PROGRAMS = Path(sys.executable).parent
 BASE = "ma$(touch${IFS}owned)in"  # a legal branch name
@@ -58,43 +58,61 @@ def runner(repo, tmp_path):
     return Runner(repo, tmp_path)
 
 
-def test_every_workflow_passes_actionlint():
+@pytest.fixture(scope="module")
+def workflows(tmp_path_factory):
+    """Those that `init` writes for each forge, and this repository's own."""
+    written = []
+    for forge in ("github", "gitea"):
+        repo = Repo.create(tmp_path_factory.mktemp(forge))
+        repo.write("twinpage.toml", f'forge = "{forge}"\nbase = "1.0+#x"\n')
+        assert repo.twinpage("init", "--sync").code == 0
+        written += sorted(repo.root.glob(f".{forge}/workflows/*.yml"))
+    assert len(written) == 6
+    return [*written, *ROOT.glob(".github/workflows/*.yml")]
+
+
+@pytest.fixture
+def gate(workflows):
+    return next(path for path in workflows if path.name == "twinpage.yml")
+
+
+def test_every_workflow_passes_actionlint(workflows):
     program = shutil.which("actionlint") or pytest.skip("actionlint is not installed; .ci/run installs it")
-    done = subprocess.run([program, *WORKFLOWS], cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run([program, *workflows], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("path", [*WORKFLOWS, ACTION], ids=lambda path: path.name)
-def test_no_expression_is_pasted_into_a_script(path):
-    scripts = [step["run"] for step in steps_of(path) if "run" in step]
-    assert scripts and not any("${{" in script for script in scripts)
+def test_no_expression_is_pasted_into_a_script(workflows):
+    for path in (*workflows, ACTION):
+        scripts = [step["run"] for step in steps_of(path) if "run" in step]
+        assert scripts and not any("${{" in script for script in scripts), path
 
 
-def test_the_workflow_blocks_a_feature_without_an_entry_unless_it_is_labelled(runner):
+def test_the_workflow_blocks_a_feature_without_an_entry_unless_it_is_labelled(runner, gate):
     runner.open_pull_request("feat: add export", {"src/export.py": "1\n"})
     runner.use_this_twinpage()
-    code, out = runner.run(TEMPLATE, "Judge the pull request", BASE=f"origin/{BASE}", EXCUSED="false")
+    code, out = runner.run(gate, "Judge the pull request", BASE=f"origin/{BASE}", EXCUSED="false")
     assert code == 1 and "::error title=twinpage changelog::" in out
     assert "Add export" in runner.summary.read_text()
-    code, out = runner.run(TEMPLATE, "Judge the pull request", BASE=f"origin/{BASE}", EXCUSED="true")
+    code, out = runner.run(gate, "Judge the pull request", BASE=f"origin/{BASE}", EXCUSED="true")
     assert code == 0 and "none, because the pull request has the no-changelog label" in out
     base = runner.repo.git("rev-parse", f"origin/{BASE}")
-    assert runner.run(TEMPLATE, "Judge the pull request", BASE=base, QUEUED="true")[0] == 0
+    assert runner.run(gate, "Judge the pull request", BASE=base, QUEUED="true")[0] == 0
 
 
-def test_the_reasons_that_block_are_annotated_before_the_findings(runner):
+def test_the_reasons_that_block_are_annotated_before_the_findings(runner, gate):
     runner.open_pull_request(
         "docs: add pages", {f"docs/zh-CN/{number}.md": "新的一页。\n" for number in range(12)}
     )
     runner.use_this_twinpage()
-    out = runner.run(TEMPLATE, "Judge the pull request", BASE=f"origin/{BASE}")[1]
+    out = runner.run(gate, "Judge the pull request", BASE=f"origin/{BASE}")[1]
     errors = [line for line in out.splitlines() if line.startswith("::error")]
     assert len(errors) > 10 and errors[0].startswith("::error title=twinpage docs::")
 
 
 @pytest.mark.parametrize("source", ["", "twinpage"])
-def test_the_workflow_says_what_to_set_when_it_has_no_source(runner, source):
-    code, out = runner.run(TEMPLATE, "Install twinpage", TWINPAGE_SOURCE=source)
+def test_the_workflow_says_what_to_set_when_it_has_no_source(runner, gate, source):
+    code, out = runner.run(gate, "Install twinpage", TWINPAGE_SOURCE=source)
     assert code == 2 and out.startswith("::error::In this workflow, set TWINPAGE_SOURCE")
 
 
@@ -118,14 +136,14 @@ def test_the_action_checks_the_pages_when_there_is_no_base(runner):
 @pytest.mark.install
 @pytest.mark.parametrize(
     ("path", "values"),
-    [(ACTION, {"PYTHON": sys.executable}), (TEMPLATE, {"TWINPAGE_SOURCE": f"git+{ROOT.as_uri()}"})],
+    [(ACTION, {"PYTHON": sys.executable}), (None, {"TWINPAGE_SOURCE": f"git+{ROOT.as_uri()}"})],
 )
-def test_the_install_step_gives_a_twinpage_that_has_its_templates(runner, path, values):
-    code, out = runner.run(path, "Install twinpage", **values)
+def test_the_install_step_gives_a_twinpage_that_has_its_templates(runner, gate, path, values):
+    code, out = runner.run(path or gate, "Install twinpage", **values)
     assert code == 0, out
     program = runner.folder / "twinpage/bin/twinpage"
-    subprocess.run([program, "init", "--skills", "--ci"], cwd=runner.repo.root, check=True)
-    assert runner.repo.read(".github/workflows/twinpage.yml") == TEMPLATE.read_text()
+    subprocess.run([program, "init", "--skills", "--sync"], cwd=runner.repo.root, check=True)
+    assert runner.repo.read(".github/workflows/twinpage.yml") == gate.read_text()
 
 
 def test_the_pre_commit_hook_fails_on_a_page_without_its_translation(runner):

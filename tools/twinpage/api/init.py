@@ -11,11 +11,12 @@ from twinpage.check.adoption import record_changes
 from twinpage.errors import TwinpageError
 from twinpage.language import language_for
 from twinpage.project.config import CONFIG_FILE
-from twinpage.project.config.writing import Settings, first_config
+from twinpage.project.config.writing import Settings, first_config, with_lag
 from twinpage.project.detection import Detection, detect
 from twinpage.project.detection.habits import habit_of
 from twinpage.project.detection.unchecked import in_other_formats
 from twinpage.project.discovery import find_pairs
+from twinpage.project.modes import MODES
 from twinpage.project.pairs import RECORDS
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, apply
@@ -25,6 +26,10 @@ Scaffold = Callable[[Project], list[Change]]
 Progress = Callable[[Iterator[list[Change]], int], Iterable[list[Change]]]
 AskLeader = Callable[[Sequence[str]], str | None]
 """Is given the tags of some languages, and says which of them leads, or None if either may."""
+
+_ONE_WAY = [name for name, mode in MODES.items() if not mode.either_leads]
+_LAG_FOR_SYNC = "Set `lag = true`: a change to a source alone is debt, which `twinpage sync` then translates."
+_MIRRORED_STAYS = "Mirrored pairs were left as they are: either side may lead, so people keep them in step."
 
 
 @dataclass(frozen=True)
@@ -42,15 +47,19 @@ def plan_init(
     progress: Progress,
     source_language: str | None = None,
     ask: AskLeader | None = None,
+    lag: bool = False,
 ) -> InitPlan:
-    """Only what is missing. The extras can be had before there is any pair."""
+    """Only what is missing. The extras can be had before there is any pair.
+
+    With `lag`, translations may follow later in every pair that `sync` writes.
+    """
     detection = _detection(project, source_language)
     if ask and detection.candidates:
         answer = ask(detection.candidates)
         detection = _detection(project, answer) if answer else _mirrored(detection)
     is_new = bool(detection.layouts) and not project.config.pairs
     if is_new:
-        detection = _with_lag(project, detection)
+        detection = _lagging_for_sync(detection) if lag else _with_lag(project, detection)
         project = replace(project, config=replace(project.config, pairs=detection.layouts))
     pairs = project.select() if project.pairs or not extras else []
     settings = _settings(project) if is_new else {}
@@ -59,6 +68,8 @@ def plan_init(
         file = project.config.file or CONFIG_FILE
         before = project.tree.read(file)
         changes.append(Change(file, before, first_config(file, before, detection.layouts, settings)))
+    elif lag and project.config.file and project.config.pairs:
+        changes, detection = _lag_in_file(project, project.config.file, detection)
     changes += chain(*progress(record_changes(project, pairs), len(pairs)))
     project.verify_committable([change.path for change in changes])
     changes += (change for extra in extras for change in extra(project))
@@ -119,6 +130,24 @@ def _with_lag(project: Project, detection: Detection) -> Detection:
     ]
     remark = "Set `lag = true`, since translations here follow later: a change to a source alone is debt."
     return replace(detection, layouts=tuple(layouts), choices=(*detection.choices, remark))
+
+
+def _lagging_for_sync(detection: Detection) -> Detection:
+    layouts = tuple(replace(each, lag=each.mode in _ONE_WAY) for each in detection.layouts)
+    remarks = [_LAG_FOR_SYNC] if any(each.lag for each in layouts) else []
+    if not all(each.lag for each in layouts):
+        remarks.append(_MIRRORED_STAYS)
+    return replace(detection, layouts=layouts, choices=(*detection.choices, *remarks))
+
+
+def _lag_in_file(project: Project, file: str, detection: Detection) -> tuple[list[Change], Detection]:
+    before = project.tree.read(file) or b""
+    after = with_lag(file, before, _ONE_WAY)
+    changes = [Change(file, before, after)] if after != before else []
+    remarks = [_LAG_FOR_SYNC] if changes else []
+    if any(each.mode not in _ONE_WAY for each in detection.layouts):
+        remarks.append(_MIRRORED_STAYS)
+    return changes, replace(detection, choices=(*detection.choices, *remarks))
 
 
 def _settings(project: Project) -> Settings:

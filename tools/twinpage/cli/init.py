@@ -12,7 +12,7 @@ from twinpage.check.run import check_pairs
 from twinpage.cli.context import open_project
 from twinpage.cli.progress import with_progress
 from twinpage.errors import TwinpageError
-from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes
+from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes, sync_files, sync_notes
 from twinpage.project.config import CONFIG_FILE, for_each_language
 from twinpage.project.config.writing import compacted
 from twinpage.project.detection import Detection
@@ -33,16 +33,28 @@ _EITHER = "either"
 @click.option("--site", is_flag=True, help="Also write a mkdocs.yml and a home page.")
 @click.option("--skills", is_flag=True, help="Also install the land-pr and release skills for coding agents.")
 @click.option("--ci", is_flag=True, help="Also write a workflow that gates pull requests.")
+@click.option(
+    "--sync", is_flag=True, help="Also write workflows that gate, comment and translate, and set `lag`."
+)
 @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
-def command(source_language: str | None, site: bool, skills: bool, ci: bool, dry_run: bool) -> None:
+def command(
+    source_language: str | None, site: bool, skills: bool, ci: bool, sync: bool, dry_run: bool
+) -> None:
     """Detect the layout, and write the configuration and the records.
 
     Records come from git history, so a stale page stays stale. Running it again adds only what is missing.
     """
-    extras = (site, site_files, site_notes), (skills, skill_files, skill_notes), (ci, ci_files, ci_notes)
+    extras = (
+        (site, site_files, site_notes),
+        (skills, skill_files, skill_notes),
+        (ci or sync, ci_files, ci_notes),  # on GitHub, the comment's workflow follows the gate's
+        (sync, sync_files, sync_notes),
+    )
     wanted = [(files, remarks) for is_wanted, files, remarks in extras if is_wanted]
     ask = _ask_leader if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
-    plan = plan_init(open_project(), [files for files, _ in wanted], with_progress, source_language, ask)
+    plan = plan_init(
+        open_project(), [files for files, _ in wanted], with_progress, source_language, ask, lag=sync
+    )
     if dry_run:
         click.echo("".join(f"{one_line(line)}\n" for line in plan.detection.remarks), nl=False, err=True)
         click.echo(printable(diff(plan.project.root, plan.changes)), nl=False)

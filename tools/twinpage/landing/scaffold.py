@@ -1,19 +1,16 @@
-"""What `init --skills` and `init --ci` install. A file that exists is the user's, and is never replaced."""
+"""The skills and workflows that `init` installs. A file that exists is the user's, and is never replaced."""
 
-import re
-from importlib import resources
+from collections.abc import Iterator
 
 from twinpage.errors import Unreadable
-from twinpage.installation import origin
+from twinpage.forge.choice import forge_kind
+from twinpage.forge.hosts.github import PULLS_SETTING
+from twinpage.landing import workflows
+from twinpage.project.config import CONFIG_FILE
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
 from twinpage.store.changes import Change
 
 _SKILLS = ("land-pr", "release")
-_NO_SOURCE = 'TWINPAGE_SOURCE: ""'
-# Gitea and Forgejo read GitHub's folder only while they have none of their own.
-_WORKFLOW_FOLDERS = (".forgejo/workflows/", ".gitea/workflows/", ".github/workflows/")
-_PLAIN_SOURCE = lazy_regex(r"git\+https://[\w.:~%+/-]+@[0-9a-f]{40,64}")
 
 
 def skill_files(project: Project) -> list[Change]:
@@ -21,7 +18,11 @@ def skill_files(project: Project) -> list[Change]:
 
 
 def ci_files(project: Project) -> list[Change]:
-    return _missing(project, _workflow(project))
+    return _missing(project, workflows.gate_workflow(project))
+
+
+def sync_files(project: Project) -> list[Change]:
+    return _missing(project, workflows.sync_workflows(project))
 
 
 def skill_notes(project: Project) -> list[str]:
@@ -31,32 +32,54 @@ def skill_notes(project: Project) -> list[str]:
 
 def ci_notes(project: Project) -> list[str]:
     """What the user should know about the workflow, before or after it is written."""
-    notes = _kept(project, _workflow(project))
-    if not notes and _install_source() is None:
-        return [f"In {next(iter(_workflow(project)))}, set TWINPAGE_SOURCE to twinpage's git URL."]
+    return _workflow_notes(project, workflows.gate_workflow(project))
+
+
+def sync_notes(project: Project) -> list[str]:
+    """What is left to do before the first translation can arrive."""
+    return [
+        *_workflow_notes(project, workflows.sync_workflows(project)),
+        *_engine_notes(project),
+        *_forge_notes(project),
+    ]
+
+
+def _workflow_notes(project: Project, files: dict[str, bytes]) -> list[str]:
+    notes = _kept(project, files)
+    ours = [path for path, data in files.items() if _content(project, path) in (None, data)]
+    if ours and workflows.install_source() is None:
+        notes.append(f"In {' and '.join(ours)}, set TWINPAGE_SOURCE to twinpage's git URL.")
     return notes
 
 
+def _engine_notes(project: Project) -> Iterator[str]:
+    settings, secrets = project.config.translate, " or ".join(workflows.key_variables(project))
+    if settings.engine == "packet":
+        table = "[translate]" if project.config.file in (None, CONFIG_FILE) else "[tool.twinpage.translate]"
+        yield f'Choose an engine: under {table}, set engine = "openai" or "anthropic", and model = "NAME".'
+    if settings.engine == "command":
+        yield "In the sync workflow, install what your engine's command needs, and pass it its secrets."
+    if secrets:
+        yield f"Add the engine's key as the repository's secret {secrets}."
+
+
+def _forge_notes(project: Project) -> Iterator[str]:
+    address, is_for_gitea = workflows.forge_address(project), workflows.is_for_gitea(project)
+    if address and project.config.forge is None and not forge_kind(address.host):
+        forge = "gitea" if is_for_gitea else "github"
+        where = project.config.file or CONFIG_FILE
+        yield f'The name {address.host} does not tell its kind of forge: set forge = "{forge}" in {where}.'
+        if not is_for_gitea:
+            yield 'If it is Gitea or Forgejo, set "gitea" instead, delete these workflows and run this again.'
+    if not is_for_gitea:
+        yield f'Under Settings > Actions > General, turn on "{PULLS_SETTING}".'
+    yield "To have sync's pushes start your checks, add a personal token as the secret TWINPAGE_TOKEN."
+
+
 def _skills() -> dict[str, bytes]:
-    return {f".agents/skills/{name}/SKILL.md": _template(f"skills/{name}/SKILL.md") for name in _SKILLS}
-
-
-def _workflow(project: Project) -> dict[str, bytes]:
-    text = _template("workflow.yml").decode()
-    if source := _install_source():
-        text = text.replace(_NO_SOURCE, f'TWINPAGE_SOURCE: "{source}"')
-    used = (folder for folder in _WORKFLOW_FOLDERS if (project.root / folder).is_dir())
-    return {f"{next(used, _WORKFLOW_FOLDERS[-1])}twinpage.yml": text.encode()}
-
-
-def _install_source() -> str | None:
-    """The commit that this twinpage was installed from, if CI could fetch it too."""
-    source = re.sub(r"(?<=://)[^/]*@|\?[^@]*", "", origin().url)  # without credentials
-    return source if _PLAIN_SOURCE.fullmatch(source) else None
-
-
-def _template(name: str) -> bytes:
-    return resources.files("twinpage.landing").joinpath("templates", *name.split("/")).read_bytes()
+    return {
+        f".agents/skills/{name}/SKILL.md": workflows.template(f"skills/{name}/SKILL.md") for name in _SKILLS
+    }
 
 
 def _missing(project: Project, files: dict[str, bytes]) -> list[Change]:

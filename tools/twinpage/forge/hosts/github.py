@@ -14,6 +14,8 @@ from twinpage.forge.hosts._github_checks import actions_checks
 from twinpage.forge.hosts._github_rules import Rule, as_rulesets, combine
 from twinpage.forge.model import ApprovedMerge, Check, Hidden, NotYet, Pull, Review, Rules, Source, Standing
 
+PULLS_SETTING = "Allow GitHub Actions to create and approve pull requests"
+
 _TOKENS = ("GH_TOKEN", "GITHUB_TOKEN")
 _STANDINGS: dict[str, Standing] = {
     "clean": "clear",
@@ -69,7 +71,7 @@ class GitHub(Hosted):
                 raise
         raise TwinpageError(
             f"GitHub Actions may not open pull requests in {self.address.slug}",
-            'turn on "Allow GitHub Actions to create and approve pull requests" at '
+            f'turn on "{PULLS_SETTING}" at '
             f"{self.address.url}/settings/actions (an organization must allow it first), or give the job "
             "a GitHub App's or personal token, such as the secret TWINPAGE_TOKEN; then run it again",
         )

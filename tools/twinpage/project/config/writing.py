@@ -1,9 +1,9 @@
-"""Write a first configuration: the detected layouts, and the settings that suit the project."""
+"""Write the configuration for `init`: the detected layouts, and the settings that suit the project."""
 
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -35,6 +35,26 @@ def first_config(file: str, before: bytes | None, layouts: Iterable[Layout], set
     for (table, key), (value, reason) in settings.items():
         text = _with_setting(text, [*prefix, table], key, value, reason)
     return encode(text, form)
+
+
+def with_lag(file: str, before: bytes, modes: Collection[str]) -> bytes:
+    """The file with `lag = true` in each table of pairs that has one of these modes and does not set it."""
+    import tomlkit
+
+    text, form = decode(before)
+    document = tomlkit.parse(text)
+    settings: Any = document
+    for name in () if file == CONFIG_FILE else ("tool", "twinpage"):
+        settings = settings[name]
+    for table in settings["pairs"]:
+        if "lag" in table or table.get("mode", Layout.mode) not in modes:
+            continue
+        if isinstance(table, tomlkit.items.InlineTable):
+            table["lag"] = True
+        else:  # tomlkit would add it at the very end, below the comment that introduces the next table.
+            trivia = table.item("target").trivia
+            trivia.trail = f"\n{trivia.indent}lag = true{trivia.trail}"
+    return encode(tomlkit.dumps(document), form)
 
 
 def compacted(layouts: Iterable[Layout]) -> Iterator[Layout]:
