@@ -5,6 +5,7 @@ Every figure is the best wall time of several runs of the whole command. Exits 1
 
 import argparse
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,13 @@ from sample_docs import append, build, docs_history, git, page_history, paths
 
 SCRIPTS = Path(sys.executable).parent
 TWINPAGE = str(SCRIPTS / "twinpage")
+ENGINE = """
+import json, sys
+packet = json.load(sys.stdin)
+for segment in packet["segments"]:
+    segment["translation"] = segment["source"].replace("说明", "Description")
+json.dump(packet, sys.stdout)
+"""
 missed: list[str] = []
 
 
@@ -96,6 +104,25 @@ def gating(root: Path, case: str, hashing: float) -> None:
         report(f"gate, {case}", seconds([TWINPAGE, "land", "--check"], root, ok=[1]), hashing, "sha256sum", 6)
 
 
+def syncing(root: Path, cold_check: float) -> None:
+    """Each run is in a fresh clone, as in CI, of a base on which one block has changed."""
+    engine = "--command", shlex.join([sys.executable, "-c", ENGINE])
+    remote, clone = root.with_name("remote.git"), root.with_name("clone")
+    with one_changed_pair(root):
+        git(root, "init", "-q", "--bare", "-b", "main", str(remote))
+        git(root, "push", "-q", str(remote), "topic:main")
+    times: dict[str, list[float]] = {"translate": [], "sync": []}
+    for command in [*times] * 3:
+        git(remote, "update-ref", "-d", "refs/heads/twinpage/sync")
+        git(root, "clone", "-q", str(remote), str(clone))
+        times[command].append(seconds([TWINPAGE, command, *engine], clone, 1))
+        shutil.rmtree(clone)
+    git(remote, "rev-parse", "--verify", "twinpage/sync")
+    baseline = min(times["translate"]) + cold_check
+    report("translate in a fresh clone + cold check", baseline, baseline, "those two")
+    report("sync, one changed block", min(times["sync"]), baseline, "those two", 2)
+
+
 def checking(folder: Path) -> float:
     """Returns the time of an uncached check."""
     root = build(folder / "docs", docs_history(1000, edits=1000))
@@ -116,6 +143,7 @@ def checking(folder: Path) -> float:
         report("diff, one changed pair", seconds([TWINPAGE, "diff"], root), hashing, "sha256sum", 8)
         export = [TWINPAGE, "translate", "--export", str(folder / "packet.json")]
         report("translate, one changed pair", seconds(export, root, ok=[0, 1, 3]), hashing, "sha256sum", 8)
+    syncing(root, cold)
     append(root, page_history(500, edits=5000))
     gating(root, "records, 5,000 commits", hashing)
     git(root, "rm", "-rq", ".twinpage")

@@ -20,7 +20,7 @@ from support.landing import as_contributor
 from support.repo import Repo
 from twinpage.forge.hosts.gitea import Gitea
 
-OWNER, CONTRIBUTOR = "maintainer", "contributor"
+OWNER, CONTRIBUTOR, REVIEWER = "maintainer", "contributor", "reviewer"
 
 SETTINGS = """\
 RUN_USER = {user}
@@ -118,6 +118,14 @@ class Hosted:
         Repo(folder.parent).git("clone", "-q", url, str(folder))
         return as_contributor(Repo(folder))
 
+    def clone(self, folder, as_reviewer=False):
+        """A fresh clone, as CI makes one, or that of a reviewer who may push."""
+        if as_reviewer:
+            self.call("PUT", f"/collaborators/{REVIEWER}", permission="write")
+        url = self.server.clone_url(REVIEWER if as_reviewer else OWNER, f"{OWNER}/{self.name}")
+        Repo(folder.parent).git("clone", "-q", url, str(folder))
+        return Repo(folder)
+
     def propose(self, branch, title, body, leave=True):
         """Open a pull request from the fork, with or without leave for maintainers to push."""
         fields = {"head": f"{CONTRIBUTOR}:{branch}", "base": "main", "title": title, "body": body}
@@ -191,7 +199,7 @@ def running(program):
         run = functools.partial(subprocess.run, capture_output=True, text=True, check=True, **options)
         run([*command, "migrate"])
         tokens = {}
-        for name in (OWNER, CONTRIBUTOR):
+        for name in (OWNER, CONTRIBUTOR, REVIEWER):
             user = ["--username", name, "--email", f"{name}@example.com", "--password", secrets.token_hex()]
             flags = ["--must-change-password=false", "--access-token", "--access-token-scopes"]
             # The contributor lacks the scope that tells whose token it is, which `land` does not ask for.

@@ -65,6 +65,13 @@ class StandIn:
         clone.git("pull", "-q", "origin", "main")
         return as_contributor(clone)
 
+    def clone(self, folder, as_reviewer=False):
+        clone = Repo.create(folder)
+        self._connect(clone, "octo")
+        clone.git("fetch", "-q", "origin")
+        clone.git("reset", "-q", "--hard", "origin/main")
+        return clone
+
     def propose(self, branch, title, body, leave=True):
         self._user = "contributor"
         number = self.pulls_create(f"contributor:{branch}", "main", title, body)[1]["number"]
