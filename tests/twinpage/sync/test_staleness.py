@@ -278,7 +278,9 @@ def test_a_reordered_list_can_be_accepted_and_its_items_are_still_watched(repo):
 
 
 def test_branches_that_change_neighbouring_paragraphs_merge_cleanly(repo):
-    start(repo).git("switch", "-qc", "one")
+    start(repo).twinpage("accept", SOURCE)  # Or each branch would mark every entry as reviewed.
+    repo.commit()
+    repo.git("switch", "-qc", "one")
     change_source(repo)
     translate_change(repo)
     repo.twinpage("accept", SOURCE)

@@ -172,6 +172,18 @@ def test_a_conflict_between_records_keeps_each_side_s_review(repo):
     assert unreviewed(repo) == [*without("- Run", CACHE), "The cache must not be deleted."]
 
 
+def test_two_branches_that_each_accept_an_unreviewed_page_land(repo):
+    translated(repo).git("branch", "topic")
+    for branch, edit in (("main", ("Guide", "Manual")), ("topic", ("may be", "can be"))):
+        repo.git("switch", "-q", branch)
+        repo.replace(EN, *edit)
+        twinpage.accept(repo.root, ZH)
+        repo.commit()
+    words = "land", "--no-changelog", "docs"
+    landing.run(repo, *words, "--confirm", landing.gate(repo, *words), code=0)
+    assert repo.findings() == [] and unreviewed(repo) == []
+
+
 def test_a_branch_whose_record_is_of_version_2_brings_no_review_into_a_merge(repo):
     def commit_as_version_2():
         repo.commit(files={RECORD: repo.read(RECORD).replace("sync 3", "sync 2").replace(" unreviewed", "")})
