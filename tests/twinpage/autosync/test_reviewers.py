@@ -60,6 +60,18 @@ def test_a_push_that_races_with_a_run_is_kept_and_nothing_is_asked_again(team):
     )
 
 
+def test_a_block_that_a_reviewer_translates_for_a_held_back_page_is_not_asked_for(team):
+    team.change(ZH, "- 运行", "- 解压\n- 运行")
+    team.sync({"解压": "TODO"})
+    reviewer = team.clone("-b", BRANCH)
+    reviewer.git("merge", "-q", "origin/main")
+    reviewer.replace(EN, "- Run", "- Extract\n- Run")
+    reviewer.commit()
+    reviewer.git("push", "-q")
+    assert (team.sync().ok, team.asked) == (True, [])
+    assert merged_cleanly(team) == [ANSWER]
+
+
 def test_an_amended_commit_is_a_persons(team):
     reviewer = team.clone("-b", BRANCH)
     reviewer.replace(EN, ANSWER, MENDED)

@@ -4,10 +4,7 @@ import pytest
 
 import twinpage
 from support import landing
-from support.translating import ANSWERS, EN, RECORD, SOURCE, ZH, export, round_trip, start, unreviewed
-from twinpage.store.changes import apply
-from twinpage.sync.comparison import Comparer
-from twinpage.sync.hand_edits import record_with_hand_edits
+from support.translating import ANSWERS, EN, RECORD, SOURCE, ZH, round_trip, start, unreviewed
 
 TIME_OUT, CACHE = "The time-out is 30 seconds.", "The cache may be deleted."
 ALL = ["# Guide", TIME_OUT, "## Install", "- Download", "- Run", CACHE]
@@ -201,39 +198,3 @@ def test_a_branch_whose_record_is_of_version_2_brings_no_review_into_a_merge(rep
     words = "land", "--no-changelog", "docs"
     landing.run(repo, *words, "--confirm", landing.gate(repo, *words), code=0)
     assert unreviewed(repo) == [text.replace("30", "45") for text in without(CACHE)]
-
-
-def record_hand_edits(repo, only=None):
-    project = repo.project()
-    comparison = Comparer(project).load(project.pairs[0])
-    blocks = only and [block for block in comparison.target.blocks if only in block.source]
-    apply(repo.root, comparison.record_changes(record_with_hand_edits(comparison, blocks)))
-
-
-@MODES
-@pytest.mark.parametrize("source", ["缓存不可以删除。", "日志写入 `app.log`。"])
-def test_a_hand_edit_whose_source_changed_too_is_the_previous_translation(repo, mode, source):
-    translated(repo, mode).replace(ZH, "缓存可以删除。", source)
-    repo.replace(EN, "may be deleted", "can be deleted")
-    repo.replace(EN, "Guide", "Manual")
-    record_hand_edits(repo)
-    repo.commit()
-    assert unreviewed(repo) == without("# Guide", CACHE)
-    (segment,) = export(repo)["segments"]
-    assert (segment["source"], segment["previous_translation"]) == (source, "The cache can be deleted.")
-
-
-def test_hand_edits_that_were_not_chosen_and_stale_blocks_stay_as_they_are(repo):
-    translated(repo).replace(ZH, "30", "45")
-    repo.replace(EN, "may be deleted", "can be deleted")
-    repo.replace(EN, "Guide", "Manual")
-    record_hand_edits(repo, only="Manual")
-    assert [(each["rule"], each["line"]) for each in repo.findings()] == [("stale", 3), ("hand-edited", 12)]
-    assert unreviewed(repo) == without("# Guide", CACHE)
-
-
-def test_a_new_block_that_a_person_translated_is_in_sync_and_reviewed(repo):
-    translated(repo).replace(ZH, "- 运行", "- 解压\n- 运行")
-    repo.replace(EN, "- Run", "- Unpack\n- Run")
-    record_hand_edits(repo)
-    assert repo.findings() == [] and unreviewed(repo) == ALL

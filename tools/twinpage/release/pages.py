@@ -11,9 +11,9 @@ from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
 from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparison, compare_pairs
-from twinpage.sync.hand_edits import replaced_entries
 from twinpage.sync.matching import match_record
 from twinpage.sync.recording import recorded
+from twinpage.sync.replaced import replaced_entries
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 _PLACEHOLDER = lazy_regex(r"YYYY([./-])MM\1DD")
