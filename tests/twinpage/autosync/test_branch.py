@@ -46,6 +46,7 @@ def test_no_block_is_paid_for_twice_while_the_base_moves_on(team):
     team.change(ZH, "缓存可以删除", "缓存可以随时删除")
     assert (team.sync().action, team.asked) == ("updated", ["缓存可以随时删除。"])
     assert team.remote.git("rev-list", "--count", f"main..{BRANCH}") == "1"
+    assert twinpage.gate(team.clone("-b", BRANCH).root).ready
     team.merge()
     assert "(guide.md#install)" in team.maintainer.read(LOGS_EN)
     assert twinpage.check(team.maintainer.root).findings == ()

@@ -10,6 +10,7 @@ from twinpage.git.write import commit_tree, has_identity
 
 SUBJECT = "docs: sync translations"
 
+_NO_ENTRY = "Changelog: none, because it only follows the sources"
 _TREE, _USAGE, _KEEPS = "Twinpage-Tree: ", "Twinpage-Usage: ", "Twinpage-Keeps: "
 
 
@@ -54,7 +55,7 @@ def own_commit(
 ) -> str:
     """Make a commit that `read_log` knows for one of `sync`. `keeps` are paths that people's work went to."""
     trailers = [_USAGE + line for line in usage] + [_KEEPS + quote(path) for path in sorted(keeps)]
-    message = "\n".join([text, "", *trailers, _TREE + tree, ""])
+    message = "\n".join([text, "", _NO_ENTRY, *trailers, _TREE + tree, ""])
     return commit_tree(git, tree, parents, message, trial=not has_identity(git))
 
 

@@ -14,6 +14,8 @@ from twinpage.wording import count
 _LIST_ROOM = 4_000
 _LONGEST_CELL = 1_500
 _HEADER = "| Where | Source | Translation |\n|---|---|---|\n"
+_DOUBTFUL, _NEW = "Doubtful: read these first", "New translations"
+_REVIEWED, _REMOVED = "Reviewed", "Removed"
 _MORE = "\n… and {:,} more. The changed files have them all."
 _INTRODUCTION = """\
 The sources on {base} have changed, and `twinpage sync` has made the translations follow.
@@ -37,27 +39,41 @@ def describe(
         "Sent to the engine": bullets([prose(line) for line in reversed(usage)], _LIST_ROOM),
     }
     ending = [f"## {title}\n\n{text}" for title, text in lists.items() if text]
-    tables = {
-        "Doubtful: read these first": [item for item in items if item.doubts],
-        "New translations": [item for item in items if not (item.doubts or item.is_reviewed)],
-        "Reviewed": [item for item in items if item.is_reviewed and not item.doubts],
-    }
+    tables: dict[str, list[ReviewItem]] = {title: [] for title in (_DOUBTFUL, _NEW, _REVIEWED, _REMOVED)}
+    for item in items:
+        tables[_table_of(item)].append(item)
     parts = [_INTRODUCTION.format(base=code(base))]
     for title, listed in tables.items():
         if listed:
             headings_room = 1_000
             room = LONGEST_TEXT - headings_room - sum(map(len, parts + ending))
-            rows = fitting(list(map(_row, listed)), room, "\n", _MORE)
+            rows = fitting(_rows(listed), room, "\n", _MORE)
             parts.append(f"## {title}\n\n{_HEADER}{rows}")
     return "\n\n".join(parts + ending) + "\n"
 
 
-def _row(item: ReviewItem) -> str:
-    doubts = [f"⚠️ {prose(doubt, 300)}" for doubt in item.doubts[:3]]
-    where = f"{code(item.path)} line {item.line}"
-    translation = "<br>".join([_cell(item.translation, item.kind), *doubts])
-    cells = where, _cell(item.source, item.kind), translation
-    # A bar would end the cell even inside a code span.
+def _table_of(item: ReviewItem) -> str:
+    if item.doubts:
+        return _DOUBTFUL
+    if not item.translation.after:
+        return _REMOVED
+    return _REVIEWED if item.is_reviewed else _NEW
+
+
+def _rows(items: Sequence[ReviewItem]) -> list[str]:
+    """A page is named once, in the first of its rows."""
+    rows, page = [], None
+    for item in items:
+        where = f"line {item.line}" if item.path == page else f"{code(item.path)} line {item.line}"
+        doubts = [f"⚠️ {prose(doubt, 300)}" for doubt in item.doubts[:3]]
+        translation = "<br>".join([_cell(item.translation, item.kind), *doubts])
+        rows.append(_row([where, _cell(item.source, item.kind), translation]))
+        page = item.path
+    return rows
+
+
+def _row(cells: Sequence[str]) -> str:
+    """A bar would end its cell even inside a code span."""
     return "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in cells) + " |"
 
 
