@@ -16,7 +16,7 @@ def body_start(data: bytes) -> int:
 
 def line_at(data: bytes, offset: int) -> int:
     line = 1
-    for start in range(0, offset, _CHUNK):  # On ordinary lines, this is several times as fast as `count`.
+    for start in range(0, offset, _CHUNK):  # `replace` hops between newlines; `count` tests each byte.
         piece = data[start : min(start + _CHUNK, offset)]
         line += len(piece) - len(piece.replace(b"\n", b""))
     return line
