@@ -37,7 +37,7 @@ class Act:
     """`url` is the forge's clone URL, with TOKEN where the job's token goes. `folder` may stand in for it."""
 
     def __init__(self, program, home, url, token, folder=""):
-        self._program, self._home, self._token = program, home, token
+        self._program, self._home, self.token = program, home, token
         self._forge = {"FORGE_URL": url, "FORGE_FOLDER": str(folder)}
         self.python = home / "bin" / "python"
         """Set it to a real one to have twinpage really installed."""
@@ -53,7 +53,7 @@ class Act:
         command += ["--no-cache-server", "--no-skip-checkout", "--action-offline-mode"]
         for name, folder in self._actions().items():
             command += ["--local-repository", f"{name}={folder}"]
-        for name, value in {"GITHUB_TOKEN": self._token, **dict(secrets)}.items():
+        for name, value in {"GITHUB_TOKEN": self.token, **dict(secrets)}.items():
             command += ["--secret", f"{name}={value}"]
         for name, value in dict(variables).items():
             command += ["--var", f"{name}={value}"]

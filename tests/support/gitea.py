@@ -46,7 +46,7 @@ ENABLED = false
 [cron.update_checker]
 ENABLED = false
 [actions]
-ENABLED = false
+ENABLED = true
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [queue]
@@ -168,6 +168,34 @@ class Hosted:
     def allow_only(self, *methods):
         fields = {field: method in methods for method, field in Gitea.method_fields.items()}
         self.call("PATCH", "", has_pull_requests=True, default_merge_style=methods[0], **fields)
+
+
+class Runner:
+    """Takes one repository's jobs from Gitea Actions as a runner would. A test then runs them."""
+
+    def __init__(self, hosted):
+        self._url, self._headers = f"{hosted.server.url}/api/actions/runner.v1.RunnerService", {}
+        token = hosted.call("POST", "/actions/runners/registration-token")["token"]
+        runner = self._call("Register", name="test", token=token, labels=["ubuntu-latest"])["runner"]
+        self._headers = {"x-runner-uuid": runner["uuid"], "x-runner-token": runner["token"]}
+
+    def take(self, workflow):
+        """The `github` context of this workflow's next job, with its event and its token."""
+        found = []
+
+        def fetch():
+            found[:] = [self._call("FetchTask").get("task", {}).get("context", {})]
+            return found[0].get("workflow") == workflow
+
+        wait_for(fetch)
+        return found[0]
+
+    def _call(self, name, /, **body):
+        response = httpx.post(
+            f"{self._url}/{name}", json=body, headers=self._headers, timeout=120, trust_env=False
+        )
+        assert response.is_success, response.text
+        return response.json()
 
 
 def wait_for(condition, seconds=120):

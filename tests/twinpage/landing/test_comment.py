@@ -8,6 +8,9 @@ from markdown_it import MarkdownIt
 
 from support.gitea import wait_for
 from support.github import WORKFLOWS_TOKEN
+from twinpage.forge.choice import choose_forge
+from twinpage.forge.model import Source
+from twinpage.git.repository import Git
 from twinpage.report.comment import MARKER
 
 SOURCE, TARGET = "docs/en/a b.md", "docs/zh-CN/a b.md"
@@ -107,6 +110,15 @@ def test_it_is_silent_with_nothing_to_say_on_a_dry_run_and_once_closed(on_github
     assert proposal.comment("--head", earlier) == [] and "No open pull request" in proposal.done.out
     proposal.hosted.pulls[0]["state"] = "closed"
     assert proposal.comment() == [] and "closed" in proposal.done.out
+
+
+def test_the_pull_request_of_sync_gets_no_comment(on_github):
+    proposal = on_github()
+    proposal.repo.commit("docs: change", {SOURCE: FILES[SOURCE].replace(OLD, NEW)})
+    proposal.repo.git("push", "-q", "origin", "HEAD:refs/heads/twinpage/sync")
+    forge, _ = choose_forge(Git(proposal.repo.root), "github")
+    proposal.number = forge.create_pull(Source("twinpage/sync"), "main", "docs: translate", "").number
+    assert proposal.comment() == []
 
 
 def test_under_lag_it_says_that_translations_will_follow(on_github):

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from support.act import OUR_ACTION, ROOT, Act
-from support.gitea import OWNER, wait_for
+from support.gitea import Runner, wait_for
 from support.github import TOKEN, WORKFLOWS_TOKEN
 from support.model_server import ModelServer
+from support.repo import Repo
 
 pytestmark = pytest.mark.act
 
@@ -69,7 +70,7 @@ class Setup:
         if forge == "github":
             self.act = Act(program, home, url, WORKFLOWS_TOKEN, server.bare.root)
         else:
-            self.act = Act(program, home, url.replace(server.token, "TOKEN"), server.tokens[OWNER])
+            self.act = Act(program, home, url.replace(server.token, "TOKEN"), token=None)
 
     def propose(self):
         """Open a fork's pull request, and return the events that it sets off, by name."""
@@ -79,8 +80,10 @@ class Setup:
         fork.git("push", "-q", "origin", "topic")
         number = self.hosted.propose("topic", "docs: say memory", "")
         run = {"event": "pull_request", "head_sha": head, "head_branch": "topic", "pull_requests": []}
-        pull = {"pull_request": self.hosted.pull(number)}
-        return {"pull_request": pull, "pull_request_target": pull, "workflow_run": {"workflow_run": run}}
+        return {
+            "pull_request": {"pull_request": self.hosted.pull(number)},
+            "workflow_run": {"workflow_run": run},
+        }
 
     def change_the_base(self):
         self.repo.commit("docs: say memory", {SOURCE: f"# Cache\n\n{CHANGED}\n"})
@@ -90,6 +93,12 @@ class Setup:
         code, log = self.act.run(self.folder / name, event, payload, **options)
         assert code == 0, log
         return log
+
+    def run_for_gitea(self, runner, name):
+        """Run the job that Gitea has started, with its event and its token."""
+        job = runner.take(name)
+        self.act.token = job["token"]
+        return self.run(name, job["event_name"], job["event"])
 
     def offered(self, number):
         """The author of a pull request, and the translation on its branch."""
@@ -104,37 +113,65 @@ def model():
         yield server
 
 
-@pytest.mark.parametrize(
-    ("forge", "event"),
-    [("github", "workflow_run"), pytest.param("gitea", "pull_request_target", marks=pytest.mark.gitea)],
-)
-def test_a_forks_change_to_a_source_passes_the_gate_and_gets_one_comment(request, forge, event):
-    setup = Setup(request, forge)
+@pytest.mark.gitea
+@pytest.mark.parametrize("is_private", [False, True])
+def test_a_gitea_jobs_own_token_keeps_the_comment(request, is_private):
+    setup = Setup(request, "gitea")
+    runner = Runner(setup.hosted)
+    setup.propose()
+    setup.hosted.call("PUT", "/collaborators/contributor", permission="read")
+    setup.hosted.call("PATCH", "", private=is_private)
+    setup.run_for_gitea(runner, "twinpage-comment.yml")
+    fork = Repo(setup.repo.root.with_name("theirs"))
+    fork.commit("docs: translate", {TARGET: f"# 缓存\n\n{TRANSLATED}\n"})
+    fork.git("push", "-q", "origin", "topic")
+    setup.run_for_gitea(runner, "twinpage-comment.yml")
+    [comment] = setup.hosted.comments(1)
+    assert comment["user"]["login"] == "gitea-actions" and "all is mended" in comment["body"]
+
+
+@pytest.mark.gitea
+def test_a_gitea_job_asks_for_a_users_token_and_with_it_opens_the_pull_request(request):
+    setup = Setup(request, "gitea")
+    setup.change_the_base()
+    runner = Runner(setup.hosted)
+    job = runner.take("twinpage-sync.yml")
+    setup.act.token = job["token"]
+    code, log = setup.act.run(setup.folder / "twinpage-sync.yml", "push", job["event"], KEY)
+    assert code != 0 and "add it as the secret TWINPAGE_TOKEN" in log
+    secrets = KEY | {"TWINPAGE_TOKEN": setup.hosted.server.token}
+    setup.run("twinpage-sync.yml", "push", job["event"], secrets=secrets)
+    assert TRANSLATED in setup.offered(1)[1] and len(setup.model.requests) == 1
+    assert "in sync" in setup.run_for_gitea(runner, "twinpage.yml")
+
+
+def test_a_forks_change_to_a_source_passes_the_gate_and_gets_one_comment(request):
+    setup = Setup(request, "github")
     events = setup.propose()
     assert "may follow later" in setup.run("twinpage.yml", "pull_request", events["pull_request"])
     for _ in range(2):
-        setup.run("twinpage-comment.yml", event, events[event])
+        setup.run("twinpage-comment.yml", "workflow_run", events["workflow_run"])
     [comment] = setup.hosted.comments(1)
     assert "Translations will follow" in comment["body"]
 
 
 @pytest.mark.parametrize(
-    ("forge", "secrets", "variables", "author"),
+    ("secrets", "variables", "author"),
     [
-        ("github", {}, {}, "github-actions[bot]"),
-        ("github", {"TWINPAGE_TOKEN": TOKEN}, {}, "octo"),
-        ("github", {"TWINPAGE_APP_KEY": TOKEN}, {"TWINPAGE_APP_ID": "1"}, "octo"),
-        pytest.param("gitea", {}, {}, OWNER, marks=pytest.mark.gitea),
+        ({}, {}, "github-actions[bot]"),
+        ({"TWINPAGE_TOKEN": TOKEN}, {}, "octo"),
+        ({"TWINPAGE_APP_KEY": TOKEN}, {"TWINPAGE_APP_ID": "1"}, "octo"),
     ],
-    ids=["own token", "personal token", "app", "gitea"],
+    ids=["own token", "personal token", "app"],
 )
-def test_a_push_to_the_base_opens_the_translations_pull_request(request, forge, secrets, variables, author):
-    setup = Setup(request, forge)
+def test_a_push_to_the_base_opens_the_translations_pull_request(request, secrets, variables, author):
+    setup = Setup(request, "github")
     setup.change_the_base()
     setup.run("twinpage-sync.yml", "push", PUSH, secrets=KEY | secrets, variables=variables)
     assert setup.offered(1) == (author, f"# 缓存\n\n{TRANSLATED}")
     [asked] = setup.model.requests
     assert "Bearer sk-loopback" in asked.headers.values()
+    setup.run("twinpage.yml", "pull_request", {"pull_request": setup.hosted.pull(1)})
 
 
 def test_the_job_names_the_setting_that_stops_it_and_the_next_run_pays_nothing(request):

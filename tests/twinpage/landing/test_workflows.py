@@ -136,7 +136,10 @@ def test_the_action_checks_the_pages_when_there_is_no_base(runner):
 @pytest.mark.install
 @pytest.mark.parametrize(
     ("path", "values"),
-    [(ACTION, {"PYTHON": sys.executable}), (None, {"TWINPAGE_SOURCE": f"git+{ROOT.as_uri()}"})],
+    [
+        (ACTION, {"PYTHON": sys.executable, "EXTRAS": "[llm]"}),
+        (None, {"TWINPAGE_SOURCE": f"git+{ROOT.as_uri()}"}),
+    ],
 )
 def test_the_install_step_gives_a_twinpage_that_has_its_templates(runner, gate, path, values):
     code, out = runner.run(path or gate, "Install twinpage", **values)

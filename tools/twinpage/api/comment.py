@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from twinpage.autosync.place import BRANCH
 from twinpage.errors import TwinpageError
 from twinpage.forge.hosted import Hosted
-from twinpage.forge.model import Pull
+from twinpage.forge.model import Pull, Source
 from twinpage.git.branch import branch_at
 from twinpage.landing.checkout import settled_at
 from twinpage.landing.destination import Destination
@@ -61,6 +62,8 @@ def _comment_on(to: Destination, forge: Hosted, pull: Pull, dry_run: bool) -> Ou
 
 def _text(to: Destination, forge: Hosted, pull: Pull) -> str:
     """Empty when there is nothing to say."""
+    if pull.source == Source(BRANCH):  # Its description is the review, and reviewers may edit any page there.
+        return ""
     base = to.base(pull.base)
     pull, head = to.download(pull)
     branch = branch_at(to.git, head, base.name, base.commit)

@@ -71,9 +71,11 @@ def _forge_notes(project: Project) -> Iterator[str]:
         yield f'The name {address.host} does not tell its kind of forge: set forge = "{forge}" in {where}.'
         if not is_for_gitea:
             yield 'If it is Gitea or Forgejo, set "gitea" instead, delete these workflows and run this again.'
-    if not is_for_gitea:
+    if is_for_gitea:
+        yield "Add a token with the scope write:repository as the secret TWINPAGE_TOKEN."
+    else:
         yield f'Under Settings > Actions > General, turn on "{PULLS_SETTING}".'
-    yield "To have sync's pushes start your checks, add a personal token as the secret TWINPAGE_TOKEN."
+        yield "To have sync's pushes start your checks, add a personal token as the secret TWINPAGE_TOKEN."
 
 
 def _skills() -> dict[str, bytes]:

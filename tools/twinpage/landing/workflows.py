@@ -34,7 +34,6 @@ def sync_workflows(project: Project) -> dict[str, bytes]:
     keys = [f"          {name}: ${{{{ secrets.{name} }}}}" for name in key_variables(project)]
     values = {
         "INSTALL": _install_steps(),
-        "INSTALL_WITH_ENGINES": _install_steps("llm"),
         "BASE": _quoted(base),
         "BASE_PATTERN": _quoted(re.sub(r"[+!]", r"\\\g<0>", base)),
         "GATE": _quoted(_gate_name(project)),
@@ -81,9 +80,8 @@ def _filled(name: str, **values: str) -> bytes:
     return _BLANK.sub(lambda blank: values[blank[1]], text).encode()
 
 
-def _install_steps(extra: str = "") -> str:
-    extras = f"twinpage[{extra}] @ " if extra else ""
-    return _filled("install.yml", SOURCE=install_source() or "", EXTRAS=extras).decode().rstrip()
+def _install_steps() -> str:
+    return _filled("install.yml", SOURCE=install_source() or "").decode().rstrip()
 
 
 def _quoted(text: str) -> str:

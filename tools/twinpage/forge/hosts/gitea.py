@@ -10,7 +10,7 @@ from urllib.parse import quote
 from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.hosted import Hosted, Routes, head_moved
 from twinpage.forge.hosts._gitea_patterns import is_readable, matches
-from twinpage.forge.model import ApprovedMerge, Comment, NotYet, Pull, Review, Rules, Source
+from twinpage.forge.model import ApprovedMerge, Comment, Hidden, NotYet, Pull, Review, Rules, Source
 
 if TYPE_CHECKING:
     from twinpage.forge.api import ApiResponse
@@ -50,7 +50,16 @@ class Gitea(Hosted):
         return (pull for pull in recent if pull.source == source and pull.merge_commit)
 
     def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull:
-        pull = super().create_pull(source, base, title, body)
+        try:
+            pull = super().create_pull(source, base, title, body)
+        except Hidden as error:
+            if "must be a collaborator" not in str(error):
+                raise
+            raise TwinpageError(
+                f"only a collaborator may open this pull request in {self.address.slug}",
+                "use a collaborator's token with the scope write:repository; in a workflow, whose own token "
+                "is none, add it as the secret TWINPAGE_TOKEN",
+            ) from None
         if source.fork:  # GitHub allows this by default. Gitea ignores the field when it creates one.
             self.api.call("PATCH", f"/pulls/{pull.number}", {self.may_push_field: True}, allow=(403,))
         return pull

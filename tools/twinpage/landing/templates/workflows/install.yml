@@ -15,4 +15,4 @@
             exit 2
           fi
           python -I -m venv "$RUNNER_TEMP/twinpage"
-          "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check -- "%EXTRAS%$TWINPAGE_SOURCE"
+          "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check -- "$TWINPAGE_SOURCE"

@@ -23,15 +23,22 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
-      # What the workflow's own token pushes starts no checks. To have them run, put a user's token with the
-      # scope write:repository in the secret TWINPAGE_TOKEN.
+      # Gitea 1.25 does not let the workflow's own token open a pull request, and its pushes start no checks.
+      # So put a collaborator's token with the scope write:repository in the secret TWINPAGE_TOKEN.
       - uses: actions/checkout@v5
         with:
           ref: %BASE%
           fetch-depth: 0 # pages are judged from their history
           token: ${{ secrets.TWINPAGE_TOKEN || github.token }}
 
-%INSTALL_WITH_ENGINES%
+%INSTALL%
+
+      - name: Install what the engines need
+        shell: bash
+        run: |
+          # With twinpage in place, pip adds the extra's packages and asks no index for twinpage itself.
+          "$RUNNER_TEMP/twinpage/bin/twinpage" --version
+          "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check "twinpage[llm]"
 
       - name: Translate
         shell: bash

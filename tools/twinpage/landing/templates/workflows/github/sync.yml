@@ -40,7 +40,14 @@ jobs:
           fetch-depth: 0 # pages are judged from their history
           token: ${{ steps.app.outputs.token || secrets.TWINPAGE_TOKEN || github.token }}
 
-%INSTALL_WITH_ENGINES%
+%INSTALL%
+
+      - name: Install what the engines need
+        shell: bash
+        run: |
+          # With twinpage in place, pip adds the extra's packages and asks no index for twinpage itself.
+          "$RUNNER_TEMP/twinpage/bin/twinpage" --version
+          "$RUNNER_TEMP/twinpage/bin/pip" install --quiet --disable-pip-version-check "twinpage[llm]"
 
       - name: Translate
         shell: bash
