@@ -129,7 +129,7 @@ def _with_lag(project: Project, detection: Detection) -> Detection:
         replace(each, lag=each in by_people and each.target_language in lagging) for each in detection.layouts
     ]
     remark = "Set `lag = true`, since translations here follow later: a change to a source alone is debt."
-    return replace(detection, layouts=tuple(layouts), choices=(*detection.choices, remark))
+    return replace(detection, layouts=tuple(layouts), choices=(remark, *detection.choices))
 
 
 def _lagging_for_sync(detection: Detection) -> Detection:
@@ -137,7 +137,7 @@ def _lagging_for_sync(detection: Detection) -> Detection:
     remarks = [_LAG_FOR_SYNC] if any(each.lag for each in layouts) else []
     if not all(each.lag for each in layouts):
         remarks.append(_MIRRORED_STAYS)
-    return replace(detection, layouts=layouts, choices=(*detection.choices, *remarks))
+    return replace(detection, layouts=layouts, choices=(*remarks, *detection.choices))
 
 
 def _lag_in_file(project: Project, file: str, detection: Detection) -> tuple[list[Change], Detection]:
