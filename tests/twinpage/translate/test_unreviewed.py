@@ -198,3 +198,10 @@ def test_a_branch_whose_record_is_of_version_2_brings_no_review_into_a_merge(rep
     words = "land", "--no-changelog", "docs"
     landing.run(repo, *words, "--confirm", landing.gate(repo, *words), code=0)
     assert unreviewed(repo) == [text.replace("30", "45") for text in without(CACHE)]
+
+
+def test_following_the_help_of_a_hand_edit_does_not_mark_the_page_as_reviewed(repo):
+    translated(repo).replace(EN, "may be deleted", "can be deleted")
+    [finding] = repo.findings()
+    assert repo.twinpage(*finding["help"].split("`")[1].split()[1:]).code == 0
+    assert repo.findings() == [] and unreviewed(repo) == without(CACHE)

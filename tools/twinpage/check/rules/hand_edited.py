@@ -8,7 +8,7 @@ Example: someone adds a sentence to `docs/en/cache.md`, and `docs/zh-CN/cache.md
 
 from collections.abc import Iterator
 
-from twinpage.check.case import Case
+from twinpage.check.case import Case, accept_command
 from twinpage.check.rule import Rule, Violation
 from twinpage.findings import command
 
@@ -18,8 +18,7 @@ def check(case: Case) -> Iterator[Violation]:
     pair = case.pair
     if not pair.mode.owns_target:
         return
-    keep, undo = command("accept", pair.name), command("translate --force", pair.name)
-    help = f"keep the edit with `{keep}`, or discard it with `{undo}`"
+    undo = command("translate --force", pair.name)
     for verdict in case.verdicts:
         if verdict.state != "edited":
             continue
@@ -27,6 +26,7 @@ def check(case: Case) -> Iterator[Violation]:
             message = f"this {verdict.kind} was {'edited' if verdict.source else 'added'} by hand"
         else:
             message = f"the {verdict.kind} that stood here was removed by hand"
+        help = f"keep the edit with `{accept_command(pair, verdict)}`, or discard it with `{undo}`"
         related, at = case.places(verdict)
         blocks = verdict.source + verdict.target
         yield Violation(f"{message}, in a generated page", at, related, blocks, help=help)

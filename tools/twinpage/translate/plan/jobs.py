@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 from twinpage.check.batches import batch_findings
+from twinpage.check.case import accept_command
 from twinpage.check.inspection import inspect
 from twinpage.check.rules import all_rules
 from twinpage.findings import command
@@ -178,12 +179,12 @@ class Planner:
         accept, force = command("accept", pair.name), command("translate --force", pair.name)
         for verdict in draft.hand_edits:
             message = f"this {verdict.kind} was changed by hand, so the page was left as it is"
-            help = f"keep the edit with `{accept}`, or overwrite it with `{force}`"
+            help = f"keep the edit with `{accept_command(pair, verdict)}`, or overwrite it with `{force}`"
             self.outcome.failures.append(Problem(pair.target, verdict.target_line, message, help))
         for verdict in comparison.verdicts if not pair.mode.owns_target and not self.options.force else ():
             if verdict.state == "unrecorded":
                 message = f"both sides of this {verdict.kind} changed, so it was left as it is"
-                help = f"compare the two; if they match, run `{accept}`"
+                help = f"compare the two; if they match, run `{accept_command(pair, verdict)}`"
                 self.outcome.warnings.append(Problem(pair.target, verdict.target_line, message, help))
         if comparison.state == "unverified" and not afresh:
             message = "there is no record and no history, so twinpage cannot tell what changed"
