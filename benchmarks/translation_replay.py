@@ -86,6 +86,7 @@ class Team:
         endings = {path.suffix[1:] for path in (self.root / self.folder / "en").rglob("*.md*")}
         tables = [CONFIG.format(folder=self.folder, ending=ending) for ending in sorted(endings)]
         (self.root / "twinpage.toml").write_text("\n".join(tables))
+        (self.root / ".gitignore").unlink(missing_ok=True)  # A pattern such as `dist-*` would hide a record.
         twinpage.accept(self.root, sources)
         self.git("add", "-A")
         self.git("commit", "-qm", "chore: adopt twinpage")

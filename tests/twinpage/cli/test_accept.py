@@ -1,4 +1,6 @@
-from support.pages import RECORD, SOURCE, TARGET, change_source, rules, start
+import pytest
+
+from support.pages import RECORD, SOURCE, TARGET, change_source, pair_files, rules, start
 
 
 def test_a_waiver_excuses_one_rule_until_its_block_changes(repo):
@@ -59,3 +61,11 @@ def test_a_record_from_a_newer_version_is_never_overwritten(repo):
         run = repo.twinpage(*args)
         assert run.code == 2 and "upgrade twinpage" in run.err
     assert repo.read(RECORD) == "twinpage-sync 99\n"
+
+
+@pytest.mark.parametrize("rule", [".*", "*.sync"])
+def test_the_lines_that_the_help_gives_let_git_see_an_ignored_record(repo, rule):
+    repo.commit(files=pair_files() | {".gitignore": f"{rule}\n"})
+    lines = repo.twinpage("accept", ".").err.split("`")[1::2]
+    repo.write(".gitignore", "\n".join([rule, *lines]))
+    assert len(lines) == 2 and repo.twinpage("accept", ".").code == 0

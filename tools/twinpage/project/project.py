@@ -171,9 +171,9 @@ class Project:
             )
         if ignored := self.git.first_ignored([path for path in paths if path not in self.tree.paths]):
             path, rule = ignored
-            help = (
-                f"add a line `!{RECORDS}/` after that one" if path.startswith(RECORDS) else "stop ignoring it"
-            )
+            help = "stop ignoring it"
+            if path.startswith(RECORDS):  # The rule may match the folder, or a name inside it.
+                help = f"add the lines `!{RECORDS}/` and `!{RECORDS}/**` after that one"
             raise TwinpageError(
                 f"git ignores {path} ({rule}), so it would never be committed; nothing was written", help
             )
