@@ -60,7 +60,8 @@ def site_notes(project: Project) -> list[str]:
 
 
 def _has_configuration(project: Project) -> bool:
-    return any(os.path.lexists(project.root / name) for name in ("mkdocs.yml", "mkdocs.yaml"))
+    names = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+    return any(os.path.lexists(project.root / name) for name in names)
 
 
 def _docs_folder(pairs: list[Pair]) -> str:

@@ -13,6 +13,9 @@ from twinpage.site.model.site import Site
 from twinpage.site.model.words import words_for
 from twinpage.sync.verdicts import stale_states
 
+STOCK_WORKER, OUR_WORKER = "assets/javascripts/workers/search.", "assets/javascripts/workers/twinpage-search."
+"""How the addresses of the two search workers start."""
+
 _SETTINGS = lazy_regex(r'(<script id="__config" type="application/json">)(.*?)(?=</script>)', re.DOTALL)
 
 
@@ -102,14 +105,15 @@ def with_languages(html: str, content: Language, reader: Language) -> str:
     return html.replace(f"<article {article}", f'<article lang="{locale(content)}" {article}', 1)
 
 
-def with_search(html: str, prefix: str, workers: tuple[str, str]) -> str:
-    """Point Material at the index under `prefix`, and from the first of these workers to the second."""
+def with_search(html: str, prefix: str) -> str:
+    """Point the theme at our worker, and at the index under `prefix`."""
 
     def change(found: re.Match[str]) -> str:
         settings = json.loads(found[2])
         settings["base"] = f"{settings['base'].rstrip('/')}/{prefix}"
-        settings["search"] = settings["search"].replace(*workers)
-        return found[1] + _json(settings)
+        if isinstance(settings["search"], dict):  # MaterialX names the index itself
+            settings["search"]["options"]["indexUrl"] = f"{settings['base']}search/search_index.json"
+        return found[1] + _json(settings).replace(STOCK_WORKER, OUR_WORKER)
 
     return _SETTINGS.sub(change, html)
 

@@ -22,8 +22,10 @@ from twinpage.project.project import Project
 from twinpage.site import mermaid
 from twinpage.site.html import head, not_found
 from twinpage.site.html.status import BADGE, badge
-from twinpage.site.mkdocs import remarks, search, setup, symlinks
+from twinpage.site.mkdocs import appearance, remarks, search, symlinks
 from twinpage.site.mkdocs.edition import Edition
+from twinpage.site.mkdocs.languages import I18N, named_language, set_up_languages
+from twinpage.site.mkdocs.python_markdown import PythonMarkdown
 from twinpage.site.model.links import COPIES
 from twinpage.site.model.order import find_order
 from twinpage.site.model.paths import HOME, Addresses, SitePage, locale, site_languages
@@ -59,8 +61,8 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def _set_up(self, config: MkDocsConfig) -> None:
         if self._editions:
             return
-        setup.set_up_theme(config)
-        setup.set_up_search(config)
+        appearance.set_up_theme(config)
+        search.set_up(config)
         try:
             self._project = _open(config)
             languages = site_languages(self._project.layouts, self._project.pairs)
@@ -70,13 +72,13 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self._source = languages[0]
         if tag := self.config.default_language:
             languages = tuple(
-                dict.fromkeys((setup.named_language(tag, languages, "default_language is"), *languages))
+                dict.fromkeys((named_language(tag, languages, "default_language is"), *languages))
             )
-        self._addresses = Addresses(setup.set_up_languages(config, languages), config.use_directory_urls)
+        self._addresses = Addresses(set_up_languages(config, languages), config.use_directory_urls)
         self._folders = Path(config.config_file_path or ".").resolve().parent, Path(config.docs_dir)
         if self._repository and not config.repo_url:
             config.repo_url, config.repo_name = self._repository.url, self._repository.name
-        self._i18n: Any = config.plugins[setup.I18N]
+        self._i18n: Any = config.plugins[I18N]
         self._has_palette = "palette" in config.theme
         self._nav = config.nav
 
@@ -85,10 +87,10 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self._reader = next(
             each for each in self._addresses.languages if locale(each) == self._i18n.current_language
         )
-        self._python_markdown = setup.PythonMarkdown(config, self.config.markdown == "mkdocs", self._project)
-        setup.set_theme_language(config, self._reader)
+        self._python_markdown = PythonMarkdown(config, self.config.markdown == "mkdocs", self._project)
+        appearance.set_theme_language(config, self._reader)
         if not self._has_palette:
-            config.theme["palette"] = setup.palette(words_for(self._reader))
+            config.theme["palette"] = appearance.palette(words_for(self._reader))
 
     on_config = CombinedEvent(_set_up, _choose_language)
 
@@ -127,7 +129,7 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         pages = {found[path] for path in site.by_path.keys() & found.keys()}
         rest = (file for file in self._files if not (file.is_documentation_page() or file in pages))
         files = Files([*rest, *self._edition.pages.values()])
-        self._workers = search.add_worker(files, config)
+        search.add_worker(files, config)
         return files
 
     on_files = CombinedEvent(_hide_files, _place_files)
@@ -152,7 +154,7 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
         draws = any(article.diagrams for article in self._edition.articles.values()) and self._mermaid
         html = self._edition.finish(page, output, mermaid.ADDRESS if draws else None)
-        return head.with_search(html, self._edition.prefix, self._workers)
+        return head.with_search(html, self._edition.prefix)
 
     def on_template_context(
         self, context: Any, /, *, template_name: str, config: MkDocsConfig, **_: Any
@@ -169,13 +171,13 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         if template_name == "sitemap.xml":
             return "" if edition.prefix else edition.sitemap()
         if template_name != "404.html":
-            return head.with_search(output, "", self._workers)
+            return head.with_search(output, "")
         data = head.page_data(edition.site, SitePage(HOME), reader) | {
             "top": not_found.TOP,
             "entrance": False,
         }
         page = head.with_languages(head.with_script(output, data), reader, reader)
-        page = head.with_search(page, edition.prefix, self._workers)
+        page = head.with_search(page, edition.prefix)
         write_file(page.encode(), f"{config.site_dir}/{not_found.FOLDER}{locale(reader)}.txt")
         top = f"{urlsplit(config.site_url).path.rstrip('/')}/" if config.site_url else None
         return "" if edition.prefix else not_found.not_found_page(self._addresses, config.site_name, top)

@@ -1,28 +1,53 @@
-"""One search index for each language, and a worker that finds non-Latin text as it is written."""
+"""One search index for each language, and a worker that finds non-Latin text as it is written.
 
+Material searches with Lunr. MaterialX has Lunr as one of two providers, each with its own settings and index.
+"""
+
+import logging
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
 
+from material.plugins.search.config import SearchConfig
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
 
-from twinpage.site.mkdocs.setup import SEARCH
+from twinpage.site.html.head import OUR_WORKER, STOCK_WORKER
+from twinpage.site.mkdocs.companions import companion
 
-WORKERS = "assets/javascripts/workers/"
+_IS_MATERIALX = "provider" in SearchConfig()
+"""Both themes install as the package `material`, so the theme's name does not say whose files these are."""
+_NAME = "materialx/search" if _IS_MATERIALX else "material/search"
+# U+200B is what Material puts between the words that jieba finds.
+_SEPARATOR = r"[\s\u200b\u3000-\u303f\uff01-\uff0f\uff1a-\uff20“”‘’…—\-,:;!?=()\[\]\"/]+|\.(?!\d)|&[lg]t;"
 
 
-def add_worker(files: Files, config: MkDocsConfig) -> tuple[str, str]:
-    """Put our worker beside Material's, which it loads. Returns the names of Material's and of ours."""
-    stock = next(
-        name for name in files.src_uris if name.startswith(f"{WORKERS}search.") and name.endswith(".js")
-    )
-    ours = f"{WORKERS}twinpage-{stock.removeprefix(WORKERS)}"
+def set_up(config: MkDocsConfig) -> None:
+    """Turn the theme's search on, and fill in what the user left out."""
+    if _IS_MATERIALX and "material/search" in config.plugins:  # static-i18n would fail on it
+        raise PluginError("MaterialX is installed over Material: set `theme: materialx` in mkdocs.yml")
+    settings = companion(config, _NAME, {}).config
+    if _IS_MATERIALX:
+        if any(given.get("provider", "lunr") != "lunr" for given in settings.user_configs):
+            raise PluginError("twinpage searches with Lunr: remove `provider` from the search plugin")
+        settings.provider = "lunr"
+        settings = settings.lunr
+    logging.getLogger("jieba").setLevel(logging.WARNING)  # it reports each load of its dictionary
+    settings.separator = settings.separator or _SEPARATOR
+    settings.lang = settings.lang or ["en"]  # lunr's Chinese support does not run in a browser
+    if settings.pipeline is None:
+        settings.pipeline = ["stopWordFilter"]
+
+
+def add_worker(files: Files, config: MkDocsConfig) -> None:
+    """Put our worker beside the theme's, which it loads. MaterialX installed over Material leaves two."""
     script = Path(__file__).with_name("search-worker.js").read_text("utf-8")
-    script += f'importScripts("{stock.removeprefix(WORKERS)}");\n'
-    files.append(File.generated(config, ours, content=script))
-    return stock, ours
+    for stock in list(files.src_uris):
+        if stock.startswith(STOCK_WORKER) and stock.endswith(".js"):
+            content = f'{script}importScripts("{Path(stock).name}");\n'
+            files.append(File.generated(config, stock.replace(STOCK_WORKER, OUR_WORKER), content=content))
 
 
 def take_index(config: MkDocsConfig, prefix: str, names: Mapping[str, str]) -> str | None:
@@ -31,10 +56,10 @@ def take_index(config: MkDocsConfig, prefix: str, names: Mapping[str, str]) -> s
     It is taken away from static-i18n, which would merge it with the others. `names` holds, by address, more
     words that a page is to be found by.
     """
-    plugin: Any = config.plugins[SEARCH]
-    if not plugin.config.enabled:
+    plugin: Any = config.plugins[_NAME]
+    if not plugin.config.get("enabled", True):
         return None
-    index = plugin.search_index
+    index = (plugin.provider if _IS_MATERIALX else plugin).search_index
     for entry in index.entries:
         if name := names.get(entry["location"]):
             entry["text"] = f"<p>{escape(name)}</p>{entry['text']}"
