@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
+from twinpage.check.rule import Rule
 from twinpage.check.rules import all_rules
 from twinpage.cli import twinpage
 from twinpage.project.config import Config, Layout
@@ -51,7 +52,12 @@ length = "off"
 RULES = """\
 `[rules]` in the [configuration](configuration.md) sets any rule to `"error"`, `"warning"` or `"off"`.
 In a mirrored pair every finding is a warning. `twinpage accept PATH --waive RULE` excuses today's findings of
-a fidelity rule, each until its block changes. [Accuracy](accuracy.md) says how often the rules are right."""
+a fidelity rule, each until its block changes.
+
+A rule may tell kinds of finding apart. Where people translate, only a kind that is [right nine times in
+ten](accuracy.md) is an error. A convention is a warning that the report gives once if three pages have it.
+Answers to `translate` count as generated. A rule's setting holds for each of its kinds that is reported
+at all, and a kind's own setting comes first: `"code.prompt" = "off"`."""
 
 
 def pages() -> dict[str, str]:
@@ -110,6 +116,14 @@ def _rules() -> Iterator[str]:
                 "Judges answers to `translate`."
             ] * rule.judges_answers
             yield f"### {rule.name}\n\n{' '.join(facts)}\n\n{inspect.getdoc(inspect.getmodule(rule.check))}"
+            if rule.kinds.__members__:
+                yield "\n".join(_kinds(rule))
+
+
+def _kinds(rule: Rule) -> Iterator[str]:
+    yield "| Kind | By people | Generated | What it finds |\n|---|---|---|---|"
+    for kind in rule.kinds:
+        yield f"| `{rule.key(kind)}` | {kind.evidence.value} | {kind.by_machine} | {kind.about} |"
 
 
 if __name__ == "__main__":

@@ -39,6 +39,10 @@ class Finding:
     """Whether the translation may follow later, by the record or by `lag`. Debt is always a warning."""
     holds: bool | None = None
     """Of a stale block that the `meaning` rule read: whether the translation still seems to hold."""
+    kind: str = ""
+    """Which of its rule's kinds of finding it is, if the rule has several."""
+    is_style: bool = False
+    """Whether a project that has this kind on many pages means it. See `report/conventions.py`."""
 
 
 def command(name: str, *paths: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from twinpage.check.rules import NAMES, waivable_rules
+from twinpage.check.rules import SETTABLE, waivable_rules
 from twinpage.errors import TwinpageError, from_os_error
 from twinpage.language import language_for, language_of
 from twinpage.project.config.schema import suggest
@@ -18,7 +18,7 @@ Paths = PathLike | Iterable[PathLike]
 
 def open_project(start: Path) -> Project:
     """The project that holds the folder `start`, with its configuration checked against the rules."""
-    return Project.open(start, NAMES)
+    return Project.open(start, SETTABLE)
 
 
 @contextmanager

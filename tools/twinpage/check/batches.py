@@ -58,7 +58,7 @@ def with_batches(
         for case, outcome in zip(cases, outcomes, strict=True):
             result = by_pair[case.pair]
             findings = [outcome.amended.get(finding, finding) for finding in result.findings]
-            findings += rule.report(outcome.violations, case.pair, project.config)
+            findings += rule.report(outcome.violations, case, project.config)
             by_pair[case.pair] = result._replace(
                 findings=reported(findings, comparisons[case.pair]), notes=(*result.notes, *outcome.notes)
             )
@@ -83,7 +83,7 @@ def case_findings(
     for rule in _rules_on(project):
         if rule.judges_answers or not case.is_answer:
             [outcome], _ = _run(rule, Batch(project, [case], [others], Access()), required)
-            findings += rule.report(outcome.violations, case.pair, project.config)
+            findings += rule.report(outcome.violations, case, project.config)
             notes += outcome.notes
     return findings, notes
 

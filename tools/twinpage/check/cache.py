@@ -78,6 +78,8 @@ def _plain(result: Result) -> list[Any]:
             f.subject,
             f.debt,
             f.holds,
+            f.kind,
+            f.is_style,
         ]
         for f in result.findings
     ]

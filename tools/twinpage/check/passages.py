@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import FindingKind
 from twinpage.check.rule import Violation
 from twinpage.findings import Place
 from twinpage.language import Language
@@ -102,11 +103,10 @@ def mismatch(
     group: Group,
     values: tuple[Sequence[str], Sequence[str]],
     places: tuple[Place, Place],
+    kind: FindingKind,
     verb: str = "has",
-    *,
-    minor: bool = False,
 ) -> Violation:
-    """Set what only the source has against what only the target has. A `minor` mismatch only warns."""
+    """Set what only the source has against what only the target has."""
     source, target = case.pair.source_language.name, case.pair.target_language.name
     here, there = map(listed, values)
     if here and there:
@@ -114,7 +114,7 @@ def mismatch(
     else:
         message = f"only the {source if here else target} {verb} {here or there}"
     blocks, subject = (*group.source, *group.target), f"{here} / {there}"
-    return Violation(message, places[1], places[0], blocks, subject, severity="warning" if minor else None)
+    return Violation(message, places[1], places[0], blocks, subject, kind=kind)
 
 
 def listed(values: Iterable[str]) -> str:

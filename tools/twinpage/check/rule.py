@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from twinpage.findings import Finding, Place, Severity, command
+from twinpage.check.case import Case
+from twinpage.check.evidence import STYLE, FindingKind, Level
+from twinpage.findings import Finding, Place, command
 from twinpage.markdown.blocks import Block
 from twinpage.project.config import Config
 from twinpage.project.pairs import Pair
-
-Level = Severity | Literal["off"]
 
 
 class Violation(NamedTuple):
@@ -24,8 +24,8 @@ class Violation(NamedTuple):
     """See `Finding.subject`."""
     help: str = ""
     """By default: correct the wrong side, or waive the rule."""
-    severity: Level | None = None
-    """Replaces the rule's default for this one case. `[rules]` overrides both."""
+    kind: FindingKind | None = None
+    """One of the rule's `kinds`, if it declares any."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,12 @@ class Rule:
     """Decorates the function `check` in a module of `rules/`. The module gives the name and documentation."""
 
     severity: Level
+    """The default. Where the rule has `kinds`, each finding takes its kind's."""
     reads: Literal["files", "verdicts", "texts"] = "texts"
     """A rule on files gets the `Comparison` of a pair that lacks two readable files. Others get a `Case`."""
     settings: tuple[str, ...] = ()
     """The fields of `case.config` that it reads. Changing one discards cached results."""
+    kinds: type[FindingKind] = FindingKind
     waivable: bool = False
     judges_answers: bool = False
     """Whether `translate` runs it on each answer, and `translate --force` redoes the blocks that it finds."""
@@ -52,20 +54,50 @@ class Rule:
         name = check.__module__.rpartition(".")[2].replace("_", "-")
         return replace(self, name=name, check=check)
 
+    def key(self, kind: FindingKind) -> str:
+        """The name that sets one kind's severity under `[rules]`."""
+        return f"{self.name}.{kind.label}"
+
     def is_on(self, config: Config) -> bool:
-        return config.rules.get(self.name, self.severity) != "off"
+        if config.rules.get(self.name, self.severity) != "off":
+            return True
+        return any(config.rules.get(self.key(kind), "off") != "off" for kind in self.kinds)
+
+    def level(self, kind: FindingKind | None, config: Config, is_by_machine: bool) -> Level:
+        """A kind's own setting comes first, and then the rule's, which brings back no dropped kind."""
+        if kind is None:
+            return config.rules.get(self.name, self.severity)
+        usual = kind.level(is_by_machine)
+        if usual != "off":
+            usual = config.rules.get(self.name, usual)
+        return config.rules.get(self.key(kind), usual)
 
     def findings(self, case: Any, config: Config) -> list[Finding]:
         """Run the rule on one case. A batch rule says nothing here: it runs through `check/batches.py`."""
-        return [] if self.batch else self.report(self.check(case), case.pair, config)
+        return [] if self.batch else self.report(self.check(case), case, config)
 
-    def report(self, violations: Iterable[Violation], pair: Pair, config: Config) -> list[Finding]:
+    def report(self, violations: Iterable[Violation], case: Any, config: Config) -> list[Finding]:
+        is_by_machine = case.is_by_machine if isinstance(case, Case) else case.pair.mode.owns_target
         findings = []
-        for message, at, related, blocks, subject, help, usual in violations:
-            severity = config.rules.get(self.name, usual or self.severity)
-            if severity != "off":
-                names, help = tuple(block.fingerprint for block in blocks), help or self.remedy(pair)
-                findings.append(Finding(self.name, severity, at, message, help, related, names, subject))
+        for message, at, related, blocks, subject, help, kind in violations:
+            severity = self.level(kind, config, is_by_machine)
+            if severity == "off":
+                continue
+            is_style = kind is not None and kind.evidence is STYLE and not is_by_machine
+            findings.append(
+                Finding(
+                    self.name,
+                    severity,
+                    at,
+                    message,
+                    help or self.remedy(case.pair),
+                    related,
+                    blocks=tuple(block.fingerprint for block in blocks),
+                    subject=subject,
+                    kind=kind.label if kind else "",
+                    is_style=is_style and severity == "warning",
+                )
+            )
         return findings
 
     def remedy(self, pair: Pair) -> str:

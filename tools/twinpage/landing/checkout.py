@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 
-from twinpage.check.rules import NAMES
+from twinpage.check.rules import SETTABLE
 from twinpage.git.branch import Branch
 from twinpage.git.guarded import GuardedGit
 from twinpage.git.repository import Git
@@ -22,7 +22,7 @@ _FIXED = tuple(field.name for field in fields(Config) if field.name not in _DESC
 
 
 def config_at(git: Git, commit: str) -> Config:
-    return load_config(CommitTree(git, commit), NAMES)
+    return load_config(CommitTree(git, commit), SETTABLE)
 
 
 def settled_at(git: Git, base: str) -> Project:

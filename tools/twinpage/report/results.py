@@ -28,6 +28,8 @@ class Finding:
     """Whether it was already there when the pair was recorded, and so blocks no one."""
     holds: bool | None
     """Of a stale block that the `meaning` rule has read: whether its translation still seems to hold."""
+    kind: str = ""
+    """Which of its rule's kinds of finding it is, if the rule has several."""
 
 
 @dataclass(frozen=True)
@@ -69,4 +71,5 @@ def finding_of(found: findings.Finding) -> Finding:
         related,
         found.debt,
         found.holds,
+        found.kind,
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from twinpage.check.result import Result, by_rule, by_severity, findings_of, state_words
 from twinpage.findings import Finding
+from twinpage.report.conventions import with_conventions_once
 from twinpage.wording import count
 
 MOST_SHOWN = 50
@@ -36,6 +37,7 @@ def capped(findings: Sequence[Finding]) -> tuple[list[Finding], str]:
     Where not all fit, every rule shows its most serious finding. The rules then take turns, errors before
     warnings, so that a rule with hundreds of findings cannot hide one with five.
     """
+    findings = with_conventions_once(findings)
     if len(findings) <= MOST_SHOWN:
         return list(findings), ""
     turns: Counter[str] = Counter()

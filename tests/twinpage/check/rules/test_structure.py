@@ -75,9 +75,10 @@ def test_one_dropped_and_one_added_row_do_not_hide_each_other():
     ]
 
 
-def test_a_split_paragraph_is_a_warning_and_nothing_else():
+def test_a_split_paragraph_is_fine_unless_a_machine_split_it():
     chinese, english = SECTIONS[3][0] + SECTIONS[4][0], page(1, [3, 4])
-    assert severities(None, chinese, english) == ["warning"]
+    assert severities(None, chinese, english) == []
+    assert severities("structure", chinese, english, mode="generated") == ["warning"]
 
 
 def test_another_heading_level_is_an_error():
@@ -158,8 +159,8 @@ def test_the_help_offers_a_mark_that_settles_a_section_of_one_language(suffix, m
         ),
     ],
 )
-def test_a_label_that_the_other_side_has_inside_its_neighbour_is_a_warning(chinese, english):
-    assert severities("structure", chinese, english) == ["warning"]
+def test_a_label_that_the_other_side_has_inside_its_neighbour_is_no_error(chinese, english):
+    assert "error" not in severities("structure", chinese, english)
 
 
 def matter(*keys, body):

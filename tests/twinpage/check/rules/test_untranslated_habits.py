@@ -18,8 +18,8 @@ NOTE = "This page is kept by the people who run the service."
         ),
     ],
 )
-def test_english_that_projects_keep_by_custom_is_a_warning(english, chinese):
-    assert [each.severity for each in translated("untranslated", english, chinese, "zh")] == ["warning"]
+def test_english_that_projects_keep_by_custom_is_not_reported(english, chinese):
+    assert translated("untranslated", english, chinese, "zh") == []
 
 
 def test_a_diagram_with_its_labels_in_chinese_is_an_error():

@@ -20,6 +20,7 @@ OTHER = {"docs/zh-CN/log.md": "# 日志\n", "docs/en/log.md": "# Logs\n"}
         (CONFIG + "lag = true\n", f"{EN} may now follow later"),
         (CONFIG + '[gate]\ndocs = "warning"\n', "the step `docs` from error to warning"),
         (CONFIG + '[rules]\nstale = "off"\n', "the rule `stale` from error to off"),
+        (CONFIG + '[rules]\n"stale.behind" = "off"\n', "the rule `stale.behind` from error to off"),
         (CONFIG + '[gate]\ndocs = "off"\naccepted = "off"\n', "the step `docs` from error to off"),
     ],
 )

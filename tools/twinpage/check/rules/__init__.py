@@ -1,6 +1,7 @@
 """The rules. Each module or folder here is one: its docstring documents it, and its `check` is a `Rule`."""
 
 import importlib
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,32 @@ def all_rules() -> dict[str, "Rule"]:
     """Every rule, by name."""
     modules = {name: importlib.import_module(f"{__name__}.{name.replace('-', '_')}") for name in NAMES}
     return {name: module.check for name, module in modules.items()}
+
+
+def default_levels() -> dict[str, str]:
+    """Each name that `[rules]` may set, with its default where people translate."""
+    levels: dict[str, str] = {}
+    for name, rule in all_rules().items():
+        levels[name] = rule.severity
+        levels.update({rule.key(kind): kind.level(is_by_machine=False) for kind in rule.kinds})
+    return levels
+
+
+class _Settable(Collection[str]):
+    """Imports the rules only when it is asked about a kind, such as `code.prompt`, or an unknown name."""
+
+    def __contains__(self, name: object) -> bool:
+        return name in NAMES or name in default_levels()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(default_levels())
+
+    def __len__(self) -> int:
+        return len(default_levels())
+
+
+SETTABLE = _Settable()
+"""The names of the rules and of their kinds."""
 
 
 def waivable_rules() -> list[str]:

@@ -25,16 +25,20 @@ You can delete the cache.
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import WEAK, FindingKind
 from twinpage.check.passages import sides
-from twinpage.check.rule import Level, Rule, Violation
+from twinpage.check.rule import Rule, Violation
 from twinpage.project.avoided import avoided_words
 
 
-@Rule("error", settings=("translate.avoid",), waivable=True, judges_answers=True)
+class Kinds(FindingKind):
+    WORD = WEAK, "The translation uses a listed word."
+
+
+@Rule("error", settings=("translate.avoid",), waivable=True, judges_answers=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     language = case.pair.target_language
     words = case.config.translate.avoided_in(language)
-    severity: Level = "error" if case.is_answer or case.pair.mode.owns_target else "warning"
     for group in case.groups if words else ():
         source, target = sides(case, group)
         is_copied = target.markdown == source.markdown and not case.is_answer
@@ -45,4 +49,4 @@ def check(case: Case) -> Iterator[Violation]:
             message = f"the {language.name} uses “{word}”, which [translate.avoid] rules out"
             related = source.find() if group.source else None
             blocks = (*group.source, *group.target)
-            yield Violation(message, target.find(word), related, blocks, word, severity=severity)
+            yield Violation(message, target.find(word), related, blocks, word, kind=Kinds.WORD)

@@ -27,6 +27,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.passages import Side, mismatch, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.markdown.blocks import Block
@@ -45,7 +46,12 @@ _TRIED = 30  # names are compared each with each, so only this many of a side's 
 _WORDS, _LONGEST = 500, 80  # words of a side that are looked at, and the letters of one
 
 
-@Rule("error", waivable=True, judges_answers=True)
+class Kinds(FindingKind):
+    SPELLING = STRONG, "A name has other letters or signs."
+    CAPITALS = WEAK, "A name in camel case has other capitals.", "warning"
+
+
+@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     for group in case.matched:
         if len(group.source) == len(group.target) == 1 and not _may_differ(group.source[0], group.target[0]):
@@ -56,7 +62,8 @@ def check(case: Case) -> Iterator[Violation]:
         changed |= {(other, name) for name, other in _respelled(theirs, ours, source)}
         for one, other in sorted(changed):
             places = source.find(one), target.find(other)
-            yield mismatch(case, group, ([one], [other]), places, minor=_only_capitals(one, other))
+            kind = Kinds.CAPITALS if _only_capitals(one, other) else Kinds.SPELLING
+            yield mismatch(case, group, ([one], [other]), places, kind)
 
 
 def _may_differ(one: Block, other: Block) -> bool:

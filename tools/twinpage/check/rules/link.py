@@ -27,6 +27,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.local import host_of, is_local_address, may_add
 from twinpage.check.passages import Side, mismatch, shortened, sides
 from twinpage.check.rule import Rule, Violation
@@ -50,7 +51,12 @@ class _Aim(NamedTuple):
     page: str | None
 
 
-@Rule("error", waivable=True, judges_answers=True)
+class Kinds(FindingKind):
+    CHANGED = STRONG, "A link or an image was lost, or leads elsewhere."
+    LOCAL = WEAK, "It may be there for one language's own readers.", "warning"
+
+
+@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     groups = case.matched
     for position, group in enumerate(groups):
@@ -102,7 +108,8 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
     urls = [shortened(aim.link.url, 200) for aim in here], [shortened(aim.link.url, 200) for aim in there]
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
     places = _place(source, here), _place(target, there)
-    return mismatch(case, group, urls, places, verb, minor=_may_be_meant(case, here, there))
+    kind = Kinds.LOCAL if _may_be_meant(case, here, there) else Kinds.CHANGED
+    return mismatch(case, group, urls, places, kind, verb)
 
 
 def _may_be_meant(case: Case, here: list[_Aim], there: list[_Aim]) -> bool:

@@ -14,6 +14,7 @@ Example: `超时为 30 秒。` became `超时后会重试。`, and the English s
 from collections.abc import Iterator
 
 from twinpage.check.case import Case, accept_command
+from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.rule import Rule, Violation
 from twinpage.findings import INHERITED, command
 from twinpage.project.trailers import TRAILER
@@ -29,7 +30,12 @@ _EVENTS = {
 }
 
 
-@Rule("error", reads="verdicts", means_behind=True)
+class Kinds(FindingKind):
+    BEHIND = STRONG, "A record, or the branch that is judged, shows the change."
+    SUSPECTED = WEAK, "Only history shows it, or the evidence leaves a doubt.", "warning"
+
+
+@Rule("error", reads="verdicts", means_behind=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     for verdict in case.verdicts:
         if verdict.state in stale_states(case.pair.mode):
@@ -41,7 +47,7 @@ def check(case: Case) -> Iterator[Violation]:
                 verdict.blocks,
                 subject="" if verdict.on_branch else INHERITED,
                 help=_help(case, verdict),
-                severity="warning" if _is_only_suspected(case, verdict) else None,
+                kind=Kinds.SUSPECTED if _is_only_suspected(case, verdict) else Kinds.BEHIND,
             )
 
 

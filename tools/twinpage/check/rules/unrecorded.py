@@ -11,20 +11,27 @@ Example: a pull request rewrites a paragraph of a generated pair in both languag
 from collections.abc import Iterator
 
 from twinpage.check.case import Case, accept_command
+from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import Severity, command
+from twinpage.findings import command
 from twinpage.project.pairs import record_path
 
 
-@Rule("error", reads="verdicts")
+class Kinds(FindingKind):
+    PAGE = STRONG, "A new generated page has no record."
+    BLOCK = WEAK, "Both sides of a block changed since they were recorded."
+
+
+@Rule("error", reads="verdicts", kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     pair = case.pair
     if case.lacks_first_record:
         message = "this generated page is new and has no record, so nothing shows that it matches its source"
         accept = command("accept", pair.name)
         help = f"commit {record_path(pair.target)}; if there is none, compare the two and run `{accept}`"
-        yield Violation(message, case.in_target(1), case.in_source(1), subject="page", help=help)
-    severity: Severity | None = None if pair.mode.owns_target else "warning"
+        yield Violation(
+            message, case.in_target(1), case.in_source(1), subject="page", help=help, kind=Kinds.PAGE
+        )
     for verdict in case.verdicts:
         if verdict.state != "unrecorded":
             continue
@@ -33,4 +40,4 @@ def check(case: Case) -> Iterator[Violation]:
             message += ", in commits that this clone lacks"
         help = f"compare the two first; if they match, run `{accept_command(pair, verdict)}`"
         related, at = case.places(verdict)
-        yield Violation(message, at, related, verdict.blocks, help=help, severity=severity)
+        yield Violation(message, at, related, verdict.blocks, help=help, kind=Kinds.BLOCK)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from twinpage.changelog.merging import Merged, merge_keeping_entries
-from twinpage.check.rules import NAMES
+from twinpage.check.rules import SETTABLE
 from twinpage.errors import TwinpageError
 from twinpage.git.branch import Branch, FileChange, changed_files, touched_paths
 from twinpage.git.write import write_tree
@@ -51,7 +51,7 @@ class TrialMerge(BranchWork):
     def as_configured(self) -> Project | None:
         """The base under its own configuration, or None if that cannot be read."""
         try:
-            config = load_config(self.before.tree, NAMES)
+            config = load_config(self.before.tree, SETTABLE)
         except TwinpageError:
             return None
         return (
@@ -104,7 +104,9 @@ def resolved_merge(project: Project, branch: Branch) -> Merged:
 def _project_at(project: Project, branch: Branch, tree: str) -> Project:
     merged = project.at(tree, tip=branch.tip)
     fixed = {name: getattr(project.config, name) for name in project.fixed_settings}
-    return replace(merged, config=replace(load_config(merged.tree, NAMES), **fixed), base=branch.base_commit)
+    return replace(
+        merged, config=replace(load_config(merged.tree, SETTABLE), **fixed), base=branch.base_commit
+    )
 
 
 def _keeps_the_pairs(before: Project, after: Project, changes: Sequence[FileChange]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields
 
-from twinpage.check.rules import all_rules
+from twinpage.check.rules import default_levels
 from twinpage.errors import TwinpageError
 from twinpage.git.branch import changed_files, find_branch, touched_paths
 from twinpage.landing.gate.merge import TrialMerge
@@ -31,9 +31,15 @@ def oversight_notes(merge: TrialMerge) -> Iterator[Note]:
         yield from _pages(old, new, merge)
 
 
+def _level(config: Config, name: str) -> str:
+    """A kind of finding, such as `code.line`, follows its rule unless it is set itself."""
+    rule = name.partition(".")[0]
+    return config.rules.get(name) or config.rules.get(rule) or default_levels()[name]
+
+
 def _settings(old: Config, new: Config) -> Iterator[str]:
     for name in sorted(old.rules.keys() | new.rules.keys()):
-        was, now = (config.rules.get(name, all_rules()[name].severity) for config in (old, new))
+        was, now = (_level(config, name) for config in (old, new))
         if was != now:
             yield f"the rule `{name}` from {was} to {now}"
     for field in fields(old.gate):

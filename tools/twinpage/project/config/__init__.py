@@ -72,7 +72,9 @@ class Config:
         "The first pattern that fits wins.",
         {},
     )
-    rules: Mapping[str, Literal["error", "warning", "off"]] = setting("Severities, by rule name.", {})
+    rules: Mapping[str, Literal["error", "warning", "off"]] = setting(
+        "Severities, by rule or by kind of finding.", {}
+    )
     glossary: Glossary = setting(
         "Terms, each with its translation or a list of them. `[glossary.ja]` holds those of one language.", {}
     )

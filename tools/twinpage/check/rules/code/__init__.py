@@ -43,6 +43,7 @@ from twinpage.check.passages import (
     sides,
 )
 from twinpage.check.rule import Rule, Violation
+from twinpage.check.rules.code.kinds import Kinds
 from twinpage.check.rules.code.listings import bare_formula, differences, only_locale, only_punctuation
 from twinpage.check.rules.code.spans import changed_spans, dropped_spans, lost_spans
 from twinpage.check.rules.code.syntax import changed_setting, changed_syntax
@@ -56,7 +57,7 @@ from twinpage.sync.align import Group
 _FINDINGS_A_BLOCK = 3
 
 
-@Rule("error", waivable=True, judges_answers=True)
+@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     groups = case.matched
     marked = [(len(group.source[0].code), len(group.target[0].code)) for group in groups]
@@ -93,9 +94,15 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
         ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
         moved = all(source_counts[line] == target_counts[line] for line in ours + theirs)
         local = _names_own_language(case, "\n".join(ours + theirs)) and only_locale(*code)
-        slight = one.kind is Kind.CODE and (moved or local or only_punctuation(*code, one.label))
+        kind = Kinds.LINE
+        if one.kind is Kind.CODE and moved:
+            kind = Kinds.MOVED
+        elif one.kind is Kind.CODE and local:
+            kind = Kinds.LOCALE
+        elif one.kind is Kind.CODE and only_punctuation(*code, one.label):
+            kind = Kinds.PUNCTUATION
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
-        yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, minor=slight)
+        yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, kind)
 
 
 def _names_own_language(case: Case, code: str) -> bool:
@@ -131,7 +138,7 @@ def _in_math(case: Case, group: Group) -> Iterator[Violation]:
     )
     if here and len(here) == len(there):
         quotes = [f"${shortened(each)}$" for each in here], [f"${shortened(each)}$" for each in there]
-        yield mismatch(case, group, quotes, (source.find(here[0]), target.find(there[0])), minor=True)
+        yield mismatch(case, group, quotes, (source.find(here[0]), target.find(there[0])), Kinds.MATH)
 
 
 def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[Violation]:
@@ -148,7 +155,8 @@ def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[
         places = _place(source, here, target), _place(target, there, source)
         changed = " ".join(here), " ".join(there)
         local = _names_own_language(case, " ".join(changed)) and only_locale(*changed)
-        yield mismatch(case, group, quotes, places, minor=local or not certain)
+        kind = Kinds.SPAN if certain else Kinds.LOOSE_SPAN
+        yield mismatch(case, group, quotes, places, Kinds.LOCALE if local else kind)
 
 
 def _place(passage: Side, spans: list[str], other: Side) -> Place:

@@ -8,6 +8,7 @@ from twinpage.check.case import Case
 from twinpage.check.local import is_own_setting, may_add
 from twinpage.check.passages import Side, is_verbatim, mismatch, shortened, sides, syntax_of
 from twinpage.check.rule import Violation
+from twinpage.check.rules.code.kinds import Kinds
 from twinpage.check.rules.code.wording import Wording
 from twinpage.findings import Place
 from twinpage.links.addresses import neutral_code
@@ -50,7 +51,11 @@ def changed_syntax(case: Case) -> Iterator[Violation]:
                 lost, added = _lines_apart(lost[0], added[0], neutral)
             source, target = sides(case, group)
             yield mismatch(
-                case, group, (_quoted(lost), _quoted(added)), (_place(source, lost), _place(target, added))
+                case,
+                group,
+                (_quoted(lost), _quoted(added)),
+                (_place(source, lost), _place(target, added)),
+                Kinds.SYNTAX,
             )
         renamed.update(name[2] for name in names if name)
 
@@ -63,7 +68,9 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
     here, there = (neutral_code(value, case.pair).replace("'", '"').split() for value in values)
     if here != there and not re.search(wording.foreign(values, values), " ".join(values)):
         quotes = [f"`{one.label}: {shortened(values[0])}`"], [f"`{other.label}: {shortened(values[1])}`"]
-        yield mismatch(case, group, quotes, (case.in_source(one.line), case.in_target(other.line)))
+        yield mismatch(
+            case, group, quotes, (case.in_source(one.line), case.in_target(other.line)), Kinds.SETTING
+        )
 
 
 def _without_new_words(piece: Syntax, originals: list[Syntax]) -> Syntax:

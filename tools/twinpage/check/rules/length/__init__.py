@@ -25,8 +25,9 @@ import re
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import WEAK, FindingKind
 from twinpage.check.passages import Side, sides
-from twinpage.check.rule import Level, Rule, Violation
+from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.length.ratio import measure, median, project_ratio, ratios
 from twinpage.sync import weights
 from twinpage.sync.align import Group
@@ -35,7 +36,12 @@ from twinpage.sync.likeness import sentences, usual_ratio
 _TRIED = 50  # spans, links and formulas of a block that are looked for
 
 
-@Rule("warning", waivable=True, judges_answers=True)
+class Kinds(FindingKind):
+    CUT_SHORT = WEAK, "A block has under half of its predicted length."
+    UNEVEN = WEAK, "It is otherwise too short or too long.", "warning"
+
+
+@Rule("warning", waivable=True, judges_answers=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     languages = case.pair.languages
     measured = measure(case.groups, languages)
@@ -48,8 +54,9 @@ def check(case: Case) -> Iterator[Violation]:
         if _far_apart(predicted, actual, *weights.LENGTH_FEWER_MARKS):
             source, target = sides(case, group)
             shorter, longer = (target, source) if actual < predicted else (source, target)
-            if _far_apart(predicted, actual, *_tolerance(shorter, longer, longer is source)):
-                yield _finding(case, group, actual / (predicted or 1), usual)
+            is_far = _far_apart(predicted, actual, *_tolerance(shorter, longer, longer is source))
+            if is_far and (kind := _kind(case, source, target, usual)):
+                yield _finding(case, group, actual / (predicted or 1), kind)
 
 
 def _tolerance(shorter: Side, longer: Side, is_lost: bool) -> tuple[float, float]:
@@ -84,7 +91,7 @@ def _clauses(passage: Side) -> int:
     return _sentences(passage) + len(re.findall("[，；]|[,;] ", passage.text))
 
 
-def _finding(case: Case, group: Group, ratio: float, usual: float) -> Violation:
+def _finding(case: Case, group: Group, ratio: float, kind: Kinds) -> Violation:
     source, target = sides(case, group)
     amount = f"{ratio:.0%} of" if ratio < 1 else f"{ratio:.1f} times"
     message = (
@@ -92,15 +99,13 @@ def _finding(case: Case, group: Group, ratio: float, usual: float) -> Violation:
         "one of them may lack a sentence"
     )
     blocks = (*group.source, *group.target)
-    return Violation(
-        message, target.find(), source.find(), blocks, severity=_severity(case, source, target, usual)
-    )
+    return Violation(message, target.find(), source.find(), blocks, kind=kind)
 
 
-def _severity(case: Case, source: Side, target: Side, usual: float) -> Level | None:
+def _kind(case: Case, source: Side, target: Side, usual: float) -> Kinds | None:
     predicted = source.language.size(source.text) * usual
     share = target.language.size(target.text) / predicted if predicted > weights.MEASURABLE else 1
-    if share < weights.CUT_SHORT and case.is_by_machine:
-        return "error"
+    if share < weights.CUT_SHORT:
+        return Kinds.CUT_SHORT
     # A page may be wordy throughout, which one answer alone cannot show.
-    return "off" if case.is_answer and 1 < share < weights.WORDY else None
+    return None if case.is_answer and 1 < share < weights.WORDY else Kinds.UNEVEN

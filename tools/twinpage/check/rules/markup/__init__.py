@@ -29,8 +29,9 @@ from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
 from twinpage.check.passages import is_verbatim, shortened, sides
-from twinpage.check.rule import Level, Rule, Violation
+from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.markup import tags, text
+from twinpage.check.rules.markup.kinds import Kinds
 from twinpage.check.rules.markup.reading import Flaw, read
 from twinpage.findings import Place
 from twinpage.markdown.blocks import MEND_FRONT_MATTER, Block, Fault, Kind
@@ -41,7 +42,7 @@ _SIGN = lazy_regex(r"[<*_|{\]]")
 """A block with none of these has no markup to break."""
 
 
-@Rule("error", waivable=True, judges_answers=True)
+@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     yield from _faults(case)
     may_intrude = case.is_answer or text.may_intrude(case.target.text)
@@ -91,7 +92,7 @@ def _flaws(case: Case, group: Group, source: str, target: str) -> Iterator[Flaw]
         elif added and (added != ["<br>"] or case.pair.mode.owns_target):
             yield tags.added(added, lost)
         elif lost:
-            yield Flaw("leaves out markup of the {source}", lost[0], breaks=case.is_answer)
+            yield Flaw("leaves out markup of the {source}", lost[0], Kinds.TAGS)
 
 
 def _violation(case: Case, group: Group, flaw: Flaw) -> Violation:
@@ -103,13 +104,12 @@ def _violation(case: Case, group: Group, flaw: Flaw) -> Violation:
         message += f", in place of {shortened(flaw.instead_of)}"
     # A tag is quoted without some of its values, so it is looked for by its start.
     mark = flaw.mark if flaw.mark in source.markdown + target.markdown else flaw.mark.split()[0].rstrip(">")
-    is_error = flaw.breaks or case.pair.mode.owns_target
     help = "" if case.pair.mode.owns_target else flaw.help
     at, related, blocks = target.find(mark), source.find(mark), group.source + group.target
     if flaw.mark.startswith("<") and not at.mark and len(group.source) == len(group.target) == 1:
         offset = _first_retagged_line(source.markdown, target.markdown)
         at, related = case.in_target(at.line + offset), case.in_source(related.line + offset)
-    return Violation(message, at, related, blocks, flaw.mark, help, None if is_error else "warning")
+    return Violation(message, at, related, blocks, flaw.mark, help, flaw.kind)
 
 
 def _first_retagged_line(source: str, target: str) -> int:
@@ -122,19 +122,19 @@ def _faults(case: Case) -> Iterator[Violation]:
     """What the reader of a page met. A fault that the source has too may be syntax that it does not know."""
     for fault in case.source.faults:
         if fault.kind in ("mark", "front matter"):
-            yield _fault(fault, case.in_source(fault.line), case.source.blocks, "warning")
+            yield _fault(fault, case.in_source(fault.line), case.source.blocks, Kinds.UNREAD)
     shared = Counter(fault.message for fault in case.source.faults)
     for fault in case.target.faults:
         shared[fault.message] -= 1
         if shared[fault.message] < 0:
-            severity: Level | None = "warning" if fault.kind == "mark" else None
-            yield _fault(fault, case.in_target(fault.line), case.target.blocks, severity)
+            kind = Kinds.UNREAD if fault.kind == "mark" else Kinds.BROKEN
+            yield _fault(fault, case.in_target(fault.line), case.target.blocks, kind)
 
 
-def _fault(fault: Fault, at: Place, blocks: Sequence[Block], severity: Level | None) -> Violation:
+def _fault(fault: Fault, at: Place, blocks: Sequence[Block], kind: Kinds) -> Violation:
     near = [block for block in blocks if block.end_line >= fault.line][:1] or blocks[-1:]
     help = MEND_FRONT_MATTER if fault.kind == "front matter" else ""
-    return Violation(fault.message, at, None, near, fault.message, help, severity)
+    return Violation(fault.message, at, None, near, fault.message, help, kind)
 
 
 def _typed(blocks: Sequence[Block]) -> str:

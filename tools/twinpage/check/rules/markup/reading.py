@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from twinpage.check.rules.markup.kinds import Kinds
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.tree import parse_tree
 from twinpage.markdown.writing import as_block
@@ -15,8 +16,7 @@ class Flaw(NamedTuple):
     """Follows the name of the target's language. `{source}` stands for that of the source's."""
     mark: str = ""
     """The text to point at, on whichever side has it. It is quoted after the message."""
-    breaks: bool = True
-    """Whether readers surely see damage. If not, it may be a translator's choice."""
+    kind: Kinds = Kinds.BROKEN
     help: str = ""
     instead_of: str = ""
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from twinpage.check.rules.markup.kinds import Kinds
 from twinpage.check.rules.markup.reading import Flaw, Reading, read
 from twinpage.links.addresses import neutral
 from twinpage.links.relative import resolve
@@ -88,7 +89,12 @@ def added(marks: Sequence[str], lost: Sequence[str]) -> Flaw:
     runs = [mark for mark in marks if _RUNS.search(mark)] if not any(map(_RUNS.search, lost)) else []
     mark = (runs or marks)[0]
     former = next((each for each in lost if _name(each) == _name(mark)), "")
-    return Flaw("adds markup that the {source} lacks", mark, breaks=bool(runs), instead_of=former)
+    return Flaw(
+        "adds markup that the {source} lacks",
+        mark,
+        Kinds.COMPONENT if runs else Kinds.TAGS,
+        instead_of=former,
+    )
 
 
 def changed_component(source: Reading, lost: Sequence[str], added: Sequence[str]) -> Flaw | None:
@@ -98,8 +104,8 @@ def changed_component(source: Reading, lost: Sequence[str], added: Sequence[str]
     if former is None:
         return None
     if now := [mark for mark in added if _name(mark) == _name(former)]:
-        return Flaw("changes a component of the {source}", now[0], instead_of=former)
-    return Flaw("leaves out markup of the {source}", former)
+        return Flaw("changes a component of the {source}", now[0], Kinds.COMPONENT, instead_of=former)
+    return Flaw("leaves out markup of the {source}", former, Kinds.COMPONENT)
 
 
 def _name(mark: str) -> str:

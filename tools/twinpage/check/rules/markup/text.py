@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from twinpage.check.rules.markup.kinds import Kinds
 from twinpage.check.rules.markup.reading import Flaw, Reading
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.fingerprint import has_wide
@@ -40,7 +41,8 @@ def emphasis(source: Reading, target: Reading) -> Iterator[Flaw]:
         depends = shown[0].startswith("*") and shown[0] != "**" and has_wide(around) and _is_tight(shown[0])
         where = " on GitHub and wherever CommonMark is followed" if depends else ""
         mark = shown[0].partition("\0")[0]
-        yield Flaw(f"has emphasis that shows its marks{where}", mark, not depends, _SPACE)
+        kind = Kinds.EMPHASIS if depends else Kinds.BROKEN
+        yield Flaw(f"has emphasis that shows its marks{where}", mark, kind, _SPACE)
 
 
 def footnotes(source: Reading, target: Reading, pages: tuple[str, str] | None) -> Iterator[Flaw]:
@@ -84,7 +86,9 @@ def may_intrude(page: str) -> bool:
 def intrusions(source: str, target: str) -> Iterator[Flaw]:
     """What a model brings in that is no translation."""
     if unseen := set(_CONTROL.findall(target)).difference(source):
-        yield Flaw(f"holds the control character U+{ord(min(unseen)):04X}", breaks=False, help="delete it")
+        yield Flaw(
+            f"holds the control character U+{ord(min(unseen)):04X}", kind=Kinds.CONTROL, help="delete it"
+        )
 
 
 def _is_tight(emphasised: str) -> bool:

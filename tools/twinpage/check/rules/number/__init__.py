@@ -26,6 +26,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.passages import Side, mismatch, repeats, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.number.bounds import without_restated
@@ -47,7 +48,12 @@ _THOUSANDS = lazy_regex(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3})")
 _NUMBERING = "#"
 
 
-@Rule("error", waivable=True, judges_answers=True)
+class Kinds(FindingKind):
+    CHANGED = STRONG, "Each side has a number that the other lacks."
+    ONE_SIDED = WEAK, "Only one side has a number.", "warning"
+
+
+@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     source, target = case.pair.languages
     for group in case.matched:
@@ -78,7 +84,8 @@ def _compare(case: Case, group: Group) -> Violation | None:
         here, there = here or in_words(source, target, theirs), there or in_words(target, source, ours)
     values = list(map(_written, here)), list(map(_written, there))
     places = _place(source, here, ours, theirs), _place(target, there, theirs, ours)
-    return mismatch(case, group, values, places, "says", minor=not (here and there))
+    kind = Kinds.CHANGED if here and there else Kinds.ONE_SIDED
+    return mismatch(case, group, values, places, kind, "says")
 
 
 def _unmatched(

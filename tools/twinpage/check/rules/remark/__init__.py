@@ -29,6 +29,7 @@ import re
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.passages import fault_in
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.remark.evidence import Evidence, Remark
@@ -38,7 +39,12 @@ from twinpage.regex import lazy_regex
 _ANNOUNCEMENT = lazy_regex(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
 
 
-@Rule("error", waivable=True, judges_answers=True)
+class Kinds(FindingKind):
+    CHATTER = STRONG, "A machine surely speaks of its own work."
+    POSSIBLE = WEAK, "A sentence may be such a remark.", "warning"
+
+
+@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     if not case.is_by_machine:
         yield from _pasted_announcements(case)
@@ -48,7 +54,8 @@ def check(case: Case) -> Iterator[Violation]:
         edges = {"opens": evidence.opening_remark(), "ends": evidence.closing_remark()}
         is_sure = any(remark.is_sure for remark in edges.values() if remark)
         if not is_sure and evidence.is_chatter():
-            yield fault_in(case, source, target, "has a remark that is not in the {source}", target.text)
+            fault = fault_in(case, source, target, "has a remark that is not in the {source}", target.text)
+            yield fault._replace(kind=Kinds.CHATTER)
             continue
         for verb, remark in edges.items():
             if remark and (remark.is_sure or case.is_answer):
@@ -66,5 +73,5 @@ def _pasted_announcements(case: Case) -> Iterator[Violation]:
 
 def _violation(case: Case, source: Block, target: Block, verb: str, remark: Remark) -> Violation:
     fault = f"{verb} with a remark that is not in the {{source}}"
-    violation = fault_in(case, source, target, fault, remark.text)
-    return violation if remark.is_sure else violation._replace(severity="warning")
+    kind = Kinds.CHATTER if remark.is_sure else Kinds.POSSIBLE
+    return fault_in(case, source, target, fault, remark.text)._replace(kind=kind)

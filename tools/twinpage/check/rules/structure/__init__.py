@@ -45,13 +45,14 @@ from twinpage.check.rules.structure.gaps import (
     only_wraps,
 )
 from twinpage.check.rules.structure.keys import unmatched_keys
+from twinpage.check.rules.structure.kinds import Kinds
 from twinpage.findings import Place
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL, Block, Kind
 from twinpage.sync.align import Group
 
 
-@Rule("error", waivable=True, judges_answers=True)
+@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     gaps = list(find_gaps(case.groups))
     for lost, added in list(moves(gaps, case.pair.languages)):
@@ -73,10 +74,12 @@ def _restyled(case: Case) -> Iterator[Violation]:
     for group in case.matched:
         one, other = group.source[0], group.target[0]
         if one.kind is not other.kind or len(group.source) != len(group.target):
-            minor = Kind.HEADING not in (one.kind, other.kind)
-            yield _contrast(case, group, _counted(group.source), _counted(group.target), minor)
+            kind = Kinds.JOINED if len(group.source) != len(group.target) else Kinds.RESTYLED
+            if Kind.HEADING in (one.kind, other.kind):
+                kind = Kinds.HEADING
+            yield _contrast(case, group, _counted(group.source), _counted(group.target), kind)
         elif one.label != other.label and one.kind is Kind.TITLE:
-            yield _contrast(case, group, _described(group.source), _described(group.target), minor=True)
+            yield _contrast(case, group, _described(group.source), _described(group.target), Kinds.RESTYLED)
 
 
 def _boxes(case: Case) -> Iterator[Violation]:
@@ -87,7 +90,7 @@ def _boxes(case: Case) -> Iterator[Violation]:
             if here != there and before.source[-1].boxes == before.target[-1].boxes > min(here, there):
                 inside, outside = "this inside the box or tab", "this after the box or tab"
                 places = (inside, outside) if here > there else (outside, inside)
-                yield _contrast(case, group, *places, minor=True)
+                yield _contrast(case, group, *places, Kinds.RESTYLED)
 
 
 def _heading_levels(case: Case) -> Iterator[Violation]:
@@ -100,7 +103,7 @@ def _heading_levels(case: Case) -> Iterator[Violation]:
         rest = f", and the next {len(run) - 1} headings differ likewise" if len(run) > 2 else ""
         for group in run[:1] if rest else run:
             here, there = (f"a level {side[0].level} heading" for side in (group.source, group.target))
-            yield _contrast(case, group, here + rest, there)
+            yield _contrast(case, group, here + rest, there, Kinds.HEADING)
 
 
 def _table_shapes(case: Case) -> Iterator[Violation]:
@@ -110,49 +113,41 @@ def _table_shapes(case: Case) -> Iterator[Violation]:
             tables.setdefault(group.target[0].container, group)
     for group in tables.values():
         here, there = (f"a table of {side[0].cells} columns" for side in (group.source, group.target))
-        yield _contrast(case, group, here, there)
+        yield _contrast(case, group, here, there, Kinds.COLUMNS)
 
 
-def _contrast(case: Case, group: Group, here: str, there: str, minor: bool = False) -> Violation:
+def _contrast(case: Case, group: Group, here: str, there: str, kind: Kinds) -> Violation:
     source, target = sides(case, group)
     blocks = group.source + group.target
     message = f"the {target.language.name} has {there} where the {source.language.name} has {here}"
     return Violation(
-        message,
-        target.find(),
-        source.find(),
-        blocks,
-        _shape(group.source, group.target),
-        severity="warning" if minor else None,
+        message, target.find(), source.find(), blocks, _shape(group.source, group.target), kind=kind
     )
 
 
 def _moved(case: Case, here: list[Block], there: list[Block]) -> Violation:
     message = f"the two sides have {_described(there)} in different places"
     at, related = case.in_target(there[0].line), case.in_source(here[0].line)
-    return Violation(message, at, related, here + there, _shape(here, there))
+    return Violation(message, at, related, here + there, _shape(here, there), kind=Kinds.MOVED)
 
 
 def _unmatched(case: Case, gap: Gap, free: bool) -> Violation:
     here, there = gap.source, gap.target
-    slight = only_wraps(gap)
+    wraps = only_wraps(gap)
     if here and there:
-        return _contrast(case, Group(tuple(here), tuple(there)), _described(here), _described(there), slight)
+        kind = Kinds.JOINED if wraps else Kinds.REPLACED
+        return _contrast(case, Group(tuple(here), tuple(there)), _described(here), _described(there), kind)
     language = case.pair.source_language if here else case.pair.target_language
     message = f"only the {language.name} has {_described(here or there)}"
-    if may_be_joined(gap, case.pair.languages, free):
-        slight, message = True, f"{message}, unless the other side has joined it to a neighbour"
+    kind = Kinds.LOST if here else Kinds.ADDED
+    if wraps:
+        kind = Kinds.JOINED
+    elif may_be_joined(gap, case.pair.languages, free):
+        kind, message = Kinds.MAYBE_JOINED, f"{message}, unless the other side has joined it to a neighbour"
     elif may_add(case) and (is_remark(gap) or is_local(here or there, language)):
-        slight = True
+        kind = Kinds.LOCAL
     help = _offer_mark(case, gap, language) if can_be_marked(gap) else ""
-    return Violation(
-        message,
-        *_places(case, gap),
-        here or there,
-        _shape(here, there),
-        help=help,
-        severity="warning" if slight else None,
-    )
+    return Violation(message, *_places(case, gap), here or there, _shape(here, there), help=help, kind=kind)
 
 
 def _offer_mark(case: Case, gap: Gap, language: Language) -> str:
@@ -168,7 +163,7 @@ def _unsure(case: Case, gap: Gap) -> Violation:
         f"cannot tell which blocks go together here ({len(gap.source)} in the {source.name}, "
         f"{len(gap.target)} in the {target.name}), so they were not compared"
     )
-    return Violation(message, *_places(case, gap), gap.source + gap.target, "unsure", severity="warning")
+    return Violation(message, *_places(case, gap), gap.source + gap.target, "unsure", kind=Kinds.UNSURE)
 
 
 def _shape(source: Sequence[Block], target: Sequence[Block]) -> str:

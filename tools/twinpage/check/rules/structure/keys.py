@@ -6,6 +6,7 @@ from twinpage.check.case import Case
 from twinpage.check.local import is_own_setting, may_add
 from twinpage.check.passages import listed
 from twinpage.check.rule import Violation
+from twinpage.check.rules.structure.kinds import Kinds
 from twinpage.markdown.blocks import Block, Document, Kind
 
 _SHOWN = ("title", "description")
@@ -31,7 +32,7 @@ def unmatched_keys(case: Case) -> Iterator[Violation]:
                 message = f"only the {language.name} has the front-matter key{'s' * (',' in names)} {names}"
                 here, there = (keys[0].line, 1) if blocks is lost else (1, keys[0].line)
                 places = case.in_target(there), case.in_source(here)
-                yield Violation(message, *places, keys, severity=None if shown else "warning")
+                yield Violation(message, *places, keys, kind=Kinds.SUMMARY if shown else Kinds.KEY)
 
 
 def _lacking(document: Document, blocks: list[Block]) -> list[Block]:

@@ -30,13 +30,14 @@ from twinpage.check.case import Case
 from twinpage.check.passages import fault_in, shortened, sides, written_mark
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.untranslated.habits import Habits
+from twinpage.check.rules.untranslated.kinds import Kinds
 from twinpage.check.rules.untranslated.leftovers import Leftover, leftover
 from twinpage.check.rules.untranslated.sentences import left_sentence
 from twinpage.findings import command
 from twinpage.markdown.blocks import KEEP, Block
 
 
-@Rule("error", waivable=True, judges_answers=True)
+@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     source, target = case.pair.languages
     if source.tag.language == target.tag.language and source.writing == target.writing:
@@ -49,14 +50,14 @@ def check(case: Case) -> Iterator[Violation]:
             run = list(stretch)
             reported.update(block for each in run for block in each.group.target)
             for part in [run] if len(run) > 2 else [[each] for each in run]:
-                yield _finding(case, part, habits.explain(part, run[0]))
+                yield _finding(case, part, habits.kind_of(part, run[0]))
     for original, block in case.prose if case.is_by_machine else ():
         if block not in reported and (sentence := left_sentence(original, block, case.pair.languages)):
             fault = fault_in(case, original, block, "still has a sentence of the {source}", sentence)
-            yield fault._replace(help=_help(case))
+            yield fault._replace(help=_help(case), kind=Kinds.PROSE)
 
 
-def _finding(case: Case, run: list[Leftover], minor: bool) -> Violation:
+def _finding(case: Case, run: list[Leftover], kind: Kinds) -> Violation:
     first, _, words = run[0]
     source, target = sides(case, first)
     where = f", in this block and the next {len(run) - 1}" if len(run) > 1 else ""
@@ -67,7 +68,7 @@ def _finding(case: Case, run: list[Leftover], minor: bool) -> Violation:
         [block for each in run for block in (*each.group.source, *each.group.target)],
         words,
         _help(case),
-        "warning" if minor else None,
+        kind,
     )
 
 

@@ -7,14 +7,17 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from twinpage.check.case import Case
+from twinpage.check.rules.untranslated.kinds import Kinds
 from twinpage.check.rules.untranslated.leftovers import Leftover
 from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.project.pages import PageIndex
+from twinpage.regex import lazy_regex
 from twinpage.sync import weights
 from twinpage.sync.likeness import Languages
 
 _COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"
+_SENTENCE_END = lazy_regex(r"[a-z]{2}[.!?](?:\s|$)")
 _LOOK_BACK = 4  # blocks between "Output" and the sample, such as the title of its box
 _holders: WeakKeyDictionary[PageIndex, dict[Languages, Counter[int]]] = WeakKeyDictionary()
 """For each view of a project and each two languages: how many translations have a line, by its hash."""
@@ -27,11 +30,24 @@ class Habits:
         self._case = case
         self._source = case.pair.source_language
 
-    def explain(self, run: list[Leftover], first: Leftover) -> bool:
+    def kind_of(self, run: list[Leftover], first: Leftover) -> Kinds:
         """`first` opens the stretch of neighbouring leftovers that `run` is part of."""
         if self._source.latin and self._follows_example(first.block):
+            return Kinds.LABEL
+        rest = [each for each in run if not self._is_customary(each)]
+        if not rest:
+            return Kinds.LABEL
+        rest = [each for each in rest if not self._is_widespread(each)]
+        if not rest:
+            return Kinds.USUAL
+        return Kinds.PROSE if any(map(self._is_prose, rest)) else Kinds.PHRASE
+
+    def _is_prose(self, left: Leftover) -> bool:
+        """In Latin letters, anything else may be a title, a message or a name that is known as it stands."""
+        block = left.block
+        if not self._source.latin or block.kind in (Kind.PARAGRAPH, Kind.META):
             return True
-        return all(self._is_customary(each) or self._is_widespread(each) for each in run)
+        return block.kind in (Kind.ITEM, Kind.ROW) and bool(_SENTENCE_END.search(left.words))
 
     def _is_customary(self, left: Leftover) -> bool:
         """Readers of any language are used to some kinds of text in Latin letters."""

@@ -1,0 +1,19 @@
+"""What the `structure` rule finds, and how far each kind can be trusted."""
+
+from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
+
+
+class Kinds(FindingKind):
+    LOST = STRONG, "Only the source has a block."
+    ADDED = STRONG, "Only the translation has one."
+    MOVED = STRONG, "The two sides have a block in different places."
+    HEADING = STRONG, "A heading has another level, or is a heading on one side only."
+    COLUMNS = STRONG, "A table has another number of columns."
+    SUMMARY = STRONG, "The `title` or `description` of the front matter is lost."
+    REPLACED = WEAK, "Each side has blocks that the other lacks, in one place."
+    LOCAL = WEAK, "The translation adds a plain paragraph, or a block speaks to one part of the world."
+    MAYBE_JOINED = WEAK, "Only one side has a block, but a neighbour on the other has room for it.", "warning"
+    UNSURE = WEAK, "The texts are too far apart to be matched, so the other rules keep quiet.", "warning"
+    KEY = STYLE, "Another key of the front matter is lost.", "warning"
+    RESTYLED = STYLE, "A block is of another kind, or a box is of another type or ends elsewhere.", "warning"
+    JOINED = POOR, "Blocks are joined, split, boxed or indented, and no text is lost.", "warning"
