@@ -85,6 +85,19 @@ def test_records_of_invalid_front_matter_give_the_same_verdicts(repo, revision):
     assert check(repo) == (states, sorted(findings))
 
 
+@pytest.mark.parametrize("revision", ["adopted", "behind", "main"])
+def test_records_of_syntax_that_was_misread_give_the_same_verdicts(repo, revision):
+    """A finding may now stand on another line of what was one block."""
+
+    def of_sync(states, findings):
+        rules = ("stale", "hand-edited", "unrecorded")
+        return states, {(path, rule, severity) for path, _, rule, severity in findings if rule in rules}
+
+    expected = verdicts(restore(repo, "dialects", "f575d90")[revision])
+    repo.git("checkout", "-qB", "main", revision)
+    assert of_sync(*check(repo)) == of_sync(*expected)
+
+
 def test_a_record_of_invalid_front_matter_holds_once_that_is_mended(repo):
     restore(repo, "invalid_front_matter", "f575d90")
     repo.git("checkout", "-q", "in-sync")

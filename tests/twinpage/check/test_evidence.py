@@ -44,9 +44,7 @@ def said(repo, rule):
         (POOR, "untranslated", [], [("label", "warning")]),
     ],
 )
-def test_only_strong_evidence_is_an_error_unless_generated(
-    repo, texts, rule, by_people, generated
-):
+def test_only_strong_evidence_is_an_error_unless_generated(repo, texts, rule, by_people, generated):
     assert said(start(repo, texts), rule) == by_people
     assert said(start(repo, texts, mode="generated"), rule) == generated
 

@@ -1,6 +1,6 @@
 import pytest
 
-from twinpage.markdown.dialects import DIALECTS, colons, esm, includes, math, mkdocs, myst, slashes
+from twinpage.markdown.dialects import colons, dialects_for, esm, includes, math, mkdocs, myst, slashes
 from twinpage.markdown.parser import parse_text
 
 SAMPLES = {
@@ -16,7 +16,7 @@ SAMPLES = {
 
 @pytest.mark.parametrize("left_off", SAMPLES, ids=lambda module: module.__name__)
 def test_leaving_a_dialect_off_changes_only_how_its_own_syntax_is_read(left_off):
-    others = [dialect for dialect in DIALECTS if dialect is not left_off.DIALECT]
+    others = [dialect for dialect in dialects_for(False) if dialect is not left_off.DIALECT]
     changed = [
         module for module, text in SAMPLES.items() if parse_text(text, dialects=others) != parse_text(text)
     ]

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.markdown.parser import parse_text, version_1_blocks
+from twinpage.markdown.parser import earlier_blocks, parse_text
+from twinpage.project.pairs import Pair
 from twinpage.sync.align import align
 from twinpage.sync.matching import match_record
 from twinpage.sync.migration import migrated
@@ -62,12 +63,13 @@ Logs are kept for 7 days.
 
 
 def old_record(source, target):
-    return record_of(align(version_1_blocks(source), version_1_blocks(target), LANGUAGES, set()))
+    return record_of(align(earlier_blocks(source, "", 1), earlier_blocks(target, "", 1), LANGUAGES, set()))
 
 
 def verdicts(record, source, target, path="page.md"):
     pages = parse_text(source, path), parse_text(target, path)
-    return match_record(migrated(record, 1, *pages, LANGUAGES), *(page.blocks for page in pages), LANGUAGES)
+    pair = Pair(path, path, source_language=LANGUAGES[0], target_language=LANGUAGES[1])
+    return match_record(migrated(record, 1, *pages, pair), *(page.blocks for page in pages), LANGUAGES)
 
 
 def unsettled(source, target=TARGET):
@@ -133,6 +135,8 @@ def test_real_pages_keep_their_state_whether_in_sync_or_stale(corpora, name, tmp
         if places := [match.end() for match in re.finditer("[的是在](?=[一-龥])", source)]:
             place = chance.choice(places)
             changed = f"{source[:place]}并非{source[place:]}"
-            before = match_record(record, version_1_blocks(changed), version_1_blocks(target), LANGUAGES)
+            before = match_record(
+                record, earlier_blocks(changed, "", 1), earlier_blocks(target, "", 1), LANGUAGES
+            )
             after = verdicts(record, changed, target, path)
             assert all(v.state == "synced" for v in before) == all(v.state == "synced" for v in after), path

@@ -26,7 +26,8 @@ _LEFT_OFF = (".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".svelte", ".astro", 
 
 def paths_in(block: Block) -> list[str]:
     """Return the relative paths in a block. Those in a listing or in prose are examples, and do not count."""
-    if block.kind is Kind.CODE and FENCE.match(block.source):
+    is_directive = block.label == "tags" and block.source.startswith(("```", "~~~", ":::{"))
+    if is_directive or (block.kind is Kind.CODE and FENCE.match(block.source)):
         return _ON_A_FENCE.findall(block.source.partition("\n")[0])
     if "./" not in block.source:
         return []

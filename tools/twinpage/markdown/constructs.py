@@ -12,6 +12,9 @@ from typing import NamedTuple
 from twinpage.markdown.blocks import Kind, Syntax
 from twinpage.regex import lazy_regex
 
+TODAY = 3
+"""The version of the record that pages are read for. An older record is opened by reading as it did."""
+
 _OPTIONS = lazy_regex(rb"(?:\n(?:[ \t>]*+:[\w-]++| {4}[a-z_]++):(?: [^\n]*)?(?![^\n]))*+")
 
 
@@ -49,23 +52,36 @@ class Tag(NamedTuple):
     flow: bool = False
     """Whether a line of its own is enough to part it from the prose around it."""
     fault: str = ""
+    apart: bool = False
+    """Whether it is a block of its own even where it touches other tags."""
+    indents: bool = False
+    """Whether its body may be indented without becoming code."""
+    links: tuple[str, ...] = ()
+    """The addresses in it, which are checked as links and are not among its values."""
 
 
 class TagReader(NamedTuple):
     opening: re.Pattern[bytes]
     """Finds where a tag may start."""
     read: Callable[[bytes, int], Tag | None]
+    """None leaves the place to the next dialect."""
 
 
 class Dialect(NamedTuple):
     """One pass over a page. No pass depends on another, so any of them can be left off."""
 
-    find: Callable[[bytes], Iterable[Construct]] = lambda data: ()
+    find: Callable[[bytes], Iterable[Construct]] | None = None
     """Yields whatever looks like its syntax. The parser drops what turns out to be code or prose."""
     statement: str = ""
     """A pattern for the start of a paragraph that is code."""
     statement_label: str = ""
     tags: TagReader | None = None
+    scan: Callable[[bytes], Iterable[Tag]] | None = None
+    """Yields the tags that only the whole page tells from other text, such as a closing fence."""
+    since: int = 1
+    """The first version of the record that reads it."""
+    in_markdown: bool = True
+    in_mdx: bool = True
 
 
 def find_constructs(
@@ -73,7 +89,7 @@ def find_constructs(
 ) -> dict[int, Construct]:
     """The constructs of a page, by the offset of their heading. Where two overlap, the earlier one wins."""
     constructs, end = {}, 0
-    found = [*more, *(each for one in dialects for each in one.find(data))]
+    found = [*more, *(each for one in dialects if one.find for each in one.find(data))]
     for construct in sorted(found, key=lambda c: c.start):
         if construct.start >= end:
             constructs[construct.start + len(construct.lead)], end = construct, construct.end

@@ -13,7 +13,7 @@ from twinpage.markdown import frontmatter
 from twinpage.markdown.anchors import explicit_id
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.closers import OpenBoxes, after_closers, with_closers
-from twinpage.markdown.dialects.hugo import spell_title
+from twinpage.markdown.dialects import hugo, mkdocs
 from twinpage.markdown.frames import Frame, Frames, frames_of
 from twinpage.markdown.lines import DEFINITION, FENCE
 from twinpage.markdown.margins import indent, margin_under
@@ -154,7 +154,8 @@ class _Layout:
             self._bullets[piece.source.container] = self._target[piece.old.start].head
         margin = margin_under(frame.head)
         if block.kind is Kind.TITLE and (frame is not own or text not in (None, block.source)):
-            body = spell_title(block.source if text is None else text, frame.head)
+            title = hugo.spell_title(block.source if text is None else text, frame.head)
+            body = mkdocs.spell_title(title, frame.head)
         elif text in (None, block.source) and (block.kind is Kind.META or margin == margin_under(own.head)):
             body = own.body
         elif block.kind is Kind.META:

@@ -70,6 +70,7 @@ def arrange(data: bytes, tags: Sequence[Tag]) -> Arrangement:
                 standing[n] = standing[closer] = margin
                 if not is_html(tags[n]):
                     boxes.append((tags[n].end, tags[closer].start))
+                    breaks_margin |= tags[n].indents
                     breaks_margin |= margin.startswith(b"    ") and bool(_UNINDENTED.match(data, end))
         own = [n for n in run if n in standing]
         if ends_line and (own or all(tags[n].flow for n in run) or (fresh and _BREAK_AFTER.match(data, end))):
@@ -106,8 +107,8 @@ def _runs(data: bytes, tags: Sequence[Tag]) -> Iterator[range]:
             first = n
 
 
-def _touch(data: bytes, one: Tag, other: Tag) -> bool:
-    return bool(_BETWEEN.fullmatch(data, one.end, other.start))
+def _join(data: bytes, one: Tag, other: Tag) -> bool:
+    return not (one.apart or other.apart) and bool(_BETWEEN.fullmatch(data, one.end, other.start))
 
 
 def _constructs(
@@ -127,7 +128,7 @@ def _constructs(
         if (
             n - 1 in standing
             and construct.label == groups[-1][0].label == "tags"
-            and _touch(data, tags[n - 1], tag)
+            and _join(data, tags[n - 1], tag)
         ):
             groups[-1] = groups[-1][0]._replace(end=tag.end), groups[-1][1]
         else:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark
-from twinpage.markdown.constructs import Construct, Dialect, Tag, find_constructs, hide
-from twinpage.markdown.dialects import DIALECTS, MDX_DIALECTS, VERSION_1
+from twinpage.markdown.constructs import TODAY, Construct, Dialect, Tag, find_constructs, hide
+from twinpage.markdown.dialects import dialects_for
 from twinpage.markdown.dialects.mdx import outdented
 from twinpage.markdown.encoding import UTF8, decode, with_lf
 from twinpage.markdown.fingerprint import fingerprint, hash_for
@@ -38,18 +38,20 @@ def parse(data: bytes, path: str = "", encoding: str = UTF8) -> Document:
     return parse_text(decode(data, encoding)[0], path)
 
 
-def parse_text(text: str, path: str = "", dialects: Sequence[Dialect] | None = None) -> Document:
+def parse_text(
+    text: str, path: str = "", dialects: Sequence[Dialect] | None = None, version: int = TODAY
+) -> Document:
     text = with_lf(text.removeprefix("\ufeff"))
     data = text.encode()
     check_size(len(data))
     mdx, hashed, body = is_mdx(path), hash_for(data), frontmatter.matter_end(data)
     if dialects is None:
-        dialects = MDX_DIALECTS if mdx else DIALECTS
+        dialects = dialects_for(mdx, version)
     values, faults = frontmatter.read(data[:body], hashed) if body else ([], [])
     visible = _without_matter(data, body)
     found = find_tags(visible, dialects)
     tags = arrange(visible, [tag for tag in found if not tag.fault])
-    page = Page(data, MaskedPage(visible, tags.inline), dialects, hashed)
+    page = Page(data, MaskedPage(visible, tags.inline), dialects, hashed, version)
     walk = _walk(page, values, tags.constructs, outdent=mdx or tags.breaks_margin)
     if b"<<<<<<<" in data:
         _refuse_conflicts(data, walk.blocks)
@@ -63,12 +65,15 @@ def parse_text(text: str, path: str = "", dialects: Sequence[Dialect] | None = N
     return Document(text, kept, frozenset(walk.anchors), generated, notices, marks, tuple(faults))
 
 
-def version_1_blocks(text: str) -> tuple[Block, ...]:
-    """A document's blocks as a record of version 1 knows them. Raises `Unreadable`."""
+def earlier_blocks(text: str, path: str, version: int) -> tuple[Block, ...]:
+    """Return a document's blocks as a record of an earlier version knows them. Raises `Unreadable`."""
+    if version > 1:
+        return parse_text(text, path, version=version).blocks
     data = text.encode()
     body = lines.matter_end(data)
     values = frontmatter.read_by_line(data[:body], fingerprint) if body else []
-    walk = _walk(Page(data, MaskedPage(_without_matter(data, body), ()), VERSION_1, fingerprint), values)
+    masked = MaskedPage(_without_matter(data, body), ())
+    walk = _walk(Page(data, masked, dialects_for(False, version), fingerprint, version), values)
     return separate(walk.blocks, version_1=True)[0]
 
 
@@ -82,10 +87,10 @@ def _without_matter(data: bytes, body: int) -> bytes:
     return b"\n" * body + data[body:]
 
 
-def _events(hidden: bytes, dollars: list[int], outdent: bool) -> Iterator[Event]:
+def _events(hidden: bytes, dollars: list[int], outdent: bool, version: int) -> Iterator[Event]:
     if not outdent:
         return events_of(hidden, dollars)
-    page = outdented(hidden)
+    page = outdented(hidden, version)
     return page.restored(events_of(page.data, map(page.offset_of, dollars)))
 
 
@@ -110,7 +115,7 @@ def _walk(page: Page, values: list[Block], tags: Iterable[Construct] = (), outde
     constructs = find_constructs(page.masked.data, page.dialects, tags)
     dollars: list[int] = []
     for _ in range(MAX_PARSES):
-        events = _events(hide(page.masked.data, constructs.values()), dollars, outdent)
+        events = _events(hide(page.masked.data, constructs.values()), dollars, outdent, page.version)
         walk = Walk(page, events, constructs, values.copy())
         mistaken = _inside(walk.unused, walk.blocks, (Kind.PARAGRAPH, Kind.ITEM, Kind.HEADING, Kind.ROW))
         if not mistaken and not walk.dollars:

@@ -1,10 +1,11 @@
 """Find the tags of a page, outside its code, formulas and comments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 
 from twinpage.markdown.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.masking import MaskedPage
 from twinpage.regex import lazy_regex
 
 _HEADING_ID = (
@@ -22,20 +23,35 @@ _MAX_FAULTS = 20
 """Each may cost a long search for an end that is not there, and a few are enough to show."""
 
 
-def find_tags(data: bytes, dialects: Iterable[Dialect]) -> list[Tag]:
+def find_tags(data: bytes, dialects: Sequence[Dialect]) -> list[Tag]:
     """The tags in the order of the page, faults among them."""
+    scanned = [tag for each in dialects if each.scan for tag in each.scan(data)]
+    if not scanned:
+        return _read_tags(data, dialects)
+    tags: list[Tag] = []
+    others = _read_tags(MaskedPage(data, scanned).data, dialects)
+    for tag in sorted(scanned + others, key=lambda tag: tag.start):
+        if not tags or tag.start >= tags[-1].end:
+            tags.append(tag)
+    return tags
+
+
+def _read_tags(data: bytes, dialects: Sequence[Dialect]) -> list[Tag]:
     readers = tuple(each.tags for each in dialects if each.tags and each.tags.opening.search(data))
     if not readers:
         return []
     tags, position, faults, search = [], 0, 0, _scanner(readers).search
     while faults < _MAX_FAULTS and (match := search(data, position)):
         start, position = match.start(), max(match.end(), match.start() + 1)
-        reader = next((each for each in readers if each.opening.match(data, start)), None)
-        if not reader or _NEVER_A_TAG.match(data, start):
+        fitting = [each for each in readers if each.opening.match(data, start)]
+        if not fitting or _NEVER_A_TAG.match(data, start):
             position = _literal_end(data, start, match[0])
-        elif tag := reader.read(data, start):
-            tags.append(tag)
-            position, faults = tag.end, faults + bool(tag.fault)
+            continue
+        for reader in fitting:
+            if tag := reader.read(data, start):
+                tags.append(tag)
+                position, faults = tag.end, faults + bool(tag.fault)
+                break
     return tags
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from html import unescape
 from urllib.parse import quote
 
+from twinpage.markdown.dialects.mdn import replace_samples
 from twinpage.markdown.html import ADDRESS_NAMES, replace_in_srcset
 from twinpage.markdown.lines import DEFINITION
 from twinpage.regex import lazy_regex
@@ -41,4 +42,4 @@ def replace_urls(markdown: str, urls: Mapping[str, str]) -> str:
         url = replace_in_srcset(match[group], new) if is_srcset else new(match[group])
         return markdown[match.start() : match.start(group)] + url + markdown[match.end(group) : match.end()]
 
-    return _WRITTEN.sub(replaced, markdown) if urls else markdown
+    return replace_samples(_WRITTEN.sub(replaced, markdown), urls) if urls else markdown

@@ -33,6 +33,7 @@ class Page(NamedTuple):
     masked: MaskedPage
     dialects: Sequence[Dialect]
     hashed: Hash
+    version: int
 
 
 class Walk:
@@ -177,6 +178,7 @@ class Walk:
         ):
             syntax = syntax_of(tags)
             inline.unmask(syntax)
+            inline.details += (url for tag in tags for url in tag.links)
             inline.links += tuple(self._links_of(tags))
         mark, line, text = inline.fingerprint(role, self._hashed), self._line, inline.prose()
         last, code, links = line + source.count("\n"), inline.code, inline.links
@@ -187,8 +189,10 @@ class Walk:
         self.blocks.append(Block._make((*own, container, syntax, False, "", 0, 0)))
 
     def _links_of(self, tags: Sequence[Tag]) -> Iterator[Link]:
-        """The addresses in JSX tags of the block that is being read. Their ids become anchors."""
+        """The addresses in the tags of the block that is being read. The ids in JSX become anchors."""
         for tag in tags:
+            for url in tag.links:
+                yield Link(url, self._line + self._data.count(b"\n", self._offset, tag.start))
             if tag.syntax and (written := tag.syntax.written).startswith("<"):
                 self.anchors.update(html.ids_in(written))
                 yield from html.links_in(
@@ -338,7 +342,7 @@ class Walk:
         shown, syntax = self._masked.data[start:end].decode() if tags else source, syntax_of(tags)
         self.anchors.update(html.ids_in(shown))
         if label == "tags":
-            mark = self._hashed("html", *seen_syntax(syntax))
+            mark = self._hashed("html", *seen_syntax(syntax), *(url for tag in tags for url in tag.links))
         else:
             mark = self._hashed("html", seen_code(source) if "<pre" in source else html.seen_html(source))
         label = "comment" if html.is_comment(shown) else label

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.dialects import mdc
 from twinpage.markdown.frames import frames_of
 from twinpage.markdown.lines import FENCE
 from twinpage.markdown.margins import indent
@@ -29,8 +30,13 @@ def destination(path: str) -> str:
     return re.sub(r"[\s()<>#?%\\]", lambda char: quote(char[0]), path)
 
 
+def is_under_another(block: Block) -> bool:
+    """Whether `as_block` puts a block first: a header over a row, or a component around a nested one."""
+    return block.kind is Kind.ROW or (block.label == "tags" and block.source.startswith((":::", "#")))
+
+
 def as_block(like: Block, text: str) -> str:
-    """`text` with the markers that make it a block of the same kind. A row comes under a header row."""
+    """`text` with the markers that make it a block of the same kind."""
     match like.kind:
         case Kind.HEADING:
             return f"{'#' * like.level} {text}"
@@ -42,6 +48,8 @@ def as_block(like: Block, text: str) -> str:
             return f'!!! note "{text}"'
         case Kind.META:
             return f"---\nkey: {frontmatter.spell(text, chr(34))}\n---"
+        case Kind.HTML if is_under_another(like):
+            return f"{mdc.PARENT}\n\n{text}"
         case Kind.CODE if not (like.label or FENCE.match(like.source)):
             return f"    {indent(text, '    ')}"
     return text

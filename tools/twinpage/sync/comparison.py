@@ -18,8 +18,8 @@ from twinpage.store.own_files import REPLACE_THE_LINK
 from twinpage.sync.decision import decide, needs_history
 from twinpage.sync.history import History
 from twinpage.sync.matching import match_record
-from twinpage.sync.migration import migrated, stored_record
-from twinpage.sync.record import Record, read_record, record_version, write_record
+from twinpage.sync.migration import migrated, stored_record, strangers
+from twinpage.sync.record import VERSION, Record, read_record, record_version, write_record
 from twinpage.sync.recording import as_debt, recorded
 from twinpage.sync.verdicts import Verdict, fingerprints, stale_states
 
@@ -139,7 +139,7 @@ class Comparer:
             record = stored_record(stored.data, stored.path, pair.mode)
         except Unreadable as error:
             return Comparison(pair, source, target, stored=stored, problem=(path, error))
-        record = migrated(record, record_version(stored.data), *sides, pair.languages)
+        record = migrated(record, record_version(stored.data), *sides, pair)
         return Comparison(pair, source, target, (), record, "record", stored)
 
     def judge(self, loaded: Comparison) -> Comparison:
@@ -153,6 +153,7 @@ class Comparer:
             if not needs_history(pair, verdicts):
                 return replace(loaded, verdicts=tuple(verdicts))
         try:
+            record = record and self._as_recorded(loaded, source, target)
             past = self.history.past(pair, record, source, target)
             verdicts = decide(pair, record, past)
         except Unreadable as error:
@@ -161,6 +162,18 @@ class Comparer:
         if record is None:
             return replace(judged, record=recorded(verdicts), origin="none" if past.is_cut_off else "history")
         return judged if pair.mode.owns_target else replace(judged, record=recorded(verdicts))
+
+    def _as_recorded(self, loaded: Comparison, source: Document, target: Document) -> Record:
+        """Return the record. An old one is migrated by the files that it saw, if those have changed since."""
+        pair, stored = loaded.pair, loaded.stored
+        if not stored or (version := record_version(stored.data)) == VERSION:
+            return loaded.record
+        lost = strangers(loaded.record, source, target)
+        if lost and (then := self.history.recorded_version(pair)):
+            record = migrated(read_record(stored.data, stored.path), version, then.source, then.target, pair)
+            if strangers(record, then.source, then.target) < lost:
+                return record
+        return loaded.record
 
     def _untranslated(self, pair: Pair, source: ParsedFile, stored: Stored | None) -> Comparison:
         """A page with no translation has a record only if `accept --later` has put it off."""

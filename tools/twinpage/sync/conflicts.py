@@ -30,7 +30,7 @@ def resolved_record(merged: Project, fork: Tree, sides: Sequence[Tree], path: st
         source, translation = merged.pages.document(pair.source), merged.pages.document(target)
         if data and pair.target == target and source and translation:
             both = _with_old_sides_flagged(pair, both, sides, path)
-            both = migrated(both, record_version(data), source, translation, pair.languages)
+            both = migrated(both, record_version(data), source, translation, pair)
             return write_record(_resolved(pair, both, ancestor, source, translation))
     return data and write_record(both)
 

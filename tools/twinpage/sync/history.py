@@ -71,6 +71,10 @@ class History:
         """Return the two files as they were when both last existed."""
         return self._last_readable(pair, self.timeline.snapshots(pair))
 
+    def recorded_version(self, pair: Pair) -> Version | None:
+        """Return the two files as they were when their record was last committed."""
+        return self._last_readable(pair, [each for each in self.timeline.snapshots(pair) if each.is_recorded])
+
     def earlier_blocks(self, path: str, fingerprints: Iterable[str]) -> dict[str, Block]:
         """The blocks of earlier versions of `path` that have these fingerprints, where they can be found."""
         wanted = set(fingerprints)

@@ -12,11 +12,15 @@ from twinpage.errors import Unreadable
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Document
 from twinpage.project.modes import Mode
+from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
 from twinpage.sync.matching import match_record
-from twinpage.sync.record import Record, RecordEntry, read_record, record_version
+from twinpage.sync.record import VERSION, Record, RecordEntry, read_record, record_version
 from twinpage.sync.sequences import counterparts
-from twinpage.sync.verdicts import fingerprints
+from twinpage.sync.verdicts import Blocks, fingerprints
+
+_Readings = tuple[Blocks, Blocks]
+"""The blocks of one file as they were read then, and as they are read today."""
 
 
 def stored_record(data: bytes, path: str, mode: Mode) -> Record:
@@ -34,15 +38,39 @@ def stored_record(data: bytes, path: str, mode: Mode) -> Record:
     return tuple(entries)
 
 
-def migrated(
-    record: Record, version: int, source: Document, target: Document, languages: tuple[Language, Language]
-) -> Record:
+def migrated(record: Record, version: int, source: Document, target: Document, pair: Pair) -> Record:
     """Return the record in the fingerprints that these two files have today."""
-    if version == 1:
-        return _from_version_1(record, source, target, languages)
+    if version >= VERSION:
+        return record
     if version == 2 and (source.front_matter_fault or target.front_matter_fault):
-        return _without_invalid_front_matter(record, source, target)
-    return record
+        record = _without_invalid_front_matter(record, source, target)
+    if not strangers(record, source, target) and _size(record) == len(source.blocks) + len(target.blocks):
+        return record
+    from twinpage.markdown.parser import earlier_blocks
+
+    try:
+        old = (
+            earlier_blocks(source.text, pair.source, version),
+            earlier_blocks(target.text, pair.target, version),
+        )
+    except Unreadable:  # that version could not read the page, so it had no verdicts
+        return record
+    if all(
+        fingerprints(then) == fingerprints(now.blocks)
+        for then, now in zip(old, (source, target), strict=True)
+    ):
+        return record
+    return _reread(record, (old[0], source.blocks), (old[1], target.blocks), pair.languages)
+
+
+def strangers(record: Record, source: Document, target: Document) -> int:
+    """Count the blocks that the record saw and that these files lack."""
+    present = set(fingerprints(source.blocks + target.blocks))
+    return sum(value not in present for entry in record for value in _flat(entry.seen))
+
+
+def _size(record: Record) -> int:
+    return sum(len(side) for entry in record for side in entry.seen)
 
 
 def _without_invalid_front_matter(record: Record, source: Document, target: Document) -> Record:
@@ -68,24 +96,14 @@ def _without_invalid_front_matter(record: Record, source: Document, target: Docu
     return tuple(entries)
 
 
-def _from_version_1(
-    record: Record, source: Document, target: Document, languages: tuple[Language, Language]
+def _reread(
+    record: Record, source: _Readings, target: _Readings, languages: tuple[Language, Language]
 ) -> Record:
-    recorded = [entry.source for entry in record], [entry.target for entry in record]
-    if all(
-        _flat(side) == fingerprints(page.blocks)
-        for side, page in zip(recorded, (source, target), strict=True)
-    ):
-        return record
     last = [n for n, entry in enumerate(record) if entry.reordered]
-    try:
-        here, there = _Side(source, recorded[0], ()), _Side(target, recorded[1], last)
-    except Unreadable:  # version 1 could not read the page, so it had no verdicts
-        return record
-    if here.reads_alike and there.reads_alike:
-        return record
+    here = _Side(*source, [entry.seen[0] for entry in record], ())
+    there = _Side(*target, [entry.seen[1] for entry in record], last)
     if continued := here.continued | there.continued:
-        return _from_version_1(_fused(record, continued), source, target, languages)
+        return _reread(_fused(record, continued), source, target, languages)
     extra = defaultdict(list)
     for entry, group in _unlisted(record, here, there, languages):
         extra[here.entry_before(group.source) if group.source else there.entry_before(group.target)].append(
@@ -93,15 +111,15 @@ def _from_version_1(
         )
     entries = extra[-1]
     for n, entry in enumerate(record):
-        if here.is_whole(n) and there.is_whole(n):
+        if here.is_whole(n) and there.is_whole(n) and not entry.is_debt:
             group = Group(here.today(here.found[n]), there.today(there.found[n]))
             was_split = len(group.source) > len(entry.source) and len(group.target) > len(entry.target)
             groups = align(group.source, group.target, languages, set()) if was_split else [group]
             entries += (_holding(entry, each) for each in groups)
         else:
-            entries.append(entry._replace(source=here.rewritten(n), target=there.rewritten(n)))
+            entries.append(_having_seen(entry, here.rewritten(n), there.rewritten(n)))
         entries += extra[n]
-    return tuple(entry for entry in entries if entry.source or entry.target)
+    return tuple(entry for entry in entries if entry.source or entry.target or entry.debt or entry.ahead)
 
 
 def _flat(sides: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
@@ -114,12 +132,24 @@ def _fused(record: Record, continued: set[int]) -> Record:
     for n, entry in enumerate(record):
         if n in continued:
             last = entries.pop()
-            is_unreviewed = last.unreviewed or entry.unreviewed
-            source, target = last.source + entry.source, last.target + entry.target
-            entry = last._replace(source=source, target=target, waived=last.waived | entry.waived)
-            entry = entry._replace(unreviewed=is_unreviewed)
+            both = last, entry
+            entry = last._replace(
+                source=last.source + entry.source,
+                target=last.target + entry.target,
+                waived=last.waived | entry.waived,
+                unreviewed=last.unreviewed or entry.unreviewed,
+                debt=None if last.debt is entry.debt is None else _flat(each.seen[0] for each in both),
+                ahead=None if last.ahead is entry.ahead is None else _flat(each.seen[1] for each in both),
+            )
+            entry = entry if entry.debt is None else entry._replace(target=entry.seen[1], ahead=None)
         entries.append(entry)
     return tuple(entries)
+
+
+def _having_seen(entry: RecordEntry, source: tuple[str, ...], target: tuple[str, ...]) -> RecordEntry:
+    """Debt keeps the earlier text that it was recorded with."""
+    entry = entry._replace(source=source) if entry.debt is None else entry._replace(debt=source)
+    return entry._replace(target=target) if entry.ahead is None else entry._replace(ahead=target)
 
 
 def _holding(entry: RecordEntry, group: Group) -> RecordEntry:
@@ -130,12 +160,10 @@ def _holding(entry: RecordEntry, group: Group) -> RecordEntry:
 class _Side:
     """One file in both readings, matched to its half of the record. Entries go by their number."""
 
-    def __init__(self, page: Document, recorded: list[tuple[str, ...]], last: Sequence[int]) -> None:
-        from twinpage.markdown.parser import version_1_blocks
-
-        self.old = version_1_blocks(page.text)
-        self.reads_alike = fingerprints(self.old) == fingerprints(page.blocks)
-        self._recorded = recorded
+    def __init__(
+        self, old: Blocks, today: Blocks, recorded: list[tuple[str, ...]], last: Sequence[int]
+    ) -> None:
+        self.old, self._recorded = old, recorded
         order = [*sorted(set(range(len(recorded))).difference(last)), *last]
         slots = [(n, place) for n in order for place in range(len(recorded[n]))]
         matches = counterparts([recorded[n][place] for n, place in slots], fingerprints(self.old))
@@ -150,9 +178,9 @@ class _Side:
         """The entries that share one of today's blocks with the entry before them."""
         self._heirs: dict[int, list[Block]] = defaultdict(list)
         self.unseen: list[Block] = []
-        """Today's blocks in places where version 1 saw nothing."""
+        """Today's blocks in places where the old reading saw nothing."""
         starts, ends = [block.start for block in self.old], [block.end for block in self.old]
-        for block in page.blocks:
+        for block in today:
             if under := self.old[bisect_left(ends, block.start) : bisect_right(starts, block.end)]:
                 owners = {self.held[old] for old in under if old in self.held}
                 self.continued.update(n for n in owners if n - 1 in owners)

@@ -137,7 +137,8 @@ def strays(project: Project, pairs: Sequence[Pair], keys: Sequence[str], name: s
     for tag in chosen.intersection(map(tag_of, keys)):
         read, written = origins[tag]
         if document := project.pages.document(read):
-            current.update(segment_ids(written, document).values(), old_ids(written, document.text).values())
+            for ids in (segment_ids(written, document), *old_ids(written, document.text)):
+                current.update(ids.values())
     problems = []
     again = f"export again with `{command('translate --export', name)}`, which keeps the answers"
     for key in keys:

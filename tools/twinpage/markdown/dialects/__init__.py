@@ -1,23 +1,21 @@
-"""Syntax beyond GitHub's Markdown, one file a dialect. Adding one changes fingerprints."""
+"""Syntax beyond GitHub's Markdown. Each file here is one dialect, and every `Dialect` in it is in use.
 
-from twinpage.markdown.dialects import (
-    alerts,
-    colons,
-    esm,
-    hugo,
-    includes,
-    jsx,
-    liquid,
-    math,
-    mdx,
-    mkdocs,
-    myst,
-    slashes,
-    vitepress,
-)
+A dialect changes fingerprints, so a new one says `since` which record version it is read.
+"""
 
-VERSION_1 = tuple(module.DIALECT for module in (mkdocs, slashes, colons, myst, math, esm, includes))
-"""What records of version 1 were made with."""
-DIALECTS = (*VERSION_1, *(module.DIALECT for module in (alerts, hugo, liquid, vitepress, jsx)))
-MDX_DIALECTS = (*VERSION_1, alerts.DIALECT, mdx.DIALECT)
-"""In MDX every brace and angle bracket is JavaScript or JSX."""
+import importlib
+from functools import cache
+from pathlib import Path
+
+from twinpage.markdown.constructs import TODAY, Dialect
+
+
+@cache
+def dialects_for(is_mdx: bool, version: int = TODAY) -> tuple[Dialect, ...]:
+    """Return the dialects that a record of this version reads. The newest come first, and so outrank."""
+    found = []
+    for file in sorted(Path(__file__).parent.glob("[a-z]*.py")):
+        for value in vars(importlib.import_module(f"{__name__}.{file.stem}")).values():
+            if isinstance(value, Dialect) and value.since <= version:
+                found += [value] if (value.in_mdx if is_mdx else value.in_markdown) else []
+    return tuple(sorted(found, key=lambda dialect: -dialect.since))

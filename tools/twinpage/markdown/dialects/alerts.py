@@ -16,4 +16,4 @@ def _find(data: bytes) -> Iterator[Construct]:
             yield opener(match, match.start())
 
 
-DIALECT = Dialect(_find)
+DIALECT = Dialect(_find, since=2)

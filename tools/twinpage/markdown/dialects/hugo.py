@@ -77,4 +77,4 @@ def spell_title(title: str, head: str) -> str:
     return escaped if head.endswith('"') else f'"{escaped}"'
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(rb"\{\{[<%]"), _read))
+DIALECT = Dialect(tags=TagReader(lazy_regex(rb"\{\{[<%]"), _read), since=2, in_mdx=False)

@@ -75,4 +75,4 @@ def _read(data: bytes, start: int) -> Tag:
 
 
 _OPENING = lazy_regex(rb"""\{/\*|<[A-Z][\w.]*+\s(?:[^<>{"]|"[^"<]*+")*+(?<==)\{""")
-DIALECT = Dialect(tags=TagReader(_OPENING, _read))
+DIALECT = Dialect(tags=TagReader(_OPENING, _read), since=2, in_mdx=False)

@@ -47,4 +47,4 @@ def _syntax(data: bytes, match: re.Match[bytes], name: str) -> Syntax:
     return split_values(written_at(data, *match.span()), _VALUE, "" if _TITLED.fullmatch(name) else "key")
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(rb"\{(?:\{(?![<%])|%|#-?\s)"), _read))
+DIALECT = Dialect(tags=TagReader(lazy_regex(rb"\{(?:\{(?![<%])|%|#-?\s)"), _read), since=2, in_mdx=False)

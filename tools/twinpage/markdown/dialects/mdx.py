@@ -71,7 +71,7 @@ class Outdented(NamedTuple):
             yield what, {"start": start, "end": end}
 
 
-def outdented(data: bytes) -> Outdented:
+def outdented(data: bytes, version: int) -> Outdented:
     """Bring each line to the margin of the list item that it is in. A fence's lines move with the fence."""
     lines, cuts, removed = [], [], [0]
     items = [(0, 0)]  # for each open list item, the column of its text as written and as it will be
@@ -88,11 +88,14 @@ def outdented(data: bytes) -> Outdented:
             while column < items[-1][0] and (after_gap or marker or fence or text.startswith(b"#")):
                 items.pop()
             excess = max(column - items[-1][1], 0)
+            margin = column - excess
+            if version > 2 and b"\t" in indentation:
+                excess, margin = _without_part_of_a_tab(indentation, margin)
             if marker:
                 width = marker.end() or 4
-                items.append((column + width, column - excess + width))
+                items.append((column + width, margin + width))
         after_gap = not text or was_code or text.startswith(b"#")
-        if cut := min(excess // 4 if b"\t" in indentation else excess, len(indentation)):
+        if cut := _bytes_in(indentation, excess, version):
             cuts.append(offset)
             removed.append(removed[-1] + cut)
         lines.append(line[cut:])
@@ -100,4 +103,23 @@ def outdented(data: bytes) -> Outdented:
     return Outdented(b"\n".join(lines), cuts, removed)
 
 
-DIALECT = Dialect(tags=TagReader(_OPENING, _read))
+def _without_part_of_a_tab(indentation: bytes, margin: int) -> tuple[int, int]:
+    """Return the widths of what goes and what stays. A tab stays whole, so more than `margin` may."""
+    cut = len(indentation)
+    while len(indentation[cut:].expandtabs(4)) < margin:
+        cut -= 1
+    return len(indentation[:cut].expandtabs(4)), len(indentation[cut:].expandtabs(4))
+
+
+def _bytes_in(indentation: bytes, columns: int, version: int) -> int:
+    """Return how many bytes of the indentation lie in its first columns."""
+    if b"\t" not in indentation:
+        return min(columns, len(indentation))
+    if version <= 2:  # it took all of them for tabs
+        return min(columns // 4, len(indentation))
+    return bisect_right(
+        range(len(indentation)), columns, key=lambda n: len(indentation[: n + 1].expandtabs(4))
+    )
+
+
+DIALECT = Dialect(tags=TagReader(_OPENING, _read), since=2, in_markdown=False)

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
+from twinpage.markdown.blocks import Kind
 from twinpage.markdown.constructs import Construct, Dialect, lines_opening, opener
 from twinpage.regex import lazy_regex
 
 _QUOTED = lazy_regex(rb"""[+!]{0,2}[ \t]*(?P<type>[A-Za-z][\w -]*+)?(?:["'](?P<title>.*)["'])?[ \t]*""")
 _UNQUOTED = lazy_regex(rb"\+?[ \t]+(?P<type>[A-Za-z][\w-]*+)[ \t]+(?P<title>.*\S)[ \t]*")
+_TRANSLATED = lazy_regex(r"""\+? ?(?P<type>[\w -]+?)(?: +"(?P<title>.*)")?[ \t]*""")
+_INDENTED_BODY = lazy_regex(rb"(?:[ \t>]*+\n)++[ >]*?(?: {4}|\t)")
+_BEFORE_THE_TYPE = lazy_regex(r"[ \t>]*+(?:!!!|\?\?\?\+?) ?")
 
 
 def _find(data: bytes) -> Iterator[Construct]:
@@ -18,4 +22,23 @@ def _find(data: bytes) -> Iterator[Construct]:
                     yield opener(match, start, indented=True)
 
 
+def _find_translated(data: bytes) -> Iterator[Construct]:
+    """`!!! 注意` has no style of its own, so MkDocs shows a note with that word as its title."""
+    for sign in (b"!!!", b"???"):
+        for start, end in lines_opening(data, sign):
+            line = data[start + 3 : end]
+            match = None if line.isascii() else _TRANSLATED.fullmatch(line.decode())
+            if not match or match["type"].split(" ")[0].isascii() or not _INDENTED_BODY.match(data, end):
+                continue
+            title = match.span("type" if match["title"] is None else "title")
+            first, last = (start + 3 + len(match.string[:place].encode()) for place in title)
+            yield Construct(start, end, Kind.TITLE, "note", (first, last), indented=True)
+
+
+def spell_title(title: str, head: str) -> str:
+    """Return a title as it must be written after `head`. In the place of a type, it needs one before it."""
+    return f'{" " * (head[-1] != " ")}note "{title}"' if _BEFORE_THE_TYPE.fullmatch(head) else title
+
+
 DIALECT = Dialect(_find)
+TRANSLATED = Dialect(_find_translated, since=3)

@@ -16,4 +16,4 @@ def _read(data: bytes, start: int) -> Tag | None:
     return Tag(start, match.end(), split_values(match[0].decode(), _TITLE), flow=True)
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(rb"<(?:<< |!--\s*+@include:)"), _read))
+DIALECT = Dialect(tags=TagReader(lazy_regex(rb"<(?:<< |!--\s*+@include:)"), _read), since=2, in_mdx=False)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.constructs import Construct, Tag, find_constructs, hide
-from twinpage.markdown.dialects import DIALECTS, MDX_DIALECTS, esm
+from twinpage.markdown.dialects import dialects_for, esm
 from twinpage.markdown.dialects.mdx import outdented
 from twinpage.markdown.fingerprint import KANA, MASK, WIDE
 from twinpage.markdown.limits import MAX_PARSES
@@ -66,7 +66,7 @@ def read_content(text: str, path: str, pieces: Pieces) -> list[Node]:
 
 class _Reader:
     def __init__(self, data: bytes, mdx: bool, pieces: Pieces) -> None:
-        dialects = (*(MDX_DIALECTS if mdx else DIALECTS), includes.DIALECT)
+        dialects = (*dialects_for(mdx), includes.DIALECT)
         tags = arrange(data, [*with_whole_loops([tag for tag in find_tags(data, dialects) if not tag.fault])])
         self._data, self._mdx, self._pieces, self._tags = data, mdx, pieces, tags.inline
         self._masked = pieces.masked(data, tags.inline)
@@ -78,7 +78,7 @@ class _Reader:
         for _ in range(MAX_PARSES):
             lines = list(self._lines(constructs))
             hidden = b"\n".join(line.text for line in lines)
-            root = parse_tree(_with_bold((outdented(hidden).data if self._mdx else hidden).decode()))
+            root = parse_tree(_with_bold((outdented(hidden, 3).data if self._mdx else hidden).decode()))
             used = {lines[node.line - 1].construct for node in root.walk() if _is_hidden(node)}
             if used.issuperset(constructs.values()):
                 break

@@ -11,6 +11,7 @@ from twinpage.links.paths import replace_paths
 from twinpage.markdown import definitions
 from twinpage.markdown.anchors import github_slug
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Notice
+from twinpage.markdown.dialects.mdn import replace_samples
 from twinpage.markdown.layout import Piece, compose
 from twinpage.markdown.parser import parse_text
 from twinpage.markdown.urls import replace_urls
@@ -99,6 +100,7 @@ def relink(built: Built, relinker: Relinker) -> Built:
             paths = relinker.path_changes(slot.source, block)
             if urls or paths:
                 written = replace_paths(data[block.start : block.end].decode(), paths)
+                written = replace_samples(written, urls, built.document)
                 edits.append((block.start, block.end, replace_urls(written, urls)))
     text = spliced(built.document.text, edits)
     if draft.has_work:

@@ -1,16 +1,18 @@
-"""Answers that an earlier twinpage asked for: their ids hold fingerprints of record version 1.
+"""Answers that an earlier twinpage asked for: their ids hold fingerprints of an earlier record version.
 
 A block that holds no newer syntax has the same id today. The others are found by their place in the page.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block
-from twinpage.markdown.parser import parse_text, version_1_blocks
+from twinpage.markdown.parser import earlier_blocks, parse_text
 from twinpage.markdown.writing import as_block
+from twinpage.sync.record import VERSION
 from twinpage.translate.plan.draft import AFRESH, PageDraft, block_ids
 
 
@@ -20,17 +22,24 @@ class Answer(NamedTuple):
     """The ids under which it came: several, if its block was read as several then."""
 
 
-def old_ids(target: str, text: str) -> dict[Block, str]:
-    """The blocks of a source's text as version 1 read them, each with the id that it had."""
-    try:
-        return block_ids(target, version_1_blocks(text))
-    except Unreadable:
-        return {}
+def old_ids(target: str, text: str) -> Iterator[dict[Block, str]]:
+    """For each earlier version, the blocks of a source's text as it read them, with the ids that they had."""
+    for version in range(1, VERSION):
+        with suppress(Unreadable):
+            yield block_ids(target, earlier_blocks(text, target, version))
 
 
 def converted(draft: PageDraft, answers: Mapping[str, str]) -> Iterator[tuple[str, Answer]]:
     """For the id of each fresh block, what these answers under old ids make of it."""
-    ids = old_ids(draft.pair.target, draft.source.text)
+    found: dict[str, Answer] = {}
+    for ids in old_ids(draft.pair.target, draft.source.text):
+        found.update(_converted(draft, answers, ids))
+    return iter(found.items())
+
+
+def _converted(
+    draft: PageDraft, answers: Mapping[str, str], ids: dict[Block, str]
+) -> Iterator[tuple[str, Answer]]:
     blocks = list(ids)
     starts, ends = [block.start for block in blocks], [block.end for block in blocks]
     for slot in draft.fresh:

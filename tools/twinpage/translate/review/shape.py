@@ -13,7 +13,7 @@ from twinpage.markdown.encoding import with_lf
 from twinpage.markdown.lines import FENCE
 from twinpage.markdown.parser import parse_text
 from twinpage.markdown.tables import cells_of
-from twinpage.markdown.writing import as_block, fenced_like
+from twinpage.markdown.writing import as_block, fenced_like, is_under_another
 from twinpage.regex import lazy_regex
 
 _MARKER = lazy_regex(rf"#{{1,6}} |>|[-*+] |{FENCE.pattern}")
@@ -73,7 +73,7 @@ def read(
         page = parse_text(framed(block, text, definitions), path)
     except Unreadable as error:
         raise Misshapen(f"the answer {error.message}") from None
-    found = page.with_notices()[block.kind is Kind.ROW :]
+    found = page.with_notices()[is_under_another(block) :]
     if len(found) != 2 or found[1].source != _LAST or found[0].source.split() != answer.split():
         raise Misshapen(f"the answer must stay one {block.kind}, with nothing before or after it")
     if block.label == "tags" and found[0].syntax:  # Away from their partners, they read as a paragraph.

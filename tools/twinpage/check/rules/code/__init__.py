@@ -71,7 +71,7 @@ def check(case: Case) -> Iterator[Violation]:
             yield from changed_setting(case, group, wording)
             continue
         if is_verbatim(group):
-            if one.text != other.text and not (one.syntax and other.syntax):
+            if one.text != other.text and not (one.syntax and other.syntax and one.label == "mermaid"):
                 yield from islice(_in_block(case, group, wording), _FINDINGS_A_BLOCK)
             continue
         if one.code != other.code or len(group.source) != len(group.target):

@@ -1,5 +1,6 @@
 """What a renderer makes of some blocks: which parts are markup, and which are shown as they were typed."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,5 +42,8 @@ def read(blocks: Sequence[Block]) -> Reading:
 def _page(block: Block) -> str:
     source = block.source
     for piece in block.syntax:
-        source = source.replace(piece.written, "x", 1)
+        if piece.written in source:
+            source = source.replace(piece.written, "x", 1)
+        else:  # the block's source has lost the indentation of the tag's further lines
+            source = re.sub(r"\s+".join(map(re.escape, piece.written.split())), "x", source, count=1)
     return as_block(block, source) if block.kind in (Kind.HEADING, Kind.ITEM, Kind.ROW) else source

@@ -1,0 +1,18 @@
+"""The icons of Material for MkDocs: `:material-plus:` and `:octicons-arrow-right-24:{ .lg }`."""
+
+from twinpage.markdown.blocks import Syntax
+from twinpage.markdown.constructs import Dialect, Tag, TagReader
+from twinpage.regex import lazy_regex
+
+_OPENING = rb":(?:material|fontawesome|octicons|simple|lucide)-"
+_ICON = lazy_regex(_OPENING + rb"[a-z0-9-]++:(?:\{:? ?\.[\w .-]++\})?")
+
+
+def _read(data: bytes, start: int) -> Tag | None:
+    if not (match := _ICON.match(data, start)):
+        return None
+    written = match[0].decode()
+    return Tag(start, match.end(), Syntax(written, "".join(written.split())))
+
+
+DIALECT = Dialect(tags=TagReader(lazy_regex(_OPENING), _read), since=3, in_mdx=False)
