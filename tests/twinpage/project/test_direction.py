@@ -39,6 +39,38 @@ def test_the_side_that_appeared_first_leads(repo):
     assert source_of(repo) == "en" and "appeared in it first" in choice(repo)
 
 
+def begun_in_the_english_folder(repo, copied_first):
+    """Chinese pages lie in docs/en, are copied to docs/zh, and the first ones are then translated."""
+    chinese = pages("zh", "abc")
+    repo.commit("docs: write", {path.replace("/zh/", "/en/"): text for path, text in chinese.items()})
+    if copied_first:
+        repo.commit("docs: copy", chinese)
+    repo.commit("docs: translate", chinese | pages("en", "abc"))
+
+
+@pytest.mark.parametrize("copied_first", [True, False])
+def test_a_pages_first_language_is_told_by_its_text_and_not_its_folder(repo, copied_first):
+    begun_in_the_english_folder(repo, copied_first)
+    assert source_of(repo) == "zh-CN" and "3 of 3 pages appeared in it first" in choice(repo)
+    assert repo.findings() == []
+
+
+def test_translating_the_source_out_of_its_targets_language_leaves_nothing_stale(repo):
+    begun_in_the_english_folder(repo, copied_first=True)
+    assert repo.twinpage("init", "--source-language", "en").code == 0
+    assert repo.findings() == []
+
+
+@pytest.mark.parametrize(("others", "severity"), [((), "warning"), (("ja",), "error")])
+def test_a_readme_with_several_translations_leads_them_so_a_wrong_command_is_an_error(repo, others, severity):
+    readmes = {"README.md": "# Tool\n\nRun `count -w` to count the words that are in a file.\n"}
+    readmes["README-zh.md"] = "# 工具\n\n运行 `count -m` 即可统计文件中的单词。\n"
+    for tag in others:
+        readmes[f"README-{tag}.md"] = "# ツール\n\n単語を数えるには `count -w` を実行してください。\n"
+    repo.commit("docs: add", readmes)
+    assert [(each["rule"], each["severity"]) for each in repo.findings()] == [("code", severity)]
+
+
 def test_the_side_that_changes_first_leads(repo):
     repo.commit("docs: add", pages("zh", "a") | pages("en", "a"))
     for number in range(3):

@@ -15,6 +15,7 @@ __all__ = [
     "ENGLISH",
     "LANGUAGES",
     "Language",
+    "is_rather_in",
     "is_written_in",
     "language_for",
     "language_of",
@@ -70,6 +71,11 @@ def is_written_in(markdown: str, language: Language) -> bool | None:
     from twinpage.language import identify
 
     return identify.is_written_in(markdown, language)
+
+
+def is_rather_in(markdown: str, language: Language, expected: Language) -> bool:
+    """Whether a page that should be in the `expected` language is plainly in this one instead."""
+    return is_written_in(markdown, expected) is False and is_written_in(markdown, language) is True
 
 
 def likeliest_language(markdown: str) -> Language | None:

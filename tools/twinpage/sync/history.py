@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from twinpage.errors import Unreadable
+from twinpage.language import is_rather_in
 from twinpage.markdown.blocks import Block, Document
 from twinpage.markdown.encoding import decode
 from twinpage.markdown.parser import parse
@@ -21,6 +22,7 @@ from twinpage.sync.selection import versions_that_matter
 
 _KEPT_DOCUMENTS, _KEPT_TEXTS = 64, 256
 _RECENT_VERSIONS = 4  # all that are read where only the last commits of a long history are
+_OPENING = 6000  # characters that tell a page's language
 _FEW_VERSIONS = 12  # so few since the record are all read
 
 
@@ -54,6 +56,8 @@ class History:
             commits = (self._version(pair, snapshot) for snapshot in snapshots if snapshot.on_branch)
             last_on_base = self._last_readable(pair, on_base)
             branch = [*filter(None, commits), Version(source, target, on_branch=True)]
+        if record is None and last_on_base:
+            on_base = self._in_source_language(pair, on_base)
         base = [*self._before(pair, record, on_base, last_on_base), last_on_base] if last_on_base else []
 
         def earlier_block(side: int, fingerprint: str) -> Block | None:
@@ -90,6 +94,15 @@ class History:
             if len(found) == len(wanted):
                 break
         return found
+
+    def _in_source_language(self, pair: Pair, snapshots: list[Snapshot]) -> list[Snapshot]:
+        """Drop the first versions if the source began in its target's language: translating it is no edit."""
+        if len({snapshot.source for snapshot in snapshots}) > 1:
+            for position, snapshot in enumerate(snapshots):
+                opening = (self._text(snapshot.source, pair.source) or "")[:_OPENING]
+                if not is_rather_in(opening, pair.target_language, pair.source_language):
+                    return snapshots[position:]
+        return snapshots
 
     def _before(
         self, pair: Pair, record: Record | None, snapshots: Sequence[Snapshot], last: Version

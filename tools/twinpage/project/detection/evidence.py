@@ -13,6 +13,7 @@ from twinpage.language import ENGLISH, Language, tagged_language
 from twinpage.markdown.blocks import Notice
 from twinpage.markdown.notices import speaks_of_upkeep
 from twinpage.markdown.parser import parse_text
+from twinpage.project.detection.edits import edited_languages
 from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.folders import DOCUSAURUS
 from twinpage.project.detection.habits import habit_of
@@ -87,7 +88,8 @@ class Evidence:
         return habit.together > habit.source_alone + habit.target_alone
 
     def _twins(self, one: Language, other: Language) -> list[Pair]:
-        return [Pair(page[one], page[other]) for page in self.pages if one in page and other in page]
+        both = (page for page in self.pages if one in page and other in page)
+        return [Pair(page[one], page[other], source_language=one, target_language=other) for page in both]
 
     def _role(self, path: str) -> Notice | None:
         opening = self.survey.opening(path)
@@ -97,11 +99,7 @@ class Evidence:
         twins = self._twins(one, other)
         appeared: Counter[Language] = Counter()
         changed: Counter[Language] = Counter()
-        for pair in twins:
-            sides = {(True, False): one, (False, True): other}
-            steps = [
-                sides.get((a is not None, b is not None)) for a, b in self.timeline().steps(pair).values()
-            ]
+        for steps in edited_languages(self.timeline(), twins):
             appeared.update(filter(None, steps[:1]))
             changed.update(_first_movers(steps))
         for leader, ahead, behind in _lead(appeared, least=1):

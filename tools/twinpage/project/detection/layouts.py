@@ -60,7 +60,8 @@ def with_modes(
             if mode != usual
         ]
     # A folder with no translation yet is taken to follow the others.
-    fallback: ModeName | None = next((mode for _, mode in layouts if mode and mode != "mirrored"), None)
+    others = (mode for layout, mode in layouts if mode == "generated" or not _is_readme(layout))
+    fallback: ModeName | None = next((mode for mode in others if mode and mode != "mirrored"), None)
     decided = [replace(layout, mode=mode or fallback or layout.mode) for layout, mode in layouts]
     return exceptions + list(_merge_topics(decided))
 
@@ -73,9 +74,14 @@ def _mode(
         return "generated"
     if target not in page and source in page and banner_of(survey.opening(page[source])) is Notice.SOURCE:
         return "generated"
-    if kind_of(layout.source, layout.target) == "readme":
-        return "mirrored"
+    if _is_readme(layout):
+        # Two READMEs are usually one author's. Of more, the others are translations that follow the source.
+        return "mirrored" if len(page) <= 2 else layout.mode
     return layout.mode if target in page else None
+
+
+def _is_readme(layout: Layout) -> bool:
+    return kind_of(layout.source, layout.target) == "readme"
 
 
 def _for_one_page(layout: Layout, page: Versions, source: Language, target: Language) -> Layout:
