@@ -74,7 +74,8 @@ def test_init_asks_for_no_changelog_and_no_translation_that_the_project_does_wit
     people_translate(repo, {"twinpage.toml": own, "docs/zh/b.md": "# 二\n", "docs/zh/c.md": "# 三\n"})
     run = repo.twinpage("init")
     config = repo.project().config
-    assert (config.rules, config.gate.changelog) == ({"length": "off", "missing": "warning"}, "off")
+    assert (config.rules, config.gate.changelog) == ({"length": "off"}, "off")
+    assert {finding["severity"] for finding in repo.findings()} == {"warning"}
     assert "No changelog was found" in run.out and repo.read("twinpage.toml").startswith(own)
     assert not (repo.root / "docs/changelogs").exists()
 

@@ -1,6 +1,5 @@
 """Adopting twinpage: the configuration, the records, and whatever else was asked for."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -8,6 +7,7 @@ from itertools import chain
 from twinpage.api.opening import open_project
 from twinpage.changelog.files import Changelog
 from twinpage.check.adoption import record_changes
+from twinpage.check.coverage import untranslated_folders
 from twinpage.errors import TwinpageError
 from twinpage.language import language_for
 from twinpage.project.config import CONFIG_FILE
@@ -18,8 +18,10 @@ from twinpage.project.detection.unchecked import in_other_formats
 from twinpage.project.discovery import find_pairs
 from twinpage.project.modes import MODES
 from twinpage.project.pairs import RECORDS
+from twinpage.project.patterns import Pattern
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, apply
+from twinpage.wording import listing
 
 Scaffold = Callable[[Project], list[Change]]
 """Gives the files of one extra, such as the site or the workflow."""
@@ -59,6 +61,7 @@ def plan_init(
         detection = _detection(project, answer) if answer else _mirrored(detection)
     is_new = bool(detection.layouts) and not project.config.pairs
     if is_new:
+        detection = _without_untranslated(project, detection)
         detection = _lagging_for_sync(detection) if lag else _with_lag(project, detection)
         project = replace(project, config=replace(project.config, pairs=detection.layouts))
     pairs = project.select() if project.pairs or not extras else []
@@ -113,6 +116,25 @@ def _mirrored(detection: Detection) -> Detection:
     )
 
 
+def _without_untranslated(project: Project, detection: Detection) -> Detection:
+    """Exclude each folder that nobody translates, unless it is all that a layout has."""
+    paths = project.tree.paths
+    pairs = find_pairs(detection.layouts, paths)
+    excluded: dict[str, list[str]] = {}
+    for source in {layout.source for layout in detection.layouts}:
+        pattern = Pattern(source)
+        excluded[source] = untranslated_folders((pair for pair in pairs if pattern.match(pair.source)), paths)
+    folders = sorted(set(chain(*excluded.values())))
+    if not folders:
+        return detection
+    layouts = []
+    for layout in detection.layouts:
+        patterns = {*layout.exclude, *(f"{folder}/**" for folder in excluded[layout.source])}
+        layouts.append(replace(layout, exclude=tuple(sorted(patterns))))
+    remark = f"Excluded {listing(folders)}, which nobody translates. To check one, take it off `exclude`."
+    return replace(detection, layouts=tuple(layouts), choices=(*detection.choices, remark))
+
+
 def _with_lag(project: Project, detection: Detection) -> Detection:
     """Set `lag` where history shows that people's translations follow later."""
     by_people = [layout for layout in detection.layouts if layout.mode == "translated"]
@@ -153,14 +175,7 @@ def _lag_in_file(project: Project, file: str, detection: Detection) -> tuple[lis
 def _settings(project: Project) -> Settings:
     """What keeps the gate from asking for habits that the project does not have."""
     settings = {}
-    config, paths = project.config, project.tree.paths
-    by_people = [pair for pair in project.pairs if pair.source in paths and not pair.mode.owns_target]
-    pages = Counter(pair.target_language for pair in by_people)
-    translated = Counter(pair.target_language for pair in by_people if pair.target in paths)
-    sparse = [language for language, number in translated.items() if 2 * number < pages[language]]
-    if sparse and "missing" not in config.rules:
-        reason = f"Most pages have no {sparse[0].name} translation, so a missing one only warns."
-        settings["rules", "missing"] = "warning", reason
+    config = project.config
     if not config.changelog and config.gate.changelog == "error" and not Changelog(project).files:
         settings["gate", "changelog"] = "off", "No changelog was found, so the gate asks for no entry."
     return settings

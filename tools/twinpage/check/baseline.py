@@ -15,7 +15,11 @@ def check_changes(comparer: BranchComparer, batches: BatchOptions | None) -> lis
     """Check the comparer's pairs. The findings that the base also has are moved to `older`."""
     work = comparer.work
     results = check_pairs(
-        work.after, comparer.pairs, compare=lambda pair: comparer.change(pair).after, batches=batches
+        work.after,
+        comparer.pairs,
+        compare=lambda pair: comparer.change(pair).after,
+        batches=batches,
+        base=work.before,
     )
     former = {
         result.pair: comparer.former[result.pair]
@@ -37,7 +41,9 @@ def check_branch(
 ) -> list[Result]:
     """The same for any pairs. Those that the branch does not touch may come from the cache."""
     others = [pair for pair in pairs if not work.touches(pair)]
-    results = check_pairs(work.after, others, cached=cached, progress=progress, batches=batches)
+    results = check_pairs(
+        work.after, others, cached=cached, progress=progress, batches=batches, base=work.before
+    )
     former = former_pairs(work.before, (result.pair for result in results if result.findings), work.changes)
     on_base = check_pairs(work.before, list(dict.fromkeys(former.values())), cached=cached) if former else []
     results = _less_older(results, work, former, on_base)

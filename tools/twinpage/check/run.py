@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from twinpage.check.cache import Cached, FindingsCache
+from twinpage.check.coverage import with_gaps_weighed
 from twinpage.check.result import Result
 from twinpage.git.branch import FileChange
 from twinpage.meaning.access import Access, model_stamp
@@ -43,19 +44,21 @@ def check_pairs(
     progress: Progress | None = None,
     batches: BatchOptions | None = None,
     compare: Compare | None = None,
+    base: Project | None = None,
 ) -> list[Result]:
     """The result of each pair, in the order given. Without `batches`, the batch rules are left out.
 
     A caller that has its own verdicts gives `compare`. Then neither the cache nor history is read.
+    Where a branch is judged, `base` is the project without it.
     """
     if cached and project.git and not compare:
-        return _through_cache(project, pairs, progress, batches)
+        return with_gaps_weighed(_through_cache(project, pairs, progress, batches), project, base)
     results = [result for result, _ in _inspected(project, pairs, progress, compare)]
     if batches and any(level != "off" for level in project.config.rules.values()):
         from twinpage.check.batches import with_batches
 
         results, _ = with_batches(project, results, batches, compare)
-    return results
+    return with_gaps_weighed(results, project, base)
 
 
 def _through_cache(

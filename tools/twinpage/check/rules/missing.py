@@ -2,6 +2,10 @@
 
 Readers of the other language never see the page. With `lag`, or after `accept --later`, it is debt.
 
+Where people translate, this is an error only if the language has nearly all of the folder's pages: all the
+others, or four in five. A folder of under four pages is judged with those around it, and a branch by the
+folders of its base. `missing = "error"` under `[rules]` asks for every page.
+
 Example: `docs/zh-CN/cache.md` exists, and `docs/en/cache.md` does not.
 """
 
