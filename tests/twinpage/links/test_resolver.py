@@ -2,7 +2,6 @@ import pytest
 
 from support.fidelity import Files
 from twinpage.language import CHINESE, ENGLISH, language_for
-from twinpage.links.anchors import find_anchor
 from twinpage.links.resolver import locate
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
@@ -39,6 +38,6 @@ def test_a_link_that_may_mean_several_things_leads_to_the_likeliest(url, path):
 
 
 def test_an_exact_anchor_wins_over_one_with_the_same_letters():
-    anchors = frozenset({"step-1-1", "step-11"})
-    found = [find_anchor(anchors, name) for name in ("step-11", "Step-11", "step_1_1", "step-2")]
+    ids = PageIndex(Files({"a.md": "# Step 1 1\n\n# Step 11\n"}), []).ids("a.md")
+    found = [ids.anchor_for(name) for name in ("step-11", "Step-11", "step_1_1", "step-2")]
     assert found == ["step-11", "step-11", "step-1-1", None]

@@ -239,7 +239,7 @@ def test_topics_with_different_sources_are_not_merged_into_one_pattern():
     ("file", "text"),
     [
         ("hugo.toml", 'defaultContentLanguage = "en"\n'),
-        ("mkdocs.yml", "languages:\n  - locale: zh\n  - locale: en\n    name: English\n    default: true\n"),
+        ("mkdocs.yml", "plugins:\n- i18n:\n    languages: [{locale: zh}, {locale: en, default: true}]\n"),
     ],
 )
 def test_the_default_language_of_the_site_leads(file, text):

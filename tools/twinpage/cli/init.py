@@ -64,7 +64,12 @@ def command(
     project = open_project()
     results = check_pairs(project, project.pairs, cached=True, progress=with_progress)
     sections = (
-        [*_choices(plan.detection, project), *_layouts(project), *plan.detection.unchecked],
+        [
+            *_choices(plan.detection, project),
+            *_layouts(project),
+            *_generators(project),
+            *plan.detection.unchecked,
+        ],
         [_written(changes), *(reason for _, reason in plan.settings.values()), *notes],
         _counts(results),
         _next_steps(project, results),
@@ -103,6 +108,16 @@ def _layouts(project: Project) -> Iterator[str]:
         yield f"  {table.source} -> {table.target}{tags}  ({mode}, {count(len(claimed), 'pair')})"
     if len(tables) > _MOST_LAYOUTS:
         yield f"  … and {len(tables) - _MOST_LAYOUTS} more ({count(len(unclaimed), 'pair')})"
+
+
+def _generators(project: Project) -> Iterator[str]:
+    sites = Counter(project.pages.generator_of(pair.source) for pair in project.pairs)
+    known = [(site, pairs) for site, pairs in sites.most_common(_MOST_LAYOUTS) if not site.is_guess]
+    for site, pairs in known:
+        origin = site.settings.paths[0] if site.settings.paths else "`generator`"
+        yield f"Generator: {site.title}, from {origin} ({count(pairs, 'pair')})"
+    if sites and not known:
+        yield "Generator: none found, so links are read as on GitHub. Set `generator` to name one."
 
 
 def _written(changes: Sequence[Change]) -> str:

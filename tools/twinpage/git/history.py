@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from twinpage.git.repository import Git
 
+_RECENT = 50  # commits
+
 
 class FileEdit(NamedTuple):
     """What one commit did to one file. A blob is None where the file does not exist."""
@@ -95,6 +97,24 @@ def file_history(git: Git, revisions: str, files: Sequence[str], most: int | Non
     options = "--first-parent", "--diff-merges=first-parent", "--format=%H%x00%x00"
     entries = _log(git, *options, f"--max-count={most or -1}", revisions, "--", *files)
     return [FileCommit(entry.id, entry.edits) for entry in entries]
+
+
+def recent_paths(git: Git, tip: str) -> set[str]:
+    """Return the files of a commit, and those that the last commits before it held. None before the first."""
+    log = (
+        "log",
+        "-z",
+        "--name-only",
+        "--format=",
+        "--no-renames",
+        "--first-parent",
+        "--diff-merges=first-parent",
+    )
+    answers = (
+        git.attempt("ls-tree", "-rz", "--name-only", tip),
+        git.attempt(*log, f"--max-count={_RECENT}", tip, "--"),
+    )
+    return {path for status, out, _ in answers if not status for path in out.split("\0") if path}
 
 
 def child_with_tree(git: Git, parent: str, tree: str, branch: str) -> str | None:

@@ -2,38 +2,35 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.project.pages import PageIndex
+from twinpage.regex import lazy_regex
 
+Aligned = tuple[Sequence[Block], Sequence[Block]]
 
-def find_anchor(anchors: frozenset[str], fragment: str) -> str | None:
-    """The id that a fragment means. Generators disagree on case and punctuation, so both are forgiven."""
-    exact = next((name for name in (fragment, fragment.lower()) if name in anchors), None)
-    return _by_letters(anchors).get(_letters(fragment)) if exact is None else exact
+_MADE_BY_THE_SITE = lazy_regex(
+    r"""_?top | L\d+(?:-L\d+)?  # a line on a forge
+      | fn(?:ref)?[:-].+        # a footnote
+      | __\w.* | :~:.*          # a tab or a line of code in Material; a browser's search for text
+    """,
+    re.VERBOSE,
+)
+_COUNTED = lazy_regex(r"(?:_|id)\d+")
+"""What MkDocs and Sphinx call a heading that has no Latin letters."""
 
 
 def has_anchor(pages: PageIndex, path: str, fragment: str) -> bool:
-    """Whether a fragment leads somewhere under any generator's ids. True if that cannot be told."""
-    anchors = pages.anchors(path) if fragment and not pages.declares(path, fragment) else None
-    if anchors is None or re.fullmatch(r"top|L\d+(?:-L\d+)?|(?:_|id)\d+", fragment):
+    """Whether a fragment leads somewhere in the built page. True if that cannot be told."""
+    ids = pages.ids(path) if fragment and not pages.declares(path, fragment) else None
+    if ids is None or ids.has(fragment) or _MADE_BY_THE_SITE.fullmatch(fragment):
         return True
-    return find_anchor(anchors, fragment) is not None
+    return bool(_COUNTED.fullmatch(fragment)) and not (ids.is_exact and fragment.startswith("_"))
 
 
-def translated_anchors(groups: Iterable[tuple[Sequence[Block], Sequence[Block]]]) -> dict[str, str]:
-    """From the id of each heading on the first side of these aligned groups to its id on the second."""
+def translated_anchors(groups: Iterable[Aligned]) -> dict[str, str]:
+    """From the anchor of each heading on the first side of these aligned groups to that on the second."""
     headings = (
         [[block.anchor for block in side if block.kind is Kind.HEADING] for side in group] for group in groups
     )
     return {one: other for first, second in headings for one, other in zip(first, second, strict=False)}
-
-
-@lru_cache(64)
-def _by_letters(anchors: frozenset[str]) -> dict[str, str]:
-    return {_letters(anchor): anchor for anchor in sorted(anchors, reverse=True)}
-
-
-def _letters(anchor: str) -> str:
-    return re.sub(r"[\W_]+", "", anchor.lower())

@@ -23,7 +23,7 @@ def is_left_to_generator(pages: PageIndex, page: str, url: str) -> bool:
         return True
     return (
         _is_api_object(url.removeprefix("#"))
-        or _is_sphinx_label(pages, page, url)
+        or pages.generator_of(page).is_reference(url)
         or _is_built_page(pages, page, url)
     )
 
@@ -33,14 +33,6 @@ def _is_api_object(name: str) -> bool:
     if not _DOTTED_NAME.fullmatch(name):
         return False
     return bool(re.search(r"\.[A-Z][a-z]", name)) or not _EXTENSION.fullmatch(name.rpartition(".")[2])
-
-
-def _is_sphinx_label(pages: PageIndex, page: str, name: str) -> bool:
-    """Sphinx looks a bare name up among the labels and objects of all its pages, and of other projects."""
-    if re.search(r"[/#]|\.(?:md|rst|ipynb|html|png|jpe?g|gif|svg|pdf|py|txt)$", name):
-        return False
-    folders = page.split("/")
-    return any(pages.is_file("/".join([*folders[:depth], "conf.py"])) for depth in range(len(folders)))
 
 
 def _is_built_page(pages: PageIndex, page: str, url: str) -> bool:

@@ -28,6 +28,10 @@ def resolve(page: str, url: str) -> LinkTarget | None:
     return LinkTarget(path, unquote(fragment))
 
 
+def is_rooted(url: str) -> bool:
+    return url.startswith("/") and not url.startswith("//")
+
+
 def rebased(url: str, old_page: str, new_page: str) -> str:
     """The link that leads from `new_page` to where `url` leads from `old_page`."""
     place, now = resolve(old_page, url), resolve(new_page, url)

@@ -4,20 +4,24 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from twinpage.links.relative import LinkTarget, resolve
+from twinpage.links.relative import LinkTarget, is_rooted, resolve
+from twinpage.links.routes import follow
 from twinpage.project.pages import PageIndex
 
 _AS_FILE = (".md", ".mdx", ".rst", ".ipynb")
 _AS_FOLDER = ("/index.md", "/index.mdx", "/README.md", "/_index.md", "/index.rst")
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
 def locate(pages: PageIndex, page: str, url: str) -> LinkTarget | None:
-    """Where a link on `page` leads in the repository. None if nothing is there, or the link has a host."""
-    is_folder = re.split("[#?]", url)[0].endswith("/")
-    endings = _AS_FOLDER + _AS_FILE if is_folder else _AS_FILE + _AS_FOLDER
+    """What a link on `page` means in the repository. None if nothing is there, or the link has a host.
+
+    That is where the page's generator leads it, or failing that, where a forge or any generator would.
+    """
+    if reached := follow(pages, page, url):
+        return reached
     for place, may_be_folder in _readings(pages, page, url):
-        names = (place.path, *(place.path.removesuffix(".html") + ending for ending in endings))
-        if found := next(filter(pages.is_file, names), None):
+        if found := next(filter(pages.is_file, _names(place.path, url)), None):
             return LinkTarget(found, place.fragment)
         if may_be_folder and pages.exists(place.path):
             return place
@@ -29,8 +33,17 @@ def possible_paths(pages: PageIndex, page: str, url: str) -> list[str]:
     return [place.path for place, _ in _readings(pages, page, url)]
 
 
-def is_rooted(url: str) -> bool:
-    return url.startswith("/") and not url.startswith("//")
+def lost_page(pages: PageIndex, page: str, url: str) -> str | None:
+    """For a link that leads nowhere, the page that it led to before that was renamed or deleted."""
+    lost = pages.lost_pages() if posixpath.splitext(url.partition("#")[0])[1] not in _IMAGES else ()
+    names = (name for place, _ in _readings(pages, page, url) for name in _names(place.path, url))
+    return next(filter(lost.__contains__, names), None) if lost else None
+
+
+def _names(path: str, url: str) -> tuple[str, ...]:
+    is_folder = re.split("[#?]", url)[0].endswith("/")
+    endings = _AS_FOLDER + _AS_FILE if is_folder else _AS_FILE + _AS_FOLDER
+    return (path, *(path.removesuffix(".html") + ending for ending in endings))
 
 
 def _readings(pages: PageIndex, page: str, url: str) -> Iterator[tuple[LinkTarget, bool]]:

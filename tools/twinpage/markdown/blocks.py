@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from twinpage.regex import lazy_regex
+
 
 class Kind(StrEnum):
     HEADING = "heading"
@@ -130,19 +132,52 @@ class Notice(StrEnum):
     SWITCH = "switch"
 
 
+_MARKS = dict.fromkeys((*range(32), 127)) | {ord("\t"): " ", ord("\n"): " "}
+_UNSURE = lazy_regex(r"[\x05\x08\x10\x1a\x7f{]|\x0e\x0f|--|:[\w+-]+:|\[\^")
+
+
+class Heading(NamedTuple):
+    """What a generator makes a heading's id from."""
+
+    anchor: str
+    title: str
+    """With a control character for each piece of markup."""
+    is_explicit: bool
+
+    @property
+    def words(self) -> str:
+        return self.title.translate(_MARKS)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its id is sure. Plugins and versions differ on links, tags, formulas, icons and dashes."""
+        return self.is_explicit or not _UNSURE.search(self.title)
+
+
+class Outline(NamedTuple):
+    """Everything in a page that a `#fragment` can lead to."""
+
+    headings: tuple[Heading, ...]
+    other_ids: frozenset[str]
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     text: str
     """The decoded file, with LF line endings and no BOM."""
     blocks: tuple[Block, ...]
-    anchors: frozenset[str]
-    """Every `#fragment` that leads somewhere in this page."""
+    outline: Outline
     generated: bool
     """Whether a banner says that the page is generated."""
     notices: tuple[tuple[Notice, Block], ...] = ()
     """The banners and language-switch lines, which `blocks` leaves out."""
     marks: tuple[Mark, ...] = ()
     faults: tuple[Fault, ...] = ()
+
+    @property
+    def anchors(self) -> frozenset[str]:
+        """Every `#fragment` that leads somewhere in this page on GitHub, or by an explicit id."""
+        return self.outline.other_ids.union(heading.anchor for heading in self.outline.headings)
 
     @property
     def front_matter_fault(self) -> Fault | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
-from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark
+from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark, Outline
 from twinpage.markdown.constructs import TODAY, Construct, Dialect, Tag, find_constructs, hide
 from twinpage.markdown.dialects import dialects_for
 from twinpage.markdown.dialects.mdx import outdented
@@ -62,7 +62,8 @@ def parse_text(
         blocks, marks, misplaced = with_marks(blocks)
         faults += misplaced
     kept, notices, generated = separate(blocks)
-    return Document(text, kept, frozenset(walk.anchors), generated, notices, marks, tuple(faults))
+    outline = Outline(tuple(walk.headings), frozenset(walk.anchors))
+    return Document(text, kept, outline, generated, notices, marks, tuple(faults))
 
 
 def earlier_blocks(text: str, path: str, version: int) -> tuple[Block, ...]:

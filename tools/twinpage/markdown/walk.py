@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from twinpage.markdown import html
 from twinpage.markdown.anchors import explicit_id, github_slug, numbered
-from twinpage.markdown.blocks import Block, Kind, Link, Syntax
+from twinpage.markdown.blocks import Block, Heading, Kind, Link, Syntax
 from twinpage.markdown.constructs import Construct, Dialect, Tag
 from twinpage.markdown.dialects.hugo import title_text
 from twinpage.markdown.dialects.mermaid import diagram
@@ -48,6 +48,8 @@ class Walk:
         self.in_items: dict[int, int] = {}
         """For the blocks in a list item that are not its first paragraph, by number, the item's depth."""
         self.anchors: set[str] = set()
+        """The ids that are no heading's."""
+        self.headings: list[Heading] = []
         self.dollars: list[int] = []
         self.unused = dict(constructs)
         """The constructs that did not become a heading: they stood in code, HTML or a paragraph."""
@@ -253,8 +255,9 @@ class Walk:
             end = start + len(self._data[start:end].removesuffix(match[0].encode()).rstrip())
             source = self._source(start, end)
             inline.drop_attributes()
-        anchor = explicit or numbered(github_slug(inline.title()), self._slugs)
-        self.anchors.add(anchor)
+        title = inline.title()
+        anchor = explicit or numbered(github_slug(title), self._slugs)
+        self.headings.append(Heading(anchor, title, bool(explicit)))
         role = f"heading {level} {explicit}"
         self._add(_HEADING, role, inline, start, end, source, level=level, anchor=anchor)
 

@@ -42,7 +42,9 @@ def find_pairs(layouts: Iterable[Layout], paths: Set[str]) -> list[Pair]:
             page = here | there
             versions |= dict.fromkeys(page, page)
             kind = layout.kind or kind_of(source, target)
-            pairs[target] = Pair(source, target, MODES[layout.mode], kind, *languages, lag=layout.lag)
+            pairs[target] = Pair(
+                source, target, MODES[layout.mode], kind, *languages, layout.lag, layout.generator
+            )
     named = (
         replace(pair, shares_source=True) if len(versions[pair.source]) > 2 else pair
         for pair in pairs.values()

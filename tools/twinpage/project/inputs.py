@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from twinpage.errors import Unreadable
-from twinpage.project.pages import PEERS
+from twinpage.project.pages import FACT, PEERS
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
 from twinpage.store.cache import digest
@@ -30,6 +30,7 @@ class Inputs:
     def key(self, pair: Pair) -> str:
         """Return a digest of the pair, its two files and its record."""
         parts = [pair.source, pair.target, pair.mode.name, pair.kind, str(pair.lag)]
+        parts += [str(pair.generator), self._project.pages.generators.stamp]
         parts += [language.code for language in pair.languages]
         parts += map(self._project.encoding_of, (pair.source, pair.target))
         parts += map(self._content, (pair.source, pair.target, record_path(pair.target)))
@@ -57,6 +58,8 @@ class Inputs:
         if path.startswith(PEERS):
             targets = (pair.target for pair in pages.peers_named(path))
             return digest(f"{target} {use == _READ and self._content(target)}" for target in targets)
+        if path.startswith(FACT):
+            return str(pages.fact(path))
         page = pages.page_of(path)
         twins = page and [(name, language.code) for name, language in page.languages.items()]
         return f"{pages.exists(path)} {pages.has_below(path)} {twins} {use == _READ and self._content(path)}"

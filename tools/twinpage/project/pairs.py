@@ -41,6 +41,8 @@ class Pair:
     target_language: Language = ENGLISH
     lag: bool = False
     """Whether the translation may follow later, so that a change to the source alone is debt."""
+    generator: str | None = field(default=None, compare=False)
+    """The generator that its table names, if any."""
     shares_source: bool = field(default=False, compare=False)
     """Whether the source belongs to other pairs too."""
 

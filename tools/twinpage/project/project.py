@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.git.branch import Branch, find_branch, fork_point
+from twinpage.git.history import recent_paths
 from twinpage.git.repository import Git, NoRepository
 from twinpage.project.config import CONFIG_FILE, Config, Layout
 from twinpage.project.config.file import load_config
@@ -20,7 +21,7 @@ from twinpage.project.discovery import find_pairs
 from twinpage.project.encodings import encoding_of, read_text
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import RECORDS, Pair, is_record, record_path, record_target
-from twinpage.project.patterns import Pattern
+from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import CommitTree, Tree, WorkTree
 
@@ -111,7 +112,15 @@ class Project:
 
     @cached_property
     def pages(self) -> PageIndex:
-        return PageIndex(self.tree, self.pairs, self.config.encodings)
+        return PageIndex(
+            self.tree, self.pairs, self.config.encodings, self.config.generator, self._lost_pages
+        )
+
+    def _lost_pages(self) -> set[str]:
+        """The pages that were renamed or deleted of late, in the last commits or since."""
+        recent = recent_paths(self.git, self.tip) if self.git else ()
+        paths = (*recent, *map(record_target, self.stray_records))
+        return {path for path in paths if is_markdown(path) and path not in self.tree.paths}
 
     @cached_property
     def timeline(self) -> Timeline:

@@ -62,7 +62,7 @@ def test_a_missing_file_is_not_taken_for_a_reference(url):
 def test_a_bare_name_is_a_label_where_sphinx_builds_the_pages():
     english, files = (
         "See [a](first-steps), [b](api/hooks) and [c](gone.md).",
-        {"docs/en/conf.py": "", "docs/en/api/hooks.rst": ""},
+        {"docs/en/conf.py": "extensions = ['myst_parser']", "docs/en/api/hooks.rst": ""},
     )
     [found] = findings("broken-link", "见此处。", english, files=files)
     assert "gone.md" in found.message

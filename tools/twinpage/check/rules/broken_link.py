@@ -1,13 +1,15 @@
-"""Finds a relative link or an `#anchor` that leads nowhere.
+"""Finds a link or an `#anchor` that leads nowhere.
 
 ## Why it is bad
 
 A translated heading gets a new anchor, and a translated page often lives in another folder, so links that
 work in one language break in the other.
 
-A link counts as working if it does on a forge or on a generated site: `install`, `install/` and
-`install.html` all lead to `install.md`. Links with a host are not followed. One with a leading `/` may be
-meant for the host, so only its anchor is checked, where it leads to a page of the repository.
+Where the [site generator](generators.md) is known, a link must work on the site that it builds, and an anchor
+must be spelt as it spells ids. Elsewhere a link counts as working if it does on a forge or under any
+generator: `install`, `install/` and `install.html` all lead to `install.md`. There one with a leading `/` may
+be meant for the host, so it is reported only for its anchor, or when its page was lately renamed or deleted.
+Links with a host are not followed.
 
 What only a generator can resolve is left alone: a template or an alias, a Sphinx label or the name of an API
 object, a built `.html` page in a folder that the repository lacks, and the links of a part that other pages
@@ -29,9 +31,11 @@ from twinpage.check.passages import Side, shortened, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.links.anchors import has_anchor
 from twinpage.links.generated import is_left_to_generator
-from twinpage.links.relative import resolve
-from twinpage.links.resolver import locate
+from twinpage.links.relative import LinkTarget, is_rooted, resolve
+from twinpage.links.resolver import locate, lost_page
+from twinpage.links.routes import dead_address, follow, in_html
 from twinpage.markdown.blocks import Document, Link
+from twinpage.project.pages import PageIndex
 
 _FINDINGS_A_BLOCK = 50
 
@@ -58,8 +62,13 @@ def check(case: Case) -> Iterator[Violation]:
 
 def _faults(case: Case, page: str, document: Document) -> dict[str, str]:
     """What is wrong with each broken address of a page."""
-    urls = {link.url for block in document.blocks for link in block.links}
-    return {url: reason for url in urls if (reason := _fault(case, page, url))}
+    urls = {link.url: in_html(block, link.url) for block in document.blocks for link in block.links}
+    faults = {url: _fault(case.pages, page, url, is_html) for url, is_html in urls.items()}
+    return {
+        url: fault
+        for url, fault in faults.items()
+        if fault and not is_left_to_generator(case.pages, page, url)
+    }
 
 
 def _broken(side: Side, faults: dict[str, str]) -> list[tuple[Link, str]]:
@@ -69,15 +78,23 @@ def _broken(side: Side, faults: dict[str, str]) -> list[tuple[Link, str]]:
     return [(link, faults[url]) for url, link in firsts.items() if url in faults][:_FINDINGS_A_BLOCK]
 
 
-def _fault(case: Case, page: str, url: str) -> str | None:
-    reason = _missing(case, page, url)
-    return None if reason and is_left_to_generator(case.pages, page, url) else reason
-
-
-def _missing(case: Case, page: str, url: str) -> str | None:
-    if found := locate(case.pages, page, url):
-        name = "this page" if found.path == page else found.path
-        return None if has_anchor(case.pages, *found) else f"{name} has no such anchor"
+def _fault(pages: PageIndex, page: str, url: str, is_html: bool) -> str | None:
+    reached = follow(pages, page, url, is_html)
+    found = reached or locate(pages, page, url)
     # What lies above the root cannot be looked up, and a leading `/` may be meant for the host.
-    place = resolve(page, url)
-    return f"{place.path} does not exist" if place and not place.path.startswith("..") else None
+    if not found and (place := resolve(page, url)) and not place.path.startswith(".."):
+        return f"{place.path} does not exist"
+    if not found and is_rooted(url) and (lost := lost_page(pages, page, url)):
+        return f"{lost} was renamed or deleted"
+    if not reached and (address := dead_address(pages, page, url)):
+        return f"{pages.generator_of(page).title} serves nothing at {address}"
+    return _anchor_fault(pages, page, found) if found else None
+
+
+def _anchor_fault(pages: PageIndex, page: str, place: LinkTarget) -> str | None:
+    if has_anchor(pages, *place):
+        return None
+    name, ids = "this page" if place.path == page else place.path, pages.ids(place.path)
+    if ids and (meant := ids.anchor_for(place.fragment)) in ids.by_anchor:
+        return f"{pages.generator_of(place.path).title} gives that heading the id #{ids.by_anchor[meant]}"
+    return f"{name} has no such anchor"

@@ -23,14 +23,17 @@ from twinpage.check.passages import sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.language import language_of
 from twinpage.links.addresses import names_language
-from twinpage.links.relative import relative_path
-from twinpage.links.resolver import is_rooted, locate
+from twinpage.links.relative import is_rooted, relative_path
+from twinpage.links.resolver import locate
+from twinpage.links.routes import follow, in_html, respelt
+from twinpage.project.patterns import is_markdown
 
 
 @Rule("error", waivable=True)
 def check(case: Case) -> Iterator[Violation]:
-    urls = {link.url for block in case.target.blocks for link in block.links if not link.image}
-    leads_to = {url: _page(case, url) for url in urls}
+    blocks = case.target.blocks
+    urls = {link.url: in_html(block, link.url) for block in blocks for link in block.links if not link.image}
+    leads_to = {url: _page(case, url, is_html) for url, is_html in urls.items()}
     twins = {page: twin for page in leads_to.values() if page and (twin := _twin_to_prefer(case, page))}
     for group in case.groups if twins else ():
         source, target = sides(case, group)
@@ -47,12 +50,23 @@ def check(case: Case) -> Iterator[Violation]:
                 source.find() if group.source else None,
                 (*group.source, *group.target),
                 link.url,
-                f"link to {relative_path(twin, target.path)}, "
+                f"link to {_better_link(case, link.url, page, twin)}, "
                 f"or say in the link's text that it leads to {language.name}",
             )
 
 
-def _page(case: Case, url: str) -> str | None:
+def _better_link(case: Case, url: str, page: str, twin: str) -> str:
+    """A link by address stays one, since a path may not work on that site."""
+    target, address = case.pair.target, url.partition("#")[0]
+    for each in () if is_markdown(address) else respelt(case.pages, target, address, page, twin):
+        if follow(case.pages, target, each) == (twin, ""):
+            return each
+    return relative_path(twin, target)
+
+
+def _page(case: Case, url: str, is_html: bool) -> str | None:
+    if reached := follow(case.pages, case.pair.target, url, is_html):
+        return reached.path
     if is_rooted(url):
         # Unless the paths differ by a language folder alone, a generator adds the language to such a link.
         paths = case.pair.source, case.pair.target

@@ -29,8 +29,12 @@ def _link_words(merge: TrialMerge) -> Iterator[str]:
             twins = page.languages.keys() & before.tree.paths if page else ()
             yield from (name for twin in twins for name in _names(twin))
         else:
-            lost = (before.pages.anchors(path) or frozenset()) - (after.pages.anchors(path) or frozenset())
-            yield from (f"#{anchor}" for anchor in lost)
+            was, now = before.pages.ids(path), after.pages.ids(path)
+            lost = was.all - (now.all if now else frozenset()) if was else ()
+            yield from (f"#{name}" for name in lost)
+        if path in before.tree.paths and (address := before.pages.address_of(path)):
+            is_moved = path not in after.tree.paths or after.pages.address_of(path) != address
+            yield from [posixpath.basename(address.rstrip("/")).removesuffix(".html")] if is_moved else ()
 
 
 def _names(path: str) -> Iterator[str]:

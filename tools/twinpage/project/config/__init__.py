@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from twinpage.generators import GeneratorName
 from twinpage.project.config.gate import GateSettings
 from twinpage.project.config.landing import ForgeName, MergeMethod, ReleaseSettings
 from twinpage.project.config.meaning import MeaningSettings
@@ -37,6 +38,7 @@ class Layout:
     lag: bool = setting("Translations may follow later: a change to the source alone is debt.", False)
     exclude: tuple[str, ...] = setting("Patterns to leave out. Either side's path may match.", ())
     kind: PairKind | None = setting("The gate's step for these pairs. Default: from each path.", None)
+    generator: GeneratorName | None = setting("What builds these pages. Default: the top-level key.", None)
 
 
 def for_each_language(table: Layout) -> list[Layout]:
@@ -65,6 +67,9 @@ class Config:
         None,
     )
     forge: ForgeName | None = setting("Default: from the remote, where its host tells.", None)
+    generator: GeneratorName | None = setting(
+        "What builds the site, which settles heading ids and where links lead. Default: detected.", None
+    )
     merge: MergeMethod = setting("How `land` merges.", "merge")
     pairs: tuple[Layout, ...] = setting("Which files are pairs. The first match wins. Default: detected.", ())
     encodings: Mapping[str, str] = setting(

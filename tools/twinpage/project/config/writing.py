@@ -79,6 +79,7 @@ def _table(layout: Layout, name: str) -> str:
         "target-languages": layout.target_languages,
         "lag": layout.lag,
         "exclude": layout.exclude,
+        "generator": layout.generator,
     }
     return f"[[{name}]]\n" + "".join(_line(key, value) for key, value in values.items() if value)
 

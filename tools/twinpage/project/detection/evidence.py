@@ -9,13 +9,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from twinpage.errors import Unreadable
-from twinpage.language import ENGLISH, Language, tagged_language
+from twinpage.generators import Generators
+from twinpage.generators.docusaurus import PLUGIN_FOLDER
+from twinpage.language import ENGLISH, Language, language_of
 from twinpage.markdown.blocks import Notice
 from twinpage.markdown.notices import speaks_of_upkeep
 from twinpage.markdown.parser import parse_text
 from twinpage.project.detection.edits import edited_languages
 from twinpage.project.detection.family import Family, Versions
-from twinpage.project.detection.folders import DOCUSAURUS
 from twinpage.project.detection.habits import habit_of
 from twinpage.project.detection.survey import Survey, sample
 from twinpage.project.pairs import Pair
@@ -32,16 +33,6 @@ _MANY_LANGUAGES = 4
 _PROBES = 25  # pages that are searched for banners
 _BANNER_REACH = 2000  # characters; a banner stands under the title
 _TRACKS_A_SOURCE = lazy_regex(r"(?im)^\W*(?:default_lang_commit|source_?commit|translated_from)\W*[:=]")
-_SITE_FILES = (
-    *("hugo.toml", "hugo.yaml", "config.toml", "config.yaml", "config/_default/hugo.toml"),
-    *("config/_default/hugo.yaml", "config/_default/config.toml", "mkdocs.yml", "mkdocs.yaml", "book.toml"),
-    *("docusaurus.config.js", "docusaurus.config.ts", "astro.config.mjs", "astro.config.ts"),
-    *("rspress.config.ts", "next.config.js", "next.config.mjs"),
-)
-_DEFAULT_LANGUAGE = lazy_regex(
-    r"(?im)^[^#/\n]*?\b(?:default_?(?:content)?(?:language|locale)\s*[:=]\s*['\"]?([\w-]+)"
-    r"|locale: ['\"]?([\w-]+)['\"]?\s+(?:(?:name|build): .*\s+)*default: true)"
-)
 
 
 class Sign(NamedTuple):
@@ -119,7 +110,7 @@ class Evidence:
 
     def _conventions(self) -> Iterator[Sign]:
         sides, untagged = self.family.sides, self.family.untagged
-        if untagged and any(DOCUSAURUS.search(side.pattern) for side in sides.values()):
+        if untagged and any(PLUGIN_FOLDER.search(side.pattern) for side in sides.values()):
             yield Sign(untagged, STRONG + WEAK, "Docusaurus keeps the translations under i18n/")
         elif sign := self._default_language():
             yield sign
@@ -139,15 +130,9 @@ class Evidence:
         if self.family.is_one_page:
             return None
         folder = posixpath.commonpath([side.pattern.partition("*")[0] for side in self.family.sides.values()])
-        parts = folder.split("/")
-        for depth in range(len(parts), -1, -1):
-            for path in (posixpath.join(*parts[:depth], name) for name in _SITE_FILES):
-                found = (
-                    _DEFAULT_LANGUAGE.search(self.survey.opening(path)) if path in self.tree.paths else None
-                )
-                language = found and tagged_language(found[1] or found[2])
-                if language and language in self.family.sides:
-                    return Sign(language, STRONG, f"{path} makes it the default")
+        for path, tag in Generators(self.tree).default_languages(f"{folder}/"):
+            if language := language_of(tag, self.family.sides):
+                return Sign(language, STRONG, f"{path} makes it the default")
         return None
 
 

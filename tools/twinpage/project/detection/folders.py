@@ -6,13 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
+from twinpage.generators.docusaurus import PLUGIN_FOLDER, untranslated_folder
 from twinpage.language import CHINESE, ENGLISH, Language
 from twinpage.project.detection.family import Family, Side, untagged_language
 from twinpage.project.detection.survey import Survey, sample
 from twinpage.project.detection.tags import Mark, file_marks, marks_in
-from twinpage.regex import lazy_regex
-
-DOCUSAURUS = lazy_regex(r"docusaurus-plugin-content-(?:docs(?:-([^/]+))?/([^/]+)|(blog|pages)(?:-([^/]+))?)/")
 
 _PLENTY = 5  # twins that are no coincidence, however many pages have none
 _PROBES = 40  # pages whose twins are looked for
@@ -88,21 +86,17 @@ def _folder(path: str, mark: Mark, pages: list[str]) -> _Folder:
 
 def _parts(parent: str, name: str, folders: _Folders) -> Iterator[tuple[_Folders, str]]:
     """The folders, with the place where their untagged twins belong. Docusaurus has one for each plugin."""
-    matches = (DOCUSAURUS.match(page) for folder in folders.values() for page in folder.pages)
+    matches = (PLUGIN_FOLDER.match(page) for folder in folders.values() for page in folder.pages)
     plugins = {match[0]: match for match in matches if match}
     if not plugins:
         yield folders, f"{parent}{name}/" if name else parent
     for subfolder, match in plugins.items():
-        instance, version, kind, other_instance = match.groups("")
-        if kind:
-            home = other_instance or ("blog" if kind == "blog" else "src/pages")
-        elif version == "current":
-            home = instance or "docs"
-        else:
-            home = f"{instance}_versioned_docs/{version}".removeprefix("_")
         part = {language: folder.below(subfolder) for language, folder in folders.items()}
         site = parent.removesuffix("i18n/")
-        yield {language: folder for language, folder in part.items() if folder.pages}, f"{site}{home}/"
+        yield (
+            {language: folder for language, folder in part.items() if folder.pages},
+            f"{site}{untranslated_folder(match)}/",
+        )
 
 
 def _families(survey: Survey, parent: str, folders: _Folders, home: str, taken: Set[str]) -> Iterator[Family]:
@@ -122,7 +116,7 @@ def _families(survey: Survey, parent: str, folders: _Folders, home: str, taken: 
         and chinese.mark.tag.lower().startswith("zh")
     ):
         # Nothing is translated yet, and the English belongs beside the Chinese.
-        is_plugin = DOCUSAURUS.search(chinese.path)
+        is_plugin = PLUGIN_FOLDER.search(chinese.path)
         sides[ENGLISH] = Side(f"{home}**/*.md") if is_plugin else Side(f"{parent}en/**/*.md", "en")
     if len(sides) > 1 and (_have_twins(Family(sides), survey) or _are_whole_names(folders)):
         yield Family(sides)

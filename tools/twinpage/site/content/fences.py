@@ -6,6 +6,7 @@ from html import unescape
 from textwrap import dedent
 from typing import NamedTuple
 
+from twinpage.markdown.directives import split_options, toctree_entries
 from twinpage.markdown.tree import Node
 from twinpage.regex import lazy_regex
 from twinpage.site.content.boxes import TAB, Box
@@ -21,10 +22,8 @@ _NOTATION = lazy_regex(
 )
 _COLOURS = lazy_regex(r"</?(?:font|span|b|u|i)\b[^<>]*>")
 _DIRECTIVE = lazy_regex(r"\{([a-z][\w:-]*)\} *(.*)")
-_OPTION = lazy_regex(r"\s*:([\w-]+):(?: +(.*))?(?:\n|$)")
 _CODE_TAB = lazy_regex(r"(?m)^( *)\.\. code-tab:: *(\S+) *(.*)\n((?:\1 +.*\n|\n)*)")
 _TAB_SET = lazy_regex(r"(?m)^ *\.\. tabs:: *$")
-_TOCTREE_ENTRY = lazy_regex(r"(?:(.*?) *<)?([^<>]+)>?")
 
 
 class Listing(NamedTuple):
@@ -52,21 +51,6 @@ def read_fence(fence: Node) -> list[Node]:
     if listing.language in ("mermaid", "math"):
         return [Node("Diagram" if listing.language == "mermaid" else "Formula", code, line)]
     return [Node("Listing", listing, line)]
-
-
-def split_options(body: str) -> tuple[dict[str, str], str]:
-    """The `:name: value` lines that open a directive's body, and the rest."""
-    options, position = {}, 0
-    while option := _OPTION.match(body, position):
-        options[option[1]], position = (option[2] or "").strip(), option.end()
-    return options, body[position:].lstrip("\n")
-
-
-def toctree_entries(body: str) -> Iterator[tuple[str, str]]:
-    """The title, which may be empty, and the page of each line."""
-    for line in body.split("\n"):
-        if entry := _TOCTREE_ENTRY.fullmatch(line.strip()):
-            yield entry[1] or "", entry[2]
 
 
 def _listing(info: str, code: str) -> Listing:

@@ -8,11 +8,11 @@ from functools import cached_property
 from urllib.parse import quote, unquote
 
 from twinpage.errors import Unreadable
+from twinpage.generators.ids import PageIds
 from twinpage.language import Language, language_of
-from twinpage.links.anchors import find_anchor
 from twinpage.links.generated import is_left_to_generator
-from twinpage.links.relative import LinkTarget, resolve
-from twinpage.links.resolver import is_rooted, locate
+from twinpage.links.relative import LinkTarget, is_rooted, resolve
+from twinpage.links.resolver import locate
 from twinpage.regex import lazy_regex
 from twinpage.site.model.paths import HOME, SitePage, relative, untagged
 from twinpage.site.model.site import Site
@@ -130,7 +130,9 @@ class PageLinks:
     def _fragment(self, url: str, named: str, shown: str, name: str) -> str:
         """The id in the file `shown` for what the link calls `name` in the file `named`."""
         document = self.site.document(named)
-        name = (document and find_anchor(document.anchors, name)) or name
+        if document and name not in document.anchors:  # it may be spelt for the project's own generator
+            ids = PageIds(self.site.project.pages.generator_of(named), document.outline)
+            name = ids.anchor_for(name) or name
         self._fragments.append((url, name, (named, shown)))
         if shown == named:
             return name

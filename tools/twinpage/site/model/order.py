@@ -1,23 +1,21 @@
 """The order and the titles that a project has already given its pages, for another site generator."""
 
-import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from twinpage.errors import Unreadable
+from twinpage.generators import menu_reader
+from twinpage.generators.profile import MenuItem
 from twinpage.language import Language
 from twinpage.regex import lazy_regex
-from twinpage.site.model.menus import Item, reader_for
 from twinpage.site.model.navigation import Order
 from twinpage.site.model.paths import HOME, untagged
 from twinpage.site.model.site import Site
 
 _WEIGHTS = ("weight", "sidebar_position", "nav_order", "sidebar.order", "order")
 _NUMBER = lazy_regex(r"-?[0-9]+(?:\.[0-9]+)?")
-_CATEGORY = "_category_.json"
-"""Docusaurus keeps a folder's title and weight in this."""
 
 
 class _Place(NamedTuple):
@@ -36,10 +34,10 @@ def find_order(site: Site, warn: Callable[[str], None]) -> Order:
     paths = sorted(filter(site.in_docs, site.project.tree.paths), key=rank)
     for number, path in enumerate(paths):
         try:
-            if read := reader_for(path):
-                _add_menu(order, site, path, read(_text(site, path)), number)
-            elif posixpath.basename(path) == _CATEGORY:
-                _add_category(order, site, path, len(paths))
+            if read := menu_reader(posixpath.basename(path)):
+                items = read(_text(site, path))
+                _add_menu(order, site, path, items, number)
+                _add_weights(order, site, path, items, len(paths))
         except (ValueError, RecursionError) as error:
             warn(f"{path} does not count for the navigation, as it is not valid: {error}")
     for key, entry in site.entries.items():
@@ -60,7 +58,7 @@ def _text(site: Site, path: str) -> str:
         raise ValueError(f"it {error.message}") from None
 
 
-def _add_menu(order: Order, site: Site, path: str, items: Sequence[Item], number: int) -> None:
+def _add_menu(order: Order, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
     names = [place.name for place in _places(order, site, posixpath.dirname(path), items)]
     top = _shared_folder(names)
     for position, name in enumerate(names):
@@ -70,7 +68,7 @@ def _add_menu(order: Order, site: Site, path: str, items: Sequence[Item], number
             order.places.setdefault(each, (number, position))
 
 
-def _places(order: Order, site: Site, folder: str, items: Sequence[Item]) -> Iterator[_Place]:
+def _places(order: Order, site: Site, folder: str, items: Sequence[MenuItem]) -> Iterator[_Place]:
     """What the items name, in order. Their titles go into `order`."""
     for item in items:
         own = _find(site, posixpath.normpath(f"{folder}/{item.name}")) if item.name else None
@@ -104,13 +102,10 @@ def _section(site: Site, members: Sequence[_Place]) -> _Place | None:
     return None
 
 
-def _add_category(order: Order, site: Site, path: str, number: int) -> None:
-    settings, place = json.loads(_text(site, path)), _find(site, posixpath.dirname(path))
-    if place and isinstance(settings, dict):
-        if _NUMBER.fullmatch(position := str(settings.get("position"))):
-            order.places.setdefault(place.name, (number, float(position)))
-        if label := settings.get("label"):
-            order.titles.setdefault(place.name, {}).setdefault(place.language, str(label))
+def _add_weights(order: Order, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
+    for item in items:
+        if item.weight is not None and (place := _find(site, posixpath.dirname(path))):
+            order.places.setdefault(place.name, (number, item.weight))
 
 
 def _shared_folder(names: Sequence[str]) -> str:

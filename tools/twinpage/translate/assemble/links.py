@@ -1,19 +1,22 @@
 """Where a source's links must lead from its translation."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from urllib.parse import unquote
 
+from twinpage.generators.ids import PageIds
 from twinpage.language import language_of
 from twinpage.links.addresses import names_language
-from twinpage.links.anchors import find_anchor
+from twinpage.links.anchors import Aligned, translated_anchors
 from twinpage.links.paths import file_at, paths_in, spelt_like
-from twinpage.links.relative import LinkTarget, pointed, rebased, relative_path, resolve
+from twinpage.links.relative import LinkTarget, is_rooted, pointed, rebased, relative_path, resolve
 from twinpage.links.resolver import locate
-from twinpage.markdown.blocks import Block
+from twinpage.links.routes import dead_address, follow, in_html, respelt
+from twinpage.markdown.blocks import Block, Document
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
+from twinpage.project.patterns import is_markdown
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,26 @@ class Twin:
 
     path: str
     headings: Mapping[str, str]
-    """From the id of each source heading to that of its translation."""
-    anchors: frozenset[str]
+    """From the anchor of each source heading to that of its translation."""
+    source_ids: PageIds
+    ids: PageIds
+
+    @classmethod
+    def of(
+        cls, pages: PageIndex, pair: Pair, source: Document, target: Document, groups: Iterable[Aligned]
+    ) -> "Twin":
+        source_ids = PageIds(pages.generator_of(pair.source), source.outline)
+        ids = PageIds(pages.generator_of(pair.target), target.outline)
+        return cls(pair.target, translated_anchors(groups), source_ids, ids)
 
     def heading_for(self, fragment: str) -> str | None:
         """The id that a fragment of the source has here, if that is another."""
-        found = find_anchor(self._source_anchors, fragment) if fragment else None
-        return None if found is None or self.headings[found] == found else self.headings[found]
-
-    @cached_property
-    def _source_anchors(self) -> frozenset[str]:
-        return frozenset(self.headings)
+        anchor = self.source_ids.anchor_for(fragment) if fragment else None
+        if anchor is None or anchor not in self.headings:
+            return None
+        own = self.ids.by_anchor.get(self.headings[anchor])
+        is_shared = own == self.source_ids.by_anchor[anchor] and self.ids.has(fragment)
+        return None if is_shared else own
 
 
 @dataclass(frozen=True)
@@ -41,18 +53,23 @@ class Relinker:
 
     pair: Pair
     pages: PageIndex
+    coming: PageIndex
+    """The same, once this run's pages are written."""
     twin_of: Callable[[str], Twin | None]
     """The translation of a page of the source's language, if there is one."""
 
-    def localised(self, url: str) -> str:
+    def localised(self, url: str, is_html: bool = False) -> str:
         """What a link of the source becomes in the target."""
         address, sign, fragment = url.partition("#")
-        found = locate(self.pages, self.pair.source, address)
+        reached = follow(self.pages, self.pair.source, address, is_html)
+        found = reached or locate(self.pages, self.pair.source, address)
         page = found.path if found else None
         twin = self.twin_of(page) if page else None
         if twin and (heading := twin.heading_for(unquote(fragment))):
             fragment = heading
-        return self._address(address, page, twin) + sign + fragment
+        by_path = self._address(address, page, twin)
+        on_site = reached and self._on_site(address, by_path, reached.path, twin, is_html)
+        return (on_site or by_path) + sign + fragment
 
     def changes(self, source: Sequence[Block], block: Block, kept: bool = False) -> dict[str, str]:
         """The links of a translation that must be rewritten. Of a `kept` one, only those gone wrong."""
@@ -71,10 +88,14 @@ class Relinker:
                 continue
             if names_language([block], url, self.pair.source_language, surely=True):
                 wanted = rebased(url, self.pair.source, self.pair.target) if url in ours and not kept else url
-            elif (kept or url not in ours) and self._is_sound(url):
+            elif (
+                (kept or url not in ours)
+                and self._is_sound(url)
+                and not (kept and self._is_miscounted(url, origin))
+            ):
                 wanted = url
             else:
-                wanted = self.localised(origin)
+                wanted = self.localised(origin, in_html(block, url))
                 if (kept or url not in ours) and not self._is_sound(wanted):
                     continue  # the source's own link is no better
             if wanted != url:
@@ -96,6 +117,19 @@ class Relinker:
         if file is None or self.pages.page_of(file):
             return self.localised(path)
         return path if file_at(self.pages, target, path) else rebased(path, source, target)
+
+    def _on_site(self, address: str, by_path: str, file: str, twin: Twin | None, is_html: bool) -> str | None:
+        """The first spelling that the generator is seen to lead from the target to the right file."""
+        target, wanted = self.pair.target, twin.path if twin else file
+        spellings = [address, by_path, *respelt(self.coming, target, address, file, wanted)]
+        # An address that works with no help from the generator stays one, as a theme may withdraw that help.
+        is_plain = is_rooted(address) and self.pages.generator_of(target).knows_addresses
+        is_plain = is_plain and follow(self.pages, self.pair.source, address, True) is not None
+        for each in spellings:
+            found = follow(self.coming, target, each, is_html or is_plain)
+            if found and (found.path == wanted or (each == address and not is_markdown(file))):
+                return each  # an image may have a copy of its own
+        return None
 
     def _address(self, address: str, page: str | None, twin: Twin | None) -> str:
         source, target = self.pair.source, self.pair.target
@@ -122,12 +156,21 @@ class Relinker:
             next((part for part in path.split("/") if language_of(part, [language])), "")
             for path, language in zip((page, twin.path), self.pair.languages, strict=True)
         )
-        if not ours or f"/{ours}/" not in address:
+        if ours and f"/{ours}/" in address:
+            return address.replace(f"/{ours}/", f"/{theirs}/" if theirs else "/", 1)
+        above, _, below = f"/{twin.path}".partition(f"/{theirs}/")
+        if ours or not theirs or f"{above}/{below}" != f"/{page}":
             return address
-        return address.replace(f"/{ours}/", f"/{theirs}/" if theirs else "/", 1)
+        # The link starts at some folder above the page. The language's folder must be at or below that one.
+        for start in (above[end:] for end, char in enumerate(f"{above}/") if char == "/"):
+            if f"{address}/".startswith(f"{start}/") and f"{start}/{below}".startswith(_stem(address)):
+                return f"{start}/{theirs}{address.removeprefix(start)}"
+        return address
 
     def _target(self, base: str, url: str) -> LinkTarget | None:
         """Where a link leads, or will once the page that it spells is written."""
+        if reached := follow(self.coming, base, url):
+            return reached
         place = resolve(base, url)
         return place if place and self.pages.page_of(place.path) else locate(self.pages, base, url) or place
 
@@ -141,5 +184,19 @@ class Relinker:
         page, fragment = self._target(self.pair.target, url) or ("", "")
         if page != self.pair.source and self.twin_of(page):
             return False
+        if not follow(self.coming, self.pair.target, url) and dead_address(
+            self.coming, self.pair.target, url
+        ):
+            return False
         twin = self.twin_of(self.pages.twin(page, self.pair.source_language) or "")
-        return not (twin and fragment) or find_anchor(twin.anchors, fragment) is not None
+        return not (twin and fragment) or twin.ids.has(fragment)
+
+    def _is_miscounted(self, url: str, origin: str) -> bool:
+        """Whether a counted id, such as `_2`, has passed to another heading since one was added above it."""
+        if not re.search(r"#.*[-_][0-9]+$", url):
+            return False
+        return unquote(url.partition("#")[2]) != unquote(self.localised(origin).partition("#")[2])
+
+
+def _stem(address: str) -> str:
+    return address.partition("?")[0].removesuffix(".html").rstrip("/")

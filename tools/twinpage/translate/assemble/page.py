@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from twinpage.errors import Unreadable
 from twinpage.links.addresses import neutral
-from twinpage.links.anchors import translated_anchors
 from twinpage.links.paths import replace_paths
 from twinpage.markdown import definitions
 from twinpage.markdown.anchors import github_slug
@@ -16,6 +15,7 @@ from twinpage.markdown.layout import Piece, compose
 from twinpage.markdown.parser import parse_text
 from twinpage.markdown.urls import replace_urls
 from twinpage.markdown.writing import spliced
+from twinpage.project.pages import PageIndex
 from twinpage.sync.align import Group
 from twinpage.sync.record import Record, RecordEntry
 from twinpage.sync.recording import record_of
@@ -48,9 +48,9 @@ class Built:
         for slot, places in zip(self.draft.slots, self.places, strict=True):
             yield slot, tuple(blocks[place] for place in places)
 
-    def twin(self) -> Twin:
-        headings = translated_anchors((slot.source, blocks) for slot, blocks in self.groups())
-        return Twin(self.draft.pair.target, headings, self.document.anchors)
+    def twin(self, pages: PageIndex) -> Twin:
+        groups = ((slot.source, blocks) for slot, blocks in self.groups())
+        return Twin.of(pages, self.draft.pair, self.draft.source, self.document, groups)
 
     def record(self) -> Record:
         notices = {block for _, block in self.document.notices}

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.findings import command
 from twinpage.language import Language
-from twinpage.links.anchors import translated_anchors
 from twinpage.markdown.encoding import FileFormat, decode, encode
+from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.changes import Change
@@ -66,17 +66,18 @@ def _finished_jobs(work: Work) -> dict[Pair, _Finished]:
             with _noting_failure(work, job.comparison.pair):
                 ready.append((job, [build(draft) for draft in job.drafts]))
     # Links can be turned only now, when it is known which pages and headings there will be.
-    coming = {
-        (built.draft.pair.source, built.draft.pair.target_language): built.twin()
-        for job, pages in ready
-        for built in pages
-        if not _only_proposed(work, job.comparison.pair) or job.comparison.target
-    }
+    coming, texts = {}, {}
+    for job, pages in ready:
+        for built in pages if job.comparison.target or not _only_proposed(work, job.comparison.pair) else ():
+            pair = built.draft.pair
+            coming[pair.source, pair.target_language] = built.twin(work.project.pages)
+            texts[pair.target] = built.document.text.encode("utf-8-sig")
+    index = work.project.pages.with_files(texts)
     twins = cache(lambda page, language: coming.get((page, language)) or _existing_twin(work, page, language))
     finished = {}
     for job, pages in ready:
         with _noting_failure(work, job.comparison.pair):
-            pages = [_completed(work, built, twins) for built in pages]
+            pages = [_completed(work, built, index, twins) for built in pages]
             if update := _update(work.project, job.comparison, pages):
                 work.project.verify_committable([each.path for each in update.changes if each.before is None])
                 finished[update.pair] = _Finished(update, job, pages)
@@ -106,7 +107,9 @@ def _noting_failure(work: Work, pair: Pair) -> Iterator[None]:
         work.outcome.failures.append(Problem(pair.target, 1, error.message, error.help))
 
 
-def _completed(work: Work, built: Built, twins: Callable[[str, Language], Twin | None]) -> Built:
+def _completed(
+    work: Work, built: Built, coming: PageIndex, twins: Callable[[str, Language], Twin | None]
+) -> Built:
     project, pair = work.project, built.draft.pair
 
     def twin_in_language(page: str) -> Twin | None:
@@ -115,8 +118,8 @@ def _completed(work: Work, built: Built, twins: Callable[[str, Language], Twin |
         is_ours = project.pages.language_of(page) is pair.source_language
         return twins(page, pair.target_language) if is_ours else None
 
-    own = built.twin()
-    built = pad_tables(relink(built, Relinker(pair, project.pages, twin_in_language)))
+    own = built.twin(project.pages)
+    built = pad_tables(relink(built, Relinker(pair, project.pages, coming, twin_in_language)))
     return add_banner(built, project.config.translate.banner) if pair.mode.owns_target else built
 
 
@@ -128,8 +131,9 @@ def _existing_twin(work: Work, page: str, language: Language) -> Twin | None:
         return None
     groups = [(verdict.source, verdict.target) for verdict in comparison.verdicts]
     if page == pair.source:
-        return Twin(pair.target, translated_anchors(groups), comparison.target.anchors)
-    return Twin(pair.source, translated_anchors(group[::-1] for group in groups), comparison.source.anchors)
+        return Twin.of(work.project.pages, pair, comparison.source, comparison.target, groups)
+    back, groups = turned(pair, ())[0], [(target, source) for source, target in groups]
+    return Twin.of(work.project.pages, back, comparison.target, comparison.source, groups)
 
 
 def _update(project: Project, comparison: Comparison, pages: Sequence[Built]) -> Update | None:

@@ -1,0 +1,202 @@
+"""What twinpage asks of a site generator, and the answers that hold where none is known: GitHub's."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+from urllib.parse import urlsplit
+
+from twinpage.generators.settings import Settings
+from twinpage.markdown.anchors import github_slug, numbered
+from twinpage.markdown.blocks import Heading
+
+PAGE_ENDINGS = (".md", ".mdx", ".markdown")
+
+Matter = Mapping[str, str]
+"""The values of a page's front matter that can move it to another address."""
+
+
+class MenuItem(NamedTuple):
+    """A page or folder, by its name from the file's folder; or a section, which has members instead."""
+
+    title: str = ""
+    name: str = ""
+    members: Sequence["MenuItem"] = ()
+    weight: float | None = None
+    """Where it stands among its neighbours, if its place in the file does not say."""
+
+
+MenuReader = Callable[[str], list[MenuItem]]
+"""Reads the text of a menu file. Raises ValueError for one that is not valid."""
+
+
+class Generator:
+    """One site of a project, as its generator builds it. A subclass says where its generator differs.
+
+    A *path* is a file's, from the project's root. An *address* starts at the site's root, with `/`.
+    """
+
+    name: ClassVar[str] = "github"
+    """The value of the `generator` key."""
+    title: ClassVar[str] = "GitHub"
+    settings_files: ClassVar[tuple[str, ...]] = ()
+    """From the site's folder. A name that ends in `/` stands for every file in that folder."""
+    moving_keys: ClassVar[tuple[str, ...]] = ()
+    """The front-matter keys that `addresses_of` reads."""
+    lists_every_page: ClassVar[bool] = False
+    """Whether each page of the site has a file, so that an address without one is dead."""
+
+    def __init__(self, settings: Settings, *, is_guess: bool = False) -> None:
+        self.settings = settings
+        self.is_guess = is_guess
+        """Whether it stands in for a generator that nothing names."""
+
+    # Which pages it builds
+
+    def inputs(self) -> Sequence[str]:
+        """Return the path of each file that the answers below depend on."""
+        return self.settings.paths
+
+    @property
+    def roots(self) -> tuple[str, ...]:
+        """The folders that hold its pages. There are none if the settings prove to be another program's."""
+        return ()
+
+    def builds(self, path: str) -> bool:
+        return bool(self.settings.paths) and path.startswith(self.roots)
+
+    def is_page(self, path: str, text: str) -> bool:
+        """Whether a file is a page with words of its own, and no partial or stub of an API reference."""
+        return True
+
+    @property
+    def default_language(self) -> str:
+        """The tag of the language that the others fall back to, if the settings state it."""
+        return ""
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The tags of all the languages that are published, if the settings list them plainly."""
+        return ()
+
+    # Heading ids
+
+    @property
+    def knows_ids(self) -> bool:
+        """Whether `heading_ids` is exact. If not, a fragment's case and punctuation are forgiven."""
+        return not self.is_guess
+
+    @property
+    def reads_explicit_ids(self) -> bool:
+        """Whether `{#id}` after a heading sets its id."""
+        return True
+
+    def heading_ids(self, headings: Sequence[Heading]) -> list[str]:
+        """Return the id of each of a page's headings."""
+        return [heading.anchor for heading in headings]
+
+    def slug(self, words: str) -> str:
+        """Return the id of the first heading with these words."""
+        return github_slug(words)
+
+    def other_ids(self, words: str) -> tuple[str, ...]:
+        """Return the further ids that a heading with these words answers to."""
+        return ()
+
+    def spellings(self, fragment: str) -> tuple[str, ...]:
+        """Return the ids that a link with this fragment reaches."""
+        return (fragment, fragment.lower()) if self.name == Generator.name else (fragment,)
+
+    # Where links lead
+
+    @property
+    def knows_addresses(self) -> bool:
+        """Whether a link that `files_for` and `addresses_for` lead nowhere is dead."""
+        return False
+
+    @property
+    def public_folders(self) -> tuple[str, ...]:
+        """The folders whose files are served from the site's root as they are."""
+        return ()
+
+    @property
+    def base(self) -> str:
+        """What an author must write before an address, such as `/project`."""
+        return ""
+
+    def addresses_of(self, path: str, matter: Matter) -> Sequence[str]:
+        """Return where a file under `roots` is served, and then the addresses that redirect to it."""
+        return ()
+
+    def is_reference(self, link: str) -> bool:
+        """Whether a link may name something other than a file or an address, such as a label."""
+        return False
+
+    def files_for(self, page: str, link: str, is_html: bool) -> Iterator[str]:
+        """Yield the paths that the generator tries for a link, before it leaves the link to the browser."""
+        return iter(())
+
+    def addresses_for(self, page: str, address: str, link: str) -> Iterator[str]:
+        """Yield the addresses that a link may ask for, from the page that is served at `address`."""
+        if not link.startswith("/"):
+            yield joined(address, link)
+        elif f"{link}/".startswith(f"{self.base}/"):
+            yield link.removeprefix(self.base) or "/"
+
+    def outputs_for(self, address: str) -> Iterator[str]:
+        """Yield the addresses of the files that may answer a request, as a static host tries them."""
+        yield address
+        if not address.endswith("/"):
+            yield from (f"{address}.html", f"{address}/")
+
+    def fallback_for(self, address: str) -> str | None:
+        """Return the address whose page is shown at this one too, when a translation is missing."""
+        return None
+
+    # Menus
+
+    @staticmethod
+    def menu_reader(name: str) -> MenuReader | None:
+        """Return what reads a file of this name, if it may hold a menu."""
+        return None
+
+
+def counted_ids(headings: Sequence[Heading], slug: Callable[[str], str]) -> list[str]:
+    """Return the ids of a generator that tells headings with the same words apart by `-1`, `-2` and so on."""
+    taken: dict[str, int] = {}
+    ids = []
+    for heading in headings:
+        if heading.is_explicit:
+            taken.setdefault(heading.anchor, 0)
+        ids.append(heading.anchor if heading.is_explicit else numbered(slug(heading.words), taken))
+    return ids
+
+
+def joined(base: str, link: str) -> str:
+    """Return where a relative link leads from a path or an address. A final `/` is kept."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(base), link))
+    is_folder = posixpath.basename(link) in ("", ".", "..")
+    return f"{path.rstrip('/')}/" if is_folder else path
+
+
+def is_page_file(path: str) -> bool:
+    return path.endswith(PAGE_ENDINGS)
+
+
+def route(name: str, ending: str, indexes: Sequence[str] = ("index",)) -> str:
+    """Return a page's address: `a/b.md` is `/a/b` and `ending`, and `a/index.md` is `/a/`."""
+    folder, _, stem = f"/{name}".rpartition(".")[0].rpartition("/")
+    return f"{folder}/" if stem in indexes else f"{folder}/{stem}{ending}"
+
+
+def is_underscored(name: str) -> bool:
+    """Whether a file, or a folder above it, starts with `_`."""
+    return "/_" in f"/{name}"
+
+
+def base_of(url: str) -> str:
+    """Return the path of a site's public address, without a final `/`."""
+    try:
+        return re.sub("^(?=[^/])", "/", urlsplit(url).path).rstrip("/")
+    except ValueError:
+        return ""
