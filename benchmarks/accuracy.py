@@ -2,7 +2,7 @@
 
     python benchmarks/accuracy.py                  the corpora in the folder that TWINPAGE_CORPORA names
     python benchmarks/accuracy.py FOLDER...        any project, with its own or a detected configuration
-    python benchmarks/accuracy.py --sample 30      errors drawn at random, to read and label
+    python benchmarks/accuracy.py --sample 30      errors drawn at random, to read and label; see also draw.py
     python benchmarks/accuracy.py --guard          a short seeded run, held to floors and ceilings
 
 No record and no history is used. docs/reference/accuracy.md explains the figures.
@@ -55,7 +55,7 @@ DRIFTS = {
 GUARD_FAULTS, GUARD_SEED = 12, 1
 CEILINGS, FLOORS = (
     ("errors", "warnings"),
-    ("known drifts", "seeded faults", "lost sentences", "syntax faults"),
+    ("known drifts", "seeded faults", "as errors", "lost sentences", "syntax faults"),
 )
 LIMITS = {
     "nano": (0, 0, 0, 191, 24, 0),
@@ -83,7 +83,7 @@ def report_noise(name: str, corpus: list[Twins]) -> None:
     )
     for severity in ("error", "warning"):
         rules = Counter(
-            each.rule for each in findings if each.severity == severity and each.rule != "broken-link"
+            _kind(each) for each in findings if each.severity == severity and each.rule != "broken-link"
         )
         detail = ", ".join(f"{rule} {count}" for rule, count in rules.most_common())
         print(f"  {severity}s per 1,000 blocks: {1000 * rules.total() / blocks:.1f} ({detail or 'none'})")
@@ -91,6 +91,10 @@ def report_noise(name: str, corpus: list[Twins]) -> None:
         print(
             f"  real drift at {drift[1]}:{drift[2]}: {'found' if _is_found(findings, *drift) else 'MISSED'}"
         )
+
+
+def _kind(finding: Finding) -> str:
+    return f"{finding.rule}.{finding.kind}".removesuffix(".")
 
 
 def _is_found(findings: list[Finding], rule: str, path: str, line: int) -> bool:
@@ -123,11 +127,12 @@ def _guarded_counts(name: str, corpus: list[Twins]) -> Counter[str]:
     counts["known drifts"] = sum(_is_found(findings, *drift) for drift in DRIFTS.get(name, ()))
     for direction in (corpus, [twins.reversed() for twins in corpus]):
         for kind in FAULTS:
-            found = sum(found for _, _, found in seeded(direction, kind, GUARD_FAULTS, GUARD_SEED))
-            counts["lost sentences" if kind == "lost sentence" else "seeded faults"] += found
+            found = [found for _, _, found in seeded(direction, kind, GUARD_FAULTS, GUARD_SEED) if found]
+            counts["lost sentences" if kind == "lost sentence" else "seeded faults"] += len(found)
+            counts["as errors"] += found.count("error")
     for kind in SYNTAX_FAULTS:
         counts["syntax faults"] += sum(
-            found for _, _, found in seeded(corpus, kind, GUARD_FAULTS, GUARD_SEED)
+            bool(found) for _, _, found in seeded(corpus, kind, GUARD_FAULTS, GUARD_SEED)
         )
     return counts
 
@@ -140,31 +145,36 @@ def report_recall(corpus: list[Twins], options: argparse.Namespace) -> None:
     print(f"    {'syntax in all':34}{_share(_report_kinds(corpus, SYNTAX_FAULTS, options))}")
 
 
-def _report_kinds(corpus: list[Twins], kinds: Iterable[str], options: argparse.Namespace) -> Counter[bool]:
-    total: Counter[bool] = Counter()
+def _report_kinds(corpus: list[Twins], kinds: Iterable[str], options: argparse.Namespace) -> Counter[str]:
+    total: Counter[str] = Counter()
     for kind in (kind for kind in kinds if re.search(options.kinds, kind)):
         trials = list(seeded(corpus, kind, options.faults, options.seed))
         outcomes = Counter(found for _, _, found in trials)
         print(f"    {kind:34}{_share(outcomes)}")
         for twins, fault, found in trials:
-            if options.misses and not found:
-                print(f"      missed at {twins.pair.target}:{fault.first}  {' '.join(fault.lines)[:200]}")
+            if options.misses and found != "error" and (kind != "lost sentence" or not found):
+                place = f"{twins.pair.target}:{fault.first}"
+                print(f"      {found or 'missed'} at {place}  {' '.join(fault.lines)[:200]}")
         total += outcomes
     return total
 
 
 def report_sample(name: str, corpus: list[Twins], options: argparse.Namespace) -> None:
-    errors = [each for twins in corpus for each in twins.findings() if each.severity == "error"]
+    findings = (each for twins in corpus for each in twins.findings())
+    errors = [
+        each for each in findings if (_kind(each) in options.of if options.of else each.severity == "error")
+    ]
     for number, each in enumerate(Random(options.seed).sample(errors, min(options.sample, len(errors))), 1):
-        print(f"{name} {number}. {each.rule}: {each.message}")
+        print(f"{name} {number}. {_kind(each)}: {each.message}")
         for place in filter(None, (each.at, each.related)):
             print(f"    {place.path}:{place.line}  {place.excerpt}")
 
 
-def _share(outcomes: Counter[bool]) -> str:
-    return (
-        f"{outcomes[True] / outcomes.total():6.1%} of {outcomes.total()}" if outcomes else "no place for one"
-    )
+def _share(outcomes: Counter[str]) -> str:
+    if not (total := outcomes.total()):
+        return "no place for one"
+    errors, warnings = outcomes["error"], outcomes["warning"]
+    return f"{(errors + warnings) / total:6.1%} of {total}: {errors} as errors, {warnings} as warnings"
 
 
 def main() -> None:
@@ -179,8 +189,9 @@ def main() -> None:
     parser.add_argument("--kinds", default="", metavar="REGEX", help="seed only the faults with such a name")
     parser.add_argument("--language", metavar="TAG", help="measure this language of the corpora that have it")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--misses", action="store_true", help="list the faults that were not found")
+    parser.add_argument("--misses", action="store_true", help="list the faults that gave no error")
     parser.add_argument("--sample", type=int, metavar="N", help="print N errors of each corpus instead")
+    parser.add_argument("--of", nargs="+", metavar="RULE.KIND", help="sample these kinds, of any severity")
     parser.add_argument("--guard", action="store_true", help="hold a short run on the corpora to its limits")
     options = parser.parse_args()
     folder = os.environ.get("TWINPAGE_CORPORA")

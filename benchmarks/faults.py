@@ -7,7 +7,6 @@ from random import Random
 
 from corpora import Twins
 
-from twinpage.check.rules import all_rules
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.parser import parse_text
 from twinpage.project.pairs import Pair
@@ -202,8 +201,8 @@ SYNTAX_FAULTS = {
 """The same for what sites add to it. A broken tag may be the business of any of several rules."""
 
 
-def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tuple[Twins, Fault, bool]]:
-    """Spoil one place at a time, and say whether the right rule points at it, at its usual severity."""
+def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tuple[Twins, Fault, str]]:
+    """Spoil one place at a time, and give the severity at which the right rule points at it, or ""."""
     names, spoil = (FAULTS | SYNTAX_FAULTS)[kind]
     random = Random(f"{seed} {kind}")
     sites = []
@@ -215,16 +214,15 @@ def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tu
             if faults := list(spoil(Site(lines, block, source, random, twins.source.text))):
                 sites.append((twins, lines, random.choice(faults)))
 
-    def said(twins: Twins) -> set[tuple[int, str]]:
-        found = twins.findings(*names.split())
-        return {
-            (each.at.line, each.message) for each in found if each.severity == all_rules()[each.rule].severity
-        }
+    def said(twins: Twins) -> set[tuple[int, str, str]]:
+        found = (each for each in twins.findings(*names.split()) if each.kind != "unsure")  # names no fault
+        return {(each.at.line, each.message, each.severity) for each in found}
 
-    before: dict[Pair, set[tuple[int, str]]] = {}
+    before: dict[Pair, set[tuple[int, str, str]]] = {}
     for twins, lines, fault in random.sample(sites, min(count, len(sites))):
         if twins.pair not in before:
             before[twins.pair] = said(twins)
         text = "\n".join([*lines[: fault.first - 1], *fault.lines, *lines[fault.last :]])
         new = said(replace(twins, target=parse_text(text, twins.pair.target))) - before[twins.pair]
-        yield twins, fault, any(abs(line - fault.first) <= fault.slack for line, _ in new)
+        severities = [severity for line, _, severity in new if abs(line - fault.first) <= fault.slack]
+        yield twins, fault, min(severities, default="")  # "error" sorts first

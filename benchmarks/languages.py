@@ -44,7 +44,7 @@ def _report(tag: str, corpus: list[Twins], faults: int, seed: int) -> dict[str, 
     row = f"    {tag:12}{len(corpus):6}{errors:8.1f}{warnings:9.1f}"
     shares = {}
     for column, kinds in COLUMNS.items():
-        outcomes = [found for kind in kinds for _, _, found in seeded(corpus, kind, faults, seed)]
+        outcomes = [bool(found) for kind in kinds for _, _, found in seeded(corpus, kind, faults, seed)]
         if outcomes:
             shares[column] = 100 * sum(outcomes) / len(outcomes)
         row += f"{f'{shares[column]:.1f} of {len(outcomes)}' if outcomes else '-':>15}"

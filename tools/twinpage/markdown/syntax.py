@@ -110,7 +110,8 @@ def differences(
 
 
 def _exact_part(piece: Syntax, neutral: Callable[[str], str]) -> object:
-    return piece.shape, *((name, role is Role.EXACT and neutral(text)) for name, text, role in piece.values)
+    values = ((name, role is Role.EXACT and neutral(text)) for name, text, role in piece.values)
+    return neutral(piece.shape), *values
 
 
 def _agree(one: Syntax, other: Syntax, neutral: Callable[[str], str]) -> bool:

@@ -78,6 +78,7 @@ UNEVEN_BLOCKS, UNEVEN_SHARE = 2, 1 / 8  # a pair marks code freely if more block
 SPANS_ALIKE, FREE_SPANS_ALIKE = 0.7, 0.85  # a span this similar replaced the other; in a pair marked freely
 GROWN_LETTERS = 3  # a name that gained up to this many letters was changed, not replaced by another word
 SHORTEST_NAME = 3  # shorter words of prose are never taken for a misspelt span
+SPLIT_ROOM = 0.7  # it does hold it if it is longer by this share, and has the sentences of both
 JOIN_ROOM = 1 / 3  # a neighbour may hold a lost paragraph if it is longer by this share of it
 
 # `untranslated`. Judged by the seeded untranslated paragraphs and the errors on the published pages.

@@ -87,7 +87,7 @@ def test_another_heading_level_is_an_error():
 
 
 def test_headings_that_all_shift_are_one_finding():
-    assert severities("structure", "# 一\n# 二\n# 三\n", "## One\n## Two\n## Three\n") == ["error"]
+    assert severities("structure", "# 一\n# 二\n# 三\n", "## One\n## Two\n## Three\n") == ["warning"]
 
 
 def test_another_table_shape_is_one_finding_a_table():

@@ -31,7 +31,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 
 from twinpage.check.case import Case
 from twinpage.check.passages import (
@@ -44,6 +43,7 @@ from twinpage.check.passages import (
 )
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.code.kinds import Kinds
+from twinpage.check.rules.code.liberties import liberty
 from twinpage.check.rules.code.listings import bare_formula, differences, only_locale, only_punctuation
 from twinpage.check.rules.code.spans import changed_spans, dropped_spans, lost_spans
 from twinpage.check.rules.code.syntax import changed_setting, changed_syntax
@@ -55,6 +55,7 @@ from twinpage.sync import weights
 from twinpage.sync.align import Group
 
 _FINDINGS_A_BLOCK = 3
+_PLAIN_WORDS = r"[A-Za-z]++(?:[-+:][A-Za-z0-9 ]++| [A-Za-z]++)+"
 
 
 @Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
@@ -72,12 +73,17 @@ def check(case: Case) -> Iterator[Violation]:
             continue
         if is_verbatim(group):
             if one.text != other.text and not (one.syntax and other.syntax and one.label == "mermaid"):
-                yield from islice(_in_block(case, group, wording), _FINDINGS_A_BLOCK)
+                yield from _gravest(list(_in_block(case, group, wording)))
             continue
         if one.code != other.code or len(group.source) != len(group.target):
             yield from _inline(case, group, wording, free)
         if "$" in one.source and "$" in other.source:
             yield from _in_math(case, group)
+
+
+def _gravest(violations: list[Violation]) -> list[Violation]:
+    """The first few of one listing. A changed line must not hide behind those that only differ in style."""
+    return sorted(violations, key=lambda each: each.kind is not Kinds.LINE)[:_FINDINGS_A_BLOCK]
 
 
 def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]:
@@ -88,19 +94,27 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
         if "".join(texts[0].split()) == "".join(texts[1].split()):
             return
     neutral = partial(neutral_code, pair=case.pair)
-    for here, there, code in differences(*texts, one.label or other.label, wording, neutral):
-        source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
-        source_counts, target_counts = Counter(source_lines), Counter(target_lines)
+    found = differences(*texts, one.label or other.label, wording, neutral)
+    source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
+    source_counts, target_counts = Counter(source_lines), Counter(target_lines)
+    foreign = wording.foreign(texts) if found else ""
+    # A formatter or a sorter changes several places that explain each other only together.
+    together = "\n".join(each.code[0] for each in found), "\n".join(each.code[1] for each in found)
+    overall = liberty(case, wording, together, foreign) if len(found) > 1 else None
+    for here, there, code in found:
         ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
-        moved = all(source_counts[line] == target_counts[line] for line in ours + theirs)
-        local = _names_own_language(case, "\n".join(ours + theirs)) and only_locale(*code)
-        kind = Kinds.LINE
-        if one.kind is Kind.CODE and moved:
+        if one.kind is not Kind.CODE:
+            kind = Kinds.LINE
+        elif all(source_counts[line] == target_counts[line] for line in ours + theirs):
             kind = Kinds.MOVED
-        elif one.kind is Kind.CODE and local:
+        elif _names_own_language(case, "\n".join(ours + theirs)) and only_locale(*code):
             kind = Kinds.LOCALE
-        elif one.kind is Kind.CODE and only_punctuation(*code, one.label):
+        elif only_punctuation(*code, one.label):
             kind = Kinds.PUNCTUATION
+        elif overall in (Kinds.FORMAT, Kinds.ORDER):
+            kind = overall
+        else:
+            kind = liberty(case, wording, code, foreign) or Kinds.LINE
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
         yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, kind)
 
@@ -154,9 +168,15 @@ def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[
         quotes = [f"`{shortened(span)}`" for span in here], [f"`{shortened(span)}`" for span in there]
         places = _place(source, here, target), _place(target, there, source)
         changed = " ".join(here), " ".join(there)
-        local = _names_own_language(case, " ".join(changed)) and only_locale(*changed)
-        kind = Kinds.SPAN if certain else Kinds.LOOSE_SPAN
-        yield mismatch(case, group, quotes, places, Kinds.LOCALE if local else kind)
+        if _names_own_language(case, " ".join(changed)) and only_locale(*changed):
+            kind = Kinds.LOCALE
+        elif not certain:
+            kind = Kinds.LOOSE_SPAN
+        elif changed[0].lower() == changed[1].lower() and re.fullmatch(_PLAIN_WORDS, changed[0]):
+            kind = Kinds.CASE
+        else:
+            kind = liberty(case, wording, changed, foreign) or Kinds.SPAN
+        yield mismatch(case, group, quotes, places, kind)
 
 
 def _place(passage: Side, spans: list[str], other: Side) -> Place:

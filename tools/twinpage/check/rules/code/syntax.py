@@ -9,6 +9,7 @@ from twinpage.check.local import is_own_setting, may_add
 from twinpage.check.passages import Side, is_verbatim, mismatch, shortened, sides, syntax_of
 from twinpage.check.rule import Violation
 from twinpage.check.rules.code.kinds import Kinds
+from twinpage.check.rules.code.liberties import without_bearings
 from twinpage.check.rules.code.wording import Wording
 from twinpage.findings import Place
 from twinpage.links.addresses import neutral_code
@@ -47,6 +48,7 @@ def changed_syntax(case: Case) -> Iterator[Violation]:
         # A closing tag follows from the one that opened it.
         names = [_TAG_NAME.match(piece.written) for piece in lost + added]
         if not all(name and name[1] and name[2] in renamed for name in names):
+            kind = _kind(lost, added, neutral)
             if len(lost) == len(added) == 1:
                 lost, added = _lines_apart(lost[0], added[0], neutral)
             source, target = sides(case, group)
@@ -55,7 +57,7 @@ def changed_syntax(case: Case) -> Iterator[Violation]:
                 group,
                 (_quoted(lost), _quoted(added)),
                 (_place(source, lost), _place(target, added)),
-                Kinds.SYNTAX,
+                kind,
             )
         renamed.update(name[2] for name in names if name)
 
@@ -71,6 +73,11 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
         yield mismatch(
             case, group, quotes, (case.in_source(one.line), case.in_target(other.line)), Kinds.SETTING
         )
+
+
+def _kind(lost: list[Syntax], added: list[Syntax], neutral: Callable[[str], str]) -> Kinds:
+    is_explained = not any(differences(lost, added, lambda text: without_bearings(neutral(text))))
+    return Kinds.PATH if is_explained else Kinds.SYNTAX
 
 
 def _without_new_words(piece: Syntax, originals: list[Syntax]) -> Syntax:

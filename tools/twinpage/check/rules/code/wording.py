@@ -54,6 +54,10 @@ class Wording:
             return self._letter
         return rf"{self._letter}|(?<![^\W_])(?i:{'|'.join(sorted(words)[:_MOST_WORDS])})(?![^\W_])"
 
+    def are_translations(self, side: int, words: set[str]) -> bool:
+        """Whether this side, 0 or 1, is in Latin letters and one of the words is new to the other's page."""
+        return side in self._latin_sides and any(len(word) > 1 for word in words - self._written[1 - side])
+
     @cached_property
     def _spoken(self) -> list[set[str]]:
         return [_words(_prose(document)) for document in self._documents]

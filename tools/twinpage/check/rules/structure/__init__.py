@@ -33,13 +33,16 @@ from itertools import groupby, pairwise
 from twinpage.check.case import Case
 from twinpage.check.local import is_local, may_add
 from twinpage.check.passages import shortened, sides, written_mark
+from twinpage.check.peers import longest_line, peers_of
 from twinpage.check.rule import Rule, Violation
+from twinpage.check.rules.structure.footing import Footing
 from twinpage.check.rules.structure.gaps import (
     Gap,
     can_be_marked,
     find_gaps,
     first_lines,
     is_remark,
+    is_split,
     may_be_joined,
     moves,
     only_wraps,
@@ -61,8 +64,9 @@ def check(case: Case) -> Iterator[Violation]:
         yield _moved(case, lost.source, added.target)
     # A translator who joins or splits paragraphs elsewhere may have done so here.
     free = any(len(group.source) != len(group.target) for group in case.matched)
+    footing = Footing(case, gaps)
     for gap in gaps:
-        yield _unmatched(case, gap, free) if gap.sure else _unsure(case, gap)
+        yield _unmatched(case, gap, free, footing) if gap.sure else _unsure(case, gap)
     yield from unmatched_keys(case)
     yield from _restyled(case)
     yield from _boxes(case)
@@ -76,7 +80,7 @@ def _restyled(case: Case) -> Iterator[Violation]:
         if one.kind is not other.kind or len(group.source) != len(group.target):
             kind = Kinds.JOINED if len(group.source) != len(group.target) else Kinds.RESTYLED
             if Kind.HEADING in (one.kind, other.kind):
-                kind = Kinds.HEADING
+                kind = Kinds.REPLACED
             yield _contrast(case, group, _counted(group.source), _counted(group.target), kind)
         elif one.label != other.label and one.kind is Kind.TITLE:
             yield _contrast(case, group, _described(group.source), _described(group.target), Kinds.RESTYLED)
@@ -103,7 +107,7 @@ def _heading_levels(case: Case) -> Iterator[Violation]:
         rest = f", and the next {len(run) - 1} headings differ likewise" if len(run) > 2 else ""
         for group in run[:1] if rest else run:
             here, there = (f"a level {side[0].level} heading" for side in (group.source, group.target))
-            yield _contrast(case, group, here + rest, there, Kinds.HEADING)
+            yield _contrast(case, group, here + rest, there, Kinds.LEVELS if rest else Kinds.HEADING)
 
 
 def _table_shapes(case: Case) -> Iterator[Violation]:
@@ -131,7 +135,7 @@ def _moved(case: Case, here: list[Block], there: list[Block]) -> Violation:
     return Violation(message, at, related, here + there, _shape(here, there), kind=Kinds.MOVED)
 
 
-def _unmatched(case: Case, gap: Gap, free: bool) -> Violation:
+def _unmatched(case: Case, gap: Gap, free: bool, footing: Footing) -> Violation:
     here, there = gap.source, gap.target
     wraps = only_wraps(gap)
     if here and there:
@@ -142,12 +146,34 @@ def _unmatched(case: Case, gap: Gap, free: bool) -> Violation:
     kind = Kinds.LOST if here else Kinds.ADDED
     if wraps:
         kind = Kinds.JOINED
+    elif may_add(case) and is_split(gap, case.pair.languages):
+        kind = Kinds.SPLIT
     elif may_be_joined(gap, case.pair.languages, free):
         kind, message = Kinds.MAYBE_JOINED, f"{message}, unless the other side has joined it to a neighbour"
-    elif may_add(case) and (is_remark(gap) or is_local(here or there, language)):
-        kind = Kinds.LOCAL
+    elif may_add(case):
+        kind = _liberty(case, gap, language, footing) or kind
     help = _offer_mark(case, gap, language) if can_be_marked(gap) else ""
     return Violation(message, *_places(case, gap), here or there, _shape(here, there), help=help, kind=kind)
+
+
+def _liberty(case: Case, gap: Gap, language: Language, footing: Footing) -> Kinds | None:
+    """Why a block on one side only may be no fault in a page that people write."""
+    blocks = gap.source or gap.target
+    if _is_usual(case, gap):
+        return Kinds.USUAL
+    if all(block.kind is Kind.TITLE for block in blocks):
+        return Kinds.TITLE
+    if is_remark(gap) or is_local(blocks, language):
+        return Kinds.LOCAL
+    return Kinds.DOUBTFUL if footing.is_doubtful(gap) else None
+
+
+def _is_usual(case: Case, gap: Gap) -> bool:
+    side, document = (0, case.source) if gap.source else (1, case.target)
+    blocks = [block for block in gap.source or gap.target if block.kind is not Kind.TITLE]
+    peers = peers_of(case)
+    lines = (longest_line(document, block) for block in blocks)
+    return bool(blocks) and all(peers.is_one_sided(case.pages, side, line) for line in lines)
 
 
 def _offer_mark(case: Case, gap: Gap, language: Language) -> str:

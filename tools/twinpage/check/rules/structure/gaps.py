@@ -11,7 +11,7 @@ from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
 from twinpage.markdown.syntax import differences
 from twinpage.sync import weights
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import PROSE, Languages, alike, prose_size, usual_ratio
+from twinpage.sync.likeness import PROSE, Languages, alike, prose_size, sentences, usual_ratio
 
 _LABEL = r"[^:：.。]{1,30}[:：]"
 _TRIED = 30  # gaps are compared each with each, so only this many are
@@ -80,6 +80,39 @@ def may_be_joined(gap: Gap, languages: Languages, free: bool = True) -> bool:
             ):
                 return True
     return False
+
+
+def is_split(gap: Gap, languages: Languages) -> bool:
+    """Whether the gap only opens a second box, or is an item whose text the other side has in a neighbour."""
+    block, *others = gap.source + gap.target
+    neighbours = [_facing(gap, group) for group in (gap.before, gap.after) if group]
+    if others or not neighbours:
+        return False
+    if block.kind is Kind.TITLE:
+        return len(neighbours) == 2 and all(other[0].boxes > block.boxes for _, other in neighbours)
+    hosts = (each for each in neighbours if block.kind in PROSE and each[1][0].kind in PROSE)
+    return any(_holds(block, own, other, gap, languages) for own, other in hosts)
+
+
+def _holds(
+    block: Block, own: Sequence[Block], other: Sequence[Block], gap: Gap, languages: Languages
+) -> bool:
+    """Whether `other` has the block's code and links besides those of `own`, or else its sentences."""
+    ours, theirs = languages if gap.source else languages[::-1]
+    size, own_size, other_size = (
+        sum(prose_size(each, languages) / language.wordiness for each in side)
+        for side, language in (([block], ours), (own, ours), (other, theirs))
+    )
+    if marks := _marks([block]):
+        return marks <= _marks(other) - _marks(own) and other_size > size
+    needed = sum(sentences(each, ours) for each in (block, *own))
+    is_telling = block.kind is Kind.ITEM and size > weights.SIZE_SLACK
+    has_room = is_telling and other_size - own_size > size * weights.SPLIT_ROOM
+    return has_room and sum(sentences(each, theirs) for each in other) >= needed
+
+
+def _marks(blocks: Sequence[Block]) -> set[str]:
+    return {mark for block in blocks for mark in (*block.code, *(link.url for link in block.links))}
 
 
 def _leads_into(block: Block, gap: Gap) -> bool:

@@ -2,25 +2,21 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from twinpage.check.case import Case
+from twinpage.check.peers import longest_line, peers_of
 from twinpage.check.rules.untranslated.kinds import Kinds
 from twinpage.check.rules.untranslated.leftovers import Leftover
 from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.project.pages import PageIndex
 from twinpage.regex import lazy_regex
 from twinpage.sync import weights
-from twinpage.sync.likeness import Languages
 
 _COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"
+_CHANGE = lazy_regex(r"/(?:pull|issues|commit|merge_requests)/\w+|(?<![\w&])#\d+\b")
 _SENTENCE_END = lazy_regex(r"[a-z]{2}[.!?](?:\s|$)")
 _LOOK_BACK = 4  # blocks between "Output" and the sample, such as the title of its box
-_holders: WeakKeyDictionary[PageIndex, dict[Languages, Counter[int]]] = WeakKeyDictionary()
-"""For each view of a project and each two languages: how many translations have a line, by its hash."""
 
 
 class Habits:
@@ -45,6 +41,8 @@ class Habits:
     def _is_prose(self, left: Leftover) -> bool:
         """In Latin letters, anything else may be a title, a message or a name that is known as it stands."""
         block = left.block
+        if self._source.latin and block.kind is Kind.ITEM and _CHANGE.search(block.source):
+            return False
         if not self._source.latin or block.kind in (Kind.PARAGRAPH, Kind.META):
             return True
         return block.kind in (Kind.ITEM, Kind.ROW) and bool(_SENTENCE_END.search(left.words))
@@ -86,26 +84,13 @@ class Habits:
         """Whether enough translations have the block's longest line. An answer is judged alone."""
         if self._case.is_answer:
             return False
-        line = max(self._lines[left.block.line - 1 : left.block.end_line], key=len, default="")
-        return self._holders[hash(line.encode().strip())] >= weights.HABIT_PAGES
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self._case.target.text.split("\n")
+        line = longest_line(self._case.target, left.block)
+        return len(peers_of(self._case).holders(1, line)) >= weights.HABIT_PAGES
 
     @cached_property
     def _code_lines(self) -> set[str]:
         listings = (block.text for block in self._case.target.blocks if block.kind is Kind.CODE)
         return {_bare(line) for text in listings for line in text.split("\n")}
-
-    @cached_property
-    def _holders(self) -> Counter[int]:
-        pages, pair = self._case.pages, self._case.pair
-        peers, counted = pages.peers(pair, read=True), _holders.setdefault(pages, {})
-        if pair.languages not in counted:
-            files = ({hash(line.strip()) for line in pages.data(peer.target).splitlines()} for peer in peers)
-            counted[pair.languages] = Counter(line for lines in files for line in lines)
-        return counted[pair.languages]
 
 
 def _bare(line: str) -> str:

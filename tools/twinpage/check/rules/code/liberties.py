@@ -1,0 +1,166 @@
+"""Ways in which people change code without changing what it teaches. Each is weaker evidence of a fault."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from twinpage.check.case import Case
+from twinpage.check.local import is_local_address
+from twinpage.check.rules.code.kinds import Kinds
+from twinpage.check.rules.code.listings import same_but_translated
+from twinpage.check.rules.code.wording import Wording
+from twinpage.regex import lazy_regex
+
+_PROMPT = lazy_regex(
+    r"""
+    ^[ \t]*+(?:
+        (?:\([\w.-]+\)\ )? \[?[\w.-]+@[\w.-]+[^$\#\n]{0,40}[$\#]   # (venv) ann@host:~$
+      | (?:PS\ )?[A-Z]:\\[^>\n]{0,80}>                             # C:\work>
+      | (?:[A-Za-z]{2,12}|>>)?>                                    # mysql>, >>> and >
+      | [$%❯➜] | \.\.\.
+    )[ \t]++(?=\S)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_FORMATTERS_CHOICE = lazy_regex(
+    r"""
+      ["'`;,]                                  # quotes around a key, and what ends a line
+    | [\\^][ \t]*+$                            # a wrapped command
+    | (?<=[=:(<])\s*+\|(?=\s)                  # the bar that opens a wrapped union
+    | /(?=>)                                   # <br/>
+    | (?<=-{2})-++                             # a rule that is as wide as its column
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_OPTIONAL_QUOTES = lazy_regex(
+    r"""
+      ["'](?P<key>\w+)["'](?=\s*:)                      # "name": 1
+    | (?<=[:=-]\ )["'](?P<value>[^"'\n]*)["']$          # - term: "a value of YAML"
+    | ;$
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_NEEDLESS_BRACKETS = lazy_regex(r"(?<=\$)\{(\w+)\}|(?<![\w)\]>])\((\w+)\)(?=\s*=>)")
+"""As in `${HOME}` and `(item) => item.id`."""
+_IMPORT = lazy_regex(r"(?m)^\s*(?:import|from \S+ import|use|using|#include|.*\brequire)\b")
+_FLAG = lazy_regex(r"--?[A-Za-z]")
+_PATH_START = lazy_regex(r"""(?<![^\s"'=(:])(?:\.\.?/|[@~]?/(?!/))+""")
+_PLACEHOLDER = lazy_regex(r"(?<![\w)])<[^\W\d][^<>=\n]{0,40}>")
+_WORD = lazy_regex(r"[^\W\d_][^\W\d_A-Z]++|[A-Z]++(?![a-z])|[^\W\d_]")
+_SAMPLE_WORD = lazy_regex(
+    r"""
+    (?:my|your|some|example|sample)\w* | our | this | here | new | old | first | second | other | foo | bar
+    | hello | world | (?:user|file|folder|dir|host)?names? | (?:file|folder|user|key|value|word|message)s?
+    | app | project | directory | path | to | password | secret | text | title | topic | domain | server
+    """,
+    re.VERBOSE,
+)
+"""English words that stand where readers put their own."""
+
+
+def liberty(case: Case, wording: Wording, code: tuple[str, str], foreign: str) -> Kinds | None:
+    """The kind of liberty that explains all that differs between two pieces of code, if any does."""
+    one, other = (_PROMPT.sub("", side) for side in code)
+    if (one, other) != code and same_but_translated(one, other, foreign):
+        return Kinds.PROMPT
+    if same_but_translated(_with_optional_quotes_out(one), _with_optional_quotes_out(other), foreign):
+        return Kinds.FORMAT
+    one, other = _unformatted(one), _unformatted(other)
+    if "".join(one.split()) == "".join(other.split()) and _words(one) == _words(other):
+        return Kinds.FORMAT
+    if _has_flags_reordered(one, other) or _has_imports_reordered(one, other):
+        return Kinds.ORDER
+    if _has_other_samples(wording, one, other):
+        return Kinds.SAMPLE
+    return Kinds.MIRROR if _uses_local_site(case, code) else None
+
+
+def without_bearings(text: str) -> str:
+    """Drop where a path starts, and left and right. They change with a page's folder and its script."""
+    return _PATH_START.sub("", text).replace("left", "right")
+
+
+def _with_optional_quotes_out(code: str) -> str:
+    """Other quotes stay, as they show how far a translated text reaches."""
+    return _OPTIONAL_QUOTES.sub(lambda match: match["key"] or match["value"] or "", code)
+
+
+def _unformatted(code: str) -> str:
+    opened = _NEEDLESS_BRACKETS.sub(lambda match: match[1] or match[2], code)
+    return _FORMATTERS_CHOICE.sub(lambda match: " " if match[0] in ",;" else "", opened)
+
+
+def _words(code: str) -> list[str]:
+    return re.findall(r"\w+", code)
+
+
+def _has_flags_reordered(one: str, other: str) -> bool:
+    ours, theirs = (re.split(r"\||&&", side) for side in (one, other))
+    return len(ours) == len(theirs) and all(map(_is_same_command, ours, theirs))
+
+
+def _is_same_command(one: str, other: str) -> bool:
+    """Whether at most the flags changed places, each with its value."""
+    ours, theirs = ([_with_letters_sorted(word) for word in side.split()] for side in (one, other))
+    if sorted(ours) != sorted(theirs):
+        return False
+    values = [_flag_values(side) for side in (ours, theirs)]
+    return _operands(ours, values) == _operands(theirs, values) and _agree(*values)
+
+
+def _with_letters_sorted(word: str) -> str:
+    return "".join(sorted(word)) if re.fullmatch("-[A-Za-z]{2,4}", word) else word
+
+
+def _flag_values(words: list[str]) -> set[tuple[str, str]]:
+    """Each flag with the word after it, unless that is a flag too."""
+    return {(flag, word) for flag, word in pairwise(words) if _FLAG.match(flag) and not _FLAG.match(word)}
+
+
+def _operands(words: list[str], values: list[set[tuple[str, str]]]) -> list[str]:
+    taken = {word for _, word in values[0] & values[1]}
+    return [word for word in words if not _FLAG.match(word) and word not in taken]
+
+
+def _agree(ours: set[tuple[str, str]], theirs: set[tuple[str, str]]) -> bool:
+    """Whether no flag has one value here and another there."""
+    return {flag for flag, _ in ours - theirs}.isdisjoint(flag for flag, _ in theirs - ours)
+
+
+def _has_imports_reordered(one: str, other: str) -> bool:
+    lines = [line for line in f"{one}\n{other}".split("\n") if not re.fullmatch(r"[\w\s{}()]*", line)]
+    is_about_imports = all(_IMPORT.match(line) or " from " in line for line in lines)
+    return is_about_imports and bool(_IMPORT.search(one)) and set(_words(one)) == set(_words(other))
+
+
+def _has_other_samples(wording: Wording, one: str, other: str) -> bool:
+    """Whether only placeholders differ, or sample names that were put into a language in Latin letters."""
+    bare = [_PLACEHOLDER.sub("<>", side) for side in (one, other)]
+    if bare[0].split() == bare[1].split():
+        old, new = (set(_WORD.findall(side.lower())) for side in (one, other))
+        return old == new or any(
+            wording.are_translations(*words) for words in ((0, old - new), (1, new - old))
+        )
+    if _fixed_parts(bare[0]) != _fixed_parts(bare[1]):
+        return False
+    ours, theirs = (Counter(word.lower() for word in _WORD.findall(side)) for side in (one, other))
+    spare = set(ours - theirs), set(theirs - ours)
+    for side in (0, 1):
+        is_sample = any(map(_SAMPLE_WORD.fullmatch, spare[1 - side]))
+        if is_sample and wording.are_translations(side, spare[side]):
+            return True
+    return False
+
+
+def _fixed_parts(code: str) -> list[str]:
+    """What no translation of a name changes: flags, numbers and operators."""
+    return re.findall(r"(?<!\S)--?[A-Za-z][\w-]*|\d+|[=+*|&(){}\[\]]", code)
+
+
+def _uses_local_site(case: Case, code: tuple[str, str]) -> bool:
+    """Whether only one side has an address in its readers' part of the world, such as a mirror."""
+    for own, other, language in zip(code, code[::-1], case.pair.languages, strict=True):
+        addresses = re.findall(r"https?://[\w.-]+", own)
+        if any(address not in other and is_local_address(address, language) for address in addresses):
+            return True
+    return False
