@@ -67,8 +67,14 @@ def raw_syntax(html):
     return re.findall(r".{0,20}(?::::|\$\$|\{note\}|(?<!\S)/// \w).{0,20}", prose)
 
 
+def device(width):
+    """The settings of a browser context. A phone widens its window to fit the page, and takes taps."""
+    is_phone = width == PHONE
+    return {"viewport": {"width": width, "height": 800}, "is_mobile": is_phone, "has_touch": is_phone}
+
+
 def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 class Page(HTMLParser):

@@ -1,6 +1,6 @@
 import pytest
 
-from support.site import DESKTOP, PHONE, Reader, launched
+from support.site import DESKTOP, PHONE, Reader, device, launched
 
 
 @pytest.fixture(scope="module")
@@ -12,7 +12,7 @@ def browser(chromium):
 @pytest.fixture(params=[DESKTOP, PHONE])
 def reader(request, browser, top):
     """Every test also shows that no request left the site or failed, and that no script threw."""
-    with browser.new_context(viewport={"width": request.param, "height": 800}) as context:
+    with browser.new_context(**device(request.param)) as context:
         reader = Reader(context, top)
         yield reader
         assert reader.trouble == []

@@ -14,6 +14,7 @@ _HEADING = lazy_regex(
     re.DOTALL,
 )
 _ID = lazy_regex(r"""\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
+_CODE = lazy_regex(r"<code>([^<]*)</code>")
 _TAG = lazy_regex(r"<[^<>]*>")
 
 
@@ -23,6 +24,8 @@ class Heading:
     id: str
     title: str
     """Plain text."""
+    label: str
+    """The title as HTML for a menu, where its code keeps its direction."""
 
 
 def anchor_headings(html: str, permalink: str) -> tuple[str, list[Heading]]:
@@ -40,11 +43,18 @@ def anchor_headings(html: str, permalink: str) -> tuple[str, list[Heading]]:
         else:
             name = numbered(github_slug(title), taken)
             attributes = f' id="{escape(name)}"{attributes}'
-        headings.append(Heading(int(level), name, title.strip()))
+        headings.append(Heading(int(level), name, title.strip(), _label(inner)))
         link = f'<a class="headerlink" href="#{escape(name)}" title="{escape(permalink)}">&para;</a>'
         return f"<h{level}{attributes}>{inner}{link}</h{level}>"
 
     return _HEADING.sub(anchor, html), headings
+
+
+def _label(inner: str) -> str:
+    parts = _CODE.split(ASIDE.sub("", inner))
+    texts = [escape(unescape(_TAG.sub("", part))) for part in parts]
+    texts[1::2] = [f'<bdi dir="ltr">{code}</bdi>' for code in texts[1::2]]
+    return "".join(texts).strip()
 
 
 def ids_in(html: str) -> frozenset[str]:

@@ -9,7 +9,6 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from material.plugins.search.config import SearchConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
@@ -17,19 +16,16 @@ from mkdocs.structure.files import File, Files
 from twinpage.site.html.head import OUR_WORKER, STOCK_WORKER
 from twinpage.site.mkdocs.companions import companion
 
-_IS_MATERIALX = "provider" in SearchConfig()
-"""Both themes install as the package `material`, so the theme's name does not say whose files these are."""
-_NAME = "materialx/search" if _IS_MATERIALX else "material/search"
 # U+200B is what Material puts between the words that jieba finds.
 _SEPARATOR = r"[\s\u200b\u3000-\u303f\uff01-\uff0f\uff1a-\uff20“”‘’…—\-,:;!?=()\[\]\"/]+|\.(?!\d)|&[lg]t;"
 
 
 def set_up(config: MkDocsConfig) -> None:
     """Turn the theme's search on, and fill in what the user left out."""
-    if _IS_MATERIALX and "material/search" in config.plugins:  # static-i18n would fail on it
+    if _is_materialx() and "material/search" in config.plugins:  # static-i18n would fail on it
         raise PluginError("MaterialX is installed over Material: set `theme: materialx` in mkdocs.yml")
-    settings = companion(config, _NAME, {}).config
-    if _IS_MATERIALX:
+    settings = companion(config, _name(), {}).config
+    if _is_materialx():
         if any(given.get("provider", "lunr") != "lunr" for given in settings.user_configs):
             raise PluginError("twinpage searches with Lunr: remove `provider` from the search plugin")
         settings.provider = "lunr"
@@ -56,10 +52,10 @@ def take_index(config: MkDocsConfig, prefix: str, names: Mapping[str, str]) -> s
     It is taken away from static-i18n, which would merge it with the others. `names` holds, by address, more
     words that a page is to be found by.
     """
-    plugin: Any = config.plugins[_NAME]
+    plugin: Any = config.plugins[_name()]
     if not plugin.config.get("enabled", True):
         return None
-    index = (plugin.provider if _IS_MATERIALX else plugin).search_index
+    index = (plugin.provider if _is_materialx() else plugin).search_index
     for entry in index.entries:
         if name := names.get(entry["location"]):
             entry["text"] = f"<p>{escape(name)}</p>{entry['text']}"
@@ -67,3 +63,14 @@ def take_index(config: MkDocsConfig, prefix: str, names: Mapping[str, str]) -> s
     data: str = index.generate_search_index(None)
     index.entries = []
     return data
+
+
+def _name() -> str:
+    return "materialx/search" if _is_materialx() else "material/search"
+
+
+def _is_materialx() -> bool:
+    """Both themes install as the package `material`, so the theme's name does not tell them apart."""
+    from material.plugins.search.config import SearchConfig
+
+    return "provider" in SearchConfig()

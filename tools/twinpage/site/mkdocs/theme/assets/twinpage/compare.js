@@ -172,19 +172,53 @@
     button.setAttribute("aria-pressed", comparing);
   }
 
-  /* What is at the top of the window, as a function that brings it back there in either view. */
+  const shown = (block) => (isComparing && !block.matches(HEADINGS) ? view.rows.get(block) : block);
+  const headerHeight = () => document.querySelector(".md-header").offsetHeight;
+
+  /* The block that is at the top of the window, and where it starts. At the top of the page there is none. */
   function readingPlace() {
-    const shown = (block) => (isComparing && !block.matches(HEADINGS) ? view.rows.get(block) : block);
     const box = (block) => (shown(block)?.checkVisibility() ? shown(block).getBoundingClientRect() : null);
-    const header = document.querySelector(".md-header").offsetHeight;
+    const header = headerHeight();
     const blocks = isComparing ? [...view.rows.keys()] : [...article.querySelectorAll("[data-tp]")];
     const block = scrollY > 0 && blocks.find((each) => box(each)?.top >= header || (box(each)?.bottom > innerHeight / 2 && !each.matches("li")));
-    const top = block && Math.max(box(block).top, header);
-    return () => {
-      let near = block && shown(block);
-      while (near && !near.checkVisibility()) near = near.parentElement; // in a closed fold or tab
-      if (near) scrollBy({ top: near.getBoundingClientRect().top - top, behavior: "instant" });
-    };
+    return block ? { block, top: box(block).top } : null;
+  }
+
+  function bring(block, top) {
+    let near = shown(block);
+    while (near && !near.checkVisibility()) near = near.parentElement; // in a closed fold or tab
+    if (near) scrollBy({ top: near.getBoundingClientRect().top - top, behavior: "instant" });
+  }
+
+  /* The browser restores a place before this view is built, so after a reload or Back it needs a note. */
+  const noteName = () => `${location.href}.twinpage.place`;
+
+  function notePlace() {
+    const place = readingPlace();
+    try {
+      sessionStorage.setItem(noteName(), JSON.stringify({ lines: place?.block.dataset.tp, top: place?.top }));
+    } catch {
+      // storage may be turned off
+    }
+  }
+
+  function notedPlace() {
+    if (performance.getEntriesByType("navigation")[0]?.type === "navigate") return null;
+    try {
+      return JSON.parse(sessionStorage.getItem(noteName()));
+    } catch {
+      return null;
+    }
+  }
+
+  async function openAsAsked(locale) {
+    const noted = notedPlace();
+    await show(true, locale);
+    if (!noted || !isComparing) return document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+    if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
+    const block = [...view.rows.keys()].find((each) => each.dataset.tp === noted.lines);
+    if (block) bring(block, noted.top);
+    else scrollTo(0, 0);
   }
 
   async function show(comparing, locale = partner) {
@@ -196,7 +230,7 @@
       failure.textContent = words.failed;
       return;
     }
-    const comeBack = readingPlace();
+    const place = readingPlace();
     if (twin) {
       setComparing(false);
       view?.root.remove();
@@ -205,7 +239,7 @@
       dispatchEvent(new Event("tp-content"));
     }
     setComparing(comparing);
-    comeBack();
+    if (place) bring(place.block, Math.max(place.top, headerHeight()));
     const query = comparing ? (page.partners.length > 1 ? `?compare=${partner}` : "?compare") : "";
     const hash = !comparing && location.hash.startsWith("#tp-") ? "" : location.hash;
     history.replaceState(history.state, "", location.pathname + query + hash);
@@ -215,10 +249,7 @@
   document.body.append(failure);
   button.hidden = false;
   button.addEventListener("click", () => show(!isComparing));
+  addEventListener("pagehide", () => isComparing && notePlace());
   const asked = new URLSearchParams(location.search).get("compare");
-  if (asked !== null) {
-    show(true, page.partners.includes(asked) ? asked : partner).then(() => {
-      document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
-    });
-  }
+  if (asked !== null) openAsAsked(page.partners.includes(asked) ? asked : partner);
 })();

@@ -1,5 +1,4 @@
-/* The language switch: it keeps the reader's place, and remembers the choice. Also what mends
-   Material's search. Runs in the head. */
+/* The language switch: it keeps the reader's place, and remembers the choice. Runs in the head. */
 (() => {
   "use strict";
   const page = JSON.parse(document.getElementById("tp-page").textContent);
@@ -57,15 +56,43 @@
     link.href = url;
   }
 
+  /* A switch by keyboard leaves a note for the next page, which puts the focus back on the switch.
+     From the section that the address names, the way there would lead through the whole article. */
+  function passFocus(link) {
+    try {
+      sessionStorage.setItem(`${key}.focus`, link.pathname);
+    } catch {
+      // as above
+    }
+  }
+
+  function takeFocus() {
+    try {
+      const path = sessionStorage.getItem(`${key}.focus`);
+      sessionStorage.removeItem(`${key}.focus`);
+      if (path !== location.pathname) return;
+    } catch {
+      return;
+    }
+    const focus = () => {
+      if (document.activeElement !== document.body) return;
+      document.querySelector(".tp-languages summary, .tp-switch").focus({ preventScroll: true });
+    };
+    // The browser's jump to the section takes the focus away, and may come between these two.
+    for (const type of ["DOMContentLoaded", "load"]) addEventListener(type, focus);
+  }
+
+  takeFocus();
   const home = chosenElsewhere();
   if (home) location.replace(home.url + location.search + location.hash);
 
   for (const type of ["click", "auxclick", "contextmenu"]) {
-    addEventListener(type, ({ target }) => {
+    addEventListener(type, ({ target, detail: presses }) => {
       const link = target.closest?.(".tp-switch");
       if (!link) return;
       aim(link);
       if (type === "click") remember(link.hreflang);
+      if (type === "click" && !presses) passFocus(link);
     }, true);
   }
 
@@ -85,23 +112,5 @@
     const links = document.querySelectorAll("link[rel=alternate]");
     links.forEach((link) => link.removeAttribute("rel"));
     addEventListener("DOMContentLoaded", () => links.forEach((link) => (link.rel = "alternate")));
-  });
-
-  /* On a phone Material pins the page while the search is open, and then puts it back where it was,
-     which undoes the jump to a hit on the same page. */
-  addEventListener("click", ({ target }) => {
-    const hit = target.closest?.(".md-search-result__link");
-    if (!hit?.hash || hit.pathname !== location.pathname) return;
-    const jump = () => document.getElementById(decodeURIComponent(hit.hash.slice(1)))?.scrollIntoView();
-    if (!document.body.hasAttribute("data-md-scrolllock")) return;
-    new MutationObserver((_, observer) => {
-      observer.disconnect();
-      jump();
-    }).observe(document.body, { attributeFilter: ["data-md-scrolllock"] });
-  }, true);
-
-  /* Material searches when a key comes up. Words picked from an input method's list press none. */
-  addEventListener("input", ({ target }) => {
-    if (target.matches(".md-search__input")) target.dispatchEvent(new KeyboardEvent("keyup"));
   });
 })();
