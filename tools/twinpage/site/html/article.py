@@ -9,14 +9,15 @@ from urllib.parse import unquote
 
 from twinpage.language import Language
 from twinpage.markdown.blocks import KEEP, Document, Kind, Notice
+from twinpage.regex import lazy_regex
 from twinpage.site.content.includes import Files
 from twinpage.site.html.headings import Heading, anchor_headings, ids_in
-from twinpage.site.html.hero import hero_html
+from twinpage.site.html.hero import Hero
 from twinpage.site.html.links import replace_addresses
 from twinpage.site.html.mkdocs_syntax import Extensions
-from twinpage.site.html.templates import Placeholders
+from twinpage.site.html.templates import ASIDE, Placeholders
 from twinpage.site.html.writer import Mark, Writer
-from twinpage.site.model.groups import Alignment, originals, shown_lines
+from twinpage.site.model.groups import Alignment, PageGroup, originals, shown_lines
 from twinpage.site.model.links import PageLinks
 from twinpage.site.model.paths import SitePage, locale
 from twinpage.site.model.site import Site
@@ -25,6 +26,14 @@ from twinpage.site.model.words import Words, words_for
 _TITLE_END = "</h1>"
 _TWIN = "tp-twin:"
 """Shields a link to another language while the page's own links are rewritten."""
+_NOTHING_TO_READ = lazy_regex(
+    r"""
+    <!--.*?--> | <(?P<name>h[1-6]|script|style)\b .*? </(?P=name)>
+    | <a\ class="tp-badge [^<>]*> [^<]* </a>
+    | </?(?!img|svg|video|iframe|object) [^<>]*>     # any tag but a picture's
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +57,20 @@ class Article:
     links: PageLinks
     placeholders: Placeholders
     diagrams: int
+    title_line: int | None
+    """The line of the `title` in its front matter."""
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it shows no more than headings and placeholders."""
+        return not _NOTHING_TO_READ.sub("", ASIDE.sub("", self.html)).strip()
 
     def framed(self, html: str, title: str) -> str:
         """`html` with the notice under its title. `title` is for a page that has no heading for it."""
         head, end, rest = html.partition(_TITLE_END)
         if not end:
-            return f"<h1>{title}</h1>\n{self.notice}{html}"
+            line = f' data-tp="{self.title_line}"' if self.title_line else ""
+            return f"<h1{line}>{title}</h1>\n{self.notice}{html}"
         is_first = not re.sub(r"(?s)<!--.*?-->|<[^<>]*>|\s", "", head.partition("<h1")[0])
         return head + end + self.notice + rest if is_first else self.notice + html
 
@@ -67,14 +84,21 @@ def render_article(
     links = PageLinks(site, path, reader)
     files = Files(site.project.tree, site.project.config.encodings, extensions.snippet_roots)
     writer = Writer(path, files, extensions, words_for(language))
-    marks = _marks(site, entry, language, moved) if language is reader else ()
-    html = hero_html(source.meta) + writer.page(_without_banners(source.markdown, document, moved), marks)
+    blocks = document.blocks if document else ()
+    stale = list(_stale_groups(site, entry, language)) if language is reader else []
+    hero = Hero(source.meta, blocks, {block.line: badge for group, badge in stale for block in group.here})
+    html = hero.html()
+    marks = _stale_marks(stale, hero.shown, moved)
+    if language is reader:
+        marks += _block_marks(site, entry, language, moved)
+    html += writer.page(_without_banners(source.markdown, document, moved), marks)
     html = replace_addresses(html, links.follow).replace(f'href="{_TWIN}', 'href="')
     html, headings = anchor_headings(html, words_for(reader).permalink)
     ids = ids_in(html)
     html = _without_dead_fragments(html, ids)
     notice = _notice(site, entry, reader)
-    return Article(html, notice, headings, ids, links, writer.placeholders, writer.diagrams)
+    title = next((block.line for block in blocks if block.kind is Kind.META and block.label == "title"), None)
+    return Article(html, notice, headings, ids, links, writer.placeholders, writer.diagrams, title)
 
 
 def _alignments(site: Site, entry: SitePage, language: Language) -> list[Alignment]:
@@ -82,23 +106,43 @@ def _alignments(site: Site, entry: SitePage, language: Language) -> list[Alignme
     return [each for each in site.alignments(entry).values() if language in each.pair.languages]
 
 
-def _marks(site: Site, entry: SitePage, language: Language, moved: Callable[[int], int]) -> Iterator[Mark]:
-    words, wanted = words_for(language), set[int | None]()
+def _stale_groups(site: Site, entry: SitePage, language: Language) -> Iterator[tuple[PageGroup, str]]:
+    """Each group that is behind, with the badge that leads to its place in the original."""
+    words = words_for(language)
     labels = {"changed": words.changed, "added": words.added, "removed": words.removed}
-    alignments = _alignments(site, entry, language)
-    for alignment in alignments:
+    for alignment in _alignments(site, entry, language):
         other = alignment.other(language)
-        wanted.update(line for _, line in originals(alignment.groups(other)))
         for group, line in originals(alignment.groups(language)):
             url = _TWIN + site.addresses.twin(entry.key, language, other) + (f"#block-{line}" if line else "")
             badge = (
                 f' <a class="tp-badge tp-badge-{group.change}" href="{url}" data-search-exclude="1">'
                 f"{labels[group.change]}</a>"
             )
-            # Front matter is not in the article, so the nearest block speaks for it.
-            lines = shown_lines(group.here)
-            yield from (Mark(moved(each), None, True, badge) for each in lines)
-            yield from () if lines else [Mark(1 if group.here else moved(group.line), None, badge=badge)]
+            yield group, badge
+
+
+def _stale_marks(
+    stale: list[tuple[PageGroup, str]], in_hero: set[int], moved: Callable[[int], int]
+) -> list[Mark]:
+    """`in_hero` holds the lines of front matter that have their badges already."""
+    marks: list[Mark] = []
+    for group, badge in stale:
+        if lines := shown_lines(group.here):
+            marks += (Mark(moved(line), None, True, badge) for line in lines)
+        elif not group.here:
+            marks.append(Mark(moved(group.line), None, badge=badge))
+        elif group.here[0].line not in in_hero:  # it is not on the page, so the first block speaks for it
+            marks.append(Mark(1, None, badge=badge))
+    return marks
+
+
+def _block_marks(
+    site: Site, entry: SitePage, language: Language, moved: Callable[[int], int]
+) -> Iterator[Mark]:
+    """Each block's line, and an id for those that another language's badges lead to."""
+    alignments, wanted = _alignments(site, entry, language), set[int | None]()
+    for alignment in alignments:
+        wanted.update(line for _, line in originals(alignment.groups(alignment.other(language))))
     document = site.document(entry.files[language])
     original = own.pair.source_language if (own := site.alignments(entry).get(language)) else None
     for block in document.blocks if document and alignments else ():

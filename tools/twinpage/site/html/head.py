@@ -7,7 +7,7 @@ from typing import Any
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL
 from twinpage.regex import lazy_regex
-from twinpage.site.model.groups import Alignment, shown_lines
+from twinpage.site.model.groups import Alignment
 from twinpage.site.model.paths import HOME, SitePage, locale, relative
 from twinpage.site.model.site import Site
 from twinpage.site.model.words import words_for
@@ -75,9 +75,8 @@ def _rows(alignment: Alignment) -> list[list[Any]]:
             LOCAL: each.blocks[0].mark == LOCAL,
             "unreviewed": each.unreviewed,
         }
-        rows.append(
-            [shown_lines(each.source), shown_lines(each.target), *(name for name in flags if flags[name])]
-        )
+        lines = [[block.line for block in side] for side in (each.source, each.target)]
+        rows.append([*lines, *(name for name in flags if flags[name])])
     return rows
 
 

@@ -1,5 +1,6 @@
 """One language's edition of the site, as MkDocs builds it."""
 
+import posixpath
 from html import escape, unescape
 from typing import Any
 
@@ -42,6 +43,8 @@ class Edition:
         }
         self.menu = Menu(site, reader, self.pages, titles, order)
         self.articles: dict[str, Article] = {}
+        self._listed: set[str] = set()
+        """The keys of the index pages that have nothing to read, and so get a list of pages."""
         self.search_index: str | None = None
 
     def render(self, page: Page, markdown: str, extensions: Extensions) -> str:
@@ -65,6 +68,8 @@ class Edition:
             page.edit_url = self.site.repository.link("edit", path)
         if entry.written_in(self.reader) is not self.reader:
             page.meta.setdefault("search", {"boost": 0.5})
+        if posixpath.basename(entry.key) == HOME and (article.is_blank or self.site.is_switch(entry.key)):
+            self._listed.add(entry.key)
         return article.html
 
     def generate(self, rows: dict[Language, list[Row]]) -> None:
@@ -87,7 +92,12 @@ class Edition:
         """Add what surrounds the content: notices, the canonical address, alternates and the switch."""
         entry, reader = _entry(page), self.reader
         if article := self.articles.get(entry.key):
-            page.content = article.framed(page.content or "", str(page.title))
+            content, title = page.content or "", str(page.title)
+            if entry.key in self._listed:
+                folder = self.menu.folder(entry.key.removesuffix(HOME))
+                content += generated.index_list(self.site, folder, reader, self._title)
+                title = escape(self._config.site_name if entry.key == HOME else self._title(folder))
+            page.content = article.framed(content, title)
         urls = generated.alternates(self.site, entry, self._top)
         self._config.extra["alternate"] = [{"lang": name, "link": url} for name, url in urls.items()]
         if page.canonical_url:
@@ -108,7 +118,7 @@ class Edition:
             }
             for each in self.site.languages
         ]
-        can_compare = bool(head.partners(self.site, entry, reader))
+        can_compare = bool(head.partners(self.site, entry, reader)) and entry.key not in self._listed
         return {"words": words_for(reader), "languages": links, "compare": can_compare}
 
     def search_names(self) -> dict[str, str]:
@@ -151,7 +161,7 @@ def _table_of_contents(headings: list[Heading]) -> TableOfContents:
     top: list[AnchorLink] = []
     parents: list[AnchorLink] = []
     for heading in headings:
-        link = AnchorLink(escape(heading.title), escape(heading.id), heading.level)
+        link = AnchorLink(heading.label, escape(heading.id), heading.level)
         while parents and parents[-1].level >= heading.level:
             parents.pop()
         (parents[-1].children if parents else top).append(link)

@@ -7,7 +7,7 @@ A page is known by its key: its path in the docs folder with the language taken 
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import takewhile
 from urllib.parse import quote
@@ -18,6 +18,7 @@ from twinpage.project.discovery import languages_of
 from twinpage.project.pairs import Pair, pages_by_path
 
 HOME = "index.md"
+README = "readme.md"
 NESTED_HOME = "home/index.md"
 """Stands in for a missing `index.md`, since a nested layout has no place for a pair at the top."""
 
@@ -131,28 +132,45 @@ def key_of(path: str, docs: str, languages: tuple[Language, ...]) -> str:
     return posixpath.join(folder, f"{stem}.md")
 
 
+def is_readme(path: str) -> bool:
+    return posixpath.basename(path).startswith("README")
+
+
 def find_entries(
     paths: Iterable[str],
     pairs: Iterable[Pair],
     docs: str,
     languages: tuple[Language, ...],
     written_in: Callable[[str], Language],
+    is_home: Callable[[SitePage], bool] = lambda _: True,
 ) -> dict[str, SitePage]:
-    """The pages that these files make, by key. `written_in` reads a file whose path names no language."""
+    """The pages that these files make, by key. `written_in` reads a file whose path names no language.
+
+    `is_home` may turn down the page that would be the home page.
+    """
     left = set(paths)
     entries: dict[str, SitePage] = {}
+    plain_paths = (untagged(path, languages)[0] for path in left if "index" in posixpath.basename(path))
+    indexes = {key_of(path, docs, languages) for path in plain_paths}
+
+    def key_for(path: str) -> str:
+        """A README stands in for its folder's index only where there is none."""
+        key = key_of(path, docs, languages)
+        gives_way = key in indexes and is_readme(path)
+        return posixpath.join(posixpath.dirname(key), README) if gives_way else key
+
     for page in {page.source: page for page in pages_by_path(pairs).values()}.values():
         files: dict[Language, str] = {}
         for path in filter(left.__contains__, (page.source, *page.languages)):
             files.setdefault(page.languages[path], path)
         if files:
             left -= set(files.values())
-            key = _free(key_of(shared_path(page.pairs[0]), docs, languages), entries)
+            key = _free(key_for(shared_path(page.pairs[0])), entries)
             entries[key] = SitePage(key, files, page.pairs)
     # Tagged files go first, so that `x.md` can take the place that `x.zh.md` leaves.
     for path in sorted(left, key=lambda path: (untagged(path, languages)[1] is None, path)):
         plain, language = untagged(path, languages)
-        key = key_of(plain, docs, languages)
+        key = key_for(plain)
         sibling = entries.get(key)
         vacant = [each for each in languages if each not in sibling.files] if sibling else []
         if sibling and vacant and not sibling.pairs and language not in sibling.files:
@@ -161,6 +179,9 @@ def find_entries(
         else:
             key = _free(key, entries)
             entries[key] = SitePage(key, {language or written_in(path): path})
+    if HOME in entries and not is_home(entries[HOME]):
+        readme = _free(README, entries)
+        entries[readme] = replace(entries.pop(HOME), key=readme)
     if HOME not in entries and (home := entries.pop(NESTED_HOME, None)):
         entries[HOME] = SitePage(HOME, home.files, home.pairs)
     return entries

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from twinpage.errors import Unreadable
 from twinpage.language import Language, likeliest_language
@@ -15,7 +15,7 @@ from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.project import Project
 from twinpage.site.model.groups import Alignment
-from twinpage.site.model.paths import HOME, Addresses, SitePage, find_entries, key_of, untagged
+from twinpage.site.model.paths import HOME, Addresses, SitePage, find_entries, is_readme, key_of, untagged
 from twinpage.site.model.repository import Repository
 from twinpage.sync.align import align
 from twinpage.sync.comparison import Comparison, compare_pairs
@@ -23,6 +23,7 @@ from twinpage.sync.verdicts import Verdict
 
 STATUS = "translation-status.md"
 
+_LINKS_OF_A_HOME_PAGE = 3
 _MKDOCS_ENDINGS = (".mdown", ".mkdn", ".mkd")
 
 
@@ -68,7 +69,9 @@ class Site:
     @cached_property
     def entries(self) -> dict[str, SitePage]:
         """Every page, by key. A home page, an index for each section and the status page are always there."""
-        entries = find_entries(self._pages(), self.project.pairs, self.docs, self.languages, self._written_in)
+        paths, pairs = self._pages(), self.project.pairs
+        is_home = partial(self._is_home, paths)
+        entries = find_entries(paths, pairs, self.docs, self.languages, self._written_in, is_home)
         sections = {key.partition("/")[0] for key in entries if "/" in key}
         for key in (HOME, STATUS, *(f"{name}/index.md" for name in sorted(sections))):
             if f"{key.removesuffix('/index.md')}.md" not in entries:
@@ -156,12 +159,24 @@ class Site:
 
     def linked_pages(self, path: str) -> list[str]:
         """The files of the site's pages that a file links to, in order."""
-        document = self.document(path)
+        return [each for each in self._linked_files(path, self.document(path)) if each in self.by_path]
+
+    def _linked_files(self, path: str, document: Document | None) -> list[str]:
         urls = (link.url for block in (document.with_notices() if document else ()) for link in block.links)
         places = (locate(self.project.pages, path, url) for url in urls)
-        return [place.path for place in places if place and place.path in self.by_path]
+        return [place.path for place in places if place]
 
-    def _pages(self) -> Iterable[str]:
+    def _is_home(self, pages: set[str], entry: SitePage) -> bool:
+        """A README that stands outside every language is for maintainers, unless it leads to the pages."""
+        path, *twins = entry.files.values()
+        if twins or entry.pairs or not is_readme(path):
+            return True
+        translated = {each for pair in self.project.pairs for each in (pair.source, pair.target)} & pages
+        linked = translated.intersection(self._linked_files(path, self.project.pages.document(path)))
+        enough = min(_LINKS_OF_A_HOME_PAGE, len(set(map(self.key_at, translated))))
+        return len(set(map(self.key_at, linked))) >= enough
+
+    def _pages(self) -> set[str]:
         paths = self.project.tree.paths
         inside = set(filter(_is_page, self.published))
         changelog = (self.project.config.changelog or "CHANGELOG.md").replace("{series}", "*")
