@@ -16,6 +16,8 @@ import pytest
 from support import landing
 from support.model_server import ModelServer
 from support.pages import SOURCE, change_source, start
+from support.site import DESKTOP, Built, Reader, device, launched, served
+from support.site_sample import RISKY, sample_project
 
 pytestmark = pytest.mark.install
 
@@ -101,6 +103,42 @@ def test_the_site_extra_builds_a_site(wheel, repo, tmp_path, installer):
     succeed(scripts / "twinpage", "init", "--site", cwd=start(repo).root)
     succeed(scripts / "mkdocs", "build", "--strict", cwd=repo.root)
     assert "淘汰策略" in repo.read("site/research/cache/index.html")
+
+
+def test_properdocs_builds_the_same_pages_as_mkdocs(wheel, repo, tmp_path):
+    scripts = install(tmp_path, "uv", wheel.as_uri(), "[site]", "properdocs")
+    succeed(scripts / "twinpage", "init", "--site", cwd=start(repo).root)
+    for program in ("mkdocs", "properdocs"):
+        succeed(scripts / program, "build", "--strict", "-f", "mkdocs.yml", "-d", program, cwd=repo.root)
+    usual, proper = (Built(repo.root / program, []) for program in ("mkdocs", "properdocs"))
+    assert "淘汰策略" in proper["research/cache"].article
+    assert {url: proper[url].article for url in proper.urls} == {
+        url: usual[url].article for url in usual.urls
+    }
+
+
+@pytest.mark.parametrize("theme", ["materialx", "material"])
+def test_materialx_builds_a_site_whose_search_works_in_each_language(wheel, tmp_path, theme, request):
+    """It is installed as site.md says. Over Material's files, a user may also keep the old theme's name."""
+    scripts = install(tmp_path, "uv", wheel.as_uri(), "[site]")
+    if theme == "materialx":
+        succeed(UV, "pip", "uninstall", "--python", scripts / "python", "mkdocs-material")
+    pinned = "--constraint", ROOT / "constraints.txt"
+    succeed(UV, "pip", "install", "--python", scripts / "python", *pinned, "mkdocs-materialx")
+    repo = sample_project(tmp_path / "sample")
+    repo.replace("mkdocs.yml", "theme: material", f"theme: {theme}")
+    succeed(scripts / "properdocs", "build", "--strict", "-f", "mkdocs.yml", cwd=repo.root)
+
+    with served(repo.root / "site") as top, launched(request.getfixturevalue("chromium")) as browser:
+        reader = Reader(browser.new_context(**device(DESKTOP)), top)
+        reader.open("guide/install/")
+        assert reader.search("算结") == ["guide/cache/"]
+        assert reader.search("标签") == ["research/tags/"]
+        assert RISKY in reader.page.locator(".md-search-result h1").inner_text()
+        page = reader.open("en/guide/install/?compare")
+        assert "安装步骤" in page.locator(".tp-compare").inner_text()
+        assert reader.search("pip") == ["en/guide/install/"]
+        assert reader.trouble == []
 
 
 @pinned_and_lowest
