@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import click
 from markdown_it import MarkdownIt
 
@@ -46,12 +44,6 @@ def test_a_mark_far_along_a_line_is_brought_into_view():
     assert excerpt.index("42") == carets.index("^^") < 100
 
 
-def test_long_output_is_capped_with_errors_kept_and_the_rest_counted():
-    output = text(*[finding(severity="warning")] * 70, finding("the one error"))
-    assert output.count("[number]") == 50
-    assert "the one error" in output and "… and 21 more: 21 number" in output
-
-
 def test_a_pages_text_cannot_drive_the_terminal():
     assert "\x1b[2J" not in check_text(results(finding(HOSTILE, Place(HOSTILE, 1, HOSTILE))))
 
@@ -68,10 +60,8 @@ def test_a_pages_text_stays_text_in_markdown():
     assert "<code>@team &lt;b&gt;x&lt;/b&gt; | `y` [z](http://e)" in html
 
 
-def test_a_rule_with_few_findings_is_not_hidden_by_one_with_hundreds():
-    def many(rule, number, severity="error"):
-        return [replace(finding(severity=severity), rule=rule)] * number
-
-    output = text(*many("length", 9, "warning"), *many("structure", 200), *many("number", 5))
-    assert [output.count(f"[{rule}]") for rule in ("structure", "number", "length")] == [44, 5, 1]
-    assert output.index("warning[length]") > output.rindex("error[")
+def test_a_pages_text_stays_text_where_it_is_only_named():
+    second = finding(HOSTILE, Place(HOSTILE, 2))
+    found = results(finding(at=Place(HOSTILE, 1)), second, finding("too", Place(HOSTILE, 3)))
+    assert check_text(found).count("also") == 2 and "\x1b[2J" not in check_text(found)
+    assert MarkdownIt("commonmark").enable("table").render(check_markdown(found)).count("<td>") == 5

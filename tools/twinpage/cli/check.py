@@ -1,10 +1,14 @@
 """`twinpage check`."""
 
+import shlex
+
 import click
 
+from twinpage import findings
 from twinpage.check.result import findings_of
 from twinpage.cli.checking import meaning_option, rule_option, run_check
-from twinpage.cli.context import language_option, paths_argument
+from twinpage.cli.context import all_option, flags, language_option, paths_argument
+from twinpage.report.digest import Extent
 from twinpage.report.github import check_annotations
 from twinpage.report.gitlab import check_quality
 from twinpage.report.machine import check_object, json_text
@@ -12,12 +16,11 @@ from twinpage.report.markdown import check_markdown
 from twinpage.report.text import check_text
 
 _FORMATS = {
-    "text": check_text,
     "json": lambda results: json_text(check_object(results)),
     "github": check_annotations,
     "gitlab": check_quality,
-    "markdown": check_markdown,
 }
+_FOR_PEOPLE = {"text": check_text, "markdown": check_markdown}
 
 
 @click.command("check")
@@ -26,7 +29,10 @@ _FORMATS = {
 @rule_option
 @language_option
 @meaning_option
-@click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", help="How to print.")
+@click.option(
+    "--format", "form", type=click.Choice([*_FOR_PEOPLE, *_FORMATS]), default="text", help="How to print."
+)
+@all_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 def command(
@@ -36,14 +42,19 @@ def command(
     languages: tuple[str, ...],
     meaning: bool,
     form: str,
+    whole: bool,
     strict: bool,
     no_cache: bool,
 ) -> None:
     """Report where a translation no longer matches its source.
 
-    PATH is either file of a pair, or a folder. With none, every pair is checked.
+    PATH is either file of a pair, or a folder. With none, every pair is checked. What would mislead a
+    reader most comes first, and a long report is cut short.
     """
     _, results = run_check(paths, rules, languages, meaning, base, cached=not no_cache)
-    click.echo(_FORMATS[form](results))
+    options = ["--all", *flags("--base", base), *flags("--rule", *rules), *flags("--language", *languages)]
+    again = findings.command(shlex.join(["check", *options, *["--meaning"] * meaning]), *paths)
+    extent = Extent(whole, lists_backlog=bool(rules), command=again)
+    click.echo(_FOR_PEOPLE[form](results, extent) if form in _FOR_PEOPLE else _FORMATS[form](results))
     if any(strict or finding.severity == "error" for finding in findings_of(results)):
         raise click.exceptions.Exit(1)

@@ -13,6 +13,9 @@ paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...", type=cli
 language_option = click.option(
     "--language", "languages", multiple=True, metavar="TAG", help="Only this language. May be repeated."
 )
+all_option = click.option(
+    "--all", "whole", is_flag=True, help="Print every finding by itself, and leave nothing out."
+)
 
 
 def open_project() -> Project:
@@ -23,6 +26,11 @@ def explain_detection(project: Project) -> None:
     """With no configured pairs, say which language was taken to lead and why, and what is not checked."""
     for remark in () if project.config.pairs else project.detection.remarks:
         click.echo(f"note: {one_line(remark)}", err=True)
+
+
+def flags(name: str, *values: object) -> list[str]:
+    """Return the words that give an option again, once for each value that it had."""
+    return [word for value in values if value for word in (name, str(value))]
 
 
 def print_json(value: object) -> None:

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NoReturn
 
 import click
@@ -11,18 +12,15 @@ from twinpage.cli.context import print_json
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import verdict
 from twinpage.markdown.escape import literal
+from twinpage.report.digest import Extent
 from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_quality, steps_text
 from twinpage.report.translations import translations_markdown, translations_text
 from twinpage.wording import one_line, printable
 
 WAITING = 3
 
-_FORMATS = {
-    "text": steps_text,
-    "markdown": steps_markdown,
-    "github": steps_annotations,
-    "gitlab": steps_quality,
-}
+_FOR_PEOPLE = {"text": steps_text, "markdown": steps_markdown}
+_FORMATS = {"github": steps_annotations, "gitlab": steps_quality}
 _YES = ("go", "确认")
 
 confirm_option = click.option(
@@ -33,8 +31,17 @@ dry_run_option = click.option(
 )
 
 
+def extent_of(whole: bool, arguments: Sequence[str]) -> Extent:
+    """`arguments` must show the same steps again, and change nothing."""
+    return Extent(whole, command=shlex.join(["twinpage", *arguments, "--all"]))
+
+
 def conclude(
-    log: StepLog, form: str, arguments: Sequence[str], confirm: Callable[[str], StepLog] | None = None
+    log: StepLog,
+    form: str,
+    extent: Extent,
+    arguments: Sequence[str],
+    confirm: Callable[[str], StepLog] | None = None,
 ) -> NoReturn:
     """Print the steps and exit. At a gate on a terminal, ask first.
 
@@ -43,23 +50,24 @@ def conclude(
     """
     got_nowhere = log.error and all(step.status != "passed" for step in log.steps)
     if form == "json" or not got_nowhere:  # The error would only be said twice.
-        _show(log, form)
+        _show(log, form, replace(extent, command="") if log.done else extent)
     if log.token and confirm and form == "text" and _is_confirmed():
         token, shown = log.token, set(log.steps)
         log = confirm(token)
-        click.echo(f"\n{steps_text([step for step in log.steps if step not in shown], ())}")
+        news = [step for step in log.steps if step not in shown]
+        click.echo("\n" + steps_text(news, (), Extent(command="")))
         if any(step.name == "ci" and step.status == "blocked" for step in log.steps):
             click.echo(f"\nThe confirmation stays good: {_command(arguments, token)}")
     if log.error:
         raise log.error
     if form == "gitlab":  # The report goes to a file, and the job's log must still say why it failed.
-        click.echo(steps_text(log.steps, log.shown or log.results), err=True)
+        click.echo(steps_text(log.steps, log.shown or log.results, extent), err=True)
     if form != "json":
         click.echo(f"\n{_last_words(log, arguments, form)}", err=form == "gitlab")
     raise click.exceptions.Exit(WAITING if log.token else 0 if log.ready else 1)
 
 
-def _show(log: StepLog, form: str) -> None:
+def _show(log: StepLog, form: str, extent: Extent) -> None:
     if form == "json":
         names = "description", "token", "title", "diff", "translations"
         extras = {name: getattr(log, name) or None for name in names}
@@ -75,7 +83,11 @@ def _show(log: StepLog, form: str) -> None:
     if log.translations and form in ("text", "markdown"):
         shown = translations_text if form == "text" else translations_markdown
         click.echo(f"{shown(log.translations)}\n")
-    click.echo(_FORMATS[form](log.steps, log.shown or log.results))
+    results = log.shown or log.results
+    if form in _FOR_PEOPLE:
+        click.echo(_FOR_PEOPLE[form](log.steps, results, extent))
+    else:
+        click.echo(_FORMATS[form](log.steps, results))
 
 
 def _quoted(text: str) -> str:

@@ -4,9 +4,9 @@ from typing import get_args
 
 import click
 
-from twinpage.cli.context import open_project
+from twinpage.cli.context import all_option, flags, open_project
 from twinpage.cli.engine_options import ask_approval, engine_options
-from twinpage.cli.gate import conclude, confirm_option, dry_run_option
+from twinpage.cli.gate import conclude, confirm_option, dry_run_option, extent_of
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
 from twinpage.errors import TwinpageError, Unreadable
@@ -64,6 +64,7 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
 )
 @confirm_option
 @dry_run_option
+@all_option
 @click.option(
     "--format",
     "form",
@@ -83,6 +84,7 @@ def command(
     later: bool,
     token: str | None,
     dry_run: bool,
+    whole: bool,
     form: str,
     engine: EngineFlags,
 ) -> None:
@@ -96,9 +98,12 @@ def command(
     if form == "gitlab" and not check:
         raise click.UsageError("--format gitlab is a report of findings, so add --check")
     project = open_project()
+    judged = [*flags("--pr", number), *flags("--base", base), *flags("--no-changelog", no_changelog)]
+    judged += ["--later"] * later
+    extent = extent_of(whole, ["land", "--dry-run" if dry_run else "--check", *judged])
     if check and number is None and not later:
         gate = run_gate(project, project.branch(base), no_changelog)
-        conclude(StepLog(list(gate.steps), gate.results), form, ["land"])
+        conclude(StepLog(list(gate.steps), gate.results), form, extent, ["land"])
 
     # Imported here because --check needs no forge and no translator.
     from twinpage.landing import land
@@ -123,7 +128,7 @@ def command(
         log = land.check(project, request)
     else:
         log = (land.preview if dry_run else land.prepare)(project, request, translator)
-    conclude(log, form, arguments, lambda given: land.confirm(open_project(), request, given))
+    conclude(log, form, extent, arguments, lambda given: land.confirm(open_project(), request, given))
 
 
 def _read_summary(project: Project, name: str) -> str:

@@ -3,8 +3,8 @@
 import click
 
 from twinpage.changelog.versions import Version
-from twinpage.cli.context import open_project
-from twinpage.cli.gate import conclude, confirm_option, dry_run_option
+from twinpage.cli.context import all_option, open_project
+from twinpage.cli.gate import conclude, confirm_option, dry_run_option, extent_of
 from twinpage.wording import one_line
 
 
@@ -16,9 +16,16 @@ from twinpage.wording import one_line
 )
 @confirm_option
 @dry_run_option
+@all_option
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print.")
 def command(
-    version: str | None, pre: str | None, base: str | None, token: str | None, dry_run: bool, form: str
+    version: str | None,
+    pre: str | None,
+    base: str | None,
+    token: str | None,
+    dry_run: bool,
+    whole: bool,
+    form: str,
 ) -> None:
     """Cut the changelog, date the dev notes, and, once confirmed, commit, tag and publish.
 
@@ -48,4 +55,5 @@ def command(
         return Release(open_project(), request, lambda news: click.echo(one_line(news), err=True))
 
     log = start().preview() if dry_run else start().run(token)
-    conclude(log, form, request.arguments, lambda given: start().run(given))
+    extent = extent_of(whole, [*request.arguments, "--dry-run"])
+    conclude(log, form, extent, request.arguments, lambda given: start().run(given))

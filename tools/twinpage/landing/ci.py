@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from twinpage.forge.model import Check, Forge
-from twinpage.landing.steps import Status, Step
+from twinpage.landing.steps import Status, Step, not_applicable
 from twinpage.wording import count, listing
 
 Notify = Callable[[str], None]
@@ -21,7 +21,7 @@ _LATE_START = 10
 def checks_step(checks: Sequence[Check], *, blocking: bool, name: str = "ci") -> Step:
     """At the gate, checks that have not passed only warn: they are read again after the confirmation."""
     if not checks:
-        return Step(name, "skipped", "no checks are reported")
+        return not_applicable(name, "no checks are reported")
     unpassed = []
     for state in ("failed", "awaiting approval", "pending"):
         if names := [check.name for check in checks if check.state == state]:

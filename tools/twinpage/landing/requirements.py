@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from twinpage.forge.model import Check, Pull, Review, Rules, Standing
 from twinpage.git.branch import Branch
-from twinpage.landing.steps import Step
+from twinpage.landing.steps import Step, not_applicable
 from twinpage.wording import count, listing
 
 METHODS = {
@@ -43,7 +43,7 @@ def reviews_step(reviews: Sequence[Review], rules: Rules, pull: Pull) -> Step:
         return Step("reviews", "blocked", detail, (f"ask for a review at {pull.label}",))
     if reviews:
         return Step("reviews", "passed", f"approved by {listing([review.author for review in reviews])}")
-    return Step("reviews", "skipped", "no reviews, and none is required")
+    return not_applicable("reviews", "no reviews, and none is required")
 
 
 def protection_step(rules: Rules, standing: Standing, method: str, pull: Pull, branch: Branch) -> Step:

@@ -13,6 +13,12 @@ class Step(NamedTuple):
     """One line, which names the files concerned."""
     notes: tuple[str, ...] = ()
     """Lines that belong under it: a draft, the blocks to mirror, the next command."""
+    applies: bool = True
+    """False where there was nothing for it to judge or do. People are not shown such a step."""
+
+
+def not_applicable(name: str, reason: str) -> Step:
+    return Step(name, "skipped", reason, applies=False)
 
 
 def is_ready(steps: Sequence[Step]) -> bool:

@@ -16,6 +16,7 @@ from twinpage.forge.model import Forge
 from twinpage.landing.commit import tree_with
 from twinpage.landing.description import fit_markdown
 from twinpage.landing.step_log import StepLog
+from twinpage.landing.steps import not_applicable
 from twinpage.project.pairs import Page
 from twinpage.project.project import Project
 from twinpage.release.base import Base
@@ -183,7 +184,7 @@ def _date_notes(
             "dev-notes", "warning", f"no undated heading names {version}, but these are undated", *undated
         )
     else:
-        log.note("dev-notes", "skipped", f"no heading of {version} waits for its date")
+        log.put(not_applicable("dev-notes", f"no heading of {version} waits for its date"))
     return changes
 
 

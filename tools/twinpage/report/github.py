@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from twinpage.check.result import Result, findings_of
+from twinpage.check.result import Result
 from twinpage.findings import Finding
+from twinpage.report.causes import in_reading_order
 from twinpage.report.summary import notes_of, summary
 from twinpage.wording import printable
 
@@ -13,7 +14,7 @@ _PROPERTY = _DATA | {ord(":"): "%3A", ord(","): "%2C"}
 
 def check_annotations(results: Sequence[Result]) -> str:
     notes = (annotation("notice", note, title="twinpage") for note in notes_of(results))
-    return "\n".join([*map(finding_annotation, findings_of(results)), *notes, summary(results)])
+    return "\n".join([*map(finding_annotation, in_reading_order(results)), *notes, summary(results)])
 
 
 def finding_annotation(finding: Finding) -> str:

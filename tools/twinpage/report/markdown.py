@@ -2,30 +2,41 @@
 
 from collections.abc import Iterable, Sequence
 
-from twinpage.check.result import Result, findings_of
-from twinpage.findings import Finding
-from twinpage.markdown.escape import literal, prose
-from twinpage.report.summary import capped, notes_of, summary
+from twinpage.check.result import Result
+from twinpage.markdown.escape import code, literal, prose
+from twinpage.report.causes import Cause
+from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
+from twinpage.report.summary import notes_of, summary
+
+_MOST_CAUSES = 50
 
 
-def check_markdown(results: Sequence[Result]) -> str:
+def check_markdown(results: Sequence[Result], extent: Extent = USUAL) -> str:
     parts = (
         summary(results),
-        *findings_markdown(findings_of(results)),
+        *findings_markdown(results, extent),
         *(f"Note: {prose(note)}" for note in notes_of(results)),
     )
     return "\n\n".join(["## twinpage check", *parts])
 
 
-def findings_markdown(findings: Sequence[Finding]) -> list[str]:
+def findings_markdown(results: Sequence[Result], extent: Extent) -> list[str]:
     """A table and a count of what did not fit, or nothing."""
-    shown, rest = capped(findings)
-    rows = [
-        (f.severity, f.rule, literal(f"{f.at.path}:{f.at.line}"), literal(f.message), literal(f.help))
-        for f in shown
-    ]
-    parts = [table(("Severity", "Rule", "Where", "What", "Help"), rows) if rows else "", rest]
-    return list(filter(None, parts))
+    digest = digest_of(results, _MOST_CAUSES, extent)
+    rows = list(map(_row, digest.shown))
+    parts = [table(("Severity", "Rule", "Where", "What", "Help"), rows)] if rows else []
+    help = [f"To see everything: {code(extent.command)}"] if digest.is_abridged and extent.command else []
+    return [*parts, *digest.sums, *help]
+
+
+def _row(cause: Cause) -> tuple[str, ...]:
+    first, listed = cause[0].finding, cause[:MOST_PLACES]
+    places = [literal(f"{first.at.path}:{first.at.line}"), *(literal(each.address) for each in listed[1:])]
+    if len(cause) > len(listed):
+        places.append(f"and {len(cause) - len(listed):,} more")
+    messages = {each.words: literal(each.finding.message) for each in reversed(listed)}
+    what = "<br>".join(messages[words] for words in dict.fromkeys(each.words for each in listed))
+    return first.severity, first.rule, "<br>".join(places), what, literal(first.help)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

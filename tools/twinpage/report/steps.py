@@ -4,21 +4,25 @@ from collections.abc import Sequence
 
 from click import style
 
-from twinpage.check.result import Result, findings_of
+from twinpage.check.result import Result
 from twinpage.findings import Place
 from twinpage.landing.steps import Step, is_ready
 from twinpage.markdown.escape import literal
 from twinpage.project.config import CONFIG_FILE
+from twinpage.report.causes import in_reading_order
+from twinpage.report.digest import USUAL, Extent, digest_of
 from twinpage.report.github import annotation, finding_annotation
 from twinpage.report.gitlab import quality_issue, quality_issues
 from twinpage.report.machine import check_object, json_text
 from twinpage.report.markdown import findings_markdown, table
-from twinpage.report.text import findings_text
+from twinpage.report.text import cause_line, cause_lines, help_lines
 from twinpage.wording import one_line
 
 _COLOURS = {"passed": "green", "warning": "yellow", "blocked": "red", "skipped": None}
 _LEVELS = {"blocked": "error", "warning": "warning", "passed": "notice"}
 _MOST_NOTES = 100
+_SCREEN = 40  # lines
+_MOST_CAUSES, _ROOM_FOR_NOTES, _FEWEST_NOTES = 6, 10, 2
 
 
 def steps_object(steps: Sequence[Step], results: Sequence[Result]) -> dict[str, object]:
@@ -26,20 +30,33 @@ def steps_object(steps: Sequence[Step], results: Sequence[Result]) -> dict[str, 
     return check_object(results) | {"ready": is_ready(steps), "steps": listed}
 
 
-def steps_text(steps: Sequence[Step], results: Sequence[Result]) -> str:
-    """The findings, then one line a step."""
-    names = max(len(step.name) for step in steps)
-    lines = []
+def steps_text(steps: Sequence[Step], results: Sequence[Result], extent: Extent = USUAL) -> str:
+    """The findings, then one line for each step that applies. What would overflow a screen is abridged."""
+    steps = [step for step in steps if step.applies or extent.whole]
+    digest = digest_of(results, _MOST_CAUSES, extent)
+    findings = ["\n".join(cause_lines(cause)) for cause in digest.shown]
+    lines = _step_lines(steps, most_notes=None)
+    is_abridged = digest.is_abridged
+    if not extent.whole and "\n\n".join(findings).count("\n") + len(lines) > _SCREEN:
+        findings[1:] = ["\n".join(map(cause_line, digest.shown[1:]))]
+        lines = _step_lines(steps, _notes_that_fit(steps))
+        is_abridged = True
+    parts = [
+        *findings,
+        "\n".join(digest.sums),
+        "\n".join(lines),
+        *(help_lines(extent) if is_abridged else ()),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def steps_markdown(steps: Sequence[Step], results: Sequence[Result], extent: Extent = USUAL) -> str:
+    rows = []
     for step in steps:
-        status = style(f"{step.status:<7}", fg=_COLOURS[step.status], dim=step.status == "skipped")
-        lines.append(f"{status}  {step.name:<{names}}  {one_line(step.detail)}")
-        lines += [" " * (names + 13) + one_line(note) for note in _notes(step)]
-    return "\n\n".join([*findings_text(findings_of(results)), "\n".join(lines)])
-
-
-def steps_markdown(steps: Sequence[Step], results: Sequence[Result]) -> str:
-    rows = [(s.status, s.name, "<br>".join(map(literal, (s.detail, *_notes(s))))) for s in steps]
-    return "\n\n".join([table(("Status", "Step", "Detail"), rows), *findings_markdown(findings_of(results))])
+        if step.applies or extent.whole:
+            notes = step.notes if extent.whole else _notes(step)
+            rows.append((step.status, step.name, "<br>".join(map(literal, (step.detail, *notes)))))
+    return "\n\n".join([table(("Status", "Step", "Detail"), rows), *findings_markdown(results, extent)])
 
 
 def steps_annotations(steps: Sequence[Step], results: Sequence[Result]) -> str:
@@ -50,7 +67,7 @@ def steps_annotations(steps: Sequence[Step], results: Sequence[Result]) -> str:
         for step in steps
         if step.status == status
     ]
-    findings = sorted(findings_of(results), key=lambda finding: finding.severity != "error")
+    findings = in_reading_order(results)
     return "\n".join([*lines, *map(finding_annotation, findings)])
 
 
@@ -65,8 +82,25 @@ def steps_quality(steps: Sequence[Step], results: Sequence[Result]) -> str:
     return json_text(issues)
 
 
-def _notes(step: Step) -> tuple[str, ...]:
-    rest = len(step.notes) - _MOST_NOTES
-    return (
-        (*step.notes[:_MOST_NOTES], f"… and {rest:,} more; --format json has all") if rest > 1 else step.notes
-    )
+def _step_lines(steps: Sequence[Step], most_notes: int | None) -> list[str]:
+    names = max((len(step.name) for step in steps), default=0)
+    lines = []
+    for step in steps:
+        status = style(f"{step.status:<7}", fg=_COLOURS[step.status], dim=step.status == "skipped")
+        lines.append(f"{status}  {step.name:<{names}}  {one_line(step.detail)}")
+        notes = step.notes if most_notes is None else _notes(step, most_notes)
+        lines += [" " * (names + 13) + one_line(note) for note in notes]
+    return lines
+
+
+def _notes_that_fit(steps: Sequence[Step]) -> int:
+    """How many notes each step may show, if the steps with the most give way first."""
+    most = _ROOM_FOR_NOTES
+    while most > _FEWEST_NOTES and sum(len(_notes(step, most)) for step in steps) > _ROOM_FOR_NOTES:
+        most -= 1
+    return most
+
+
+def _notes(step: Step, most: int = _MOST_NOTES) -> tuple[str, ...]:
+    rest = len(step.notes) - most
+    return (*step.notes[:most], f"… and {rest:,} more") if rest > 1 else step.notes

@@ -170,7 +170,9 @@ class Comparer:
             return loaded.record
         lost = strangers(loaded.record, source, target)
         if lost and (then := self.history.recorded_version(pair)):
-            record = migrated(stored_record(stored.data, stored.path, pair.mode), version, then.source, then.target, pair)
+            record = migrated(
+                stored_record(stored.data, stored.path, pair.mode), version, then.source, then.target, pair
+            )
             if strangers(record, then.source, then.target) < lost:
                 return record
         return loaded.record

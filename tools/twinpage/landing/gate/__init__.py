@@ -15,7 +15,7 @@ from twinpage.landing.gate.oversight import Note, oversight_notes
 from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
 from twinpage.landing.gate.settings import stricter_levels
 from twinpage.landing.gate.symlinks import symlink_steps
-from twinpage.landing.steps import Step
+from twinpage.landing.steps import Step, not_applicable
 from twinpage.project.config.gate import GateSettings
 from twinpage.project.project import Project
 from twinpage.wording import count, listing
@@ -42,9 +42,7 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     if isinstance(merge, list):
         help = f"merge {branch.base} into this branch, and resolve them"
         conflict = Step("merge", "blocked", f"conflicts with {branch.base} in {listing(merge)}", (help,))
-        unjudged = (
-            Step(name, "skipped", "needs a clean merge") for name in (*KINDS, "accepted", "changelog")
-        )
+        unjudged = (not_applicable(name, "needs a clean merge") for name in (*KINDS, "accepted", "changelog"))
         last = _weighed(_subjects_step(commits), project.config.gate)
         return Gate(branch, commits, (first, conflict, *unjudged, last))
 
@@ -89,7 +87,7 @@ def _judge_changelog(
 def _weighed(step: Step, settings: GateSettings) -> Step:
     level = settings.level(step.name)
     if level == "off":
-        return Step(step.name, "skipped", "turned off under [gate]")
+        return not_applicable(step.name, "turned off under [gate]")
     if level == "warning" and step.status == "blocked":
         return step._replace(status="warning")
     if level == "error" and step.status == "warning" and GateSettings().level(step.name) != "error":
@@ -132,7 +130,7 @@ def preflight(git: Git, branch: Branch) -> Step:
 
 def _subjects_step(commits: Sequence[Commit]) -> Step:
     if not commits:
-        return Step("commits", "skipped", "no commits")
+        return not_applicable("commits", "no commits")
     # `git revert` words its own subject.
     odd = [c for c in commits if not (c.conventional or c.subject.startswith(('Revert "', 'Reapply "')))]
     if not odd:

@@ -14,7 +14,7 @@ from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.gate.oversight import Note
 from twinpage.landing.gate.reach import linking_pairs
 from twinpage.landing.gate.settings import stricter_results, under_base_settings
-from twinpage.landing.steps import Status, Step
+from twinpage.landing.steps import Status, Step, not_applicable
 from twinpage.project.pairs import Pair, PairKind, record_path
 from twinpage.sync.branch import BranchComparer, PairChange
 from twinpage.wording import clip, count, listing
@@ -25,6 +25,7 @@ KINDS: dict[PairKind, str] = {
     "docs": "other paired page",
     "readme": "README pair",
 }
+_MOST_NAMED = 3
 
 
 def judge_pages(merge: TrialMerge) -> tuple[list[Result], list[Note]]:
@@ -55,28 +56,39 @@ def _judge_reached(merge: TrialMerge, is_touched: Callable[[Pair], bool]) -> tup
 def pages_step(kind: PairKind, merge: TrialMerge, results: Sequence[Result]) -> Step:
     results = [result for result in results if result.pair.kind == kind and _is_worth_a_line(merge, result)]
     if not results:
-        return Step(kind, "skipped", f"no {KINDS[kind]} changed")
+        return not_applicable(kind, f"no {KINDS[kind]} changed")
     status: Status = "passed"
     if any(finding.severity == "error" for finding in findings_of(results)):
         status = "blocked"
     elif any(result.findings or result.notes for result in results):
         status = "warning"
-    reports = [_report(merge, result) for result in results]
+    reports = [_report(merge, result) for result in sorted(results, key=_worst_first)]
     mirrored = findings_of(result for result in results if result.pair.mode.either_leads)
     notes = tuple(_to_mirror(finding) for finding in mirrored if finding.rule == "stale" and not finding.debt)
     notes += tuple(_owed(finding) for finding in findings_of(results) if finding.debt)
-    notes += tuple(dict.fromkeys(note for result in results for note in result.notes))
+    unjudged = tuple(dict.fromkeys(note for result in results for note in result.notes))
     if len(reports) == 1:
-        return Step(kind, status, reports[0], notes)
-    behind = [result.pair.name for result in results if result.findings]
-    detail = f"{count(len(results), 'pair')} changed; " + (
-        f"see {listing(behind)}" if behind else "no findings"
-    )
-    return Step(kind, status, detail, (*reports, *notes))
+        return Step(kind, status, reports[0], (*unjudged, *notes))
+    detail = f"{count(len(results), 'pair')} changed; {_overview(results)}"
+    return Step(kind, status, detail, (*unjudged, *reports, *notes))
 
 
 def means_behind(finding: Finding) -> bool:
     return all_rules()[finding.rule].means_behind
+
+
+def _worst_first(result: Result) -> tuple[bool, bool]:
+    return all(finding.severity != "error" for finding in result.findings), not result.findings
+
+
+def _overview(results: Sequence[Result]) -> str:
+    """Speaks for every pair, since a long list of them is cut short."""
+    behind = [result.pair.name for result in results if result.findings]
+    if len(behind) > _MOST_NAMED:
+        return f"{len(behind):,} with findings ({by_rule(findings_of(results))})"
+    if behind:
+        return f"see {listing(behind)}"
+    return "all in sync, no findings" if all(each.state == "synced" for each in results) else "no findings"
 
 
 def _is_worth_a_line(merge: TrialMerge, result: Result) -> bool:
