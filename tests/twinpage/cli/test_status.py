@@ -32,7 +32,7 @@ def project(repo):
 
 def test_the_table_has_a_row_for_each_language_and_folder(project):
     lines = [line.split() for line in project.twinpage("status", env={"COLUMNS": "110"}).out.splitlines()]
-    assert lines[1] == ["zh-CN", "all", "2", "0", "███████░░░", "75%", "1", "0", "2", "0"]
+    assert lines[1] == ["zh-CN", "all", "2", "0", "█████░░░░░", "50%", "1", "0", "2", "0"]
     assert lines[2] == ["docs/zh/[api]", "1", "0", "██████████", "100%", "0", "0", "0", "0"]
     assert lines[4] == ["ja", "all", "2", "1", "█████░░░░░", "50%", "1", "0", "2", "0"]
     assert lines[9][:3] == ["docs/zh/guide/a.md", "2", "errors;"]
@@ -44,6 +44,15 @@ def test_the_json_has_the_pairs_of_check_with_the_state_and_lines_of_each_block(
     assert all(one.items() <= other.items() for one, other in zip(checked, pairs, strict=True))
     [block] = [block for block in pairs[-1]["verdicts"] if not block["in_sync"]]
     assert (block["state"], block["source_lines"], block["target_lines"]) == ("changed", [5, 5], [5, 5])
+
+
+@pytest.mark.parametrize("text", ["# 日志 7\n", b"# \xff\n"])
+def test_no_bar_is_full_beside_an_error(repo, text):
+    pages = {"docs/en/a.md": "# Logs 9\n", "docs/zh/a.md": text}
+    pages |= {"docs/en/b.md": "# Cache\n", "docs/zh/b.md": "# 缓存\n"}
+    repo.commit(files=pages | {"twinpage.toml": CONFIGURATION})
+    row = repo.twinpage("status", "--language", "zh").out.splitlines()[1].split()
+    assert row[4:9] == ["█████░░░░░", "50%", "0", "0", "1"]
 
 
 def test_a_folders_name_stays_text_in_markdown(project):

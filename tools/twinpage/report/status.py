@@ -138,8 +138,7 @@ def _folders(pairs: Sequence[PairStatus]) -> dict[str, list[PairStatus]]:
 
 def _figures(pairs: Sequence[PairStatus]) -> tuple[str, ...]:
     """A page with no translation counts against the bar, and is not counted again as stale."""
-    blocks = [block for pair in pairs for block in pair.verdicts]
-    bar = _bar(sum(block.in_sync for block in blocks), len(blocks) or 1)
+    bar = _bar(*_sound_blocks(pairs))
     missing = sum(pair.state == "missing" for pair in pairs)
     sums = (sum(map(figure, pairs)) for figure in (_stale, _debt, lambda p: p.errors, lambda p: p.warnings))
     return f"{len(pairs):,}", f"{missing:,}", bar, *(f"{number:,}" for number in sums)
@@ -147,6 +146,16 @@ def _figures(pairs: Sequence[PairStatus]) -> tuple[str, ...]:
 
 def _stale(pair: PairStatus) -> int:
     return 0 if pair.state == "missing" else sum(not (each.in_sync or each.debt) for each in pair.verdicts)
+
+
+def _sound_blocks(pairs: Sequence[PairStatus]) -> tuple[int, int]:
+    """Return the part and the whole of a bar. Each error costs a block, so that no bar is full beside one."""
+    sound = blocks = 0
+    for pair in pairs:
+        other_errors = max(0, pair.errors - _stale(pair))
+        sound += max(0, sum(block.in_sync for block in pair.verdicts) - other_errors)
+        blocks += len(pair.verdicts) or pair.errors  # a page that cannot be read has no blocks
+    return sound, blocks or 1
 
 
 def _debt(pair: PairStatus) -> int:
