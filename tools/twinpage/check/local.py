@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from twinpage.check.case import Case
 from twinpage.language import Language
-from twinpage.markdown.blocks import Block
+from twinpage.markdown.blocks import Block, Kind
 from twinpage.regex import lazy_regex
 
 
@@ -19,8 +19,9 @@ class _Region(NamedTuple):
 
 _REGIONS = {
     "zh": _Region(
-        "cn|tw|hk|(?:qq|weibo|zhihu|bilibili|gitee|dingtalk|baidu|npmmirror|jianshu|yuque)\\.com|csdn\\.net",
-        "[译譯]者?[注註]|(?<![跨各])[国國][内內]|中[国國]大[陆陸]"
+        "cn|tw|hk|(?:qq|weibo|zhihu|bilibili|gitee|dingtalk|baidu|npmmirror|jianshu|yuque)\\.com|csdn\\.net"
+        "|(?:aliyun|aliyuncs|tencent|huaweicloud|hf-mirror|ghproxy|douban|163)\\.com|(?:oschina|taobao)\\.(?:net|org)",
+        "[译譯]者?[注註]|(?<![跨各])[国國][内內]|中[国國](?:大[陆陸]|用[户戶])"
         "|(?:微信|QQ|钉钉|飞书|交流) ?群|公众号|中文(?:社区|论坛|用户)",
     ),
     "ja": _Region(
@@ -36,6 +37,7 @@ _REGIONS = {
     "de": _Region("de|at", r"Anm(?:\.|erkung) d(?:\.|e[rs]) Ü"),
     "fa": _Region("ir", "مترجم:"),
 }
+_LONGEST_REMARK = 4  # blocks
 _OWN_SETTING = lazy_regex(
     r"(?i)author|contributor|reviewer|translat|spell|tags|keywords|categories"  # who wrote it, in which words
     r"|alias|canonical|permalink|redirect|slug|url$|lang|locale|i18n|l10n|^(?:uid|dir)$"  # where it is served
@@ -51,15 +53,20 @@ def is_local_address(url: str, language: Language) -> bool:
 
 
 def is_local(blocks: Sequence[Block], language: Language) -> bool:
-    """Whether each of the blocks speaks to this language's readers, or only links to their sites."""
+    """Whether the blocks speak to this language's readers, or only link to their sites."""
     words = _REGIONS.get(language.tag.language, _Region("")).words
 
     def speaks(block: Block) -> bool:
         urls = [link.url for link in block.links if not link.image]
+        urls += re.findall(
+            r"https?://[\w.-]+", block.text if block.kind is Kind.CODE else " ".join(block.code)
+        )
         linked = bool(urls) and all(is_local_address(url, language) for url in urls)
         return linked or bool(words and re.search(words, block.text))
 
-    return all(map(speaks, blocks))
+    # A remark may stand in a box, and bring in a command.
+    is_one_remark = len(blocks) <= _LONGEST_REMARK and any(map(speaks, blocks[:2]))
+    return is_one_remark or all(map(speaks, blocks))
 
 
 def is_own_setting(key: str) -> bool:

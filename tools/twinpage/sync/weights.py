@@ -78,8 +78,9 @@ UNEVEN_BLOCKS, UNEVEN_SHARE = 2, 1 / 8  # a pair marks code freely if more block
 SPANS_ALIKE, FREE_SPANS_ALIKE = 0.7, 0.85  # a span this similar replaced the other; in a pair marked freely
 GROWN_LETTERS = 3  # a name that gained up to this many letters was changed, not replaced by another word
 SHORTEST_NAME = 3  # shorter words of prose are never taken for a misspelt span
-SPLIT_ROOM = 0.7  # it does hold it if it is longer by this share, and has the sentences of both
 JOIN_ROOM = 1 / 3  # a neighbour may hold a lost paragraph if it is longer by this share of it
+SPLIT_ROOM = 0.7  # it does hold a lost item if it is longer by this share, and has the sentences of both
+DOUBTFUL_GAPS = 2  # in a pair with this many gaps, the pairings beside one must prove themselves
 
 # `untranslated`. Judged by the seeded untranslated paragraphs and the errors on the published pages.
 HAN_IN_TITLE, HAN_IN_PARAGRAPH, HAN_IN_ROW, HAN_ELSEWHERE = 2, 4, 8, 5  # fewer may be a name or a term

@@ -28,7 +28,14 @@ LIBERTIES = [
     ("order", "js", "import { one, two } from 'x'", "import { two, one } from 'x'"),
     ("order", "python", "from x import one, two", "from x import two, one"),
     ("sample", "sh", "tool add <plugin-name>", "tool add <plugin_name>"),
-    ("mirror", "sh", "npm i x", "npm i x --registry https://registry.npmmirror.com"),
+    (
+        "format",
+        "python",
+        "say(('Check the disk. '\n     'Then go on.'), 2)",
+        "say('先检查磁盘，然后继续。', 2)",
+    ),
+    ("regional", "js", "start()", "locale('zh-cn')\nstart()"),
+    ("regional", "sh", "npm i x", "npm i x --registry https://registry.npmmirror.com"),
 ]
 
 
@@ -80,7 +87,7 @@ def test_a_sample_name_may_be_translated_in_latin_letters(english, portuguese, s
 
 
 def test_a_header_may_have_other_capitals_but_a_flag_may_not():
-    assert kinds("Send `Accept-Language`.", "发送 `accept-language`。") == [("case", "warning")]
+    assert kinds("Send `Accept-Language`.", "发送 `accept-language`。") == [("words", "warning")]
     assert kinds("Pass `--dry-Run`.", "传入 `--dry-run`。") == [("span", "error")]
 
 
@@ -89,3 +96,35 @@ def test_an_include_may_lead_to_its_own_language_and_start_from_another_folder()
     assert kinds(english, english.replace("@/", "@/zh/")) == []
     assert kinds(english, english.replace("@/", "./")) == [("path", "warning")]
     assert kinds(english, english.replace("setup", "other")) == [("syntax", "error")]
+
+
+@pytest.mark.parametrize(
+    ("english", "portuguese", "severity"),
+    [
+        ("return <div>loading...</div>", "return <div>carregando...</div>", "warning"),
+        ("get /schools", "get /escolas", "warning"),
+        ("cache = true", "cache = false", "error"),
+        ("mode = 'strict'", "mode = 'loose'", "error"),
+    ],
+)
+def test_text_that_a_program_shows_may_be_translated_but_its_values_may_not(english, portuguese, severity):
+    found = kinds(
+        f"Of a school:\n\n{fenced('jsx', english)}", f"De uma escola:\n\n{fenced('jsx', portuguese)}", "pt"
+    )
+    assert [each for _, each in found] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "expected"),
+    [
+        ("Wrap it in `<Config>`.", "用 `Config` 包住它。", ("partial", "warning")),
+        ("Run `deploy --dry-run`.", "运行 `deploy`。", ("span", "error")),
+        ("import { A } from 'x'", "import { A, B } from 'x'", ("partial", "warning")),
+        ("import { A } from 'x'", "import { B } from 'x'", ("line", "error")),
+        ('<Tab label="Go" />', '<Tab value="go" label="Go" />', ("partial", "warning")),
+        ('<Tab value="c" />', '<Tab value="go" />', ("syntax", "error")),
+        ('<By date="May 2" />', '<By date="5月2日" />', ("sample", "warning")),
+    ],
+)
+def test_more_of_the_same_is_weak_evidence_and_another_value_is_strong(english, chinese, expected):
+    assert kinds(english, chinese, suffix=".mdx") == [expected]

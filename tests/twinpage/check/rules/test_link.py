@@ -140,3 +140,17 @@ def test_a_link_that_moved_to_the_next_item_is_not_reported_unless_two_traded_pl
 
     assert "/b" not in messages("ab", "bc")
     assert "/b" in messages("ab", "ba")
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "kind"),
+    [
+        ("See [it](page.md).", "见[此处](page.md#usage)。", "anchor"),
+        ("See [it](/docs/cache).", "见[此处](https://example.com/docs/cache)。", "anchor"),
+        ("See [it](https://a.test/en/Tools).", "见[此处](https://a.test/zh/工具)。", "edition"),
+    ],
+)
+def test_another_way_to_the_same_page_is_a_warning_unless_generated(english, chinese, kind):
+    for mode, severity in (("translated", "warning"), ("generated", "error")):
+        found = findings("link", chinese, english, to_chinese=True, mode=mode)
+        assert [(each.kind, each.severity) for each in found] == [(kind, severity)]

@@ -64,3 +64,15 @@ def test_a_description_that_most_translations_leave_out_is_a_convention():
     )
     assert kinds(english, INTRO[1], others(english, INTRO[1], 3)) == [("usual", "warning")]
     assert kinds(english, INTRO[1], others(english, chinese, 3)) == [("summary", "error")]
+
+
+def test_a_line_that_only_leads_in_is_an_error_unless_the_page_is_free_elsewhere_too():
+    english = "## Pack\n\nFor example, try this one:\n\n```sh\npack\n```\n\n## Send\n\n```sh\nsend\n```\n"
+    chinese = "## 打包\n\n```sh\npack\n```\n\n## 发送\n\n```sh\nsend\n```\n"
+    assert kinds(english, chinese) == [("lost", "error")]
+    assert kinds(english + "\n```sh\nverify\n```\n", chinese) == [("doubtful", "warning"), ("lost", "error")]
+
+
+def test_advice_for_one_part_of_the_world_may_bring_its_command_along():
+    advice = "\n中国用户可以改用这个命令：\n\n```sh\npack --slow-network\n```\n"
+    assert kinds(INTRO[0], INTRO[1] + advice) == [("local", "warning")]

@@ -4,7 +4,6 @@
 
 The project has decided against the word, and a model goes back to it unless every answer is checked.
 
-It is an error in an answer to `translate` and in a generated page, and a warning in a page that people write.
 Code, addresses and blocks that are copied from the source do not count. In a script with spaces only the
 whole word counts, so list each of its forms; a Korean word counts with its particles too. A word that is
 listed in lower case is found in any case, and one with a capital only as it is listed.

@@ -6,9 +6,8 @@ Readers type or search for the name. When an option is renamed in one language o
 retypes it, the other spelling finds nothing.
 
 A name counts if it has an underscore, is in camel case, or is a `--flag`. It is reported only when the other
-side lacks it and has nearly the same name instead, so a name that was translated or left out passes. Camel
-case that differs only in its capitals is a warning, as a sentence or a title may start with it. Names in
-backticks belong to the `code` rule.
+side lacks it and has nearly the same name instead, so a name that was translated or left out passes. Names
+in backticks belong to the `code` rule.
 
 ## Example
 

@@ -21,6 +21,7 @@ See the [install guide](https://example.com/en/v1/install).
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
@@ -53,6 +54,9 @@ class _Aim(NamedTuple):
 
 class Kinds(FindingKind):
     CHANGED = STRONG, "A link or an image was lost, or leads elsewhere."
+    ANCHOR = WEAK, "It leads to another part of the same page, or names the site's own host."
+    ELSEWHERE = WEAK, "Only one side has it here, but the other page has it as often."
+    EDITION = WEAK, "It leads to another site's own pages in the reader's language."
     LOCAL = WEAK, "It may be there for one language's own readers.", "warning"
 
 
@@ -108,8 +112,44 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
     urls = [shortened(aim.link.url, 200) for aim in here], [shortened(aim.link.url, 200) for aim in there]
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
     places = _place(source, here), _place(target, there)
-    kind = Kinds.LOCAL if _may_be_meant(case, here, there) else Kinds.CHANGED
-    return mismatch(case, group, urls, places, kind, verb)
+    return mismatch(case, group, urls, places, _kind(case, here, there), verb)
+
+
+def _kind(case: Case, here: list[_Aim], there: list[_Aim]) -> Kinds:
+    if _may_be_meant(case, here, there):
+        return Kinds.LOCAL
+    if not there:
+        if all(aim.link.url.startswith("#") for aim in here):
+            return Kinds.ANCHOR
+        ours, theirs = (
+            Counter(link.url for block in page.blocks for link in block.links)
+            for page in (case.source, case.target)
+        )
+        is_elsewhere = all(theirs[aim.link.url] >= ours[aim.link.url] for aim in here)
+        return Kinds.ELSEWHERE if is_elsewhere else Kinds.CHANGED
+    for kind, explains in ((Kinds.ANCHOR, _is_same_page), (Kinds.EDITION, _is_edition)):
+        if all(any(explains(case, one, other) for other in there[:_TRIED]) for one in here):
+            return kind
+    return Kinds.CHANGED
+
+
+def _is_same_page(case: Case, one: _Aim, other: _Aim) -> bool:
+    """A fragment that is dead where the source's is not is a fault all the same."""
+    if one.page and other.page and one.fragment and other.fragment:
+        is_live = [has_anchor(case.pages, aim.page or "", aim.fragment) for aim in (one, other)]
+        if is_live == [True, False]:
+            return False
+    shorter, longer = sorted((aim.link.url for aim in (one, other)), key=len)
+    has_host_added = shorter.startswith("/") and longer.partition("//")[2] == host_of(longer) + shorter
+    return has_host_added or (not one.names.isdisjoint(other.names) and not host_of(longer))
+
+
+def _is_edition(case: Case, one: _Aim, other: _Aim) -> bool:
+    """Whether the translation's address names its language on the same site, and has a translated title."""
+    hosts = [without_language(host_of(aim.link.url), case.pair).lstrip(".") for aim in (one, other)]
+    address = unquote(other.link.url).partition("#")[0]
+    is_own = without_language(address, case.pair) != address and not address.isascii()
+    return bool(hosts[0]) and hosts[0] == hosts[1] and is_own
 
 
 def _may_be_meant(case: Case, here: list[_Aim], there: list[_Aim]) -> bool:

@@ -8,9 +8,7 @@ that does something else.
 Comments, docstrings, strings and placeholders may be translated, and lines may be wrapped or indented
 another way. A word may be in backticks on one side only, and a path may differ by its language folder.
 Curly quotes and Chinese punctuation in text, and the order of a union type, are no difference.
-These are warnings: other punctuation, a moved line, an example that takes its reader's locale, other inline
-math, spans that may name one thing, and a span that the other side leaves out. A generated page must keep
-every span, so there a lost one is an error.
+A generated page must keep every span, so there a lost one is an error.
 
 Shortcodes, template tags, includes, JSX, the nodes and arrows of a Mermaid diagram, and the settings in front
 matter must stay as they are, while their captions, titles and labels may be translated. A slug, date, author
@@ -43,7 +41,13 @@ from twinpage.check.passages import (
 )
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.code.kinds import Kinds
-from twinpage.check.rules.code.liberties import liberty
+from twinpage.check.rules.code.liberties import (
+    adds_locale,
+    liberty,
+    only_more_context,
+    only_more_imports,
+    only_plain_words,
+)
 from twinpage.check.rules.code.listings import bare_formula, differences, only_locale, only_punctuation
 from twinpage.check.rules.code.spans import changed_spans, dropped_spans, lost_spans
 from twinpage.check.rules.code.syntax import changed_setting, changed_syntax
@@ -55,7 +59,6 @@ from twinpage.sync import weights
 from twinpage.sync.align import Group
 
 _FINDINGS_A_BLOCK = 3
-_PLAIN_WORDS = r"[A-Za-z]++(?:[-+:][A-Za-z0-9 ]++| [A-Za-z]++)+"
 
 
 @Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
@@ -65,7 +68,7 @@ def check(case: Case) -> Iterator[Violation]:
     uneven = sum(here != there for here, there in marked)
     free = uneven > max(weights.UNEVEN_BLOCKS, sum(map(any, marked)) * weights.UNEVEN_SHARE)
     wording = Wording(case)
-    yield from changed_syntax(case)
+    yield from changed_syntax(case, wording)
     for group in groups:
         one, other = group.source[0], group.target[0]
         if one.setting or other.setting:
@@ -111,6 +114,10 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
             kind = Kinds.LOCALE
         elif only_punctuation(*code, one.label):
             kind = Kinds.PUNCTUATION
+        elif one.source == one.text and only_more_imports(*code):  # with no fence, it is MDX's own
+            kind = Kinds.PARTIAL
+        elif adds_locale(case, ("\n".join(ours), "\n".join(theirs))):
+            kind = Kinds.REGIONAL
         elif overall in (Kinds.FORMAT, Kinds.ORDER):
             kind = overall
         else:
@@ -172,8 +179,10 @@ def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[
             kind = Kinds.LOCALE
         elif not certain:
             kind = Kinds.LOOSE_SPAN
-        elif changed[0].lower() == changed[1].lower() and re.fullmatch(_PLAIN_WORDS, changed[0]):
-            kind = Kinds.CASE
+        elif only_plain_words(*changed):
+            kind = Kinds.WORDS
+        elif len(here) == len(there) and all(map(only_more_context, here, there)):
+            kind = Kinds.PARTIAL
         else:
             kind = liberty(case, wording, changed, foreign) or Kinds.SPAN
         yield mismatch(case, group, quotes, places, kind)

@@ -8,10 +8,15 @@ class Kinds(FindingKind):
     SPAN = STRONG, "One code span surely took the place of another."
     SYNTAX = STRONG, "A shortcode, tag, include or diagram differs."
     SETTING = STRONG, "A setting in the front matter differs."
-    SAMPLE = WEAK, "A placeholder is spelt another way, or a sample name is translated in Latin letters."
-    MIRROR = WEAK, "Only one side uses a site in its readers' part of the world."
+    SAMPLE = WEAK, "A placeholder is spelt another way, or a sample name or a tag's value is translated."
+    REGIONAL = WEAK, "Only one side sets its locale, or uses a site in its readers' part of the world."
     PATH = WEAK, "A tag names one file from another folder, or points the other way."
-    CASE = WEAK, "A span of plain words, such as a header's name, has other capitals."
+    PARTIAL = WEAK, "One span is a part of the other, or one tag or MDX import has only more than the other."
+    ELSEWHERE = (
+        WEAK,
+        "Only one side has a tag here, but it is plain HTML, or the other page has it elsewhere.",
+    )
+    WORDS = WEAK, "A span of plain words, such as a header or a label, has other capitals or wording."
     FORMAT = STYLE, "Code differs only as a formatter would make it."
     ORDER = STYLE, "Flags or imports are in another order."
     PROMPT = STYLE, "Only one side has a prompt, or has another one."

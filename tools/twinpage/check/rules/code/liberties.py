@@ -9,6 +9,7 @@ from twinpage.check.local import is_local_address
 from twinpage.check.rules.code.kinds import Kinds
 from twinpage.check.rules.code.listings import same_but_translated
 from twinpage.check.rules.code.wording import Wording
+from twinpage.language.tags import spelling
 from twinpage.regex import lazy_regex
 
 _PROMPT = lazy_regex(
@@ -47,6 +48,16 @@ _FLAG = lazy_regex(r"--?[A-Za-z]")
 _PATH_START = lazy_regex(r"""(?<![^\s"'=(:])(?:\.\.?/|[@~]?/(?!/))+""")
 _PLACEHOLDER = lazy_regex(r"(?<![\w)])<[^\W\d][^<>=\n]{0,40}>")
 _WORD = lazy_regex(r"[^\W\d_][^\W\d_A-Z]++|[A-Z]++(?![a-z])|[^\W\d_]")
+_LABEL = lazy_regex(r"[A-Z][a-z]++(?: [A-Za-z]++)++")
+_PLAIN_WORDS = lazy_regex(r"[A-Za-z]++(?:[-+:][A-Za-z0-9 ]*+|\d\W*+| [A-Za-z]++)++")
+_SHOWN = lazy_regex(
+    r"""
+      >[^<>]*+<                                    # <p>loading</p>
+    | "[^"\n]*?(?:\ |\.\.\.|[!?])[^"\n]*+"         # a string that reads as a message
+    | '[^'\n]*?(?:\ |\.\.\.|[!?])[^'\n]*+'
+    """,
+    re.VERBOSE,
+)
 _SAMPLE_WORD = lazy_regex(
     r"""
     (?:my|your|some|example|sample)\w* | our | this | here | new | old | first | second | other | foo | bar
@@ -65,14 +76,36 @@ def liberty(case: Case, wording: Wording, code: tuple[str, str], foreign: str) -
         return Kinds.PROMPT
     if same_but_translated(_with_optional_quotes_out(one), _with_optional_quotes_out(other), foreign):
         return Kinds.FORMAT
+    if re.search(foreign, one + other) and same_but_translated(_ungrouped(one), _ungrouped(other), foreign):
+        return Kinds.FORMAT
+    if _has_other_samples(wording, one, other):
+        return Kinds.SAMPLE
     one, other = _unformatted(one), _unformatted(other)
     if "".join(one.split()) == "".join(other.split()) and _words(one) == _words(other):
         return Kinds.FORMAT
     if _has_flags_reordered(one, other) or _has_imports_reordered(one, other):
         return Kinds.ORDER
-    if _has_other_samples(wording, one, other):
-        return Kinds.SAMPLE
-    return Kinds.MIRROR if _uses_local_site(case, code) else None
+    return Kinds.REGIONAL if _uses_local_site(case, code) else None
+
+
+def only_more_imports(one: str, other: str) -> bool:
+    """Whether one of two MDX pages imports more than the other. That shows on neither."""
+    ours, theirs = set(_words(one)), set(_words(other))
+    return bool(_IMPORT.match(one or other)) and (ours <= theirs or theirs <= ours)
+
+
+def only_more_context(one: str, other: str) -> bool:
+    """Whether one span has the whole of the other and no further flag, as `<Card>` has `Card`."""
+    shorter, longer = sorted((one, other), key=len)
+    rest = re.split(rf"(?<![\w./-]){re.escape(shorter)}(?![\w./-])", longer, maxsplit=1)
+    return len(rest) == 2 and not any(map(_FLAG.match, " ".join(rest).split()))
+
+
+def only_plain_words(one: str, other: str) -> bool:
+    """Whether two spans are labels, such as `Save As`, or the same words in other capitals."""
+    if _LABEL.fullmatch(one) and _LABEL.fullmatch(other):
+        return True
+    return one.lower() == other.lower() and bool(_PLAIN_WORDS.fullmatch(one))
 
 
 def without_bearings(text: str) -> str:
@@ -83,6 +116,11 @@ def without_bearings(text: str) -> str:
 def _with_optional_quotes_out(code: str) -> str:
     """Other quotes stay, as they show how far a translated text reaches."""
     return _OPTIONAL_QUOTES.sub(lambda match: match["key"] or match["value"] or "", code)
+
+
+def _ungrouped(code: str) -> str:
+    """A long message is wrapped in brackets, which its shorter translation does without."""
+    return re.sub(r"[()]", " ", code)
 
 
 def _unformatted(code: str) -> str:
@@ -146,8 +184,12 @@ def _has_other_samples(wording: Wording, one: str, other: str) -> bool:
     ours, theirs = (Counter(word.lower() for word in _WORD.findall(side)) for side in (one, other))
     spare = set(ours - theirs), set(theirs - ours)
     for side in (0, 1):
-        is_sample = any(map(_SAMPLE_WORD.fullmatch, spare[1 - side]))
-        if is_sample and wording.are_translations(side, spare[side]):
+        old, new = spare[1 - side], spare[side]
+        if not (old and wording.are_translations(side, new)):
+            continue
+        shown = " ".join(_SHOWN.findall((one, other)[side])).lower()
+        is_text = new <= set(_WORD.findall(shown))
+        if is_text or any(map(_SAMPLE_WORD.fullmatch, old)) or wording.echo_prose(side, new):
             return True
     return False
 
@@ -155,6 +197,15 @@ def _has_other_samples(wording: Wording, one: str, other: str) -> bool:
 def _fixed_parts(code: str) -> list[str]:
     """What no translation of a name changes: flags, numbers and operators."""
     return re.findall(r"(?<!\S)--?[A-Za-z][\w-]*|\d+|[=+*|&(){}\[\]]", code)
+
+
+def adds_locale(case: Case, code: tuple[str, str]) -> bool:
+    """Whether one side has lines of its own that set its language, as in `locale("zh-cn")`."""
+    for own, other, language in zip(code, code[::-1], case.pair.languages, strict=True):
+        words = {spelling(word) for word in re.findall(r"[A-Za-z]{2}[-_]?[A-Za-z]{2,4}\b", own)}
+        if not other and not words.isdisjoint(language.tags):
+            return True
+    return False
 
 
 def _uses_local_site(case: Case, code: tuple[str, str]) -> bool:

@@ -58,6 +58,8 @@ def changed_spans(source: Side, target: Side, pair: Pair, foreign: str, free: bo
         and len(spare_here) == 1
         and (not free or _in_same_place(spare_here[0], spare_there[0], source, target))
     )
+    if alone and not _alike(spare_here[0], spare_there[0]):  # a name may be marked on one side only
+        alone = not (_is_named(target, spare_here[0]) or _is_named(source, spare_there[0]))
     swaps = [
         (one, other)
         for one in spare_here
@@ -211,6 +213,11 @@ def _words(spans: list[str]) -> set[str]:
 
 def _mentions(passage: Side, span: str) -> bool:
     return _has_word("\n".join(passage.code), span) or _in_prose(passage, span)
+
+
+def _is_named(passage: Side, span: str) -> bool:
+    """Whether the prose has the span, which is no plain word that it might have by chance."""
+    return not span.isalpha() and _in_prose(passage, span)
 
 
 def _in_prose(passage: Side, span: str) -> bool:

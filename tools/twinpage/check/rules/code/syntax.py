@@ -20,10 +20,12 @@ from twinpage.regex import lazy_regex
 from twinpage.sync.align import Group
 
 _STATEMENTS = 300  # lines of a diagram are compared each with each, so only this many are
+_SPACE = lazy_regex(r"""\{["'] ["']\}""")
+_HTML = lazy_regex(r"</?(?!script|iframe|img|video)[a-z]+\d?[\s/>]")
 _TAG_NAME = lazy_regex(r"(?:\{\{[<%]|<)\s*(/?)\s*([\w./-]+)")
 
 
-def changed_syntax(case: Case) -> Iterator[Violation]:
+def changed_syntax(case: Case, wording: Wording) -> Iterator[Violation]:
     neutral = partial(neutral_code, pair=case.pair)
     renamed: set[str] = set()
     for position, group in enumerate(case.groups):
@@ -48,7 +50,7 @@ def changed_syntax(case: Case) -> Iterator[Violation]:
         # A closing tag follows from the one that opened it.
         names = [_TAG_NAME.match(piece.written) for piece in lost + added]
         if not all(name and name[1] and name[2] in renamed for name in names):
-            kind = _kind(lost, added, neutral)
+            kind = _kind(case, wording, lost, added)
             if len(lost) == len(added) == 1:
                 lost, added = _lines_apart(lost[0], added[0], neutral)
             source, target = sides(case, group)
@@ -75,9 +77,53 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
         )
 
 
-def _kind(lost: list[Syntax], added: list[Syntax], neutral: Callable[[str], str]) -> Kinds:
-    is_explained = not any(differences(lost, added, lambda text: without_bearings(neutral(text))))
-    return Kinds.PATH if is_explained else Kinds.SYNTAX
+def _kind(case: Case, wording: Wording, lost: list[Syntax], added: list[Syntax]) -> Kinds:
+    if all(_SPACE.fullmatch(piece.written) for piece in lost + added):
+        return Kinds.FORMAT
+    if not any(differences(lost, added, lambda text: without_bearings(neutral_code(text, case.pair)))):
+        return Kinds.PATH
+    if len(lost) == len(added) and all(
+        _is_reworded(wording, *both) for both in zip(lost, added, strict=True)
+    ):
+        return Kinds.SAMPLE
+    if len(lost) == len(added) and all(map(_has_only_more, lost, added)):
+        return Kinds.PARTIAL
+    if not (lost and added) and all(_HTML.match(piece.written) for piece in lost + added):
+        return Kinds.ELSEWHERE
+    missed, extra = differences(syntax_of(case.source.blocks), syntax_of(case.target.blocks))
+    is_elsewhere = set(lost).isdisjoint(missed) and set(added).isdisjoint(extra)
+    return (
+        Kinds.ELSEWHERE if is_elsewhere and not (lost and added and _are_alike(lost, added)) else Kinds.SYNTAX
+    )
+
+
+def _are_alike(lost: list[Syntax], added: list[Syntax]) -> bool:
+    """Two tags of one name that traded places have changed their values."""
+    return [piece.shape for piece in lost] == [piece.shape for piece in added]
+
+
+def _is_reworded(wording: Wording, one: Syntax, other: Syntax) -> bool:
+    """Whether the values that differ hold translated text, or are each page's own, as a date is."""
+    if one.shape != other.shape or len(one.values) != len(other.values):
+        return False
+    for ours, theirs in zip(one.values, other.values, strict=True):
+        texts = ours.text, theirs.text
+        if ours.name != theirs.name:
+            return False
+        is_free = ours.text == theirs.text or ours.name == "date" or Role.WORDS in (ours.role, theirs.role)
+        if not (is_free or re.search(wording.foreign(texts, texts), " ".join(texts))):
+            return False
+    return True
+
+
+def _has_only_more(one: Syntax, other: Syntax) -> bool:
+    """Whether they are one tag, to which one side gives further attributes."""
+    names = [match and match.groups() for match in (_TAG_NAME.match(each.written) for each in (one, other))]
+    ours, theirs = (
+        {(name, "" if role is Role.WORDS else text) for name, text, role in each.values}
+        for each in (one, other)
+    )
+    return bool(names[0]) and names[0] == names[1] and (ours < theirs or theirs < ours)
 
 
 def _without_new_words(piece: Syntax, originals: list[Syntax]) -> Syntax:

@@ -12,6 +12,7 @@ from twinpage.sync.likeness import VERBATIM
 _ACCENTED = r"[^\W\0-\x7f]"
 _WORD = lazy_regex(r"(?<![^\W_])[A-Za-z][a-z]++(?![^\W_])")
 _PHRASE = lazy_regex(r"(?<![\w.])[^\W\d_]++(?:,? [^\W\d_]++){0,50}+(?!\w)")
+_STEM = 5  # letters
 _MOST_WORDS = 200  # in one pattern
 
 
@@ -57,6 +58,12 @@ class Wording:
     def are_translations(self, side: int, words: set[str]) -> bool:
         """Whether this side, 0 or 1, is in Latin letters and one of the words is new to the other's page."""
         return side in self._latin_sides and any(len(word) > 1 for word in words - self._written[1 - side])
+
+    def echo_prose(self, side: int, words: set[str]) -> bool:
+        """Whether one of the words starts like a word that only this side's prose has: scuole and scuola."""
+        own = {word[:_STEM] for word in self._spoken[side] - self._written[1 - side]}
+        shared = {word[:_STEM] for word in self._written[1 - side]}
+        return any(len(word) > _STEM and word[:_STEM] in own - shared for word in words)
 
     @cached_property
     def _spoken(self) -> list[set[str]]:

@@ -7,8 +7,6 @@ A sentence was probably lost or invented, and it is often the one with the condi
 The prediction follows the habits of the pair: it is scaled by how long its other blocks came out. A short
 page in a language other than Chinese and English goes by the project's other pairs too. A block that also has
 fewer sentences than its source is reported sooner, and sooner still if it has lost code, a link or a formula.
-A block with under half of its predicted length is an error where a machine wrote it: in a generated page, and
-in an answer to `translate`.
 
 ## Example
 

@@ -5,12 +5,8 @@
 Readers see stray asterisks or tags, or miss a footnote or half a table row. Invalid front matter, or text
 that MDX cannot compile, stops the site's build.
 
-It finds a lost footnote mark, a row with cells too many or too few, HTML that is escaped or left open, an
-added script, a changed component, emphasis that shows its marks, a link that Markdown cannot read, invalid
-front matter and text that MDX cannot compile. In a page that people write, any other tag, attribute or
-comment that differs is a warning. So is emphasis that fails only because punctuation meets a Chinese,
-Japanese or Korean letter, which some site generators allow. Invalid front matter in the source is a warning
-too, since its values are then neither checked nor translated.
+The values of invalid front matter are neither checked nor translated. Some site generators allow emphasis
+where punctuation meets a Chinese, Japanese or Korean letter, and CommonMark does not.
 
 ## Example
 

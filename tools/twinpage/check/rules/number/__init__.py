@@ -1,4 +1,4 @@
-"""Finds numbers that disagree. A number on one side only is a warning.
+"""Finds numbers that disagree.
 
 ## Why it is bad
 

@@ -4,14 +4,9 @@
 
 Readers of one language miss a step, a warning or a whole section, and nothing tells them so.
 
-Neighbouring blocks with no counterpart are one finding, and so are blocks that moved. A split or joined
-paragraph is a warning. So is a stretch where the two texts are too far apart to be matched: the other
-rules keep quiet there.
-
-Where people write the translation, what they may mean is a warning too: a plain paragraph that they add, and
-a block that speaks to one language's part of the world. `<!-- twinpage: local -->` before a block or a
-heading says that it is meant. Their front matter may have keys of its own. A lost `title` or `description`
-is an error, and another lost key a warning.
+Neighbouring blocks with no counterpart are one finding, and so are blocks that moved.
+`<!-- twinpage: local -->` before a block or a heading says that it is meant for one language. Where people
+write the translation, its front matter may have keys of its own.
 
 ## Example
 
@@ -132,7 +127,9 @@ def _contrast(case: Case, group: Group, here: str, there: str, kind: Kinds) -> V
 def _moved(case: Case, here: list[Block], there: list[Block]) -> Violation:
     message = f"the two sides have {_described(there)} in different places"
     at, related = case.in_target(there[0].line), case.in_source(here[0].line)
-    return Violation(message, at, related, here + there, _shape(here, there), kind=Kinds.MOVED)
+    is_step = any(block.kind in (Kind.HEADING, Kind.CODE, Kind.ITEM) for block in here)
+    kind = Kinds.MOVED if is_step else Kinds.SHIFTED
+    return Violation(message, at, related, here + there, _shape(here, there), kind=kind)
 
 
 def _unmatched(case: Case, gap: Gap, free: bool, footing: Footing) -> Violation:

@@ -6,11 +6,12 @@ from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 class Kinds(FindingKind):
     LOST = STRONG, "Only the source has a block."
     ADDED = STRONG, "Only the translation has one."
-    MOVED = STRONG, "The two sides have a block in different places."
+    MOVED = STRONG, "The two sides have a section, a listing or a list item in different places."
     HEADING = STRONG, "A heading has another level."
     COLUMNS = STRONG, "A table has another number of columns."
     SUMMARY = STRONG, "The `title` or `description` of the front matter is lost."
     DOUBTFUL = WEAK, "Only one side has a block, but the other has a spare one nearby that may be it."
+    SHIFTED = WEAK, "They have another block in different places."
     TITLE = WEAK, "Only one side has the title of a box."
     REPLACED = WEAK, "The two sides have blocks of different kinds in one place."
     LOCAL = WEAK, "The translation adds a plain paragraph, or a block speaks to one part of the world."

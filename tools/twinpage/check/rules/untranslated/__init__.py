@@ -9,9 +9,6 @@ after "for example", and runs too short to be a clause. So is a block under `<!-
 Neighbouring blocks that were all left as they are make one finding. In an answer to `translate` and in a
 generated page, a copied sentence counts however short it is, such as "See [the guide](guide.md)."
 
-Text that a project may well keep on purpose is only a warning: text that three or more of its translations
-have, and, in Latin letters, a short label, sample output, a diagram's labels or the subject of a commit.
-
 Two languages with one script are told apart by their common words or by characters that only one of them
 writes. Between two regional forms of a language, such as `pt` and `pt-BR`, the rule keeps quiet.
 

@@ -43,6 +43,8 @@ class Habits:
         block = left.block
         if self._source.latin and block.kind is Kind.ITEM and _CHANGE.search(block.source):
             return False
+        if self._source.latin and any(link.image for link in block.links):
+            return bool(_SENTENCE_END.search(left.words))
         if not self._source.latin or block.kind in (Kind.PARAGRAPH, Kind.META):
             return True
         return block.kind in (Kind.ITEM, Kind.ROW) and bool(_SENTENCE_END.search(left.words))
