@@ -24,6 +24,8 @@ pytestmark = pytest.mark.install
 ROOT = Path(__file__).parent.parent
 UV = Path(sys.executable).parent / "uv"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+# Pinned here, since constraints.txt holds only what installs beside Material.
+PROPERDOCS, MATERIALX = "properdocs==1.6.7", "mkdocs-materialx==10.2.3"
 
 pinned_and_lowest = pytest.mark.parametrize("installer", ["uv", "uv-lowest"])
 
@@ -106,15 +108,14 @@ def test_the_site_extra_builds_a_site(wheel, repo, tmp_path, installer):
 
 
 def test_properdocs_builds_the_same_pages_as_mkdocs(wheel, repo, tmp_path):
-    scripts = install(tmp_path, "uv", wheel.as_uri(), "[site]", "properdocs")
+    scripts = install(tmp_path, "uv", wheel.as_uri(), "[site]", PROPERDOCS)
     succeed(scripts / "twinpage", "init", "--site", cwd=start(repo).root)
     for program in ("mkdocs", "properdocs"):
         succeed(scripts / program, "build", "--strict", "-f", "mkdocs.yml", "-d", program, cwd=repo.root)
     usual, proper = (Built(repo.root / program, []) for program in ("mkdocs", "properdocs"))
     assert "淘汰策略" in proper["research/cache"].article
-    assert {url: proper[url].article for url in proper.urls} == {
-        url: usual[url].article for url in usual.urls
-    }
+    assert proper.urls == usual.urls
+    assert [url for url in usual.urls if proper[url].article != usual[url].article] == []
 
 
 @pytest.mark.parametrize("theme", ["materialx", "material"])
@@ -124,7 +125,7 @@ def test_materialx_builds_a_site_whose_search_works_in_each_language(wheel, tmp_
     if theme == "materialx":
         succeed(UV, "pip", "uninstall", "--python", scripts / "python", "mkdocs-material")
     pinned = "--constraint", ROOT / "constraints.txt"
-    succeed(UV, "pip", "install", "--python", scripts / "python", *pinned, "mkdocs-materialx")
+    succeed(UV, "pip", "install", "--python", scripts / "python", *pinned, MATERIALX, PROPERDOCS)
     repo = sample_project(tmp_path / "sample")
     repo.replace("mkdocs.yml", "theme: material", f"theme: {theme}")
     succeed(scripts / "properdocs", "build", "--strict", "-f", "mkdocs.yml", cwd=repo.root)

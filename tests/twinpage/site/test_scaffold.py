@@ -55,6 +55,13 @@ def test_init_gives_any_layout_a_site_that_builds_and_a_home_page_that_passes_ch
     assert site_files(repo.project()) == []
 
 
+def test_no_home_page_is_written_beside_that_of_sphinx(repo):
+    pages = {"docs/zh/a.md": CHINESE, "docs/en/a.md": ENGLISH}
+    repo.commit(files=pages | {"docs/zh/index.rst": "首页\n====\n", "docs/en/index.rst": "Home\n====\n"})
+    assert repo.twinpage("init", "--site").code == 0
+    assert (repo.root / "mkdocs.yml").exists() and not list(repo.root.glob("docs/**/index*.md"))
+
+
 def test_a_home_page_or_configuration_that_is_there_is_left_alone(repo):
     repo.commit(files={"docs/zh/README.md": CHINESE, "docs/en/README.md": ENGLISH})
     assert [change.path for change in site_files(repo.project())] == ["mkdocs.yml"]

@@ -33,7 +33,9 @@ def site_files(project: Project) -> list[Change]:
     languages = site_languages(project.layouts, project.pairs)
     if not _has_home(project, docs, languages):
         for pair in _home_pairs(project, docs, languages):
-            texts = texts | _home_pages(pair, name)
+            # Sphinx would find two files for its own home page. The site lists its pages instead.
+            if f"{posixpath.splitext(pair.source)[0]}.rst" not in project.tree.paths:
+                texts = texts | _home_pages(pair, name)
     return [
         Change(path, None, text.encode())
         for path, text in texts.items()
