@@ -40,6 +40,14 @@ from twinpage.project.tree import WorkTree
             "```{code-block} python\n:caption: T\nx\n```",
             'language-python highlight"><span class="filename">T',
         ),
+        ("```{figure} a.png\n:alt: A\n\n*B*\n```", '<img alt="A" src="a.png"></p>\n<p><em>B</em></p>'),
+        (":::{prf:theorem} T\n:label: a\nx\n:::", "Theorem (T)</p>\n<p>x</p>"),
+        ("```{solution} a\n:class: dropdown\nx\n```", "<summary>Solution</summary>\n<p>x</p>"),
+        ("```{list-table}\n* - a\n  - b\n* - c\n  - d\n```", "<td>c</td>\n<td>d</td>"),
+        ('::callout{type="tip"}\nx\n::', 'tip"><p class="admonition-title">Tip</p>\n<p>x</p>'),
+        ("!!! 注意\n    x", 'note"><p class="admonition-title">注意</p>\n<p>x</p>'),
+        (":material-plus:\n\n:material-minus: x", "<p>:material-plus:</p>\n<p>:material-minus: x</p>"),
+        ("::: tip\n[[toc]]\n:::", "Tip</p>\n</div>"),
         ("```mermaid\nA --> <b>\n```", "A --&gt; &lt;b&gt;"),
         ("(my_label)=\n# T", 'id="my-label"'),
         ("see {ref}`Title <x>` and {class}`A`", "see Title and <code>A</code>"),
@@ -182,3 +190,73 @@ def test_an_include_reads_nothing_that_git_does_not_list(include, repo):
 
 def test_boxes_of_any_depth_are_rendered():
     assert "deep" in render("::: tip\n" * 3000 + "deep")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a; // [!code --]\nb; // [!code ++]\nc",
+        "// [!code --]\na;\n  # [!code ++]\nb;\nc",
+        "a; <!-- [!code --] -->\n{/* [!code ++:1] */}\nb; // [!code word:b]\nc",
+    ],
+)
+def test_removed_and_added_lines_are_told_apart_and_their_marks_go(code):
+    removed, added = '<del class="hll tp-removed">a;\n</del>', '<ins class="hll tp-added">b;\n</ins>'
+    assert f"<code>{removed}{added}c\n</code>" in render(f"```text\n{code}\n```")
+
+
+def test_a_mark_reaches_as_many_lines_as_it_says_and_leaves_a_comment_its_words():
+    html = render("```text\n// [!code highlight:2]\na\nb\nc // why [!code ++]\n```")
+    assert (html.count('<span class="hll">'), shown(html)) == (2, "a b c // why")
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "expected"),
+    [
+        ('<PackageManagerTabs command="add a -D" />', "a.mdx", "<PackageManagerTabs /> npm add a -D"),
+        ('<PackageManagerTabs command="a b" dlx />', "a.mdx", "<PackageManagerTabs /> npx a b"),
+        ("<Run command={{\n npm: 'npm i',\n yarn: 'yarn',\n}} />", "a.mdx", "<Run /> npmyarn npm i yarn"),
+        ('Then <Run cmd="a <b>" size="big" />.', "a.mdx", "Then <Run /> a <b>."),
+        ('<Run command="make it" />', "a.md", "<Run /> make it"),
+        ('<Card title="One <b>" description="Two" icon="x" />', "a.mdx", "<Card /> One <b> · Two"),
+        ('<Card title="One">\n\nTwo\n\n</Card>', "a.mdx", "Card One Two"),
+        ('{{< card title="One" >}}', "a.md", "card One"),
+        ('::card{title="One"}\n#footer\nTwo\n::', "a.md", "card One Two"),
+        ('{% if a == "One two" %}', "a.md", '{% if a == "One two" %}'),
+        ('<CodeBlock title="T">{`a \\` <b>`}</CodeBlock>', "a.mdx", "Ta ` <b>"),
+    ],
+)
+def test_a_component_that_cannot_be_run_shows_its_text_and_commands(text, path, expected):
+    assert shown(render(text, path=path)) == expected
+
+
+def test_a_components_text_leads_to_its_address_unless_that_is_a_script():
+    assert '<a href="/a">' in render('<Card title="One" href="/a" />', path="a.mdx")
+    assert "<a" not in render('<Card title="One" href=" javascript:a()" />', path="a.mdx")
+
+
+@pytest.mark.parametrize("path", ["a.md", "a.mdx"])
+def test_a_formula_between_single_dollar_lines_keeps_its_underscores(path):
+    html = render("Then:\n$\na_{1} + b_{2}\n$\nholds.", path=path)
+    assert html.count("<msub>") == 2
+    assert "$" not in html
+    assert "<math" not in render("```sh\n$\nls\n$\n```", path=path)
+
+
+def test_an_imported_page_shows_its_text_through_an_alias_too(repo):
+    repo.commit(files={"site/docs/en/part.mdx": "*part*\n", "site/src/shared/more.md": "more\n"})
+    tree = WorkTree(repo.root, repo.project().git)
+    cases = {
+        "../part.mdx": "part",
+        "@en/part.mdx": "part",
+        "@site/docs/en/part.mdx": "part",
+        "@docs/en/part.mdx": "part",
+        "~/shared/more.md": "more",
+        "@shared/more.md": "more",
+        "./gone.mdx": "This file could not be included: ./gone.mdx",
+    }
+    for page in ("site/docs/en/guide/a.mdx", "site/docs/en/guide/a.md"):
+        pages = {
+            name: render(f"import Part from '{name}';\n\n<Part />", path=page, tree=tree) for name in cases
+        }
+        assert {name: shown(html) for name, html in pages.items()} == cases

@@ -31,7 +31,7 @@ def paths_in(block: Block) -> list[str]:
         return _ON_A_FENCE.findall(block.source.partition("\n")[0])
     if "./" not in block.source:
         return []
-    is_script = block.label == esm.LABEL or block.source.startswith(("<script", "<style"))
+    is_script = esm.is_statement(block) or block.source.startswith(("<script", "<style"))
     read = block.source if is_script or block.setting else " ".join(piece.written for piece in block.syntax)
     return list(dict.fromkeys(_FROM_THE_PAGE.findall(read)))
 

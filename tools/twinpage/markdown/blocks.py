@@ -173,6 +173,8 @@ class Document:
     """The banners and language-switch lines, which `blocks` leaves out."""
     marks: tuple[Mark, ...] = ()
     faults: tuple[Fault, ...] = ()
+    is_mdx: bool = False
+    """Whether it was read as MDX. A piece of it must then be read so too."""
 
     @property
     def anchors(self) -> frozenset[str]:

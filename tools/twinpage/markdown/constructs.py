@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Kind, Syntax
+from twinpage.markdown.parts import Box, Include, box_of
 from twinpage.regex import lazy_regex
 
 TODAY = 3
 """The version of the record that pages are read for. An older record is opened by reading as it did."""
 
 _OPTIONS = lazy_regex(rb"(?:\n(?:[ \t>]*+:[\w-]++| {4}[a-z_]++):(?: [^\n]*)?(?![^\n]))*+")
+_OPTION = lazy_regex(r"([\w-]++):[ ]*+(.*)")
 
 
 class Construct(NamedTuple):
@@ -33,6 +35,10 @@ class Construct(NamedTuple):
     trail: bytes = b""
     """The line breaks and margins that part it from prose before and after it on the same line."""
     is_tag: bool = False
+    sign: bytes = b""
+    """The colons, slashes or backticks of a box that a like line closes, or the delimiter of a formula."""
+    box: Box | None = None
+    includes: tuple[Include, ...] = ()
 
 
 class Tag(NamedTuple):
@@ -58,9 +64,16 @@ class Tag(NamedTuple):
     """Whether its body may be indented without becoming code."""
     links: tuple[str, ...] = ()
     """The addresses in it, which are checked as links and are not among its values."""
+    box: Box | None = None
+    includes: tuple[Include, ...] = ()
+    repeats: bool = False
+    """Whether it opens a loop."""
+    is_icon: bool = False
 
 
 class TagReader(NamedTuple):
+    sign: bytes
+    """What each of its tags holds. Most pages lack it, which is far quicker to see than `opening`."""
     opening: re.Pattern[bytes]
     """Finds where a tag may start."""
     read: Callable[[bytes, int], Tag | None]
@@ -106,10 +119,14 @@ def hide(data: bytes, constructs: Iterable[Construct]) -> bytes:
         first, *rest = data[construct.start : construct.end].split(b"\n")
         lines = [(b"+   #" if construct.indented else b"#").ljust(len(first))]
         column = construct.start - data.rfind(b"\n", 0, construct.start) - 1
+        if construct.lead:  # a blank line comes first, and the margin moves on by its byte
+            start = construct.start - column
+            hidden[start : construct.start + 1] = construct.lead + data[start : construct.start]
+            lines[0] = lines[0][:-1]
         for line in rest:
             margin = min(column, len(line) - len(line.lstrip(b" \t>")))
             lines.append((line[:margin] + b"#").ljust(len(line))[: len(line)])
-        hidden[construct.start : construct.end] = b"\n".join(lines)
+        hidden[construct.start + len(construct.lead) : construct.end] = b"\n".join(lines)
     return bytes(hidden)
 
 
@@ -123,17 +140,24 @@ def lines_opening(data: bytes, sign: bytes) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def opener(match: re.Match[bytes], start: int, indented: bool = False) -> Construct:
-    """An admonition's first line and its options. `match` has a group "type"; any other is the title."""
+def opener(match: re.Match[bytes], start: int, sign: bytes = b"", indented: bool = False) -> Construct:
+    """Return an admonition's first line and its options.
+
+    `match` has a group "type", and any other is the title.
+    """
     groups = [name for name, text in match.groupdict().items() if name != "type" and text is not None]
     title = match.span(groups[0]) if groups else (match.end(), match.end())
     options = None if indented else _OPTIONS.match(match.string, match.end())
     label = (match["type"] or b"tab").decode().strip().lower()
-    return Construct(start, (options or match).end(), Kind.TITLE, label, title, indented)
+    box = box_of(
+        label.split()[0], dict(_OPTION.findall(options[0].decode())) if options and options[0] else None
+    )
+    return Construct(start, (options or match).end(), Kind.TITLE, label, title, indented, sign=sign, box=box)
 
 
 def containers(sign: bytes, line: re.Pattern[bytes], data: bytes) -> Iterator[Construct]:
     """The lines that open a container, where `line` finds a type, and those that close one."""
     for start, end in lines_opening(data, sign):
         if match := line.fullmatch(data, start, end):
-            yield opener(match, start) if match["type"] else Construct(start, end)
+            run = data[start : end - len(match[0].lstrip(sign))]
+            yield opener(match, start, run) if match["type"] else Construct(start, end, sign=run)

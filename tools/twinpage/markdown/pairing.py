@@ -24,9 +24,12 @@ class Arrangement(NamedTuple):
     constructs: list[Construct]
     boxes: list[tuple[int, int]]
     """The span inside each pair that encloses blocks."""
+    ends: dict[int, int]
+    """For the offset of each opening tag, that of its closing tag."""
     inline: list[Tag]
     """The tags that must be masked. Plain HTML is not among them, as CommonMark reads it well."""
     unpaired: list[Tag]
+    faults: list[Tag]
     breaks_margin: bool
     """Whether an indented tag has a body that is not. Hugo reads a body as a page of its own, so the list
     around it goes on, but CommonMark would end the list there and take the rest of it for code."""
@@ -38,7 +41,10 @@ def is_html(tag: Tag) -> bool:
     return written.startswith("<") and written.lstrip("</")[:1].islower() and "{" not in written
 
 
-def arrange(data: bytes, tags: Sequence[Tag]) -> Arrangement:
+def arrange(data: bytes, found: Sequence[Tag]) -> Arrangement:
+    tags, faults = [tag for tag in found if not tag.fault], [tag for tag in found if tag.fault]
+    if not tags:
+        return Arrangement([], [], {}, [], [], faults, breaks_margin=False)
     closers, unpaired = _pairs(tags)
     runs = list(_runs(data, tags))
     run_of = {n: run for run in runs for n in run}
@@ -81,7 +87,8 @@ def arrange(data: bytes, tags: Sequence[Tag]) -> Arrangement:
             last_end = end
     constructs = list(_constructs(data, tags, standing, closers))
     inline = [tag for n, tag in enumerate(tags) if n in standing or not is_html(tag)]
-    return Arrangement(constructs, boxes, inline, unpaired, breaks_margin)
+    ends = {tags[n].start: tags[closer].start for n, closer in closers.items()}
+    return Arrangement(constructs, boxes, ends, inline, unpaired, faults, breaks_margin)
 
 
 def _pairs(tags: Sequence[Tag]) -> tuple[dict[int, int], list[Tag]]:
@@ -124,7 +131,7 @@ def _constructs(
         elif tag.kind is Kind.TITLE and n not in closers:
             construct = Construct(tag.start, tag.end, Kind.HTML, "tags")
         else:
-            construct = Construct(tag.start, tag.end, tag.kind, tag.label, tag.title)
+            construct = Construct(tag.start, tag.end, tag.kind, tag.label, tag.title, box=tag.box)
         if (
             n - 1 in standing
             and construct.label == groups[-1][0].label == "tags"

@@ -3,28 +3,39 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark, Outline
-from twinpage.markdown.constructs import TODAY, Construct, Dialect, Tag, find_constructs, hide
+from twinpage.markdown.constructs import TODAY, Construct, Tag, find_constructs, hide
 from twinpage.markdown.dialects import dialects_for
-from twinpage.markdown.dialects.mdx import outdented
+from twinpage.markdown.dialects.mdx import imports_from_docusaurus
 from twinpage.markdown.encoding import UTF8, decode, with_lf
 from twinpage.markdown.fingerprint import fingerprint, hash_for
 from twinpage.markdown.frontmatter import lines
-from twinpage.markdown.inline import Event, events_of
 from twinpage.markdown.limits import MAX_PARSES, check_size
 from twinpage.markdown.marks import with_marks
 from twinpage.markdown.masking import MaskedPage
 from twinpage.markdown.nesting import nest
 from twinpage.markdown.notices import separate
-from twinpage.markdown.pairing import arrange
+from twinpage.markdown.pairing import Arrangement, arrange
 from twinpage.markdown.tags import find_tags
 from twinpage.markdown.walk import Page, Walk
 from twinpage.regex import lazy_regex
 
 _CONFLICT = lazy_regex(rb"^(?:<{7}(?: .*)?|>{7} [^\s>].*)$", re.MULTILINE)
+
+
+class Reading(NamedTuple):
+    """The one reading of a page, from which come its blocks and the tree that the site shows."""
+
+    page: Page
+    tags: Arrangement
+    walk: Walk
+    dollars: list[int]
+    """The offsets of the dollar signs that start no formula."""
+    is_mdx: bool
 
 
 def is_mdx(path: str) -> bool:
@@ -38,32 +49,28 @@ def parse(data: bytes, path: str = "", encoding: str = UTF8) -> Document:
     return parse_text(decode(data, encoding)[0], path)
 
 
-def parse_text(
-    text: str, path: str = "", dialects: Sequence[Dialect] | None = None, version: int = TODAY
-) -> Document:
+def parse_text(text: str, path: str = "", *, mdx: bool = False, version: int = TODAY) -> Document:
+    """Return the blocks of a page. `mdx` is for a piece of one that is MDX for its imports."""
     text = with_lf(text.removeprefix("\ufeff"))
     data = text.encode()
     check_size(len(data))
-    mdx, hashed, body = is_mdx(path), hash_for(data), frontmatter.matter_end(data)
-    if dialects is None:
-        dialects = dialects_for(mdx, version)
-    values, faults = frontmatter.read(data[:body], hashed) if body else ([], [])
-    visible = _without_matter(data, body)
-    found = find_tags(visible, dialects)
-    tags = arrange(visible, [tag for tag in found if not tag.fault])
-    page = Page(data, MaskedPage(visible, tags.inline), dialects, hashed, version)
-    walk = _walk(page, values, tags.constructs, outdent=mdx or tags.breaks_margin)
+    body = frontmatter.matter_end(data)
+    reading = read(data, path, body, mdx, version)
+    walk, tags = reading.walk, reading.tags
+    values, faults = frontmatter.read(data[:body], reading.page.hashed) if body else ([], [])
     if b"<<<<<<<" in data:
         _refuse_conflicts(data, walk.blocks)
-    faults += _faults(data, [*(tag for tag in found if tag.fault), *tags.unpaired], walk.blocks)
-    blocks = nest(walk.blocks, walk.in_items, walk.boxes + tags.boxes)
+    # An older Docusaurus forgives in `.md` what MDX does not.
+    if (tags.faults or tags.unpaired) and (is_mdx(path) or not reading.is_mdx):
+        faults += _faults(data, tags.faults + tags.unpaired, walk.blocks)
+    blocks = values + nest(walk.blocks, walk.in_items, walk.boxes + tags.boxes)
     marks: tuple[Mark, ...] = ()
     if b"twinpage" in data.lower():
         blocks, marks, misplaced = with_marks(blocks)
         faults += misplaced
     kept, notices, generated = separate(blocks)
     outline = Outline(tuple(walk.headings), frozenset(walk.anchors))
-    return Document(text, kept, outline, generated, notices, marks, tuple(faults))
+    return Document(text, kept, outline, generated, notices, marks, tuple(faults), reading.is_mdx)
 
 
 def earlier_blocks(text: str, path: str, version: int) -> tuple[Block, ...]:
@@ -73,9 +80,7 @@ def earlier_blocks(text: str, path: str, version: int) -> tuple[Block, ...]:
     data = text.encode()
     body = lines.matter_end(data)
     values = frontmatter.read_by_line(data[:body], fingerprint) if body else []
-    masked = MaskedPage(_without_matter(data, body), ())
-    walk = _walk(Page(data, masked, dialects_for(False, version), fingerprint, version), values)
-    return separate(walk.blocks, version_1=True)[0]
+    return separate(values + read(data, "", body, version=version).walk.blocks, version_1=True)[0]
 
 
 def version_2_front_matter(text: str) -> list[Block]:
@@ -86,13 +91,6 @@ def version_2_front_matter(text: str) -> list[Block]:
 
 def _without_matter(data: bytes, body: int) -> bytes:
     return b"\n" * body + data[body:]
-
-
-def _events(hidden: bytes, dollars: list[int], outdent: bool, version: int) -> Iterator[Event]:
-    if not outdent:
-        return events_of(hidden, dollars)
-    page = outdented(hidden, version)
-    return page.restored(events_of(page.data, map(page.offset_of, dollars)))
 
 
 def _faults(data: bytes, tags: Sequence[Tag], blocks: Sequence[Block]) -> Iterator[Fault]:
@@ -111,19 +109,41 @@ def _faults(data: bytes, tags: Sequence[Tag], blocks: Sequence[Block]) -> Iterat
             yield Fault("tag", f"`{' '.join(tag.syntax.written.split())}` closes nothing", line)
 
 
-def _walk(page: Page, values: list[Block], tags: Iterable[Construct] = (), outdent: bool = False) -> Walk:
-    """Parse the page, and again if a construct or a dollar sign proves to have hidden prose."""
-    constructs = find_constructs(page.masked.data, page.dialects, tags)
+def read(data: bytes, path: str, body: int, mdx: bool = False, version: int = TODAY) -> Reading:
+    """Read what follows the front matter, which ends at `body`. Raises `Unreadable`."""
+    mdx = mdx or is_mdx(path) or (version > 2 and imports_from_docusaurus(data))
+    dialects, visible = dialects_for(mdx, version), _without_matter(data, body)
+    tags = arrange(visible, find_tags(visible, dialects))
+    hashed = hash_for(data) if version > 1 else fingerprint
+    page = Page(data, MaskedPage(visible, tags.inline), dialects, hashed, version, mdx or tags.breaks_margin)
+    constructs = find_constructs(page.masked.data, dialects, tags.constructs)
     dollars: list[int] = []
+    # Parse again while a construct or a dollar sign proves to have hidden prose, or HTML a construct.
     for _ in range(MAX_PARSES):
-        events = _events(hide(page.masked.data, constructs.values()), dollars, outdent, page.version)
-        walk = Walk(page, events, constructs, values.copy())
+        walk = Walk(page, page.events(hide(page.masked.data, constructs.values()), dollars), constructs)
         mistaken = _inside(walk.unused, walk.blocks, (Kind.PARAGRAPH, Kind.ITEM, Kind.HEADING, Kind.ROW))
-        if not mistaken and not walk.dollars:
+        swallowed = _right_after_html(data, walk) if walk.unused and version > 2 else []
+        if not (mistaken or swallowed or walk.dollars):
             break
         constructs = {offset: each for offset, each in constructs.items() if offset not in mistaken}
-        dollars += walk.dollars
-    return walk
+        for construct in swallowed:
+            del constructs[construct.start]
+            constructs[construct.start + 1] = construct._replace(lead=b"\n")
+        constructs = dict(sorted(constructs.items())) if swallowed else constructs
+        dollars = dollars + walk.dollars
+    return Reading(page, tags, walk, dollars, mdx)
+
+
+def _right_after_html(data: bytes, walk: Walk) -> list[Construct]:
+    """Return the constructs that need a blank line before them, since nothing else ends an HTML block."""
+    found = []
+    for offset in _inside(walk.unused, walk.blocks, (Kind.HTML,)):
+        construct, line = walk.unused[offset], data.rfind(b"\n", 0, offset) + 1
+        above, margin = data[data.rfind(b"\n", 0, line - 1) + 1 : line], data[line:offset]
+        has_room = len(construct.sign) != 1 and b">" not in margin and not (margin and construct.indented)
+        if above.lstrip().startswith(b"<") and has_room and not (construct.is_tag or construct.lead):
+            found.append(construct)
+    return found
 
 
 def _inside(offsets: Iterable[int], blocks: Sequence[Block], kinds: tuple[Kind, ...]) -> set[int]:

@@ -37,11 +37,13 @@ def find_tags(data: bytes, dialects: Sequence[Dialect]) -> list[Tag]:
 
 
 def _read_tags(data: bytes, dialects: Sequence[Dialect]) -> list[Tag]:
-    readers = tuple(each.tags for each in dialects if each.tags and each.tags.opening.search(data))
+    present = [each.tags for each in dialects if each.tags and each.tags.sign[:1] in data]
+    readers = tuple([each for each in present if each.sign in data and each.opening.search(data)])
     if not readers:
         return []
     tags, position, faults, search = [], 0, 0, _scanner(readers).search
-    while faults < _MAX_FAULTS and (match := search(data, position)):
+    last = max(data.rfind(reader.sign) for reader in readers)
+    while position <= last and faults < _MAX_FAULTS and (match := search(data, position)):
         start, position = match.start(), max(match.end(), match.start() + 1)
         fitting = [each for each in readers if each.opening.match(data, start)]
         if not fitting or _NEVER_A_TAG.match(data, start):

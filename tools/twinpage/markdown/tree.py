@@ -2,13 +2,21 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from twinpage.markdown.dialects.math import PLAIN_DOLLAR, has_markup, is_formula
-from twinpage.markdown.inline import events_of
+from twinpage.markdown.inline import Event, events_of
 from twinpage.markdown.limits import MAX_PARSES
+
+INLINE = frozenset({
+    *("Text", "Code", "InlineHtml", "SoftBreak", "HardBreak", "Emphasis", "Strong", "Strikethrough"),
+    *("Link", "Image", "InlineMath", "DisplayMath", "TaskListMarker", "FootnoteReference"),
+})  # fmt: skip
+
+Parser = Callable[[bytes, Iterable[int]], Iterator[Event]]
+"""Takes a text, and the offsets of the dollar signs in it that start no formula."""
 
 _DEEPEST = 100
 """Nesting below this is flattened, so that writing it cannot exhaust the stack."""
@@ -21,6 +29,8 @@ class Node:
     value: Any
     line: int
     children: list["Node"] = field(default_factory=list)
+    start: int = 0
+    """Its offset in the page."""
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in reading order."""
@@ -35,36 +45,43 @@ class Node:
         return "".join(node.value for node in self.walk() if node.kind in ("Text", "Code", "Html"))
 
 
-def parse_tree(text: str) -> Node:
-    """The root. Dollar signs are read as `parser.parse` reads them."""
-    data = text.encode()
-    starts = [0, *(found.end() for found in re.finditer(b"\n", data))]
-    dollars: set[int] = set()
+def parse_tree(text: str, parser: Parser = events_of) -> Node:
+    """Return the root of a text in GitHub's Markdown. Dollar signs are read as in a page."""
+    data, dollars = text.encode(), list[int]()
     for _ in range(MAX_PARSES):
-        stack, known = [Node("Document", None, 1)], len(dollars)
-        for event, span in events_of(data, dollars):
-            kind, value = _split(event)
-            if kind == "End":
-                stack.pop()
-                continue
-            if kind == "InlineMath" and not is_formula(value, data[span["end"] : span["end"] + 1]):
-                if has_markup(value):
-                    dollars.add(span["start"])
-                kind, value = "Text", f"${value}$"
-            name, value = _split(value) if kind == "Start" else (kind, value)
-            node = Node(name, _with_dollars(value) if known else value, bisect_right(starts, span["start"]))
-            siblings = stack[-1].children
-            if kind == "Text" and siblings and siblings[-1].kind == "Text":
-                siblings[-1].value += node.value
-            elif kind == "Start" and len(stack) > _DEEPEST:
-                stack.append(stack[-1])
-            else:
-                siblings.append(node)
-                if kind == "Start":
-                    stack.append(node)
-        if len(dollars) == known:
+        root, more = tree_of(parser(data, dollars), data)
+        if not more:
             break
-    return stack[0]
+        dollars += more
+    return root
+
+
+def tree_of(events: Iterator[Event], data: bytes) -> tuple[Node, list[int]]:
+    """Return the root, and the offsets of dollar signs that were taken for a formula and hid some markup."""
+    starts = [0, *(found.end() for found in re.finditer(b"\n", data))]
+    stack, dollars = [Node("Document", None, 1)], []
+    for event, span in events:
+        kind, value = _split(event)
+        if kind == "End":
+            stack.pop()
+            continue
+        start = span["start"]
+        if kind == "InlineMath" and not is_formula(value, data[span["end"] : span["end"] + 1]):
+            if has_markup(value):
+                dollars.append(start)
+            kind, value = "Text", f"${value}$"
+        name, value = _split(value) if kind == "Start" else (kind, value)
+        node = Node(name, value and _with_dollars(value), bisect_right(starts, start), [], start)
+        siblings = stack[-1].children
+        if kind == "Text" and siblings and siblings[-1].kind == "Text":
+            siblings[-1].value += node.value
+        elif kind == "Start" and len(stack) > _DEEPEST:
+            stack.append(stack[-1])
+        else:
+            siblings.append(node)
+            if kind == "Start":
+                stack.append(node)
+    return stack[0], dollars
 
 
 def _with_dollars(value: Any) -> Any:

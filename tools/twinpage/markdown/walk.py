@@ -10,12 +10,14 @@ from twinpage.markdown.anchors import explicit_id, github_slug, numbered
 from twinpage.markdown.blocks import Block, Heading, Kind, Link, Syntax
 from twinpage.markdown.constructs import Construct, Dialect, Tag
 from twinpage.markdown.dialects.hugo import title_text
+from twinpage.markdown.dialects.mdx import outdented
 from twinpage.markdown.dialects.mermaid import diagram
 from twinpage.markdown.fingerprint import CELL, MASK, Hash, seen_code, seen_literal, seen_prose
-from twinpage.markdown.inline import Event, Inline, read_inline, seen_syntax, with_words
+from twinpage.markdown.inline import Event, Inline, events_of, read_inline, seen_syntax, with_words
 from twinpage.markdown.limits import MAX_BLOCKS, MAX_NESTING, exceeded
 from twinpage.markdown.margins import margin_at, outdent, unwrap_margin
 from twinpage.markdown.masking import MaskedPage, syntax_of
+from twinpage.markdown.tree import Parser
 from twinpage.regex import lazy_regex
 
 # Looking up a member of an enum is slow enough to show in a profile.
@@ -34,17 +36,26 @@ class Page(NamedTuple):
     dialects: Sequence[Dialect]
     hashed: Hash
     version: int
+    outdent: bool = False
+    """Whether indentation makes no code."""
+
+    def events(self, hidden: bytes, dollars: list[int], parser: Parser = events_of) -> Iterator[Event]:
+        """Return the events of the page's text with its constructs hidden."""
+        if not self.outdent:
+            return parser(hidden, dollars)
+        page = outdented(hidden, self.version)
+        return page.restored(parser(page.data, map(page.offset_of, dollars)))
 
 
 class Walk:
     """One pass over a page. The events come from its masked text, with the constructs hidden."""
 
-    def __init__(
-        self, page: Page, events: Iterator[Event], constructs: dict[int, Construct], blocks: list[Block]
-    ):
-        self.blocks = blocks
+    def __init__(self, page: Page, events: Iterator[Event], constructs: dict[int, Construct]):
+        self.blocks: list[Block] = []
         self.boxes: list[tuple[int, int]] = []
         """The span of each admonition's or tab's body."""
+        self.ends: dict[int, int] = {}
+        """For the offset of each line that opens a box, that of the line that closes it."""
         self.in_items: dict[int, int] = {}
         """For the blocks in a list item that are not its first paragraph, by number, the item's depth."""
         self.anchors: set[str] = set()
@@ -53,12 +64,15 @@ class Walk:
         self.dollars: list[int] = []
         self.unused = dict(constructs)
         """The constructs that did not become a heading: they stood in code, HTML or a paragraph."""
+        self.used: dict[int, Construct] = {}
+        """The others, by the offset of their heading."""
+        self._version = page.version
         self._data, self._masked, self._events, self._hashed = page.data, page.masked, events, page.hashed
         self._tags = page.masked.tags
         self._statements = [dialect for dialect in page.dialects if dialect.statement]
         self._statement = re.compile("|".join([each.statement for each in self._statements]) or "(?!)")
         self._construct_offsets = list(constructs)
-        self._open_boxes: list[int] = []
+        self._open_boxes: list[Construct] = []
         self._quote_end = 0
         self._slugs: dict[str, int] = {}
         self._offset, self._line = 0, 1
@@ -72,7 +86,7 @@ class Walk:
         for what, span in events:
             while following := self._step(what, span):
                 what, span = following
-            if len(blocks) > MAX_BLOCKS:
+            if len(self.blocks) > MAX_BLOCKS:
                 raise exceeded(f"is over the limit of {MAX_BLOCKS:,} blocks", self._line)
 
     def _step(self, what: Any, span: Any) -> Event | None:
@@ -245,6 +259,7 @@ class Walk:
     def _heading(self, level: int, opening: int) -> None:
         event = next(self._events)
         if construct := self.unused.pop(opening, None):
+            self.used[opening] = construct
             self._construct(construct)
         if "End" in event[0]:
             return
@@ -266,18 +281,30 @@ class Walk:
             self._title(construct)
             if self._data.startswith(b"[!", construct.start):
                 self.boxes.append((construct.end + 1, self._quote_end))
-            elif not (construct.indented or construct.is_tag):
-                self._open_boxes.append(construct.end + 1)
+            elif construct.sign and (construct.box or self._version <= 2):
+                self._open_boxes.append(construct)
         elif construct.kind is Kind.HTML:
             self._html(construct.start, construct.end, construct.label)
         elif construct.kind is Kind.CODE:
             self._tagged_code(construct)
         elif construct.kind is Kind.MATH:
-            self._formula(construct.start, construct.end)
+            self._formula(construct.start, construct.end, len(construct.sign))
         elif construct.label:
             self.anchors.update((construct.label, github_slug(construct.label.replace("_", "-"))))
         elif self._open_boxes and not construct.is_tag:
-            self.boxes.append((self._open_boxes.pop(), construct.start))
+            self._close_boxes(construct)
+
+    def _close_boxes(self, closer: Construct) -> None:
+        """Close the innermost box with this very sign, or else with a like one, and all that it holds."""
+        opened = self._open_boxes
+        first = len(opened) - 1
+        if opened[first].sign != closer.sign and self._version > 2:
+            alike = [n for n, box in enumerate(opened) if box.sign[0] == closer.sign[0]]
+            first = max([n for n in alike if opened[n].sign == closer.sign] or alike, default=len(opened))
+        for box in opened[first:]:
+            self.boxes.append((box.end + 1, closer.start))
+            self.ends[box.start] = closer.start
+        del opened[first:]
 
     def _title(self, construct: Construct) -> None:
         start, end = construct.title
@@ -303,9 +330,9 @@ class Walk:
             self.in_items[len(self.blocks)] = sum(self._items)
         self.blocks.append(Block(kind, mark, line, last, start, end, source, **fields))
 
-    def _formula(self, start: int, end: int) -> None:
+    def _formula(self, start: int, end: int, delimiter: int = 2) -> None:
         start, end, source = self._verbatim(start, end)
-        formula = source[2:-2].strip()
+        formula = source[delimiter:-delimiter].strip()
         self._literal(
             Kind.MATH, self._hashed("math", seen_literal(formula)), start, end, source, text=formula
         )
@@ -330,7 +357,7 @@ class Walk:
     def _tagged_code(self, construct: Construct) -> None:
         """Code between two tags, or an `import` or `export`."""
         start, end, source = self._verbatim(construct.start, construct.end)
-        if not (syntax := syntax_of(self._masked.tags_in(start, end))):
+        if not (construct.is_tag and (syntax := syntax_of(self._masked.tags_in(start, end)))):
             self._statement_block(start, end, source, construct.label)
             return
         body = self._data[slice(*construct.title)].decode()

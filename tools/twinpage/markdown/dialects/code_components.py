@@ -30,4 +30,4 @@ def _read(data: bytes, start: int) -> Tag | None:
     return Tag(start, end, syntax, kind=Kind.CODE, label=language, title=body.span("code"), flow=True)
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(rb"<Code(?:Block)?(?=[\s>])"), _read), since=3)
+DIALECT = Dialect(tags=TagReader(b"<Code", lazy_regex(rb"<Code(?:Block)?(?=[\s>])"), _read), since=3)

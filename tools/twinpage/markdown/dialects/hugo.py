@@ -4,6 +4,7 @@ import re
 
 from twinpage.markdown.blocks import Kind, Syntax
 from twinpage.markdown.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.parts import ALERTS, Box, box_of_tag, included_page, value_of
 from twinpage.markdown.syntax import split_values, written_at
 from twinpage.regex import lazy_regex
 
@@ -15,7 +16,6 @@ _SHORTCODE = lazy_regex(
 )
 _ARGUMENT = rf"""(?<=\s)(?:(?P<name>[\w-]++)\s*+=\s*+)?(?P<value>{_QUOTED}|(?:(?!/?[>%]\}}\}})\S)++)"""
 _VALUE, _RAW_VALUE = lazy_regex(_ARGUMENT), lazy_regex(_ARGUMENT.encode())
-_ALERTS = lazy_regex("alert|admonition|callout|caution|danger|hint|important|info|note|notice|tip|warning")
 _CODE = lazy_regex("highlight|code|codeblock|mermaid|katex|math|plantuml|chart")
 _LOOKUPS = lazy_regex("(?:rel)?ref|_?param|include|readfile|youtube|vimeo|gist")
 """Their arguments name something, however they read."""
@@ -30,8 +30,9 @@ def _read(data: bytes, start: int) -> Tag | None:
     syntax = _syntax(written_at(data, start, end), name)
     if match["end"]:
         return Tag(start, end, syntax, closes=name)
+    includes = included_page(value_of(syntax, "file", "path")) if name in ("include", "readfile") else ()
     if match["rest"].rstrip().endswith(b"/"):
-        return Tag(start, end, syntax)
+        return Tag(start, end, syntax, includes=includes)
     values = {value.name: value.text for value in reversed(syntax.values)}
     if name == "comment" or _CODE.fullmatch(name) or (name == "tab" and "codelang" in values):
         either = re.compile(rb"\{\{[<%%]\s*+(/?)\s*+%b(?:\s*+[>%%]\}\}|\s)" % name.encode())
@@ -43,11 +44,11 @@ def _read(data: bytes, start: int) -> Tag | None:
             )
             body = end, closer.start()
             return Tag(start, closer.end(), syntax, "", "", Kind.CODE, language or name, body, flow=True)
-    if _ALERTS.fullmatch(name):
+    if name in ALERTS:
         named = (values.get("type") or values.get("color") or values.get("") or name).lower()
-        label = _TYPES.get(named, named if _ALERTS.fullmatch(named) else "note")
-        return Tag(start, end, syntax, name, "", Kind.TITLE, label, _title(match))
-    return Tag(start, end, syntax, name)
+        label = _TYPES.get(named, named if named in ALERTS else "note")
+        return Tag(start, end, syntax, name, "", Kind.TITLE, label, _title(match), box=Box(label))
+    return Tag(start, end, syntax, name, box=box_of_tag(name, syntax), includes=includes)
 
 
 def _syntax(written: str, name: str) -> Syntax:
@@ -77,4 +78,4 @@ def spell_title(title: str, head: str) -> str:
     return escaped if head.endswith('"') else f'"{escaped}"'
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(rb"\{\{[<%]"), _read), since=2, in_mdx=False)
+DIALECT = Dialect(tags=TagReader(b"{{", lazy_regex(rb"\{\{[<%]"), _read), since=2, in_mdx=False)

@@ -12,7 +12,7 @@ def _read(data: bytes, start: int) -> Tag | None:
     if not (match := _ICON.match(data, start)):
         return None
     written = match[0].decode()
-    return Tag(start, match.end(), Syntax(written, "".join(written.split())))
+    return Tag(start, match.end(), Syntax(written, "".join(written.split())), is_icon=True)
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(_OPENING), _read), since=3, in_mdx=False)
+DIALECT = Dialect(tags=TagReader(b":", lazy_regex(_OPENING), _read), since=3, in_mdx=False)

@@ -5,10 +5,12 @@ among their attributes. `mdx` reads the rest.
 """
 
 import re
+from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Syntax
 from twinpage.markdown.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.syntax import STRING, split_values, written_at
+from twinpage.markdown.parts import box_of_tag
+from twinpage.markdown.syntax import STRING, split_values, unquoted, written_at
 from twinpage.regex import lazy_regex
 
 _LONGEST = 50_000
@@ -54,7 +56,8 @@ def read_element(data: bytes, start: int) -> Tag | None:
         if part["end"]:
             name, syntax = f"<{head[2].decode()}>", _syntax(data, start, part.end())
             opens = "" if head[1] or part["end"] == b"/>" else name
-            return Tag(start, part.end(), syntax, opens, name if head[1] else "", flow=True)
+            box = box_of_tag(name[1:-1], syntax) if opens and head[2][:1].isupper() else None
+            return Tag(start, part.end(), syntax, opens, name if head[1] else "", flow=True, box=box)
         position = script_end(data, part.start("script")) if part["script"] else part.end()
     return None
 
@@ -67,6 +70,12 @@ def _syntax(data: bytes, start: int, end: int) -> Syntax:
     return Syntax(written, shape, tuple(value for value in values if value.name not in linked))
 
 
+def literals(written: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and the text of each string in a tag, in order and with its lines."""
+    for found in _VALUE.finditer(_SCRIPT_COMMENT.sub(r"\1", written)):
+        yield found["name"] or "", unquoted(found["value"])
+
+
 def _read(data: bytes, start: int) -> Tag:
     """A component in Markdown is not paired, since its other tags may be read as HTML."""
     if tag := read_element(data, start) or read_expression(data, start):
@@ -74,5 +83,6 @@ def _read(data: bytes, start: int) -> Tag:
     return Tag(start, start + 1, fault="a JSX tag or comment is never closed")
 
 
-_OPENING = lazy_regex(rb"""\{/\*|<[A-Z][\w.]*+\s(?:[^<>{"]|"[^"<]*+")*+(?<==)\{""")
-DIALECT = Dialect(tags=TagReader(_OPENING, _read), since=2, in_mdx=False)
+_COMPONENT = lazy_regex(rb"""<[A-Z][\w.]*+\s(?:[^<>{"]|"[^"<]*+")*+(?<==)\{""")
+COMPONENTS = Dialect(tags=TagReader(b"={", _COMPONENT, _read), since=2, in_mdx=False)
+COMMENTS = Dialect(tags=TagReader(b"{/*", lazy_regex(rb"\{/\*"), _read), since=2, in_mdx=False)

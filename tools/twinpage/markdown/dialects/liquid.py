@@ -4,6 +4,8 @@ import re
 
 from twinpage.markdown.blocks import Kind, Syntax
 from twinpage.markdown.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.dialects.includes import includes_in
+from twinpage.markdown.parts import box_of_tag, included_page, value_of
 from twinpage.markdown.syntax import STRING, split_values, written_at
 from twinpage.regex import lazy_regex
 
@@ -22,7 +24,9 @@ def _read(data: bytes, start: int) -> Tag | None:
     if match := _COMMENT.match(data, start):
         return Tag(start, match.end(), label="comment", flow=True)
     if match := _OUTPUT.match(data, start):
-        return Tag(start, match.end(), _syntax(data, match, ""), flow=match[0].startswith(b"{{#"))
+        is_helper = match[0].startswith(b"{{#")
+        includes = includes_in(match[0].decode()) if is_helper else ()
+        return Tag(start, match.end(), _syntax(data, match, ""), flow=is_helper, includes=includes)
     if not (match := _STATEMENT.match(data, start)):
         return None
     name, end = match[1].decode(), match.end()
@@ -40,11 +44,15 @@ def _read(data: bytes, start: int) -> Tag | None:
         return Tag(start, end, syntax, flow=True)
     if name.startswith("end"):
         return Tag(start, end, syntax, closes=name[3:], flow=True)
-    return Tag(start, end, syntax, "if" if name.startswith("if") else name, flow=True)
+    includes = included_page(value_of(syntax, "file", "path", "key")) if name == "include" else ()
+    opens, box = "if" if name.startswith("if") else name, box_of_tag(name, syntax)
+    return Tag(start, end, syntax, opens, flow=True, box=box, includes=includes, repeats=name == "for")
 
 
 def _syntax(data: bytes, match: re.Match[bytes], name: str) -> Syntax:
     return split_values(written_at(data, *match.span()), _VALUE, "" if _TITLED.fullmatch(name) else "key")
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(rb"\{(?:\{(?![<%])|%|#-?\s)"), _read), since=2, in_mdx=False)
+DIALECT = Dialect(
+    tags=TagReader(b"{", lazy_regex(rb"\{(?:\{(?![<%])|%|#-?\s)"), _read), since=2, in_mdx=False
+)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from twinpage.markdown.blocks import Syntax
 from twinpage.markdown.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.lines import fence_after
+from twinpage.markdown.parts import box_of_tag
 from twinpage.markdown.syntax import STRING, split_values, written_at
 from twinpage.regex import lazy_regex
 
@@ -47,7 +48,7 @@ PARENT = "::parent"
 
 def _scan(data: bytes) -> Iterator[Tag]:
     """Three or more colons belong to a component only inside one of two. Elsewhere they are a `:::` box."""
-    if b"::" not in data or not _OUTERMOST.search(data):
+    if not _OUTERMOST.search(data):
         return
     lines = list(_outside_fences(data))
     last_closer = max((line.start() for line in lines if line["tag"] == b"::"), default=-1)
@@ -60,7 +61,8 @@ def _scan(data: bytes) -> Iterator[Tag]:
         if line["name"]:
             opened += [colons] if is_closed or not line["more"] else []
             syntax = _syntax(written_at(data, start, end))
-            yield Tag(start, end, syntax, colons.decode(), flow=True, apart=True, indents=is_closed)
+            box = box_of_tag(line["name"].decode(), syntax)
+            yield Tag(start, end, syntax, colons.decode(), flow=True, apart=True, indents=is_closed, box=box)
         elif not colons:
             yield Tag(start, end, _syntax(line["tag"].decode()), flow=True, apart=True)
         elif colons in opened:
@@ -90,4 +92,4 @@ def _read_inline(data: bytes, start: int) -> Tag | None:
     return Tag(start, match.end(), _syntax(match[0].decode())) if match else None
 
 
-DIALECT = Dialect(tags=TagReader(_INLINE, _read_inline), scan=_scan, since=3, in_mdx=False)
+DIALECT = Dialect(tags=TagReader(b"{", _INLINE, _read_inline), scan=_scan, since=3, in_mdx=False)

@@ -64,4 +64,4 @@ def _ids(page: Document) -> dict[str, str]:
     return ids
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(_OPENING.encode()), _read), since=3, in_mdx=False)
+DIALECT = Dialect(tags=TagReader(b"{{", lazy_regex(_OPENING.encode()), _read), since=3, in_mdx=False)

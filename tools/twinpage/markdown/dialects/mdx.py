@@ -19,6 +19,14 @@ _NOT_SCRIPT = lazy_regex(
     r"\{\s*+(?!(?:new|await|typeof|async|function|void)\b)\w++\s++(?!in\b|instanceof\b)\w|\{\{\s*+\w++\."
 )
 _MARKER = lazy_regex(rb"(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?=\S)| |$)|(?=\[\^[^\]]++\]:)")
+_DOCUSAURUS = lazy_regex(rb"""(?m)^import .* from ["']@(?:theme|site)/""")
+
+
+def imports_from_docusaurus(data: bytes) -> bool:
+    """Whether a page says that Docusaurus builds it, which reads `.md` as MDX too."""
+    if b"@" not in data or (b"@theme/" not in data and b"@site/" not in data):
+        return False
+    return any(data.count(b"```", 0, found.start()) % 2 == 0 for found in _DOCUSAURUS.finditer(data))
 
 
 def _read(data: bytes, start: int) -> Tag | None:
@@ -122,4 +130,4 @@ def _bytes_in(indentation: bytes, columns: int, version: int) -> int:
     )
 
 
-DIALECT = Dialect(tags=TagReader(_OPENING, _read), since=2, in_markdown=False)
+DIALECT = Dialect(tags=TagReader(b"", _OPENING, _read), since=2, in_markdown=False)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.constructs import Construct, Dialect, lines_opening, opener
+from twinpage.markdown.parts import Box
 from twinpage.regex import lazy_regex
 
 _QUOTED = lazy_regex(rb"""[+!]{0,2}[ \t]*(?P<type>[A-Za-z][\w -]*+)?(?:["'](?P<title>.*)["'])?[ \t]*""")
@@ -19,7 +20,8 @@ def _find(data: bytes) -> Iterator[Construct]:
             if match := _QUOTED.fullmatch(data, start + 3, end) or _UNQUOTED.fullmatch(data, start + 3, end):
                 named = match["title"] is not None and not match["type"] if sign == b"===" else match["type"]
                 if named and end - start >= 5:  # hiding it takes five bytes
-                    yield opener(match, start, indented=True)
+                    line = opener(match, start, indented=True)
+                    yield line._replace(box=_box(data, line, has_title=match["title"] != b""))
 
 
 def _find_translated(data: bytes) -> Iterator[Construct]:
@@ -32,7 +34,15 @@ def _find_translated(data: bytes) -> Iterator[Construct]:
                 continue
             title = match.span("type" if match["title"] is None else "title")
             first, last = (start + 3 + len(match.string[:place].encode()) for place in title)
-            yield Construct(start, end, Kind.TITLE, "note", (first, last), indented=True)
+            note = Construct(start, end, Kind.TITLE, "note", (first, last), indented=True, box=Box("note"))
+            yield note._replace(box=_box(data, note, has_title=first < last))
+
+
+def _box(data: bytes, line: Construct, has_title: bool) -> Box | None:
+    """`???` folds a box, `???+` shows it unfolded, and `""` takes the title off one that does not fold."""
+    if line.box and data.startswith(b"?", line.start):
+        return line.box._replace(folded=not data.startswith(b"???+", line.start))
+    return line.box._replace(title=None) if line.box and not has_title else line.box
 
 
 def spell_title(title: str, head: str) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from twinpage.markdown.blocks import Role, Syntax, Value
 from twinpage.markdown.constructs import Construct, Dialect, Tag, lines_opening, opener
 from twinpage.markdown.lines import FENCE
+from twinpage.markdown.parts import Box, box_of, value_of
 from twinpage.markdown.syntax import unquoted, written_at
 from twinpage.regex import lazy_regex
 
@@ -21,6 +22,18 @@ _ADMONITION = lazy_regex(
     rb"[ \t]*\{(?P<type>admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
     rb"|dropdown|margin|sidebar|topic|card|grid|grid-item|grid-item-card|tab|tabs|tab-set|tab-item|epigraph"
     rb"|versionadded|versionchanged|deprecated)\}[ \t]*+(?P<title>.*\S)?[ \t]*"
+)
+_WITHOUT_TITLE = (
+    "attention",
+    "caution",
+    "danger",
+    "error",
+    "hint",
+    "important",
+    "note",
+    "seealso",
+    "tip",
+    "warning",
 )
 _TITLED = "exercise(?:-start|-end)?|prf:[a-z]++|table|list-table|toggle|todo|pull-quote|highlights"
 _UNTITLED = "solution(?:-start|-end)?|figure|glue:figure|only|div|container"
@@ -42,20 +55,31 @@ def _find(data: bytes) -> Iterator[Construct]:
     for start, end in lines_opening(data, b"(") if b")=" in data else ():
         if target := _TARGET.fullmatch(data, start, end):
             yield Construct(start, end, label=target[1].decode())
-    for line, opening in _fences(data, _FENCE_LINE) if _ANY_DIRECTIVE.search(data) else ():
+    for line, opening in _fences(data, _FENCE_LINE) if b"{" in data and _ANY_DIRECTIVE.search(data) else ():
         if match := _ADMONITION.fullmatch(data, *opening.span(2)):
-            yield opener(match, line.start(1)) if line is opening else Construct(line.start(1), line.end())
+            if line is opening:
+                yield as_directive(opener(match, line.start(1), line[1]))
+            else:
+                yield Construct(line.start(1), line.end(), sign=opening[1])
+
+
+def as_directive(line: Construct) -> Construct:
+    """Return the line that opens a box, as MyST means it."""
+    if line.box and line.label in _WITHOUT_TITLE:
+        return line._replace(box=line.box._replace(opens_with_body=True))
+    return line
 
 
 def _scan(data: bytes) -> Iterator[Tag]:
-    if not _ANY_TAGGED.search(data):
+    if b"{" not in data or not _ANY_TAGGED.search(data):
         return
     for line, opening in _fences(data, _FENCE_OR_COLONS, tagged=True):
         if not (match := _TAGGED.match(data, opening.start(2))):
             continue
         start, name = line.start(1), (match["titled"] or match["untitled"]).decode()
         if line is opening:
-            yield Tag(start, match.end(), _syntax(match, start, name), opens=name, flow=True, apart=True)
+            syntax = _syntax(match, start, name)
+            yield Tag(start, match.end(), syntax, name, flow=True, apart=True, box=_box(name, syntax))
         else:
             yield Tag(start, line.end(1), Syntax(line[1].decode(), "end"), closes=name, flow=True, apart=True)
 
@@ -90,6 +114,15 @@ def _syntax(directive: re.Match[bytes], start: int, name: str) -> Syntax:
         role = Role.WORDS if option in _WORDED_OPTIONS else Role.EXACT
         values.append(Value(option, unquoted(text.strip()), role))
     return Syntax(written_at(directive.string, start, directive.end()), f"{{{name}}}", tuple(values))
+
+
+def _box(name: str, syntax: Syntax) -> Box:
+    argument, *options = syntax.values
+    kind = "div" if name.endswith("-end") else name.rpartition(":")[2].removesuffix("-start")
+    box = box_of(kind, {option.name: option.text for option in options})
+    if name == "figure":
+        return box._replace(image=(argument.text, value_of(syntax, "alt")))
+    return box._replace(title=argument.text) if argument.role is Role.WORDS else box
 
 
 DIALECT = Dialect(_find)

@@ -1,11 +1,21 @@
 """VitePress's includes: `<<< @/snippet.js{2} [Title]` for code, and `<!--@include: ./part.md-->`."""
 
+import re
+
 from twinpage.markdown.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.parts import Include, ranges
 from twinpage.markdown.syntax import split_values
 from twinpage.regex import lazy_regex
 
 _INCLUDE = lazy_regex(rb"(?<![^\s>])<<< ++[^\n]*\S|<!--\s*+@include:[^\n>]*?-->")
 _TITLE = lazy_regex(r"(?P<name>)(?<= \[)(?P<value>[^\[\]]++)(?=\]$)")
+_PARTS = lazy_regex(
+    r"""(?:<<<|<!--\s*@include:)[ ]*(?P<path>[^\#{\[]+?)
+    (?:\#(?P<region>[^\s{]+?))?[ ]*  # #region
+    (?:\{(?P<options>[^}]*)\})?[ ]*  # {1,4-6 ts}
+    (?:\[(?P<title>.*)\])?\s*(?:-->)?""",
+    re.VERBOSE,
+)
 
 
 def _read(data: bytes, start: int) -> Tag | None:
@@ -13,7 +23,21 @@ def _read(data: bytes, start: int) -> Tag | None:
         return None
     if match[0].startswith(b"<<<") and data[data.rfind(b"\n", 0, start) + 1 : start].strip(b" \t>"):
         return None
-    return Tag(start, match.end(), split_values(match[0].decode(), _TITLE), flow=True)
+    written = match[0].decode()
+    return Tag(start, match.end(), split_values(written, _TITLE), flow=True, includes=_includes(written))
 
 
-DIALECT = Dialect(tags=TagReader(lazy_regex(rb"<(?:<< |!--\s*+@include:)"), _read), since=2, in_mdx=False)
+def _includes(written: str) -> tuple[Include, ...]:
+    if not (found := _PARTS.fullmatch(written)):
+        return ()
+    path, region, options, title = found.groups("")
+    if written.startswith("<!--"):
+        first, _, last = options.partition(",")
+        return (Include(path, False, ranges(f"{first or 1}:{last}") if options else (), region),)
+    numbers, language = re.split(r"(?=[A-Za-z])|$", options, maxsplit=1)
+    return (Include(path, True, (), region, ranges(numbers), language.partition(":")[0], title),)
+
+
+DIALECT = Dialect(
+    tags=TagReader(b"<", lazy_regex(rb"<(?:<< |!--\s*+@include:)"), _read), since=2, in_mdx=False
+)

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from twinpage.site.content.boxes import Box
+from twinpage.markdown.panels import Panel
 from twinpage.site.model.navigation import readable
 from twinpage.site.model.words import Words
 
 _PLAIN = (
     *("tabs", "tab-set", "code-group", "v-pre", "raw", "html", "grid", "grid-item", "define", "div"),
-    *("container", "steps"),
+    *("container", "steps", "only", "figure", "table", "list-table", "highlights"),
 )
 """These only hold their body together."""
 _CAPTIONS = ("caption", "figure-caption", "table-caption")
+_NAMED = ("exercise", "theorem", "lemma", "corollary", "proposition", "definition", "axiom", "algorithm")
+"""A title names one of these, and does not say what it is."""
 _STYLES = {
     "note": "",
     "abstract": "summary tldr",
@@ -26,7 +28,7 @@ _STYLES = {
     "danger": "caution error",
     "bug": "",
     "example": "important",
-    "quote": "cite epigraph",
+    "quote": "cite epigraph pull-quote",
 }
 """Material's kinds of admonition, and the other kinds that look like each."""
 _STYLE_OF = {kind: style for style, kinds in _STYLES.items() for kind in (style, *kinds.split())}
@@ -42,13 +44,17 @@ class Part(NamedTuple):
     badges: str = ""
 
 
-def box_html(box: Box, part: Part, words: Words) -> str:
+def box_html(box: Panel, part: Part, words: Words) -> str:
     title, body, attributes, badges = part
     if box.kind in _PLAIN or box.kind in _CAPTIONS:
-        return f'<div class="{"tp-caption" if box.kind in _CAPTIONS else "tp-group"}">{badges}{body}</div>\n'
+        head = f'<p class="tp-caption">{title}</p>' if title and box.kind.endswith("table") else ""
+        name = "tp-caption" if box.kind in _CAPTIONS else "tp-group"
+        return f'<div class="{name}">{badges}{head}{body}</div>\n'
     usual = escape(words.boxes.get(box.kind) or readable(box.kind))
     if box.kind.startswith(("version", "deprecated")):  # the title is a version's number
         title = f"{usual} {title}"
+    elif title and box.kind in _NAMED:
+        title = f"{usual} ({title})"
     # A user's own style sheet may know a kind that Material does not.
     style = escape(_STYLE_OF.get(box.kind, f"note {box.kind}"))
     if box.folded is not None:

@@ -65,7 +65,7 @@ def _is_entered(node: Node, lines: list[str], extensions: Extensions) -> bool:
 
 def _is_reference(node: Node, line: str, extensions: Extensions) -> bool:
     """mkdocstrings' `::: package` reads as a box that is never closed."""
-    may_be = node.kind == "Template" or (node.kind == "Box" and node.value.end is None)
+    may_be = node.kind == "Component" or (node.kind == "Box" and node.value.end is None)
     return bool(may_be and line.startswith(":::") and extensions.prose and extensions.prose.match(line))
 
 

@@ -4,14 +4,18 @@ import re
 from dataclasses import dataclass, field
 from html import escape, unescape
 
+from twinpage.markdown.components import TOKEN, Component, Components
+from twinpage.markdown.constructs import Tag
+from twinpage.markdown.dialects.jsx import read_element
 from twinpage.markdown.pairing import is_html
+from twinpage.markdown.parts import value_of
 from twinpage.regex import lazy_regex
-from twinpage.site.content.pieces import TOKEN, Piece, Pieces
+from twinpage.site.content.literals import literals_of
 from twinpage.site.html.links import UNLINKED
 from twinpage.wording import clip
 
 ASIDE = lazy_regex(r"<span data-tp-aside[^<>]*>[^<]*</span>")
-"""A label or placeholder, which is no part of the title of a heading that holds it."""
+"""A label, a placeholder or a component's text, which is no part of the title of a heading that holds it."""
 
 _PART = lazy_regex(
     r"<script\b[^<>]*\ssetup\b.*?(?:</script>|\Z)|(?P<kept><!--.*?(?:-->|\Z))"
@@ -19,9 +23,12 @@ _PART = lazy_regex(
     re.DOTALL,
 )
 _ATTRIBUTE = lazy_regex(r"""\s+([^\s=<>"']+)\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]+)""")
-_COMPONENT = lazy_regex(r"<([A-Z]\w*[a-z]\w*)\b.*/>", re.DOTALL)
+_COMPONENT = lazy_regex(r"<[A-Z]\w*[a-z]\w*\b.*/>", re.DOTALL)
 _NEEDS_WORK = lazy_regex(rf"<[A-Z]|<script|{TOKEN.pattern}")
-_SILENT = ("raw", "endraw", "tabs", "tabpane", "steps", "clientonly", "")
+_TAKES_VALUES = lazy_regex(r"<|:|\{\{[<%]|\{%(?!-?\s*(?:if|elsif|elif|unless|for|when|set|assign)\b)")
+"""A component or shortcode. The strings of an expression or a condition are not meant to be shown."""
+_SCRIPT_ADDRESS = lazy_regex(r"(?!https?:|mailto:)[^/?#]*:")
+_SILENT = ("raw", "endraw", "tabs", "tabpane", "steps", "clientonly", "card-group", "")
 """They arrange what they hold, and show nothing themselves."""
 _WIDTH = 60
 
@@ -30,7 +37,7 @@ _WIDTH = 60
 class Placeholders:
     """Writes the placeholders of one page, and remembers them for the build's output."""
 
-    pieces: Pieces
+    components: Components
     hint: str
     """What a reader is told about one."""
     syntax: list[str] = field(default_factory=list)
@@ -48,37 +55,58 @@ class Placeholders:
     def filled(self, html: str) -> str:
         return _PART.sub(self._part, html) if _NEEDS_WORK.search(html) else html
 
-    def _part(self, found: re.Match[str]) -> str:
-        if token := TOKEN.fullmatch(found[0]):
-            return self._piece(self.pieces[token])
-        return self._tag(found[0]) if found["tag"] else found["kept"] or ""
-
-    def _piece(self, piece: Piece) -> str:
-        tag, written = piece.tag, piece.tag.syntax.written if piece.tag.syntax else piece.written
-        if is_html(tag) or _COMPONENT.fullmatch(written):
-            return self._tag(written)
+    def of_block(self, component: Component) -> tuple[str, list[tuple[str, str]]]:
+        """Return the HTML of a tag that stands alone, and the commands that are to follow it."""
+        tag, name = component.tag, component.name
+        written = tag.syntax.written if tag.syntax else component.written
+        if is_html(tag):
+            return self._tag(written), []
         if re.match("<[a-z]", written):  # HTML, but for the attributes that are JavaScript
             plain = (found[0] for found in _ATTRIBUTE.finditer(written) if found[2][0] in "\"'")
-            return f"<{piece.name}{''.join(plain)}>"
-        is_silent = piece.name.lower() in _SILENT and not written.startswith("{{ ")
-        return "" if tag.closes or tag.label == "comment" or is_silent else self.of(written)
+            return f"<{name}{''.join(plain)}>", []
+        is_silent = name.lower() in _SILENT and not written.startswith("{{ ")
+        if is_silent or tag.closes or tag.label == "comment" or written.startswith("#"):  # the last is a slot
+            return "", []
+        if name == "Badge" and (text := value_of(tag.syntax, "text")):
+            return _aside("tp-label", text), []
+        if not tag.syntax or not _TAKES_VALUES.match(written):
+            return self.of(written), []
+        texts, commands, address = literals_of(name, tag.syntax)
+        if written.startswith("<") and written.endswith("/>"):
+            html = self.of(f"<{name} />")
+        else:
+            html = self.of(name if texts or commands else written)
+        words = _aside("tp-literal", " · ".join(texts)) if texts else ""
+        if words and address and not _SCRIPT_ADDRESS.match(address):
+            words = f'<a href="{escape(address)}">{words}</a>'
+        return f"{html} {words}".rstrip(), commands
+
+    def _part(self, found: re.Match[str]) -> str:
+        if token := TOKEN.fullmatch(found[0]):
+            return self._inline(self.components[token])
+        return self._tag(found[0]) if found["tag"] else found["kept"] or ""
+
+    def _inline(self, component: Component) -> str:
+        html, commands = self.of_block(component)
+        return html + "".join(f" <code>{escape(command)}</code>" for _, command in commands)
 
     def _tag(self, tag: str) -> str:
-        if component := _COMPONENT.fullmatch(tag):
-            values = {name: unescape(value.strip("\"'")) for name, value in _ATTRIBUTE.findall(tag)}
-            if component[1] == "Badge" and "text" in values:
-                return _aside("tp-label", self.pieces.restored(values["text"]))
-            return self.of(f"<{component[1]} />")
+        """Outside MDX, a component is HTML to the parser."""
+        if _COMPONENT.fullmatch(tag):
+            written = self.components.restored(tag)
+            if element := read_element(unescape(written).encode(), 0):
+                return self._inline(Component(element, written))
+            return self.of(f"<{Component(Tag(0, 0), written).name} />")
         return TOKEN.sub("", _ATTRIBUTE.sub(self._attribute, tag)) if TOKEN.search(tag) else tag
 
     def _attribute(self, found: re.Match[str]) -> str:
         """An attribute whose value a template fills in is dropped, but Hugo's `ref` names a page."""
         if not (token := TOKEN.search(found[2])):
             return found[0]
-        piece = self.pieces[token]
-        if piece.name in ("ref", "relref"):
-            return f' {found[1]}="{escape(piece.value("path"))}"'
-        self.syntax.append(piece.written)
+        component = self.components[token]
+        if component.name in ("ref", "relref"):
+            return f' {found[1]}="{escape(value_of(component.tag.syntax, "path"))}"'
+        self.syntax.append(component.written)
         return f" {UNLINKED}" if found[1] in ("href", "src") else ""
 
 

@@ -9,19 +9,26 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
+from twinpage.errors import Unreadable
+from twinpage.links.relative import rebased
 from twinpage.markdown.anchors import explicit_id, github_slug
-from twinpage.markdown.tree import Node
+from twinpage.markdown.components import Component, Components
+from twinpage.markdown.content import read_content
+from twinpage.markdown.dialects.includes import includes_in
+from twinpage.markdown.panels import Panel
+from twinpage.markdown.parts import TAB, Include, covers
+from twinpage.markdown.tree import INLINE, Node
 from twinpage.project.patterns import is_markdown
 from twinpage.regex import lazy_regex
-from twinpage.site.content.boxes import INLINE, TAB, Box
-from twinpage.site.content.fences import Listing, read_fence
-from twinpage.site.content.includes import Files, Include, covers, includes_in
+from twinpage.site.content.fences import read_fence
+from twinpage.site.content.includes import Files
 from twinpage.site.content.inline import KEPT_ATTRIBUTES, apply_inline_syntax
-from twinpage.site.content.pieces import Pieces
-from twinpage.site.content.tree import read_content
+from twinpage.site.content.listings import Listing, with_notations
+from twinpage.site.content.tables import list_as_table
 from twinpage.site.html.boxes import Part, box_html, tabs_html
 from twinpage.site.html.code import listing_html
 from twinpage.site.html.formulas import mathml
+from twinpage.site.html.links import replace_addresses
 from twinpage.site.html.mkdocs_syntax import Extensions, with_islands
 from twinpage.site.html.templates import Placeholders
 from twinpage.site.html.text import join_wrapped_lines, prose
@@ -29,7 +36,7 @@ from twinpage.site.model.words import Words
 
 _BLOCKS = {
     *("Heading", "Paragraph", "Item", "TableHead", "TableRow", "CodeBlock", "HtmlBlock", "Island"),
-    *("Box", "Formula", "Include", "Template"),
+    *("Box", "Formula", "Include", "Component"),
 }
 """The nodes that marks are placed on."""
 _WRAPPERS = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
@@ -38,6 +45,7 @@ _CELL_SIZES = ((90, "tp-long"), (30, "tp-medium"))
 _OPENING_TAG = lazy_regex(r"\s*<(?!script|style)[A-Za-z][\w-]*")
 # As on GitHub: in a sentence, these would swallow the rest of the page.
 _FILTERED = lazy_regex(r"(?i)</?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)\b")
+_CONTENTS = lazy_regex(r"(?i)\[\[toc\]\]|\[toc\]")
 _DEEPEST_INCLUDE = 5
 
 
@@ -67,7 +75,7 @@ class Writer:
         self._cited: dict[str, int] = {}
         self._notes: dict[str, Node] = {}
         self._tab_sets = 0
-        self.placeholders = Placeholders(Pieces(), words.placeholder)
+        self.placeholders = Placeholders(Components(), words.placeholder)
         self.diagrams = 0
 
     def page(self, text: str, marks: Iterable[Mark] = ()) -> str:
@@ -77,7 +85,12 @@ class Writer:
         return join_wrapped_lines(self.placeholders.filled(self._all(nodes) + self._footnotes()))
 
     def _read(self, text: str) -> list[Node]:
-        nodes = read_content(text, self._paths[-1], self.placeholders.pieces)
+        try:
+            nodes = read_content(text, self._paths[-1], self.placeholders.components)
+        except Unreadable:  # past a limit of the reader, which the build reports
+            return [Node("CodeBlock", "Indented", 1, [Node("Text", text, 1)])]
+        if "toc]" in text.lower():
+            nodes = _without_contents(nodes)
         nodes = with_islands(nodes, text, self._extensions)
         apply_inline_syntax(nodes)
         return nodes
@@ -131,16 +144,29 @@ class Writer:
             case "Box" if value.kind == "code-group":
                 return self._tabs([self._code_tab(child) for child in node.children])
             case "Box":
+                if value.kind == "list-table":
+                    node.children = list(map(list_as_table, node.children))
                 return box_html(value, self._part(node), self._words)
             case "HtmlBlock":
                 return _marked_html(node.text, attributes, spots, badges)
-            case "Template":
-                html = self.placeholders.filled(value)
-                html = f"<p>{html}</p>\n" if "data-tp-aside" in html else html
-                return _marked_html(html, attributes, spots, badges)
+            case "Component":
+                return _marked_html(self._component(value), attributes, spots, badges)
             case _:
                 name, html = self._figure(self._content(node))
                 return f'<div class="{name}"{attributes}>{spots}{html}{badges}</div>\n'
+
+    def _component(self, component: Component) -> str:
+        """Write a tag that stands alone. Its commands become a listing, or a tab each."""
+        html, commands = self.placeholders.of_block(component)
+        if "data-tp-aside" not in html:
+            return html
+        tabs = []
+        for program, command in commands:
+            name, listing = self._figure([Node("Listing", Listing(f"{command}\n", "sh"), 0)])
+            tabs.append(Part(escape(program), f'<div class="{name}">{listing}</div>\n'))
+        if len(tabs) > 1 and all(tab.title for tab in tabs):
+            return f"<p>{html}</p>\n{self._tabs(tabs)}"
+        return f"<p>{html}</p>\n{''.join(tab.body for tab in tabs)}"
 
     def _content(self, node: Node) -> list[Node]:
         """What a fence or an include stands for."""
@@ -181,12 +207,14 @@ class Writer:
             name = posixpath.basename(found.path)
             language = include.language or name.rpartition(".")[2].lower()
             listing = Listing(found.text, language, include.title, tuple((n, n) for n in places))
-            return Node("Listing", listing, line)
+            return Node("Listing", with_notations(listing), line)
         if not found or found.path in self._paths or len(self._paths) > _DEEPEST_INCLUDE:
             return Node("Written", self.placeholders.of_file(include.path, self._words.not_included), line)
         self._paths.append(found.path)
         html = self._all(self._read(found.text))
         self._paths.pop()
+        if include.is_imported:
+            html = replace_addresses(html, lambda url, _: rebased(url, found.path, self._paths[-1]))
         return Node("Written", html, line)
 
     def _with_includes(self, listing: Listing, line: int) -> Node:
@@ -203,7 +231,7 @@ class Writer:
         return Node("Listing", listing._replace(code=code), line)
 
     def _part(self, node: Node) -> Part:
-        box: Box = node.value
+        box: Panel = node.value
         attributes, spots, badges = self._marking(node)
         return Part(self._all(box.title or []), spots + self._all(node.children), attributes, badges)
 
@@ -304,6 +332,14 @@ class Writer:
         attributes += marks[-1].attributes if marks else ""
         spots = "".join(f'<span class="tp-spot" id="{mark.spot}"></span>' for mark in marks if mark.spot)
         return attributes, spots, "".join(dict.fromkeys(mark.badge for mark in marks))
+
+
+def _without_contents(nodes: list[Node]) -> list[Node]:
+    """The theme has the table of contents beside the page."""
+    for node in nodes:
+        if node.kind == "Box":
+            node.children = _without_contents(node.children)
+    return [node for node in nodes if not (node.kind == "Paragraph" and _CONTENTS.fullmatch(node.text))]
 
 
 def _placed(marks: Iterable[Mark], nodes: list[Node]) -> dict[Node, list[Mark]]:

@@ -18,6 +18,7 @@ from mkdocs.utils import write_file
 from twinpage.api.opening import open_project
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.project.pairs import RECORDS
+from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
 from twinpage.site import mermaid
 from twinpage.site.html import head, not_found
@@ -127,7 +128,8 @@ class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         )
         config.nav = self._edition.menu.nav(language.nav or self._nav)
         pages = {found[path] for path in site.by_path.keys() & found.keys()}
-        rest = (file for file in self._files if not (file.is_documentation_page() or file in pages))
+        assets = (file for file in self._files if not is_markdown(file.src_uri))
+        rest = (file for file in assets if not (file.is_documentation_page() or file in pages))
         files = Files([*rest, *self._edition.pages.values()])
         search.add_worker(files, config)
         return files

@@ -15,6 +15,7 @@ from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.project import Project
 from twinpage.site.model.groups import Alignment
+from twinpage.site.model.partials import partials
 from twinpage.site.model.paths import HOME, Addresses, SitePage, find_entries, is_readme, key_of, untagged
 from twinpage.site.model.repository import Repository
 from twinpage.sync.align import align
@@ -188,7 +189,8 @@ class Site:
         for path in sorted(outside):
             if error := why_unfit(self.project, path):
                 self.left_out[path] = error
-        return inside | (outside - self.left_out.keys())
+        found = inside | (outside - self.left_out.keys())
+        return found - partials(self.project, found)
 
     def _written_in(self, path: str) -> Language:
         document = self.project.pages.document(path)

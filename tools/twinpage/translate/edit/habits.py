@@ -12,7 +12,6 @@ from twinpage.links.substitution import substitution
 from twinpage.markdown.anchors import explicit_id, github_slug, written_ids
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.dialects import esm
-from twinpage.markdown.lines import FENCE
 from twinpage.markdown.urls import BARE_URL
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
@@ -45,7 +44,7 @@ class Habits:
 
     def localised(self, block: Block, text: str) -> str:
         """Return text that is copied from a block, with its imports turned as the project turns them."""
-        if block.kind is not Kind.CODE or block.label != esm.LABEL or FENCE.match(block.source):
+        if not esm.is_statement(block):
             return text
         return _IMPORTED.sub(lambda found: found[1] + self._import_path(found[2]), text)
 

@@ -131,7 +131,7 @@ def _place_now(lines: range, unchanged: dict[int, int]) -> range | None:
 def _bare(block: Block, lines: Sequence[str]) -> str:
     """The lines without their spaces, and without the addresses that are turned for each language."""
     text = replace_urls("\n".join(lines), {link.url: "" for link in block.links if "//" not in link.url})
-    if block.label == esm.LABEL and not block.source.startswith(("`", "~")):
+    if esm.is_statement(block):
         text = _QUOTED_PATH.sub("", text)
     return "".join(text.split())
 

@@ -130,7 +130,9 @@ def _add_section(
     assert origin.target is not None
     before = arrival.target.text.rstrip("\n") + "\n\n" if arrival.target else ""
     try:
-        alone = parse_text(_lines_of(origin.target, section.blocks), origin.pair.target)
+        alone = parse_text(
+            _lines_of(origin.target, section.blocks), origin.pair.target, mdx=origin.target.is_mdx
+        )
         relocated = Relocation(pages, origin.pair.target, pair.target, {}).applied_to(alone)
         target = parse_text(before + relocated.page.text, pair.target)
     except Unreadable:

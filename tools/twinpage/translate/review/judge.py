@@ -73,11 +73,11 @@ class Judge:
         alone = page = replace(self.draft.source, text="", blocks=(source,), faults=(), marks=())
         block = source
         if answer != source.source:
-            page, block = shape.read(source, answer, self._definitions, pair.target)
+            page, block = shape.read(source, answer, self._definitions, pair.target, alone.is_mdx)
             shape.check_value(self.draft.source, source, answer)
         if page.faults:  # Out of its page, a tag that another block closes is a fault on both sides.
             framed = shape.framed(source, source.source, self._definitions)
-            alone = replace(alone, faults=parse_text(framed, pair.target).faults)
+            alone = replace(alone, faults=parse_text(framed, pair.target, mdx=alone.is_mdx).faults)
         project = self.project
         groups = with_source_paths([Group((source,), (block,))], pair, project.pages)
         return Case(

@@ -54,7 +54,7 @@ def framed(block: Block, text: str, definitions: Mapping[str, Definition]) -> st
 
 
 def read(
-    block: Block, answer: str, definitions: Mapping[str, Definition], path: str = ""
+    block: Block, answer: str, definitions: Mapping[str, Definition], path: str = "", mdx: bool = False
 ) -> tuple[Document, Block]:
     """The answer in a page of its own, read like the one at `path`, and its block. Raises Misshapen."""
     if not answer:
@@ -70,7 +70,7 @@ def read(
             raise Misshapen(f"the answer has {theirs} cells where the source has {ours}")
     text = " ".join(answer.split()) if block.kind is Kind.HEADING else answer
     try:
-        page = parse_text(framed(block, text, definitions), path)
+        page = parse_text(framed(block, text, definitions), path, mdx=mdx)
     except Unreadable as error:
         raise Misshapen(f"the answer {error.message}") from None
     found = page.with_notices()[is_under_another(block) :]
