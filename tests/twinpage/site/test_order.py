@@ -21,6 +21,19 @@ MENUS = {
         "index.rst": ".. toctree::\n   :caption: {title}\n\n   z/b.md\n   A <z/a>\n\nText\n\n"
         ".. toctree::\n\n   m\n"
     },
+    "Sphinx sections": {
+        "index.rst": "Top\n===\n\n.. toctree::\n\n   z/index\n   m\n",
+        "z/index.rst": ".. _z:\n\n======\n{title}\n======\n\n.. toctree::\n\n   b\n   a\n   ../index\n",
+    },
+    "Sphinx beside its folder": {
+        "index.md": "```{toctree}\nbasics.rst\nm\n```\n",
+        "basics.rst": "{title}\n------\n\n.. toctree::\n\n   z/b\n   z/a\n",
+    },
+    "Rspress top bar": {
+        "_nav.json": """[{"text": "{title}", "link": "/z/b", "activeMatch": "/z/"},
+            {"text": "More", "items": [{"text": "M", "link": "/m"}, {"link": "https://a.test/"}]}]""",
+        "z/_meta.json": '["b", "a"]',
+    },
     "MyST": {"index.md": "```{toctree}\n:caption: {title}\nz/b\nz/a\n```\n\n```{toctree}\nm\n```\n"},
     "Rspress": {"_meta.json": '[{"name": "z", "label": "{title}"}, "m"]', "z/_meta.json": '["b", "a"]'},
     "Nextra": {"_meta.json": '{"z": "{title}", "m": {}}', "z/_meta.json": '{"b": "B", "a": "A"}'},

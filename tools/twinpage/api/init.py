@@ -148,7 +148,8 @@ def _with_lag(project: Project, detection: Detection) -> Detection:
     if not lagging:
         return detection
     layouts = [
-        replace(each, lag=each in by_people and each.target_language in lagging) for each in detection.layouts
+        replace(each, lag=True) if each in by_people and each.target_language in lagging else each
+        for each in detection.layouts
     ]
     remark = "Set `lag = true`, since translations here follow later: a change to a source alone is debt."
     return replace(detection, layouts=tuple(layouts), choices=(remark, *detection.choices))

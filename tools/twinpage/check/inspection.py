@@ -21,12 +21,19 @@ def inspect(project: Project, comparison: Comparison) -> Result:
     """Run every rule but the batch rules, which take many pairs at once."""
     config, case = project.config, case_of(project, comparison)
     findings = []
-    for rule in sorted(all_rules().values(), key=lambda rule: rule.reads != "verdicts"):
+    rules = () if _needs_no_twin(project, comparison) else all_rules().values()
+    for rule in sorted(rules, key=lambda rule: rule.reads != "verdicts"):
         if rule.is_on(config) and not rule.batch and (rule.reads == "files") == (case is None):
             findings += rule.findings(case or comparison, config)
     blocks = len(comparison.source.blocks) if comparison.source else 0
     found = reported(findings, comparison)
     return Result(comparison.pair, comparison.state, blocks, found, used_history=comparison.used_history)
+
+
+def _needs_no_twin(project: Project, comparison: Comparison) -> bool:
+    """People need not translate what their site does not show as a page, such as a partial."""
+    pair = comparison.pair
+    return comparison.state == "missing" and not (pair.mode.owns_target or project.pages.is_page(pair.source))
 
 
 def reported(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:

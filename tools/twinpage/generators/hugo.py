@@ -70,7 +70,9 @@ class Hugo(Generator):
         for tag, keys in self._languages.items():
             if "contentdir" in keys:
                 folders[tag] = self.settings.below(keys["contentdir"])
-        return {self._default: self._content, **folders} if folders else {}
+        if (folders and not self._mounts) or self._content.endswith(f"/{self._default}/"):
+            folders.setdefault(self._default, self._content)
+        return folders
 
     @cached_property
     def roots(self) -> tuple[str, ...]:
@@ -134,8 +136,7 @@ class Hugo(Generator):
 
     def addresses_of(self, path: str, matter: Matter) -> Sequence[str]:
         language, name = self._split(path)
-        in_subfolder = flag(self._keys.get("defaultcontentlanguageinsubdir"))
-        prefix = f"/{language}" if in_subfolder or language != self._default else ""
+        prefix = self._prefix(language)
         if not is_page_file(name):
             folder, file = posixpath.split(f"/{name}")
             return [prefix + posixpath.join(_urlized(folder), file)]
@@ -167,22 +168,45 @@ class Hugo(Generator):
         names = [stem] if link.startswith(("/", ".")) else [stem, link.removesuffix(ending).strip("/")]
         for each in names:
             each = self._split(self._folder(language) + each + ".md")[1].removesuffix(".md")
-            for file in (f"{each}.md", f"{each}/_index.md", f"{each}/index.md"):
-                yield from self._paths(file.lstrip("/"), language)
+            files = [f"{each}{rest}".lstrip("/") for rest in (".md", "/_index.md", "/index.md")]
+            for tag in (language, self._default) if self._falls_back else (language,):
+                yield from (path for file in files for path in self._paths(file, tag))
 
     def outputs_for(self, address: str) -> Iterator[str]:
         return iter((address, _as_page(address)))
 
+    def fallback_for(self, address: str) -> str | None:
+        language, _, rest = address[1:].partition("/")
+        if not (self._falls_back and self._is_language(language)) or language == self._default:
+            return None
+        return f"{self._prefix(self._default)}/{rest}"
+
+    @cached_property
+    def _falls_back(self) -> bool:
+        """Whether the default language's pages are mounted again, to fill the gaps of the others."""
+        sources = [self.settings.below(mount.get("source")) for mount in self._mounts]
+        return sum(source.startswith(self._folder(self._default)) for source in sources) > 1
+
+    def _prefix(self, language: str) -> str:
+        in_subfolder = flag(self._keys.get("defaultcontentlanguageinsubdir"))
+        return f"/{language}" if in_subfolder or language != self._default else ""
+
     def _folder(self, language: str) -> str:
-        if language in self._folders or not self._folders:
-            return self._folders.get(language, self._content)
-        return self.settings.below(f"content/{language}")
+        if language in self._folders:
+            return self._folders[language]
+        return self.settings.below(f"content/{language}") if self._is_by_folder else self._content
+
+    @cached_property
+    def _is_by_folder(self) -> bool:
+        own_folder = self.settings.below(f"content/{self._default}")
+        mounted = [self.settings.below(mount.get("source")) for mount in self._mounts]
+        return bool(self._folders) or own_folder in mounted
 
     def _paths(self, name: str, language: str) -> Iterator[str]:
         """The files that may hold a name in one language."""
         stem, ending = posixpath.splitext(self._folder(language) + name)
         yield f"{stem}.{language}{ending}"
-        if self._folders or language == self._default:
+        if self._is_by_folder or language == self._default:
             yield stem + ending
 
     def _split(self, path: str) -> tuple[str, str]:
@@ -191,7 +215,7 @@ class Hugo(Generator):
         language = max(holding)[1] if holding else self._default
         name = path.removeprefix(self._folder(language))
         first, _, rest = path.removeprefix(self.settings.below("content")).partition("/")
-        is_by_folder = self._folders or self._mounts or not path.startswith(self._content)
+        is_by_folder = self._is_by_folder or not path.startswith(self._content)
         if is_by_folder and rest and self._is_language(first) and (not holding or name.startswith(first)):
             language, name = first.lower(), rest
         stem, ending = posixpath.splitext(name)

@@ -25,10 +25,10 @@ class PageIds:
 
     @cached_property
     def all(self) -> frozenset[str]:
-        others = (
-            each for heading in self._outline.headings for each in self._generator.other_ids(heading.words)
-        )
-        return self._outline.other_ids.union(self.by_anchor.values(), others)
+        ids = {*self._outline.other_ids, *self.by_anchor.values()}
+        for heading in self._outline.headings:
+            ids.update(() if heading.is_explicit else self._generator.other_ids(heading.words))
+        return frozenset(ids)
 
     def has(self, fragment: str) -> bool:
         """Whether a link with this fragment works. Where an id is unsure, its letters are enough."""

@@ -26,7 +26,7 @@ _INHERIT = lazy_regex(r"""(?m)^INHERIT: *["']?([^\s"']+)""")
 _SLUGIFY = lazy_regex(r"(?m)^[^#\n]*\bslugify: *(\S*)")
 _ICON = lazy_regex(r":(?:[a-z][\w+-]*|[+-]1):")
 _NUMBERED = lazy_regex(r"(.*)_([0-9]{1,9})")
-_MOVES_LINKS = lazy_regex(r"link|redirect|repo|gen-files|literate|autoapi|awesome-autolinks|simple|same-dir")
+_MOVES_LINKS = lazy_regex(r"link|redirect|repo|gen-files|literate|autoapi|simple|same-dir")
 """In the names of the plugins that add pages, or find a link's page by its name alone."""
 _STUB = lazy_regex(r"(?m)^::: +\S.*(?:\n(?:[ \t].*)?$)*")
 _NO_PROSE = lazy_regex(r"(?s)\A---\n.*?\n---\n|<!--.*?-->|(?m:^#+ [^\n]*)")
@@ -48,10 +48,14 @@ class MkDocs(Generator):
         return paths
 
     @cached_property
+    def _tables(self) -> list[Mapping[str, Any]]:
+        return [self.settings.table(path) for path in self.inputs()]
+
+    @cached_property
     def _keys(self) -> Mapping[str, Any]:
         keys: dict[str, Any] = {}
-        for path in reversed(self.inputs()):
-            for key, value in self.settings.table(path).items():
+        for own in reversed(self._tables):
+            for key, value in own.items():
                 keys[key] = {**table(keys.get(key)), **value} if isinstance(value, dict) else value
         return keys
 
@@ -91,7 +95,7 @@ class MkDocs(Generator):
     @property
     def languages(self) -> tuple[str, ...]:
         built = (tag for tag, options in self._locales.items() if flag(options.get("build"), True))
-        return (self.default_language, *built) if self._locales else ()
+        return tuple(dict.fromkeys((self.default_language, *built))) if self._locales else ()
 
     @cached_property
     def _slugify(self) -> str:
@@ -108,8 +112,7 @@ class MkDocs(Generator):
 
     @cached_property
     def knows_ids(self) -> bool:
-        is_read = not self.settings.paths or all(map(self.settings.table, self.inputs()))
-        return is_read and self._slugify in _KNOWN_SLUGS and self._slug_options.keys() <= {"case"}
+        return all(self._tables) and self._slugify in _KNOWN_SLUGS and self._slug_options.keys() <= {"case"}
 
     @cached_property
     def reads_explicit_ids(self) -> bool:
@@ -155,7 +158,7 @@ class MkDocs(Generator):
     @cached_property
     def knows_addresses(self) -> bool:
         """A site that has only some of its pages here takes the rest from elsewhere while it is built."""
-        is_whole = len(self.inputs()) == 1 or "docs_dir" in self.settings.table(self.inputs()[0])
+        is_whole = len(self._tables) < 2 or "docs_dir" in self._tables[0]
         has_code = "hooks" in self._keys or any(map(_MOVES_LINKS.search, self._plugins))
         return is_whole and not has_code
 

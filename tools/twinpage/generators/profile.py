@@ -17,7 +17,10 @@ Matter = Mapping[str, str]
 
 
 class MenuItem(NamedTuple):
-    """A page or folder, by its name from the file's folder; or a section, which has members instead."""
+    """A page or folder, by its name from the file's folder; or a section, which has members instead.
+
+    A first item that has neither gives the title of the file itself.
+    """
 
     title: str = ""
     name: str = ""

@@ -13,6 +13,8 @@ from twinpage.errors import Unreadable
 if TYPE_CHECKING:
     from twinpage.generators.script import Script
 
+_SAFE_DEPTH = 2000
+
 
 class Files(Protocol):
     """A project's files, by their paths from its root."""
@@ -67,8 +69,10 @@ def read_yaml(text: str) -> Any:
     """Every value is text, and tags such as `!ENV` do nothing. Raises ValueError."""
     import yaml
 
+    # The C loader is ten times as quick, but deep nesting would overflow its stack.
+    is_shallow = sum(map(text.count, ("[", "{", "- ", "? "))) < _SAFE_DEPTH
     try:
-        return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        return yaml.load(text, yaml.CBaseLoader if is_shallow and yaml.__with_libyaml__ else yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise ValueError(" ".join(str(error).split())) from None
 

@@ -11,6 +11,7 @@ from twinpage.markdown.directives import split_options, toctree_entries
 from twinpage.regex import lazy_regex
 
 _RST_TOCTREE = lazy_regex(r"(?m)^( *)\.\. toctree::.*\n((?:\1[ \t]+.*(?:\n|\Z)|\n)*)")
+_RST_TITLE = lazy_regex(r"(?m)^(?!\.\. )(.*\w.*)\n([=\-~#*^+])\2+ *$")
 _MYST_TOCTREE = lazy_regex(r"(?ms)^(`{3,}|:{3,})\{toctree\}[^\n]*\n(.*?)^\1")
 _GENERATED = lazy_regex(r"(?ms)^(`{3,}|:{3,})\{(?:eval-rst\}\s*\.\. +)?(?:auto|currentmodule).*?^\1")
 _NO_PROSE = lazy_regex(r"(?s)\A---\n.*?\n---\n|<!--.*?-->|(?m:^#+ [^\n]*|^\(\S+\)=)")
@@ -66,11 +67,16 @@ class Sphinx(Generator):
 
 
 def _rst_menu(text: str) -> list[MenuItem]:
-    return [_toctree(body) for _, body in _RST_TOCTREE.findall(text)]
+    title = _RST_TITLE.search(text)
+    return [
+        MenuItem(title[1].strip() if title else ""),
+        *(_toctree(body) for _, body in _RST_TOCTREE.findall(text)),
+    ]
 
 
 def _myst_menu(text: str) -> list[MenuItem]:
-    return [_toctree(body) for _, body in _MYST_TOCTREE.findall(text)] if "{toctree}" in text else []
+    found = [*_MYST_TOCTREE.findall(text), *_RST_TOCTREE.findall(text)] if "toctree" in text else []
+    return [_toctree(body) for _, body in found]
 
 
 def _toctree(body: str) -> MenuItem:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
 from unicodedata import normalize
 
@@ -38,7 +39,8 @@ class VitePress(Generator):
     @cached_property
     def _routes(self) -> list[str]:
         """The programs that make many pages from one, such as `[name].md`."""
-        return sorted(path for path in self.settings.files.paths if "].paths." in path)
+        paths = (path for path in self.settings.files.paths if "].paths." in path)
+        return sorted(path for path in paths if path.startswith(self.settings.folder))
 
     @cached_property
     def roots(self) -> tuple[str, ...]:
@@ -46,8 +48,6 @@ class VitePress(Generator):
 
     def is_page(self, path: str, text: str) -> bool:
         """`srcExclude` keeps the parts that other pages include off the site."""
-        from fnmatch import fnmatchcase
-
         name = "/" + path.removeprefix(self.roots[0])
         patterns = filter(None, map(string, items(self.settings.script.value("srcExclude"))))
         return not any(fnmatchcase(name, "/" + pattern.replace("**/", "*")) for pattern in patterns)
@@ -83,6 +83,10 @@ class VitePress(Generator):
             return super().slug(words)
         words = _ACCENT.sub("", normalize("NFKD", _EMOJI.sub("", words)))
         return re.sub("^(?=[0-9])", "_", _BETWEEN_WORDS.sub("-", words).strip("-")).lower()
+
+    def other_ids(self, words: str) -> tuple[str, ...]:
+        """An entity counts as it is written, and the heading no longer shows whether it was one."""
+        return (self.slug(words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")),)
 
     def spellings(self, fragment: str) -> tuple[str, ...]:
         return (fragment, self.slug(fragment)) if self._slugifies_links else (fragment,)

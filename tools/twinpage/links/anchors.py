@@ -18,6 +18,18 @@ _MADE_BY_THE_SITE = lazy_regex(
 )
 _COUNTED = lazy_regex(r"(?:_|id)\d+")
 """What MkDocs and Sphinx call a heading that has no Latin letters."""
+_INCLUDE = lazy_regex(
+    rb"""(?m) ^ (?: import \s .* \.mdx?["']          # import Part from "./part.mdx"
+                  | <!-- \s* @include:               # VitePress
+                  | -+8<-+ .* \.md | :::\ \w+\.      # pymdownx.snippets and mkdocstrings
+                  | \{[%!] .* (?:include|\.md)       # Jinja, Liquid and markdown-include
+                  | \{\{ \#include .* \.md           # mdBook
+                  | [`:]{3,} \{include\}             # MyST
+                  | \{\{% \s* (?:include|readfile|\S+/) )  # Hugo
+    """,
+    re.VERBOSE,
+)
+"""What brings in other text, which may have headings."""
 
 
 def has_anchor(pages: PageIndex, path: str, fragment: str) -> bool:
@@ -25,7 +37,15 @@ def has_anchor(pages: PageIndex, path: str, fragment: str) -> bool:
     ids = pages.ids(path) if fragment and not pages.declares(path, fragment) else None
     if ids is None or ids.has(fragment) or _MADE_BY_THE_SITE.fullmatch(fragment):
         return True
-    return bool(_COUNTED.fullmatch(fragment)) and not (ids.is_exact and fragment.startswith("_"))
+    if _COUNTED.fullmatch(fragment):
+        return not (ids.is_exact and fragment.startswith("_"))
+    return bool(_INCLUDE.search(pages.data(path))) and not _is_some_heading(pages, path, fragment)
+
+
+def _is_some_heading(pages: PageIndex, path: str, fragment: str) -> bool:
+    """Whether a fragment means a heading of the page or of its source, and so none that is included."""
+    versions = map(pages.ids, (path, pages.source_of(path)))
+    return any(ids and ids.anchor_for(fragment) for ids in versions)
 
 
 def translated_anchors(groups: Iterable[Aligned]) -> dict[str, str]:

@@ -49,11 +49,12 @@ def dead_address(pages: PageIndex, page: str, url: str) -> str | None:
 
 def respelt(pages: PageIndex, page: str, url: str, old: str, new: str) -> Iterator[str]:
     """Yield links by address from `page` to the file `new`, the most like `url` first, which led to `old`."""
-    here, was, there = map(pages.address_of, (page, old, new))
+    site = pages.generator_of(page)
+    here, was, there = (pages.address_of(path, site) for path in (page, old, new))
     if not (here and there):
         return
     written = re.split("[#?]", url)[0]
-    base, tail = pages.generator_of(page).base, url[len(written) :]
+    base, tail = site.base, url[len(written) :]
     if is_rooted(url):
         shared = len(posixpath.commonprefix([(was or "")[::-1], there[::-1]]))
         start, new_start = (base + each[: len(each) - shared] for each in (was or "", there))

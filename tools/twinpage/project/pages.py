@@ -169,9 +169,9 @@ class PageIndex:
         generator = self.generator_of(path)
         return generator.is_page(path, generator.settings.read(path))
 
-    def address_of(self, path: str) -> str | None:
-        """Where the site serves a file, if that is known."""
-        generator = self.generator_of(path)
+    def address_of(self, path: str, site: Generator | None = None) -> str | None:
+        """Where a site serves a file, if that is known. By default it is the site that builds the file."""
+        generator = site or self.generator_of(path)
         self.consulted[path] = bool(generator.moving_keys) or self.consulted.get(path, False)
         return self._site_map(generator).address_of(path)
 

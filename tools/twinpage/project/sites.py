@@ -17,6 +17,9 @@ class SiteMap:
 
     def address_of(self, path: str) -> str | None:
         """Return where a file is served, or would be if it existed."""
+        for folder in self._generator.public_folders if self._generator.settings.paths else ():
+            if path.startswith(folder):
+                return "/" + path.removeprefix(folder)
         return next(iter(self._addresses_of(path)), None) if self._generator.builds(path) else None
 
     def file_at(self, address: str) -> str | None:
@@ -54,7 +57,7 @@ class SiteMap:
 
     @cached_property
     def _folders(self) -> set[str]:
-        return folders_of(address[1:] for address in self._by_name)
+        return folders_of(address[1:].removesuffix("/index.html") for address in self._by_name)
 
     @cached_property
     def _public_folders(self) -> set[str]:

@@ -24,20 +24,22 @@ See [above](#安装).
 ```
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
-from twinpage.check.passages import Side, shortened, sides
+from twinpage.check.passages import shortened, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.links.anchors import has_anchor
 from twinpage.links.generated import is_left_to_generator
 from twinpage.links.relative import LinkTarget, is_rooted, resolve
 from twinpage.links.resolver import locate, lost_page
 from twinpage.links.routes import dead_address, follow, in_html
-from twinpage.markdown.blocks import Document, Link
+from twinpage.markdown.blocks import Block, Document, Link
 from twinpage.project.pages import PageIndex
 
 _FINDINGS_A_BLOCK = 50
+_Written = tuple[str, bool]
+"""An address, and whether it stands in an HTML tag."""
 
 
 @Rule("warning", waivable=True)
@@ -46,9 +48,9 @@ def check(case: Case) -> Iterator[Violation]:
     for group in case.groups if here or there else ():
         source, target = sides(case, group)
         # A link that is broken in both languages is one mistake.
-        side, broken = target, _broken(target, there)
+        side, broken = target, _broken(group.target, there)
         if not broken and group.target:
-            side, broken = source, _broken(source, here)
+            side, broken = source, _broken(group.source, here)
         for link, reason in broken:
             place = side.at_link(link)
             at, related = (
@@ -60,22 +62,25 @@ def check(case: Case) -> Iterator[Violation]:
             yield Violation(message, at, related, blocks, link.url, help)
 
 
-def _faults(case: Case, page: str, document: Document) -> dict[str, str]:
+def _faults(case: Case, page: str, document: Document) -> dict[_Written, str]:
     """What is wrong with each broken address of a page."""
-    urls = {link.url: in_html(block, link.url) for block in document.blocks for link in block.links}
-    faults = {url: _fault(case.pages, page, url, is_html) for url, is_html in urls.items()}
-    return {
-        url: fault
-        for url, fault in faults.items()
-        if fault and not is_left_to_generator(case.pages, page, url)
-    }
+    faults = {}
+    for url, is_html in {each for each, _ in _links(document.blocks)}:
+        fault = _fault(case.pages, page, url, is_html)
+        if fault and not is_left_to_generator(case.pages, page, url):
+            faults[url, is_html] = fault
+    return faults
 
 
-def _broken(side: Side, faults: dict[str, str]) -> list[tuple[Link, str]]:
-    firsts: dict[str, Link] = {}
-    for link in side.links:
-        firsts.setdefault(link.url, link)
-    return [(link, faults[url]) for url, link in firsts.items() if url in faults][:_FINDINGS_A_BLOCK]
+def _links(blocks: Sequence[Block]) -> Iterator[tuple[_Written, Link]]:
+    return (((link.url, in_html(block, link.url)), link) for block in blocks for link in block.links)
+
+
+def _broken(blocks: Sequence[Block], faults: dict[_Written, str]) -> list[tuple[Link, str]]:
+    firsts: dict[_Written, Link] = {}
+    for written, link in _links(blocks):
+        firsts.setdefault(written, link)
+    return [(link, faults[each]) for each, link in firsts.items() if each in faults][:_FINDINGS_A_BLOCK]
 
 
 def _fault(pages: PageIndex, page: str, url: str, is_html: bool) -> str | None:

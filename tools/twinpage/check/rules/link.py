@@ -1,4 +1,4 @@
-"""Finds a link or an image that was lost, added or changed.
+"""Finds a link or an image that was lost, added or changed, and likewise the explicit id of a heading.
 
 ## Why it is bad
 
@@ -28,13 +28,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from twinpage.check.case import Case
-from twinpage.check.evidence import STRONG, WEAK, FindingKind
+from twinpage.check.evidence import STRONG, STYLE, WEAK, FindingKind
 from twinpage.check.local import host_of, is_local_address, may_add
 from twinpage.check.passages import Side, mismatch, shortened, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.findings import Place
+from twinpage.generators.ids import PageIds
 from twinpage.links.addresses import edition, link_names, neutral, without_language
-from twinpage.links.anchors import has_anchor
+from twinpage.links.anchors import has_anchor, translated_anchors
 from twinpage.links.resolver import locate
 from twinpage.markdown.blocks import Kind, Link
 from twinpage.sync.align import Group
@@ -58,11 +59,14 @@ class Kinds(FindingKind):
     ELSEWHERE = WEAK, "Only one side has it here, but the other page has it as often."
     EDITION = WEAK, "It leads to another site's own pages in the reader's language."
     LOCAL = WEAK, "It may be there for one language's own readers.", "warning"
+    ID_CHANGED = STRONG, "A heading has another explicit id, so links to the source's miss it.", "warning"
+    ID_DROPPED = STYLE, "A heading lacks its source's explicit id, or the page has ids of its own.", "warning"
 
 
 @Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
 def check(case: Case) -> Iterator[Violation]:
     groups = case.matched
+    yield from () if case.is_answer else _lost_ids(case)
     for position, group in enumerate(groups):
         if len(group.source) == len(group.target) == 1 and not (
             group.source[0].links or group.target[0].links
@@ -80,6 +84,24 @@ def check(case: Case) -> Iterator[Violation]:
             )
         if violation := _compare(case, group, ours, theirs):
             yield violation
+
+
+def _lost_ids(case: Case) -> Iterator[Violation]:
+    """An explicit id is there so that one fragment works in every language."""
+    named = {heading.anchor for heading in case.source.outline.headings if heading.is_explicit}
+    if not named:
+        return
+    own = {heading.anchor for heading in case.target.outline.headings if heading.is_explicit}
+    ids = PageIds(case.pages.generator_of(case.pair.target), case.target.outline)
+    lost = {name for name in named - own if not ids.has(name)}
+    keeps_most = 2 * len(named & own) >= len(named)
+    for group in case.matched if lost else ():
+        for ours, theirs in translated_anchors([(group.source, group.target)]).items():
+            if ours in lost and theirs not in named:  # or else the two headings are no counterparts
+                kind = Kinds.ID_CHANGED if theirs in own and keeps_most else Kinds.ID_DROPPED
+                source, target = sides(case, group)
+                names = [f"#{ours}"], [f"#{theirs}"] if theirs in own else []
+                yield mismatch(case, group, names, (source.find(), target.find()), kind, "has the id")
 
 
 def _shifted(near: list[Group], group: Group) -> set[str]:

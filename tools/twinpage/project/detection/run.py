@@ -23,6 +23,7 @@ from twinpage.project.detection.layouts import exclusions, strangers, with_modes
 from twinpage.project.detection.result import Detection
 from twinpage.project.detection.survey import Survey
 from twinpage.project.detection.unchecked import in_other_formats, without_twins
+from twinpage.project.detection.unpublished import with_unpublished_lagging
 from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.pairs import RECORDS, record_path, record_target
 from twinpage.project.patterns import is_markdown
@@ -97,10 +98,10 @@ def run(
         ).items()
     ]
     paired = {path for each in pages.values() for page in each for path in page.values()}
-    layouts = tuple(with_modes(found, view.survey))
+    layouts, unpublished = with_unpublished_lagging(with_modes(found, view.survey), tree)
     unchecked = *in_other_formats(tree, encodings), *without_twins(view.survey, paired)
     return Detection(
-        layouts, tuple(_choices(directions)), unchecked, _doubt(directions), _candidates(directions)
+        layouts, (*_choices(directions), *unpublished), unchecked, _doubt(directions), _candidates(directions)
     )
 
 

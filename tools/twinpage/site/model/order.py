@@ -68,14 +68,31 @@ def _add_menu(order: Order, site: Site, path: str, items: Sequence[MenuItem], nu
             order.places.setdefault(each, (number, position))
 
 
-def _places(order: Order, site: Site, folder: str, items: Sequence[MenuItem]) -> Iterator[_Place]:
-    """What the items name, in order. Their titles go into `order`."""
+def _places(
+    order: Order, site: Site, folder: str, items: Sequence[MenuItem], within: tuple[str, ...] = ()
+) -> Iterator[_Place]:
+    """What the items name, in order. Their titles go into `order`. `within` are the files being read."""
     for item in items:
-        own = _find(site, posixpath.normpath(f"{folder}/{item.name}")) if item.name else None
-        members = list(_places(order, site, folder, item.members))
-        if item.title and (place := own or _section(site, members)):
-            order.titles.setdefault(place.name, {}).setdefault(place.language, item.title)
-        yield from [own] if own else members
+        path = _path(site, folder, item.name) if item.name else ""
+        own, inner = _find(site, path) if path else None, folder
+        # The site shows no reStructuredText, so an entry that names such a file stands for what that lists.
+        file = path.removesuffix(".rst") + ".rst"
+        is_menu = file in site.project.tree.paths and file not in within
+        if is_menu and (read := menu_reader(posixpath.basename(file))):
+            heading, *members = read(_text(site, file))
+            item, inner = MenuItem(item.title or heading.title, "", members), posixpath.dirname(file)
+        if item.title and own:
+            order.titles.setdefault(own.name, {}).setdefault(own.language, item.title)
+        places = list(_places(order, site, inner, item.members, (*within, file) if is_menu else within))
+        if item.title and not own and (section := _section(site, places)):
+            order.titles.setdefault(section.name, {}).setdefault(section.language, item.title)
+        yield from [own] if own else places
+
+
+def _path(site: Site, folder: str, name: str) -> str:
+    """A name with a leading `/` starts at the top of its own generator's pages."""
+    roots = site.project.pages.generator_of(f"{folder}/_").roots if name.startswith("/") else ()
+    return posixpath.normpath(f"{roots[0] if roots else folder}/{name}".lstrip("/"))
 
 
 def _find(site: Site, path: str) -> _Place | None:

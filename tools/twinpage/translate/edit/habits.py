@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import islice
 
 from twinpage.check.local import host_of
+from twinpage.generators.ids import PageIds
+from twinpage.generators.profile import Generator
 from twinpage.links.addresses import without_language
 from twinpage.links.paths import file_at
 from twinpage.links.substitution import substitution
@@ -31,6 +33,7 @@ class Habits:
 
     def __init__(self, pages: PageIndex, pair: Pair, source: Document, target: Document | None) -> None:
         self._pages, self.pair, self._source, self._target = pages, pair, source, target
+        self._generator = pages.generator_of(pair.source)
         self._examples: dict[bool, str] = {}
 
     def heading_id(self, heading: Block) -> str:
@@ -40,7 +43,14 @@ class Habits:
             self._examples[is_title] = self._usual_id(is_title)
         example = self._examples[is_title]
         match = explicit_id(example)
-        return example[: match.start(1)] + heading.anchor + example[match.end(1) :] if match else ""
+        if match is None:
+            return ""
+        own = self._source_ids.by_anchor.get(heading.anchor, heading.anchor)
+        return example[: match.start(1)] + own + example[match.end(1) :]
+
+    @cached_property
+    def _source_ids(self) -> PageIds:
+        return PageIds(self._generator, self._source.outline)
 
     def localised(self, block: Block, text: str) -> str:
         """Return text that is copied from a block, with its imports turned as the project turns them."""
@@ -62,11 +72,11 @@ class Habits:
 
     def _usual_id(self, is_title: bool) -> str:
         """Return an example of the ids that most translated headings have, or else nothing."""
-        ids = _added_ids(self._source, self._target, is_title)
+        ids = _added_ids(self._generator, self._source, self._target, is_title)
         if len(ids) < _ENOUGH and any(_ID.search(self._pages.data(peer.target)) for peer in self._sample):
             for peer in self._sample:
                 source, target = self._pages.document(peer.source), self._pages.document(peer.target)
-                ids += _added_ids(source, target, is_title)
+                ids += _added_ids(self._generator, source, target, is_title)
         written = list(filter(None, ids))
         return written[0] if 2 * len(written) > len(ids) else ""
 
@@ -98,13 +108,18 @@ class Habits:
                 yield from _imports(source.decode(errors="replace"), target.decode(errors="replace"), path)
 
 
-def _added_ids(source: Document | None, target: Document | None, is_title: bool) -> list[str]:
+def _added_ids(
+    generator: Generator, source: Document | None, target: Document | None, is_title: bool
+) -> list[str]:
     """For each translated heading, the id that it was given to keep its source's, or else nothing."""
     if not (source and target):
         return []
     ours = [block for block in source.blocks if block.kind is Kind.HEADING]
     named, given = written_ids(source), written_ids(target)
     unnamed = {block.anchor for block in ours if block not in named}
+    unnamed |= {
+        own for anchor, own in PageIds(generator, source.outline).by_anchor.items() if anchor in unnamed
+    }
     ids = []
     for block in target.blocks if unnamed else ():
         if block.kind is not Kind.HEADING or (block.level == 1) != is_title:
