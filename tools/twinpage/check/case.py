@@ -1,17 +1,21 @@
 """What a rule sees of a pair."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby, pairwise
+from typing import Literal
 
 from twinpage.findings import Place, command
-from twinpage.markdown.blocks import Block, Document
+from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
 from twinpage.project.config import Config
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
+from twinpage.sync import weights
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM
-from twinpage.sync.verdicts import Verdict
+from twinpage.sync.verdicts import Verdict, stale_states
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,35 @@ class Case:
         """Whether the target is an answer or a generated page, and so takes none of a person's liberties."""
         return self.is_answer or self.pair.mode.owns_target
 
+    @cached_property
+    def is_loose(self) -> bool:
+        """Whether the translation is free or far behind. Blocks that one side merely lacks show neither."""
+        body = [group for group in self.groups if not _is_aside(group)]
+        places = Counter(fit for fit, _ in groupby(body, key=_fit))
+        stale = (verdict for verdict in self.verdicts if verdict.state in stale_states(self.pair.mode))
+        is_behind = any(not (verdict.source and verdict.target) for verdict in stale)
+        signs = places["recut"] + is_behind + min(places["lost"], places["added"]) // 2
+        return signs > len(body) // weights.BLOCKS_A_SLIP
+
+    def may_be_mispaired(self, group: Group) -> bool:
+        """Whether the group stands beside a gap, and its two sides have little in common."""
+        if id(group) not in self._beside_gaps:
+            return False
+        one, other = group.source[0], group.target[0]
+        if one.kind in VERBATIM:
+            ours, theirs = set(one.text.split()), set(other.text.split())
+            return len(ours & theirs) < len(ours | theirs) * weights.SAME_LISTING
+        marks = [{*block.code, *(link.url for link in block.links)} for block in (one, other)]
+        return marks[0].isdisjoint(marks[1])
+
+    @cached_property
+    def _beside_gaps(self) -> set[int]:
+        beside: set[int] = set()
+        for both in pairwise(group for group in self.groups if not _is_aside(group)):
+            if not all(group.sure and group.source and group.target for group in both):
+                beside.update(map(id, both))
+        return beside
+
     def touches(self, group: Group) -> bool:
         """Whether a rule that is too slow to judge the whole page at the gate should judge this group."""
         return self.touched is None or not self.touched.isdisjoint(group.source + group.target)
@@ -80,6 +113,19 @@ class Case:
     @cached_property
     def _target_lines(self) -> list[str]:
         return self.target.text.split("\n")
+
+
+def _fit(group: Group) -> Literal["lost", "added", "recut", "in step"]:
+    if group.sure and not (group.source and group.target):
+        return "lost" if group.source else "added"
+    is_alike = [block.kind for block in group.source] == [block.kind for block in group.target]
+    return "in step" if group.sure and is_alike else "recut"
+
+
+def _is_aside(group: Group) -> bool:
+    """Front matter, comments and local blocks say nothing of how well the two texts match."""
+    first = (group.source or group.target)[0]
+    return first.kind is Kind.META or first.label == "comment" or first.mark == LOCAL
 
 
 def accept_command(pair: Pair, verdict: Verdict) -> str:

@@ -80,7 +80,7 @@ GROWN_LETTERS = 3  # a name that gained up to this many letters was changed, not
 SHORTEST_NAME = 3  # shorter words of prose are never taken for a misspelt span
 JOIN_ROOM = 1 / 3  # a neighbour may hold a lost paragraph if it is longer by this share of it
 SPLIT_ROOM = 0.7  # it does hold a lost item if it is longer by this share, and has the sentences of both
-DOUBTFUL_GAPS = 2  # in a pair with this many gaps, the pairings beside one must prove themselves
+SAME_LISTING = 0.3  # beside a gap, two listings that share under this share of their words may be no pair
 
 # `untranslated`. Judged by the seeded untranslated paragraphs and the errors on the published pages.
 HAN_IN_TITLE, HAN_IN_PARAGRAPH, HAN_IN_ROW, HAN_ELSEWHERE = 2, 4, 8, 5  # fewer may be a name or a term

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fidelity import findings
+from support.fidelity import findings, translated
 
 INTRO = "Run `pack` to make an archive.\n", "运行 `pack` 来生成归档。\n"
 ADVERT = "\n本页由[社区小组](https://example.com/team)用 `make docs` 维护。\n"
@@ -66,11 +66,27 @@ def test_a_description_that_most_translations_leave_out_is_a_convention():
     assert kinds(english, INTRO[1], others(english, chinese, 3)) == [("summary", "error")]
 
 
-def test_a_line_that_only_leads_in_is_an_error_unless_the_page_is_free_elsewhere_too():
-    english = "## Pack\n\nFor example, try this one:\n\n```sh\npack\n```\n\n## Send\n\n```sh\nsend\n```\n"
+def test_plain_prose_is_surely_lost_only_where_the_page_is_otherwise_put_block_for_block():
+    english = "## Pack\n\nTry this one:\n\n```sh\npack\n```\n\n## Send\n\nNow this:\n\n```sh\nsend\n```\n"
     chinese = "## 打包\n\n```sh\npack\n```\n\n## 发送\n\n```sh\nsend\n```\n"
-    assert kinds(english, chinese) == [("lost", "error")]
-    assert kinds(english + "\n```sh\nverify\n```\n", chinese) == [("doubtful", "warning"), ("lost", "error")]
+    assert kinds(english, chinese) == [("lost", "error")] * 2
+    english, chinese = english + "\n- Then run `verify`.\n", chinese + "\n然后运行 `verify`。\n"
+    assert kinds(english, chinese) == [("doubtful", "warning")] * 2 + [("restyled", "warning")]
+    assert kinds(english.replace("Now this", "Use `--all`"), chinese)[1] == ("lost", "error")
+
+
+def test_a_box_or_an_import_that_only_one_side_has_loses_no_text():
+    boxed = f"import {{ Aside }} from 'parts'\n\n# Pack\n\n<Aside type='tip'>\n\n{INTRO[0]}\n</Aside>\n"
+    found = translated("structure", boxed, f"# 打包\n\n{INTRO[1]}", "zh", suffix=".mdx")
+    assert {each.severity for each in found} == {"warning"}
+
+
+def test_a_link_beside_a_long_gap_is_no_sure_sign_that_it_changed():
+    english = "# Study\n\nFor the whole story, see [the report](https://example.com/report).\n"
+    chinese = "# 案例\n\n完整的经过请看[这张图](https://example.org/plan)里的说明。\n"
+    assert [each.kind for each in translated("link", english, chinese, "zh")] == ["changed"]
+    chinese += "\n```sh\npack\n```\n"
+    assert [each.kind for each in translated("link", english, chinese, "zh")] == ["mispaired"]
 
 
 def test_advice_for_one_part_of_the_world_may_bring_its_command_along():

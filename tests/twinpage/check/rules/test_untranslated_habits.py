@@ -62,3 +62,9 @@ def test_a_description_is_prose_even_if_most_of_its_words_are_names():
 def test_a_short_caption_in_a_shortcode_is_judged_by_itself(around):
     page = around.format('{{< figure src="/a.png" caption="请求流程" >}}')
     assert [each.severity for each in findings("untranslated", page, page)] == ["error"]
+
+
+def test_a_page_that_is_mostly_a_copy_is_one_finding():
+    page = "".join(f"## API\n\nStep {number} is done by the people who run it.\n\n" for number in range(5))
+    [found] = translated("untranslated", page + NOTE, page + NOTE, "zh")
+    assert found.severity == "error" and "in 6 of this page's 11 blocks" in found.message

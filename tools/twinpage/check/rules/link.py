@@ -55,7 +55,8 @@ class _Aim(NamedTuple):
 
 class Kinds(FindingKind):
     CHANGED = STRONG, "A link or an image was lost, or leads elsewhere."
-    ANCHOR = WEAK, "It leads to another part of the same page, or names the site's own host."
+    MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
+    ANCHOR = WEAK, "It leads to another part of the same page, or to a file of the same name."
     ELSEWHERE = WEAK, "Only one side has it here, but the other page has it as often."
     EDITION = WEAK, "It leads to another site's own pages in the reader's language."
     LOCAL = WEAK, "It may be there for one language's own readers.", "warning"
@@ -134,7 +135,10 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
     urls = [shortened(aim.link.url, 200) for aim in here], [shortened(aim.link.url, 200) for aim in there]
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
     places = _place(source, here), _place(target, there)
-    return mismatch(case, group, urls, places, _kind(case, here, there), verb)
+    kind = _kind(case, here, there)
+    if kind is Kinds.CHANGED and case.may_be_mispaired(group):
+        kind = Kinds.MISPAIRED
+    return mismatch(case, group, urls, places, kind, verb)
 
 
 def _kind(case: Case, here: list[_Aim], there: list[_Aim]) -> Kinds:
@@ -161,16 +165,25 @@ def _is_same_page(case: Case, one: _Aim, other: _Aim) -> bool:
         is_live = [has_anchor(case.pages, aim.page or "", aim.fragment) for aim in (one, other)]
         if is_live == [True, False]:
             return False
-    shorter, longer = sorted((aim.link.url for aim in (one, other)), key=len)
-    has_host_added = shorter.startswith("/") and longer.partition("//")[2] == host_of(longer) + shorter
-    return has_host_added or (not one.names.isdisjoint(other.names) and not host_of(longer))
+    hosts = [host_of(aim.link.url) for aim in (one, other)]
+    if not one.names.isdisjoint(other.names):
+        return not (all(hosts) and one.fragment and other.fragment)
+    # One side may name the site's own host, or keep its own copy of a picture.
+    is_copy = one.link.image and other.link.image and not any(hosts)
+    return (is_copy or bool(hosts[0]) != bool(hosts[1])) and _file_name(case, one) == _file_name(case, other)
+
+
+def _file_name(case: Case, aim: _Aim) -> str:
+    return neutral(aim.link.url.partition("#")[0], case.pair).rpartition("/")[2]
 
 
 def _is_edition(case: Case, one: _Aim, other: _Aim) -> bool:
-    """Whether the translation's address names its language on the same site, and has a translated title."""
-    hosts = [without_language(host_of(aim.link.url), case.pair).lstrip(".") for aim in (one, other)]
-    address = unquote(other.link.url).partition("#")[0]
-    is_own = without_language(address, case.pair) != address and not address.isascii()
+    """Whether the translation's address names its language on the same site, and is laid out its own way."""
+    ours, theirs = (unquote(aim.link.url) for aim in (one, other))
+    plain = [without_language(url, case.pair) for url in (ours, theirs)]
+    hosts = [host_of(url).lstrip(".") for url in plain]
+    is_apart = plain[0] == ours and ours.strip("/").count("/") != plain[1].strip("/").count("/")
+    is_own = plain[1] != theirs and (is_apart or not theirs.partition("#")[0].isascii())
     return bool(hosts[0]) and hosts[0] == hosts[1] and is_own
 
 

@@ -121,9 +121,13 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
         elif overall in (Kinds.FORMAT, Kinds.ORDER):
             kind = overall
         else:
-            kind = liberty(case, wording, code, foreign) or Kinds.LINE
+            kind = liberty(case, wording, code, foreign) or _unless_mispaired(case, group, Kinds.LINE)
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
         yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, kind)
+
+
+def _unless_mispaired(case: Case, group: Group, kind: Kinds) -> Kinds:
+    return Kinds.MISPAIRED if case.may_be_mispaired(group) else kind
 
 
 def _names_own_language(case: Case, code: str) -> bool:
@@ -184,7 +188,7 @@ def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[
         elif len(here) == len(there) and all(map(only_more_context, here, there)):
             kind = Kinds.PARTIAL
         else:
-            kind = liberty(case, wording, changed, foreign) or Kinds.SPAN
+            kind = liberty(case, wording, changed, foreign) or _unless_mispaired(case, group, Kinds.SPAN)
         yield mismatch(case, group, quotes, places, kind)
 
 

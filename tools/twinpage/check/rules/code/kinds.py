@@ -8,6 +8,7 @@ class Kinds(FindingKind):
     SPAN = STRONG, "One code span surely took the place of another."
     SYNTAX = STRONG, "A shortcode, tag, include or diagram differs."
     SETTING = STRONG, "A setting in the front matter differs."
+    MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
     SAMPLE = WEAK, "A placeholder is spelt another way, or a sample name or a tag's value is translated."
     REGIONAL = WEAK, "Only one side sets its locale, or uses a site in its readers' part of the world."
     PATH = WEAK, "A tag names one file from another folder, or points the other way."

@@ -28,6 +28,7 @@ _FORMATTERS_CHOICE = lazy_regex(
       ["'`;,]                                  # quotes around a key, and what ends a line
     | [\\^][ \t]*+$                            # a wrapped command
     | (?<=[=:(<])\s*+\|(?=\s)                  # the bar that opens a wrapped union
+    | (?<=\d)_(?=\d)                           # 1_000
     | /(?=>)                                   # <br/>
     | (?<=-{2})-++                             # a rule that is as wide as its column
     """,
@@ -61,7 +62,7 @@ _SHOWN = lazy_regex(
 _SAMPLE_WORD = lazy_regex(
     r"""
     (?:my|your|some|example|sample)\w* | our | this | here | new | old | first | second | other | foo | bar
-    | hello | world | (?:user|file|folder|dir|host)?names? | (?:file|folder|user|key|value|word|message)s?
+    | hello | world | \w*names? | (?:file|folder|user|key|value|word|message)s?
     | app | project | directory | path | to | password | secret | text | title | topic | domain | server
     """,
     re.VERBOSE,
@@ -119,8 +120,8 @@ def _with_optional_quotes_out(code: str) -> str:
 
 
 def _ungrouped(code: str) -> str:
-    """A long message is wrapped in brackets, which its shorter translation does without."""
-    return re.sub(r"[()]", " ", code)
+    """A long message is wrapped in brackets, and a translated placeholder may be in other ones."""
+    return re.sub(r"[()]", " ", re.sub(r"\{([\w-]+)\}", r"<\1>", code))
 
 
 def _unformatted(code: str) -> str:

@@ -50,6 +50,7 @@ _NUMBERING = "#"
 
 class Kinds(FindingKind):
     CHANGED = STRONG, "Each side has a number that the other lacks."
+    MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
     ONE_SIDED = WEAK, "Only one side has a number.", "warning"
 
 
@@ -85,6 +86,8 @@ def _compare(case: Case, group: Group) -> Violation | None:
     values = list(map(_written, here)), list(map(_written, there))
     places = _place(source, here, ours, theirs), _place(target, there, theirs, ours)
     kind = Kinds.CHANGED if here and there else Kinds.ONE_SIDED
+    if here and there and case.is_loose and case.may_be_mispaired(group):
+        kind = Kinds.MISPAIRED
     return mismatch(case, group, values, places, kind, "says")
 
 

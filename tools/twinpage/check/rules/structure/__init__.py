@@ -36,6 +36,8 @@ from twinpage.check.rules.structure.gaps import (
     can_be_marked,
     find_gaps,
     first_lines,
+    fits_neighbour,
+    is_frame,
     is_remark,
     is_split,
     may_be_joined,
@@ -53,13 +55,14 @@ from twinpage.sync.align import Group
 @Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     gaps = list(find_gaps(case.groups))
+    are_alone = len(gaps) == 2  # among more gaps, two similar steps may be no pair
     for lost, added in list(moves(gaps, case.pair.languages)):
         gaps.remove(lost)
         gaps.remove(added)
-        yield _moved(case, lost.source, added.target)
+        yield _moved(case, lost.source, added.target, are_alone)
     # A translator who joins or splits paragraphs elsewhere may have done so here.
     free = any(len(group.source) != len(group.target) for group in case.matched)
-    footing = Footing(case, gaps)
+    footing = Footing(case)
     for gap in gaps:
         yield _unmatched(case, gap, free, footing) if gap.sure else _unsure(case, gap)
     yield from unmatched_keys(case)
@@ -102,7 +105,8 @@ def _heading_levels(case: Case) -> Iterator[Violation]:
         rest = f", and the next {len(run) - 1} headings differ likewise" if len(run) > 2 else ""
         for group in run[:1] if rest else run:
             here, there = (f"a level {side[0].level} heading" for side in (group.source, group.target))
-            yield _contrast(case, group, here + rest, there, Kinds.LEVELS if rest else Kinds.HEADING)
+            kind = Kinds.DOUBTFUL if case.may_be_mispaired(group) else Kinds.HEADING
+            yield _contrast(case, group, here + rest, there, Kinds.LEVELS if rest else kind)
 
 
 def _table_shapes(case: Case) -> Iterator[Violation]:
@@ -124,10 +128,10 @@ def _contrast(case: Case, group: Group, here: str, there: str, kind: Kinds) -> V
     )
 
 
-def _moved(case: Case, here: list[Block], there: list[Block]) -> Violation:
+def _moved(case: Case, here: list[Block], there: list[Block], are_alone: bool) -> Violation:
     message = f"the two sides have {_described(there)} in different places"
     at, related = case.in_target(there[0].line), case.in_source(here[0].line)
-    is_step = any(block.kind in (Kind.HEADING, Kind.CODE, Kind.ITEM) for block in here)
+    is_step = here[0].kind is Kind.HEADING or (here[0].kind in (Kind.CODE, Kind.ITEM) and are_alone)
     kind = Kinds.MOVED if is_step else Kinds.SHIFTED
     return Violation(message, at, related, here + there, _shape(here, there), kind=kind)
 
@@ -158,11 +162,12 @@ def _liberty(case: Case, gap: Gap, language: Language, footing: Footing) -> Kind
     blocks = gap.source or gap.target
     if _is_usual(case, gap):
         return Kinds.USUAL
-    if all(block.kind is Kind.TITLE for block in blocks):
-        return Kinds.TITLE
+    if all(map(is_frame, blocks)):
+        return Kinds.FRAME
     if is_remark(gap) or is_local(blocks, language):
         return Kinds.LOCAL
-    return Kinds.DOUBTFUL if footing.is_doubtful(gap) else None
+    is_doubtful = fits_neighbour(gap, case.pair.languages) or footing.is_doubtful(gap)
+    return Kinds.DOUBTFUL if is_doubtful else None
 
 
 def _is_usual(case: Case, gap: Gap) -> bool:

@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from twinpage.check.passages import syntax_of
+from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
 from twinpage.markdown.syntax import differences
 from twinpage.sync import weights
@@ -83,32 +84,53 @@ def may_be_joined(gap: Gap, languages: Languages, free: bool = True) -> bool:
 
 
 def is_split(gap: Gap, languages: Languages) -> bool:
-    """Whether the gap only opens a second box, or is an item whose text the other side has in a neighbour."""
+    """Whether the gap only opens a second box, or is text that the other side surely has in a neighbour."""
     block, *others = gap.source + gap.target
-    neighbours = [_facing(gap, group) for group in (gap.before, gap.after) if group]
-    if others or not neighbours:
+    if others:
         return False
     if block.kind is Kind.TITLE:
-        return len(neighbours) == 2 and all(other[0].boxes > block.boxes for _, other in neighbours)
-    hosts = (each for each in neighbours if block.kind in PROSE and each[1][0].kind in PROSE)
-    return any(_holds(block, own, other, gap, languages) for own, other in hosts)
+        around = [_facing(gap, group)[1] for group in (gap.before, gap.after) if group]
+        return len(around) == 2 and all(other[0].boxes > block.boxes for other in around)
+    return (block.kind is Kind.ITEM or bool(_marks([block]))) and fits_neighbour(gap, languages)
 
 
-def _holds(
-    block: Block, own: Sequence[Block], other: Sequence[Block], gap: Gap, languages: Languages
-) -> bool:
-    """Whether `other` has the block's code and links besides those of `own`, or else its sentences."""
+def fits_neighbour(gap: Gap, languages: Languages) -> bool:
+    """Whether the other side of a neighbour has the gap's code and links too, or else its sentences."""
+    block, *others = gap.source + gap.target
+    if others or block.kind not in PROSE:
+        return False
     ours, theirs = languages if gap.source else languages[::-1]
-    size, own_size, other_size = (
-        sum(prose_size(each, languages) / language.wordiness for each in side)
-        for side, language in (([block], ours), (own, ours), (other, theirs))
+
+    def size(blocks: Sequence[Block], language: Language) -> float:
+        return sum(prose_size(each, languages) for each in blocks) / language.wordiness
+
+    marks, needed = _marks([block]), size([block], ours)
+    for own, other in (_facing(gap, group) for group in (gap.before, gap.after) if group):
+        if other[0].kind not in PROSE:
+            continue
+        if marks:
+            fits = marks <= _marks(other) - _marks(own) and size(other, theirs) > needed
+        else:
+            has_room = size(other, theirs) - size(own, ours) > needed * weights.SPLIT_ROOM
+            said = sum(sentences(each, ours) for each in (block, *own))
+            fits = (
+                needed > weights.SIZE_SLACK
+                and has_room
+                and said <= sum(sentences(each, theirs) for each in other)
+            )
+        if fits:
+            return True
+    return False
+
+
+def is_frame(block: Block) -> bool:
+    """Whether the block only opens a box, or is an import of MDX, which is code with no fence."""
+    if block.kind is Kind.CODE:
+        return block.source.startswith("import ") and block.label == "jsx"
+    is_wrapper = block.label == "tags" and not any(piece.words for piece in block.syntax)
+    return block.kind is Kind.TITLE or (
+        is_wrapper and bool(re.fullmatch(r"</?\w[^<>]*(?<!/)>", block.source))
     )
-    if marks := _marks([block]):
-        return marks <= _marks(other) - _marks(own) and other_size > size
-    needed = sum(sentences(each, ours) for each in (block, *own))
-    is_telling = block.kind is Kind.ITEM and size > weights.SIZE_SLACK
-    has_room = is_telling and other_size - own_size > size * weights.SPLIT_ROOM
-    return has_room and sum(sentences(each, theirs) for each in other) >= needed
 
 
 def _marks(blocks: Sequence[Block]) -> set[str]:

@@ -6,8 +6,8 @@ The page looks translated, and its reader cannot read part of it.
 
 Names, terms and examples are left alone: text in quotation marks, brackets, emphasis, code or a link, text
 after "for example", and runs too short to be a clause. So is a block under `<!-- twinpage: keep -->`.
-Neighbouring blocks that were all left as they are make one finding. In an answer to `translate` and in a
-generated page, a copied sentence counts however short it is, such as "See [the guide](guide.md)."
+Neighbouring blocks that were all left make one finding, as does most of a page. In an answer to `translate`
+and in a generated page, a copied sentence counts however short it is, such as "See [the guide](guide.md)."
 
 Two languages with one script are told apart by their common words or by characters that only one of them
 writes. Between two regional forms of a language, such as `pt` and `pt-BR`, the rule keeps quiet.
@@ -33,6 +33,8 @@ from twinpage.check.rules.untranslated.sentences import left_sentence
 from twinpage.findings import command
 from twinpage.markdown.blocks import KEEP, Block
 
+_FEW = 2  # so few blocks are reported one by one
+
 
 @Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
@@ -41,25 +43,33 @@ def check(case: Case) -> Iterator[Violation]:
         return
     habits = Habits(case)
     reported: set[Block] = set()
-    judged = (leftover(group, source, target) for group in case.groups if group.target and group.sure)
-    for left, stretch in groupby((each for each in judged if each), key=lambda each: bool(each.words)):
-        if left:
-            run = list(stretch)
-            reported.update(block for each in run for block in each.group.target)
-            for part in [run] if len(run) > 2 else [[each] for each in run]:
-                yield _finding(case, part, habits.kind_of(part, run[0]))
+    judged = [leftover(group, source, target) for group in case.groups if group.target and group.sure]
+    for part, first, extent in _parts(case, [each for each in judged if each]):
+        reported.update(block for each in part for block in each.group.target)
+        yield _finding(case, part, extent, habits.kind_of(part, first))
     for original, block in case.prose if case.is_by_machine else ():
         if block not in reported and (sentence := left_sentence(original, block, case.pair.languages)):
             fault = fault_in(case, original, block, "still has a sentence of the {source}", sentence)
             yield fault._replace(help=_help(case), kind=Kinds.PROSE)
 
 
-def _finding(case: Case, run: list[Leftover], kind: Kinds) -> Violation:
+def _parts(case: Case, judged: list[Leftover]) -> Iterator[tuple[list[Leftover], Leftover, str]]:
+    """The leftovers of each finding, the first of their stretch, and how far they reach."""
+    left = [each for each in judged if each.words]
+    if len(left) > _FEW * 2 and len(left) * 2 > len(judged) and not case.is_by_machine:
+        yield left, left[0], f", in {len(left)} of this page's {len(judged)} blocks"
+        return
+    for is_left, stretch in groupby(judged, key=lambda each: bool(each.words)):
+        run = list(stretch) if is_left else []
+        for part in [run] if len(run) > _FEW else [[each] for each in run]:
+            yield part, run[0], f", in this block and the next {len(part) - 1}" if len(part) > 1 else ""
+
+
+def _finding(case: Case, run: list[Leftover], extent: str, kind: Kinds) -> Violation:
     first, _, words = run[0]
     source, target = sides(case, first)
-    where = f", in this block and the next {len(run) - 1}" if len(run) > 1 else ""
     return Violation(
-        f"the {target.language.name} still has {source.language.name} text{where}: “{shortened(words, 40)}”",
+        f"the {target.language.name} still has {source.language.name} text{extent}: “{shortened(words, 40)}”",
         target.find(words[:40], "" if words[:40] in target.markdown else re.escape(words[:6])),
         source.find(words[:40]) if first.source else None,
         [block for each in run for block in (*each.group.source, *each.group.target)],

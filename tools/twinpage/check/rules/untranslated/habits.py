@@ -16,6 +16,7 @@ from twinpage.sync import weights
 _COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"
 _CHANGE = lazy_regex(r"/(?:pull|issues|commit|merge_requests)/\w+|(?<![\w&])#\d+\b")
 _SENTENCE_END = lazy_regex(r"[a-z]{2}[.!?](?:\s|$)")
+_LONGEST_SAMPLE = 12  # blocks
 _LOOK_BACK = 4  # blocks between "Output" and the sample, such as the title of its box
 
 
@@ -28,7 +29,7 @@ class Habits:
 
     def kind_of(self, run: list[Leftover], first: Leftover) -> Kinds:
         """`first` opens the stretch of neighbouring leftovers that `run` is part of."""
-        if self._source.latin and self._follows_example(first.block):
+        if self._source.latin and len(run) <= _LONGEST_SAMPLE and self._follows_example(first.block):
             return Kinds.LABEL
         rest = [each for each in run if not self._is_customary(each)]
         if not rest:
