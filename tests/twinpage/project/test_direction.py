@@ -55,6 +55,11 @@ def test_a_pages_first_language_is_told_by_its_text_and_not_its_folder(repo, cop
     assert repo.findings() == []
 
 
+def test_an_untranslated_copy_with_no_history_did_not_appear_first(repo):
+    repo.commit("docs: add", pages("zh", "abc") | pages("en", "ab") | {"docs/en/c.md": page(CHINESE)})
+    assert "This is a guess" in choice(repo)
+
+
 def test_translating_the_source_out_of_its_targets_language_leaves_nothing_stale(repo):
     begun_in_the_english_folder(repo, copied_first=True)
     assert repo.twinpage("init", "--source-language", "en").code == 0

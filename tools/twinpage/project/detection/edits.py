@@ -26,9 +26,11 @@ def edited_languages(timeline: Timeline, pairs: Sequence[Pair]) -> Iterator[list
 
 def _languages(timeline: Timeline, pair: Pair, by_text: bool) -> list[Language | None]:
     one, other = pair.languages
-    unread = {one, other} if by_text else set()  # the sides that have not yet been seen in their own language
+    steps = timeline.steps(pair).values()
+    # The sides that have not yet been seen in their own language. In a lone commit, nothing came first.
+    unread = {one, other} if by_text and len(steps) > 1 else set()
     languages = []
-    for here, there in timeline.steps(pair).values():
+    for here, there in steps:
         written = set()
         for blob, own, rival in ((here, one, other), (there, other, one)):
             if blob and own in unread and is_rather_in(_opening(timeline, blob), rival, own):
