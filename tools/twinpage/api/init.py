@@ -131,7 +131,7 @@ def _without_untranslated(project: Project, detection: Detection) -> Detection:
     for layout in detection.layouts:
         patterns = {*layout.exclude, *(f"{folder}/**" for folder in excluded[layout.source])}
         layouts.append(replace(layout, exclude=tuple(sorted(patterns))))
-    remark = f"Excluded {listing(folders)}, which nobody translates. To check one, take it off `exclude`."
+    remark = f"Excluded {listing(folders)}, which nobody translates. Edit `exclude` to change that."
     return replace(detection, layouts=tuple(layouts), choices=(*detection.choices, remark))
 
 
