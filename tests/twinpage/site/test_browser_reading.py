@@ -69,7 +69,7 @@ def top(tmp_path_factory):
             "docs/en/long.md": long_page("Notes", "Part", "Check"),
             "docs/ja/long.md": long_page("ノート", "段階", "確認"),
             "docs/en/options.md": "---\ntitle: Options\n---\n\nThe server has a guide to its API.\n",
-            "docs/ja/options.md": "---\ntitle: オプション\n---\n\nサーバーには API のガイドがあります。\n",
+            "docs/ja/options.md": "---\ntitle: オプション\n---\n\nサーバーの API のガイドとﾃﾞﾓです。\n",
             "docs/fa/options.md": PERSIAN,
             "docs/en/tools/index.md": "---\ntitle: Tools\n---\n",
             "docs/ja/tools/index.md": "---\ntitle: ツール\n---\n",
@@ -173,7 +173,7 @@ def test_search_finds_a_word_however_the_keyboard_spells_it(reader):
     assert reader.search("پيكان") == reader.search("ـ") == []
 
     reader.open("ja/options/")
-    for query, written in {"ｻｰﾊﾞｰ": "サーバー", "ｶﾞｲﾄﾞ": "ガイド", "ＡＰＩ": "API"}.items():
+    for query, written in {"ｻｰﾊﾞｰ": "サーバー", "ｶﾞｲﾄﾞ": "ガイド", "デモ": "ﾃﾞﾓ", "ＡＰＩ": "API"}.items():
         assert reader.search(query) == ["ja/options/"], query
         expect(page.locator(".md-search-result mark")).to_have_text(written)
 

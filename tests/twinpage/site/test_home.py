@@ -29,6 +29,12 @@ def test_a_home_page_that_only_its_own_generator_fills_gets_the_list_of_pages(re
     assert site["."].links["Start"] == site["zh"].links["开始"] == "guide/start/"
 
 
+def test_a_toctree_lists_its_pages_by_their_titles_in_the_readers_language(repo):
+    page = "# Manual\n\n```{toctree}\n:maxdepth: 2\n\nguide/stop\nguide/start\n```\n"
+    site = site_of(repo, {"docs/en/index.md": page, "docs/zh/index.md": page})
+    assert site["zh"].links["停止"] == "guide/stop/"
+
+
 def test_the_maintainers_readme_is_a_page_but_not_the_home_page(repo):
     site = site_of(repo, {"docs/README.md": FOR_MAINTAINERS})
     assert "make html" not in site["."].article and "make html" in site["readme"].article

@@ -9,6 +9,7 @@ from twinpage.regex import lazy_regex
 _EXPLICIT_ID = lazy_regex(
     r"\\?\{(?::|/\*)?[ \t]*(?:\.[\w-]+[ \t]+)*#((?:[^\s{}*]++|\*(?!/\}$))++)(?:[ \t][^{}]*+|\*/)?\}$"
 )
+_BRACKETED_ID = lazy_regex(r" ?\[#([^\W\d][\w-]*)\]$")
 _NOT_IN_SLUG = lazy_regex(r"[^\w\- ]")
 _MAYBE_NOT_IN_SLUG = lazy_regex(r"[^\w\- ]|[²³¹¼-¾\u09f4-\u0f33\u2070-\u2793\u3192-\u32bf]")
 """Also the ranges where Unicode keeps its other numbers."""
@@ -19,6 +20,11 @@ def explicit_id(text: str) -> re.Match[str] | None:
     return (
         _EXPLICIT_ID.search(text, max(text.rfind("{") - 1, len(text) - 200)) if text.endswith("}") else None
     )
+
+
+def bracketed_id(title: str) -> re.Match[str] | None:
+    """The `[#id]` of Nextra and Fumadocs that ends a heading. Group 1 is the id; `[#12]` names an issue."""
+    return _BRACKETED_ID.search(title, max(title.rfind("[") - 1, 1)) if title.endswith("]") else None
 
 
 def written_ids(page: Document) -> dict[Block, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from twinpage.markdown import html
-from twinpage.markdown.anchors import explicit_id, github_slug, numbered
+from twinpage.markdown.anchors import bracketed_id, explicit_id, github_slug, numbered
 from twinpage.markdown.blocks import Block, Heading, Kind, Link, Syntax
 from twinpage.markdown.constructs import Construct, Dialect, Tag
 from twinpage.markdown.dialects.hugo import title_text
@@ -270,10 +270,11 @@ class Walk:
             end = start + len(self._data[start:end].removesuffix(match[0].encode()).rstrip())
             source = self._source(start, end)
             inline.drop_attributes()
-        title = inline.title()
+        title, role = inline.title(), f"heading {level} {explicit}"
+        if not explicit and (match := bracketed_id(title)):  # it stays in the text, as records know it
+            title, explicit = title[: match.start()], match[1]
         anchor = explicit or numbered(github_slug(title), self._slugs)
         self.headings.append(Heading(anchor, title, bool(explicit)))
-        role = f"heading {level} {explicit}"
         self._add(_HEADING, role, inline, start, end, source, level=level, anchor=anchor)
 
     def _construct(self, construct: Construct) -> None:

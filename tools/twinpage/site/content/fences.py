@@ -54,7 +54,7 @@ def _directive(name: str, argument: str, body: str, line: int) -> list[Node]:
             return [Node("Paragraph", None, line, [image_node(argument, options.get("alt", ""), line)])]
         case "toctree":
             entries = () if "hidden" in options else toctree_entries(text)
-            items = [Node("Item", None, line, [_link(url, name or url, line)]) for name, url in entries]
+            items = [Node("Item", None, line, [_link(url, name, line)]) for name, url in entries]
             return [Node("List", None, line, items)]
         case "eval-rst" if _CODE_TAB.search(body) and not _TAB_SET.sub("", _CODE_TAB.sub("", body)).strip():
             return [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from html import escape, unescape
 from typing import Any
 from urllib.parse import unquote
 
@@ -26,6 +27,7 @@ from twinpage.site.model.words import Words, words_for
 _TITLE_END = "</h1>"
 _TWIN = "tp-twin:"
 """Shields a link to another language while the page's own links are rewritten."""
+_EMPTY_LINK = lazy_regex(r'<a href="([^"#]+)"></a>')
 _NOTHING_TO_READ = lazy_regex(
     r"""
     <!--.*?--> | <(?P<name>h[1-6]|script|style)\b .*? </(?P=name)>
@@ -92,6 +94,7 @@ def render_article(
     if language is reader:
         marks += _block_marks(site, entry, language, moved)
     html += writer.page(_without_banners(source.markdown, document, moved), marks)
+    html = _with_link_titles(html, links)
     html = replace_addresses(html, links.follow).replace(f'href="{_TWIN}', 'href="')
     html, headings = anchor_headings(html, words_for(reader).permalink)
     ids = ids_in(html)
@@ -211,6 +214,16 @@ def _without_banners(markdown: str, document: Document | None, moved: Callable[[
         if notice is not Notice.SWITCH and block.source.partition("\n")[0] in "".join(lines[first:last]):
             lines[first:last] = [""] * (last - first)
     return "\n".join(lines)
+
+
+def _with_link_titles(html: str, links: PageLinks) -> str:
+    """A toctree's entry, or MyST's link without a text, shows the title of its page."""
+
+    def titled(found: re.Match[str]) -> str:
+        url = unescape(found[1])
+        return f'<a href="{found[1]}">{escape(links.title_of(url) or url)}</a>'
+
+    return _EMPTY_LINK.sub(titled, html)
 
 
 def _without_dead_fragments(html: str, ids: frozenset[str]) -> str:

@@ -16,6 +16,8 @@ _PLAIN = (
 _CAPTIONS = ("caption", "figure-caption", "table-caption")
 _NAMED = ("exercise", "theorem", "lemma", "corollary", "proposition", "definition", "axiom", "algorithm")
 """A title names one of these, and does not say what it is."""
+_UNTYPED = ("admonition", "alert", "aside", "callout")
+"""These name the component, which tells a reader nothing."""
 _STYLES = {
     "note": "",
     "abstract": "summary tldr",
@@ -50,7 +52,8 @@ def box_html(box: Panel, part: Part, words: Words) -> str:
         head = f'<p class="tp-caption">{title}</p>' if title and box.kind.endswith("table") else ""
         name = "tp-caption" if box.kind in _CAPTIONS else "tp-group"
         return f'<div class="{name}">{badges}{head}{body}</div>\n'
-    usual = escape(words.boxes.get(box.kind) or readable(box.kind))
+    kind = "note" if box.kind in _UNTYPED else box.kind
+    usual = escape(words.boxes.get(kind) or readable(kind))
     if box.kind.startswith(("version", "deprecated")):  # the title is a version's number
         title = f"{usual} {title}"
     elif title and box.kind in _NAMED:

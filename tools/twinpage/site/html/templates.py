@@ -64,6 +64,8 @@ class Placeholders:
         if re.match("<[a-z]", written):  # HTML, but for the attributes that are JavaScript
             plain = (found[0] for found in _ATTRIBUTE.finditer(written) if found[2][0] in "\"'")
             return f"<{name}{''.join(plain)}>", []
+        if name == "Link" and (link := _link(tag, written)):
+            return link, []
         is_silent = name.lower() in _SILENT and not written.startswith("{{ ")
         if is_silent or tag.closes or tag.label == "comment" or written.startswith("#"):  # the last is a slot
             return "", []
@@ -108,6 +110,16 @@ class Placeholders:
             return f' {found[1]}="{escape(value_of(component.tag.syntax, "path"))}"'
         self.syntax.append(component.written)
         return f" {UNLINKED}" if found[1] in ("href", "src") else ""
+
+
+def _link(tag: Tag, written: str) -> str:
+    """The `<Link>` of Next.js and Docusaurus as HTML, if its address is plain."""
+    if tag.closes:
+        return "</a>"
+    plain = {name: value[1:-1] for name, value in _ATTRIBUTE.findall(written) if value[0] in "\"'"}
+    address = unescape(plain.get("href") or plain.get("to") or "")
+    is_usable = address and not _SCRIPT_ADDRESS.match(address) and not written.endswith("/>")
+    return f'<a href="{escape(address)}">' if is_usable else ""
 
 
 def _aside(name: str, text: str, hint: str = "") -> str:

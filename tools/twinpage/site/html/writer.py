@@ -11,7 +11,7 @@ from itertools import groupby
 
 from twinpage.errors import Unreadable
 from twinpage.links.relative import rebased
-from twinpage.markdown.anchors import explicit_id, github_slug
+from twinpage.markdown.anchors import bracketed_id, explicit_id, github_slug
 from twinpage.markdown.components import Component, Components
 from twinpage.markdown.content import read_content
 from twinpage.markdown.dialects.includes import includes_in
@@ -113,7 +113,7 @@ class Writer:
         match node.kind:
             case "Heading":
                 tag, inner = value["level"].lower(), self._all(node.children)
-                if found := explicit_id(inner):
+                if found := explicit_id(inner) or bracketed_id(inner):
                     inner = inner[: found.start()].rstrip()
                     attributes = f' id="{escape(found[1])}"{attributes}'
                 return f"{spots}<{tag}{attributes}>{inner}</{tag}>{badges}\n"

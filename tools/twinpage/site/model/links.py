@@ -66,6 +66,14 @@ class PageLinks:
             self._missing.append((url, place.path))
         return None
 
+    def title_of(self, url: str) -> str | None:
+        """The title of the page that a link leads to, as this reader gets it."""
+        place = self._place(url)
+        if place is None or place.path not in self.site.by_path:
+            return None
+        entry = self.site.by_path[place.path][0]
+        return self.site.heading(entry.key, entry.written_in(self.reader))
+
     def problems(self, ids: Mapping[str, Set[str]]) -> Iterator[tuple[str, str]]:
         """The `validation.links` setting and the message for each broken link, given the rendered ids."""
         for url, path in self._missing:
