@@ -42,7 +42,7 @@ class Finding:
     kind: str = ""
     """Which of its rule's kinds of finding it is, if the rule has several."""
     is_style: bool = False
-    """Whether a project that has this kind on many pages means it. See `report/conventions.py`."""
+    """Whether a project that has this kind on many pages means it. A report then says it once."""
 
 
 def command(name: str, *paths: str) -> str:

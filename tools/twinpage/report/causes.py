@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from twinpage.check.result import Result
@@ -18,6 +19,7 @@ _URGENCY = {
 }
 _BEHIND = ("stale", "missing")
 _LEAST_ROWS = 3
+_CONVENTION = 3  # pages
 _NUMBER = lazy_regex(r"\d+")
 
 
@@ -60,14 +62,34 @@ def occurrences_of(results: Iterable[Result]) -> list[Occurrence]:
 
 def causes_of(occurrences: Iterable[Occurrence]) -> list[Cause]:
     """Join the findings that have one cause, and put the most misleading first."""
-    causes = [[occurrence] for occurrence in occurrences]
-    causes = _joined(_joined(causes, _same_words), _same_spot)
-    return _ranked(_joined_rows(causes))
+    conventions, others = _conventions_apart(list(occurrences))
+    causes = _joined(_joined([[occurrence] for occurrence in others], _same_words), _same_spot)
+    return _ranked(_joined_rows(causes) + conventions)
 
 
 def in_reading_order(results: Iterable[Result]) -> list[Finding]:
     """Every finding, for a format that joins none."""
     return [each.finding for cause in causes_of(occurrences_of(results)) for each in cause]
+
+
+def _conventions_apart(occurrences: Sequence[Occurrence]) -> tuple[list[Cause], list[Occurrence]]:
+    """A matter of style on many pages is one cause, and its help is the setting that ends it."""
+    by_kind: dict[str, Cause] = defaultdict(list)
+    for each in occurrences:
+        if each.finding.is_style:
+            by_kind[f"{each.finding.rule}.{each.finding.kind}"].append(each)
+    conventions: list[Cause] = []
+    taken: set[Occurrence] = set()
+    for key, (first, *rest) in by_kind.items():
+        pages = len({each.pair.source for each in (first, *rest)})
+        if pages >= _CONVENTION:
+            help = (
+                f"{pages:,} pages do the like, so it may be a convention; "
+                f'if so, put `"{key}" = "off"` under [rules] in twinpage.toml'
+            )
+            conventions.append([first._replace(finding=replace(first.finding, help=help)), *rest])
+            taken.update((first, *rest))
+    return conventions, [each for each in occurrences if each not in taken]
 
 
 def _joined(causes: Iterable[Cause], key_of: Callable[[Occurrence], Hashable]) -> list[Cause]:

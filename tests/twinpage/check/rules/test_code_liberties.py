@@ -27,7 +27,6 @@ LIBERTIES = [
     ("order", "sh", "curl -X PUT -d 1 host", "curl host -d 1 -X PUT"),
     ("order", "js", "import { one, two } from 'x'", "import { two, one } from 'x'"),
     ("order", "python", "from x import one, two", "from x import two, one"),
-    ("sample", "sh", "tool add <plugin-name>", "tool add <plugin_name>"),
     (
         "format",
         "python",
@@ -72,18 +71,18 @@ def test_a_changed_line_is_not_crowded_out_by_matters_of_style():
 
 
 @pytest.mark.parametrize(
-    ("english", "portuguese", "severity"),
+    ("english", "portuguese", "severities"),
     [
-        ("./my-app serve", "./minha-aplicacao serve", "warning"),
-        ("git clone host:<username>/<project>.git", "git clone host:<usuario>/<projeto>.git", "warning"),
-        ("cp myfile{,.old}", "cp meuarquivo{,.old}", "warning"),
-        ("./my-app serve --port 80", "./minha-aplicacao serve --port 81", "error"),
-        ("npm install -g yarn", "npm install -g fio", "error"),
+        ("./my-app serve", "./minha-aplicacao serve", []),
+        ("git clone host:<username>/<project>.git", "git clone host:<usuario>/<projeto>.git", []),
+        ("cp myfile{,.old}", "cp meuarquivo{,.old}", []),
+        ("./my-app serve --port 80", "./minha-aplicacao serve --port 81", ["error"]),
+        ("npm install -g yarn", "npm install -g fio", ["error"]),
     ],
 )
-def test_a_sample_name_may_be_translated_in_latin_letters(english, portuguese, severity):
+def test_a_sample_name_may_be_translated_in_latin_letters(english, portuguese, severities):
     found = kinds(f"Run `{english}` to begin.", f"Execute `{portuguese}` para começar.", "pt")
-    assert [each for _, each in found] == [severity]
+    assert [each for _, each in found] == severities
 
 
 def test_a_header_may_have_other_capitals_but_a_flag_may_not():
@@ -99,19 +98,19 @@ def test_an_include_may_lead_to_its_own_language_and_start_from_another_folder()
 
 
 @pytest.mark.parametrize(
-    ("english", "portuguese", "severity"),
+    ("english", "portuguese", "severities"),
     [
-        ("return <div>loading...</div>", "return <div>carregando...</div>", "warning"),
-        ("get /schools", "get /escolas", "warning"),
-        ("cache = true", "cache = false", "error"),
-        ("mode = 'strict'", "mode = 'loose'", "error"),
+        ("return <div>loading...</div>", "return <div>carregando...</div>", []),
+        ("get /schools", "get /escolas", []),
+        ("cache = true", "cache = false", ["error"]),
+        ("mode = 'strict'", "mode = 'loose'", ["error"]),
     ],
 )
-def test_text_that_a_program_shows_may_be_translated_but_its_values_may_not(english, portuguese, severity):
+def test_text_that_a_program_shows_may_be_translated_but_its_values_may_not(english, portuguese, severities):
     found = kinds(
         f"Of a school:\n\n{fenced('jsx', english)}", f"De uma escola:\n\n{fenced('jsx', portuguese)}", "pt"
     )
-    assert [each for _, each in found] == [severity]
+    assert [each for _, each in found] == severities
 
 
 @pytest.mark.parametrize(
@@ -123,8 +122,18 @@ def test_text_that_a_program_shows_may_be_translated_but_its_values_may_not(engl
         ("import { A } from 'x'", "import { B } from 'x'", ("line", "error")),
         ('<Tab label="Go" />', '<Tab value="go" label="Go" />', ("partial", "warning")),
         ('<Tab value="c" />', '<Tab value="go" />', ("syntax", "error")),
-        ('<By date="May 2" />', '<By date="5月2日" />', ("sample", "warning")),
     ],
 )
 def test_more_of_the_same_is_weak_evidence_and_another_value_is_strong(english, chinese, expected):
     assert kinds(english, chinese, suffix=".mdx") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese"),
+    [
+        ("Run `add <plugin-name>`.", "运行 `add <plugin_name>`。"),
+        ('<By date="May 2" />', '<By date="5月2日" />'),
+    ],
+)
+def test_a_placeholder_or_a_date_may_be_spelt_another_way(english, chinese):
+    assert kinds(english, chinese, suffix=".mdx") == []

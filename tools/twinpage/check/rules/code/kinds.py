@@ -1,6 +1,6 @@
 """What the `code` rule finds, and how far each kind can be trusted."""
 
-from twinpage.check.evidence import STRONG, STYLE, WEAK, FindingKind
+from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
 class Kinds(FindingKind):
@@ -9,7 +9,6 @@ class Kinds(FindingKind):
     SYNTAX = STRONG, "A shortcode, tag, include or diagram differs."
     SETTING = STRONG, "A setting in the front matter differs."
     MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
-    SAMPLE = WEAK, "A placeholder is spelt another way, or a sample name or a tag's value is translated."
     REGIONAL = WEAK, "Only one side sets its locale, or uses a site in its readers' part of the world."
     PATH = WEAK, "A tag names one file from another folder, or points the other way."
     PARTIAL = WEAK, "One span is a part of the other, or one tag or MDX import has only more than the other."
@@ -26,3 +25,4 @@ class Kinds(FindingKind):
     LOCALE = WEAK, "An example takes its reader's locale.", "warning"
     MOVED = WEAK, "A line stands elsewhere in its listing.", "warning"
     PUNCTUATION = STYLE, "Only commas, colons or brackets differ.", "warning"
+    SAMPLE = POOR, "A placeholder is spelt another way, or a sample name or a tag's value is translated."

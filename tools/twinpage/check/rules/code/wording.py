@@ -1,9 +1,10 @@
 """Tell translated text from code, in any pair of languages."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from twinpage.check.case import Case
+from twinpage.check.everyday_words import GENERAL, GRAMMAR, NOUNS
 from twinpage.language import ENGLISH
 from twinpage.markdown.blocks import Document
 from twinpage.regex import lazy_regex
@@ -56,8 +57,9 @@ class Wording:
         return rf"{self._letter}|(?<![^\W_])(?i:{'|'.join(sorted(words)[:_MOST_WORDS])})(?![^\W_])"
 
     def are_translations(self, side: int, words: set[str]) -> bool:
-        """Whether this side, 0 or 1, is in Latin letters and one of the words is new to the other's page."""
-        return side in self._latin_sides and any(len(word) > 1 for word in words - self._written[1 - side])
+        """Whether this side, 0 or 1, is in Latin letters and one of the words seems to be no English."""
+        new = words - self._written[1 - side] - _everyday() if side in self._latin_sides else ()
+        return any(len(word) > 1 for word in new)
 
     def echo_prose(self, side: int, words: set[str]) -> bool:
         """Whether one of the words starts like a word that only this side's prose has: scuole and scuola."""
@@ -73,6 +75,11 @@ class Wording:
     def _written(self) -> list[set[str]]:
         pages = (" ".join(block.source for block in document.blocks) for document in self._documents)
         return [set(re.findall("[a-z]+", page.lower())) for page in pages]
+
+
+@cache
+def _everyday() -> set[str]:
+    return {*GRAMMAR.split(), *GENERAL.split(), *NOUNS.split(), "true", "false", "null"}
 
 
 def _prose(document: Document) -> str:

@@ -150,7 +150,8 @@ def _unmatched(case: Case, gap: Gap, free: bool, footing: Footing) -> Violation:
     elif may_add(case) and is_split(gap, case.pair.languages):
         kind = Kinds.SPLIT
     elif may_be_joined(gap, case.pair.languages, free):
-        kind, message = Kinds.MAYBE_JOINED, f"{message}, unless the other side has joined it to a neighbour"
+        kind = Kinds.JOINED if case.is_loose else Kinds.MAYBE_JOINED
+        message += ", unless the other side has joined it to a neighbour"
     elif may_add(case):
         kind = _liberty(case, gap, language, footing) or kind
     help = _offer_mark(case, gap, language) if can_be_marked(gap) else ""
