@@ -21,7 +21,7 @@ PAGES = {
     "figure.md": "````{note}\n```{figure} a.png\n---\nalt: A long line\n---\n"
     "Wait for the queue.\n```\n````\n",
     "nuxt.md": '::card-group\n  :::card{title="Large plan" icon="star"}\n    Wait for the queue.\n  :::\n'
-    "  :::card\n  ---\n  title: A long line\n  to: /a\n  ---\n  #footer\n  Large plan\n  :::\n::\n\n"
+    "  :::card\n  ---\n  title: A long line\n  to: /a\n  ---\n  #footer\n  :b[Large plan]{.c}\n  :::\n::\n\n"
     'Wait for the queue. :badge[Large plan]{color="red"}\n\n::youtube[A long line]{#v1}\n\n'
     "::: tip Large plan\nWait for the queue.\n:::\n",
     "mdn.md": 'Wait for the queue. {{Glossary("Queue", "A long line")}}\n',
@@ -84,6 +84,12 @@ def test_indentation_of_a_component_on_several_lines_does_not_count(repo):
     start(
         repo, "a.mdx", '<A>\n\n    \t<B\n\t\t  c="d"\n    \t/>\n\n</A>\n', '<A>\n\n<B\n  c="d"\n/>\n\n</A>\n'
     )
+    assert found(repo) == []
+
+
+def test_a_value_in_a_components_yaml_may_be_wrapped_otherwise(repo):
+    page = "::card\n---\ndescription: {}\nto: /a\n---\n::\n"
+    start(repo, "a.md", page.format("Wait for\n  the queue."), page.format("等待队列。"))
     assert found(repo) == []
 
 

@@ -4,6 +4,7 @@ Beside CommonMark's nodes there are "Box", "Formula", "Include", "Component" (a 
 "Anchor". A tag within a text is a token of `Components`.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from textwrap import dedent
 
@@ -54,39 +55,40 @@ class _Content:
         self._statements = {block.start for block in statements}
         imported = esm.imported_pages(statements).items()
         self._partials = {name: Include(path, as_code=False, is_imported=True) for name, path in imported}
-        self._constructs = reading.walk.used
-        self._dollars = reading.dollars
-        self._text = self._with_tokens()
+        tags = list(self._with_whole_loops())
+        self._text = self._with_tokens(tags)
+        self._in_text = [tag for tag in tags if tag.is_icon or tag.repeats]
+        used = reading.walk.used.items()
+        self._constructs = {at: each for at, each in used if not self._is_in_text(each.start, each.end)}
 
     def nodes(self) -> list[Node]:
         hidden = hide(self._text, self._constructs.values())
-        events = self._reading.page.events(hidden, self._dollars, events_with_bold)
+        dollars = [at for at in self._reading.dollars if not self._is_in_text(at, at + 1)]
+        events = self._reading.page.events(hidden, dollars, events_with_bold)
         return nested(list(self._converted(tree_of(events, self._data)[0].children, is_literal=False)))
 
-    def _with_tokens(self) -> bytes:
+    def _with_whole_loops(self) -> Iterator[Tag]:
+        """Yield the tags. A loop is one with its body, which says nothing without its data."""
+        tags, position = self._reading.page.masked.tags, 0
+        ends = {tag.start: tag.end for tag in tags}
+        for tag in tags:
+            if tag.start >= position:
+                position = ends[self._ends.get(tag.start, tag.start)] if tag.repeats else tag.end
+                yield tag._replace(end=position) if tag.repeats else tag
+
+    def _with_tokens(self, tags: list[Tag]) -> bytes:
         """Return the page with a token in the place of each mask. A tag too short for one stays as it is."""
-        masked, position = self._reading.page.masked, 0
-        text = bytearray(masked.data)
-        for tag in masked.tags:
-            if tag.start < position:
-                continue
-            if tag.repeats and tag.start in self._ends:  # A loop's body says nothing without its data.
-                closer = masked.tags_in(self._ends[tag.start], len(text))[0]
-                tag = tag._replace(end=closer.end, opens="")
-                self._keep_in_text(tag)
-            elif tag.is_icon:
-                self._keep_in_text(tag)
-            written, position = self._data[tag.start : tag.end], tag.end
+        text = bytearray(self._reading.page.masked.data)
+        for tag in tags:
+            written = self._data[tag.start : tag.end]
             token = self._components.token(Component(tag, written.decode()), len(written)).encode()
             text[tag.start : tag.end] = written if tag.is_icon or len(token) > len(written) else token
         return bytes(text)
 
-    def _keep_in_text(self, tag: Tag) -> None:
-        constructs = self._constructs.items()
-        self._constructs = {
-            at: each for at, each in constructs if each.end <= tag.start or each.start >= tag.end
-        }
-        self._dollars = [at for at in self._dollars if not tag.start <= at < tag.end]
+    def _is_in_text(self, start: int, end: int) -> bool:
+        """Whether a span touches an icon or a loop. These are shown as text, also where they stand alone."""
+        before = bisect_left(self._in_text, end, key=lambda tag: tag.start)
+        return before > 0 and self._in_text[before - 1].end > start
 
     def _converted(self, nodes: list[Node], is_literal: bool) -> Iterator[Node]:
         for node in nodes:

@@ -38,6 +38,10 @@ def fingerprint(*parts: str) -> str:
 
 Hash = Callable[..., str]
 _SYLLABLE_BYTES = (b"\xe1", b"\xea", b"\xeb", b"\xec", b"\xed")
+_SYLLABLE = lazy_regex(f"[{_SYLLABLES}]")
+_BEFORE_A_SYLLABLE = f' *+(?={_MARK}*+[{_SYLLABLES}—…·"])'
+_SPACES = lazy_regex(f" {_BEFORE_A_SYLLABLE}")
+_SPACES_IN_A_LINE = lazy_regex(f" (?<=\\S ){_BEFORE_A_SYLLABLE}")
 _KANA_BYTES = lazy_regex(b"\xe3[\x81-\x87]")
 
 
@@ -50,9 +54,9 @@ def hash_for(page: bytes) -> Hash:
 def _unspaced_fingerprint(*parts: str) -> str:
     """A line may be broken next to kana or Hangul as it may next to Chinese, so spaces there do not count."""
     text = "\0".join(parts)
-    if not text.isascii() and re.search(f"[{_SYLLABLES}]", text):
-        snug = f'[{_SYLLABLES}—…·"]'
-        text = re.sub(f"({snug}{_MARK}*+) ++|(?<=\\S) ++(?={_MARK}*+{snug})", r"\1", text)
+    if not text.isascii() and _SYLLABLE.search(text):
+        # A look behind cannot vary in width, so the spaces after a syllable are found from the other end.
+        text = _SPACES_IN_A_LINE.sub("", _SPACES.sub("", text[::-1])[::-1])
     return fingerprint(text)
 
 

@@ -300,7 +300,8 @@ class Walk:
         opened = self._open_boxes
         first = len(opened) - 1
         if opened[first].sign != closer.sign and self._version > 2:
-            alike = [n for n, box in enumerate(opened) if box.sign[0] == closer.sign[0]]
+            near = range(len(opened))[-MAX_NESTING:]
+            alike = [n for n in near if opened[n].sign[0] == closer.sign[0]]
             first = max([n for n in alike if opened[n].sign == closer.sign] or alike, default=len(opened))
         for box in opened[first:]:
             self.boxes.append((box.end + 1, closer.start))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.constructs import Construct, Dialect, lines_opening
+from twinpage.markdown.fingerprint import MASK
 from twinpage.markdown.parts import Include, ranges
 from twinpage.regex import lazy_regex
 
@@ -24,7 +25,7 @@ _SNIPPET = lazy_regex(
 def _find(data: bytes) -> Iterator[Construct]:
     for sign in (b"{*", b"{!", b"--8<--"):
         for start, _ in lines_opening(data, sign):
-            if found := _LINE.match(data, start):
+            if (found := _LINE.match(data, start)) and MASK.encode() not in found[0]:
                 yield Construct(start, found.end(), Kind.CODE, LABEL, includes=includes_in(found[0].decode()))
 
 

@@ -34,10 +34,10 @@ _INLINE = lazy_regex(rf":(?<![^\s(|]:){_NAME}(?:{_LABEL})?(?=\{{[\w.#:]){_ATTRIB
 _VALUE = lazy_regex(
     rf"""(?m)(?:(?<![\w-])(?P<name>[\w-]++)(?:=|:[ ]++))?
     (?P<value>
-        (?<==)(?:{STRING}|[^\s}}]++)       # title="A"
-      | (?<=[ ])(?(name)\S.*+|(?!))        # title: A
-      | (?<=\w\[)[^\[\]\n]++(?=\])         # [A]
-      | (?<=[ ][ ])(?![\w-]++[:=]|-)\S.*+  # a further line of a value in YAML
+        (?<==)(?:{STRING}|[^\s}}]++)                                   # title="A"
+      | (?<=[ ])(?(name)\S.*+(?:\n[ ]++(?![\w-]++[:=]|-).*+)*+|(?!))  # title: A, on any number of lines
+      | (?<=\w\[)[^\[\]\n]++(?=\])                                    # [A]
+      | (?<=-[ ])(?![\w-]++:)\S.*+                                    # - A
     )""",
     re.VERBOSE,
 )
@@ -61,7 +61,7 @@ def _scan(data: bytes) -> Iterator[Tag]:
         if line["name"]:
             opened += [colons] if is_closed or not line["more"] else []
             syntax = _syntax(written_at(data, start, end))
-            box = box_of_tag(line["name"].decode(), syntax)
+            box = box_of_tag(line["name"].decode().removeprefix("prose-"), syntax)
             yield Tag(start, end, syntax, colons.decode(), flow=True, apart=True, indents=is_closed, box=box)
         elif not colons:
             yield Tag(start, end, _syntax(line["tag"].decode()), flow=True, apart=True)
@@ -89,7 +89,7 @@ def _syntax(written: str) -> Syntax:
 
 def _read_inline(data: bytes, start: int) -> Tag | None:
     match = _INLINE.match(data, start)
-    return Tag(start, match.end(), _syntax(match[0].decode())) if match else None
+    return Tag(start, match.end(), _syntax(match[0].decode()), flow=True) if match else None
 
 
 DIALECT = Dialect(tags=TagReader(b"{", _INLINE, _read_inline), scan=_scan, since=3, in_mdx=False)

@@ -103,7 +103,7 @@ def outdented(data: bytes, version: int) -> Outdented:
                 width = marker.end() or 4
                 items.append((column + width, margin + width))
         after_gap = not text or was_code or text.startswith(b"#")
-        if cut := _bytes_in(indentation, excess, version):
+        if cut := excess and _bytes_in(indentation, excess, version):
             cuts.append(offset)
             removed.append(removed[-1] + cut)
         lines.append(line[cut:])

@@ -35,7 +35,7 @@ _WITHOUT_TITLE = (
     "tip",
     "warning",
 )
-_TITLED = "exercise(?:-start|-end)?|prf:[a-z]++|table|list-table|toggle|todo|pull-quote|highlights"
+_TITLED = "exercise(?:-start|-end)?|prf:[A-Za-z]++|table|list-table|toggle|todo|pull-quote|highlights"
 _UNTITLED = "solution(?:-start|-end)?|figure|glue:figure|only|div|container"
 """What follows the name of one of these is a label, a path or a class."""
 _ANY_TAGGED = lazy_regex(rf"\{{(?:{_TITLED}|{_UNTITLED})\}}".encode())
@@ -118,7 +118,7 @@ def _syntax(directive: re.Match[bytes], start: int, name: str) -> Syntax:
 
 def _box(name: str, syntax: Syntax) -> Box:
     argument, *options = syntax.values
-    kind = "div" if name.endswith("-end") else name.rpartition(":")[2].removesuffix("-start")
+    kind = "div" if name.endswith("-end") else name.rpartition(":")[2].lower().removesuffix("-start")
     box = box_of(kind, {option.name: option.text for option in options})
     if name == "figure":
         return box._replace(image=(argument.text, value_of(syntax, "alt")))

@@ -28,7 +28,7 @@ _NEEDS_WORK = lazy_regex(rf"<[A-Z]|<script|{TOKEN.pattern}")
 _TAKES_VALUES = lazy_regex(r"<|:|\{\{[<%]|\{%(?!-?\s*(?:if|elsif|elif|unless|for|when|set|assign)\b)")
 """A component or shortcode. The strings of an expression or a condition are not meant to be shown."""
 _SCRIPT_ADDRESS = lazy_regex(r"(?!https?:|mailto:)[^/?#]*:")
-_SILENT = ("raw", "endraw", "tabs", "tabpane", "steps", "clientonly", "card-group", "")
+_SILENT = ("raw", "endraw", "tabs", "tabpane", "steps", "clientonly", "card-group", "prose-steps", "")
 """They arrange what they hold, and show nothing themselves."""
 _WIDTH = 60
 
@@ -77,7 +77,7 @@ class Placeholders:
         if written.startswith("<") and written.endswith("/>"):
             html = self.of(f"<{name} />")
         else:
-            html = self.of(name if texts or commands else written)
+            html = self.of(name if texts or commands or written.startswith(":") else written)
         words = _aside("tp-literal", " · ".join(texts)) if texts else ""
         if words and address and not _SCRIPT_ADDRESS.match(address):
             words = f'<a href="{escape(address)}">{words}</a>'
