@@ -16,7 +16,7 @@ run: .venv/base bytecode ## Check this repository's own bilingual docs
 test: .venv/dev bytecode ## Run the quick tests
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not ($(SLOW) or $(APART))" $(PYTEST_OPTIONS)
 
-test-slow: .venv/dev bytecode ## Run the tests that need Chromium, Gitea, act or the corpora; they skip without them
+test-slow: .venv/dev bytecode ## Run the long tests, and those that need a browser, a server, a generator or the corpora
 	$(BIN)/pytest -q -n auto --dist loadfile -m "($(SLOW)) and not ($(APART))" $(PYTEST_OPTIONS)
 
 test-install: .venv/dev ## Install the wheel and the git URL with pip and uv, and use each extra
