@@ -46,7 +46,13 @@ MKDOCS_TABLE = [
         "/ja/guide/gone/",
         "/guide/b.md",
     ),
-    *("!../img/a.svg", "!../img/gone.svg", "!/img/gone.svg", '<img alt="{}" src="../img/a.svg">'),
+    *(
+        "../../en/guide/b.md#_3",
+        "!../img/a.svg",
+        "!../img/gone.svg",
+        "!/img/gone.svg",
+        '<img alt="{}" src="../img/a.svg">',
+    ),
 ]
 HUGO_THEME = {
     **dict.fromkeys(("layouts/single.html", "layouts/list.html"), "<main>{{ .Content }}</main>"),
@@ -109,7 +115,7 @@ def hugo(settings, source, target):
 
 
 def mkdocs(structure, source, target):
-    files = {"mkdocs.yml": MKDOCS % structure, "docs/img/a.svg": IMAGE, **MKDOCS_THEME}
+    files = {"mkdocs.yml": MKDOCS % structure, source.replace("*.md", "img/a.svg"): IMAGE, **MKDOCS_THEME}
     return Sample("mkdocs", files, source, target, MKDOCS_LINKS, MKDOCS_TABLE)
 
 
@@ -128,6 +134,7 @@ def vitepress(settings, folder):
 SAMPLES = {
     "mkdocs-suffix": mkdocs("suffix", "docs/*.md", "docs/*.ja.md"),
     "mkdocs-folder": mkdocs("folder", "docs/*.md", "docs/ja/*.md"),
+    "mkdocs-folders": mkdocs("folder", "docs/en/*.md", "docs/ja/*.md"),
     "hugo-suffix": hugo("[languages.en]\n[languages.ja]\n", "content/*.md", "content/*.ja.md"),
     "hugo-folder": hugo(
         '[languages]\nen.contentDir = "content/en"\nja.contentDir = "content/ja"\n',

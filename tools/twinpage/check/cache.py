@@ -29,6 +29,9 @@ class FindingsCache:
         # What the rules declare is kept too, so that a cached run loads none of them.
         row = self._cache.get(_RULES, str)
         self._declared = row.value if row else _declared_by_rules()
+        # So is what each address leads to, so that it parses no generator's settings either.
+        if row := self._cache.get(self._inputs.sites_key, str):
+            self._inputs.addresses = row.value
         self.batch_rules: list[str] = self._declared["batch"]
 
     def variant(self, config: Config, *others: str) -> str:
@@ -52,6 +55,7 @@ class FindingsCache:
                 key = digest([self._inputs.key(result.pair), variant])
                 self._cache.put(key, _plain(result), dependencies, self._inputs.inspect)
                 synced += [result] if result.state == "synced" else []
+        self._cache.put(self._inputs.sites_key, self._inputs.addresses, (), str)
         self._cache.put(_RULES, self._declared, (), str)
         self._cache.save(most=_ROWS_A_PAIR * len(self._project.pairs) + 100)
         remember_synced(self._project, self._inputs, {each.pair: each.used_history for each in synced})

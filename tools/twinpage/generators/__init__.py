@@ -61,8 +61,7 @@ class Generators:
         """Return the site that builds a file. With `name`, only that generator's sites count."""
         sites = [site for site in self.sites if name in (None, site.name)]
         above = [site for site in sites if path.startswith(site.settings.folder)]
-        # A site in `website/` may take its pages from `../docs`.
-        beside = [site for site in sites if path.startswith(_parent(site)) and "../" in site.settings.text]
+        beside = [site for site in sites if path.startswith(site.reach)]
         return next((site for site in (*above, *beside) if site.builds(path)), None)
 
     def default_languages(self, folder: str) -> Iterator[tuple[str, str]]:
@@ -99,7 +98,3 @@ def _site_of(path: str) -> tuple[str, type[Generator]] | None:
 
 def _precedence(site: Generator) -> tuple[int, int, str]:
     return -site.settings.folder.count("/"), PROFILES.index(type(site)), site.settings.folder
-
-
-def _parent(site: Generator) -> str:
-    return site.settings.below("..")

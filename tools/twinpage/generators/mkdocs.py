@@ -181,11 +181,11 @@ class MkDocs(Generator):
             return
         own = self._split(page.removeprefix(root))[0] or self.default_language
         locale, name = self._split(path.removeprefix(root))
-        if locale not in ("", own):
-            yield path
-        for each in (own, self.default_language) if self._locales else ():
-            if not locale or (self._has_folders and locale in (own, self.default_language)):
-                yield root + self._localised(name, each)
+        # The plugin picks the reader's language, even for a link into the default language's folder.
+        is_neutral = not locale or (self._has_folders and locale in (own, self.default_language))
+        if self._locales and is_neutral:
+            yield root + self._localised(name, own)
+            yield root + self._localised(name, self.default_language)
         yield from (path, root + name) if self._has_folders else (path,)
 
     def fallback_for(self, address: str) -> str | None:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 from urllib.parse import urlsplit
 
@@ -64,6 +65,12 @@ class Generator:
     def roots(self) -> tuple[str, ...]:
         """The folders that hold its pages. There are none if the settings prove to be another program's."""
         return ()
+
+    @cached_property
+    def reach(self) -> str:
+        """The folder that `roots` lie in, told without parsing. A site in `website/` may name `../docs`."""
+        folder = self.settings.folder
+        return self.settings.below("..") if folder and "../" in self.settings.text else folder
 
     def builds(self, path: str) -> bool:
         return bool(self.settings.paths) and path.startswith(self.roots)

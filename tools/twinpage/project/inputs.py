@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from twinpage.errors import Unreadable
-from twinpage.project.pages import FACT, PEERS
+from twinpage.project.pages import ADDRESS, LOST, PEERS
 from twinpage.project.pairs import Pair, record_path
+from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
 from twinpage.store.cache import digest
 
@@ -26,6 +27,17 @@ class Inputs:
         self._project = project
         self._contents: dict[str, str] = {}
         self._states: dict[str, str] = {}
+        self.addresses: dict[str, str] = {}
+        """The answers to questions about the sites' addresses, which hold as long as `sites_key` does."""
+
+    @cached_property
+    def sites_key(self) -> str:
+        """A digest of all that a site's addresses follow from: settings, paths and perhaps front matter."""
+        generators = self._project.pages.generators
+        paths = sorted(self._project.tree.paths) if generators.sites else []
+        folders = tuple(site.reach for site in generators.sites if site.moving_keys)
+        movable = (path for path in paths if path.startswith(folders) and is_markdown(path))
+        return digest([generators.stamp, *paths, *map(self._content, movable)])
 
     def key(self, pair: Pair) -> str:
         """Return a digest of the pair, its two files and its record."""
@@ -58,8 +70,12 @@ class Inputs:
         if path.startswith(PEERS):
             targets = (pair.target for pair in pages.peers_named(path))
             return digest(f"{target} {use == _READ and self._content(target)}" for target in targets)
-        if path.startswith(FACT):
-            return str(pages.fact(path))
+        if path == LOST:
+            return digest(sorted(pages.lost_pages()))
+        if path.startswith(ADDRESS):
+            if path not in self.addresses:
+                self.addresses[path] = pages.answer(path)
+            return self.addresses[path]
         page = pages.page_of(path)
         twins = page and [(name, language.code) for name, language in page.languages.items()]
         return f"{pages.exists(path)} {pages.has_below(path)} {twins} {use == _READ and self._content(path)}"

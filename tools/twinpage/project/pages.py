@@ -19,9 +19,10 @@ from twinpage.store.own_files import folders_of
 
 PEERS = "\0peers "
 """In `consulted`, begins a name that stands for all the pairs of two languages."""
-FACT = "\0fact "
-"""In `consulted`, begins a question that no one file answers. See `PageIndex.fact`."""
-_LOST = f"{FACT}lost"
+ADDRESS = "\0address "
+"""In `consulted`, begins a question about a site's addresses. See `PageIndex.answer`."""
+LOST = "\0lost"
+"""In `consulted`, stands for `PageIndex.lost_pages`."""
 _KEPT_DOCUMENTS = 64
 
 
@@ -72,7 +73,7 @@ class PageIndex:
         """`consulted` in short. A link has many guesses, and a missing folder stands for all those in it."""
         short: dict[str, bool] = {}
         for path, was_read in self.consulted.items():
-            is_path = not path.startswith(FACT)
+            is_path = not path.startswith(ADDRESS)
             while (
                 is_path
                 and not was_read
@@ -184,14 +185,12 @@ class PageIndex:
 
     def lost_pages(self) -> Set[str]:
         """The paths that held a page until it was renamed or deleted, not long ago."""
-        self.consulted[_LOST] = False
+        self.consulted[LOST] = False
         return self._lost_pages()
 
-    def fact(self, question: str) -> str:
+    def answer(self, question: str) -> str:
         """The answer to a question that `consulted` holds, or "" for no."""
-        if question == _LOST:
-            return "\n".join(sorted(self._lost_pages()))
-        kind, site, name = question.removeprefix(FACT).split(" ", 2)
+        kind, site, name = question.removeprefix(ADDRESS).split(" ", 2)
         site_map = self._site_map(self.generators.sites[int(site)])
         if kind == "below":
             return name if site_map.has_below(name) else ""
@@ -202,9 +201,9 @@ class PageIndex:
         return PageIndex(EditedTree(self._tree, files), self._pairs, self._encodings, self.generators.named)
 
     def _ask(self, kind: str, site: Generator, name: str) -> str:
-        question = f"{FACT}{kind} {self.generators.sites.index(site)} {name}"
+        question = f"{ADDRESS}{kind} {self.generators.sites.index(site)} {name}"
         self.consulted[question] = False
-        return self.fact(question)
+        return self.answer(question)
 
     def _find_generator(self, path: str) -> Generator:
         page = self._pages.get(path)

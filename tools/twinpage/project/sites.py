@@ -4,7 +4,6 @@ import re
 from functools import cached_property
 
 from twinpage.generators.profile import Generator, Matter, is_page_file
-from twinpage.markdown.frontmatter import matter_end
 from twinpage.store.own_files import folders_of
 
 
@@ -74,6 +73,8 @@ class SiteMap:
         keys = self._generator.moving_keys
         if not (keys and is_page_file(path)):
             return {}
+        from twinpage.markdown.frontmatter import matter_end  # a cached run needs no part of the parser
+
         data = self._generator.settings.read(path).encode()
         matter = data[: matter_end(data)].decode()
         entries = re.findall(rf"(?m)^({'|'.join(keys)}) *[:=](.*(?:\n(?:[ \t\]]|- ).*)*)", matter)
