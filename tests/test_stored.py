@@ -85,17 +85,32 @@ def test_records_of_invalid_front_matter_give_the_same_verdicts(repo, revision):
     assert check(repo) == (states, sorted(findings))
 
 
-@pytest.mark.parametrize("revision", ["adopted", "behind", "main"])
-def test_records_of_syntax_that_was_misread_give_the_same_verdicts(repo, revision):
+@pytest.mark.parametrize(
+    ("commit", "revision"),
+    [
+        ("b9632f0", "adopted"),
+        ("b9632f0", "behind"),
+        *(("f575d90", name) for name in ("adopted", "behind", "main")),
+    ],
+)
+def test_records_of_syntax_that_was_misread_give_the_same_verdicts(repo, commit, revision):
     """A finding may now stand on another line of what was one block."""
 
     def of_sync(states, findings):
         rules = ("stale", "hand-edited", "unrecorded")
         return states, {(path, rule, severity) for path, _, rule, severity in findings if rule in rules}
 
-    expected = verdicts(restore(repo, "dialects", "f575d90")[revision])
+    expected = verdicts(restore(repo, "dialects", commit)[revision])
     repo.git("checkout", "-qB", "main", revision)
     assert of_sync(*check(repo)) == of_sync(*expected)
+
+
+def test_an_old_record_still_knows_a_misread_block_that_both_sides_have_edited_since(repo):
+    restore(repo, "dialects", "f575d90")
+    repo.git("checkout", "-qB", "main", "adopted")
+    for path, old, new in [("debt/en/nuxt.md", "30", "52"), ("debt/zh/nuxt.md", "45", "63")]:
+        repo.commit(files={path: repo.read(path).replace(old, new)})
+    assert ("debt/zh/nuxt.md", 3, "stale", "error") in check(repo)[1]
 
 
 def test_a_record_of_invalid_front_matter_holds_once_that_is_mended(repo):

@@ -14,7 +14,18 @@ from pathlib import Path
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent))
 
-from b9632f0.make import CACHE, SOURCE, TARGET, adopt, keep, records, report, run, use_fixed_identity  # noqa: E402
+from b9632f0.make import (  # noqa: E402
+    CACHE,
+    SOURCE,
+    TARGET,
+    adopt,
+    keep,
+    misread_pages,
+    records,
+    report,
+    run,
+    use_fixed_identity,
+)
 
 from support.repo import Repo  # noqa: E402
 
@@ -109,75 +120,8 @@ def keep_steadyhand_journal():
     shutil.move(project.root, folder / "files")
 
 
-# Each page is a list of (Chinese, English) passages. Every one holds a 30, and f575d90 misread it.
-DIALECTS = {
-    "tabs.mdx": [
-        ('<Tabs>\n  \t<Tab label="甲">', '<Tabs>\n  \t<Tab label="One">'),
-        ("    \t等待 30 秒。", "    \tWait 30 seconds."),
-        ("  \t</Tab>\n</Tabs>",) * 2,
-    ],
-    "code.mdx": [
-        ("等待 30 秒。", "Wait 30 seconds."),
-        ('<CodeBlock language="sh">\n{`sleep 7`}\n</CodeBlock>',) * 2,
-    ],
-    "material.md": [
-        (":material-plus: 等待 30 秒。", ":material-plus: Wait 30 seconds."),
-        ("!!! 注意\n\n    `cache.clear()`", "!!! 注意\n\n    `cache.clear()`"),
-    ],
-    "myst.md": [
-        ("```{exercise}\n:label: a\n\n`wait(30)`\n\n`stop()`\n```",) * 2,
-        (":::{figure} a.png\n一条队列。\n:::", ":::{figure} a.png\nOne queue.\n:::"),
-    ],
-    "nuxt.md": [('::card{to="/a"}\n等待 30 秒。\n::', '::card{to="/a"}\nWait 30 seconds.\n::')],
-    "mdn.md": [('{{domxref("Cache")}} 等待 30 秒。', '{{domxref("Cache")}} waits 30 seconds.')],
-    "formula.md": [("$\nt_1 = 30\n$",) * 2, ("{* a.py *}\n{* b.py *}",) * 2],
-    "boxes.md": [
-        ("/// note\n\n<hr>\n///",) * 2,
-        (":::: info\n::: tip\n等待 30 秒。\n::::", ":::: info\n::: tip\nWait 30 seconds.\n::::"),
-    ],
-    "docusaurus.md": [
-        ("import Tabs from '@theme/Tabs';",) * 2,
-        (
-            '<Tabs groupId="a">\n\n等待 30 秒。\n\n</Tabs>',
-            '<Tabs groupId="a">\n\nWait 30 seconds.\n\n</Tabs>',
-        ),
-    ],
-}
-
-
 def dialects(repo):
-    """The pages of `debt` are behind when they are recorded. Later commits leave the records alone."""
-
-    def change(folder, old, new):
-        for name in DIALECTS:
-            repo.write(f"{folder}/{name}", repo.read(f"{folder}/{name}").replace(old, new))
-
-    files, tables = {}, ""
-    for folder, mode in (("generated", "generated"), ("translated", "translated"), ("debt", "translated")):
-        for ending in ("md", "mdx"):
-            tables += f'[[pairs]]\nsource = "{folder}/zh/*.{ending}"\ntarget = "{folder}/en/*.{ending}"\n'
-            tables += f'mode = "{mode}"\n'
-        for name, passages in DIALECTS.items():
-            for side, language in enumerate(("zh", "en")):
-                blocks = [("# 缓存", "# Cache"), *passages, ("用完请关闭。", "Close it after use.")]
-                files[f"{folder}/{language}/{name}"] = "\n\n".join(each[side] for each in blocks) + "\n"
-    repo.commit("docs: begin", files | {"twinpage.toml": tables + '[rules]\nbanner = "off"\n'})
-    change("debt/zh", "30", "45")
-    repo.commit("docs: fall behind")
-    run(repo, "twinpage", "init")
-    repo.commit("chore: adopt twinpage")
-    assert all(" debt " in repo.read(f".twinpage/debt/en/{name}.sync") for name in DIALECTS)
-    facts = {"adopted": report(repo, "check", code=0)}
-    repo.git("tag", "adopted")
-    for folder in ("generated", "translated"):
-        change(f"{folder}/zh", "30", "45")
-    repo.commit("docs: edit the sources")
-    facts["behind"] = report(repo, "check", code=1)
-    repo.git("tag", "behind")
-    for folder in ("generated", "translated", "debt"):
-        change(f"{folder}/en", "30", "45")
-    repo.commit("docs: follow by hand")
-    return facts | {"main": report(repo, "check", code=1)}
+    return misread_pages(repo, with_debt=True)
 
 
 if __name__ == "__main__":

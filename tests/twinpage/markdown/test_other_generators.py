@@ -65,12 +65,12 @@ def test_the_prose_is_translated_and_the_syntax_stays(repo, name):
         ("code.mdx", "make all", "make none of"),
         ("icons.md", "material-plus", "material-minus"),
         ("exercise.md", "{solution} ex_1", "{solution} ex_2"),
-        ("theorem.md", "thm", "定理"),
+        ("theorem.md", "thm", "thm_2"),
         ("figure.md", "a.png", "b.png"),
         ("nuxt.md", "card-group", "card-list"),
         ("nuxt.md", "to: /a", "to: /b"),
         ("nuxt.md", "#footer", "#header"),
-        ("mdn.md", '"Queue"', '"队列"'),
+        ("mdn.md", '"Queue"', '"Stack"'),
     ],
 )
 def test_changed_syntax_is_found_and_changes_a_fingerprint(repo, name, old, new):
@@ -91,6 +91,18 @@ def test_a_value_in_a_components_yaml_may_be_wrapped_otherwise(repo):
     page = "::card\n---\ndescription: {}\nto: /a\n---\n::\n"
     start(repo, "a.md", page.format("Wait for\n  the queue."), page.format("等待队列。"))
     assert found(repo) == []
+
+
+@pytest.mark.parametrize(
+    "page", ['<Card href="https://a.example/1" />\n', 'A long line <Card href="/1" />\n']
+)
+def test_a_translation_follows_the_address_in_a_component(repo, page):
+    start(repo, "a.mdx", page, mode="generated")
+    translate(repo)
+    repo.commit(files={"en/a.mdx": page.replace("/1", "/2")})
+    assert "stale" in dict(found(repo))
+    translate(repo)
+    assert repo.read("zh/a.mdx").endswith(in_chinese(page).replace("/1", "/2"))
 
 
 def test_a_new_directive_goes_between_two_others_whole(repo):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from twinpage.markdown import html
@@ -194,8 +194,9 @@ class Walk:
         ):
             syntax = syntax_of(tags)
             inline.unmask(syntax)
-            inline.details += (url for tag in tags for url in tag.links)
-            inline.links += tuple(self._links_of(tags))
+            links = tuple(self._links_of(tags))
+            inline.details += self._seen_links(links)
+            inline.links += links
         mark, line, text = inline.fingerprint(role, self._hashed), self._line, inline.prose()
         last, code, links = line + source.count("\n"), inline.code, inline.links
         if self._items and kind is not _ITEM:
@@ -214,6 +215,10 @@ class Walk:
                 yield from html.links_in(
                     written, self._line + self._data.count(b"\n", self._offset, tag.start)
                 )
+
+    def _seen_links(self, links: Iterable[Link]) -> list[str]:
+        """Return the addresses in tags for a fingerprint. Version 2 overlooked them."""
+        return [link.url for link in links] if self._version > 2 else []
 
     def _prose(self, event: Event) -> Event:
         task = ""
@@ -374,7 +379,7 @@ class Walk:
         shown, syntax = self._masked.data[start:end].decode() if tags else source, syntax_of(tags)
         self.anchors.update(html.ids_in(shown))
         if label == "tags":
-            mark = self._hashed("html", *seen_syntax(syntax), *(url for tag in tags for url in tag.links))
+            mark = self._hashed("html", *seen_syntax(syntax), *self._seen_links(self._links_of(tags)))
         else:
             mark = self._hashed("html", seen_code(source) if "<pre" in source else html.seen_html(source))
         label = "comment" if html.is_comment(shown) else label
