@@ -75,6 +75,7 @@ def test_a_changed_line_is_not_crowded_out_by_matters_of_style():
     [
         ("./my-app serve", "./minha-aplicacao serve", []),
         ("git clone host:<username>/<project>.git", "git clone host:<usuario>/<projeto>.git", []),
+        ("php<php-version>", "php<versao-do-php>", []),
         ("cp myfile{,.old}", "cp meuarquivo{,.old}", []),
         ("./my-app serve --port 80", "./minha-aplicacao serve --port 81", ["error"]),
         ("npm install -g yarn", "npm install -g fio", ["error"]),
@@ -137,3 +138,8 @@ def test_more_of_the_same_is_weak_evidence_and_another_value_is_strong(english, 
 )
 def test_a_placeholder_or_a_date_may_be_spelt_another_way(english, chinese):
     assert kinds(english, chinese, suffix=".mdx") == []
+
+
+def test_a_foreign_word_is_weak_evidence_in_plain_text_and_strong_in_a_program():
+    assert kinds(fenced("text", "enter a"), fenced("text", "entra a"), "pt") == [("words", "warning")]
+    assert kinds(fenced("sh", "enter a"), fenced("sh", "entra a"), "pt") == [("line", "error")]

@@ -9,6 +9,7 @@ NOTE = "This page is kept by the people who run the service."
     ("english", "chinese"),
     [
         ("> Queue sink connector", "> Queue sink connector"),
+        ("TypeError: the job has no queue.", "TypeError: the job has no queue."),
         ("- [Fix] Close the socket when the job ends", "- [Fix] Close the socket when the job ends"),
         (f"**Output**\n\n::: tip\n{NOTE}\n:::", f"**输出**\n\n::: tip\n{NOTE}\n:::"),
         (f"```md\n{NOTE}\n```\n\n{NOTE}", f"```md\n{NOTE}\n```\n\n{NOTE}"),

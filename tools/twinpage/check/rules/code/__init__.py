@@ -40,10 +40,12 @@ from twinpage.check.passages import (
     sides,
 )
 from twinpage.check.rule import Rule, Violation
+from twinpage.check.rules.code.comments import FREE_TEXT
 from twinpage.check.rules.code.kinds import Kinds
 from twinpage.check.rules.code.liberties import (
     adds_locale,
     liberty,
+    may_be_translated,
     only_more_context,
     only_more_imports,
     only_plain_words,
@@ -67,6 +69,7 @@ def check(case: Case) -> Iterator[Violation]:
     marked = [(len(group.source[0].code), len(group.target[0].code)) for group in groups]
     uneven = sum(here != there for here, there in marked)
     free = uneven > max(weights.UNEVEN_BLOCKS, sum(map(any, marked)) * weights.UNEVEN_SHARE)
+    free = free or (not case.is_by_machine and case.is_loose)
     wording = Wording(case)
     yield from changed_syntax(case, wording)
     for group in groups:
@@ -120,8 +123,12 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
             kind = Kinds.REGIONAL
         elif overall in (Kinds.FORMAT, Kinds.ORDER):
             kind = overall
+        elif explanation := liberty(case, wording, code, foreign):
+            kind = explanation
+        elif one.label.lower() in FREE_TEXT and may_be_translated(wording, *code):
+            kind = Kinds.WORDS
         else:
-            kind = liberty(case, wording, code, foreign) or _unless_mispaired(case, group, Kinds.LINE)
+            kind = _unless_mispaired(case, group, Kinds.LINE)
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
         yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, kind)
 

@@ -16,7 +16,7 @@ class Kinds(FindingKind):
         WEAK,
         "Only one side has a tag here, but it is plain HTML, or the other page has it elsewhere.",
     )
-    WORDS = WEAK, "A span of plain words, such as a header or a label, has other capitals or wording."
+    WORDS = WEAK, "Plain words, such as a header, a label or sample output, have other capitals or wording."
     FORMAT = STYLE, "Code differs only as a formatter would make it."
     ORDER = STYLE, "Flags or imports are in another order."
     PROMPT = STYLE, "Only one side has a prompt, or has another one."

@@ -47,7 +47,7 @@ _NEEDLESS_BRACKETS = lazy_regex(r"(?<=\$)\{(\w+)\}|(?<![\w)\]>])\((\w+)\)(?=\s*=
 _IMPORT = lazy_regex(r"(?m)^\s*(?:import|from \S+ import|use|using|#include|.*\brequire)\b")
 _FLAG = lazy_regex(r"--?[A-Za-z]")
 _PATH_START = lazy_regex(r"""(?<![^\s"'=(:])(?:\.\.?/|[@~]?/(?!/))+""")
-_PLACEHOLDER = lazy_regex(r"(?<![\w)])<[^\W\d][^<>=\n]{0,40}>")
+_PLACEHOLDER = lazy_regex(r"(?<![\w)])<[^\W\d][^<>=\n]{0,40}>|<[^\W\d]\w*+(?:-\w++)++>")
 _WORD = lazy_regex(r"[^\W\d_][^\W\d_A-Z]++|[A-Z]++(?![a-z])|[^\W\d_]")
 _LABEL = lazy_regex(r"[A-Z][a-z]++(?: [A-Za-z]++)++")
 _PLAIN_WORDS = lazy_regex(r"[A-Za-z]++(?:[-+:][A-Za-z0-9 ]*+|\d\W*+| [A-Za-z]++)++")
@@ -87,6 +87,13 @@ def liberty(case: Case, wording: Wording, code: tuple[str, str], foreign: str) -
     if _has_flags_reordered(one, other) or _has_imports_reordered(one, other):
         return Kinds.ORDER
     return Kinds.REGIONAL if _uses_local_site(case, code) else None
+
+
+def may_be_translated(wording: Wording, one: str, other: str) -> bool:
+    """Whether two pieces of plain text differ only in words, and one side's seem to be no English."""
+    ours, theirs = (set(_WORD.findall(side.lower())) for side in (one, other))
+    is_reworded = wording.are_translations(0, ours - theirs) or wording.are_translations(1, theirs - ours)
+    return is_reworded and _fixed_parts(one) == _fixed_parts(other)
 
 
 def only_more_imports(one: str, other: str) -> bool:

@@ -22,6 +22,7 @@ from twinpage.sync.align import Group
 _STATEMENTS = 300  # lines of a diagram are compared each with each, so only this many are
 _SPACE = lazy_regex(r"""\{["'] ["']\}""")
 _HTML = lazy_regex(r"</?(?!script|iframe|img|video)[a-z]+\d?[\s/>]")
+_FRAME = lazy_regex(r"</?(?P<name>\w++)[^<>]*(?<!/)>")
 _TAG_NAME = lazy_regex(r"(?:\{\{[<%]|<)\s*(/?)\s*([\w./-]+)")
 
 
@@ -90,11 +91,20 @@ def _kind(case: Case, wording: Wording, lost: list[Syntax], added: list[Syntax])
         return Kinds.PARTIAL
     if not (lost and added) and all(_HTML.match(piece.written) for piece in lost + added):
         return Kinds.ELSEWHERE
+    if case.is_loose and _only_frame(lost, added):
+        return Kinds.MISPAIRED
     missed, extra = differences(syntax_of(case.source.blocks), syntax_of(case.target.blocks))
     is_elsewhere = set(lost).isdisjoint(missed) and set(added).isdisjoint(extra)
     return (
         Kinds.ELSEWHERE if is_elsewhere and not (lost and added and _are_alike(lost, added)) else Kinds.SYNTAX
     )
+
+
+def _only_frame(lost: list[Syntax], added: list[Syntax]) -> bool:
+    """Whether the tags only open or close boxes, and other boxes on each side."""
+    pieces = [[_FRAME.fullmatch(piece.written) for piece in side] for side in (lost, added)]
+    ours, theirs = ({match["name"] if match else "" for match in side} for side in pieces)
+    return "" not in ours | theirs and ours.isdisjoint(theirs)
 
 
 def _are_alike(lost: list[Syntax], added: list[Syntax]) -> bool:

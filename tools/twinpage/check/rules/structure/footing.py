@@ -33,7 +33,7 @@ class Footing:
         if gap.target:
             ours, theirs = theirs, ours
         for block in own:
-            if block.kind is Kind.HEADING:
+            if block.kind in (Kind.HEADING, Kind.TITLE):
                 continue  # the other side may make it a list item, or bold text
             if block.kind in PROSE:
                 marks = [*block.code, *(link.url for link in block.links)]

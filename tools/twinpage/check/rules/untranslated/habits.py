@@ -14,6 +14,7 @@ from twinpage.regex import lazy_regex
 from twinpage.sync import weights
 
 _COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"
+_ERROR_MESSAGE = r"[\w.]+(?:Error|Exception|Warning): "
 _CHANGE = lazy_regex(r"/(?:pull|issues|commit|merge_requests)/\w+|(?<![\w&])#\d+\b")
 _SENTENCE_END = lazy_regex(r"[a-z]{2}[.!?](?:\s|$)")
 _LONGEST_SAMPLE = 12  # blocks
@@ -60,7 +61,8 @@ class Habits:
         is_subject = block.kind is Kind.ITEM and re.match(_COMMIT_SUBJECT, block.text)
         # A page on Markdown shows the same words as code, and then as they are rendered.
         is_demonstrated = _bare(block.source.partition("\n")[0]) in self._code_lines
-        return bool(is_subject) or is_demonstrated or self._is_label(left)
+        is_message = re.match(_ERROR_MESSAGE, block.text)
+        return bool(is_subject or is_message) or is_demonstrated or self._is_label(left)
 
     def _is_label(self, left: Leftover) -> bool:
         """A few words with no article or preposition: "Queue sink connector"."""
