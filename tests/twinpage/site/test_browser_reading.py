@@ -229,6 +229,20 @@ def test_the_contents_list_marks_the_section_that_the_reader_arrives_at(reader, 
 
 
 @on_a_desktop
+def test_the_contents_list_marks_a_section_that_is_too_near_the_end_to_reach_the_top(reader):
+    reader.page.set_viewport_size({"width": DESKTOP, "height": 1600})
+    page = reader.open("ja/long/#part-7")
+    contents = page.locator(".md-sidebar--secondary")
+    marked = contents.locator(".md-nav__link--active")
+    expect(marked).to_have_text("段階 7")
+    for title in ("段階 8", "段階 7", "段階 2", "段階 7"):
+        contents.get_by_role("link", name=title).click()
+        expect(marked).to_have_text(title)
+    scroll_to(page, "#part-3", 60)
+    expect(marked).to_have_text("段階 3")
+
+
+@on_a_desktop
 def test_an_index_with_nothing_to_read_lists_its_pages(reader):
     page = reader.open("ja/tools/")
     expect(page.locator("article h1")).to_have_text("ツール")

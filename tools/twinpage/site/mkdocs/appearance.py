@@ -33,7 +33,9 @@ def set_up_theme(config: MkDocsConfig) -> None:
         theme["font"] = False
     theme["features"] = theme["features"] or list(_FEATURES)
     config.extra_css.insert(0, "assets/twinpage/site.css")
-    config.extra_javascript += [f"assets/twinpage/{name}.js" for name in ("compare", "diagrams", "search")]
+    config.extra_javascript += [
+        f"assets/twinpage/{name}.js" for name in ("compare", "contents", "diagrams", "search")
+    ]
 
 
 def set_theme_language(config: MkDocsConfig, language: Language) -> None:
