@@ -6,12 +6,10 @@ import tomllib
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from twinpage.errors import Unreadable
-
-if TYPE_CHECKING:
-    from twinpage.generators.script import Script
+from twinpage.generators.script import Script
 
 _SAFE_DEPTH = 2000
 
@@ -38,9 +36,7 @@ class Settings:
         return "\n".join(map(self.read, self.paths))
 
     @cached_property
-    def script(self) -> "Script":
-        from twinpage.generators.script import Script
-
+    def script(self) -> Script:
         return Script(self.text)
 
     def read(self, path: str) -> str:
