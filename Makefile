@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-SLOW := browser or gitea or act or generator or corpora
+SLOW := long or browser or gitea or act or generator or corpora
 APART := install or meaning or model
 
 .DEFAULT_GOAL := help

@@ -9,6 +9,8 @@ from steadyhand import Environment
 from steadyhand.contract import FileSystemContract
 from support.agent_model import EXAMPLES
 
+pytestmark = pytest.mark.long
+
 RemoteFileSystem = runpy.run_path(EXAMPLES / "remote.py")["RemoteFileSystem"]
 
 

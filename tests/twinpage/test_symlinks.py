@@ -15,6 +15,8 @@ from mkdocs.exceptions import MkDocsException
 from support.pages import RECORD, SOURCE, TARGET, change_source, pair_files
 from support.site import MKDOCS, build
 
+pytestmark = pytest.mark.long
+
 CANARY = "CANARY42"
 PATIENCE = 120  # seconds for all the commands, so that a hang fails the test and does not stop the suite
 GUIDE = (

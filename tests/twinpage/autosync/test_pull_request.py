@@ -13,6 +13,8 @@ from support.syncing import BRANCH, KNOWN, unreviewed_lines
 from support.translating import EN, SOURCE, ZH, configuration, start
 from twinpage.git.remote import Remote
 
+pytestmark = pytest.mark.long
+
 JA = "docs/ja/guide.md"
 JAPANESE = {
     "指南": "ガイド",

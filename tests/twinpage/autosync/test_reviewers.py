@@ -6,6 +6,8 @@ import twinpage
 from support.syncing import BRANCH, Team, unreviewed_lines
 from support.translating import EN, SOURCE, TARGET, ZH
 
+pytestmark = pytest.mark.long
+
 ANSWER, MENDED = "The time-out is 45 seconds.", "It times out after 45 seconds."
 CACHE = "The cache may be deleted at any time."
 

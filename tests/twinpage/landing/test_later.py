@@ -23,6 +23,8 @@ from support.team import (
     step,
 )
 
+pytestmark = pytest.mark.long
+
 CHANGE, AGAIN = (ZH, "随时可以删除", "重启之后仍然有效"), (ZH, "重启之后", "升级之后")
 NEW_PAGE = {"docs/zh-CN/log.md": "# 日志\n\n日志会保留。\n"}
 CHANGELOG = {"CHANGELOG.md": "# Changelog\n\n## [Unreleased]\n\n### Fixed\n\n- Empty files load.\n"}

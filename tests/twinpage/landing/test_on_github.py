@@ -6,6 +6,8 @@ from support.github import TOKEN, lose_the_reply
 from support.landing import NOTE_ZH, elsewhere, feature, gate, hook, refs, run, start, subjects
 from support.pages import change_source
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def hosted(github, repo):

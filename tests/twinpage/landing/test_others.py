@@ -22,6 +22,8 @@ from support.landing import (
     subjects,
 )
 
+pytestmark = pytest.mark.long
+
 THEIR_WORDS = "I wrote **this** myself.\n\n- [x] Tested"
 on_one_forge = pytest.mark.parametrize("hosted", ["github"], indirect=True)
 on_gitea = pytest.mark.parametrize("hosted", [pytest.param("gitea", marks=pytest.mark.gitea)], indirect=True)

@@ -9,6 +9,8 @@ from support.landing import elsewhere, gate, killed_after, refs, run
 from twinpage.release import run as release
 from twinpage.release.publish import Publication
 
+pytestmark = pytest.mark.long
+
 SITE = "https://example.com/compare"
 CHANGELOG = (
     "# Changelog\n\n## [Unreleased]\n\n## [1.0.0] - 2020-01-01\n\n### Added\n\n- A cache.\n\n"

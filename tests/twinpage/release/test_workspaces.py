@@ -13,6 +13,8 @@ import pytest
 
 from support.landing import gate, refs, run
 
+pytestmark = pytest.mark.long
+
 CHANGELOG = "# Changelog\n\n## [Unreleased]\n\n### Added\n\n- A cache.\n\n## [0.4.0] - 2020-01-01\n"
 
 

@@ -10,6 +10,8 @@ from support.repo import Repo
 from support.team import found, gate
 from twinpage.sync.history import History
 
+pytestmark = pytest.mark.long
+
 
 def errors(repo):
     """The blocks that `check` fails for, by their numbers."""
