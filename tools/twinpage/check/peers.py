@@ -13,7 +13,7 @@ from twinpage.sync import weights
 from twinpage.sync.align import align
 from twinpage.sync.likeness import Languages
 
-_ALIGNED = 6  # other pairs that are aligned to learn what becomes of one block
+_ALIGNED = 5  # other pairs that are aligned to learn what becomes of one block
 
 
 def peers_of(case: Case) -> "Peers":
@@ -48,8 +48,10 @@ class Peers:
         """Whether many pages have a block with this line, and as a rule their other side lacks it."""
         if (side, line) not in self._is_one_sided:
             tried = self.holders(side, line)[:_ALIGNED]
-            is_widespread = len(tried) >= weights.HABIT_PAGES
-            lacking = sum(_stands_alone(pages, pair, side, line) for pair in tried) if is_widespread else 0
+            lacking = len(tried)  # at most, until each is aligned
+            for pair in tried:
+                if _is_the_rule(lacking, len(tried)) and not _stands_alone(pages, pair, side, line):
+                    lacking -= 1
             self._is_one_sided[side, line] = _is_the_rule(lacking, len(tried))
         return self._is_one_sided[side, line]
 
@@ -87,7 +89,7 @@ def _keys_in(page: bytes) -> set[str]:
 
 def _stands_alone(pages: PageIndex, pair: Pair, side: int, line: bytes) -> bool:
     source, target = pages.document(pair.source), pages.document(pair.target)
-    if not (source and target):
+    if not (source and target) or len(source.blocks) == len(target.blocks):
         return False
     for group in align(source.blocks, target.blocks, pair.languages):
         own, other = (group.target, group.source) if side else (group.source, group.target)

@@ -143,3 +143,8 @@ def test_a_placeholder_or_a_date_may_be_spelt_another_way(english, chinese):
 def test_a_foreign_word_is_weak_evidence_in_plain_text_and_strong_in_a_program():
     assert kinds(fenced("text", "enter a"), fenced("text", "entra a"), "pt") == [("words", "warning")]
     assert kinds(fenced("sh", "enter a"), fenced("sh", "entra a"), "pt") == [("line", "error")]
+
+
+@pytest.mark.parametrize("changed", ["<Badge2>", "<my_Badge>", "<badge>", "<Other>"])
+def test_a_tag_is_no_placeholder_that_may_be_spelt_at_will(changed):
+    assert kinds(fenced("vue", "<Badge>"), fenced("vue", changed), "es") == [("line", "error")]

@@ -182,21 +182,19 @@ def _has_imports_reordered(one: str, other: str) -> bool:
 def _has_other_samples(wording: Wording, one: str, other: str) -> bool:
     """Whether only placeholders differ, or sample names that were put into a language in Latin letters."""
     bare = [_PLACEHOLDER.sub("<>", side) for side in (one, other)]
-    if bare[0].split() == bare[1].split():
-        old, new = (set(_WORD.findall(side.lower())) for side in (one, other))
-        return old == new or any(
-            wording.are_translations(*words) for words in ((0, old - new), (1, new - old))
-        )
-    if _fixed_parts(bare[0]) != _fixed_parts(bare[1]):
+    is_placeholder = bare[0].split() == bare[1].split()
+    if _fixed_parts(one) != _fixed_parts(other):
         return False
     ours, theirs = (Counter(word.lower() for word in _WORD.findall(side)) for side in (one, other))
     spare = set(ours - theirs), set(theirs - ours)
+    if is_placeholder and not any(spare):
+        return one.lower() != other.lower()  # a tag in other capitals is another tag
     for side in (0, 1):
         old, new = spare[1 - side], spare[side]
         if not (old and wording.are_translations(side, new)):
             continue
         shown = " ".join(_SHOWN.findall((one, other)[side])).lower()
-        is_text = new <= set(_WORD.findall(shown))
+        is_text = is_placeholder or new <= set(_WORD.findall(shown))
         if is_text or any(map(_SAMPLE_WORD.fullmatch, old)) or wording.echo_prose(side, new):
             return True
     return False

@@ -79,7 +79,7 @@ class Wording:
 
 @cache
 def _everyday() -> set[str]:
-    return {*GRAMMAR.split(), *GENERAL.split(), *NOUNS.split(), "true", "false", "null"}
+    return {*GRAMMAR.split(), *GENERAL.split(), *NOUNS.split(), "my", "true", "false", "null"}
 
 
 def _prose(document: Document) -> str:
