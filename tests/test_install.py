@@ -25,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 UV = Path(sys.executable).parent / "uv"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 # Pinned here, since constraints.txt holds only what installs beside Material.
-PROPERDOCS, MATERIALX = "properdocs==1.6.7", "mkdocs-materialx==10.2.3"
+PROPERDOCS, MATERIALX = "properdocs==1.6.7", "mkdocs-materialx==10.2.2"
 
 pinned_and_lowest = pytest.mark.parametrize("installer", ["uv", "uv-lowest"])
 
