@@ -12,7 +12,7 @@ class Evidence(Enum):
     """What a kind of finding proves where people write the translation."""
 
     STRONG = "error"
-    """It is right nine times in ten."""
+    """It is to be right nine times in ten. `benchmarks/draw.py` measures that."""
     WEAK = "warning"
     """It is often right, and often meant."""
     STYLE = "convention"

@@ -177,6 +177,7 @@ class MkDocs(Generator):
     def files_for(self, page: str, link: str, is_html: bool) -> Iterator[str]:
         root = self.roots[0]
         path = joined(root + "_", link[1:]) if self._is_from_docs(link) else joined(page, link)
+        path = re.sub(r"(?<=\.md)/$", "", path)  # MkDocs normalises `a.md/` to the file
         if is_html or not path.startswith(root):
             return
         own = self._split(page.removeprefix(root))[0] or self.default_language

@@ -148,9 +148,19 @@ def test_a_link_that_moved_to_the_next_item_is_not_reported_unless_two_traded_pl
         ("See [it](page.md).", "见[此处](page.md#usage)。", "anchor"),
         ("See [it](/docs/cache).", "见[此处](https://example.com/docs/cache)。", "anchor"),
         ("See [it](https://a.test/en/Tools).", "见[此处](https://a.test/zh/工具)。", "edition"),
+        ("See [it](https://a.test/README.md).", "见[此处](https://a.test/more/README-cn.md)。", "edition"),
     ],
 )
 def test_another_way_to_the_same_page_is_a_warning_unless_generated(english, chinese, kind):
     for mode, severity in (("translated", "warning"), ("generated", "error")):
         found = findings("link", chinese, english, to_chinese=True, mode=mode)
         assert [(each.kind, each.severity) for each in found] == [(kind, severity)]
+
+
+def test_a_translation_may_have_its_own_screenshot_if_that_exists():
+    def kinds(files):
+        found = findings("link", "![界面](form.jpg)", "![Form](new.png)", to_chinese=True, files=files)
+        return [each.kind for each in found]
+
+    assert kinds({"docs/en/new.png": "", "docs/zh-CN/form.jpg": ""}) == ["edition"]
+    assert kinds({"docs/en/new.png": ""}) == ["changed"]

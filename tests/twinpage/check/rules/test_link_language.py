@@ -45,3 +45,16 @@ def test_a_link_that_is_meant_or_has_no_better_place_is_left_alone(english):
 def test_one_wrong_link_is_one_finding_among_all_rules():
     found = findings(None, "见[安装](setup.md)。", "See [setup](../zh-CN/setup.md).", files=FILES)
     assert [each.rule for each in found] == ["link-language"]
+
+
+def test_mkdocs_leads_a_file_name_with_a_slash_after_it_to_the_readers_language(repo):
+    languages = "[{locale: en, name: English, default: true}, {locale: zh, name: 中文}]"
+    files = {
+        "mkdocs.yml": f"site_name: x\nplugins:\n  - i18n:\n      languages: {languages}\n",
+        "docs/index.md": "# Home\n\nRead about the [queue](queue.md/) first.\n",
+        "docs/index.zh.md": "# 首页\n\n请先阅读[队列](queue.md/)。\n",
+        "docs/queue.md": "# Queue\n\nJobs wait here.\n",
+        "docs/queue.zh.md": "# 队列\n\n任务在这里等待。\n",
+    }
+    repo.commit(files=files)
+    assert repo.findings() == []

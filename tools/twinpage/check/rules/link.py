@@ -58,7 +58,7 @@ class Kinds(FindingKind):
     MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
     ANCHOR = WEAK, "It leads to another part of the same page, or to a file of the same name."
     ELSEWHERE = WEAK, "Only one side has it here, but the other page has it as often."
-    EDITION = WEAK, "It leads to another site's own pages in the reader's language."
+    EDITION = WEAK, "It leads to another site's pages in one language, or to a picture of its own."
     LOCAL = WEAK, "It may be there for one language's own readers.", "warning"
     ID_CHANGED = STRONG, "A heading has another explicit id, so links to the source's miss it.", "warning"
     ID_DROPPED = STYLE, "A heading lacks its source's explicit id, or the page has ids of its own.", "warning"
@@ -178,13 +178,17 @@ def _file_name(case: Case, aim: _Aim) -> str:
 
 
 def _is_edition(case: Case, one: _Aim, other: _Aim) -> bool:
-    """Whether the translation's address names its language on the same site, and is laid out its own way."""
-    ours, theirs = (unquote(aim.link.url) for aim in (one, other))
-    plain = [without_language(url, case.pair) for url in (ours, theirs)]
+    """Whether each language has its own screenshot, or its own layout of another site."""
+    if one.link.image and other.link.image and one.page and other.page:
+        return True
+    urls = [unquote(aim.link.url) for aim in (one, other)]
+    plain = [without_language(url, case.pair) for url in urls]
     hosts = [host_of(url).lstrip(".") for url in plain]
-    is_apart = plain[0] == ours and ours.strip("/").count("/") != plain[1].strip("/").count("/")
-    is_own = plain[1] != theirs and (is_apart or not theirs.partition("#")[0].isascii())
-    return bool(hosts[0]) and hosts[0] == hosts[1] and is_own
+    names_language = [url != bare for url, bare in zip(urls, plain, strict=True)]
+    has_other_depth = plain[0].strip("/").count("/") != plain[1].strip("/").count("/")
+    is_apart = sum(names_language) == 1 and has_other_depth
+    is_translated = names_language[1] and not urls[1].partition("#")[0].isascii()
+    return bool(hosts[0]) and hosts[0] == hosts[1] and (is_apart or is_translated)
 
 
 def _may_be_meant(case: Case, here: list[_Aim], there: list[_Aim]) -> bool:

@@ -102,7 +102,7 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
     neutral = partial(neutral_code, pair=case.pair)
     found = differences(*texts, one.label or other.label, wording, neutral)
     source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
-    source_counts, target_counts = Counter(source_lines), Counter(target_lines)
+    source_counts, target_counts = (Counter(map(str.strip, each)) for each in (source_lines, target_lines))
     foreign = wording.foreign(texts) if found else ""
     # A formatter or a sorter changes several places that explain each other only together.
     together = "\n".join(each.code[0] for each in found), "\n".join(each.code[1] for each in found)
@@ -111,7 +111,7 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
         ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
         if one.kind is not Kind.CODE:
             kind = Kinds.LINE
-        elif all(source_counts[line] == target_counts[line] for line in ours + theirs):
+        elif all(source_counts[line] == target_counts[line] for line in map(str.strip, ours + theirs)):
             kind = Kinds.MOVED
         elif _names_own_language(case, "\n".join(ours + theirs)) and only_locale(*code):
             kind = Kinds.LOCALE

@@ -6,7 +6,8 @@ from functools import cached_property
 from twinpage.check.case import Case
 from twinpage.check.rules.structure.gaps import Gap
 from twinpage.markdown.blocks import LOCAL, Block, Kind
-from twinpage.sync.likeness import PROSE, look_alike
+from twinpage.sync import weights
+from twinpage.sync.likeness import PROSE, look_alike, prose_size
 
 _TRIED = 12  # blocks of a gap, and of the other side on either hand of it
 _SHORT = 2  # blocks of prose that a free translation may have worked into others
@@ -22,8 +23,18 @@ class Footing:
         if self._case.is_loose and not self._has_proof(gap, own):
             return True
         spare = self._spare_near(gap)
+        if self._case.is_loose and self._may_be_gathered(own, spare):
+            return True
         claimed = sum(any(self._may_be_twins(gap, block, other) for other in spare) for block in own)
         return claimed * 2 >= len(own)
+
+    def _may_be_gathered(self, own: list[Block], spare: list[Block]) -> bool:
+        """Whether the other side has one long block of prose that may hold all of these."""
+        languages = self._case.pair.languages
+        if len(own) <= _SHORT or any(block.kind not in PROSE for block in own):
+            return False
+        needed = sum(prose_size(block, languages) for block in own) * weights.SPLIT_ROOM
+        return any(block.kind in PROSE and prose_size(block, languages) > needed for block in spare)
 
     def _has_proof(self, gap: Gap, own: list[Block]) -> bool:
         """Whether the gap is long, or holds something that the other page has less often, or not at all."""
