@@ -51,7 +51,7 @@ def test_no_bar_is_full_beside_an_error(repo, text):
     pages = {"docs/en/a.md": "# Logs 9\n", "docs/zh/a.md": text}
     pages |= {"docs/en/b.md": "# Cache\n", "docs/zh/b.md": "# 缓存\n"}
     repo.commit(files=pages | {"twinpage.toml": CONFIGURATION})
-    row = repo.twinpage("status", "--language", "zh").out.splitlines()[1].split()
+    row = repo.twinpage("status", "--language", "zh", env={"COLUMNS": "110"}).out.splitlines()[1].split()
     assert row[4:9] == ["█████░░░░░", "50%", "0", "0", "1"]
 
 
