@@ -140,3 +140,29 @@ def test_an_acceptance_on_the_branch_is_kept(team):
     team.push({ZH: SOURCE.replace("30", "45").replace("可以删除", "可以随时删除")})
     team.sync()
     assert merged_cleanly(team) == [CACHE]
+
+
+def test_an_edit_to_a_page_that_only_the_branch_has_follows_its_source_through_a_rename(team):
+    team.push({"docs/zh-CN/logs.md": "# 日志\n\n重试 3 次。\n"})
+    team.sync()
+    team.review("docs/en/logs.md", "It retries", "It tries again")
+    team.maintainer.git("mv", "docs/zh-CN/logs.md", "docs/zh-CN/retries.md")
+    team.push()
+    assert (team.sync().ok, team.sync().action, team.asked) == (True, "unchanged", [])
+    assert merged_cleanly(team, "docs/en/retries.md") == ["# Logs"]
+    assert "It tries again 3 times." in team.maintainer.read("docs/en/retries.md")
+    assert not (team.maintainer.root / "docs/en/logs.md").exists()
+
+
+def test_an_edit_in_a_page_with_crlf_endings_is_merged_and_keeps_them(repo):
+    team = Team(repo, target=TARGET.replace("\n", "\r\n"))
+    team.change(ZH, "30", "45")
+    team.sync()
+    team.review(EN, ANSWER, MENDED)
+    team.maintainer.replace(EN, "- Run", "- Start")
+    twinpage.accept(team.maintainer.root, [f"{EN}:10"])
+    team.push()
+    team.sync()
+    assert merged_cleanly(team) == []
+    expected = TARGET.replace("The time-out is 30 seconds.", MENDED).replace("Run", "Start")
+    assert team.maintainer.read(EN) == expected.replace("\n", "\r\n")
