@@ -4,7 +4,7 @@ import pytest
 
 import twinpage
 from support import landing
-from support.translating import ANSWERS, EN, RECORD, SOURCE, ZH, round_trip, start, unreviewed
+from support.translating import ANSWERS, EN, RECORD, SOURCE, ZH, export, round_trip, start, unreviewed
 
 TIME_OUT, CACHE = "The time-out is 30 seconds.", "The cache may be deleted."
 ALL = ["# Guide", TIME_OUT, "## Install", "- Download", "- Run", CACHE]
@@ -205,3 +205,12 @@ def test_following_the_help_of_a_hand_edit_does_not_mark_the_page_as_reviewed(re
     [finding] = repo.findings()
     assert repo.twinpage(*finding["help"].split("`")[1].split()[1:]).code == 0
     assert repo.findings() == [] and unreviewed(repo) == without(CACHE)
+
+
+def test_a_hand_edit_of_a_block_whose_source_has_moved_is_still_its_translation(repo):
+    source = translated(repo).read(ZH)
+    repo.write(ZH, source.replace("超时为 30 秒。\n\n", "") + "\n超时为 30 秒。\n")
+    repo.replace(EN, "The time-out is 30", "It waits 30")
+    twinpage.accept(repo.root, line_of(repo, "It waits 30 seconds."))
+    assert export(repo)["segments"] == []
+    assert round_trip(repo).code == 0 and repo.read(EN).count("30 seconds") == 1

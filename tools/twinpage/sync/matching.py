@@ -99,7 +99,29 @@ def _judged(
         leftovers = _Leftovers(record, sources, targets, languages)
         for gap in sorted(here.keys() | there.keys()):
             verdicts += leftovers.judge(here[gap], there[gap])
-    return verdicts
+    return _with_edits_of_moved_blocks(verdicts, record, target, targets)
+
+
+def _with_edits_of_moved_blocks(
+    verdicts: list[Verdict], record: Record, target: Blocks, targets: "_Side"
+) -> list[Verdict]:
+    """Pair a source block that moved with the edited translation that still stands in its old place."""
+    moved = {each.entry: each for each in verdicts if each.state == "moved" and not each.target}
+    if not moved:
+        return verdicts
+    edited = {each.target[0]: each for each in verdicts if each.state == "edited" and not each.source}
+    joined: list[Verdict] = []
+    parts: list[Verdict] = []
+    previous = -1
+    for block in target:
+        expected = record[previous + 1] if previous + 1 < len(record) else None
+        if (owner := targets.owner(block)) is not None:
+            previous = owner
+        elif block in edited and expected in moved and moved[expected].kind is block.kind:
+            parts += moved[expected], edited[block]
+            joined.append(Verdict("edited", moved.pop(expected).source, edited[block].target, expected))
+            previous += 1
+    return [each for each in verdicts if each not in parts] + joined
 
 
 def _recorded_state(entry: RecordEntry, in_order: bool) -> State:
