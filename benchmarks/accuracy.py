@@ -58,14 +58,14 @@ CEILINGS, FLOORS = (
     ("known drifts", "seeded faults", "as errors", "lost sentences", "syntax faults"),
 )
 LIMITS = {
-    "nano": (0, 0, 0, 191, 24, 0),
-    "fastapi": (2, 28, 0, 179, 24, 8),
-    "mmengine": (104, 292, 3, 176, 20, 0),
-    "dolphinscheduler": (212, 361, 2, 167, 21, 0),
-    "ant-design": (150, 441, 2, 184, 21, 44),
-    "rslib": (6, 15, 1, 190, 22, 47),
-    "vitepress": (75, 31, 1, 183, 21, 51),
-    "opentelemetry": (407, 257, 3, 137, 21, 46),
+    "nano": (0, 0, 0, 191, 190, 24, 0),
+    "fastapi": (2, 20, 0, 180, 177, 24, 8),
+    "mmengine": (87, 258, 3, 180, 168, 20, 0),
+    "dolphinscheduler": (116, 408, 2, 169, 156, 21, 0),
+    "ant-design": (107, 455, 2, 187, 183, 21, 51),
+    "rslib": (4, 16, 1, 191, 188, 22, 47),
+    "vitepress": (63, 31, 1, 185, 181, 21, 51),
+    "opentelemetry": (341, 276, 3, 141, 131, 21, 46),
 }
 """The ceilings and then the floors of `--guard`: the measured counts, with no margin, as nothing varies."""
 
