@@ -55,9 +55,9 @@ In a mirrored pair every finding is a warning. `twinpage accept PATH --waive RUL
 a fidelity rule, each until its block changes.
 
 A rule may tell kinds of finding apart. Where people translate, only a kind with [strong
-evidence](accuracy.md#are-the-errors-real) is an error. A convention is a warning that the report gives once
-if three pages have it. Answers to `translate` count as generated. A rule's setting holds for each of its kinds that is reported
-at all, and a kind's own setting comes first: `"code.prompt" = "off"`."""
+evidence](accuracy.md#are-the-errors-real) is an error. A convention is a warning that the report gives
+once if three pages have it. Answers to `translate` count as generated. A rule's setting holds for each of its
+kinds that is reported at all, and a kind's own setting comes first: `"code.prompt" = "off"`."""
 
 
 def pages() -> dict[str, str]:
