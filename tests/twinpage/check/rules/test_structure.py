@@ -117,14 +117,14 @@ def with_extra(side, extra):
     return f"{page(side, range(4))}\n{extra}\n\n{page(side, [5, 6])}"
 
 
-def test_a_remark_that_a_translator_adds_is_a_warning_unless_it_has_code_or_the_page_is_generated():
+def test_a_remark_that_a_translator_adds_is_a_warning_unless_the_page_is_generated():
     def said(extra, **options):
         found = findings("structure", with_extra(0, ""), with_extra(1, extra), **options)
         return [each.severity for each in found]
 
     assert said("Ask in the forum when in doubt.") == ["warning"]
     assert said("Ask in the forum when in doubt.", mode="generated") == ["error"]
-    assert said("Pass `--legacy` when in doubt.") == ["error"]
+    assert said("Pass `--legacy` when in doubt.") == ["warning"]
 
 
 @pytest.mark.parametrize(

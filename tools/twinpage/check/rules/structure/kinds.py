@@ -5,11 +5,11 @@ from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 class Kinds(FindingKind):
     LOST = STRONG, "Only the source has a block."
-    ADDED = STRONG, "Only the translation has one."
     MOVED = STRONG, "The two sides have a section, a listing or a list item in different places."
     HEADING = STRONG, "A heading has another level."
     COLUMNS = STRONG, "A table has another number of columns."
     SUMMARY = STRONG, "The `title` or `description` of the front matter is lost."
+    ADDED = WEAK, "Only the translation has a block."
     DOUBTFUL = WEAK, "The pages match too loosely here to tell that this block is the one at fault."
     SHIFTED = WEAK, "They have another block in different places."
     FRAME = WEAK, "Only one side has a box around the text, or an import of MDX."
