@@ -24,7 +24,7 @@ def test_a_box_that_is_split_in_two_loses_no_text():
     one = "::: tip Note\nRun `pack` first.\n\nThen run `send`.\n:::\n"
     two = "::: tip 提示\n先运行 `pack`。\n:::\n\n::: tip 提示\n再运行 `send`。\n:::\n"
     assert kinds(one, two) == []
-    assert kinds(one, two, mode="generated") == [("added", "error")]
+    assert kinds(one, two, mode="generated") == [("added", "warning")]
 
 
 def test_an_item_that_is_split_in_two_loses_no_text_but_one_that_is_added_does_count():
@@ -38,10 +38,10 @@ def test_an_item_that_is_split_in_two_loses_no_text_but_one_that_is_added_does_c
         "- 试运行（`{}`）往往很有用。\n- 用 `unpack` 打开它。\n"
     )
     assert kinds(english, chinese.format("pack -n")) == []
-    assert kinds(english, chinese.format("verify --all")) == [("added", "error")]
+    assert kinds(english, chinese.format("verify --all")) == [("added", "warning")]
 
 
-@pytest.mark.parametrize(("pages", "expected"), [(1, ("added", "error")), (2, ("usual", "warning"))])
+@pytest.mark.parametrize(("pages", "expected"), [(1, ("added", "warning")), (2, ("usual", "warning"))])
 def test_a_block_that_three_translations_add_is_a_convention(pages, expected):
     english, chinese = INTRO[0], INTRO[1] + ADVERT
     assert kinds(english, chinese, others(english, chinese, pages)) == [expected]
