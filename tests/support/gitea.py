@@ -179,13 +179,16 @@ class Runner:
         runner = self._call("Register", name="test", token=token, labels=["ubuntu-latest"])["runner"]
         self._headers = {"x-runner-uuid": runner["uuid"], "x-runner-token": runner["token"]}
 
-    def take(self, workflow):
-        """The `github` context of this workflow's next job, with its event and its token."""
+    def take(self, workflow, commit=None):
+        """The `github` context of this workflow's next job, with its event and its token.
+
+        Name the `commit` after several pushes: Gitea cancels an earlier one's job, which ends its token.
+        """
         found = []
 
         def fetch():
             found[:] = [self._call("FetchTask").get("task", {}).get("context", {})]
-            return found[0].get("workflow") == workflow
+            return found[0].get("workflow") == workflow and commit in (None, found[0]["sha"])
 
         wait_for(fetch)
         return found[0]

@@ -135,10 +135,10 @@ def test_a_gitea_job_asks_for_a_users_token_and_with_it_opens_the_pull_request(r
     setup = Setup(request, "gitea")
     setup.change_the_base()
     runner = Runner(setup.hosted)
-    job = runner.take("twinpage-sync.yml")
+    job = runner.take("twinpage-sync.yml", setup.repo.git("rev-parse", "HEAD"))
     setup.act.token = job["token"]
     code, log = setup.act.run(setup.folder / "twinpage-sync.yml", "push", job["event"], KEY)
-    assert code != 0 and "add it as the secret TWINPAGE_TOKEN" in log
+    assert code != 0 and "add it as the secret TWINPAGE_TOKEN" in log, log
     secrets = KEY | {"TWINPAGE_TOKEN": setup.hosted.server.token}
     setup.run("twinpage-sync.yml", "push", job["event"], secrets=secrets)
     assert TRANSLATED in setup.offered(1)[1] and len(setup.model.requests) == 1

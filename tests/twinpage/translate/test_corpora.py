@@ -29,14 +29,18 @@ def test_every_note_of_the_sample_comes_back_from_its_real_translation(nano):
     for pair in notes:
         (nano.root / pair.target).unlink()
 
-    run = bring_back(nano, export(nano), lambda segment: answers[segment["id"]])
+    packet = export(nano)
+    run = bring_back(nano, packet, lambda segment: answers[segment["id"]])
 
     assert run.code == 0, run.err
     assert len(notes) == 15
+    given = {segment["translation"] for segment in packet["segments"]}
     for pair in notes:
         written = parse((nano.root / pair.target).read_bytes())
-        assert [b.source for b in written.blocks] == [b.source for b in real[pair].blocks]
-        assert [b.fingerprint for b in written.blocks] == [b.fingerprint for b in real[pair].blocks]
+        for ours, theirs in zip(written.blocks, real[pair].blocks, strict=True):
+            # A block that repeats is asked for once, though the real pages may word it in two ways.
+            is_repeat = ours.source in given and theirs.source not in given
+            assert is_repeat or (ours.source, ours.fingerprint) == (theirs.source, theirs.fingerprint)
     assert [finding for finding in nano.findings() if finding["severity"] == "error"] == []
     assert nano.twinpage("translate").out == "Nothing to translate.\n"
 

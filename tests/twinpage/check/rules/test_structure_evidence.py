@@ -24,7 +24,7 @@ def test_a_box_that_is_split_in_two_loses_no_text():
     one = "::: tip Note\nRun `pack` first.\n\nThen run `send`.\n:::\n"
     two = "::: tip 提示\n先运行 `pack`。\n:::\n\n::: tip 提示\n再运行 `send`。\n:::\n"
     assert kinds(one, two) == []
-    assert kinds(one, two, mode="generated") == [("added", "warning")]
+    assert kinds(one, two, mode="generated") == [("added", "error")]
 
 
 def test_an_item_that_is_split_in_two_loses_no_text_but_one_that_is_added_does_count():
