@@ -58,6 +58,7 @@ replay: .venv/dev bytecode ## Replay two teams' histories through the gate; need
 bench: .venv/dev bytecode ## Measure speed and memory against their targets
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/steadyhand_files.py
+	$(BIN)/python benchmarks/steadyhand_search.py
 	$(BIN)/python benchmarks/steadyhand_shell.py
 	$(BIN)/python benchmarks/site_build.py
 	$(if $(TWINPAGE_CORPORA),$(BIN)/python benchmarks/first_check.py)
