@@ -10,6 +10,8 @@ from support.gitea import Runner, wait_for
 from support.github import TOKEN, WORKFLOWS_TOKEN
 from support.model_server import ModelServer
 from support.repo import Repo
+from twinpage.autosync.commits import own_commit
+from twinpage.git.repository import Git
 
 pytestmark = pytest.mark.act
 
@@ -143,6 +145,19 @@ def test_a_gitea_job_asks_for_a_users_token_and_with_it_opens_the_pull_request(r
     setup.run("twinpage-sync.yml", "push", job["event"], secrets=secrets)
     assert TRANSLATED in setup.offered(1)[1] and len(setup.model.requests) == 1
     assert "in sync" in setup.run_for_gitea(runner, "twinpage.yml")
+
+
+@pytest.mark.parametrize("forge", ["github", pytest.param("gitea", marks=pytest.mark.gitea)])
+def test_a_push_that_sync_made_starts_no_further_run_but_a_reviewers_does(request, forge):
+    def starts_a_run(message):
+        event = {"ref": "refs/heads/twinpage/sync", "head_commit": {"message": message}}
+        return "Set up job" in setup.act.run(setup.folder / "twinpage-sync.yml", "push", event)[1]
+
+    setup = Setup(request, forge)
+    setup.act.token = setup.act.token or setup.hosted.server.token
+    own = own_commit(Git(setup.repo.root), setup.repo.git("write-tree"), [], "docs: sync translations")
+    assert not starts_a_run(setup.repo.git("log", "-1", "--format=%B", own))
+    assert starts_a_run("docs: reword")
 
 
 def test_a_forks_change_to_a_source_passes_the_gate_and_gets_one_comment(request):

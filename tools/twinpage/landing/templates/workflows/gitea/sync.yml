@@ -19,7 +19,10 @@ concurrency:
 
 jobs:
   sync:
-    if: ${{ !github.event.repository.fork }}
+    # Its own push must start no further run, or the limit on a run's cost would bound nothing.
+    if: >-
+      !github.event.repository.fork &&
+      !(github.ref_name == 'twinpage/sync' && contains(github.event.head_commit.message, 'Twinpage-Tree:'))
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:

@@ -13,13 +13,15 @@ permissions:
   contents: write
   pull-requests: write
 
-concurrency:
-  group: twinpage-sync
-  cancel-in-progress: false # a run that is cut short has paid for its answers
-
 jobs:
   sync:
-    if: ${{ !github.event.repository.fork }}
+    # Its own push must start no further run, or the limit on a run's cost would bound nothing.
+    if: >-
+      !github.event.repository.fork &&
+      !(github.ref_name == 'twinpage/sync' && contains(github.event.head_commit.message, 'Twinpage-Tree:'))
+    concurrency:
+      group: twinpage-sync
+      cancel-in-progress: false # a run that is cut short has paid for its answers
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
