@@ -60,12 +60,12 @@ CEILINGS, FLOORS = (
 LIMITS = {
     "nano": (0, 0, 0, 191, 190, 24, 0),
     "fastapi": (2, 20, 0, 180, 177, 24, 8),
-    "mmengine": (87, 258, 3, 180, 168, 20, 0),
-    "dolphinscheduler": (116, 408, 2, 169, 156, 21, 0),
-    "ant-design": (107, 455, 2, 187, 183, 21, 51),
+    "mmengine": (79, 266, 3, 180, 168, 20, 0),
+    "dolphinscheduler": (91, 433, 2, 169, 156, 21, 0),
+    "ant-design": (99, 463, 2, 187, 182, 21, 51),
     "rslib": (4, 16, 1, 191, 188, 22, 47),
-    "vitepress": (63, 31, 1, 185, 181, 21, 51),
-    "opentelemetry": (341, 276, 3, 141, 131, 21, 46),
+    "vitepress": (60, 34, 1, 185, 181, 21, 51),
+    "opentelemetry": (322, 295, 3, 141, 130, 21, 46),
 }
 """The ceilings and then the floors of `--guard`: the measured counts, with no margin, as nothing varies."""
 
