@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from twinpage.api.opening import PathLike, Paths, opened, selected
 from twinpage.check.settled import unsettled
-from twinpage.markdown.blocks import Block
+from twinpage.markdown.blocks import Block, markdown_of
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
@@ -72,7 +72,7 @@ def _side(
     line: int, blocks: Sequence[Block], recorded: Sequence[str], earlier: Mapping[str, Block]
 ) -> SideDiff:
     known = {**earlier, **{block.fingerprint: block for block in blocks}}
-    now = "\n\n".join(block.source for block in blocks)
+    now = markdown_of(blocks)
     if not all(fingerprint in known for fingerprint in recorded):
         return SideDiff(line, None, now)
-    return SideDiff(line, "\n\n".join(known[fingerprint].source for fingerprint in recorded), now)
+    return SideDiff(line, markdown_of(known[fingerprint] for fingerprint in recorded), now)

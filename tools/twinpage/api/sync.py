@@ -72,7 +72,7 @@ def sync(
         action=outcome.action,
         commit=outcome.commit,
         pull_request=outcome.pull,
-        pages=tuple(change.after or change.before or "" for change in outcome.pages),
+        pages=tuple(change.path for change in outcome.pages),
         failures=tuple(made.failures),
         warnings=tuple(made.warnings),
         waiting=tuple(map(public_segment, made.waiting)),

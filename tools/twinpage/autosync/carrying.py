@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from twinpage.autosync.commits import BranchLog
+from twinpage.autosync.commits import read_log
 from twinpage.autosync.merging import Side, merged_record, merged_text
 from twinpage.autosync.place import Place
 from twinpage.autosync.reviews import edits_in, record_with
 from twinpage.autosync.three_way import merged
 from twinpage.errors import Unreadable
-from twinpage.git.branch import changed_files, touched_paths
+from twinpage.git.branch import changed_files, new_names, touched_paths
 from twinpage.git.history import file_history
 from twinpage.git.write import tree_with_entries, write_tree
 from twinpage.markdown.encoding import decode, encode
@@ -18,7 +18,6 @@ from twinpage.project.pairs import Pair, is_record, record_path, record_target
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.record import write_record
 from twinpage.sync.recording import recorded
-from twinpage.sync.verdicts import fingerprints
 
 Files = dict[str, bytes | None]
 
@@ -26,12 +25,12 @@ Files = dict[str, bytes | None]
 class Carrier:
     """Knows what the branch has changed since `fork`, and what became of those files on the base."""
 
-    def __init__(self, place: Place, log: BranchLog, fork: str, tip: str) -> None:
-        self._place, self._log, self._fork, self._tip = place, log, fork, tip
+    def __init__(self, place: Place, fork: str, tip: str) -> None:
+        self._place, self._fork, self._tip = place, fork, tip
+        self.log = read_log(place.git, tip, fork, place.base)
         self.branch = place.project_at(tip)
         self._before, self._base = place.project_at(fork), place.project_at(place.base)
-        self._on_branch, self._on_base = Comparer(self.branch), Comparer(self._base)
-        self._at_fork = Comparer(self._before)
+        self._at_fork, self._on_base = Comparer(self._before), Comparer(self._base)
         self.left_behind: list[str] = []
         """Files that were not carried over, because the base has deleted them."""
 
@@ -44,12 +43,14 @@ class Carrier:
     def name_on_base(self, path: str) -> str:
         return self._renamed.get(path, path)
 
-    def translations(self) -> list[Comparison]:
-        """Return the pairs that the branch has changed, as they stand there."""
+    @cached_property
+    def comparisons(self) -> dict[Pair, Comparison]:
+        """The pairs that the branch has changed, as they stand there."""
+        comparer = Comparer(self.branch)
         pairs = [
             pair for pair in self.branch.pairs if not self.changed.isdisjoint((pair.source, pair.target))
         ]
-        return list(map(self._on_branch.compare, pairs))
+        return {pair: comparer.compare(pair) for pair in pairs}
 
     def onto(self, tree: str, paths: Iterable[str]) -> str:
         """Return `tree`, which has the base's version of these files, with the branch's changes to them."""
@@ -78,22 +79,23 @@ class Carrier:
         if base in (before, None) or branch is None or b"\0" in ours + theirs:
             entries[name] = git.tree_entries(self._tip).get(path)
         else:
-            lines = (data.split(b"\n") for data in (old, ours, theirs))
-            files[name] = b"\n".join(merged(next(lines), next(lines), next(lines), lambda each: each.theirs))
+            lines = merged(old.split(b"\n"), ours.split(b"\n"), theirs.split(b"\n"), lambda each: each.theirs)
+            files[name] = b"\n".join(lines)
 
     def _with_record(self, pair: Pair, carried: Files) -> Files | None:
         """Return a merged translation and its record, or None if some version cannot be read."""
-        theirs = self._on_branch.compare(pair)
+        theirs = self.comparisons[pair]
         if theirs.problem or not (theirs.source_page and theirs.target_page):
             return None
         name = self.name_on_base(pair.target)
-        branch = Side(theirs.target, record_with(theirs, edits_in(self._place, self._log.unrecorded, pair)))
+        branch = Side(theirs.target, record_with(theirs, edits_in(self._place, self.log.unrecorded, pair)))
         before = _side(self._at_fork.compare(pair))
         here = next((each for each in self._base.pairs if each.target == name), pair)
         base = _side(self._on_base.compare(here))
         data, encoding = theirs.target_page.data, self._base.encoding_of(name)
         if base.page and base.page.text != (before.page and before.page.text):
-            text = merged_text(before, base, branch, self._by_reviewers(pair, branch))
+            by_reviewers = edits_in(self._place, self.log.by_people, pair).written.keys()
+            text = merged_text(before, base, branch, by_reviewers)
             data = encode(text, decode(data, encoding)[1])
         try:
             source = self._merged_source(pair, here, carried) or theirs.source_page.data
@@ -114,10 +116,6 @@ class Carrier:
             return carried[here.source]
         return None if pair.source in self.changed else self._base.tree.read(here.source)
 
-    def _by_reviewers(self, pair: Pair, branch: Side) -> set[str]:
-        written = edits_in(self._place, self._log.by_people, pair).written
-        return set(fingerprints(branch.page.blocks if branch.page else ())).intersection(written)
-
     def _pair_of(self, target: str) -> Pair | None:
         return next((pair for pair in self.branch.pages.pairs_of(target) if pair.target == target), None)
 
@@ -133,8 +131,7 @@ class Carrier:
 
     @cached_property
     def _renamed(self) -> dict[str, str]:
-        changes = changed_files(self._place.git, self._fork, self._place.base)
-        return {change.before: change.after for change in changes if change.before and change.after}
+        return new_names(changed_files(self._place.git, self._fork, self._place.base))
 
 
 def page_of(path: str) -> str:

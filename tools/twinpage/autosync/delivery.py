@@ -7,7 +7,7 @@ from twinpage.autosync.offer import Offer
 from twinpage.autosync.place import BRANCH, BRANCH_REF, Place
 from twinpage.errors import Refused
 from twinpage.forge.model import Forge, Pull, Source
-from twinpage.git.branch import FileChange, changed_files, touched_paths
+from twinpage.git.branch import touched_paths
 from twinpage.git.write import advance_branch, set_ref
 from twinpage.markdown.escape import same_text
 from twinpage.project.pairs import is_record, record_target
@@ -17,9 +17,9 @@ from twinpage.wording import count
 _BODY = "The sources on {base} changed. These edits to {pages} follow them."
 
 
-def is_worth_a_review(place: Place, offer: Offer) -> bool:
+def is_worth_a_review(offer: Offer) -> bool:
     """Records alone are not, unless a reviewer has accepted something in them."""
-    paths = touched_paths(changed_files(place.git, place.base, offer.tree))
+    paths = touched_paths(offer.changes)
     return any(not is_record(path) or record_target(path) in offer.peoples_paths for path in paths)
 
 
@@ -31,12 +31,6 @@ def usage_of(made: Translation) -> list[str]:
 def total_usage(offer: Offer) -> list[str]:
     """Return what each run has paid for the branch, this one last."""
     return [*offer.log.usage, *usage_of(offer.translation)]
-
-
-def changed_pages(place: Place, offer: Offer) -> list[FileChange]:
-    """Return what the offer changes on the base, records aside."""
-    changes = changed_files(place.git, place.base, offer.tree)
-    return [change for change in changes if not is_record(change.after or change.before or "")]
 
 
 def commit_to_base(place: Place, offer: Offer) -> str | None:
@@ -106,7 +100,6 @@ def _move_branch(place: Place, commit: str | None) -> None:
 
 
 def _message(place: Place, offer: Offer) -> str:
-    pages = changed_pages(place, offer)
-    if not pages:
+    if not offer.pages:
         return "docs: sync records\n\nPeople have changed or accepted translations since these were written."
-    return f"{SUBJECT}\n\n{_BODY.format(base=place.base_name, pages=count(len(pages), 'file'))}"
+    return f"{SUBJECT}\n\n{_BODY.format(base=place.base_name, pages=count(len(offer.pages), 'file'))}"

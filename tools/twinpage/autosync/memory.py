@@ -4,7 +4,7 @@ The branch's pages hold most answers. Those for pages that could not be written 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,7 +25,7 @@ ANSWERS_REF = "refs/twinpage/answers"
 class EarlierTranslations:
     """The translations that some pages hold, by their source block. It is an `Options.earlier`."""
 
-    def __init__(self, pages: PageIndex, comparisons: Sequence[Comparison]) -> None:
+    def __init__(self, pages: PageIndex, comparisons: Iterable[Comparison]) -> None:
         self._pages = pages
         self._known: dict[tuple[Language, str], list[tuple[str, Block]]] = defaultdict(list)
         for comparison in comparisons:

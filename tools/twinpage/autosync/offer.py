@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from twinpage.autosync.carrying import Carrier, page_of
-from twinpage.autosync.commits import BranchLog, read_log
+from twinpage.autosync.commits import BranchLog
 from twinpage.autosync.memory import EarlierTranslations
 from twinpage.autosync.place import BRANCH, Place
+from twinpage.git.branch import FileChange, changed_files
 from twinpage.git.guarded import GuardedGit
 from twinpage.git.write import commit_tree, staged_tree, worktree_in, write_tree
-from twinpage.project.pairs import Pair, record_path
+from twinpage.project.pairs import Pair, is_record, record_path
 from twinpage.project.project import Project
 from twinpage.project.tree import WorkTree
 from twinpage.sync.comparison import Comparer
@@ -28,6 +29,8 @@ Translate = Callable[[Project, Options], Translation]
 @dataclass(frozen=True)
 class Offer:
     tree: str
+    changes: Sequence[FileChange]
+    """How it differs from the base."""
     carried: str
     """The tree before anything was translated: the base with people's work."""
     translation: Translation
@@ -35,22 +38,24 @@ class Offer:
     peoples_paths: frozenset[str] = frozenset()
     """The files of `tree` that hold people's work from the branch."""
 
+    @property
+    def pages(self) -> list[FileChange]:
+        """The changes, records aside."""
+        return [change for change in self.changes if not is_record(change.path)]
+
 
 def make_offer(place: Place, directory: Path, translate: Translate, options: Options, direct: bool) -> Offer:
     """`directory` takes the run's state. With `direct`, the branch only lends its answers."""
     git, base = place.git, str(place.git.resolve(place.base, "tree"))
-    if not (place.fork and place.tip):
+    carrier = Carrier(place, place.fork, place.tip) if place.fork and place.tip else None
+    if carrier:
+        earlier = EarlierTranslations(carrier.branch.pages, carrier.comparisons.values())
+        options = replace(options, earlier=earlier)
+    if direct or carrier is None:
         tree, made = _translated(place, directory, base, translate, options)
-        return Offer(tree, base, made, BranchLog())
+        return Offer(tree, changed_files(git, base, tree), base, made, BranchLog())
 
-    log = read_log(git, place.tip, place.fork, place.base)
-    carrier = Carrier(place, log, place.fork, place.tip)
-    options = replace(options, earlier=EarlierTranslations(carrier.branch.pages, carrier.translations()))
-    if direct:
-        tree, made = _translated(place, directory, base, translate, options)
-        return Offer(tree, base, made, BranchLog())
-
-    peoples = carrier.changed & set(map(page_of, log.peoples_paths))
+    peoples = carrier.changed & set(map(page_of, carrier.log.peoples_paths))
     # Only pages go where the engine runs, so that a script or a setting on the branch has no say in it.
     pages = {path for path in peoples if carrier.branch.pages.pairs_of(path)}
     pages |= {pair.target for path in pages for pair in carrier.branch.pages.pairs_of(path)} & carrier.changed
@@ -63,8 +68,11 @@ def make_offer(place: Place, directory: Path, translate: Translate, options: Opt
     tree = carrier.onto(tree, (peoples - pages) | _still_wanted(place, carrier, unwritten))
     for path in sorted(peoples.intersection(carrier.left_behind)):
         message = f"{place.base_name} has deleted this file, so the edits on {BRANCH} went with it"
-        made.warnings.append(Problem(path, 1, message, f"`git show {place.tip[:12]}:{path}` has the text"))
-    return Offer(tree, carried, made, log, _holding(set(map(carrier.name_on_base, peoples)), made))
+        made.warnings.append(
+            Problem(path, 1, message, f"`git show {carrier.branch.tip[:12]}:{path}` has the text")
+        )
+    holding = _holding(set(map(carrier.name_on_base, peoples)), made)
+    return Offer(tree, changed_files(git, base, tree), carried, made, carrier.log, holding)
 
 
 def _translated(

@@ -7,8 +7,7 @@ from twinpage.autosync.offer import Offer
 from twinpage.autosync.place import Place
 from twinpage.check.batches import batch_findings
 from twinpage.check.inspection import inspect
-from twinpage.git.branch import changed_files
-from twinpage.markdown.blocks import Block, Kind
+from twinpage.markdown.blocks import Kind, markdown_of
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.sync.comparison import Comparer, Comparison
@@ -38,7 +37,7 @@ def review_list(place: Place, offer: Offer, commit: str) -> list[ReviewItem]:
     """Return what `commit` changes in the base's translations, in the order of the pages."""
     offered, base = place.project_at(commit), place.project_at(place.base)
     after, before = Comparer(offered), Comparer(base)
-    changed = {change.after for change in changed_files(place.git, place.base, offer.tree)}
+    changed = {change.after for change in offer.changes}
     former = {update.pair.target: update.former for update in offer.translation.updates}
     items: list[ReviewItem] = []
     for pair in offered.pairs:
@@ -68,8 +67,8 @@ class _Page:
         doubts = self._doubts(new, offer)
         for verdict in new:
             was = self._was.get(fingerprints(verdict.source))
-            source = Revision(self._earlier_source(was, verdict), _text(verdict.source))
-            translation = Revision(_text(was.target if was else ()), _text(verdict.target))
+            source = Revision(self._earlier_source(was, verdict), markdown_of(verdict.source))
+            translation = Revision(markdown_of(was.target if was else ()), markdown_of(verdict.target))
             is_reviewed = is_peoples and not verdict.unreviewed
             path, line = self._pair.target, verdict.target_line
             yield ReviewItem(path, line, verdict.kind, source, translation, is_reviewed, doubts[verdict])
@@ -89,19 +88,19 @@ class _Page:
             if was.target and not was.source and kept.isdisjoint(fingerprints(was.target)):
                 source, translation = (
                     Revision(self._recorded_source(was), ""),
-                    Revision(_text(was.target), ""),
+                    Revision(markdown_of(was.target), ""),
                 )
                 yield ReviewItem(self._pair.target, was.target_line, was.kind, source, translation)
 
     def _earlier_source(self, was: Verdict | None, verdict: Verdict) -> str:
         if was is None:
             return ""
-        return _text(verdict.source) if was.state == "synced" else self._recorded_source(was)
+        return markdown_of(verdict.source) if was.state == "synced" else self._recorded_source(was)
 
     def _recorded_source(self, was: Verdict) -> str:
         names = was.entry.source if was.entry else ()
         earlier = self._base.history.earlier_blocks(self._pair.source, names)
-        return _text([earlier[name] for name in names if name in earlier])
+        return markdown_of([earlier[name] for name in names if name in earlier])
 
     def _doubts(self, new: Sequence[Verdict], offer: Offer) -> dict[Verdict, tuple[str, ...]]:
         """Return what the rules, `meaning` among them, and the run itself have against each group."""
@@ -121,7 +120,3 @@ class _Page:
                 said.append("this replaces a translation that a person wrote or accepted on the base")
             doubts[verdict] = tuple(dict.fromkeys(said))
         return doubts
-
-
-def _text(blocks: Sequence[Block]) -> str:
-    return "\n\n".join(block.source for block in blocks)

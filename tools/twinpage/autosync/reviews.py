@@ -25,16 +25,16 @@ class Edits:
 def edits_in(place: Place, commits: Sequence[OwnChanges], pair: Pair) -> Edits:
     """Return what these commits did to a pair's target. What a merge only brings in does not count."""
 
-    def blocks(commit: str, path: str) -> set[str]:
-        page = place.project_at(commit).pages.document(path)
+    def blocks(commit: str) -> set[str]:
+        page = place.project_at(commit).pages.document(pair.target)
         return set(fingerprints(page.blocks if page else ()))
 
     edits = Edits({}, set())
     for commit in commits:
         if pair.target not in commit.paths:
             continue
-        before = [blocks(parent, pair.target) for parent in commit.parents]
-        after = blocks(commit.id, pair.target)
+        before = [blocks(parent) for parent in commit.parents]
+        after = blocks(commit.id)
         new = after.difference(*before)
         for verdict in Comparer(place.project_at(commit.id)).compare(pair).verdicts:
             for name in new.intersection(fingerprints(verdict.target)):

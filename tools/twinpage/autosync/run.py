@@ -32,7 +32,7 @@ class Outcome:
     @property
     def pages(self) -> list[FileChange]:
         """What the commit changes on the base, records aside."""
-        return delivery.changed_pages(self.place, self.offer) if self.commit else []
+        return self.offer.pages if self.commit else []
 
 
 class Overtaken(Refused):
@@ -67,7 +67,7 @@ def _delivered(place: Place, offer: Offer, direct: bool) -> Outcome:
         if direct:
             commit = delivery.commit_to_base(place, offer)
             return Outcome(place, offer, "committed" if commit else "nothing", commit)
-        if not delivery.is_worth_a_review(place, offer):
+        if not delivery.is_worth_a_review(offer):
             if pull := delivery.withdraw(place):
                 return Outcome(place, offer, "closed", pull=pull.label)
             return Outcome(place, offer, "closed" if place.fork else "nothing")

@@ -80,7 +80,7 @@ def _print_rest(made: Translation) -> None:
 
 def _conclusion(outcome: Outcome) -> str:
     place, made = outcome.place, outcome.offer.translation
-    pages = listing([change.after or change.before or "" for change in outcome.pages]) or "only records"
+    pages = listing([change.path for change in outcome.pages]) or "only records"
     offer = outcome.pull or f"the branch {BRANCH}"
     if outcome.action == "committed":
         return f"Committed to {place.base_name}{f' on {place.remote.name}' if place.remote else ''}: {pages}."

@@ -39,6 +39,11 @@ class FileChange:
     before: str | None
     after: str | None
 
+    @property
+    def path(self) -> str:
+        """Where the file is now, or else where it was."""
+        return self.after or self.before or ""
+
 
 def find_branch(git: Git, base: str | None = None, configured: str | None = None) -> Branch:
     """HEAD against `base` (from the command line), else the `configured` base, else the default branch."""
@@ -114,6 +119,11 @@ def changed_files(git: Git, before: str, after: str | None = None) -> list[FileC
         renamed = next(fields) if status.startswith("R") else path
         changes.append(FileChange(None if status == "A" else path, None if status == "D" else renamed))
     return changes
+
+
+def new_names(changes: Iterable[FileChange]) -> dict[str, str]:
+    """Return the new name of each changed file that is still there."""
+    return {change.before: change.after for change in changes if change.before and change.after}
 
 
 def touched_paths(changes: Iterable[FileChange]) -> set[str]:

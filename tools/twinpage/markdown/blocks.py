@@ -1,5 +1,6 @@
 """Blocks and documents: what the rest of twinpage knows about Markdown."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -98,6 +99,11 @@ class Block(NamedTuple):
     def words(self) -> tuple[str, ...]:
         """The human text inside its syntax: captions, titles, a diagram's labels."""
         return tuple(words for piece in self.syntax for words in piece.words)
+
+
+def markdown_of(blocks: Iterable[Block]) -> str:
+    """Return the blocks' own Markdown, with a blank line between two."""
+    return "\n\n".join(block.source for block in blocks)
 
 
 LOCAL, KEEP = "local", "keep"

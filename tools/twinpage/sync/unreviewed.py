@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from twinpage.markdown.blocks import markdown_of
 from twinpage.project.branch_work import BranchWork
 from twinpage.project.pairs import Pair
 from twinpage.sync.branch import BranchComparer
 from twinpage.sync.comparison import Comparison
-from twinpage.sync.verdicts import Blocks, Verdict, fingerprints
+from twinpage.sync.verdicts import Verdict, fingerprints
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class SideBySide:
 
 
 def side_by_side(pair: Pair, verdict: Verdict) -> SideBySide:
-    source = Passage(pair.source, verdict.source_line, _text(verdict.source))
-    target = Passage(pair.target, verdict.target_line, _text(verdict.target))
+    source = Passage(pair.source, verdict.source_line, markdown_of(verdict.source))
+    target = Passage(pair.target, verdict.target_line, markdown_of(verdict.target))
     return SideBySide(str(verdict.kind), source, target)
 
 
@@ -42,7 +43,3 @@ def unreviewed_on_branch(work: BranchWork, pairs: Iterable[Pair]) -> Iterator[tu
             blocks = verdict.blocks if verdict.state == "synced" else verdict.target
             if verdict.unreviewed and not old.issuperset(fingerprints(blocks)):
                 yield after, verdict
-
-
-def _text(blocks: Blocks) -> str:
-    return "\n\n".join(block.source for block in blocks)

@@ -7,7 +7,7 @@ from functools import cached_property
 from twinpage.changelog.merging import Merged, merge_keeping_entries
 from twinpage.check.rules import SETTABLE
 from twinpage.errors import TwinpageError
-from twinpage.git.branch import Branch, FileChange, changed_files, touched_paths
+from twinpage.git.branch import Branch, FileChange, changed_files, new_names, touched_paths
 from twinpage.git.write import write_tree
 from twinpage.markdown.blocks import Notice
 from twinpage.project.branch_work import BranchWork
@@ -40,7 +40,7 @@ class TrialMerge(BranchWork):
     @cached_property
     def renamed(self) -> dict[str, str]:
         """The new name of each file that is still there."""
-        return {change.before: change.after for change in self.changes if change.before and change.after}
+        return new_names(self.changes)
 
     @property
     def links(self) -> Sequence[str]:

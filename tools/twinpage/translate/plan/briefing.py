@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from twinpage.markdown.blocks import Block, Kind
+from twinpage.markdown.blocks import Block, Kind, markdown_of
 from twinpage.project.config import Glossary
 from twinpage.project.glossary import terms_in
 from twinpage.translate.plan.draft import Fresh, PageDraft
@@ -26,8 +26,8 @@ def segments(draft: PageDraft, slots: Sequence[Fresh], glossary: Glossary) -> li
             draft.pair.source,
             slot.block.source,
             contexts[slot.block.start],
-            "\n\n".join(block.source for block in slot.before) or None,
-            None if slot.edited else "\n\n".join(block.source for block in slot.old) or None,
+            markdown_of(slot.before) or None,
+            None if slot.edited else markdown_of(slot.old) or None,
             tuple((term.listed, term.translations[0]) for term in terms),
             str(slot.block.kind),
             languages,
