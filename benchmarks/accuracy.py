@@ -27,7 +27,7 @@ from languages import report_languages
 
 from twinpage.check.rules import NAMES
 from twinpage.findings import Finding
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.project import Project
 
 DRIFTS = {

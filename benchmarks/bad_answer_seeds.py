@@ -11,7 +11,7 @@ from random import Random
 from twinpage.language import Language
 from twinpage.language.traditional_chinese import _TO_TRADITIONAL
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.translate.plan.draft import Fresh
 from twinpage.translate.review.judge import Judge, Judgement
 

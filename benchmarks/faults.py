@@ -8,7 +8,7 @@ from random import Random
 from corpora import Twins
 
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.pairs import Pair
 
 PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)

@@ -17,7 +17,7 @@ from random import Random
 from corpora import Twins, read, unpacked
 
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.decision import decide
 from twinpage.sync.matching import match_record
 from twinpage.sync.past import Past, Version

@@ -22,8 +22,8 @@ from pathlib import Path
 
 import twinpage
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.tables import unpadded
+from twinpage.markdown.elements.tables import unpadded
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.align import align
 
 FEWEST_IDENTICAL = 0.85

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from twinpage.api.opening import open_project
 from twinpage.markdown.blocks import Document
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record

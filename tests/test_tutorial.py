@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 
 GUIDE = Path(__file__).parent.parent / "docs/guide"
 

@@ -3,7 +3,7 @@
 from twinpage.check.case import Case
 from twinpage.check.rules import all_rules
 from twinpage.language import CHINESE, ENGLISH, language_for
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.config import Config
 from twinpage.project.modes import MODES
 from twinpage.project.pages import PageIndex

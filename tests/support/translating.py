@@ -5,7 +5,7 @@ from collections import Counter
 
 import twinpage
 from support.repo import Repo
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 from twinpage.sync.align import align
 
 ZH, EN = "docs/zh-CN/guide.md", "docs/en/guide.md"

@@ -1,6 +1,6 @@
 from twinpage.check.rules.structure.gaps import find_gaps, may_be_joined
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.align import Group
 
 

@@ -7,8 +7,8 @@ from twinpage.check.case import Case
 from twinpage.check.rules import all_rules
 from twinpage.language import CHINESE, language_for, specialised
 from twinpage.markdown.blocks import Notice
-from twinpage.markdown.notices import separate
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.notices import separate
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import TRANSLATED
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair

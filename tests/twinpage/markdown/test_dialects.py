@@ -8,20 +8,20 @@ from pathlib import Path
 import pytest
 
 import twinpage
-from twinpage.markdown.components import Components
-from twinpage.markdown.content import read_content
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.tree.components import Components
+from twinpage.markdown.tree.content import read_content
 
 DIALECT = """
 import re
-from twinpage.markdown.constructs import Dialect, containers
+from twinpage.markdown.extensions.constructs import Dialect, containers
 
 _LINE = re.compile(rb"%++ *(?:(?P<type>\\w+) *(?P<title>.+)?)?")
 DIALECT = Dialect(lambda data: containers(b"%%%", _LINE, data), since=3)
 """
 USE = """
 from support.site import render
-from twinpage.markdown.parser import earlier_blocks, parse_text
+from twinpage.markdown.parse.parser import earlier_blocks, parse_text
 
 text = "%%% tip Title\\nBody\\n%%%"
 assert [(block.source, block.boxes) for block in parse_text(text).blocks] == [("Title", 0), ("Body", 1)]

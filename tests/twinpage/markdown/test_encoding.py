@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from twinpage.errors import TwinpageError, Unreadable
 from twinpage.markdown.encoding import decode, decode_verbatim, encode
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 
 TEXT = "# 标题\n\n超时为 30 秒，见 𠮷。\n"
 SYMBOLS = "█░🚀…ÀÉÎÕÜ✅©®™ #\n\r"

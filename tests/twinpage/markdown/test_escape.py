@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from twinpage.markdown.escape import code, fenced, fitting, prose
+from twinpage.markdown.write.escape import code, fenced, fitting, prose
 
 PIECES = [*"`\\*_[]()<>|~$&#!@:-+=. 1a中\n", "``", "<b>", "@all", "#12", "http://a.b", "&#64;x", "1.", "---"]
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join).filter(str.strip)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 
 
 def marks(text):

@@ -5,7 +5,7 @@ import yaml
 
 from twinpage.markdown import frontmatter
 from twinpage.markdown.frontmatter import spell
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 
 
 def page(matter, fence="---"):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from twinpage.markdown.layout import Piece, compose
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.layout import Piece, compose
 
 
 def written(source, texts, target=None):

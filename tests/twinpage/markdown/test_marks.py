@@ -1,6 +1,6 @@
 import pytest
 
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 
 LOCAL = "<!-- twinpage: local -->"
 

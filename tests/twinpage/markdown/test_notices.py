@@ -1,7 +1,7 @@
 import pytest
 
-from twinpage.markdown.notices import GENERATED_MARK
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.notices import GENERATED_MARK
+from twinpage.markdown.parse.parser import parse_text
 
 BANNER = "Generated from the Chinese source [a.md](../zh/a.md). Do not edit by hand."
 

@@ -3,7 +3,7 @@
 import pytest
 
 import twinpage
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 
 WORDS = {
     "Wait for the queue.": "等待队列。",

@@ -3,9 +3,9 @@
 import pytest
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.frames import frames_of
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.syntax import differences
+from twinpage.markdown.extensions.syntax import differences
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.frames import frames_of
 
 
 def blocks(text, path="page.md"):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.meaning.sentences import Passage, as_written, clauses, fitted, passages, sentence_pairs
 
 LANGUAGES = CHINESE, ENGLISH

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from support.repo import Repo
 from support.site import Built, Reader, served
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 
 pytestmark = pytest.mark.corpora
 

@@ -1,7 +1,7 @@
 """What pages written for Nextra and Fumadocs need."""
 
 from support.site import MKDOCS, build
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 
 
 def test_the_heading_ids_and_link_components_of_nextra_lead_to_their_sections(repo):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from support.site import render as html
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.site.html.headings import anchor_headings
 from twinpage.site.html.writer import Mark
 

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from support.fidelity import findings
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.align import align
 from twinpage.sync.likeness import Scale
 

@@ -3,7 +3,7 @@
 import pytest
 
 from twinpage.language import CHINESE, ENGLISH, language_for
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import MIRRORED
 from twinpage.project.pairs import Pair
 from twinpage.sync.decision import decide

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.markdown.parser import earlier_blocks, parse_text
+from twinpage.markdown.parse.parser import earlier_blocks, parse_text
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import align
 from twinpage.sync.matching import match_record

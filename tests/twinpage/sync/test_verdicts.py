@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group

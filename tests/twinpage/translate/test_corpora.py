@@ -9,7 +9,7 @@ import pytest
 
 from support.translating import bring_back, export, real_answers
 from twinpage.markdown.blocks import Notice
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.translate.assemble.page import build

@@ -16,7 +16,7 @@ from support.translating import (
     sent,
     start,
 )
-from twinpage.markdown import parser
+from twinpage.markdown.parse import parser
 from twinpage.sync.comparison import Comparer
 from twinpage.translate.plan.guidance import with_guidance
 from twinpage.translate.segment import Example, Segment, write_packet

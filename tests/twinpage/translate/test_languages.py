@@ -6,7 +6,7 @@ import twinpage
 from support.model_server import ModelServer
 from support.translating import bring_back, export
 from twinpage.language import language_for
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.translate.edit.prose import needs_translation
 
 CONFIGURATION = """\

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.translating import EN, ZH, round_trip, start
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record

@@ -13,7 +13,7 @@ from twinpage.landing.checkout import settled_at
 from twinpage.landing.destination import Destination
 from twinpage.landing.feedback import remarks_on
 from twinpage.landing.route import find_route
-from twinpage.markdown.escape import same_text
+from twinpage.markdown.write.escape import same_text
 from twinpage.project.project import Project
 from twinpage.report.comment import MARKER, MENDED, comment_text, unjudged_text
 

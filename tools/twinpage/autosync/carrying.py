@@ -13,7 +13,7 @@ from twinpage.git.branch import changed_files, new_names, touched_paths
 from twinpage.git.history import file_history
 from twinpage.git.write import tree_with_entries, write_tree
 from twinpage.markdown.encoding import decode, encode
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 from twinpage.project.pairs import Pair, is_record, record_path, record_target
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.record import write_record

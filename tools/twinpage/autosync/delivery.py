@@ -9,7 +9,7 @@ from twinpage.errors import Refused
 from twinpage.forge.model import Forge, Pull, Source
 from twinpage.git.branch import touched_paths
 from twinpage.git.write import advance_branch, set_ref
-from twinpage.markdown.escape import same_text
+from twinpage.markdown.write.escape import same_text
 from twinpage.project.pairs import is_record, record_target
 from twinpage.translate.outcome import Translation
 from twinpage.wording import count

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from twinpage.autosync.review_list import ReviewItem, Revision
 from twinpage.git.branch import FileChange
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.escape import LONGEST_TEXT, bullets, code, fitting, prose
+from twinpage.markdown.write.escape import LONGEST_TEXT, bullets, code, fitting, prose
 from twinpage.translate.outcome import Translation
 from twinpage.wording import count
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, Section, parse
 from twinpage.changelog.entries import ChangelogEntry, in_group_order, rank
 from twinpage.changelog.versions import Version
-from twinpage.markdown.lines import heading_like
+from twinpage.markdown.elements.lines import heading_like
 from twinpage.regex import lazy_regex
 
 _COMPARISON = lazy_regex(r"(\S*/compare/)(\S+?)(\.{2,3})([^.\s]\S*)")

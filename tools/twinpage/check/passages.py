@@ -11,7 +11,7 @@ from twinpage.check.rule import Violation
 from twinpage.findings import Place
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Link, Syntax
-from twinpage.markdown.parser import is_mdx
+from twinpage.markdown.parse.parser import is_mdx
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM, formulas
 

@@ -11,7 +11,7 @@ import click
 from twinpage.cli.context import print_json
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import verdict
-from twinpage.markdown.escape import literal
+from twinpage.markdown.write.escape import literal
 from twinpage.report.digest import Extent
 from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_quality, steps_text
 from twinpage.report.translations import translations_markdown, translations_text

@@ -8,8 +8,8 @@ from typing import ClassVar, NamedTuple
 from urllib.parse import urlsplit
 
 from twinpage.generators.settings import Settings
-from twinpage.markdown.anchors import github_slug, numbered
 from twinpage.markdown.blocks import Heading
+from twinpage.markdown.elements.anchors import github_slug, numbered
 
 PAGE_ENDINGS = (".md", ".mdx", ".markdown")
 

@@ -15,7 +15,7 @@ from twinpage.generators.profile import (
 from twinpage.generators.script import MORE
 from twinpage.generators.settings import string, table
 from twinpage.language import tagged_language
-from twinpage.markdown.anchors import github_slug
+from twinpage.markdown.elements.anchors import github_slug
 
 
 class Starlight(Generator):

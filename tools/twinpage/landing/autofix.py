@@ -21,7 +21,7 @@ from twinpage.landing.gate.merge import resolved_merge
 from twinpage.landing.gate.pages import means_behind
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import Status
-from twinpage.markdown.escape import literal
+from twinpage.markdown.write.escape import literal
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, diff

@@ -10,7 +10,7 @@ from twinpage.changelog.reverts import surviving
 from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.pages import KINDS
-from twinpage.markdown.escape import LONGEST_TEXT, bullets, code, prose
+from twinpage.markdown.write.escape import LONGEST_TEXT, bullets, code, prose
 from twinpage.project.trailers import has_trailer
 from twinpage.regex import lazy_regex
 from twinpage.wording import clip, count, one_line, printable

@@ -17,7 +17,7 @@ from twinpage.landing.ci import checks_step, polling
 from twinpage.landing.confirmation import void
 from twinpage.landing.requirements import protection_step, reviews_step, with_required
 from twinpage.landing.step_log import StepLog
-from twinpage.markdown.escape import same_text
+from twinpage.markdown.write.escape import same_text
 
 FORGE_LAG = 60
 """Seconds that a forge may take to notice a push, or to learn whether it can merge."""

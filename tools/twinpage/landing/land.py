@@ -41,7 +41,7 @@ from twinpage.landing.requirements import METHODS, choose_method
 from twinpage.landing.route import find_route
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.landing.target import Target, by_checkout, by_number, remember_author
-from twinpage.markdown.escape import same_text
+from twinpage.markdown.write.escape import same_text
 from twinpage.project.project import Project
 from twinpage.store.changes import diff
 from twinpage.store.journal import Edits

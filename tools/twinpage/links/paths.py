@@ -7,7 +7,7 @@ from twinpage.links.relative import resolve
 from twinpage.links.resolver import locate
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.dialects import esm
-from twinpage.markdown.lines import FENCE
+from twinpage.markdown.elements.lines import FENCE
 from twinpage.project.pages import PageIndex
 from twinpage.regex import lazy_regex
 

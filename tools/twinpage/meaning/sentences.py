@@ -10,8 +10,8 @@ from typing import NamedTuple
 from twinpage.language import Language
 from twinpage.markdown import fingerprint as marks
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.inline import read_inline
-from twinpage.markdown.urls import BARE_URL
+from twinpage.markdown.elements.urls import BARE_URL
+from twinpage.markdown.parse.inline import read_inline
 from twinpage.regex import lazy_regex
 
 Languages = tuple[Language, Language]

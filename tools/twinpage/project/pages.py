@@ -220,7 +220,7 @@ class PageIndex:
 
     def _load(self, path: str) -> ParsedFile | None:
         """The page, or None when it is absent. Raises Unreadable."""
-        from twinpage.markdown.parser import parse
+        from twinpage.markdown.parse.parser import parse
 
         data = self._tree.read(path) if path in self._tree.paths else None
         if data is None:

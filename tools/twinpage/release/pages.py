@@ -6,7 +6,7 @@ from datetime import date
 
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.encoding import decode_verbatim, encode
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 from twinpage.project.project import Project
 from twinpage.regex import lazy_regex
 from twinpage.store.changes import Change

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from twinpage.errors import TwinpageError
 from twinpage.landing.feedback import Passage, Remark
-from twinpage.markdown.escape import bullets, code, fenced, fitting, prose
+from twinpage.markdown.write.escape import bullets, code, fenced, fitting, prose
 from twinpage.project.trailers import TRAILER
 from twinpage.wording import count
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from twinpage.check.result import Result
-from twinpage.markdown.escape import code, literal, prose
+from twinpage.markdown.write.escape import code, literal, prose
 from twinpage.report.causes import Cause
 from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
 from twinpage.report.summary import notes_of, summary

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from twinpage.findings import command
-from twinpage.markdown.escape import literal
+from twinpage.markdown.write.escape import literal
 from twinpage.report.markdown import table
 from twinpage.report.results import PairReport
 from twinpage.report.tables import text_table

@@ -7,7 +7,7 @@ from click import style
 from twinpage.check.result import Result
 from twinpage.findings import Place
 from twinpage.landing.steps import Step, is_ready
-from twinpage.markdown.escape import literal
+from twinpage.markdown.write.escape import literal
 from twinpage.project.config import CONFIG_FILE
 from twinpage.report.causes import in_reading_order
 from twinpage.report.digest import USUAL, Extent, digest_of

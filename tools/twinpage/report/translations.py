@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from twinpage.markdown.escape import literal
+from twinpage.markdown.write.escape import literal
 from twinpage.report.markdown import table
 from twinpage.sync.unreviewed import Passage, SideBySide
 from twinpage.wording import count, one_line, printable

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from twinpage.markdown.anchors import github_slug
 from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.elements.anchors import github_slug
+from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.fingerprint import KANA, WIDE, seen_literal
-from twinpage.markdown.tables import cells_of
 from twinpage.regex import lazy_regex
 from twinpage.sync.likeness import VERBATIM, formulas
 

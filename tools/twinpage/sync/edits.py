@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.tables import cells_of
+from twinpage.markdown.elements.tables import cells_of
 from twinpage.sync.content import Content, cell_contents, content_of
 from twinpage.sync.likeness import Languages
 from twinpage.sync.placeholders import MARKERS

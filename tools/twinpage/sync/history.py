@@ -8,7 +8,7 @@ from twinpage.errors import Unreadable
 from twinpage.language import is_rather_in
 from twinpage.markdown.blocks import Block, Document
 from twinpage.markdown.encoding import decode
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.project.timeline import Snapshot, Timeline

@@ -46,7 +46,7 @@ def migrated(record: Record, version: int, source: Document, target: Document, p
         record = _without_invalid_front_matter(record, source, target)
     if not strangers(record, source, target) and _size(record) == len(source.blocks) + len(target.blocks):
         return record
-    from twinpage.markdown.parser import earlier_blocks
+    from twinpage.markdown.parse.parser import earlier_blocks
 
     try:
         old = (
@@ -75,7 +75,7 @@ def _size(record: Record) -> int:
 
 def _without_invalid_front_matter(record: Record, source: Document, target: Document) -> Record:
     """Take out the values that were read from it line by line, which would otherwise count as removed."""
-    from twinpage.markdown.parser import version_2_front_matter
+    from twinpage.markdown.parse.parser import version_2_front_matter
 
     def without_values(names: tuple[str, ...], values: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in names if name not in values)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.tables import cells_of
+from twinpage.markdown.elements.tables import cells_of
 from twinpage.sync.align import Group
 from twinpage.sync.content import WORDLESS_MARKUP, letters_in, words_in
 from twinpage.sync.earlier_texts import EarlierTexts, Line, by_words, exactly, loosely

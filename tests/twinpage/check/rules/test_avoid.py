@@ -1,7 +1,7 @@
 import pytest
 
 from support.translating import EN, ZH, start
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.avoided import avoided_words
 
 AVOID = '[translate.avoid]\nen = ["deleted"]\nja = ["cache"]\n'

@@ -2,7 +2,7 @@ import pytest
 
 from support.fidelity import generated
 from twinpage.check.rules.bare_address import set_apart
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
 
 EN = "Open https://example.com/login and sign in."
 

@@ -7,7 +7,7 @@ import importlib
 from functools import cache
 from pathlib import Path
 
-from twinpage.markdown.constructs import TODAY, Dialect
+from twinpage.markdown.extensions.constructs import TODAY, Dialect
 
 
 @cache

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from twinpage.markdown.constructs import Construct, Dialect, opener
-from twinpage.markdown.parts import Box
+from twinpage.markdown.extensions.constructs import Construct, Dialect, opener
+from twinpage.markdown.extensions.parts import Box
 from twinpage.regex import lazy_regex
 
 _LINE = lazy_regex(rb"\[!(?P<type>[A-Za-z][\w-]*+)\]([+-])?(?:[ \t]++(?P<title>.*\S))?[ \t]*(?![^\n])")

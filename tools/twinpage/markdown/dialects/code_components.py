@@ -1,8 +1,8 @@
 """The components that hold code: Docusaurus's `<CodeBlock>` and Starlight's ``<Code code={`…`} />``."""
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.dialects.jsx import read_element
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.regex import lazy_regex
 
 _TEMPLATE = rb"\{\s*+`(?P<code>(?:[^`\\]|\\.|\\\n)*+)`\s*+\}"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from twinpage.markdown.constructs import Construct, Dialect, containers
 from twinpage.markdown.dialects import myst
+from twinpage.markdown.extensions.constructs import Construct, Dialect, containers
 from twinpage.regex import lazy_regex
 
 _LINE = lazy_regex(

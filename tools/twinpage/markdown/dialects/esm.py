@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.constructs import Dialect
+from twinpage.markdown.extensions.constructs import Dialect
 from twinpage.regex import lazy_regex
 
 LABEL = "jsx"

@@ -3,9 +3,9 @@
 import re
 
 from twinpage.markdown.blocks import Kind, Syntax
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.parts import ALERTS, Box, box_of_tag, included_page, value_of
-from twinpage.markdown.syntax import split_values, written_at
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.parts import ALERTS, Box, box_of_tag, included_page, value_of
+from twinpage.markdown.extensions.syntax import split_values, written_at
 from twinpage.regex import lazy_regex
 
 _QUOTED = r""""(?:[^"\\]|\\.){0,4000}+"|`[^`]{0,4000}+`"""

@@ -1,7 +1,7 @@
 """The icons of Material for MkDocs: `:material-plus:` and `:octicons-arrow-right-24:{ .lg }`."""
 
 from twinpage.markdown.blocks import Syntax
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.regex import lazy_regex
 
 _OPENING = rb":(?:material|fontawesome|octicons|simple|lucide)-"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.constructs import Construct, Dialect, lines_opening
+from twinpage.markdown.extensions.constructs import Construct, Dialect, lines_opening
+from twinpage.markdown.extensions.parts import Include, ranges
 from twinpage.markdown.fingerprint import MASK
-from twinpage.markdown.parts import Include, ranges
 from twinpage.regex import lazy_regex
 
 LABEL = "include"

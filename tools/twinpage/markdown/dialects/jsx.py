@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Syntax
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.parts import box_of_tag
-from twinpage.markdown.syntax import STRING, split_values, unquoted, written_at
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.parts import box_of_tag
+from twinpage.markdown.extensions.syntax import STRING, split_values, unquoted, written_at
 from twinpage.regex import lazy_regex
 
 _LONGEST = 50_000

@@ -3,10 +3,10 @@
 import re
 
 from twinpage.markdown.blocks import Kind, Syntax
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.dialects.includes import includes_in
-from twinpage.markdown.parts import box_of_tag, included_page, value_of
-from twinpage.markdown.syntax import STRING, split_values, written_at
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.parts import box_of_tag, included_page, value_of
+from twinpage.markdown.extensions.syntax import STRING, split_values, written_at
 from twinpage.regex import lazy_regex
 
 _LINE_BREAK = rb"\n(?![ \t]*+\n)"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.constructs import Construct, Dialect, lines_opening
+from twinpage.markdown.extensions.constructs import Construct, Dialect, lines_opening
 from twinpage.markdown.fingerprint import has_wide
 from twinpage.regex import lazy_regex
 

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Syntax
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.lines import fence_after
-from twinpage.markdown.parts import box_of_tag
-from twinpage.markdown.syntax import STRING, split_values, written_at
+from twinpage.markdown.elements.lines import fence_after
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.parts import box_of_tag
+from twinpage.markdown.extensions.syntax import STRING, split_values, written_at
 from twinpage.regex import lazy_regex
 
 _NAME = r"[A-Za-z][A-Za-z0-9-]*+"

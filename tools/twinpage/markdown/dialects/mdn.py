@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from twinpage.markdown.blocks import Document, Kind, Role, Syntax, Value
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.syntax import STRING, unquoted, written_at
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.syntax import STRING, unquoted, written_at
 from twinpage.regex import lazy_regex
 
 _LINKS = "glossary|(?:dom|css|js)xref|(?:html|svg|mathml)element|http(?:header|method|status)|webextapiref"

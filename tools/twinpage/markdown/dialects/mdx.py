@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.dialects import esm
 from twinpage.markdown.dialects.jsx import read_element, read_expression, script_end
-from twinpage.markdown.lines import fence_after
+from twinpage.markdown.elements.lines import fence_after
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.regex import lazy_regex
 
 _OPENING = lazy_regex(rb"\{|<(?!\s)|\n(?<![^\n]\n)(?=(?:import|export)\s)|\A(?=(?:import|export)\s)")

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Role, Syntax, Value
-from twinpage.markdown.constructs import Construct, Dialect, Tag, lines_opening, opener
-from twinpage.markdown.lines import FENCE
-from twinpage.markdown.parts import Box, box_of, value_of
-from twinpage.markdown.syntax import unquoted, written_at
+from twinpage.markdown.elements.lines import FENCE
+from twinpage.markdown.extensions.constructs import Construct, Dialect, Tag, lines_opening, opener
+from twinpage.markdown.extensions.parts import Box, box_of, value_of
+from twinpage.markdown.extensions.syntax import unquoted, written_at
 from twinpage.regex import lazy_regex
 
 _TARGET = lazy_regex(rb"\(([^\s()]+)\)=[ \t]*")

@@ -2,9 +2,9 @@
 
 import re
 
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.parts import Include, ranges
-from twinpage.markdown.syntax import split_values
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.parts import Include, ranges
+from twinpage.markdown.extensions.syntax import split_values
 from twinpage.regex import lazy_regex
 
 _INCLUDE = lazy_regex(rb"(?<![^\s>])<<< ++[^\n]*\S|<!--\s*+@include:[^\n>]*?-->")

@@ -5,12 +5,12 @@ import re
 from itertools import islice
 
 from twinpage.markdown.blocks import Block, Fault, Kind, Link, Role
+from twinpage.markdown.elements.urls import BARE_URL
+from twinpage.markdown.extensions.syntax import is_for_people, role_of
 from twinpage.markdown.fingerprint import Hash, fingerprint, seen_prose
 from twinpage.markdown.frontmatter import lines
 from twinpage.markdown.frontmatter.entry import Entry, Invalid
 from twinpage.markdown.limits import MAX_BLOCKS
-from twinpage.markdown.syntax import is_for_people, role_of
-from twinpage.markdown.urls import BARE_URL
 from twinpage.regex import lazy_regex
 
 _OPENING = lazy_regex(rb"(---|\+\+\+)[ \t]*\n(?=[\[{]|[^\n]*?(?:[:=]|\xef\xbc\x9a))")

@@ -13,8 +13,8 @@ from twinpage.generators import Generators
 from twinpage.generators.docusaurus import PLUGIN_FOLDER
 from twinpage.language import ENGLISH, Language, language_of
 from twinpage.markdown.blocks import Notice
-from twinpage.markdown.notices import speaks_of_upkeep
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.notices import speaks_of_upkeep
+from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.detection.edits import edited_languages
 from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.habits import habit_of

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from textwrap import dedent
 
-from twinpage.markdown.content import image_node
-from twinpage.markdown.directives import split_options, toctree_entries
-from twinpage.markdown.panels import Panel
-from twinpage.markdown.parts import TAB, Include, ranges
-from twinpage.markdown.tree import Node
+from twinpage.markdown.extensions.directives import split_options, toctree_entries
+from twinpage.markdown.extensions.parts import TAB, Include, ranges
+from twinpage.markdown.parse.nodes import Node
+from twinpage.markdown.tree.content import image_node
+from twinpage.markdown.tree.panels import Panel
 from twinpage.regex import lazy_regex
 from twinpage.site.content.listings import Listing, listing_of
 

@@ -9,7 +9,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from twinpage.errors import Unreadable
-from twinpage.markdown.parts import Include, covers
+from twinpage.markdown.extensions.parts import Include, covers
 from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.tree import Tree
 from twinpage.regex import lazy_regex

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from twinpage.markdown.tree import Node
+from twinpage.markdown.parse.nodes import Node
 from twinpage.regex import lazy_regex
 
 KEPT_ATTRIBUTES = ("title", "width", "height", "target")

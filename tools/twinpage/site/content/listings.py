@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from html import unescape
 from typing import NamedTuple
 
-from twinpage.markdown.parts import Ranges, ranges
+from twinpage.markdown.extensions.parts import Ranges, ranges
 from twinpage.regex import lazy_regex
 
 _LANGUAGE = lazy_regex(r"(?:\{ *\.)?([\w+#.-]*)")

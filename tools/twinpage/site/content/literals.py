@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.blocks import Role, Syntax
 from twinpage.markdown.dialects import esm, jsx
-from twinpage.markdown.syntax import role_of
+from twinpage.markdown.extensions.syntax import role_of
 
 _COMMANDS = ("command", "commands", "cmd", "code")
 _PACKAGE_MANAGERS = ("npm", "yarn", "pnpm", "bun", "deno")

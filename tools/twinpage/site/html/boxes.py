@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from twinpage.markdown.panels import Panel
+from twinpage.markdown.tree.panels import Panel
 from twinpage.site.model.navigation import readable
 from twinpage.site.model.words import Words
 

@@ -10,7 +10,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from twinpage.markdown.parts import covers
+from twinpage.markdown.extensions.parts import covers
 from twinpage.site.content.listings import Listing
 
 _FORMATTER = HtmlFormatter(nowrap=True)

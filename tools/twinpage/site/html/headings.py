@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from html import escape, unescape
 
-from twinpage.markdown.anchors import github_slug, numbered
+from twinpage.markdown.elements.anchors import github_slug, numbered
 from twinpage.regex import lazy_regex
 from twinpage.site.html.templates import ASIDE
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape, unescape
 
-from twinpage.markdown.html import ADDRESS, replace_in_srcset
+from twinpage.markdown.elements.html import ADDRESS, replace_in_srcset
 from twinpage.regex import lazy_regex
 
 UNLINKED = "data-tp-unlinked"

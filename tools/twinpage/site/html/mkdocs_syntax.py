@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from textwrap import dedent
 
-from twinpage.markdown.lines import defined_label
-from twinpage.markdown.tree import Node
+from twinpage.markdown.elements.lines import defined_label
+from twinpage.markdown.parse.nodes import Node
 from twinpage.site.content.fences import info_of
 
 

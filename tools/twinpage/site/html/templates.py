@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from html import escape, unescape
 
-from twinpage.markdown.components import TOKEN, Component, Components
-from twinpage.markdown.constructs import Tag
 from twinpage.markdown.dialects.jsx import read_element
-from twinpage.markdown.pairing import is_html
-from twinpage.markdown.parts import value_of
+from twinpage.markdown.extensions.constructs import Tag
+from twinpage.markdown.extensions.parts import value_of
+from twinpage.markdown.parse.pairing import is_html
+from twinpage.markdown.tree.components import TOKEN, Component, Components
 from twinpage.regex import lazy_regex
 from twinpage.site.content.literals import literals_of
 from twinpage.site.html.links import UNLINKED

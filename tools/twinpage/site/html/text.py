@@ -4,7 +4,7 @@ import re
 from functools import cache
 from html import escape
 
-from twinpage.markdown.urls import AUTOLINK, balanced
+from twinpage.markdown.elements.urls import AUTOLINK, balanced
 from twinpage.regex import lazy_regex
 
 _PUNCTUATION = "\u3001-\u303f\uff01-\uff65"

@@ -11,13 +11,13 @@ from itertools import groupby
 
 from twinpage.errors import Unreadable
 from twinpage.links.relative import rebased
-from twinpage.markdown.anchors import bracketed_id, explicit_id, github_slug
-from twinpage.markdown.components import Component, Components
-from twinpage.markdown.content import read_content
 from twinpage.markdown.dialects.includes import includes_in
-from twinpage.markdown.panels import Panel
-from twinpage.markdown.parts import TAB, Include, covers
-from twinpage.markdown.tree import INLINE, Node
+from twinpage.markdown.elements.anchors import bracketed_id, explicit_id, github_slug
+from twinpage.markdown.extensions.parts import TAB, Include, covers
+from twinpage.markdown.parse.nodes import INLINE, Node
+from twinpage.markdown.tree.components import Component, Components
+from twinpage.markdown.tree.content import read_content
+from twinpage.markdown.tree.panels import Panel
 from twinpage.project.patterns import is_markdown
 from twinpage.regex import lazy_regex
 from twinpage.site.content.fences import read_fence

@@ -8,7 +8,7 @@ from pathlib import Path
 import markdown
 from mkdocs.config.defaults import MkDocsConfig
 
-from twinpage.markdown.anchors import github_slug
+from twinpage.markdown.elements.anchors import github_slug
 from twinpage.project.project import Project
 from twinpage.site.html.mkdocs_syntax import Extensions
 from twinpage.site.mkdocs.symlinks import confine_snippets

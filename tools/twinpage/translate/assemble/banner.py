@@ -6,11 +6,11 @@ from urllib.parse import quote
 
 from twinpage.links.relative import rebased, resolve
 from twinpage.markdown.blocks import Block, Document, Notice
-from twinpage.markdown.escape import literal
-from twinpage.markdown.notices import GENERATED_MARK
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.urls import replace_urls
-from twinpage.markdown.writing import Edit, destination, quote_under_title
+from twinpage.markdown.elements.urls import replace_urls
+from twinpage.markdown.parse.notices import GENERATED_MARK
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.escape import literal
+from twinpage.markdown.write.splicing import Edit, destination, quote_under_title
 from twinpage.project.pairs import Pair
 
 

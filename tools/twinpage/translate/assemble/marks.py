@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Mark
-from twinpage.markdown.layout import Piece
-from twinpage.markdown.parser import parse_text
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.layout import Piece
 from twinpage.regex import lazy_regex
 
 _CLOSER = lazy_regex(r"[\s>]*(?::{3,}|/{3,}|`{3,}|\{\{[%<]\s*/[^{}]*\}\})\s*")

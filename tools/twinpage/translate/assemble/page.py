@@ -7,14 +7,14 @@ from itertools import pairwise
 from twinpage.errors import Unreadable
 from twinpage.links.addresses import neutral
 from twinpage.links.paths import replace_paths
-from twinpage.markdown import definitions
-from twinpage.markdown.anchors import github_slug
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Notice
 from twinpage.markdown.dialects.mdn import replace_samples
-from twinpage.markdown.layout import Piece, compose
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.urls import replace_urls
-from twinpage.markdown.writing import spliced
+from twinpage.markdown.elements.anchors import github_slug
+from twinpage.markdown.elements.urls import replace_urls
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write import definitions
+from twinpage.markdown.write.layout import Piece, compose
+from twinpage.markdown.write.splicing import spliced
 from twinpage.project.pages import PageIndex
 from twinpage.sync.align import Group
 from twinpage.sync.record import Record, RecordEntry

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.markdown.tables import padding_of, unpadded
-from twinpage.markdown.writing import Edit
+from twinpage.markdown.elements.tables import padding_of, unpadded
+from twinpage.markdown.write.splicing import Edit
 from twinpage.translate.plan.draft import PageDraft, Slot
 
 

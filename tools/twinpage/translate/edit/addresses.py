@@ -3,7 +3,7 @@
 from twinpage.links.addresses import without_language
 from twinpage.links.relative import resolve
 from twinpage.links.substitution import substitution
-from twinpage.markdown.urls import replace_urls
+from twinpage.markdown.elements.urls import replace_urls
 from twinpage.translate.edit.habits import Habits
 from twinpage.translate.edit.texts import ASK, Edit, Versions
 

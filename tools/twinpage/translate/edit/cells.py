@@ -1,8 +1,8 @@
 """Edit a table row cell by cell."""
 
 from twinpage.markdown.blocks import Block
-from twinpage.markdown.inline import read_inline
-from twinpage.markdown.tables import cells_of, with_cells
+from twinpage.markdown.elements.tables import cells_of, with_cells
+from twinpage.markdown.parse.inline import read_inline
 from twinpage.sync.sequences import counterparts
 from twinpage.translate.edit.addresses import edit_addresses
 from twinpage.translate.edit.habits import Habits

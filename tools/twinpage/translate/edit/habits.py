@@ -11,10 +11,10 @@ from twinpage.generators.profile import Generator
 from twinpage.links.addresses import without_language
 from twinpage.links.paths import file_at
 from twinpage.links.substitution import substitution
-from twinpage.markdown.anchors import explicit_id, github_slug, written_ids
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.dialects import esm
-from twinpage.markdown.urls import BARE_URL
+from twinpage.markdown.elements.anchors import explicit_id, github_slug, written_ids
+from twinpage.markdown.elements.urls import BARE_URL
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.regex import lazy_regex

@@ -6,8 +6,8 @@ from functools import partial
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.dialects import esm
-from twinpage.markdown.html import text_of
-from twinpage.markdown.urls import replace_urls
+from twinpage.markdown.elements.html import text_of
+from twinpage.markdown.elements.urls import replace_urls
 from twinpage.regex import lazy_regex
 from twinpage.translate.edit.habits import Habits
 from twinpage.translate.edit.pairing import diff, lines_at, pair_lines

@@ -4,8 +4,8 @@ import re
 
 from twinpage.language import Language
 from twinpage.markdown.blocks import KEEP, Block, Kind, Role
+from twinpage.markdown.extensions.syntax import role_of
 from twinpage.markdown.fingerprint import has_wide
-from twinpage.markdown.syntax import role_of
 from twinpage.regex import lazy_regex
 from twinpage.sync.likeness import VERBATIM
 

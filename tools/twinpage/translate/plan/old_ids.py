@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block
-from twinpage.markdown.parser import earlier_blocks, parse_text
-from twinpage.markdown.writing import as_block
+from twinpage.markdown.parse.parser import earlier_blocks, parse_text
+from twinpage.markdown.write.splicing import as_block
 from twinpage.sync.record import VERSION
 from twinpage.translate.plan.draft import AFRESH, PageDraft, block_ids
 

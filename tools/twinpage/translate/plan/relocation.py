@@ -9,10 +9,10 @@ from twinpage.errors import Unreadable
 from twinpage.links.paths import file_at, paths_in, replace_paths, spelt_like
 from twinpage.links.relative import pointed, rebased, resolve
 from twinpage.markdown.blocks import Block, Document
-from twinpage.markdown.definitions import definitions
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.urls import replace_urls
-from twinpage.markdown.writing import spliced
+from twinpage.markdown.elements.urls import replace_urls
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.definitions import definitions
+from twinpage.markdown.write.splicing import spliced
 from twinpage.project.pages import PageIndex
 from twinpage.sync.record import Record
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from twinpage.markdown.anchors import written_ids
 from twinpage.markdown.blocks import KEEP, Block, Kind
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.writing import as_block
+from twinpage.markdown.elements.anchors import written_ids
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.splicing import as_block
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.edit.block import edit_block

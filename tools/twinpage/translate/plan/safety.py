@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import MEND_FRONT_MATTER
-from twinpage.markdown.parser import parse
+from twinpage.markdown.parse.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project

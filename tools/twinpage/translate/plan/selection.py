@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from twinpage.check.settled import unsettled
 from twinpage.errors import Unreadable
-from twinpage.markdown.notices import GENERATED_MARK
+from twinpage.markdown.parse.notices import GENERATED_MARK
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
 

@@ -11,9 +11,9 @@ from twinpage.check.rules import all_rules, markup
 from twinpage.findings import Finding
 from twinpage.links.addresses import edition, link_names
 from twinpage.markdown.blocks import Block
-from twinpage.markdown.definitions import Definition, definitions
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.syntax import differences
+from twinpage.markdown.extensions.syntax import differences
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.definitions import Definition, definitions
 from twinpage.project.project import Project
 from twinpage.sync.align import Group
 from twinpage.translate.plan.draft import Fresh, PageDraft

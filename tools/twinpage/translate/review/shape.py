@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from twinpage.check.rules import bare_address, quotation
 from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
-from twinpage.markdown.anchors import explicit_id
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.markdown.definitions import Definition, labels_in
+from twinpage.markdown.elements.anchors import explicit_id
+from twinpage.markdown.elements.lines import FENCE
+from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.encoding import with_lf
-from twinpage.markdown.lines import FENCE
-from twinpage.markdown.parser import parse_text
-from twinpage.markdown.tables import cells_of
-from twinpage.markdown.writing import as_block, fenced_like, is_under_another
+from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.definitions import Definition, labels_in
+from twinpage.markdown.write.splicing import as_block, fenced_like, is_under_another
 from twinpage.regex import lazy_regex
 
 _MARKER = lazy_regex(rf"#{{1,6}} |>|[-*+] |{FENCE.pattern}")

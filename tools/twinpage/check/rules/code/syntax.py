@@ -15,7 +15,7 @@ from twinpage.findings import Place
 from twinpage.links.addresses import neutral_code
 from twinpage.markdown.blocks import Block, Role, Syntax
 from twinpage.markdown.dialects.mermaid import diagram
-from twinpage.markdown.syntax import differences, role_of
+from twinpage.markdown.extensions.syntax import differences, role_of
 from twinpage.regex import lazy_regex
 from twinpage.sync.align import Group
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from twinpage.check.rules.markup.kinds import Kinds
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.tree import parse_tree
-from twinpage.markdown.writing import as_block
+from twinpage.markdown.parse.nodes import parse_tree
+from twinpage.markdown.write.splicing import as_block
 
 
 class Flaw(NamedTuple):

@@ -9,8 +9,8 @@ from twinpage.check.rules.markup.reading import Flaw, Reading, read
 from twinpage.links.addresses import neutral
 from twinpage.links.relative import resolve
 from twinpage.markdown.blocks import Block, Kind, Role
-from twinpage.markdown.html import ADDRESS_NAMES, TAG
-from twinpage.markdown.syntax import role_of
+from twinpage.markdown.elements.html import ADDRESS_NAMES, TAG
+from twinpage.markdown.extensions.syntax import role_of
 from twinpage.project.pairs import Pair
 from twinpage.regex import lazy_regex
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from twinpage.check.rules.markup.kinds import Kinds
 from twinpage.check.rules.markup.reading import Flaw, Reading
 from twinpage.markdown.blocks import Block
+from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.fingerprint import has_wide
-from twinpage.markdown.tables import cells_of
 from twinpage.regex import lazy_regex
 
 _SOUND_EMPHASIS = lazy_regex(r"\*\*\w(?:[^*]*\w)?\*\*|(?<!\S)\*\*[^*\s](?:[^*]*[^*\s])?\*\*(?![\w*])")

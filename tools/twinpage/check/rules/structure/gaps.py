@@ -9,7 +9,7 @@ from typing import NamedTuple
 from twinpage.check.passages import syntax_of
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
-from twinpage.markdown.syntax import differences
+from twinpage.markdown.extensions.syntax import differences
 from twinpage.sync import weights
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import PROSE, Languages, alike, prose_size, sentences, usual_ratio

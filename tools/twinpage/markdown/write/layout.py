@@ -10,13 +10,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from twinpage.markdown import frontmatter
-from twinpage.markdown.anchors import explicit_id
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.markdown.closers import OpenBoxes, after_closers, with_closers
 from twinpage.markdown.dialects import hugo, mkdocs
-from twinpage.markdown.frames import Frame, Frames, frames_of
-from twinpage.markdown.lines import DEFINITION, FENCE
-from twinpage.markdown.margins import indent, margin_under
+from twinpage.markdown.elements.anchors import explicit_id
+from twinpage.markdown.elements.lines import DEFINITION, FENCE
+from twinpage.markdown.elements.margins import indent, margin_under
+from twinpage.markdown.write.closers import OpenBoxes, after_closers, with_closers
+from twinpage.markdown.write.frames import Frame, Frames, frames_of
 from twinpage.regex import lazy_regex
 
 _NUMBER = lazy_regex(r"\d+(?=[.)] )")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from twinpage.markdown.dialects.math import PLAIN_DOLLAR, has_markup, is_formula
-from twinpage.markdown.inline import Event, events_of
 from twinpage.markdown.limits import MAX_PARSES
+from twinpage.markdown.parse.inline import Event, events_of
 
 INLINE = frozenset({
     *("Text", "Code", "InlineHtml", "SoftBreak", "HardBreak", "Emphasis", "Strong", "Strikethrough"),

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from twinpage.markdown.constructs import Tag
+from twinpage.markdown.extensions.constructs import Tag
 from twinpage.markdown.fingerprint import MASK
 from twinpage.regex import lazy_regex
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.constructs import Construct, Tag
+from twinpage.markdown.extensions.constructs import Construct, Tag
 from twinpage.regex import lazy_regex
 
 _BETWEEN = lazy_regex(rb"[ \t]*+(?:\n[ \t>]*+)?")

@@ -8,11 +8,11 @@ from typing import Any
 import pyromark
 
 from twinpage.markdown import fingerprint as marks
-from twinpage.markdown import html
 from twinpage.markdown.blocks import Link, Syntax
 from twinpage.markdown.dialects.math import PLAIN_DOLLAR, has_markup, is_formula
+from twinpage.markdown.elements import html
+from twinpage.markdown.elements.urls import BARE_URL, balanced
 from twinpage.markdown.fingerprint import KANA, MASK, WIDE, WORDS, has_wide, seen_literal, seen_prose
-from twinpage.markdown.urls import BARE_URL, balanced
 from twinpage.regex import lazy_regex
 
 Event = tuple[Any, Any]

@@ -8,20 +8,20 @@ from typing import NamedTuple
 from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark, Outline
-from twinpage.markdown.constructs import TODAY, Construct, Tag, find_constructs, hide
 from twinpage.markdown.dialects import dialects_for
 from twinpage.markdown.dialects.mdx import imports_from_docusaurus
 from twinpage.markdown.encoding import UTF8, decode, with_lf
+from twinpage.markdown.extensions.constructs import TODAY, Construct, Tag, find_constructs, hide
 from twinpage.markdown.fingerprint import fingerprint, hash_for
 from twinpage.markdown.frontmatter import lines
 from twinpage.markdown.limits import MAX_PARSES, check_size
-from twinpage.markdown.marks import with_marks
-from twinpage.markdown.masking import MaskedPage
-from twinpage.markdown.nesting import nest
-from twinpage.markdown.notices import separate
-from twinpage.markdown.pairing import Arrangement, arrange
-from twinpage.markdown.tags import find_tags
-from twinpage.markdown.walk import Page, Walk
+from twinpage.markdown.parse.marks import with_marks
+from twinpage.markdown.parse.masking import MaskedPage
+from twinpage.markdown.parse.nesting import nest
+from twinpage.markdown.parse.notices import separate
+from twinpage.markdown.parse.pairing import Arrangement, arrange
+from twinpage.markdown.parse.tags import find_tags
+from twinpage.markdown.parse.walk import Page, Walk
 from twinpage.regex import lazy_regex
 
 _CONFLICT = lazy_regex(rb"^(?:<{7}(?: .*)?|>{7} [^\s>].*)$", re.MULTILINE)

@@ -5,19 +5,19 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from twinpage.markdown import html
-from twinpage.markdown.anchors import bracketed_id, explicit_id, github_slug, numbered
 from twinpage.markdown.blocks import Block, Heading, Kind, Link, Syntax
-from twinpage.markdown.constructs import Construct, Dialect, Tag
 from twinpage.markdown.dialects.hugo import title_text
 from twinpage.markdown.dialects.mdx import outdented
 from twinpage.markdown.dialects.mermaid import diagram
+from twinpage.markdown.elements import html
+from twinpage.markdown.elements.anchors import bracketed_id, explicit_id, github_slug, numbered
+from twinpage.markdown.elements.margins import margin_at, outdent, unwrap_margin
+from twinpage.markdown.extensions.constructs import Construct, Dialect, Tag
 from twinpage.markdown.fingerprint import CELL, MASK, Hash, seen_code, seen_literal, seen_prose
-from twinpage.markdown.inline import Event, Inline, events_of, read_inline, seen_syntax, with_words
 from twinpage.markdown.limits import MAX_BLOCKS, MAX_NESTING, exceeded
-from twinpage.markdown.margins import margin_at, outdent, unwrap_margin
-from twinpage.markdown.masking import MaskedPage, syntax_of
-from twinpage.markdown.tree import Parser
+from twinpage.markdown.parse.inline import Event, Inline, events_of, read_inline, seen_syntax, with_words
+from twinpage.markdown.parse.masking import MaskedPage, syntax_of
+from twinpage.markdown.parse.nodes import Parser
 from twinpage.regex import lazy_regex
 
 # Looking up a member of an enum is slow enough to show in a profile.

@@ -7,9 +7,9 @@ from urllib.parse import quote
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.dialects import mdc
-from twinpage.markdown.frames import frames_of
-from twinpage.markdown.lines import FENCE
-from twinpage.markdown.margins import indent
+from twinpage.markdown.elements.lines import FENCE
+from twinpage.markdown.elements.margins import indent
+from twinpage.markdown.write.frames import frames_of
 
 Edit = tuple[int, int, str]
 """A span of a page, counted in bytes of UTF-8, and the text that replaces it."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pyromark
 
-from twinpage.markdown.inline import OPTIONS
-from twinpage.markdown.urls import replace_urls
-from twinpage.markdown.writing import spliced
+from twinpage.markdown.elements.urls import replace_urls
+from twinpage.markdown.parse.inline import OPTIONS
+from twinpage.markdown.write.splicing import spliced
 
 
 class Definition(NamedTuple):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from twinpage.markdown.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.masking import MaskedPage
+from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.parse.masking import MaskedPage
 from twinpage.regex import lazy_regex
 
 _HEADING_ID = (

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Kind, Syntax
-from twinpage.markdown.parts import Box, Include, box_of
+from twinpage.markdown.extensions.parts import Box, Include, box_of
 from twinpage.regex import lazy_regex
 
 TODAY = 3

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from twinpage.markdown.blocks import Link, Syntax
-from twinpage.markdown.constructs import Tag
+from twinpage.markdown.extensions.constructs import Tag
 from twinpage.markdown.fingerprint import MASK, WORDS
 from twinpage.regex import lazy_regex
 

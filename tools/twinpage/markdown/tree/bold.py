@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from twinpage.markdown.fingerprint import KANA, WIDE
-from twinpage.markdown.inline import Event, events_of
+from twinpage.markdown.parse.inline import Event, events_of
 from twinpage.regex import lazy_regex
 
 _LETTER = "\ue0ff"

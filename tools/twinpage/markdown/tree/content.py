@@ -10,17 +10,17 @@ from textwrap import dedent
 
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.bold import events_with_bold
-from twinpage.markdown.components import TOKEN, Component, Components
-from twinpage.markdown.constructs import Construct, Tag, hide
 from twinpage.markdown.dialects import esm
 from twinpage.markdown.dialects.hugo import title_text
+from twinpage.markdown.elements.margins import margin_at, outdent
+from twinpage.markdown.extensions.constructs import Construct, Tag, hide
+from twinpage.markdown.extensions.parts import Box, Include, value_of
 from twinpage.markdown.fingerprint import MASK
-from twinpage.markdown.margins import margin_at, outdent
-from twinpage.markdown.panels import Panel, nested
-from twinpage.markdown.parser import Reading, read
-from twinpage.markdown.parts import Box, Include, value_of
-from twinpage.markdown.tree import Node, parse_tree, tree_of
+from twinpage.markdown.parse.nodes import Node, parse_tree, tree_of
+from twinpage.markdown.parse.parser import Reading, read
+from twinpage.markdown.tree.bold import events_with_bold
+from twinpage.markdown.tree.components import TOKEN, Component, Components
+from twinpage.markdown.tree.panels import Panel, nested
 
 _LITERAL = ("CodeBlock", "Code", "InlineMath", "DisplayMath")
 

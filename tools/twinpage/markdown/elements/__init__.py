@@ -1,0 +1,1 @@
+"""Small pieces of Markdown that both the reader and the writer handle: ids, HTML, lines, tables, addresses."""

@@ -1,0 +1,1 @@
+"""From text to blocks. Start at `parser.py`."""

@@ -1,0 +1,1 @@
+"""From blocks back to text. Start at `layout.py`."""
