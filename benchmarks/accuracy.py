@@ -26,8 +26,8 @@ from faults import FAULTS, SYNTAX_FAULTS, seeded
 from languages import report_languages
 
 from twinpage.check.rules import NAMES
-from twinpage.findings import Finding
 from twinpage.markdown.parse.parser import parse_text
+from twinpage.messages.findings import Finding
 from twinpage.project.project import Project
 
 DRIFTS = {

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from twinpage.check.case import Case
 from twinpage.check.rules import NAMES, all_rules
-from twinpage.findings import Finding
 from twinpage.markdown.blocks import Document
+from twinpage.messages.findings import Finding
 from twinpage.project.config import Config, Layout
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair

@@ -15,7 +15,7 @@ _HOMES = {
     "api.status": ("status",),
     "api.sync": ("sync", "SyncReport"),
     "api.translate": ("translate", "Segment", "TranslateReport"),
-    "errors": ("TwinpageError",),
+    "messages.errors": ("TwinpageError",),
     "report.status": ("StatusReport",),
     "report.results": ("Finding", "Report"),
 }
@@ -52,7 +52,7 @@ if TYPE_CHECKING:
     from twinpage.api.status import status
     from twinpage.api.sync import SyncReport, sync
     from twinpage.api.translate import Segment, TranslateReport, translate
-    from twinpage.errors import TwinpageError
+    from twinpage.messages.errors import TwinpageError
     from twinpage.report.results import Finding, Report
     from twinpage.report.status import StatusReport
 else:

@@ -4,7 +4,7 @@ from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.release import cut, pending, section_text
 from twinpage.changelog.tags import tag_form, version_tags
 from twinpage.changelog.versions import Version, next_version
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.store.changes import apply
 
 OLD = "## [0.7.0] - 2026-01-01\n\n### Added\n- The start.\n"

@@ -7,9 +7,9 @@ import time
 import pytest
 
 from twinpage.engines.command import CommandEngine
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.redaction import secrets_in
 from twinpage.project.config.translate import TranslateSettings
-from twinpage.redaction import secrets_in
 from twinpage.translate.segment import Segment
 from twinpage.translate.send import dispatch
 

@@ -11,8 +11,8 @@ import pytest
 from support import model_server as faults
 from support.model_server import ModelServer, Response, good, hang, rewritten, says, slow, status
 from twinpage.engines.endpoint import Endpoint, retry_after
-from twinpage.errors import TwinpageError
 from twinpage.language import CHINESE, ENGLISH
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.config.translate import TranslateSettings
 from twinpage.translate.segment import Segment
 from twinpage.translate.send import dispatch

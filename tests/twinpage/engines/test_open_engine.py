@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from twinpage.engines import EngineFlags, open_engine
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.project import Project
 
 THEIRS, MINE = "http://127.0.0.1:1/theirs", "http://127.0.0.1:1/mine"

@@ -20,7 +20,7 @@ from support.translating import ANSWERS, EN, TARGET, ZH, configuration, start
 from twinpage.engines.choice import withheld_variables
 from twinpage.engines.endpoint import Endpoint
 from twinpage.engines.protocol import Remedy
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.translate.send import dispatch
 
 MANY = "".join(f"这是第 {n} 段。\n\n" for n in range(40))

@@ -1,10 +1,10 @@
 import pytest
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.address import parse_address
 from twinpage.forge.choice import forge_kind
 from twinpage.forge.hosts.gitea import Gitea
 from twinpage.forge.hosts.github import GitHub
+from twinpage.messages.errors import TwinpageError
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.address import parse_address
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosts.github import GitHub
@@ -11,7 +10,8 @@ from twinpage.forge.local import Local
 from twinpage.forge.remotes import remote_beside
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
-from twinpage.redaction import redact
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.redaction import redact
 
 
 def github_token(host):

@@ -4,11 +4,11 @@ import pytest
 from jsonschema import ValidationError
 
 from support.github import TOKEN, lose_the_reply, workflow_run
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge import api
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.model import ApprovedMerge, Check, NotYet, Review, Rules, Source
 from twinpage.git.repository import Git
+from twinpage.messages.errors import Refused, TwinpageError
 
 CODE_SCANNING = "dynamic/github-code-scanning/codeql"
 

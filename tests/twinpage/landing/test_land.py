@@ -25,10 +25,10 @@ from support.landing import (
     subjects,
 )
 from support.pages import RECORD, TARGET, change_source
-from twinpage.errors import TwinpageError
 from twinpage.forge.local import Local
 from twinpage.git.repository import Git
 from twinpage.landing import commit, land
+from twinpage.messages.errors import TwinpageError
 from twinpage.store import journal
 from twinpage.store.changes import Change
 

@@ -17,7 +17,6 @@ from support.landing import (
     start,
     subjects,
 )
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.api import Api
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosts.gitea import Gitea
@@ -25,6 +24,7 @@ from twinpage.forge.model import ApprovedMerge, Source
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 from twinpage.landing import commit, land
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.release import run as release
 from twinpage.release.publish import Publication
 

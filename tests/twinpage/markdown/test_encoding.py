@@ -2,9 +2,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from twinpage.errors import TwinpageError, Unreadable
 from twinpage.markdown.encoding import decode, decode_verbatim, encode
 from twinpage.markdown.parse.parser import parse
+from twinpage.messages.errors import TwinpageError, Unreadable
 
 TEXT = "# 标题\n\n超时为 30 秒，见 𠮷。\n"
 SYMBOLS = "█░🚀…ÀÉÎÕÜ✅©®™ #\n\r"

@@ -1,9 +1,9 @@
 import pytest
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Kind, Link
 from twinpage.markdown.limits import MAX_BLOCKS, MAX_BYTES, MAX_NESTING
 from twinpage.markdown.parse.parser import parse, parse_text
+from twinpage.messages.errors import Unreadable
 
 
 def blocks(text):

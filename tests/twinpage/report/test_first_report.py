@@ -8,7 +8,7 @@ import pytest
 
 from support.team import branch
 from twinpage.check.result import Result
-from twinpage.findings import Finding, Place
+from twinpage.messages.findings import Finding, Place
 from twinpage.project.pairs import Pair
 from twinpage.report.text import check_text
 

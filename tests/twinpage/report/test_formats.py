@@ -2,7 +2,7 @@ import click
 from markdown_it import MarkdownIt
 
 from twinpage.check.result import Result
-from twinpage.findings import Finding, Place
+from twinpage.messages.findings import Finding, Place
 from twinpage.project.pairs import Pair
 from twinpage.report.github import check_annotations
 from twinpage.report.markdown import check_markdown

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.store.changes import Change, apply, diff, overwrite
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from support.pages import RECORD, SOURCE, start
 from support.repo import Repo
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.tree import WorkTree
 from twinpage.store.changes import Change, apply, sweep
 

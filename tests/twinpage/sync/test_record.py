@@ -1,6 +1,6 @@
 import pytest
 
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.sync.record import RecordEntry, read_record, write_record
 
 A, B, C, D = (letter * 16 for letter in "abcd")

@@ -11,7 +11,7 @@ import pytest
 
 import twinpage
 from support.translating import FROM_ENGLISH
-from twinpage.wording import width
+from twinpage.messages.wording import width
 
 PAGES = 30
 SEEDS = range(int(os.environ.get("TWINPAGE_SEEDS", "2")))

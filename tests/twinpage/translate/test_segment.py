@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from twinpage.errors import TwinpageError
 from twinpage.language import CHINESE, ENGLISH
+from twinpage.messages.errors import TwinpageError
 from twinpage.translate.segment import Segment, instructions, read_answers, write_packet
 
 SEGMENT = Segment("a1", "zh/a.md", "回退到旧版。", "指南", "回退。", "Fall back.", (("回退", "fallback"),))

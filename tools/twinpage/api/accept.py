@@ -5,17 +5,17 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from twinpage import findings
 from twinpage.api.opening import PathLike, Paths, from_root, opened, waivable
 from twinpage.check.acceptance import Acceptance, groups_at, groups_of, plan_acceptance, plan_postponement
 from twinpage.check.settled import remember_synced
-from twinpage.errors import TwinpageError
+from twinpage.messages import findings
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.branch_work import work_since
 from twinpage.project.inputs import Inputs
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
 from twinpage.report.results import Finding, finding_of
+from twinpage.runtime.regex import lazy_regex
 from twinpage.store.changes import Change, apply
 from twinpage.sync.branch import BranchComparer
 from twinpage.sync.comparison import Comparer, Comparison, compare_pairs

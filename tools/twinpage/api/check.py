@@ -7,7 +7,7 @@ from twinpage.api.opening import PathLike, Paths, opened, selected
 from twinpage.check.result import Result
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions, Progress, check_pairs
-from twinpage.findings import Finding, Severity
+from twinpage.messages.findings import Finding, Severity
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Literal
 
 from twinpage.autosync.place import BRANCH
-from twinpage.errors import TwinpageError
 from twinpage.forge.hosted import Hosted
 from twinpage.forge.model import Pull, Source
 from twinpage.git.branch import branch_at
@@ -14,6 +13,7 @@ from twinpage.landing.destination import Destination
 from twinpage.landing.feedback import remarks_on
 from twinpage.landing.route import find_route
 from twinpage.markdown.write.escape import same_text
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.project import Project
 from twinpage.report.comment import MARKER, MENDED, comment_text, unjudged_text
 

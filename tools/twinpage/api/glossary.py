@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from twinpage.check.terminology import Counterparts, Suggestion, suggest_terms
-from twinpage.errors import TwinpageError
 from twinpage.language import Language
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.encoding import decode, encode
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.config import CONFIG_FILE
 from twinpage.project.glossary import terms_in
 from twinpage.project.pairs import Pair

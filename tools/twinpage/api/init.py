@@ -8,8 +8,9 @@ from twinpage.api.opening import open_project
 from twinpage.changelog.files import Changelog
 from twinpage.check.adoption import record_changes
 from twinpage.check.coverage import untranslated_folders
-from twinpage.errors import TwinpageError
 from twinpage.language import language_for
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import listing
 from twinpage.project.config import CONFIG_FILE
 from twinpage.project.config.writing import Settings, first_config, with_lag
 from twinpage.project.detection import Detection, detect
@@ -21,7 +22,6 @@ from twinpage.project.pairs import RECORDS
 from twinpage.project.patterns import Pattern
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, apply
-from twinpage.wording import listing
 
 Scaffold = Callable[[Project], list[Change]]
 """Gives the files of one extra, such as the site or the workflow."""

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from twinpage.check.rules import SETTABLE, waivable_rules
-from twinpage.errors import TwinpageError, from_os_error
 from twinpage.language import language_for, language_of
+from twinpage.messages.errors import TwinpageError, from_os_error
 from twinpage.project.config.schema import suggest
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project

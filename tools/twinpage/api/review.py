@@ -11,8 +11,8 @@ from twinpage.check.baseline import check_branch
 from twinpage.check.result import Result
 from twinpage.check.rules import all_rules
 from twinpage.check.run import check_pairs
-from twinpage.errors import TwinpageError
-from twinpage.findings import Finding, Place
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.findings import Finding, Place
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from twinpage.api.opening import PathLike, Paths, in_languages, opened, selected, waivable
 from twinpage.engines import EngineFlags
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.translate import run, segment
 from twinpage.translate.outcome import Options, Problem
 

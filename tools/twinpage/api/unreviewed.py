@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from twinpage.api.accept import accept_group
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project

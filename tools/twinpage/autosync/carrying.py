@@ -8,12 +8,12 @@ from twinpage.autosync.merging import Side, merged_record, merged_text
 from twinpage.autosync.place import Place
 from twinpage.autosync.reviews import edits_in, record_with
 from twinpage.autosync.three_way import merged
-from twinpage.errors import Unreadable
 from twinpage.git.branch import changed_files, new_names, touched_paths
 from twinpage.git.history import file_history
 from twinpage.git.write import tree_with_entries, write_tree
 from twinpage.markdown.encoding import decode, encode
 from twinpage.markdown.parse.parser import parse
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair, is_record, record_path, record_target
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.record import write_record

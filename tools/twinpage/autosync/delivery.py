@@ -5,14 +5,14 @@ from contextlib import suppress
 from twinpage.autosync.commits import SUBJECT, own_commit
 from twinpage.autosync.offer import Offer
 from twinpage.autosync.place import BRANCH, BRANCH_REF, Place
-from twinpage.errors import Refused
 from twinpage.forge.model import Forge, Pull, Source
 from twinpage.git.branch import touched_paths
 from twinpage.git.write import advance_branch, set_ref
 from twinpage.markdown.write.escape import same_text
+from twinpage.messages.errors import Refused
+from twinpage.messages.wording import count
 from twinpage.project.pairs import is_record, record_target
 from twinpage.translate.outcome import Translation
-from twinpage.wording import count
 
 _BODY = "The sources on {base} changed. These edits to {pages} follow them."
 

@@ -8,8 +8,8 @@ from twinpage.autosync.review_list import ReviewItem, Revision
 from twinpage.git.branch import FileChange
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.write.escape import LONGEST_TEXT, bullets, code, fitting, prose
+from twinpage.messages.wording import count
 from twinpage.translate.outcome import Translation
-from twinpage.wording import count
 
 _LIST_ROOM = 4_000
 _LONGEST_CELL = 1_500

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from twinpage.autosync.place import Place
-from twinpage.errors import Refused
 from twinpage.git.write import commit_tree, empty_tree, write_tree
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block
+from twinpage.messages.errors import Refused
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.store.answers import Store

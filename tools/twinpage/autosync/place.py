@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.model import Forge, Source
 from twinpage.git.ancestry import merge_base
@@ -11,6 +10,7 @@ from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 from twinpage.git.write import set_ref
 from twinpage.landing.checkout import config_at
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.config import Config
 from twinpage.project.project import Project
 from twinpage.project.tree import CommitTree

@@ -10,8 +10,8 @@ from twinpage.autosync.memory import WaitingAnswers
 from twinpage.autosync.offer import Offer, Translate, make_offer
 from twinpage.autosync.place import BRANCH_REF, Place
 from twinpage.autosync.review_list import review_list
-from twinpage.errors import Refused, TwinpageError
 from twinpage.git.branch import FileChange
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.translate.outcome import Options, Translation
 
 DEFAULT_LIMIT = 2000

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 Area = Literal["changelog", "tests", "CI", "tooling", "docs", "product"]
 

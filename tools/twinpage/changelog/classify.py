@@ -9,7 +9,7 @@ from twinpage.changelog.commits import Commit, Subject, parse_subject
 from twinpage.changelog.entries import BREAKING, GROUPS, ChangelogEntry, group_named, single_line
 from twinpage.changelog.free_form import free_form_group, group_of_edits, is_tidying
 from twinpage.changelog.wording import FOLLOW_UP, SECURITY, group_of_verb, sentence, without_reference
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 Role = Literal["feature", "repair", "follow-up"]
 """A repair can fold into the commit that it mends, and a follow-up (`wip`, `fix typo`) into any."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from twinpage.git.branch import Branch
 from twinpage.git.history import FileEdit, commits_between
 from twinpage.git.repository import Git
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _SUBJECT = lazy_regex(r"(?i)(?!wip\b)([a-z]+)(?:\(([^()]+)\))?(!)?: +(\S.*)")
 _FOOTER = lazy_regex(r"(?:BREAKING CHANGE|[\w-]+)(?::(?: |$)| #)")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from twinpage.changelog.entries import ChangelogEntry, group_named
 from twinpage.changelog.versions import Version
 from twinpage.markdown.elements.lines import Line, read_lines, split_lines
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 UNRELEASED = "Unreleased"
 

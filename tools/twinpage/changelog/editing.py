@@ -9,7 +9,7 @@ from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, Sec
 from twinpage.changelog.entries import ChangelogEntry, in_group_order, rank
 from twinpage.changelog.versions import Version
 from twinpage.markdown.elements.lines import heading_like
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _COMPARISON = lazy_regex(r"(\S*/compare/)(\S+?)(\.{2,3})([^.\s]\S*)")
 _LABEL = lazy_regex(r"\[([^\[\]]+)\]")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from twinpage.language import CHINESE
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 GROUPS = ("Added", "Changed", "Deprecated", "Removed", "Fixed", "Security")
 BREAKING = "**Breaking:**"

@@ -11,10 +11,10 @@ from twinpage.changelog.editing import new_changelog, with_entries
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.tags import tag_form, version_tags
 from twinpage.changelog.versions import FIRST, Version, next_version
-from twinpage.errors import TwinpageError, Unreadable
 from twinpage.markdown.encoding import FileFormat, decode_verbatim, encode
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.store.changes import Change
 
 _RESPELT, _COMPARED = 0.85, 1000

@@ -7,7 +7,7 @@ from twinpage.changelog.areas import area_of
 from twinpage.changelog.commits import Commit
 from twinpage.changelog.wording import group_of_verb
 from twinpage.git.history import FileEdit
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _SYMPTOM = lazy_regex(
     r"\b(?:fix(?:e[sd]|ing)?|bugs?|crash\w*|regression|leak\w*|deadlock|hangs?|race|panic\w*|segfault"

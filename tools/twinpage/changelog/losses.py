@@ -9,10 +9,10 @@ from typing import NamedTuple
 from twinpage.changelog.document import Section
 from twinpage.changelog.files import Changelog
 from twinpage.changelog.versions import Version
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _ARCHIVE = lazy_regex(r"(?i)change[-_]?log|changes|history|releases?(?![a-z])|news")
 """In the path of a file that old sections may be moved to."""

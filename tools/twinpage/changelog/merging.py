@@ -5,11 +5,11 @@ from typing import NamedTuple
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, parse
 from twinpage.changelog.editing import as_written, with_entries
 from twinpage.changelog.files import ChangelogFile
-from twinpage.errors import TwinpageError
 from twinpage.git.ancestry import merge_base
 from twinpage.git.repository import Git
 from twinpage.git.write import write_tree
 from twinpage.markdown.encoding import decode
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.encodings import Encodings, encoding_of
 from twinpage.project.patterns import is_markdown
 

@@ -7,14 +7,14 @@ from collections.abc import Sequence, Set
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.entries import ChangelogEntry, is_chinese, single_line
 from twinpage.changelog.wording import as_text
-from twinpage.errors import Unreadable
 from twinpage.git.branch import FileChange
 from twinpage.language import ENGLISH, Language
+from twinpage.messages.errors import Unreadable
 from twinpage.project.discovery import kind_of
 from twinpage.project.pairs import Pair, pages_by_path
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _OPENING = 4000  # characters
 _TITLE = lazy_regex(r"(?m)^(?:#|title:) +(\S.*)")

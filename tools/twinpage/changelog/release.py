@@ -18,7 +18,7 @@ from twinpage.changelog.editing import (
 from twinpage.changelog.files import Changelog, ChangelogFile, PlacedEntry
 from twinpage.changelog.repeats import group_names, unreleased_sections, without_repeats
 from twinpage.changelog.versions import Version
-from twinpage.errors import Refused, TwinpageError
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
 from twinpage.store.changes import Change
 

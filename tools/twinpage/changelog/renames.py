@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from twinpage.changelog.classify import ClassifiedCommit
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _NAME = r"""[`'"]?(-{0,2}[A-Za-z_](?:[\w./-]*\w)?)(?:\(\))?[`'"]?"""
 _NOUN = r"(?: (?:option|flag|function|method|class|command|parameter|argument|setting|key|field))?"

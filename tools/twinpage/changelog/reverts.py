@@ -7,7 +7,7 @@ from twinpage.changelog.areas import area_of
 from twinpage.changelog.classify import reverted_subject
 from twinpage.changelog.commits import Commit
 from twinpage.changelog.wording import group_of_verb, topics
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _REVERTS = lazy_regex(r"(?i)\b(?:reverts(?: commit)?|refs:) ([0-9a-f]{7,64})\b")
 _SHORT = 7

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 
 from twinpage.changelog.versions import Version
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _PLAIN = ("v{version}", "{version}")
 _TAG = lazy_regex(r"((?:.*[/@_-])??v?)(\d+\.\d.*)")

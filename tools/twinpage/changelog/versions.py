@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, total_ordering
 
 from twinpage.changelog.entries import ChangelogEntry
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _SEMVER_PRE = lazy_regex(r"v?(\d{1,9})\.(\d{1,9})\.(\d{1,9})-([A-Za-z]+)(?:[.-]?(\d{1,9}))?(?:\+[\w.-]+)?")
 _IN_PYTHON = {"dev": ".dev", "alpha": "a", "beta": "b", "rc": "rc"}

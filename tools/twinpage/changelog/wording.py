@@ -3,7 +3,7 @@
 import re
 
 from twinpage.changelog.entries import is_chinese
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _VERBS = {
     "Added": r"(?:add(?:s|ed)?|introduce[sd]?|implement(?:s|ed)?|support|allow|new)\b"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from twinpage.check.inspection import inspect
 from twinpage.check.rules import all_rules
-from twinpage.errors import TwinpageError
-from twinpage.findings import Finding, command
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.findings import Finding, command
 from twinpage.project.pairs import record_path
 from twinpage.project.project import Project
 from twinpage.store.changes import Change

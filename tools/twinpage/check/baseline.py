@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from twinpage.check.result import Result
 from twinpage.check.run import BatchOptions, Progress, check_pairs
-from twinpage.findings import INHERITED, Finding
+from twinpage.messages.findings import INHERITED, Finding
 from twinpage.project.branch_work import BranchWork, former_pairs
 from twinpage.project.pairs import Pair
 from twinpage.sync.branch import BranchComparer

@@ -11,9 +11,9 @@ from twinpage.check.result import Result
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions, Compare
-from twinpage.errors import TwinpageError, Unreadable
-from twinpage.findings import Finding
 from twinpage.meaning.access import Access
+from twinpage.messages.errors import TwinpageError, Unreadable
+from twinpage.messages.findings import Finding
 from twinpage.project.branch_work import former_pairs
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from twinpage.check.result import Result
 from twinpage.check.rules import all_rules, batch_rules
-from twinpage.findings import Finding, Place
+from twinpage.messages.findings import Finding, Place
 from twinpage.project.config import Config
 from twinpage.project.inputs import Inputs
 from twinpage.project.pairs import Pair

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Literal
 
-from twinpage.findings import Place, command
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
+from twinpage.messages.findings import Place, command
 from twinpage.project.config import Config
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Literal
 
-from twinpage.findings import Severity
+from twinpage.messages.findings import Severity
 
 Level = Severity | Literal["off"]
 

@@ -8,8 +8,8 @@ from twinpage.check.case import Case
 from twinpage.check.paths import with_source_paths
 from twinpage.check.result import Result
 from twinpage.check.rules import all_rules
-from twinpage.findings import Finding
 from twinpage.markdown.blocks import Document
+from twinpage.messages.findings import Finding
 from twinpage.project.project import Project
 from twinpage.sync.align import Group, align
 from twinpage.sync.comparison import Comparison

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from twinpage.check.case import Case
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 
 class _Region(NamedTuple):

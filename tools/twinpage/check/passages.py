@@ -8,10 +8,10 @@ from typing import NamedTuple
 from twinpage.check.case import Case
 from twinpage.check.evidence import FindingKind
 from twinpage.check.rule import Violation
-from twinpage.findings import Place
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Link, Syntax
 from twinpage.markdown.parse.parser import is_mdx
+from twinpage.messages.findings import Place
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM, formulas
 

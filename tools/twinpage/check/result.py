@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from twinpage.findings import Finding
+from twinpage.messages.findings import Finding
+from twinpage.messages.wording import count, tally
 from twinpage.project.pairs import Pair, PairState
-from twinpage.wording import count, tally
 
 
 class Result(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import STYLE, FindingKind, Level
-from twinpage.findings import Finding, Place, command
 from twinpage.markdown.blocks import Block
+from twinpage.messages.findings import Finding, Place, command
 from twinpage.project.config import Config
 from twinpage.project.pairs import Pair
 

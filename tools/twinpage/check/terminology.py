@@ -14,7 +14,7 @@ from typing import NamedTuple
 from twinpage.check import everyday_words
 from twinpage.check.word_bounds import UNSPACED, WordBounds
 from twinpage.project.glossary import Term
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _PIECES = lazy_regex(
     rf"(?P<run>[{UNSPACED}]+)|(?P<loan>[ァ-ヺー]{{2,}})|(?P<words>(?:[^\W\d_{UNSPACED}ぁ-ヿ]+[ -]?)+)"

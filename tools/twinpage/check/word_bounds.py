@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from operator import add
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 UNSPACED = "\u3400-\u9fff\u0e00-\u0e7f"
 """Scripts that put no spaces between words. Any run of their letters may be a term."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from twinpage.errors import TwinpageError, from_os_error
+from twinpage.messages.errors import TwinpageError, from_os_error
 
 COMMANDS = {
     "init": "Detect the layout, and write the configuration and records.",
@@ -56,7 +56,7 @@ class _Commands(click.Group):
 
 
 def _fail(error: TwinpageError) -> None:
-    from twinpage.wording import printable
+    from twinpage.messages.wording import printable
 
     click.echo(f"{click.style('error', fg='red', bold=True)}: {printable(error.message)}", err=True)
     click.echo(f"  help: {printable(error.help)}", err=True)

@@ -7,7 +7,7 @@ import click
 from twinpage.api.accept import AcceptedPair, accept_paths
 from twinpage.check.rules import waivable_rules
 from twinpage.cli.context import open_project
-from twinpage.wording import count, one_line, tally
+from twinpage.messages.wording import count, one_line, tally
 
 
 @click.command("accept")

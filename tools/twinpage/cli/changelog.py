@@ -7,8 +7,8 @@ import click
 from twinpage.api.changelog import draft_for, write_entries
 from twinpage.changelog.entries import GROUPS, ChangelogEntry, single_line
 from twinpage.cli.context import open_project, print_json
-from twinpage.errors import TwinpageError
-from twinpage.wording import one_line
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import one_line
 
 
 @click.group("changelog")

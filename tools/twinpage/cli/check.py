@@ -4,10 +4,10 @@ import shlex
 
 import click
 
-from twinpage import findings
 from twinpage.check.result import findings_of
 from twinpage.cli.checking import meaning_option, rule_option, run_check
 from twinpage.cli.context import all_option, flags, language_option, paths_argument
+from twinpage.messages import findings
 from twinpage.report.digest import Extent
 from twinpage.report.github import check_annotations
 from twinpage.report.gitlab import check_quality

@@ -6,7 +6,7 @@ import click
 
 from twinpage.api.comment import comment
 from twinpage.cli.context import open_project
-from twinpage.wording import one_line
+from twinpage.messages.wording import one_line
 
 _SAID = {
     "post": "Commented on {}",

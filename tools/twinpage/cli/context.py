@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from twinpage.api import opening
+from twinpage.messages.wording import one_line
 from twinpage.project.project import Project
 from twinpage.report.machine import json_text
-from twinpage.wording import one_line
 
 paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
 language_option = click.option(

@@ -12,10 +12,10 @@ from twinpage.cli.context import print_json
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import verdict
 from twinpage.markdown.write.escape import literal
+from twinpage.messages.wording import one_line, printable
 from twinpage.report.digest import Extent
 from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_quality, steps_text
 from twinpage.report.translations import translations_markdown, translations_text
-from twinpage.wording import one_line, printable
 
 WAITING = 3
 

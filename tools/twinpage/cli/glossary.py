@@ -6,8 +6,8 @@ from twinpage.api.glossary import suggest_glossary, write_glossary
 from twinpage.api.opening import in_languages
 from twinpage.check.terminology import Suggestion
 from twinpage.cli.context import language_option, open_project
+from twinpage.messages.wording import count, one_line
 from twinpage.report.tables import text_table
-from twinpage.wording import count, one_line
 
 
 @click.group("glossary")

@@ -11,8 +11,9 @@ from twinpage.check.result import Result, by_severity, findings_of
 from twinpage.check.run import check_pairs
 from twinpage.cli.context import open_project
 from twinpage.cli.progress import with_progress
-from twinpage.errors import TwinpageError
 from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes, sync_files, sync_notes
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import count, one_line, printable
 from twinpage.project.config import CONFIG_FILE, for_each_language
 from twinpage.project.config.writing import compacted
 from twinpage.project.detection import Detection
@@ -22,7 +23,6 @@ from twinpage.project.project import Project
 from twinpage.report.summary import summary
 from twinpage.site.scaffold import site_files, site_notes
 from twinpage.store.changes import Change, diff
-from twinpage.wording import count, one_line, printable
 
 _MOST_LAYOUTS = 12
 _EITHER = "either"

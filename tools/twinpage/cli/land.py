@@ -9,10 +9,10 @@ from twinpage.cli.engine_options import ask_approval, engine_options
 from twinpage.cli.gate import conclude, confirm_option, dry_run_option, extent_of
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
-from twinpage.errors import TwinpageError, Unreadable
 from twinpage.landing.gate import run_gate
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.encoding import decode_utf8
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.config.landing import MergeMethod
 from twinpage.project.project import Project
 

@@ -5,8 +5,8 @@ from itertools import groupby
 
 import click
 
+from twinpage.messages.wording import count, one_line
 from twinpage.translate.outcome import Problem
-from twinpage.wording import count, one_line
 
 _SHOWN = 30
 

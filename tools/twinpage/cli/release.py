@@ -5,7 +5,7 @@ import click
 from twinpage.changelog.versions import Version
 from twinpage.cli.context import all_option, open_project
 from twinpage.cli.gate import conclude, confirm_option, dry_run_option, extent_of
-from twinpage.wording import one_line
+from twinpage.messages.wording import one_line
 
 
 @click.command("release")

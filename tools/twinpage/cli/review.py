@@ -11,12 +11,12 @@ from twinpage.api.unreviewed import Proofreading
 from twinpage.cli.checking import meaning_option, rule_option, run_check
 from twinpage.cli.context import explain_detection, language_option, open_project, paths_argument
 from twinpage.cli.terminal import edit, read_key
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import count, one_line, printable
 from twinpage.project.project import Project
 from twinpage.report.drift import drift_text
 from twinpage.report.text import finding_lines
 from twinpage.report.translations import side_by_side_text
-from twinpage.wording import count, one_line, printable
 
 _MOST_LINES = 15
 _KEYS = {

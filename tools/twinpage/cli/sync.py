@@ -11,9 +11,9 @@ from twinpage.cli.engine_options import ask_approval, engine_options
 from twinpage.cli.problems import print_problems
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
-from twinpage.findings import command as command_line
+from twinpage.messages.findings import command as command_line
+from twinpage.messages.wording import count, listing, one_line
 from twinpage.translate.outcome import Translation
-from twinpage.wording import count, listing, one_line
 
 _SHOWN = 20
 

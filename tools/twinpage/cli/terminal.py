@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from twinpage.errors import TwinpageError
-from twinpage.processes import split_command
+from twinpage.messages.errors import TwinpageError
+from twinpage.runtime.processes import split_command
 
 _AT_LINE = {
     **dict.fromkeys(("code", "code-insiders", "codium", "cursor"), ("--goto", "{file}:{line}")),

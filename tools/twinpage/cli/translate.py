@@ -7,16 +7,16 @@ from pathlib import Path
 
 import click
 
-from twinpage import findings
 from twinpage.api.opening import in_languages, waivable
 from twinpage.cli.context import language_option, open_project, paths_argument
 from twinpage.cli.engine_options import ask_approval, engine_options
 from twinpage.cli.problems import print_problems
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
+from twinpage.messages import findings
+from twinpage.messages.wording import clip, count, one_line, printable
 from twinpage.store.changes import diff
 from twinpage.translate.outcome import Options, Translation, Update
-from twinpage.wording import clip, count, one_line, printable
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)

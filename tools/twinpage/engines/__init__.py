@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from twinpage.engines.approval import Ask, require_approval
 from twinpage.engines.choice import ENGINES, CommandChoice, EngineFlags, ServerChoice, choose
 from twinpage.engines.protocol import Engine
-from twinpage.errors import TwinpageError
-from twinpage.redaction import secrets_in
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.redaction import secrets_in
 
 if TYPE_CHECKING:  # `--help` loads this module for the flags, and should not wait for more
     from twinpage.project.project import Project
@@ -37,7 +37,7 @@ def open_engine(project: "Project", flags: EngineFlags, ask: Ask | None = None) 
 
 def _open_server(choice: ServerChoice, max_tokens: int | None) -> Engine:
     if find_spec(choice.engine) is None:
-        from twinpage.installation import install_command
+        from twinpage.runtime.installation import install_command
 
         raise TwinpageError(
             f"the {choice.engine} engine needs twinpage's `llm` extra", install_command("llm")

@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Callable, Mapping
 
 from twinpage.engines.choice import CommandChoice, ServerChoice
-from twinpage.errors import TwinpageError
 from twinpage.git.repository import Git
-from twinpage.redaction import visible
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.redaction import visible
 from twinpage.store import state
 
 Ask = Callable[[str], bool]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, get_args
 from urllib.parse import urlsplit
 
-from twinpage.errors import TwinpageError
-from twinpage.processes import split_command
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.config.translate import EngineName, TranslateSettings, extra_body_flaw
+from twinpage.runtime.processes import split_command
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from twinpage.engines.protocol import EngineError, Remedy, Reply, Request
-from twinpage.errors import TwinpageError
-from twinpage.processes import kill_group
-from twinpage.redaction import quote, redact
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.redaction import quote, redact
+from twinpage.runtime.processes import kill_group
 
 MOST_OUTPUT = 16 * 2**20
 _LAST_OUTPUT = 2.0

@@ -6,7 +6,7 @@ fault" and "try again".
 
 from enum import Enum, auto
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 
 class Complaint(Enum):

@@ -15,8 +15,8 @@ from urllib.parse import urlsplit
 from twinpage.engines.choice import withheld_variables
 from twinpage.engines.complaints import Complaint, complaint_in
 from twinpage.engines.protocol import EngineError, Remedy, Reply
-from twinpage.errors import TwinpageError
-from twinpage.redaction import quote
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.redaction import quote
 
 Client = TypeVar("Client")
 

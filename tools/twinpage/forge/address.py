@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote, urlsplit
 
-from twinpage.errors import TwinpageError
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import TwinpageError
+from twinpage.runtime.regex import lazy_regex
 
 # git reads host:path as SSH unless a slash comes first. One letter is a Windows drive.
 _SCP = lazy_regex(r"(?:[^@/]+@)?(?P<host>\[[^\]/]+\]|[^:/]{2,}):(?!//)(?P<path>.+)")

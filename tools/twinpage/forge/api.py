@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import httpx
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.credentials import Token
 from twinpage.forge.model import Hidden
-from twinpage.redaction import redact
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.redaction import redact
 
 T = TypeVar("T")
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from importlib import import_module
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.hosted import Hosted
 from twinpage.forge.local import Local
 from twinpage.forge.model import Forge
 from twinpage.forge.remotes import remote_address
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.config.landing import HOSTED_FORGES
 
 _KINDS: dict[str, type[Hosted]] = {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,10 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import quote
 
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.address import Address
 from twinpage.forge.credentials import Token, token_in
 from twinpage.forge.model import Check, CheckState, Comment, Forge, Hidden, Overview, Pull, Source
+from twinpage.messages.errors import Refused, TwinpageError
 
 if TYPE_CHECKING:
     from twinpage.forge.api import ApiResponse

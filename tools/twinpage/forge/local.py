@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from urllib.parse import quote
 
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.model import ApprovedMerge, Check, Forge, Pull, Source
 from twinpage.git.repository import Git
 from twinpage.git.write import advance_branch, commit_tree, rebased
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.store import state
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from twinpage.errors import Refused, TwinpageError
+from twinpage.messages.errors import Refused, TwinpageError
 
 CheckState = Literal["passed", "pending", "failed", "awaiting approval"]
 Standing = Literal["clear", "behind", "blocked", "unknown"]

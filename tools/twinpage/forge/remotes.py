@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.address import Address, parse_address
 from twinpage.git.remote import Remote, remote_names, remote_url, ssh_command
 from twinpage.git.repository import Git
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import TwinpageError
+from twinpage.runtime.regex import lazy_regex
 
 _OWNER_AND_NAME = lazy_regex(r"[^/:]+/[^/]+?(?=(?:\.git)?/*$)")
 

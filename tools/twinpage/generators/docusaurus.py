@@ -17,7 +17,7 @@ from twinpage.generators.profile import (
     joined,
 )
 from twinpage.generators.settings import items, string, table
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 PLUGIN_FOLDER = lazy_regex(
     r"docusaurus-plugin-content-(?:docs(?:-([^/]+))?/([^/]+)|(blog|pages)(?:-([^/]+))?)/"

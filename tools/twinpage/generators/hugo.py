@@ -10,7 +10,7 @@ from twinpage.generators.profile import Generator, Matter, base_of, counted_ids,
 from twinpage.generators.settings import flag, items, string, table
 from twinpage.language import tagged_language
 from twinpage.markdown.blocks import Heading
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _FORMATS = ("toml", "yaml", "yml", "json")
 _OWN_KEYS = lazy_regex(r"""(?im)^\W*(?:baseURL|defaultContentLanguage|languageCode|contentDir)["']?\s*[:=]""")

@@ -8,7 +8,7 @@ from unicodedata import category, combining
 from twinpage.generators.profile import Generator, MenuItem, MenuReader, counted_ids
 from twinpage.generators.settings import table
 from twinpage.markdown.blocks import Heading
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _SUMMARY_LINE = lazy_regex(r"(?m)^(?:#+ +(.+)|[ \t]*(?:[-*] +)?\[(.+?)\]\(<?([^)#>]+))")
 _VOWEL_SIGNS = frozenset((0, *range(10, 36), 103, 118, 129, 130, 132))

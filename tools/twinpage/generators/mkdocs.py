@@ -20,7 +20,7 @@ from twinpage.generators.profile import (
 from twinpage.generators.settings import flag, items, read_yaml, string, table
 from twinpage.language import tagged_language
 from twinpage.markdown.blocks import Heading
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _INHERIT = lazy_regex(r"""(?m)^INHERIT: *["']?([^\s"']+)""")
 _SLUGIFY = lazy_regex(r"(?m)^[^#\n]*\bslugify: *(\S*)")

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 MORE = "..."
 """The key under which an object notes that it has entries which cannot be read, such as a spread."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
 
-from twinpage.errors import Unreadable
 from twinpage.generators.script import Script
+from twinpage.messages.errors import Unreadable
 
 _SAFE_DEPTH = 2000
 

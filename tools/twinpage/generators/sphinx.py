@@ -8,7 +8,7 @@ from unicodedata import normalize
 from twinpage.generators.profile import Generator, MenuItem, MenuReader, counted_ids, joined
 from twinpage.markdown.blocks import Heading
 from twinpage.markdown.extensions.directives import split_options, toctree_entries
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _RST_TOCTREE = lazy_regex(r"(?m)^( *)\.\. toctree::.*\n((?:\1[ \t]+.*(?:\n|\Z)|\n)*)")
 _RST_TITLE = lazy_regex(r"(?m)^(?!\.\. )(.*\w.*)\n([=\-~#*^+])\2+ *$")

@@ -10,7 +10,7 @@ from twinpage.generators.profile import Generator, Matter, counted_ids, is_page_
 from twinpage.generators.script import MORE
 from twinpage.generators.settings import items, string, table
 from twinpage.markdown.blocks import Heading
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _ACCENT = lazy_regex("[\u0300-\u036f]")
 _BETWEEN_WORDS = lazy_regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from twinpage.errors import TwinpageError
 from twinpage.git.ancestry import merge_base
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
+from twinpage.messages.errors import TwinpageError
 
 _USUAL_BASES = ("main", "master")
 

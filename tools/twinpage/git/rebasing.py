@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence, Set
 
-from twinpage.errors import TwinpageError
 from twinpage.git.history import FileCommit, FileEdit, file_history
 from twinpage.git.repository import Git
+from twinpage.messages.errors import TwinpageError
 
 
 def branch_history(git: Git, base: str, tip: str, files: Sequence[str], pages: Set[str]) -> list[FileCommit]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from twinpage.errors import Refused, TwinpageError
 from twinpage.git.guarded import NO_HOOKS, with_settings
 from twinpage.git.repository import Git
-from twinpage.redaction import redact
+from twinpage.messages.errors import Refused, TwinpageError
+from twinpage.messages.redaction import redact
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from subprocess import PIPE
 
-from twinpage.errors import TwinpageError, Unreadable
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import TwinpageError, Unreadable
+from twinpage.runtime.regex import lazy_regex
 
 _OLDEST = (2, 38)  # the first with `merge-tree --write-tree`
 _OBJECT_ID = lazy_regex("[0-9a-f]{40,64}")

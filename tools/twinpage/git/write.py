@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from twinpage.errors import Refused
 from twinpage.git.repository import Git
+from twinpage.messages.errors import Refused
 
 _LISTED = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _ROLES = "AUTHOR", "COMMITTER"

@@ -11,8 +11,6 @@ from twinpage.check.result import Result
 from twinpage.engines import EngineFlags
 from twinpage.engines.approval import Ask
 from twinpage.engines.choice import choose
-from twinpage.errors import Refused, TwinpageError
-from twinpage.findings import command
 from twinpage.git.branch import Branch
 from twinpage.git.write import commit_tree, fast_forward
 from twinpage.landing.commit import announce, tree_with
@@ -22,6 +20,9 @@ from twinpage.landing.gate.pages import means_behind
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import Status
 from twinpage.markdown.write.escape import literal
+from twinpage.messages.errors import Refused, TwinpageError
+from twinpage.messages.findings import command
+from twinpage.messages.wording import count, listing
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, diff
@@ -29,7 +30,6 @@ from twinpage.store.journal import Edits
 from twinpage.translate.outcome import Options, Translation
 from twinpage.translate.run import ProgressBar, import_packet, translate
 from twinpage.translate.segment import read_answers
-from twinpage.wording import count, listing
 
 SUBJECT = "docs: sync"
 

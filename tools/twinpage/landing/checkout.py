@@ -10,11 +10,11 @@ from twinpage.git.guarded import GuardedGit
 from twinpage.git.repository import Git
 from twinpage.git.write import worktree_in
 from twinpage.landing.steps import Step
+from twinpage.messages.wording import listing
 from twinpage.project.config import Config
 from twinpage.project.config.file import load_config
 from twinpage.project.project import Project
 from twinpage.project.tree import CommitTree, WorkTree
-from twinpage.wording import listing
 
 _DESCRIPTIVE = ("pairs", "encodings", "glossary", "changelog", "file")
 """The settings that must move with the files. The gate lists a change to what is checked."""

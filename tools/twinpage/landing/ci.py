@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from twinpage.forge.model import Check, Forge
 from twinpage.landing.steps import Status, Step, not_applicable
-from twinpage.wording import count, listing
+from twinpage.messages.wording import count, listing
 
 Notify = Callable[[str], None]
 """Tells whoever is watching what a long wait is for."""

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from steadyhand.fs.flock import try_flock
-from twinpage.errors import Refused, TwinpageError
 from twinpage.git.repository import Git
 from twinpage.git.write import commit_paths, unstage, write_tree
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
 from twinpage.store.changes import Change, apply, through_links
 from twinpage.store.journal import Edits

@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from twinpage.errors import Refused
+from twinpage.messages.errors import Refused
 
 _PREFIX = 6
 

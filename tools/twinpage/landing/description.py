@@ -11,9 +11,9 @@ from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.pages import KINDS
 from twinpage.markdown.write.escape import LONGEST_TEXT, bullets, code, prose
+from twinpage.messages.wording import clip, count, one_line, printable
 from twinpage.project.trailers import has_trailer
-from twinpage.regex import lazy_regex
-from twinpage.wording import clip, count, one_line, printable
+from twinpage.runtime.regex import lazy_regex
 
 # Each part has its own room, so that none can push out another. Together they stay under GitHub's 65,536.
 SUMMARY_ROOM = 30_000

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.model import ApprovedMerge, Forge, NotYet, Pull, Rules, Source, Standing
 from twinpage.forge.remotes import remote_beside
 from twinpage.git.branch import Branch, find_branch
@@ -18,6 +17,7 @@ from twinpage.landing.confirmation import void
 from twinpage.landing.requirements import protection_step, reviews_step, with_required
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.write.escape import same_text
+from twinpage.messages.errors import Refused, TwinpageError
 
 FORGE_LAG = 60
 """Seconds that a forge may take to notice a push, or to learn whether it can merge."""

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from twinpage.findings import Finding, Place
 from twinpage.git.branch import Branch
 from twinpage.landing.gate.merge import merge_in_memory
 from twinpage.landing.gate.pages import judge_pages
 from twinpage.markdown.blocks import Document
+from twinpage.messages.findings import Finding, Place
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.sync.sequences import counterparts

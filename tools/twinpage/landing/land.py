@@ -6,7 +6,6 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from twinpage.errors import Refused
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosted import read_only
 from twinpage.forge.model import ApprovedMerge, Pull, Rules
@@ -42,11 +41,12 @@ from twinpage.landing.route import find_route
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.landing.target import Target, by_checkout, by_number, remember_author
 from twinpage.markdown.write.escape import same_text
+from twinpage.messages.errors import Refused
+from twinpage.messages.wording import listing
 from twinpage.project.project import Project
 from twinpage.store.changes import diff
 from twinpage.store.journal import Edits
 from twinpage.sync.unreviewed import side_by_side, unreviewed_on_branch
-from twinpage.wording import listing
 
 
 @dataclass(frozen=True)

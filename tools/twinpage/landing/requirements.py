@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from twinpage.forge.model import Check, Pull, Review, Rules, Standing
 from twinpage.git.branch import Branch
 from twinpage.landing.steps import Step, not_applicable
-from twinpage.wording import count, listing
+from twinpage.messages.wording import count, listing
 
 METHODS = {
     "merge": "with a merge commit",

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.model import Forge, Overview, Source
 from twinpage.forge.remotes import remote_address, remote_beside
@@ -12,6 +11,7 @@ from twinpage.git.remote import Remote, push_remote, remote_names
 from twinpage.git.repository import Git
 from twinpage.landing.checkout import config_at
 from twinpage.landing.destination import Destination
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.config import Config
 from twinpage.project.project import Project
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from twinpage.errors import Unreadable
 from twinpage.forge.choice import forge_kind
 from twinpage.forge.hosts.github import PULLS_SETTING
 from twinpage.landing import workflows
+from twinpage.messages.errors import Unreadable
 from twinpage.project.config import CONFIG_FILE
 from twinpage.project.project import Project
 from twinpage.store.changes import Change

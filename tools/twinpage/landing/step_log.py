@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from twinpage.check.result import Result
-from twinpage.errors import Refused, TwinpageError
 from twinpage.landing.steps import Status, Step, is_ready
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.sync.unreviewed import SideBySide
 
 

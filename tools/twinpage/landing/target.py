@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from twinpage.errors import Refused
 from twinpage.forge.model import Overview, Pull
 from twinpage.git.ancestry import Authored, authored_between, merge_base
 from twinpage.git.guarded import GuardedGit
 from twinpage.landing.destination import Base, Destination, pull_ref
 from twinpage.landing.route import Route
+from twinpage.messages.errors import Refused
 from twinpage.store import state
 
 _RECENT = 50

@@ -6,15 +6,15 @@ from contextlib import suppress
 from importlib import resources
 
 from twinpage.engines.choice import SERVICES
-from twinpage.errors import TwinpageError
 from twinpage.forge.address import Address
 from twinpage.forge.choice import forge_kind
 from twinpage.forge.hosts.gitea import Gitea
 from twinpage.forge.remotes import remote_address
 from twinpage.git.branch import base_branch
-from twinpage.installation import origin
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
+from twinpage.runtime.installation import origin
+from twinpage.runtime.regex import lazy_regex
 
 _GITHUB, _GITEA = ".github/workflows/", ".gitea/workflows/"
 # Gitea and Forgejo read GitHub's folder only while they have none of their own.

@@ -8,7 +8,7 @@ from twinpage.language import CHINESE, scripts
 from twinpage.language.identify import common_words, unwritten, word_lists
 from twinpage.language.model import Language
 from twinpage.language.tags import common
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 # Set by reading the misses and false refusals of benchmarks/bad_answers.py.
 _FOREIGN_SHARE = 0.25  # of a text's size, for a third script

@@ -7,7 +7,7 @@ from string import ascii_letters
 from typing import NamedTuple
 
 from twinpage.language.model import Language, Reading, or_times
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _SYMBOLS: dict[str, Reading] = {
     "%": or_times(0.01),

@@ -10,7 +10,7 @@ from twinpage.links.resolver import locate, possible_paths
 from twinpage.markdown.blocks import Block
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _BRIEF = 30
 """A link's text or a remark of this many characters may be about a language, and not a label for one."""

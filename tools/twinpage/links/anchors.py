@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.project.pages import PageIndex
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 Aligned = tuple[Sequence[Block], Sequence[Block]]
 

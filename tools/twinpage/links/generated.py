@@ -5,7 +5,7 @@ import re
 
 from twinpage.links.relative import resolve
 from twinpage.project.pages import PageIndex
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _FILLED_IN = lazy_regex(r"^[@~$%:!]|[{}]|<%|^[A-Z]+(?:_[A-Z]+)+$")
 """An alias, a template or a placeholder."""

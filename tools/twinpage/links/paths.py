@@ -9,7 +9,7 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.dialects import esm
 from twinpage.markdown.elements.lines import FENCE
 from twinpage.project.pages import PageIndex
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LETTER = r"""[^\s"'`<>(){}\[\]\#?,;:=]"""
 _PATH_LETTER = rf"(?:(?!-->){_LETTER})"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _NOT_RELATIVE = lazy_regex(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
 

@@ -11,7 +11,7 @@ from twinpage.language import language_of
 from twinpage.links.relative import LinkTarget, is_rooted, resolve
 from twinpage.markdown.blocks import Block
 from twinpage.project.pages import PageIndex
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _PAGE_OR_IMAGE = lazy_regex(r"(?i)(?:^|/)[^/.]*$|\.(?:mdx?|html|png|jpe?g|gif|svg|webp|avif)$")
 """A feed, an archive or a script may be made while the site is built."""

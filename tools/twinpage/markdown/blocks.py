@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 
 class Kind(StrEnum):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import webencodings
 
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.messages.errors import TwinpageError, Unreadable
 
 UTF8 = "utf-8"
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from hashlib import blake2b
 from unicodedata import normalize
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 # Inline markup stands in a block's text as one control character each, whatever its spelling.
 EMPHASIS, STRONG, STRIKE, LINK, IMAGE, CLOSE, TAG = "\x02\x03\x04\x05\x06\x07\x08"

@@ -1,6 +1,6 @@
 """How much of a page twinpage will read. Each limit is far above real use."""
 
-from twinpage.errors import Unreadable
+from twinpage.messages.errors import Unreadable
 
 MAX_BYTES = 10_000_000
 MAX_BLOCKS = 50_000

@@ -6,11 +6,11 @@ from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from twinpage.errors import TwinpageError
-from twinpage.installation import install_command
 from twinpage.meaning.access import model_folder, model_stamp
 from twinpage.meaning.scores import Model
-from twinpage.wording import clip, one_line
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import clip, one_line
+from twinpage.runtime.installation import install_command
 
 _FILES = ["config.json", "model*.safetensors*", "*token*.json", "*.model", "vocab.*", "merges.txt"]
 """Weights as safetensors, and a tokenizer. Pickles and Python files could run code, so they stay away."""

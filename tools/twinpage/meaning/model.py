@@ -8,8 +8,8 @@ from typing import Any
 import torch
 import transformers
 
-from twinpage.errors import TwinpageError
 from twinpage.meaning.scores import Question, Scores
+from twinpage.messages.errors import TwinpageError
 
 _LONGEST = 512  # tokens; past this, attention is slow and one changed word is lost among the rest
 _BATCH_TOKENS = {"cpu": 512, "gpu": 8192}  # on a processor, larger batches only add padding

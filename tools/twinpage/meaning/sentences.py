@@ -12,7 +12,7 @@ from twinpage.markdown import fingerprint as marks
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.elements.urls import BARE_URL
 from twinpage.markdown.parse.inline import read_inline
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 Languages = tuple[Language, Language]
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from twinpage.language import scripts
 from twinpage.markdown.blocks import KEEP, Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _ADDRESS = lazy_regex(
     r"""

@@ -9,7 +9,7 @@ from twinpage.project.config import Layout
 from twinpage.project.modes import MODES
 from twinpage.project.pairs import Pair, PairKind
 from twinpage.project.patterns import Pattern
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _Matches = dict[str, dict[str, tuple[str, ...]]]
 """For each pattern, the files that it matches, with the values of its wildcards."""

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from functools import cached_property
 
-from twinpage.errors import Unreadable
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import ADDRESS, LOST, PEERS
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.patterns import is_markdown

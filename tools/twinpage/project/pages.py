@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.generators import Generators
 from twinpage.generators.ids import PageIds
 from twinpage.generators.profile import Generator
 from twinpage.language import Language
 from twinpage.markdown.blocks import Document, Outline
+from twinpage.messages.errors import Unreadable
 from twinpage.project.encodings import Encodings, encoding_of
 from twinpage.project.pairs import Page, Pair, pages_by_path
 from twinpage.project.patterns import is_markdown

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from functools import cached_property
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
 

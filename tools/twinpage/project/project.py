@@ -10,10 +10,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from twinpage.errors import TwinpageError, Unreadable
 from twinpage.git.branch import Branch, find_branch, fork_point
 from twinpage.git.history import recent_paths
 from twinpage.git.repository import Git, NoRepository
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.config import CONFIG_FILE, Config, Layout
 from twinpage.project.config.file import load_config
 from twinpage.project.detection import Detection, detect

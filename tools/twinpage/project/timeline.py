@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.git.history import FileCommit, FileEdit, file_history, pathspecs
 from twinpage.git.rebasing import branch_history
 from twinpage.git.repository import Git
+from twinpage.messages.errors import Unreadable
 from twinpage.project.lookalikes import Lookalikes, lines_of
 from twinpage.project.pairs import RECORD_ENDING, Pair, is_record, record_path
 from twinpage.project.patterns import MARKDOWN_ENDINGS, is_markdown

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from twinpage.git.history import FileEdit, LogEntry, commits_saying, edits_of, parents_of
 from twinpage.git.repository import Git
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 TRAILER = "Translation: unchanged"
 

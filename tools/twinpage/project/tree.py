@@ -6,8 +6,8 @@ from collections.abc import Mapping, Set
 from functools import cached_property
 from typing import Protocol
 
-from twinpage.errors import Unreadable
 from twinpage.git.repository import Git
+from twinpage.messages.errors import Unreadable
 from twinpage.store.own_files import FilesOnDisk, OwnFiles
 
 MAX_FILE_BYTES = 64_000_000

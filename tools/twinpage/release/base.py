@@ -4,13 +4,13 @@ import shlex
 from dataclasses import replace
 from typing import NamedTuple
 
-from twinpage.errors import Refused, TwinpageError
 from twinpage.git.branch import base_branch
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
+from twinpage.messages.errors import Refused, TwinpageError
+from twinpage.messages.wording import listing
 from twinpage.project.project import Project
 from twinpage.release.version import ReleaseRequest
-from twinpage.wording import listing
 
 
 class Base(NamedTuple):

@@ -6,9 +6,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from twinpage.changelog.versions import Version
-from twinpage.errors import Refused
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.encoding import UTF8, FileFormat, decode, encode
+from twinpage.messages.errors import Refused
+from twinpage.messages.wording import listing
 from twinpage.project.project import Project
 from twinpage.release.documents import Documents, with_values
 from twinpage.release.manifests import VersionFile, is_dynamic, stated_in, with_version
@@ -16,7 +17,6 @@ from twinpage.release.workspaces import cargo, keep_in_step, python
 from twinpage.release.workspaces.folders import upwards
 from twinpage.release.workspaces.rewrites import Released, Rewrites
 from twinpage.store.changes import Change
-from twinpage.wording import listing
 
 
 def bump(

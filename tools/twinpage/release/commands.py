@@ -11,12 +11,12 @@ from pathlib import Path
 from twinpage.forge.choice import without_tokens
 from twinpage.landing.commit import announce, take_back
 from twinpage.landing.step_log import StepLog, Stopped
-from twinpage.processes import kill_group
+from twinpage.messages.redaction import redact
+from twinpage.messages.wording import listing
 from twinpage.project.project import Project
-from twinpage.redaction import redact
+from twinpage.runtime.processes import kill_group
 from twinpage.store.changes import Change, apply
 from twinpage.store.journal import Edits
-from twinpage.wording import listing
 
 _TAIL_BYTES, _TAIL_LINES = 4000, 20
 

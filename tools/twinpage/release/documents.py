@@ -9,8 +9,8 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-from twinpage.errors import Refused, Unreadable
 from twinpage.markdown.encoding import decode, decode_utf8
+from twinpage.messages.errors import Refused, Unreadable
 from twinpage.project.tree import Tree
 
 Keys = tuple[str | int, ...]

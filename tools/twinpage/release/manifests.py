@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from twinpage.changelog.release import unreadable_version
 from twinpage.changelog.versions import Version
-from twinpage.errors import Refused
+from twinpage.messages.errors import Refused
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
 from twinpage.release.documents import Documents, Keys, at, text_at, texts_at
 from twinpage.release.workspaces import ECOSYSTEMS, LOCKS, cargo, node, python
+from twinpage.runtime.regex import lazy_regex
 
 _PLACES: dict[str, tuple[Keys, ...]] = {
     python.MANIFEST: (("project", "version"), ("tool", "poetry", "version")),

@@ -8,7 +8,7 @@ from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.encoding import decode_verbatim, encode
 from twinpage.markdown.parse.parser import parse
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.store.changes import Change
 from twinpage.sync.comparison import Comparison, compare_pairs
 from twinpage.sync.matching import match_record

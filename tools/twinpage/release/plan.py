@@ -11,12 +11,13 @@ from twinpage.changelog.versions import Version
 from twinpage.check.result import by_rule, findings_of
 from twinpage.check.rules import all_rules
 from twinpage.check.run import check_pairs
-from twinpage.findings import Finding, command
 from twinpage.forge.model import Forge
 from twinpage.landing.commit import tree_with
 from twinpage.landing.description import fit_markdown
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import not_applicable
+from twinpage.messages.findings import Finding, command
+from twinpage.messages.wording import clip, count, listing
 from twinpage.project.pairs import Page
 from twinpage.project.project import Project
 from twinpage.release.base import Base
@@ -27,7 +28,6 @@ from twinpage.release.pages import date_notes, is_undated, record_changes, versi
 from twinpage.release.version import ReleaseRequest, choose_version
 from twinpage.store.changes import Change
 from twinpage.store.journal import Edits
-from twinpage.wording import clip, count, listing
 
 SUBJECT = "chore(release): "
 

@@ -4,16 +4,16 @@ import shlex
 from contextlib import suppress
 from dataclasses import dataclass
 
-from twinpage.errors import Refused, Unreadable
 from twinpage.forge.model import Forge
 from twinpage.git.remote import Remote
 from twinpage.git.write import create_tag, delete_tag, reset_branch
 from twinpage.landing.ci import Notify, await_checks, checks_step, needs_a_person
 from twinpage.landing.step_log import StepLog
+from twinpage.messages.errors import Refused, Unreadable
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
 from twinpage.release.commands import run_command
 from twinpage.release.plan import Plan
+from twinpage.runtime.regex import lazy_regex
 
 _WORKFLOWS = (".github/workflows/", ".gitea/workflows/", ".forgejo/workflows/")
 _START_UP = 30

@@ -11,8 +11,8 @@ from twinpage.landing.destination import Destination
 from twinpage.landing.requirements import METHODS
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import Step
+from twinpage.messages.wording import count, listing
 from twinpage.release.plan import SUBJECT, Plan
-from twinpage.wording import count, listing
 
 
 def foreseen(plan: Plan, rules: Rules) -> Step:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 
 from twinpage.changelog.versions import Version
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.choice import choose_forge
 from twinpage.git.remote import Remote
 from twinpage.git.write import fast_forward, reset_branch
@@ -15,6 +14,7 @@ from twinpage.landing.commit import commit_edits, exclusively, take_back, tree_w
 from twinpage.landing.confirmation import require_token, token_for
 from twinpage.landing.requirements import choose_method
 from twinpage.landing.step_log import StepLog, Stopped
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
 from twinpage.release.base import Base, choose_base, require_ready
 from twinpage.release.commands import prepared

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from twinpage.changelog.release import Pending
 from twinpage.changelog.versions import Version, label_of, next_pre_release
-from twinpage.errors import Refused
 from twinpage.landing.step_log import StepLog
+from twinpage.messages.errors import Refused
 from twinpage.project.tree import Tree
 from twinpage.release.manifests import VersionFile
 from twinpage.release.workspaces import python

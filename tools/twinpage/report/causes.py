@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from twinpage.check.result import Result
-from twinpage.findings import Finding, Place
+from twinpage.messages.findings import Finding, Place
 from twinpage.project.pairs import Pair
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _MISLEADING, _USUAL_URGENCY = 1, 2
 _URGENCY = {

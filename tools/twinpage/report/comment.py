@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from twinpage.errors import TwinpageError
 from twinpage.landing.feedback import Passage, Remark
 from twinpage.markdown.write.escape import bullets, code, fenced, fitting, prose
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import count
 from twinpage.project.trailers import TRAILER
-from twinpage.wording import count
 
 MARKER = "<!-- twinpage comment: rewritten on each run -->"
 MENDED = f"{MARKER}\n\n**Translations:** all is mended. Nothing is left to do here."

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from twinpage.check.result import Result, by_rule
+from twinpage.messages.wording import count
 from twinpage.report.causes import Cause, Occurrence, causes_of, is_backlog, occurrences_of
-from twinpage.wording import count
 
 MOST_PLACES = 4  # that are named for one cause
 _SMALL_BACKLOG = 3  # causes; so few are quicker read than looked up

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 
 from click import style
 
-from twinpage.regex import lazy_regex
-from twinpage.wording import one_line, printable
+from twinpage.messages.wording import one_line, printable
+from twinpage.runtime.regex import lazy_regex
 
 _TITLES = {"edited": "changed in the {target}", "unrecorded": "changed on both sides"}
 _WORDS = lazy_regex(r"[A-Za-z0-9_]+|.", re.DOTALL)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from twinpage.check.result import Result
-from twinpage.findings import Finding
+from twinpage.messages.findings import Finding
+from twinpage.messages.wording import printable
 from twinpage.report.causes import in_reading_order
 from twinpage.report.summary import notes_of, summary
-from twinpage.wording import printable
 
 _DATA = {ord("%"): "%25", ord("\n"): "%0A"}
 _PROPERTY = _DATA | {ord(":"): "%3A", ord(","): "%2C"}

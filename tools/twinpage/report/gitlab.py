@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from twinpage.check.result import Result
-from twinpage.findings import Place
+from twinpage.messages.findings import Place
 from twinpage.report.machine import json_text
 
 _SEVERITIES = {"error": "major", "warning": "minor"}

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from twinpage import findings
 from twinpage.check.result import Result, findings_of
+from twinpage.messages import findings
 from twinpage.report.summary import notes_of
 
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from twinpage.findings import command
 from twinpage.markdown.write.escape import literal
+from twinpage.messages.findings import command
+from twinpage.messages.wording import count, one_line
 from twinpage.report.markdown import table
 from twinpage.report.results import PairReport
 from twinpage.report.tables import text_table
-from twinpage.wording import count, one_line
 
 _HEADER = ("Language", "Folder", "Pages", "Missing", "Blocks in sync", "Stale", "Debt", "Errors", "Warnings")
 _REVIEW_HEADER = ("Language", "Reviewed", "Translated blocks", "Unreviewed")

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from click import style
 
 from twinpage.check.result import Result
-from twinpage.findings import Place
 from twinpage.landing.steps import Step, is_ready
 from twinpage.markdown.write.escape import literal
+from twinpage.messages.findings import Place
+from twinpage.messages.wording import one_line
 from twinpage.project.config import CONFIG_FILE
 from twinpage.report.causes import in_reading_order
 from twinpage.report.digest import USUAL, Extent, digest_of
@@ -16,7 +17,6 @@ from twinpage.report.gitlab import quality_issue, quality_issues
 from twinpage.report.machine import check_object, json_text
 from twinpage.report.markdown import findings_markdown, table
 from twinpage.report.text import cause_line, cause_lines, help_lines
-from twinpage.wording import one_line
 
 _COLOURS = {"passed": "green", "warning": "yellow", "blocked": "red", "skipped": None}
 _LEVELS = {"blocked": "error", "warning": "warning", "passed": "notice"}

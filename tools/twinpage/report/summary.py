@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from twinpage.check.result import Result, by_severity, findings_of, state_words
-from twinpage.wording import count
+from twinpage.messages.wording import count
 
 _UNVERIFIED = (
     "an unverified pair has no record, and no history to tell whether it is stale. "

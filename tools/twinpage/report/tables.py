@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from click import style
 
-from twinpage.wording import one_line
+from twinpage.messages.wording import one_line
 
 _IN_A_PIPE = (110, 24)
 

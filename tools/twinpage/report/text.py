@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from click import style
 
 from twinpage.check.result import Result
-from twinpage.findings import Finding, Place
+from twinpage.messages.findings import Finding, Place
+from twinpage.messages.wording import clip, count, one_line, width
 from twinpage.report.causes import Cause
 from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
 from twinpage.report.summary import notes_of, summary
-from twinpage.wording import clip, count, one_line, width
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _COLUMNS = 100

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from click import style
 
 from twinpage.markdown.write.escape import literal
+from twinpage.messages.wording import count, one_line, printable
 from twinpage.report.markdown import table
 from twinpage.sync.unreviewed import Passage, SideBySide
-from twinpage.wording import count, one_line, printable
 
 _MOST_SHOWN = 100
 

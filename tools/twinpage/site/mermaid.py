@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from twinpage.errors import TwinpageError
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import TwinpageError
+from twinpage.runtime.regex import lazy_regex
 
 ADDRESS = "assets/twinpage/mermaid.min.js"
 """Where the site keeps its copy."""

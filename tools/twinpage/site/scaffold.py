@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from importlib.util import find_spec
 
-from twinpage.installation import install_command
 from twinpage.language import Language
 from twinpage.links.relative import relative_path
 from twinpage.project.discovery import find_pairs
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.project import Project
+from twinpage.runtime.installation import install_command
 from twinpage.site import mermaid
 from twinpage.site.model.paths import HOME, NESTED_HOME, find_entries, key_of, shared_path, site_languages
 from twinpage.site.model.repository import find_repository

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.store.own_files import FilesOnDisk, files_at
 
 if TYPE_CHECKING:

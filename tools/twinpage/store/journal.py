@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.store import state
 from twinpage.store.changes import Change, apply, sweep
 from twinpage.store.own_files import files_at

@@ -11,9 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from twinpage.errors import Unreadable
 from twinpage.git.guarded import GuardedGit
 from twinpage.git.repository import Git
+from twinpage.messages.errors import Unreadable
 
 REPLACE_THE_LINK = "replace the link with a real file or folder, or remove it"
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block, Document
+from twinpage.messages.errors import Unreadable
 from twinpage.project.branch_work import BranchWork, former_pairs
 from twinpage.project.lookalikes import Lookalikes, lines_of
 from twinpage.project.pairs import Pair

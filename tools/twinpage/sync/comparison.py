@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block, Document
+from twinpage.messages.errors import Unreadable
 from twinpage.project.lookalikes import Lookalikes
 from twinpage.project.pages import ParsedFile
 from twinpage.project.pairs import RECORD_ENDING, Pair, PairState, record_path

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Document
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair, record_target
 from twinpage.project.project import Project
 from twinpage.project.tree import Tree

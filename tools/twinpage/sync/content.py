@@ -11,7 +11,7 @@ from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.elements.anchors import github_slug
 from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.fingerprint import KANA, WIDE, seen_literal
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.likeness import VERBATIM, formulas
 
 _KEPT_CONTENTS = 2048

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.content import WORDLESS_MARKUP, is_numbered, letters_in
 from twinpage.sync.likeness import PROSE
 from twinpage.sync.sequences import rising

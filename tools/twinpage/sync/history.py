@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from twinpage.errors import Unreadable
 from twinpage.language import is_rather_in
 from twinpage.markdown.blocks import Block, Document
 from twinpage.markdown.encoding import decode
 from twinpage.markdown.parse.parser import parse
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.project.timeline import Snapshot, Timeline

@@ -11,7 +11,7 @@ from unicodedata import normalize
 from twinpage.language import CHINESE, ENGLISH, Language, language_of, scripts
 from twinpage.language.numbers import plain_digits
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 
 Languages = tuple[Language, Language]

@@ -8,9 +8,9 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from twinpage.errors import Unreadable
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Document
+from twinpage.messages.errors import Unreadable
 from twinpage.project.modes import Mode
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align

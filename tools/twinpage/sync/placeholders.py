@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.elements.tables import cells_of
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.content import words_in
 from twinpage.sync.likeness import VERBATIM
 

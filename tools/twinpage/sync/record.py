@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from twinpage.errors import TwinpageError, Unreadable
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import TwinpageError, Unreadable
+from twinpage.runtime.regex import lazy_regex
 
 VERSION = 3
 

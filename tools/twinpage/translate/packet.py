@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from twinpage.errors import TwinpageError
-from twinpage.findings import command
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.findings import command
+from twinpage.messages.wording import count
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
@@ -19,7 +20,6 @@ from twinpage.translate.plan.draft import AFRESH, segment_ids, tag_of
 from twinpage.translate.plan.old_ids import Answer, old_ids
 from twinpage.translate.segment import read_answers, write_packet
 from twinpage.translate.work import Work
-from twinpage.wording import count
 
 _FIELDS = {"version", "instructions", "pairs", "segments", "skip_debt", "base", "partial", "unused"}
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from twinpage.engines import EngineFlags, open_engine
 from twinpage.engines.approval import Ask
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import count
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.translate import packet
@@ -18,7 +19,6 @@ from twinpage.translate.assemble.write import settle
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.segment import Segment
 from twinpage.translate.work import Work
-from twinpage.wording import count
 
 if TYPE_CHECKING:  # these load asyncio, which a run with nothing to send should not wait for
     from twinpage.translate.send.dispatch import Delivery, Judge

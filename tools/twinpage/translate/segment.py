@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from twinpage.errors import TwinpageError
 from twinpage.language import CHINESE, ENGLISH, Language
+from twinpage.messages.errors import TwinpageError
 
 VERSION = 1
 

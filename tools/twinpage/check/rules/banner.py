@@ -17,7 +17,7 @@ from collections.abc import Iterator
 
 from twinpage.check.case import Case
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import command
+from twinpage.messages.findings import command
 
 
 @Rule("warning", waivable=True)

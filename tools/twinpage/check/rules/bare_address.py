@@ -26,7 +26,7 @@ from twinpage.check.case import Case
 from twinpage.check.passages import fault_in
 from twinpage.check.rule import Rule, Violation
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _ADDRESS = lazy_regex(
     r"""

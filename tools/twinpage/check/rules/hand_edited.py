@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from twinpage.check.case import Case, accept_command
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import command
+from twinpage.messages.findings import command
 
 
 @Rule("error", reads="verdicts")

@@ -30,7 +30,7 @@ from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.passages import Side, mismatch, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.markdown.blocks import Block
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 from twinpage.sync.likeness import VERBATIM
 

@@ -32,12 +32,12 @@ from twinpage.check.evidence import STRONG, STYLE, WEAK, FindingKind
 from twinpage.check.local import host_of, is_local_address, may_add
 from twinpage.check.passages import Side, mismatch, shortened, sides
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import Place
 from twinpage.generators.ids import PageIds
 from twinpage.links.addresses import edition, link_names, neutral, without_language
 from twinpage.links.anchors import has_anchor, translated_anchors
 from twinpage.links.resolver import locate
 from twinpage.markdown.blocks import Kind, Link
+from twinpage.messages.findings import Place
 from twinpage.sync.align import Group
 
 _TRIED = 50

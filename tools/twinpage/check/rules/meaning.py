@@ -29,10 +29,10 @@ from twinpage.check.case import Case
 from twinpage.check.passages import Side, shortened, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules import all_rules
-from twinpage.findings import Finding, Place
 from twinpage.meaning.judging import DOUBTS, Opinion, Text
 from twinpage.meaning.opinions import is_known, key_of, opinions
 from twinpage.meaning.sentences import as_written, passages
+from twinpage.messages.findings import Finding, Place
 from twinpage.sync.align import Group
 from twinpage.sync.verdicts import fingerprints
 

@@ -12,7 +12,7 @@ Example: `docs/zh-CN/cache.md` exists, and `docs/en/cache.md` does not.
 from collections.abc import Iterator
 
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import Place, command
+from twinpage.messages.findings import Place, command
 from twinpage.sync.comparison import Comparison
 
 

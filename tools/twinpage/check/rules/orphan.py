@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Iterator
 
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import Place, command
+from twinpage.messages.findings import Place, command
 from twinpage.sync.comparison import Comparison
 
 

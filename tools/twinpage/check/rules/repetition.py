@@ -26,7 +26,7 @@ from twinpage.check.passages import fault_in
 from twinpage.check.rule import Rule, Violation
 from twinpage.language import scripts
 from twinpage.markdown.blocks import Block
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 
 _WINDOW = 4  # characters that must come again before a repeat is followed

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from twinpage.check.case import Case, accept_command
 from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import INHERITED, command
+from twinpage.messages.findings import INHERITED, command
 from twinpage.project.trailers import TRAILER
 from twinpage.sync.reasons import Reason
 from twinpage.sync.verdicts import Verdict, explanation, stale_states

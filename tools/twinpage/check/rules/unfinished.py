@@ -32,7 +32,7 @@ from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.length.ratio import project_ratio
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 from twinpage.sync.likeness import PROSE, prose_size, sentences
 from twinpage.sync.placeholders import added_marker, is_placeholder

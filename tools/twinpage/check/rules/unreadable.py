@@ -11,7 +11,7 @@ Example: a merge left `<<<<<<< HEAD` in the page.
 from collections.abc import Iterator
 
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import Place
+from twinpage.messages.findings import Place
 from twinpage.sync.comparison import Comparison
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from twinpage.check.case import Case, accept_command
 from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.rule import Rule, Violation
-from twinpage.findings import command
+from twinpage.messages.findings import command
 from twinpage.project.pairs import record_path
 
 

@@ -5,7 +5,7 @@ No character is a separator there, so `*` and `**` both match any text, slashes 
 
 import re
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LITERAL = r"""(?: [^\\\[\]] | \\[ -/:-@\[-`{-~] )"""
 """One character, as itself or escaped. Versions agree only on escaped ASCII punctuation and spaces."""

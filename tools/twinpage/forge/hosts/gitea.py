@@ -7,10 +7,10 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.hosted import Hosted, Routes, head_moved
 from twinpage.forge.hosts._gitea_patterns import is_readable, matches
 from twinpage.forge.model import ApprovedMerge, Comment, Hidden, NotYet, Pull, Review, Rules, Source
+from twinpage.messages.errors import Refused, TwinpageError
 
 if TYPE_CHECKING:
     from twinpage.forge.api import ApiResponse

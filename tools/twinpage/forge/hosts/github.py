@@ -7,12 +7,12 @@ from types import MappingProxyType
 from typing import Any
 from urllib.parse import quote
 
-from twinpage.errors import Refused, TwinpageError
 from twinpage.forge.credentials import Token, token_in
 from twinpage.forge.hosted import Hosted, Routes, head_moved
 from twinpage.forge.hosts._github_checks import actions_checks
 from twinpage.forge.hosts._github_rules import Rule, as_rulesets, combine
 from twinpage.forge.model import ApprovedMerge, Check, Hidden, NotYet, Pull, Review, Rules, Source, Standing
+from twinpage.messages.errors import Refused, TwinpageError
 
 PULLS_SETTING = "Allow GitHub Actions to create and approve pull requests"
 

@@ -16,9 +16,9 @@ from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
 from twinpage.landing.gate.settings import stricter_levels
 from twinpage.landing.gate.symlinks import symlink_steps
 from twinpage.landing.steps import Step, not_applicable
+from twinpage.messages.wording import count, listing
 from twinpage.project.config.gate import GateSettings
 from twinpage.project.project import Project
-from twinpage.wording import count, listing
 
 
 @dataclass(frozen=True)

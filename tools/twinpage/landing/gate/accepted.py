@@ -6,12 +6,12 @@ from twinpage.changelog.commits import Commit
 from twinpage.landing.gate.oversight import Note
 from twinpage.landing.steps import Step
 from twinpage.markdown.blocks import Block, Document
+from twinpage.messages.wording import clip, listing
 from twinpage.project.pairs import Pair
 from twinpage.project.trailers import TRAILER, has_trailer
 from twinpage.sync.branch import BranchComparer, PairChange
 from twinpage.sync.reasons import Reason
 from twinpage.sync.verdicts import Verdict, explanation, fingerprints
-from twinpage.wording import clip, listing
 
 _ON_ITS_OWN_SAY = (Reason.TRAILER, Reason.WRITTEN_FIRST, Reason.RESTORED)
 

@@ -7,11 +7,11 @@ from twinpage.changelog.draft import Draft
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import Changelog, PlacedEntry
 from twinpage.changelog.losses import lost_sections
-from twinpage.errors import TwinpageError
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.steps import Status, Step
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import listing
 from twinpage.project.project import Project
-from twinpage.wording import listing
 
 
 def unreadable_step(merge: TrialMerge) -> Step | None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from twinpage.check.case import place_in
 from twinpage.check.result import Result
-from twinpage.findings import Finding, Place
 from twinpage.markdown.blocks import Document
+from twinpage.messages.findings import Finding, Place
 from twinpage.sync.branch import PairChange
 from twinpage.sync.sequences import unmatched
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from twinpage.changelog.merging import Merged, merge_keeping_entries
 from twinpage.check.rules import SETTABLE
-from twinpage.errors import TwinpageError
 from twinpage.git.branch import Branch, FileChange, changed_files, new_names, touched_paths
 from twinpage.git.write import write_tree
 from twinpage.markdown.blocks import Notice
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.branch_work import BranchWork
 from twinpage.project.config.file import load_config
 from twinpage.project.pages import PageIndex

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import fields
 
 from twinpage.check.rules import default_levels
-from twinpage.errors import TwinpageError
 from twinpage.git.branch import changed_files, find_branch, touched_paths
 from twinpage.landing.gate.merge import TrialMerge
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import listing
 from twinpage.project.config import CONFIG_FILE, Config
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.wording import listing
 
 Note = tuple[str, str]
 """A file, and the rest of its line in the report."""

@@ -7,7 +7,6 @@ from twinpage.check.baseline import check_changes
 from twinpage.check.result import Result, by_rule, findings_of, state_words
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions
-from twinpage.findings import Finding
 from twinpage.landing.gate.accepted import pair_notes
 from twinpage.landing.gate.lines import at_changed_lines
 from twinpage.landing.gate.merge import TrialMerge
@@ -15,9 +14,10 @@ from twinpage.landing.gate.oversight import Note
 from twinpage.landing.gate.reach import linking_pairs
 from twinpage.landing.gate.settings import stricter_results, under_base_settings
 from twinpage.landing.steps import Status, Step, not_applicable
+from twinpage.messages.findings import Finding
+from twinpage.messages.wording import clip, count, listing
 from twinpage.project.pairs import Pair, PairKind, record_path
 from twinpage.sync.branch import BranchComparer, PairChange
-from twinpage.wording import clip, count, listing
 
 KINDS: dict[PairKind, str] = {
     "research": "research note",

@@ -1,13 +1,13 @@
 """The gate's step for symbolic links that twinpage will not follow."""
 
-from twinpage.errors import Unreadable
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.steps import Step
+from twinpage.messages.errors import Unreadable
+from twinpage.messages.wording import count, listing
 from twinpage.project.pairs import RECORDS
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
 from twinpage.store.own_files import REPLACE_THE_LINK
-from twinpage.wording import count, listing
 
 
 def symlink_steps(merge: TrialMerge) -> list[Step]:

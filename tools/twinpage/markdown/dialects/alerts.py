@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from twinpage.markdown.extensions.constructs import Construct, Dialect, opener
 from twinpage.markdown.extensions.parts import Box
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LINE = lazy_regex(rb"\[!(?P<type>[A-Za-z][\w-]*+)\]([+-])?(?:[ \t]++(?P<title>.*\S))?[ \t]*(?![^\n])")
 _GITHUB = lazy_regex(rb"(?i)\[!(?:note|tip|important|warning|caution)\][ \t]*")

@@ -3,7 +3,7 @@
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.dialects.jsx import read_element
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _TEMPLATE = rb"\{\s*+`(?P<code>(?:[^`\\]|\\.|\\\n)*+)`\s*+\}"
 _LITERAL_BODY = lazy_regex(rb"\s*+%b\s*+</CodeBlock>" % _TEMPLATE)

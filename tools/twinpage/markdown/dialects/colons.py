@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from twinpage.markdown.dialects import myst
 from twinpage.markdown.extensions.constructs import Construct, Dialect, containers
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LINE = lazy_regex(
     rb""":++[ \t]*+(?:

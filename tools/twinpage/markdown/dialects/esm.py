@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.extensions.constructs import Dialect
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 LABEL = "jsx"
 

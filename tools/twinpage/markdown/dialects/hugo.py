@@ -6,7 +6,7 @@ from twinpage.markdown.blocks import Kind, Syntax
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.extensions.parts import ALERTS, Box, box_of_tag, included_page, value_of
 from twinpage.markdown.extensions.syntax import split_values, written_at
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _QUOTED = r""""(?:[^"\\]|\\.){0,4000}+"|`[^`]{0,4000}+`"""
 _SHORTCODE = lazy_regex(

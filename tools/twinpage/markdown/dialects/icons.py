@@ -2,7 +2,7 @@
 
 from twinpage.markdown.blocks import Syntax
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _OPENING = rb":(?:material|fontawesome|octicons|simple|lucide)-"
 _ICON = lazy_regex(_OPENING + rb"[a-z0-9-]++:(?:\{:? ?\.[\w .-]++\})?")

@@ -7,7 +7,7 @@ from twinpage.markdown.blocks import Kind
 from twinpage.markdown.extensions.constructs import Construct, Dialect, lines_opening
 from twinpage.markdown.extensions.parts import Include, ranges
 from twinpage.markdown.fingerprint import MASK
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 LABEL = "include"
 

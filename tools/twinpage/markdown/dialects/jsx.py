@@ -11,7 +11,7 @@ from twinpage.markdown.blocks import Syntax
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.extensions.parts import box_of_tag
 from twinpage.markdown.extensions.syntax import STRING, split_values, unquoted, written_at
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LONGEST = 50_000
 _SCRIPT_TOKEN = lazy_regex(

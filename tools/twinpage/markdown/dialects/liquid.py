@@ -7,7 +7,7 @@ from twinpage.markdown.dialects.includes import includes_in
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.extensions.parts import box_of_tag, included_page, value_of
 from twinpage.markdown.extensions.syntax import STRING, split_values, written_at
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LINE_BREAK = rb"\n(?![ \t]*+\n)"
 _OUTPUT = lazy_regex(rb"\{\{(?:[^{}\n`]|%b|\{[^{}\n]*+\})++\}\}" % _LINE_BREAK)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.extensions.constructs import Construct, Dialect, lines_opening
 from twinpage.markdown.fingerprint import has_wide
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _REST = {
     b"$$": lazy_regex(rb"(?:[^\n$]++|\$(?!\$)|\n(?![ \t>]*+(?:\n|```|~~~)))*+\$\$(?=[ \t]*+(?:\n|\Z))"),

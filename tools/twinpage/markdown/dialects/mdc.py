@@ -11,7 +11,7 @@ from twinpage.markdown.elements.lines import fence_after
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.extensions.parts import box_of_tag
 from twinpage.markdown.extensions.syntax import STRING, split_values, written_at
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _NAME = r"[A-Za-z][A-Za-z0-9-]*+"
 _LABEL = r"\[[^\[\]\n]*+\]"

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from twinpage.markdown.blocks import Document, Kind, Role, Syntax, Value
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.extensions.syntax import STRING, unquoted, written_at
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LINKS = "glossary|(?:dom|css|js)xref|(?:html|svg|mathml)element|http(?:header|method|status)|webextapiref"
 """Their second argument is the link's text. A translator adds it where the source shows the page's name."""

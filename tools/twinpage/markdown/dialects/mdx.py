@@ -9,7 +9,7 @@ from twinpage.markdown.dialects import esm
 from twinpage.markdown.dialects.jsx import read_element, read_expression, script_end
 from twinpage.markdown.elements.lines import fence_after
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _OPENING = lazy_regex(rb"\{|<(?!\s)|\n(?<![^\n]\n)(?=(?:import|export)\s)|\A(?=(?:import|export)\s)")
 _STATEMENT = lazy_regex(rb"\n?(?=(?:import|export)\s)")

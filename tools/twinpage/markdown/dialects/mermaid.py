@@ -3,7 +3,7 @@
 import re
 
 from twinpage.markdown.blocks import Role, Syntax, Value
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _COMMENT = lazy_regex(r"(?m)^[ \t]*%%(?!\{).*")
 _SYNONYM = lazy_regex(r"\b(?:graph|flowchart) +([A-Z]{2})\b")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.extensions.constructs import Construct, Dialect, lines_opening, opener
 from twinpage.markdown.extensions.parts import Box
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _QUOTED = lazy_regex(rb"""[+!]{0,2}[ \t]*(?P<type>[A-Za-z][\w -]*+)?(?:["'](?P<title>.*)["'])?[ \t]*""")
 _UNQUOTED = lazy_regex(rb"\+?[ \t]+(?P<type>[A-Za-z][\w-]*+)[ \t]+(?P<title>.*\S)[ \t]*")

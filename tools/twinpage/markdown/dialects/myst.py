@@ -12,7 +12,7 @@ from twinpage.markdown.elements.lines import FENCE
 from twinpage.markdown.extensions.constructs import Construct, Dialect, Tag, lines_opening, opener
 from twinpage.markdown.extensions.parts import Box, box_of, value_of
 from twinpage.markdown.extensions.syntax import unquoted, written_at
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _TARGET = lazy_regex(rb"\(([^\s()]+)\)=[ \t]*")
 _ANY_DIRECTIVE = lazy_regex(rb"\{(?:(?<=``\{)|(?<=~~\{)|(?<=`` \{))")

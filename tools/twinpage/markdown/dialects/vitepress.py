@@ -5,7 +5,7 @@ import re
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.extensions.parts import Include, ranges
 from twinpage.markdown.extensions.syntax import split_values
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _INCLUDE = lazy_regex(rb"(?<![^\s>])<<< ++[^\n]*\S|<!--\s*+@include:[^\n>]*?-->")
 _TITLE = lazy_regex(r"(?P<name>)(?<= \[)(?P<value>[^\[\]]++)(?=\]$)")

@@ -1,1 +1,1 @@
-"""Small pieces of Markdown that both the reader and the writer handle: ids, HTML, lines, tables, addresses."""
+"""Small pieces of Markdown that the reader and the writer share: ids, HTML, lines, tables, addresses."""

@@ -4,7 +4,7 @@ import re
 from unicodedata import category, normalize
 
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _EXPLICIT_ID = lazy_regex(
     r"\\?\{(?::|/\*)?[ \t]*(?:\.[\w-]+[ \t]+)*#((?:[^\s{}*]++|\*(?!/\}$))++)(?:[ \t][^{}]*+|\*/)?\}$"

@@ -6,7 +6,7 @@ from html import unescape
 
 from twinpage.markdown.blocks import Link
 from twinpage.markdown.fingerprint import seen_prose
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 TAG = lazy_regex(r"""</?([A-Za-z][\w.:-]*+)(?:[^<>"'{]++|"[^"]*+"|'[^'<]*+'|\{[^{}]*+\}|["'{])*+>""")
 ADDRESS_NAMES = "href|src|poster|srcset"

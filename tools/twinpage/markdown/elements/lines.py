@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 FENCE = lazy_regex(r"`{3,}+|~{3,}+")
 DEFINITION = r"\[[^\]\n]++\]:"

@@ -2,7 +2,7 @@
 
 import re
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _TASK = lazy_regex(r"\[[ xX]\][ \t]+$")
 _FOOTNOTE = lazy_regex(r"\[\^[^\]]*\]:[ \t]*")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from twinpage.regex import lazy_regex
-from twinpage.wording import width
+from twinpage.messages.wording import width
+from twinpage.runtime.regex import lazy_regex
 
 _BORDER = lazy_regex(r"(?<!\\)\|")
 _NARROWEST = 3

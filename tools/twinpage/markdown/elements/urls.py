@@ -8,7 +8,7 @@ from urllib.parse import quote
 from twinpage.markdown.dialects.mdn import replace_samples
 from twinpage.markdown.elements.html import ADDRESS_NAMES, replace_in_srcset
 from twinpage.markdown.elements.lines import DEFINITION
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _BARE = r"{scheme}[!#-&(-;=?-\\^_a-z~{more}]*[#$%&(+\-/-9=@-Z_a-z{more}]\)?"
 BARE_URL = lazy_regex(_BARE.format(scheme="https?://", more=""))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.blocks import Kind, Syntax
 from twinpage.markdown.extensions.parts import Box, Include, box_of
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 TODAY = 3
 """The version of the record that pages are read for. An older record is opened by reading as it did."""

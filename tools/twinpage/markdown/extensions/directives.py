@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _OPTION = lazy_regex(r"\s*:([\w-]+):(?: +(.*))?(?:\n|$)")
 _TOCTREE_ENTRY = lazy_regex(r"(?:(.*?) *<)?([^<>]+)>?")

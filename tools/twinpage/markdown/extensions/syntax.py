@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from twinpage.markdown.blocks import Role, Syntax, Value
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`"""
 

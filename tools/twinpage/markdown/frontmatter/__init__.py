@@ -11,7 +11,7 @@ from twinpage.markdown.fingerprint import Hash, fingerprint, seen_prose
 from twinpage.markdown.frontmatter import lines
 from twinpage.markdown.frontmatter.entry import Entry, Invalid
 from twinpage.markdown.limits import MAX_BLOCKS
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _OPENING = lazy_regex(rb"(---|\+\+\+)[ \t]*\n(?=[\[{]|[^\n]*?(?:[:=]|\xef\xbc\x9a))")
 _NEEDS_QUOTES = lazy_regex(

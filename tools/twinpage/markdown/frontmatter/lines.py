@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.frontmatter.entry import Entry
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _MATTER = lazy_regex(rb"(---|\+\+\+)[ \t]*\n(?=(?:[ \t]*+(?:#[^\n]*)?\n)*+[ \t]*[^\s:=]++[ \t]*(?::\s|=))")
 _CLOSE = {

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 
 from twinpage.markdown.frontmatter.entry import Entry, Invalid
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _STRING = rb'''"""(?:[^\\]|\\.)*?"{3,5}|\'\'\'.*?'{3,5}|"(?:[^"\\]|\\.)*+"|'[^']*+\''''
 _KEY = rb"(?:[\w. \t-]|%b)++" % _STRING

@@ -13,7 +13,7 @@ from twinpage.markdown.dialects.math import PLAIN_DOLLAR, has_markup, is_formula
 from twinpage.markdown.elements import html
 from twinpage.markdown.elements.urls import BARE_URL, balanced
 from twinpage.markdown.fingerprint import KANA, MASK, WIDE, WORDS, has_wide, seen_literal, seen_prose
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 Event = tuple[Any, Any]
 """One of pyromark's events and its range. Their declared types cannot be narrowed at this speed."""

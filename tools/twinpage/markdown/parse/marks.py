@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from twinpage.markdown.blocks import KEEP, LOCAL, Block, Fault, Kind, Mark
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _MARK = lazy_regex(r"(?i)(?:<!--|\{\s*/\*)\s*twinpage\s*[:：]\s*(\w*)")
 _CODE_SPAN = lazy_regex(r"(`+).+?\1", re.DOTALL)

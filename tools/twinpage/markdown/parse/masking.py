@@ -7,7 +7,7 @@ from functools import cached_property
 from twinpage.markdown.blocks import Link, Syntax
 from twinpage.markdown.extensions.constructs import Tag
 from twinpage.markdown.fingerprint import MASK, WORDS
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _DEFINED = lazy_regex(rb"\]:\s*+<?([^\s>]++)")
 

@@ -7,7 +7,7 @@ from functools import cache
 from twinpage.language import CHINESE, ENGLISH, LANGUAGES, Language, specialised
 from twinpage.language.tags import common
 from twinpage.markdown.blocks import Block, Kind, Notice
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 GENERATED_MARK = "<!-- twinpage: generated -->"
 """Makes a banner of any wording known as one."""

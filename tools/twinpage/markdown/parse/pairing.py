@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.extensions.constructs import Construct, Tag
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _BETWEEN = lazy_regex(rb"[ \t]*+(?:\n[ \t>]*+)?")
 _BREAK_AFTER = lazy_regex(rb"[ \t]*+(?:\Z|\n[ \t>]*+(?:\n|\Z|#|```|[-*+] ))")

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark, Outline
 from twinpage.markdown.dialects import dialects_for
@@ -22,7 +21,8 @@ from twinpage.markdown.parse.notices import separate
 from twinpage.markdown.parse.pairing import Arrangement, arrange
 from twinpage.markdown.parse.tags import find_tags
 from twinpage.markdown.parse.walk import Page, Walk
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import Unreadable
+from twinpage.runtime.regex import lazy_regex
 
 _CONFLICT = lazy_regex(rb"^(?:<{7}(?: .*)?|>{7} [^\s>].*)$", re.MULTILINE)
 

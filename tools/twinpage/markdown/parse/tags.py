@@ -6,7 +6,7 @@ from functools import cache
 
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.markdown.parse.masking import MaskedPage
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _HEADING_ID = (
     rb"\{:?[ \t]*+(?:\.[\w-]++[ \t]++)*+#[^\s{}][^{}\n]*+\}(?![^\n])"

@@ -18,7 +18,7 @@ from twinpage.markdown.limits import MAX_BLOCKS, MAX_NESTING, exceeded
 from twinpage.markdown.parse.inline import Event, Inline, events_of, read_inline, seen_syntax, with_words
 from twinpage.markdown.parse.masking import MaskedPage, syntax_of
 from twinpage.markdown.parse.nodes import Parser
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 # Looking up a member of an enum is slow enough to show in a profile.
 _PARAGRAPH, _ITEM, _ROW, _HEADING = Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING

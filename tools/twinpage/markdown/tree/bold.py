@@ -11,7 +11,7 @@ from typing import Any
 
 from twinpage.markdown.fingerprint import KANA, WIDE
 from twinpage.markdown.parse.inline import Event, events_of
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LETTER = "\ue0ff"
 _WIDTH = len(_LETTER.encode())

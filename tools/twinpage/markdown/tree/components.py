@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.extensions.constructs import Tag
 from twinpage.markdown.fingerprint import MASK
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 TOKEN = lazy_regex(f"{MASK}([0-9]+){MASK}*x")
 _NAME = lazy_regex(r"[\w.-]+")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _OPENER = lazy_regex(r"[ \t>]*+(?::{3,}|/{3,}|`{3,})")
 _CLOSER = lazy_regex(r"(?m)^[ \t>]*+(?::{3,}|/{3,}|`{3,})[ \t]*+\n")

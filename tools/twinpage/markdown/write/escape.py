@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from twinpage.regex import lazy_regex
-from twinpage.wording import one_line
+from twinpage.messages.wording import one_line
+from twinpage.runtime.regex import lazy_regex
 
 LONGEST_TEXT = 65_535
 """GitHub refuses a description or a comment of more than 65,536 characters."""

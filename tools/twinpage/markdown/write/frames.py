@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _BLANK_START = lazy_regex(r"(?:[ \t>]*\n)*")
 

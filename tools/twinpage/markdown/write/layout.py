@@ -17,7 +17,7 @@ from twinpage.markdown.elements.lines import DEFINITION, FENCE
 from twinpage.markdown.elements.margins import indent, margin_under
 from twinpage.markdown.write.closers import OpenBoxes, after_closers, with_closers
 from twinpage.markdown.write.frames import Frame, Frames, frames_of
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _NUMBER = lazy_regex(r"\d+(?=[.)] )")
 _NUMBERED = lazy_regex(r"\d+[.)](?= )")

@@ -8,9 +8,9 @@ from typing import Any
 
 import webencodings
 
-from twinpage.errors import TwinpageError, Unreadable
 from twinpage.language import language_for
 from twinpage.markdown.encoding import decode_utf8
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.config import CONFIG_FILE, LANG, Config, Layout, for_each_language
 from twinpage.project.config.schema import BadSetting, convert, keys_of, suggest
 from twinpage.project.config.translate import TranslateSettings

@@ -61,6 +61,6 @@ class ReleaseSettings:
         command = getattr(self, name)
         if not isinstance(command, str):
             return tuple(command or ())
-        from twinpage.processes import split_command
+        from twinpage.runtime.processes import split_command
 
         return split_command(command)

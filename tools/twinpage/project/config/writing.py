@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from twinpage.errors import TwinpageError
 from twinpage.markdown.encoding import decode, encode
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.config import CONFIG_FILE, LANG, Layout
 
 Settings = Mapping[tuple[str, str], tuple[str, str]]

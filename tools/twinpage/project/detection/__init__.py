@@ -4,10 +4,10 @@ Names give families of pages (`folders`, `names`), evidence gives each its sourc
 banners give the modes (`layouts`). The modules are loaded only when needed, since a cached run needs none.
 """
 
-from twinpage.errors import TwinpageError
 from twinpage.git.branch import find_branch
 from twinpage.git.repository import Git
 from twinpage.language import Language
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.detection.result import Detection
 from twinpage.project.discovery import find_pairs
 from twinpage.project.encodings import Encodings, read_text

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from twinpage.errors import Unreadable
 from twinpage.git.repository import Git
+from twinpage.messages.errors import Unreadable
 from twinpage.project.config import Layout
 from twinpage.project.detection.result import Detection
 from twinpage.project.encodings import Encodings

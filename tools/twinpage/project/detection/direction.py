@@ -7,9 +7,9 @@ from contextlib import suppress
 from enum import IntEnum
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.language import ENGLISH, Language
 from twinpage.markdown.parse.parser import parse_text
+from twinpage.messages.errors import Unreadable
 from twinpage.project.detection.evidence import STRONG, Evidence
 from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.survey import Survey, sample

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from twinpage.errors import Unreadable
 from twinpage.language import Language, is_rather_in
 from twinpage.markdown.encoding import decode
+from twinpage.messages.errors import Unreadable
 from twinpage.project.detection.survey import sample
 from twinpage.project.pairs import Pair
 from twinpage.project.timeline import Timeline

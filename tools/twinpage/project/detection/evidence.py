@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.generators import Generators
 from twinpage.generators.docusaurus import PLUGIN_FOLDER
 from twinpage.language import ENGLISH, Language, language_of
 from twinpage.markdown.blocks import Notice
 from twinpage.markdown.parse.notices import speaks_of_upkeep
 from twinpage.markdown.parse.parser import parse_text
+from twinpage.messages.errors import Unreadable
+from twinpage.messages.wording import count
 from twinpage.project.detection.edits import edited_languages
 from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.habits import habit_of
@@ -22,8 +23,7 @@ from twinpage.project.detection.survey import Survey, sample
 from twinpage.project.pairs import Pair
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import Tree
-from twinpage.regex import lazy_regex
-from twinpage.wording import count
+from twinpage.runtime.regex import lazy_regex
 
 STRONG, WEAK = 2, 1
 """The weights of signs. One strong sign settles the direction, and a weak one only suggests it."""

@@ -9,7 +9,7 @@ from twinpage.language import CHINESE, ENGLISH, Language
 from twinpage.project.detection.family import Family, Side, untagged_language
 from twinpage.project.detection.survey import Survey
 from twinpage.project.detection.tags import Mark, file_marks
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 # Such a file stays where the forge looks for it, and its translations are often put in a folder below.
 _WELL_KNOWN = lazy_regex(r"(?i)readme|contributing|code.of.conduct|security|changelog")

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache, cached_property
 
-from twinpage.errors import TwinpageError
 from twinpage.git.repository import Git
 from twinpage.language import ENGLISH, Language
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import listing
 from twinpage.project.config import Layout
 from twinpage.project.detection.direction import (
     Certainty,
@@ -29,7 +30,6 @@ from twinpage.project.pairs import RECORDS, record_path, record_target
 from twinpage.project.patterns import is_markdown
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import CommitTree, Tree
-from twinpage.wording import listing
 
 
 class _View:

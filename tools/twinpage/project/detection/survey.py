@@ -8,10 +8,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
-from twinpage.errors import Unreadable
 from twinpage.language import Language, is_written_in, likeliest_language
+from twinpage.messages.errors import Unreadable
 from twinpage.project.detection.tags import Mark
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from twinpage.language import Language, language_for, tagged_language
 from twinpage.language.tags import common
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _WORD = lazy_regex(r"[^._ -]+")
 _MOST_WORDS = 3  # zh-Hant-TW

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 
 from twinpage.language import is_written_in
+from twinpage.messages.wording import count, listing
 from twinpage.project.detection.families import find_families
 from twinpage.project.detection.survey import Survey
 from twinpage.project.detection.tags import file_marks, marks_in
 from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.tree import Tree
-from twinpage.regex import lazy_regex
-from twinpage.wording import count, listing
+from twinpage.runtime.regex import lazy_regex
 
 _OTHER_FORMATS = (".rst", ".adoc", ".ipynb", ".qmd", ".org", ".tex")
 _WHY = "twinpage reads only Markdown."

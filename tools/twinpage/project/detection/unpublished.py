@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from twinpage.generators import Generators
 from twinpage.language import Language, language_for
+from twinpage.messages.wording import listing
 from twinpage.project.config import Layout
 from twinpage.project.discovery import languages_of
 from twinpage.project.tree import Tree
-from twinpage.wording import listing
 
 
 def with_unpublished_lagging(layouts: Sequence[Layout], tree: Tree) -> tuple[tuple[Layout, ...], list[str]]:

@@ -8,11 +8,11 @@ from typing import Any
 from packaging.utils import canonicalize_name
 
 from twinpage.changelog.versions import Version
-from twinpage.regex import lazy_regex
 from twinpage.release.documents import Documents, Keys, at, list_at, table_at, text_at, texts_at
 from twinpage.release.workspaces.folders import beside, is_listed, upwards
 from twinpage.release.workspaces.ranges import PYTHON
 from twinpage.release.workspaces.rewrites import Released, Rewrites
+from twinpage.runtime.regex import lazy_regex
 
 MANIFEST = "pyproject.toml"
 

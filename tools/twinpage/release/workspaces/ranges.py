@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from twinpage.changelog.versions import Version
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _CLAUSE = lazy_regex(
     r"""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from twinpage.changelog.versions import Version
-from twinpage.errors import Refused
+from twinpage.messages.errors import Refused
 from twinpage.release.documents import Documents, Keys, text_at
 from twinpage.release.workspaces.ranges import Notation, moved
 

@@ -8,7 +8,7 @@ from twinpage.markdown.extensions.parts import TAB, Include, ranges
 from twinpage.markdown.parse.nodes import Node
 from twinpage.markdown.tree.content import image_node
 from twinpage.markdown.tree.panels import Panel
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.content.listings import Listing, listing_of
 
 _DIRECTIVE = lazy_regex(r"\{([a-z][\w:-]*)\} *(.*)")

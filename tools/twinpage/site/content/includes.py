@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from textwrap import dedent
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.extensions.parts import Include, covers
+from twinpage.messages.errors import Unreadable
 from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.tree import Tree
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _ALIAS = lazy_regex(r"(?:[@~#$](?:site(?=/)|([\w-]*)))?/")
 _MOST = 1000

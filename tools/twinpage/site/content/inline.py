@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from twinpage.markdown.parse.nodes import Node
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 KEPT_ATTRIBUTES = ("title", "width", "height", "target")
 

@@ -6,7 +6,7 @@ from html import unescape
 from typing import NamedTuple
 
 from twinpage.markdown.extensions.parts import Ranges, ranges
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _LANGUAGE = lazy_regex(r"(?:\{ *\.)?([\w+#.-]*)")
 _TITLE = lazy_regex(r"""\btitle=(?:"([^"]*)"|'([^']*)')|(?<![\w=])\[(.+)\]""")

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from twinpage.language import Language
 from twinpage.markdown.blocks import KEEP, Document, Kind, Notice
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.content.includes import Files
 from twinpage.site.html.headings import Heading, anchor_headings, ids_in
 from twinpage.site.html.hero import Hero

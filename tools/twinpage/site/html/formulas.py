@@ -4,7 +4,7 @@ from functools import lru_cache
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _UNSAFE_ATTRIBUTES = ("href", "style", "class", "id")
 _LABEL = lazy_regex(r"\\(?:label\{[^{}]*\}|nonumber|notag)|\\(?:begin|end)\{equation\*?\}")

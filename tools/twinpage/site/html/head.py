@@ -6,7 +6,7 @@ from typing import Any
 
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.model.groups import Alignment
 from twinpage.site.model.paths import HOME, SitePage, locale, relative
 from twinpage.site.model.site import Site

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape, unescape
 
 from twinpage.markdown.elements.anchors import github_slug, numbered
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.html.templates import ASIDE
 
 _HEADING = lazy_regex(

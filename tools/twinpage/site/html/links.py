@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import escape, unescape
 
 from twinpage.markdown.elements.html import ADDRESS, replace_in_srcset
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 UNLINKED = "data-tp-unlinked"
 """Takes the place of an address that leads nowhere."""

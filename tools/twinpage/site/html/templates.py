@@ -9,10 +9,10 @@ from twinpage.markdown.extensions.constructs import Tag
 from twinpage.markdown.extensions.parts import value_of
 from twinpage.markdown.parse.pairing import is_html
 from twinpage.markdown.tree.components import TOKEN, Component, Components
-from twinpage.regex import lazy_regex
+from twinpage.messages.wording import clip
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.content.literals import literals_of
 from twinpage.site.html.links import UNLINKED
-from twinpage.wording import clip
 
 ASIDE = lazy_regex(r"<span data-tp-aside[^<>]*>[^<]*</span>")
 """A label, a placeholder or a component's text, which is no part of the title of a heading that holds it."""

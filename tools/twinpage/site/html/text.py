@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 
 from twinpage.markdown.elements.urls import AUTOLINK, balanced
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _PUNCTUATION = "\u3001-\u303f\uff01-\uff65"
 _WIDE = f"\u2e80-\u2fdf\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff{_PUNCTUATION}"

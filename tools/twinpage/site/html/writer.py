@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-from twinpage.errors import Unreadable
 from twinpage.links.relative import rebased
 from twinpage.markdown.dialects.includes import includes_in
 from twinpage.markdown.elements.anchors import bracketed_id, explicit_id, github_slug
@@ -18,8 +17,9 @@ from twinpage.markdown.parse.nodes import INLINE, Node
 from twinpage.markdown.tree.components import Component, Components
 from twinpage.markdown.tree.content import read_content
 from twinpage.markdown.tree.panels import Panel
+from twinpage.messages.errors import Unreadable
 from twinpage.project.patterns import is_markdown
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.content.fences import read_fence
 from twinpage.site.content.includes import Files
 from twinpage.site.content.inline import KEPT_ATTRIBUTES, apply_inline_syntax

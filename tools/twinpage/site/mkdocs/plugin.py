@@ -16,7 +16,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
 
 from twinpage.api.opening import open_project
-from twinpage.errors import TwinpageError, Unreadable
+from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.pairs import RECORDS
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from twinpage.messages.wording import count, listing
 from twinpage.site import mermaid
 from twinpage.site.html.article import Article
 from twinpage.site.model.site import Site
-from twinpage.wording import count, listing
 
 
 def about(

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, unquote
 
-from twinpage.errors import Unreadable
 from twinpage.generators.ids import PageIds
 from twinpage.language import Language, language_of
 from twinpage.links.generated import is_left_to_generator
 from twinpage.links.relative import LinkTarget, is_rooted, resolve
 from twinpage.links.resolver import locate
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import Unreadable
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.model.paths import HOME, SitePage, relative, untagged
 from twinpage.site.model.site import Site
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.generators import menu_reader
 from twinpage.generators.profile import MenuItem
 from twinpage.language import Language
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import Unreadable
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.model.navigation import Order
 from twinpage.site.model.paths import HOME, untagged
 from twinpage.site.model.site import Site

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from twinpage.links.resolver import locate
 from twinpage.markdown.dialects import esm
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.site.content.includes import Files
 
 _MAY_IMPORT = lazy_regex(rb"""\.mdx?["']""")

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
-from twinpage.errors import TwinpageError
 from twinpage.forge.address import parse_address
 from twinpage.forge.choice import forge_kind
 from twinpage.forge.hosted import Routes
 from twinpage.forge.hosts.github import GitHub
 from twinpage.git.branch import base_branch
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.project import Project
 
 _GITLAB_ROUTES = Routes(file="-/blob", folder="-/tree", edit="-/edit", tagged="-/blob")

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from twinpage.errors import Unreadable
 from twinpage.language import Language, likeliest_language
 from twinpage.links.anchors import translated_anchors
 from twinpage.links.resolver import locate
 from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.project import Project

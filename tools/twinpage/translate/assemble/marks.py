@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Mark
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.layout import Piece
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _CLOSER = lazy_regex(r"[\s>]*(?::{3,}|/{3,}|`{3,}|\{\{[%<]\s*/[^{}]*\}\})\s*")
 """A line that ends a box, and is no block."""

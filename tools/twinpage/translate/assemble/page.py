@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from twinpage.errors import Unreadable
 from twinpage.links.addresses import neutral
 from twinpage.links.paths import replace_paths
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Notice
@@ -15,6 +14,7 @@ from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write import definitions
 from twinpage.markdown.write.layout import Piece, compose
 from twinpage.markdown.write.splicing import spliced
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import PageIndex
 from twinpage.sync.align import Group
 from twinpage.sync.record import Record, RecordEntry

@@ -5,10 +5,10 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import NamedTuple
 
-from twinpage.errors import TwinpageError, Unreadable
-from twinpage.findings import command
 from twinpage.language import Language
 from twinpage.markdown.encoding import FileFormat, decode, encode
+from twinpage.messages.errors import TwinpageError, Unreadable
+from twinpage.messages.findings import command
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project

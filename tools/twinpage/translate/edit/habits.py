@@ -17,7 +17,7 @@ from twinpage.markdown.elements.anchors import explicit_id, github_slug, written
 from twinpage.markdown.elements.urls import BARE_URL
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _IMPORT = lazy_regex(r"""(?m)^import\s++([^"';]*?)\bfrom\s++["']([^"'\n]++)["']""")
 _IMPORTED = lazy_regex(r"""(\b(?:from|import)\s++["'])([^"'\n]++)""")

@@ -8,7 +8,7 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.dialects import esm
 from twinpage.markdown.elements.html import text_of
 from twinpage.markdown.elements.urls import replace_urls
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.translate.edit.habits import Habits
 from twinpage.translate.edit.pairing import diff, lines_at, pair_lines
 from twinpage.translate.edit.prose import has_remark, needs_translation, part_of

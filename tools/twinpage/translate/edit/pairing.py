@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.sequences import counterparts, rising
 
 _OPENING = lazy_regex(r"\s*+(</?\w++|`{3}|[!-~]*+)")

@@ -6,7 +6,7 @@ from twinpage.language import Language
 from twinpage.markdown.blocks import KEEP, Block, Kind, Role
 from twinpage.markdown.extensions.syntax import role_of
 from twinpage.markdown.fingerprint import has_wide
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.likeness import VERBATIM
 
 _WIDE_PUNCTUATION = lazy_regex("[“”‘]|——|……")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.sync.comparison import Comparer, Comparison

@@ -7,8 +7,8 @@ from twinpage.check.batches import batch_findings
 from twinpage.check.case import accept_command
 from twinpage.check.inspection import inspect
 from twinpage.check.rules import all_rules
-from twinpage.findings import command
 from twinpage.markdown.blocks import LOCAL, Block, Document
+from twinpage.messages.findings import command
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.answers import Receipts

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block
+from twinpage.messages.errors import Unreadable
 from twinpage.project.discovery import languages_of
 from twinpage.project.modes import Mode
 from twinpage.project.pairs import Pair, record_path, record_target

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.parse.parser import earlier_blocks, parse_text
 from twinpage.markdown.write.splicing import as_block
+from twinpage.messages.errors import Unreadable
 from twinpage.sync.record import VERSION
 from twinpage.translate.plan.draft import AFRESH, PageDraft, block_ids
 

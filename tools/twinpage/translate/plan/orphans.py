@@ -1,8 +1,8 @@
 """What becomes of a twin whose source is gone."""
 
 from twinpage.check.rules.orphan import removal_command
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import LOCAL
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.changes import Change

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from twinpage.errors import Unreadable
 from twinpage.links.paths import file_at, paths_in, replace_paths, spelt_like
 from twinpage.links.relative import pointed, rebased, resolve
 from twinpage.markdown.blocks import Block, Document
@@ -13,6 +12,7 @@ from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.definitions import definitions
 from twinpage.markdown.write.splicing import spliced
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import PageIndex
 from twinpage.sync.record import Record
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from twinpage.errors import Unreadable
 from twinpage.links.paths import file_at
 from twinpage.links.relative import resolve
 from twinpage.markdown.blocks import Document
 from twinpage.markdown.encoding import decode, encode
+from twinpage.messages.errors import Unreadable
 from twinpage.project.lookalikes import Lookalikes
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project

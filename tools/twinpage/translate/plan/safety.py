@@ -4,9 +4,10 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import MEND_FRONT_MATTER
 from twinpage.markdown.parse.parser import parse
+from twinpage.messages.errors import Unreadable
+from twinpage.messages.wording import count
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
@@ -16,7 +17,6 @@ from twinpage.sync.comparison import Comparison
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.outcome import Problem
 from twinpage.translate.plan.draft import PageDraft
-from twinpage.wording import count
 
 
 def shared_file(project: Project, pair: Pair) -> Problem | None:

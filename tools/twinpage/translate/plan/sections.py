@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from twinpage.errors import Unreadable
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write import definitions
 from twinpage.markdown.write.frames import frames_of
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync.comparison import Comparison

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from twinpage.check.settled import unsettled
-from twinpage.errors import Unreadable
 from twinpage.markdown.parse.notices import GENERATED_MARK
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
 

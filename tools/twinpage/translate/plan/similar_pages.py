@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from math import log
 
-from twinpage.errors import Unreadable
 from twinpage.language.scripts import HAN, KANA
+from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.store.own_files import folders_of
 from twinpage.sync.content import WORDLESS_MARKUP
 from twinpage.translate.segment import Segment

@@ -8,12 +8,12 @@ from twinpage.check.batches import case_findings
 from twinpage.check.case import Case
 from twinpage.check.paths import with_source_paths
 from twinpage.check.rules import all_rules, markup
-from twinpage.findings import Finding
 from twinpage.links.addresses import edition, link_names
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.extensions.syntax import differences
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.definitions import Definition, definitions
+from twinpage.messages.findings import Finding
 from twinpage.project.project import Project
 from twinpage.sync.align import Group
 from twinpage.translate.plan.draft import Fresh, PageDraft

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 
 from twinpage.check.rules import bare_address, quotation
-from twinpage.errors import Unreadable
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.elements.anchors import explicit_id
@@ -14,7 +13,8 @@ from twinpage.markdown.encoding import with_lf
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.definitions import Definition, labels_in
 from twinpage.markdown.write.splicing import as_block, fenced_like, is_under_another
-from twinpage.regex import lazy_regex
+from twinpage.messages.errors import Unreadable
+from twinpage.runtime.regex import lazy_regex
 
 _MARKER = lazy_regex(rf"#{{1,6}} |>|[-*+] |{FENCE.pattern}")
 _FRAGMENT = lazy_regex(r"""\]\(([^\s()#]*+)#([^()"'\n]++)\)""")

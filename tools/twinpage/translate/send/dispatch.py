@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from twinpage.engines.protocol import Engine, EngineError, Remedy, Reply
-from twinpage.errors import TwinpageError
+from twinpage.messages.errors import TwinpageError
+from twinpage.messages.wording import count
 from twinpage.project.config.translate import TranslateSettings
 from twinpage.translate.segment import Segment
 from twinpage.translate.send.batches import Batch, BatchRequest, halves, plan_batches
 from twinpage.translate.send.replies import read_reply
 from twinpage.translate.send.window import fills_a_window, is_too_few
-from twinpage.wording import count
 
 TRIES = 3
 """Answers asked for one block: the first, and two more with the findings."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.translate.segment import Segment
 
 _OBJECT_START = lazy_regex(r'\{\s*"')

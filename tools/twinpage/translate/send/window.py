@@ -3,7 +3,7 @@
 It drops the start, where the instructions are. The only sign is the count of tokens that it reports.
 """
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _SMALLEST_WINDOW = 500
 """A lower count is a placeholder, or leaves out a cached prefix."""

@@ -54,9 +54,9 @@ from twinpage.check.rules.code.listings import bare_formula, differences, only_l
 from twinpage.check.rules.code.spans import changed_spans, dropped_spans, lost_spans
 from twinpage.check.rules.code.syntax import changed_setting, changed_syntax
 from twinpage.check.rules.code.wording import Wording
-from twinpage.findings import Place
 from twinpage.links.addresses import neutral_code, without_language
 from twinpage.markdown.blocks import Block, Kind
+from twinpage.messages.findings import Place
 from twinpage.sync import weights
 from twinpage.sync.align import Group
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, reduce
 from typing import TYPE_CHECKING, Literal
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer

@@ -10,7 +10,7 @@ from twinpage.check.rules.code.kinds import Kinds
 from twinpage.check.rules.code.listings import same_but_translated
 from twinpage.check.rules.code.wording import Wording
 from twinpage.language.tags import spelling
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _PROMPT = lazy_regex(
     r"""

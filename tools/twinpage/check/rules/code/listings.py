@@ -14,7 +14,7 @@ from twinpage.check.rules.code.comments import (
 )
 from twinpage.check.rules.code.wording import Wording
 from twinpage.language import tagged_language
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _CURLY_QUOTES = dict(zip("“”„«»「」‘’", '"""""""\'\'', strict=True))
 _WIDE_SIGNS = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {

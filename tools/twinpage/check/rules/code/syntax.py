@@ -11,12 +11,12 @@ from twinpage.check.rule import Violation
 from twinpage.check.rules.code.kinds import Kinds
 from twinpage.check.rules.code.liberties import without_bearings
 from twinpage.check.rules.code.wording import Wording
-from twinpage.findings import Place
 from twinpage.links.addresses import neutral_code
 from twinpage.markdown.blocks import Block, Role, Syntax
 from twinpage.markdown.dialects.mermaid import diagram
 from twinpage.markdown.extensions.syntax import differences, role_of
-from twinpage.regex import lazy_regex
+from twinpage.messages.findings import Place
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.align import Group
 
 _STATEMENTS = 300  # lines of a diagram are compared each with each, so only this many are

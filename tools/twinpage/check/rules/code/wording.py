@@ -7,7 +7,7 @@ from twinpage.check.case import Case
 from twinpage.check.everyday_words import GENERAL, GRAMMAR, NOUNS
 from twinpage.language import ENGLISH
 from twinpage.markdown.blocks import Document
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.likeness import VERBATIM
 
 _ACCENTED = r"[^\W\0-\x7f]"

@@ -29,9 +29,9 @@ from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.markup import tags, text
 from twinpage.check.rules.markup.kinds import Kinds
 from twinpage.check.rules.markup.reading import Flaw, read
-from twinpage.findings import Place
 from twinpage.markdown.blocks import MEND_FRONT_MATTER, Block, Fault, Kind
-from twinpage.regex import lazy_regex
+from twinpage.messages.findings import Place
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.align import Group
 
 _SIGN = lazy_regex(r"[<*_|{\]]")

@@ -12,7 +12,7 @@ from twinpage.markdown.blocks import Block, Kind, Role
 from twinpage.markdown.elements.html import ADDRESS_NAMES, TAG
 from twinpage.markdown.extensions.syntax import role_of
 from twinpage.project.pairs import Pair
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _ATTRIBUTE = lazy_regex(r"""([^\s"'<>/=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
 _ACTIVE = lazy_regex(r"on\w+|style|src\w*|href|data|\w*action|id|name")

@@ -8,7 +8,7 @@ from twinpage.check.rules.markup.reading import Flaw, Reading
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.fingerprint import has_wide
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _SOUND_EMPHASIS = lazy_regex(r"\*\*\w(?:[^*]*\w)?\*\*|(?<!\S)\*\*[^*\s](?:[^*]*[^*\s])?\*\*(?![\w*])")
 _SHOWN_EMPHASIS = lazy_regex(

@@ -32,11 +32,11 @@ from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.number.bounds import without_restated
 from twinpage.check.rules.number.matching import absent, left_over, with_units_settled
 from twinpage.check.rules.number.words import in_words, never_in_words, spelled_out, unexcused
-from twinpage.findings import Place
 from twinpage.language import ENGLISH
 from twinpage.language.numbers import Numeral, numerals, outline
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.messages.findings import Place
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM, formulas
 

@@ -34,7 +34,7 @@ from twinpage.check.passages import fault_in
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.remark.evidence import Evidence, Remark
 from twinpage.markdown.blocks import Block
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _ANNOUNCEMENT = lazy_regex(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
 

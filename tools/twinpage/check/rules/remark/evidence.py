@@ -9,7 +9,7 @@ from twinpage.check.rules.length.ratio import project_ratio
 from twinpage.language import ENGLISH, Language, chat, scripts
 from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 from twinpage.sync.likeness import prose_size
 

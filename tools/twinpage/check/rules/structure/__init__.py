@@ -46,9 +46,9 @@ from twinpage.check.rules.structure.gaps import (
 )
 from twinpage.check.rules.structure.keys import unmatched_keys
 from twinpage.check.rules.structure.kinds import Kinds
-from twinpage.findings import Place
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL, Block, Kind
+from twinpage.messages.findings import Place
 from twinpage.sync.align import Group
 
 

@@ -30,8 +30,8 @@ from twinpage.check.rules.untranslated.habits import Habits
 from twinpage.check.rules.untranslated.kinds import Kinds
 from twinpage.check.rules.untranslated.leftovers import Leftover, leftover
 from twinpage.check.rules.untranslated.sentences import left_sentence
-from twinpage.findings import command
 from twinpage.markdown.blocks import KEEP, Block
+from twinpage.messages.findings import command
 
 _FEW = 2  # so few blocks are reported one by one
 

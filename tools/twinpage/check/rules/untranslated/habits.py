@@ -10,7 +10,7 @@ from twinpage.check.rules.untranslated.kinds import Kinds
 from twinpage.check.rules.untranslated.leftovers import Leftover
 from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 
 _COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"

@@ -9,7 +9,7 @@ from twinpage.check.passages import syntax_of
 from twinpage.language import Language, scripts
 from twinpage.language.identify import common_words, lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM

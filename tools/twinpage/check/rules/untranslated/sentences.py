@@ -6,7 +6,7 @@ from twinpage.check.rules.untranslated.leftovers import QUOTED
 from twinpage.language import Language
 from twinpage.language.identify import common_words, lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 from twinpage.sync.likeness import PROSE, Languages
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 # Escape sequences and direction overrides could make a terminal show what a file does not say.
 _UNSAFE = lazy_regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import twinpage
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 
 def test_a_pattern_is_compiled_only_when_it_is_used():

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from twinpage.installation import install_command
+from twinpage.runtime.installation import install_command
 
 INSTALLERS = {
     "pip": [sys.executable, "-m", "pip", "install"],

@@ -7,7 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from twinpage.regex import lazy_regex
+from twinpage.runtime.regex import lazy_regex
 
 _QUOTING = lazy_regex(
     r"""'[^']*'|"(?:\\.|[^"\\])*"  # In quotes, a shell keeps a path's backslashes too.

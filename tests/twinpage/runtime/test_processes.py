@@ -2,7 +2,7 @@
 
 import pytest
 
-from twinpage.processes import split_command
+from twinpage.runtime.processes import split_command
 
 
 @pytest.mark.parametrize(

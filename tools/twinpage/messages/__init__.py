@@ -1,0 +1,1 @@
+"""What twinpage tells its user: errors, findings, and the wording that keeps them safe to print."""
