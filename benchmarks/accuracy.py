@@ -27,7 +27,7 @@ from languages import report_languages
 
 from twinpage.check.rules import NAMES
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.messages.findings import Finding
+from twinpage.messages.findings import RuleFinding
 from twinpage.project.project import Project
 
 DRIFTS = {
@@ -93,11 +93,11 @@ def report_noise(name: str, corpus: list[Twins]) -> None:
         )
 
 
-def _kind(finding: Finding) -> str:
+def _kind(finding: RuleFinding) -> str:
     return f"{finding.rule}.{finding.kind}".removesuffix(".")
 
 
-def _is_found(findings: list[Finding], rule: str, path: str, line: int) -> bool:
+def _is_found(findings: list[RuleFinding], rule: str, path: str, line: int) -> bool:
     return any(
         each.rule == rule
         and each.at.path.endswith(path)

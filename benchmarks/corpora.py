@@ -10,7 +10,7 @@ from pathlib import Path
 from twinpage.check.case import Case
 from twinpage.check.rules import NAMES, all_rules
 from twinpage.markdown.blocks import Document
-from twinpage.messages.findings import Finding
+from twinpage.messages.findings import RuleFinding
 from twinpage.project.config import Config, Layout
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
@@ -50,7 +50,7 @@ class Twins:
     def groups(self) -> list[Group]:
         return align(self.source.blocks, self.target.blocks, self.pair.languages)
 
-    def findings(self, *names: str) -> list[Finding]:
+    def findings(self, *names: str) -> list[RuleFinding]:
         case = Case(self.pair, self.source, self.target, self.groups, self.pages)
         rules = [
             rule

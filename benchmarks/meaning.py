@@ -38,7 +38,7 @@ from twinpage.meaning.judging import (
     weigh,
 )
 from twinpage.meaning.loading import load, locate
-from twinpage.meaning.scores import Question, Scores
+from twinpage.meaning.scores import EntailmentQuestion, Scores
 from twinpage.meaning.sentences import clauses, sentence_pairs
 from twinpage.project.config.meaning import DEFAULT_MODEL
 
@@ -68,16 +68,16 @@ class LoggedModel:
     def __init__(self, name: str, log: Path) -> None:
         self.name, self._log = name, log
         lines = map(json.loads, log.read_text("utf-8").splitlines() if log.exists() else ())
-        self._known = {Question(*line[1:3]): Scores(*line[3:]) for line in lines if line[0] == name}
+        self._known = {EntailmentQuestion(*line[1:3]): Scores(*line[3:]) for line in lines if line[0] == name}
 
     @cached_property
     def model(self):
         return load(locate(Path.cwd(), self.name, print))
 
-    def fits(self, question: Question) -> bool:
+    def fits(self, question: EntailmentQuestion) -> bool:
         return question in self._known or self.model.fits(question)
 
-    def score(self, questions: Sequence[Question]) -> list[Scores]:
+    def score(self, questions: Sequence[EntailmentQuestion]) -> list[Scores]:
         new = sorted(set(questions) - self._known.keys(), key=lambda each: len("".join(each).encode()))
         self._log.parent.mkdir(parents=True, exist_ok=True)
         for start in range(0, len(new), 100):
@@ -164,13 +164,15 @@ def languages(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -
     show(sets, model, options.list)
 
 
-def plain_questions(sample: Sample) -> Iterator[Question]:
+def plain_questions(sample: Sample) -> Iterator[EntailmentQuestion]:
     """The plain method: every sentence both ways, and every clause of the target against its source."""
     for passage in sample.passages:
         for source, target in sentence_pairs(passage, sample.languages):
             parts = clauses(target, sample.languages[1])
             asked = [(source, target), (target, source), *((source, part) for part in parts)]
-            yield from (Question(*(text.replace("`", "") for text in each)) for each in dict.fromkeys(asked))
+            yield from (
+                EntailmentQuestion(*(text.replace("`", "") for text in each)) for each in dict.fromkeys(asked)
+            )
 
 
 def timing(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> None:

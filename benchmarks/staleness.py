@@ -20,7 +20,7 @@ from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.decision import decide
 from twinpage.sync.matching import match_record
-from twinpage.sync.past import Past, Version
+from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.record import Record
 from twinpage.sync.recording import accepted
 from twinpage.sync.verdicts import STALE
@@ -82,7 +82,7 @@ def trials(twins: Twins, random: Random) -> Iterator[tuple[str, bool]]:
             twins, source=with_blocks(twins.source, blocks), target=with_blocks(twins.target, polished)
         )
         yield f"{name}, one finding from the record", stale_groups(record, now) == 1
-        past = Past([Version(twins.source, twins.target), Version(now.source, now.target)])
+        past = Past([PairVersion(twins.source, twins.target), PairVersion(now.source, now.target)])
         stale = sum(verdict.state in STALE for verdict in decide(now.pair, None, past))
         yield f"{name}, one finding from history", stale == 1
 

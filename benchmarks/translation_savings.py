@@ -24,7 +24,7 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
 from twinpage.sync.recording import accepted
 from twinpage.sync.verdicts import fingerprints
-from twinpage.translate.edit.habits import Habits
+from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.plan.briefing import segments
 from twinpage.translate.plan.draft import plan
 from twinpage.translate.plan.revision import revised
@@ -63,7 +63,7 @@ def measure(pages: PageIndex, pair: Pair, before: Document, target: Document, af
     verdicts = tuple(match_record(record, after.blocks, target.blocks, pair.languages))
     draft = plan(pair, after, target, verdicts, record)
     earlier = {block.fingerprint: block for block in before.blocks}
-    draft = revised(draft, earlier, {}, Habits(pages, pair, after, target))
+    draft = revised(draft, earlier, {}, PairConventions(pages, pair, after, target))
     sent = segments(draft, draft.open, {})
     extras = (text or "" for s in sent for text in (s.context, s.previous_source, s.previous_translation))
     new = Counter(fingerprints(after.blocks)) - Counter(fingerprints(before.blocks))

@@ -17,7 +17,7 @@ from twinpage.project.config.landing import ReleaseSettings
 from twinpage.project.config.schema import keys_of
 from twinpage.project.config.translate import TranslateSettings
 from twinpage.report.markdown import table
-from twinpage.store.changes import Change, apply
+from twinpage.store.changes import FileChange, apply
 
 ROOT = Path(__file__).parent.parent
 NOTICE = "<!-- Written by `make reference` from the code. Change the code, not this page. -->"
@@ -128,4 +128,4 @@ def _kinds(rule: Rule) -> Iterator[str]:
 
 if __name__ == "__main__":
     old = {path: (ROOT / path).read_bytes() if (ROOT / path).exists() else None for path in pages()}
-    apply(ROOT, [Change(path, old[path], text.encode()) for path, text in pages().items()])
+    apply(ROOT, [FileChange(path, old[path], text.encode()) for path, text in pages().items()])

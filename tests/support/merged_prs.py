@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from twinpage.changelog.draft import Draft, draft
+from twinpage.changelog.draft import EntryDraft, draft
 from twinpage.changelog.entries import in_group_order
 from twinpage.changelog.files import Changelog, added_entries
 from twinpage.git.branch import Branch
@@ -17,7 +17,7 @@ JUDGEMENT_CALLS = {7, 8, 10, 17}
 class Redraft:
     number: int
     written: list
-    draft: Draft
+    draft: EntryDraft
 
     @property
     def groups(self):

@@ -48,13 +48,13 @@ def npm_file(path):
 def render(text, *marks, path="a.md", tree=None, **extensions):
     """One page's HTML, without MkDocs. What would go to Python-Markdown comes back in brackets."""
     from twinpage.language import ENGLISH
-    from twinpage.site.content.includes import Files
+    from twinpage.site.content.includes import IncludedFiles
     from twinpage.site.html.mkdocs_syntax import Extensions
     from twinpage.site.html.writer import Writer
     from twinpage.site.model.words import words_for
 
     settings = Extensions(lambda text: f"[{text.strip()}]", **extensions)
-    return Writer(path, Files(tree, {}), settings, words_for(ENGLISH)).page(text, marks)
+    return Writer(path, IncludedFiles(tree, {}), settings, words_for(ENGLISH)).page(text, marks)
 
 
 def shown(html):

@@ -1,6 +1,6 @@
 import random
 
-from twinpage.autosync.three_way import Conflict, merged
+from twinpage.autosync.three_way import MergeConflict, merged
 
 
 def test_changes_to_different_items_are_all_kept_however_close_they_stand():
@@ -26,4 +26,4 @@ def test_only_what_both_changed_is_a_conflict():
         return conflict.theirs
 
     assert merged("abcd", "aXcdP", "aYdQ", theirs) == list("aYdQ")
-    assert conflicts == [Conflict(["b", "c"], ["X", "c"], ["Y"]), Conflict([], ["P"], ["Q"])]
+    assert conflicts == [MergeConflict(["b", "c"], ["X", "c"], ["Y"]), MergeConflict([], ["P"], ["Q"])]

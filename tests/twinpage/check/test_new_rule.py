@@ -16,14 +16,14 @@ def check(case):
 '''
 CROWD = '''"""Says how many pairs it was given, and in which process."""
 from multiprocessing import parent_process
-from twinpage.check.batches import Outcome
+from twinpage.check.batches import BatchOutcome
 from twinpage.check.rule import Rule, Violation
 
 @Rule("off", settings=("base",), batch=True)
 def check(batch):
     for case in (cases := batch.cases):
         words = f"{case.pair.target}, one of {len(cases)}, parent {parent_process()}, base {case.config.base}"
-        yield Outcome([Violation(words, case.in_target(1))])
+        yield BatchOutcome([Violation(words, case.in_target(1))])
 '''
 
 

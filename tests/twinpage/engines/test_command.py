@@ -10,7 +10,7 @@ from twinpage.engines.command import CommandEngine
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.redaction import secrets_in
 from twinpage.project.config.translate import TranslateSettings
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 from twinpage.translate.send import dispatch
 
 FILL = """
@@ -25,7 +25,7 @@ def run(folder, arguments, source="好。", **settings):
     kept = {}
     outcome = dispatch.run(
         CommandEngine(tuple(arguments), folder, secrets_in(os.environ)),
-        [Segment("a", "a.md", source)],
+        [WorkSegment("a", "a.md", source)],
         lambda segment, answer: kept.update({segment.id: answer}) or [],
         TranslateSettings(**settings),
     )

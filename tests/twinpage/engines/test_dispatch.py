@@ -14,14 +14,14 @@ from twinpage.engines.endpoint import Endpoint, retry_after
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.messages.errors import TwinpageError
 from twinpage.project.config.translate import TranslateSettings
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 from twinpage.translate.send import dispatch
 
 KEY = "sk-made-up-0123456789abcdef"
 
 
 def segments(count):
-    return [Segment(f"id{n}", "a.md", f"第 {n} 段。") for n in range(count)]
+    return [WorkSegment(f"id{n}", "a.md", f"第 {n} 段。") for n in range(count)]
 
 
 def english(source):
@@ -104,14 +104,14 @@ def test_batches_keep_to_the_budget_and_requests_to_the_concurrency():
 def test_a_block_over_the_budget_goes_alone():
     work = [
         *segments(1),
-        Segment("long", "a.md", "第 9 段" + "长" * 2000),
-        Segment("last", "a.md", "第 5 段"),
+        WorkSegment("long", "a.md", "第 9 段" + "长" * 2000),
+        WorkSegment("last", "a.md", "第 5 段"),
     ]
     assert Trial().run(work, batch_size=1000).sizes == [1, 1, 1]
 
 
 def test_each_direction_has_its_own_request_and_instructions():
-    work = [*segments(1), Segment("back", "a.md", "Paragraph 7", languages=(ENGLISH, CHINESE))]
+    work = [*segments(1), WorkSegment("back", "a.md", "Paragraph 7", languages=(ENGLISH, CHINESE))]
     first, second = (r.body["messages"][0]["content"] for r in Trial().run(work, concurrency=1).requests)
     assert "from Chinese into English" in first and "from English into Chinese" in second
 

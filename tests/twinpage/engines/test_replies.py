@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twinpage.translate.segment import Segment, write_packet
+from twinpage.translate.segment import WorkSegment, write_packet
 from twinpage.translate.send.replies import read_reply
 
-A, B = Segment("a", "p.md", "甲。"), Segment("b", "p.md", "乙。")
+A, B = WorkSegment("a", "p.md", "甲。"), WorkSegment("b", "p.md", "乙。")
 ENTRY_A, ENTRY_B = '{"id": "a", "translation": "First."}', '{"id": "b", "translation": "Second."}'
 PACKET = f'{{"segments": [{ENTRY_A}, {ENTRY_B}]}}'
 
@@ -77,7 +77,7 @@ def test_an_answer_spoilt_on_the_way_is_refused(text, problem):
     ],
 )
 def test_an_answer_that_only_looks_like_trouble_is_taken_as_it_is(source, answer):
-    assert read_reply(reply(answer), [Segment("a", "p.md", source)]).answers == {"a": answer}
+    assert read_reply(reply(answer), [WorkSegment("a", "p.md", source)]).answers == {"a": answer}
 
 
 @pytest.mark.parametrize("piece", ['{"a":', '{"', '{"a":[', "{ "])

@@ -6,7 +6,7 @@ from jsonschema import ValidationError
 from support.github import TOKEN, lose_the_reply, workflow_run
 from twinpage.forge import api
 from twinpage.forge.choice import choose_forge
-from twinpage.forge.model import ApprovedMerge, Check, NotYet, Review, Rules, Source
+from twinpage.forge.model import ApprovedMerge, Check, NotYet, PullSource, Review, Rules
 from twinpage.git.repository import Git
 from twinpage.messages.errors import Refused, TwinpageError
 
@@ -24,7 +24,7 @@ def forge(github, repo):
 
 @pytest.fixture
 def pull(forge):
-    return forge.read_pull(forge.create_pull(Source("topic"), "main", "feat: more", "text").number)
+    return forge.read_pull(forge.create_pull(PullSource("topic"), "main", "feat: more", "text").number)
 
 
 @pytest.fixture
@@ -46,13 +46,13 @@ def test_the_description_catches_a_wrong_path_field_or_reply(github):
 
 
 def test_an_open_pull_request_is_not_merged_though_it_has_a_trial_merge_commit(forge, pull):
-    assert forge.open_pull(Source("topic")).number == pull.number
+    assert forge.open_pull(PullSource("topic")).number == pull.number
     assert pull.merge_commit is None
 
 
 def test_a_forks_branch_of_the_same_name_is_not_ours(github, forge, pull):
     github.pulls[0]["fork"] = True
-    assert forge.open_pull(Source("topic")) is None
+    assert forge.open_pull(PullSource("topic")) is None
 
 
 def test_a_merge_is_pinned_to_the_approved_head(github, forge, pull, repo):
@@ -64,11 +64,11 @@ def test_a_merge_is_pinned_to_the_approved_head(github, forge, pull, repo):
 
 
 def test_a_merge_waits_until_github_knows_that_it_can(forge):
-    pull = forge.create_pull(Source("topic"), "main", "feat: more", "text")
+    pull = forge.create_pull(PullSource("topic"), "main", "feat: more", "text")
     with pytest.raises(NotYet):
         forge.merge(pull, ApprovedMerge("squash", pull.head, ""))
     forge.merge(pull, ApprovedMerge("squash", pull.head, ""))
-    assert [merged.number for merged in forge.merged_pulls(Source("topic"))] == [pull.number]
+    assert [merged.number for merged in forge.merged_pulls(PullSource("topic"))] == [pull.number]
 
 
 @pytest.mark.parametrize("state", ["blocked", "behind"])
@@ -154,7 +154,7 @@ def test_a_read_is_repeated_after_a_server_error_but_a_write_never_is(github, fo
     forge.sign_in()
     github.after["pulls/create"] = lose_the_reply
     with pytest.raises(TwinpageError, match="no answer"):
-        forge.create_pull(Source("topic"), "main", "title", "body")
+        forge.create_pull(PullSource("topic"), "main", "title", "body")
     assert (github.count("repos/get"), github.count("pulls/create")) == (2, 1)
 
 
@@ -288,7 +288,7 @@ def test_a_secondary_limit_with_no_header_is_waited_out_for_a_minute(github, for
 
 def test_a_pull_request_is_found_after_the_repository_has_changed_hands(github, forge, pull):
     github.owner = "successor"
-    assert forge.beside("octo/docs").open_pull(Source("topic")).number == pull.number
+    assert forge.beside("octo/docs").open_pull(PullSource("topic")).number == pull.number
 
 
 def test_rulesets_and_the_classic_protection_add_up(github, forge):
@@ -336,6 +336,6 @@ def test_a_closed_pull_request_is_not_merged_and_its_branch_can_open_another(for
 def test_when_actions_may_not_open_pull_requests_the_error_names_the_setting(github, forge):
     github.actions_may_open_pulls = False
     with pytest.raises(TwinpageError, match="GitHub Actions may not open") as raised:
-        forge.create_pull(Source("topic"), "main", "feat: more", "text")
+        forge.create_pull(PullSource("topic"), "main", "feat: more", "text")
     assert "Allow GitHub Actions to create and approve pull requests" in raised.value.help
     assert "personal token" in raised.value.help

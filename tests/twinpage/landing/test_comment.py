@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from support.gitea import wait_for
 from support.github import WORKFLOWS_TOKEN
 from twinpage.forge.choice import choose_forge
-from twinpage.forge.model import Source
+from twinpage.forge.model import PullSource
 from twinpage.git.repository import Git
 from twinpage.report.comment import MARKER
 
@@ -117,7 +117,7 @@ def test_the_pull_request_of_sync_gets_no_comment(on_github):
     proposal.repo.commit("docs: change", {SOURCE: FILES[SOURCE].replace(OLD, NEW)})
     proposal.repo.git("push", "-q", "origin", "HEAD:refs/heads/twinpage/sync")
     forge, _ = choose_forge(Git(proposal.repo.root), "github")
-    proposal.number = forge.create_pull(Source("twinpage/sync"), "main", "docs: translate", "").number
+    proposal.number = forge.create_pull(PullSource("twinpage/sync"), "main", "docs: translate", "").number
     assert proposal.comment() == []
 
 

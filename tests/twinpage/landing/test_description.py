@@ -8,10 +8,10 @@ from twinpage.changelog.commits import Commit
 from twinpage.git.history import FileStat
 from twinpage.landing.description import annotate, describe, fit_markdown, title_for
 from twinpage.landing.gate import Gate
-from twinpage.landing.steps import Step
+from twinpage.landing.steps import GateStep
 
 CODE = [FileStat("src/app.py", None, (1, 0))]
-NO_ENTRY = Step("changelog", "passed", "none, because it is a test")
+NO_ENTRY = GateStep("changelog", "passed", "none, because it is a test")
 
 
 def commits(*messages):
@@ -58,7 +58,7 @@ def test_a_huge_branch_stays_under_the_limit_and_keeps_every_section(summary):
     body = "\n\n".join(["&" * 5000] * 9)
     made = commits(*(f"feat: {'&' * 900}\n\n{body}\n\nCloses #{number}" for number in range(600)))
     stats = [FileStat(f"src/{'x' * 100}{number}.py", None, (1, 1)) for number in range(4000)]
-    steps = [NO_ENTRY, Step("docs", "warning", "changed", ("<" * 400,) * 500)]
+    steps = [NO_ENTRY, GateStep("docs", "warning", "changed", ("<" * 400,) * 500)]
     text = describe(Gate(None, made, steps), stats, summary)
     assert len(text) < 65_536
     assert sum(token.type == "heading_open" for token in MarkdownIt().parse(text)) == 5

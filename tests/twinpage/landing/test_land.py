@@ -30,7 +30,7 @@ from twinpage.git.repository import Git
 from twinpage.landing import commit, land
 from twinpage.messages.errors import TwinpageError
 from twinpage.store import journal
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 
 LANDED = ["Merge branch 'topic'", "docs: sync the changelog", "feat: add retries", "chore: begin"]
 
@@ -332,4 +332,4 @@ def test_with_the_changelog_step_off_no_entry_is_invented_or_mentioned(repo):
 def test_nothing_is_written_through_a_link_into_gits_own_files(topic):
     (topic.root / "notes.md").symlink_to(".git/description")
     with pytest.raises(TwinpageError, match="git's own folder"):
-        commit.announce(topic.project(), journal.Edits([Change("notes.md", None, b"text")]))
+        commit.announce(topic.project(), journal.ChangeSet([FileChange("notes.md", None, b"text")]))

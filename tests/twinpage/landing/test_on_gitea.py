@@ -20,7 +20,7 @@ from support.landing import (
 from twinpage.forge.api import Api
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosts.gitea import Gitea
-from twinpage.forge.model import ApprovedMerge, Source
+from twinpage.forge.model import ApprovedMerge, PullSource
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 from twinpage.landing import commit, land
@@ -241,5 +241,5 @@ def test_a_pull_request_is_closed_without_a_merge(tagged, repo):
     hosted, forge = tagged
     repo.commit("feat: more", {"a.txt": "a"})
     repo.git("push", "-q", "origin", "HEAD:refs/heads/topic")
-    forge.close_pull(forge.create_pull(Source("topic"), "main", "feat: more", "").number)
+    forge.close_pull(forge.create_pull(PullSource("topic"), "main", "feat: more", "").number)
     assert [(pull["state"], pull["merged"]) for pull in hosted.pulls()] == [("closed", False)]

@@ -8,7 +8,7 @@ import pytest
 
 from support.translating import configuration, start
 from twinpage.meaning.loading import load, locate
-from twinpage.meaning.scores import Question
+from twinpage.meaning.scores import EntailmentQuestion
 from twinpage.project.config.meaning import DEFAULT_MODEL
 
 pytestmark = pytest.mark.meaning
@@ -46,7 +46,9 @@ def test_batching_and_narrowed_positions_change_no_score(folder):
     import torch
 
     model = load(folder)
-    questions = [Question(*row[:2]) for row in PAGE[:3]] + [Question(SOURCE * 2, TARGET * 2)]
+    questions = [EntailmentQuestion(*row[:2]) for row in PAGE[:3]] + [
+        EntailmentQuestion(SOURCE * 2, TARGET * 2)
+    ]
     scores = model.score(questions)
     for question, ours in zip(questions, scores, strict=True):
         with torch.inference_mode():

@@ -7,8 +7,8 @@ import click
 import pytest
 
 from support.team import branch
-from twinpage.check.result import Result
-from twinpage.messages.findings import Finding, Place
+from twinpage.check.result import PairResult
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
 from twinpage.report.text import check_text
 
@@ -56,7 +56,9 @@ def made_up(*findings):
     for n, (rule, severity, message, here, there) in enumerate(findings):
         pair = Pair(f"zh/{n}.md", f"en/{n}.md")
         at, related = Place(pair.target, 1, there, there), Place(pair.source, 1, here, here)
-        results.append(Result(pair, "synced", 1, (Finding(rule, severity, at, message, "help", related),)))
+        results.append(
+            PairResult(pair, "synced", 1, (RuleFinding(rule, severity, at, message, "help", related),))
+        )
     return [line.partition(": ")[2] for line in headlines(click.unstyle(check_text(results)))]
 
 

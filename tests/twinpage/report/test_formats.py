@@ -1,8 +1,8 @@
 import click
 from markdown_it import MarkdownIt
 
-from twinpage.check.result import Result
-from twinpage.messages.findings import Finding, Place
+from twinpage.check.result import PairResult
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
 from twinpage.report.github import check_annotations
 from twinpage.report.markdown import check_markdown
@@ -12,11 +12,11 @@ HOSTILE = "@team <b>x</b> | `y` [z](http://e) 100%\n::error::forged \x1b[2J"
 
 
 def results(*findings):
-    return [Result(Pair("zh.md", "en.md"), "synced", 3, findings)]
+    return [PairResult(Pair("zh.md", "en.md"), "synced", 3, findings)]
 
 
 def finding(message="differs", at=None, severity="error", related=None):
-    return Finding("number", severity, at or Place("en.md"), message, "twinpage translate zh.md", related)
+    return RuleFinding("number", severity, at or Place("en.md"), message, "twinpage translate zh.md", related)
 
 
 def text(*findings):

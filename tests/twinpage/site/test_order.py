@@ -3,7 +3,7 @@
 import pytest
 
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.site.model.navigation import Folder, outline
+from twinpage.site.model.navigation import MenuFolder, outline
 from twinpage.site.model.order import find_order
 from twinpage.site.model.paths import Addresses
 from twinpage.site.model.site import Site
@@ -64,7 +64,7 @@ def order_of(repo, files):
 def test_pages_and_folders_keep_their_order_and_each_languages_title(repo, generator):
     order, remarks = order_of(repo, MENUS[generator])
     assert outline(["m.md", "z/a.md", "z/b.md"], order=order).items == (
-        Folder("z/", ("z/b.md", "z/a.md")),
+        MenuFolder("z/", ("z/b.md", "z/a.md")),
         "m.md",
     )
     assert order.titles["z/"] == {ENGLISH: "Basics", CHINESE: "基础"}

@@ -2,7 +2,7 @@ import pytest
 
 from twinpage.language import CHINESE, ENGLISH, LANGUAGES
 from twinpage.project.pairs import Pair
-from twinpage.site.model.navigation import Folder, outline
+from twinpage.site.model.navigation import MenuFolder, outline
 from twinpage.site.model.paths import Addresses, find_entries, relative
 
 
@@ -60,7 +60,7 @@ def test_addresses_follow_the_default_language_and_the_url_style():
 
 def test_pages_are_listed_in_reading_order():
     keys = ["changelogs/0.9.x.md", "changelogs/0.10.x.md", "s10.md", "s2.md", "install.md", "index.md"]
-    newest_first = Folder("changelogs/", ("changelogs/0.10.x.md", "changelogs/0.9.x.md"))
+    newest_first = MenuFolder("changelogs/", ("changelogs/0.10.x.md", "changelogs/0.9.x.md"))
     assert outline(keys).items == ("index.md", "install.md", "s2.md", "s10.md", newest_first)
 
 

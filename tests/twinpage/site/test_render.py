@@ -5,7 +5,7 @@ import pytest
 from support.site import render as html
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.site.html.headings import anchor_headings
-from twinpage.site.html.writer import Mark
+from twinpage.site.html.writer import BlockAnnotation
 
 KEYS = re.compile(r"\+\+\w+\+\+")
 
@@ -102,14 +102,17 @@ def test_syntax_that_is_only_quoted_stays_where_it_is():
 
 def test_a_mark_lands_on_the_innermost_block_of_its_line():
     text = "- a\n  - b\n\n| h |\n|---|\n| r |\n\n<details>\n<summary>s</summary>\n\np\n\n</details>\n"
-    marked = html(text, *(Mark(line, line) for line in (1, 2, 6, 8, 11)))
+    marked = html(text, *(BlockAnnotation(line, line) for line in (1, 2, 6, 8, 11)))
     found = re.findall(r'<(\w+) data-tp="(\d+)"', marked)
     assert found == [("li", "1"), ("li", "2"), ("tr", "6"), ("details", "8"), ("p", "11")]
 
 
 @pytest.mark.parametrize("opening", ['!!! note "T"', '!!! note ""', '??? note ""'])
 def test_a_box_shows_its_badge_with_or_without_a_title(opening):
-    assert html(f"{opening}\n\n    Body.\n", Mark(1, 1, True, "<b>stale</b>")).count("<b>stale</b>") == 1
+    assert (
+        html(f"{opening}\n\n    Body.\n", BlockAnnotation(1, 1, True, "<b>stale</b>")).count("<b>stale</b>")
+        == 1
+    )
 
 
 def test_nesting_of_any_depth_is_rendered():

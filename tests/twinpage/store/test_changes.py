@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from twinpage.messages.errors import TwinpageError
-from twinpage.store.changes import Change, apply, diff, overwrite
+from twinpage.store.changes import FileChange, apply, diff, overwrite
 
 
 def contents(root):
@@ -22,7 +22,11 @@ def root(tmp_path):
     return root
 
 
-MIXED = [Change("a.md", b"a\n", b"A"), Change("b.md", b"b\n", None), Change("新/c.md", None, b"c\n")]
+MIXED = [
+    FileChange("a.md", b"a\n", b"A"),
+    FileChange("b.md", b"b\n", None),
+    FileChange("新/c.md", None, b"c\n"),
+]
 
 
 def test_files_are_changed_removed_and_added_with_their_folders(root):
@@ -43,7 +47,7 @@ def test_git_applies_the_diff_to_the_same_effect(root):
 
 
 def test_a_change_that_changes_nothing_is_skipped(root):
-    idle = [Change("a.md", b"other", b"other"), Change("x/y.md", None, None)]
+    idle = [FileChange("a.md", b"other", b"other"), FileChange("x/y.md", None, None)]
     apply(root, idle)
     assert contents(root) == {"a.md": b"a\n", "b.md": b"b\n"}
     assert diff(root, idle) == ""
@@ -52,17 +56,17 @@ def test_a_change_that_changes_nothing_is_skipped(root):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (Change("b.md", b"old\n", b"new\n"), "b.md changed"),
-        (Change("b.md", b"old\n", None), "b.md changed"),
-        (Change("b.md", None, b"new\n"), "b.md changed"),
-        (Change("gone.md", b"", b"new\n"), "gone.md changed"),
-        (Change("b.md/c.md", None, b"new\n"), "not a directory"),
-        (Change("locked.md", b"", b"new\n"), "read-only"),
-        (Change("out/c.md", None, b"new\n"), "leaves the repository"),
-        (Change("hooks/pre-commit", None, b"new\n"), "git's own folder"),
-        (Change("../c.md", None, b"new\n"), "outside the project"),
-        (Change("x" * 300, None, b"new\n"), "too long"),
-        (Change("fresh/" + "x" * 300, None, b"new\n"), "too long"),
+        (FileChange("b.md", b"old\n", b"new\n"), "b.md changed"),
+        (FileChange("b.md", b"old\n", None), "b.md changed"),
+        (FileChange("b.md", None, b"new\n"), "b.md changed"),
+        (FileChange("gone.md", b"", b"new\n"), "gone.md changed"),
+        (FileChange("b.md/c.md", None, b"new\n"), "not a directory"),
+        (FileChange("locked.md", b"", b"new\n"), "read-only"),
+        (FileChange("out/c.md", None, b"new\n"), "leaves the repository"),
+        (FileChange("hooks/pre-commit", None, b"new\n"), "git's own folder"),
+        (FileChange("../c.md", None, b"new\n"), "outside the project"),
+        (FileChange("x" * 300, None, b"new\n"), "too long"),
+        (FileChange("fresh/" + "x" * 300, None, b"new\n"), "too long"),
     ],
 )
 def test_one_refused_change_writes_nothing(root, tmp_path, change, cause):
@@ -73,7 +77,7 @@ def test_one_refused_change_writes_nothing(root, tmp_path, change, cause):
     (root / "hooks").symlink_to(".git")
     before = contents(tmp_path)
     with pytest.raises(TwinpageError, match=f"{cause}.*nothing was written"):
-        apply(root, [Change("a.md", b"a\n", b"A\n"), Change("new/n.md", None, b"n\n"), change])
+        apply(root, [FileChange("a.md", b"a\n", b"A\n"), FileChange("new/n.md", None, b"n\n"), change])
     assert contents(tmp_path) == before
 
 
@@ -84,10 +88,10 @@ def test_more_files_than_descriptors_can_be_changed(root):
     program = """
 import resource, sys
 from pathlib import Path
-from twinpage.store.changes import Change, apply
+from twinpage.store.changes import FileChange, apply
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (200, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-apply(Path(sys.argv[1]), [Change(name, b"old", b"new") for name in sys.argv[2:]])
+apply(Path(sys.argv[1]), [FileChange(name, b"old", b"new") for name in sys.argv[2:]])
 """
     # In a process of its own, since this one may hold descriptors that earlier tests opened.
     subprocess.run([sys.executable, "-c", program, root, *names], check=True)

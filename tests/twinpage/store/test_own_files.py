@@ -6,7 +6,7 @@ from support.pages import RECORD, SOURCE, start
 from support.repo import Repo
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.tree import WorkTree
-from twinpage.store.changes import Change, apply, sweep
+from twinpage.store.changes import FileChange, apply, sweep
 
 OWN, SECRET = b"own\n", b"secret\n"
 
@@ -39,7 +39,7 @@ def link(repo, **links):
 )
 def test_a_link_to_an_own_file_is_read_and_written(files, links, path):
     assert [tree.read(path) for tree in link(files, **links)] == [OWN, OWN]
-    apply(files.root, [Change(path, OWN, b"new\n")])
+    apply(files.root, [FileChange(path, OWN, b"new\n")])
     assert files.read("lib/own.md") == "new\n"
 
 
@@ -65,7 +65,11 @@ def test_any_other_link_is_neither_read_nor_written(files, links, path, cause):
     for tree in trees:
         with pytest.raises(Unreadable, match=cause):
             tree.read(path)
-    for change in (Change(path, None, b"new"), Change(path, SECRET, b"new"), Change(path, SECRET, None)):
+    for change in (
+        FileChange(path, None, b"new"),
+        FileChange(path, SECRET, b"new"),
+        FileChange(path, SECRET, None),
+    ):
         with pytest.raises(TwinpageError, match=f"{cause}.*nothing was written"):
             apply(files.root, [change])
     assert (files.files(), files.read("../outside.md")) == (before, "secret\n")
@@ -76,8 +80,8 @@ def test_an_ignored_file_in_a_linked_folder_is_neither_read_nor_made(files):
     with pytest.raises(Unreadable, match=r"lib/id\.key, which is ignored"):
         disk.read("docs/a/id.key")
     with pytest.raises(TwinpageError, match=r"lib/new\.key, which is ignored"):
-        apply(files.root, [Change("docs/a/new.key", None, b"new")])
-    apply(files.root, [Change("docs/a/new.md", None, b"new")])
+        apply(files.root, [FileChange("docs/a/new.key", None, b"new")])
+    apply(files.root, [FileChange("docs/a/new.md", None, b"new")])
     assert sorted(file.name for file in (files.root / "lib").glob("new.*")) == ["new.md"]
 
 
@@ -111,7 +115,7 @@ def test_the_sweep_for_temporary_files_follows_no_link(files):
     left = files.root.parent / ".steadyhand-1.tmp"
     left.touch()
     link(files, out="../..", **{".steadyhand-2.tmp": "/dev/zero"})
-    sweep(files.root, [Change("docs/out/a.md", None, b"a"), Change("docs/a.md", None, b"a")])
+    sweep(files.root, [FileChange("docs/out/a.md", None, b"a"), FileChange("docs/a.md", None, b"a")])
     assert left.exists()
 
 

@@ -7,7 +7,7 @@ from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import MIRRORED
 from twinpage.project.pairs import Pair
 from twinpage.sync.decision import decide
-from twinpage.sync.past import Past, Version
+from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.recording import accepted
 
 PAIR = Pair("en.md", "zh.md", source_language=ENGLISH, target_language=CHINESE)
@@ -17,7 +17,9 @@ HEADERS = "| Name | Meaning | Default |\n|---|---|---|\n", "| 名称 | 说明 | 
 
 def reasons(*versions, pair=PAIR):
     """Why the last version's groups are behind. It must not matter whether the first one is recorded."""
-    pages = [Version(parse_text(f"# Title\n\n{s}\n"), parse_text(f"# 标题\n\n{t}\n")) for s, t in versions]
+    pages = [
+        PairVersion(parse_text(f"# Title\n\n{s}\n"), parse_text(f"# 标题\n\n{t}\n")) for s, t in versions
+    ]
     record = accepted(pair, pages[0].source, pages[0].target)
     with_record, without = (
         [verdict.reason for verdict in decide(pair, each, Past(pages)) if verdict.state != "synced"]

@@ -9,7 +9,7 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group
 from twinpage.sync.decision import decide
 from twinpage.sync.matching import match_record
-from twinpage.sync.past import Past, Version
+from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.record import RecordEntry
 from twinpage.sync.recording import accepted, record_of
 from twinpage.sync.sequences import counterparts, rising
@@ -65,7 +65,7 @@ def test_any_change_to_the_source_alone_is_stale_and_history_keeps_it_so(before,
     source, target = chinese(after), english(before)
     record = in_step(before)
     assert bool(states(record, source, target) & STALE) == (before != after)
-    past = Past([Version(chinese(before), target), Version(source, target)])
+    past = Past([PairVersion(chinese(before), target), PairVersion(source, target)])
     for pair in (PAIR, Pair("zh.md", "en.md")):
         assert any(verdict.state in STALE for verdict in decide(pair, None, past)) == (before != after)
 

@@ -4,9 +4,11 @@ import pytest
 
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.messages.errors import TwinpageError
-from twinpage.translate.segment import Segment, instructions, read_answers, write_packet
+from twinpage.translate.segment import WorkSegment, instructions, read_answers, write_packet
 
-SEGMENT = Segment("a1", "zh/a.md", "回退到旧版。", "指南", "回退。", "Fall back.", (("回退", "fallback"),))
+SEGMENT = WorkSegment(
+    "a1", "zh/a.md", "回退到旧版。", "指南", "回退。", "Fall back.", (("回退", "fallback"),)
+)
 
 
 def test_a_packet_has_the_published_fields_and_readable_chinese():
@@ -33,13 +35,13 @@ def test_a_packet_has_the_published_fields_and_readable_chinese():
 
 
 def test_a_packet_in_both_directions_names_neither_in_its_instructions():
-    back = Segment("b", "b.md", "Hello.", languages=(ENGLISH, CHINESE))
+    back = WorkSegment("b", "b.md", "Hello.", languages=(ENGLISH, CHINESE))
     assert "into its `target_language`" in json.loads(write_packet([SEGMENT, back]))["instructions"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_filled_segments_are_read_and_open_ones_left_out(encoding):
-    packet = json.loads(write_packet([SEGMENT, Segment("b", "b.md", "好。")]))
+    packet = json.loads(write_packet([SEGMENT, WorkSegment("b", "b.md", "好。")]))
     packet["segments"][0]["translation"] = "Fall back — now."
     assert read_answers(json.dumps(packet, ensure_ascii=False).encode(encoding), "p.json") == {
         "a1": "Fall back — now."

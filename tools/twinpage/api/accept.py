@@ -16,7 +16,7 @@ from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.report.results import Finding, finding_of
 from twinpage.runtime.regex import lazy_regex
-from twinpage.store.changes import Change, apply
+from twinpage.store.changes import FileChange, apply
 from twinpage.sync.branch import BranchComparer
 from twinpage.sync.comparison import Comparer, Comparison, compare_pairs
 from twinpage.sync.verdicts import Verdict
@@ -156,7 +156,7 @@ def _has_files(project: Project, pair: Pair, later: bool) -> bool:
 
 
 def accept_finding(
-    project: Project, pair: Pair, finding: findings.Finding, waive: bool = False
+    project: Project, pair: Pair, finding: findings.RuleFinding, waive: bool = False
 ) -> AcceptedPair:
     """Accept the blocks of one finding, or waive it, and leave the rest of the pair as it is."""
     comparison = Comparer(project).compare(pair)
@@ -166,7 +166,7 @@ def accept_finding(
     return _outcome(pair, plan)
 
 
-def accept_group(project: Project, comparison: Comparison, group: Verdict) -> list[Change]:
+def accept_group(project: Project, comparison: Comparison, group: Verdict) -> list[FileChange]:
     """Accept one group as reviewed, and return the changes that were made."""
     plan = plan_acceptance(project, comparison, only=[group])
     _write(project, {comparison.pair: plan})

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from twinpage.api.opening import PathLike, Paths, opened, selected
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions, Progress, check_pairs
-from twinpage.messages.findings import Finding, Severity
+from twinpage.messages.findings import RuleFinding, Severity
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
@@ -34,7 +34,7 @@ def check_project(
     cached: bool = True,
     progress: Progress | None = None,
     batches: BatchOptions | None = None,
-) -> list[Result]:
+) -> list[PairResult]:
     batches = batches or BatchOptions()
     if not base:
         return check_pairs(project, pairs, cached=cached, progress=progress, batches=batches)
@@ -53,10 +53,10 @@ def with_meaning(project: Project) -> Project:
     return replace(project, config=replace(project.config, rules=rules))
 
 
-def of_rules(results: Sequence[Result], rules: Collection[str]) -> Sequence[Result]:
+def of_rules(results: Sequence[PairResult], rules: Collection[str]) -> Sequence[PairResult]:
     """The results with the findings of these rules alone. With none, as they are."""
 
-    def kept(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    def kept(findings: Iterable[RuleFinding]) -> tuple[RuleFinding, ...]:
         return tuple(finding for finding in findings if finding.rule in rules)
 
     return (

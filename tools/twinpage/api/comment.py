@@ -6,7 +6,7 @@ from typing import Literal
 
 from twinpage.autosync.place import BRANCH
 from twinpage.forge.hosted import Hosted
-from twinpage.forge.model import Pull, Source
+from twinpage.forge.model import Pull, PullSource
 from twinpage.git.branch import branch_at
 from twinpage.landing.checkout import settled_at
 from twinpage.landing.destination import Destination
@@ -21,13 +21,13 @@ Action = Literal["post", "edit", "keep", "stay silent", "skip closed"]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommentOutcome:
     pull: Pull
     action: Action
     text: str = ""
 
 
-def comment(project: Project, number: int | None, head: str | None, *, dry_run: bool) -> list[Outcome]:
+def comment(project: Project, number: int | None, head: str | None, *, dry_run: bool) -> list[CommentOutcome]:
     """Comment on the pull request of this `number`, or else on each open one whose last commit is `head`."""
     to = find_route(project, None, by_number=True).to
     forge = to.forge
@@ -43,26 +43,28 @@ def comment(project: Project, number: int | None, head: str | None, *, dry_run: 
     return [_comment_on(to, forge, pull, dry_run) for pull in pulls]
 
 
-def _comment_on(to: Destination, forge: Hosted, pull: Pull, dry_run: bool) -> Outcome:
+def _comment_on(to: Destination, forge: Hosted, pull: Pull, dry_run: bool) -> CommentOutcome:
     if pull.closed:
-        return Outcome(pull, "skip closed")
+        return CommentOutcome(pull, "skip closed")
     earlier = forge.own_comment(pull.number, MARKER)
     text = _text(to, forge, pull)
     if earlier is None:
         if text and not dry_run:
             forge.add_comment(pull.number, text)
-        return Outcome(pull, "post" if text else "stay silent", text)
+        return CommentOutcome(pull, "post" if text else "stay silent", text)
     text = text or MENDED
     if same_text(text, earlier.body):
-        return Outcome(pull, "keep", text)
+        return CommentOutcome(pull, "keep", text)
     if not dry_run:
         forge.edit_comment(earlier.id, text)
-    return Outcome(pull, "edit", text)
+    return CommentOutcome(pull, "edit", text)
 
 
 def _text(to: Destination, forge: Hosted, pull: Pull) -> str:
     """Empty when there is nothing to say."""
-    if pull.source == Source(BRANCH):  # Its description is the review, and reviewers may edit any page there.
+    if pull.source == PullSource(
+        BRANCH
+    ):  # Its description is the review, and reviewers may edit any page there.
         return ""
     base = to.base(pull.base)
     pull, head = to.download(pull)

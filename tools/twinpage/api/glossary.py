@@ -12,7 +12,7 @@ from twinpage.project.config import CONFIG_FILE
 from twinpage.project.glossary import terms_in
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.store.changes import Change, apply
+from twinpage.store.changes import FileChange, apply
 from twinpage.sync.align import align
 
 Direction = tuple[Language, Language]
@@ -56,7 +56,7 @@ def write_glossary(project: Project, suggestions: Mapping[Direction, Sequence[Su
                     )
             forms = suggestion.translations[0].forms
             table.setdefault(suggestion.term, list(forms) if len(forms) > 1 else forms[0])
-    apply(project.root, [Change(file, before, encode(tomlkit.dumps(document), form))])
+    apply(project.root, [FileChange(file, before, encode(tomlkit.dumps(document), form))])
     return file
 
 

@@ -21,11 +21,11 @@ from twinpage.project.modes import MODES
 from twinpage.project.pairs import RECORDS
 from twinpage.project.patterns import Pattern
 from twinpage.project.project import Project
-from twinpage.store.changes import Change, apply
+from twinpage.store.changes import FileChange, apply
 
-Scaffold = Callable[[Project], list[Change]]
+Scaffold = Callable[[Project], list[FileChange]]
 """Gives the files of one extra, such as the site or the workflow."""
-Progress = Callable[[Iterator[list[Change]], int], Iterable[list[Change]]]
+Progress = Callable[[Iterator[list[FileChange]], int], Iterable[list[FileChange]]]
 AskLeader = Callable[[Sequence[str]], str | None]
 """Is given the tags of some languages, and says which of them leads, or None if either may."""
 
@@ -40,7 +40,7 @@ class InitPlan:
     """The project as the plan configures it."""
     detection: Detection
     settings: Settings
-    changes: list[Change]
+    changes: list[FileChange]
 
 
 def plan_init(
@@ -70,7 +70,7 @@ def plan_init(
     if is_new:
         file = project.config.file or CONFIG_FILE
         before = project.tree.read(file)
-        changes.append(Change(file, before, first_config(file, before, detection.layouts, settings)))
+        changes.append(FileChange(file, before, first_config(file, before, detection.layouts, settings)))
     elif lag and project.config.file and project.config.pairs:
         changes, detection = _lag_in_file(project, project.config.file, detection)
     changes += chain(*progress(record_changes(project, pairs), len(pairs)))
@@ -79,7 +79,7 @@ def plan_init(
     return InitPlan(project, detection, settings, changes)
 
 
-def init(project: Project, changes: Sequence[Change]) -> list[Change]:
+def init(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
     """Make the planned changes, and record the pairs that they add, such as a home page. Returns all."""
     known = set(project.pairs)
     apply(project.root, changes)
@@ -163,10 +163,10 @@ def _lagging_for_sync(detection: Detection) -> Detection:
     return replace(detection, layouts=layouts, choices=(*remarks, *detection.choices))
 
 
-def _lag_in_file(project: Project, file: str, detection: Detection) -> tuple[list[Change], Detection]:
+def _lag_in_file(project: Project, file: str, detection: Detection) -> tuple[list[FileChange], Detection]:
     before = project.tree.read(file) or b""
     after = with_lag(file, before, _ONE_WAY)
-    changes = [Change(file, before, after)] if after != before else []
+    changes = [FileChange(file, before, after)] if after != before else []
     remarks = [_LAG_FOR_SYNC] if changes else []
     if any(each.mode not in _ONE_WAY for each in detection.layouts):
         remarks.append(_MIRRORED_STAYS)

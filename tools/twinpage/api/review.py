@@ -8,11 +8,11 @@ from twinpage.api.accept import accept_finding
 from twinpage.api.check import of_rules
 from twinpage.api.diff import diff_pairs
 from twinpage.check.baseline import check_branch
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.rules import all_rules
 from twinpage.check.run import check_pairs
 from twinpage.messages.errors import TwinpageError
-from twinpage.messages.findings import Finding, Place
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
@@ -20,9 +20,9 @@ from twinpage.report.drift import PairDiff
 
 
 @dataclass(frozen=True)
-class Question:
+class ReviewQuestion:
     pair: Pair
-    finding: Finding
+    finding: RuleFinding
 
     @property
     def can_accept(self) -> bool:
@@ -38,22 +38,24 @@ class Question:
         return next((place for place in places if place and place.path == path), Place(path))
 
 
-class Review:
+class ReviewSession:
     """The findings that are still to be asked about. An answer or an edit may settle several, or add some."""
 
     def __init__(
-        self, project: Project, results: Sequence[Result], rules: Collection[str], base: str | None = None
+        self, project: Project, results: Sequence[PairResult], rules: Collection[str], base: str | None = None
     ) -> None:
         self._project, self._rules, self._base = project, rules, base
         self._answered: set[object] = set()
-        questions = (Question(result.pair, finding) for result in results for finding in result.findings)
+        questions = (
+            ReviewQuestion(result.pair, finding) for result in results for finding in result.findings
+        )
         self.waiting = deque(sorted(questions, key=_urgency))
 
-    def __iter__(self) -> Iterator[Question]:
+    def __iter__(self) -> Iterator[ReviewQuestion]:
         while self.waiting:
             yield self.waiting[0]
 
-    def change(self, question: Question) -> PairDiff | None:
+    def change(self, question: ReviewQuestion) -> PairDiff | None:
         """What changed in the blocks of a finding about sync."""
         line = question.place(question.pair.source).line
         for pair in diff_pairs(self._project, [question.pair]) if question.can_accept else ():
@@ -61,7 +63,7 @@ class Review:
                 return replace(pair, changes=changes)
         return None
 
-    def texts(self, question: Question) -> Iterator[tuple[str, str]]:
+    def texts(self, question: ReviewQuestion) -> Iterator[tuple[str, str]]:
         """Each file of the pair, with the Markdown of the finding's blocks there."""
         for path in (question.pair.source, question.pair.target):
             document, line = self._project.pages.document(path), question.place(path).line
@@ -92,17 +94,19 @@ class Review:
             results = check_branch(work_since(self._project, self._base), chosen)
         else:
             results = check_pairs(self._project, chosen)
-        fresh = (Question(each.pair, f) for each in of_rules(results, self._rules) for f in each.findings)
+        fresh = (
+            ReviewQuestion(each.pair, f) for each in of_rules(results, self._rules) for f in each.findings
+        )
         unanswered = [question for question in fresh if _identity(question) not in self._answered]
         others = (question for question in self.waiting if question.pair not in pairs)
         self.waiting = deque(sorted([*unanswered, *others], key=_urgency))
 
 
-def _urgency(question: Question) -> tuple[bool, bool, bool]:
+def _urgency(question: ReviewQuestion) -> tuple[bool, bool, bool]:
     """Errors first, and what the `meaning` rule doubts before what it does not. Else the order stays."""
     finding = question.finding
     return finding.holds is True, finding.severity != "error", finding.holds is None
 
 
-def _identity(question: Question) -> object:
+def _identity(question: ReviewQuestion) -> object:
     return question.pair, question.finding.rule, question.finding.subject, question.finding.blocks

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from twinpage.api.opening import PathLike, opened
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.run import Progress, check_pairs
 from twinpage.check.workers import in_parallel
 from twinpage.project.pairs import Pair
@@ -24,7 +24,7 @@ def status_of(project: Project, pairs: Sequence[Pair], progress: Progress | None
     return status_report(list(statuses))
 
 
-def _pair_status(comparison: Comparison, result: Result) -> PairStatus:
+def _pair_status(comparison: Comparison, result: PairResult) -> PairStatus:
     pair, verdicts = comparison.pair, []
     for verdict in comparison.verdicts:
         sides = verdict.source, verdict.target

@@ -8,8 +8,8 @@ from functools import partial
 from twinpage.api.opening import PathLike, in_languages, opened
 from twinpage.api.translate import Segment, Translator, answers_of, public_segment, require_limit
 from twinpage.autosync.delivery import usage_of
-from twinpage.autosync.place import Place, find_place
-from twinpage.autosync.run import DEFAULT_LIMIT, Outcome, Overtaken, run_once
+from twinpage.autosync.place import SyncPlace, find_place
+from twinpage.autosync.run import DEFAULT_LIMIT, Overtaken, SyncOutcome, run_once
 from twinpage.engines import EngineFlags
 from twinpage.engines.approval import Ask
 from twinpage.landing.checkout import engine_home
@@ -21,7 +21,7 @@ from twinpage.translate.outcome import Options, Problem, Translation
 
 _ATTEMPTS = 4
 
-_Translate = Callable[[Place, Project, Sequence[Pair], Options], Translation]
+_Translate = Callable[[SyncPlace, Project, Sequence[Pair], Options], Translation]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ def sync(
     """
     require_limit(limit)
 
-    def by_function(place: Place, project: Project, pairs: Sequence[Pair], options: Options) -> Translation:
+    def by_function(
+        place: SyncPlace, project: Project, pairs: Sequence[Pair], options: Options
+    ) -> Translation:
         assert translator
         return run.translate_with(project, pairs, partial(answers_of, translator), options)
 
@@ -85,7 +87,7 @@ def by_engine(
 ) -> _Translate:
     """Return a way to translate with the base's engine, which runs among the base's own files."""
 
-    def translate(place: Place, project: Project, pairs: Sequence[Pair], options: Options) -> Translation:
+    def translate(place: SyncPlace, project: Project, pairs: Sequence[Pair], options: Options) -> Translation:
         with ExitStack() as stack:
 
             def home() -> Project:
@@ -98,11 +100,11 @@ def by_engine(
 
 def sync_project(
     project: Project, translate: _Translate, languages: Sequence[str], limit: int, direct: bool
-) -> Outcome:
+) -> SyncOutcome:
     """Run `sync`, and start again from what has been pushed meanwhile if that overtakes it."""
     git = project.repository
 
-    def translate_at(place: Place, files: Project, options: Options) -> Translation:
+    def translate_at(place: SyncPlace, files: Project, options: Options) -> Translation:
         return translate(place, files, in_languages(files.select(), languages), options)
 
     paid: list[str] = []

@@ -123,7 +123,7 @@ def require_limit(limit: int | None) -> None:
         raise TwinpageError(f"the limit cannot be {limit}", "give a number of blocks from 1 up")
 
 
-def answers_of(translator: Translator, segments: Sequence[segment.Segment]) -> list[str]:
+def answers_of(translator: Translator, segments: Sequence[segment.WorkSegment]) -> list[str]:
     """Call the user's function, and check what it returns."""
     help = "mend the function and make the same call again; the good answers are kept"
     try:
@@ -136,7 +136,7 @@ def answers_of(translator: Translator, segments: Sequence[segment.Segment]) -> l
     return answers
 
 
-def public_segment(own: segment.Segment) -> Segment:
+def public_segment(own: segment.WorkSegment) -> Segment:
     return Segment(
         id=own.id,
         path=own.path,

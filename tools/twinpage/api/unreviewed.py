@@ -9,14 +9,14 @@ from twinpage.messages.errors import TwinpageError
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.store.changes import Change, apply
+from twinpage.store.changes import FileChange, apply
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.reasons import Reason
 from twinpage.sync.unreviewed import SideBySide, side_by_side, unreviewed_on_branch
 from twinpage.sync.verdicts import Fingerprints, Verdict, fingerprints
 
 
-class _Place(NamedTuple):
+class _GroupKey(NamedTuple):
     """Names a group by its source, so that it is found again when its translation has been edited."""
 
     pair: Pair
@@ -25,9 +25,9 @@ class _Place(NamedTuple):
     """How many groups before it have the same source."""
 
 
-class _Answer(NamedTuple):
-    place: _Place
-    changes: Sequence[Change] | None
+class _ReviewDecision(NamedTuple):
+    place: _GroupKey
+    changes: Sequence[FileChange] | None
     """None if it was skipped."""
 
 
@@ -36,16 +36,16 @@ class Proofreading:
 
     def __init__(self, project: Project, pairs: Sequence[Pair], base: str | None = None) -> None:
         self._project = project
-        self._answers: list[_Answer] = []
+        self._answers: list[_ReviewDecision] = []
         self._shown: Fingerprints = ()
-        self.waiting: deque[_Place] = deque()
+        self.waiting: deque[_GroupKey] = deque()
         self.left_out = 0
         """How many are not in sync. Accepting one of those would say that it is."""
         for comparison, verdict in _unreviewed(project, pairs, base):
             if verdict.state == "synced" and comparison.origin != "none":
                 source = fingerprints(verdict.source)
                 self.waiting.append(
-                    _Place(comparison.pair, source, _alike(comparison, source).index(verdict))
+                    _GroupKey(comparison.pair, source, _alike(comparison, source).index(verdict))
                 )
             else:
                 self.left_out += 1
@@ -69,7 +69,7 @@ class Proofreading:
         return len(self._answers) - self.accepted
 
     def skip(self) -> None:
-        self._answers.append(_Answer(self.waiting.popleft(), None))
+        self._answers.append(_ReviewDecision(self.waiting.popleft(), None))
 
     def accept(self) -> None:
         """Refuses if the blocks have changed since they were shown."""
@@ -77,16 +77,16 @@ class Proofreading:
         if found is None or fingerprints(found[1].target) != self._shown:
             raise TwinpageError("these blocks changed after they were shown", "nothing was recorded")
         changes = accept_group(self._project, *found)
-        self._answers.append(_Answer(self.waiting.popleft(), changes))
+        self._answers.append(_ReviewDecision(self.waiting.popleft(), changes))
 
     def undo(self) -> None:
         """Take back the last answer, and ask again. An edit to the page stays."""
         place, changes = self._answers[-1]
-        apply(self._project.root, [Change(each.path, each.after, each.before) for each in changes or ()])
+        apply(self._project.root, [FileChange(each.path, each.after, each.before) for each in changes or ()])
         self._answers.pop()
         self.waiting.appendleft(place)
 
-    def _find(self, place: _Place) -> tuple[Comparison, Verdict] | None:
+    def _find(self, place: _GroupKey) -> tuple[Comparison, Verdict] | None:
         """Read the pair again. Return None if the group's source has changed, or it has been accepted."""
         self._project = self._project.reopened()
         comparison = Comparer(self._project).compare(place.pair)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from twinpage.autosync.commits import read_log
-from twinpage.autosync.merging import Side, merged_record, merged_text
-from twinpage.autosync.place import Place
+from twinpage.autosync.merging import MergeSide, merged_record, merged_text
+from twinpage.autosync.place import SyncPlace
 from twinpage.autosync.reviews import edits_in, record_with
 from twinpage.autosync.three_way import merged
 from twinpage.git.branch import changed_files, new_names, touched_paths
@@ -25,7 +25,7 @@ Files = dict[str, bytes | None]
 class Carrier:
     """Knows what the branch has changed since `fork`, and what became of those files on the base."""
 
-    def __init__(self, place: Place, fork: str, tip: str) -> None:
+    def __init__(self, place: SyncPlace, fork: str, tip: str) -> None:
         self._place, self._fork, self._tip = place, fork, tip
         self.log = read_log(place.git, tip, fork, place.base)
         self.branch = place.project_at(tip)
@@ -88,7 +88,9 @@ class Carrier:
         if theirs.problem or not (theirs.source_page and theirs.target_page):
             return None
         name = self.name_on_base(pair.target)
-        branch = Side(theirs.target, record_with(theirs, edits_in(self._place, self.log.unrecorded, pair)))
+        branch = MergeSide(
+            theirs.target, record_with(theirs, edits_in(self._place, self.log.unrecorded, pair))
+        )
         before = _side(self._at_fork.compare(pair))
         here = next((each for each in self._base.pairs if each.target == name), pair)
         base = _side(self._on_base.compare(here))
@@ -139,5 +141,5 @@ def page_of(path: str) -> str:
     return record_target(path) if is_record(path) else path
 
 
-def _side(comparison: Comparison) -> Side:
-    return Side(comparison.target, recorded(comparison.verdicts) if comparison.target else ())
+def _side(comparison: Comparison) -> MergeSide:
+    return MergeSide(comparison.target, recorded(comparison.verdicts) if comparison.target else ())

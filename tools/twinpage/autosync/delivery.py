@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from twinpage.autosync.commits import SUBJECT, own_commit
 from twinpage.autosync.offer import Offer
-from twinpage.autosync.place import BRANCH, BRANCH_REF, Place
-from twinpage.forge.model import Forge, Pull, Source
+from twinpage.autosync.place import BRANCH, BRANCH_REF, SyncPlace
+from twinpage.forge.model import Forge, Pull, PullSource
 from twinpage.git.branch import touched_paths
 from twinpage.git.write import advance_branch, set_ref
 from twinpage.markdown.write.escape import same_text
@@ -33,7 +33,7 @@ def total_usage(offer: Offer) -> list[str]:
     return [*offer.log.usage, *usage_of(offer.translation)]
 
 
-def commit_to_base(place: Place, offer: Offer) -> str | None:
+def commit_to_base(place: SyncPlace, offer: Offer) -> str | None:
     """Return the base's new commit, or None if there is nothing to commit. Raises Refused."""
     if offer.tree == offer.carried:
         return None
@@ -45,7 +45,7 @@ def commit_to_base(place: Place, offer: Offer) -> str | None:
     return commit
 
 
-def update_branch(place: Place, offer: Offer) -> str:
+def update_branch(place: SyncPlace, offer: Offer) -> str:
     """Make the branch hold the offer, and return its last commit. Raises Refused if it has moved meanwhile.
 
     While nobody else has pushed to it, the branch is one commit on the base. After that it only grows.
@@ -66,9 +66,9 @@ def update_branch(place: Place, offer: Offer) -> str:
     return commit
 
 
-def withdraw(place: Place) -> Pull | None:
+def withdraw(place: SyncPlace) -> Pull | None:
     """Delete the branch, and close its pull request. Return that, if there was one."""
-    pull = place.forge.open_pull(Source(BRANCH)) if place.forge else None
+    pull = place.forge.open_pull(PullSource(BRANCH)) if place.forge else None
     if place.tip:  # first, since that fails if someone has just pushed to it
         _move_branch(place, None)
     if place.forge and pull and not place.forge.read_pull(pull.number).closed:
@@ -78,19 +78,19 @@ def withdraw(place: Place) -> Pull | None:
 
 def stand_pull(forge: Forge, base_name: str, body: str) -> tuple[Pull, bool]:
     """Open the pull request or bring its description up to date. Return it, and whether it is new."""
-    pull = forge.open_pull(Source(BRANCH))
+    pull = forge.open_pull(PullSource(BRANCH))
     if pull is None:
         try:
-            return forge.create_pull(Source(BRANCH), base_name, SUBJECT, body), True
+            return forge.create_pull(PullSource(BRANCH), base_name, SUBJECT, body), True
         except Refused:
-            if (pull := forge.open_pull(Source(BRANCH))) is None:  # else another run was quicker
+            if (pull := forge.open_pull(PullSource(BRANCH))) is None:  # else another run was quicker
                 raise
     if not same_text(body, pull.body):
         pull = forge.edit_pull(pull.number, pull.title, body)
     return pull, False
 
 
-def _move_branch(place: Place, commit: str | None) -> None:
+def _move_branch(place: SyncPlace, commit: str | None) -> None:
     place.move(BRANCH_REF, place.tip, commit)
     if place.remote and not place.forge:  # The clone's copy follows, unless it has commits of its own.
         local = place.git.resolve(BRANCH_REF)
@@ -99,7 +99,7 @@ def _move_branch(place: Place, commit: str | None) -> None:
                 set_ref(place.git, BRANCH_REF, local, commit)
 
 
-def _message(place: Place, offer: Offer) -> str:
+def _message(place: SyncPlace, offer: Offer) -> str:
     if not offer.pages:
         return "docs: sync records\n\nPeople have changed or accepted translations since these were written."
     return f"{SUBJECT}\n\n{_BODY.format(base=place.base_name, pages=count(len(offer.pages), 'file'))}"

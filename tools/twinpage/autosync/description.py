@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from twinpage.autosync.review_list import ReviewItem, Revision
-from twinpage.git.branch import FileChange
+from twinpage.git.branch import ChangedPath
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.write.escape import LONGEST_TEXT, bullets, code, fitting, prose
 from twinpage.messages.wording import count
@@ -28,7 +28,7 @@ Each run rewrites this description."""
 def describe(
     base: str,
     items: Sequence[ReviewItem],
-    files: Sequence[FileChange],
+    files: Sequence[ChangedPath],
     made: Translation,
     usage: Sequence[str],
 ) -> str:
@@ -102,7 +102,7 @@ def _left_out(made: Translation) -> list[str]:
     return lines + [f"{code(each.path)} line {each.line}: {prose(each.message)}" for each in advice]
 
 
-def _other_changes(files: Sequence[FileChange], items: Sequence[ReviewItem]) -> list[str]:
+def _other_changes(files: Sequence[ChangedPath], items: Sequence[ReviewItem]) -> list[str]:
     listed = {item.path for item in items}
     lines = []
     for change in files:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from twinpage.autosync.place import Place
+from twinpage.autosync.place import SyncPlace
 from twinpage.git.write import commit_tree, empty_tree, write_tree
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block
@@ -47,7 +47,7 @@ class EarlierTranslations:
 class WaitingAnswers:
     """The good answers that no page of the branch holds yet. With no remote, the git directory keeps them."""
 
-    def __init__(self, place: Place, directory: Path) -> None:
+    def __init__(self, place: SyncPlace, directory: Path) -> None:
         self._place, self._store = place, Store(directory)
         self._commit = place.tip_of(ANSWERS_REF) if place.remote else None
         if place.remote and self._commit:

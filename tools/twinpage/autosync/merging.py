@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from twinpage.autosync.three_way import Conflict, merged
+from twinpage.autosync.three_way import MergeConflict, merged
 from twinpage.markdown.blocks import Document
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
@@ -12,22 +12,22 @@ from twinpage.sync.recording import as_debt, recorded
 from twinpage.sync.verdicts import STALE, fingerprints
 
 
-class Side(NamedTuple):
+class MergeSide(NamedTuple):
     page: Document | None = None
     record: Record = ()
 
 
-class _Piece(NamedTuple):
+class _MergeUnit(NamedTuple):
     """The lines of one block, or one line between blocks."""
 
     text: str
     blocks: tuple[str, ...]
 
 
-def merged_text(before: Side, base: Side, branch: Side, by_reviewers: Set[str]) -> str:
+def merged_text(before: MergeSide, base: MergeSide, branch: MergeSide, by_reviewers: Set[str]) -> str:
     """Where both changed a block, a reviewer's text stands, and else the base's: an answer can be reused."""
 
-    def resolve(conflict: Conflict[_Piece]) -> Sequence[_Piece]:
+    def resolve(conflict: MergeConflict[_MergeUnit]) -> Sequence[_MergeUnit]:
         if by_reviewers.isdisjoint(_blocks(conflict.theirs)):
             return conflict.ours
         translate_the_same = _sources(conflict.ours, base.record) & _sources(conflict.theirs, branch.record)
@@ -39,12 +39,12 @@ def merged_text(before: Side, base: Side, branch: Side, by_reviewers: Set[str]) 
     return "\n".join(piece.text for piece in pieces)
 
 
-def merged_record(pair: Pair, sides: Sequence[Side], source: Document, target: Document) -> Record:
+def merged_record(pair: Pair, sides: Sequence[MergeSide], source: Document, target: Document) -> Record:
     """Return the record of the merged pages. `sides` are the common version, the base's and the branch's."""
     before, base, branch = sides
     in_source, in_target = set(fingerprints(source.blocks)), set(fingerprints(target.blocks))
 
-    def resolve(conflict: Conflict[RecordEntry]) -> Sequence[RecordEntry]:
+    def resolve(conflict: MergeConflict[RecordEntry]) -> Sequence[RecordEntry]:
         kept: dict[tuple[str, ...], RecordEntry] = {}
         for entry in conflict.ours + conflict.theirs:
             is_in_page = entry.target and in_target.issuperset(entry.target)
@@ -62,28 +62,28 @@ def merged_record(pair: Pair, sides: Sequence[Side], source: Document, target: D
     return recorded(verdicts)
 
 
-def _pieces(page: Document | None) -> list[_Piece]:
+def _pieces(page: Document | None) -> list[_MergeUnit]:
     if page is None:
         return []
     lines = page.text.split("\n")
-    pieces: list[_Piece] = []
+    pieces: list[_MergeUnit] = []
     done = 0
     for block in page.blocks:
-        pieces += [_Piece(line, ()) for line in lines[done : block.line - 1]]
+        pieces += [_MergeUnit(line, ()) for line in lines[done : block.line - 1]]
         if block.line <= done:  # it starts on the last line of the block before
             last = pieces.pop()
             text = "\n".join([last.text, *lines[done : block.end_line]])
-            pieces.append(_Piece(text, (*last.blocks, block.fingerprint)))
+            pieces.append(_MergeUnit(text, (*last.blocks, block.fingerprint)))
         else:
-            pieces.append(_Piece("\n".join(lines[block.line - 1 : block.end_line]), (block.fingerprint,)))
+            pieces.append(_MergeUnit("\n".join(lines[block.line - 1 : block.end_line]), (block.fingerprint,)))
         done = max(done, block.end_line)
-    return pieces + [_Piece(line, ()) for line in lines[done:]]
+    return pieces + [_MergeUnit(line, ()) for line in lines[done:]]
 
 
-def _blocks(pieces: Sequence[_Piece]) -> set[str]:
+def _blocks(pieces: Sequence[_MergeUnit]) -> set[str]:
     return {name for piece in pieces for name in piece.blocks}
 
 
-def _sources(pieces: Sequence[_Piece], record: Record) -> set[str]:
+def _sources(pieces: Sequence[_MergeUnit], record: Record) -> set[str]:
     blocks = _blocks(pieces)
     return {name for entry in record if not blocks.isdisjoint(entry.target) for name in entry.source}

@@ -12,8 +12,8 @@ from pathlib import Path
 from twinpage.autosync.carrying import Carrier, page_of
 from twinpage.autosync.commits import BranchLog
 from twinpage.autosync.memory import EarlierTranslations
-from twinpage.autosync.place import BRANCH, Place
-from twinpage.git.branch import FileChange, changed_files
+from twinpage.autosync.place import BRANCH, SyncPlace
+from twinpage.git.branch import ChangedPath, changed_files
 from twinpage.git.guarded import GuardedGit
 from twinpage.git.write import commit_tree, staged_tree, worktree_in, write_tree
 from twinpage.project.pairs import Pair, is_record, record_path
@@ -29,7 +29,7 @@ Translate = Callable[[Project, Options], Translation]
 @dataclass(frozen=True)
 class Offer:
     tree: str
-    changes: Sequence[FileChange]
+    changes: Sequence[ChangedPath]
     """How it differs from the base."""
     carried: str
     """The tree before anything was translated: the base with people's work."""
@@ -39,12 +39,14 @@ class Offer:
     """The files of `tree` that hold people's work from the branch."""
 
     @property
-    def pages(self) -> list[FileChange]:
+    def pages(self) -> list[ChangedPath]:
         """The changes, records aside."""
         return [change for change in self.changes if not is_record(change.path)]
 
 
-def make_offer(place: Place, directory: Path, translate: Translate, options: Options, direct: bool) -> Offer:
+def make_offer(
+    place: SyncPlace, directory: Path, translate: Translate, options: Options, direct: bool
+) -> Offer:
     """`directory` takes the run's state. With `direct`, the branch only lends its answers."""
     git, base = place.git, str(place.git.resolve(place.base, "tree"))
     carrier = Carrier(place, place.fork, place.tip) if place.fork and place.tip else None
@@ -76,7 +78,7 @@ def make_offer(place: Place, directory: Path, translate: Translate, options: Opt
 
 
 def _translated(
-    place: Place, directory: Path, tree: str, translate: Translate, options: Options
+    place: SyncPlace, directory: Path, tree: str, translate: Translate, options: Options
 ) -> tuple[str, Translation]:
     with _checked_out(place, directory, tree) as project:
         made = translate(project, options)
@@ -86,7 +88,7 @@ def _translated(
 
 
 @contextmanager
-def _checked_out(place: Place, directory: Path, tree: str) -> Iterator[Project]:
+def _checked_out(place: SyncPlace, directory: Path, tree: str) -> Iterator[Project]:
     """The tree in a work tree of its own, as one commit on top of the base."""
     commit = place.base
     if tree != place.git.resolve(commit, "tree"):
@@ -112,7 +114,7 @@ def _caught_up_records(project: Project, written: Sequence[str]) -> dict[str, by
     return records
 
 
-def _still_wanted(place: Place, carrier: Carrier, paths: set[str]) -> set[str]:
+def _still_wanted(place: SyncPlace, carrier: Carrier, paths: set[str]) -> set[str]:
     """Return those of the branch's pages that the base is still behind in, though this run passed them by."""
     base = place.project_at(place.base)
     comparer = Comparer(base)

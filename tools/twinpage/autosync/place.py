@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from twinpage.forge.choice import choose_forge
-from twinpage.forge.model import Forge, Source
+from twinpage.forge.model import Forge, PullSource
 from twinpage.git.ancestry import merge_base
 from twinpage.git.branch import base_branch
 from twinpage.git.remote import Remote
@@ -20,7 +20,7 @@ BRANCH_REF = f"refs/heads/{BRANCH}"
 
 
 @dataclass(frozen=True)
-class Place:
+class SyncPlace:
     git: Git
     remote: Remote | None
     forge: Forge | None
@@ -51,7 +51,7 @@ class Place:
             set_ref(self.git, ref, old, new)
 
 
-def find_place(git: Git, configured_base: str | None, direct: bool) -> Place:
+def find_place(git: Git, configured_base: str | None, direct: bool) -> SyncPlace:
     """Fetch the base and the branch, with their whole history."""
     remote = Remote(git, git.remote) if git.remote else None
     name = base_branch(git, configured_base, ask=remote)
@@ -63,7 +63,7 @@ def find_place(git: Git, configured_base: str | None, direct: bool) -> Place:
         base, tip = _local_base(git, name), git.resolve(BRANCH_REF)
     config = config_at(git, base)
     forge = None if direct else _hosted_forge(git, config)
-    return Place(git, remote, forge, config, name, base, tip, tip and _open_since(git, forge, base, tip))
+    return SyncPlace(git, remote, forge, config, name, base, tip, tip and _open_since(git, forge, base, tip))
 
 
 def _local_base(git: Git, name: str) -> str:
@@ -88,7 +88,7 @@ def _open_since(git: Git, forge: Forge | None, base: str, tip: str) -> str | Non
     fork = merge_base(git, base, tip)
     if not fork:
         raise TwinpageError(f"{BRANCH} has no commit in common with the base", "rename or delete that branch")
-    merged = next(forge.merged_pulls(Source(BRANCH)), None) if forge and fork != tip else None
+    merged = next(forge.merged_pulls(PullSource(BRANCH)), None) if forge and fork != tip else None
     if merged and git.is_ancestor(fork, merged.head) and git.is_ancestor(merged.head, tip):
         fork = merged.head
     return None if fork == tip else fork

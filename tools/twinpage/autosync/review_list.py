@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from twinpage.autosync.offer import Offer
-from twinpage.autosync.place import Place
+from twinpage.autosync.place import SyncPlace
 from twinpage.check.batches import batch_findings
 from twinpage.check.inspection import inspect
 from twinpage.markdown.blocks import Kind, markdown_of
@@ -33,7 +33,7 @@ class ReviewItem:
     doubts: tuple[str, ...] = ()
 
 
-def review_list(place: Place, offer: Offer, commit: str) -> list[ReviewItem]:
+def review_list(place: SyncPlace, offer: Offer, commit: str) -> list[ReviewItem]:
     """Return what `commit` changes in the base's translations, in the order of the pages."""
     offered, base = place.project_at(commit), place.project_at(place.base)
     after, before = Comparer(offered), Comparer(base)
@@ -43,12 +43,12 @@ def review_list(place: Place, offer: Offer, commit: str) -> list[ReviewItem]:
     for pair in offered.pairs:
         if pair.target in changed or (pair.mode.either_leads and pair.source in changed):
             old_target = base.pages.document(former.get(pair.target) or pair.target)
-            page = _Page(offered, after.compare(pair), before, old_target.blocks if old_target else ())
+            page = _PageReview(offered, after.compare(pair), before, old_target.blocks if old_target else ())
             items += page.items(offer, has_moved=bool(former.get(pair.target)))
     return items
 
 
-class _Page:
+class _PageReview:
     def __init__(self, offered: Project, after: Comparison, base: Comparer, old_target: Blocks) -> None:
         self._offered, self._after, self._base = offered, after, base
         self._pair: Pair = after.pair

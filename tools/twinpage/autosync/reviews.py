@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from twinpage.autosync.place import Place
+from twinpage.autosync.place import SyncPlace
 from twinpage.git.history import OwnChanges
 from twinpage.project.pairs import Pair
 from twinpage.sync.comparison import Comparer, Comparison
@@ -14,7 +14,7 @@ from twinpage.sync.verdicts import Fingerprints, Verdict, fingerprints
 
 
 @dataclass(frozen=True)
-class Edits:
+class ReviewerEdits:
     """People's changes to one translation, by the fingerprints of its blocks."""
 
     written: dict[str, Fingerprints]
@@ -22,14 +22,14 @@ class Edits:
     removed: set[str]
 
 
-def edits_in(place: Place, commits: Sequence[OwnChanges], pair: Pair) -> Edits:
+def edits_in(place: SyncPlace, commits: Sequence[OwnChanges], pair: Pair) -> ReviewerEdits:
     """Return what these commits did to a pair's target. What a merge only brings in does not count."""
 
     def blocks(commit: str) -> set[str]:
         page = place.project_at(commit).pages.document(pair.target)
         return set(fingerprints(page.blocks if page else ()))
 
-    edits = Edits({}, set())
+    edits = ReviewerEdits({}, set())
     for commit in commits:
         if pair.target not in commit.paths:
             continue
@@ -43,7 +43,7 @@ def edits_in(place: Place, commits: Sequence[OwnChanges], pair: Pair) -> Edits:
     return edits
 
 
-def record_with(comparison: Comparison, edits: Edits) -> Record:
+def record_with(comparison: Comparison, edits: ReviewerEdits) -> Record:
     """Return the record that accepts these edits. A block whose source has changed since then is stale."""
     verdicts, accepted = [], []
     for verdict in comparison.verdicts:
@@ -61,6 +61,6 @@ def record_with(comparison: Comparison, edits: Edits) -> Record:
     return accepting(verdicts, accepted.__contains__)
 
 
-def _lost_a_block(verdict: Verdict, edits: Edits) -> bool:
+def _lost_a_block(verdict: Verdict, edits: ReviewerEdits) -> bool:
     was = verdict.entry.target if verdict.entry and verdict.state == "edited" else ()
     return not edits.removed.isdisjoint(was)

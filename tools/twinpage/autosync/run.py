@@ -8,9 +8,9 @@ from twinpage.autosync import delivery
 from twinpage.autosync.description import describe
 from twinpage.autosync.memory import WaitingAnswers
 from twinpage.autosync.offer import Offer, Translate, make_offer
-from twinpage.autosync.place import BRANCH_REF, Place
+from twinpage.autosync.place import BRANCH_REF, SyncPlace
 from twinpage.autosync.review_list import review_list
-from twinpage.git.branch import FileChange
+from twinpage.git.branch import ChangedPath
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.translate.outcome import Options, Translation
 
@@ -20,8 +20,8 @@ Action = Literal["nothing", "unchanged", "opened", "updated", "closed", "committ
 
 
 @dataclass(frozen=True)
-class Outcome:
-    place: Place
+class SyncOutcome:
+    place: SyncPlace
     offer: Offer
     action: Action
     commit: str | None = None
@@ -30,7 +30,7 @@ class Outcome:
     """The pull request's address."""
 
     @property
-    def pages(self) -> list[FileChange]:
+    def pages(self) -> list[ChangedPath]:
         """What the commit changes on the base, records aside."""
         return self.offer.pages if self.commit else []
 
@@ -43,7 +43,9 @@ class Overtaken(Refused):
         self.translation = translation
 
 
-def run_once(place: Place, translate: Translate, limit: int, direct: bool, paid: list[str]) -> Outcome:
+def run_once(
+    place: SyncPlace, translate: Translate, limit: int, direct: bool, paid: list[str]
+) -> SyncOutcome:
     """Translate and deliver. `paid` is the usage of attempts that were overtaken. Raises Overtaken."""
     directory = place.git.directory / "sync"
     directory.mkdir(parents=True, exist_ok=True)
@@ -61,22 +63,22 @@ def run_once(place: Place, translate: Translate, limit: int, direct: bool, paid:
             answers.publish()
 
 
-def _delivered(place: Place, offer: Offer, direct: bool) -> Outcome:
+def _delivered(place: SyncPlace, offer: Offer, direct: bool) -> SyncOutcome:
     ref, old = (f"refs/heads/{place.base_name}", place.base) if direct else (BRANCH_REF, place.tip)
     try:
         if direct:
             commit = delivery.commit_to_base(place, offer)
-            return Outcome(place, offer, "committed" if commit else "nothing", commit)
+            return SyncOutcome(place, offer, "committed" if commit else "nothing", commit)
         if not delivery.is_worth_a_review(offer):
             if pull := delivery.withdraw(place):
-                return Outcome(place, offer, "closed", pull=pull.label)
-            return Outcome(place, offer, "closed" if place.fork else "nothing")
+                return SyncOutcome(place, offer, "closed", pull=pull.label)
+            return SyncOutcome(place, offer, "closed" if place.fork else "nothing")
         commit = delivery.update_branch(place, offer)
     except Refused as refusal:
         if place.tip_of(ref) != old:
             raise Overtaken(refusal, offer.translation) from refusal
         raise
-    outcome = Outcome(place, offer, "unchanged" if commit == place.tip else "updated", commit)
+    outcome = SyncOutcome(place, offer, "unchanged" if commit == place.tip else "updated", commit)
     if place.forge is None:
         return outcome if place.fork else replace(outcome, action="opened")
     usage = offer.log.usage if commit == place.tip else delivery.total_usage(offer)

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 Item = TypeVar("Item", bound=Hashable)
 
 
-class Conflict(NamedTuple, Generic[Item]):
+class MergeConflict(NamedTuple, Generic[Item]):
     """A stretch that the two sides changed in different ways."""
 
     before: list[Item]
@@ -15,7 +15,7 @@ class Conflict(NamedTuple, Generic[Item]):
     theirs: list[Item]
 
 
-class _Edit(NamedTuple, Generic[Item]):
+class _Replacement(NamedTuple, Generic[Item]):
     start: int
     end: int
     is_ours: bool
@@ -26,7 +26,7 @@ def merged(
     before: Sequence[Item],
     ours: Sequence[Item],
     theirs: Sequence[Item],
-    resolve: Callable[[Conflict[Item]], Sequence[Item]],
+    resolve: Callable[[MergeConflict[Item]], Sequence[Item]],
 ) -> list[Item]:
     """Return `before` with the changes of both sides. `resolve` says what stands where they conflict."""
     edits = _edits(before, ours, is_ours=True) + _edits(before, theirs, is_ours=False)
@@ -43,26 +43,26 @@ def merged(
         elif their_items == old:
             result += our_items
         else:
-            result += resolve(Conflict(old, our_items, their_items))
+            result += resolve(MergeConflict(old, our_items, their_items))
         done = end
     return result + list(before[done:])
 
 
-def _edits(before: Sequence[Item], after: Sequence[Item], is_ours: bool) -> list[_Edit[Item]]:
+def _edits(before: Sequence[Item], after: Sequence[Item], is_ours: bool) -> list[_Replacement[Item]]:
     """A run that is replaced by as many items is taken as one edit for each."""
     edits = []
     for tag, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         if tag == "replace" and end - start == last - first:
             for offset, item in enumerate(after[first:last]):
-                edits.append(_Edit(start + offset, start + offset + 1, is_ours, [item]))
+                edits.append(_Replacement(start + offset, start + offset + 1, is_ours, [item]))
         elif tag != "equal":
-            edits.append(_Edit(start, end, is_ours, after[first:last]))
+            edits.append(_Replacement(start, end, is_ours, after[first:last]))
     return edits
 
 
-def _overlapping(edits: list[_Edit[Item]]) -> list[list[_Edit[Item]]]:
+def _overlapping(edits: list[_Replacement[Item]]) -> list[list[_Replacement[Item]]]:
     """Group the edits that change the same items, or insert at the same place."""
-    groups: list[list[_Edit[Item]]] = []
+    groups: list[list[_Replacement[Item]]] = []
     end = -1
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if edit.start < end or edit.end == end:
@@ -73,7 +73,7 @@ def _overlapping(edits: list[_Edit[Item]]) -> list[list[_Edit[Item]]]:
     return groups
 
 
-def _applied(before: Sequence[Item], start: int, end: int, edits: list[_Edit[Item]]) -> list[Item]:
+def _applied(before: Sequence[Item], start: int, end: int, edits: list[_Replacement[Item]]) -> list[Item]:
     items: list[Item] = []
     for edit in edits:
         items += [*before[start : edit.start], *edit.items]

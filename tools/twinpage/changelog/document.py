@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from twinpage.changelog.entries import ChangelogEntry, group_named
 from twinpage.changelog.versions import Version
-from twinpage.markdown.elements.lines import Line, read_lines, split_lines
+from twinpage.markdown.elements.lines import MarkdownLine, read_lines, split_lines
 from twinpage.runtime.regex import lazy_regex
 
 UNRELEASED = "Unreleased"
@@ -31,7 +31,7 @@ class Item(NamedTuple):
 
 class EntryGroup(NamedTuple):
     name: str
-    heading: Line
+    heading: MarkdownLine
     end: int
     items: tuple[Item, ...]
 
@@ -39,7 +39,7 @@ class EntryGroup(NamedTuple):
 class Section(NamedTuple):
     name: str
     """UNRELEASED, a version, or whatever else the heading says."""
-    heading: Line
+    heading: MarkdownLine
     start: int
     end: int
     """`start` to `end` is the body, less the blank lines, comments and link definitions around it."""
@@ -86,7 +86,7 @@ def parse(text: str) -> ChangelogDocument:
     return ChangelogDocument(lines, sections, definitions, content[-1].stop if content else 0)
 
 
-def _classified(line: Line) -> Line:
+def _classified(line: MarkdownLine) -> MarkdownLine:
     """A heading becomes a "section" or a "group", with its name for text."""
     if line.kind != "heading" or line.level > 3:
         return line
@@ -99,20 +99,20 @@ def _classified(line: Line) -> Line:
     return line._replace(kind="section") if line.level == 2 else line
 
 
-def _runs(lines: Sequence[Line], kind: str) -> list[Sequence[Line]]:
+def _runs(lines: Sequence[MarkdownLine], kind: str) -> list[Sequence[MarkdownLine]]:
     """`lines` cut before each line of this kind, less what precedes the first."""
     starts = [index for index, line in enumerate(lines) if line.kind == kind]
     return [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=False)]
 
 
-def _section(lines: Sequence[Line]) -> Section:
+def _section(lines: Sequence[MarkdownLine]) -> Section:
     heading, *body = lines
     end = lines[-1].stop
     groups = tuple(map(_group, _runs([heading._replace(kind="group", text=""), *body], "group")))
     return Section(heading.text, heading, body[0].top if body else end, end, groups)
 
 
-def _group(lines: Sequence[Line]) -> EntryGroup:
+def _group(lines: Sequence[MarkdownLine]) -> EntryGroup:
     items = []
     for bullet, *rest in _runs(lines, "bullet"):
         more = [line for line in rest if line.kind == "more"]

@@ -17,7 +17,7 @@ from twinpage.project.project import Project
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class EntryDraft:
     file: str
     """Where the entries go, or stand."""
     entries: tuple[ChangelogEntry, ...]
@@ -30,11 +30,11 @@ class Draft:
     """Warnings for the maintainer."""
 
 
-def draft(project: Project, branch: Branch) -> Draft:
+def draft(project: Project, branch: Branch) -> EntryDraft:
     """`project` holds the branch's files: the work tree, its last commit, or its merge with the base."""
     changelog = Changelog(project)
     if written := in_group_order(_written(project, branch)):
-        return Draft(written[0].file, tuple(written), None, True, _rewording(written))
+        return EntryDraft(written[0].file, tuple(written), None, True, _rewording(written))
     git = project.repository
     commits = read_commits(git, branch)
     changes = changed_files(git, branch.fork, branch.head)
@@ -47,7 +47,7 @@ def draft(project: Project, branch: Branch) -> Draft:
     if entries and branch.is_behind:
         notes += _missed_release(changelog, project, branch)
     reason = None if entries else _reason(branch, commits, kept)
-    return Draft(changelog.file_for(entries).path, tuple(entries), reason, False, notes)
+    return EntryDraft(changelog.file_for(entries).path, tuple(entries), reason, False, notes)
 
 
 def _written(project: Project, branch: Branch) -> list[PlacedEntry]:

@@ -15,7 +15,7 @@ from twinpage.markdown.encoding import FileFormat, decode_verbatim, encode
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.project import Project
 from twinpage.runtime.regex import lazy_regex
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 
 _RESPELT, _COMPARED = 0.85, 1000
 """An entry that keeps this share of its first so many characters is the same entry."""
@@ -68,10 +68,10 @@ class ChangelogFile:
     def unreleased(self) -> list[PlacedEntry]:
         return [entry for entry in self.entries if not entry.released]
 
-    def changed_to(self, text: str) -> list[Change]:
+    def changed_to(self, text: str) -> list[FileChange]:
         if text == self.text:
             return []
-        return [Change(self.path, self.data, self.encoded(text))]
+        return [FileChange(self.path, self.data, self.encoded(text))]
 
     def encoded(self, text: str) -> bytes:
         try:
@@ -171,7 +171,7 @@ class Changelog:
             raise TwinpageError(f"{path} {error.message}", error.help) from None
 
 
-def add_entries(project: Project, entries: Sequence[ChangelogEntry]) -> list[Change]:
+def add_entries(project: Project, entries: Sequence[ChangelogEntry]) -> list[FileChange]:
     """The change that puts these entries under Unreleased: none, when they are there already."""
     changelog = Changelog(project)
     waiting = {entry.key for file in changelog.files[-2:] for entry in file.unreleased}

@@ -32,7 +32,7 @@ def without_follow_ups(claims: Sequence[ClassifiedCommit], read: ReadBlob) -> li
 
 
 @dataclass
-class _File:
+class _FileHistory:
     is_new: bool = False
     scopes: set[str | None] = field(default_factory=set)
     """Of the features that touched it. Empty when none did."""
@@ -47,7 +47,7 @@ class _Introduced:
 
     def __init__(self, read: ReadBlob) -> None:
         self._read = read
-        self._files: dict[str, _File] = defaultdict(_File)
+        self._files: dict[str, _FileHistory] = defaultdict(_FileHistory)
         self._topics_of_scope: dict[str, set[str]] = defaultdict(set)
         self._topics: set[str] = set()
         self._topic_pairs: set[tuple[str, str]] = set()
@@ -63,7 +63,7 @@ class _Introduced:
 
     def follow_files(self, claim: ClassifiedCommit) -> None:
         for edit in claim.commit.edits:
-            self._files[edit.path] = self._files.pop(edit.old_path, _File(is_new=edit.before is None))
+            self._files[edit.path] = self._files.pop(edit.old_path, _FileHistory(is_new=edit.before is None))
 
     def is_refined_by(self, claim: ClassifiedCommit) -> bool:
         """A `feat` that only reworks the new files of a feature that it names, and does not say "add"."""
@@ -102,7 +102,7 @@ class _Introduced:
         is_elsewhere = scope is not None and file.scopes.isdisjoint((scope, None))
         return 2 in sides or (1 in sides and not is_elsewhere)
 
-    def _new_lines(self, file: _File) -> set[bytes]:
+    def _new_lines(self, file: _FileHistory) -> set[bytes]:
         while file.unread:
             edit = file.unread.pop()
             file.lines |= set(self._split(edit.after)) - set(self._split(edit.before))

@@ -7,7 +7,7 @@ from collections.abc import Sequence, Set
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.entries import ChangelogEntry, is_chinese, single_line
 from twinpage.changelog.wording import as_text
-from twinpage.git.branch import FileChange
+from twinpage.git.branch import ChangedPath
 from twinpage.language import ENGLISH, Language
 from twinpage.messages.errors import Unreadable
 from twinpage.project.discovery import kind_of
@@ -23,7 +23,7 @@ _INDEXES = ("readme", "index")
 
 
 def page_entries(
-    project: Project, fork: str, changes: Sequence[FileChange], spoken_for: Set[str]
+    project: Project, fork: str, changes: Sequence[ChangedPath], spoken_for: Set[str]
 ) -> list[ChangelogEntry]:
     """Entries for the added pages, except those whose commits have said what the changelog gets."""
     added = {change.after for change in changes if change.after and change.before is None}
@@ -55,7 +55,7 @@ def page_entries(
 
 
 def _deleted_versions(
-    project: Project, fork: str, changes: Sequence[FileChange]
+    project: Project, fork: str, changes: Sequence[ChangedPath]
 ) -> set[tuple[str, Language]]:
     """List the pages that lost a version, each by its old path and with that version's language.
 

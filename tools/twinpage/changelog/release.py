@@ -20,7 +20,7 @@ from twinpage.changelog.repeats import group_names, unreleased_sections, without
 from twinpage.changelog.versions import Version
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def unreadable_version(path: str, text: object) -> Refused:
     )
 
 
-def cut(project: Project, version: Version, tag: str, date: str, branch: str = "") -> list[Change]:
+def cut(project: Project, version: Version, tag: str, date: str, branch: str = "") -> list[FileChange]:
     """Move what is under Unreleased to a section for `version` in its series' file, in every language.
 
     `branch` names the maintenance branch of a hotfix, which the comparison links then follow.
@@ -105,7 +105,7 @@ def cut(project: Project, version: Version, tag: str, date: str, branch: str = "
 
 def _cut_file(
     source: ChangelogFile, target: ChangelogFile, release: NewRelease, groups: list[str]
-) -> list[Change]:
+) -> list[FileChange]:
     """A final release also lists what its pre-releases brought, since most users skip those."""
     text = without_repeats(source.text, groups)
     carried = []

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from twinpage.check.inspection import inspect
 from twinpage.check.rules import all_rules
 from twinpage.messages.errors import TwinpageError
-from twinpage.messages.findings import Finding, command
+from twinpage.messages.findings import RuleFinding, command
 from twinpage.project.pairs import record_path
 from twinpage.project.project import Project
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.matching import match_record
 from twinpage.sync.record import Record, RecordEntry, write_record
@@ -21,11 +21,11 @@ from twinpage.sync.verdicts import STALE, Verdict, fingerprints
 
 
 class Acceptance(NamedTuple):
-    changes: list[Change]
+    changes: list[FileChange]
     untranslated: int
     """How many stale blocks were accepted although their translation did not change."""
     waived: Counter[str]
-    remaining: tuple[Finding, ...]
+    remaining: tuple[RuleFinding, ...]
     files: Mapping[str, bytes] = MappingProxyType({})
     """The two pages and their new record, if that accepts every block."""
     postponed: int = 0
@@ -37,7 +37,7 @@ def plan_acceptance(
     comparison: Comparison,
     waive: Collection[str] = (),
     only: Sequence[Verdict] | None = None,
-    finding: Finding | None = None,
+    finding: RuleFinding | None = None,
     is_unread: bool = False,
 ) -> Acceptance:
     """Accept the whole pair, or `only` these of its groups. With `finding`, no other one is waived.
@@ -51,7 +51,7 @@ def plan_acceptance(
 
     touched = None if only is None else frozenset(block for verdict in only for block in verdict.blocks)
 
-    def findings(record: Record) -> tuple[Finding, ...]:
+    def findings(record: Record) -> tuple[RuleFinding, ...]:
         verdicts = tuple(match_record(record, source.blocks, target.blocks, pair.languages))
         after = replace(comparison, record=record, verdicts=verdicts, origin="record", problem=None)
         found = inspect(project, after).findings
@@ -60,7 +60,7 @@ def plan_acceptance(
     chosen = comparison.verdicts if only is None else only
     names = {block.fingerprint for verdict in chosen for block in verdict.blocks}
 
-    def is_waived(found: Finding) -> bool:
+    def is_waived(found: RuleFinding) -> bool:
         if finding:
             return found.rule in waive and (found.at, found.blocks) == (finding.at, finding.blocks)
         return found.rule in waive and (only is None or not names.isdisjoint(found.blocks))
@@ -129,7 +129,7 @@ def groups_at(comparison: Comparison, path: str, line: int) -> list[Verdict]:
     )
 
 
-def groups_of(comparison: Comparison, finding: Finding) -> list[Verdict]:
+def groups_of(comparison: Comparison, finding: RuleFinding) -> list[Verdict]:
     """The groups that a finding is about. Its lines tell equal blocks apart."""
     names, pair = set(finding.blocks), comparison.pair
     about = [v for v in comparison.verdicts if not names.isdisjoint(fingerprints(v.blocks))]
@@ -139,8 +139,8 @@ def groups_of(comparison: Comparison, finding: Finding) -> list[Verdict]:
 
 
 def _slow_findings(
-    project: Project, comparison: Comparison, others: Sequence[Finding], rules: Collection[str]
-) -> tuple[Finding, ...]:
+    project: Project, comparison: Comparison, others: Sequence[RuleFinding], rules: Collection[str]
+) -> tuple[RuleFinding, ...]:
     """A batch rule may load a model, so it runs only to be waived: then also where it is off."""
     if not (on := [name for name in rules if all_rules()[name].batch]):
         return ()
@@ -163,7 +163,7 @@ def _lasting(comparison: Comparison) -> Sequence[Verdict]:
     return comparison.lasting_verdicts
 
 
-def _with_waivers(record: Record, findings: list[Finding]) -> Record:
+def _with_waivers(record: Record, findings: list[RuleFinding]) -> Record:
     rules: dict[str, set[str]] = {}
     for finding in findings:
         for fingerprint in finding.blocks:

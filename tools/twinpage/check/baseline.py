@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.run import BatchOptions, Progress, check_pairs
-from twinpage.messages.findings import INHERITED, Finding
+from twinpage.messages.findings import INHERITED, RuleFinding
 from twinpage.project.branch_work import BranchWork, former_pairs
 from twinpage.project.pairs import Pair
 from twinpage.sync.branch import BranchComparer
 
 
-def check_changes(comparer: BranchComparer, batches: BatchOptions | None) -> list[Result]:
+def check_changes(comparer: BranchComparer, batches: BatchOptions | None) -> list[PairResult]:
     """Check the comparer's pairs. The findings that the base also has are moved to `older`."""
     work = comparer.work
     results = check_pairs(
@@ -38,7 +38,7 @@ def check_branch(
     batches: BatchOptions | None = None,
     cached: bool = False,
     progress: Progress | None = None,
-) -> list[Result]:
+) -> list[PairResult]:
     """The same for any pairs. Those that the branch does not touch may come from the cache."""
     others = [pair for pair in pairs if not work.touches(pair)]
     results = check_pairs(
@@ -52,13 +52,13 @@ def check_branch(
     return [by_pair[pair] for pair in pairs]
 
 
-def _may_be_old(finding: Finding) -> bool:
+def _may_be_old(finding: RuleFinding) -> bool:
     return finding.rule != "stale" or finding.subject == INHERITED
 
 
 def _less_older(
-    results: Iterable[Result], work: BranchWork, former: dict[Pair, Pair], on_base: Iterable[Result]
-) -> list[Result]:
+    results: Iterable[PairResult], work: BranchWork, former: dict[Pair, Pair], on_base: Iterable[PairResult]
+) -> list[PairResult]:
     earlier = {result.pair: result.findings for result in on_base}
     sorted_out = []
     for result in results:
@@ -70,10 +70,10 @@ def _less_older(
     return sorted_out
 
 
-def _apart(result: Result, earlier: Iterable[Finding]) -> Result:
+def _apart(result: PairResult, earlier: Iterable[RuleFinding]) -> PairResult:
     unclaimed = Counter(map(_identity, earlier))
-    new: list[Finding] = []
-    older: list[Finding] = []
+    new: list[RuleFinding] = []
+    older: list[RuleFinding] = []
     for finding in result.findings:
         unclaimed[_identity(finding)] -= 1
         # Old debt may lie further back than the gate reads, and then only the branch's new record shows it.
@@ -82,5 +82,5 @@ def _apart(result: Result, earlier: Iterable[Finding]) -> Result:
     return result._replace(findings=tuple(new), older=tuple(older))
 
 
-def _identity(finding: Finding) -> object:
+def _identity(finding: RuleFinding) -> object:
     return finding.rule, finding.severity, finding.subject or finding.blocks

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from twinpage.check.case import Case
 from twinpage.check.inspection import case_of, reported
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions, Compare
 from twinpage.meaning.access import Access
 from twinpage.messages.errors import TwinpageError, Unreadable
-from twinpage.messages.findings import Finding
+from twinpage.messages.findings import RuleFinding
 from twinpage.project.branch_work import former_pairs
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
@@ -28,24 +28,24 @@ class Batch:
 
     project: Project
     cases: Sequence[Case]
-    findings: Sequence[Sequence[Finding]]
+    findings: Sequence[Sequence[RuleFinding]]
     """For each case, what the other rules found."""
     access: Access
 
 
-class Outcome(NamedTuple):
+class BatchOutcome(NamedTuple):
     """What a batch rule has to say of one case."""
 
     violations: Sequence[Violation] = ()
     notes: Sequence[str] = ()
     """What it did not judge, and why."""
-    amended: Mapping[Finding, Finding] = MappingProxyType({})
+    amended: Mapping[RuleFinding, RuleFinding] = MappingProxyType({})
     """Other rules' findings that it knows more about, each with its replacement."""
 
 
 def with_batches(
-    project: Project, results: Sequence[Result], options: BatchOptions, compare: Compare | None = None
-) -> tuple[list[Result], bool]:
+    project: Project, results: Sequence[PairResult], options: BatchOptions, compare: Compare | None = None
+) -> tuple[list[PairResult], bool]:
     """The results with what the batch rules add, and whether all those that are on could run."""
     by_pair = {result.pair: result for result in results}
     read = list(_cases(project, list(by_pair), options, compare)) if _rules_on(project) else []
@@ -66,8 +66,8 @@ def with_batches(
 
 
 def batch_findings(
-    project: Project, comparison: Comparison, others: Sequence[Finding], *, required: bool = False
-) -> tuple[tuple[Finding, ...], list[str]]:
+    project: Project, comparison: Comparison, others: Sequence[RuleFinding], *, required: bool = False
+) -> tuple[tuple[RuleFinding, ...], list[str]]:
     """The batch rules' findings and notes on one pair, given what the `others` rules found in it."""
     case = case_of(project, comparison)
     findings, notes = case_findings(project, case, others, required=required) if case else ([], [])
@@ -75,10 +75,10 @@ def batch_findings(
 
 
 def case_findings(
-    project: Project, case: Case, others: Sequence[Finding] = (), *, required: bool = False
-) -> tuple[list[Finding], list[str]]:
+    project: Project, case: Case, others: Sequence[RuleFinding] = (), *, required: bool = False
+) -> tuple[list[RuleFinding], list[str]]:
     """The same for a case, such as one answer to `translate`. Waivers are the caller's to apply."""
-    findings: list[Finding] = []
+    findings: list[RuleFinding] = []
     notes: list[str] = []
     for rule in _rules_on(project):
         if rule.judges_answers or not case.is_answer:
@@ -92,14 +92,14 @@ def _rules_on(project: Project) -> list[Rule]:
     return [rule for rule in all_rules().values() if rule.batch and rule.is_on(project.config)]
 
 
-def _run(rule: Rule, batch: Batch, required: bool) -> tuple[Iterable[Outcome], bool]:
+def _run(rule: Rule, batch: Batch, required: bool) -> tuple[Iterable[BatchOutcome], bool]:
     try:
         return list(rule.check(batch)), True
     except TwinpageError as error:
         if required:
             raise
         note = f"the `{rule.name}` rule did not run: {error.message}; {error.help}"
-        return [Outcome(notes=[note])] * len(batch.cases), False
+        return [BatchOutcome(notes=[note])] * len(batch.cases), False
 
 
 def _cases(

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.rules import all_rules, batch_rules
-from twinpage.messages.findings import Finding, Place
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.config import Config
 from twinpage.project.inputs import Inputs
 from twinpage.project.pairs import Pair
@@ -18,7 +18,7 @@ _RULES = "rules"
 
 
 class Cached(NamedTuple):
-    result: Result
+    result: PairResult
     dependencies: list[str]
 
 
@@ -66,7 +66,7 @@ def _declared_by_rules() -> dict[str, list[str]]:
     return {"settings": ["rules", "encodings", "translate.banner", *settings], "batch": batch_rules()}
 
 
-def _plain(result: Result) -> list[Any]:
+def _plain(result: PairResult) -> list[Any]:
     def place(at: Place | None) -> list[object] | None:
         return [at.path, at.line, at.excerpt, at.mark] if at else None
 
@@ -90,10 +90,12 @@ def _plain(result: Result) -> list[Any]:
     return [result.state, result.blocks, findings, result.used_history, result.notes]
 
 
-def _result(pair: Pair, plain: list[Any]) -> Result:
+def _result(pair: Pair, plain: list[Any]) -> PairResult:
     state, count, rows, used_history, notes = plain
     findings = (
-        Finding(rule, severity, Place(*at), message, help, related and Place(*related), tuple(blocks), *rest)
+        RuleFinding(
+            rule, severity, Place(*at), message, help, related and Place(*related), tuple(blocks), *rest
+        )
         for rule, severity, at, message, help, related, blocks, *rest in rows
     )
-    return Result(pair, state, count, tuple(findings), used_history=used_history, notes=tuple(notes))
+    return PairResult(pair, state, count, tuple(findings), used_history=used_history, notes=tuple(notes))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 
@@ -15,7 +15,7 @@ _TELLING = 4  # pages; a smaller folder is judged with those around it
 _UNTRANSLATED = 3  # pages; fewer that have no translation may simply be new
 
 
-class _Scope(NamedTuple):
+class _FolderScope(NamedTuple):
     folder: str
     with_subfolders: bool
 
@@ -27,8 +27,8 @@ class Coverage:
         self._paths = paths
         self._pairs = {pair for pair in pairs if pair.source in paths}
         self._untranslated = set(untranslated_folders(pairs, paths))
-        self._pages: Counter[tuple[str, _Scope]] = Counter()
-        self._translated: Counter[tuple[str, _Scope]] = Counter()
+        self._pages: Counter[tuple[str, _FolderScope]] = Counter()
+        self._translated: Counter[tuple[str, _FolderScope]] = Counter()
         for pair in self._pairs:
             for scope in _scopes(pair.source):
                 self._pages[pair.target_language.code, scope] += 1
@@ -38,7 +38,7 @@ class Coverage:
 
     def knows(self, pair: Pair) -> bool:
         """Whether there is any page that the pair's target language has, or could have."""
-        return (pair.target_language.code, _Scope("", True)) in self._pages
+        return (pair.target_language.code, _FolderScope("", True)) in self._pages
 
     def shortfall(self, pair: Pair) -> str | None:
         """Say how few pages the language has around this missing one. None if it has nearly all."""
@@ -72,7 +72,9 @@ def untranslated_folders(pairs: Iterable[Pair], paths: Set[str]) -> list[str]:
     return sorted(folder for folder, size in sizes.items() if size >= _UNTRANSLATED)
 
 
-def with_gaps_weighed(results: Sequence[Result], project: Project, base: Project | None) -> list[Result]:
+def with_gaps_weighed(
+    results: Sequence[PairResult], project: Project, base: Project | None
+) -> list[PairResult]:
     """Make `missing` a warning where people translate, and the language lacks much of the page's folder.
 
     A branch is held to the folders of its `base`: more untranslated pages must not excuse each other, and a
@@ -91,7 +93,7 @@ def with_gaps_weighed(results: Sequence[Result], project: Project, base: Project
     return weighed
 
 
-def _weighed(result: Result, shortfall: str | None) -> Result:
+def _weighed(result: PairResult, shortfall: str | None) -> PairResult:
     findings = []
     for finding in result.findings:
         if shortfall and finding.rule == "missing" and finding.severity == "error":
@@ -107,8 +109,8 @@ def _folders(path: str) -> Iterator[str]:
         yield path
 
 
-def _scopes(path: str) -> Iterator[_Scope]:
+def _scopes(path: str) -> Iterator[_FolderScope]:
     """Yield ever wider surroundings of a page."""
-    yield _Scope(posixpath.dirname(path), with_subfolders=False)
+    yield _FolderScope(posixpath.dirname(path), with_subfolders=False)
     for folder in _folders(path):
-        yield _Scope(folder, with_subfolders=True)
+        yield _FolderScope(folder, with_subfolders=True)

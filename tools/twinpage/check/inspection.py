@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from twinpage.check.case import Case
 from twinpage.check.paths import with_source_paths
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.rules import all_rules
 from twinpage.markdown.blocks import Document
-from twinpage.messages.findings import Finding
+from twinpage.messages.findings import RuleFinding
 from twinpage.project.project import Project
 from twinpage.sync.align import Group, align
 from twinpage.sync.comparison import Comparison
@@ -17,7 +17,7 @@ from twinpage.sync.record import known_pairs
 from twinpage.sync.verdicts import Verdict, fingerprints, shared, stale_states
 
 
-def inspect(project: Project, comparison: Comparison) -> Result:
+def inspect(project: Project, comparison: Comparison) -> PairResult:
     """Run every rule but the batch rules, which take many pairs at once."""
     config, case = project.config, case_of(project, comparison)
     findings = []
@@ -27,7 +27,7 @@ def inspect(project: Project, comparison: Comparison) -> Result:
             findings += rule.findings(case or comparison, config)
     blocks = len(comparison.source.blocks) if comparison.source else 0
     found = reported(findings, comparison)
-    return Result(comparison.pair, comparison.state, blocks, found, used_history=comparison.used_history)
+    return PairResult(comparison.pair, comparison.state, blocks, found, used_history=comparison.used_history)
 
 
 def _needs_no_twin(project: Project, comparison: Comparison) -> bool:
@@ -36,7 +36,7 @@ def _needs_no_twin(project: Project, comparison: Comparison) -> bool:
     return comparison.state == "missing" and not (pair.mode.owns_target or project.pages.is_page(pair.source))
 
 
-def reported(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:
+def reported(findings: Iterable[RuleFinding], comparison: Comparison) -> tuple[RuleFinding, ...]:
     """The findings that are not waived, in order, and as warnings where they may not block."""
     pair, waivers = comparison.pair, _waivers(comparison.verdicts)
     debts = {fingerprints(verdict.blocks) for verdict in comparison.verdicts if comparison.is_debt(verdict)}

@@ -10,7 +10,7 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 
 
-class _Region(NamedTuple):
+class _LocalServices(NamedTuple):
     hosts: str
     """Its top-level domains, and services that few use elsewhere."""
     words: str = ""
@@ -18,24 +18,24 @@ class _Region(NamedTuple):
 
 
 _REGIONS = {
-    "zh": _Region(
+    "zh": _LocalServices(
         "cn|tw|hk|(?:qq|weibo|zhihu|bilibili|gitee|dingtalk|baidu|npmmirror|jianshu|yuque)\\.com|csdn\\.net"
         "|(?:aliyun|aliyuncs|tencent|huaweicloud|hf-mirror|ghproxy|douban|163)\\.com|(?:oschina|taobao)\\.(?:net|org)",
         "[译譯]者?[注註]|(?<![跨各])[国國][内內]|中[国國](?:大[陆陸]|用[户戶])"
         "|(?:微信|QQ|钉钉|飞书|交流) ?群|公众号|中文(?:社区|论坛|用户)",
     ),
-    "ja": _Region(
+    "ja": _LocalServices(
         "jp|(?:qiita|connpass|hatenablog)\\.com|zenn\\.dev", "訳者?[注註]|日本語(?:版|訳|コミュニティ)"
     ),
-    "ko": _Region(
+    "ko": _LocalServices(
         "kr|(?:naver|kakao|tistory)\\.com|velog\\.io", "역주|역자 ?주|옮긴이|한국어 (?:커뮤니티|번역)"
     ),
-    "ru": _Region("ru|(?:vk|habr)\\.com", r"[Пп]рим(?:\.|ечание) пер|русскоязычн"),
-    "es": _Region("es|mx|ar|cl", r"Nota del? (?:la )?traduc|N\. del T\."),
-    "pt": _Region("br|pt", "Nota d[aoe] tradu"),
-    "fr": _Region("fr", "Note d[ue] (?:la )?traduc|N[dD]T"),
-    "de": _Region("de|at", r"Anm(?:\.|erkung) d(?:\.|e[rs]) Ü"),
-    "fa": _Region("ir", "مترجم:"),
+    "ru": _LocalServices("ru|(?:vk|habr)\\.com", r"[Пп]рим(?:\.|ечание) пер|русскоязычн"),
+    "es": _LocalServices("es|mx|ar|cl", r"Nota del? (?:la )?traduc|N\. del T\."),
+    "pt": _LocalServices("br|pt", "Nota d[aoe] tradu"),
+    "fr": _LocalServices("fr", "Note d[ue] (?:la )?traduc|N[dD]T"),
+    "de": _LocalServices("de|at", r"Anm(?:\.|erkung) d(?:\.|e[rs]) Ü"),
+    "fa": _LocalServices("ir", "مترجم:"),
 }
 _LONGEST_REMARK = 4  # blocks
 _OWN_SETTING = lazy_regex(
@@ -54,7 +54,7 @@ def is_local_address(url: str, language: Language) -> bool:
 
 def is_local(blocks: Sequence[Block], language: Language) -> bool:
     """Whether the blocks speak to this language's readers, or only link to their sites."""
-    words = _REGIONS.get(language.tag.language, _Region("")).words
+    words = _REGIONS.get(language.tag.language, _LocalServices("")).words
 
     def speaks(block: Block) -> bool:
         urls = [link.url for link in block.links if not link.image]

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from twinpage.messages.findings import Finding
+from twinpage.messages.findings import RuleFinding
 from twinpage.messages.wording import count, tally
 from twinpage.project.pairs import Pair, PairState
 
 
-class Result(NamedTuple):
+class PairResult(NamedTuple):
     pair: Pair
     state: PairState
     blocks: int
     """How many the source has."""
-    findings: tuple[Finding, ...]
-    older: tuple[Finding, ...] = ()
+    findings: tuple[RuleFinding, ...]
+    older: tuple[RuleFinding, ...] = ()
     """Findings set aside because the base has them too."""
     used_history: bool = False
     """Whether it depends on commits, and not on the files alone."""
@@ -23,18 +23,18 @@ class Result(NamedTuple):
     """What was not judged, and why: whole sentences, which many pairs may share."""
 
 
-def findings_of(results: Iterable[Result]) -> list[Finding]:
+def findings_of(results: Iterable[PairResult]) -> list[RuleFinding]:
     return [finding for result in results for finding in result.findings]
 
 
-def state_words(result: Result) -> str:
+def state_words(result: PairResult) -> str:
     return "in sync" if result.state == "synced" else result.state
 
 
-def by_severity(findings: Sequence[Finding]) -> str:
+def by_severity(findings: Sequence[RuleFinding]) -> str:
     severities = Counter(finding.severity for finding in findings)
     return ", ".join(count(number, severity) for severity, number in sorted(severities.items()))
 
 
-def by_rule(findings: Sequence[Finding]) -> str:
+def by_rule(findings: Sequence[RuleFinding]) -> str:
     return tally(finding.rule for finding in findings)

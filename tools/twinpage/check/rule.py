@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from twinpage.check.case import Case
 from twinpage.check.evidence import STYLE, FindingKind, Level
 from twinpage.markdown.blocks import Block
-from twinpage.messages.findings import Finding, Place, command
+from twinpage.messages.findings import Place, RuleFinding, command
 from twinpage.project.config import Config
 from twinpage.project.pairs import Pair
 
@@ -72,11 +72,11 @@ class Rule:
             usual = config.rules.get(self.name, usual)
         return config.rules.get(self.key(kind), usual)
 
-    def findings(self, case: Any, config: Config) -> list[Finding]:
+    def findings(self, case: Any, config: Config) -> list[RuleFinding]:
         """Run the rule on one case. A batch rule says nothing here: it runs through `check/batches.py`."""
         return [] if self.batch else self.report(self.check(case), case, config)
 
-    def report(self, violations: Iterable[Violation], case: Any, config: Config) -> list[Finding]:
+    def report(self, violations: Iterable[Violation], case: Any, config: Config) -> list[RuleFinding]:
         is_by_machine = case.is_by_machine if isinstance(case, Case) else case.pair.mode.owns_target
         findings = []
         for message, at, related, blocks, subject, help, kind in violations:
@@ -85,7 +85,7 @@ class Rule:
                 continue
             is_style = kind is not None and kind.evidence is STYLE and not is_by_machine
             findings.append(
-                Finding(
+                RuleFinding(
                     self.name,
                     severity,
                     at,

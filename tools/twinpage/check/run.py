@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from twinpage.check.cache import Cached, FindingsCache
 from twinpage.check.coverage import with_gaps_weighed
-from twinpage.check.result import Result
-from twinpage.git.branch import FileChange
+from twinpage.check.result import PairResult
+from twinpage.git.branch import ChangedPath
 from twinpage.meaning.access import Access, model_stamp
 from twinpage.project.inputs import dependencies
 from twinpage.project.pairs import Pair, record_path
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from twinpage.sync.comparison import Comparison
 
 Compare = Callable[[Pair], "Comparison"]
-Inspected = tuple[Result, dict[str, bool]]
+Inspected = tuple[PairResult, dict[str, bool]]
 """A result, and the other pages that it consulted."""
 Progress = Callable[[Iterator[Inspected], int], Iterable[Inspected]]
 """Passes on the results of a known number of pairs, and may show how far they have come."""
@@ -29,7 +29,7 @@ class BatchOptions:
 
     before: Project | None = None
     """The project at a commit. If given, only what has changed since then is judged."""
-    changes: Sequence[FileChange] = ()
+    changes: Sequence[ChangedPath] = ()
     """The files that have changed since `before`, which tell a renamed page from a new one."""
     required: bool = False
     """Whether a rule that cannot run is an error. Otherwise the results carry a note."""
@@ -45,7 +45,7 @@ def check_pairs(
     batches: BatchOptions | None = None,
     compare: Compare | None = None,
     base: Project | None = None,
-) -> list[Result]:
+) -> list[PairResult]:
     """The result of each pair, in the order given. Without `batches`, the batch rules are left out.
 
     A caller that has its own verdicts gives `compare`. Then neither the cache nor history is read.
@@ -63,7 +63,7 @@ def check_pairs(
 
 def _through_cache(
     project: Project, pairs: Sequence[Pair], progress: Progress | None, batches: BatchOptions | None
-) -> list[Result]:
+) -> list[PairResult]:
     """A pair is cached with the other rules' findings, and again once the batch rules have added theirs."""
     cache = FindingsCache(project)
     plain, batch_inputs = _apart(project, cache.batch_rules, batches)
@@ -117,5 +117,5 @@ def _inspected(
         return result[1:], project.pages.dependencies()  # the parent has the pair already
 
     done = zip(pairs, in_parallel(work, len(pairs)), strict=True)
-    inspected = ((Result(pair, *fields), consulted) for pair, (fields, consulted) in done)
+    inspected = ((PairResult(pair, *fields), consulted) for pair, (fields, consulted) in done)
     return progress(inspected, len(pairs)) if progress else inspected

@@ -64,8 +64,8 @@ class Suggestion:
 def suggest_terms(blocks: Sequence[Counterparts]) -> list[Suggestion]:
     """The inconsistent terms, and then the others, each by how frequent they are."""
     headings = [number for number, each in enumerate(blocks) if each.is_heading]
-    sources = _Index([each.source for each in blocks], headings)
-    targets = _Index([each.target for each in blocks], headings)
+    sources = _PhraseIndex([each.source for each in blocks], headings)
+    targets = _PhraseIndex([each.target for each in blocks], headings)
     frequent = sorted((-len(sources.blocks[term]), term) for term in sources.titled & sources.blocks.keys())
     matches = [
         (*_best_match(sources.blocks[term], targets), len(term), term)
@@ -90,7 +90,7 @@ def suggest_terms(blocks: Sequence[Counterparts]) -> list[Suggestion]:
     return sorted(suggestions, key=lambda each: (len(each.translations) == 1, -each.blocks, each.term))
 
 
-class _Index:
+class _PhraseIndex:
     """The phrases of each block of one side, and the blocks of each phrase."""
 
     def __init__(self, texts: Sequence[str], headings: Sequence[int]) -> None:
@@ -178,7 +178,7 @@ def _stem(word: str) -> str:
     return re.sub(r"(?<=\w{3})(?:ie[sd]|y|ings?|ed|es?|(?<!s)s)$", "", word.lower())
 
 
-def _best_match(places: Set[int], targets: _Index) -> tuple[float, str]:
+def _best_match(places: Set[int], targets: _PhraseIndex) -> tuple[float, str]:
     """The whole phrase that occurs in most nearly these blocks, after its Dice coefficient."""
     sample = _sample(places)
     counts = Counter(phrase for number in sample for phrase in targets.phrases[number])
@@ -193,7 +193,7 @@ def _best_match(places: Set[int], targets: _Index) -> tuple[float, str]:
     return 0, ""
 
 
-def _renderings(term: str, places: Set[int], usual: str, targets: _Index) -> tuple[Rendering, ...]:
+def _renderings(term: str, places: Set[int], usual: str, targets: _PhraseIndex) -> tuple[Rendering, ...]:
     """The usual translation, and then whatever explains the blocks that lack it."""
     found = [Rendering((targets.spelling(usual),), len(places & targets.blocks[usual]))]
     left = places - targets.blocks[usual]
@@ -213,7 +213,7 @@ def _renderings(term: str, places: Set[int], usual: str, targets: _Index) -> tup
     return tuple(found)
 
 
-def _is_rival(phrase: str, usual: str, targets: _Index) -> bool:
+def _is_rival(phrase: str, usual: str, targets: _PhraseIndex) -> bool:
     """Whether it may be a translation. Two words together are mostly from a sentence that repeats."""
     if " " not in phrase or phrase in targets.titled:
         return True

@@ -8,7 +8,7 @@ import click
 
 from twinpage.api.check import check_project, of_rules, with_meaning, with_rules_on
 from twinpage.api.opening import in_languages
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.check.rules import NAMES
 from twinpage.check.run import BatchOptions
 from twinpage.cli.context import explain_detection, open_project
@@ -36,7 +36,7 @@ def run_check(
     meaning: bool,
     base: str | None = None,
     cached: bool = True,
-) -> tuple[Project, Sequence[Result]]:
+) -> tuple[Project, Sequence[PairResult]]:
     """The project with the named rules on, and its results."""
     project = replace(open_project(), cached=cached)
     project = with_rules_on(with_meaning(project) if meaning else project, rules)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from twinpage.api.init import init, plan_init
-from twinpage.check.result import Result, by_severity, findings_of
+from twinpage.check.result import PairResult, by_severity, findings_of
 from twinpage.check.run import check_pairs
 from twinpage.cli.context import open_project
 from twinpage.cli.progress import with_progress
@@ -22,7 +22,7 @@ from twinpage.project.pairs import RECORDS
 from twinpage.project.project import Project
 from twinpage.report.summary import summary
 from twinpage.site.scaffold import site_files, site_notes
-from twinpage.store.changes import Change, diff
+from twinpage.store.changes import FileChange, diff
 
 _MOST_LAYOUTS = 12
 _EITHER = "either"
@@ -120,14 +120,14 @@ def _generators(project: Project) -> Iterator[str]:
         yield "Generator: none found, so links are read as on GitHub. Set `generator` to name one."
 
 
-def _written(changes: Sequence[Change]) -> str:
+def _written(changes: Sequence[FileChange]) -> str:
     names = [change.path for change in changes if not change.path.startswith(f"{RECORDS}/")]
     if records := len(changes) - len(names):
         names.append(f"{count(records, 'record')} in {RECORDS}/")
     return f"Wrote {', '.join(names)}, for you to review and commit." if names else "Nothing to write."
 
 
-def _counts(results: Sequence[Result]) -> Iterator[str]:
+def _counts(results: Sequence[PairResult]) -> Iterator[str]:
     if results:
         yield summary(results)
     findings = findings_of(results)
@@ -135,7 +135,7 @@ def _counts(results: Sequence[Result]) -> Iterator[str]:
         yield f"  {rule:<15}{by_severity([finding for finding in findings if finding.rule == rule])}"
 
 
-def _next_steps(project: Project, results: Sequence[Result]) -> Iterator[str]:
+def _next_steps(project: Project, results: Sequence[PairResult]) -> Iterator[str]:
     if unverified := sum(result.state == "unverified" for result in results):
         yield f"{count(unverified, 'pair')} had no history to go by: compare, then `twinpage accept PATH`."
     findings = findings_of(results)

@@ -6,7 +6,7 @@ from collections import Counter
 import click
 
 from twinpage.api.opening import in_languages
-from twinpage.api.review import Question, Review
+from twinpage.api.review import ReviewQuestion, ReviewSession
 from twinpage.api.unreviewed import Proofreading
 from twinpage.cli.checking import meaning_option, rule_option, run_check
 from twinpage.cli.context import explain_detection, language_option, open_project, paths_argument
@@ -71,7 +71,7 @@ def command(
         _proofread(project, Proofreading(project, pairs, base))
         return
     project, results = run_check(paths, rules, languages, meaning, base)
-    review = Review(project, results, rules, base)
+    review = ReviewSession(project, results, rules, base)
     done: Counter[str] = Counter()
     for question in review:
         _show(review, question)
@@ -119,7 +119,7 @@ def _complain(error: TwinpageError) -> None:
     click.secho(one_line(f"{error.message}; {error.help}"), fg="red")
 
 
-def _show(review: Review, question: Question) -> None:
+def _show(review: ReviewSession, question: ReviewQuestion) -> None:
     heading, *places, _help = finding_lines(question.finding)
     click.echo(f"\n{heading}")
     if change := review.change(question):
@@ -149,7 +149,7 @@ def _ask(choices: str, left: int) -> str:
     return key
 
 
-def _act(project: Project, review: Review, question: Question, key: str) -> None:
+def _act(project: Project, review: ReviewSession, question: ReviewQuestion, key: str) -> None:
     if key == "s":
         review.skip()
     elif key in "aw":

@@ -5,7 +5,7 @@ from collections import Counter
 import click
 
 from twinpage.autosync.place import BRANCH
-from twinpage.autosync.run import DEFAULT_LIMIT, Outcome
+from twinpage.autosync.run import DEFAULT_LIMIT, SyncOutcome
 from twinpage.cli.context import language_option, open_project
 from twinpage.cli.engine_options import ask_approval, engine_options
 from twinpage.cli.problems import print_problems
@@ -49,7 +49,7 @@ def command(direct: bool, languages: tuple[str, ...], limit: int, engine: Engine
         raise click.exceptions.Exit(1)
 
 
-def _unseen_work(outcome: Outcome) -> str | None:
+def _unseen_work(outcome: SyncOutcome) -> str | None:
     """Only what has reached the base is translated, which may surprise someone who has just edited a page."""
     place = outcome.place
     local = place.git.resolve(f"refs/heads/{place.base_name}")
@@ -78,7 +78,7 @@ def _print_rest(made: Translation) -> None:
         click.echo("Set `engine` under [translate] in twinpage.toml, or pass --engine.")
 
 
-def _conclusion(outcome: Outcome) -> str:
+def _conclusion(outcome: SyncOutcome) -> str:
     place, made = outcome.place, outcome.offer.translation
     pages = listing([change.path for change in outcome.pages]) or "only records"
     offer = outcome.pull or f"the branch {BRANCH}"

@@ -41,7 +41,7 @@ class CommandEngine:
             stdin.seek(0)
             try:
                 transport, run = await asyncio.get_running_loop().subprocess_exec(
-                    _Run, *self.arguments, stdin=stdin, cwd=self.directory, start_new_session=True
+                    _OutputCollector, *self.arguments, stdin=stdin, cwd=self.directory, start_new_session=True
                 )
             except (OSError, ValueError) as error:
                 cause = error.strerror if isinstance(error, OSError) else error
@@ -60,7 +60,7 @@ class CommandEngine:
         return transport.get_returncode() or 0, bytes(run.printed[1]), bytes(run.printed[2])
 
 
-class _Run(asyncio.SubprocessProtocol):
+class _OutputCollector(asyncio.SubprocessProtocol):
     """Collects what the program prints, up to the limit."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from twinpage.forge.address import Address
 from twinpage.forge.credentials import Token, token_in
-from twinpage.forge.model import Check, CheckState, Comment, Forge, Hidden, Overview, Pull, Source
+from twinpage.forge.model import Check, CheckState, Comment, Forge, Hidden, Overview, Pull, PullSource
 from twinpage.messages.errors import Refused, TwinpageError
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Hosted(Forge):
     def recent_pulls(self, state: Literal["open", "closed"]) -> Iterator[Pull]:
         return self.list_pulls(state=state, **self.newest_first)
 
-    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull:
+    def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull:
         fields = {**self.head_fields(source), "base": base, "title": title, "body": body}
         reply = self.api.call("POST", "/pulls", fields, allow=(409, 422))
         if reply.status in (409, 422):
@@ -107,7 +107,7 @@ class Hosted(Forge):
             )
         return reply.read(self._to_pull)
 
-    def head_fields(self, source: Source) -> dict[str, str]:
+    def head_fields(self, source: PullSource) -> dict[str, str]:
         """How a request for a new pull request names its head."""
         return {"head": f"{source.fork.partition('/')[0]}:{source.ref}" if source.fork else source.ref}
 
@@ -143,7 +143,7 @@ class Hosted(Forge):
     def edit_comment(self, id: int, body: str) -> None:
         self.api.call("PATCH", f"/issues/comments/{id}", {"body": body})
 
-    def edit_url(self, source: Source, path: str, line: int) -> str | None:
+    def edit_url(self, source: PullSource, path: str, line: int) -> str | None:
         """Where a file of a pull request's branch is edited in a browser. None if the branch is gone."""
         if source.fork == "" or not source.ref:
             return None
@@ -215,7 +215,7 @@ class Hosted(Forge):
             label=data["html_url"],
             title=data["title"],
             body=data["body"] or "",
-            source=Source(data["head"][self.ref_field], fork),
+            source=PullSource(data["head"][self.ref_field], fork),
             head=data["head"]["sha"],
             base=data["base"]["ref"],
             draft=bool(data.get("draft")),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from urllib.parse import quote
 
-from twinpage.forge.model import ApprovedMerge, Check, Forge, Pull, Source
+from twinpage.forge.model import ApprovedMerge, Check, Forge, Pull, PullSource
 from twinpage.git.repository import Git
 from twinpage.git.write import advance_branch, commit_tree, rebased
 from twinpage.messages.errors import Refused, TwinpageError
@@ -34,14 +34,14 @@ class Local(Forge):
     def sign_in(self) -> str:
         return "plain git in this repository; nothing is pushed"
 
-    def open_pull(self, source: Source) -> Pull | None:
+    def open_pull(self, source: PullSource) -> Pull | None:
         latest = next(self._pulls(source), None)
         return None if latest is None or latest.closed else latest
 
-    def merged_pulls(self, source: Source) -> Iterator[Pull]:
+    def merged_pulls(self, source: PullSource) -> Iterator[Pull]:
         return (pull for pull in self._pulls(source) if pull.merge_commit)
 
-    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull:
+    def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull:
         self._notes.append(_StoredPull(source.ref, base, title, body))
         return self.edit_pull(len(self._notes), title, body)
 
@@ -55,7 +55,7 @@ class Local(Forge):
         is_merged = note.result and self._git.is_ancestor(note.result, f"refs/heads/{note.base}")
         head = note.head if is_merged else self._git.resolve(f"refs/heads/{note.branch}") or ""
         label = f"the local pull request for {note.branch}"
-        pull = Pull(number, label, note.title, note.body, Source(note.branch), head, note.base)
+        pull = Pull(number, label, note.title, note.body, PullSource(note.branch), head, note.base)
         if is_merged:
             return replace(pull, merge_commit=note.result, closed=True)
         return replace(pull, closed=note.closed)
@@ -84,10 +84,10 @@ class Local(Forge):
     def file_url(self, tag: str, path: str) -> str:
         return quote(path)
 
-    def _pulls(self, source: Source) -> Iterator[Pull]:
+    def _pulls(self, source: PullSource) -> Iterator[Pull]:
         """Newest first."""
         numbered = reversed(list(enumerate(self._notes, 1)))
-        return (self.read_pull(number) for number, note in numbered if Source(note.branch) == source)
+        return (self.read_pull(number) for number, note in numbered if PullSource(note.branch) == source)
 
     def _save(self, number: int, note: _StoredPull) -> None:
         self._notes[number - 1] = note

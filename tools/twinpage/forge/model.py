@@ -20,7 +20,7 @@ class NotYet(Refused):
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class PullSource:
     """The head ref of a pull request, and the repository that holds it."""
 
     ref: str
@@ -35,7 +35,7 @@ class Pull:
     """What to call it in a message: its address, where it has one."""
     title: str
     body: str
-    source: Source
+    source: PullSource
     head: str
     """The commit that the forge would merge."""
     base: str
@@ -145,12 +145,12 @@ class Forge(Protocol):
         """Everyone's pull requests, starting with the one that changed last."""
         return iter(())
 
-    def open_pull(self, source: Source) -> Pull | None: ...
+    def open_pull(self, source: PullSource) -> Pull | None: ...
 
-    def merged_pulls(self, source: Source) -> Iterator[Pull]:
+    def merged_pulls(self, source: PullSource) -> Iterator[Pull]:
         """Recently merged pull requests from `source`."""
 
-    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull: ...
+    def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull: ...
 
     def read_pull(self, number: int) -> Pull: ...
 

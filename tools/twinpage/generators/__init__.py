@@ -12,7 +12,7 @@ from twinpage.generators.mdbook import MdBook
 from twinpage.generators.mkdocs import MkDocs
 from twinpage.generators.profile import Generator, MenuReader
 from twinpage.generators.rspress import Rspress
-from twinpage.generators.settings import Files, Settings, string
+from twinpage.generators.settings import GeneratorSettings, ProjectFiles, string
 from twinpage.generators.sphinx import Sphinx
 from twinpage.generators.starlight import Starlight
 from twinpage.generators.vitepress import VitePress
@@ -34,7 +34,7 @@ _NEXT_JS = ("next.config.js", "next.config.mjs", "next.config.ts")
 class Generators:
     """The sites of one view of a project. `named` is the top-level `generator` setting."""
 
-    def __init__(self, files: Files, named: str | None = None) -> None:
+    def __init__(self, files: ProjectFiles, named: str | None = None) -> None:
         self._files, self.named = files, named
         self._without_settings: dict[str | None, Generator] = {}
 
@@ -46,7 +46,11 @@ class Generators:
             if (path.endswith(_FILES) or "config/" in path) and (site := _site_of(path)):
                 found[site].append(path)
         sites = [
-            profile(Settings(self._files, folder, tuple(sorted(paths, key=lambda path: (len(path), path)))))
+            profile(
+                GeneratorSettings(
+                    self._files, folder, tuple(sorted(paths, key=lambda path: (len(path), path)))
+                )
+            )
             for (folder, profile), paths in found.items()
         ]
         return sorted(sites, key=_precedence)
@@ -72,13 +76,16 @@ class Generators:
         # Next.js has no profile, since each docs framework on it makes ids and addresses in its own way.
         for path in sorted(path for path in self._files.paths if path.endswith(_NEXT_JS)):
             if folder.startswith(path.rpartition("next.")[0]):
-                yield path, string(Settings(self._files, paths=(path,)).script.value("defaultLocale"))
+                yield (
+                    path,
+                    string(GeneratorSettings(self._files, paths=(path,)).script.value("defaultLocale")),
+                )
 
     def without_settings(self, name: str | None) -> Generator:
         """Return a generator's profile with all its defaults, or for None the one that forgives most."""
         if name not in self._without_settings:
             profile = _BY_NAME[name] if name else Generator
-            self._without_settings[name] = profile(Settings(self._files), is_guess=name is None)
+            self._without_settings[name] = profile(GeneratorSettings(self._files), is_guess=name is None)
         return self._without_settings[name]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 from urllib.parse import urlsplit
 
-from twinpage.generators.settings import Settings
+from twinpage.generators.settings import GeneratorSettings
 from twinpage.markdown.blocks import Heading
 from twinpage.markdown.elements.anchors import github_slug, numbered
 
@@ -50,7 +50,7 @@ class Generator:
     lists_every_page: ClassVar[bool] = False
     """Whether each page of the site has a file, so that an address without one is dead."""
 
-    def __init__(self, settings: Settings, *, is_guess: bool = False) -> None:
+    def __init__(self, settings: GeneratorSettings, *, is_guess: bool = False) -> None:
         self.settings = settings
         self.is_guess = is_guess
         """Whether it stands in for a generator that nothing names."""

@@ -34,10 +34,10 @@ class _String(NamedTuple):
     text: str
 
 
-class _Group(NamedTuple):
+class _Bracketed(NamedTuple):
     bracket: str
     parts: list[Any]
-    """Words and signs as `str`, and each `_String` and `_Group` between them."""
+    """Words and signs as `str`, and each `_String` and `_Bracketed` between them."""
 
 
 class Script:
@@ -52,7 +52,7 @@ class Script:
         while groups:
             parts = groups.popleft().parts
             for position, part in enumerate(parts):
-                if isinstance(part, _Group):
+                if isinstance(part, _Bracketed):
                     groups.append(part)
                 elif part in (key, _String(key)) and parts[position + 1 : position + 2] in ([":"], ["="]):
                     yield _value(next(_split(parts[position + 2 :], ",;\n"), []))
@@ -61,8 +61,8 @@ class Script:
         return next(self.values(key), None)
 
 
-def _grouped(text: str) -> _Group:
-    groups = [_Group("", [])]
+def _grouped(text: str) -> _Bracketed:
+    groups = [_Bracketed("", [])]
     for match in _TOKEN.finditer(text):
         token, parts = match[0].rstrip(" "), groups[-1].parts
         if match["comment"]:
@@ -70,7 +70,7 @@ def _grouped(text: str) -> _Group:
         if match["string"]:
             parts.append(token if token[0] == "`" and "${" in token else _String(token[1:-1]))
         elif token[0] in _CLOSERS and len(groups) < _DEEPEST:
-            groups.append(_Group(token[0], []))
+            groups.append(_Bracketed(token[0], []))
             parts.append(groups[-1])
         elif token == _CLOSERS.get(groups[-1].bracket):
             groups.pop()
@@ -115,5 +115,5 @@ def _strings(parts: list[Any]) -> Iterator[str]:
     for part in parts:
         if isinstance(part, _String):
             yield part.text
-        elif isinstance(part, _Group):
+        elif isinstance(part, _Bracketed):
             yield from _strings(part.parts)

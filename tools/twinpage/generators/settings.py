@@ -14,7 +14,7 @@ from twinpage.messages.errors import Unreadable
 _SAFE_DEPTH = 2000
 
 
-class Files(Protocol):
+class ProjectFiles(Protocol):
     """A project's files, by their paths from its root."""
 
     @property
@@ -24,8 +24,8 @@ class Files(Protocol):
 
 
 @dataclass(frozen=True)
-class Settings:
-    files: Files
+class GeneratorSettings:
+    files: ProjectFiles
     folder: str = ""
     """The site's own folder with a final `/`, or "" for the project's root."""
     paths: tuple[str, ...] = ()

@@ -33,7 +33,7 @@ class Branch:
 
 
 @dataclass(frozen=True, slots=True)
-class FileChange:
+class ChangedPath:
     """A file's path before and after: None where it does not exist, and two paths for a rename."""
 
     before: str | None
@@ -109,7 +109,7 @@ def base_branch(git: Git, configured: str | None = None, ask: Remote | None = No
     )
 
 
-def changed_files(git: Git, before: str, after: str | None = None) -> list[FileChange]:
+def changed_files(git: Git, before: str, after: str | None = None) -> list[ChangedPath]:
     """What differs between two commits or trees. With no `after`, up to the tracked files on disk."""
     command = ("diff-tree", "-r", before, after) if after else ("diff-index", before)
     fields = iter(git.fields(*command, "--name-status", "-z", "-M", "--"))
@@ -117,16 +117,16 @@ def changed_files(git: Git, before: str, after: str | None = None) -> list[FileC
     for status in fields:
         path = next(fields)
         renamed = next(fields) if status.startswith("R") else path
-        changes.append(FileChange(None if status == "A" else path, None if status == "D" else renamed))
+        changes.append(ChangedPath(None if status == "A" else path, None if status == "D" else renamed))
     return changes
 
 
-def new_names(changes: Iterable[FileChange]) -> dict[str, str]:
+def new_names(changes: Iterable[ChangedPath]) -> dict[str, str]:
     """Return the new name of each changed file that is still there."""
     return {change.before: change.after for change in changes if change.before and change.after}
 
 
-def touched_paths(changes: Iterable[FileChange]) -> set[str]:
+def touched_paths(changes: Iterable[ChangedPath]) -> set[str]:
     return {path for change in changes for path in (change.before, change.after) if path}
 
 

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from twinpage.changelog.files import add_entries
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.engines import EngineFlags
 from twinpage.engines.approval import Ask
 from twinpage.engines.choice import choose
@@ -25,8 +25,8 @@ from twinpage.messages.findings import command
 from twinpage.messages.wording import count, listing
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.store.changes import Change, diff
-from twinpage.store.journal import Edits
+from twinpage.store.changes import FileChange, diff
+from twinpage.store.journal import ChangeSet
 from twinpage.translate.outcome import Options, Translation
 from twinpage.translate.run import ProgressBar, import_packet, translate
 from twinpage.translate.segment import read_answers
@@ -46,8 +46,8 @@ class Translator:
     def __call__(self, project: Project, pairs: Sequence[Pair], head: str) -> Translation:
         """Translate on top of the commit `head`, so that the next run can commit what a kill leaves."""
 
-        def before_writing(changes: Sequence[Change]) -> None:
-            announce(project, Edits(changes, head, f"{SUBJECT} translations"))
+        def before_writing(changes: Sequence[FileChange]) -> None:
+            announce(project, ChangeSet(changes, head, f"{SUBJECT} translations"))
 
         options = Options(dry_run=self.dry_run, skip_debt=True, before_writing=before_writing)
         made = translate(project, pairs, self.flags, options, self.ask, self.progress_bar, self.engine_home)
@@ -65,7 +65,7 @@ class Translator:
 
 def autofix(
     log: StepLog, project: Project, gate: Gate, translator: Translator, no_changelog: str | None
-) -> Edits:
+) -> ChangeSet:
     """The edits that would unblock the gate. Unless it is a dry run, the translations are on disk already."""
     head = gate.branch.head
     with log.during("changelog"):
@@ -75,12 +75,14 @@ def autofix(
     if pages and not entries:
         # A page's first translation is itself worth an entry.
         entries = _changelog_changes(
-            project, gate_after(project, gate, Edits(pages, head, SUBJECT), no_changelog)
+            project, gate_after(project, gate, ChangeSet(pages, head, SUBJECT), no_changelog)
         )
     if _is_blocked(gate, "research") and not (pages or translator.dry_run):
         entries = []  # Nothing will be pushed, so the branch is left as it is.
     parts = ("the changelog", entries), ("translations", pages)
-    return Edits([*entries, *pages], head, f"{SUBJECT} {' and '.join(name for name, some in parts if some)}")
+    return ChangeSet(
+        [*entries, *pages], head, f"{SUBJECT} {' and '.join(name for name, some in parts if some)}"
+    )
 
 
 def needs_base(project: Project, gate: Gate) -> bool:
@@ -90,7 +92,7 @@ def needs_base(project: Project, gate: Gate) -> bool:
         return True
     if not (branch.is_behind and (changes := _changelog_changes(project, gate))):
         return False
-    trial = gate_after(project, gate, Edits(changes, branch.head, SUBJECT))
+    trial = gate_after(project, gate, ChangeSet(changes, branch.head, SUBJECT))
     return not trial.merge or bool(trial.merge.resolved) or _is_blocked(trial, "changelog")
 
 
@@ -123,7 +125,7 @@ def left_to_the_author(project: Project, gate: Gate, place: str) -> list[str]:
     return tasks
 
 
-def gate_after(project: Project, gate: Gate, edits: Edits, no_changelog: str | None = None) -> Gate:
+def gate_after(project: Project, gate: Gate, edits: ChangeSet, no_changelog: str | None = None) -> Gate:
     """The gate as it would be after these edits, judged on a commit that no ref points to."""
     git = project.repository
     trial = commit_tree(git, tree_with(git, edits), [edits.parent], edits.message, trial=True)
@@ -158,13 +160,13 @@ def propose_mirror(log: StepLog, project: Project, gate: Gate, translator: Trans
     log.note("mirror", "warning", detail, *map(str, made.failures), take)
 
 
-def _changelog_changes(project: Project, gate: Gate) -> list[Change]:
+def _changelog_changes(project: Project, gate: Gate) -> list[FileChange]:
     if not (gate.draft and _is_blocked(gate, "changelog")) or gate.draft.written:
         return []
     return add_entries(project, gate.draft.entries)
 
 
-def _translations(log: StepLog, project: Project, gate: Gate, translator: Translator) -> list[Change]:
+def _translations(log: StepLog, project: Project, gate: Gate, translator: Translator) -> list[FileChange]:
     pairs = _to_translate(gate)
     if not pairs:
         return []
@@ -202,7 +204,7 @@ def _to_translate(gate: Gate) -> list[Pair]:
     ]
 
 
-def _is_behind(result: Result) -> bool:
+def _is_behind(result: PairResult) -> bool:
     return any(means_behind(finding) and not finding.debt for finding in result.findings)
 
 

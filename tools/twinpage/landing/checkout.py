@@ -9,7 +9,7 @@ from twinpage.git.branch import Branch
 from twinpage.git.guarded import GuardedGit
 from twinpage.git.repository import Git
 from twinpage.git.write import worktree_in
-from twinpage.landing.steps import Step
+from twinpage.landing.steps import GateStep
 from twinpage.messages.wording import listing
 from twinpage.project.config import Config
 from twinpage.project.config.file import load_config
@@ -55,11 +55,11 @@ def engine_home(git: Git, base: str) -> Iterator[Project]:
         yield Project(ours.root, ours, WorkTree(ours.root, ours), config)
 
 
-def settings_steps(git: Git, branch: Branch) -> list[Step]:
+def settings_steps(git: Git, branch: Branch) -> list[GateStep]:
     """A warning if the pull request changes settings: they were ignored, but will hold once it is merged."""
     old, new = config_at(git, branch.fork), config_at(git, branch.head)
     changed = [f"`{name.replace('_', '-')}`" for name in _FIXED if getattr(old, name) != getattr(new, name)]
     if not changed:
         return []
     detail = f"it changes {listing(changed, len(changed))} in {new.file or old.file}; the base's were used"
-    return [Step("settings", "warning", detail, ("read that change: it will hold once this is merged",))]
+    return [GateStep("settings", "warning", detail, ("read that change: it will hold once this is merged",))]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from twinpage.forge.model import Check, Forge
-from twinpage.landing.steps import Status, Step, not_applicable
+from twinpage.landing.steps import GateStep, Status, not_applicable
 from twinpage.messages.wording import count, listing
 
 Notify = Callable[[str], None]
@@ -18,7 +18,7 @@ _LATE_START = 10
 """Seconds that a new check may take to be listed beside those that had passed already."""
 
 
-def checks_step(checks: Sequence[Check], *, blocking: bool, name: str = "ci") -> Step:
+def checks_step(checks: Sequence[Check], *, blocking: bool, name: str = "ci") -> GateStep:
     """At the gate, checks that have not passed only warn: they are read again after the confirmation."""
     if not checks:
         return not_applicable(name, "no checks are reported")
@@ -27,7 +27,7 @@ def checks_step(checks: Sequence[Check], *, blocking: bool, name: str = "ci") ->
         if names := [check.name for check in checks if check.state == state]:
             unpassed.append(f"{state}: {listing(names)}")
     if not unpassed:
-        return Step(name, "passed", f"{count(len(checks), 'check')} passed")
+        return GateStep(name, "passed", f"{count(len(checks), 'check')} passed")
     helps = []
     if any(check.state == "awaiting approval" for check in checks):
         helps.append(_HOW_TO_APPROVE)
@@ -36,7 +36,7 @@ def checks_step(checks: Sequence[Check], *, blocking: bool, name: str = "ci") ->
     else:
         helps.append("they must pass before a confirmation acts")
     status: Status = "blocked" if blocking else "warning"
-    return Step(name, status, "; ".join(unpassed), tuple(helps))
+    return GateStep(name, status, "; ".join(unpassed), tuple(helps))
 
 
 def needs_a_person(checks: Sequence[Check]) -> bool:

@@ -9,8 +9,8 @@ from twinpage.git.repository import Git
 from twinpage.git.write import commit_paths, unstage, write_tree
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
-from twinpage.store.changes import Change, apply, through_links
-from twinpage.store.journal import Edits
+from twinpage.store.changes import FileChange, apply, through_links
+from twinpage.store.journal import ChangeSet
 
 
 @contextmanager
@@ -23,14 +23,14 @@ def exclusively(git: Git) -> Iterator[None]:
         yield
 
 
-def announce(project: Project, edits: Edits) -> list[Change]:
+def announce(project: Project, edits: ChangeSet) -> list[FileChange]:
     """Record edits before any is written, so that the next run knows them for twinpage's own."""
     changes = through_links(project.root, edits.changes)
     project.journal.record(replace(edits, changes=changes))
     return changes
 
 
-def commit_edits(project: Project, edits: Edits) -> str:
+def commit_edits(project: Project, edits: ChangeSet) -> str:
     """Write and commit, with the user's hooks. Until that has worked, the journal holds these edits."""
     git, changes = project.repository, announce(project, edits)
     if git.head() != edits.parent:
@@ -41,14 +41,14 @@ def commit_edits(project: Project, edits: Edits) -> str:
     return commit
 
 
-def take_back(project: Project, edits: Edits) -> None:
+def take_back(project: Project, edits: ChangeSet) -> None:
     unstage(project.repository, [change.path for change in edits.changes])
-    undo = [Change(change.path, change.after, change.before) for change in edits.changes]
+    undo = [FileChange(change.path, change.after, change.before) for change in edits.changes]
     apply(project.root, project.journal.unwritten(undo))
     project.journal.clear()
 
 
-def tree_with(git: Git, edits: Edits) -> str:
+def tree_with(git: Git, edits: ChangeSet) -> str:
     """The id of the tree that these edits would commit. No file, index or ref is touched."""
     return write_tree(
         git, edits.parent, {each.path: each.after for each in through_links(git.root, edits.changes)}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from twinpage.forge.model import ApprovedMerge, Forge, NotYet, Pull, Rules, Source, Standing
+from twinpage.forge.model import ApprovedMerge, Forge, NotYet, Pull, PullSource, Rules, Standing
 from twinpage.forge.remotes import remote_beside
 from twinpage.git.branch import Branch, find_branch
 from twinpage.git.guarded import GuardedGit
@@ -24,7 +24,7 @@ FORGE_LAG = 60
 
 
 @dataclass(frozen=True)
-class Base:
+class BaseBranch:
     """The branch that a pull request merges into, as it is now on the forge."""
 
     name: str
@@ -45,7 +45,7 @@ class Destination:
     git: Git
     forge: Forge
     remote: Remote | None
-    source: Source
+    source: PullSource
     read_only_ref: str | None = None
     """Where `remote` shows the head, if its branch cannot be pushed to."""
 
@@ -56,11 +56,11 @@ class Destination:
             remote_beside(self.remote, self.source.fork) if self.remote and self.source.fork else self.remote
         )
 
-    def base(self, name: str) -> Base:
+    def base(self, name: str) -> BaseBranch:
         commit = self.remote.fetch(name) if self.remote else self._tip(None, f"refs/heads/{name}")
         if commit is None:
             raise TwinpageError(f"there is no branch {name!r} to land on", "name a local branch with --base")
-        return Base(name, f"{self.remote.name}/{name}" if self.remote else name, commit)
+        return BaseBranch(name, f"{self.remote.name}/{name}" if self.remote else name, commit)
 
     def download(self, pull: Pull) -> tuple[Pull, str]:
         """Fetch a pull request's head. Returns the pull request as it is by then, and the commit."""
@@ -78,12 +78,12 @@ class Destination:
             return self._tip(self.remote, self.read_only_ref)
         return self._tip(self.head_remote, f"refs/heads/{self.source.ref}")
 
-    def landed(self, head: str, base: Base) -> Pull | None:
+    def landed(self, head: str, base: BaseBranch) -> Pull | None:
         """The merged pull request that brought in exactly this head, whichever way it was merged."""
         merged = self.forge.merged_pulls(self.source)
         return next((pull for pull in merged if pull.head == head and self.is_in(pull, base)), None)
 
-    def is_in(self, pull: Pull, base: Base) -> bool:
+    def is_in(self, pull: Pull, base: BaseBranch) -> bool:
         """Some forges report a reused branch's new head for its old pull request, so git is asked too."""
         merge = pull.merge_commit
         if not (merge and self.git.is_ancestor(merge, base.commit)):

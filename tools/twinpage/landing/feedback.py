@@ -7,14 +7,14 @@ from twinpage.git.branch import Branch
 from twinpage.landing.gate.merge import merge_in_memory
 from twinpage.landing.gate.pages import judge_pages
 from twinpage.markdown.blocks import Document
-from twinpage.messages.findings import Finding, Place
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.sync.sequences import counterparts
 
 
 @dataclass(frozen=True)
-class Passage:
+class Quotation:
     """One side of a finding."""
 
     path: str
@@ -25,14 +25,14 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Remark:
+class QuotedFinding:
     pair: Pair
-    finding: Finding
-    passages: Sequence[Passage]
+    finding: RuleFinding
+    passages: Sequence[Quotation]
     """The source comes first."""
 
 
-def remarks_on(base: Project, branch: Branch) -> list[Remark]:
+def remarks_on(base: Project, branch: Branch) -> list[QuotedFinding]:
     """The findings that the gate would show for `branch`, under the settings of `base`."""
     merge = merge_in_memory(base, branch)
     if isinstance(merge, list):  # It conflicts, so it is judged as if the base had not moved on.
@@ -44,18 +44,20 @@ def remarks_on(base: Project, branch: Branch) -> list[Remark]:
         for finding in result.findings:
             places = [place for place in (finding.at, finding.related) if place]
             places.sort(key=lambda place: place.path != result.pair.source)
-            remarks.append(Remark(result.pair, finding, [_passage(at, merge.after, own) for at in places]))
+            remarks.append(
+                QuotedFinding(result.pair, finding, [_passage(at, merge.after, own) for at in places])
+            )
     return remarks
 
 
-def _passage(place: Place, merged: Project, own: Project) -> Passage:
+def _passage(place: Place, merged: Project, own: Project) -> Quotation:
     document = merged.pages.document(place.path)
     text = _block_at(document, place) if document and place.excerpt else place.excerpt
     if place.path not in own.tree.paths:
-        return Passage(place.path, None, text)
+        return Quotation(place.path, None, text)
     if own.tree.blob_id(place.path) == merged.tree.blob_id(place.path):
-        return Passage(place.path, place.line, text)
-    return Passage(place.path, _line_in(own.pages.document(place.path), document, place.line), text)
+        return Quotation(place.path, place.line, text)
+    return Quotation(place.path, _line_in(own.pages.document(place.path), document, place.line), text)
 
 
 def _block_at(document: Document, place: Place) -> str:

@@ -45,7 +45,7 @@ from twinpage.messages.errors import Refused
 from twinpage.messages.wording import listing
 from twinpage.project.project import Project
 from twinpage.store.changes import diff
-from twinpage.store.journal import Edits
+from twinpage.store.journal import ChangeSet
 from twinpage.sync.unreviewed import side_by_side, unreviewed_on_branch
 
 
@@ -279,7 +279,7 @@ class _Landing:
             log.note("push", "blocked", cause, f"{leave}, or to do this on their branch:", *tasks)
         return tasks
 
-    def _commit(self, edits: Edits) -> None:
+    def _commit(self, edits: ChangeSet) -> None:
         with self._log.during("commit"):
             head = commit_edits(self._project, edits)
         self._project = self._project.reopened()

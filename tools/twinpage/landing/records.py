@@ -9,35 +9,35 @@ from twinpage.landing.gate import Gate
 from twinpage.project.branch_work import work_since
 from twinpage.project.project import Project
 from twinpage.project.trailers import has_trailer
-from twinpage.store.changes import Change
-from twinpage.store.journal import Edits
+from twinpage.store.changes import FileChange
+from twinpage.store.journal import ChangeSet
 from twinpage.sync.branch import BranchComparer, PairChange
 from twinpage.sync.reasons import Reason
 from twinpage.sync.recording import recorded
 
 
-def record_edits(project: Project, gate: Gate, method: str, later: bool) -> Edits:
+def record_edits(project: Project, gate: Gate, method: str, later: bool) -> ChangeSet:
     """With `later`, whatever the branch has left behind becomes debt."""
     loses_trailers = method != "merge" and any(
         has_trailer(commit.subject, commit.body) for commit in gate.commits
     )
-    changes: list[Change] = []
+    changes: list[FileChange] = []
     if later or loses_trailers or any(result.pair.lag and result.findings for result in gate.results):
         comparer = BranchComparer.of_touched(work_since(project, gate.branch.base_commit), project.pairs)
         for pair in comparer.pairs:
             changes += _record(comparer.change(pair), later, loses_trailers)
         project.verify_committable([change.path for change in changes])
-    return Edits(changes, gate.branch.head, f"{SUBJECT} records")
+    return ChangeSet(changes, gate.branch.head, f"{SUBJECT} records")
 
 
-def as_if_recorded(project: Project, gate: Gate, edits: Edits, no_changelog: str | None) -> Gate:
+def as_if_recorded(project: Project, gate: Gate, edits: ChangeSet, no_changelog: str | None) -> Gate:
     """Return what the gate would say of the branch with these edits, which are not made."""
     if not edits.changes:
         return gate
     return replace(gate_after(project, gate, edits, no_changelog), branch=gate.branch, commits=gate.commits)
 
 
-def _record(change: PairChange, later: bool, loses_trailers: bool) -> Sequence[Change]:
+def _record(change: PairChange, later: bool, loses_trailers: bool) -> Sequence[FileChange]:
     after = change.after
     if after.problem:
         return ()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from twinpage.forge.model import Check, Pull, Review, Rules, Standing
 from twinpage.git.branch import Branch
-from twinpage.landing.steps import Step, not_applicable
+from twinpage.landing.steps import GateStep, not_applicable
 from twinpage.messages.wording import count, listing
 
 METHODS = {
@@ -32,21 +32,21 @@ def with_required(checks: Sequence[Check], rules: Rules) -> list[Check]:
     return [*checks, *absent]
 
 
-def reviews_step(reviews: Sequence[Review], rules: Rules, pull: Pull) -> Step:
+def reviews_step(reviews: Sequence[Review], rules: Rules, pull: Pull) -> GateStep:
     """Requested changes block, also where the forge would let them pass."""
     if objecting := [review.author for review in reviews if not review.approves]:
         help = f"get their approval, or dismiss the review at {pull.label}"
-        return Step("reviews", "blocked", f"{listing(objecting)} requested changes", (help,))
+        return GateStep("reviews", "blocked", f"{listing(objecting)} requested changes", (help,))
     counted = sum(r.counts and not (r.is_stale and rules.ignores_stale_approvals) for r in reviews)
     if counted < rules.approvals:
         detail = f"{pull.base} requires {count(rules.approvals, 'approval')}, and this has {counted}"
-        return Step("reviews", "blocked", detail, (f"ask for a review at {pull.label}",))
+        return GateStep("reviews", "blocked", detail, (f"ask for a review at {pull.label}",))
     if reviews:
-        return Step("reviews", "passed", f"approved by {listing([review.author for review in reviews])}")
+        return GateStep("reviews", "passed", f"approved by {listing([review.author for review in reviews])}")
     return not_applicable("reviews", "no reviews, and none is required")
 
 
-def protection_step(rules: Rules, standing: Standing, method: str, pull: Pull, branch: Branch) -> Step:
+def protection_step(rules: Rules, standing: Standing, method: str, pull: Pull, branch: Branch) -> GateStep:
     """Pass "blocked" only when no check or review accounts for it."""
     problems = []
     if not rules.may_merge:
@@ -66,6 +66,6 @@ def protection_step(rules: Rules, standing: Standing, method: str, pull: Pull, b
         problems.append((detail, f"see {pull.label}"))
     if problems:
         details, helps = zip(*problems, strict=True)
-        return Step("protection", "blocked", "; ".join(details), helps)
+        return GateStep("protection", "blocked", "; ".join(details), helps)
     only = ", the only way that it allows" if len(rules.methods) == 1 else ""
-    return Step("protection", "passed", f"{pull.base} will take it {METHODS[method]}{only}")
+    return GateStep("protection", "passed", f"{pull.base} will take it {METHODS[method]}{only}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from twinpage.forge.choice import choose_forge
-from twinpage.forge.model import Forge, Overview, Source
+from twinpage.forge.model import Forge, Overview, PullSource
 from twinpage.forge.remotes import remote_address, remote_beside
 from twinpage.git.ancestry import authored_between
 from twinpage.git.branch import base_branch
@@ -34,7 +34,7 @@ def find_route(project: Project, base: str | None, *, by_number: bool) -> Route:
     git, config = project.repository, _believed(project)
     (named, asked), (usual, configured) = _split(git, base), _split(git, config.base)
     forge, remote = choose_forge(git, config.forge, named or usual)
-    overview, source = forge.overview(), Source(git.branch() or "")
+    overview, source = forge.overview(), PullSource(git.branch() or "")
     if remote and overview.parent and not (named or usual):
         parent = remote_beside(remote, overview.parent)
         # A fork that has gone its own way has pull requests of its own.

@@ -8,20 +8,20 @@ from twinpage.landing import workflows
 from twinpage.messages.errors import Unreadable
 from twinpage.project.config import CONFIG_FILE
 from twinpage.project.project import Project
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 
 _SKILLS = ("land-pr", "release")
 
 
-def skill_files(project: Project) -> list[Change]:
+def skill_files(project: Project) -> list[FileChange]:
     return _missing(project, _skills())
 
 
-def ci_files(project: Project) -> list[Change]:
+def ci_files(project: Project) -> list[FileChange]:
     return _missing(project, workflows.gate_workflow(project))
 
 
-def sync_files(project: Project) -> list[Change]:
+def sync_files(project: Project) -> list[FileChange]:
     return _missing(project, workflows.sync_workflows(project))
 
 
@@ -84,8 +84,8 @@ def _skills() -> dict[str, bytes]:
     }
 
 
-def _missing(project: Project, files: dict[str, bytes]) -> list[Change]:
-    return [Change(path, None, data) for path, data in files.items() if _content(project, path) is None]
+def _missing(project: Project, files: dict[str, bytes]) -> list[FileChange]:
+    return [FileChange(path, None, data) for path, data in files.items() if _content(project, path) is None]
 
 
 def _kept(project: Project, files: dict[str, bytes]) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from twinpage.check.result import Result
-from twinpage.landing.steps import Status, Step, is_ready
+from twinpage.check.result import PairResult
+from twinpage.landing.steps import GateStep, Status, is_ready
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.sync.unreviewed import SideBySide
 
@@ -16,9 +16,9 @@ class Stopped(Exception):
 
 @dataclass
 class StepLog:
-    steps: list[Step] = field(default_factory=list)
-    results: Sequence[Result] = ()
-    shown: Sequence[Result] | None = None
+    steps: list[GateStep] = field(default_factory=list)
+    results: Sequence[PairResult] = ()
+    shown: Sequence[PairResult] | None = None
     """The part of `results` to show a person, where the rest would bury it."""
     title: str | None = None
     description: str | None = None
@@ -39,9 +39,9 @@ class StepLog:
         return is_ready(self.steps)
 
     def note(self, name: str, status: Status, detail: str, *notes: str) -> None:
-        self.put(Step(name, status, detail, notes))
+        self.put(GateStep(name, status, detail, notes))
 
-    def put(self, *steps: Step) -> None:
+    def put(self, *steps: GateStep) -> None:
         """Add steps. One that is judged again keeps its place."""
         self.steps = list({step.name: step for step in (*self.steps, *steps)}.values())
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 Status = Literal["passed", "warning", "blocked", "skipped"]
 
 
-class Step(NamedTuple):
+class GateStep(NamedTuple):
     name: str
     status: Status
     detail: str
@@ -17,15 +17,15 @@ class Step(NamedTuple):
     """False where there was nothing for it to judge or do. People are not shown such a step."""
 
 
-def not_applicable(name: str, reason: str) -> Step:
-    return Step(name, "skipped", reason, applies=False)
+def not_applicable(name: str, reason: str) -> GateStep:
+    return GateStep(name, "skipped", reason, applies=False)
 
 
-def is_ready(steps: Sequence[Step]) -> bool:
+def is_ready(steps: Sequence[GateStep]) -> bool:
     return all(step.status != "blocked" for step in steps)
 
 
-def verdict(steps: Sequence[Step], action: str = "land") -> str:
+def verdict(steps: Sequence[GateStep], action: str = "land") -> str:
     if blocked := [step.name for step in steps if step.status == "blocked"]:
         return f"Not ready to {action}: blocked by {', '.join(blocked)}."
     warned = [step.name for step in steps if step.status == "warning"]

@@ -6,7 +6,7 @@ from itertools import islice
 from twinpage.forge.model import Overview, Pull
 from twinpage.git.ancestry import Authored, authored_between, merge_base
 from twinpage.git.guarded import GuardedGit
-from twinpage.landing.destination import Base, Destination, pull_ref
+from twinpage.landing.destination import BaseBranch, Destination, pull_ref
 from twinpage.landing.route import Route
 from twinpage.messages.errors import Refused
 from twinpage.store import state
@@ -20,7 +20,7 @@ _ACCOUNTS = "accounts"
 class Target:
     to: Destination
     overview: Overview
-    base: Base
+    base: BaseBranch
     pull: Pull | None
     """None until one is opened."""
     is_own: bool = True
@@ -93,7 +93,7 @@ def _is_own(route: Route, pull: Pull, commits: list[Authored]) -> bool:
     return pull.source == to.source and bool(commits) and commits[0].is_users
 
 
-def _base_of(route: Route, pull: Pull) -> Base:
+def _base_of(route: Route, pull: Pull) -> BaseBranch:
     if route.to.remote is None:
         return route.to.base(route.asked or pull.base)
     if route.asked not in (None, pull.base):
@@ -104,7 +104,7 @@ def _base_of(route: Route, pull: Pull) -> Base:
     return route.to.base(pull.base)
 
 
-def _visiting(route: Route, pull: Pull, base: Base, is_own: bool) -> Target:
+def _visiting(route: Route, pull: Pull, base: BaseBranch, is_own: bool) -> Target:
     """A pull request that is worked on away from the user's work tree."""
     git, remote = GuardedGit(route.to.git.root, route.to.git.directory), route.to.remote
     to = Destination(git, route.to.forge, remote and replace(remote, git=git), pull.source)
@@ -117,7 +117,7 @@ def _visiting(route: Route, pull: Pull, base: Base, is_own: bool) -> Target:
     return Target(to, route.overview, base, pull, is_own, head)
 
 
-def _fetched_from(route: Route, base: Base, commits: list[Authored]) -> Pull | None:
+def _fetched_from(route: Route, base: BaseBranch, commits: list[Authored]) -> Pull | None:
     """The open pull request whose commits are checked out under another name."""
     to, git = route.to, route.to.git
     if not (commits and to.remote):
@@ -141,7 +141,7 @@ def _fetched_from(route: Route, base: Base, commits: list[Authored]) -> Pull | N
     return max(closeness, key=closeness.__getitem__, default=None)
 
 
-def _merged_from(to: Destination, base: Base) -> Pull | None:
+def _merged_from(to: Destination, base: BaseBranch) -> Pull | None:
     """The same for a pull request that has been merged, so that a second run opens no duplicate."""
     git, head = to.git, to.git.head()
     if head == base.commit or to.source.ref == base.name:

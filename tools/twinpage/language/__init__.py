@@ -24,8 +24,8 @@ __all__ = [
     "tagged_language",
 ]
 
-CHINESE: Language = Chinese(tags.Tag("zh", region="CN"))
-ENGLISH: Language = English(tags.Tag("en"))
+CHINESE: Language = Chinese(tags.LanguageTag("zh", region="CN"))
+ENGLISH: Language = English(tags.LanguageTag("en"))
 LANGUAGES = CHINESE, ENGLISH
 """The languages of a project that names no others."""
 _MACHINERY = ("__init__", "chat", "cldr", "foreign", "identify", "numbers")
@@ -99,12 +99,12 @@ def specialised() -> dict[str, type[Language]]:
     }
 
 
-def _is_common(tag: tags.Tag) -> bool:
+def _is_common(tag: tags.LanguageTag) -> bool:
     return tag.language == "zh" or tag.language in tags.common()
 
 
 @cache
-def _language(tag: tags.Tag) -> Language:
+def _language(tag: tags.LanguageTag) -> Language:
     for language in LANGUAGES:
         if language.tag == tag:
             return language

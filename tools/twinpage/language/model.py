@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from twinpage.language import scripts
-from twinpage.language.tags import ALIASES, Facts, Tag, common, lineage, spelling
+from twinpage.language.tags import ALIASES, Facts, LanguageTag, common, lineage, spelling
 
 Reading = Callable[[float], tuple[float, ...]]
 """Every value that a numeral may stand for, given the word after it."""
@@ -88,7 +88,7 @@ class Language:
     other_units: Mapping[str, Reading] = {}
     """The words after a numeral that CLDR does not list, or that need another reading."""
 
-    def __init__(self, tag: Tag) -> None:
+    def __init__(self, tag: LanguageTag) -> None:
         self.tag, self.code = tag, str(tag)
 
     def __repr__(self) -> str:

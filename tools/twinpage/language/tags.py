@@ -68,7 +68,7 @@ class Facts(NamedTuple):
     own_name: str
 
 
-class Tag(NamedTuple):
+class LanguageTag(NamedTuple):
     language: str
     script: str = ""
     region: str = ""
@@ -97,13 +97,13 @@ def spelling(word: str) -> str:
     return word.lower().replace("_", "-")
 
 
-def parse(word: str) -> Tag | None:
+def parse(word: str) -> LanguageTag | None:
     """The one tag for all spellings of a language: `ja_JP` and `jp` are `ja`. None if it is ill-formed."""
     match = re.fullmatch(_TAG, spelling(ALIASES.get(spelling(word), word)))
     if match is None:
         return None
     language, script, region, rest = match.groups("")
-    tag = Tag(language, script.title(), region.upper(), rest[1:])
+    tag = LanguageTag(language, script.title(), region.upper(), rest[1:])
     usual = common().get(language)
     if usual and tag.script == usual.script:
         tag = tag._replace(script="")
@@ -112,9 +112,9 @@ def parse(word: str) -> Tag | None:
     return tag
 
 
-def lineage(tag: Tag) -> tuple[str, ...]:
+def lineage(tag: LanguageTag) -> tuple[str, ...]:
     """The codes that a language inherits from, the nearest first: `es-MX` is also `es`."""
     if tag.language == "zh":
         traditional = tag.script == "Hant" or (not tag.script and tag.region in ("TW", "HK", "MO"))
         return str(tag), "zh-TW" if traditional else "zh-CN"
-    return str(tag), str(Tag(tag.language, tag.script))
+    return str(tag), str(LanguageTag(tag.language, tag.script))

@@ -109,7 +109,7 @@ def markdown_of(blocks: Iterable[Block]) -> str:
 LOCAL, KEEP = "local", "keep"
 
 
-class Mark(NamedTuple):
+class MarkComment(NamedTuple):
     """A `twinpage: local` or `twinpage: keep` comment, and the blocks that it covers."""
 
     name: str
@@ -177,7 +177,7 @@ class Document:
     """Whether a banner says that the page is generated."""
     notices: tuple[tuple[Notice, Block], ...] = ()
     """The banners and language-switch lines, which `blocks` leaves out."""
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MarkComment, ...] = ()
     faults: tuple[Fault, ...] = ()
     is_mdx: bool = False
     """Whether it was read as MDX. A piece of it must then be read so too."""

@@ -10,7 +10,7 @@ from math import prod, sqrt
 from typing import Literal, NamedTuple
 
 from twinpage.meaning.negation import negations
-from twinpage.meaning.scores import Model, Question, Scores
+from twinpage.meaning.scores import EntailmentQuestion, Model, Scores
 from twinpage.meaning.sentences import (
     Languages,
     Passage,
@@ -77,16 +77,16 @@ class Sentence(NamedTuple):
     passage: Passage
     languages: Languages
 
-    def whole(self, side: int) -> Question:
+    def whole(self, side: int) -> EntailmentQuestion:
         """Does this side follow from the other?"""
         return _question(self.passage[1 - side], self.passage[side])
 
-    def parts(self, side: int) -> dict[Question, str]:
+    def parts(self, side: int) -> dict[EntailmentQuestion, str]:
         """The same of each of its clauses."""
         found = clauses(self.passage[side], self.languages[side])
         return {_question(self.passage[1 - side], clause): clause for clause in found}
 
-    def extra_negations(self) -> list[Question]:
+    def extra_negations(self) -> list[EntailmentQuestion]:
         """The same of each negated clause of the side that has more negations, if one has."""
         here, there = map(negations, self.passage, self.languages)
         if here is None or there is None or here == there:
@@ -121,13 +121,13 @@ def sentences_of(text: Text, model: Model) -> list[Sentence]:
     ]
 
 
-class Answers(dict[Question, Scores]):
+class Answers(dict[EntailmentQuestion, Scores]):
     """What the model has said so far. Questions are put in bulk, so that it can batch them."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
 
-    def ask(self, questions: Iterable[Question]) -> None:
+    def ask(self, questions: Iterable[EntailmentQuestion]) -> None:
         if new := [question for question in dict.fromkeys(questions) if question not in self]:
             self.update(zip(new, self._model.score(new), strict=True))
 
@@ -187,7 +187,7 @@ def _with_clashing_clauses(suspects: list[Sentence], answers: Answers, limits: T
     return suspects
 
 
-def _contradiction(answers: Answers, questions: Iterable[Question]) -> float:
+def _contradiction(answers: Answers, questions: Iterable[EntailmentQuestion]) -> float:
     return max((answers[question].contradiction for question in questions), default=0)
 
 
@@ -207,5 +207,5 @@ def _marked(kind: Kind, sentence: Sentence, answers: Answers) -> Opinion:
     return Opinion(kind, *marks)
 
 
-def _question(premise: str, hypothesis: str) -> Question:
-    return Question(premise.replace("`", "").strip(), hypothesis.replace("`", "").strip())
+def _question(premise: str, hypothesis: str) -> EntailmentQuestion:
+    return EntailmentQuestion(premise.replace("`", "").strip(), hypothesis.replace("`", "").strip())

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import transformers
 
-from twinpage.meaning.scores import Question, Scores
+from twinpage.meaning.scores import EntailmentQuestion, Scores
 from twinpage.messages.errors import TwinpageError
 
 _LONGEST = 512  # tokens; past this, attention is slow and one changed word is lost among the rest
@@ -37,11 +37,11 @@ class TorchModel:
         self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.network.to(self._device).eval()
 
-    def fits(self, question: Question) -> bool:
+    def fits(self, question: EntailmentQuestion) -> bool:
         return self._length(question) <= self._longest
 
-    def score(self, questions: Sequence[Question]) -> list[Scores]:
-        scores: dict[Question, Scores] = {}
+    def score(self, questions: Sequence[EntailmentQuestion]) -> list[Scores]:
+        scores: dict[EntailmentQuestion, Scores] = {}
         for batch in self._batches(questions):
             premises, hypotheses = map(list, zip(*batch, strict=True))
             inputs = self.tokenizer(premises, hypotheses, padding=True, return_tensors="pt").to(self._device)
@@ -54,13 +54,13 @@ class TorchModel:
             scores.update(zip(batch, map(Scores._make, rows), strict=True))
         return [scores[question] for question in questions]
 
-    def _length(self, question: Question) -> int:
+    def _length(self, question: EntailmentQuestion) -> int:
         return len(self.tokenizer(*question)["input_ids"])
 
-    def _batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+    def _batches(self, questions: Sequence[EntailmentQuestion]) -> Iterator[list[EntailmentQuestion]]:
         """Questions of like length go together, since a batch is padded to its longest."""
         budget = _BATCH_TOKENS["cpu" if self._device.type == "cpu" else "gpu"]
-        batch: list[Question] = []
+        batch: list[EntailmentQuestion] = []
         for length, question in sorted((self._length(each), each) for each in set(questions)):
             if batch and length * (len(batch) + 1) > budget:
                 yield batch

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 
-class Question(NamedTuple):
+class EntailmentQuestion(NamedTuple):
     """If the premise is true, is the hypothesis?"""
 
     premise: str
@@ -19,8 +19,8 @@ class Scores(NamedTuple):
 
 
 class Model(Protocol):
-    def fits(self, question: Question) -> bool:
+    def fits(self, question: EntailmentQuestion) -> bool:
         """Whether the model can read the whole question."""
 
-    def score(self, questions: Sequence[Question]) -> list[Scores]:
+    def score(self, questions: Sequence[EntailmentQuestion]) -> list[Scores]:
         """The answers, in order. Every question must fit."""

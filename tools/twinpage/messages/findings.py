@@ -22,7 +22,7 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class RuleFinding:
     rule: str
     severity: Severity
     at: Place

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from twinpage.git.branch import Branch, FileChange, changed_files, touched_paths
+from twinpage.git.branch import Branch, ChangedPath, changed_files, touched_paths
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
@@ -16,7 +16,7 @@ class BranchWork:
     before: Project
     """The base's files, under the configuration of `after`."""
     after: Project
-    changes: list[FileChange]
+    changes: list[ChangedPath]
 
     @cached_property
     def touched(self) -> set[str]:
@@ -48,7 +48,7 @@ def work_since(project: Project, base: str | None) -> BranchWork:
     return BranchWork(branch, after.at(branch.fork), after, changed_files(project.repository, branch.fork))
 
 
-def former_pairs(before: Project, pairs: Iterable[Pair], changes: Iterable[FileChange]) -> dict[Pair, Pair]:
+def former_pairs(before: Project, pairs: Iterable[Pair], changes: Iterable[ChangedPath]) -> dict[Pair, Pair]:
     """What each pair was called in `before`, where it existed."""
     was = {change.after: change.before for change in changes if change.before}
     found = {}

@@ -20,7 +20,7 @@ _BRANCH_STEP = 2**62  # where the numbers of the branch's commits start, after a
 _NAMED_PATHS = 200  # git matches each path against each pathspec, so past this an ending is quicker
 
 
-class Snapshot(NamedTuple):
+class PairSnapshot(NamedTuple):
     """A pair after a commit that touched it. A blob is "" where the file does not exist."""
 
     source: str
@@ -31,13 +31,13 @@ class Snapshot(NamedTuple):
     """Whether the pair's record was last written while the two files were like this."""
 
 
-class _Version(NamedTuple):
+class _FileVersion(NamedTuple):
     step: int
     """The commit's place in the history. Files that changed together share it."""
     edit: FileEdit
 
 
-_Versions = dict[str, list[_Version]]
+_Versions = dict[str, list[_FileVersion]]
 
 
 @dataclass(frozen=True)
@@ -74,13 +74,13 @@ class Timeline:
         )
         return {step: (here.get(step), there.get(step)) for step in sorted(here.keys() | there.keys())}
 
-    def snapshots(self, pair: Pair) -> list[Snapshot]:
+    def snapshots(self, pair: Pair) -> list[PairSnapshot]:
         """Return the versions in which both files exist, oldest first."""
         source, target = self._first(pair.source), self._first(pair.target)
-        snapshots = {-1: Snapshot(source, target)}
+        snapshots = {-1: PairSnapshot(source, target)}
         for step, (here, there) in self.steps(pair).items():
             source, target = source if here is None else here, target if there is None else there
-            snapshots[step] = Snapshot(source, target, on_branch=step >= _BRANCH_STEP)
+            snapshots[step] = PairSnapshot(source, target, on_branch=step >= _BRANCH_STEP)
         if records := self._on_base.get(record_path(self.former.get(pair.target, pair.target))):
             step = max(step for step in snapshots if step <= records[-1].step)
             snapshots[step] = snapshots[step]._replace(is_recorded=True)
@@ -124,7 +124,7 @@ class Timeline:
             return ""
         return self.git.blob_at(self.base or self.tip, self._name_on_base(path)) or ""
 
-    def _versions(self, path: str) -> tuple[list[_Version], list[_Version]]:
+    def _versions(self, path: str) -> tuple[list[_FileVersion], list[_FileVersion]]:
         """The file's versions on the base, and on the branch."""
         return self._on_base.get(self._name_on_base(path), []), self._on_branch.get(self._last_name(path), [])
 
@@ -230,5 +230,5 @@ def _by_path(commits: Sequence[FileCommit], first_step: int = 0) -> _Versions:
         for edit in commit.edits:
             if edit.old_path != edit.path:
                 versions[edit.path] = versions.pop(edit.old_path, [])
-            versions.setdefault(edit.path, []).append(_Version(step, edit))
+            versions.setdefault(edit.path, []).append(_FileVersion(step, edit))
     return versions

@@ -13,13 +13,13 @@ from twinpage.project.project import Project
 from twinpage.release.version import ReleaseRequest
 
 
-class Base(NamedTuple):
+class ReleaseBranch(NamedTuple):
     name: str
     is_maintenance: bool
     """Whether it was named in place of the branch that work usually lands on."""
 
 
-def choose_base(project: Project, named: str | None, ask: Remote | None) -> Base:
+def choose_base(project: Project, named: str | None, ask: Remote | None) -> ReleaseBranch:
     git = project.repository
     try:
         usual = base_branch(git, project.config.base, ask)
@@ -34,7 +34,7 @@ def choose_base(project: Project, named: str | None, ask: Remote | None) -> Base
             f"the base {name!r} is not a branch of this repository",
             f"{fetch}start one at the release to mend: `git switch -c BRANCH TAG`",
         )
-    return Base(name, is_maintenance=usual not in (None, name))
+    return ReleaseBranch(name, is_maintenance=usual not in (None, name))
 
 
 def require_ready(

@@ -16,12 +16,12 @@ from twinpage.release.manifests import VersionFile, is_dynamic, stated_in, with_
 from twinpage.release.workspaces import cargo, keep_in_step, python
 from twinpage.release.workspaces.folders import upwards
 from twinpage.release.workspaces.rewrites import Released, Rewrites
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 
 
 def bump(
     log: StepLog, project: Project, documents: Documents, files: Sequence[VersionFile], version: Version
-) -> tuple[list[Change], tuple[str, ...]]:
+) -> tuple[list[FileChange], tuple[str, ...]]:
     """Return the changes, and the lock files that are left to the `prepare` command."""
     rewrites, changes = Rewrites(documents, version), []
     for file in files:
@@ -31,13 +31,13 @@ def bump(
         if not file.keys:
             before, text, form = _read(project, file.path, project.encoding_of(file.path))
             changes.append(
-                Change(file.path, before, encode(with_version(text, str(file.version), new), form))
+                FileChange(file.path, before, encode(with_version(text, str(file.version), new), form))
             )
     others = keep_in_step(rewrites, _released(documents, files, version))
     for path, values in rewrites.values.items():
         if path not in rewrites.stale_locks:
             before, text, form = _read(project, path, UTF8)
-            changes.append(Change(path, before, encode(with_values(path, text, values), form)))
+            changes.append(FileChange(path, before, encode(with_values(path, text, values), form)))
     changes = [change for change in changes if change.before != change.after]
     _note_files(log, files, [change.path for change in changes], version)
     _note_members(log, documents, others)

@@ -15,15 +15,15 @@ from twinpage.messages.redaction import redact
 from twinpage.messages.wording import listing
 from twinpage.project.project import Project
 from twinpage.runtime.processes import kill_group
-from twinpage.store.changes import Change, apply
-from twinpage.store.journal import Edits
+from twinpage.store.changes import FileChange, apply
+from twinpage.store.journal import ChangeSet
 
 _TAIL_BYTES, _TAIL_LINES = 4000, 20
 
 
 def prepared(
-    log: StepLog, project: Project, edits: Edits, command: Sequence[str], stale_locks: Sequence[str]
-) -> Edits:
+    log: StepLog, project: Project, edits: ChangeSet, command: Sequence[str], stale_locks: Sequence[str]
+) -> ChangeSet:
     """Write the edits, run the command, and return them with what it changed. A failure takes all back."""
     git, line = project.repository, shlex.join(command)
     planned = {change.path: change.before for change in announce(project, edits)}
@@ -32,7 +32,7 @@ def prepared(
     before, now = project.at(edits.parent).tree, project.reopened().tree
     paths = dict.fromkeys([*planned, *git.dirty_files()])
     changes = [
-        Change(path, planned[path] if path in planned else before.read(path), now.read(path))
+        FileChange(path, planned[path] if path in planned else before.read(path), now.read(path))
         for path in paths
     ]
     edits = replace(edits, changes=[change for change in changes if change.before != change.after])

@@ -9,7 +9,7 @@ from twinpage.markdown.encoding import decode_verbatim, encode
 from twinpage.markdown.parse.parser import parse
 from twinpage.project.project import Project
 from twinpage.runtime.regex import lazy_regex
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparison, compare_pairs
 from twinpage.sync.matching import match_record
 from twinpage.sync.recording import recorded
@@ -30,7 +30,7 @@ def is_undated(block: Block) -> bool:
     return block.kind is Kind.HEADING and bool(_PLACEHOLDER.search(block.source))
 
 
-def date_notes(project: Project, paths: Iterable[str], version: str, day: date) -> list[Change]:
+def date_notes(project: Project, paths: Iterable[str], version: str, day: date) -> list[FileChange]:
     """Fill in the date of each heading that names the version."""
     changes = []
     for path in paths:
@@ -38,11 +38,11 @@ def date_notes(project: Project, paths: Iterable[str], version: str, day: date) 
             block for block in version_headings(project.pages.document(path), version) if is_undated(block)
         ]
         if headings and (before := project.tree.read(path)):
-            changes.append(Change(path, before, _dated(before, project.encoding_of(path), headings, day)))
+            changes.append(FileChange(path, before, _dated(before, project.encoding_of(path), headings, day)))
     return changes
 
 
-def record_changes(project: Project, changes: Sequence[Change]) -> list[Change]:
+def record_changes(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
     """Record what these edits change on both sides of a pair. Whatever was out of step stays so."""
     edited = {change.path: change.after for change in changes if change.after is not None}
     pairs = dict.fromkeys(pair for path in edited for pair in project.pages.pairs_of(path))
@@ -54,7 +54,7 @@ def record_changes(project: Project, changes: Sequence[Change]) -> list[Change]:
     ]
 
 
-def _recorded(project: Project, comparison: Comparison, edited: Mapping[str, bytes]) -> list[Change]:
+def _recorded(project: Project, comparison: Comparison, edited: Mapping[str, bytes]) -> list[FileChange]:
     pair = comparison.pair
     if not (comparison.source and comparison.target):
         return []

@@ -16,18 +16,18 @@ from twinpage.landing.commit import tree_with
 from twinpage.landing.description import fit_markdown
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import not_applicable
-from twinpage.messages.findings import Finding, command
+from twinpage.messages.findings import RuleFinding, command
 from twinpage.messages.wording import clip, count, listing
 from twinpage.project.pairs import Page
 from twinpage.project.project import Project
-from twinpage.release.base import Base
+from twinpage.release.base import ReleaseBranch
 from twinpage.release.bump import bump
 from twinpage.release.documents import Documents
 from twinpage.release.manifests import version_files
 from twinpage.release.pages import date_notes, is_undated, record_changes, version_headings
 from twinpage.release.version import ReleaseRequest, choose_version
-from twinpage.store.changes import Change
-from twinpage.store.journal import Edits
+from twinpage.store.changes import FileChange
+from twinpage.store.journal import ChangeSet
 
 SUBJECT = "chore(release): "
 
@@ -70,8 +70,8 @@ class Plan:
 
 
 def plan_release(
-    log: StepLog, project: Project, forge: Forge, base: Base, request: ReleaseRequest, today: date
-) -> tuple[Plan, Edits]:
+    log: StepLog, project: Project, forge: Forge, base: ReleaseBranch, request: ReleaseRequest, today: date
+) -> tuple[Plan, ChangeSet]:
     git, settings = project.repository, project.config.release
     _check_sync(log, project)
     with log.during("version"):
@@ -98,7 +98,7 @@ def plan_release(
             *_date_notes(log, project, notes, version, today),
             *bumped,
         ]
-    edits = Edits([*changes, *record_changes(project, changes)], git.head(), SUBJECT + tag)
+    edits = ChangeSet([*changes, *record_changes(project, changes)], git.head(), SUBJECT + tag)
     tree = tree_with(git, edits)
     section = fit_markdown(section_text(project.at(tree, "HEAD"), version) or "", _NOTES_ROOM)
     text = "\n\n".join([section, *_links(project, forge, notes, version, tag)])
@@ -146,7 +146,7 @@ def _check_sync(log: StepLog, project: Project) -> None:
         log.note("sync", "passed", f"no errors in {count(len(results), 'pair')}{owed}")
 
 
-def _blocks(finding: Finding) -> bool:
+def _blocks(finding: RuleFinding) -> bool:
     return finding.severity == "error" and all_rules()[finding.rule].reads != "texts"
 
 
@@ -169,7 +169,7 @@ def _note_changelog(log: StepLog, waiting: Pending, is_final: bool) -> None:
 
 def _date_notes(
     log: StepLog, project: Project, notes: Sequence[Page], version: Version, today: date
-) -> list[Change]:
+) -> list[FileChange]:
     changes = date_notes(project, (path for note in notes for path in note.languages), str(version), today)
     undated = [
         f"{note.source}:{block.line} {block.source}"

@@ -3,23 +3,23 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from twinpage.forge.model import ApprovedMerge, Forge, Rules, Source
+from twinpage.forge.model import ApprovedMerge, Forge, PullSource, Rules
 from twinpage.git.branch import Branch
 from twinpage.git.remote import Remote
 from twinpage.landing.confirmation import void
 from twinpage.landing.destination import Destination
 from twinpage.landing.requirements import METHODS
 from twinpage.landing.step_log import StepLog
-from twinpage.landing.steps import Step
+from twinpage.landing.steps import GateStep
 from twinpage.messages.wording import count, listing
 from twinpage.release.plan import SUBJECT, Plan
 
 
-def foreseen(plan: Plan, rules: Rules) -> Step:
+def foreseen(plan: Plan, rules: Rules) -> GateStep:
     """What the pull request will need, said before the confirmation."""
     if plan.method not in rules.methods:
         detail = f"{plan.base} takes only pull requests, and not by the merge method {plan.method}"
-        return Step("protection", "blocked", detail, (f"set `merge` to {' or '.join(rules.methods)}",))
+        return GateStep("protection", "blocked", detail, (f"set `merge` to {' or '.join(rules.methods)}",))
     needs = [count(rules.approvals, "approval")] * bool(rules.approvals)
     needs += [f"the checks {listing(rules.checks)}"] * bool(rules.checks)
     needs += ["someone who may merge it"] * (not rules.may_merge)
@@ -27,7 +27,7 @@ def foreseen(plan: Plan, rules: Rules) -> Step:
         f"{plan.base} takes only pull requests, so the release will land through one, {METHODS[plan.method]}"
     )
     notes = (f"it needs {' and '.join(needs)}; once it has them, the same confirmation continues",)
-    return Step("protection", "passed", detail, notes if needs else ())
+    return GateStep("protection", "passed", detail, notes if needs else ())
 
 
 @dataclass(frozen=True)
@@ -81,5 +81,5 @@ class ReleasePull:
     @cached_property
     def _to(self) -> Destination:
         """The branch is named for its commit, so a second attempt never meets the first."""
-        source = Source(f"release/{self.plan.tag}-{self.head[:7]}")
+        source = PullSource(f"release/{self.plan.tag}-{self.head[:7]}")
         return Destination(self.remote.git, self.forge, self.remote, source)

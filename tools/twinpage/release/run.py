@@ -16,7 +16,7 @@ from twinpage.landing.requirements import choose_method
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
-from twinpage.release.base import Base, choose_base, require_ready
+from twinpage.release.base import ReleaseBranch, choose_base, require_ready
 from twinpage.release.commands import prepared
 from twinpage.release.plan import SUBJECT, Plan, plan_release
 from twinpage.release.progress import Progress, load_progress
@@ -24,7 +24,7 @@ from twinpage.release.publish import Publication, releasing_workflow
 from twinpage.release.pull import ReleasePull, foreseen
 from twinpage.release.version import ReleaseRequest
 from twinpage.store.changes import diff
-from twinpage.store.journal import Edits
+from twinpage.store.journal import ChangeSet
 
 
 class Release:
@@ -65,17 +65,17 @@ class Release:
                 with log.during("confirmation"):
                     require_token(token, self._token(plan), "release", "the version, the date or the plan")
                 log.note("confirmation", "passed", f"confirmed: release {plan.tag}")
-                self._carry_out(self._commit(plan, start) if isinstance(start, Edits) else start)
+                self._carry_out(self._commit(plan, start) if isinstance(start, ChangeSet) else start)
         return log
 
-    def _choose_base(self, ask: Remote | None) -> Base:
+    def _choose_base(self, ask: Remote | None) -> ReleaseBranch:
         """From here on, the pages' history is read against that base too."""
         base = choose_base(self._project, self._request.base, ask)
         if self._request.base:
             self._project = replace(self._project, base=base.name)
         return base
 
-    def _unfinished(self, base: Base, token: str | None) -> tuple[Plan, Progress] | None:
+    def _unfinished(self, base: ReleaseBranch, token: str | None) -> tuple[Plan, Progress] | None:
         """The release to continue. One that is already public gives way once the base has moved on."""
         log, progress = self._log, load_progress(self._git, base.name)
         commit = progress and progress.commit(self._git)
@@ -102,7 +102,7 @@ class Release:
         log.note("preflight", "passed", f"continuing the release of {plan.tag}, committed as {commit[:7]}")
         return plan, progress
 
-    def _fresh(self, base: Base, token: str | None) -> tuple[Plan, Edits]:
+    def _fresh(self, base: ReleaseBranch, token: str | None) -> tuple[Plan, ChangeSet]:
         plan, edits = self._plan(base, online=True)
         with self._log.during("version"):
             if self._remote and self._remote.tips(f"refs/tags/{plan.tag}"):
@@ -118,7 +118,7 @@ class Release:
             self._log.put(checks_step(self._forge.checks(plan.parent), blocking=token is not None))
         return plan, edits
 
-    def _plan(self, base: Base, *, online: bool) -> tuple[Plan, Edits]:
+    def _plan(self, base: ReleaseBranch, *, online: bool) -> tuple[Plan, ChangeSet]:
         with self._log.during("preflight"):
             require_ready(self._git, base.name, self._request, self._remote, online=online)
             self._log.note("preflight", "passed", f"on {base.name}, up to date, with a clean work tree")
@@ -157,7 +157,7 @@ class Release:
     def _token(self, plan: Plan) -> str:
         return token_for(plan.parent, plan.parent, "release", self._place, *plan.confirmed_words)
 
-    def _commit(self, plan: Plan, edits: Edits) -> Progress:
+    def _commit(self, plan: Plan, edits: ChangeSet) -> Progress:
         with self._log.during("commit"):
             try:
                 if plan.prepare:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from twinpage.check.result import Result
-from twinpage.messages.findings import Finding, Place
+from twinpage.check.result import PairResult
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
 from twinpage.runtime.regex import lazy_regex
 
@@ -24,7 +24,7 @@ _NUMBER = lazy_regex(r"\d+")
 
 
 class Occurrence(NamedTuple):
-    finding: Finding
+    finding: RuleFinding
     pair: Pair
 
     @property
@@ -51,12 +51,12 @@ Cause = list[Occurrence]
 """Findings of one rule and severity that one sentence can speak for. The first is shown."""
 
 
-def is_backlog(finding: Finding) -> bool:
+def is_backlog(finding: RuleFinding) -> bool:
     """Whether a finding only says that a translation is behind or absent, and holds no one up."""
     return finding.debt or (finding.severity == "warning" and finding.rule in _BEHIND)
 
 
-def occurrences_of(results: Iterable[Result]) -> list[Occurrence]:
+def occurrences_of(results: Iterable[PairResult]) -> list[Occurrence]:
     return [Occurrence(finding, result.pair) for result in results for finding in result.findings]
 
 
@@ -67,7 +67,7 @@ def causes_of(occurrences: Iterable[Occurrence]) -> list[Cause]:
     return _ranked(_joined_rows(causes) + conventions)
 
 
-def in_reading_order(results: Iterable[Result]) -> list[Finding]:
+def in_reading_order(results: Iterable[PairResult]) -> list[RuleFinding]:
     """Every finding, for a format that joins none."""
     return [each.finding for cause in causes_of(occurrences_of(results)) for each in cause]
 
@@ -153,7 +153,7 @@ def _ranked(causes: Sequence[Cause]) -> list[Cause]:
     return [causes[position] for position in sorted(ranks, key=ranks.__getitem__)]
 
 
-def _contradiction(finding: Finding) -> int:
+def _contradiction(finding: RuleFinding) -> int:
     """2 where only a number differs, such as a version; 1 for other words; 0 where one side is silent."""
     if finding.message.startswith("only "):
         return 0
@@ -165,5 +165,5 @@ def _contradiction(finding: Finding) -> int:
     return 1
 
 
-def _marks(finding: Finding) -> tuple[str, str]:
+def _marks(finding: RuleFinding) -> tuple[str, str]:
     return finding.at.mark, finding.related.mark if finding.related else ""

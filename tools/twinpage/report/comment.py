@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from twinpage.landing.feedback import Passage, Remark
+from twinpage.landing.feedback import Quotation, QuotedFinding
 from twinpage.markdown.write.escape import bullets, code, fenced, fitting, prose
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count
@@ -20,7 +20,7 @@ EditLink = Callable[[str, int], str | None]
 """Gives the address at which a file of the pull request is edited at a line, if there is one."""
 
 
-def comment_text(remarks: Sequence[Remark], edit_link: EditLink) -> str:
+def comment_text(remarks: Sequence[QuotedFinding], edit_link: EditLink) -> str:
     """What to mend and how, then what may follow later. Errors come before warnings."""
     faults = [remark for remark in remarks if not remark.finding.debt]
     faults.sort(key=lambda remark: remark.finding.severity != "error")
@@ -40,7 +40,7 @@ def unjudged_text(error: TwinpageError) -> str:
     return f"{MARKER}\n\n**Translations could not be checked:** {prose(error.message)}\n\n{prose(error.help)}"
 
 
-def _headline(faults: Sequence[Remark]) -> str:
+def _headline(faults: Sequence[QuotedFinding]) -> str:
     errors = sum(remark.finding.severity == "error" for remark in faults)
     counts = [f"{count(errors, 'thing')} to mend"] if errors else []
     if warnings := len(faults) - errors:
@@ -48,7 +48,7 @@ def _headline(faults: Sequence[Remark]) -> str:
     return f"**Translations:** {', and '.join(counts)}."
 
 
-def _advice(faults: Sequence[Remark]) -> str:
+def _advice(faults: Sequence[QuotedFinding]) -> str:
     by_hand = [remark for remark in faults if not remark.pair.mode.owns_target]
     lines = ["You need nothing but a browser. This comment is updated after each commit."]
     if by_hand:
@@ -67,7 +67,7 @@ def _advice(faults: Sequence[Remark]) -> str:
     return "\n".join(lines)
 
 
-def _section(remark: Remark, edit_link: EditLink) -> str:
+def _section(remark: QuotedFinding, edit_link: EditLink) -> str:
     finding = remark.finding
     parts = [f"#### {finding.severity.capitalize()} ({finding.rule}): {prose(finding.message)}"]
     for passage in remark.passages:
@@ -77,7 +77,7 @@ def _section(remark: Remark, edit_link: EditLink) -> str:
     return "\n\n".join(parts)
 
 
-def _label(remark: Remark, passage: Passage, edit_link: EditLink) -> str:
+def _label(remark: QuotedFinding, passage: Quotation, edit_link: EditLink) -> str:
     pair, label = remark.pair, code(passage.path[-_LONGEST_PATH:])
     languages = {pair.source: pair.source_language, pair.target: pair.target_language}
     if passage.path in languages:
@@ -90,7 +90,7 @@ def _label(remark: Remark, passage: Passage, edit_link: EditLink) -> str:
     return f"{label}, [edit line {passage.line}]({address})" if address else f"{label}, line {passage.line}"
 
 
-def _debts(debts: Sequence[Remark]) -> str:
+def _debts(debts: Sequence[QuotedFinding]) -> str:
     new = {remark.pair for remark in debts if remark.finding.rule == "missing"}
     lines = []
     for pair, blocks in Counter(remark.pair for remark in debts).items():

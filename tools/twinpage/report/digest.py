@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from twinpage.check.result import Result, by_rule
+from twinpage.check.result import PairResult, by_rule
 from twinpage.messages.wording import count
 from twinpage.report.causes import Cause, Occurrence, causes_of, is_backlog, occurrences_of
 
@@ -46,7 +46,7 @@ class Digest:
         return [*lines, _backlog_line(self.backlog)] if self.backlog else lines
 
 
-def digest_of(results: Sequence[Result], most: int, extent: Extent) -> Digest:
+def digest_of(results: Sequence[PairResult], most: int, extent: Extent) -> Digest:
     """Choose at most `most` causes."""
     causes = causes_of(occurrences_of(results))
     if extent.whole:

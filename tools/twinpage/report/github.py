@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from twinpage.check.result import Result
-from twinpage.messages.findings import Finding
+from twinpage.check.result import PairResult
+from twinpage.messages.findings import RuleFinding
 from twinpage.messages.wording import printable
 from twinpage.report.causes import in_reading_order
 from twinpage.report.summary import notes_of, summary
@@ -12,12 +12,12 @@ _DATA = {ord("%"): "%25", ord("\n"): "%0A"}
 _PROPERTY = _DATA | {ord(":"): "%3A", ord(","): "%2C"}
 
 
-def check_annotations(results: Sequence[Result]) -> str:
+def check_annotations(results: Sequence[PairResult]) -> str:
     notes = (annotation("notice", note, title="twinpage") for note in notes_of(results))
     return "\n".join([*map(finding_annotation, in_reading_order(results)), *notes, summary(results)])
 
 
-def finding_annotation(finding: Finding) -> str:
+def finding_annotation(finding: RuleFinding) -> str:
     related = f"\nsee also: {finding.related.path}:{finding.related.line}" if finding.related else ""
     text = f"{finding.message}{related}\nhelp: {finding.help}"
     place = {"file": finding.at.path, "line": str(finding.at.line)}

@@ -4,18 +4,18 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.messages.findings import Place
 from twinpage.report.machine import json_text
 
 _SEVERITIES = {"error": "major", "warning": "minor"}
 
 
-def check_quality(results: Sequence[Result]) -> str:
+def check_quality(results: Sequence[PairResult]) -> str:
     return json_text(quality_issues(results))
 
 
-def quality_issues(results: Sequence[Result]) -> list[dict[str, object]]:
+def quality_issues(results: Sequence[PairResult]) -> list[dict[str, object]]:
     """One issue for each finding.
 
     GitLab keeps one issue of each fingerprint, and tells new from fixed by it. So fingerprints are unique,

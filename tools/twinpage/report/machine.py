@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.report.results import report_of
 
 
@@ -12,5 +12,5 @@ def json_text(value: object) -> str:
     return json.dumps(value, indent=2, default=vars)
 
 
-def check_object(results: Sequence[Result]) -> dict[str, object]:
+def check_object(results: Sequence[PairResult]) -> dict[str, object]:
     return {"version": 1, **vars(report_of(results))}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.markdown.write.escape import code, literal, prose
 from twinpage.report.causes import Cause
 from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
@@ -11,7 +11,7 @@ from twinpage.report.summary import notes_of, summary
 _MOST_CAUSES = 50
 
 
-def check_markdown(results: Sequence[Result], extent: Extent = USUAL) -> str:
+def check_markdown(results: Sequence[PairResult], extent: Extent = USUAL) -> str:
     parts = (
         summary(results),
         *findings_markdown(results, extent),
@@ -20,7 +20,7 @@ def check_markdown(results: Sequence[Result], extent: Extent = USUAL) -> str:
     return "\n\n".join(["## twinpage check", *parts])
 
 
-def findings_markdown(results: Sequence[Result], extent: Extent) -> list[str]:
+def findings_markdown(results: Sequence[PairResult], extent: Extent) -> list[str]:
     """A table and a count of what did not fit, or nothing."""
     digest = digest_of(results, _MOST_CAUSES, extent)
     rows = list(map(_row, digest.shown))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from twinpage.check.result import Result, findings_of
+from twinpage.check.result import PairResult, findings_of
 from twinpage.messages import findings
 from twinpage.report.summary import notes_of
 
@@ -54,12 +54,12 @@ class Report:
         return all(finding.severity != "error" for finding in self.findings)
 
 
-def report_of(results: Sequence[Result]) -> Report:
+def report_of(results: Sequence[PairResult]) -> Report:
     pairs = (PairReport(each.pair.source, each.pair.target, each.blocks, each.state) for each in results)
     return Report(tuple(pairs), tuple(map(finding_of, findings_of(results))), notes=tuple(notes_of(results)))
 
 
-def finding_of(found: findings.Finding) -> Finding:
+def finding_of(found: findings.RuleFinding) -> Finding:
     related = Location(found.related.path, found.related.line) if found.related else None
     return Finding(
         found.rule,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from click import style
 
-from twinpage.check.result import Result
-from twinpage.landing.steps import Step, is_ready
+from twinpage.check.result import PairResult
+from twinpage.landing.steps import GateStep, is_ready
 from twinpage.markdown.write.escape import literal
 from twinpage.messages.findings import Place
 from twinpage.messages.wording import one_line
@@ -25,12 +25,12 @@ _SCREEN = 40  # lines
 _MOST_CAUSES, _ROOM_FOR_NOTES, _FEWEST_NOTES = 6, 10, 2
 
 
-def steps_object(steps: Sequence[Step], results: Sequence[Result]) -> dict[str, object]:
+def steps_object(steps: Sequence[GateStep], results: Sequence[PairResult]) -> dict[str, object]:
     listed = [{"name": s.name, "status": s.status, "detail": "\n".join((s.detail, *s.notes))} for s in steps]
     return check_object(results) | {"ready": is_ready(steps), "steps": listed}
 
 
-def steps_text(steps: Sequence[Step], results: Sequence[Result], extent: Extent = USUAL) -> str:
+def steps_text(steps: Sequence[GateStep], results: Sequence[PairResult], extent: Extent = USUAL) -> str:
     """The findings, then one line for each step that applies. What would overflow a screen is abridged."""
     steps = [step for step in steps if step.applies or extent.whole]
     digest = digest_of(results, _MOST_CAUSES, extent)
@@ -50,7 +50,7 @@ def steps_text(steps: Sequence[Step], results: Sequence[Result], extent: Extent 
     return "\n\n".join(filter(None, parts))
 
 
-def steps_markdown(steps: Sequence[Step], results: Sequence[Result], extent: Extent = USUAL) -> str:
+def steps_markdown(steps: Sequence[GateStep], results: Sequence[PairResult], extent: Extent = USUAL) -> str:
     rows = []
     for step in steps:
         if step.applies or extent.whole:
@@ -59,7 +59,7 @@ def steps_markdown(steps: Sequence[Step], results: Sequence[Result], extent: Ext
     return "\n\n".join([table(("Status", "Step", "Detail"), rows), *findings_markdown(results, extent)])
 
 
-def steps_annotations(steps: Sequence[Step], results: Sequence[Result]) -> str:
+def steps_annotations(steps: Sequence[GateStep], results: Sequence[PairResult]) -> str:
     """What blocks comes first, since GitHub shows only ten annotations of a level for each step of a job."""
     lines = [
         annotation(level, "\n".join((step.detail, *_notes(step))), title=f"twinpage {step.name}")
@@ -71,7 +71,7 @@ def steps_annotations(steps: Sequence[Step], results: Sequence[Result]) -> str:
     return "\n".join([*lines, *map(finding_annotation, findings)])
 
 
-def steps_quality(steps: Sequence[Step], results: Sequence[Result]) -> str:
+def steps_quality(steps: Sequence[GateStep], results: Sequence[PairResult]) -> str:
     """The findings, and each blocked step that none of them explains. GitLab wants a file for those too."""
     issues = quality_issues(results)
     explained = {result.pair.kind for result in results if result.findings}
@@ -82,7 +82,7 @@ def steps_quality(steps: Sequence[Step], results: Sequence[Result]) -> str:
     return json_text(issues)
 
 
-def _step_lines(steps: Sequence[Step], most_notes: int | None) -> list[str]:
+def _step_lines(steps: Sequence[GateStep], most_notes: int | None) -> list[str]:
     names = max((len(step.name) for step in steps), default=0)
     lines = []
     for step in steps:
@@ -93,7 +93,7 @@ def _step_lines(steps: Sequence[Step], most_notes: int | None) -> list[str]:
     return lines
 
 
-def _notes_that_fit(steps: Sequence[Step]) -> int:
+def _notes_that_fit(steps: Sequence[GateStep]) -> int:
     """How many notes each step may show, if the steps with the most give way first."""
     most = _ROOM_FOR_NOTES
     while most > _FEWEST_NOTES and sum(len(_notes(step, most)) for step in steps) > _ROOM_FOR_NOTES:
@@ -101,6 +101,6 @@ def _notes_that_fit(steps: Sequence[Step]) -> int:
     return most
 
 
-def _notes(step: Step, most: int = _MOST_NOTES) -> tuple[str, ...]:
+def _notes(step: GateStep, most: int = _MOST_NOTES) -> tuple[str, ...]:
     rest = len(step.notes) - most
     return (*step.notes[:most], f"… and {rest:,} more") if rest > 1 else step.notes

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from twinpage.check.result import Result, by_severity, findings_of, state_words
+from twinpage.check.result import PairResult, by_severity, findings_of, state_words
 from twinpage.messages.wording import count
 
 _UNVERIFIED = (
@@ -12,13 +12,13 @@ _UNVERIFIED = (
 )
 
 
-def notes_of(results: Sequence[Result]) -> list[str]:
+def notes_of(results: Sequence[PairResult]) -> list[str]:
     """What was not judged, each said once."""
     notes = dict.fromkeys(note for result in results for note in result.notes)
     return [*notes, *[_UNVERIFIED] * any(result.state == "unverified" for result in results)]
 
 
-def summary(results: Sequence[Result]) -> str:
+def summary(results: Sequence[PairResult]) -> str:
     states = Counter(map(state_words, results))
     pairs = f"{count(len(results), 'pair')}, {count(sum(result.blocks for result in results), 'block')}"
     tally = ", ".join(f"{number:,} {state}" for state, number in states.most_common())

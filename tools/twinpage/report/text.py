@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from twinpage.check.result import Result
-from twinpage.messages.findings import Finding, Place
+from twinpage.check.result import PairResult
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.messages.wording import clip, count, one_line, width
 from twinpage.report.causes import Cause
 from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
@@ -17,7 +17,7 @@ _MOST_CAUSES = 10
 _INDENT = " " * 6
 
 
-def check_text(results: Sequence[Result], extent: Extent = USUAL) -> str:
+def check_text(results: Sequence[PairResult], extent: Extent = USUAL) -> str:
     digest = digest_of(results, _MOST_CAUSES, extent)
     findings = ("\n".join(cause_lines(cause)) for cause in digest.shown)
     remarks = [f"note: {one_line(note)}" for note in notes_of(results)]
@@ -52,7 +52,7 @@ def cause_line(cause: Cause) -> str:
     return f"{_label(finding)}: {one_line(text)}"
 
 
-def finding_lines(finding: Finding) -> Iterator[str]:
+def finding_lines(finding: RuleFinding) -> Iterator[str]:
     colour = _COLOURS[finding.severity]
     yield f"{_label(finding)}: {style(one_line(finding.message), bold=True)}"
     for arrow, place in (("-->", finding.at), (":::", finding.related)):
@@ -62,7 +62,7 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     yield f"  {style('help', fg='cyan')}: {one_line(finding.help)}"
 
 
-def _label(finding: Finding) -> str:
+def _label(finding: RuleFinding) -> str:
     return style(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=True)
 
 

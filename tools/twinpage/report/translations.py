@@ -7,7 +7,7 @@ from click import style
 from twinpage.markdown.write.escape import literal
 from twinpage.messages.wording import count, one_line, printable
 from twinpage.report.markdown import table
-from twinpage.sync.unreviewed import Passage, SideBySide
+from twinpage.sync.unreviewed import SideBySide, UnreviewedSide
 
 _MOST_SHOWN = 100
 
@@ -30,7 +30,7 @@ def translations_markdown(translations: Sequence[SideBySide]) -> str:
     return "\n\n".join([_title(translations), shown, *_rest(translations)])
 
 
-def _passage(arrow: str, passage: Passage) -> Iterator[str]:
+def _passage(arrow: str, passage: UnreviewedSide) -> Iterator[str]:
     yield f"  {style(arrow, fg='blue')} {one_line(passage.path)}:{passage.line}"
     for line in printable(passage.text or "(nothing)").split("\n"):
         yield f"    | {line}".rstrip()

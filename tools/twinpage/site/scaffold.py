@@ -18,10 +18,10 @@ from twinpage.site import mermaid
 from twinpage.site.model.paths import HOME, NESTED_HOME, find_entries, key_of, shared_path, site_languages
 from twinpage.site.model.repository import find_repository
 from twinpage.site.model.words import words_for
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 
 
-def site_files(project: Project) -> list[Change]:
+def site_files(project: Project) -> list[FileChange]:
     """New files only. A project that has a MkDocs configuration gets none."""
     if _has_configuration(project):
         return []
@@ -37,7 +37,7 @@ def site_files(project: Project) -> list[Change]:
             if f"{posixpath.splitext(pair.source)[0]}.rst" not in project.tree.paths:
                 texts = texts | _home_pages(pair, name)
     return [
-        Change(path, None, text.encode())
+        FileChange(path, None, text.encode())
         for path, text in texts.items()
         if not os.path.lexists(project.root / path)
     ]

@@ -23,7 +23,7 @@ def digest(parts: Iterable[str]) -> str:
     return hashlib.sha1("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
 
 
-class Row(NamedTuple):
+class CacheRow(NamedTuple):
     value: Any
     dependencies: list[str]
 
@@ -39,12 +39,12 @@ class Cache:
             if seal == _seal(body):
                 self._rows = json.loads(body)
 
-    def get(self, key: str, inspect: Inspect) -> Row | None:
+    def get(self, key: str, inspect: Inspect) -> CacheRow | None:
         """Return what was put under this key, or None if there is nothing that still holds."""
         if key not in self._rows:
             return None
         value, dependencies, state = self._rows[key] = self._rows.pop(key)  # now the most recently used
-        return Row(value, dependencies) if digest(map(inspect, dependencies)) == state else None
+        return CacheRow(value, dependencies) if digest(map(inspect, dependencies)) == state else None
 
     def put(self, key: str, value: object, dependencies: Sequence[str], inspect: Inspect) -> None:
         self._rows.pop(key, None)

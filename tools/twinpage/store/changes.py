@@ -18,26 +18,26 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     path: str  # Relative to the root, with "/".
     before: bytes | None  # None: the file must not exist.
     after: bytes | None  # None: remove it.
 
 
-def apply(root: Path, changes: Iterable[Change]) -> None:
+def apply(root: Path, changes: Iterable[FileChange]) -> None:
     """Make the changes in the order given, with any folders they need."""
     changes = through_links(root, changes)
     _commit(root, changes)
     sweep(root, changes)
 
 
-def through_links(root: Path, changes: Iterable[Change]) -> list[Change]:
+def through_links(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
     """Return each change at the path of the file that it reaches. Raises if a link may not be followed."""
     files = files_at(root)
     return [_through_links(files, change) for change in changes]
 
 
-def sweep(root: Path, changes: Iterable[Change]) -> None:
+def sweep(root: Path, changes: Iterable[FileChange]) -> None:
     """Remove the temporary files of an attempt at these changes, or at undoing them, that was killed."""
     files = files_at(root)
     contents: dict[Path, list[bytes]] = {}
@@ -62,17 +62,17 @@ def overwrite(file: Path, data: bytes) -> None:
         before = real.read_bytes() if real.is_file() else None
     except OSError as error:
         raise _explain(error, str(real.parent)) from error
-    _commit(real.parent, [Change(real.name, before, data)])
+    _commit(real.parent, [FileChange(real.name, before, data)])
 
 
-def diff(root: Path, changes: Iterable[Change]) -> str:
+def diff(root: Path, changes: Iterable[FileChange]) -> str:
     """What `apply` would do, as a unified diff with paths relative to the root."""
     from steadyhand.text.diff import unified_diff
 
     return "".join(unified_diff(change.path, change.before, change.after) for change in changes)
 
 
-def _through_links(files: FilesOnDisk, change: Change) -> Change:
+def _through_links(files: FilesOnDisk, change: FileChange) -> FileChange:
     try:
         real = files.follow_to_write(change.path)
     except Unreadable as error:
@@ -83,7 +83,7 @@ def _through_links(files: FilesOnDisk, change: Change) -> Change:
     return replace(change, path=real)
 
 
-def _commit(root: Path, changes: Iterable[Change]) -> None:
+def _commit(root: Path, changes: Iterable[FileChange]) -> None:
     from steadyhand.fs import LocalFileSystem, OverlayFileSystem
 
     top = os.path.realpath(root)
@@ -97,7 +97,7 @@ def _commit(root: Path, changes: Iterable[Change]) -> None:
         raise _explain(error, top) from error
 
 
-def _stage(overlay: OverlayFileSystem, path: str, change: Change) -> None:
+def _stage(overlay: OverlayFileSystem, path: str, change: FileChange) -> None:
     real = overlay.resolve(path)
     if change.after is None:
         overlay.replace(real, change.before or b"", change.before)  # Refuses a file that has changed.

@@ -13,7 +13,7 @@ from twinpage.project.pages import ParsedFile
 from twinpage.project.pairs import RECORD_ENDING, Pair, PairState, record_path
 from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 from twinpage.store.own_files import REPLACE_THE_LINK
 from twinpage.sync.decision import decide, needs_history
 from twinpage.sync.history import History
@@ -99,16 +99,16 @@ class Comparison:
         """Whether the page has no translation, and may get one later."""
         return self.state == "missing" and (self.pair.lag or _holds_only_debt(self.record))
 
-    def record_changes(self, record: Record) -> list[Change]:
+    def record_changes(self, record: Record) -> list[FileChange]:
         """The changes that store `record` for this pair, and take away one left under an old name."""
         path, stored = record_path(self.pair.target), self.stored
         if stored is None or stored.path != path:
-            moved = [Change(stored.path, stored.data, None)] if stored else []
-            return [Change(path, None, write_record(record)), *moved]
+            moved = [FileChange(stored.path, stored.data, None)] if stored else []
+            return [FileChange(path, None, write_record(record)), *moved]
         data = write_record(record)
         if b"\r\n" in stored.data:  # as git checked it out
             data = data.replace(b"\n", b"\r\n")
-        return [] if data == stored.data else [Change(path, stored.data, data)]
+        return [] if data == stored.data else [FileChange(path, stored.data, data)]
 
 
 class Comparer:

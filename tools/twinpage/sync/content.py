@@ -33,7 +33,7 @@ _UNSPACED = lazy_regex(f"[{WIDE}{KANA}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 """The scripts that put no space between words: Chinese, Japanese, Thai, Lao, Burmese and Khmer."""
 
 
-class Content(NamedTuple):
+class BlockContent(NamedTuple):
     words: tuple[str, ...]
     """In lower case. Numbers and symbols count, and so does each character of a script without spaces."""
     literals: tuple[str, ...]
@@ -44,7 +44,7 @@ class Content(NamedTuple):
         """The words without the spaces between them, so that "log in" reads as "login"."""
         return "".join(self.words)
 
-    def reads_as(self, other: "Content") -> bool:
+    def reads_as(self, other: "BlockContent") -> bool:
         return self.literals == other.literals and self.letters == other.letters
 
 
@@ -80,24 +80,24 @@ def letters_in(text: str) -> str:
     return unicodedata.normalize("NFKC", _NO_LETTERS.sub("", text)).casefold()
 
 
-def content_of(blocks: Sequence[Block]) -> Content:
+def content_of(blocks: Sequence[Block]) -> BlockContent:
     """Return what these blocks say together. Where one ends and the next begins does not count."""
     words: tuple[str, ...] = ()
     literals = tuple(sorted({_shape(block) for block in blocks}))
     for content in map(_content_of_one, blocks):
         words, literals = words + content.words, literals + content.literals
-    return Content(words, literals)
+    return BlockContent(words, literals)
 
 
 @lru_cache(_KEPT_CONTENTS)
-def _content_of_one(block: Block) -> Content:
+def _content_of_one(block: Block) -> BlockContent:
     if block.kind in VERBATIM or block.setting or block.label == "comment":
-        return Content(words_in(block.source), (block.fingerprint,))
+        return BlockContent(words_in(block.source), (block.fingerprint,))
     prose = _prose(block.source)
-    return Content(words_in(prose), tuple(_literals(block, prose)))
+    return BlockContent(words_in(prose), tuple(_literals(block, prose)))
 
 
-def cell_contents(row: Block) -> list[Content]:
+def cell_contents(row: Block) -> list[BlockContent]:
     """Return what each cell of a table row says."""
     contents = []
     for cell in cells_of(row.source):

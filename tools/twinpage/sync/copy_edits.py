@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block
-from twinpage.sync.edits import Edit, compare_edits
+from twinpage.sync.edits import GroupEdit, compare_edits
 from twinpage.sync.likeness import Languages
 from twinpage.sync.lineage import edits_between
 from twinpage.sync.reasons import Reason
@@ -24,7 +24,7 @@ class CopyEdits:
     """The copy-edits of one pair. They go by their text, so that it does not matter how they were merged."""
 
     def __init__(self, copy_edits: Iterable[CopyEdit]) -> None:
-        self._rewordings: list[tuple[Edit, bool]] = []
+        self._rewordings: list[tuple[GroupEdit, bool]] = []
         self._shuffled: dict[str, bool] = {}
         for before, after, is_sure in copy_edits:
             edits = edits_between(shared(before), shared(after))
@@ -35,14 +35,14 @@ class CopyEdits:
             for name in fingerprints(after) if places != sorted(places) else ():
                 self._shuffled[name] = is_sure or self._shuffled.get(name, False)
 
-    def excuse(self, ahead: Edit, behind: Edit, languages: Languages) -> Reason | None:
+    def excuse(self, ahead: GroupEdit, behind: GroupEdit, languages: Languages) -> Reason | None:
         """Say whether trailers account for all of one side's edit that the other's does not answer."""
 
         # Part of an edit may look translated by what is only the other side's half of an edit to both.
         has_own_words = compare_edits(ahead, behind, languages) is Reason.OTHER_CELL
 
         def is_answered(before: Sequence[Block], after: Sequence[Block]) -> bool:
-            reason = compare_edits(Edit(before, after), behind, languages)
+            reason = compare_edits(GroupEdit(before, after), behind, languages)
             return has_own_words if reason is Reason.TRANSLATED else reason.settles
 
         sure = [edit for edit, is_sure in self._rewordings if is_sure]
@@ -61,7 +61,9 @@ class CopyEdits:
 
 
 def _leads_through(
-    edit: Edit, rewordings: list[Edit], is_answered: Callable[[Sequence[Block], Sequence[Block]], bool]
+    edit: GroupEdit,
+    rewordings: list[GroupEdit],
+    is_answered: Callable[[Sequence[Block], Sequence[Block]], bool],
 ) -> bool:
     """Whether a chain of these rewordings, with only answered changes between them, makes up the edit."""
     reached, unused = [edit.before], list(rewordings)

@@ -13,7 +13,7 @@ from twinpage.sync.content import is_numbered
 from twinpage.sync.following import by_source, follow, is_in_source_order, update_order
 from twinpage.sync.judging import Referee
 from twinpage.sync.matching import match_record, whole_entries, with_unreviewed
-from twinpage.sync.past import Past, Version
+from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record
@@ -49,10 +49,10 @@ def _is_final(recorded: Verdict) -> bool:
     return recorded.state == "synced" or recorded.debt
 
 
-def _by_record_alone(pair: Pair, record: Record, versions: Sequence[Version]) -> list[Verdict]:
+def _by_record_alone(pair: Pair, record: Record, versions: Sequence[PairVersion]) -> list[Verdict]:
     """No commit can vouch for a generated page. The base only shows which verdicts are the branch's doing."""
 
-    def matched(version: Version) -> list[Verdict]:
+    def matched(version: PairVersion) -> list[Verdict]:
         return match_record(record, version.source.blocks, version.target.blocks, pair.languages)
 
     def identity(verdict: Verdict) -> object:
@@ -84,7 +84,7 @@ class _Replay:
             trails = self._judged(trails, version, source_moved=not is_in_source_order(old_order))
         return trails
 
-    def _start(self, version: Version) -> list[Trail]:
+    def _start(self, version: PairVersion) -> list[Trail]:
         if self._record is None:
             groups = version.aligned(self._pair.languages)
             trails = [self._unexplained(group.source, group.target, Reason.FIRST_VERSION) for group in groups]
@@ -109,7 +109,7 @@ class _Replay:
             trail.state = "synced" if reason.settles else "unrecorded"
         return trail
 
-    def _judged(self, trails: list[Trail], version: Version, source_moved: bool) -> list[Trail]:
+    def _judged(self, trails: list[Trail], version: PairVersion, source_moved: bool) -> list[Trail]:
         """Bring each trail's verdict up to this version."""
         self._referee.learn(version)
         for trail in update_order(trails):
@@ -130,7 +130,7 @@ class _Replay:
         return trails
 
 
-def _may_be_mistaken(trail: Trail, version: Version) -> bool:
+def _may_be_mistaken(trail: Trail, version: PairVersion) -> bool:
     """A block that seems to have moved may have been taken for another, if it is rewritten or repeated."""
     if trail.sides[TARGET] != trail.judged[TARGET]:
         return True

@@ -17,7 +17,7 @@ _KEPT_TEXTS, _KEPT_LINES = 512, 4096  # each language asks again about the same 
 _OPENS_BLOCK = lazy_regex(r"\s*(?:[-*+#|:<]|\d+[.)]|```)")
 
 
-class Line(NamedTuple):
+class SoughtLine(NamedTuple):
     """A line of today's file, to be looked for."""
 
     written: str
@@ -48,10 +48,10 @@ class EarlierTexts:
     def lines_of(self, block: Block) -> list[str]:
         return self._lines[block.line - 1 : block.end_line]
 
-    def as_written(self, blocks: Sequence[Block]) -> list[Line]:
-        return [Line(line, None) for block in blocks for line in self.lines_of(block)]
+    def as_written(self, blocks: Sequence[Block]) -> list[SoughtLine]:
+        return [SoughtLine(line, None) for block in blocks for line in self.lines_of(block)]
 
-    def has(self, lines: Sequence[Line], version: int) -> bool:
+    def has(self, lines: Sequence[SoughtLine], version: int) -> bool:
         """Whether a version had each of these lines, or its phrases in lines that have gone since."""
         text = self._text_of(version)
         if text is None:
@@ -69,7 +69,7 @@ class EarlierTexts:
     def holds(self, line: str, version: int) -> bool:
         return version < self._count and line in (self._text_of(version) or "")
 
-    def first_with(self, lines: Sequence[Line], last: int | None = None) -> int:
+    def first_with(self, lines: Sequence[SoughtLine], last: int | None = None) -> int:
         """Return the version since which the file has had these lines, given that it has them in `last`."""
         return bisect_left(range(self._count if last is None else last), True, key=partial(self.has, lines))
 

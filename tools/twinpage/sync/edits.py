@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.elements.tables import cells_of
-from twinpage.sync.content import Content, cell_contents, content_of
+from twinpage.sync.content import BlockContent, cell_contents, content_of
 from twinpage.sync.likeness import Languages
 from twinpage.sync.placeholders import MARKERS
 from twinpage.sync.reasons import Reason
 from twinpage.sync.verdicts import fingerprints
 
 
-class Edit(NamedTuple):
+class GroupEdit(NamedTuple):
     """One side of a group of blocks, before and after a change."""
 
     before: Sequence[Block]
@@ -24,8 +24,8 @@ class Edit(NamedTuple):
 class _Rewording(NamedTuple):
     """The same by what it says, for the whole group or for one cell."""
 
-    before: Content
-    after: Content
+    before: BlockContent
+    after: BlockContent
 
     @property
     def gained(self) -> set[str]:
@@ -47,7 +47,7 @@ class _Rewording(NamedTuple):
         )
 
 
-def compare_edits(source: Edit, target: Edit, languages: Languages) -> Reason:
+def compare_edits(source: GroupEdit, target: GroupEdit, languages: Languages) -> Reason:
     """Say why the target's edit is enough for the source's, or why it is not.
 
     Table rows are compared cell by cell too, so that an edit to one cell answers for no other.
@@ -80,7 +80,7 @@ def _compare(source: _Rewording, target: _Rewording, languages: Languages) -> Re
     return Reason.SAME_EDIT if alike or target.changes_literals or has_caught_up else Reason.SOURCE_ALONE
 
 
-def _is_only_grammar(source: _Rewording, alike: Set[str], target: Content, languages: Languages) -> bool:
+def _is_only_grammar(source: _Rewording, alike: Set[str], target: BlockContent, languages: Languages) -> bool:
     """Whether only a doubled word went, or forms changed that the target's language does not tell apart."""
     source_language, target_language = languages
     before = _without(_without_doubles(source.before.words), alike)
@@ -108,11 +108,11 @@ def _without_doubles(words: Sequence[str]) -> list[str]:
     return kept
 
 
-def _whole(edit: Edit) -> _Rewording:
+def _whole(edit: GroupEdit) -> _Rewording:
     return _Rewording(content_of(edit.before), content_of(edit.after))
 
 
-def _by_cell(edit: Edit) -> list[_Rewording]:
+def _by_cell(edit: GroupEdit) -> list[_Rewording]:
     return list(map(_Rewording, cell_contents(edit.before[0]), cell_contents(edit.after[0])))
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.lineage import edits_between
-from twinpage.sync.past import Version
+from twinpage.sync.past import PairVersion
 from twinpage.sync.record import RecordEntry
 from twinpage.sync.sequences import rising
 from twinpage.sync.trail import SOURCE, TARGET, Trail
 from twinpage.sync.verdicts import Blocks
 
 
-def follow(trails: list[Trail], before: Version, after: Version) -> list[Trail]:
+def follow(trails: list[Trail], before: PairVersion, after: PairVersion) -> list[Trail]:
     """Give each trail its blocks of the next version. A block that is new gets a trail of its own."""
     if after.source is not before.source:
         trails = _follow_side(trails, SOURCE, before.blocks[SOURCE], after.blocks[SOURCE])

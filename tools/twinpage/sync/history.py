@@ -11,12 +11,12 @@ from twinpage.markdown.parse.parser import parse
 from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.project.timeline import Snapshot, Timeline
+from twinpage.project.timeline import PairSnapshot, Timeline
 from twinpage.sync.align import Group
 from twinpage.sync.copy_edits import CopyEdit
 from twinpage.sync.earlier_texts import EarlierTexts
 from twinpage.sync.matching import match_record
-from twinpage.sync.past import Past, Version
+from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.record import Record
 from twinpage.sync.selection import versions_that_matter
 
@@ -50,12 +50,12 @@ class History:
         snapshots = self.timeline.snapshots(pair)
         on_base = [snapshot for snapshot in snapshots if not snapshot.on_branch]
         if self.timeline.base is None:
-            last_on_base: Version | None = Version(source, target)
+            last_on_base: PairVersion | None = PairVersion(source, target)
             branch = []
         else:
             commits = (self._version(pair, snapshot) for snapshot in snapshots if snapshot.on_branch)
             last_on_base = self._last_readable(pair, on_base)
-            branch = [*filter(None, commits), Version(source, target, on_branch=True)]
+            branch = [*filter(None, commits), PairVersion(source, target, on_branch=True)]
         if record is None and last_on_base:
             on_base = self._in_source_language(pair, on_base)
         base = [*self._before(pair, record, on_base, last_on_base), last_on_base] if last_on_base else []
@@ -71,11 +71,11 @@ class History:
             earlier_block=earlier_block,
         )
 
-    def last_version(self, pair: Pair) -> Version | None:
+    def last_version(self, pair: Pair) -> PairVersion | None:
         """Return the two files as they were when both last existed."""
         return self._last_readable(pair, self.timeline.snapshots(pair))
 
-    def recorded_version(self, pair: Pair) -> Version | None:
+    def recorded_version(self, pair: Pair) -> PairVersion | None:
         """Return the two files as they were when their record was last committed."""
         return self._last_readable(pair, [each for each in self.timeline.snapshots(pair) if each.is_recorded])
 
@@ -95,7 +95,7 @@ class History:
                 break
         return found
 
-    def _in_source_language(self, pair: Pair, snapshots: list[Snapshot]) -> list[Snapshot]:
+    def _in_source_language(self, pair: Pair, snapshots: list[PairSnapshot]) -> list[PairSnapshot]:
         """Drop the first versions if the source began in its target's language: translating it is no edit."""
         if len({snapshot.source for snapshot in snapshots}) > 1:
             for position, snapshot in enumerate(snapshots):
@@ -105,8 +105,8 @@ class History:
         return snapshots
 
     def _before(
-        self, pair: Pair, record: Record | None, snapshots: Sequence[Snapshot], last: Version
-    ) -> Iterator[Version]:
+        self, pair: Pair, record: Record | None, snapshots: Sequence[PairSnapshot], last: PairVersion
+    ) -> Iterator[PairVersion]:
         """Yield those of the base's versions that can change a verdict on `last`, oldest first."""
         if not snapshots or (record is not None and pair.mode.owns_target):
             return
@@ -120,7 +120,7 @@ class History:
                 yield version
 
     def _select(
-        self, pair: Pair, record: Record | None, snapshots: Sequence[Snapshot], last: Version
+        self, pair: Pair, record: Record | None, snapshots: Sequence[PairSnapshot], last: PairVersion
     ) -> set[int]:
         """Return the positions of those snapshots."""
         if record is None:
@@ -150,15 +150,15 @@ class History:
             if before and after:
                 yield CopyEdit(before.blocks, after.blocks, is_sure)
 
-    def _last_readable(self, pair: Pair, snapshots: Sequence[Snapshot]) -> Version | None:
+    def _last_readable(self, pair: Pair, snapshots: Sequence[PairSnapshot]) -> PairVersion | None:
         for snapshot in reversed(snapshots):
             if version := self._version(pair, snapshot):
                 return version
         return None
 
-    def _version(self, pair: Pair, snapshot: Snapshot) -> Version | None:
+    def _version(self, pair: Pair, snapshot: PairSnapshot) -> PairVersion | None:
         source, target = self._parse(snapshot.source, pair.source), self._parse(snapshot.target, pair.target)
-        return Version(source, target, snapshot.on_branch) if source and target else None
+        return PairVersion(source, target, snapshot.on_branch) if source and target else None
 
     def _decoded(self, blob: str, path: str) -> str | None:
         data = self._project.repository.content(blob)
@@ -184,7 +184,7 @@ class History:
             return None
 
 
-def _since_the_record(snapshots: Sequence[Snapshot]) -> range:
+def _since_the_record(snapshots: Sequence[PairSnapshot]) -> range:
     """Return the position of the snapshot that was last recorded, with those after it if they are few."""
     for position, snapshot in enumerate(snapshots):
         if snapshot.is_recorded:
@@ -193,7 +193,7 @@ def _since_the_record(snapshots: Sequence[Snapshot]) -> range:
     return range(0)
 
 
-def _without_repeats(versions: Sequence[Version]) -> list[Version]:
+def _without_repeats(versions: Sequence[PairVersion]) -> list[PairVersion]:
     kept = [versions[0]]
     for version in versions[1:]:
         if version.source.text != kept[-1].source.text or version.target.text != kept[-1].target.text:

@@ -6,9 +6,9 @@ from twinpage.markdown.blocks import Block
 from twinpage.project.pairs import Pair
 from twinpage.sync.content import content_of, is_numbered
 from twinpage.sync.copy_edits import CopyEdits
-from twinpage.sync.edits import Edit, compare_edits
+from twinpage.sync.edits import GroupEdit, compare_edits
 from twinpage.sync.likeness import look_alike
-from twinpage.sync.past import Past, Version
+from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry
@@ -34,7 +34,7 @@ class Referee:
         }
         """Translations that were recorded after the first version, for a source that no commit may show."""
 
-    def learn(self, version: Version) -> None:
+    def learn(self, version: PairVersion) -> None:
         """Remember the text of each block, to compare it with what becomes of it."""
         self._texts.update(
             (block.fingerprint, block) for block in version.source.blocks + version.target.blocks
@@ -63,7 +63,7 @@ class Referee:
             trail.state, trail.reason = state, reason
         trail.judged = trail.sides
 
-    def judge_move(self, trail: Trail, version: Version, by_source: bool) -> None:
+    def judge_move(self, trail: Trail, version: PairVersion, by_source: bool) -> None:
         """Say whether it is a fault that one side of a group has moved and the other has not."""
         state: State = "moved"
         if by_source:
@@ -198,9 +198,9 @@ class Referee:
         edit = None if self._mode.owns_target else self._edit(side, was, trail)
         return edit is not None and content_of(edit.before).reads_as(content_of(edit.after))
 
-    def _edit(self, side: int, was: Sides, trail: Trail) -> Edit | None:
+    def _edit(self, side: int, was: Sides, trail: Trail) -> GroupEdit | None:
         before = self._blocks(side, was[side])
-        return None if before is None else Edit(before, (trail.source, trail.target)[side])
+        return None if before is None else GroupEdit(before, (trail.source, trail.target)[side])
 
     def _blocks(self, side: int, names: Fingerprints) -> Blocks | None:
         blocks = []

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from twinpage.markdown.blocks import Block
 from twinpage.sync.content import words_in
-from twinpage.sync.edits import Edit
+from twinpage.sync.edits import GroupEdit
 from twinpage.sync.likeness import PROSE
 from twinpage.sync.sequences import counterparts, rising
 from twinpage.sync.verdicts import fingerprints
@@ -22,10 +22,10 @@ _SAMPLE = 20  # blocks that show which words are common on a page
 _Words = frozenset[str]
 
 
-def edits_between(before: Sequence[Block], after: Sequence[Block]) -> list[Edit]:
+def edits_between(before: Sequence[Block], after: Sequence[Block]) -> list[GroupEdit]:
     """Pair each block with what became of it, changed or not. One that was added or removed is in no pair."""
     same = sorted(counterparts(fingerprints(before), fingerprints(after)).items())
-    edits = [Edit((before[old],), (after[new],)) for old, new in same]
+    edits = [GroupEdit((before[old],), (after[new],)) for old, new in same]
     if len(same) in (len(before), len(after)):
         return edits
     kept_before, kept_after = {old for old, _ in same}, {new for _, new in same}
@@ -34,13 +34,13 @@ def edits_between(before: Sequence[Block], after: Sequence[Block]) -> list[Edit]
         if bottom > top + 1 or right > left + 1:
             gone = [before[old] for old in range(top + 1, bottom) if old not in kept_before]
             come = [after[new] for new in range(left + 1, right) if new not in kept_after]
-            gaps.append(Edit(gone, come))
+            gaps.append(GroupEdit(gone, come))
     if all(len(gap.before) == len(gap.after) == 1 for gap in gaps):
         return edits + gaps
-    return edits + _rewrites(gaps, _Page(before))
+    return edits + _rewrites(gaps, _WordMatcher(before))
 
 
-def _rewrites(gaps: Sequence[Edit], page: "_Page") -> list[Edit]:
+def _rewrites(gaps: Sequence[GroupEdit], page: "_WordMatcher") -> list[GroupEdit]:
     """Pair the blocks that went with those that came: by their words, near and far, or by position."""
     edits, rest = [], []
     for gap in gaps:
@@ -48,12 +48,12 @@ def _rewrites(gaps: Sequence[Edit], page: "_Page") -> list[Edit]:
         edits += alike
         rest += runs
     gone, come = [b for run in rest for b in run.before], [b for run in rest for b in run.after]
-    moved = [Edit((gone[old],), (come[new],)) for old, new in page.alike(gone, come, _ALIKE_ELSEWHERE)]
+    moved = [GroupEdit((gone[old],), (come[new],)) for old, new in page.alike(gone, come, _ALIKE_ELSEWHERE)]
     taken = {id(block) for edit in moved for block in (*edit.before, *edit.after)}
     for run in rest:
         here, there = ([block for block in side if id(block) not in taken] for side in run)
         if len(here) == len(there) == 1 or [b.kind for b in here] == [b.kind for b in there]:
-            edits += [Edit((one,), (other,)) for one, other in zip(here, there, strict=True)]
+            edits += [GroupEdit((one,), (other,)) for one, other in zip(here, there, strict=True)]
     return edits + moved
 
 
@@ -61,14 +61,16 @@ def _in_order(matches: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     return [matches[position] for position in rising([new for _, new in matches])]
 
 
-class _Page:
+class _WordMatcher:
     """Compares blocks by their words, less those that many blocks of the page have."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._blocks = blocks
         self._words = cache(self._uncommon_words)
 
-    def pair_by_words(self, gone: Sequence[Block], come: Sequence[Block]) -> tuple[list[Edit], list[Edit]]:
+    def pair_by_words(
+        self, gone: Sequence[Block], come: Sequence[Block]
+    ) -> tuple[list[GroupEdit], list[GroupEdit]]:
         """Return the blocks that are alike and in order, and the runs that are left between them."""
         matches = _in_order(self.alike(gone, come, _ALIKE))
         spans = [(range(old, old + 1), range(new, new + 1)) for old, new in matches]
@@ -79,10 +81,12 @@ class _Page:
             if len(new) == 1:
                 old = self._widened(old, range(previous[0].stop, following[0].start), gone, come[new.start])
             spans[position] = old, new
-        alike = [Edit(gone[old.start : old.stop], come[new.start : new.stop]) for old, new in spans[1:-1]]
+        alike = [
+            GroupEdit(gone[old.start : old.stop], come[new.start : new.stop]) for old, new in spans[1:-1]
+        ]
         runs = []
         for (old, new), (next_old, next_new) in pairwise(spans):
-            runs.append(Edit(gone[old.stop : next_old.start], come[new.stop : next_new.start]))
+            runs.append(GroupEdit(gone[old.stop : next_old.start], come[new.stop : next_new.start]))
         return alike, runs
 
     def alike(self, gone: Sequence[Block], come: Sequence[Block], least: float) -> list[tuple[int, int]]:

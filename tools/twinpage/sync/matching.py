@@ -49,9 +49,9 @@ def with_unreviewed(verdicts: list[Verdict], record: Record, target: Blocks) -> 
     return [each.as_unreviewed() if any(map(is_unreviewed, each.target)) else each for each in verdicts]
 
 
-def _target_side(record: Record, target: Blocks) -> "_Side":
+def _target_side(record: Record, target: Blocks) -> "_MatchedFile":
     reordered = [n for n, entry in enumerate(record) if entry.reordered]
-    return _Side(target, [entry.seen[1] for entry in record], reordered)
+    return _MatchedFile(target, [entry.seen[1] for entry in record], reordered)
 
 
 def _with_reason(verdict: Verdict) -> Verdict:
@@ -71,7 +71,7 @@ def whole_entries(record: Record, source: Blocks, target: Blocks) -> list[Verdic
 def _judged(
     record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language] | None
 ) -> list[Verdict]:
-    sources = _Side(source, [entry.seen[0] for entry in record], ())
+    sources = _MatchedFile(source, [entry.seen[0] for entry in record], ())
     targets = _target_side(record, target)
     whole = [n for n in range(len(record)) if sources.is_whole(n) and targets.is_whole(n)]
     paired = [n for n in whole if sources.found[n] and targets.found[n] and not record[n].reordered]
@@ -103,7 +103,7 @@ def _judged(
 
 
 def _with_edits_of_moved_blocks(
-    verdicts: list[Verdict], record: Record, target: Blocks, targets: "_Side"
+    verdicts: list[Verdict], record: Record, target: Blocks, targets: "_MatchedFile"
 ) -> list[Verdict]:
     """Pair a source block that moved with the edited translation that still stands in its old place."""
     moved = {each.entry: each for each in verdicts if each.state == "moved" and not each.target}
@@ -149,7 +149,7 @@ def _unchanged(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
     return verdicts
 
 
-class _Side:
+class _MatchedFile:
     """One file, matched to its half of the record. Entries go by their number."""
 
     def __init__(self, blocks: Blocks, recorded: list[tuple[str, ...]], last: Sequence[int]) -> None:
@@ -191,7 +191,11 @@ class _Leftovers:
     """Judges the blocks between two anchors that no whole entry accounts for."""
 
     def __init__(
-        self, record: Record, sources: _Side, targets: _Side, languages: tuple[Language, Language]
+        self,
+        record: Record,
+        sources: _MatchedFile,
+        targets: _MatchedFile,
+        languages: tuple[Language, Language],
     ) -> None:
         self._record, self._sources, self._targets, self._languages = record, sources, targets, languages
         self._facts = {(entry.source, entry.target): entry for entry in record}

@@ -100,8 +100,8 @@ def _reread(
     record: Record, source: _Readings, target: _Readings, languages: tuple[Language, Language]
 ) -> Record:
     last = [n for n, entry in enumerate(record) if entry.reordered]
-    here = _Side(*source, [entry.seen[0] for entry in record], ())
-    there = _Side(*target, [entry.seen[1] for entry in record], last)
+    here = _MigratedFile(*source, [entry.seen[0] for entry in record], ())
+    there = _MigratedFile(*target, [entry.seen[1] for entry in record], last)
     if continued := here.continued | there.continued:
         return _reread(_fused(record, continued), source, target, languages)
     extra = defaultdict(list)
@@ -157,7 +157,7 @@ def _holding(entry: RecordEntry, group: Group) -> RecordEntry:
     return entry._replace(source=source, target=target, unreviewed=entry.unreviewed and source != target)
 
 
-class _Side:
+class _MigratedFile:
     """One file in both readings, matched to its half of the record. Entries go by their number."""
 
     def __init__(
@@ -207,7 +207,7 @@ class _Side:
 
 
 def _unlisted(
-    record: Record, here: _Side, there: _Side, languages: tuple[Language, Language]
+    record: Record, here: _MigratedFile, there: _MigratedFile, languages: tuple[Language, Language]
 ) -> Iterator[tuple[RecordEntry, Group]]:
     """What was in sync without an entry of its own: unseen blocks, and copies of a recorded pair."""
     if here.unseen or there.unseen:

@@ -12,7 +12,7 @@ from twinpage.sync.verdicts import Blocks, shared
 
 
 @dataclass(frozen=True)
-class Version:
+class PairVersion:
     """The two files of a pair after one change."""
 
     source: Document
@@ -35,7 +35,7 @@ class Version:
 
 @dataclass(frozen=True)
 class Past:
-    versions: Sequence[Version]
+    versions: Sequence[PairVersion]
     """Oldest first. The last is the one to judge."""
     is_cut_off: bool = False
     """Whether the first version has a history that is hidden, as in a shallow clone."""

@@ -9,7 +9,7 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group, align
 from twinpage.sync.following import by_source
 from twinpage.sync.likeness import Languages, alike, look_alike
-from twinpage.sync.past import Version
+from twinpage.sync.past import PairVersion
 from twinpage.sync.trail import SOURCE, TARGET, Trail
 from twinpage.sync.trail_builder import TrailBuilder
 
@@ -19,7 +19,7 @@ _MOST_RUNS = 30  # runs are compared each with each, so only this many are
 _Match = Callable[[Sequence[Trail], Sequence[Trail], Languages], bool]
 
 
-def regroup(trails: list[Trail], version: Version, languages: Languages) -> list[Trail]:
+def regroup(trails: list[Trail], version: PairVersion, languages: Languages) -> list[Trail]:
     """Look for the counterparts of new and stale lone blocks: whole sections first, then near and far."""
     if any(map(_seeks_counterpart, trails)):
         trails = _across_the_page(trails, _are_one_section, languages)
@@ -96,7 +96,7 @@ def _across_the_page(trails: list[Trail], match: _Match, languages: Languages) -
     return trails
 
 
-def _as_the_page_shows(trails: list[Trail], version: Version, languages: Languages) -> list[Trail]:
+def _as_the_page_shows(trails: list[Trail], version: PairVersion, languages: Languages) -> list[Trail]:
     """Pair the lone blocks that an alignment of the two files pairs, as the other rules will see them."""
     lone = {id(trail.blocks[0]): trail for trail in trails if len(trail.blocks) == 1}
     source_kinds = {trail.source[0].kind for trail in lone.values() if trail.source}

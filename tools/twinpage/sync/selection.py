@@ -12,7 +12,7 @@ from twinpage.markdown.blocks import Kind
 from twinpage.markdown.elements.tables import cells_of
 from twinpage.sync.align import Group
 from twinpage.sync.content import WORDLESS_MARKUP, letters_in, words_in
-from twinpage.sync.earlier_texts import EarlierTexts, Line, by_words, exactly, loosely
+from twinpage.sync.earlier_texts import EarlierTexts, SoughtLine, by_words, exactly, loosely
 from twinpage.sync.verdicts import Blocks, fingerprints
 
 _TELLING = 8  # fewer letters than this may well be found in another block
@@ -92,7 +92,7 @@ def _around_last_change(group: Group, source: EarlierTexts, target: EarlierTexts
     return kept
 
 
-def _own_words(group: Group, target: EarlierTexts, by_cell: bool) -> list[list[Line]]:
+def _own_words(group: Group, target: EarlierTexts, by_cell: bool) -> list[list[SoughtLine]]:
     """Return the target's lines, each with its runs of words that the source does not have.
 
     They come as one list, or `by_cell` as one list for each cell.
@@ -100,9 +100,11 @@ def _own_words(group: Group, target: EarlierTexts, by_cell: bool) -> list[list[L
     shared = [word for block in group.source for word in words_in(block.source)]
     written = [line for block in group.target for line in target.lines_of(block)]
     if by_cell:
-        parts = [[Line(written[0], _phrases(cell, shared))] for cell in cells_of(group.target[0].source)]
+        parts = [
+            [SoughtLine(written[0], _phrases(cell, shared))] for cell in cells_of(group.target[0].source)
+        ]
     else:
-        parts = [[Line(line, _phrases(line, shared)) for line in written]]
+        parts = [[SoughtLine(line, _phrases(line, shared)) for line in written]]
     if with_words := [lines for lines in parts if any(line.phrases for line in lines)]:
         return with_words
     if shared == [word for block in group.target for word in words_in(block.source)]:

@@ -12,7 +12,7 @@ from twinpage.sync.verdicts import Verdict, fingerprints
 
 
 @dataclass(frozen=True)
-class Passage:
+class UnreviewedSide:
     path: str
     line: int
     text: str
@@ -21,13 +21,13 @@ class Passage:
 @dataclass(frozen=True)
 class SideBySide:
     kind: str
-    source: Passage
-    target: Passage
+    source: UnreviewedSide
+    target: UnreviewedSide
 
 
 def side_by_side(pair: Pair, verdict: Verdict) -> SideBySide:
-    source = Passage(pair.source, verdict.source_line, markdown_of(verdict.source))
-    target = Passage(pair.target, verdict.target_line, markdown_of(verdict.target))
+    source = UnreviewedSide(pair.source, verdict.source_line, markdown_of(verdict.source))
+    target = UnreviewedSide(pair.target, verdict.target_line, markdown_of(verdict.target))
     return SideBySide(str(verdict.kind), source, target)
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from twinpage.markdown.blocks import Block
 from twinpage.project.pairs import Pair
-from twinpage.store.changes import Change
-from twinpage.translate.segment import Segment
+from twinpage.store.changes import FileChange
+from twinpage.translate.segment import WorkSegment
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Options:
     """Rules whose findings do not refuse an answer. The record notes each waiver."""
     skip_debt: bool = False
     """Leave the blocks that the record holds as debt as they are."""
-    before_writing: Callable[[Sequence[Change]], None] | None = None
+    before_writing: Callable[[Sequence[FileChange]], None] | None = None
     """Is told, once, of all that is about to be written."""
     base: str | None = None
     """Translate only what the branch has changed since it left this revision."""
@@ -51,7 +51,7 @@ class Update:
     """The files of one pair, which change together."""
 
     pair: Pair
-    changes: tuple[Change, ...]
+    changes: tuple[FileChange, ...]
     translated: int = 0
     copied: int = 0
     moved: int = 0
@@ -60,7 +60,7 @@ class Update:
     """Where the target stood, if it follows a source that was renamed."""
 
     @property
-    def pages(self) -> list[Change]:
+    def pages(self) -> list[FileChange]:
         """The changes, less that of the record."""
         return [change for change in self.changes if change.path in (self.pair.source, self.pair.target)]
 
@@ -85,7 +85,7 @@ class Translation:
     failures: list[Problem] = field(default_factory=list)
     """Each kept a page from being written, or an answer from being used."""
     warnings: list[Problem] = field(default_factory=list)
-    waiting: list[Segment] = field(default_factory=list)
+    waiting: list[WorkSegment] = field(default_factory=list)
     """Blocks that nobody has been asked for yet: those in the packet, or those a dry run would send."""
     packet: Path | None = None
     carried: int = 0
@@ -103,5 +103,5 @@ class Translation:
                 self.warnings.append(Problem(pair.source, 1, note))
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[FileChange]:
         return [change for update in self.updates for change in update.changes]

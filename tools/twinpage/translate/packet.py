@@ -13,11 +13,11 @@ from twinpage.messages.wording import count
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
-from twinpage.store.changes import Change, apply
+from twinpage.store.changes import FileChange, apply
 from twinpage.store.state import page_tag
 from twinpage.translate.outcome import Options, Problem
 from twinpage.translate.plan.draft import AFRESH, segment_ids, tag_of
-from twinpage.translate.plan.old_ids import Answer, old_ids
+from twinpage.translate.plan.old_ids import PacketAnswer, old_ids
 from twinpage.translate.segment import read_answers, write_packet
 from twinpage.translate.work import Work
 
@@ -104,7 +104,7 @@ def write(work: Work, file: Path, old: Packet) -> None:
         packet["unused"] = kept
     real = Path(os.path.realpath(file))
     text = json.dumps(packet, ensure_ascii=False, indent=2) + "\n"
-    apply(real.parent, [Change(real.name, old.data, text.encode(errors="backslashreplace"))])
+    apply(real.parent, [FileChange(real.name, old.data, text.encode(errors="backslashreplace"))])
     work.outcome.packet, work.outcome.carried = file, len(carried)
     if unused:
         message = f'no block waits any more for {count(len(unused), "answer")} here; see "unused" at the end'
@@ -150,7 +150,7 @@ def strays(project: Project, pairs: Sequence[Pair], keys: Sequence[str], name: s
     return problems
 
 
-def left_over(ids: Iterable[str], placed: Mapping[str, Answer]) -> list[str]:
+def left_over(ids: Iterable[str], placed: Mapping[str, PacketAnswer]) -> list[str]:
     taken = {key for answer in placed.values() for key in answer.given_as}
     return [key for key in ids if key not in taken]
 

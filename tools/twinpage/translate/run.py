@@ -17,7 +17,7 @@ from twinpage.project.project import Project
 from twinpage.translate import packet
 from twinpage.translate.assemble.write import settle
 from twinpage.translate.outcome import Options, Problem, Translation
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 from twinpage.translate.work import Work
 
 if TYPE_CHECKING:  # these load asyncio, which a run with nothing to send should not wait for
@@ -135,8 +135,8 @@ def _end(work: Work) -> Translation:
     return work.outcome
 
 
-def _send(work: Work, deliver: Callable[[Sequence[Segment], "Judge"], "Delivery"]) -> None:
-    def judge(segment: Segment, answer: str) -> Sequence[str]:
+def _send(work: Work, deliver: Callable[[Sequence[WorkSegment], "Judge"], "Delivery"]) -> None:
+    def judge(segment: WorkSegment, answer: str) -> Sequence[str]:
         """A warning is worth one more try. If that goes no better, the first answer still stands."""
         judgement, is_first = work.judge(segment.id, answer), segment.id in work.segments
         if not judgement.errors and (is_first or not judgement.doubted):

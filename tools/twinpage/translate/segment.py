@@ -45,7 +45,7 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Segment:
+class WorkSegment:
     """One block that needs a translation, with all that a translator is told about it."""
 
     id: str
@@ -98,7 +98,7 @@ class Segment:
         return entry
 
 
-def instructions(segments: Sequence[Segment]) -> str:
+def instructions(segments: Sequence[WorkSegment]) -> str:
     """Return what a translator, human or not, is asked to do with these segments."""
     directions = list(dict.fromkeys(segment.languages for segment in segments))
     direction = "into its `target_language`"
@@ -122,9 +122,9 @@ def instructions(segments: Sequence[Segment]) -> str:
     return "\n".join(lines)
 
 
-def json_entries(segments: Sequence[Segment]) -> list[dict[str, object]]:
+def json_entries(segments: Sequence[WorkSegment]) -> list[dict[str, object]]:
     """Return the segments as a request or a packet holds them, with the best few of their examples."""
-    by_direction: dict[tuple[Language, Language], list[Segment]] = {}
+    by_direction: dict[tuple[Language, Language], list[WorkSegment]] = {}
     for segment in segments:
         by_direction.setdefault(segment.languages, []).append(segment)
     entries = {segment.id: segment.to_json() for segment in segments}
@@ -135,7 +135,7 @@ def json_entries(segments: Sequence[Segment]) -> list[dict[str, object]]:
     return list(entries.values())
 
 
-def _best_examples(run: Sequence[Segment]) -> dict[str, list[dict[str, str]]]:
+def _best_examples(run: Sequence[WorkSegment]) -> dict[str, list[dict[str, str]]]:
     """Choose the examples that fit, people's first. Each goes under the id of the segment nearest to it."""
     offers = [(example, segment.id) for segment in run for example in segment.examples]
     offers.sort(key=lambda offer: (not offer[0].by_person, -offer[0].nearness))
@@ -151,7 +151,7 @@ def _best_examples(run: Sequence[Segment]) -> dict[str, list[dict[str, str]]]:
     return chosen
 
 
-def write_packet(segments: Sequence[Segment]) -> str:
+def write_packet(segments: Sequence[WorkSegment]) -> str:
     """The work packet for these segments, as JSON text."""
     packet = {"version": VERSION, "instructions": instructions(segments), "segments": json_entries(segments)}
     return json.dumps(packet, ensure_ascii=False, indent=2) + "\n"

@@ -13,12 +13,12 @@ from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import briefing
 from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled, tag_of
 from twinpage.translate.plan.guidance import with_guidance
-from twinpage.translate.plan.jobs import Job
-from twinpage.translate.plan.old_ids import Answer, converted
+from twinpage.translate.plan.jobs import PairJob
+from twinpage.translate.plan.old_ids import PacketAnswer, converted
 from twinpage.translate.plan.survey import survey
 from twinpage.translate.review.judge import Judge, Judgement
 from twinpage.translate.review.revisions import judge_revision
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 
 
 class Work:
@@ -31,13 +31,13 @@ class Work:
         self.receipts = Receipts(project.git.directory if project.git else None)
         self.survey = survey(project, pairs, options, frozenset(afresh), self.receipts, self.outcome)
         self.project = self.survey.project
-        self.segments: dict[str, Segment] = {}
+        self.segments: dict[str, WorkSegment] = {}
         """The blocks to ask for. Of those that would be asked for in the same words, only the first."""
-        self._repeats: dict[str, list[Segment]] = defaultdict(list)
+        self._repeats: dict[str, list[WorkSegment]] = defaultdict(list)
         """The others, by the id of that first one."""
         self._slots: dict[str, tuple[Judge, Fresh]] = {}
         self._good: dict[str, Judgement] = {}
-        self._guided: dict[str, Segment] = {}
+        self._guided: dict[str, WorkSegment] = {}
         unanswered = []
         for draft in self._drafts():
             unanswered += self._fill_in(draft)
@@ -45,7 +45,7 @@ class Work:
         """Every block that had no answer at the start, whether or not it is asked for."""
         self._queue(unanswered)
 
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[PairJob]:
         """Return the jobs, with every good answer so far in its place."""
         answers = {name: judgement.slot for name, judgement in self._good.items()}
         return [
@@ -58,7 +58,7 @@ class Work:
         pairs = [job.comparison.pair for job in self.jobs() if job.is_due]
         return list(dict.fromkeys(pairs + [update.pair for update in updates]))
 
-    def guided(self, segments: Iterable[Segment]) -> list[Segment]:
+    def guided(self, segments: Iterable[WorkSegment]) -> list[WorkSegment]:
         """Return the segments with the project's instructions and examples, which only a request needs."""
         segments = list(segments)
         if new := [segment for segment in segments if segment.id not in self._guided]:
@@ -67,9 +67,9 @@ class Work:
                 self._guided[segment.id] = segment
         return [self._guided[segment.id] for segment in segments]
 
-    def placed(self, answers: Mapping[str, str]) -> dict[str, Answer]:
+    def placed(self, answers: Mapping[str, str]) -> dict[str, PacketAnswer]:
         """Return those of these answers that some block takes, by that block's id."""
-        found = {name: Answer(text, (name,)) for name, text in answers.items() if name in self._slots}
+        found = {name: PacketAnswer(text, (name,)) for name, text in answers.items() if name in self._slots}
         unknown = {tag_of(name) for name in answers.keys() - found.keys()}
         for draft in self._drafts():
             if page_tag(draft.pair.target) in unknown:
@@ -113,7 +113,7 @@ class Work:
             message = f"no good translation of this {slot.block.kind}{into} ({name}): {'; '.join(reasons)}"
             self.outcome.failures.append(Problem(pair.source, slot.block.line, message, help))
 
-    def drop(self, name: str) -> list[Segment]:
+    def drop(self, name: str) -> list[WorkSegment]:
         """Stop asking for a block. Return it, followed by the repeats that wait for it."""
         if name not in self.segments:
             return []
@@ -136,7 +136,7 @@ class Work:
         if not self.options.dry_run:
             self.store.keep(pair.target, slot.id, slot.text or "")
 
-    def _fill_in(self, draft: PageDraft) -> list[Segment]:
+    def _fill_in(self, draft: PageDraft) -> list[WorkSegment]:
         """Take the answers that cost nothing, and return the segments of the blocks that have none."""
         if not draft.fresh:
             return []
@@ -181,9 +181,9 @@ class Work:
                 return _as_reviewed_as(other, judgement)
         return None
 
-    def _queue(self, segments: Sequence[Segment]) -> None:
+    def _queue(self, segments: Sequence[WorkSegment]) -> None:
         """Ask once for each block that repeats, and for no more blocks than the limit allows."""
-        firsts: dict[object, Segment] = {}
+        firsts: dict[object, WorkSegment] = {}
         for segment in segments:
             task = segment.source, segment.previous_source, segment.previous_translation
             first = firsts.setdefault((segment.languages, segment.kind, *task), segment)

@@ -30,11 +30,11 @@ from twinpage.check.rule import Rule, Violation
 from twinpage.project.avoided import avoided_words
 
 
-class Kinds(FindingKind):
+class AvoidKinds(FindingKind):
     WORD = WEAK, "The translation uses a listed word."
 
 
-@Rule("error", settings=("translate.avoid",), waivable=True, judges_answers=True, kinds=Kinds)
+@Rule("error", settings=("translate.avoid",), waivable=True, judges_answers=True, kinds=AvoidKinds)
 def check(case: Case) -> Iterator[Violation]:
     language = case.pair.target_language
     words = case.config.translate.avoided_in(language)
@@ -48,4 +48,4 @@ def check(case: Case) -> Iterator[Violation]:
             message = f"the {language.name} uses “{word}”, which [translate.avoid] rules out"
             related = source.find() if group.source else None
             blocks = (*group.source, *group.target)
-            yield Violation(message, target.find(word), related, blocks, word, kind=Kinds.WORD)
+            yield Violation(message, target.find(word), related, blocks, word, kind=AvoidKinds.WORD)

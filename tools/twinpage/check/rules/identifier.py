@@ -45,12 +45,12 @@ _TRIED = 30  # names are compared each with each, so only this many of a side's 
 _WORDS, _LONGEST = 500, 80  # words of a side that are looked at, and the letters of one
 
 
-class Kinds(FindingKind):
+class IdentifierKinds(FindingKind):
     SPELLING = STRONG, "A name has other letters or signs."
     CAPITALS = WEAK, "A name in camel case has other capitals.", "warning"
 
 
-@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
+@Rule("error", waivable=True, judges_answers=True, kinds=IdentifierKinds)
 def check(case: Case) -> Iterator[Violation]:
     for group in case.matched:
         if len(group.source) == len(group.target) == 1 and not _may_differ(group.source[0], group.target[0]):
@@ -61,7 +61,7 @@ def check(case: Case) -> Iterator[Violation]:
         changed |= {(other, name) for name, other in _respelled(theirs, ours, source)}
         for one, other in sorted(changed):
             places = source.find(one), target.find(other)
-            kind = Kinds.CAPITALS if _only_capitals(one, other) else Kinds.SPELLING
+            kind = IdentifierKinds.CAPITALS if _only_capitals(one, other) else IdentifierKinds.SPELLING
             yield mismatch(case, group, ([one], [other]), places, kind)
 
 

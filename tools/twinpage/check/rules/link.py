@@ -53,7 +53,7 @@ class _Aim(NamedTuple):
     page: str | None
 
 
-class Kinds(FindingKind):
+class LinkKinds(FindingKind):
     CHANGED = STRONG, "A link or an image was lost, or leads elsewhere."
     MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
     ANCHOR = WEAK, "It leads to another part of the same page, or to a file of the same name."
@@ -64,7 +64,7 @@ class Kinds(FindingKind):
     ID_DROPPED = STYLE, "A heading lacks its source's explicit id, or the page has ids of its own.", "warning"
 
 
-@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
+@Rule("error", waivable=True, judges_answers=True, kinds=LinkKinds)
 def check(case: Case) -> Iterator[Violation]:
     groups = case.matched
     yield from () if case.is_answer else _lost_ids(case)
@@ -99,7 +99,7 @@ def _lost_ids(case: Case) -> Iterator[Violation]:
     for group in case.matched if lost else ():
         for ours, theirs in translated_anchors([(group.source, group.target)]).items():
             if ours in lost and theirs not in named:  # or else the two headings are no counterparts
-                kind = Kinds.ID_CHANGED if theirs in own and keeps_most else Kinds.ID_DROPPED
+                kind = LinkKinds.ID_CHANGED if theirs in own and keeps_most else LinkKinds.ID_DROPPED
                 source, target = sides(case, group)
                 names = [f"#{ours}"], [f"#{theirs}"] if theirs in own else []
                 yield mismatch(case, group, names, (source.find(), target.find()), kind, "has the id")
@@ -136,27 +136,27 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
     places = _place(source, here), _place(target, there)
     kind = _kind(case, here, there)
-    if kind is Kinds.CHANGED and case.may_be_mispaired(group):
-        kind = Kinds.MISPAIRED
+    if kind is LinkKinds.CHANGED and case.may_be_mispaired(group):
+        kind = LinkKinds.MISPAIRED
     return mismatch(case, group, urls, places, kind, verb)
 
 
-def _kind(case: Case, here: list[_Aim], there: list[_Aim]) -> Kinds:
+def _kind(case: Case, here: list[_Aim], there: list[_Aim]) -> LinkKinds:
     if _may_be_meant(case, here, there):
-        return Kinds.LOCAL
+        return LinkKinds.LOCAL
     if not there:
         if all(aim.link.url.startswith("#") for aim in here):
-            return Kinds.ANCHOR
+            return LinkKinds.ANCHOR
         ours, theirs = (
             Counter(link.url for block in page.blocks for link in block.links)
             for page in (case.source, case.target)
         )
         is_elsewhere = all(theirs[aim.link.url] >= ours[aim.link.url] for aim in here)
-        return Kinds.ELSEWHERE if is_elsewhere else Kinds.CHANGED
-    for kind, explains in ((Kinds.ANCHOR, _is_same_page), (Kinds.EDITION, _is_edition)):
+        return LinkKinds.ELSEWHERE if is_elsewhere else LinkKinds.CHANGED
+    for kind, explains in ((LinkKinds.ANCHOR, _is_same_page), (LinkKinds.EDITION, _is_edition)):
         if all(any(explains(case, one, other) for other in there[:_TRIED]) for one in here):
             return kind
-    return Kinds.CHANGED
+    return LinkKinds.CHANGED
 
 
 def _is_same_page(case: Case, one: _Aim, other: _Aim) -> bool:

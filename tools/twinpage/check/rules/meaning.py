@@ -24,7 +24,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from twinpage.check.batches import Batch, Outcome
+from twinpage.check.batches import Batch, BatchOutcome
 from twinpage.check.case import Case
 from twinpage.check.passages import Side, shortened, sides
 from twinpage.check.rule import Rule, Violation
@@ -32,7 +32,7 @@ from twinpage.check.rules import all_rules
 from twinpage.meaning.judging import DOUBTS, Opinion, Text
 from twinpage.meaning.opinions import is_known, key_of, opinions
 from twinpage.meaning.sentences import as_written, passages
-from twinpage.messages.findings import Finding, Place
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.sync.align import Group
 from twinpage.sync.verdicts import fingerprints
 
@@ -51,12 +51,12 @@ class Task(NamedTuple):
     group: Group
     key: str
     text: Text
-    stale: Finding | None
+    stale: RuleFinding | None
     """The finding that the opinion is for, if the group is stale."""
 
 
 @Rule("off", settings=("meaning",), waivable=True, judges_answers=True, batch=True)
-def check(batch: Batch) -> Iterator[Outcome]:
+def check(batch: Batch) -> Iterator[BatchOutcome]:
     skipped = [_skipped_languages(case) for case in batch.cases]
     tasks = [
         [] if notes else list(_tasks(case, findings))
@@ -66,7 +66,7 @@ def check(batch: Batch) -> Iterator[Outcome]:
     for case, findings, notes, own in zip(batch.cases, batch.findings, skipped, tasks, strict=True):
         doubted = [task for task in own if not task.stale and found[task.key].kind in DOUBTS]
         violations = [_violation(case, task.group, found[task.key]) for task in doubted]
-        yield Outcome(violations, notes, {} if notes else _sorted_debt(case, findings, own, found))
+        yield BatchOutcome(violations, notes, {} if notes else _sorted_debt(case, findings, own, found))
 
 
 def _skipped_languages(case: Case) -> list[str]:
@@ -78,7 +78,7 @@ def _skipped_languages(case: Case) -> list[str]:
     ]
 
 
-def _tasks(case: Case, findings: Sequence[Finding]) -> Iterator[Task]:
+def _tasks(case: Case, findings: Sequence[RuleFinding]) -> Iterator[Task]:
     spoken_for = {name for finding in findings for name in finding.blocks}
     free = [group for group in case.matched if spoken_for.isdisjoint(_names(group))]
     stale = [(group, each) for group, each in _stale(case, findings) if group.source and group.target]
@@ -93,7 +93,7 @@ def _names(group: Group) -> tuple[str, ...]:
     return fingerprints((*group.source, *group.target))
 
 
-def _stale(case: Case, findings: Sequence[Finding]) -> Iterator[tuple[Group, Finding]]:
+def _stale(case: Case, findings: Sequence[RuleFinding]) -> Iterator[tuple[Group, RuleFinding]]:
     """The `stale` findings, each with its blocks. One that only moved says what it said before."""
     groups = (Group(each.source, each.target) for each in case.verdicts if each.state != "moved")
     by_names = {_names(group): group for group in groups}
@@ -103,8 +103,8 @@ def _stale(case: Case, findings: Sequence[Finding]) -> Iterator[tuple[Group, Fin
 
 
 def _sorted_debt(
-    case: Case, findings: Sequence[Finding], tasks: Sequence[Task], found: Mapping[str, Opinion]
-) -> dict[Finding, Finding]:
+    case: Case, findings: Sequence[RuleFinding], tasks: Sequence[Task], found: Mapping[str, Opinion]
+) -> dict[RuleFinding, RuleFinding]:
     """Each `stale` finding, with whether the translation still seems to hold, where that can be told."""
     read = {task.stale: found[task.key] for task in tasks}
     amended = {}

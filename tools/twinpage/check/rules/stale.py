@@ -30,12 +30,12 @@ _EVENTS = {
 }
 
 
-class Kinds(FindingKind):
+class StaleKinds(FindingKind):
     BEHIND = STRONG, "A record, or the branch that is judged, shows the change."
     SUSPECTED = WEAK, "Only history shows it, or the evidence leaves a doubt.", "warning"
 
 
-@Rule("error", reads="verdicts", means_behind=True, kinds=Kinds)
+@Rule("error", reads="verdicts", means_behind=True, kinds=StaleKinds)
 def check(case: Case) -> Iterator[Violation]:
     for verdict in case.verdicts:
         if verdict.state in stale_states(case.pair.mode):
@@ -47,7 +47,7 @@ def check(case: Case) -> Iterator[Violation]:
                 verdict.blocks,
                 subject="" if verdict.on_branch else INHERITED,
                 help=_help(case, verdict),
-                kind=Kinds.SUSPECTED if _is_only_suspected(case, verdict) else Kinds.BEHIND,
+                kind=StaleKinds.SUSPECTED if _is_only_suspected(case, verdict) else StaleKinds.BEHIND,
             )
 
 

@@ -17,12 +17,12 @@ from twinpage.messages.findings import command
 from twinpage.project.pairs import record_path
 
 
-class Kinds(FindingKind):
+class UnrecordedKinds(FindingKind):
     PAGE = STRONG, "A new generated page has no record."
     BLOCK = WEAK, "Both sides of a block changed since they were recorded."
 
 
-@Rule("error", reads="verdicts", kinds=Kinds)
+@Rule("error", reads="verdicts", kinds=UnrecordedKinds)
 def check(case: Case) -> Iterator[Violation]:
     pair = case.pair
     if case.lacks_first_record:
@@ -30,7 +30,12 @@ def check(case: Case) -> Iterator[Violation]:
         accept = command("accept", pair.name)
         help = f"commit {record_path(pair.target)}; if there is none, compare the two and run `{accept}`"
         yield Violation(
-            message, case.in_target(1), case.in_source(1), subject="page", help=help, kind=Kinds.PAGE
+            message,
+            case.in_target(1),
+            case.in_source(1),
+            subject="page",
+            help=help,
+            kind=UnrecordedKinds.PAGE,
         )
     for verdict in case.verdicts:
         if verdict.state != "unrecorded":
@@ -40,4 +45,4 @@ def check(case: Case) -> Iterator[Violation]:
             message += ", in commits that this clone lacks"
         help = f"compare the two first; if they match, run `{accept_command(pair, verdict)}`"
         related, at = case.places(verdict)
-        yield Violation(message, at, related, verdict.blocks, help=help, kind=Kinds.BLOCK)
+        yield Violation(message, at, related, verdict.blocks, help=help, kind=UnrecordedKinds.BLOCK)

@@ -29,7 +29,7 @@ class Trigger(NamedTuple):
     """The branch or the tag. A release pushes both, and the same workflow may do other work for each."""
 
 
-class Run(NamedTuple):
+class WorkflowRun(NamedTuple):
     id: int
     suite: int | None
     trigger: Trigger
@@ -37,7 +37,7 @@ class Run(NamedTuple):
     counts: bool
 
 
-class Job(NamedTuple):
+class WorkflowJob(NamedTuple):
     id: int
     suite: int | None
     app: int | None
@@ -58,10 +58,10 @@ def actions_checks(api: "Api", commit: str, size: tuple[str, int]) -> list[Check
     return current(runs, jobs)
 
 
-def current(runs: Sequence[Run], jobs: Iterable[Job]) -> list[Check]:
+def current(runs: Sequence[WorkflowRun], jobs: Iterable[WorkflowJob]) -> list[Check]:
     """The newest job for each trigger and name, and each run that its jobs do not account for."""
     by_suite, newest = {run.suite: run for run in runs if run.suite}, _newest(runs)
-    latest: dict[object, Job] = {}
+    latest: dict[object, WorkflowJob] = {}
     for job in sorted(jobs, key=lambda job: job.id):
         run = by_suite.get(job.suite) if job.suite else None
         if run is None:  # Its trigger is unknown, so only a job of the same suite is known to replace it.
@@ -75,7 +75,7 @@ def current(runs: Sequence[Run], jobs: Iterable[Job]) -> list[Check]:
     return [*(job.check for job in latest.values()), *unexplained]
 
 
-def _newest(runs: Iterable[Run]) -> list[Run]:
+def _newest(runs: Iterable[WorkflowRun]) -> list[WorkflowRun]:
     by_trigger = {}
     for run in sorted(runs, key=lambda run: run.id):
         if run.counts:
@@ -83,12 +83,12 @@ def _newest(runs: Iterable[Run]) -> list[Run]:
     return list(by_trigger.values())
 
 
-def _runs(data: Any) -> list[Run]:
+def _runs(data: Any) -> list[WorkflowRun]:
     return [_run(each) for each in data["workflow_runs"]]
 
 
-def _run(data: Any) -> Run:
-    return Run(
+def _run(data: Any) -> WorkflowRun:
+    return WorkflowRun(
         id=data["id"],
         suite=data.get("check_suite_id"),
         trigger=Trigger(data["workflow_id"], data["event"], data["head_branch"]),
@@ -97,18 +97,18 @@ def _run(data: Any) -> Run:
     )
 
 
-def _check_runs(data: Any) -> list[Job]:
+def _check_runs(data: Any) -> list[WorkflowJob]:
     return [_job(each, (each["check_suite"] or {}).get("id")) for each in data["check_runs"]]
 
 
-def _jobs_of(api: "Api", run: Run, size: tuple[str, int]) -> Iterator[Job]:
+def _jobs_of(api: "Api", run: WorkflowRun, size: tuple[str, int]) -> Iterator[WorkflowJob]:
     path = f"/actions/runs/{run.id}/jobs"
     return api.pages(path, lambda data: [_job(each, run.suite) for each in data["jobs"]], size)
 
 
-def _job(data: Any, suite: int | None) -> Job:
+def _job(data: Any, suite: int | None) -> WorkflowJob:
     app, check = (data.get("app") or {}).get("id"), Check(data["name"], _state(data))
-    return Job(data["id"], suite, app, check, data["conclusion"] == "cancelled")
+    return WorkflowJob(data["id"], suite, app, check, data["conclusion"] == "cancelled")
 
 
 def _state(data: Any) -> CheckState:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from twinpage.forge.hosted import Hosted, Routes, head_moved
 from twinpage.forge.hosts._gitea_patterns import is_readable, matches
-from twinpage.forge.model import ApprovedMerge, Comment, Hidden, NotYet, Pull, Review, Rules, Source
+from twinpage.forge.model import ApprovedMerge, Comment, Hidden, NotYet, Pull, PullSource, Review, Rules
 from twinpage.messages.errors import Refused, TwinpageError
 
 if TYPE_CHECKING:
@@ -41,15 +41,15 @@ class Gitea(Hosted):
     def api_root(self) -> str:
         return f"{self.address.site}/api/v1"
 
-    def open_pull(self, source: Source) -> Pull | None:
+    def open_pull(self, source: PullSource) -> Pull | None:
         return next((pull for pull in self.list_pulls(state="open") if pull.source == source), None)
 
-    def merged_pulls(self, source: Source) -> Iterator[Pull]:
+    def merged_pulls(self, source: PullSource) -> Iterator[Pull]:
         # There is no filter by branch, and there may be thousands of closed ones, so one page is read.
         recent = islice(self.recent_pulls("closed"), self.page_size[1])
         return (pull for pull in recent if pull.source == source and pull.merge_commit)
 
-    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull:
+    def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull:
         try:
             pull = super().create_pull(source, base, title, body)
         except Hidden as error:

@@ -11,7 +11,17 @@ from twinpage.forge.credentials import Token, token_in
 from twinpage.forge.hosted import Hosted, Routes, head_moved
 from twinpage.forge.hosts._github_checks import actions_checks
 from twinpage.forge.hosts._github_rules import Rule, as_rulesets, combine
-from twinpage.forge.model import ApprovedMerge, Check, Hidden, NotYet, Pull, Review, Rules, Source, Standing
+from twinpage.forge.model import (
+    ApprovedMerge,
+    Check,
+    Hidden,
+    NotYet,
+    Pull,
+    PullSource,
+    Review,
+    Rules,
+    Standing,
+)
 from twinpage.messages.errors import Refused, TwinpageError
 
 PULLS_SETTING = "Allow GitHub Actions to create and approve pull requests"
@@ -58,12 +68,12 @@ class GitHub(Hosted):
         names = (name for name in self.token_variables if self.address.is_vouched_for or name not in _TOKENS)
         return token_in(names) or _ask_gh(self.address.host)
 
-    def head_fields(self, source: Source) -> dict[str, str]:
+    def head_fields(self, source: PullSource) -> dict[str, str]:
         owner = self.overview().full_name.partition("/")[0]
         is_sibling = source.fork and source.fork.startswith(f"{owner}/")  # The owner alone does not tell.
         return super().head_fields(source) | ({"head_repo": str(source.fork)} if is_sibling else {})
 
-    def create_pull(self, source: Source, base: str, title: str, body: str) -> Pull:
+    def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull:
         try:
             return super().create_pull(source, base, title, body)
         except Hidden as error:
@@ -76,10 +86,10 @@ class GitHub(Hosted):
             "a GitHub App's or personal token, such as the secret TWINPAGE_TOKEN; then run it again",
         )
 
-    def open_pull(self, source: Source) -> Pull | None:
+    def open_pull(self, source: PullSource) -> Pull | None:
         return next(self._pulls(source, "open"), None)
 
-    def merged_pulls(self, source: Source) -> Iterator[Pull]:
+    def merged_pulls(self, source: PullSource) -> Iterator[Pull]:
         return (pull for pull in self._pulls(source, "closed") if pull.merge_commit)
 
     def checks(self, commit: str) -> list[Check]:
@@ -152,7 +162,7 @@ class GitHub(Hosted):
             reply.read(lambda data: [(r["type"], r.get("parameters") or {}) for r in data]) if reply else []
         )
 
-    def _pulls(self, source: Source, state: str) -> Iterator[Pull]:
+    def _pulls(self, source: PullSource, state: str) -> Iterator[Pull]:
         # After a transfer the remote still has the old owner, which the filter does not follow.
         owner = (source.fork or self.overview().full_name).partition("/")[0]
         listed = self.list_pulls(head=f"{owner}:{source.ref}", state=state)

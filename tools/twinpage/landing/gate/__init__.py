@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from twinpage.changelog.commits import Commit, read_commits
-from twinpage.changelog.draft import Draft, draft
-from twinpage.check.result import Result
+from twinpage.changelog.draft import EntryDraft, draft
+from twinpage.check.result import PairResult
 from twinpage.git.branch import Branch, unpushed_commits
 from twinpage.git.repository import Git
 from twinpage.landing.gate.accepted import accepted_step, trailer_notes
@@ -15,7 +15,7 @@ from twinpage.landing.gate.oversight import Note, oversight_notes
 from twinpage.landing.gate.pages import KINDS, judge_pages, pages_step
 from twinpage.landing.gate.settings import stricter_levels
 from twinpage.landing.gate.symlinks import symlink_steps
-from twinpage.landing.steps import Step, not_applicable
+from twinpage.landing.steps import GateStep, not_applicable
 from twinpage.messages.wording import count, listing
 from twinpage.project.config.gate import GateSettings
 from twinpage.project.project import Project
@@ -25,11 +25,11 @@ from twinpage.project.project import Project
 class Gate:
     branch: Branch
     commits: Sequence[Commit]
-    steps: Sequence[Step]
-    results: Sequence[Result] = ()
+    steps: Sequence[GateStep]
+    results: Sequence[PairResult] = ()
     """Of the pairs that the branch touches."""
     merge: TrialMerge | None = None
-    draft: Draft | None = None
+    draft: EntryDraft | None = None
     """These two are None when the merge conflicts. So is the draft if the changelog is damaged."""
 
 
@@ -41,7 +41,7 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     merge = merge_in_memory(project, branch, is_clean=first.status == "passed")
     if isinstance(merge, list):
         help = f"merge {branch.base} into this branch, and resolve them"
-        conflict = Step("merge", "blocked", f"conflicts with {branch.base} in {listing(merge)}", (help,))
+        conflict = GateStep("merge", "blocked", f"conflicts with {branch.base} in {listing(merge)}", (help,))
         unjudged = (not_applicable(name, "needs a clean merge") for name in (*KINDS, "accepted", "changelog"))
         last = _weighed(_subjects_step(commits), project.config.gate)
         return Gate(branch, commits, (first, conflict, *unjudged, last))
@@ -62,7 +62,7 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     return Gate(branch, commits, steps, results, merge, entries)
 
 
-def _judge_say(merge: TrialMerge, settled: Sequence[Note], settings: GateSettings) -> Step:
+def _judge_say(merge: TrialMerge, settled: Sequence[Note], settings: GateSettings) -> GateStep:
     """A branch that changes only settings is weighed by its own, or no step could ever be made softer."""
     oversight = list(oversight_notes(merge))
     step = _weighed(accepted_step([*oversight, *settled]), settings if settled else merge.after.config.gate)
@@ -73,7 +73,7 @@ def _judge_say(merge: TrialMerge, settled: Sequence[Note], settings: GateSetting
 
 def _judge_changelog(
     merge: TrialMerge, excuse: str | None, settings: GateSettings
-) -> tuple[Step, Draft | None]:
+) -> tuple[GateStep, EntryDraft | None]:
     """Return the step, and the draft unless `land` could not mend the step by adding it."""
     if unreadable := unreadable_step(merge):
         return _weighed(unreadable, settings), None
@@ -84,7 +84,7 @@ def _judge_changelog(
     return _weighed(changelog_step(merge, entries, excuse), settings), entries
 
 
-def _weighed(step: Step, settings: GateSettings) -> Step:
+def _weighed(step: GateStep, settings: GateSettings) -> GateStep:
     level = settings.level(step.name)
     if level == "off":
         return not_applicable(step.name, "turned off under [gate]")
@@ -95,7 +95,7 @@ def _weighed(step: Step, settings: GateSettings) -> Step:
     return step
 
 
-def _merge_step(merge: TrialMerge) -> Step:
+def _merge_step(merge: TrialMerge) -> GateStep:
     branch, git = merge.branch, merge.after.repository
     behind = ", which has moved on; the merged files were judged" if branch.is_behind else ""
     detail, notes = f"merges cleanly into {branch.base}{behind}", []
@@ -109,10 +109,10 @@ def _merge_step(merge: TrialMerge) -> Step:
             f"{branch.base} has {count(unpushed, 'commit')} that {remote} lacks. A pull request would hold "
             f"them, and they were not judged: pass --base {remote}"
         )
-    return Step("merge", "warning" if notes else "passed", detail, tuple(notes))
+    return GateStep("merge", "warning" if notes else "passed", detail, tuple(notes))
 
 
-def preflight(git: Git, branch: Branch) -> Step:
+def preflight(git: Git, branch: Branch) -> GateStep:
     problems = []
     if branch.name == branch.base_name:
         problems.append((f"{branch.name} is the base branch", "start a branch: git switch -c NAME"))
@@ -124,18 +124,20 @@ def preflight(git: Git, branch: Branch) -> Step:
         )
     if problems:
         details, helps = zip(*problems, strict=True)
-        return Step("preflight", "blocked", "; ".join(details), helps)
-    return Step("preflight", "passed", f"on {branch.name or branch.head[:12]}, with a clean work tree")
+        return GateStep("preflight", "blocked", "; ".join(details), helps)
+    return GateStep("preflight", "passed", f"on {branch.name or branch.head[:12]}, with a clean work tree")
 
 
-def _subjects_step(commits: Sequence[Commit]) -> Step:
+def _subjects_step(commits: Sequence[Commit]) -> GateStep:
     if not commits:
         return not_applicable("commits", "no commits")
     # `git revert` words its own subject.
     odd = [c for c in commits if not (c.conventional or c.subject.startswith(('Revert "', 'Reapply "')))]
     if not odd:
-        return Step("commits", "passed", f"Conventional Commits: {count(len(commits), 'subject')}")
+        return GateStep("commits", "passed", f"Conventional Commits: {count(len(commits), 'subject')}")
     detail = (
         f"{len(odd):,} of {count(len(commits), 'subject')} not in the Conventional Commits form `type: text`"
     )
-    return Step("commits", "warning", detail, tuple(f"{commit.id[:7]} {commit.subject}" for commit in odd))
+    return GateStep(
+        "commits", "warning", detail, tuple(f"{commit.id[:7]} {commit.subject}" for commit in odd)
+    )

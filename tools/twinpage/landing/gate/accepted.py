@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from twinpage.changelog.commits import Commit
 from twinpage.landing.gate.oversight import Note
-from twinpage.landing.steps import Step
+from twinpage.landing.steps import GateStep
 from twinpage.markdown.blocks import Block, Document
 from twinpage.messages.wording import clip, listing
 from twinpage.project.pairs import Pair
@@ -16,13 +16,13 @@ from twinpage.sync.verdicts import Verdict, explanation, fingerprints
 _ON_ITS_OWN_SAY = (Reason.TRAILER, Reason.WRITTEN_FIRST, Reason.RESTORED)
 
 
-def accepted_step(notes: Sequence[Note]) -> Step:
+def accepted_step(notes: Sequence[Note]) -> GateStep:
     if not notes:
-        return Step(
+        return GateStep(
             "accepted", "passed", "nothing was waived, or accepted without a change to its translation"
         )
     files = listing(list(dict.fromkeys(path for path, _ in notes)))
-    return Step(
+    return GateStep(
         "accepted", "warning", f"review what was settled by hand in {files}", tuple(map("".join, notes))
     )
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from twinpage.check.case import place_in
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.markdown.blocks import Document
-from twinpage.messages.findings import Finding, Place
+from twinpage.messages.findings import Place, RuleFinding
 from twinpage.sync.branch import PairChange
 from twinpage.sync.sequences import unmatched
 
 
-def at_changed_lines(result: Result, change: PairChange) -> Result:
+def at_changed_lines(result: PairResult, change: PairChange) -> PairResult:
     """A finding moves to a changed line of its block, or else changes places with its counterpart."""
     after, before = change.after, change.before
     if not (result.findings and before and after.source and after.target):
@@ -39,7 +39,7 @@ class _ChangedFile:
         return None
 
 
-def _moved(finding: Finding, files: Mapping[str, _ChangedFile]) -> Finding:
+def _moved(finding: RuleFinding, files: Mapping[str, _ChangedFile]) -> RuleFinding:
     for at, related in ((finding.at, finding.related), (finding.related, finding.at)):
         if at and at.path in files and (changed := files[at.path].nearest(at)):
             return replace(finding, at=changed, related=related)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from twinpage.changelog.merging import Merged, merge_keeping_entries
 from twinpage.check.rules import SETTABLE
-from twinpage.git.branch import Branch, FileChange, changed_files, new_names, touched_paths
+from twinpage.git.branch import Branch, ChangedPath, changed_files, new_names, touched_paths
 from twinpage.git.write import write_tree
 from twinpage.markdown.blocks import Notice
 from twinpage.messages.errors import TwinpageError
@@ -109,7 +109,7 @@ def _project_at(project: Project, branch: Branch, tree: str) -> Project:
     )
 
 
-def _keeps_the_pairs(before: Project, after: Project, changes: Sequence[FileChange]) -> bool:
+def _keeps_the_pairs(before: Project, after: Project, changes: Sequence[ChangedPath]) -> bool:
     """Whether looking for pairs in the base would only find the same again."""
     if any(change.before != change.after for change in changes):
         return False

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from twinpage.check.baseline import check_changes
-from twinpage.check.result import Result, by_rule, findings_of, state_words
+from twinpage.check.result import PairResult, by_rule, findings_of, state_words
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions
 from twinpage.landing.gate.accepted import pair_notes
@@ -13,8 +13,8 @@ from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.gate.oversight import Note
 from twinpage.landing.gate.reach import linking_pairs
 from twinpage.landing.gate.settings import stricter_results, under_base_settings
-from twinpage.landing.steps import Status, Step, not_applicable
-from twinpage.messages.findings import Finding
+from twinpage.landing.steps import GateStep, Status, not_applicable
+from twinpage.messages.findings import RuleFinding
 from twinpage.messages.wording import clip, count, listing
 from twinpage.project.pairs import Pair, PairKind, record_path
 from twinpage.sync.branch import BranchComparer, PairChange
@@ -28,7 +28,7 @@ KINDS: dict[PairKind, str] = {
 _MOST_NAMED = 3
 
 
-def judge_pages(merge: TrialMerge) -> tuple[list[Result], list[Note]]:
+def judge_pages(merge: TrialMerge) -> tuple[list[PairResult], list[Note]]:
     """The results of the pairs that the merge reaches, less the base's, and what was settled by hand."""
     results, notes = _judge_reached(merge, merge.touches)
     if strict := under_base_settings(merge):
@@ -37,7 +37,9 @@ def judge_pages(merge: TrialMerge) -> tuple[list[Result], list[Note]]:
     return results, notes
 
 
-def _judge_reached(merge: TrialMerge, is_touched: Callable[[Pair], bool]) -> tuple[list[Result], list[Note]]:
+def _judge_reached(
+    merge: TrialMerge, is_touched: Callable[[Pair], bool]
+) -> tuple[list[PairResult], list[Note]]:
     settings, touched = merge.after.config.gate, set(filter(is_touched, merge.after.pairs))
     reached = touched.union(linking_pairs(merge))
     pairs = [pair for pair in merge.after.pairs if pair in reached and settings.level(pair.kind) != "off"]
@@ -53,7 +55,7 @@ def _judge_reached(merge: TrialMerge, is_touched: Callable[[Pair], bool]) -> tup
     return results, [note for pair in pairs if pair in touched for note in pair_notes(comparer, pair)]
 
 
-def pages_step(kind: PairKind, merge: TrialMerge, results: Sequence[Result]) -> Step:
+def pages_step(kind: PairKind, merge: TrialMerge, results: Sequence[PairResult]) -> GateStep:
     results = [result for result in results if result.pair.kind == kind and _is_worth_a_line(merge, result)]
     if not results:
         return not_applicable(kind, f"no {KINDS[kind]} changed")
@@ -68,20 +70,20 @@ def pages_step(kind: PairKind, merge: TrialMerge, results: Sequence[Result]) -> 
     notes += tuple(_owed(finding) for finding in findings_of(results) if finding.debt)
     unjudged = tuple(dict.fromkeys(note for result in results for note in result.notes))
     if len(reports) == 1:
-        return Step(kind, status, reports[0], (*unjudged, *notes))
+        return GateStep(kind, status, reports[0], (*unjudged, *notes))
     detail = f"{count(len(results), 'pair')} changed; {_overview(results)}"
-    return Step(kind, status, detail, (*unjudged, *reports, *notes))
+    return GateStep(kind, status, detail, (*unjudged, *reports, *notes))
 
 
-def means_behind(finding: Finding) -> bool:
+def means_behind(finding: RuleFinding) -> bool:
     return all_rules()[finding.rule].means_behind
 
 
-def _worst_first(result: Result) -> tuple[bool, bool]:
+def _worst_first(result: PairResult) -> tuple[bool, bool]:
     return all(finding.severity != "error" for finding in result.findings), not result.findings
 
 
-def _overview(results: Sequence[Result]) -> str:
+def _overview(results: Sequence[PairResult]) -> str:
     """Speaks for every pair, since a long list of them is cut short."""
     behind = [result.pair.name for result in results if result.findings]
     if len(behind) > _MOST_NAMED:
@@ -91,12 +93,12 @@ def _overview(results: Sequence[Result]) -> str:
     return "all in sync, no findings" if all(each.state == "synced" for each in results) else "no findings"
 
 
-def _is_worth_a_line(merge: TrialMerge, result: Result) -> bool:
+def _is_worth_a_line(merge: TrialMerge, result: PairResult) -> bool:
     """A pair whose record alone changed, as after `init`, is not worth a line."""
     return bool(result.findings) or not merge.touched.isdisjoint((result.pair.source, result.pair.target))
 
 
-def _with_whole_page_owed(result: Result, change: PairChange, merge: TrialMerge) -> Result:
+def _with_whole_page_owed(result: PairResult, change: PairChange, merge: TrialMerge) -> PairResult:
     """Whoever edits the source of a generated page or a research note answers for its whole translation, also
     where that was behind before, unless the translation is left for later."""
     pair, before, after = result.pair, change.before, change.after
@@ -116,7 +118,7 @@ def _with_whole_page_owed(result: Result, change: PairChange, merge: TrialMerge)
     return result._replace(findings=(*errors, *result.findings), older=tuple(older))
 
 
-def _report(merge: TrialMerge, result: Result) -> str:
+def _report(merge: TrialMerge, result: PairResult) -> str:
     pair = result.pair
     outcome = _summary(result)
     changed = [path for path in (pair.source, pair.target) if path in merge.touched]
@@ -131,7 +133,7 @@ def _report(merge: TrialMerge, result: Result) -> str:
     return f"{pair.name} depends on a file that changed: {outcome}"
 
 
-def _summary(result: Result) -> str:
+def _summary(result: PairResult) -> str:
     state = state_words(result)
     stale = sum(finding.rule == "stale" for finding in result.findings)
     if not stale and any(finding.rule == "stale" for finding in result.older):
@@ -144,7 +146,7 @@ def _summary(result: Result) -> str:
     return ", ".join(parts)
 
 
-def _owed(finding: Finding) -> str:
+def _owed(finding: RuleFinding) -> str:
     follower = finding.related.path if finding.related else finding.at.path
     if finding.rule == "missing":
         return f"debt: {follower} is still to be written"
@@ -152,7 +154,7 @@ def _owed(finding: Finding) -> str:
     return f"debt: {follower} is behind {at.path}:{at.line} {clip(at.excerpt, 60)}".rstrip()
 
 
-def _to_mirror(finding: Finding) -> str:
+def _to_mirror(finding: RuleFinding) -> str:
     sides = (
         f"{at.path}:{at.line} {clip(at.excerpt, 60)}".rstrip() for at in (finding.at, finding.related) if at
     )

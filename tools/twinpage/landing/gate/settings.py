@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
-from twinpage.check.result import Result
+from twinpage.check.result import PairResult
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.project.config.gate import GateSettings, Level
 from twinpage.project.discovery import find_pairs
@@ -36,7 +36,7 @@ def under_base_settings(merge: TrialMerge) -> TrialMerge | None:
     return replace(merge, before=base, after=replace(own, config=config, known_pairs=_pairs(base, merge)))
 
 
-def stricter_results(own: Sequence[Result], under_base: Sequence[Result]) -> list[Result]:
+def stricter_results(own: Sequence[PairResult], under_base: Sequence[PairResult]) -> list[PairResult]:
     """Add to the branch's own results what the base's settings find, or find more serious."""
     by_target = {result.pair.target: result for result in own}
     for result in under_base:

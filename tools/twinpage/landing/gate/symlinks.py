@@ -1,7 +1,7 @@
 """The gate's step for symbolic links that twinpage will not follow."""
 
 from twinpage.landing.gate.merge import TrialMerge
-from twinpage.landing.steps import Step
+from twinpage.landing.steps import GateStep
 from twinpage.messages.errors import Unreadable
 from twinpage.messages.wording import count, listing
 from twinpage.project.pairs import RECORDS
@@ -10,7 +10,7 @@ from twinpage.project.project import Project
 from twinpage.store.own_files import REPLACE_THE_LINK
 
 
-def symlink_steps(merge: TrialMerge) -> list[Step]:
+def symlink_steps(merge: TrialMerge) -> list[GateStep]:
     """Name the links that the branch adds, changes or breaks and that may not be followed, if there are any.
 
     One among the docs blocks. Elsewhere it only warns, since code may have its own use for such a link.
@@ -31,7 +31,7 @@ def symlink_steps(merge: TrialMerge) -> list[Step]:
         detail = notes.pop()
     else:
         detail = f"{count(len(faults), 'symbolic link')} may not be followed: {listing(list(faults))}"
-    return [Step("symlinks", "blocked" if is_in_docs else "warning", detail, (*notes, REPLACE_THE_LINK))]
+    return [GateStep("symlinks", "blocked" if is_in_docs else "warning", detail, (*notes, REPLACE_THE_LINK))]
 
 
 def _docs_folders(project: Project) -> set[str]:

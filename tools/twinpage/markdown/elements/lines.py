@@ -18,7 +18,7 @@ _UNDERLINE = lazy_regex(r" {0,3}(?:={2,}|-{2,})\s*")
 _ANCHOR = lazy_regex(r"""\{:? ?#[^{}]+\}|\([^\s()]+\)=|<a (?:name|id)=[^<>]+>(?:</a>)?""")
 
 
-class Line(NamedTuple):
+class MarkdownLine(NamedTuple):
     number: int
     kind: str
     """"heading", "bullet", "more" (a further line of a list item), "definition", "anchor" or "prose"."""
@@ -55,11 +55,11 @@ def fence_after(fence: str, text: str) -> str:
     return match[0] if match and (text[0] == "~" or "`" not in text[match.end() :]) else ""
 
 
-def read_lines(lines: Sequence[str]) -> list[Line]:
+def read_lines(lines: Sequence[str]) -> list[MarkdownLine]:
     """The lines that a reader sees, and the link definitions, numbered from 0."""
-    found: list[Line] = []
+    found: list[MarkdownLine] = []
     for line in _classified(lines):
-        last = found[-1] if found else Line(0, "", "")
+        last = found[-1] if found else MarkdownLine(0, "", "")
         if line.kind == "heading" and last.kind == "anchor":
             found[-1] = line._replace(above=line.number - last.number)
         elif line.kind == "anchor" and last.kind == "heading" and last.stop == line.number:
@@ -69,7 +69,7 @@ def read_lines(lines: Sequence[str]) -> list[Line]:
     return found
 
 
-def _classified(lines: Sequence[str]) -> Iterator[Line]:
+def _classified(lines: Sequence[str]) -> Iterator[MarkdownLine]:
     fence = ""
     in_comment = after_gap = False
     # The closing line of front matter underlines nothing.
@@ -88,28 +88,28 @@ def _classified(lines: Sequence[str]) -> Iterator[Line]:
             after_gap = True
             continue
         if 0 < item_indent <= len(line.expandtabs(4)) - len(text.expandtabs(4)):
-            yield Line(number, "more", text)
+            yield MarkdownLine(number, "more", text)
         elif fence or fence_after("", text):
             fence, item_indent = fence_after(fence, text), 0
-            yield Line(number, "prose", text)
+            yield MarkdownLine(number, "prose", text)
         elif heading := _HEADING.match(line):
             item_indent = 0
-            yield Line(number, "heading", heading[2].rstrip("# \t"), len(heading[1]))
+            yield MarkdownLine(number, "heading", heading[2].rstrip("# \t"), len(heading[1]))
         elif bullet := _BULLET.match(line):
             item_indent = len(bullet[1]) + 1
-            yield Line(number, "bullet", line)
+            yield MarkdownLine(number, "bullet", line)
         elif label := defined_label(line):
             item_indent = 0
-            yield Line(number, "definition", label)
+            yield MarkdownLine(number, "definition", label)
         elif _ANCHOR.fullmatch(text):
             item_indent = 0
-            yield Line(number, "anchor", text)
+            yield MarkdownLine(number, "anchor", text)
         elif line == text and (after_gap or not item_indent) and _is_underlined(lines, number):
             item_indent, underline = 0, number + 1
-            yield Line(number, "heading", text, 1 if "=" in lines[underline] else 2, below=1)
+            yield MarkdownLine(number, "heading", text, 1 if "=" in lines[underline] else 2, below=1)
         else:
             item_indent = 0 if after_gap else item_indent
-            yield Line(number, "more" if item_indent else "prose", text)
+            yield MarkdownLine(number, "more" if item_indent else "prose", text)
         after_gap = False
 
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from twinpage.markdown.blocks import KEEP, LOCAL, Block, Fault, Kind, Mark
+from twinpage.markdown.blocks import KEEP, LOCAL, Block, Fault, Kind, MarkComment
 from twinpage.runtime.regex import lazy_regex
 
 _MARK = lazy_regex(r"(?i)(?:<!--|\{\s*/\*)\s*twinpage\s*[:：]\s*(\w*)")
 _CODE_SPAN = lazy_regex(r"(`+).+?\1", re.DOTALL)
 
 
-def with_marks(blocks: Sequence[Block]) -> tuple[list[Block], tuple[Mark, ...], list[Fault]]:
+def with_marks(blocks: Sequence[Block]) -> tuple[list[Block], tuple[MarkComment, ...], list[Fault]]:
     """The blocks without the comments that are marks. A mark inside a block covers that block."""
     kept: list[Block] = []
     found, faults = [], []
@@ -39,7 +39,7 @@ def with_marks(blocks: Sequence[Block]) -> tuple[list[Block], tuple[Mark, ...], 
         covered.append((name, line, first, stop))
     return (
         kept,
-        tuple(Mark(name, line, tuple(kept[first:stop])) for name, line, first, stop in covered),
+        tuple(MarkComment(name, line, tuple(kept[first:stop])) for name, line, first, stop in covered),
         faults,
     )
 

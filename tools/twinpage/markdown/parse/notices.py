@@ -21,7 +21,7 @@ _SENTENCE_END = lazy_regex(r"[。！？]|[.!?](?:\s|$)")
 _REGION = lazy_regex(r" ?[(（][^()（）]{1,20}[)）]")
 
 
-class _Wording:
+class _NoticeWording:
     """How notices read in some languages."""
 
     def __init__(self, languages: Sequence[Language | type[Language]], labels: Iterable[str]) -> None:
@@ -37,12 +37,12 @@ class _Wording:
 
 
 @cache
-def _wording(version_1: bool) -> _Wording:
+def _wording(version_1: bool) -> _NoticeWording:
     if version_1:
-        return _Wording(LANGUAGES, [*CHINESE.labels, *ENGLISH.labels, "繁體中文"])
+        return _NoticeWording(LANGUAGES, [*CHINESE.labels, *ENGLISH.labels, "繁體中文"])
     known = list(specialised().values())
     names = [name.lower() for facts in common().values() for name in (facts.name, facts.own_name)]
-    return _Wording(known, [*names, *(label for each in known for label in each.other_labels)])
+    return _NoticeWording(known, [*names, *(label for each in known for label in each.other_labels)])
 
 
 def separate(

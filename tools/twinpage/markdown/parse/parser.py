@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from twinpage.markdown import frontmatter
-from twinpage.markdown.blocks import Block, Document, Fault, Kind, Mark, Outline
+from twinpage.markdown.blocks import Block, Document, Fault, Kind, MarkComment, Outline
 from twinpage.markdown.dialects import dialects_for
 from twinpage.markdown.dialects.mdx import imports_from_docusaurus
 from twinpage.markdown.encoding import UTF8, decode, with_lf
@@ -20,17 +20,17 @@ from twinpage.markdown.parse.nesting import nest
 from twinpage.markdown.parse.notices import separate
 from twinpage.markdown.parse.pairing import Arrangement, arrange
 from twinpage.markdown.parse.tags import find_tags
-from twinpage.markdown.parse.walk import Page, Walk
+from twinpage.markdown.parse.walk import PageText, Walk
 from twinpage.messages.errors import Unreadable
 from twinpage.runtime.regex import lazy_regex
 
 _CONFLICT = lazy_regex(rb"^(?:<{7}(?: .*)?|>{7} [^\s>].*)$", re.MULTILINE)
 
 
-class Reading(NamedTuple):
+class ParsedPage(NamedTuple):
     """The one reading of a page, from which come its blocks and the tree that the site shows."""
 
-    page: Page
+    page: PageText
     tags: Arrangement
     walk: Walk
     dollars: list[int]
@@ -64,7 +64,7 @@ def parse_text(text: str, path: str = "", *, mdx: bool = False, version: int = T
     if (tags.faults or tags.unpaired) and (is_mdx(path) or not reading.is_mdx):
         faults += _faults(data, tags.faults + tags.unpaired, walk.blocks)
     blocks = values + nest(walk.blocks, walk.in_items, walk.boxes + tags.boxes)
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MarkComment, ...] = ()
     if b"twinpage" in data.lower():
         blocks, marks, misplaced = with_marks(blocks)
         faults += misplaced
@@ -109,13 +109,15 @@ def _faults(data: bytes, tags: Sequence[Tag], blocks: Sequence[Block]) -> Iterat
             yield Fault("tag", f"`{' '.join(tag.syntax.written.split())}` closes nothing", line)
 
 
-def read(data: bytes, path: str, body: int, mdx: bool = False, version: int = TODAY) -> Reading:
+def read(data: bytes, path: str, body: int, mdx: bool = False, version: int = TODAY) -> ParsedPage:
     """Read what follows the front matter, which ends at `body`. Raises `Unreadable`."""
     mdx = mdx or is_mdx(path) or (version > 2 and imports_from_docusaurus(data))
     dialects, visible = dialects_for(mdx, version), _without_matter(data, body)
     tags = arrange(visible, find_tags(visible, dialects))
     hashed = hash_for(data) if version > 1 else fingerprint
-    page = Page(data, MaskedPage(visible, tags.inline), dialects, hashed, version, mdx or tags.breaks_margin)
+    page = PageText(
+        data, MaskedPage(visible, tags.inline), dialects, hashed, version, mdx or tags.breaks_margin
+    )
     constructs = find_constructs(page.masked.data, dialects, tags.constructs)
     dollars: list[int] = []
     # Parse again while a construct or a dollar sign proves to have hidden prose, or HTML a construct.
@@ -131,7 +133,7 @@ def read(data: bytes, path: str, body: int, mdx: bool = False, version: int = TO
             constructs[construct.start + 1] = construct._replace(lead=b"\n")
         constructs = dict(sorted(constructs.items())) if swallowed else constructs
         dollars = dollars + walk.dollars
-    return Reading(page, tags, walk, dollars, mdx)
+    return ParsedPage(page, tags, walk, dollars, mdx)
 
 
 def _right_after_html(data: bytes, walk: Walk) -> list[Construct]:

@@ -27,7 +27,7 @@ _INLINE_STARTS = frozenset(("Emphasis", "Strong", "Strikethrough", "Link", "Imag
 _LANGUAGE = lazy_regex(r"[\s{.]*([^\s{},]*)")
 
 
-class Page(NamedTuple):
+class PageText(NamedTuple):
     """What every walk over one page shares."""
 
     data: bytes
@@ -50,7 +50,7 @@ class Page(NamedTuple):
 class Walk:
     """One pass over a page. The events come from its masked text, with the constructs hidden."""
 
-    def __init__(self, page: Page, events: Iterator[Event], constructs: dict[int, Construct]):
+    def __init__(self, page: PageText, events: Iterator[Event], constructs: dict[int, Construct]):
         self.blocks: list[Block] = []
         self.boxes: list[tuple[int, int]] = []
         """The span of each admonition's or tab's body."""

@@ -17,7 +17,7 @@ from twinpage.markdown.extensions.constructs import Construct, Tag, hide
 from twinpage.markdown.extensions.parts import Box, Include, value_of
 from twinpage.markdown.fingerprint import MASK
 from twinpage.markdown.parse.nodes import Node, parse_tree, tree_of
-from twinpage.markdown.parse.parser import Reading, read
+from twinpage.markdown.parse.parser import ParsedPage, read
 from twinpage.markdown.tree.bold import events_with_bold
 from twinpage.markdown.tree.components import TOKEN, Component, Components
 from twinpage.markdown.tree.panels import Panel, nested
@@ -28,7 +28,7 @@ _LITERAL = ("CodeBlock", "Code", "InlineMath", "DisplayMath")
 def read_content(text: str, path: str, components: Components) -> list[Node]:
     """Return the top-level nodes of a page. Raises `Unreadable`."""
     data = text.replace(MASK, "\ufffd").encode()
-    return _Content(read(data, path, frontmatter.matter_end(data)), components).nodes()
+    return _TreeBuilder(read(data, path, frontmatter.matter_end(data)), components).nodes()
 
 
 def inline_nodes(text: str, line: int) -> list[Node]:
@@ -46,8 +46,8 @@ def image_node(url: str, text: str, line: int) -> Node:
     )
 
 
-class _Content:
-    def __init__(self, reading: Reading, components: Components) -> None:
+class _TreeBuilder:
+    def __init__(self, reading: ParsedPage, components: Components) -> None:
         self._reading, self._components, self._data = reading, components, reading.page.data
         self._ends = reading.walk.ends | reading.tags.ends
         self._box_closers = {self._ends.get(tag.start) for tag in reading.tags.inline if tag.box}

@@ -9,7 +9,7 @@ _OPENER = lazy_regex(r"[ \t>]*+(?::{3,}|/{3,}|`{3,})")
 _CLOSER = lazy_regex(r"(?m)^[ \t>]*+(?::{3,}|/{3,}|`{3,})[ \t]*+\n")
 
 
-class _Box(NamedTuple):
+class _OpenBox(NamedTuple):
     depth: int
     """How many boxes lie around its title."""
     closer: str
@@ -19,12 +19,12 @@ class OpenBoxes:
     """The boxes that are open at the end of what has been written of a page."""
 
     def __init__(self) -> None:
-        self._boxes: list[_Box] = []
+        self._boxes: list[_OpenBox] = []
 
     def note(self, block: Block, head: str, is_spaced: bool) -> None:
         """Take in a block that has been written. `is_spaced` says that a blank line follows it."""
         if block.kind is Kind.TITLE and (opener := _OPENER.match(head)):
-            self._boxes.append(_Box(block.boxes, "\n" * is_spaced + opener[0] + "\n"))
+            self._boxes.append(_OpenBox(block.boxes, "\n" * is_spaced + opener[0] + "\n"))
 
     def close(self, depth: int) -> list[str]:
         """Close the boxes that a block at this depth is outside of, and return their closing lines."""

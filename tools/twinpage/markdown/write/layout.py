@@ -61,7 +61,7 @@ def compose(
     sides = frames_of(source, dropped), frames_of(target) if target else ({}, {})
     for in_matter, in_source, in_target in zip((True, False), *sides, strict=True):
         own = [piece for piece in pieces if is_meta(piece) == in_matter]
-        parts.append(_Layout(in_source, in_target, own, ours, as_source).text())
+        parts.append(_PageAssembler(in_source, in_target, own, ours, as_source).text())
     matter, body = parts
     if target and bool(matter) != bool(frontmatter.matter_end(target.text.encode())):
         source_body = source.text.encode()[frontmatter.matter_end(source.text.encode()) :]
@@ -70,7 +70,7 @@ def compose(
     return text if (target or source).text.endswith("\n") else text.removesuffix("\n")
 
 
-class _Layout:
+class _PageAssembler:
     def __init__(self, source: Frames, target: Frames, pieces: Sequence[Piece], ours: bool, as_source: bool):
         self._source, self._target, self._ours, self._as_source = source, target, ours, as_source
         self._pieces = pieces

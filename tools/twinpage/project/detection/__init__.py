@@ -45,9 +45,9 @@ def detect(
 def rough_pairs(tree: Tree, encodings: Encodings) -> list[Pair]:
     """Which files are twins, from names and a few pages. The direction and the mode may be wrong."""
     from twinpage.project.detection.families import find_families
-    from twinpage.project.detection.survey import Survey
+    from twinpage.project.detection.survey import PageSurvey
 
-    survey = Survey(filter(is_markdown, tree.paths), lambda path: read_text(tree, path, encodings))
+    survey = PageSurvey(filter(is_markdown, tree.paths), lambda path: read_text(tree, path, encodings))
     families = find_families(survey)
     layouts = (layout for family in families for layout in family.layouts(family.default_source).values())
     return find_pairs(layouts, tree.paths)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from twinpage.language import ENGLISH, Language
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.messages.errors import Unreadable
-from twinpage.project.detection.evidence import STRONG, Evidence
+from twinpage.project.detection.evidence import STRONG, FamilyFacts
 from twinpage.project.detection.family import Family, Versions
-from twinpage.project.detection.survey import Survey, sample
+from twinpage.project.detection.survey import PageSurvey, sample
 
 _RIVALS = 3  # the fullest languages, which are compared with each other
 
@@ -34,7 +34,7 @@ class Direction(NamedTuple):
 
 
 def by_records(
-    family: Family, pages: Sequence[Versions], survey: Survey, records: Mapping[str, str]
+    family: Family, pages: Sequence[Versions], survey: PageSurvey, records: Mapping[str, str]
 ) -> Direction | None:
     """A record is stored under its target's path, and holds the fingerprints of the source's blocks.
 
@@ -58,7 +58,7 @@ def by_records(
     return Direction(candidates[0], Certainty.STATED, "the records say so")
 
 
-def by_evidence(evidence: Evidence) -> Direction:
+def by_evidence(evidence: FamilyFacts) -> Direction:
     """Banners, or else the language that outweighs each of its rivals."""
     if banner := evidence.banners():
         return Direction(banner.leader, Certainty.STATED, banner.reason)
@@ -101,12 +101,12 @@ def agreed(
     return {family: lead if follows(family, own) else own for family, own in directions.items()}
 
 
-def _margin(evidence: Evidence, one: Language, other: Language) -> int:
+def _margin(evidence: FamilyFacts, one: Language, other: Language) -> int:
     return sum(sign.weight if sign.leader is one else -sign.weight for sign in evidence.signs(one, other))
 
 
 def _moved(
-    pages: Sequence[Versions], records: Mapping[str, str], survey: Survey
+    pages: Sequence[Versions], records: Mapping[str, str], survey: PageSurvey
 ) -> list[tuple[Versions, str]]:
     """The pages that may have been moved away from their record, each with that record."""
     strays = {
@@ -116,7 +116,7 @@ def _moved(
     return [(page, strays[name]) for page, name in names if name in strays]
 
 
-def _known_blocks(language: Language, probes: Sequence[tuple[Versions, str]], survey: Survey) -> int:
+def _known_blocks(language: Language, probes: Sequence[tuple[Versions, str]], survey: PageSurvey) -> int:
     """How many blocks in this language the records have on their source side."""
     known = 0
     for page, record in probes:

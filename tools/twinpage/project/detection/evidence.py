@@ -19,7 +19,7 @@ from twinpage.messages.wording import count
 from twinpage.project.detection.edits import edited_languages
 from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.habits import habit_of
-from twinpage.project.detection.survey import Survey, sample
+from twinpage.project.detection.survey import PageSurvey, sample
 from twinpage.project.pairs import Pair
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import Tree
@@ -42,12 +42,12 @@ class Sign(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FamilyFacts:
     """What there is to know of one family, in one tree."""
 
     family: Family
     pages: Sequence[Versions]
-    survey: Survey
+    survey: PageSurvey
     tree: Tree
     timeline: Callable[[], Timeline]
 

@@ -3,10 +3,10 @@
 from twinpage.project.detection.family import Family
 from twinpage.project.detection.folders import folder_families
 from twinpage.project.detection.names import name_families
-from twinpage.project.detection.survey import Survey
+from twinpage.project.detection.survey import PageSurvey
 
 
-def find_families(survey: Survey) -> list[Family]:
+def find_families(survey: PageSurvey) -> list[Family]:
     """Single pages come first, since the first layout that matches a file wins."""
     families = [*folder_families(survey)]
     families += name_families(survey, {path for family in families for path in family.marked_files(survey)})

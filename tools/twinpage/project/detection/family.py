@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from twinpage.language import CHINESE, ENGLISH, Language, language_for
 from twinpage.project.config import Layout
-from twinpage.project.detection.survey import Survey
+from twinpage.project.detection.survey import PageSurvey
 from twinpage.project.patterns import Pattern
 
 Versions = dict[Language, str]
 """The files of one page."""
 
 
-class Side(NamedTuple):
+class FamilySide(NamedTuple):
     """Where a family keeps one language."""
 
     pattern: str
@@ -26,7 +26,7 @@ class Side(NamedTuple):
 class Family:
     """Its patterns have the same wildcards. It does not say yet which language is the source."""
 
-    sides: Mapping[Language, Side]
+    sides: Mapping[Language, FamilySide]
 
     @property
     def untagged(self) -> Language | None:
@@ -59,7 +59,7 @@ class Family:
             if language is not source
         }
 
-    def pages(self, survey: Survey) -> list[Versions]:
+    def pages(self, survey: PageSurvey) -> list[Versions]:
         """Every page that has a file. A file that fits two patterns goes to the more specific."""
         pages: dict[tuple[str, ...], Versions] = defaultdict(dict)
         seen: set[str] = set()
@@ -71,13 +71,15 @@ class Family:
                     pages[values[:-1]][language] = path
         return [pages[key] for key in sorted(pages)]
 
-    def marked_files(self, survey: Survey) -> set[str]:
+    def marked_files(self, survey: PageSurvey) -> set[str]:
         """The files that are certainly its own: those with a tag, and their twins."""
         untagged = self.untagged
         return {path for page in self.pages(survey) if [*page] != [untagged] for path in page.values()}
 
 
-def untagged_language(survey: Survey, twins: Sequence[str], tagged: Collection[Language]) -> Language | None:
+def untagged_language(
+    survey: PageSurvey, twins: Sequence[str], tagged: Collection[Language]
+) -> Language | None:
     """The language of the twins that have no tag. None if a tagged side is in it already."""
     found = survey.language_in(twins)
     if found is None and twins and not (ENGLISH in tagged and CHINESE in tagged):

@@ -8,36 +8,36 @@ from typing import NamedTuple
 
 from twinpage.generators.docusaurus import PLUGIN_FOLDER, untranslated_folder
 from twinpage.language import CHINESE, ENGLISH, Language
-from twinpage.project.detection.family import Family, Side, untagged_language
-from twinpage.project.detection.survey import Survey, sample
-from twinpage.project.detection.tags import Mark, file_marks, marks_in
+from twinpage.project.detection.family import Family, FamilySide, untagged_language
+from twinpage.project.detection.survey import PageSurvey, sample
+from twinpage.project.detection.tags import LanguageAffix, file_marks, marks_in
 
 _PLENTY = 5  # twins that are no coincidence, however many pages have none
 _PROBES = 40  # pages whose twins are looked for
 
 
-class _Folder(NamedTuple):
+class _LanguageFolder(NamedTuple):
     """The pages of one language, relative to `path` and without their `suffix`."""
 
     path: str
-    mark: Mark
+    mark: LanguageAffix
     pages: list[str]
     suffix: str = ""
     """Some projects repeat the tag in each name, as in `doc_en/install_en.md`."""
 
-    def below(self, subfolder: str) -> "_Folder":
+    def below(self, subfolder: str) -> "_LanguageFolder":
         pages = [page.removeprefix(subfolder) for page in self.pages if page.startswith(subfolder)]
         return self._replace(path=self.path + subfolder, pages=pages)
 
-    def side(self, scope: str = "**/*.md") -> Side:
+    def side(self, scope: str = "**/*.md") -> FamilySide:
         stem, ending = posixpath.splitext(scope)
-        return Side(self.path + stem + self.suffix + ending, self.mark.tag)
+        return FamilySide(self.path + stem + self.suffix + ending, self.mark.tag)
 
 
-_Folders = Mapping[Language, _Folder]
+_Folders = Mapping[Language, _LanguageFolder]
 
 
-def folder_families(survey: Survey) -> Iterator[Family]:
+def folder_families(survey: PageSurvey) -> Iterator[Family]:
     """Outer folders come first, and keep the pages that they take."""
     taken: set[str] = set()
     for (parent, name), candidates in _tagged_folders(survey).items():
@@ -48,10 +48,10 @@ def folder_families(survey: Survey) -> Iterator[Family]:
                 yield family
 
 
-def _tagged_folders(survey: Survey) -> dict[tuple[str, str], dict[str, Mark]]:
+def _tagged_folders(survey: PageSurvey) -> dict[tuple[str, str], dict[str, LanguageAffix]]:
     """Folders with a tag, grouped by their parent and the rest of their name."""
     folders = {folder for path in survey.ordered for folder in _ancestors(path)} - {""}
-    groups: dict[tuple[str, str], dict[str, Mark]] = defaultdict(dict)
+    groups: dict[tuple[str, str], dict[str, LanguageAffix]] = defaultdict(dict)
     for folder in sorted(folders, key=lambda folder: (folder.count("/"), folder)):
         name = posixpath.basename(folder[:-1])
         for rest, mark in marks_in(name):
@@ -59,9 +59,9 @@ def _tagged_folders(survey: Survey) -> dict[tuple[str, str], dict[str, Mark]]:
     return groups
 
 
-def _confirmed(survey: Survey, candidates: Mapping[str, Mark], taken: Set[str]) -> _Folders:
+def _confirmed(survey: PageSurvey, candidates: Mapping[str, LanguageAffix], taken: Set[str]) -> _Folders:
     """For each language, the fullest of the folders that are really in it."""
-    folders: dict[Language, _Folder] = {}
+    folders: dict[Language, _LanguageFolder] = {}
     for path, mark in candidates.items():
         files = [file for file in survey.under(path) if file not in taken]
         rival = folders.get(mark.language)
@@ -74,14 +74,14 @@ def _confirmed(survey: Survey, candidates: Mapping[str, Mark], taken: Set[str]) 
     return folders
 
 
-def _folder(path: str, mark: Mark, pages: list[str]) -> _Folder:
+def _folder(path: str, mark: LanguageAffix, pages: list[str]) -> _LanguageFolder:
     by_suffix: dict[str, list[str]] = defaultdict(list)
     for page in pages:
         own = ((each.suffix, plain) for plain, each in file_marks(page) if each.language is mark.language)
         suffix, plain = next((reading for reading in own if reading[0]), ("", page))
         by_suffix[suffix].append(plain)
     usual = max(by_suffix, key=lambda suffix: len(by_suffix[suffix]))
-    return _Folder(path, mark, by_suffix[usual], usual)
+    return _LanguageFolder(path, mark, by_suffix[usual], usual)
 
 
 def _parts(parent: str, name: str, folders: _Folders) -> Iterator[tuple[_Folders, str]]:
@@ -99,13 +99,15 @@ def _parts(parent: str, name: str, folders: _Folders) -> Iterator[tuple[_Folders
         )
 
 
-def _families(survey: Survey, parent: str, folders: _Folders, home: str, taken: Set[str]) -> Iterator[Family]:
+def _families(
+    survey: PageSurvey, parent: str, folders: _Folders, home: str, taken: Set[str]
+) -> Iterator[Family]:
     root, twins = _untagged_root(survey, parent, folders, home, taken)
     language = untagged_language(survey, [root + page for page in twins], folders)
     if language:
         for scope in _scopes(root, twins, folders):
             sides = {each: folder.side(scope) for each, folder in folders.items()}
-            yield Family({language: Side(root + scope), **sides})
+            yield Family({language: FamilySide(root + scope), **sides})
         return
     sides = {each: folder.side() for each, folder in folders.items()}
     chinese = folders.get(CHINESE)
@@ -117,12 +119,14 @@ def _families(survey: Survey, parent: str, folders: _Folders, home: str, taken: 
     ):
         # Nothing is translated yet, and the English belongs beside the Chinese.
         is_plugin = PLUGIN_FOLDER.search(chinese.path)
-        sides[ENGLISH] = Side(f"{home}**/*.md") if is_plugin else Side(f"{parent}en/**/*.md", "en")
+        sides[ENGLISH] = (
+            FamilySide(f"{home}**/*.md") if is_plugin else FamilySide(f"{parent}en/**/*.md", "en")
+        )
     if len(sides) > 1 and (_have_twins(Family(sides), survey) or _are_whole_names(folders)):
         yield Family(sides)
 
 
-def _have_twins(family: Family, survey: Survey) -> bool:
+def _have_twins(family: Family, survey: PageSurvey) -> bool:
     return any(len(page) > 1 for page in family.pages(survey))
 
 
@@ -131,7 +135,7 @@ def _are_whole_names(folders: _Folders) -> bool:
 
 
 def _untagged_root(
-    survey: Survey, parent: str, folders: _Folders, home: str, taken: Set[str]
+    survey: PageSurvey, parent: str, folders: _Folders, home: str, taken: Set[str]
 ) -> tuple[str, list[str]]:
     """The nearby folder that holds twins of the tagged pages, and those twins. There may be none."""
     tagged = tuple(folder.path for folder in folders.values())

@@ -9,7 +9,7 @@ from twinpage.project.timeline import Timeline
 _PLENTY = 3  # commits that show a habit
 
 
-class Habit(NamedTuple):
+class CommitHabit(NamedTuple):
     """How many commits edited pages that had both their files already."""
 
     together: int
@@ -22,7 +22,7 @@ class Habit(NamedTuple):
         return self.source_alone >= _PLENTY and self.source_alone > self.together and self.target_alone > 0
 
 
-def habit_of(timeline: Timeline, pairs: Iterable[Pair]) -> Habit:
+def habit_of(timeline: Timeline, pairs: Iterable[Pair]) -> CommitHabit:
     together: set[int] = set()
     source_alone: set[int] = set()
     target_alone: set[int] = set()
@@ -35,4 +35,4 @@ def habit_of(timeline: Timeline, pairs: Iterable[Pair]) -> Habit:
                 (source_alone if source else target_alone).add(commit)
             has_source = has_source if source is None else bool(source)
             has_target = has_target if target is None else bool(target)
-    return Habit(len(together), len(source_alone - together), len(target_alone - together))
+    return CommitHabit(len(together), len(source_alone - together), len(target_alone - together))

@@ -9,13 +9,13 @@ from twinpage.markdown.blocks import Notice
 from twinpage.project.config import Layout
 from twinpage.project.detection.evidence import banner_of
 from twinpage.project.detection.family import Family, Versions
-from twinpage.project.detection.survey import Survey
+from twinpage.project.detection.survey import PageSurvey
 from twinpage.project.discovery import kind_of
 from twinpage.project.modes import ModeName
 from twinpage.project.patterns import Pattern
 
 
-def strangers(family: Family, survey: Survey, owned: Set[str]) -> set[str]:
+def strangers(family: Family, survey: PageSurvey, owned: Set[str]) -> set[str]:
     """Pages that merely fit the untagged pattern: hidden, in another language, or `owned` by others."""
     language = family.untagged
     if language is None or family.is_one_page:
@@ -31,7 +31,7 @@ def strangers(family: Family, survey: Survey, owned: Set[str]) -> set[str]:
     }
 
 
-def exclusions(paths: Set[str], survey: Survey) -> tuple[str, ...]:
+def exclusions(paths: Set[str], survey: PageSurvey) -> tuple[str, ...]:
     """Patterns for exactly these pages, with a folder in place of all that it holds."""
     patterns: set[str] = set()
     covered: set[str] = set()
@@ -45,7 +45,7 @@ def exclusions(paths: Set[str], survey: Survey) -> tuple[str, ...]:
 
 
 def with_modes(
-    found: Sequence[tuple[Layout, Language, Language, Sequence[Versions]]], survey: Survey
+    found: Sequence[tuple[Layout, Language, Language, Sequence[Versions]]], survey: PageSurvey
 ) -> list[Layout]:
     """Each layout takes the mode of most of its pages, and the other pages are listed by name before it."""
     layouts: list[tuple[Layout, ModeName | None]] = []
@@ -67,7 +67,7 @@ def with_modes(
 
 
 def _mode(
-    layout: Layout, page: Versions, source: Language, target: Language, survey: Survey
+    layout: Layout, page: Versions, source: Language, target: Language, survey: PageSurvey
 ) -> ModeName | None:
     """None for a page that has no translation yet, unless it says that one is generated from it."""
     if target in page and banner_of(survey.opening(page[target])) is Notice.GENERATED:

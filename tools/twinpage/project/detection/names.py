@@ -6,9 +6,9 @@ from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from twinpage.language import CHINESE, ENGLISH, Language
-from twinpage.project.detection.family import Family, Side, untagged_language
-from twinpage.project.detection.survey import Survey
-from twinpage.project.detection.tags import Mark, file_marks
+from twinpage.project.detection.family import Family, FamilySide, untagged_language
+from twinpage.project.detection.survey import PageSurvey
+from twinpage.project.detection.tags import LanguageAffix, file_marks
 from twinpage.runtime.regex import lazy_regex
 
 # Such a file stays where the forge looks for it, and its translations are often put in a folder below.
@@ -16,27 +16,29 @@ _WELL_KNOWN = lazy_regex(r"(?i)readme|contributing|code.of.conduct|security|chan
 _STORE = lazy_regex(r"(?i)\.github|docs?|i18n|l10n|lang\w*|locales?|readmes?|transl\w+")
 
 
-class _Page(NamedTuple):
+class _NamedPage(NamedTuple):
     plain: str
     """Its path without a tag, whether or not that file exists."""
-    files: dict[Mark, str]
+    files: dict[LanguageAffix, str]
 
 
-class _Habit(NamedTuple):
+class _NamingScheme(NamedTuple):
     """Pages that mark each language in the same way."""
 
-    marks: dict[Language, Mark]
-    pages: list[_Page]
+    marks: dict[Language, LanguageAffix]
+    pages: list[_NamedPage]
 
 
-def name_families(survey: Survey, taken: Set[str]) -> Iterator[Family]:
+def name_families(survey: PageSurvey, taken: Set[str]) -> Iterator[Family]:
     """The families among the pages that no folder has `taken`."""
-    ordinary: dict[str, list[_Page]] = defaultdict(list)
+    ordinary: dict[str, list[_NamedPage]] = defaultdict(list)
     for page in _pages(survey, taken):
         if _stands_alone(page, survey):
             for found in _with_languages(survey, [page], taken):
                 if len(found.files) > 1:
-                    yield Family({mark.language: Side(path, mark.tag) for mark, path in found.files.items()})
+                    yield Family(
+                        {mark.language: FamilySide(path, mark.tag) for mark, path in found.files.items()}
+                    )
         else:
             ordinary[page.plain.partition("/")[0] if "/" in page.plain else ""].append(page)
     pages = {top: _with_languages(survey, pages, taken) for top, pages in ordinary.items()}
@@ -46,25 +48,25 @@ def name_families(survey: Survey, taken: Set[str]) -> Iterator[Family]:
         if all(mark.tag for mark in habit.marks.values()):  # no stranger can match, so cover pages to come
             folder = folder[: folder.find("/") + 1]
         marks = habit.marks.values()
-        yield Family({m.language: Side(f"{folder}**/{m.prefix}*{m.suffix}.md", m.tag) for m in marks})
+        yield Family({m.language: FamilySide(f"{folder}**/{m.prefix}*{m.suffix}.md", m.tag) for m in marks})
 
 
-def _pages(survey: Survey, taken: Set[str]) -> list[_Page]:
+def _pages(survey: PageSurvey, taken: Set[str]) -> list[_NamedPage]:
     """Files with a tag in their name, grouped by the path that is left without it."""
     readings = {path: [*file_marks(path)] for path in survey.ordered if path not in taken}
     sharers: dict[str, int] = defaultdict(int)
     for each in readings.values():
         for plain, _ in each:
             sharers[plain] += 1
-    pages: dict[str, dict[Mark, str]] = defaultdict(dict)
+    pages: dict[str, dict[LanguageAffix, str]] = defaultdict(dict)
     for path, each in readings.items():
         if each:
             plain, mark = max(each, key=lambda reading: reading[0] in readings or sharers[reading[0]] > 1)
             pages[_original(survey, plain)][mark] = path
-    return [_Page(plain, files) for plain, files in pages.items()]
+    return [_NamedPage(plain, files) for plain, files in pages.items()]
 
 
-def _original(survey: Survey, plain: str) -> str:
+def _original(survey: PageSurvey, plain: str) -> str:
     """`docs/README-DE.md` translates `README.md`, unless `docs/` has a README of its own."""
     folder, name = posixpath.split(plain)
     if plain in survey.paths or not _WELL_KNOWN.fullmatch(posixpath.splitext(name)[0]):
@@ -75,7 +77,7 @@ def _original(survey: Survey, plain: str) -> str:
     return found if found in survey.paths else plain
 
 
-def _stands_alone(page: _Page, survey: Survey) -> bool:
+def _stands_alone(page: _NamedPage, survey: PageSurvey) -> bool:
     """Whether a pattern would catch strangers, such as LICENSE.md beside README.md, or cannot be made."""
     folder, name = posixpath.split(page.plain)
     return (
@@ -85,13 +87,15 @@ def _stands_alone(page: _Page, survey: Survey) -> bool:
     )
 
 
-def _with_languages(survey: Survey, pages: list[_Page], taken: Set[str]) -> list[_Page]:
+def _with_languages(survey: PageSurvey, pages: list[_NamedPage], taken: Set[str]) -> list[_NamedPage]:
     """The pages without the files whose text belies their tag, and with their untagged twins."""
-    users: dict[Mark, list[_Page]] = defaultdict(list)
+    users: dict[LanguageAffix, list[_NamedPage]] = defaultdict(list)
     for page in pages:
         for mark in page.files:
             users[mark].append(page)
-    others: dict[Mark, Language | None] = {}  # for each real mark, the language of its untagged twins
+    others: dict[
+        LanguageAffix, Language | None
+    ] = {}  # for each real mark, the language of its untagged twins
     for mark, using in users.items():
         twins = [page.plain for page in using if page.plain in survey.paths and page.plain not in taken]
         paired = [page for page in using if len(page.files) > 1 or page.plain in survey.paths]
@@ -107,21 +111,21 @@ def _with_languages(survey: Survey, pages: list[_Page], taken: Set[str]) -> list
         files = {mark: page.files[mark] for mark in marks.values()}
         other = next((others[mark] for mark in files if others[mark] not in (None, *marks)), None)
         if other and page.plain not in taken and (page.plain in survey.paths or len(files) == 1):
-            files[Mark(other)] = page.plain
+            files[LanguageAffix(other)] = page.plain
         if files:
-            found.append(_Page(page.plain, files))
+            found.append(_NamedPage(page.plain, files))
     return found
 
 
-def _awaits_english(mark: Mark, page: _Page) -> bool:
+def _awaits_english(mark: LanguageAffix, page: _NamedPage) -> bool:
     """Whether a Chinese page with no twin is yet to be translated. `setup-cn.md` may be about China."""
     is_readme = posixpath.basename(page.plain).lower().startswith("readme.")
     return mark.language is CHINESE and (mark.suffix.startswith(".") or (is_readme and bool(mark.suffix)))
 
 
-def _habits(pages_by_top: dict[str, list[_Page]]) -> list[_Habit]:
+def _habits(pages_by_top: dict[str, list[_NamedPage]]) -> list[_NamingScheme]:
     """Group the pages by their marks. A habit with an untagged side keeps to its top folder."""
-    habits: list[tuple[str, _Habit]] = []
+    habits: list[tuple[str, _NamingScheme]] = []
     every = [(top, page) for top, pages in pages_by_top.items() for page in pages]
     for top, page in sorted(every, key=lambda item: -len(item[1].files)):
         marks = {mark.language: mark for mark in page.files}
@@ -135,5 +139,5 @@ def _habits(pages_by_top: dict[str, list[_Page]]) -> list[_Habit]:
                 break
         else:
             if len(marks) > 1:
-                habits.append((top, _Habit(marks, [page])))
+                habits.append((top, _NamingScheme(marks, [page])))
     return [habit for _, habit in habits]

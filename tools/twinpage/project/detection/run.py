@@ -17,12 +17,12 @@ from twinpage.project.detection.direction import (
     by_evidence,
     by_records,
 )
-from twinpage.project.detection.evidence import Evidence
+from twinpage.project.detection.evidence import FamilyFacts
 from twinpage.project.detection.families import find_families
 from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.layouts import exclusions, strangers, with_modes
 from twinpage.project.detection.result import Detection
-from twinpage.project.detection.survey import Survey
+from twinpage.project.detection.survey import PageSurvey
 from twinpage.project.detection.unchecked import in_other_formats, without_twins
 from twinpage.project.detection.unpublished import with_unpublished_lagging
 from twinpage.project.encodings import Encodings, read_text
@@ -32,7 +32,7 @@ from twinpage.project.timeline import Timeline
 from twinpage.project.tree import CommitTree, Tree
 
 
-class _View:
+class _TreeFamilies:
     """The families of one tree, with their pages. A record stands in for a target that was deleted."""
 
     def __init__(self, tree: Tree, encodings: Encodings) -> None:
@@ -41,7 +41,7 @@ class _View:
         self.records = {
             target: record_path(target) for target in map(record_target, stored) if is_markdown(target)
         }
-        self.survey = Survey(filter(is_markdown, tree.paths), self._text)
+        self.survey = PageSurvey(filter(is_markdown, tree.paths), self._text)
 
     def _text(self, path: str) -> str:
         return read_text(self.tree, path, self.encodings)
@@ -53,7 +53,7 @@ class _View:
         if self.records.keys() <= self.survey.paths:
             return found
         known = {path for family in found for path in family.marked_files(self.survey)}
-        rest = Survey((self.survey.paths - known) | (self.records.keys() - self.survey.paths), self._text)
+        rest = PageSurvey((self.survey.paths - known) | (self.records.keys() - self.survey.paths), self._text)
         gone = (
             family
             for family in find_families(rest)
@@ -66,10 +66,10 @@ class _View:
         return {path for family in self.families for path in family.marked_files(self._with_deleted)}
 
     @cached_property
-    def _with_deleted(self) -> Survey:
+    def _with_deleted(self) -> PageSurvey:
         if self.records.keys() <= self.survey.paths:
             return self.survey
-        return Survey(self.survey.paths | self.records.keys(), self._text)
+        return PageSurvey(self.survey.paths | self.records.keys(), self._text)
 
     def strangers(self, family: Family) -> set[str]:
         return strangers(family, self._with_deleted, self._owned)
@@ -84,7 +84,7 @@ class _View:
 def run(
     tree: Tree, encodings: Encodings, git: Git | None, fork: str | None, source: Language | None
 ) -> Detection:
-    view = _View(tree, encodings)
+    view = _TreeFamilies(tree, encodings)
     left_out = {family: view.strangers(family) for family in view.families}
     pages = {family: view.pages(family, left_out[family]) for family in view.families}
     directions = _directions(view, pages, git, fork) if pages else {}
@@ -110,10 +110,10 @@ def _led_by(layout: Layout, direction: Direction) -> Layout:
 
 
 def _directions(
-    view: _View, pages: Mapping[Family, Sequence[Versions]], git: Git | None, fork: str | None
+    view: _TreeFamilies, pages: Mapping[Family, Sequence[Versions]], git: Git | None, fork: str | None
 ) -> dict[Family, Direction]:
     """Largest family first. Evidence is taken where the branch began, so the branch cannot tip it."""
-    before = _View(CommitTree(git, fork), view.encodings) if git and fork else view
+    before = _TreeFamilies(CommitTree(git, fork), view.encodings) if git and fork else view
     timeline = cache(lambda: Timeline(git, view.tree, (), fork or "HEAD"))
     directions = {}
     for family in sorted(pages, key=lambda family: -len(pages[family])):
@@ -122,13 +122,13 @@ def _directions(
             seen, known = before, before.pages(family, before.strangers(family))
             if not any(len(page) > 1 for page in known):
                 seen, known = view, list(pages[family])
-            direction = by_evidence(Evidence(family, known, seen.survey, seen.tree, timeline))
+            direction = by_evidence(FamilyFacts(family, known, seen.survey, seen.tree, timeline))
         directions[family] = direction
     return agreed(directions, pages)
 
 
 def _overridden(
-    view: _View, directions: Mapping[Family, Direction], source: Language
+    view: _TreeFamilies, directions: Mapping[Family, Direction], source: Language
 ) -> dict[Family, Direction]:
     chosen = dict(directions)
     present = {family: {each for page in family.pages(view.survey) for each in page} for family in directions}

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from twinpage.language import Language, is_written_in, likeliest_language
 from twinpage.messages.errors import Unreadable
-from twinpage.project.detection.tags import Mark
+from twinpage.project.detection.tags import LanguageAffix
 from twinpage.runtime.regex import lazy_regex
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ def sample(items: Sequence[T], most: int = _SAMPLE) -> Sequence[T]:
     return items[:: -(-len(items) // most) or 1]
 
 
-class Survey:
+class PageSurvey:
     """A set of pages, without those of vendored code and test data. Each is read once at most."""
 
     def __init__(self, paths: Iterable[str], read: Callable[[str], str]) -> None:
@@ -58,7 +58,7 @@ class Survey:
         votes = Counter(filter(None, (likeliest_language(self.opening(path)) for path in sample(paths))))
         return max(votes, key=votes.__getitem__, default=None)
 
-    def confirms(self, mark: Mark, paths: Sequence[str]) -> bool:
+    def confirms(self, mark: LanguageAffix, paths: Sequence[str]) -> bool:
         """Whether the text of these pages bears their tag out. Some may be untranslated copies."""
         answers = Counter(is_written_in(self.opening(path), mark.language) for path in sample(paths))
         if mark.is_ambiguous:

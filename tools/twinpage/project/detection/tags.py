@@ -14,7 +14,7 @@ _MOST_WORDS = 3  # zh-Hant-TW
 _NO_WORD = lazy_regex(r"(?i)zh|cn|tw|en|ja|jp|ko|kr|ru|es|fr|de|pt|.+[-_].+")
 
 
-class Mark(NamedTuple):
+class LanguageAffix(NamedTuple):
     """A tag, and how it is joined to the rest of a name. `guide_en` has the tag `en` and the suffix `_en`."""
 
     language: Language
@@ -35,12 +35,12 @@ class Mark(NamedTuple):
 
 
 @lru_cache(4096)
-def marks_in(name: str) -> tuple[tuple[str, Mark], ...]:
+def marks_in(name: str) -> tuple[tuple[str, LanguageAffix], ...]:
     """Each way to read a tag in a name, with the name that is left. The last and longest tag comes first."""
     return tuple(_marks(name))
 
 
-def file_marks(path: str) -> Iterator[tuple[str, Mark]]:
+def file_marks(path: str) -> Iterator[tuple[str, LanguageAffix]]:
     """The same for a file's name, with the path that is left."""
     folder, slash, name = path.rpartition("/")
     stem, ending = posixpath.splitext(name)
@@ -59,7 +59,7 @@ def _names() -> dict[str, str]:
     return names | {"ch": "zh-CN", "中文": "zh-CN", "br": "pt-BR"}
 
 
-def _marks(name: str) -> Iterator[tuple[str, Mark]]:
+def _marks(name: str) -> Iterator[tuple[str, LanguageAffix]]:
     words = list(_WORD.finditer(name))
     last = len(words)
     while last:
@@ -72,11 +72,11 @@ def _marks(name: str) -> Iterator[tuple[str, Mark]]:
             continue
         if first == 0 and end == len(name):
             if start == 0:  # `.de` is a hidden folder
-                yield "", Mark(language, tag)
+                yield "", LanguageAffix(language, tag)
         elif end == len(name):
-            yield name[: start - 1], Mark(language, tag, suffix=name[start - 1 :])
+            yield name[: start - 1], LanguageAffix(language, tag, suffix=name[start - 1 :])
         elif start == 0:
-            yield name[end + 1 :], Mark(language, tag, prefix=name[: end + 1])
+            yield name[end + 1 :], LanguageAffix(language, tag, prefix=name[: end + 1])
         else:
-            yield name[: start - 1] + name[end:], Mark(language, tag)
+            yield name[: start - 1] + name[end:], LanguageAffix(language, tag)
         last = first

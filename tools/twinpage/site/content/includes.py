@@ -30,7 +30,7 @@ class Included(NamedTuple):
 
 
 @dataclass
-class Files:
+class IncludedFiles:
     """Reads what one page includes."""
 
     tree: Tree

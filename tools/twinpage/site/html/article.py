@@ -11,18 +11,18 @@ from urllib.parse import unquote
 from twinpage.language import Language
 from twinpage.markdown.blocks import KEEP, Document, Kind, Notice
 from twinpage.runtime.regex import lazy_regex
-from twinpage.site.content.includes import Files
-from twinpage.site.html.headings import Heading, anchor_headings, ids_in
+from twinpage.site.content.includes import IncludedFiles
+from twinpage.site.html.headings import OutlineEntry, anchor_headings, ids_in
 from twinpage.site.html.hero import Hero
 from twinpage.site.html.links import replace_addresses
 from twinpage.site.html.mkdocs_syntax import Extensions
 from twinpage.site.html.templates import ASIDE, Placeholders
-from twinpage.site.html.writer import Mark, Writer
+from twinpage.site.html.writer import BlockAnnotation, Writer
 from twinpage.site.model.groups import Alignment, PageGroup, originals, shown_lines
 from twinpage.site.model.links import PageLinks
 from twinpage.site.model.paths import SitePage, locale
 from twinpage.site.model.site import Site
-from twinpage.site.model.words import Words, words_for
+from twinpage.site.model.words import SiteWords, words_for
 
 _TITLE_END = "</h1>"
 _TWIN = "tp-twin:"
@@ -39,7 +39,7 @@ _NOTHING_TO_READ = lazy_regex(
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class PageSource:
     """A page as MkDocs hands it over."""
 
     text: str
@@ -54,7 +54,7 @@ class Article:
     html: str
     notice: str
     """It is kept out of `html`, so that the search does not index it."""
-    headings: list[Heading]
+    headings: list[OutlineEntry]
     ids: frozenset[str]
     links: PageLinks
     placeholders: Placeholders
@@ -78,13 +78,13 @@ class Article:
 
 
 def render_article(
-    site: Site, entry: SitePage, reader: Language, source: Source, extensions: Extensions
+    site: Site, entry: SitePage, reader: Language, source: PageSource, extensions: Extensions
 ) -> Article:
     language = entry.written_in(reader)
     path, document = entry.files[language], site.document(entry.files[language])
     moved = _moved_lines(source.text, source.markdown)
     links = PageLinks(site, path, reader)
-    files = Files(site.project.tree, site.project.config.encodings, extensions.snippet_roots)
+    files = IncludedFiles(site.project.tree, site.project.config.encodings, extensions.snippet_roots)
     writer = Writer(path, files, extensions, words_for(language))
     blocks = document.blocks if document else ()
     stale = list(_stale_groups(site, entry, language)) if language is reader else []
@@ -126,22 +126,22 @@ def _stale_groups(site: Site, entry: SitePage, language: Language) -> Iterator[t
 
 def _stale_marks(
     stale: list[tuple[PageGroup, str]], in_hero: set[int], moved: Callable[[int], int]
-) -> list[Mark]:
+) -> list[BlockAnnotation]:
     """`in_hero` holds the lines of front matter that have their badges already."""
-    marks: list[Mark] = []
+    marks: list[BlockAnnotation] = []
     for group, badge in stale:
         if lines := shown_lines(group.here):
-            marks += (Mark(moved(line), None, True, badge) for line in lines)
+            marks += (BlockAnnotation(moved(line), None, True, badge) for line in lines)
         elif not group.here:
-            marks.append(Mark(moved(group.line), None, badge=badge))
+            marks.append(BlockAnnotation(moved(group.line), None, badge=badge))
         elif group.here[0].line not in in_hero:  # it is not on the page, so the first block speaks for it
-            marks.append(Mark(1, None, badge=badge))
+            marks.append(BlockAnnotation(1, None, badge=badge))
     return marks
 
 
 def _block_marks(
     site: Site, entry: SitePage, language: Language, moved: Callable[[int], int]
-) -> Iterator[Mark]:
+) -> Iterator[BlockAnnotation]:
     """Each block's line, and an id for those that another language's badges lead to."""
     alignments, wanted = _alignments(site, entry, language), set[int | None]()
     for alignment in alignments:
@@ -153,7 +153,7 @@ def _block_marks(
             kept = language_attributes(original) if original and block.mark == KEEP else ""
             spot = f"block-{block.line}" if block.line in wanted else ""
             wanted.discard(block.line)
-            yield Mark(moved(block.line), block.line, spot=spot, attributes=kept)
+            yield BlockAnnotation(moved(block.line), block.line, spot=spot, attributes=kept)
 
 
 def language_attributes(language: Language) -> str:
@@ -186,7 +186,7 @@ def _notice(site: Site, entry: SitePage, reader: Language) -> str:
     return _quiet_line(quiet, words)
 
 
-def _unreviewed(alignment: Alignment, words: Words) -> list[str]:
+def _unreviewed(alignment: Alignment, words: SiteWords) -> list[str]:
     """If any passage is unreviewed, a link to the view that marks them."""
     shown = [each for each in alignment.verdicts if each.is_translation and shown_lines(each.target)]
     count = sum(each.unreviewed for each in shown)
@@ -194,12 +194,12 @@ def _unreviewed(alignment: Alignment, words: Words) -> list[str]:
     return [f'<a href="?compare">{text}</a>'] if count else []
 
 
-def _quiet_line(parts: list[str], words: Words) -> str:
+def _quiet_line(parts: list[str], words: SiteWords) -> str:
     line = " · ".join(parts)
     return line and f'<p class="tp-translated"{language_attributes(words.language)}>{line}</p>\n'
 
 
-def _box(kind: str, words: Words, title: str, body: str) -> str:
+def _box(kind: str, words: SiteWords, title: str, body: str) -> str:
     return (
         f'<div class="admonition {kind} tp-notice" role="note"{language_attributes(words.language)}>'
         f'<p class="admonition-title">{title}</p><p>{body}</p></div>\n'

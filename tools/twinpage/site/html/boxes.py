@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.tree.panels import Panel
 from twinpage.site.model.navigation import readable
-from twinpage.site.model.words import Words
+from twinpage.site.model.words import SiteWords
 
 _PLAIN = (
     *("tabs", "tab-set", "code-group", "v-pre", "raw", "html", "grid", "grid-item", "define", "div"),
@@ -36,7 +36,7 @@ _STYLES = {
 _STYLE_OF = {kind: style for style, kinds in _STYLES.items() for kind in (style, *kinds.split())}
 
 
-class Part(NamedTuple):
+class BoxHtml(NamedTuple):
     """The written pieces of a box."""
 
     title: str
@@ -46,7 +46,7 @@ class Part(NamedTuple):
     badges: str = ""
 
 
-def box_html(box: Panel, part: Part, words: Words) -> str:
+def box_html(box: Panel, part: BoxHtml, words: SiteWords) -> str:
     title, body, attributes, badges = part
     if box.kind in _PLAIN or box.kind in _CAPTIONS:
         head = f'<p class="tp-caption">{title}</p>' if title and box.kind.endswith("table") else ""
@@ -71,7 +71,7 @@ def box_html(box: Panel, part: Part, words: Words) -> str:
     return f'<div class="admonition {style}">{head}\n{body}</div>\n'
 
 
-def tabs_html(tabs: Sequence[Part], number: int) -> str:
+def tabs_html(tabs: Sequence[BoxHtml], number: int) -> str:
     """`number` is different for each set of a page."""
     name = f"__tp_tabs_{number}"
     inputs = labels = blocks = ""

@@ -4,26 +4,26 @@ from collections.abc import Callable
 from html import escape
 
 from twinpage.language import Language
-from twinpage.site.model.navigation import Folder
+from twinpage.site.model.navigation import MenuFolder
 from twinpage.site.model.paths import SitePage, locale, relative
 from twinpage.site.model.site import Site
 
-Title = Callable[[Folder | str], str]
+Title = Callable[[MenuFolder | str], str]
 """The title of a folder, or of the page with a key, as plain text."""
 
 
-def index_list(site: Site, folder: Folder, reader: Language, title: Title) -> str:
+def index_list(site: Site, folder: MenuFolder, reader: Language, title: Title) -> str:
     """The body of a folder's index page."""
     here = f"{folder.path}index.md"
 
-    def item(member: Folder | str) -> str:
-        if isinstance(member, Folder):
+    def item(member: MenuFolder | str) -> str:
+        if isinstance(member, MenuFolder):
             index = f"{member.path}index.md"
             name = page_link(site, index, here, reader, title(member)) if index in site.entries else ""
             return f"<li>{name or escape(title(member))}{listing(member)}</li>\n"
         return f"<li>{page_link(site, member, here, reader, title(member))}</li>\n"
 
-    def listing(parent: Folder) -> str:
+    def listing(parent: MenuFolder) -> str:
         members = (member for member in parent.items if member != f"{parent.path}index.md")
         return f"<ul>\n{''.join(map(item, members))}</ul>\n"
 

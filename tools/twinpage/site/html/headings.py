@@ -19,7 +19,7 @@ _TAG = lazy_regex(r"<[^<>]*>")
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class OutlineEntry:
     level: int
     id: str
     title: str
@@ -28,9 +28,9 @@ class Heading:
     """The title as HTML for a menu, where its code keeps its direction."""
 
 
-def anchor_headings(html: str, permalink: str) -> tuple[str, list[Heading]]:
+def anchor_headings(html: str, permalink: str) -> tuple[str, list[OutlineEntry]]:
     """`permalink` is the tooltip of the link that each heading gets."""
-    headings: list[Heading] = []
+    headings: list[OutlineEntry] = []
     taken: dict[str, int] = {}
 
     def anchor(found: re.Match[str]) -> str:
@@ -43,7 +43,7 @@ def anchor_headings(html: str, permalink: str) -> tuple[str, list[Heading]]:
         else:
             name = numbered(github_slug(title), taken)
             attributes = f' id="{escape(name)}"{attributes}'
-        headings.append(Heading(int(level), name, title.strip(), _label(inner)))
+        headings.append(OutlineEntry(int(level), name, title.strip(), _label(inner)))
         link = f'<a class="headerlink" href="#{escape(name)}" title="{escape(permalink)}">&para;</a>'
         return f"<h{level}{attributes}>{inner}{link}</h{level}>"
 

@@ -7,8 +7,8 @@ from twinpage.language import Language
 from twinpage.site.html.generated import Title, page_link
 from twinpage.site.model.paths import locale
 from twinpage.site.model.site import STATUS, Site
-from twinpage.site.model.status import Row, pages_in_sync
-from twinpage.site.model.words import Words, words_for
+from twinpage.site.model.status import StatusRow, pages_in_sync
+from twinpage.site.model.words import SiteWords, words_for
 
 BADGE = "translation-status.svg"
 
@@ -16,7 +16,9 @@ _COLOURS = ((1.0, "#1a7f37"), (0.5, "#9a6700"), (0.0, "#cf222e"))
 """From this share of pages in sync, a badge has this colour."""
 
 
-def status_page(site: Site, status: Mapping[Language, list[Row]], reader: Language, title: Title) -> str:
+def status_page(
+    site: Site, status: Mapping[Language, list[StatusRow]], reader: Language, title: Title
+) -> str:
     """With several translations, each has its pages in its own edition, under a table of all."""
     words = words_for(reader)
     rows = status.get(reader) or ([] if len(status) > 1 else next(iter(status.values()), []))
@@ -33,7 +35,7 @@ def status_page(site: Site, status: Mapping[Language, list[Row]], reader: Langua
     )
 
 
-def badge(label: str, rows: Sequence[Row]) -> str:
+def badge(label: str, rows: Sequence[StatusRow]) -> str:
     """A flat two-part badge. `textLength` fits the text to it, whatever font the viewer has."""
     synced = pages_in_sync(rows)
     colour = next(colour for least, colour in _COLOURS if synced >= least * len(rows))
@@ -52,7 +54,7 @@ def badge(label: str, rows: Sequence[Row]) -> str:
     )
 
 
-def _overview(site: Site, status: Mapping[Language, list[Row]], reader: Language) -> str:
+def _overview(site: Site, status: Mapping[Language, list[StatusRow]], reader: Language) -> str:
     words = words_for(reader)
     cells = [
         (
@@ -72,7 +74,7 @@ def _table(names: Sequence[str], rows: Sequence[Sequence[str]], classes: str = "
     return f'<table class="{classes}"><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>\n'
 
 
-def _name(site: Site, row: Row, reader: Language, title: Title) -> str:
+def _name(site: Site, row: StatusRow, reader: Language, title: Title) -> str:
     path = row.files.get(reader) or next(iter(row.files.values()))
     if path in site.by_path:
         key = site.by_path[path][0].key
@@ -83,7 +85,7 @@ def _name(site: Site, row: Row, reader: Language, title: Title) -> str:
     return escape(path)
 
 
-def _state(row: Row, words: Words) -> str:
+def _state(row: StatusRow, words: SiteWords) -> str:
     remark = words.debt.format(count=row.debt) if row.debt else ""
     if len(row.files) < 2:
         remark = words.only_in.format(language=words.language.name_of(*row.files))
@@ -91,7 +93,7 @@ def _state(row: Row, words: Words) -> str:
     return f"{state}<small>{remark}</small>" if remark else state
 
 
-def _bar(rows: Sequence[Row], words: Words) -> str:
+def _bar(rows: Sequence[StatusRow], words: SiteWords) -> str:
     done, total = sum(row.done for row in rows), sum(row.total for row in rows)
     bar = f'<progress value="{done}" max="{total}" aria-label="{words.in_sync}"></progress>'
     return f'<span class="tp-bar">{bar}<span dir="ltr">{done} / {total}</span></span>' if total else "—"

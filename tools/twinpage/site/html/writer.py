@@ -21,18 +21,18 @@ from twinpage.messages.errors import Unreadable
 from twinpage.project.patterns import is_markdown
 from twinpage.runtime.regex import lazy_regex
 from twinpage.site.content.fences import read_fence
-from twinpage.site.content.includes import Files
+from twinpage.site.content.includes import IncludedFiles
 from twinpage.site.content.inline import KEPT_ATTRIBUTES, apply_inline_syntax
 from twinpage.site.content.listings import Listing, with_notations
 from twinpage.site.content.tables import list_as_table
-from twinpage.site.html.boxes import Part, box_html, tabs_html
+from twinpage.site.html.boxes import BoxHtml, box_html, tabs_html
 from twinpage.site.html.code import listing_html
 from twinpage.site.html.formulas import mathml
 from twinpage.site.html.links import replace_addresses
 from twinpage.site.html.mkdocs_syntax import Extensions, with_islands
 from twinpage.site.html.templates import Placeholders
 from twinpage.site.html.text import join_wrapped_lines, prose
-from twinpage.site.model.words import Words
+from twinpage.site.model.words import SiteWords
 
 _BLOCKS = {
     *("Heading", "Paragraph", "Item", "TableHead", "TableRow", "CodeBlock", "HtmlBlock", "Island"),
@@ -50,7 +50,7 @@ _DEEPEST_INCLUDE = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class BlockAnnotation:
     """What is known about the block at `line`."""
 
     line: int
@@ -67,18 +67,18 @@ class Mark:
 class Writer:
     """Writes one page. `words` are in the page's own language."""
 
-    def __init__(self, path: str, files: Files, extensions: Extensions, words: Words) -> None:
+    def __init__(self, path: str, files: IncludedFiles, extensions: Extensions, words: SiteWords) -> None:
         self._files, self._extensions, self._words = files, extensions, words
         self._paths = [path]
         """The page, and each file that is being included in it."""
-        self._marks: dict[Node, list[Mark]] = {}
+        self._marks: dict[Node, list[BlockAnnotation]] = {}
         self._cited: dict[str, int] = {}
         self._notes: dict[str, Node] = {}
         self._tab_sets = 0
         self.placeholders = Placeholders(Components(), words.placeholder)
         self.diagrams = 0
 
-    def page(self, text: str, marks: Iterable[Mark] = ()) -> str:
+    def page(self, text: str, marks: Iterable[BlockAnnotation] = ()) -> str:
         # A page that is all front matter still needs a place for its badges.
         nodes = self._read(text) or [Node("Paragraph", None, 1)]
         self._marks = _placed(marks, nodes)
@@ -163,7 +163,7 @@ class Writer:
         tabs = []
         for program, command in commands:
             name, listing = self._figure([Node("Listing", Listing(f"{command}\n", "sh"), 0)])
-            tabs.append(Part(escape(program), f'<div class="{name}">{listing}</div>\n'))
+            tabs.append(BoxHtml(escape(program), f'<div class="{name}">{listing}</div>\n'))
         if len(tabs) > 1 and all(tab.title for tab in tabs):
             return f"<p>{html}</p>\n{self._tabs(tabs)}"
         return f"<p>{html}</p>\n{''.join(tab.body for tab in tabs)}"
@@ -230,15 +230,15 @@ class Writer:
             code += found.text if found else text
         return Node("Listing", listing._replace(code=code), line)
 
-    def _part(self, node: Node) -> Part:
+    def _part(self, node: Node) -> BoxHtml:
         box: Panel = node.value
         attributes, spots, badges = self._marking(node)
-        return Part(self._all(box.title or []), spots + self._all(node.children), attributes, badges)
+        return BoxHtml(self._all(box.title or []), spots + self._all(node.children), attributes, badges)
 
-    def _code_tab(self, node: Node) -> Part:
+    def _code_tab(self, node: Node) -> BoxHtml:
         """A member of a code group. Its title becomes the tab's."""
         if node.kind not in ("CodeBlock", "Include"):
-            return self._part(node) if node.kind == "Box" else Part("", self._block(node))
+            return self._part(node) if node.kind == "Box" else BoxHtml("", self._block(node))
         nodes = self._content(node)
         title = node.value.title or posixpath.basename(node.value.path) if node.kind == "Include" else ""
         if nodes[0].kind == "Listing":
@@ -246,9 +246,9 @@ class Writer:
             nodes[0].value = nodes[0].value._replace(title="")
         attributes, spots, badges = self._marking(node)
         name, html = self._figure(nodes)
-        return Part(escape(title), f'<div class="{name}"{attributes}>{html}{spots}{badges}</div>')
+        return BoxHtml(escape(title), f'<div class="{name}"{attributes}>{html}{spots}{badges}</div>')
 
-    def _tabs(self, tabs: list[Part]) -> str:
+    def _tabs(self, tabs: list[BoxHtml]) -> str:
         self._tab_sets += 1
         return tabs_html(tabs, self._tab_sets) if tabs else ""
 
@@ -342,7 +342,7 @@ def _without_contents(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if not (node.kind == "Paragraph" and _CONTENTS.fullmatch(node.text))]
 
 
-def _placed(marks: Iterable[Mark], nodes: list[Node]) -> dict[Node, list[Mark]]:
+def _placed(marks: Iterable[BlockAnnotation], nodes: list[Node]) -> dict[Node, list[BlockAnnotation]]:
     """Each mark goes to the innermost block that starts on its line, or else to the last one before it."""
     blocks = [node for top in nodes for node in top.walk() if node.kind in _BLOCKS]
     lines = [block.line for block in blocks]

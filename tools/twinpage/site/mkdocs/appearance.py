@@ -9,7 +9,7 @@ from mkdocs.exceptions import PluginError
 from twinpage.language import ENGLISH, Language
 from twinpage.language.tags import lineage
 from twinpage.site.model.paths import locale
-from twinpage.site.model.words import Words
+from twinpage.site.model.words import SiteWords
 
 _THEMES = ("material", "materialx")
 _FEATURES = (
@@ -47,7 +47,7 @@ def set_theme_language(config: MkDocsConfig, language: Language) -> None:
     config.theme["direction"] = language.direction
 
 
-def palette(words: Words) -> list[dict[str, Any]]:
+def palette(words: SiteWords) -> list[dict[str, Any]]:
     """Light and dark, starting from the reader's system setting."""
     schemes = (("light", "default", "night", words.dark), ("dark", "slate", "sunny", words.light))
     return [

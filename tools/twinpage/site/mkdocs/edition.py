@@ -11,15 +11,15 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from twinpage.language import Language
 from twinpage.site.html import generated, head, status
-from twinpage.site.html.article import Article, Source, render_article
-from twinpage.site.html.headings import Heading
+from twinpage.site.html.article import Article, PageSource, render_article
+from twinpage.site.html.headings import OutlineEntry
 from twinpage.site.html.mkdocs_syntax import Extensions
 from twinpage.site.mkdocs.files import PageFile
 from twinpage.site.mkdocs.menu import Menu
-from twinpage.site.model.navigation import Folder, Order, Titles
+from twinpage.site.model.navigation import MenuFolder, MenuOrder, Titles
 from twinpage.site.model.paths import HOME, SitePage, locale
 from twinpage.site.model.site import STATUS, Site
-from twinpage.site.model.status import Row
+from twinpage.site.model.status import StatusRow
 from twinpage.site.model.words import words_for
 
 
@@ -30,7 +30,7 @@ class Edition:
         reader: Language,
         found: dict[str, File],
         titles: Titles,
-        order: Order,
+        order: MenuOrder,
         config: MkDocsConfig,
     ) -> None:
         """`found` holds the files that MkDocs found, by their path in the project."""
@@ -53,7 +53,7 @@ class Edition:
         path = entry.file_for(self.reader)
         if path is None:
             return ""
-        source = Source(self.pages[entry.key].text, markdown, page.meta)
+        source = PageSource(self.pages[entry.key].text, markdown, page.meta)
         article = render_article(self.site, entry, self.reader, source, extensions)
         self.articles[entry.key] = article
         page.markdown = markdown
@@ -72,7 +72,7 @@ class Edition:
             self._listed.add(entry.key)
         return article.html
 
-    def generate(self, rows: dict[Language, list[Row]]) -> None:
+    def generate(self, rows: dict[Language, list[StatusRow]]) -> None:
         """Write the pages that have no file. They show the titles of the others, so they come last."""
         made = {key: file.page for key, file in self.pages.items() if file.page and not file.entry.files}
         folders = {key: self.menu.folder(key.removesuffix(HOME)) for key in made if key != STATUS}
@@ -140,8 +140,8 @@ class Edition:
         entries = [file.entry for file in self.pages.values() if not file.is_draft]
         return generated.sitemap(self.site, entries, self._top)
 
-    def _title(self, item: Folder | str) -> str:
-        if isinstance(item, Folder):
+    def _title(self, item: MenuFolder | str) -> str:
+        if isinstance(item, MenuFolder):
             return self.menu.title(item)
         page = self.pages[item].page
         return unescape(str(page.title)) if page and page.title else item
@@ -157,7 +157,7 @@ def _has_own_edit_links(config: MkDocsConfig) -> bool:
     return bool(config.edit_uri_template) or config.edit_uri not in (None, "edit/master/docs/")
 
 
-def _table_of_contents(headings: list[Heading]) -> TableOfContents:
+def _table_of_contents(headings: list[OutlineEntry]) -> TableOfContents:
     top: list[AnchorLink] = []
     parents: list[AnchorLink] = []
     for heading in headings:

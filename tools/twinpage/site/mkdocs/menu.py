@@ -7,7 +7,15 @@ from typing import Any
 
 from twinpage.language import Language
 from twinpage.site.mkdocs.files import PageFile
-from twinpage.site.model.navigation import Folder, Order, Titles, given_title, outline, readable, usual_title
+from twinpage.site.model.navigation import (
+    MenuFolder,
+    MenuOrder,
+    Titles,
+    given_title,
+    outline,
+    readable,
+    usual_title,
+)
 from twinpage.site.model.paths import HOME
 from twinpage.site.model.site import STATUS, Site
 from twinpage.site.model.words import words_for
@@ -15,18 +23,18 @@ from twinpage.site.model.words import words_for
 
 class Menu:
     def __init__(
-        self, site: Site, reader: Language, pages: dict[str, PageFile], titles: Titles, order: Order
+        self, site: Site, reader: Language, pages: dict[str, PageFile], titles: Titles, order: MenuOrder
     ) -> None:
         self._order = order
         self._site, self._reader, self._pages, self._titles = site, reader, pages, titles
         self._keys = [key for key, file in pages.items() if file.is_listed and not site.is_switch(key)]
 
-    def folder(self, path: str) -> Folder:
+    def folder(self, path: str) -> MenuFolder:
         return outline(
             (key for key in self._keys if key.startswith(path)), path, self._site.listed_in, self._order
         )
 
-    def title(self, folder: Folder) -> str:
+    def title(self, folder: MenuFolder) -> str:
         """In the reader's language if at all possible, and else as the original has it."""
         index, reader = f"{folder.path}{HOME}", self._reader
         original = self._site.source
@@ -58,7 +66,7 @@ class Menu:
         nav = self._localized(given)
         return nav if STATUS in str(nav) else [*nav, self._pages[STATUS].src_uri]
 
-    def _items(self, folder: Folder) -> list[Any]:
+    def _items(self, folder: MenuFolder) -> list[Any]:
         return [
             self._page(item) if isinstance(item, str) else {escape(self.title(item)): self._items(item)}
             for item in folder.items

@@ -40,7 +40,7 @@ log = get_plugin_logger("twinpage")
 _FIRST, _BEFORE_I18N, _AFTER_I18N = 100, -99, -101
 
 
-class Settings(Config):  # type: ignore[no-untyped-call]
+class PluginSettings(Config):  # type: ignore[no-untyped-call]
     default_language = options.Optional(options.Type(str))
     include = options.ListOfItems(options.Type(str), default=[])
     markdown = options.Choice(("github", "mkdocs"), default="github")
@@ -48,7 +48,7 @@ class Settings(Config):  # type: ignore[no-untyped-call]
     titles = options.DictOfItems(options.DictOfItems(options.Type(str)), default={})
 
 
-class TwinpagePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
+class TwinpagePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._editions: list[Edition] = []
         self._judged: dict[str, Unreadable | None] = {}

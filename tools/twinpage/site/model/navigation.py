@@ -26,10 +26,10 @@ _VERSION = lazy_regex(r"v?\d+\.(?:\d+|x)")
 
 
 @dataclass(frozen=True, slots=True)
-class Folder:
+class MenuFolder:
     path: str
     """Its pages' keys start with this: "" or "research/"."""
-    items: tuple["Folder | str", ...]
+    items: tuple["MenuFolder | str", ...]
 
     @property
     def name(self) -> str:
@@ -37,7 +37,7 @@ class Folder:
 
 
 @dataclass
-class Order:
+class MenuOrder:
     """The navigation that a project already has. A page is named by its key, and a folder by its path."""
 
     places: dict[str, tuple[int, float]] = field(default_factory=dict)
@@ -49,8 +49,8 @@ def outline(
     keys: Iterable[str],
     path: str = "",
     listed: Callable[[str], list[str]] | None = None,
-    order: Order | None = None,
-) -> Folder:
+    order: MenuOrder | None = None,
+) -> MenuFolder:
     """Pages as a tree in reading order. `listed` gives the keys that an index page links to, in order."""
     pages, folders = [], dict[str, list[str]]()
     for key in keys:
@@ -68,7 +68,9 @@ def outline(
         return name != index, name not in given, given.get(name), places.get(name, len(places)), _order(name)
 
     names = sorted([*pages, *folders], key=rank)
-    return Folder(path, tuple(outline(folders[n], n, listed, order) if n in folders else n for n in names))
+    return MenuFolder(
+        path, tuple(outline(folders[n], n, listed, order) if n in folders else n for n in names)
+    )
 
 
 def given_title(name: str, language: Language, titles: Titles) -> str | None:

@@ -10,7 +10,7 @@ from twinpage.generators.profile import MenuItem
 from twinpage.language import Language
 from twinpage.messages.errors import Unreadable
 from twinpage.runtime.regex import lazy_regex
-from twinpage.site.model.navigation import Order
+from twinpage.site.model.navigation import MenuOrder
 from twinpage.site.model.paths import HOME, untagged
 from twinpage.site.model.site import Site
 
@@ -18,15 +18,15 @@ _WEIGHTS = ("weight", "sidebar_position", "nav_order", "sidebar.order", "order")
 _NUMBER = lazy_regex(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
-class _Place(NamedTuple):
+class _MenuPlace(NamedTuple):
     name: str
     """A page's key, or a folder's path."""
     language: Language
 
 
-def find_order(site: Site, warn: Callable[[str], None]) -> Order:
+def find_order(site: Site, warn: Callable[[str], None]) -> MenuOrder:
     """A menu file outranks weights, and one of the usual source language outranks its translations."""
-    order, source = Order(), site.source
+    order, source = MenuOrder(), site.source
 
     def rank(path: str) -> tuple[bool, int, str]:
         return untagged(path, site.languages)[1] not in (source, None), path.count("/"), path
@@ -58,7 +58,7 @@ def _text(site: Site, path: str) -> str:
         raise ValueError(f"it {error.message}") from None
 
 
-def _add_menu(order: Order, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
+def _add_menu(order: MenuOrder, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
     names = [place.name for place in _places(order, site, posixpath.dirname(path), items)]
     top = _shared_folder(names)
     for position, name in enumerate(names):
@@ -69,8 +69,8 @@ def _add_menu(order: Order, site: Site, path: str, items: Sequence[MenuItem], nu
 
 
 def _places(
-    order: Order, site: Site, folder: str, items: Sequence[MenuItem], within: tuple[str, ...] = ()
-) -> Iterator[_Place]:
+    order: MenuOrder, site: Site, folder: str, items: Sequence[MenuItem], within: tuple[str, ...] = ()
+) -> Iterator[_MenuPlace]:
     """What the items name, in order. Their titles go into `order`. `within` are the files being read."""
     for item in items:
         path = _path(site, folder, item.name) if item.name else ""
@@ -95,19 +95,19 @@ def _path(site: Site, folder: str, name: str) -> str:
     return posixpath.normpath(f"{roots[0] if roots else folder}/{name}".lstrip("/"))
 
 
-def _find(site: Site, path: str) -> _Place | None:
+def _find(site: Site, path: str) -> _MenuPlace | None:
     if file := next(filter(site.by_path.__contains__, (path, f"{path}.md", f"{path}.mdx")), None):
         entry, language = site.by_path[file]
-        return _Place(entry.key, language)
+        return _MenuPlace(entry.key, language)
     # A Sphinx section is often a folder with an `index.rst`.
     path = re.sub(r"/index(?:\.rst)?$", "", path)
     folder = site.folder_at(path)
     if not any(key.startswith(folder) for key in site.entries):
         return None
-    return _Place(folder, untagged(f"{path}/", site.languages)[1] or site.source)
+    return _MenuPlace(folder, untagged(f"{path}/", site.languages)[1] or site.source)
 
 
-def _section(site: Site, members: Sequence[_Place]) -> _Place | None:
+def _section(site: Site, members: Sequence[_MenuPlace]) -> _MenuPlace | None:
     """The folder that a section stands for: each holds most of the other's pages."""
     names = [member.name for member in members]
     folders = {name[: slash.end()] for name in names for slash in re.finditer("/", name)}
@@ -115,11 +115,11 @@ def _section(site: Site, members: Sequence[_Place]) -> _Place | None:
         listed = sum(name.startswith(folder) for name in names)
         direct = sum(key.startswith(folder) and "/" not in key[len(folder) :] for key in site.entries)
         if 2 * listed > len(names) and 2 * listed >= direct:
-            return _Place(folder, members[0].language)
+            return _MenuPlace(folder, members[0].language)
     return None
 
 
-def _add_weights(order: Order, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
+def _add_weights(order: MenuOrder, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
     for item in items:
         if item.weight is not None and (place := _find(site, posixpath.dirname(path))):
             order.places.setdefault(place.name, (number, item.weight))

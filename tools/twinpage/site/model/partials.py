@@ -6,7 +6,7 @@ from twinpage.links.resolver import locate
 from twinpage.markdown.dialects import esm
 from twinpage.project.project import Project
 from twinpage.runtime.regex import lazy_regex
-from twinpage.site.content.includes import Files
+from twinpage.site.content.includes import IncludedFiles
 
 _MAY_IMPORT = lazy_regex(rb"""\.mdx?["']""")
 
@@ -28,7 +28,7 @@ def partials(project: Project, paths: Iterable[str]) -> set[str]:
 def _imported_by(project: Project, path: str) -> Iterator[str]:
     data = project.pages.data(path)
     document = project.pages.document(path) if b"import" in data and _MAY_IMPORT.search(data) else None
-    files = Files(project.tree, project.config.encodings)
+    files = IncludedFiles(project.tree, project.config.encodings)
     for name in esm.imported_pages(document.blocks).values() if document else ():
         if (file := files.locate(name, path)) and file != path:
             yield file

@@ -15,7 +15,7 @@ _GITLAB_ROUTES = Routes(file="-/blob", folder="-/tree", edit="-/edit", tagged="-
 
 
 @dataclass(frozen=True, slots=True)
-class Repository:
+class RepositoryLinks:
     url: str
     branch: str
     routes: Routes
@@ -30,7 +30,7 @@ class Repository:
         return f"{self.url}/{getattr(self.routes, route)}/{quote(self.branch)}{below}"
 
 
-def find_repository(project: Project, url: str | None) -> Repository | None:
+def find_repository(project: Project, url: str | None) -> RepositoryLinks | None:
     """The repository at `url`, or else at the remote. None if neither is on the web."""
     git = project.git
     try:
@@ -42,7 +42,7 @@ def find_repository(project: Project, url: str | None) -> Repository | None:
         return None
     kind = forge_kind(address.host if address else "", project.config.forge)
     routes = _GITLAB_ROUTES if kind is None and "gitlab" in urlsplit(url).netloc else (kind or GitHub).routes
-    return Repository(url.rstrip("/").removesuffix(".git"), _branch(project), routes)
+    return RepositoryLinks(url.rstrip("/").removesuffix(".git"), _branch(project), routes)
 
 
 def _branch(project: Project) -> str:

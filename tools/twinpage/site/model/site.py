@@ -17,7 +17,7 @@ from twinpage.project.project import Project
 from twinpage.site.model.groups import Alignment
 from twinpage.site.model.partials import partials
 from twinpage.site.model.paths import HOME, Addresses, SitePage, find_entries, is_readme, key_of, untagged
-from twinpage.site.model.repository import Repository
+from twinpage.site.model.repository import RepositoryLinks
 from twinpage.sync.align import align
 from twinpage.sync.comparison import Comparison, compare_pairs
 from twinpage.sync.verdicts import Verdict
@@ -55,7 +55,7 @@ class Site:
     addresses: Addresses
     source: Language
     """The language that most pages are written in first."""
-    repository: Repository | None = None
+    repository: RepositoryLinks | None = None
     include: tuple[str, ...] = ()
     """Patterns for pages that live outside the docs folder."""
     left_out: dict[str, Unreadable] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from twinpage.sync.comparison import Comparison
 from twinpage.sync.verdicts import shared
 
 
-class Row(NamedTuple):
+class StatusRow(NamedTuple):
     files: dict[Language, str]
     """Those that exist, of the two that are compared."""
     state: PairState
@@ -22,7 +22,7 @@ class Row(NamedTuple):
     debt: int = 0
 
 
-def status(site: Site) -> dict[Language, list[Row]]:
+def status(site: Site) -> dict[Language, list[StatusRow]]:
     """For each language but the usual source, its rows. Those that need work come first."""
     return {
         language: sorted(
@@ -33,11 +33,11 @@ def status(site: Site) -> dict[Language, list[Row]]:
     }
 
 
-def pages_in_sync(rows: Sequence[Row]) -> int:
+def pages_in_sync(rows: Sequence[StatusRow]) -> int:
     return sum(row.state == "synced" for row in rows)
 
 
-def _rows(site: Site, source: Language, language: Language) -> Iterator[Row]:
+def _rows(site: Site, source: Language, language: Language) -> Iterator[StatusRow]:
     covered: set[str] = set()
     for pair, comparison in site.comparisons.items():
         if pair.target_language is language or pair.languages == (language, source):
@@ -49,11 +49,11 @@ def _rows(site: Site, source: Language, language: Language) -> Iterator[Row]:
             yield _unpaired(site, entry, (source, language))
 
 
-def _compared(site: Site, comparison: Comparison) -> Row:
+def _compared(site: Site, comparison: Comparison) -> StatusRow:
     pair = comparison.pair
     sides = zip(pair.languages, (pair.source, pair.target), strict=True)
     sizes = [(sum(block.mark != LOCAL for block in each.source), each) for each in comparison.verdicts]
-    return Row(
+    return StatusRow(
         {language: path for language, path in sides if path in site.project.tree.paths},
         comparison.state,
         sum(size for size, verdict in sizes if verdict.state == "synced"),
@@ -62,9 +62,9 @@ def _compared(site: Site, comparison: Comparison) -> Row:
     )
 
 
-def _unpaired(site: Site, entry: SitePage, languages: tuple[Language, Language]) -> Row:
+def _unpaired(site: Site, entry: SitePage, languages: tuple[Language, Language]) -> StatusRow:
     files = {language: path for language, path in entry.files.items() if language in languages}
     if len(files) == 2:
-        return Row(files, "unverified", 0, 0)
+        return StatusRow(files, "unverified", 0, 0)
     document = site.document(*files.values())
-    return Row(files, "missing", 0, len(shared(document.blocks)) if document else 0)
+    return StatusRow(files, "missing", 0, len(shared(document.blocks)) if document else 0)

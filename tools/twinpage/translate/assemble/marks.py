@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Mark
+from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, MarkComment
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.layout import Piece
 from twinpage.runtime.regex import lazy_regex
@@ -40,7 +40,7 @@ def with_own_marks(page: Document, target: Document, pieces: Sequence[Piece]) ->
     return "\n".join(lines)
 
 
-def _lines_of(mark: Mark, lines: Sequence[str], closers: bool) -> range:
+def _lines_of(mark: MarkComment, lines: Sequence[str], closers: bool) -> range:
     """The indexes of the lines that a mark and its blocks take up, with a blank one that set them apart."""
     first, last = mark.blocks[0], mark.blocks[-1]
     start, end = min(mark.line, first.line) - 1, last.end_line

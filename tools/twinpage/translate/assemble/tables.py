@@ -10,7 +10,7 @@ from twinpage.markdown.write.splicing import Edit
 from twinpage.translate.plan.draft import PageDraft, Slot
 
 
-class _Line(NamedTuple):
+class _TableRow(NamedTuple):
     start: int
     end: int
     text: str
@@ -26,12 +26,12 @@ class _Tables:
             if block.kind is Kind.ROW:
                 self._rows[block.container].append(block)
 
-    def lines(self, table: int) -> list[_Line]:
-        header, *body = [_Line(row.start, row.end, row.source) for row in self._rows[table]]
+    def lines(self, table: int) -> list[_TableRow]:
+        header, *body = [_TableRow(row.start, row.end, row.source) for row in self._rows[table]]
         after_header = self._data.index(b"\n", header.end) + 1
         dashes = self._data[after_header : self._data.index(b"\n", after_header)].rstrip()
         end, dashes = after_header + len(dashes), dashes.lstrip(b"> \t")
-        return [header, _Line(end - len(dashes), end, dashes.decode()), *body]
+        return [header, _TableRow(end - len(dashes), end, dashes.decode()), *body]
 
     def texts(self, table: int) -> list[str]:
         return [line.text for line in self.lines(table)]

@@ -12,7 +12,7 @@ from twinpage.messages.findings import command
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 from twinpage.store.state import page_tag
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.record import Record
@@ -21,7 +21,7 @@ from twinpage.translate.assemble.links import Relinker, Twin
 from twinpage.translate.assemble.page import Built, Misfit, add_banner, build, pad_tables, relink
 from twinpage.translate.outcome import Problem, Update
 from twinpage.translate.plan.draft import Fresh, turned
-from twinpage.translate.plan.jobs import Job
+from twinpage.translate.plan.jobs import PairJob
 from twinpage.translate.work import Work
 
 
@@ -29,7 +29,7 @@ class _Finished(NamedTuple):
     """An update, with the job and the pages that it comes from. A move or a removal alone has neither."""
 
     update: Update
-    job: Job | None = None
+    job: PairJob | None = None
     pages: Sequence[Built] = ()
 
 
@@ -60,7 +60,7 @@ def settle(work: Work) -> None:
 
 
 def _finished_jobs(work: Work) -> dict[Pair, _Finished]:
-    ready: list[tuple[Job, list[Built]]] = []
+    ready: list[tuple[PairJob, list[Built]]] = []
     for job in work.jobs():
         if job.is_ready:
             with _noting_failure(work, job.comparison.pair):
@@ -150,7 +150,7 @@ def _update(project: Project, comparison: Comparison, pages: Sequence[Built]) ->
     return Update(comparison.pair, tuple(changes), sum(fresh), fresh.count(False), moved, removed)
 
 
-def _page_changes(project: Project, comparison: Comparison, pages: Sequence[Built]) -> Iterator[Change]:
+def _page_changes(project: Project, comparison: Comparison, pages: Sequence[Built]) -> Iterator[FileChange]:
     for built, old in zip(pages, (comparison.target_page, comparison.source_page), strict=False):
         if old and old.document.text == built.document.text:
             continue
@@ -159,7 +159,7 @@ def _page_changes(project: Project, comparison: Comparison, pages: Sequence[Buil
             form = decode(old.data, project.encoding_of(path))[1]
         else:
             form = FileFormat(project.encoding_of(path), newline=_source_newline(project, comparison))
-        yield Change(path, old.data if old else None, encode(built.document.text, form))
+        yield FileChange(path, old.data if old else None, encode(built.document.text, form))
 
 
 def _source_newline(project: Project, comparison: Comparison) -> str:
@@ -209,7 +209,7 @@ def _own_texts(built: Built) -> Iterator[str]:
     return (block.source for slot, blocks in built.groups() if isinstance(slot, Fresh) for block in blocks)
 
 
-def _forget_answers(work: Work, job: Job) -> None:
+def _forget_answers(work: Work, job: PairJob) -> None:
     for draft in () if work.options.keeps_answers else job.drafts:
         work.store.forget(draft.pair.target)
 

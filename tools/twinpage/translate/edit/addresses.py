@@ -4,11 +4,11 @@ from twinpage.links.addresses import without_language
 from twinpage.links.relative import resolve
 from twinpage.links.substitution import substitution
 from twinpage.markdown.elements.urls import replace_urls
-from twinpage.translate.edit.habits import Habits
-from twinpage.translate.edit.texts import ASK, Edit, Versions
+from twinpage.translate.edit.habits import PairConventions
+from twinpage.translate.edit.texts import ASK, EditedText, Versions
 
 
-def edit_addresses(versions: Versions, habits: Habits) -> Edit | None:
+def edit_addresses(versions: Versions, habits: PairConventions) -> EditedText | None:
     """Give the translation the new addresses, or ask where it has its own. Return None if more has changed.
 
     A relative address is written as the source has it, and is turned when the page is put together.
@@ -29,7 +29,7 @@ def edit_addresses(versions: Versions, habits: Habits) -> Edit | None:
     written = versions.translation.source
     if any(replace_urls(written, {url: f"{url}x"}) == written for url in replacements):
         return None  # it is a bare address, or stands in a definition
-    return Edit(replace_urls(written, replacements))
+    return EditedText(replace_urls(written, replacements))
 
 
 def _counterparts(source: list[str], translation: list[str]) -> dict[str, str]:
@@ -50,7 +50,7 @@ def _last_name(url: str) -> str:
     return url.partition("#")[0].rstrip("/").rpartition("/")[2].partition(".")[0]
 
 
-def _followed(before: str, after: str, counterpart: str, habits: Habits) -> str | None:
+def _followed(before: str, after: str, counterpart: str, habits: PairConventions) -> str | None:
     """Return what the counterpart of `before` becomes, now that the source has `after`."""
     pair = habits.pair
     if counterpart == after or (resolve("", after) and resolve("", counterpart)):

@@ -5,12 +5,12 @@ from twinpage.markdown.elements.tables import cells_of, with_cells
 from twinpage.markdown.parse.inline import read_inline
 from twinpage.sync.sequences import counterparts
 from twinpage.translate.edit.addresses import edit_addresses
-from twinpage.translate.edit.habits import Habits
+from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.edit.prose import needs_translation, part_of
-from twinpage.translate.edit.texts import ASK, Edit, Versions
+from twinpage.translate.edit.texts import ASK, EditedText, Versions
 
 
-def edit_cells(versions: Versions, habits: Habits) -> Edit:
+def edit_cells(versions: Versions, habits: PairConventions) -> EditedText:
     """Keep the cells that did not change, copy those with no words, and ask for the rest."""
     old, new, translated = (cells_of(row.source) for row in versions)
     if len(old) != len(translated):
@@ -32,7 +32,7 @@ def edit_cells(versions: Versions, habits: Habits) -> Edit:
         merged = [other if cell is None else cell for cell, other in zip(cells, given, strict=True)]
         return with_cells(model.source, merged)
 
-    return Edit(merge=merge) if None in cells else Edit(merge(versions.new_source.source))
+    return EditedText(merge=merge) if None in cells else EditedText(merge(versions.new_source.source))
 
 
 def _origins(old: list[str], new: list[str]) -> list[int | None]:
@@ -43,7 +43,7 @@ def _origins(old: list[str], new: list[str]) -> list[int | None]:
     return [same.get(position) for position in range(len(new))]
 
 
-def _edited(versions: Versions, habits: Habits) -> str | None:
+def _edited(versions: Versions, habits: PairConventions) -> str | None:
     old, new, translation = versions
     if old.source == new.source:
         return translation.source

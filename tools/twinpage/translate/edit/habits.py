@@ -28,7 +28,7 @@ _ENOUGH = 2
 """With this many examples, a page's own habit counts and other pages are not asked."""
 
 
-class Habits:
+class PairConventions:
     """The habits of one pair, or where it shows none, those of other pairs in the same languages."""
 
     def __init__(self, pages: PageIndex, pair: Pair, source: Document, target: Document | None) -> None:

@@ -9,17 +9,17 @@ from twinpage.markdown.dialects import esm
 from twinpage.markdown.elements.html import text_of
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.runtime.regex import lazy_regex
-from twinpage.translate.edit.habits import Habits
+from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.edit.pairing import diff, lines_at, pair_lines
 from twinpage.translate.edit.prose import has_remark, needs_translation, part_of
-from twinpage.translate.edit.texts import Edit, Versions
+from twinpage.translate.edit.texts import EditedText, Versions
 
 _QUOTED_PATH = lazy_regex(r"""["'][^"'\s]*/[^"'\s]*["']""")
 _PHRASE = lazy_regex(r"[^\W\d_]{2} [^\W\d_]{2}")
 
 
 @dataclass
-class _Part:
+class _Stretch:
     """A stretch of the new translation."""
 
     source: range
@@ -29,7 +29,7 @@ class _Part:
 
 
 @dataclass
-class _Change:
+class _ChangedLines:
     """Neighbouring lines that the source's change reaches."""
 
     old: list[str] = field(default_factory=list)
@@ -38,29 +38,29 @@ class _Change:
     """Lines among them that only the translation has, each with how many of `old` come before it."""
 
 
-def edit_lines(versions: Versions, habits: Habits) -> Edit:
+def edit_lines(versions: Versions, habits: PairConventions) -> EditedText:
     """Keep the lines that did not change, copy those with no words, and ask for the rest."""
     parts = list(_Merger(versions, habits).parts())
     new = versions.new_source.source.split("\n")
     if any(part.lines is None for part in parts):
-        return Edit(merge=partial(_merged, parts, new))
-    return Edit("\n".join(line for part in parts for line in part.lines or ()))
+        return EditedText(merge=partial(_merged, parts, new))
+    return EditedText("\n".join(line for part in parts for line in part.lines or ()))
 
 
 class _Merger:
-    def __init__(self, versions: Versions, habits: Habits) -> None:
+    def __init__(self, versions: Versions, habits: PairConventions) -> None:
         self._versions, self._language = versions, habits.pair.source_language
         self._localised = partial(habits.localised, versions.new_source)
         self._old, self._new, self._translated = (block.source.split("\n") for block in versions)
         self._spans = pair_lines(self._old, self._translated)
         self._gone = set(map(str.strip, self._old)) - set(map(str.strip, self._new))
 
-    def parts(self) -> Iterator[_Part]:
+    def parts(self) -> Iterator[_Stretch]:
         unchanged = {}
         for span, is_equal in diff(self._old, self._new, str.strip):
             if is_equal:
                 unchanged[span.source.start] = span.target.start
-        change, position, follows_text = _Change(), 0, False
+        change, position, follows_text = _ChangedLines(), 0, False
         for span in self._spans:
             old, translated = lines_at(self._old, span.source), lines_at(self._translated, span.target)
             place = _place_now(span.source, unchanged)
@@ -74,11 +74,11 @@ class _Merger:
             else:
                 is_text = self._is_translated_text(old, translated)
                 yield from self._changed(change, range(position, place.start), follows_text or is_text)
-                yield _Part(place, _indented(translated, old[0], self._new[place.start]))
-                change, position, follows_text = _Change(), place.stop, is_text
+                yield _Stretch(place, _indented(translated, old[0], self._new[place.start]))
+                change, position, follows_text = _ChangedLines(), place.stop, is_text
         yield from self._changed(change, range(position, len(self._new)), follows_text)
 
-    def _changed(self, change: _Change, place: range, is_beside_text: bool) -> Iterator[_Part]:
+    def _changed(self, change: _ChangedLines, place: range, is_beside_text: bool) -> Iterator[_Stretch]:
         """Yield what stands for the new lines at `place`, with the translation's own lines among them."""
         new = lines_at(self._new, place)
         is_asked = bool(new) and change.translated != new and self._needs_answer(change, new, is_beside_text)
@@ -90,16 +90,16 @@ class _Merger:
             end = place.stop if offset == len(change.old) else min(place.start + offset, place.stop)
             end = max(start, min(end, len(self._new) - 1))
             yield self._part(range(start, end), is_asked)
-            yield _Part(range(0), [line])
+            yield _Stretch(range(0), [line])
             start = end
         yield self._part(range(start, place.stop), is_asked)
 
-    def _part(self, place: range, is_asked: bool) -> _Part:
+    def _part(self, place: range, is_asked: bool) -> _Stretch:
         if is_asked and place:
-            return _Part(place, None)
-        return _Part(place, [self._localised(line) for line in lines_at(self._new, place)])
+            return _Stretch(place, None)
+        return _Stretch(place, [self._localised(line) for line in lines_at(self._new, place)])
 
-    def _needs_answer(self, change: _Change, new: Sequence[str], is_beside_text: bool) -> bool:
+    def _needs_answer(self, change: _ChangedLines, new: Sequence[str], is_beside_text: bool) -> bool:
         is_new_text = is_beside_text and not change.old and self._versions.new_source.kind is Kind.CODE
         if is_new_text and self._language.latin and any(map(_PHRASE.search, new)):
             return True
@@ -144,7 +144,7 @@ def _indented(lines: list[str], old: str, new: str) -> list[str]:
     return [after + line.removeprefix(before) if line.strip() else line for line in lines]
 
 
-def _merged(parts: Sequence[_Part], source: Sequence[str], answer: str) -> str:
+def _merged(parts: Sequence[_Stretch], source: Sequence[str], answer: str) -> str:
     """Take from an answer the lines that were asked for, and from the old translation all others."""
     own = {line for part in parts if not part.source for line in part.lines or ()}.difference(source)
     given = [line for line in answer.split("\n") if line not in own]

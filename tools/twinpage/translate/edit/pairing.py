@@ -15,50 +15,52 @@ _FULL_STOP = lazy_regex(r"[.!?] +\S|[。！？]\s*\S")
 _NAME = lazy_regex(r"[A-Za-z0-9_]{2,}")
 
 
-class Span(NamedTuple):
+class LinePairing(NamedTuple):
     """Lines of two texts that stand for each other. Either side may be empty."""
 
     source: range
     target: range
 
 
-def pair_lines(source: Sequence[str], target: Sequence[str]) -> list[Span]:
+def pair_lines(source: Sequence[str], target: Sequence[str]) -> list[LinePairing]:
     """Return spans that cover both texts in order.
 
     Equal lines pair first, and then lines that open alike, as a comment and its translation do. Lines that
     are wrapped another way, or are one sentence, stay together.
     """
-    spans: list[Span] = []
+    spans: list[LinePairing] = []
     for span, is_equal in diff(source, target, str.strip):
         spans += [span] if is_equal else _by_opening(source, target, span)
     return spans
 
 
-def diff(old: Sequence[str], new: Sequence[str], key: Callable[[str], str]) -> Iterator[tuple[Span, bool]]:
+def diff(
+    old: Sequence[str], new: Sequence[str], key: Callable[[str], str]
+) -> Iterator[tuple[LinePairing, bool]]:
     """Yield each pair of equal lines and each stretch between them, with whether it is the former."""
     matches = sorted(counterparts(list(map(key, old)), list(map(key, new))).items())
     here = there = 0
     for position in rising([match[1] for match in matches]):
         line, other = matches[position]
         if here < line or there < other:
-            yield Span(range(here, line), range(there, other)), False
+            yield LinePairing(range(here, line), range(there, other)), False
         here, there = line + 1, other + 1
-        yield Span(range(line, here), range(other, there)), True
+        yield LinePairing(range(line, here), range(other, there)), True
     if here < len(old) or there < len(new):
-        yield Span(range(here, len(old)), range(there, len(new))), False
+        yield LinePairing(range(here, len(old)), range(there, len(new))), False
 
 
 def lines_at(lines: Sequence[str], where: range) -> list[str]:
     return list(lines[where.start : where.stop])
 
 
-def _by_opening(source: Sequence[str], target: Sequence[str], span: Span) -> Iterator[Span]:
+def _by_opening(source: Sequence[str], target: Sequence[str], span: LinePairing) -> Iterator[LinePairing]:
     ours, our_starts = _runs(source, span.source)
     theirs, their_starts = _runs(target, span.target)
     for runs, _ in diff(ours, theirs, str):
         here = range(our_starts[runs.source.start], our_starts[runs.source.stop])
         there = range(their_starts[runs.target.start], their_starts[runs.target.stop])
-        yield from _by_sentence(source, target, Span(here, there))
+        yield from _by_sentence(source, target, LinePairing(here, there))
 
 
 def _runs(lines: Sequence[str], where: range) -> tuple[list[str], list[int]]:
@@ -70,18 +72,18 @@ def _runs(lines: Sequence[str], where: range) -> tuple[list[str], list[int]]:
     return openings, starts
 
 
-def _by_sentence(source: Sequence[str], target: Sequence[str], span: Span) -> Iterator[Span]:
+def _by_sentence(source: Sequence[str], target: Sequence[str], span: LinePairing) -> Iterator[LinePairing]:
     """Pair sentences in order. Where the target has more, names and numbers tell which are its own."""
     ours, our_starts = _sentences(source, span.source)
     theirs, their_starts = _sentences(target, span.target)
     if len(ours) == len(theirs):
-        matches = [Span(range(n, n + 1), range(n, n + 1)) for n in range(len(ours))]
+        matches = [LinePairing(range(n, n + 1), range(n, n + 1)) for n in range(len(ours))]
     elif ours and len(theirs) > sum(len(_FULL_STOP.findall(sentence)) + 1 for sentence in ours):
         matches = [each for each, _ in diff(*_landmarks(ours, theirs), str)]
     else:
-        matches = [Span(range(len(ours)), range(len(theirs)))]
+        matches = [LinePairing(range(len(ours)), range(len(theirs)))]
     for here, there in matches:
-        yield Span(
+        yield LinePairing(
             range(our_starts[here.start], our_starts[here.stop]),
             range(their_starts[there.start], their_starts[there.stop]),
         )

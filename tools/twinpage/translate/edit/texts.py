@@ -15,7 +15,7 @@ class Versions(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class EditedText:
     text: str | None = None
     """The new translation, or None if that takes an answer."""
     merge: Callable[[str], str] | None = None
@@ -23,4 +23,4 @@ class Edit:
     With None, the answer is taken whole."""
 
 
-ASK = Edit()
+ASK = EditedText()

@@ -18,7 +18,7 @@ from twinpage.store.state import page_tag
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.content import WORDLESS_MARKUP, words_in
 from twinpage.sync.likeness import VERBATIM, Languages, look_alike
-from twinpage.translate.segment import Example, Segment
+from twinpage.translate.segment import Example, WorkSegment
 
 _MOST = 3
 _LONGEST = 800
@@ -36,7 +36,7 @@ class Translated(NamedTuple):
 
 
 def translated_blocks(
-    project: Project, comparisons: Iterable[Comparison], segments: Sequence[Segment]
+    project: Project, comparisons: Iterable[Comparison], segments: Sequence[WorkSegment]
 ) -> Iterator[Translated]:
     """Yield the blocks that are in sync, in the segments' direction. One that is sent again is left out."""
     receipts = Receipts(project.git.directory if project.git else None)
@@ -96,7 +96,7 @@ class Examples:
         self._sizes = [self._weigh(features) for features in self._features]
         self._is_good = cache(self._keeps_the_rules)
 
-    def nearest(self, segment: Segment) -> tuple[Example, ...]:
+    def nearest(self, segment: WorkSegment) -> tuple[Example, ...]:
         """Return a few examples, people's first. One place is kept for a nearer one that nobody wrote."""
         if not self._blocks or segment.kind in VERBATIM:
             return ()

@@ -11,15 +11,15 @@ from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.likeness import Languages
 from twinpage.translate.plan.examples import Examples, translated_blocks
 from twinpage.translate.plan.similar_pages import similar_pairs
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 
 
 def with_guidance(
-    segments: Sequence[Segment], project: Project, comparer: Comparer, compared: Iterable[Comparison] = ()
-) -> list[Segment]:
+    segments: Sequence[WorkSegment], project: Project, comparer: Comparer, compared: Iterable[Comparison] = ()
+) -> list[WorkSegment]:
     """Return the segments, in order, with that added. The pairs in `compared` are not compared again."""
     known = {comparison.pair: comparison for comparison in compared}
-    by_direction: dict[Languages, list[Segment]] = {}
+    by_direction: dict[Languages, list[WorkSegment]] = {}
     for segment in segments:
         by_direction.setdefault(segment.languages, []).append(segment)
     guided = {}

@@ -17,7 +17,7 @@ from twinpage.sync.comparison import Comparison
 from twinpage.sync.matching import match_record
 from twinpage.sync.record import Record
 from twinpage.sync.verdicts import Blocks, Fingerprints, Verdict, fingerprints
-from twinpage.translate.edit.habits import Habits
+from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import safety
 from twinpage.translate.plan.draft import PageDraft, plan, turned
@@ -27,7 +27,7 @@ from twinpage.translate.plan.sections import MovedSections
 
 
 @dataclass(frozen=True)
-class Job:
+class PairJob:
     comparison: Comparison
     drafts: tuple[PageDraft, ...]
     """Two for a mirrored pair whose target leads: the second writes the source."""
@@ -63,7 +63,7 @@ class Planner:
     memory: Memory
     sections: MovedSections
 
-    def job(self, comparison: Comparison) -> Job | None:
+    def job(self, comparison: Comparison) -> PairJob | None:
         """None for a pair that cannot be read, has no source or must not be written."""
         pair, source, target = comparison.pair, comparison.source, comparison.target
         if comparison.problem:
@@ -73,12 +73,12 @@ class Planner:
             return None
         afresh = self.options.afresh or page_tag(pair.target) in self.afresh
         draft = self._draft(comparison, source, afresh)
-        job = Job(comparison, (draft,), afresh)
+        job = PairJob(comparison, (draft,), afresh)
         is_edited = any(verdict.state == "edited" for verdict in comparison.verdicts)
         if pair.mode.either_leads and target and is_edited and not afresh:
             other, record = turned(pair, comparison.record)
             verdicts = tuple(match_record(record, target.blocks, source.blocks, other.languages))
-            job = Job(
+            job = PairJob(
                 comparison, (draft, self._revised(plan(other, target, source, verdicts, record), record))
             )
         if problem := self._danger(job):
@@ -130,10 +130,10 @@ class Planner:
         for pair in (draft.pair, *origins):
             earlier |= self.memory.earlier_blocks(pair, gone - earlier.keys())
         recalled = None if afresh else self.memory.own_translations(draft, record, earlier)
-        habits = Habits(self.project.pages, draft.pair, draft.source, draft.target)
+        habits = PairConventions(self.project.pages, draft.pair, draft.source, draft.target)
         return revised(draft, earlier | present, recalled, habits)
 
-    def _danger(self, job: Job) -> Problem | None:
+    def _danger(self, job: PairJob) -> Problem | None:
         """Why the pair must not be written. It is found before any answer is paid for."""
         if not (job.is_due or job.comparison.pair.mode.owns_target):
             return None

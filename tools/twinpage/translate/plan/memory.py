@@ -28,7 +28,7 @@ _MOST_HOMES = 3
 _KEPT_PAGES = 256
 
 
-class _Translation(NamedTuple):
+class _KnownTranslation(NamedTuple):
     block: Block
     unreviewed: bool
 
@@ -78,7 +78,7 @@ class Memory:
                 relocation = Relocation(self._project.pages, path, pair.target, {})
                 yield Recalled(relocation.in_block(found.block, found.block.source), found.unreviewed)
 
-    def _read_translations(self, target: str, mode: Mode) -> dict[str, _Translation]:
+    def _read_translations(self, target: str, mode: Mode) -> dict[str, _KnownTranslation]:
         """Return a page's translation of each source block that has exactly one.
 
         A page that is gone is taken to have had `mode`.
@@ -90,18 +90,18 @@ class Memory:
                 return self._recorded(target, (), record, {name for entry in record for name in entry.source})
             return {}
         comparison = self._compared.get(target) or self._comparer.compare(pair)
-        found: dict[str, _Translation] = {}
+        found: dict[str, _KnownTranslation] = {}
         for verdict in comparison.verdicts if comparison.origin != "none" else ():
             source = fingerprints(verdict.source)
             if verdict.state in ("changed", "removed") and verdict.entry:
                 source = verdict.entry.source if verdict.entry.target == fingerprints(verdict.target) else ()
             if verdict.state != "unrecorded" and len(source) == len(verdict.target) == 1:
-                found.setdefault(source[0], _Translation(verdict.target[0], verdict.unreviewed))
+                found.setdefault(source[0], _KnownTranslation(verdict.target[0], verdict.unreviewed))
         return found
 
     def _recorded(
         self, target: str, today: Sequence[Block], record: Record, wanted: Set[str]
-    ) -> dict[str, _Translation]:
+    ) -> dict[str, _KnownTranslation]:
         """Return the recorded translations of these blocks, from today's page or else from its history."""
         entries = {}
         for entry in record:
@@ -113,7 +113,7 @@ class Memory:
         found = {}
         for source, entry in entries.items():
             if block := blocks.get(entry.target[0]):
-                found[source] = _Translation(block, entry.unreviewed)
+                found[source] = _KnownTranslation(block, entry.unreviewed)
         return found
 
     def _homes(self, block: Block) -> list[str]:

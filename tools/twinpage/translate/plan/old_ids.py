@@ -16,7 +16,7 @@ from twinpage.sync.record import VERSION
 from twinpage.translate.plan.draft import AFRESH, PageDraft, block_ids
 
 
-class Answer(NamedTuple):
+class PacketAnswer(NamedTuple):
     text: str
     given_as: tuple[str, ...]
     """The ids under which it came: several, if its block was read as several then."""
@@ -29,9 +29,9 @@ def old_ids(target: str, text: str) -> Iterator[dict[Block, str]]:
             yield block_ids(target, earlier_blocks(text, target, version))
 
 
-def converted(draft: PageDraft, answers: Mapping[str, str]) -> Iterator[tuple[str, Answer]]:
+def converted(draft: PageDraft, answers: Mapping[str, str]) -> Iterator[tuple[str, PacketAnswer]]:
     """For the id of each fresh block, what these answers under old ids make of it."""
-    found: dict[str, Answer] = {}
+    found: dict[str, PacketAnswer] = {}
     for ids in old_ids(draft.pair.target, draft.source.text):
         found.update(_converted(draft, answers, ids))
     return iter(found.items())
@@ -39,7 +39,7 @@ def converted(draft: PageDraft, answers: Mapping[str, str]) -> Iterator[tuple[st
 
 def _converted(
     draft: PageDraft, answers: Mapping[str, str], ids: dict[Block, str]
-) -> Iterator[tuple[str, Answer]]:
+) -> Iterator[tuple[str, PacketAnswer]]:
     blocks = list(ids)
     starts, ends = [block.start for block in blocks], [block.end for block in blocks]
     for slot in draft.fresh:
@@ -47,7 +47,7 @@ def _converted(
         names = {block: ids[block] + AFRESH * slot.id.endswith(AFRESH) for block in under}
         given = [(block, answers[name]) for block, name in names.items() if name in answers]
         if given and (text := _answer_for(slot.block, given, draft.pair.source)) is not None:
-            yield slot.id, Answer(text, tuple(names[block] for block, _ in given))
+            yield slot.id, PacketAnswer(text, tuple(names[block] for block, _ in given))
 
 
 def _answer_for(block: Block, given: Sequence[tuple[Block, str]], path: str) -> str | None:

@@ -5,7 +5,7 @@ from twinpage.markdown.blocks import LOCAL
 from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.decision import decide
 from twinpage.sync.migration import stored_record
@@ -44,8 +44,8 @@ def removal(project: Project, comparison: Comparison) -> Update | Problem:
     ):
         reason = "git has no copy of it"
     else:
-        changes = [Change(pair.target, page.data, None)]
-        changes += [Change(stored.path, stored.data, None)] if stored else []
+        changes = [FileChange(pair.target, page.data, None)]
+        changes += [FileChange(stored.path, stored.data, None)] if stored else []
         return Update(pair, tuple(changes))
     message = f"this page has no {pair.source_language.name} source; it was left, since {reason}"
     return Problem(pair.target, 1, message, f"to remove it, run `{removal_command(comparison)}`")

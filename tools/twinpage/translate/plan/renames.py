@@ -13,7 +13,7 @@ from twinpage.messages.errors import Unreadable
 from twinpage.project.lookalikes import Lookalikes
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
-from twinpage.store.changes import Change
+from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.recording import recorded
 from twinpage.sync.verdicts import fingerprints
@@ -71,12 +71,12 @@ def follow_renames(project: Project, comparer: Comparer, renames: Mapping[Pair, 
         if comparison.source and comparison.target and not comparison.problem:
             compared[new] = comparison
     moves = {comparison.pair.target: new.target for new, comparison in compared.items()}
-    images: dict[Pair, list[Change]] = defaultdict(list)
+    images: dict[Pair, list[FileChange]] = defaultdict(list)
     for new, comparison in compared.items():
         for old_file, new_file in _own_files(project, comparison, renames[new], new):
             if old_file not in moves:
                 moves[old_file], data = new_file, project.pages.data(old_file)
-                images[new] += [Change(new_file, None, data), Change(old_file, data, None)]
+                images[new] += [FileChange(new_file, None, data), FileChange(old_file, data, None)]
     updates = []
     for pair in _linking_pairs(project, renames, moves):
         if changes := _relocate(project, comparer.compare(pair), pair, moves):
@@ -121,7 +121,9 @@ def _linking_pairs(
                 yield pair
 
 
-def _relocate(project: Project, comparison: Comparison, pair: Pair, moves: Mapping[str, str]) -> list[Change]:
+def _relocate(
+    project: Project, comparison: Comparison, pair: Pair, moves: Mapping[str, str]
+) -> list[FileChange]:
     """Return the changes that put the compared target at `pair.target`, with its addresses mended."""
     old_path, old = comparison.pair.target, comparison.target_page
     if comparison.problem or not (old and comparison.source):
@@ -136,9 +138,9 @@ def _relocate(project: Project, comparison: Comparison, pair: Pair, moves: Mappi
     if relocated.page is not old.document:
         data = encode(relocated.page.text, decode(old.data, project.encoding_of(old_path))[1])
     if old_path == pair.target:
-        changes = [Change(old_path, old.data, data)]
+        changes = [FileChange(old_path, old.data, data)]
     else:
-        changes = [Change(pair.target, None, data), Change(old_path, old.data, None)]
+        changes = [FileChange(pair.target, None, data), FileChange(old_path, old.data, None)]
     if comparison.origin == "none":
         return changes
     record = comparison.record if pair.mode.owns_target else recorded(comparison.lasting_verdicts)
@@ -146,7 +148,7 @@ def _relocate(project: Project, comparison: Comparison, pair: Pair, moves: Mappi
     return [_over_any_record(project, pair, change) for change in changes]
 
 
-def _over_any_record(project: Project, pair: Pair, change: Change) -> Change:
+def _over_any_record(project: Project, pair: Pair, change: FileChange) -> FileChange:
     """The new name may have a record already, of debt or of an earlier page."""
     if change.path == record_path(pair.target) and change.before is None:
         with suppress(Unreadable):

@@ -10,14 +10,17 @@ from twinpage.markdown.write.splicing import as_block
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.edit.block import edit_block
-from twinpage.translate.edit.habits import Habits
+from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.edit.prose import needs_translation
 from twinpage.translate.edit.texts import Versions
 from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled
 
 
 def revised(
-    draft: PageDraft, earlier: Mapping[str, Block], recalled: Mapping[str, Recalled] | None, habits: Habits
+    draft: PageDraft,
+    earlier: Mapping[str, Block],
+    recalled: Mapping[str, Recalled] | None,
+    habits: PairConventions,
 ) -> PageDraft:
     """Return the draft with each fresh block's earlier source, edit and heading id.
 
@@ -43,7 +46,7 @@ def revised(
     return replace(draft, slots=tuple(slots))
 
 
-def _with_edit(slot: Fresh, draft: PageDraft, habits: Habits) -> Fresh:
+def _with_edit(slot: Fresh, draft: PageDraft, habits: PairConventions) -> Fresh:
     block, old = slot.block, slot.old
     has_changed = slot.recorded_source != (block.fingerprint,)
     if has_changed and len(slot.before) == len(old) == 1 and not is_placeholder(slot.before, old):
@@ -53,7 +56,7 @@ def _with_edit(slot: Fresh, draft: PageDraft, habits: Habits) -> Fresh:
     return _as_copy(slot, draft, habits)
 
 
-def _as_copy(slot: Fresh, draft: PageDraft, habits: Habits) -> Fresh:
+def _as_copy(slot: Fresh, draft: PageDraft, habits: PairConventions) -> Fresh:
     if slot.text is None or _would_lose_words(slot, draft):
         return replace(slot, text=None)
     return replace(slot, text=habits.localised(slot.block, slot.text), unreviewed=False)
@@ -74,7 +77,7 @@ def _would_lose_words(slot: Fresh, draft: PageDraft) -> bool:
 class _HeadingIds:
     """Decides which explicit id each fresh heading of a draft gets, where that is not the source's own."""
 
-    def __init__(self, draft: PageDraft, habits: Habits) -> None:
+    def __init__(self, draft: PageDraft, habits: PairConventions) -> None:
         self._habits = habits
         self._in_source = written_ids(draft.source)
         self._in_target = written_ids(draft.target) if draft.target else {}

@@ -26,7 +26,7 @@ _Gained = dict[tuple[str, Languages], list[Comparison]]
 
 
 @dataclass
-class _Section:
+class _OrphanedSection:
     """A heading of a target whose source is gone from the page, and what stands under it."""
 
     blocks: list[Block] = field(default_factory=list)
@@ -77,7 +77,7 @@ def _new_blocks(comparison: Comparison) -> set[str]:
     return {block.fingerprint for verdict in new for block in verdict.source}
 
 
-def _lost_sections(comparison: Comparison) -> Iterator[_Section]:
+def _lost_sections(comparison: Comparison) -> Iterator[_OrphanedSection]:
     if not comparison.target or comparison.pair.mode.either_leads:
         return
     verdicts = {block: verdict for verdict in comparison.verdicts for block in verdict.target}
@@ -91,7 +91,7 @@ def _lost_sections(comparison: Comparison) -> Iterator[_Section]:
             yield section
             section = None
         if section is None and is_lost and is_heading:
-            section = _Section()
+            section = _OrphanedSection()
         if section and verdict:
             section.blocks.append(block)
             section.verdicts += [verdict] if verdict.target[0] is block else []
@@ -99,12 +99,12 @@ def _lost_sections(comparison: Comparison) -> Iterator[_Section]:
         yield section
 
 
-def _ends(section: _Section, heading: Block, is_own: bool) -> bool:
+def _ends(section: _OrphanedSection, heading: Block, is_own: bool) -> bool:
     """Each translated heading starts a section of its own. The target's own subsections go with theirs."""
     return not is_own or heading.level <= section.blocks[0].level
 
 
-def _new_home(section: _Section, origin: Pair, gained: _Gained) -> Comparison | None:
+def _new_home(section: _OrphanedSection, origin: Pair, gained: _Gained) -> Comparison | None:
     """Return the other pair that has gained most of the section's text. Short blocks are alike by chance."""
     homes: dict[Pair, Comparison] = {}
     sizes: Counter[Pair] = Counter()
@@ -124,7 +124,7 @@ def _new_home(section: _Section, origin: Pair, gained: _Gained) -> Comparison | 
 
 
 def _add_section(
-    pages: PageIndex, arrival: Arrival, pair: Pair, section: _Section, origin: Comparison
+    pages: PageIndex, arrival: Arrival, pair: Pair, section: _OrphanedSection, origin: Comparison
 ) -> bool:
     """Add the section to the end of the arrival's target. Return whether it reads there as it did."""
     assert origin.target is not None

@@ -12,7 +12,7 @@ from twinpage.project.project import Project
 from twinpage.runtime.regex import lazy_regex
 from twinpage.store.own_files import folders_of
 from twinpage.sync.content import WORDLESS_MARKUP
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 
 _PAGES, _SEGMENTS_A_PAGE = 4, 20
 """So many other pages are chosen, and one more for every so many segments."""
@@ -25,7 +25,7 @@ _PHRASE = lazy_regex(rf"(?=([{HAN}{KANA}]{{2}}))|([^\W{HAN}{KANA}]{{4,}})")
 """Each two Chinese or Japanese characters in a row, or else a long word."""
 
 
-def similar_pairs(project: Project, segments: Sequence[Segment]) -> list[Pair]:
+def similar_pairs(project: Project, segments: Sequence[WorkSegment]) -> list[Pair]:
     """Return the segments' own pairs, and a few others of their direction, whatever the project's size."""
     languages, paths = segments[0].languages, project.tree.paths
     pairs: dict[str, Pair] = {}  # by the page that is in the segments' language
@@ -68,7 +68,7 @@ def _texts(project: Project, paths: list[str], room: int) -> dict[str, str]:
     return texts
 
 
-def _phrases(segments: Sequence[Segment]) -> list[str]:
+def _phrases(segments: Sequence[WorkSegment]) -> list[str]:
     """Return a few phrases of the segments, taken at even steps."""
     text = WORDLESS_MARKUP.sub("\n", "\n".join(segment.source for segment in segments))
     phrases = list(dict.fromkeys(pair or word for pair, word in _PHRASE.findall(text)))

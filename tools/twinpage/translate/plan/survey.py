@@ -12,7 +12,7 @@ from twinpage.sync.branch import BranchComparer
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.matching import match_record
 from twinpage.translate.outcome import Options, Problem, Translation, Update
-from twinpage.translate.plan.jobs import Job, Planner
+from twinpage.translate.plan.jobs import PairJob, Planner
 from twinpage.translate.plan.memory import Memory
 from twinpage.translate.plan.orphans import last_record, removal
 from twinpage.translate.plan.renames import find_renames, follow_renames
@@ -21,14 +21,14 @@ from twinpage.translate.plan.selection import worth_planning
 
 
 @dataclass(frozen=True)
-class Survey:
+class TranslationPlan:
     project: Project
     """As it will be once the twins have moved. The jobs start from there."""
     comparer: Comparer
     memory: Memory
     moves: list[Update]
     """Of renamed pages, and of the links to them. They need no answer."""
-    jobs: list[Job]
+    jobs: list[PairJob]
     """Recent changes come before old debt."""
     removals: list[Update]
     sections: MovedSections
@@ -41,7 +41,7 @@ def survey(
     afresh: Set[str],
     receipts: Receipts,
     outcome: Translation,
-) -> Survey:
+) -> TranslationPlan:
     """`afresh` holds the tags of pages to translate afresh. `outcome` gets the failures and warnings."""
     if options.base:
         branch = work_since(project, options.base)
@@ -70,7 +70,7 @@ def survey(
             jobs.append(job)
     if options.limit is not None:
         jobs.sort(key=lambda job: job.is_old_debt)
-    return Survey(project, comparer, memory, moves, jobs, removals, sections)
+    return TranslationPlan(project, comparer, memory, moves, jobs, removals, sections)
 
 
 def _moves(

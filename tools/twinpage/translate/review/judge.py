@@ -13,7 +13,7 @@ from twinpage.markdown.blocks import Block
 from twinpage.markdown.extensions.syntax import differences
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.definitions import Definition, definitions
-from twinpage.messages.findings import Finding
+from twinpage.messages.findings import RuleFinding
 from twinpage.project.project import Project
 from twinpage.sync.align import Group
 from twinpage.translate.plan.draft import Fresh, PageDraft
@@ -57,7 +57,7 @@ class Judge:
         answered = replace(slot, text=answer, waived=waived, is_answered=True, unreviewed=True)
         return Judgement(answered, (), self._said(findings + doubts), bool(self._said(doubts)), tuple(notes))
 
-    def _said(self, findings: Iterable[Finding]) -> tuple[str, ...]:
+    def _said(self, findings: Iterable[RuleFinding]) -> tuple[str, ...]:
         return tuple(f"{each.rule}: {each.message}" for each in findings if each.rule not in self.waive)
 
     @cached_property
@@ -84,7 +84,7 @@ class Judge:
             pair, alone, replace(page, text=""), groups, project.pages, project.config, is_answer=True
         )
 
-    def _findings(self, case: Case) -> Iterator[Finding]:
+    def _findings(self, case: Case) -> Iterator[RuleFinding]:
         for rule in all_rules().values():
             if rule.judges_answers and rule.is_on(case.config):
                 yield from rule.findings(case, case.config)

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from twinpage.translate.segment import Segment, instructions, json_entries, write_packet
+from twinpage.translate.segment import WorkSegment, instructions, json_entries, write_packet
 
-Batch = tuple[Segment, ...]
+Batch = tuple[WorkSegment, ...]
 
 
 _REPLY_FORM = (
@@ -35,11 +35,11 @@ class BatchRequest:
         return write_packet(self.segments)
 
 
-def plan_batches(segments: Iterable[Segment], budget: int) -> list[Batch]:
+def plan_batches(segments: Iterable[WorkSegment], budget: int) -> list[Batch]:
     """Batches of one direction each, in order, of at most `budget` characters. A larger block goes alone."""
-    batches: list[list[Segment]] = []
+    batches: list[list[WorkSegment]] = []
     # A page's languages come in turn, so each direction has its own last batch, with the room left in it.
-    filling: dict[object, tuple[list[Segment], int]] = {}
+    filling: dict[object, tuple[list[WorkSegment], int]] = {}
     for segment in segments:
         size = len(json.dumps(segment.to_json(), ensure_ascii=False))
         batch, room = filling.get(segment.languages, ([], 0))

@@ -11,7 +11,7 @@ from twinpage.engines.protocol import Engine, EngineError, Remedy, Reply
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count
 from twinpage.project.config.translate import TranslateSettings
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 from twinpage.translate.send.batches import Batch, BatchRequest, halves, plan_batches
 from twinpage.translate.send.replies import read_reply
 from twinpage.translate.send.window import fills_a_window, is_too_few
@@ -27,14 +27,14 @@ THROTTLE_RETRIES = 8
 PATIENCE = 3
 """After so many batches in a row are lost, the engine is taken to be down."""
 
-Judge = Callable[[Segment, str], Sequence[str]]
+Judge = Callable[[WorkSegment, str], Sequence[str]]
 Progress = Callable[[int, int, str], object]
 """Told how many blocks are settled, of how many, and what is being waited for, if anything."""
 
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    segment: Segment
+    segment: WorkSegment
     reasons: tuple[str, ...]
     unanswered: bool = False
     """Whether the engine failed before it gave any answer, so that the block is not to blame."""
@@ -71,7 +71,7 @@ class Delivery:
 
 def run(
     engine: Engine,
-    segments: Sequence[Segment],
+    segments: Sequence[WorkSegment],
     judge: Judge,
     settings: TranslateSettings,
     progress: Progress | None = None,
@@ -93,7 +93,7 @@ class _Dispatch:
     def __init__(
         self,
         engine: Engine,
-        segments: Sequence[Segment],
+        segments: Sequence[WorkSegment],
         judge: Judge,
         settings: TranslateSettings,
         progress: Progress | None,
@@ -152,7 +152,7 @@ class _Dispatch:
         if reply.truncated or reading.truncated:
             self._shorten(batch)
             return
-        again: list[Segment] = []
+        again: list[WorkSegment] = []
         for segment in batch:
             answer = reading.answers.get(segment.id)
             original = self.segments[segment.id]
@@ -229,7 +229,7 @@ class _Dispatch:
         ):
             self._send_next([again])
 
-    def _refuse(self, segment: Segment, answer: str | None, problems: Sequence[str]) -> Batch:
+    def _refuse(self, segment: WorkSegment, answer: str | None, problems: Sequence[str]) -> Batch:
         """The segment with its findings, or nothing when it has had its tries."""
         if answer is None:  # the findings about an earlier answer still stand
             answer, problems = segment.rejected_translation, [*dict.fromkeys([*segment.problems, *problems])]

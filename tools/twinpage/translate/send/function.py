@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 from twinpage.translate.send.dispatch import TRIES, Delivery, Failure, Judge, Usage
 from twinpage.translate.send.replies import flaw_of
 
-Function = Callable[[Sequence[Segment]], Sequence[str]]
+Function = Callable[[Sequence[WorkSegment]], Sequence[str]]
 
 
-def run(function: Function, segments: Sequence[Segment], judge: Judge) -> Delivery:
+def run(function: Function, segments: Sequence[WorkSegment], judge: Judge) -> Delivery:
     """Each call holds the segments of one direction that still lack a good answer."""
     failures, calls = [], 0
     for direction in dict.fromkeys(segment.languages for segment in segments):

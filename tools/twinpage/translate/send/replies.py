@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from twinpage.runtime.regex import lazy_regex
-from twinpage.translate.segment import Segment
+from twinpage.translate.segment import WorkSegment
 
 _OBJECT_START = lazy_regex(r'\{\s*"')
 _CONTROL = lazy_regex(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -16,14 +16,14 @@ _SHORTEST_REAL_KEY = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedReply:
     answers: dict[str, str]
     problems: dict[str, str]
     """Why a segment has no answer, by id. Each segment is in one of the two."""
     truncated: bool
 
 
-def read_reply(text: str, segments: Sequence[Segment], secrets: Set[str] = frozenset()) -> Reading:
+def read_reply(text: str, segments: Sequence[WorkSegment], secrets: Set[str] = frozenset()) -> ParsedReply:
     """Fences, chatter, reasoning and unknown ids are passed over; nothing is guessed from position."""
     values, truncated = _json_objects(_without_reasoning(text))
     given: dict[str, set[str]] = {segment.id: set() for segment in segments}
@@ -44,7 +44,7 @@ def read_reply(text: str, segments: Sequence[Segment], secrets: Set[str] = froze
             problems[segment.id] = flaw
         else:
             answers[segment.id] = answer
-    return Reading(answers, problems, truncated and bool(problems))
+    return ParsedReply(answers, problems, truncated and bool(problems))
 
 
 def _without_reasoning(text: str) -> str:

@@ -41,7 +41,7 @@ from twinpage.check.passages import (
 )
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.code.comments import FREE_TEXT
-from twinpage.check.rules.code.kinds import Kinds
+from twinpage.check.rules.code.kinds import CodeKinds
 from twinpage.check.rules.code.liberties import (
     adds_locale,
     liberty,
@@ -63,7 +63,7 @@ from twinpage.sync.align import Group
 _FINDINGS_A_BLOCK = 3
 
 
-@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
+@Rule("error", kinds=CodeKinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     groups = case.matched
     marked = [(len(group.source[0].code), len(group.target[0].code)) for group in groups]
@@ -89,7 +89,7 @@ def check(case: Case) -> Iterator[Violation]:
 
 def _gravest(violations: list[Violation]) -> list[Violation]:
     """The first few of one listing. A changed line must not hide behind those that only differ in style."""
-    return sorted(violations, key=lambda each: each.kind is not Kinds.LINE)[:_FINDINGS_A_BLOCK]
+    return sorted(violations, key=lambda each: each.kind is not CodeKinds.LINE)[:_FINDINGS_A_BLOCK]
 
 
 def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]:
@@ -110,31 +110,31 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
     for here, there, code in found:
         ours, theirs = source_lines[here.start : here.stop], target_lines[there.start : there.stop]
         if one.kind is not Kind.CODE:
-            kind = Kinds.LINE
+            kind = CodeKinds.LINE
         elif all(source_counts[line] == target_counts[line] for line in map(str.strip, ours + theirs)):
-            kind = Kinds.MOVED
+            kind = CodeKinds.MOVED
         elif _names_own_language(case, "\n".join(ours + theirs)) and only_locale(*code):
-            kind = Kinds.LOCALE
+            kind = CodeKinds.LOCALE
         elif only_punctuation(*code, one.label):
-            kind = Kinds.PUNCTUATION
+            kind = CodeKinds.PUNCTUATION
         elif one.source == one.text and only_more_imports(*code):  # with no fence, it is MDX's own
-            kind = Kinds.PARTIAL
+            kind = CodeKinds.PARTIAL
         elif adds_locale(case, ("\n".join(ours), "\n".join(theirs))):
-            kind = Kinds.REGIONAL
-        elif overall in (Kinds.FORMAT, Kinds.ORDER):
+            kind = CodeKinds.REGIONAL
+        elif overall in (CodeKinds.FORMAT, CodeKinds.ORDER):
             kind = overall
         elif explanation := liberty(case, wording, code, foreign):
             kind = explanation
         elif one.label.lower() in FREE_TEXT and may_be_translated(wording, *code):
-            kind = Kinds.WORDS
+            kind = CodeKinds.WORDS
         else:
-            kind = _unless_mispaired(case, group, Kinds.LINE)
+            kind = _unless_mispaired(case, group, CodeKinds.LINE)
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
         yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, kind)
 
 
-def _unless_mispaired(case: Case, group: Group, kind: Kinds) -> Kinds:
-    return Kinds.MISPAIRED if case.may_be_mispaired(group) else kind
+def _unless_mispaired(case: Case, group: Group, kind: CodeKinds) -> CodeKinds:
+    return CodeKinds.MISPAIRED if case.may_be_mispaired(group) else kind
 
 
 def _names_own_language(case: Case, code: str) -> bool:
@@ -170,7 +170,7 @@ def _in_math(case: Case, group: Group) -> Iterator[Violation]:
     )
     if here and len(here) == len(there):
         quotes = [f"${shortened(each)}$" for each in here], [f"${shortened(each)}$" for each in there]
-        yield mismatch(case, group, quotes, (source.find(here[0]), target.find(there[0])), Kinds.MATH)
+        yield mismatch(case, group, quotes, (source.find(here[0]), target.find(there[0])), CodeKinds.MATH)
 
 
 def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[Violation]:
@@ -187,15 +187,15 @@ def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[
         places = _place(source, here, target), _place(target, there, source)
         changed = " ".join(here), " ".join(there)
         if _names_own_language(case, " ".join(changed)) and only_locale(*changed):
-            kind = Kinds.LOCALE
+            kind = CodeKinds.LOCALE
         elif not certain:
-            kind = Kinds.LOOSE_SPAN
+            kind = CodeKinds.LOOSE_SPAN
         elif only_plain_words(*changed):
-            kind = Kinds.WORDS
+            kind = CodeKinds.WORDS
         elif len(here) == len(there) and all(map(only_more_context, here, there)):
-            kind = Kinds.PARTIAL
+            kind = CodeKinds.PARTIAL
         else:
-            kind = liberty(case, wording, changed, foreign) or _unless_mispaired(case, group, Kinds.SPAN)
+            kind = liberty(case, wording, changed, foreign) or _unless_mispaired(case, group, CodeKinds.SPAN)
         yield mismatch(case, group, quotes, places, kind)
 
 

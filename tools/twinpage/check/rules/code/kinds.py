@@ -3,7 +3,7 @@
 from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
-class Kinds(FindingKind):
+class CodeKinds(FindingKind):
     LINE = STRONG, "A line of a listing or a formula differs."
     SPAN = STRONG, "One code span surely took the place of another."
     SYNTAX = STRONG, "A shortcode, tag, include or diagram differs."

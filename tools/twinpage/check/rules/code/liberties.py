@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from twinpage.check.case import Case
 from twinpage.check.local import is_local_address
-from twinpage.check.rules.code.kinds import Kinds
+from twinpage.check.rules.code.kinds import CodeKinds
 from twinpage.check.rules.code.listings import same_but_translated
 from twinpage.check.rules.code.wording import Wording
 from twinpage.language.tags import spelling
@@ -70,23 +70,23 @@ _SAMPLE_WORD = lazy_regex(
 """English words that stand where readers put their own."""
 
 
-def liberty(case: Case, wording: Wording, code: tuple[str, str], foreign: str) -> Kinds | None:
+def liberty(case: Case, wording: Wording, code: tuple[str, str], foreign: str) -> CodeKinds | None:
     """The kind of liberty that explains all that differs between two pieces of code, if any does."""
     one, other = (_PROMPT.sub("", side) for side in code)
     if (one, other) != code and same_but_translated(one, other, foreign):
-        return Kinds.PROMPT
+        return CodeKinds.PROMPT
     if same_but_translated(_with_optional_quotes_out(one), _with_optional_quotes_out(other), foreign):
-        return Kinds.FORMAT
+        return CodeKinds.FORMAT
     if re.search(foreign, one + other) and same_but_translated(_ungrouped(one), _ungrouped(other), foreign):
-        return Kinds.FORMAT
+        return CodeKinds.FORMAT
     if _has_other_samples(wording, one, other):
-        return Kinds.SAMPLE
+        return CodeKinds.SAMPLE
     one, other = _unformatted(one), _unformatted(other)
     if "".join(one.split()) == "".join(other.split()) and _words(one) == _words(other):
-        return Kinds.FORMAT
+        return CodeKinds.FORMAT
     if _has_flags_reordered(one, other) or _has_imports_reordered(one, other):
-        return Kinds.ORDER
-    return Kinds.REGIONAL if _uses_local_site(case, code) else None
+        return CodeKinds.ORDER
+    return CodeKinds.REGIONAL if _uses_local_site(case, code) else None
 
 
 def may_be_translated(wording: Wording, one: str, other: str) -> bool:

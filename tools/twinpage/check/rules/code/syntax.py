@@ -8,7 +8,7 @@ from twinpage.check.case import Case
 from twinpage.check.local import is_own_setting, may_add
 from twinpage.check.passages import Side, is_verbatim, mismatch, shortened, sides, syntax_of
 from twinpage.check.rule import Violation
-from twinpage.check.rules.code.kinds import Kinds
+from twinpage.check.rules.code.kinds import CodeKinds
 from twinpage.check.rules.code.liberties import without_bearings
 from twinpage.check.rules.code.wording import Wording
 from twinpage.links.addresses import neutral_code
@@ -74,29 +74,31 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
     if here != there and not re.search(wording.foreign(values, values), " ".join(values)):
         quotes = [f"`{one.label}: {shortened(values[0])}`"], [f"`{other.label}: {shortened(values[1])}`"]
         yield mismatch(
-            case, group, quotes, (case.in_source(one.line), case.in_target(other.line)), Kinds.SETTING
+            case, group, quotes, (case.in_source(one.line), case.in_target(other.line)), CodeKinds.SETTING
         )
 
 
-def _kind(case: Case, wording: Wording, lost: list[Syntax], added: list[Syntax]) -> Kinds:
+def _kind(case: Case, wording: Wording, lost: list[Syntax], added: list[Syntax]) -> CodeKinds:
     if all(_SPACE.fullmatch(piece.written) for piece in lost + added):
-        return Kinds.FORMAT
+        return CodeKinds.FORMAT
     if not any(differences(lost, added, lambda text: without_bearings(neutral_code(text, case.pair)))):
-        return Kinds.PATH
+        return CodeKinds.PATH
     if len(lost) == len(added) and all(
         _is_reworded(wording, *both) for both in zip(lost, added, strict=True)
     ):
-        return Kinds.SAMPLE
+        return CodeKinds.SAMPLE
     if len(lost) == len(added) and all(map(_has_only_more, lost, added)):
-        return Kinds.PARTIAL
+        return CodeKinds.PARTIAL
     if not (lost and added) and all(_HTML.match(piece.written) for piece in lost + added):
-        return Kinds.ELSEWHERE
+        return CodeKinds.ELSEWHERE
     if case.is_loose and _only_frame(lost, added):
-        return Kinds.MISPAIRED
+        return CodeKinds.MISPAIRED
     missed, extra = differences(syntax_of(case.source.blocks), syntax_of(case.target.blocks))
     is_elsewhere = set(lost).isdisjoint(missed) and set(added).isdisjoint(extra)
     return (
-        Kinds.ELSEWHERE if is_elsewhere and not (lost and added and _are_alike(lost, added)) else Kinds.SYNTAX
+        CodeKinds.ELSEWHERE
+        if is_elsewhere and not (lost and added and _are_alike(lost, added))
+        else CodeKinds.SYNTAX
     )
 
 

@@ -34,12 +34,12 @@ from twinpage.sync.likeness import sentences, usual_ratio
 _TRIED = 50  # spans, links and formulas of a block that are looked for
 
 
-class Kinds(FindingKind):
+class LengthKinds(FindingKind):
     CUT_SHORT = WEAK, "A block has under half of its predicted length."
     UNEVEN = WEAK, "It is otherwise too short or too long.", "warning"
 
 
-@Rule("warning", waivable=True, judges_answers=True, kinds=Kinds)
+@Rule("warning", waivable=True, judges_answers=True, kinds=LengthKinds)
 def check(case: Case) -> Iterator[Violation]:
     languages = case.pair.languages
     measured = measure(case.groups, languages)
@@ -89,7 +89,7 @@ def _clauses(passage: Side) -> int:
     return _sentences(passage) + len(re.findall("[，；]|[,;] ", passage.text))
 
 
-def _finding(case: Case, group: Group, ratio: float, kind: Kinds) -> Violation:
+def _finding(case: Case, group: Group, ratio: float, kind: LengthKinds) -> Violation:
     source, target = sides(case, group)
     amount = f"{ratio:.0%} of" if ratio < 1 else f"{ratio:.1f} times"
     message = (
@@ -100,10 +100,10 @@ def _finding(case: Case, group: Group, ratio: float, kind: Kinds) -> Violation:
     return Violation(message, target.find(), source.find(), blocks, kind=kind)
 
 
-def _kind(case: Case, source: Side, target: Side, usual: float) -> Kinds | None:
+def _kind(case: Case, source: Side, target: Side, usual: float) -> LengthKinds | None:
     predicted = source.language.size(source.text) * usual
     share = target.language.size(target.text) / predicted if predicted > weights.MEASURABLE else 1
     if share < weights.CUT_SHORT:
-        return Kinds.CUT_SHORT
+        return LengthKinds.CUT_SHORT
     # A page may be wordy throughout, which one answer alone cannot show.
-    return None if case.is_answer and 1 < share < weights.WORDY else Kinds.UNEVEN
+    return None if case.is_answer and 1 < share < weights.WORDY else LengthKinds.UNEVEN

@@ -27,7 +27,7 @@ from twinpage.check.case import Case
 from twinpage.check.passages import is_verbatim, shortened, sides
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.markup import tags, text
-from twinpage.check.rules.markup.kinds import Kinds
+from twinpage.check.rules.markup.kinds import MarkupKinds
 from twinpage.check.rules.markup.reading import Flaw, read
 from twinpage.markdown.blocks import MEND_FRONT_MATTER, Block, Fault, Kind
 from twinpage.messages.findings import Place
@@ -38,7 +38,7 @@ _SIGN = lazy_regex(r"[<*_|{\]]")
 """A block with none of these has no markup to break."""
 
 
-@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
+@Rule("error", kinds=MarkupKinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     yield from _faults(case)
     may_intrude = case.is_answer or text.may_intrude(case.target.text)
@@ -88,7 +88,7 @@ def _flaws(case: Case, group: Group, source: str, target: str) -> Iterator[Flaw]
         elif added and (added != ["<br>"] or case.pair.mode.owns_target):
             yield tags.added(added, lost)
         elif lost:
-            yield Flaw("leaves out markup of the {source}", lost[0], Kinds.TAGS)
+            yield Flaw("leaves out markup of the {source}", lost[0], MarkupKinds.TAGS)
 
 
 def _violation(case: Case, group: Group, flaw: Flaw) -> Violation:
@@ -118,16 +118,16 @@ def _faults(case: Case) -> Iterator[Violation]:
     """What the reader of a page met. A fault that the source has too may be syntax that it does not know."""
     for fault in case.source.faults:
         if fault.kind in ("mark", "front matter"):
-            yield _fault(fault, case.in_source(fault.line), case.source.blocks, Kinds.UNREAD)
+            yield _fault(fault, case.in_source(fault.line), case.source.blocks, MarkupKinds.UNREAD)
     shared = Counter(fault.message for fault in case.source.faults)
     for fault in case.target.faults:
         shared[fault.message] -= 1
         if shared[fault.message] < 0:
-            kind = Kinds.UNREAD if fault.kind == "mark" else Kinds.BROKEN
+            kind = MarkupKinds.UNREAD if fault.kind == "mark" else MarkupKinds.BROKEN
             yield _fault(fault, case.in_target(fault.line), case.target.blocks, kind)
 
 
-def _fault(fault: Fault, at: Place, blocks: Sequence[Block], kind: Kinds) -> Violation:
+def _fault(fault: Fault, at: Place, blocks: Sequence[Block], kind: MarkupKinds) -> Violation:
     near = [block for block in blocks if block.end_line >= fault.line][:1] or blocks[-1:]
     help = MEND_FRONT_MATTER if fault.kind == "front matter" else ""
     return Violation(fault.message, at, None, near, fault.message, help, kind)

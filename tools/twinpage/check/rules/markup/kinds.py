@@ -3,7 +3,7 @@
 from twinpage.check.evidence import STRONG, STYLE, WEAK, FindingKind
 
 
-class Kinds(FindingKind):
+class MarkupKinds(FindingKind):
     BROKEN = (
         STRONG,
         "Marks or tags show as text, a footnote or a cell is lost, or the page does not build.",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from twinpage.check.rules.markup.kinds import Kinds
+from twinpage.check.rules.markup.kinds import MarkupKinds
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.parse.nodes import parse_tree
 from twinpage.markdown.write.splicing import as_block
@@ -17,22 +17,22 @@ class Flaw(NamedTuple):
     """Follows the name of the target's language. `{source}` stands for that of the source's."""
     mark: str = ""
     """The text to point at, on whichever side has it. It is quoted after the message."""
-    kind: Kinds = Kinds.BROKEN
+    kind: MarkupKinds = MarkupKinds.BROKEN
     help: str = ""
     instead_of: str = ""
 
 
-class Reading(NamedTuple):
+class BlockMarkup(NamedTuple):
     html: str
     text: str
     """With a NUL wherever markup or code interrupts it."""
     emphases: int
 
 
-def read(blocks: Sequence[Block]) -> Reading:
+def read(blocks: Sequence[Block]) -> BlockMarkup:
     """Shortcodes and components are left out, as the `code` rule compares them."""
     nodes = [node for block in blocks for node in parse_tree(_page(block)).walk()]
-    return Reading(
+    return BlockMarkup(
         "".join(node.value for node in nodes if node.kind in ("Html", "InlineHtml")),
         "\0".join(node.value for node in nodes if node.kind == "Text"),
         sum(node.kind in ("Emphasis", "Strong") for node in nodes),

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from twinpage.check.rules.markup.kinds import Kinds
-from twinpage.check.rules.markup.reading import Flaw, Reading, read
+from twinpage.check.rules.markup.kinds import MarkupKinds
+from twinpage.check.rules.markup.reading import BlockMarkup, Flaw, read
 from twinpage.links.addresses import neutral
 from twinpage.links.relative import resolve
 from twinpage.markdown.blocks import Block, Kind, Role
@@ -73,7 +73,7 @@ def may_differ(source: str, target: str) -> bool:
     return ours != theirs
 
 
-def compare(source: Reading, target: Reading, pair: Pair) -> tuple[list[str], list[str]]:
+def compare(source: BlockMarkup, target: BlockMarkup, pair: Pair) -> tuple[list[str], list[str]]:
     """The markup that the target leaves out, and that which it adds."""
     worded = {key for side in (source, target) for key in _worded(side.html)}
     ours, theirs = (Counter(_markup(side, worded, pair)) for side in (source, target))
@@ -92,27 +92,27 @@ def added(marks: Sequence[str], lost: Sequence[str]) -> Flaw:
     return Flaw(
         "adds markup that the {source} lacks",
         mark,
-        Kinds.COMPONENT if runs else Kinds.TAGS,
+        MarkupKinds.COMPONENT if runs else MarkupKinds.TAGS,
         instead_of=former,
     )
 
 
-def changed_component(source: Reading, lost: Sequence[str], added: Sequence[str]) -> Flaw | None:
+def changed_component(source: BlockMarkup, lost: Sequence[str], added: Sequence[str]) -> Flaw | None:
     """In a `.md` page a Vue or React component reads as HTML, but it is code that the site runs."""
     names = {name.lower() for groups in _COMPONENT.findall(source.html) for name in groups if name}
     former = next((mark for mark in lost if _name(mark) in names), None)
     if former is None:
         return None
     if now := [mark for mark in added if _name(mark) == _name(former)]:
-        return Flaw("changes a component of the {source}", now[0], Kinds.COMPONENT, instead_of=former)
-    return Flaw("leaves out markup of the {source}", former, Kinds.COMPONENT)
+        return Flaw("changes a component of the {source}", now[0], MarkupKinds.COMPONENT, instead_of=former)
+    return Flaw("leaves out markup of the {source}", former, MarkupKinds.COMPONENT)
 
 
 def _name(mark: str) -> str:
     return re.split("[ >]", mark.lstrip("</"))[0]
 
 
-def escaped(source: Reading, target: Reading) -> Iterator[Flaw]:
+def escaped(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
     """A tag of the source that the target shows as text."""
     ours, theirs, ours_shown = (_names(html) for html in (source.html, target.html, source.text))
     for tag in TAG.finditer(target.text):
@@ -123,7 +123,7 @@ def escaped(source: Reading, target: Reading) -> Iterator[Flaw]:
             return
 
 
-def unbalanced(source: Reading, target: Reading, pages: Sequence[Sequence[Block]]) -> Iterator[Flaw]:
+def unbalanced(source: BlockMarkup, target: BlockMarkup, pages: Sequence[Sequence[Block]]) -> Iterator[Flaw]:
     """An element may span blocks, so it must be out of balance in the whole page too."""
     ours, theirs = _open_elements(source.html), _open_elements(target.html)
     for name in sorted(name for name in {*ours, *theirs} if ours[name] != theirs[name]):
@@ -166,7 +166,7 @@ def _worded(html: str) -> Iterator[str]:
                 yield key
 
 
-def _markup(side: Reading, worded: set[str], pair: Pair) -> Iterator[str]:
+def _markup(side: BlockMarkup, worded: set[str], pair: Pair) -> Iterator[str]:
     html = _COMMENT.sub("<!-- -->", _MARK.sub("", side.html))
     yield from (" ".join(script[0].split()) for script in _SCRIPT.finditer(html))
     yield from (_signature(tag, worded, pair) for tag in TAG.finditer(html))

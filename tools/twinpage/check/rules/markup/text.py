@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from twinpage.check.rules.markup.kinds import Kinds
-from twinpage.check.rules.markup.reading import Flaw, Reading
+from twinpage.check.rules.markup.kinds import MarkupKinds
+from twinpage.check.rules.markup.reading import BlockMarkup, Flaw
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.fingerprint import has_wide
@@ -29,7 +29,7 @@ def may_differ(source: str, target: str, prose: str) -> bool:
     return "**" in target and "**" in _SOUND_EMPHASIS.sub("", target)
 
 
-def emphasis(source: Reading, target: Reading) -> Iterator[Flaw]:
+def emphasis(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
     ours, theirs = (list(_SHOWN_EMPHASIS.finditer(side.text)) for side in (source, target))
     if len(theirs) <= len(ours):
         return
@@ -41,11 +41,11 @@ def emphasis(source: Reading, target: Reading) -> Iterator[Flaw]:
         depends = shown[0].startswith("*") and shown[0] != "**" and has_wide(around) and _is_tight(shown[0])
         where = " on GitHub and wherever CommonMark is followed" if depends else ""
         mark = shown[0].partition("\0")[0]
-        kind = Kinds.EMPHASIS if depends else Kinds.BROKEN
+        kind = MarkupKinds.EMPHASIS if depends else MarkupKinds.BROKEN
         yield Flaw(f"has emphasis that shows its marks{where}", mark, kind, _SPACE)
 
 
-def footnotes(source: Reading, target: Reading, pages: tuple[str, str] | None) -> Iterator[Flaw]:
+def footnotes(source: BlockMarkup, target: BlockMarkup, pages: tuple[str, str] | None) -> Iterator[Flaw]:
     """People may rename a footnote, if its page defines the new name. An answer comes without `pages`."""
     ours, theirs = (Counter(_FOOTNOTE.findall(side.text)) for side in (source, target))
     lost, added = list(ours - theirs), list(theirs - ours)
@@ -58,7 +58,7 @@ def footnotes(source: Reading, target: Reading, pages: tuple[str, str] | None) -
         yield Flaw("has a footnote mark that leads nowhere", added[0])
 
 
-def links(source: Reading, target: Reading) -> Iterator[Flaw]:
+def links(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
     if target.text.count("](") > source.text.count("]("):
         mark = target.text[target.text.index("](") :].partition("\0")[0].partition(")")
         yield Flaw(
@@ -87,7 +87,9 @@ def intrusions(source: str, target: str) -> Iterator[Flaw]:
     """What a model brings in that is no translation."""
     if unseen := set(_CONTROL.findall(target)).difference(source):
         yield Flaw(
-            f"holds the control character U+{ord(min(unseen)):04X}", kind=Kinds.CONTROL, help="delete it"
+            f"holds the control character U+{ord(min(unseen)):04X}",
+            kind=MarkupKinds.CONTROL,
+            help="delete it",
         )
 
 

@@ -48,13 +48,13 @@ _THOUSANDS = lazy_regex(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3})")
 _NUMBERING = "#"
 
 
-class Kinds(FindingKind):
+class NumberKinds(FindingKind):
     CHANGED = STRONG, "Each side has a number that the other lacks."
     MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
     ONE_SIDED = WEAK, "Only one side has a number.", "warning"
 
 
-@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
+@Rule("error", waivable=True, judges_answers=True, kinds=NumberKinds)
 def check(case: Case) -> Iterator[Violation]:
     source, target = case.pair.languages
     for group in case.matched:
@@ -85,9 +85,9 @@ def _compare(case: Case, group: Group) -> Violation | None:
         here, there = here or in_words(source, target, theirs), there or in_words(target, source, ours)
     values = list(map(_written, here)), list(map(_written, there))
     places = _place(source, here, ours, theirs), _place(target, there, theirs, ours)
-    kind = Kinds.CHANGED if here and there else Kinds.ONE_SIDED
+    kind = NumberKinds.CHANGED if here and there else NumberKinds.ONE_SIDED
     if here and there and case.is_loose and case.may_be_mispaired(group):
-        kind = Kinds.MISPAIRED
+        kind = NumberKinds.MISPAIRED
     return mismatch(case, group, values, places, kind, "says")
 
 

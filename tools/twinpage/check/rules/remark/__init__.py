@@ -32,30 +32,30 @@ from twinpage.check.case import Case
 from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.passages import fault_in
 from twinpage.check.rule import Rule, Violation
-from twinpage.check.rules.remark.evidence import Evidence, Remark
+from twinpage.check.rules.remark.evidence import Remark, TranslatedBlock
 from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
 
 _ANNOUNCEMENT = lazy_regex(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
 
 
-class Kinds(FindingKind):
+class RemarkKinds(FindingKind):
     CHATTER = STRONG, "A machine surely speaks of its own work."
     POSSIBLE = WEAK, "A sentence may be such a remark.", "warning"
 
 
-@Rule("error", waivable=True, judges_answers=True, kinds=Kinds)
+@Rule("error", waivable=True, judges_answers=True, kinds=RemarkKinds)
 def check(case: Case) -> Iterator[Violation]:
     if not case.is_by_machine:
         yield from _pasted_announcements(case)
         return
     for source, target in case.prose:
-        evidence = Evidence(case, source, target)
+        evidence = TranslatedBlock(case, source, target)
         edges = {"opens": evidence.opening_remark(), "ends": evidence.closing_remark()}
         is_sure = any(remark.is_sure for remark in edges.values() if remark)
         if not is_sure and evidence.is_chatter():
             fault = fault_in(case, source, target, "has a remark that is not in the {source}", target.text)
-            yield fault._replace(kind=Kinds.CHATTER)
+            yield fault._replace(kind=RemarkKinds.CHATTER)
             continue
         for verb, remark in edges.items():
             if remark and (remark.is_sure or case.is_answer):
@@ -67,11 +67,13 @@ def _pasted_announcements(case: Case) -> Iterator[Violation]:
     if "ranslat" not in page and "RANSLAT" not in page and "译" not in page:
         return
     for source, target in case.prose:
-        if _ANNOUNCEMENT.match(target.text) and (remark := Evidence(case, source, target).opening_remark()):
+        if _ANNOUNCEMENT.match(target.text) and (
+            remark := TranslatedBlock(case, source, target).opening_remark()
+        ):
             yield _violation(case, source, target, "opens", remark._replace(is_sure=False))
 
 
 def _violation(case: Case, source: Block, target: Block, verb: str, remark: Remark) -> Violation:
     fault = f"{verb} with a remark that is not in the {{source}}"
-    kind = Kinds.CHATTER if remark.is_sure else Kinds.POSSIBLE
+    kind = RemarkKinds.CHATTER if remark.is_sure else RemarkKinds.POSSIBLE
     return fault_in(case, source, target, fault, remark.text)._replace(kind=kind)

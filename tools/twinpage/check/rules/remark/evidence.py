@@ -41,7 +41,7 @@ class Remark(NamedTuple):
     """If not, it may be half of a sentence that the translator split."""
 
 
-class Evidence:
+class TranslatedBlock:
     """One translated block beside its source."""
 
     def __init__(self, case: Case, source: Block, target: Block) -> None:

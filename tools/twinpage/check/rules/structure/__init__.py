@@ -45,14 +45,14 @@ from twinpage.check.rules.structure.gaps import (
     only_wraps,
 )
 from twinpage.check.rules.structure.keys import unmatched_keys
-from twinpage.check.rules.structure.kinds import Kinds
+from twinpage.check.rules.structure.kinds import StructureKinds
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL, Block, Kind
 from twinpage.messages.findings import Place
 from twinpage.sync.align import Group
 
 
-@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
+@Rule("error", kinds=StructureKinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     gaps = list(find_gaps(case.groups))
     are_alone = len(gaps) == 2  # among more gaps, two similar steps may be no pair
@@ -76,12 +76,16 @@ def _restyled(case: Case) -> Iterator[Violation]:
     for group in case.matched:
         one, other = group.source[0], group.target[0]
         if one.kind is not other.kind or len(group.source) != len(group.target):
-            kind = Kinds.JOINED if len(group.source) != len(group.target) else Kinds.RESTYLED
+            kind = (
+                StructureKinds.JOINED if len(group.source) != len(group.target) else StructureKinds.RESTYLED
+            )
             if Kind.HEADING in (one.kind, other.kind):
-                kind = Kinds.REPLACED
+                kind = StructureKinds.REPLACED
             yield _contrast(case, group, _counted(group.source), _counted(group.target), kind)
         elif one.label != other.label and one.kind is Kind.TITLE:
-            yield _contrast(case, group, _described(group.source), _described(group.target), Kinds.RESTYLED)
+            yield _contrast(
+                case, group, _described(group.source), _described(group.target), StructureKinds.RESTYLED
+            )
 
 
 def _boxes(case: Case) -> Iterator[Violation]:
@@ -92,7 +96,7 @@ def _boxes(case: Case) -> Iterator[Violation]:
             if here != there and before.source[-1].boxes == before.target[-1].boxes > min(here, there):
                 inside, outside = "this inside the box or tab", "this after the box or tab"
                 places = (inside, outside) if here > there else (outside, inside)
-                yield _contrast(case, group, *places, Kinds.RESTYLED)
+                yield _contrast(case, group, *places, StructureKinds.RESTYLED)
 
 
 def _heading_levels(case: Case) -> Iterator[Violation]:
@@ -105,8 +109,8 @@ def _heading_levels(case: Case) -> Iterator[Violation]:
         rest = f", and the next {len(run) - 1} headings differ likewise" if len(run) > 2 else ""
         for group in run[:1] if rest else run:
             here, there = (f"a level {side[0].level} heading" for side in (group.source, group.target))
-            kind = Kinds.DOUBTFUL if case.may_be_mispaired(group) else Kinds.HEADING
-            yield _contrast(case, group, here + rest, there, Kinds.LEVELS if rest else kind)
+            kind = StructureKinds.DOUBTFUL if case.may_be_mispaired(group) else StructureKinds.HEADING
+            yield _contrast(case, group, here + rest, there, StructureKinds.LEVELS if rest else kind)
 
 
 def _table_shapes(case: Case) -> Iterator[Violation]:
@@ -116,10 +120,10 @@ def _table_shapes(case: Case) -> Iterator[Violation]:
             tables.setdefault(group.target[0].container, group)
     for group in tables.values():
         here, there = (f"a table of {side[0].cells} columns" for side in (group.source, group.target))
-        yield _contrast(case, group, here, there, Kinds.COLUMNS)
+        yield _contrast(case, group, here, there, StructureKinds.COLUMNS)
 
 
-def _contrast(case: Case, group: Group, here: str, there: str, kind: Kinds) -> Violation:
+def _contrast(case: Case, group: Group, here: str, there: str, kind: StructureKinds) -> Violation:
     source, target = sides(case, group)
     blocks = group.source + group.target
     message = f"the {target.language.name} has {there} where the {source.language.name} has {here}"
@@ -132,7 +136,7 @@ def _moved(case: Case, here: list[Block], there: list[Block], are_alone: bool) -
     message = f"the two sides have {_described(there)} in different places"
     at, related = case.in_target(there[0].line), case.in_source(here[0].line)
     is_step = here[0].kind is Kind.HEADING or (here[0].kind in (Kind.CODE, Kind.ITEM) and are_alone)
-    kind = Kinds.MOVED if is_step else Kinds.SHIFTED
+    kind = StructureKinds.MOVED if is_step else StructureKinds.SHIFTED
     return Violation(message, at, related, here + there, _shape(here, there), kind=kind)
 
 
@@ -140,17 +144,17 @@ def _unmatched(case: Case, gap: Gap, free: bool, footing: Footing) -> Violation:
     here, there = gap.source, gap.target
     wraps = only_wraps(gap)
     if here and there:
-        kind = Kinds.JOINED if wraps else Kinds.REPLACED
+        kind = StructureKinds.JOINED if wraps else StructureKinds.REPLACED
         return _contrast(case, Group(tuple(here), tuple(there)), _described(here), _described(there), kind)
     language = case.pair.source_language if here else case.pair.target_language
     message = f"only the {language.name} has {_described(here or there)}"
-    kind = Kinds.LOST if here else Kinds.ADDED
+    kind = StructureKinds.LOST if here else StructureKinds.ADDED
     if wraps:
-        kind = Kinds.JOINED
+        kind = StructureKinds.JOINED
     elif may_add(case) and is_split(gap, case.pair.languages):
-        kind = Kinds.SPLIT
+        kind = StructureKinds.SPLIT
     elif may_be_joined(gap, case.pair.languages, free):
-        kind = Kinds.JOINED if case.is_loose else Kinds.MAYBE_JOINED
+        kind = StructureKinds.JOINED if case.is_loose else StructureKinds.MAYBE_JOINED
         message += ", unless the other side has joined it to a neighbour"
     elif may_add(case):
         kind = _liberty(case, gap, language, footing) or kind
@@ -158,17 +162,17 @@ def _unmatched(case: Case, gap: Gap, free: bool, footing: Footing) -> Violation:
     return Violation(message, *_places(case, gap), here or there, _shape(here, there), help=help, kind=kind)
 
 
-def _liberty(case: Case, gap: Gap, language: Language, footing: Footing) -> Kinds | None:
+def _liberty(case: Case, gap: Gap, language: Language, footing: Footing) -> StructureKinds | None:
     """Why a block on one side only may be no fault in a page that people write."""
     blocks = gap.source or gap.target
     if _is_usual(case, gap):
-        return Kinds.USUAL
+        return StructureKinds.USUAL
     if all(map(is_frame, blocks)):
-        return Kinds.FRAME
+        return StructureKinds.FRAME
     if is_remark(gap) or is_local(blocks, language):
-        return Kinds.LOCAL
+        return StructureKinds.LOCAL
     is_doubtful = fits_neighbour(gap, case.pair.languages) or footing.is_doubtful(gap)
-    return Kinds.DOUBTFUL if is_doubtful else None
+    return StructureKinds.DOUBTFUL if is_doubtful else None
 
 
 def _is_usual(case: Case, gap: Gap) -> bool:
@@ -192,7 +196,9 @@ def _unsure(case: Case, gap: Gap) -> Violation:
         f"cannot tell which blocks go together here ({len(gap.source)} in the {source.name}, "
         f"{len(gap.target)} in the {target.name}), so they were not compared"
     )
-    return Violation(message, *_places(case, gap), gap.source + gap.target, "unsure", kind=Kinds.UNSURE)
+    return Violation(
+        message, *_places(case, gap), gap.source + gap.target, "unsure", kind=StructureKinds.UNSURE
+    )
 
 
 def _shape(source: Sequence[Block], target: Sequence[Block]) -> str:

@@ -7,7 +7,7 @@ from twinpage.check.local import is_own_setting, may_add
 from twinpage.check.passages import listed
 from twinpage.check.peers import peers_of
 from twinpage.check.rule import Violation
-from twinpage.check.rules.structure.kinds import Kinds
+from twinpage.check.rules.structure.kinds import StructureKinds
 from twinpage.markdown.blocks import Block, Document, Kind
 
 _SHOWN = ("title", "description")
@@ -33,12 +33,14 @@ def unmatched_keys(case: Case) -> Iterator[Violation]:
                 message = f"only the {language.name} has the front-matter key{'s' * (',' in names)} {names}"
                 here, there = (keys[0].line, 1) if blocks is lost else (1, keys[0].line)
                 places = case.in_target(there), case.in_source(here)
-                yield Violation(message, *places, keys, kind=_kind(case, keys) if shown else Kinds.KEY)
+                yield Violation(
+                    message, *places, keys, kind=_kind(case, keys) if shown else StructureKinds.KEY
+                )
 
 
-def _kind(case: Case, keys: list[Block]) -> Kinds:
+def _kind(case: Case, keys: list[Block]) -> StructureKinds:
     is_usual = may_add(case) and all(peers_of(case).drop_key(block.label) for block in keys)
-    return Kinds.USUAL if is_usual else Kinds.SUMMARY
+    return StructureKinds.USUAL if is_usual else StructureKinds.SUMMARY
 
 
 def _lacking(document: Document, blocks: list[Block]) -> list[Block]:

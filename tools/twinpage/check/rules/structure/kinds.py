@@ -3,7 +3,7 @@
 from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
-class Kinds(FindingKind):
+class StructureKinds(FindingKind):
     LOST = STRONG, "Only the source has a block."
     MOVED = STRONG, "The two sides have a section, a listing or a list item in different places."
     HEADING = STRONG, "A heading has another level."

@@ -26,8 +26,8 @@ from itertools import groupby
 from twinpage.check.case import Case
 from twinpage.check.passages import fault_in, shortened, sides, written_mark
 from twinpage.check.rule import Rule, Violation
-from twinpage.check.rules.untranslated.habits import Habits
-from twinpage.check.rules.untranslated.kinds import Kinds
+from twinpage.check.rules.untranslated.habits import UntranslatedHabits
+from twinpage.check.rules.untranslated.kinds import UntranslatedKinds
 from twinpage.check.rules.untranslated.leftovers import Leftover, leftover
 from twinpage.check.rules.untranslated.sentences import left_sentence
 from twinpage.markdown.blocks import KEEP, Block
@@ -36,12 +36,12 @@ from twinpage.messages.findings import command
 _FEW = 2  # so few blocks are reported one by one
 
 
-@Rule("error", kinds=Kinds, waivable=True, judges_answers=True)
+@Rule("error", kinds=UntranslatedKinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
     source, target = case.pair.languages
     if source.tag.language == target.tag.language and source.writing == target.writing:
         return
-    habits = Habits(case)
+    habits = UntranslatedHabits(case)
     reported: set[Block] = set()
     judged = [leftover(group, source, target) for group in case.groups if group.target and group.sure]
     for part, first, extent in _parts(case, [each for each in judged if each]):
@@ -50,7 +50,7 @@ def check(case: Case) -> Iterator[Violation]:
     for original, block in case.prose if case.is_by_machine else ():
         if block not in reported and (sentence := left_sentence(original, block, case.pair.languages)):
             fault = fault_in(case, original, block, "still has a sentence of the {source}", sentence)
-            yield fault._replace(help=_help(case), kind=Kinds.PROSE)
+            yield fault._replace(help=_help(case), kind=UntranslatedKinds.PROSE)
 
 
 def _parts(case: Case, judged: list[Leftover]) -> Iterator[tuple[list[Leftover], Leftover, str]]:
@@ -65,7 +65,7 @@ def _parts(case: Case, judged: list[Leftover]) -> Iterator[tuple[list[Leftover],
             yield part, run[0], f", in this block and the next {len(part) - 1}" if len(part) > 1 else ""
 
 
-def _finding(case: Case, run: list[Leftover], extent: str, kind: Kinds) -> Violation:
+def _finding(case: Case, run: list[Leftover], extent: str, kind: UntranslatedKinds) -> Violation:
     first, _, words = run[0]
     source, target = sides(case, first)
     return Violation(

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from twinpage.check.case import Case
 from twinpage.check.peers import longest_line, peers_of
-from twinpage.check.rules.untranslated.kinds import Kinds
+from twinpage.check.rules.untranslated.kinds import UntranslatedKinds
 from twinpage.check.rules.untranslated.leftovers import Leftover
 from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block, Kind
@@ -21,24 +21,24 @@ _LONGEST_SAMPLE = 12  # blocks
 _LOOK_BACK = 4  # blocks between "Output" and the sample, such as the title of its box
 
 
-class Habits:
+class UntranslatedHabits:
     """What one pair, and the other translations into its language, show of the project's habits."""
 
     def __init__(self, case: Case) -> None:
         self._case = case
         self._source = case.pair.source_language
 
-    def kind_of(self, run: list[Leftover], first: Leftover) -> Kinds:
+    def kind_of(self, run: list[Leftover], first: Leftover) -> UntranslatedKinds:
         """`first` opens the stretch of neighbouring leftovers that `run` is part of."""
         if self._source.latin and len(run) <= _LONGEST_SAMPLE and self._follows_example(first.block):
-            return Kinds.LABEL
+            return UntranslatedKinds.LABEL
         rest = [each for each in run if not self._is_customary(each)]
         if not rest:
-            return Kinds.LABEL
+            return UntranslatedKinds.LABEL
         rest = [each for each in rest if not self._is_widespread(each)]
         if not rest:
-            return Kinds.USUAL
-        return Kinds.PROSE if any(map(self._is_prose, rest)) else Kinds.PHRASE
+            return UntranslatedKinds.USUAL
+        return UntranslatedKinds.PROSE if any(map(self._is_prose, rest)) else UntranslatedKinds.PHRASE
 
     def _is_prose(self, left: Leftover) -> bool:
         """In Latin letters, anything else may be a title, a message or a name that is known as it stands."""

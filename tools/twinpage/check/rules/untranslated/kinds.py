@@ -3,7 +3,7 @@
 from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
-class Kinds(FindingKind):
+class UntranslatedKinds(FindingKind):
     PROSE = STRONG, "A paragraph, a description or a sentence is still in the source language."
     PHRASE = WEAK, "A heading, a caption, a table row or an item with no sentence is."
     USUAL = STYLE, "Three or more translations keep the same text.", "warning"

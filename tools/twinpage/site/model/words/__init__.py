@@ -11,7 +11,7 @@ from twinpage.language.tags import lineage
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class SiteWords:
     """Plain text. `{language}` stands for a language's name, and the other fields for numbers."""
 
     language: Language
@@ -61,9 +61,9 @@ class Words:
 
 
 @cache
-def words_for(reader: Language) -> Words:
+def words_for(reader: Language) -> SiteWords:
     own = next(filter(None, map(_load, lineage(reader.tag))), None)
-    return Words(reader if own else ENGLISH, **(own or _load(ENGLISH.code)))
+    return SiteWords(reader if own else ENGLISH, **(own or _load(ENGLISH.code)))
 
 
 def _load(code: str) -> dict[str, Any]:
