@@ -22,7 +22,7 @@ from pathlib import Path
 
 import twinpage
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.markdown.elements.tables import unpadded
+from twinpage.markdown.elements.tables import remove_padding
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.align import align
 
@@ -144,7 +144,7 @@ def replay(team: Team, commit: str, tally: Tally, verbose: bool) -> None:
 def lines_of(text: str) -> Counter[str]:
     """Count the lines that hold words. A row that is only padded anew is the same line."""
     lines = [line for line in text.splitlines() if any(map(str.isalnum, line))]
-    return Counter(unpadded(line) if line.startswith("|") else line for line in lines)
+    return Counter(remove_padding(line) if line.startswith("|") else line for line in lines)
 
 
 def rename_folders(team: Team, verbose: bool) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from twinpage.check.case import Case
 from twinpage.check.rules import all_rules
 from twinpage.language import CHINESE, language_for, specialised
 from twinpage.markdown.blocks import Notice
-from twinpage.markdown.parse.notices import separate
+from twinpage.markdown.parse.notices import split_notices
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import TRANSLATED
 from twinpage.project.pages import PageIndex
@@ -222,7 +222,7 @@ def test_each_language_recognises_its_own_banner(code):
 def test_a_switch_line_in_any_language_is_a_notice_but_was_none_for_version_1_records(line):
     ((notice, block),) = parse_text(line).notices
     assert notice is Notice.SWITCH
-    assert separate([block], version_1=True) == ((block,), (), False)
+    assert split_notices([block], version_1=True) == ((block,), (), False)
 
 
 @pytest.mark.parametrize("line", ["[Polish the docs](a.md)", "See [Dutch](a.md) auctions.", "[Laos](a.md)"])

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from twinpage.markdown.write.escape import code, fenced, fitting, prose
+from twinpage.markdown.write.escape import code, code_block, join_within, prose
 
 PIECES = [*"`\\*_[]()<>|~$&#!@:-+=. 1a中\n", "``", "<b>", "@all", "#12", "http://a.b", "&#64;x", "1.", "---"]
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join).filter(str.strip)
@@ -52,9 +52,9 @@ def test_ordinary_text_stays_readable(text, markdown):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(texts)
 def test_no_text_can_end_its_code_block(text):
-    tokens = MarkdownIt("commonmark").parse(fenced(f"```\r\n{text}.") + "\nafter")
+    tokens = MarkdownIt("commonmark").parse(code_block(f"```\r\n{text}.") + "\nafter")
     assert (tokens[0].content, tokens[2].content) == (f"```\n{text}.\n", "after")
 
 
 def test_only_whole_parts_fit_and_the_rest_is_counted():
-    assert fitting(["one", "two", "three", "x"], 12) == "one\n\ntwo\n\n… and 2 more"
+    assert join_within(["one", "two", "three", "x"], 12) == "one\n\ntwo\n\n… and 2 more"

@@ -10,7 +10,7 @@ def written(source, texts, target=None):
     source, target = parse_text(source), target and parse_text(target)
     olds = target.blocks if target else [None] * len(texts)
     pieces = [Piece(*each) for each in zip(source.blocks, olds, texts, strict=True)]
-    return compose(source, target, pieces, ours=not target, as_source=False)
+    return compose(source, target, pieces, is_generated=not target, as_source=False)
 
 
 @pytest.mark.parametrize("title", ['"注意"', "注意"])

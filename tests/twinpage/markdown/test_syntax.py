@@ -3,7 +3,7 @@
 import pytest
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.extensions.syntax import differences
+from twinpage.markdown.extensions.syntax import find_differences
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.frames import frames_of
 
@@ -16,7 +16,7 @@ def blocks(text, path="page.md"):
 
 def agree(source, target, path="page.md"):
     sides = ([piece for block in blocks(text, path) for piece in block.syntax] for text in (source, target))
-    return differences(*sides) == ([], [])
+    return find_differences(*sides) == ([], [])
 
 
 def outline(text, path="page.md"):

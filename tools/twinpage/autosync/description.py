@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from twinpage.autosync.review_list import ReviewItem, Revision
 from twinpage.git.branch import ChangedPath
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.write.escape import LONGEST_TEXT, bullets, code, fitting, prose
+from twinpage.markdown.write.escape import LONGEST_TEXT, bullet_list, code, join_within, prose
 from twinpage.messages.wording import count
 from twinpage.translate.outcome import Translation
 
@@ -34,9 +34,9 @@ def describe(
 ) -> str:
     """Return the description. Doubtful blocks come first, and get their room first."""
     lists = {
-        "Not in this pull request": bullets(_left_out(made), _LIST_ROOM),
-        "Other changes": bullets(_other_changes(files, items), _LIST_ROOM),
-        "Sent to the engine": bullets([prose(line) for line in reversed(usage)], _LIST_ROOM),
+        "Not in this pull request": bullet_list(_left_out(made), _LIST_ROOM),
+        "Other changes": bullet_list(_other_changes(files, items), _LIST_ROOM),
+        "Sent to the engine": bullet_list([prose(line) for line in reversed(usage)], _LIST_ROOM),
     }
     ending = [f"## {title}\n\n{text}" for title, text in lists.items() if text]
     tables: dict[str, list[ReviewItem]] = {title: [] for title in (_DOUBTFUL, _NEW, _REVIEWED, _REMOVED)}
@@ -47,7 +47,7 @@ def describe(
         if listed:
             headings_room = 1_000
             room = LONGEST_TEXT - headings_room - sum(map(len, parts + ending))
-            rows = fitting(_rows(listed), room, "\n", _MORE)
+            rows = join_within(_rows(listed), room, "\n", _MORE)
             parts.append(f"## {title}\n\n{_HEADER}{rows}")
     return "\n\n".join(parts + ending) + "\n"
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from twinpage.generators.settings import GeneratorSettings
 from twinpage.markdown.blocks import Heading
-from twinpage.markdown.elements.anchors import github_slug, numbered
+from twinpage.markdown.elements.anchors import github_slug, number_repeat
 
 PAGE_ENDINGS = (".md", ".mdx", ".markdown")
 
@@ -178,7 +178,7 @@ def counted_ids(headings: Sequence[Heading], slug: Callable[[str], str]) -> list
     for heading in headings:
         if heading.is_explicit:
             taken.setdefault(heading.anchor, 0)
-        ids.append(heading.anchor if heading.is_explicit else numbered(slug(heading.words), taken))
+        ids.append(heading.anchor if heading.is_explicit else number_repeat(slug(heading.words), taken))
     return ids
 
 

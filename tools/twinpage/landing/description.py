@@ -10,7 +10,7 @@ from twinpage.changelog.reverts import surviving
 from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.pages import KINDS
-from twinpage.markdown.write.escape import LONGEST_TEXT, bullets, code, prose
+from twinpage.markdown.write.escape import LONGEST_TEXT, bullet_list, code, prose
 from twinpage.messages.wording import clip, count, one_line, printable
 from twinpage.project.trailers import has_trailer
 from twinpage.runtime.regex import lazy_regex
@@ -53,14 +53,14 @@ def describe(gate: Gate, stats: Sequence[FileStat], summary: str | None = None) 
     sections = {
         "Summary": [
             fit_markdown(summary, SUMMARY_ROOM) if summary else _summary(gate.commits, stats),
-            bullets(_closings(gate.commits), _CLOSING_ROOM),
+            bullet_list(_closings(gate.commits), _CLOSING_ROOM),
         ],
         "Changelog": [_changelog(gate)],
-        "Translations": [bullets(_translations(gate), _STATUS_ROOM)],
+        "Translations": [bullet_list(_translations(gate), _STATUS_ROOM)],
         "Commits": [
-            bullets([f"{code(c.id[:7])} {prose(c.subject, 200)}" for c in gate.commits], _COMMITS_ROOM)
+            bullet_list([f"{code(c.id[:7])} {prose(c.subject, 200)}" for c in gate.commits], _COMMITS_ROOM)
         ],
-        "Files": [_totals(stats), bullets(list(map(_file, stats)), _FILES_ROOM)],
+        "Files": [_totals(stats), bullet_list(list(map(_file, stats)), _FILES_ROOM)],
     }
     return _joined(sections)
 
@@ -69,11 +69,11 @@ def annotate(theirs: str, gate: Gate, summary: str | None = None, tasks: Sequenc
     """Someone else's description, as it is but for one marked section. `tasks` are for its author."""
     sections = {
         "From the maintainer": [fit_markdown(summary, SUMMARY_ROOM)] if summary else [],
-        "Before this can merge": [bullets([prose(task, 1200) for task in tasks], _STATUS_ROOM)]
+        "Before this can merge": [bullet_list([prose(task, 1200) for task in tasks], _STATUS_ROOM)]
         if tasks
         else [],
         "Changelog": [_changelog(gate)],
-        "Translations": [bullets(_translations(gate), _STATUS_ROOM)],
+        "Translations": [bullet_list(_translations(gate), _STATUS_ROOM)],
     }
     theirs = theirs.replace("\r\n", "\n")
     if marked := _MARKED.fullmatch(theirs):
@@ -159,13 +159,15 @@ def _closings(commits: Iterable[Commit]) -> list[str]:
 
 def _changelog(gate: Gate) -> str:
     if gate.draft and gate.draft.written:
-        entries = bullets(list(map(_entry, gate.draft.entries)), _CHANGELOG_ROOM)
+        entries = bullet_list(list(map(_entry, gate.draft.entries)), _CHANGELOG_ROOM)
         return f"In {code(gate.draft.file[-200:])}:\n\n{entries}"
     step = next(step for step in gate.steps if step.name == "changelog")
     if step.status == "skipped":
         return ""
     drafted = gate.draft.entries if gate.draft and step.status != "passed" else ()
-    return f"{prose(step.detail, 1000)}\n\n{bullets(list(map(_entry, drafted)), _CHANGELOG_ROOM)}".rstrip()
+    return (
+        f"{prose(step.detail, 1000)}\n\n{bullet_list(list(map(_entry, drafted)), _CHANGELOG_ROOM)}".rstrip()
+    )
 
 
 def _entry(entry: ChangelogEntry) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from twinpage.landing.feedback import Quotation, QuotedFinding
-from twinpage.markdown.write.escape import bullets, code, fenced, fitting, prose
+from twinpage.markdown.write.escape import bullet_list, code, code_block, join_within, prose
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count
 from twinpage.project.trailers import TRAILER
@@ -29,7 +29,7 @@ def comment_text(remarks: Sequence[QuotedFinding], edit_link: EditLink) -> str:
     if faults:
         sections = [_section(remark, edit_link) for remark in faults]
         more = "… and {:,} more, which will show here as these are mended."
-        parts += [_headline(faults), _advice(faults), fitting(sections, _FAULTS_ROOM, more=more)]
+        parts += [_headline(faults), _advice(faults), join_within(sections, _FAULTS_ROOM, more=more)]
     if debts:
         parts += ["**Translations will follow** for these changes. You need not write them.", _debts(debts)]
     return "\n\n".join(parts)
@@ -73,7 +73,7 @@ def _section(remark: QuotedFinding, edit_link: EditLink) -> str:
     for passage in remark.passages:
         parts.append(_label(remark, passage, edit_link))
         if passage.text:
-            parts.append(fenced(passage.text))
+            parts.append(code_block(passage.text))
     return "\n\n".join(parts)
 
 
@@ -96,4 +96,4 @@ def _debts(debts: Sequence[QuotedFinding]) -> str:
     for pair, blocks in Counter(remark.pair for remark in debts).items():
         amount = "the whole page" if pair in new else count(blocks, "block")
         lines.append(f"{prose(pair.target_language.name)}, {code(pair.target[-_LONGEST_PATH:])}: {amount}")
-    return bullets(lines, _DEBT_ROOM)
+    return bullet_list(lines, _DEBT_ROOM)

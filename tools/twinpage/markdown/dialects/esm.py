@@ -33,7 +33,7 @@ def lone_element(html: str) -> str:
     return found[1] if (found := _LONE_ELEMENT.fullmatch(html)) else ""
 
 
-def unescaped(literal: str) -> str:
+def unescape_string(literal: str) -> str:
     """Return the text of a string of JavaScript."""
     return re.sub(r"""\\([`$\\"'])""", r"\1", literal)
 

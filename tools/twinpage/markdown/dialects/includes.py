@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.extensions.constructs import Construct, Dialect, lines_opening
-from twinpage.markdown.extensions.parts import Include, ranges
+from twinpage.markdown.extensions.parts import Include, parse_ranges
 from twinpage.markdown.fingerprint import MASK
 from twinpage.runtime.regex import lazy_regex
 
@@ -37,7 +37,7 @@ def includes_in(written: str) -> tuple[Include, ...]:
         return tuple(each for name in names for each in includes_in(f'--8<-- "{name}"'))
     if found := _STARRED.fullmatch(first) or _BANGED.fullmatch(first):
         options = dict(_OPTION.findall(found["options"]))
-        lines, marked = ranges(options.get("ln", "")), ranges(options.get("hl", ""))
+        lines, marked = parse_ranges(options.get("ln", "")), parse_ranges(options.get("hl", ""))
         title = options.get("title", "")
         return (Include(found["path"], first[1] == "*", lines, highlighted=marked, title=title),)
     if found := _SNIPPET.fullmatch(first):
@@ -45,7 +45,7 @@ def includes_in(written: str) -> tuple[Include, ...]:
         if re.search(r"[^\d:,]", part):
             return (Include(found["path"].strip(), False, region=part),)
         part = f"{part}:" if part.isdigit() and first.startswith("-") else re.sub("^:", "1:", part)
-        return (Include(found["path"].strip(), False, ranges(part)),)
+        return (Include(found["path"].strip(), False, parse_ranges(part)),)
     return ()
 
 

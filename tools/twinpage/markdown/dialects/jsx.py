@@ -70,7 +70,7 @@ def _syntax(data: bytes, start: int, end: int) -> Syntax:
     return Syntax(written, shape, tuple(value for value in values if value.name not in linked))
 
 
-def literals(written: str) -> Iterator[tuple[str, str]]:
+def string_literals(written: str) -> Iterator[tuple[str, str]]:
     """Yield the name and the text of each string in a tag, in order and with its lines."""
     for found in _VALUE.finditer(_SCRIPT_COMMENT.sub(r"\1", written)):
         yield found["name"] or "", unquoted(found["value"])

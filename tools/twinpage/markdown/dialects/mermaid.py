@@ -33,7 +33,7 @@ _LABELS = {
 _NAME = lazy_regex(r"\w+")
 
 
-def diagram(code: str) -> Syntax | None:
+def read_diagram(code: str) -> Syntax | None:
     """None for a kind of diagram whose labels are not known, which stays plain code."""
     text = _SYNONYM.sub(
         lambda match: f"graph {match[1].replace('TB', 'TD')}", _COMMENT.sub("", code), count=1

@@ -3,7 +3,7 @@
 import re
 
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.extensions.parts import Include, ranges
+from twinpage.markdown.extensions.parts import Include, parse_ranges
 from twinpage.markdown.extensions.syntax import split_values
 from twinpage.runtime.regex import lazy_regex
 
@@ -33,9 +33,9 @@ def _includes(written: str) -> tuple[Include, ...]:
     path, region, options, title = found.groups("")
     if written.startswith("<!--"):
         first, _, last = options.partition(",")
-        return (Include(path, False, ranges(f"{first or 1}:{last}") if options else (), region),)
+        return (Include(path, False, parse_ranges(f"{first or 1}:{last}") if options else (), region),)
     numbers, language = re.split(r"(?=[A-Za-z])|$", options, maxsplit=1)
-    return (Include(path, True, (), region, ranges(numbers), language.partition(":")[0], title),)
+    return (Include(path, True, (), region, parse_ranges(numbers), language.partition(":")[0], title),)
 
 
 DIALECT = Dialect(

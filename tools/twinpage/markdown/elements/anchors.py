@@ -52,7 +52,7 @@ def _kept(match: re.Match[str]) -> str:
     return match[0] if kind[0] in "LM" or kind in ("Nd", "Nl") else ""
 
 
-def numbered(slug: str, taken: dict[str, int]) -> str:
+def number_repeat(slug: str, taken: dict[str, int]) -> str:
     """The slug, or `slug-1`, `slug-2` and so on if the page has it already. Adds it to `taken`."""
     unique = slug
     while unique in taken:

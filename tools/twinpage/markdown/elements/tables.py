@@ -45,7 +45,7 @@ class Padding(NamedTuple):
     least: tuple[int, ...]
     """The width of each column that is wider than its text needs, and else 0."""
 
-    def applied_to(self, lines: Sequence[str]) -> list[str]:
+    def pad(self, lines: Sequence[str]) -> list[str]:
         """Return the lines of a table, padded. A table with uneven rows is returned as it is."""
         header, dashes, *body = map(cells_of, lines)
         if any(len(row) != len(header) for row in (dashes, *body)):
@@ -75,25 +75,25 @@ class Padding(NamedTuple):
         return f"|{'|'.join(rules)}|"
 
 
-def padding_of(lines: Sequence[str]) -> Padding | None:
+def detect_padding(lines: Sequence[str]) -> Padding | None:
     """Return the padding that gives exactly these lines, or None if the table is not padded."""
     header, dashes, *body = map(cells_of, lines)
     if any(len(row) != len(header) for row in (dashes, *body)):
         return None
     rows = [lines[0], *lines[2:]]
-    if all(row == unpadded(row) for row in rows) and max(map(len, dashes)) <= _NARROWEST:
+    if all(row == remove_padding(row) for row in rows) and max(map(len, dashes)) <= _NARROWEST:
         return None  # its cells are of one length by chance
     for measure, follows_alignment, touching in product((width, len), (True, False), (False, True)):
         actual = [measure(cell) - 2 for cell in typed_cells(lines[0])]
         needed = _needed_widths([header, *body], measure)
         least = tuple(has if has > needs else 0 for has, needs in zip(actual, needed, strict=True))
         padding = Padding(measure, follows_alignment, touching, least)
-        if padding.applied_to(lines) == list(lines):
+        if padding.pad(lines) == list(lines):
             return padding
     return None
 
 
-def unpadded(row: str) -> str:
+def remove_padding(row: str) -> str:
     """Return the row with one space on each side of each cell."""
     return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells_of(row))
 

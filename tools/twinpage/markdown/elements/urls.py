@@ -22,7 +22,7 @@ _WRITTEN = lazy_regex(
 )
 
 
-def balanced(url: str) -> str:
+def trim_stray_bracket(url: str) -> str:
     """A closing bracket belongs to a bare address only if the address opened it."""
     return url[:-1] if url.endswith(")") and "(" not in url else url
 

@@ -91,7 +91,7 @@ def included_page(path: str) -> tuple[Include, ...]:
     return (Include(path, as_code=False),) if re.search(r"\.(?:mdx?|markdown)$", path) else ()
 
 
-def ranges(text: str) -> Ranges:
+def parse_ranges(text: str) -> Ranges:
     """Read `1,4-6`, `1 4:6` or `4:`."""
     found: list[tuple[int, int | None]] = []
     for first, dash, last in re.findall(r"([0-9]{1,9})(?:([-:])([0-9]{0,9}))?", text):

@@ -86,7 +86,7 @@ def split_values(written: str, pattern: re.Pattern[str], name: str = "") -> Synt
     return Syntax(written, shape, tuple(sorted(values, key=lambda value: value.name)))
 
 
-def differences(
+def find_differences(
     source: Iterable[Syntax], target: Iterable[Syntax], neutral: Callable[[str], str] = str
 ) -> tuple[list[Syntax], list[Syntax]]:
     """The pieces that only the source has, and those that only the target has. Their order does not count.

@@ -11,7 +11,7 @@ from twinpage.markdown import fingerprint as marks
 from twinpage.markdown.blocks import Link, Syntax
 from twinpage.markdown.dialects.math import PLAIN_DOLLAR, has_markup, is_formula
 from twinpage.markdown.elements import html
-from twinpage.markdown.elements.urls import BARE_URL, balanced
+from twinpage.markdown.elements.urls import BARE_URL, trim_stray_bracket
 from twinpage.markdown.fingerprint import KANA, MASK, WIDE, WORDS, has_wide, seen_literal, seen_prose
 from twinpage.runtime.regex import lazy_regex
 
@@ -89,7 +89,9 @@ class Inline:
                 marked.append(text)
                 if "://" in text:
                     line, start = line + data.count(b"\n", start, span["start"]), span["start"]
-                    links += [Link(balanced(url), line) for url in BARE_URL.findall(text) if not in_link]
+                    links += [
+                        Link(trim_stray_bracket(url), line) for url in BARE_URL.findall(text) if not in_link
+                    ]
                     text = BARE_URL.sub(" ", text)
                 plain.append(text)
             elif "End" in what:

@@ -45,7 +45,7 @@ def _wording(version_1: bool) -> _NoticeWording:
     return _NoticeWording(known, [*names, *(label for each in known for label in each.other_labels)])
 
 
-def separate(
+def split_notices(
     blocks: Sequence[Block], version_1: bool = False
 ) -> tuple[tuple[Block, ...], tuple[tuple[Notice, Block], ...], bool]:
     """The real blocks, the notices, and whether the page says that it is generated.

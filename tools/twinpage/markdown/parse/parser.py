@@ -17,7 +17,7 @@ from twinpage.markdown.limits import MAX_PARSES, check_size
 from twinpage.markdown.parse.marks import with_marks
 from twinpage.markdown.parse.masking import MaskedPage
 from twinpage.markdown.parse.nesting import nest
-from twinpage.markdown.parse.notices import separate
+from twinpage.markdown.parse.notices import split_notices
 from twinpage.markdown.parse.pairing import Arrangement, arrange
 from twinpage.markdown.parse.tags import find_tags
 from twinpage.markdown.parse.walk import PageText, Walk
@@ -68,7 +68,7 @@ def parse_text(text: str, path: str = "", *, mdx: bool = False, version: int = T
     if b"twinpage" in data.lower():
         blocks, marks, misplaced = with_marks(blocks)
         faults += misplaced
-    kept, notices, generated = separate(blocks)
+    kept, notices, generated = split_notices(blocks)
     outline = Outline(tuple(walk.headings), frozenset(walk.anchors))
     return Document(text, kept, outline, generated, notices, marks, tuple(faults), reading.is_mdx)
 
@@ -80,7 +80,7 @@ def earlier_blocks(text: str, path: str, version: int) -> tuple[Block, ...]:
     data = text.encode()
     body = lines.matter_end(data)
     values = frontmatter.read_by_line(data[:body], fingerprint) if body else []
-    return separate(values + read(data, "", body, version=version).walk.blocks, version_1=True)[0]
+    return split_notices(values + read(data, "", body, version=version).walk.blocks, version_1=True)[0]
 
 
 def version_2_front_matter(text: str) -> list[Block]:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from twinpage.markdown.blocks import Block, Heading, Kind, Link, Syntax
 from twinpage.markdown.dialects.hugo import title_text
 from twinpage.markdown.dialects.mdx import outdented
-from twinpage.markdown.dialects.mermaid import diagram
+from twinpage.markdown.dialects.mermaid import read_diagram
 from twinpage.markdown.elements import html
-from twinpage.markdown.elements.anchors import bracketed_id, explicit_id, github_slug, numbered
+from twinpage.markdown.elements.anchors import bracketed_id, explicit_id, github_slug, number_repeat
 from twinpage.markdown.elements.margins import margin_at, outdent, unwrap_margin
 from twinpage.markdown.extensions.constructs import Construct, Dialect, Tag
 from twinpage.markdown.fingerprint import CELL, MASK, Hash, seen_code, seen_literal, seen_prose
@@ -278,7 +278,7 @@ class Walk:
         title, role = inline.title(), f"heading {level} {explicit}"
         if not explicit and (match := bracketed_id(title)):  # it stays in the text, as records know it
             title, explicit = title[: match.start()], match[1]
-        anchor = explicit or numbered(github_slug(title), self._slugs)
+        anchor = explicit or number_repeat(github_slug(title), self._slugs)
         self.headings.append(Heading(anchor, title, bool(explicit)))
         self._add(_HEADING, role, inline, start, end, source, level=level, anchor=anchor)
 
@@ -392,4 +392,4 @@ class Walk:
 
 
 def _diagram(language: str, code: str) -> tuple[Syntax, ...]:
-    return (found,) if language == "mermaid" and (found := diagram(code)) else ()
+    return (found,) if language == "mermaid" and (found := read_diagram(code)) else ()

@@ -169,7 +169,7 @@ class _TreeBuilder:
     def _code(self, construct: Construct, tag: Tag, line: int) -> Node:
         code = dedent(self._written(*construct.title, construct)).strip("\n").rstrip()
         if self._data.endswith(b"`", 0, construct.title[0]):  # a template literal of JavaScript
-            code = esm.unescaped(code)
+            code = esm.unescape_string(code)
         info = f'{construct.label} title="{value_of(tag.syntax, "title")}"'
         return Node("CodeBlock", {"Fenced": info}, line, [Node("Text", f"{code}\n", line)])
 

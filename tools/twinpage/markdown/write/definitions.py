@@ -8,7 +8,7 @@ import pyromark
 
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.inline import OPTIONS
-from twinpage.markdown.write.splicing import spliced
+from twinpage.markdown.write.splicing import splice
 
 
 class Definition(NamedTuple):
@@ -18,7 +18,7 @@ class Definition(NamedTuple):
     end: int
 
 
-def definitions(text: str) -> dict[str, Definition]:
+def read_definitions(text: str) -> dict[str, Definition]:
     """The definitions of a page, by label in lower case."""
     if "]:" not in text:
         return {}
@@ -34,25 +34,27 @@ def labels_in(markdown: str) -> set[str]:
     return {" ".join(label.lower().split()) for label in re.findall(r"\[([^\[\]]+)\](?!:)", markdown)}
 
 
-def completed(text: str, source: str, target: str, fresh: str, same: Callable[[str, str], bool]) -> str:
+def complete_definitions(
+    text: str, source: str, target: str, fresh: str, same: Callable[[str, str], bool]
+) -> str:
     """The page with every definition that it uses: the source's for `fresh` text, else the old target's."""
-    ours, theirs = definitions(source), definitions(target)
+    ours, theirs = read_definitions(source), read_definitions(target)
     if not (ours or theirs):
         return text
     wanted = ours | theirs
     for label in labels_in(fresh) & ours.keys() & theirs.keys():
         if not same(ours[label].url, theirs[label].url):
             wanted[label] = ours[label]
-    present, used = definitions(text), labels_in(text)
-    text = spliced(text, ((d.start, d.end, wanted.get(label, d).line) for label, d in present.items()))
+    present, used = read_definitions(text), labels_in(text)
+    text = splice(text, ((d.start, d.end, wanted.get(label, d).line) for label, d in present.items()))
     missing = [d.line for label, d in wanted.items() if label in used and label not in present]
     return "\n".join([text.rstrip("\n"), "", *missing, ""]) if missing else text
 
 
-def relinked(text: str, source: str, localised: Callable[[str], str]) -> str:
+def localise_definitions(text: str, source: str, localised: Callable[[str], str]) -> str:
     """The page with the definitions that came from the source turned to the target's language."""
-    ours = definitions(source)
-    copied = (d for label, d in definitions(text).items() if label in ours and ours[label].url == d.url)
+    ours = read_definitions(source)
+    copied = (d for label, d in read_definitions(text).items() if label in ours and ours[label].url == d.url)
     urls = ((d, localised(d.url)) for d in copied)
     edits = ((d.start, d.end, replace_urls(d.line, {d.url: url})) for d, url in urls if url != d.url)
-    return spliced(text, edits)
+    return splice(text, edits)

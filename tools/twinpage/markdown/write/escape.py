@@ -47,7 +47,7 @@ def prose(text: str, limit: int = 500) -> str:
     return _BLOCK_START.sub(r"\g<0>\\", line)
 
 
-def fenced(text: str, kind: str = "text", limit: int = 2000) -> str:
+def code_block(text: str, kind: str = "text", limit: int = 2000) -> str:
     """`text` with its lines as a code block that it cannot end, cut to about `limit` characters.
 
     `kind` chooses the colours: with `diff`, lines that start with `-` and `+` are red and green.
@@ -60,7 +60,9 @@ def fenced(text: str, kind: str = "text", limit: int = 2000) -> str:
     return f"{fence}{kind}\n{shown}\n{fence}"
 
 
-def fitting(parts: Sequence[str], room: int, separator: str = "\n\n", more: str = "… and {:,} more") -> str:
+def join_within(
+    parts: Sequence[str], room: int, separator: str = "\n\n", more: str = "… and {:,} more"
+) -> str:
     """Join as many whole `parts` as fit in `room` characters. `more` is added with the number of the rest."""
     kept: list[str] = []
     for part in parts:
@@ -72,9 +74,9 @@ def fitting(parts: Sequence[str], room: int, separator: str = "\n\n", more: str 
     return separator.join(kept)
 
 
-def bullets(items: Sequence[str], room: int) -> str:
+def bullet_list(items: Sequence[str], room: int) -> str:
     """A list of as many escaped `items` as fit in `room` characters, and a count of the rest."""
-    return fitting([f"- {item}" for item in items], room, "\n", "- … and {:,} more")
+    return join_within([f"- {item}" for item in items], room, "\n", "- … and {:,} more")
 
 
 def same_text(ours: str, stored: str) -> bool:

@@ -49,9 +49,9 @@ class Piece(NamedTuple):
 
 
 def compose(
-    source: Document, target: Document | None, pieces: Sequence[Piece], *, ours: bool, as_source: bool
+    source: Document, target: Document | None, pieces: Sequence[Piece], *, is_generated: bool, as_source: bool
 ) -> str:
-    """The page's text. Unless it is generated (`ours`), the old target's layout stays where it differs.
+    """The page's text. Unless it is generated (`is_generated`), the old target's layout stays where it differs.
 
     `as_source` ignores the old target's layout, for when the two do not fit together.
     """
@@ -61,7 +61,7 @@ def compose(
     sides = frames_of(source, dropped), frames_of(target) if target else ({}, {})
     for in_matter, in_source, in_target in zip((True, False), *sides, strict=True):
         own = [piece for piece in pieces if is_meta(piece) == in_matter]
-        parts.append(_PageAssembler(in_source, in_target, own, ours, as_source).text())
+        parts.append(_PageAssembler(in_source, in_target, own, is_generated, as_source).text())
     matter, body = parts
     if target and bool(matter) != bool(frontmatter.matter_end(target.text.encode())):
         source_body = source.text.encode()[frontmatter.matter_end(source.text.encode()) :]

@@ -17,7 +17,7 @@ Edit = tuple[int, int, str]
 _TITLE_REACH = 3
 
 
-def spliced(text: str, edits: Iterable[Edit]) -> str:
+def splice(text: str, edits: Iterable[Edit]) -> str:
     data, parts, position = text.encode(), [], 0
     for start, end, new in sorted(edits):
         parts += [data[position:start], new.encode()]
@@ -55,7 +55,7 @@ def as_block(like: Block, text: str) -> str:
     return text
 
 
-def fenced_like(block: Block, code: str) -> str:
+def fence_like(block: Block, code: str) -> str:
     """`code`, with or without a fence of its own, under the info string of `block`."""
     if not code or not (fence := FENCE.match(block.source)):
         return code

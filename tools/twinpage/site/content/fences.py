@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from textwrap import dedent
 
 from twinpage.markdown.extensions.directives import split_options, toctree_entries
-from twinpage.markdown.extensions.parts import TAB, Include, ranges
+from twinpage.markdown.extensions.parts import TAB, Include, parse_ranges
 from twinpage.markdown.parse.nodes import Node
 from twinpage.markdown.tree.content import image_node
 from twinpage.markdown.tree.panels import Panel
@@ -36,7 +36,7 @@ def read_fence(fence: Node) -> list[Node]:
 def _directive(name: str, argument: str, body: str, line: int) -> list[Node]:
     """Empty for a name that may be a language, as in R Markdown's `{r}`."""
     options, text = split_options(body)
-    title, marked = options.get("caption", ""), ranges(options.get("emphasize-lines", ""))
+    title, marked = options.get("caption", ""), parse_ranges(options.get("emphasize-lines", ""))
     match name:
         case "code" | "code-block" | "code-cell" | "sourcecode":
             first = 1 if "linenos" in options else None
@@ -46,7 +46,7 @@ def _directive(name: str, argument: str, body: str, line: int) -> list[Node]:
         case "mermaid":
             return [Node("Diagram", text, line)]
         case "include" | "literalinclude":
-            lines, language = ranges(options.get("lines", "")), options.get("language", "")
+            lines, language = parse_ranges(options.get("lines", "")), options.get("language", "")
             return [
                 Node("Include", Include(argument, name != "include", lines, "", (), language, title), line)
             ]

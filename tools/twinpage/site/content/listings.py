@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from html import unescape
 from typing import NamedTuple
 
-from twinpage.markdown.extensions.parts import Ranges, ranges
+from twinpage.markdown.extensions.parts import Ranges, parse_ranges
 from twinpage.runtime.regex import lazy_regex
 
 _LANGUAGE = lazy_regex(r"(?:\{ *\.)?([\w+#.-]*)")
@@ -39,7 +39,9 @@ def listing_of(info: str, code: str) -> Listing:
         code = unescape(_COLOURS.sub("", code))
     numbered = _NUMBERED.search(info)
     first_number = int(numbered[1] or 1) if numbered else None
-    listing = Listing(code, language, _group(_TITLE, info), ranges(_group(_HIGHLIGHTED, info)), first_number)
+    listing = Listing(
+        code, language, _group(_TITLE, info), parse_ranges(_group(_HIGHLIGHTED, info)), first_number
+    )
     return with_notations(listing)
 
 

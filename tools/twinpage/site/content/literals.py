@@ -39,7 +39,7 @@ def literals_of(name: str, syntax: Syntax) -> Literals:
 def _values(syntax: Syntax) -> list[tuple[str, str]]:
     """Return the values in the order that they are written in."""
     if syntax.written.startswith("<"):
-        return [(name, esm.unescaped(text)) for name, text in jsx.literals(syntax.written)]
+        return [(name, esm.unescape_string(text)) for name, text in jsx.string_literals(syntax.written)]
     values = [value for value in syntax.values if value.name not in ("", "key") or value.role is Role.WORDS]
     values.sort(key=lambda value: syntax.written.find(value.text))
     return [(value.name, value.text) for value in values]

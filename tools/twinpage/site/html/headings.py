@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from html import escape, unescape
 
-from twinpage.markdown.elements.anchors import github_slug, numbered
+from twinpage.markdown.elements.anchors import github_slug, number_repeat
 from twinpage.runtime.regex import lazy_regex
 from twinpage.site.html.templates import ASIDE
 
@@ -41,7 +41,7 @@ def anchor_headings(html: str, permalink: str) -> tuple[str, list[OutlineEntry]]
         if explicit := _ID.search(attributes):
             name = unescape(explicit[explicit.lastindex or 1])
         else:
-            name = numbered(github_slug(title), taken)
+            name = number_repeat(github_slug(title), taken)
             attributes = f' id="{escape(name)}"{attributes}'
         headings.append(OutlineEntry(int(level), name, title.strip(), _label(inner)))
         link = f'<a class="headerlink" href="#{escape(name)}" title="{escape(permalink)}">&para;</a>'

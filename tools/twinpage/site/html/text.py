@@ -4,7 +4,7 @@ import re
 from functools import cache
 from html import escape
 
-from twinpage.markdown.elements.urls import AUTOLINK, balanced
+from twinpage.markdown.elements.urls import AUTOLINK, trim_stray_bracket
 from twinpage.runtime.regex import lazy_regex
 
 _PUNCTUATION = "\u3001-\u303f\uff01-\uff65"
@@ -27,7 +27,7 @@ def prose(text: str) -> str:
     """Text as HTML, with the links and emoji that GitHub sees in it."""
     parts, end = [], 0
     for found in _SPECIAL.finditer(text):
-        word = balanced(found[0]) if found["url"] else found[0]
+        word = trim_stray_bracket(found[0]) if found["url"] else found[0]
         if found["emoji"]:
             html = _emoji().get(word, word)
         else:

@@ -13,7 +13,7 @@ from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write import definitions
 from twinpage.markdown.write.layout import Piece, compose
-from twinpage.markdown.write.splicing import spliced
+from twinpage.markdown.write.splicing import splice
 from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import PageIndex
 from twinpage.sync.align import Group
@@ -102,23 +102,23 @@ def relink(built: Built, relinker: Relinker) -> Built:
                 written = replace_paths(data[block.start : block.end].decode(), paths)
                 written = replace_samples(written, urls, built.document)
                 edits.append((block.start, block.end, replace_urls(written, urls)))
-    text = spliced(built.document.text, edits)
+    text = splice(built.document.text, edits)
     if draft.has_work:
-        text = definitions.relinked(text, draft.source.text, relinker.localised)
+        text = definitions.localise_definitions(text, draft.source.text, relinker.localised)
     return _rewritten(built, text)
 
 
 def pad_tables(built: Built) -> Built:
     """Pad the tables that have changed. Links are turned first, since that changes a cell's width."""
     edits = table_edits(built.draft, built.document, built.groups())
-    return _rewritten(built, spliced(built.document.text, edits))
+    return _rewritten(built, splice(built.document.text, edits))
 
 
 def add_banner(built: Built, template: str | None) -> Built:
     edit = banner_edit(built.draft.pair, built.document, template)
     if edit is None:
         return built
-    text = spliced(built.document.text, [edit])
+    text = splice(built.document.text, [edit])
     if edit[0] < edit[1]:
         return _rewritten(built, text)
     before = sum(block.start < edit[0] for block in built.document.with_notices())
@@ -172,8 +172,8 @@ def _composed(draft: PageDraft, pieces: Sequence[Piece], as_source: bool) -> Doc
     pair, source, target = draft.pair, draft.source, draft.target
     if not (shared := without_local(source, pieces, pair.source)):
         raise Misfit(next(mark.line for mark in source.marks if mark.name == LOCAL))
-    text = definitions.completed(
-        compose(shared[0], target, shared[1], ours=pair.mode.owns_target, as_source=as_source),
+    text = definitions.complete_definitions(
+        compose(shared[0], target, shared[1], is_generated=pair.mode.owns_target, as_source=as_source),
         source.text,
         target.text if target else "",
         "\n".join(piece.text for piece in pieces if piece.text),

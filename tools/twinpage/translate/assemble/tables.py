@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.markdown.elements.tables import padding_of, unpadded
+from twinpage.markdown.elements.tables import detect_padding, remove_padding
 from twinpage.markdown.write.splicing import Edit
 from twinpage.translate.plan.draft import PageDraft, Slot
 
@@ -70,15 +70,15 @@ def _rows(blocks: Sequence[Block]) -> list[Block]:
 def _like_old_table(lines: list[str], old: list[str]) -> list[str]:
     if lines == old:
         return lines
-    if padding := padding_of(old):
-        return padding.applied_to(lines)
-    if all(row == unpadded(row) for row in (old[0], *old[2:])):
-        return [unpadded(lines[0]), lines[1], *map(unpadded, lines[2:])]
+    if padding := detect_padding(old):
+        return padding.pad(lines)
+    if all(row == remove_padding(row) for row in (old[0], *old[2:])):
+        return [remove_padding(lines[0]), lines[1], *map(remove_padding, lines[2:])]
     return lines
 
 
 def _like_source_table(lines: list[str], source: list[str]) -> list[str]:
-    padding = padding_of(source)
+    padding = detect_padding(source)
     if padding is None or lines == source:
         return lines
-    return padding._replace(least=()).applied_to(lines)
+    return padding._replace(least=()).pad(lines)

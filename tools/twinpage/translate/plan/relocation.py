@@ -10,8 +10,8 @@ from twinpage.links.relative import pointed, rebased, resolve
 from twinpage.markdown.blocks import Block, Document
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.markdown.write.definitions import definitions
-from twinpage.markdown.write.splicing import spliced
+from twinpage.markdown.write.definitions import read_definitions
+from twinpage.markdown.write.splicing import splice
 from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import PageIndex
 from twinpage.sync.record import Record
@@ -55,19 +55,19 @@ class Relocation:
     unchanged: frozenset[str] = frozenset()
     """Addresses to leave as they are."""
 
-    def applied_to(self, page: Document) -> Relocated:
+    def pad(self, page: Document) -> Relocated:
         data, edits = page.text.encode(), []
         for block in page.with_notices():
             if block.links or paths_in(block):
                 edits.append(
                     (block.start, block.end, self.in_block(block, data[block.start : block.end].decode()))
                 )
-        text = spliced(page.text, edits)
+        text = splice(page.text, edits)
         edits = [
             (d.start, d.end, replace_urls(d.line, {d.url: self.address(d.url)}))
-            for d in definitions(text).values()
+            for d in read_definitions(text).values()
         ]
-        text = spliced(text, edits)
+        text = splice(text, edits)
         try:
             moved = page if text == page.text else parse_text(text, self.new_path)
         except Unreadable:

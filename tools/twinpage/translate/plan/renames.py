@@ -131,7 +131,7 @@ def _relocate(
     # What the source spells alike and has not mended is one mistake, and follows once it is mended there.
     broken = {each for each in _shared_addresses(comparison) if _is_dead(project, pair, each, moves)}
     relocation = Relocation(project.pages, old_path, pair.target, moves, frozenset(broken))
-    relocated = relocation.applied_to(old.document)
+    relocated = relocation.pad(old.document)
     if relocated.page is old.document and old_path == pair.target:
         return []
     data = old.data

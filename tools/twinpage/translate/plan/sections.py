@@ -133,7 +133,7 @@ def _add_section(
         alone = parse_text(
             _lines_of(origin.target, section.blocks), origin.pair.target, mdx=origin.target.is_mdx
         )
-        relocated = Relocation(pages, origin.pair.target, pair.target, {}).applied_to(alone)
+        relocated = Relocation(pages, origin.pair.target, pair.target, {}).pad(alone)
         target = parse_text(before + relocated.page.text, pair.target)
     except Unreadable:
         return False
@@ -166,4 +166,4 @@ def _lines_of(page: Document, blocks: Sequence[Block]) -> str:
     if blocks[-1].boxes or blocks[-1].kind is Kind.TITLE:
         parts.append(following.before)
     text = "".join(parts).rstrip("\n") + "\n"
-    return definitions.completed(text, "", page.text, "", str.__eq__)
+    return definitions.complete_definitions(text, "", page.text, "", str.__eq__)

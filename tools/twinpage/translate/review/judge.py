@@ -10,9 +10,9 @@ from twinpage.check.paths import with_source_paths
 from twinpage.check.rules import all_rules, markup
 from twinpage.links.addresses import edition, link_names
 from twinpage.markdown.blocks import Block
-from twinpage.markdown.extensions.syntax import differences
+from twinpage.markdown.extensions.syntax import find_differences
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.markdown.write.definitions import Definition, definitions
+from twinpage.markdown.write.definitions import Definition, read_definitions
 from twinpage.messages.findings import RuleFinding
 from twinpage.project.project import Project
 from twinpage.sync.align import Group
@@ -62,7 +62,7 @@ class Judge:
 
     @cached_property
     def _definitions(self) -> dict[str, Definition]:
-        return definitions(self.draft.target.text if self.draft.target else "") | definitions(
+        return read_definitions(self.draft.target.text if self.draft.target else "") | read_definitions(
             self.draft.source.text
         )
 
@@ -94,7 +94,7 @@ class Judge:
         pair, (source,), (block,) = case.pair, case.groups[0].source, case.groups[0].target
         yield from (f"markup: {message}" for message in markup.additions(case))
         if len(block.syntax) > len(source.syntax):
-            piece = differences(source.syntax, block.syntax)[1][0]
+            piece = find_differences(source.syntax, block.syntax)[1][0]
             yield f"the answer adds markup that the source lacks: {piece.written[:80]}"
         known = {name for link in source.links for name in self._names(pair.source, link.url)}
         for link in block.links:

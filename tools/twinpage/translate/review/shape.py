@@ -12,7 +12,7 @@ from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.encoding import with_lf
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write.definitions import Definition, labels_in
-from twinpage.markdown.write.splicing import as_block, fenced_like, is_under_another
+from twinpage.markdown.write.splicing import as_block, fence_like, is_under_another
 from twinpage.messages.errors import Unreadable
 from twinpage.runtime.regex import lazy_regex
 
@@ -32,7 +32,7 @@ def tidied(block: Block, answer: str) -> str:
     if answer == block.source.rstrip():
         return block.source
     if block.kind is Kind.CODE:
-        return fenced_like(block, answer.lstrip("\n"))
+        return fence_like(block, answer.lstrip("\n"))
     answer = _with_fragments(block, quotation.unwrapped(answer.lstrip(), block.source))
     answer = bare_address.set_apart(answer, block)
     if block.kind is Kind.HEADING and (match := explicit_id(answer)):

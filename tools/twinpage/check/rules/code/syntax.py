@@ -13,8 +13,8 @@ from twinpage.check.rules.code.liberties import without_bearings
 from twinpage.check.rules.code.wording import Wording
 from twinpage.links.addresses import neutral_code
 from twinpage.markdown.blocks import Block, Role, Syntax
-from twinpage.markdown.dialects.mermaid import diagram
-from twinpage.markdown.extensions.syntax import differences, role_of
+from twinpage.markdown.dialects.mermaid import read_diagram
+from twinpage.markdown.extensions.syntax import find_differences, role_of
 from twinpage.messages.findings import Place
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.align import Group
@@ -35,11 +35,13 @@ def changed_syntax(case: Case, wording: Wording) -> Iterator[Violation]:
         ours, theirs = syntax_of(group.source), syntax_of(group.target)
         if ours == theirs or (is_verbatim(group) and not (ours and theirs)):
             continue
-        lost, added = differences(ours, theirs, neutral)
+        lost, added = find_differences(ours, theirs, neutral)
         if lost and added and may_add(case):
-            lost, added = differences(lost, [_without_new_words(piece, lost) for piece in added], neutral)
+            lost, added = find_differences(
+                lost, [_without_new_words(piece, lost) for piece in added], neutral
+            )
         if lost and added and group.source[0].label == "mermaid":
-            lines = differences(_statements(lost[0]), _statements(added[0]), neutral)
+            lines = find_differences(_statements(lost[0]), _statements(added[0]), neutral)
             lost, added = lines if any(lines) else (lost, added)
         elif not (lost and added):
             # A sentence may name a variable less often, and a tag may stand a line further on.
@@ -81,7 +83,7 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
 def _kind(case: Case, wording: Wording, lost: list[Syntax], added: list[Syntax]) -> CodeKinds:
     if all(_SPACE.fullmatch(piece.written) for piece in lost + added):
         return CodeKinds.FORMAT
-    if not any(differences(lost, added, lambda text: without_bearings(neutral_code(text, case.pair)))):
+    if not any(find_differences(lost, added, lambda text: without_bearings(neutral_code(text, case.pair)))):
         return CodeKinds.PATH
     if len(lost) == len(added) and all(
         _is_reworded(wording, *both) for both in zip(lost, added, strict=True)
@@ -93,7 +95,7 @@ def _kind(case: Case, wording: Wording, lost: list[Syntax], added: list[Syntax])
         return CodeKinds.ELSEWHERE
     if case.is_loose and _only_frame(lost, added):
         return CodeKinds.MISPAIRED
-    missed, extra = differences(syntax_of(case.source.blocks), syntax_of(case.target.blocks))
+    missed, extra = find_differences(syntax_of(case.source.blocks), syntax_of(case.target.blocks))
     is_elsewhere = set(lost).isdisjoint(missed) and set(added).isdisjoint(extra)
     return (
         CodeKinds.ELSEWHERE
@@ -152,7 +154,7 @@ def _absent(pieces: list[Syntax], facing: list[Syntax], neighbours: list[tuple[B
     names = [_TAG_NAME.match(piece.written) for piece in pieces + facing]
     variables = [] if any(name and name[1] for name in names) else facing  # paired tags are counted
     nearby = syntax_of([block for blocks in neighbours for block in blocks])
-    return differences([piece for piece in pieces if piece not in variables], nearby)[0]
+    return find_differences([piece for piece in pieces if piece not in variables], nearby)[0]
 
 
 def _lines_apart(
@@ -170,7 +172,7 @@ def _lines_apart(
 def _statements(chart: Syntax) -> list[Syntax]:
     """Each line of a diagram as a diagram of its own, to tell which differ."""
     kind, *lines = chart.written.strip().split("\n")[:_STATEMENTS]
-    read = ((line.strip(), diagram(f"{kind.split()[0]}\n{line}")) for line in (kind, *lines))
+    read = ((line.strip(), read_diagram(f"{kind.split()[0]}\n{line}")) for line in (kind, *lines))
     return [
         piece._replace(written=line) for line, piece in read if piece and line and not line.startswith("%%")
     ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from twinpage.check.passages import syntax_of
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
-from twinpage.markdown.extensions.syntax import differences
+from twinpage.markdown.extensions.syntax import find_differences
 from twinpage.sync import weights
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import PROSE, Languages, alike, prose_size, sentences, usual_ratio
@@ -170,7 +170,7 @@ def only_wraps(gap: Gap) -> bool:
         return False
     neighbours = [_facing(gap, group) for group in (gap.before, gap.after) if group]
     own = syntax_of([*blocks, *(block for side, _ in neighbours for block in side)])
-    return not differences(own, syntax_of([block for _, side in neighbours for block in side]))[0]
+    return not find_differences(own, syntax_of([block for _, side in neighbours for block in side]))[0]
 
 
 def is_remark(gap: Gap) -> bool:
