@@ -22,7 +22,7 @@ from twinpage.sync.decision import decide
 from twinpage.sync.matching import match_record
 from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.record import Record
-from twinpage.sync.recording import accepted
+from twinpage.sync.recording import record_as_accepted
 from twinpage.sync.verdicts import STALE
 
 # After a comma, and before a letter: no such break can start a list or split an address.
@@ -63,7 +63,7 @@ def rewrapped(document: Document) -> Document:
 
 
 def trials(twins: Twins, random: Random) -> Iterator[tuple[str, bool]]:
-    record = accepted(twins.pair, twins.source, twins.target)
+    record = record_as_accepted(twins.pair, twins.source, twins.target)
     resaved = replace(twins, source=rewrapped(twins.source), target=rewrapped(twins.target))
     yield "re-wrapped with CRLF, and quiet", stale_groups(record, resaved) == 0
 

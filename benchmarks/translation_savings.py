@@ -22,7 +22,7 @@ from twinpage.markdown.parse.parser import parse
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
-from twinpage.sync.recording import accepted
+from twinpage.sync.recording import record_as_accepted
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.plan.briefing import segments
@@ -59,7 +59,7 @@ def replay(root: Path) -> Iterator[Edit]:
 
 
 def measure(pages: PageIndex, pair: Pair, before: Document, target: Document, after: Document) -> Edit:
-    record = accepted(pair, before, target)
+    record = record_as_accepted(pair, before, target)
     verdicts = tuple(match_record(record, after.blocks, target.blocks, pair.languages))
     draft = plan(pair, after, target, verdicts, record)
     earlier = {block.fingerprint: block for block in before.blocks}

@@ -2,7 +2,7 @@ import pytest
 
 import twinpage
 from support.team import CONFIG, COPY_EDIT
-from twinpage.check.settled import unsettled
+from twinpage.check.settled import drop_synced_pairs
 
 
 @pytest.mark.parametrize("first", [("init",), ("accept", "docs"), ("check",), ("diff",)])
@@ -13,7 +13,7 @@ def test_pairs_that_an_earlier_command_found_in_sync_are_not_parsed_again(repo, 
     repo.twinpage(*first)
     repo.replace("docs/zh-CN/7.md", "开启", "关闭")
     project = repo.project()
-    assert [pair.source for pair in unsettled(project, project.pairs)] == ["docs/zh-CN/7.md"]
+    assert [pair.source for pair in drop_synced_pairs(project, project.pairs)] == ["docs/zh-CN/7.md"]
     assert project.pages.load.cache_info().misses == 0
     assert [pair.source for pair in twinpage.diff(repo.root).pairs] == ["docs/zh-CN/7.md"]
 

@@ -8,7 +8,7 @@ from twinpage.project.modes import MIRRORED
 from twinpage.project.pairs import Pair
 from twinpage.sync.decision import decide
 from twinpage.sync.past import PairVersion, Past
-from twinpage.sync.recording import accepted
+from twinpage.sync.recording import record_as_accepted
 
 PAIR = Pair("en.md", "zh.md", source_language=ENGLISH, target_language=CHINESE)
 ON, OFF, OPEN, SHUT = "The cache is on.", "The cache is off.", "缓存已开启。", "缓存已关闭。"
@@ -20,7 +20,7 @@ def reasons(*versions, pair=PAIR):
     pages = [
         PairVersion(parse_text(f"# Title\n\n{s}\n"), parse_text(f"# 标题\n\n{t}\n")) for s, t in versions
     ]
-    record = accepted(pair, pages[0].source, pages[0].target)
+    record = record_as_accepted(pair, pages[0].source, pages[0].target)
     with_record, without = (
         [verdict.reason for verdict in decide(pair, each, Past(pages)) if verdict.state != "synced"]
         for each in (record, None)

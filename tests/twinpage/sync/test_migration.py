@@ -12,8 +12,8 @@ from twinpage.markdown.parse.parser import earlier_blocks, parse_text
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import align
 from twinpage.sync.matching import match_record
-from twinpage.sync.migration import migrated
-from twinpage.sync.recording import record_of
+from twinpage.sync.migration import migrate_record
+from twinpage.sync.recording import record_groups
 
 LANGUAGES = CHINESE, ENGLISH
 SOURCE = """+++
@@ -63,13 +63,15 @@ Logs are kept for 7 days.
 
 
 def old_record(source, target):
-    return record_of(align(earlier_blocks(source, "", 1), earlier_blocks(target, "", 1), LANGUAGES, set()))
+    return record_groups(
+        align(earlier_blocks(source, "", 1), earlier_blocks(target, "", 1), LANGUAGES, set())
+    )
 
 
 def verdicts(record, source, target, path="page.md"):
     pages = parse_text(source, path), parse_text(target, path)
     pair = Pair(path, path, source_language=LANGUAGES[0], target_language=LANGUAGES[1])
-    return match_record(migrated(record, 1, *pages, pair), *(page.blocks for page in pages), LANGUAGES)
+    return match_record(migrate_record(record, 1, *pages, pair), *(page.blocks for page in pages), LANGUAGES)
 
 
 def unsettled(source, target=TARGET):

@@ -11,8 +11,8 @@ from twinpage.sync.decision import decide
 from twinpage.sync.matching import match_record
 from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.record import RecordEntry
-from twinpage.sync.recording import accepted, record_of
-from twinpage.sync.sequences import counterparts, rising
+from twinpage.sync.recording import record_as_accepted, record_groups
+from twinpage.sync.sequences import find_longest_increasing, match_equal_values
 from twinpage.sync.verdicts import STALE
 
 PAIR = Pair("zh.md", "en.md", GENERATED)
@@ -34,7 +34,7 @@ def english(numbers):
 
 
 def in_step(numbers):
-    return record_of(
+    return record_groups(
         [Group((a,), (b,)) for a, b in zip(chinese(numbers).blocks, english(numbers).blocks, strict=True)]
     )
 
@@ -56,7 +56,7 @@ def test_every_block_is_in_exactly_one_verdict(recorded, here, there):
 @given(topics, topics)
 def test_whatever_is_accepted_is_in_sync(here, there):
     source, target = chinese(here), english(there)
-    assert states(accepted(PAIR, source, target), source, target) <= {"synced"}
+    assert states(record_as_accepted(PAIR, source, target), source, target) <= {"synced"}
 
 
 @seeded
@@ -86,8 +86,8 @@ def test_the_union_of_two_records_holds_either_translation():
 
 
 def test_equal_values_are_told_apart_by_their_neighbours():
-    assert counterparts(list("axbxc"), list("aybxc")) == {0: 0, 2: 2, 3: 3, 4: 4}
+    assert match_equal_values(list("axbxc"), list("aybxc")) == {0: 0, 2: 2, 3: 3, 4: 4}
 
 
 def test_rising_picks_a_longest_run():
-    assert rising([5, 1, 2, 0, 3]) == [1, 2, 4]
+    assert find_longest_increasing([5, 1, 2, 0, 3]) == [1, 2, 4]

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from twinpage.api.opening import PathLike, Paths, from_root, opened, waivable
-from twinpage.check.acceptance import Acceptance, groups_at, groups_of, plan_acceptance, plan_postponement
+from twinpage.check.acceptance import (
+    Acceptance,
+    find_groups_at,
+    find_groups_of,
+    plan_acceptance,
+    plan_postponement,
+)
 from twinpage.check.settled import remember_synced
 from twinpage.messages import findings
 from twinpage.messages.errors import TwinpageError
@@ -148,7 +154,7 @@ def _changed_on_branch(
 
 
 def _groups_on(comparison: Comparison, lines: Sequence[tuple[str, int]]) -> list[Verdict]:
-    return list(dict.fromkeys(group for line in lines for group in groups_at(comparison, *line)))
+    return list(dict.fromkeys(group for line in lines for group in find_groups_at(comparison, *line)))
 
 
 def _has_files(project: Project, pair: Pair, later: bool) -> bool:
@@ -161,7 +167,7 @@ def accept_finding(
     """Accept the blocks of one finding, or waive it, and leave the rest of the pair as it is."""
     comparison = Comparer(project).compare(pair)
     rules = waivable(finding.rule) if waive else ()
-    plan = plan_acceptance(project, comparison, rules, groups_of(comparison, finding), finding)
+    plan = plan_acceptance(project, comparison, rules, find_groups_of(comparison, finding), finding)
     _write(project, {pair: plan})
     return _outcome(pair, plan)
 

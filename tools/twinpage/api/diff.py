@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from twinpage.api.opening import PathLike, Paths, opened, selected
-from twinpage.check.settled import unsettled
+from twinpage.check.settled import drop_synced_pairs
 from twinpage.markdown.blocks import Block, markdown_of
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
@@ -13,7 +13,7 @@ from twinpage.report.drift import BlockDiff, PairDiff, SideDiff
 from twinpage.sync.branch import BranchComparer
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.history import History
-from twinpage.sync.verdicts import Verdict, explanation, fingerprints
+from twinpage.sync.verdicts import Verdict, explain_verdict, fingerprints
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def diff_pairs(project: Project, pairs: Sequence[Pair], base: str | None = None)
 
 
 def _out_of_step(project: Project, pairs: Sequence[Pair]) -> Iterator[tuple[Comparison, list[Verdict]]]:
-    for comparison in map(Comparer(project).compare, unsettled(project, pairs)):
+    for comparison in map(Comparer(project).compare, drop_synced_pairs(project, pairs)):
         yield comparison, [verdict for verdict in comparison.verdicts if verdict.state != "synced"]
 
 
@@ -64,7 +64,7 @@ def _changes(comparison: Comparison, verdicts: Sequence[Verdict], history: Histo
         entry = verdict.entry
         source = _side(verdict.source_line, verdict.source, entry.source if entry else (), earlier)
         target = _side(verdict.target_line, verdict.target, entry.target if entry else (), earlier)
-        why = explanation(verdict, pair) + " (debt)" * comparison.is_debt(verdict)
+        why = explain_verdict(verdict, pair) + " (debt)" * comparison.is_debt(verdict)
         yield BlockDiff(verdict.state, str(verdict.kind), source, target, verdict.reason.value, why)
 
 

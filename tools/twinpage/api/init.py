@@ -6,8 +6,8 @@ from itertools import chain
 
 from twinpage.api.opening import open_project
 from twinpage.changelog.files import Changelog
-from twinpage.check.adoption import record_changes
-from twinpage.check.coverage import untranslated_folders
+from twinpage.check.adoption import plan_first_records
+from twinpage.check.coverage import find_untranslated_folders
 from twinpage.language import language_for
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import listing
@@ -73,7 +73,7 @@ def plan_init(
         changes.append(FileChange(file, before, first_config(file, before, detection.layouts, settings)))
     elif lag and project.config.file and project.config.pairs:
         changes, detection = _lag_in_file(project, project.config.file, detection)
-    changes += chain(*progress(record_changes(project, pairs), len(pairs)))
+    changes += chain(*progress(plan_first_records(project, pairs), len(pairs)))
     project.verify_committable([change.path for change in changes])
     changes += (change for extra in extras for change in extra(project))
     return InitPlan(project, detection, settings, changes)
@@ -85,7 +85,7 @@ def init(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
     apply(project.root, changes)
     project = open_project(project.root)
     added = [pair for pair in project.pairs if pair not in known]
-    records = list(chain(*record_changes(project, added))) if added else []
+    records = list(chain(*plan_first_records(project, added))) if added else []
     apply(project.root, records)
     return [*changes, *records]
 
@@ -123,7 +123,9 @@ def _without_untranslated(project: Project, detection: Detection) -> Detection:
     excluded: dict[str, list[str]] = {}
     for source in {layout.source for layout in detection.layouts}:
         pattern = Pattern(source)
-        excluded[source] = untranslated_folders((pair for pair in pairs if pattern.match(pair.source)), paths)
+        excluded[source] = find_untranslated_folders(
+            (pair for pair in pairs if pattern.match(pair.source)), paths
+        )
     folders = sorted(set(chain(*excluded.values())))
     if not folders:
         return detection

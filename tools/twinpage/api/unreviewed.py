@@ -12,7 +12,7 @@ from twinpage.project.project import Project
 from twinpage.store.changes import FileChange, apply
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.reasons import Reason
-from twinpage.sync.unreviewed import SideBySide, side_by_side, unreviewed_on_branch
+from twinpage.sync.unreviewed import SideBySide, find_unreviewed_on_branch, side_by_side
 from twinpage.sync.verdicts import Fingerprints, Verdict, fingerprints
 
 
@@ -101,7 +101,7 @@ def _unreviewed(
     project: Project, pairs: Sequence[Pair], base: str | None
 ) -> Iterator[tuple[Comparison, Verdict]]:
     if base:
-        yield from unreviewed_on_branch(work_since(project, base), pairs)
+        yield from find_unreviewed_on_branch(work_since(project, base), pairs)
         return
     for comparison in map(Comparer(project).compare, pairs):
         yield from ((comparison, verdict) for verdict in comparison.verdicts if verdict.unreviewed)

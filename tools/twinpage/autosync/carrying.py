@@ -17,7 +17,7 @@ from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair, is_record, record_path, record_target
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.record import write_record
-from twinpage.sync.recording import recorded
+from twinpage.sync.recording import record_verdicts
 
 Files = dict[str, bytes | None]
 
@@ -142,4 +142,4 @@ def page_of(path: str) -> str:
 
 
 def _side(comparison: Comparison) -> MergeSide:
-    return MergeSide(comparison.target, recorded(comparison.verdicts) if comparison.target else ())
+    return MergeSide(comparison.target, record_verdicts(comparison.verdicts) if comparison.target else ())

@@ -8,7 +8,7 @@ from twinpage.markdown.blocks import Document
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.recording import as_debt, recorded
+from twinpage.sync.recording import as_debt, record_verdicts
 from twinpage.sync.verdicts import STALE, fingerprints
 
 
@@ -59,7 +59,7 @@ def merged_record(pair: Pair, sides: Sequence[MergeSide], source: Document, targ
         # History would take a text that arrives after the source's last change for its translation.
         is_overtaken = verdict.state in STALE and not on_base.issuperset(fingerprints(verdict.target))
         verdicts.append(as_debt(verdict) if is_overtaken and not pair.mode.owns_target else verdict)
-    return recorded(verdicts)
+    return record_verdicts(verdicts)
 
 
 def _pieces(page: Document | None) -> list[_MergeUnit]:

@@ -20,7 +20,7 @@ from twinpage.project.pairs import Pair, is_record, record_path
 from twinpage.project.project import Project
 from twinpage.project.tree import WorkTree
 from twinpage.sync.comparison import Comparer
-from twinpage.sync.recording import recorded
+from twinpage.sync.recording import record_verdicts
 from twinpage.translate.outcome import Options, Problem, Translation
 
 Translate = Callable[[Project, Options], Translation]
@@ -109,7 +109,7 @@ def _caught_up_records(project: Project, written: Sequence[str]) -> dict[str, by
         if (versions := project.timeline.snapshots(pair)) and not versions[-1].is_recorded:
             comparison = comparer.compare(pair)
             if comparison.state == "synced" and comparison.used_history:
-                for change in comparison.record_changes(recorded(comparison.lasting_verdicts)):
+                for change in comparison.record_changes(record_verdicts(comparison.lasting_verdicts)):
                     records[change.path] = change.after
     return records
 

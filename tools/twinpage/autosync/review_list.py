@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from twinpage.autosync.offer import Offer
 from twinpage.autosync.place import SyncPlace
-from twinpage.check.batches import batch_findings
+from twinpage.check.batches import run_batch_rules_on_pair
 from twinpage.check.inspection import inspect
 from twinpage.markdown.blocks import Kind, markdown_of
 from twinpage.project.pairs import Pair
@@ -108,7 +108,7 @@ class _PageReview:
             return {}
         touched = replace(self._after, touched=frozenset(block for each in new for block in each.blocks))
         findings = inspect(self._offered, touched).findings
-        findings += batch_findings(self._offered, touched, findings)[0]
+        findings += run_batch_rules_on_pair(self._offered, touched, findings)[0]
         warnings = [each for each in offer.translation.warnings if each.path == self._pair.source]
         doubts = {}
         for verdict in new:

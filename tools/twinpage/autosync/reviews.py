@@ -9,7 +9,7 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.recording import accepting
+from twinpage.sync.recording import record_accepting
 from twinpage.sync.verdicts import Fingerprints, Verdict, fingerprints
 
 
@@ -58,7 +58,7 @@ def record_with(comparison: Comparison, edits: ReviewerEdits) -> Record:
         elif sources_seen or _lost_a_block(verdict, edits):
             accepted.append(verdict)
         verdicts.append(verdict)
-    return accepting(verdicts, accepted.__contains__)
+    return record_accepting(verdicts, accepted.__contains__)
 
 
 def _lost_a_block(verdict: Verdict, edits: ReviewerEdits) -> bool:

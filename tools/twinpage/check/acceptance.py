@@ -16,7 +16,7 @@ from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.matching import match_record
 from twinpage.sync.record import Record, RecordEntry, write_record
-from twinpage.sync.recording import accepted, accepting, as_debt, recorded
+from twinpage.sync.recording import as_debt, record_accepting, record_as_accepted, record_verdicts
 from twinpage.sync.verdicts import STALE, Verdict, fingerprints
 
 
@@ -65,7 +65,11 @@ def plan_acceptance(
             return found.rule in waive and (found.at, found.blocks) == (finding.at, finding.blocks)
         return found.rule in waive and (only is None or not names.isdisjoint(found.blocks))
 
-    record = accepted(pair, source, target, comparison.record) if only is None else _partly(comparison, only)
+    record = (
+        record_as_accepted(pair, source, target, comparison.record)
+        if only is None
+        else _partly(comparison, only)
+    )
     remaining = findings(record)
     waived = list(filter(is_waived, remaining))
     if is_unread and only is not None:
@@ -97,11 +101,11 @@ def plan_postponement(comparison: Comparison, only: Sequence[Verdict] | None = N
         if comparison.is_behind(verdict) and not verdict.debt and not chosen.isdisjoint(verdict.blocks):
             lasting, postponed = as_debt(verdict), postponed + 1
         verdicts.append(lasting)
-    changes = comparison.record_changes(recorded(verdicts)) if postponed else []
+    changes = comparison.record_changes(record_verdicts(verdicts)) if postponed else []
     return Acceptance(changes, 0, Counter(), (), postponed=postponed)
 
 
-def groups_at(comparison: Comparison, path: str, line: int) -> list[Verdict]:
+def find_groups_at(comparison: Comparison, path: str, line: int) -> list[Verdict]:
     """The groups that a line of either file names: the one that holds it, or one that belongs there."""
     pair, document = (
         comparison.pair,
@@ -129,7 +133,7 @@ def groups_at(comparison: Comparison, path: str, line: int) -> list[Verdict]:
     )
 
 
-def groups_of(comparison: Comparison, finding: RuleFinding) -> list[Verdict]:
+def find_groups_of(comparison: Comparison, finding: RuleFinding) -> list[Verdict]:
     """The groups that a finding is about. Its lines tell equal blocks apart."""
     names, pair = set(finding.blocks), comparison.pair
     about = [v for v in comparison.verdicts if not names.isdisjoint(fingerprints(v.blocks))]
@@ -144,16 +148,16 @@ def _slow_findings(
     """A batch rule may load a model, so it runs only to be waived: then also where it is off."""
     if not (on := [name for name in rules if all_rules()[name].batch]):
         return ()
-    from twinpage.check.batches import batch_findings
+    from twinpage.check.batches import run_batch_rules_on_pair
 
     config = replace(project.config, rules={**project.config.rules, **dict.fromkeys(on, "warning")})
     project = replace(project, config=config, known_pairs=project.pairs)
-    return batch_findings(project, comparison, others, required=True)[0]
+    return run_batch_rules_on_pair(project, comparison, others, required=True)[0]
 
 
 def _partly(comparison: Comparison, chosen: Sequence[Verdict]) -> Record:
     blocks = {block for verdict in chosen for block in verdict.blocks}
-    return accepting(_lasting(comparison), lambda verdict: not blocks.isdisjoint(verdict.blocks))
+    return record_accepting(_lasting(comparison), lambda verdict: not blocks.isdisjoint(verdict.blocks))
 
 
 def _lasting(comparison: Comparison) -> Sequence[Verdict]:

@@ -65,16 +65,16 @@ def with_batches(
     return list(by_pair.values()), all_ran
 
 
-def batch_findings(
+def run_batch_rules_on_pair(
     project: Project, comparison: Comparison, others: Sequence[RuleFinding], *, required: bool = False
 ) -> tuple[tuple[RuleFinding, ...], list[str]]:
     """The batch rules' findings and notes on one pair, given what the `others` rules found in it."""
     case = case_of(project, comparison)
-    findings, notes = case_findings(project, case, others, required=required) if case else ([], [])
+    findings, notes = run_batch_rules_on_case(project, case, others, required=required) if case else ([], [])
     return reported(findings, comparison), notes
 
 
-def case_findings(
+def run_batch_rules_on_case(
     project: Project, case: Case, others: Sequence[RuleFinding] = (), *, required: bool = False
 ) -> tuple[list[RuleFinding], list[str]]:
     """The same for a case, such as one answer to `translate`. Waivers are the caller's to apply."""

@@ -26,7 +26,7 @@ class Coverage:
     def __init__(self, pairs: Sequence[Pair], paths: Set[str]) -> None:
         self._paths = paths
         self._pairs = {pair for pair in pairs if pair.source in paths}
-        self._untranslated = set(untranslated_folders(pairs, paths))
+        self._untranslated = set(find_untranslated_folders(pairs, paths))
         self._pages: Counter[tuple[str, _FolderScope]] = Counter()
         self._translated: Counter[tuple[str, _FolderScope]] = Counter()
         for pair in self._pairs:
@@ -57,7 +57,7 @@ class Coverage:
         return None
 
 
-def untranslated_folders(pairs: Iterable[Pair], paths: Set[str]) -> list[str]:
+def find_untranslated_folders(pairs: Iterable[Pair], paths: Set[str]) -> list[str]:
     """Return the outermost folders of several pages that no language has, beside pages that one does have."""
     sources: set[str] = set()
     in_use: set[str] = set()

@@ -14,7 +14,7 @@ from twinpage.project.project import Project
 from twinpage.sync.align import Group, align
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.record import known_pairs
-from twinpage.sync.verdicts import Verdict, fingerprints, shared, stale_states
+from twinpage.sync.verdicts import Verdict, fingerprints, stale_states, without_local
 
 
 def inspect(project: Project, comparison: Comparison) -> PairResult:
@@ -82,7 +82,7 @@ def _comparable(comparison: Comparison, source: Document, target: Document) -> l
 
     aside = {id(block) for v in comparison.verdicts if is_out_of_sync(v) for block in v.source + v.target}
     here, there = (
-        [block for block in shared(side.blocks) if id(block) not in aside] for side in (source, target)
+        [block for block in without_local(side.blocks) if id(block) not in aside] for side in (source, target)
     )
     # Only `translate` records what it knows. Any other record holds the aligner's own guesses, and feeding
     # those back would make them look sure.

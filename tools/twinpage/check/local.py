@@ -74,7 +74,7 @@ def is_own_setting(key: str) -> bool:
     return bool(_OWN_SETTING.search(key))
 
 
-def may_add(case: Case) -> bool:
+def may_adapt(case: Case) -> bool:
     """Whether people write the target, and may fit it to its readers. A generated page may not differ."""
     return not (case.pair.mode.owns_target or case.is_answer)
 

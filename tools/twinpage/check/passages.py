@@ -13,7 +13,7 @@ from twinpage.markdown.blocks import Block, Link, Syntax
 from twinpage.markdown.parse.parser import is_mdx
 from twinpage.messages.findings import Place
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import VERBATIM, formulas
+from twinpage.sync.likeness import VERBATIM, find_formulas
 
 _NAMED = 4  # values that a message lists
 _LONGEST = 80  # characters that a message quotes
@@ -45,7 +45,7 @@ class Side(NamedTuple):
 
     @property
     def formulas(self) -> list[str]:
-        return [formula for block in self.blocks for formula in formulas(block)]
+        return [formula for block in self.blocks for formula in find_formulas(block)]
 
     def find(self, mark: str = "", pattern: str = "", skip: int = 0) -> Place:
         """The line of a match of `pattern` after `skip` others, else of `mark`, else the first line."""
@@ -63,7 +63,7 @@ class Side(NamedTuple):
         return following if link.url not in place.excerpt and link.url in following.excerpt else place
 
 
-def sides(case: Case, group: Group) -> tuple[Side, Side]:
+def sides_of(case: Case, group: Group) -> tuple[Side, Side]:
     pair = case.pair
     return (
         Side(group.source, pair.source_language, pair.source, case.in_source),
@@ -71,12 +71,12 @@ def sides(case: Case, group: Group) -> tuple[Side, Side]:
     )
 
 
-def fault_in(case: Case, source: Block, target: Block, fault: str, words: str = "") -> Violation:
+def report_fault(case: Case, source: Block, target: Block, fault: str, words: str = "") -> Violation:
     """Report a fault of one translated block. `fault` follows its language's name; `words` are quoted."""
-    ours, theirs = sides(case, Group((source,), (target,)))
+    ours, theirs = sides_of(case, Group((source,), (target,)))
     message = f"the {theirs.language.name} {fault.format(source=ours.language.name)}"
     if words:
-        message += f": “{shortened(words)}”"
+        message += f": “{shorten(words)}”"
     return Violation(message, theirs.find(words[:_LONGEST]), ours.find(), (source, target), words)
 
 
@@ -88,7 +88,7 @@ def is_verbatim(group: Group) -> bool:
     return (group.source or group.target)[0].kind in VERBATIM
 
 
-def repeats(value: str, own: Sequence[str], other: Sequence[str]) -> int:
+def count_matched_repeats(value: str, own: Sequence[str], other: Sequence[str]) -> int:
     """How many occurrences of `value` to skip to reach the first that the other side lacks."""
     agreeing = 0
     for ours, theirs in zip_longest(own, other):
@@ -98,7 +98,7 @@ def repeats(value: str, own: Sequence[str], other: Sequence[str]) -> int:
     return 0
 
 
-def mismatch(
+def report_mismatch(
     case: Case,
     group: Group,
     values: tuple[Sequence[str], Sequence[str]],
@@ -108,7 +108,7 @@ def mismatch(
 ) -> Violation:
     """Set what only the source has against what only the target has."""
     source, target = case.pair.source_language.name, case.pair.target_language.name
-    here, there = map(listed, values)
+    here, there = map(join_values, values)
     if here and there:
         message = f"the {target} {verb} {there} where the {source} {verb} {here}"
     else:
@@ -117,17 +117,17 @@ def mismatch(
     return Violation(message, places[1], places[0], blocks, subject, kind=kind)
 
 
-def listed(values: Iterable[str]) -> str:
+def join_values(values: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(values))
     rest = f" and {len(distinct) - _NAMED} more" if len(distinct) > _NAMED else ""
     return ", ".join(distinct[:_NAMED]) + rest
 
 
-def written_mark(name: str, path: str) -> str:
+def format_mark(name: str, path: str) -> str:
     """The comment that gives a block of this file a mark."""
     return f"{{/* twinpage: {name} */}}" if is_mdx(path) else f"<!-- twinpage: {name} -->"
 
 
-def shortened(text: str, longest: int = _LONGEST) -> str:
+def shorten(text: str, longest: int = _LONGEST) -> str:
     line = " ".join(text.split())
     return line if len(line) <= longest else f"{line[: longest - 1]}…"

@@ -27,14 +27,14 @@ def findings_of(results: Iterable[PairResult]) -> list[RuleFinding]:
     return [finding for result in results for finding in result.findings]
 
 
-def state_words(result: PairResult) -> str:
+def describe_state(result: PairResult) -> str:
     return "in sync" if result.state == "synced" else result.state
 
 
-def by_severity(findings: Sequence[RuleFinding]) -> str:
+def tally_by_severity(findings: Sequence[RuleFinding]) -> str:
     severities = Counter(finding.severity for finding in findings)
     return ", ".join(count(number, severity) for severity, number in sorted(severities.items()))
 
 
-def by_rule(findings: Sequence[RuleFinding]) -> str:
+def tally_by_rule(findings: Sequence[RuleFinding]) -> str:
     return tally(finding.rule for finding in findings)

@@ -16,7 +16,7 @@ _FEW = 16  # so few pairs are compared about as soon as they are looked up
 _KEYS_A_PAIR = 3
 
 
-def unsettled(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
+def drop_synced_pairs(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
     """These pairs, less some or all of those in which every block is in sync."""
     from twinpage.sync.comparison import Comparer
 

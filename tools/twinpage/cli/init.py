@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from twinpage.api.init import init, plan_init
-from twinpage.check.result import PairResult, by_severity, findings_of
+from twinpage.check.result import PairResult, findings_of, tally_by_severity
 from twinpage.check.run import check_pairs
 from twinpage.cli.context import open_project
 from twinpage.cli.progress import with_progress
@@ -132,7 +132,7 @@ def _counts(results: Sequence[PairResult]) -> Iterator[str]:
         yield summary(results)
     findings = findings_of(results)
     for rule, _ in Counter(finding.rule for finding in findings).most_common():
-        yield f"  {rule:<15}{by_severity([finding for finding in findings if finding.rule == rule])}"
+        yield f"  {rule:<15}{tally_by_severity([finding for finding in findings if finding.rule == rule])}"
 
 
 def _next_steps(project: Project, results: Sequence[PairResult]) -> Iterator[str]:

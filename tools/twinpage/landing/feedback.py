@@ -10,7 +10,7 @@ from twinpage.markdown.blocks import Document
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.sync.sequences import counterparts
+from twinpage.sync.sequences import match_equal_values
 
 
 @dataclass(frozen=True)
@@ -69,5 +69,5 @@ def _line_in(own: Document | None, merged: Document | None, line: int) -> int:
     """The branch's line for one of the merged page, or else for the nearest line above that it has."""
     if not (own and merged):
         return 1
-    found = counterparts(merged.text.split("\n"), own.text.split("\n"))
+    found = match_equal_values(merged.text.split("\n"), own.text.split("\n"))
     return next((found[above] + 1 for above in reversed(range(line)) if above in found), 1)

@@ -46,7 +46,7 @@ from twinpage.messages.wording import listing
 from twinpage.project.project import Project
 from twinpage.store.changes import diff
 from twinpage.store.journal import ChangeSet
-from twinpage.sync.unreviewed import side_by_side, unreviewed_on_branch
+from twinpage.sync.unreviewed import find_unreviewed_on_branch, side_by_side
 
 
 @dataclass(frozen=True)
@@ -179,7 +179,7 @@ class _Landing:
             gate = self._mend_and_push(gate, translator)
         title, body = self._describe(gate, tasks)
         if gate.merge:  # They are read from the commits, so a rerun shows what an earlier run wrote.
-            found = unreviewed_on_branch(gate.merge, [result.pair for result in gate.results])
+            found = find_unreviewed_on_branch(gate.merge, [result.pair for result in gate.results])
             log.translations = [side_by_side(comparison.pair, verdict) for comparison, verdict in found]
         with log.during("pull-request"):
             pull = to.open_or_update(log, target.pull, gate.branch, title, body)

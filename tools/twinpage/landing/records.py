@@ -13,7 +13,7 @@ from twinpage.store.changes import FileChange
 from twinpage.store.journal import ChangeSet
 from twinpage.sync.branch import BranchComparer, PairChange
 from twinpage.sync.reasons import Reason
-from twinpage.sync.recording import recorded
+from twinpage.sync.recording import record_verdicts
 
 
 def record_edits(project: Project, gate: Gate, method: str, later: bool) -> ChangeSet:
@@ -48,5 +48,5 @@ def _record(change: PairChange, later: bool, loses_trailers: bool) -> Sequence[F
         return changes
     has_copy_edits = any(each.on_branch and each.reason is Reason.TRAILER for each in after.verdicts)
     if loses_trailers and has_copy_edits and after.stored:
-        return after.record_changes(recorded(after.lasting_verdicts))
+        return after.record_changes(record_verdicts(after.lasting_verdicts))
     return ()

@@ -12,8 +12,8 @@ from twinpage.runtime.regex import lazy_regex
 from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparison, compare_pairs
 from twinpage.sync.matching import match_record
-from twinpage.sync.recording import recorded
-from twinpage.sync.replaced import replaced_entries
+from twinpage.sync.recording import record_verdicts
+from twinpage.sync.replaced import find_replaced_entries
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 _PLACEHOLDER = lazy_regex(r"YYYY([./-])MM\1DD")
@@ -65,7 +65,7 @@ def _recorded(project: Project, comparison: Comparison, edited: Mapping[str, byt
     behind = {b.fingerprint for v in comparison.verdicts if v.state != "synced" for b in v.blocks}
 
     verdicts = match_record(comparison.record, source.blocks, target.blocks, pair.languages)
-    replaced = replaced_entries(comparison.record, verdicts)
+    replaced = find_replaced_entries(comparison.record, verdicts)
 
     def settled(verdict: Verdict) -> Verdict:
         if verdict.state != "unrecorded" or not behind.isdisjoint(fingerprints(verdict.blocks)):
@@ -73,7 +73,7 @@ def _recorded(project: Project, comparison: Comparison, edited: Mapping[str, byt
         unreviewed = verdict in replaced and replaced[verdict].unreviewed  # A new date is no review.
         return verdict._replace(state="synced", unreviewed=unreviewed)
 
-    return comparison.record_changes(recorded(list(map(settled, verdicts))))
+    return comparison.record_changes(record_verdicts(list(map(settled, verdicts))))
 
 
 def _dated(data: bytes, encoding: str, headings: list[Block], day: date) -> bytes:

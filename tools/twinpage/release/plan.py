@@ -8,7 +8,7 @@ from datetime import date
 from twinpage.changelog.release import Pending, cut, pending, section_text
 from twinpage.changelog.tags import later_release
 from twinpage.changelog.versions import Version
-from twinpage.check.result import by_rule, findings_of
+from twinpage.check.result import findings_of, tally_by_rule
 from twinpage.check.rules import all_rules
 from twinpage.check.run import check_pairs
 from twinpage.forge.model import Forge
@@ -138,11 +138,13 @@ def _check_sync(log: StepLog, project: Project) -> None:
         paths = listing(list(dict.fromkeys(finding.at.path for finding in behind)))
         help = "mend these and land that first; a page that is to stay untranslated goes under `exclude`"
         later = f"to let them follow later, commit what `{command('accept --later', '.')}` records"
-        log.note("sync", "blocked", f"out of sync ({by_rule(behind)}): {paths}", help, later)
+        log.note("sync", "blocked", f"out of sync ({tally_by_rule(behind)}): {paths}", help, later)
     elif errors:
-        log.note("sync", "warning", f"nothing blocks, but `twinpage check` finds errors ({by_rule(errors)})")
+        log.note(
+            "sync", "warning", f"nothing blocks, but `twinpage check` finds errors ({tally_by_rule(errors)})"
+        )
     else:
-        owed = f", and debt that may follow later ({by_rule(debts)})" if debts else ""
+        owed = f", and debt that may follow later ({tally_by_rule(debts)})" if debts else ""
         log.note("sync", "passed", f"no errors in {count(len(results), 'pair')}{owed}")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from twinpage.check.result import PairResult, by_rule
+from twinpage.check.result import PairResult, tally_by_rule
 from twinpage.messages.wording import count
 from twinpage.report.causes import Cause, Occurrence, causes_of, is_backlog, occurrences_of
 
@@ -42,7 +42,7 @@ class Digest:
         lines = []
         for severity in ("error", "warning"):
             if findings := [each.finding for each in self.left_out if each.finding.severity == severity]:
-                lines.append(f"… and {count(len(findings), f'more {severity}')}: {by_rule(findings)}.")
+                lines.append(f"… and {count(len(findings), f'more {severity}')}: {tally_by_rule(findings)}.")
         return [*lines, _backlog_line(self.backlog)] if self.backlog else lines
 
 

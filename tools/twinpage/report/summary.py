@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from twinpage.check.result import PairResult, by_severity, findings_of, state_words
+from twinpage.check.result import PairResult, describe_state, findings_of, tally_by_severity
 from twinpage.messages.wording import count
 
 _UNVERIFIED = (
@@ -19,10 +19,10 @@ def notes_of(results: Sequence[PairResult]) -> list[str]:
 
 
 def summary(results: Sequence[PairResult]) -> str:
-    states = Counter(map(state_words, results))
+    states = Counter(map(describe_state, results))
     pairs = f"{count(len(results), 'pair')}, {count(sum(result.blocks for result in results), 'block')}"
     tally = ", ".join(f"{number:,} {state}" for state, number in states.most_common())
-    found = by_severity(findings_of(results))
+    found = tally_by_severity(findings_of(results))
     older = sum(len(result.older) for result in results)
     debt = f" ({older:,} from before this branch left out)" if older else ""
     return f"{pairs}: {tally}. {found or 'No findings'}{debt}."

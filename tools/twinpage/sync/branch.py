@@ -15,7 +15,7 @@ from twinpage.project.pairs import Pair
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import Tree
 from twinpage.sync.comparison import Comparer, Comparison
-from twinpage.sync.sequences import unmatched
+from twinpage.sync.sequences import find_changed_positions
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 _FEW_PAIRS = 20  # past this, as after `init`, the past of a pair whose pages did not change is not read
@@ -158,5 +158,7 @@ def _lines(tree: Tree, paths: Iterable[str]) -> dict[str, set[bytes]]:
 
 def _changed(before: Document | None, after: Document) -> list[Block]:
     """The blocks that are new, or stand in a new place."""
-    positions = unmatched(fingerprints(before.blocks if before else ()), fingerprints(after.blocks))
+    positions = find_changed_positions(
+        fingerprints(before.blocks if before else ()), fingerprints(after.blocks)
+    )
     return [after.blocks[position] for position in positions]

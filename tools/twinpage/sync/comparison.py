@@ -18,9 +18,9 @@ from twinpage.store.own_files import REPLACE_THE_LINK
 from twinpage.sync.decision import decide, needs_history
 from twinpage.sync.history import History
 from twinpage.sync.matching import match_record
-from twinpage.sync.migration import migrated, stored_record, strangers
+from twinpage.sync.migration import count_lost_blocks, migrate_record, read_stored_record
 from twinpage.sync.record import VERSION, Record, read_record, record_version, write_record
-from twinpage.sync.recording import as_debt, recorded
+from twinpage.sync.recording import as_debt, record_verdicts
 from twinpage.sync.verdicts import Verdict, fingerprints, stale_states
 
 Origin = Literal["record", "history", "none"]
@@ -136,10 +136,10 @@ class Comparer:
             sides = source.document, target.document
             if not (stored := stored or self._renamed(sides[0].blocks + sides[1].blocks)):
                 return Comparison(pair, source, target)
-            record = stored_record(stored.data, stored.path, pair.mode)
+            record = read_stored_record(stored.data, stored.path, pair.mode)
         except Unreadable as error:
             return Comparison(pair, source, target, stored=stored, problem=(path, error))
-        record = migrated(record, record_version(stored.data), *sides, pair)
+        record = migrate_record(record, record_version(stored.data), *sides, pair)
         return Comparison(pair, source, target, (), record, "record", stored)
 
     def judge(self, loaded: Comparison) -> Comparison:
@@ -160,20 +160,26 @@ class Comparer:
             return replace(loaded, problem=(pair.source, error))
         judged = replace(loaded, verdicts=tuple(verdicts), used_history=True)
         if record is None:
-            return replace(judged, record=recorded(verdicts), origin="none" if past.is_cut_off else "history")
-        return judged if pair.mode.owns_target else replace(judged, record=recorded(verdicts))
+            return replace(
+                judged, record=record_verdicts(verdicts), origin="none" if past.is_cut_off else "history"
+            )
+        return judged if pair.mode.owns_target else replace(judged, record=record_verdicts(verdicts))
 
     def _as_recorded(self, loaded: Comparison, source: Document, target: Document) -> Record:
         """Return the record. An old one is migrated by the files that it saw, if those have changed since."""
         pair, stored = loaded.pair, loaded.stored
         if not stored or (version := record_version(stored.data)) == VERSION:
             return loaded.record
-        lost = strangers(loaded.record, source, target)
+        lost = count_lost_blocks(loaded.record, source, target)
         if lost and (then := self.history.recorded_version(pair)):
-            record = migrated(
-                stored_record(stored.data, stored.path, pair.mode), version, then.source, then.target, pair
+            record = migrate_record(
+                read_stored_record(stored.data, stored.path, pair.mode),
+                version,
+                then.source,
+                then.target,
+                pair,
             )
-            if strangers(record, then.source, then.target) < lost:
+            if count_lost_blocks(record, then.source, then.target) < lost:
                 return record
         return loaded.record
 

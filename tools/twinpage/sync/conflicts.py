@@ -10,13 +10,13 @@ from twinpage.project.pairs import Pair, record_target
 from twinpage.project.project import Project
 from twinpage.project.tree import Tree
 from twinpage.sync.matching import match_record
-from twinpage.sync.migration import migrated, stored_record
+from twinpage.sync.migration import migrate_record, read_stored_record
 from twinpage.sync.record import Record, RecordEntry, read_record, record_version, write_record
-from twinpage.sync.recording import recorded
+from twinpage.sync.recording import record_verdicts
 from twinpage.sync.trail import Sides
 
 
-def resolved_record(merged: Project, fork: Tree, sides: Sequence[Tree], path: str) -> bytes | None:
+def resolve_record_conflict(merged: Project, fork: Tree, sides: Sequence[Tree], path: str) -> bytes | None:
     """Return a record that has conflict markers in `merged` without them, or None if its page is gone."""
     target = record_target(path)
     if target not in merged.tree.paths and not merged.pages.pairs_of(target):
@@ -30,7 +30,7 @@ def resolved_record(merged: Project, fork: Tree, sides: Sequence[Tree], path: st
         source, translation = merged.pages.document(pair.source), merged.pages.document(target)
         if data and pair.target == target and source and translation:
             both = _with_old_sides_flagged(pair, both, sides, path)
-            both = migrated(both, record_version(data), source, translation, pair)
+            both = migrate_record(both, record_version(data), source, translation, pair)
             return write_record(_resolved(pair, both, ancestor, source, translation))
     return data and write_record(both)
 
@@ -41,7 +41,7 @@ def _with_old_sides_flagged(pair: Pair, both: Record, sides: Sequence[Tree], pat
     unreviewed: set[Sides] = set()
     for side in sides:
         with suppress(Unreadable):
-            for entry in stored_record(side.read(path) or b"", path, pair.mode):
+            for entry in read_stored_record(side.read(path) or b"", path, pair.mode):
                 (unreviewed if entry.unreviewed else reviewed).add(entry.seen)
     unreviewed -= reviewed
     return tuple(entry._replace(unreviewed=True) if entry.seen in unreviewed else entry for entry in both)
@@ -68,7 +68,7 @@ def _resolved(pair: Pair, both: Record, ancestor: Record, source: Document, targ
             record.append(best._replace(waived=waived, unreviewed=unreviewed))
         elif taken.isdisjoint(_names(entry)):  # otherwise the other side has a newer word on its blocks
             record.append(entry)
-    return recorded(match_record(tuple(record), source.blocks, target.blocks, pair.languages))
+    return record_verdicts(match_record(tuple(record), source.blocks, target.blocks, pair.languages))
 
 
 def _names(entry: RecordEntry) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from twinpage.markdown.elements.anchors import github_slug
 from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.fingerprint import KANA, WIDE, seen_literal
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync.likeness import VERBATIM, formulas
+from twinpage.sync.likeness import VERBATIM, find_formulas
 
 _KEPT_CONTENTS = 2048
 _DESTINATION = r"\]\((?:[^()]|\([^()]*+\))*+\) | \]\[[^\]]*+\]"
@@ -128,7 +128,7 @@ def _shape(block: Block) -> str:
 
 def _literals(block: Block, prose: str) -> list[str]:
     literals = _NUMBER.findall(_THOUSANDS_COMMA.sub("", unicodedata.normalize("NFKC", prose)))
-    literals += [seen_literal(code) for code in (*block.code, *formulas(block))]
+    literals += [seen_literal(code) for code in (*block.code, *find_formulas(block))]
     literals += [link.url for link in block.links]
     literals += [value.text for piece in block.syntax for value in piece.values if value.role == "exact"]
     literals += ["struck out"] * prose.count("~~")

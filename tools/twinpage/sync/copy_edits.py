@@ -8,7 +8,7 @@ from twinpage.sync.edits import GroupEdit, compare_edits
 from twinpage.sync.likeness import Languages
 from twinpage.sync.lineage import edits_between
 from twinpage.sync.reasons import Reason
-from twinpage.sync.verdicts import Blocks, fingerprints, shared
+from twinpage.sync.verdicts import Blocks, fingerprints, without_local
 
 
 class CopyEdit(NamedTuple):
@@ -27,7 +27,7 @@ class CopyEdits:
         self._rewordings: list[tuple[GroupEdit, bool]] = []
         self._shuffled: dict[str, bool] = {}
         for before, after, is_sure in copy_edits:
-            edits = edits_between(shared(before), shared(after))
+            edits = edits_between(without_local(before), without_local(after))
             for edit in edits:
                 if fingerprints(edit.before) != fingerprints(edit.after):
                     self._rewordings.append((edit, is_sure))

@@ -20,7 +20,7 @@ from twinpage.sync.record import Record
 from twinpage.sync.recording import as_debt
 from twinpage.sync.regrouping import regroup
 from twinpage.sync.trail import TARGET, Trail
-from twinpage.sync.verdicts import Blocks, Verdict, fingerprints, placed, with_local
+from twinpage.sync.verdicts import Blocks, Verdict, add_local_verdicts, fingerprints, locate_and_sort
 
 
 def decide(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:
@@ -32,12 +32,12 @@ def decide(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:
         return _by_record_alone(pair, record, past.versions)
     today = past.versions[-1]
     trails = _Replay(pair, record, past).run()
-    verdicts = placed([_verdict(trail) for trail in trails])
+    verdicts = locate_and_sort([_verdict(trail) for trail in trails])
     if record is not None:
         verdicts = with_unreviewed(verdicts, record, today.blocks[TARGET])
     elif pair.mode.owns_target:  # only a record could say that a person has read it
         verdicts = [each.as_unreviewed() if each.is_translation else each for each in verdicts]
-    return with_local(verdicts, today.source.blocks, today.target.blocks)
+    return add_local_verdicts(verdicts, today.source.blocks, today.target.blocks)
 
 
 def needs_history(pair: Pair, recorded: Sequence[Verdict]) -> bool:

@@ -11,7 +11,7 @@ from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.content import WORDLESS_MARKUP, is_numbered, letters_in
 from twinpage.sync.likeness import PROSE
-from twinpage.sync.sequences import rising
+from twinpage.sync.sequences import find_longest_increasing
 
 _KEPT_TEXTS, _KEPT_LINES = 512, 4096  # each language asks again about the same source
 _OPENS_BLOCK = lazy_regex(r"\s*(?:[-*+#|:<]|\d+[.)]|```)")
@@ -164,7 +164,7 @@ def _changed(blocks: Sequence[_Sought], text: str, now: str) -> set[int]:
         elif sought.copies == 1:
             places.append((sought.block.start, place))
     if any(one[1] > other[1] for one, other in pairwise(places)):
-        in_order = set(rising([place for _, place in places]))
+        in_order = set(find_longest_increasing([place for _, place in places]))
         changed.update(start for position, (start, _) in enumerate(places) if position not in in_order)
     return changed
 

@@ -7,7 +7,7 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.lineage import edits_between
 from twinpage.sync.past import PairVersion
 from twinpage.sync.record import RecordEntry
-from twinpage.sync.sequences import rising
+from twinpage.sync.sequences import find_longest_increasing
 from twinpage.sync.trail import SOURCE, TARGET, Trail
 from twinpage.sync.verdicts import Blocks
 
@@ -30,7 +30,10 @@ def update_order(trails: Sequence[Trail]) -> list[Trail]:
     """Note which groups stand in the same place on both sides, and return those that have ceased to."""
     paired = [trail for trail in by_source(trails) if trail.target and trail.source[0].kind is not Kind.META]
     expected = [trail for trail in paired if trail.in_order]
-    in_order = [expected[position] for position in rising([trail.target[0].start for trail in expected])]
+    in_order = [
+        expected[position]
+        for position in find_longest_increasing([trail.target[0].start for trail in expected])
+    ]
     if len(in_order) == len(paired):
         return []
     source_starts = [trail.source[0].start for trail in in_order]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync import weights
 from twinpage.sync.likeness import VERBATIM
-from twinpage.sync.sequences import rising
+from twinpage.sync.sequences import find_longest_increasing
 
 
 def landmarks(
@@ -21,7 +21,7 @@ def landmarks(
         # Prose needs both neighbours, as either could be the other half of a split paragraph.
         return before or after if source[i].kind in (Kind.HEADING, Kind.CODE) else before and after
 
-    chain = (candidates[position] for position in rising([j for _, j in candidates]))
+    chain = (candidates[position] for position in find_longest_increasing([j for _, j in candidates]))
     return [(i, j) for i, j in chain if fits(i, j) and supported(i, j)]
 
 

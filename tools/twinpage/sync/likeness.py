@@ -62,7 +62,7 @@ def prose_size(block: Block, languages: Languages) -> float:
     return other.size(text) if one.latin else one.size(text) if other.latin else scripts.size(text)
 
 
-def formulas(block: Block) -> list[str]:
+def find_formulas(block: Block) -> list[str]:
     """Inline math: what stands between dollar signs and is neither prose nor code."""
     if "$" not in block.source or block.kind in VERBATIM:
         return []
@@ -71,7 +71,7 @@ def formulas(block: Block) -> list[str]:
     return [formula for formula in found if formula and formula not in prose]
 
 
-def sentences(block: Block, language: Language) -> int:
+def count_sentences(block: Block, language: Language) -> int:
     return 1 if block.kind in VERBATIM else 1 + len(re.findall(language.sentence_end, block.text))
 
 
@@ -80,7 +80,7 @@ def usual_ratio(languages: Languages) -> float:
     return languages[1].wordiness / languages[0].wordiness
 
 
-def is_fitted(languages: Languages) -> bool:
+def has_fitted_sizes(languages: Languages) -> bool:
     """Whether their sizes were fitted to each other, so that there is no ratio to learn."""
     return {*languages} == {CHINESE, ENGLISH}
 
@@ -88,7 +88,7 @@ def is_fitted(languages: Languages) -> bool:
 def page_ratio(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> float:
     """The same for one page before it is aligned, from its mean paragraph. A short page counts for little."""
     usual = usual_ratio(languages)
-    if is_fitted(languages):
+    if has_fitted_sizes(languages):
         return usual
     here, there = (
         [prose_size(each, languages) for each in side if each.kind in PROSE] for side in (source, target)
@@ -106,7 +106,7 @@ def sketch(block: Block, language: Language, languages: Languages, ratio: float 
     kept = set(_WORD.findall(" ".join(block.code).lower()))
     kept.update(f"`{span}" for span in block.code if len(span) == 1)
     kept.update(_page_name(link.url, languages) for link in block.links)
-    math = formulas(block)
+    math = find_formulas(block)
     kept.update("$" + formula.replace(" ", "") for formula in math)
     both_latin = languages[0].latin and languages[1].latin
     # Between two Latin languages, a listing's translated comments would count against it on both sides.
@@ -122,7 +122,9 @@ def sketch(block: Block, language: Language, languages: Languages, ratio: float 
     size = prose_size(block, languages) / (1 if block.kind in VERBATIM else ratio) + sum(
         map(len, (*block.code, *math))
     )
-    return Sketch(block, size, sentences(block, language), frozenset(words | kept), frozenset(kept), gist)
+    return Sketch(
+        block, size, count_sentences(block, language), frozenset(words | kept), frozenset(kept), gist
+    )
 
 
 def _cognates(text: str) -> set[str]:
@@ -225,7 +227,7 @@ def _size_penalty(one: float, other: float) -> float:
     return spread**2 / 2 if spread < knee else knee * spread - knee**2 / 2
 
 
-def alike(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> bool:
+def runs_look_alike(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> bool:
     """Whether two runs say much the same, going by their content alone and in any order."""
     if not weights.MOVED_COUNTS < len(source) / len(target) < 1 / weights.MOVED_COUNTS:
         return False

@@ -9,7 +9,7 @@ from twinpage.markdown.blocks import Block
 from twinpage.sync.content import words_in
 from twinpage.sync.edits import GroupEdit
 from twinpage.sync.likeness import PROSE
-from twinpage.sync.sequences import counterparts, rising
+from twinpage.sync.sequences import find_longest_increasing, match_equal_values
 from twinpage.sync.verdicts import fingerprints
 
 _ALIKE = 0.4  # how alike two blocks are, if one was made from the other
@@ -24,7 +24,7 @@ _Words = frozenset[str]
 
 def edits_between(before: Sequence[Block], after: Sequence[Block]) -> list[GroupEdit]:
     """Pair each block with what became of it, changed or not. One that was added or removed is in no pair."""
-    same = sorted(counterparts(fingerprints(before), fingerprints(after)).items())
+    same = sorted(match_equal_values(fingerprints(before), fingerprints(after)).items())
     edits = [GroupEdit((before[old],), (after[new],)) for old, new in same]
     if len(same) in (len(before), len(after)):
         return edits
@@ -58,7 +58,7 @@ def _rewrites(gaps: Sequence[GroupEdit], page: "_WordMatcher") -> list[GroupEdit
 
 
 def _in_order(matches: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    return [matches[position] for position in rising([new for _, new in matches])]
+    return [matches[position] for position in find_longest_increasing([new for _, new in matches])]
 
 
 class _WordMatcher:

@@ -14,8 +14,16 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group, align
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry, known_pairs
-from twinpage.sync.sequences import counterparts, rising
-from twinpage.sync.verdicts import Blocks, State, Verdict, fingerprints, placed, shared, with_local
+from twinpage.sync.sequences import find_longest_increasing, match_equal_values
+from twinpage.sync.verdicts import (
+    Blocks,
+    State,
+    Verdict,
+    add_local_verdicts,
+    fingerprints,
+    locate_and_sort,
+    without_local,
+)
 
 _REASONS: dict[State, Reason] = {"edited": Reason.TARGET_ALONE, "unrecorded": Reason.BOTH_SIDES}
 
@@ -24,12 +32,12 @@ def match_record(
     record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language]
 ) -> list[Verdict]:
     """Say what the record alone knows of each group, in the order of the source."""
-    here, there = shared(source), shared(target)
+    here, there = without_local(source), without_local(target)
     verdicts = _unchanged(record, here, there)
     if not verdicts:
-        verdicts = placed([_with_reason(each) for each in _judged(record, here, there, languages)])
+        verdicts = locate_and_sort([_with_reason(each) for each in _judged(record, here, there, languages)])
         verdicts = with_unreviewed(verdicts, record, there)
-    return with_local(verdicts, source, target)
+    return add_local_verdicts(verdicts, source, target)
 
 
 def with_unreviewed(verdicts: list[Verdict], record: Record, target: Blocks) -> list[Verdict]:
@@ -65,7 +73,9 @@ def _with_reason(verdict: Verdict) -> Verdict:
 
 def whole_entries(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
     """The same, for only those groups whose blocks are all as they were recorded. Nothing is aligned."""
-    return [_with_reason(each) for each in _judged(record, shared(source), shared(target), None)]
+    return [
+        _with_reason(each) for each in _judged(record, without_local(source), without_local(target), None)
+    ]
 
 
 def _judged(
@@ -76,7 +86,9 @@ def _judged(
     whole = [n for n in range(len(record)) if sources.is_whole(n) and targets.is_whole(n)]
     paired = [n for n in whole if sources.found[n] and targets.found[n] and not record[n].reordered]
     paired.sort(key=lambda n: sources.found[n][0])
-    anchors = [paired[position] for position in rising([targets.found[n][0] for n in paired])]
+    anchors = [
+        paired[position] for position in find_longest_increasing([targets.found[n][0] for n in paired])
+    ]
 
     crossed = set(paired).difference(anchors)
     out_of_order: State = "moved" if sources.is_shuffled() else "edited"
@@ -156,7 +168,7 @@ class _MatchedFile:
         self._blocks, self._recorded = blocks, recorded
         order = [*sorted(set(range(len(recorded))).difference(last)), *last]
         owners = [n for n in order for _ in recorded[n]]
-        matches = counterparts([value for n in order for value in recorded[n]], fingerprints(blocks))
+        matches = match_equal_values([value for n in order for value in recorded[n]], fingerprints(blocks))
         self.found: list[list[int]] = [[] for _ in recorded]
         """For each entry, the positions of its blocks that are still there."""
         self._owners: dict[int, int] = {}

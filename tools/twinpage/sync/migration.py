@@ -16,14 +16,14 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
 from twinpage.sync.matching import match_record
 from twinpage.sync.record import VERSION, Record, RecordEntry, read_record, record_version
-from twinpage.sync.sequences import counterparts
+from twinpage.sync.sequences import match_equal_values
 from twinpage.sync.verdicts import Blocks, fingerprints
 
 _Readings = tuple[Blocks, Blocks]
 """The blocks of one file as they were read then, and as they are read today."""
 
 
-def stored_record(data: bytes, path: str, mode: Mode) -> Record:
+def read_stored_record(data: bytes, path: str, mode: Mode) -> Record:
     """Read a record, in the fingerprints of its own version.
 
     Before version 3 none said who wrote a block. In a generated page, all but the copies came from answers.
@@ -38,13 +38,15 @@ def stored_record(data: bytes, path: str, mode: Mode) -> Record:
     return tuple(entries)
 
 
-def migrated(record: Record, version: int, source: Document, target: Document, pair: Pair) -> Record:
+def migrate_record(record: Record, version: int, source: Document, target: Document, pair: Pair) -> Record:
     """Return the record in the fingerprints that these two files have today."""
     if version >= VERSION:
         return record
     if version == 2 and (source.front_matter_fault or target.front_matter_fault):
         record = _without_invalid_front_matter(record, source, target)
-    if not strangers(record, source, target) and _size(record) == len(source.blocks) + len(target.blocks):
+    if not count_lost_blocks(record, source, target) and _size(record) == len(source.blocks) + len(
+        target.blocks
+    ):
         return record
     from twinpage.markdown.parse.parser import earlier_blocks
 
@@ -63,7 +65,7 @@ def migrated(record: Record, version: int, source: Document, target: Document, p
     return _reread(record, (old[0], source.blocks), (old[1], target.blocks), pair.languages)
 
 
-def strangers(record: Record, source: Document, target: Document) -> int:
+def count_lost_blocks(record: Record, source: Document, target: Document) -> int:
     """Count the blocks that the record saw and that these files lack."""
     present = set(fingerprints(source.blocks + target.blocks))
     return sum(value not in present for entry in record for value in _flat(entry.seen))
@@ -166,7 +168,7 @@ class _MigratedFile:
         self.old, self._recorded = old, recorded
         order = [*sorted(set(range(len(recorded))).difference(last)), *last]
         slots = [(n, place) for n in order for place in range(len(recorded[n]))]
-        matches = counterparts([recorded[n][place] for n, place in slots], fingerprints(self.old))
+        matches = match_equal_values([recorded[n][place] for n, place in slots], fingerprints(self.old))
         self._matched = {slots[slot]: self.old[position] for slot, position in matches.items()}
         self.found: list[list[Block]] = [[] for _ in recorded]
         """For each entry, its blocks that are still there."""

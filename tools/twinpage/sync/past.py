@@ -8,7 +8,7 @@ from twinpage.markdown.blocks import Block, Document
 from twinpage.sync.align import Group, align
 from twinpage.sync.copy_edits import CopyEdit
 from twinpage.sync.likeness import Languages
-from twinpage.sync.verdicts import Blocks, shared
+from twinpage.sync.verdicts import Blocks, without_local
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class PairVersion:
     @cached_property
     def blocks(self) -> tuple[Blocks, Blocks]:
         """The blocks of each file that the other should have too."""
-        return shared(self.source.blocks), shared(self.target.blocks)
+        return without_local(self.source.blocks), without_local(self.target.blocks)
 
     def aligned(self, languages: Languages) -> list[Group]:
         """Return the groups that the two files show, to one who knows nothing of their past."""

@@ -39,7 +39,7 @@ def is_placeholder(source: Sequence[Block], target: Sequence[Block]) -> bool:
     return not any(map(_is_unfinished, _texts(source)))
 
 
-def added_marker(source: Block, target: Block) -> str:
+def find_added_marker(source: Block, target: Block) -> str:
     """A marker such as `TODO` among the target's words, if the source gives no cause for it."""
     marker = _MARKER.search(target.text)
     if marker is None or marker[0].lower() in source.source.lower() or _is_unfinished(source.text):

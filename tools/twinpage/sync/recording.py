@@ -7,16 +7,16 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry, known_pairs
-from twinpage.sync.sequences import rising
-from twinpage.sync.verdicts import STALE, Verdict, fingerprints, shared
+from twinpage.sync.sequences import find_longest_increasing
+from twinpage.sync.verdicts import STALE, Verdict, fingerprints, without_local
 
 
-def record_of(groups: Sequence[Group | Verdict], earlier: Iterable[RecordEntry] = ()) -> Record:
+def record_groups(groups: Sequence[Group | Verdict], earlier: Iterable[RecordEntry] = ()) -> Record:
     """The record that accepts these groups. One that `earlier` holds unchanged keeps its waivers."""
     waivers = {(entry.source, entry.target): entry.waived for entry in earlier if entry.waived}
     paired = [n for n, group in enumerate(groups) if group.source and group.target]
     crossed = set(paired) - {
-        paired[position] for position in rising([groups[n].target[0].start for n in paired])
+        paired[position] for position in find_longest_increasing([groups[n].target[0].start for n in paired])
     }
     sides = ((fingerprints(group.source), fingerprints(group.target)) for group in groups)
     return tuple(
@@ -24,24 +24,27 @@ def record_of(groups: Sequence[Group | Verdict], earlier: Iterable[RecordEntry] 
     )
 
 
-def accepted(pair: Pair, source: Document, target: Document, earlier: Record = ()) -> Record:
+def record_as_accepted(pair: Pair, source: Document, target: Document, earlier: Record = ()) -> Record:
     """The record that says these two files are in sync and reviewed.
 
     They are aligned afresh, so no mistake sticks.
     """
-    return record_of(
-        align(shared(source.blocks), shared(target.blocks), pair.languages, known_pairs(earlier)), earlier
+    return record_groups(
+        align(
+            without_local(source.blocks), without_local(target.blocks), pair.languages, known_pairs(earlier)
+        ),
+        earlier,
     )
 
 
-def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool]) -> Record:
+def record_accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool]) -> Record:
     """The record that accepts some of these groups as reviewed. The others keep their state under it."""
-    verdicts = [verdict for verdict in verdicts if shared(verdict.blocks)]
+    verdicts = [verdict for verdict in verdicts if without_local(verdict.blocks)]
     keeps_moves = any(v.state == "moved" and not (v.debt or is_accepted(v)) for v in verdicts)
     if keeps_moves:
         verdicts = sorted(verdicts, key=lambda verdict: verdict.target_line)  # the order that the source had
     entries: list[RecordEntry] = []
-    for verdict, fresh in zip(verdicts, record_of(verdicts), strict=True):
+    for verdict, fresh in zip(verdicts, record_groups(verdicts), strict=True):
         old = verdict.entry
         if verdict.state == "synced":
             if old:
@@ -66,9 +69,9 @@ def accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool
     return tuple(entries)
 
 
-def recorded(verdicts: Sequence[Verdict]) -> Record:
+def record_verdicts(verdicts: Sequence[Verdict]) -> Record:
     """The record under which each of these groups keeps its state."""
-    return accepting(verdicts, lambda verdict: False)
+    return record_accepting(verdicts, lambda verdict: False)
 
 
 def as_debt(verdict: Verdict) -> Verdict:

@@ -8,7 +8,7 @@ from itertools import groupby
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group, align
 from twinpage.sync.following import by_source
-from twinpage.sync.likeness import Languages, alike, look_alike
+from twinpage.sync.likeness import Languages, look_alike, runs_look_alike
 from twinpage.sync.past import PairVersion
 from twinpage.sync.trail import SOURCE, TARGET, Trail
 from twinpage.sync.trail_builder import TrailBuilder
@@ -137,7 +137,7 @@ def _are_one_section(here: Sequence[Trail], there: Sequence[Trail], languages: L
 def _say_the_same(here: Sequence[Trail], there: Sequence[Trail], languages: Languages) -> bool:
     source = [block for trail in here for block in trail.source]
     target = [block for trail in there for block in trail.target]
-    if alike(source, target, languages):
+    if runs_look_alike(source, target, languages):
         return True
     # An item or a row is too short to tell by. But each language may well sort a new one in its own way.
     return (

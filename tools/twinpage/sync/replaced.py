@@ -8,7 +8,7 @@ from twinpage.sync.trail import Sides
 from twinpage.sync.verdicts import Verdict
 
 
-def replaced_entries(record: Record, verdicts: Sequence[Verdict]) -> dict[Verdict, RecordEntry]:
+def find_replaced_entries(record: Record, verdicts: Sequence[Verdict]) -> dict[Verdict, RecordEntry]:
     """Return the entry that each group had before both of its sides changed.
 
     No fingerprint is left to find it by, so it is the lost entry that stood after the same neighbour.

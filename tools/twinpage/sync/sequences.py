@@ -5,7 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
 
-def rising(values: Sequence[int]) -> list[int]:
+def find_longest_increasing(values: Sequence[int]) -> list[int]:
     """The positions of a longest strictly rising subsequence."""
     tails: list[int] = []
     ends: list[int] = []
@@ -21,7 +21,7 @@ def rising(values: Sequence[int]) -> list[int]:
     return chain[::-1]
 
 
-def counterparts(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+def match_equal_values(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     """For positions in `old`, the position in `new` that holds the same value, even if it has moved.
 
     This is patience diff, which tells equal values apart by their neighbours.
@@ -36,7 +36,7 @@ def counterparts(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
         ours, theirs = _unique(old, here), _unique(new, there)
         shared = [(i, theirs[value]) for value, i in ours.items() if value in theirs]
         top, left = here.start, there.start
-        for position in rising([j for _, j in shared]):
+        for position in find_longest_increasing([j for _, j in shared]):
             i, j = shared[position]
             found[i] = j
             if top < i and left < j:
@@ -58,10 +58,12 @@ def counterparts(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     return found
 
 
-def unmatched(old: Sequence[str], new: Sequence[str]) -> list[int]:
+def find_changed_positions(old: Sequence[str], new: Sequence[str]) -> list[int]:
     """The positions in `new` that a diff would show: those whose value is new, or has moved."""
-    order = [there for _, there in sorted(counterparts(old, new).items())]
-    return sorted(set(range(len(new))).difference(order[position] for position in rising(order)))
+    order = [there for _, there in sorted(match_equal_values(old, new).items())]
+    return sorted(
+        set(range(len(new))).difference(order[position] for position in find_longest_increasing(order))
+    )
 
 
 def _unique(values: Sequence[str], span: range) -> dict[str, int]:

@@ -31,7 +31,9 @@ def side_by_side(pair: Pair, verdict: Verdict) -> SideBySide:
     return SideBySide(str(verdict.kind), source, target)
 
 
-def unreviewed_on_branch(work: BranchWork, pairs: Iterable[Pair]) -> Iterator[tuple[Comparison, Verdict]]:
+def find_unreviewed_on_branch(
+    work: BranchWork, pairs: Iterable[Pair]
+) -> Iterator[tuple[Comparison, Verdict]]:
     """Yield the unreviewed groups that the branch has brought in: those with a block that the base lacks."""
     comparer = BranchComparer(work, [pair for pair in pairs if work.edits_pages(pair)], is_recent=True)
     for pair in comparer.pairs:

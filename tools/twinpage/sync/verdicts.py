@@ -68,7 +68,7 @@ def stale_states(mode: Mode) -> frozenset[State]:
     return STALE | {"edited"} if mode.either_leads else STALE
 
 
-def explanation(verdict: Verdict, pair: Pair) -> str:
+def explain_verdict(verdict: Verdict, pair: Pair) -> str:
     """Return the verdict's reason as a clause that names the two languages."""
     ahead, behind = pair.source_language.name, pair.target_language.name
     if verdict.state == "edited":
@@ -80,19 +80,19 @@ def fingerprints(blocks: Sequence[Block]) -> Fingerprints:
     return tuple([block.fingerprint for block in blocks])
 
 
-def shared(blocks: Blocks) -> Blocks:
+def without_local(blocks: Blocks) -> Blocks:
     """The blocks that both languages should have. One that is marked local is never out of sync."""
     return tuple([block for block in blocks if block.mark != LOCAL])
 
 
-def with_local(verdicts: list[Verdict], source: Blocks, target: Blocks) -> list[Verdict]:
+def add_local_verdicts(verdicts: list[Verdict], source: Blocks, target: Blocks) -> list[Verdict]:
     """Add a verdict for each block of the two files that is marked local."""
     local = [Verdict("synced", (block,), (), reason=Reason.LOCAL) for block in source if block.mark == LOCAL]
     local += [Verdict("synced", (), (block,), reason=Reason.LOCAL) for block in target if block.mark == LOCAL]
-    return placed(verdicts + local) if local else verdicts
+    return locate_and_sort(verdicts + local) if local else verdicts
 
 
-def placed(verdicts: list[Verdict]) -> list[Verdict]:
+def locate_and_sort(verdicts: list[Verdict]) -> list[Verdict]:
     """Put the verdicts in order, and give each its line on both sides."""
     in_step = [v for v in verdicts if v.source and v.target and v.state != "moved"]
     by_source = sorted((v.source[-1].end_line, v.target[-1].end_line) for v in in_step)

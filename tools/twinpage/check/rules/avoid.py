@@ -25,7 +25,7 @@ from collections.abc import Iterator
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import WEAK, FindingKind
-from twinpage.check.passages import sides
+from twinpage.check.passages import sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.project.avoided import avoided_words
 
@@ -39,7 +39,7 @@ def check(case: Case) -> Iterator[Violation]:
     language = case.pair.target_language
     words = case.config.translate.avoided_in(language)
     for group in case.groups if words else ():
-        source, target = sides(case, group)
+        source, target = sides_of(case, group)
         is_copied = target.markdown == source.markdown and not case.is_answer
         if is_copied:
             continue

@@ -23,7 +23,7 @@ import re
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.check.passages import fault_in
+from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
@@ -46,7 +46,7 @@ def check(case: Case) -> Iterator[Violation]:
     for source, target in case.prose:
         for start, end in _run_on(target.source, source):
             fault = "has an address that runs on into its text; put a space after it"
-            yield fault_in(case, source, target, fault, target.source[start:end])
+            yield report_fault(case, source, target, fault, target.source[start:end])
 
 
 def set_apart(text: str, source: Block) -> str:

@@ -27,7 +27,7 @@ See [above](#安装).
 from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
-from twinpage.check.passages import shortened, sides
+from twinpage.check.passages import shorten, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.links.anchors import has_anchor
 from twinpage.links.generated import is_left_to_generator
@@ -46,7 +46,7 @@ _Written = tuple[str, bool]
 def check(case: Case) -> Iterator[Violation]:
     here, there = _faults(case, case.pair.source, case.source), _faults(case, case.pair.target, case.target)
     for group in case.groups if here or there else ():
-        source, target = sides(case, group)
+        source, target = sides_of(case, group)
         # A link that is broken in both languages is one mistake.
         side, broken = target, _broken(group.target, there)
         if not broken and group.target:
@@ -56,7 +56,7 @@ def check(case: Case) -> Iterator[Violation]:
             at, related = (
                 (place, source.find() if group.source else None) if side is target else (target.find(), place)
             )
-            message = f"the {side.language.name} links to {shortened(link.url, 200)}, but {reason}"
+            message = f"the {side.language.name} links to {shorten(link.url, 200)}, but {reason}"
             blocks = (*group.source, *group.target)
             help = "correct the link, or add what it leads to"
             yield Violation(message, at, related, blocks, link.url, help)

@@ -25,7 +25,7 @@ A failed request uses the rollback.
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.check.passages import is_verbatim, sides
+from twinpage.check.passages import is_verbatim, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.project.glossary import terms_missed
 
@@ -36,7 +36,7 @@ def check(case: Case) -> Iterator[Violation]:
     for group in case.matched if glossary else ():
         if is_verbatim(group):
             continue
-        source, target = sides(case, group)
+        source, target = sides_of(case, group)
         written = " ".join([target.text, *target.code])
         for term in terms_missed(source.text, written, glossary, case.pair.languages):
             message = (

@@ -27,7 +27,7 @@ from itertools import islice
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import STRONG, WEAK, FindingKind
-from twinpage.check.passages import Side, mismatch, sides
+from twinpage.check.passages import Side, report_mismatch, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
@@ -55,14 +55,14 @@ def check(case: Case) -> Iterator[Violation]:
     for group in case.matched:
         if len(group.source) == len(group.target) == 1 and not _may_differ(group.source[0], group.target[0]):
             continue
-        source, target = sides(case, group)
+        source, target = sides_of(case, group)
         ours, theirs = _unshared(source, target), _unshared(target, source)
         changed = {(name, other) for name, other in _respelled(ours, theirs, target)}
         changed |= {(other, name) for name, other in _respelled(theirs, ours, source)}
         for one, other in sorted(changed):
             places = source.find(one), target.find(other)
             kind = IdentifierKinds.CAPITALS if _only_capitals(one, other) else IdentifierKinds.SPELLING
-            yield mismatch(case, group, ([one], [other]), places, kind)
+            yield report_mismatch(case, group, ([one], [other]), places, kind)
 
 
 def _may_differ(one: Block, other: Block) -> bool:

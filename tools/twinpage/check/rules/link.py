@@ -29,8 +29,8 @@ from urllib.parse import unquote
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import STRONG, STYLE, WEAK, FindingKind
-from twinpage.check.local import host_of, is_local_address, may_add
-from twinpage.check.passages import Side, mismatch, shortened, sides
+from twinpage.check.local import host_of, is_local_address, may_adapt
+from twinpage.check.passages import Side, report_mismatch, shorten, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.generators.ids import PageIds
 from twinpage.links.addresses import edition, link_names, neutral, without_language
@@ -100,9 +100,9 @@ def _lost_ids(case: Case) -> Iterator[Violation]:
         for ours, theirs in translated_anchors([(group.source, group.target)]).items():
             if ours in lost and theirs not in named:  # or else the two headings are no counterparts
                 kind = LinkKinds.ID_CHANGED if theirs in own and keeps_most else LinkKinds.ID_DROPPED
-                source, target = sides(case, group)
+                source, target = sides_of(case, group)
                 names = [f"#{ours}"], [f"#{theirs}"] if theirs in own else []
-                yield mismatch(case, group, names, (source.find(), target.find()), kind, "has the id")
+                yield report_mismatch(case, group, names, (source.find(), target.find()), kind, "has the id")
 
 
 def _shifted(near: list[Group], group: Group) -> set[str]:
@@ -120,7 +120,7 @@ def _unshared(group: Group) -> tuple[set[str], set[str]]:
 
 
 def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, Link]) -> Violation | None:
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     here = [_aim(case, source, link) for url, link in ours.items() if url not in theirs]
     there = [_aim(case, target, link) for url, link in theirs.items() if url not in ours]
     for aim in here[:]:
@@ -132,13 +132,13 @@ def _compare(case: Case, group: Group, ours: dict[str, Link], theirs: dict[str, 
         there = [aim for aim in there if not _spells_out(source, aim.link)]
     if not (here or there):
         return None
-    urls = [shortened(aim.link.url, 200) for aim in here], [shortened(aim.link.url, 200) for aim in there]
+    urls = [shorten(aim.link.url, 200) for aim in here], [shorten(aim.link.url, 200) for aim in there]
     verb = "shows" if all(aim.link.image for aim in here + there) else "links to"
     places = _place(source, here), _place(target, there)
     kind = _kind(case, here, there)
     if kind is LinkKinds.CHANGED and case.may_be_mispaired(group):
         kind = LinkKinds.MISPAIRED
-    return mismatch(case, group, urls, places, kind, verb)
+    return report_mismatch(case, group, urls, places, kind, verb)
 
 
 def _kind(case: Case, here: list[_Aim], there: list[_Aim]) -> LinkKinds:
@@ -194,10 +194,10 @@ def _is_edition(case: Case, one: _Aim, other: _Aim) -> bool:
 def _may_be_meant(case: Case, here: list[_Aim], there: list[_Aim]) -> bool:
     """Whether the links that only one side has may be there for its own readers."""
     if not here:
-        return may_add(case)
+        return may_adapt(case)
     if len(here) == len(there) and all(_may_be_local(case, *aims) for aims in zip(here, there, strict=True)):
         return True
-    if not may_add(case) or not {host_of(aim.link.url) for aim in here}.isdisjoint(
+    if not may_adapt(case) or not {host_of(aim.link.url) for aim in here}.isdisjoint(
         host_of(aim.link.url) for aim in there
     ):
         return False

@@ -19,7 +19,7 @@ See the [install guide](../zh-CN/install.md).
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.check.passages import sides
+from twinpage.check.passages import sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.language import language_of
 from twinpage.links.addresses import names_language
@@ -36,7 +36,7 @@ def check(case: Case) -> Iterator[Violation]:
     leads_to = {url: _page(case, url, is_html) for url, is_html in urls.items()}
     twins = {page: twin for page in leads_to.values() if page and (twin := _twin_to_prefer(case, page))}
     for group in case.groups if twins else ():
-        source, target = sides(case, group)
+        source, target = sides_of(case, group)
         pages = {link: page for link in target.links if not link.image and (page := leads_to[link.url])}
         linked = set(pages.values())
         for link, page in pages.items():

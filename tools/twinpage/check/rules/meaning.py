@@ -26,7 +26,7 @@ from typing import NamedTuple
 
 from twinpage.check.batches import Batch, BatchOutcome
 from twinpage.check.case import Case
-from twinpage.check.passages import Side, shortened, sides
+from twinpage.check.passages import Side, shorten, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules import all_rules
 from twinpage.meaning.judging import DOUBTS, Opinion, Text
@@ -129,11 +129,11 @@ def _breaks_a_rule(case: Case, group: Group) -> bool:
 
 
 def _violation(case: Case, group: Group, opinion: Opinion) -> Violation:
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     here, there = f"the {source.language.name}", f"the {target.language.name}"
     if case.is_answer:  # an engine is told the message alone
-        here += f' "{shortened(opinion.source, _QUOTED)}"'
-        there += f' "{shortened(opinion.target, _QUOTED)}"'
+        here += f' "{shorten(opinion.source, _QUOTED)}"'
+        there += f' "{shorten(opinion.target, _QUOTED)}"'
     places = _place(target, opinion.target), _place(source, opinion.source)
     message, blocks = f"{there} {_VERBS[opinion.kind]} {here}", (*group.source, *group.target)
     # The rule may be on by a flag alone, and then `translate` needs that flag too.

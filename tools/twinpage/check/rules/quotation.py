@@ -21,7 +21,7 @@ people write.
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.check.passages import fault_in
+from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 
 _PAIRS = (
@@ -52,7 +52,7 @@ def check(case: Case) -> Iterator[Violation]:
         return
     for source, target in case.prose:
         if unwrapped(target.source, source.source) != target.source:
-            yield fault_in(case, source, target, "is wrapped in quotation marks, and the {source} is not")
+            yield report_fault(case, source, target, "is wrapped in quotation marks, and the {source} is not")
 
 
 def unwrapped(text: str, source: str) -> str:

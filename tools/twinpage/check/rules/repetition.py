@@ -22,7 +22,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from twinpage.check.case import Case
-from twinpage.check.passages import fault_in
+from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 from twinpage.language import scripts
 from twinpage.markdown.blocks import Block
@@ -47,7 +47,7 @@ def check(case: Case) -> Iterator[Violation]:
         loop = max(filter(_is_loop, _repeats(target)), key=lambda each: each.times, default=None)
         if loop and not any(_explains(each, loop) for each in _repeats(source)):
             fault = f"says this {loop.times} times in a row, and the {{source}} does not"
-            yield fault_in(case, source, target, fault, loop.unit.strip())
+            yield report_fault(case, source, target, fault, loop.unit.strip())
 
 
 def _is_loop(repeat: Repeat) -> bool:

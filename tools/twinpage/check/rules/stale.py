@@ -19,7 +19,7 @@ from twinpage.check.rule import Rule, Violation
 from twinpage.messages.findings import INHERITED, command
 from twinpage.project.trailers import TRAILER
 from twinpage.sync.reasons import Reason
-from twinpage.sync.verdicts import Verdict, explanation, stale_states
+from twinpage.sync.verdicts import Verdict, explain_verdict, stale_states
 
 _EVENTS = {
     "changed": "this {kind} changed, and {reason}",
@@ -58,7 +58,7 @@ def _is_only_suspected(case: Case, verdict: Verdict) -> bool:
 
 
 def _message(case: Case, verdict: Verdict) -> str:
-    pair, reason = case.pair, explanation(verdict, case.pair)
+    pair, reason = case.pair, explain_verdict(verdict, case.pair)
     if verdict.reason in (Reason.PLACEHOLDER, Reason.TAKEN_BACK, Reason.STEPS_REORDERED):
         return f"for this {verdict.kind}, {reason}"
     message = _EVENTS[verdict.state].format(

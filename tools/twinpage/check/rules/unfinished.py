@@ -27,15 +27,15 @@ from collections.abc import Iterator
 from math import inf
 
 from twinpage.check.case import Case
-from twinpage.check.passages import fault_in
+from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.length.ratio import project_ratio
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
-from twinpage.sync.likeness import PROSE, prose_size, sentences
-from twinpage.sync.placeholders import added_marker, is_placeholder
+from twinpage.sync.likeness import PROSE, count_sentences, prose_size
+from twinpage.sync.placeholders import find_added_marker, is_placeholder
 
 _STOPS = (*".!?:;…。．！？：；؟۔।։።။។",)
 _CLOSERS = " \n|*_~\"'”’»」』)）]】"
@@ -56,12 +56,12 @@ def check(case: Case) -> Iterator[Violation]:
         return
     for source, target in case.prose:
         if _is_stub(case, source, target):
-            yield fault_in(case, source, target, "only holds the place of a translation", target.text)
-        elif marker := added_marker(source, target):
-            yield fault_in(case, source, target, "has a marker that the {source} lacks", marker)
+            yield report_fault(case, source, target, "only holds the place of a translation", target.text)
+        elif marker := find_added_marker(source, target):
+            yield report_fault(case, source, target, "has a marker that the {source} lacks", marker)
         elif _is_cut_off(case, source, target):
             fault = "stops before the {source} does; finish it, with its closing punctuation"
-            yield fault_in(case, source, target, fault, target.source[-_QUOTED:])
+            yield report_fault(case, source, target, fault, target.source[-_QUOTED:])
 
 
 def _is_stub(case: Case, source: Block, target: Block) -> bool:
@@ -110,7 +110,7 @@ def _least_share(target: Block, language: Language) -> float:
         return weights.CUT_SHORT
     if not end[-1:].isalnum():
         return weights.OPEN_PHRASE
-    if target.kind is Kind.PARAGRAPH or sentences(target, language) > 1:
+    if target.kind is Kind.PARAGRAPH or count_sentences(target, language) > 1:
         return weights.OPEN_PARAGRAPH
     return weights.OPEN_ITEM if target.kind is Kind.ITEM and not language.noun_items else weights.OPEN_PHRASE
 

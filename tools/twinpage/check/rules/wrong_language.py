@@ -21,7 +21,7 @@ In a page for `zh-TW`:
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.check.passages import fault_in
+from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.untranslated.leftovers import leftover
 from twinpage.language.foreign import foreign_writing
@@ -38,4 +38,4 @@ def check(case: Case) -> Iterator[Violation]:
             continue
         left = leftover(Group((source,), (target,)), *languages)
         if not (left and left.words):
-            yield fault_in(case, source, target, f"page has text in {found}", target.text)
+            yield report_fault(case, source, target, f"page has text in {found}", target.text)

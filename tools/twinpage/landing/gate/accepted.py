@@ -11,7 +11,7 @@ from twinpage.project.pairs import Pair
 from twinpage.project.trailers import TRAILER, has_trailer
 from twinpage.sync.branch import BranchComparer, PairChange
 from twinpage.sync.reasons import Reason
-from twinpage.sync.verdicts import Verdict, explanation, fingerprints
+from twinpage.sync.verdicts import Verdict, explain_verdict, fingerprints
 
 _ON_ITS_OWN_SAY = (Reason.TRAILER, Reason.WRITTEN_FIRST, Reason.RESTORED)
 
@@ -73,9 +73,9 @@ def _settled(comparer: BranchComparer, pair: Pair) -> Iterator[tuple[Verdict, st
         elif was and (was.on_branch or _is_behind_on_base(comparer, pair, was)):
             yield verdict, "accepted with no change to the translation"
         elif excuse and excuse.on_branch:
-            yield verdict, explanation(excuse, after.pair)
+            yield verdict, explain_verdict(excuse, after.pair)
         elif verdict.reason is Reason.RECORDED and is_source_alone and _pays_debt(comparer, pair, verdict):
-            yield verdict, explanation(verdict._replace(reason=Reason.RESTORED), after.pair)
+            yield verdict, explain_verdict(verdict._replace(reason=Reason.RESTORED), after.pair)
 
 
 def _behind_on_base(comparer: BranchComparer, pair: Pair) -> list[Verdict]:

@@ -8,7 +8,7 @@ from twinpage.check.result import PairResult
 from twinpage.markdown.blocks import Document
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.sync.branch import PairChange
-from twinpage.sync.sequences import unmatched
+from twinpage.sync.sequences import find_changed_positions
 
 
 def at_changed_lines(result: PairResult, change: PairChange) -> PairResult:
@@ -26,7 +26,9 @@ def at_changed_lines(result: PairResult, change: PairChange) -> PairResult:
 class _ChangedFile:
     def __init__(self, before: Document | None, after: Document) -> None:
         self._blocks, self._lines = after.blocks, after.text.split("\n")
-        self._changed = {n + 1 for n in unmatched(before.text.split("\n") if before else [], self._lines)}
+        self._changed = {
+            n + 1 for n in find_changed_positions(before.text.split("\n") if before else [], self._lines)
+        }
 
     def nearest(self, place: Place) -> Place | None:
         """The place itself, or the first changed line of its block, or None."""

@@ -93,11 +93,11 @@ def resolved_merge(project: Project, branch: Branch) -> Merged:
         return Merged(tree, conflicts, changelogs)
     if others := [path for path in conflicts if not is_record(path)]:
         return Merged(tree, others)
-    from twinpage.sync.conflicts import resolved_record
+    from twinpage.sync.conflicts import resolve_record_conflict
 
     merged, fork = _project_at(project, branch, tree), CommitTree(git, branch.fork)
     sides = CommitTree(git, branch.base_commit), CommitTree(git, branch.head)
-    records = {path: resolved_record(merged, fork, sides, path) for path in conflicts}
+    records = {path: resolve_record_conflict(merged, fork, sides, path) for path in conflicts}
     return Merged(write_tree(git, tree, records), None, (*changelogs, *records))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from twinpage.check.baseline import check_changes
-from twinpage.check.result import PairResult, by_rule, findings_of, state_words
+from twinpage.check.result import PairResult, describe_state, findings_of, tally_by_rule
 from twinpage.check.rules import all_rules
 from twinpage.check.run import BatchOptions
 from twinpage.landing.gate.accepted import pair_notes
@@ -87,7 +87,7 @@ def _overview(results: Sequence[PairResult]) -> str:
     """Speaks for every pair, since a long list of them is cut short."""
     behind = [result.pair.name for result in results if result.findings]
     if len(behind) > _MOST_NAMED:
-        return f"{len(behind):,} with findings ({by_rule(findings_of(results))})"
+        return f"{len(behind):,} with findings ({tally_by_rule(findings_of(results))})"
     if behind:
         return f"see {listing(behind)}"
     return "all in sync, no findings" if all(each.state == "synced" for each in results) else "no findings"
@@ -134,15 +134,15 @@ def _report(merge: TrialMerge, result: PairResult) -> str:
 
 
 def _summary(result: PairResult) -> str:
-    state = state_words(result)
+    state = describe_state(result)
     stale = sum(finding.rule == "stale" for finding in result.findings)
     if not stale and any(finding.rule == "stale" for finding in result.older):
         state = "in sync where it changed"
     parts = [f"stale in {count(stale, 'block')}" if stale else state]
     if others := [finding for finding in result.findings if finding.rule not in ("stale", result.state)]:
-        parts.append(f"with findings ({by_rule(others)})")
+        parts.append(f"with findings ({tally_by_rule(others)})")
     if result.older:
-        parts.append(f"with debt from before this branch ({by_rule(result.older)})")
+        parts.append(f"with debt from before this branch ({tally_by_rule(result.older)})")
     return ", ".join(parts)
 
 

@@ -9,7 +9,7 @@ from twinpage.project.pairs import PairState
 from twinpage.site.model.paths import SitePage
 from twinpage.site.model.site import Site
 from twinpage.sync.comparison import Comparison
-from twinpage.sync.verdicts import shared
+from twinpage.sync.verdicts import without_local
 
 
 class StatusRow(NamedTuple):
@@ -67,4 +67,4 @@ def _unpaired(site: Site, entry: SitePage, languages: tuple[Language, Language])
     if len(files) == 2:
         return StatusRow(files, "unverified", 0, 0)
     document = site.document(*files.values())
-    return StatusRow(files, "missing", 0, len(shared(document.blocks)) if document else 0)
+    return StatusRow(files, "missing", 0, len(without_local(document.blocks)) if document else 0)

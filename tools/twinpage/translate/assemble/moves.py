@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from twinpage.sync.sequences import rising
+from twinpage.sync.sequences import find_longest_increasing
 from twinpage.translate.plan.draft import Fresh, Kept, PageDraft, Slot
 
 
@@ -16,7 +16,7 @@ def with_all_moves(draft: PageDraft) -> PageDraft:
     places = [positions[slot.old[0]] if slot.source and slot.old else None for slot in draft.slots]
     standing = {n: place for n, place in enumerate(places) if place is not None and _stands(draft.slots[n])}
     numbers = list(standing)
-    landmarks = {numbers[n]: standing[numbers[n]] for n in rising(list(standing.values()))}
+    landmarks = {numbers[n]: standing[numbers[n]] for n in find_longest_increasing(list(standing.values()))}
     slots = _with_changed_moves(draft.slots, places, landmarks)
     # A title or a fence that the page has twice is not known to have moved, but its neighbour is.
     for step in (1, -1):

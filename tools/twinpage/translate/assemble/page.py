@@ -18,7 +18,7 @@ from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import PageIndex
 from twinpage.sync.align import Group
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.recording import record_of
+from twinpage.sync.recording import record_groups
 from twinpage.translate.assemble.banner import banner_edit, switch_line
 from twinpage.translate.assemble.links import Relinker, Twin
 from twinpage.translate.assemble.marks import with_own_marks, without_local
@@ -56,7 +56,7 @@ class Built:
         notices = {block for _, block in self.document.notices}
         slots = [(s, blocks) for s, blocks in self.groups() if isinstance(s, Fresh) or s.recorded]
         groups = [Group(s.source, tuple(b for b in blocks if b not in notices)) for s, blocks in slots]
-        entries = record_of(groups, [s.entry for s, _ in slots if isinstance(s, Kept) and s.entry])
+        entries = record_groups(groups, [s.entry for s, _ in slots if isinstance(s, Kept) and s.entry])
         entries = tuple(_entry(slot, new) for new, (slot, _) in zip(entries, slots, strict=True))
         return tuple(entry for entry in entries if entry.source or entry.target or entry.is_debt)
 

@@ -16,7 +16,7 @@ from twinpage.store.changes import FileChange
 from twinpage.store.state import page_tag
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.record import Record
-from twinpage.sync.recording import accepted
+from twinpage.sync.recording import record_as_accepted
 from twinpage.translate.assemble.links import Relinker, Twin
 from twinpage.translate.assemble.page import Built, Misfit, add_banner, build, pad_tables, relink
 from twinpage.translate.outcome import Problem, Update
@@ -172,7 +172,7 @@ def _record(comparison: Comparison, pages: Sequence[Built]) -> Record:
     if len(pages) == 1:
         return forward
     backward = turned(pages[1].draft.pair, pages[1].record())[1]
-    record = accepted(comparison.pair, pages[1].document, pages[0].document, forward + backward)
+    record = record_as_accepted(comparison.pair, pages[1].document, pages[0].document, forward + backward)
     unsure = {b.fingerprint for v in comparison.verdicts if v.state == "unrecorded" for b in v.source}
     unreviewed = {name for entry in forward if entry.unreviewed for name in entry.target}
     entries = []

@@ -3,7 +3,7 @@
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.elements.tables import cells_of, with_cells
 from twinpage.markdown.parse.inline import read_inline
-from twinpage.sync.sequences import counterparts
+from twinpage.sync.sequences import match_equal_values
 from twinpage.translate.edit.addresses import edit_addresses
 from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.edit.prose import needs_translation, part_of
@@ -39,7 +39,7 @@ def _origins(old: list[str], new: list[str]) -> list[int | None]:
     """Return for each new cell the old one that it comes from. Columns may have come, gone or moved."""
     if len(old) == len(new) and sorted(old) != sorted(new):
         return list(range(len(new)))
-    same = counterparts(new, old)
+    same = match_equal_values(new, old)
     return [same.get(position) for position in range(len(new))]
 
 

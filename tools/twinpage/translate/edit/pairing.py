@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync.sequences import counterparts, rising
+from twinpage.sync.sequences import find_longest_increasing, match_equal_values
 
 _OPENING = lazy_regex(r"\s*+(</?\w++|`{3}|[!-~]*+)")
 _GOES_ON = lazy_regex(r"(?:[,，、]\n|[^.!?:。！？：\n]\n[^\w\n]*+[a-z])")
@@ -38,9 +38,9 @@ def diff(
     old: Sequence[str], new: Sequence[str], key: Callable[[str], str]
 ) -> Iterator[tuple[LinePairing, bool]]:
     """Yield each pair of equal lines and each stretch between them, with whether it is the former."""
-    matches = sorted(counterparts(list(map(key, old)), list(map(key, new))).items())
+    matches = sorted(match_equal_values(list(map(key, old)), list(map(key, new))).items())
     here = there = 0
-    for position in rising([match[1] for match in matches]):
+    for position in find_longest_increasing([match[1] for match in matches]):
         line, other = matches[position]
         if here < line or there < other:
             yield LinePairing(range(here, line), range(there, other)), False

@@ -9,7 +9,7 @@ from twinpage.markdown.blocks import KEEP, LOCAL, Block, Document, Kind
 from twinpage.project.pairs import Pair
 from twinpage.store.state import page_tag
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.verdicts import Blocks, Fingerprints, Verdict, shared
+from twinpage.sync.verdicts import Blocks, Fingerprints, Verdict, without_local
 from twinpage.translate.edit.prose import needs_translation
 
 AFRESH = "-all"
@@ -186,7 +186,9 @@ def plan(
         if any(block.mark == LOCAL for block in verdict.blocks):
             slots += (Kept((block,), ()) for block in verdict.source if block.mark == LOCAL)
             slots += (Kept((), (block,)) for block in verdict.target if block.mark == LOCAL)
-            verdict = verdict._replace(source=shared(verdict.source), target=shared(verdict.target))
+            verdict = verdict._replace(
+                source=without_local(verdict.source), target=without_local(verdict.target)
+            )
             if not verdict.blocks:
                 continue
         state, here, there = verdict[:3]

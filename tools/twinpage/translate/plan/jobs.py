@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
-from twinpage.check.batches import batch_findings
+from twinpage.check.batches import run_batch_rules_on_pair
 from twinpage.check.case import accept_command
 from twinpage.check.inspection import inspect
 from twinpage.check.rules import all_rules
@@ -158,7 +158,7 @@ class Planner:
         redo: set[str] = set()
         findings = inspect(self.project, comparison).findings
         if self.options.force:
-            doubts, notes = batch_findings(self.project, comparison, findings)
+            doubts, notes = run_batch_rules_on_pair(self.project, comparison, findings)
             findings += doubts
             self.outcome.note(comparison.pair, notes)
         for finding in findings:

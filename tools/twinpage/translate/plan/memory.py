@@ -16,7 +16,7 @@ from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.history import History
-from twinpage.sync.migration import stored_record
+from twinpage.sync.migration import read_stored_record
 from twinpage.sync.record import Record
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled
@@ -86,7 +86,7 @@ class Memory:
         pair = self._pairs.get(target)
         if pair is None:  # Only its record is left.
             with suppress(Unreadable):
-                record = stored_record(self._records[target], record_path(target), mode)
+                record = read_stored_record(self._records[target], record_path(target), mode)
                 return self._recorded(target, (), record, {name for entry in record for name in entry.source})
             return {}
         comparison = self._compared.get(target) or self._comparer.compare(pair)

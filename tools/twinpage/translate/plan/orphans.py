@@ -8,9 +8,9 @@ from twinpage.project.project import Project
 from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.decision import decide
-from twinpage.sync.migration import stored_record
+from twinpage.sync.migration import read_stored_record
 from twinpage.sync.record import Record
-from twinpage.sync.recording import recorded
+from twinpage.sync.recording import record_verdicts
 from twinpage.translate.outcome import Problem, Update
 from twinpage.translate.plan.safety import saved_blocks
 
@@ -19,11 +19,13 @@ def last_record(comparer: Comparer, orphan: Pair) -> Record:
     """Return an orphan's record: the stored one, or else what history says of its last whole version."""
     try:
         if stored := comparer.load(orphan).stored:
-            return stored_record(stored.data, stored.path, orphan.mode)
+            return read_stored_record(stored.data, stored.path, orphan.mode)
         last = comparer.history.last_version(orphan)
         if last is None:
             return ()
-        return recorded(decide(orphan, None, comparer.history.past(orphan, None, last.source, last.target)))
+        return record_verdicts(
+            decide(orphan, None, comparer.history.past(orphan, None, last.source, last.target))
+        )
     except Unreadable:
         return ()
 

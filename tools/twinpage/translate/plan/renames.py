@@ -15,7 +15,7 @@ from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
 from twinpage.store.changes import FileChange
 from twinpage.sync.comparison import Comparer, Comparison
-from twinpage.sync.recording import recorded
+from twinpage.sync.recording import record_verdicts
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.outcome import Update
 from twinpage.translate.plan.orphans import last_record
@@ -143,7 +143,7 @@ def _relocate(
         changes = [FileChange(pair.target, None, data), FileChange(old_path, old.data, None)]
     if comparison.origin == "none":
         return changes
-    record = comparison.record if pair.mode.owns_target else recorded(comparison.lasting_verdicts)
+    record = comparison.record if pair.mode.owns_target else record_verdicts(comparison.lasting_verdicts)
     changes += replace(comparison, pair=pair).record_changes(relocated.record(record))
     return [_over_any_record(project, pair, change) for change in changes]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from twinpage.check.settled import unsettled
+from twinpage.check.settled import drop_synced_pairs
 from twinpage.markdown.parse.notices import GENERATED_MARK
 from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair, record_path
@@ -20,7 +20,7 @@ _MOST_NAMES = 100
 
 def worth_planning(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
     """The pairs that are out of sync, and generated ones whose banner, blocks or links may need mending."""
-    due = set(unsettled(project, pairs))
+    due = set(drop_synced_pairs(project, pairs))
     names = {name.encode() for pair in due for name in link_words(pair.source)}
 
     def is_whole(pair: Pair) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from twinpage.check.batches import case_findings
+from twinpage.check.batches import run_batch_rules_on_case
 from twinpage.check.case import Case
 from twinpage.check.paths import with_source_paths
 from twinpage.check.rules import all_rules, markup
@@ -52,7 +52,7 @@ class Judge:
         errors += self._said(finding for finding in findings if finding.severity == "error")
         if errors := [error for error in errors if error not in excused]:
             return Judgement(slot, tuple(dict.fromkeys(errors)))
-        doubts, notes = case_findings(self.project, case, findings)
+        doubts, notes = run_batch_rules_on_case(self.project, case, findings)
         waived = frozenset(finding.rule for finding in findings + doubts).intersection(self.waive)
         answered = replace(slot, text=answer, waived=waived, is_answered=True, unreviewed=True)
         return Judgement(answered, (), self._said(findings + doubts), bool(self._said(doubts)), tuple(notes))

@@ -33,11 +33,11 @@ from functools import partial
 from twinpage.check.case import Case
 from twinpage.check.passages import (
     Side,
+    count_matched_repeats,
     is_verbatim,
-    mismatch,
-    repeats,
-    shortened,
-    sides,
+    report_mismatch,
+    shorten,
+    sides_of,
 )
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.code.comments import FREE_TEXT
@@ -130,7 +130,7 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
         else:
             kind = _unless_mispaired(case, group, CodeKinds.LINE)
         places = case.in_source(_line(one, here.start)), case.in_target(_line(other, there.start))
-        yield mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, kind)
+        yield report_mismatch(case, group, (_quoted(ours), _quoted(theirs)), places, kind)
 
 
 def _unless_mispaired(case: Case, group: Group, kind: CodeKinds) -> CodeKinds:
@@ -143,7 +143,7 @@ def _names_own_language(case: Case, code: str) -> bool:
 
 def _quoted(lines: list[str]) -> list[str]:
     more = f" (the first of {len(lines)} lines)" if len(lines) > 1 else ""
-    return [f"`{shortened(line)}`{more}" for line in lines[:1]]
+    return [f"`{shorten(line)}`{more}" for line in lines[:1]]
 
 
 def _line(block: Block, index: int) -> int:
@@ -157,7 +157,7 @@ def _line(block: Block, index: int) -> int:
 
 def _in_math(case: Case, group: Group) -> Iterator[Violation]:
     """Digits are left out, as the `number` rule compares them."""
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     written = source.formulas, target.formulas
     if written[0] == written[1]:
         return
@@ -169,12 +169,14 @@ def _in_math(case: Case, group: Group) -> Iterator[Violation]:
         [theirs[key] for key in theirs if key not in ours],
     )
     if here and len(here) == len(there):
-        quotes = [f"${shortened(each)}$" for each in here], [f"${shortened(each)}$" for each in there]
-        yield mismatch(case, group, quotes, (source.find(here[0]), target.find(there[0])), CodeKinds.MATH)
+        quotes = [f"${shorten(each)}$" for each in here], [f"${shorten(each)}$" for each in there]
+        yield report_mismatch(
+            case, group, quotes, (source.find(here[0]), target.find(there[0])), CodeKinds.MATH
+        )
 
 
 def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[Violation]:
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     spans = "\n".join(source.code), "\n".join(target.code)
     foreign = wording.foreign(spans, spans)
     here, there, certain = changed_spans(source, target, case.pair, foreign, free)
@@ -183,7 +185,7 @@ def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[
     elif not (here or free):
         here, there = (lost_spans(*both, foreign) for both in ((source, target), (target, source)))
     if here or there:
-        quotes = [f"`{shortened(span)}`" for span in here], [f"`{shortened(span)}`" for span in there]
+        quotes = [f"`{shorten(span)}`" for span in here], [f"`{shorten(span)}`" for span in there]
         places = _place(source, here, target), _place(target, there, source)
         changed = " ".join(here), " ".join(there)
         if _names_own_language(case, " ".join(changed)) and only_locale(*changed):
@@ -196,11 +198,13 @@ def _inline(case: Case, group: Group, wording: Wording, free: bool) -> Iterator[
             kind = CodeKinds.PARTIAL
         else:
             kind = liberty(case, wording, changed, foreign) or _unless_mispaired(case, group, CodeKinds.SPAN)
-        yield mismatch(case, group, quotes, places, kind)
+        yield report_mismatch(case, group, quotes, places, kind)
 
 
 def _place(passage: Side, spans: list[str], other: Side) -> Place:
     if not spans:
         return passage.find()
     span = spans[0]
-    return passage.find(span, rf"[`>] ?{re.escape(span)} ?[`<]", repeats(span, passage.code, other.code))
+    return passage.find(
+        span, rf"[`>] ?{re.escape(span)} ?[`<]", count_matched_repeats(span, passage.code, other.code)
+    )

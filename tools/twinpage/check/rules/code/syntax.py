@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from twinpage.check.case import Case
-from twinpage.check.local import is_own_setting, may_add
-from twinpage.check.passages import Side, is_verbatim, mismatch, shortened, sides, syntax_of
+from twinpage.check.local import is_own_setting, may_adapt
+from twinpage.check.passages import Side, is_verbatim, report_mismatch, shorten, sides_of, syntax_of
 from twinpage.check.rule import Violation
 from twinpage.check.rules.code.kinds import CodeKinds
 from twinpage.check.rules.code.liberties import without_bearings
@@ -36,7 +36,7 @@ def changed_syntax(case: Case, wording: Wording) -> Iterator[Violation]:
         if ours == theirs or (is_verbatim(group) and not (ours and theirs)):
             continue
         lost, added = find_differences(ours, theirs, neutral)
-        if lost and added and may_add(case):
+        if lost and added and may_adapt(case):
             lost, added = find_differences(
                 lost, [_without_new_words(piece, lost) for piece in added], neutral
             )
@@ -56,8 +56,8 @@ def changed_syntax(case: Case, wording: Wording) -> Iterator[Violation]:
             kind = _kind(case, wording, lost, added)
             if len(lost) == len(added) == 1:
                 lost, added = _lines_apart(lost[0], added[0], neutral)
-            source, target = sides(case, group)
-            yield mismatch(
+            source, target = sides_of(case, group)
+            yield report_mismatch(
                 case,
                 group,
                 (_quoted(lost), _quoted(added)),
@@ -74,8 +74,8 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
         return
     here, there = (neutral_code(value, case.pair).replace("'", '"').split() for value in values)
     if here != there and not re.search(wording.foreign(values, values), " ".join(values)):
-        quotes = [f"`{one.label}: {shortened(values[0])}`"], [f"`{other.label}: {shortened(values[1])}`"]
-        yield mismatch(
+        quotes = [f"`{one.label}: {shorten(values[0])}`"], [f"`{other.label}: {shorten(values[1])}`"]
+        yield report_mismatch(
             case, group, quotes, (case.in_source(one.line), case.in_target(other.line)), CodeKinds.SETTING
         )
 
@@ -179,7 +179,7 @@ def _statements(chart: Syntax) -> list[Syntax]:
 
 
 def _quoted(pieces: list[Syntax]) -> list[str]:
-    return [f"`{shortened(piece.written)}`" for piece in pieces]
+    return [f"`{shorten(piece.written)}`" for piece in pieces]
 
 
 def _place(side: Side, pieces: list[Syntax]) -> Place:

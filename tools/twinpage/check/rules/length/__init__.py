@@ -24,12 +24,12 @@ from collections.abc import Iterator
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import WEAK, FindingKind
-from twinpage.check.passages import Side, sides
+from twinpage.check.passages import Side, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.length.ratio import measure, median, project_ratio, ratios
 from twinpage.sync import weights
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import sentences, usual_ratio
+from twinpage.sync.likeness import count_sentences, usual_ratio
 
 _TRIED = 50  # spans, links and formulas of a block that are looked for
 
@@ -50,7 +50,7 @@ def check(case: Case) -> Iterator[Violation]:
     for group, here, actual in measured:
         predicted = here * habit
         if _far_apart(predicted, actual, *weights.LENGTH_FEWER_MARKS):
-            source, target = sides(case, group)
+            source, target = sides_of(case, group)
             shorter, longer = (target, source) if actual < predicted else (source, target)
             is_far = _far_apart(predicted, actual, *_tolerance(shorter, longer, longer is source))
             if is_far and (kind := _kind(case, source, target, usual)):
@@ -82,7 +82,7 @@ def _far_apart(one: float, other: float, share: float, slack: float) -> bool:
 
 
 def _sentences(passage: Side) -> int:
-    return sum(sentences(block, passage.language) for block in passage.blocks)
+    return sum(count_sentences(block, passage.language) for block in passage.blocks)
 
 
 def _clauses(passage: Side) -> int:
@@ -90,7 +90,7 @@ def _clauses(passage: Side) -> int:
 
 
 def _finding(case: Case, group: Group, ratio: float, kind: LengthKinds) -> Violation:
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     amount = f"{ratio:.0%} of" if ratio < 1 else f"{ratio:.1f} times"
     message = (
         f"the {target.language.name} has {amount} the length that the {source.language.name} predicts: "

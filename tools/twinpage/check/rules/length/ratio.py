@@ -10,7 +10,7 @@ from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.sync import weights
 from twinpage.sync.align import Group, align
-from twinpage.sync.likeness import Languages, is_fitted, prose_size, usual_ratio
+from twinpage.sync.likeness import Languages, has_fitted_sizes, prose_size, usual_ratio
 
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
 _ENOUGH_BLOCKS, _MOST_PAIRS = 60, 20  # where the sample of a project's pairs stops
@@ -56,7 +56,7 @@ def median(found: list[float], expected: float, weight: int) -> float:
 
 def project_ratio(pages: PageIndex, pair: Pair) -> float:
     """The ratio in a sample of the project's pairs of these languages. Their paths alone choose it."""
-    if is_fitted(pair.languages):
+    if has_fitted_sizes(pair.languages):
         return usual_ratio(pair.languages)
     peers, learned = pages.peers(pair), _learned.setdefault(pages, {})
     if pair.languages not in learned:

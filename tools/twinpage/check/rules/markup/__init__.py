@@ -24,7 +24,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
-from twinpage.check.passages import is_verbatim, shortened, sides
+from twinpage.check.passages import is_verbatim, shorten, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.markup import tags, text
 from twinpage.check.rules.markup.kinds import MarkupKinds
@@ -92,12 +92,12 @@ def _flaws(case: Case, group: Group, source: str, target: str) -> Iterator[Flaw]
 
 
 def _violation(case: Case, group: Group, flaw: Flaw) -> Violation:
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     message = f"the {target.language.name} {flaw.message.format(source=source.language.name)}"
     if flaw.mark:
-        message += f": {shortened(flaw.mark)}"
+        message += f": {shorten(flaw.mark)}"
     if flaw.instead_of:
-        message += f", in place of {shortened(flaw.instead_of)}"
+        message += f", in place of {shorten(flaw.instead_of)}"
     # A tag is quoted without some of its values, so it is looked for by its start.
     mark = flaw.mark if flaw.mark in source.markdown + target.markdown else flaw.mark.split()[0].rstrip(">")
     help = "" if case.pair.mode.owns_target else flaw.help

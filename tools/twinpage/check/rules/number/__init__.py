@@ -27,7 +27,7 @@ from collections.abc import Iterator, Sequence
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import STRONG, WEAK, FindingKind
-from twinpage.check.passages import Side, mismatch, repeats, sides
+from twinpage.check.passages import Side, count_matched_repeats, report_mismatch, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.number.bounds import without_restated
 from twinpage.check.rules.number.matching import absent, left_over, with_units_settled
@@ -38,7 +38,7 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.messages.findings import Place
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import VERBATIM, formulas
+from twinpage.sync.likeness import VERBATIM, find_formulas
 
 _DIGITS = lazy_regex(r"\d")
 _ADDRESS = r"https?://[!-~]+"
@@ -70,7 +70,7 @@ def check(case: Case) -> Iterator[Violation]:
 
 
 def _compare(case: Case, group: Group) -> Violation | None:
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     ours, theirs = with_units_settled(_numerals(source), _numerals(target))
     here, there = _unmatched(ours, theirs, source, target)
     if not (here and there):
@@ -88,7 +88,7 @@ def _compare(case: Case, group: Group) -> Violation | None:
     kind = NumberKinds.CHANGED if here and there else NumberKinds.ONE_SIDED
     if here and there and case.is_loose and case.may_be_mispaired(group):
         kind = NumberKinds.MISPAIRED
-    return mismatch(case, group, values, places, kind, "says")
+    return report_mismatch(case, group, values, places, kind, "says")
 
 
 def _unmatched(
@@ -136,7 +136,7 @@ def _text(blocks: Sequence[Block]) -> str:
     text = blocks[0].text if len(blocks) == 1 else "\n".join([block.text for block in blocks])
     for block in blocks:
         if "$" in block.source:
-            text += "".join([f" ; {_as_prose(each, block)}" for each in formulas(block)])
+            text += "".join([f" ; {_as_prose(each, block)}" for each in find_formulas(block)])
     return re.sub(_ADDRESS, " ", text) if "://" in text else text
 
 
@@ -168,6 +168,6 @@ def _place(passage: Side, wrong: list[Numeral], own: list[Numeral], other: list[
     if not wrong:
         return passage.find()
     text, amount = wrong[0].text, wrong[0].amount
-    skip = repeats(amount, [each.amount for each in own], [each.amount for each in other])
+    skip = count_matched_repeats(amount, [each.amount for each in own], [each.amount for each in other])
     wrapped = r"\s+".join(map(re.escape, text.split()))
     return passage.find(text, rf"(?<![\d./]){wrapped}(?![\d`]|\.\d)", skip)

@@ -30,7 +30,7 @@ from collections.abc import Iterator
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import STRONG, WEAK, FindingKind
-from twinpage.check.passages import fault_in
+from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.remark.evidence import Remark, TranslatedBlock
 from twinpage.markdown.blocks import Block
@@ -54,7 +54,9 @@ def check(case: Case) -> Iterator[Violation]:
         edges = {"opens": evidence.opening_remark(), "ends": evidence.closing_remark()}
         is_sure = any(remark.is_sure for remark in edges.values() if remark)
         if not is_sure and evidence.is_chatter():
-            fault = fault_in(case, source, target, "has a remark that is not in the {source}", target.text)
+            fault = report_fault(
+                case, source, target, "has a remark that is not in the {source}", target.text
+            )
             yield fault._replace(kind=RemarkKinds.CHATTER)
             continue
         for verb, remark in edges.items():
@@ -76,4 +78,4 @@ def _pasted_announcements(case: Case) -> Iterator[Violation]:
 def _violation(case: Case, source: Block, target: Block, verb: str, remark: Remark) -> Violation:
     fault = f"{verb} with a remark that is not in the {{source}}"
     kind = RemarkKinds.CHATTER if remark.is_sure else RemarkKinds.POSSIBLE
-    return fault_in(case, source, target, fault, remark.text)._replace(kind=kind)
+    return report_fault(case, source, target, fault, remark.text)._replace(kind=kind)

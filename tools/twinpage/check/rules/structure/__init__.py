@@ -26,8 +26,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from twinpage.check.case import Case
-from twinpage.check.local import is_local, may_add
-from twinpage.check.passages import shortened, sides, written_mark
+from twinpage.check.local import is_local, may_adapt
+from twinpage.check.passages import format_mark, shorten, sides_of
 from twinpage.check.peers import longest_line, peers_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.structure.footing import Footing
@@ -124,7 +124,7 @@ def _table_shapes(case: Case) -> Iterator[Violation]:
 
 
 def _contrast(case: Case, group: Group, here: str, there: str, kind: StructureKinds) -> Violation:
-    source, target = sides(case, group)
+    source, target = sides_of(case, group)
     blocks = group.source + group.target
     message = f"the {target.language.name} has {there} where the {source.language.name} has {here}"
     return Violation(
@@ -151,12 +151,12 @@ def _unmatched(case: Case, gap: Gap, free: bool, footing: Footing) -> Violation:
     kind = StructureKinds.LOST if here else StructureKinds.ADDED
     if wraps:
         kind = StructureKinds.JOINED
-    elif may_add(case) and is_split(gap, case.pair.languages):
+    elif may_adapt(case) and is_split(gap, case.pair.languages):
         kind = StructureKinds.SPLIT
     elif may_be_joined(gap, case.pair.languages, free):
         kind = StructureKinds.JOINED if case.is_loose else StructureKinds.MAYBE_JOINED
         message += ", unless the other side has joined it to a neighbour"
-    elif may_add(case):
+    elif may_adapt(case):
         kind = _liberty(case, gap, language, footing) or kind
     help = _offer_mark(case, gap, language) if can_be_marked(gap) else ""
     return Violation(message, *_places(case, gap), here or there, _shape(here, there), help=help, kind=kind)
@@ -186,7 +186,7 @@ def _is_usual(case: Case, gap: Gap) -> bool:
 def _offer_mark(case: Case, gap: Gap, language: Language) -> str:
     blocks, path = (gap.source, case.pair.source) if gap.source else (gap.target, case.pair.target)
     where = "it" if len(blocks) == 1 or blocks[0].kind in (Kind.HEADING, Kind.TITLE) else "each block"
-    mark = written_mark(LOCAL, path)
+    mark = format_mark(LOCAL, path)
     return f"{check.remedy(case.pair)}, or put `{mark}` before {where} in the {language.name}"
 
 
@@ -217,8 +217,8 @@ def _described(blocks: Sequence[Block]) -> str:
     first = blocks[0]
     if first.kind is Kind.TITLE and all(block.boxes > first.boxes for block in blocks[1:]):
         words = next((block.source for block in blocks if block.source), "")
-        return f"the `{first.label}` box “{shortened(words, 40)}”".removesuffix(" “”")
-    opening = shortened(first.text if first.kind is Kind.CODE else first.source or first.label, 40)
+        return f"the `{first.label}` box “{shorten(words, 40)}”".removesuffix(" “”")
+    opening = shorten(first.text if first.kind is Kind.CODE else first.source or first.label, 40)
     if len(blocks) == 1:
         return f"the {'tag' if first.label == 'tags' else first.kind} “{opening}”"
     if first.kind is Kind.HEADING:

@@ -12,7 +12,7 @@ from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
 from twinpage.markdown.extensions.syntax import find_differences
 from twinpage.sync import weights
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import PROSE, Languages, alike, prose_size, sentences, usual_ratio
+from twinpage.sync.likeness import PROSE, Languages, count_sentences, prose_size, runs_look_alike, usual_ratio
 
 _LABEL = r"[^:：.。]{1,30}[:：]"
 _TRIED = 30  # gaps are compared each with each, so only this many are
@@ -51,7 +51,7 @@ def moves(gaps: Sequence[Gap], languages: Languages) -> Iterator[tuple[Gap, Gap]
     added = [gap for gap in candidates if not gap.source]
     for gap in (gap for gap in candidates if not gap.target):
         for other in added:
-            if alike(gap.source, other.target, languages):
+            if runs_look_alike(gap.source, other.target, languages):
                 added.remove(other)
                 yield gap, other
                 break
@@ -112,11 +112,11 @@ def fits_neighbour(gap: Gap, languages: Languages) -> bool:
             fits = marks <= _marks(other) - _marks(own) and size(other, theirs) > needed
         else:
             has_room = size(other, theirs) - size(own, ours) > needed * weights.SPLIT_ROOM
-            said = sum(sentences(each, ours) for each in (block, *own))
+            said = sum(count_sentences(each, ours) for each in (block, *own))
             fits = (
                 needed > weights.SIZE_SLACK
                 and has_room
-                and said <= sum(sentences(each, theirs) for each in other)
+                and said <= sum(count_sentences(each, theirs) for each in other)
             )
         if fits:
             return True

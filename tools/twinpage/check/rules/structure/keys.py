@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from twinpage.check.case import Case
-from twinpage.check.local import is_own_setting, may_add
-from twinpage.check.passages import listed
+from twinpage.check.local import is_own_setting, may_adapt
+from twinpage.check.passages import join_values
 from twinpage.check.peers import peers_of
 from twinpage.check.rule import Violation
 from twinpage.check.rules.structure.kinds import StructureKinds
@@ -24,12 +24,12 @@ def unmatched_keys(case: Case) -> Iterator[Violation]:
     added = _lacking(
         case.source, [block for group in case.groups if not group.source for block in group.target]
     )
-    if may_add(case):
+    if may_adapt(case):
         lost, added = [block for block in lost if not is_own_setting(block.label)], []
     for shown in (True, False):
         for blocks, language in zip((lost, added), case.pair.languages, strict=True):
             if keys := [block for block in blocks if (block.label in _SHOWN) is shown]:
-                names = listed(f"`{block.label}`" for block in keys)
+                names = join_values(f"`{block.label}`" for block in keys)
                 message = f"only the {language.name} has the front-matter key{'s' * (',' in names)} {names}"
                 here, there = (keys[0].line, 1) if blocks is lost else (1, keys[0].line)
                 places = case.in_target(there), case.in_source(here)
@@ -39,7 +39,7 @@ def unmatched_keys(case: Case) -> Iterator[Violation]:
 
 
 def _kind(case: Case, keys: list[Block]) -> StructureKinds:
-    is_usual = may_add(case) and all(peers_of(case).drop_key(block.label) for block in keys)
+    is_usual = may_adapt(case) and all(peers_of(case).drop_key(block.label) for block in keys)
     return StructureKinds.USUAL if is_usual else StructureKinds.SUMMARY
 
 

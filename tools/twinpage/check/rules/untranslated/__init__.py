@@ -24,7 +24,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from twinpage.check.case import Case
-from twinpage.check.passages import fault_in, shortened, sides, written_mark
+from twinpage.check.passages import format_mark, report_fault, shorten, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.untranslated.habits import UntranslatedHabits
 from twinpage.check.rules.untranslated.kinds import UntranslatedKinds
@@ -49,7 +49,7 @@ def check(case: Case) -> Iterator[Violation]:
         yield _finding(case, part, extent, habits.kind_of(part, first))
     for original, block in case.prose if case.is_by_machine else ():
         if block not in reported and (sentence := left_sentence(original, block, case.pair.languages)):
-            fault = fault_in(case, original, block, "still has a sentence of the {source}", sentence)
+            fault = report_fault(case, original, block, "still has a sentence of the {source}", sentence)
             yield fault._replace(help=_help(case), kind=UntranslatedKinds.PROSE)
 
 
@@ -67,9 +67,9 @@ def _parts(case: Case, judged: list[Leftover]) -> Iterator[tuple[list[Leftover],
 
 def _finding(case: Case, run: list[Leftover], extent: str, kind: UntranslatedKinds) -> Violation:
     first, _, words = run[0]
-    source, target = sides(case, first)
+    source, target = sides_of(case, first)
     return Violation(
-        f"the {target.language.name} still has {source.language.name} text{extent}: “{shortened(words, 40)}”",
+        f"the {target.language.name} still has {source.language.name} text{extent}: “{shorten(words, 40)}”",
         target.find(words[:40], "" if words[:40] in target.markdown else re.escape(words[:6])),
         source.find(words[:40]) if first.source else None,
         [block for each in run for block in (*each.group.source, *each.group.target)],
@@ -81,7 +81,7 @@ def _finding(case: Case, run: list[Leftover], extent: str, kind: UntranslatedKin
 
 def _help(case: Case) -> str:
     pair = case.pair
-    mark = written_mark(KEEP, pair.target)
+    mark = format_mark(KEEP, pair.target)
     if pair.mode.owns_target:
         redo = command("translate --force", pair.name)
         return f"run `{redo}`; if it is meant to stay, first put `{mark}` above it in the source"
