@@ -3,6 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from steadyhand.text.matching import find_longest_increasing, match_equal_values
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
@@ -12,7 +13,6 @@ from twinpage.sync.matching import match_record
 from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.record import RecordEntry
 from twinpage.sync.recording import record_as_accepted, record_groups
-from twinpage.sync.sequences import find_longest_increasing, match_equal_values
 from twinpage.sync.verdicts import STALE
 
 PAIR = Pair("zh.md", "en.md", GENERATED)

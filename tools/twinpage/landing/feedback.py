@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from steadyhand.text.matching import match_equal_values
 from twinpage.git.branch import Branch
 from twinpage.landing.gate.merge import merge_in_memory
 from twinpage.landing.gate.pages import judge_pages
@@ -10,7 +11,6 @@ from twinpage.markdown.blocks import Document
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.sync.sequences import match_equal_values
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from steadyhand.text.matching import find_changed_positions
 from twinpage.markdown.blocks import Block, Document
 from twinpage.messages.errors import Unreadable
 from twinpage.project.branch_work import BranchWork, former_pairs
@@ -15,7 +16,6 @@ from twinpage.project.pairs import Pair
 from twinpage.project.timeline import Timeline
 from twinpage.project.tree import Tree
 from twinpage.sync.comparison import Comparer, Comparison
-from twinpage.sync.sequences import find_changed_positions
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 _FEW_PAIRS = 20  # past this, as after `init`, the past of a pair whose pages did not change is not read

@@ -7,11 +7,11 @@ from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from steadyhand.text.matching import find_longest_increasing
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.content import WORDLESS_MARKUP, is_numbered, letters_in
 from twinpage.sync.likeness import PROSE
-from twinpage.sync.sequences import find_longest_increasing
 
 _KEPT_TEXTS, _KEPT_LINES = 512, 4096  # each language asks again about the same source
 _OPENS_BLOCK = lazy_regex(r"\s*(?:[-*+#|:<]|\d+[.)]|```)")

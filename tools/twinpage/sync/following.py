@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from steadyhand.text.matching import find_longest_increasing
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.lineage import edits_between
 from twinpage.sync.past import PairVersion
 from twinpage.sync.record import RecordEntry
-from twinpage.sync.sequences import find_longest_increasing
 from twinpage.sync.trail import SOURCE, TARGET, Trail
 from twinpage.sync.verdicts import Blocks
 

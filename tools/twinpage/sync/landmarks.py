@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
+from steadyhand.text.matching import find_longest_increasing
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync import weights
 from twinpage.sync.likeness import VERBATIM
-from twinpage.sync.sequences import find_longest_increasing
 
 
 def landmarks(

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import chain, pairwise
 
+from steadyhand.text.matching import find_longest_increasing, match_equal_values
 from twinpage.markdown.blocks import Block
 from twinpage.sync.content import words_in
 from twinpage.sync.edits import GroupEdit
 from twinpage.sync.likeness import PROSE
-from twinpage.sync.sequences import find_longest_increasing, match_equal_values
 from twinpage.sync.verdicts import fingerprints
 
 _ALIKE = 0.4  # how alike two blocks are, if one was made from the other

@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from steadyhand.text.matching import find_longest_increasing, match_equal_values
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group, align
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry, known_pairs
-from twinpage.sync.sequences import find_longest_increasing, match_equal_values
 from twinpage.sync.verdicts import (
     Blocks,
     State,

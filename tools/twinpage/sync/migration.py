@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from steadyhand.text.matching import match_equal_values
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Document
 from twinpage.messages.errors import Unreadable
@@ -16,7 +17,6 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
 from twinpage.sync.matching import match_record
 from twinpage.sync.record import VERSION, Record, RecordEntry, read_record, record_version
-from twinpage.sync.sequences import match_equal_values
 from twinpage.sync.verdicts import Blocks, fingerprints
 
 _Readings = tuple[Blocks, Blocks]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from steadyhand.text.matching import find_longest_increasing
 from twinpage.markdown.blocks import Document
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry, known_pairs
-from twinpage.sync.sequences import find_longest_increasing
 from twinpage.sync.verdicts import STALE, Verdict, fingerprints, without_local
 
 

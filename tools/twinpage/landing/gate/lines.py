@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from steadyhand.text.matching import find_changed_positions
 from twinpage.check.case import place_in
 from twinpage.check.result import PairResult
 from twinpage.markdown.blocks import Document
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.sync.branch import PairChange
-from twinpage.sync.sequences import find_changed_positions
 
 
 def at_changed_lines(result: PairResult, change: PairChange) -> PairResult:

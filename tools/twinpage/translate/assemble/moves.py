@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from twinpage.sync.sequences import find_longest_increasing
+from steadyhand.text.matching import find_longest_increasing
 from twinpage.translate.plan.draft import Fresh, Kept, PageDraft, Slot
 
 

@@ -1,9 +1,9 @@
 """Edit a table row cell by cell."""
 
+from steadyhand.text.matching import match_equal_values
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.elements.tables import cells_of, with_cells
 from twinpage.markdown.parse.inline import read_inline
-from twinpage.sync.sequences import match_equal_values
 from twinpage.translate.edit.addresses import edit_addresses
 from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.edit.prose import needs_translation, part_of

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from steadyhand.text.matching import find_longest_increasing, match_equal_values
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync.sequences import find_longest_increasing, match_equal_values
 
 _OPENING = lazy_regex(r"\s*+(</?\w++|`{3}|[!-~]*+)")
 _GOES_ON = lazy_regex(r"(?:[,，、]\n|[^.!?:。！？：\n]\n[^\w\n]*+[a-z])")
