@@ -16,7 +16,7 @@ def check(case):
 '''
 CROWD = '''"""Says how many pairs it was given, and in which process."""
 from multiprocessing import parent_process
-from twinpage.check.batches import BatchOutcome
+from twinpage.check.rule import BatchOutcome
 from twinpage.check.rule import Rule, Violation
 
 @Rule("off", settings=("base",), batch=True)

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from twinpage.api.opening import PathLike, Paths, opened, selected
+from twinpage.check.batch_options import BatchOptions
 from twinpage.check.result import PairResult
 from twinpage.check.rules import all_rules
-from twinpage.check.run import BatchOptions, Progress, check_pairs
+from twinpage.check.run import Progress, check_pairs
 from twinpage.messages.findings import RuleFinding, Severity
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from twinpage.check.batch_options import BatchOptions
 from twinpage.check.result import PairResult
-from twinpage.check.run import BatchOptions, Progress, check_pairs
+from twinpage.check.run import Progress, check_pairs
 from twinpage.messages.findings import INHERITED, RuleFinding
 from twinpage.project.branch_work import BranchWork, former_pairs
 from twinpage.project.pairs import Pair

@@ -1,16 +1,14 @@
 """The second pass of a check: rules that are slow to start see all the pairs at once, after the others."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from types import MappingProxyType
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+from twinpage.check.batch_options import BatchOptions
 from twinpage.check.case import Case
 from twinpage.check.inspection import case_of, reported
 from twinpage.check.result import PairResult
-from twinpage.check.rule import Rule, Violation
+from twinpage.check.rule import Batch, BatchOutcome, Rule
 from twinpage.check.rules import all_rules
-from twinpage.check.run import BatchOptions, Compare
 from twinpage.meaning.access import Access
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.messages.findings import RuleFinding
@@ -18,29 +16,8 @@ from twinpage.project.branch_work import former_pairs
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
 from twinpage.sync.align import Group
-from twinpage.sync.comparison import Comparer, Comparison
+from twinpage.sync.comparison import Compare, Comparer, Comparison
 from twinpage.sync.verdicts import Verdict, fingerprints
-
-
-@dataclass(frozen=True)
-class Batch:
-    """What a batch rule is given."""
-
-    project: Project
-    cases: Sequence[Case]
-    findings: Sequence[Sequence[RuleFinding]]
-    """For each case, what the other rules found."""
-    access: Access
-
-
-class BatchOutcome(NamedTuple):
-    """What a batch rule has to say of one case."""
-
-    violations: Sequence[Violation] = ()
-    notes: Sequence[str] = ()
-    """What it did not judge, and why."""
-    amended: Mapping[RuleFinding, RuleFinding] = MappingProxyType({})
-    """Other rules' findings that it knows more about, each with its replacement."""
 
 
 def with_batches(

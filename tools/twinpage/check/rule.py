@@ -1,15 +1,18 @@
 """How a rule declares itself, and what it reports."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import STYLE, FindingKind, Level
 from twinpage.markdown.blocks import Block
+from twinpage.meaning.access import Access
 from twinpage.messages.findings import Place, RuleFinding, command
 from twinpage.project.config import Config
 from twinpage.project.pairs import Pair
+from twinpage.project.project import Project
 
 
 class Violation(NamedTuple):
@@ -26,6 +29,27 @@ class Violation(NamedTuple):
     """By default: correct the wrong side, or waive the rule."""
     kind: FindingKind | None = None
     """One of the rule's `kinds`, if it declares any."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What a batch rule is given."""
+
+    project: Project
+    cases: Sequence[Case]
+    findings: Sequence[Sequence[RuleFinding]]
+    """For each case, what the other rules found."""
+    access: Access
+
+
+class BatchOutcome(NamedTuple):
+    """What a batch rule has to say of one case."""
+
+    violations: Sequence[Violation] = ()
+    notes: Sequence[str] = ()
+    """What it did not judge, and why."""
+    amended: Mapping[RuleFinding, RuleFinding] = MappingProxyType({})
+    """Other rules' findings that it knows more about, each with its replacement."""
 
 
 @dataclass(frozen=True)

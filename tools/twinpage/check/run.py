@@ -1,39 +1,25 @@
 """Check many pairs: from the cache where it holds, and on all cores where that pays."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from twinpage.check.batch_options import BatchOptions
 from twinpage.check.cache import Cached, FindingsCache
 from twinpage.check.coverage import with_gaps_weighed
 from twinpage.check.result import PairResult
-from twinpage.git.branch import ChangedPath
-from twinpage.meaning.access import Access, model_stamp
+from twinpage.meaning.access import model_stamp
 from twinpage.project.inputs import dependencies
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
 
 if TYPE_CHECKING:
-    from twinpage.sync.comparison import Comparison
+    from twinpage.sync.comparison import Compare
 
-Compare = Callable[[Pair], "Comparison"]
 Inspected = tuple[PairResult, dict[str, bool]]
 """A result, and the other pages that it consulted."""
 Progress = Callable[[Iterator[Inspected], int], Iterable[Inspected]]
 """Passes on the results of a known number of pairs, and may show how far they have come."""
-
-
-@dataclass(frozen=True)
-class BatchOptions:
-    """How to run the batch rules that are on, such as `meaning`."""
-
-    before: Project | None = None
-    """The project at a commit. If given, only what has changed since then is judged."""
-    changes: Sequence[ChangedPath] = ()
-    """The files that have changed since `before`, which tell a renamed page from a new one."""
-    required: bool = False
-    """Whether a rule that cannot run is an error. Otherwise the results carry a note."""
-    access: Access = field(default_factory=Access)
 
 
 def check_pairs(
@@ -43,7 +29,7 @@ def check_pairs(
     cached: bool = False,
     progress: Progress | None = None,
     batches: BatchOptions | None = None,
-    compare: Compare | None = None,
+    compare: "Compare | None" = None,
     base: Project | None = None,
 ) -> list[PairResult]:
     """The result of each pair, in the order given. Without `batches`, the batch rules are left out.
@@ -99,7 +85,7 @@ def _apart(project: Project, names: Sequence[str], batches: BatchOptions | None)
 
 
 def _inspected(
-    project: Project, pairs: Sequence[Pair], progress: Progress | None, compare: Compare | None = None
+    project: Project, pairs: Sequence[Pair], progress: Progress | None, compare: "Compare | None" = None
 ) -> Iterable[Inspected]:
     # Imported here because a cached run needs no parser, aligner or rule.
     from twinpage.check.inspection import inspect

@@ -8,9 +8,9 @@ import click
 
 from twinpage.api.check import check_project, of_rules, with_meaning, with_rules_on
 from twinpage.api.opening import in_languages
+from twinpage.check.batch_options import BatchOptions
 from twinpage.check.result import PairResult
 from twinpage.check.rules import NAMES
-from twinpage.check.run import BatchOptions
 from twinpage.cli.context import explain_detection, open_project
 from twinpage.cli.progress import progress_bar, with_progress
 from twinpage.meaning.access import Access

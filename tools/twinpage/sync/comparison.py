@@ -1,6 +1,6 @@
 """Gather a pair's files and its record, and judge them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -109,6 +109,10 @@ class Comparison:
         if b"\r\n" in stored.data:  # as git checked it out
             data = data.replace(b"\n", b"\r\n")
         return [] if data == stored.data else [FileChange(path, stored.data, data)]
+
+
+Compare = Callable[[Pair], Comparison]
+"""A function that gives the verdicts of any pair, such as `Comparer.compare`."""
 
 
 class Comparer:

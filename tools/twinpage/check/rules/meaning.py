@@ -24,10 +24,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from twinpage.check.batches import Batch, BatchOutcome
 from twinpage.check.case import Case
 from twinpage.check.passages import Side, shorten, sides_of
-from twinpage.check.rule import Rule, Violation
+from twinpage.check.rule import Batch, BatchOutcome, Rule, Violation
 from twinpage.check.rules import all_rules
 from twinpage.meaning.judging import DOUBTS, Opinion, Text
 from twinpage.meaning.opinions import is_known, key_of, opinions

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from twinpage.check.baseline import check_changes
+from twinpage.check.batch_options import BatchOptions
 from twinpage.check.result import PairResult, describe_state, findings_of, tally_by_rule
 from twinpage.check.rules import all_rules
-from twinpage.check.run import BatchOptions
 from twinpage.landing.gate.accepted import pair_notes
 from twinpage.landing.gate.lines import at_changed_lines
 from twinpage.landing.gate.merge import TrialMerge
