@@ -6,7 +6,7 @@ from support.landing import feature, gate, run, start
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosts._gitea_patterns import is_readable, matches
 from twinpage.git.repository import Git
-from twinpage.landing.ci import polling
+from twinpage.landing.ci import poll
 from twinpage.landing.requirements import with_required
 
 CHECKS = ["lint", "ci / test (3.12)", "a,b}", "x[1]*", "构建-7"]
@@ -62,7 +62,7 @@ def test_the_real_server_agrees_on_every_pattern(gitea, repo):
 
     def checks_satisfy_gitea():
         """Gitea looks at the checks first. The missing approval keeps the pull request open."""
-        for _ in polling(120):
+        for _ in poll(120):
             reply = gitea.api.post(f"/repos/maintainer/{hosted.name}/pulls/1/merge", json={"Do": "merge"})
             if "try again" not in reply.text:
                 break

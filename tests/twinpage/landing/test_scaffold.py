@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from twinpage.cli import twinpage
-from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes
+from twinpage.landing.scaffold import ci_notes, plan_ci_files, plan_skill_files, skill_notes
 from twinpage.store.changes import apply
 
 ROOT = Path(__file__).parents[3]
@@ -21,7 +21,7 @@ def skill(name):
 
 
 def test_this_repository_has_the_skills_that_it_installs(repo):
-    installed = {change.path: change.after.decode() for change in skill_files(repo.project())}
+    installed = {change.path: change.after.decode() for change in plan_skill_files(repo.project())}
     assert installed == {f".agents/skills/{name}/SKILL.md": skill(name) for name in TRIGGERS}
 
 
@@ -52,19 +52,19 @@ def test_a_users_own_file_is_kept_and_a_second_run_writes_nothing(repo):
     own = [".agents/skills/release/SKILL.md", ".github/workflows/twinpage.yml"]
     repo.commit("start", dict.fromkeys(own, "mine"))
     project = repo.project()
-    apply(repo.root, skill_files(project) + ci_files(project))
+    apply(repo.root, plan_skill_files(project) + plan_ci_files(project))
     assert [repo.read(path) for path in own] == ["mine", "mine"]
     assert repo.read(".agents/skills/land-pr/SKILL.md") == skill("land-pr")
     project = repo.project()
-    assert skill_files(project) + ci_files(project) == []
+    assert plan_skill_files(project) + plan_ci_files(project) == []
     notes = skill_notes(project) + ci_notes(project)
     assert all(f"Kept your {path}" in note for path, note in zip(own, notes, strict=True))
 
 
 def test_the_workflow_goes_where_the_forge_will_look(repo):
-    assert ci_files(repo.project())[0].path == ".github/workflows/twinpage.yml"
+    assert plan_ci_files(repo.project())[0].path == ".github/workflows/twinpage.yml"
     repo.write(".gitea/workflows/test.yml", "")
-    assert ci_files(repo.project())[0].path == ".gitea/workflows/twinpage.yml"
+    assert plan_ci_files(repo.project())[0].path == ".gitea/workflows/twinpage.yml"
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_the_workflow_names_only_a_source_that_ci_can_fetch(repo, tmp_path, monk
     (installed / "direct_url.json").write_text(json.dumps({"url": url, **kind}))
     monkeypatch.syspath_prepend(installed.parent)
 
-    [change] = ci_files(repo.project())
+    [change] = plan_ci_files(repo.project())
     source = yaml.safe_load(change.after)["jobs"]["gate"]["steps"][2]["env"]["TWINPAGE_SOURCE"]
     assert source == (fallback or "")
     assert bool(ci_notes(repo.project())) == (fallback is None)

@@ -10,7 +10,7 @@ from support.team import branch
 from twinpage.check.result import PairResult
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
-from twinpage.report.text import check_text
+from twinpage.report.text import format_check_text
 
 CONFIG = """[gate]
 changelog = "off"
@@ -59,7 +59,7 @@ def made_up(*findings):
         results.append(
             PairResult(pair, "synced", 1, (RuleFinding(rule, severity, at, message, "help", related),))
         )
-    return [line.partition(": ")[2] for line in headlines(click.unstyle(check_text(results)))]
+    return [line.partition(": ")[2] for line in headlines(click.unstyle(format_check_text(results)))]
 
 
 def test_what_would_mislead_a_reader_comes_first_whatever_its_path():

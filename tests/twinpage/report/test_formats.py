@@ -4,9 +4,9 @@ from markdown_it import MarkdownIt
 from twinpage.check.result import PairResult
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
-from twinpage.report.github import check_annotations
-from twinpage.report.markdown import check_markdown
-from twinpage.report.text import check_text
+from twinpage.report.github import format_check_annotations
+from twinpage.report.markdown import format_check_markdown
+from twinpage.report.text import format_check_text
 
 HOSTILE = "@team <b>x</b> | `y` [z](http://e) 100%\n::error::forged \x1b[2J"
 
@@ -20,7 +20,7 @@ def finding(message="differs", at=None, severity="error", related=None):
 
 
 def text(*findings):
-    return click.unstyle(check_text(results(*findings)))
+    return click.unstyle(format_check_text(results(*findings)))
 
 
 def test_a_finding_reads_like_a_compilers_and_lines_up_under_chinese():
@@ -45,17 +45,17 @@ def test_a_mark_far_along_a_line_is_brought_into_view():
 
 
 def test_a_pages_text_cannot_drive_the_terminal():
-    assert "\x1b[2J" not in check_text(results(finding(HOSTILE, Place(HOSTILE, 1, HOSTILE))))
+    assert "\x1b[2J" not in format_check_text(results(finding(HOSTILE, Place(HOSTILE, 1, HOSTILE))))
 
 
 def test_a_pages_text_cannot_forge_an_annotation():
-    annotation, _summary = check_annotations(results(finding(HOSTILE, Place("a,b:c.md")))).split("\n")
+    annotation, _summary = format_check_annotations(results(finding(HOSTILE, Place("a,b:c.md")))).split("\n")
     assert annotation.startswith("::error file=a%2Cb%3Ac.md,line=1,title=twinpage number::@team")
     assert "100%25%0A::error" in annotation
 
 
 def test_a_pages_text_stays_text_in_markdown():
-    html = MarkdownIt("commonmark").enable("table").render(check_markdown(results(finding(HOSTILE))))
+    html = MarkdownIt("commonmark").enable("table").render(format_check_markdown(results(finding(HOSTILE))))
     assert html.count("<td>") == 5
     assert "<code>@team &lt;b&gt;x&lt;/b&gt; | `y` [z](http://e)" in html
 
@@ -63,5 +63,5 @@ def test_a_pages_text_stays_text_in_markdown():
 def test_a_pages_text_stays_text_where_it_is_only_named():
     second = finding(HOSTILE, Place(HOSTILE, 2))
     found = results(finding(at=Place(HOSTILE, 1)), second, finding("too", Place(HOSTILE, 3)))
-    assert check_text(found).count("also") == 2 and "\x1b[2J" not in check_text(found)
-    assert MarkdownIt("commonmark").enable("table").render(check_markdown(found)).count("<td>") == 5
+    assert format_check_text(found).count("also") == 2 and "\x1b[2J" not in format_check_text(found)
+    assert MarkdownIt("commonmark").enable("table").render(format_check_markdown(found)).count("<td>") == 5

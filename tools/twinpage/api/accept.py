@@ -20,7 +20,7 @@ from twinpage.project.branch_work import work_since
 from twinpage.project.inputs import Inputs
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.report.results import Finding, finding_of
+from twinpage.report.results import Finding, to_public_finding
 from twinpage.runtime.regex import lazy_regex
 from twinpage.store.changes import FileChange, apply
 from twinpage.sync.branch import BranchComparer
@@ -194,5 +194,5 @@ def _outcome(pair: Pair, plan: Acceptance | None) -> AcceptedPair:
     if plan is None:
         return AcceptedPair(pair.source, pair.target, "skipped")
     state = "recorded" if plan.changes else "unchanged"
-    waived, remaining = tuple(plan.waived.elements()), tuple(map(finding_of, plan.remaining))
+    waived, remaining = tuple(plan.waived.elements()), tuple(map(to_public_finding, plan.remaining))
     return AcceptedPair(pair.source, pair.target, state, plan.untranslated, waived, remaining, plan.postponed)

@@ -12,7 +12,7 @@ from twinpage.messages.findings import RuleFinding, Severity
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.report.results import Report, report_of
+from twinpage.report.results import Report, build_report
 
 _WARNING: Severity = "warning"
 
@@ -24,7 +24,7 @@ def check(root: PathLike, paths: Paths = (), base: str | None = None, *, meaning
     """
     with opened(root) as project:
         project, batches = with_meaning(project) if meaning else project, BatchOptions(required=meaning)
-        return report_of(check_project(project, selected(project, paths), base, batches=batches))
+        return build_report(check_project(project, selected(project, paths), base, batches=batches))
 
 
 def check_project(

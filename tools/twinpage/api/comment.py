@@ -8,14 +8,14 @@ from twinpage.autosync.place import BRANCH
 from twinpage.forge.hosted import Hosted
 from twinpage.forge.model import Pull, PullSource
 from twinpage.git.branch import branch_at
-from twinpage.landing.checkout import settled_at
+from twinpage.landing.checkout import open_base_project
 from twinpage.landing.destination import Destination
-from twinpage.landing.feedback import remarks_on
+from twinpage.landing.feedback import quote_findings
 from twinpage.landing.route import find_route
 from twinpage.markdown.write.escape import same_text
 from twinpage.messages.errors import TwinpageError
 from twinpage.project.project import Project
-from twinpage.report.comment import MARKER, MENDED, comment_text, unjudged_text
+from twinpage.report.comment import MARKER, MENDED, format_comment, format_error_comment
 
 Action = Literal["post", "edit", "keep", "stay silent", "skip closed"]
 
@@ -29,7 +29,7 @@ class CommentOutcome:
 
 def comment(project: Project, number: int | None, head: str | None, *, dry_run: bool) -> list[CommentOutcome]:
     """Comment on the pull request of this `number`, or else on each open one whose last commit is `head`."""
-    to = find_route(project, None, by_number=True).to
+    to = find_route(project, None, by_number=True).destination
     forge = to.forge
     if not isinstance(forge, Hosted):
         raise TwinpageError(
@@ -69,9 +69,9 @@ def _text(to: Destination, forge: Hosted, pull: Pull) -> str:
     base = to.base(pull.base)
     pull, head = to.download(pull)
     branch = branch_at(to.git, head, base.name, base.commit)
-    settled = settled_at(to.git, base.commit)
+    settled = open_base_project(to.git, base.commit)
     try:
-        remarks = remarks_on(settled, branch)
+        remarks = quote_findings(settled, branch)
     except TwinpageError as error:
-        return unjudged_text(error)
-    return comment_text(remarks, partial(forge.edit_url, pull.source)) if remarks else ""
+        return format_error_comment(error)
+    return format_comment(remarks, partial(forge.edit_url, pull.source)) if remarks else ""

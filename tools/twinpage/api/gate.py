@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from twinpage.api.opening import PathLike, opened
 from twinpage.landing.gate import run_gate
 from twinpage.landing.steps import is_ready
-from twinpage.report.results import Report, report_of
+from twinpage.report.results import Report, build_report
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,6 @@ def gate(root: PathLike, base: str | None = None, no_changelog: str | None = Non
     """Judge the branch that is checked out on the result of its merge. Nothing is changed."""
     with opened(root) as project:
         judged = run_gate(project, project.branch(base), no_changelog)
-    report = report_of(judged.results)
+    report = build_report(judged.results)
     steps = (Step(step.name, step.status, "\n".join((step.detail, *step.notes))) for step in judged.steps)
     return GateReport(report.pairs, report.findings, is_ready(judged.steps), tuple(steps), notes=report.notes)

@@ -8,7 +8,7 @@ from twinpage.check.run import Progress, check_pairs
 from twinpage.check.workers import in_parallel
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.report.status import BlockStatus, PairStatus, StatusReport, status_report
+from twinpage.report.status import BlockStatus, PairStatus, StatusReport, build_status_report
 from twinpage.sync.comparison import Comparer, Comparison
 
 
@@ -21,7 +21,7 @@ def status(root: PathLike) -> StatusReport:
 def status_of(project: Project, pairs: Sequence[Pair], progress: Progress | None = None) -> StatusReport:
     results, comparer = check_pairs(project, pairs, cached=True, progress=progress), Comparer(project)
     statuses = in_parallel(lambda n: _pair_status(comparer.compare(pairs[n]), results[n]), len(pairs))
-    return status_report(list(statuses))
+    return build_status_report(list(statuses))
 
 
 def _pair_status(comparison: Comparison, result: PairResult) -> PairStatus:

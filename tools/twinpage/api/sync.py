@@ -7,13 +7,13 @@ from functools import partial
 
 from twinpage.api.opening import PathLike, in_languages, opened
 from twinpage.api.translate import Segment, Translator, answers_of, public_segment, require_limit
-from twinpage.autosync.delivery import usage_of
+from twinpage.autosync.delivery import describe_usage
 from twinpage.autosync.place import SyncPlace, find_place
 from twinpage.autosync.run import DEFAULT_LIMIT, Overtaken, SyncOutcome, run_once
 from twinpage.engines import EngineFlags
 from twinpage.engines.approval import Ask
 from twinpage.landing.checkout import engine_home
-from twinpage.landing.commit import exclusively
+from twinpage.landing.commit import lock_repository
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.translate import run
@@ -109,7 +109,7 @@ def sync_project(
 
     paid: list[str] = []
     attempts_left = _ATTEMPTS
-    with exclusively(git):
+    with lock_repository(git):
         while True:
             place = find_place(git, project.config.base, direct)
             try:
@@ -117,5 +117,5 @@ def sync_project(
             except Overtaken as overtaken:
                 if not (attempts_left := attempts_left - 1):
                     raise
-                paid += usage_of(overtaken.translation)
+                paid += describe_usage(overtaken.translation)
                 limit = max(limit - overtaken.translation.sent, 0)

@@ -23,14 +23,14 @@ def is_worth_a_review(offer: Offer) -> bool:
     return any(not is_record(path) or record_target(path) in offer.peoples_paths for path in paths)
 
 
-def usage_of(made: Translation) -> list[str]:
+def describe_usage(made: Translation) -> list[str]:
     """Return a line for what was sent to the engine, if anything was."""
     return [f"{count(made.sent, 'block')}: {made.usage}"] if made.sent else []
 
 
 def total_usage(offer: Offer) -> list[str]:
     """Return what each run has paid for the branch, this one last."""
-    return [*offer.log.usage, *usage_of(offer.translation)]
+    return [*offer.log.usage, *describe_usage(offer.translation)]
 
 
 def commit_to_base(place: SyncPlace, offer: Offer) -> str | None:

@@ -9,7 +9,7 @@ from twinpage.git.branch import base_branch
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 from twinpage.git.write import set_ref
-from twinpage.landing.checkout import config_at
+from twinpage.landing.checkout import load_config_at
 from twinpage.messages.errors import TwinpageError
 from twinpage.project.config import Config
 from twinpage.project.project import Project
@@ -61,7 +61,7 @@ def find_place(git: Git, configured_base: str | None, direct: bool) -> SyncPlace
         tip = remote.download(BRANCH_REF) if remote.tips(BRANCH_REF) else None
     else:
         base, tip = _local_base(git, name), git.resolve(BRANCH_REF)
-    config = config_at(git, base)
+    config = load_config_at(git, base)
     forge = None if direct else _hosted_forge(git, config)
     return SyncPlace(git, remote, forge, config, name, base, tip, tip and _open_since(git, forge, base, tip))
 

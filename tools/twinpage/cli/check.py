@@ -9,18 +9,18 @@ from twinpage.cli.checking import meaning_option, rule_option, run_check
 from twinpage.cli.context import all_option, flags, language_option, paths_argument
 from twinpage.messages import findings
 from twinpage.report.digest import Extent
-from twinpage.report.github import check_annotations
-from twinpage.report.gitlab import check_quality
-from twinpage.report.machine import check_object, json_text
-from twinpage.report.markdown import check_markdown
-from twinpage.report.text import check_text
+from twinpage.report.github import format_check_annotations
+from twinpage.report.gitlab import format_check_quality
+from twinpage.report.machine import build_check_object, format_json
+from twinpage.report.markdown import format_check_markdown
+from twinpage.report.text import format_check_text
 
 _FORMATS = {
-    "json": lambda results: json_text(check_object(results)),
-    "github": check_annotations,
-    "gitlab": check_quality,
+    "json": lambda results: format_json(build_check_object(results)),
+    "github": format_check_annotations,
+    "gitlab": format_check_quality,
 }
-_FOR_PEOPLE = {"text": check_text, "markdown": check_markdown}
+_FOR_PEOPLE = {"text": format_check_text, "markdown": format_check_markdown}
 
 
 @click.command("check")

@@ -7,7 +7,7 @@ import click
 from twinpage.api import opening
 from twinpage.messages.wording import one_line
 from twinpage.project.project import Project
-from twinpage.report.machine import json_text
+from twinpage.report.machine import format_json
 
 paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
 language_option = click.option(
@@ -34,4 +34,4 @@ def flags(name: str, *values: object) -> list[str]:
 
 
 def print_json(value: object) -> None:
-    click.echo(json_text(value))
+    click.echo(format_json(value))

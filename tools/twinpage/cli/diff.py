@@ -4,7 +4,7 @@ import click
 
 from twinpage.api.diff import diff_pairs
 from twinpage.cli.context import open_project, paths_argument
-from twinpage.report.drift import drift_text
+from twinpage.report.drift import format_drift
 
 
 @click.command("diff")
@@ -19,4 +19,4 @@ def command(paths: tuple[str, ...], base: str | None) -> None:
         if base
         else "No source has changed since it was translated."
     )
-    click.echo("\n\n".join(text for pair in pairs for text in drift_text(pair)) or nothing)
+    click.echo("\n\n".join(text for pair in pairs for text in format_drift(pair)) or nothing)

@@ -10,17 +10,23 @@ import click
 
 from twinpage.cli.context import print_json
 from twinpage.landing.step_log import StepLog
-from twinpage.landing.steps import verdict
+from twinpage.landing.steps import describe_readiness
 from twinpage.markdown.write.escape import literal
 from twinpage.messages.wording import one_line, printable
 from twinpage.report.digest import Extent
-from twinpage.report.steps import steps_annotations, steps_markdown, steps_object, steps_quality, steps_text
-from twinpage.report.translations import translations_markdown, translations_text
+from twinpage.report.steps import (
+    build_steps_object,
+    format_steps_annotations,
+    format_steps_markdown,
+    format_steps_quality,
+    format_steps_text,
+)
+from twinpage.report.translations import format_translations_markdown, format_translations_text
 
 WAITING = 3
 
-_FOR_PEOPLE = {"text": steps_text, "markdown": steps_markdown}
-_FORMATS = {"github": steps_annotations, "gitlab": steps_quality}
+_FOR_PEOPLE = {"text": format_steps_text, "markdown": format_steps_markdown}
+_FORMATS = {"github": format_steps_annotations, "gitlab": format_steps_quality}
 _YES = ("go", "确认")
 
 confirm_option = click.option(
@@ -55,13 +61,13 @@ def conclude(
         token, shown = log.token, set(log.steps)
         log = confirm(token)
         news = [step for step in log.steps if step not in shown]
-        click.echo("\n" + steps_text(news, (), Extent(command="")))
+        click.echo("\n" + format_steps_text(news, (), Extent(command="")))
         if any(step.name == "ci" and step.status == "blocked" for step in log.steps):
             click.echo(f"\nThe confirmation stays good: {_command(arguments, token)}")
     if log.error:
         raise log.error
     if form == "gitlab":  # The report goes to a file, and the job's log must still say why it failed.
-        click.echo(steps_text(log.steps, log.shown or log.results, extent), err=True)
+        click.echo(format_steps_text(log.steps, log.shown or log.results, extent), err=True)
     if form != "json":
         click.echo(f"\n{_last_words(log, arguments, form)}", err=form == "gitlab")
     raise click.exceptions.Exit(WAITING if log.token else 0 if log.ready else 1)
@@ -71,7 +77,7 @@ def _show(log: StepLog, form: str, extent: Extent) -> None:
     if form == "json":
         names = "description", "token", "title", "diff", "translations"
         extras = {name: getattr(log, name) or None for name in names}
-        print_json(steps_object(log.steps, log.results) | extras)
+        print_json(build_steps_object(log.steps, log.results) | extras)
         return
     if log.description and form == "text" and not log.confirmed:
         click.secho(one_line(log.title or ""), bold=True)
@@ -81,7 +87,7 @@ def _show(log: StepLog, form: str, extent: Extent) -> None:
     if log.diff and form == "text" and not log.confirmed:
         click.echo(printable(log.diff.replace("\r\n", "\n")))
     if log.translations and form in ("text", "markdown"):
-        shown = translations_text if form == "text" else translations_markdown
+        shown = format_translations_text if form == "text" else format_translations_markdown
         click.echo(f"{shown(log.translations)}\n")
     results = log.shown or log.results
     if form in _FOR_PEOPLE:
@@ -112,7 +118,7 @@ def _last_words(log: StepLog, arguments: Sequence[str], form: str) -> str:
         return f"Waiting for the maintainer. Once they confirm, run:\n\n    {line}"
     if log.done and log.ready:
         return literal(log.done) if form == "markdown" else one_line(log.done)
-    return verdict(log.steps, arguments[0])
+    return describe_readiness(log.steps, arguments[0])
 
 
 def _command(arguments: Sequence[str], token: str) -> str:

@@ -7,7 +7,7 @@ from twinpage.api.opening import in_languages
 from twinpage.check.terminology import Suggestion
 from twinpage.cli.context import language_option, open_project
 from twinpage.messages.wording import count, one_line
-from twinpage.report.tables import text_table
+from twinpage.report.tables import format_text_table
 
 
 @click.group("glossary")
@@ -30,7 +30,9 @@ def suggest(languages: tuple[str, ...], most: int, write: bool) -> None:
     for (source, target), terms in suggestions.items():
         if terms:
             rows = [(each.term, f"{each.blocks:,}", *_translations(each)) for each in terms]
-            click.echo(text_table((source.name, "Blocks", f"Usual {target.name}", "Also"), rows, [1]) + "\n")
+            click.echo(
+                format_text_table((source.name, "Blocks", f"Usual {target.name}", "Also"), rows, [1]) + "\n"
+            )
     total = sum(map(len, suggestions.values()))
     if not total:
         click.echo(

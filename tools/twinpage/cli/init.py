@@ -11,7 +11,14 @@ from twinpage.check.result import PairResult, findings_of, tally_by_severity
 from twinpage.check.run import check_pairs
 from twinpage.cli.context import open_project
 from twinpage.cli.progress import with_progress
-from twinpage.landing.scaffold import ci_files, ci_notes, skill_files, skill_notes, sync_files, sync_notes
+from twinpage.landing.scaffold import (
+    ci_notes,
+    plan_ci_files,
+    plan_skill_files,
+    plan_sync_files,
+    skill_notes,
+    sync_notes,
+)
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count, one_line, printable
 from twinpage.project.config import CONFIG_FILE, for_each_language
@@ -20,7 +27,7 @@ from twinpage.project.detection import Detection
 from twinpage.project.discovery import find_pairs
 from twinpage.project.pairs import RECORDS
 from twinpage.project.project import Project
-from twinpage.report.summary import summary
+from twinpage.report.summary import summarize
 from twinpage.site.scaffold import site_files, site_notes
 from twinpage.store.changes import FileChange, diff
 
@@ -46,9 +53,9 @@ def command(
     """
     extras = (
         (site, site_files, site_notes),
-        (skills, skill_files, skill_notes),
-        (ci or sync, ci_files, ci_notes),  # on GitHub, the comment's workflow follows the gate's
-        (sync, sync_files, sync_notes),
+        (skills, plan_skill_files, skill_notes),
+        (ci or sync, plan_ci_files, ci_notes),  # on GitHub, the comment's workflow follows the gate's
+        (sync, plan_sync_files, sync_notes),
     )
     wanted = [(files, remarks) for is_wanted, files, remarks in extras if is_wanted]
     ask = _ask_leader if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
@@ -129,7 +136,7 @@ def _written(changes: Sequence[FileChange]) -> str:
 
 def _counts(results: Sequence[PairResult]) -> Iterator[str]:
     if results:
-        yield summary(results)
+        yield summarize(results)
     findings = findings_of(results)
     for rule, _ in Counter(finding.rule for finding in findings).most_common():
         yield f"  {rule:<15}{tally_by_severity([finding for finding in findings if finding.rule == rule])}"

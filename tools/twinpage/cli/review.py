@@ -14,9 +14,9 @@ from twinpage.cli.terminal import edit, read_key
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count, one_line, printable
 from twinpage.project.project import Project
-from twinpage.report.drift import drift_text
-from twinpage.report.text import finding_lines
-from twinpage.report.translations import side_by_side_text
+from twinpage.report.drift import format_drift
+from twinpage.report.text import format_finding_lines
+from twinpage.report.translations import format_side_by_side
 
 _MOST_LINES = 15
 _KEYS = {
@@ -90,7 +90,7 @@ def command(
 def _proofread(project: Project, reading: Proofreading) -> None:
     for translation in reading:
         click.secho(f"\n{translation.kind}", bold=True)
-        click.echo(side_by_side_text(translation))
+        click.echo(format_side_by_side(translation))
         key = _ask("aesuq" if reading.accepted or reading.skipped else "aesq", len(reading.waiting))
         if key == "q":
             break
@@ -120,10 +120,10 @@ def _complain(error: TwinpageError) -> None:
 
 
 def _show(review: ReviewSession, question: ReviewQuestion) -> None:
-    heading, *places, _help = finding_lines(question.finding)
+    heading, *places, _help = format_finding_lines(question.finding)
     click.echo(f"\n{heading}")
     if change := review.change(question):
-        click.echo("\n".join(text.partition("\n")[2] for text in drift_text(change)))
+        click.echo("\n".join(text.partition("\n")[2] for text in format_drift(change)))
         return
     click.echo("\n".join(places))
     for path, text in review.texts(question):

@@ -6,13 +6,13 @@ from twinpage.api.opening import in_languages
 from twinpage.api.status import status_of
 from twinpage.cli.context import explain_detection, language_option, open_project, paths_argument
 from twinpage.cli.progress import with_progress
-from twinpage.report.machine import json_text
-from twinpage.report.status import status_markdown, status_text
+from twinpage.report.machine import format_json
+from twinpage.report.status import format_status_markdown, format_status_text
 
 _FORMATS = {
-    "text": status_text,
-    "json": lambda report: json_text({"version": 1, **vars(report)}),
-    "markdown": status_markdown,
+    "text": format_status_text,
+    "json": lambda report: format_json({"version": 1, **vars(report)}),
+    "markdown": format_status_markdown,
 }
 
 

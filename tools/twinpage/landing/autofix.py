@@ -13,7 +13,7 @@ from twinpage.engines.approval import Ask
 from twinpage.engines.choice import choose
 from twinpage.git.branch import Branch
 from twinpage.git.write import commit_tree, fast_forward
-from twinpage.landing.commit import announce, tree_with
+from twinpage.landing.commit import journal_edits, write_edited_tree
 from twinpage.landing.gate import Gate, run_gate
 from twinpage.landing.gate.merge import resolved_merge
 from twinpage.landing.gate.pages import means_behind
@@ -47,7 +47,7 @@ class Translator:
         """Translate on top of the commit `head`, so that the next run can commit what a kill leaves."""
 
         def before_writing(changes: Sequence[FileChange]) -> None:
-            announce(project, ChangeSet(changes, head, f"{SUBJECT} translations"))
+            journal_edits(project, ChangeSet(changes, head, f"{SUBJECT} translations"))
 
         options = Options(dry_run=self.dry_run, skip_debt=True, before_writing=before_writing)
         made = translate(project, pairs, self.flags, options, self.ask, self.progress_bar, self.engine_home)
@@ -128,7 +128,7 @@ def left_to_the_author(project: Project, gate: Gate, place: str) -> list[str]:
 def gate_after(project: Project, gate: Gate, edits: ChangeSet, no_changelog: str | None = None) -> Gate:
     """The gate as it would be after these edits, judged on a commit that no ref points to."""
     git = project.repository
-    trial = commit_tree(git, tree_with(git, edits), [edits.parent], edits.message, trial=True)
+    trial = commit_tree(git, write_edited_tree(git, edits), [edits.parent], edits.message, trial=True)
     return run_gate(project, replace(gate.branch, head=trial, tip=trial), no_changelog)
 
 

@@ -21,22 +21,22 @@ _DESCRIPTIVE = ("pairs", "encodings", "glossary", "changelog", "file")
 _FIXED = tuple(field.name for field in fields(Config) if field.name not in _DESCRIPTIVE)
 
 
-def config_at(git: Git, commit: str) -> Config:
+def load_config_at(git: Git, commit: str) -> Config:
     return load_config(CommitTree(git, commit), SETTABLE)
 
 
-def settled_at(git: Git, base: str) -> Project:
+def open_base_project(git: Git, base: str) -> Project:
     """The base in git's object store, as a project whose settings no pull request can change."""
     guarded = GuardedGit(git.root, git.directory)
     tree = CommitTree(guarded, base)
-    return Project(git.root, guarded, tree, config_at(git, base), tip=base, fixed_settings=_FIXED)
+    return Project(git.root, guarded, tree, load_config_at(git, base), tip=base, fixed_settings=_FIXED)
 
 
 @contextmanager
 def checked_out(git: Git, number: int, head: str, base: str) -> Iterator[Project]:
     """The pull request as a project, under the base's settings. Its work packet and kept answers last."""
-    settled = config_at(git, base)
-    config = replace(config_at(git, head), **{name: getattr(settled, name) for name in _FIXED})
+    settled = load_config_at(git, base)
+    config = replace(load_config_at(git, head), **{name: getattr(settled, name) for name in _FIXED})
     theirs = GuardedGit(git.directory / "worktrees" / "pull", git.directory / "pulls" / str(number))
     theirs.directory.mkdir(parents=True, exist_ok=True)
     with worktree_in(git, theirs.root, head):
@@ -46,7 +46,7 @@ def checked_out(git: Git, number: int, head: str, base: str) -> Iterator[Project
 @contextmanager
 def engine_home(git: Git, base: str) -> Iterator[Project]:
     """Where an engine may run: the user's work tree if the base holds its commit, else the base's own."""
-    config = config_at(git, base)
+    config = load_config_at(git, base)
     if git.is_ancestor("HEAD", base):
         yield Project(git.root, git, WorkTree(git.root, git), config)
         return
@@ -57,7 +57,7 @@ def engine_home(git: Git, base: str) -> Iterator[Project]:
 
 def settings_steps(git: Git, branch: Branch) -> list[GateStep]:
     """A warning if the pull request changes settings: they were ignored, but will hold once it is merged."""
-    old, new = config_at(git, branch.fork), config_at(git, branch.head)
+    old, new = load_config_at(git, branch.fork), load_config_at(git, branch.head)
     changed = [f"`{name.replace('_', '-')}`" for name in _FIXED if getattr(old, name) != getattr(new, name)]
     if not changed:
         return []

@@ -18,7 +18,7 @@ _LATE_START = 10
 """Seconds that a new check may take to be listed beside those that had passed already."""
 
 
-def checks_step(checks: Sequence[Check], *, blocking: bool, name: str = "ci") -> GateStep:
+def judge_checks(checks: Sequence[Check], *, blocking: bool, name: str = "ci") -> GateStep:
     """At the gate, checks that have not passed only warn: they are read again after the confirmation."""
     if not checks:
         return not_applicable(name, "no checks are reported")
@@ -51,7 +51,7 @@ def await_checks(forge: Forge, commit: str, timeout: float, grace: float) -> lis
     or finish, "all passed" may only mean that those of the tag are not listed yet.
     """
     first = None
-    for waited in polling(timeout):
+    for waited in poll(timeout):
         checks = forge.checks(commit)
         if first is None:
             first = checks
@@ -66,7 +66,7 @@ def await_checks(forge: Forge, commit: str, timeout: float, grace: float) -> lis
     return checks
 
 
-def polling(seconds: float) -> Iterator[float]:
+def poll(seconds: float) -> Iterator[float]:
     """Yield the time waited: at once, then after growing pauses, and a last time when `seconds` are up."""
     start, pause = time.monotonic(), 0.2
     yield 0

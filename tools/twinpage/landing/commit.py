@@ -14,7 +14,7 @@ from twinpage.store.journal import ChangeSet
 
 
 @contextmanager
-def exclusively(git: Git) -> Iterator[None]:
+def lock_repository(git: Git) -> Iterator[None]:
     """A second run would take the first one's work in progress for the remains of a failure."""
     git.directory.mkdir(exist_ok=True)
     with (git.directory / "landing.lock").open("a") as lock:
@@ -23,7 +23,7 @@ def exclusively(git: Git) -> Iterator[None]:
         yield
 
 
-def announce(project: Project, edits: ChangeSet) -> list[FileChange]:
+def journal_edits(project: Project, edits: ChangeSet) -> list[FileChange]:
     """Record edits before any is written, so that the next run knows them for twinpage's own."""
     changes = through_links(project.root, edits.changes)
     project.journal.record(replace(edits, changes=changes))
@@ -32,7 +32,7 @@ def announce(project: Project, edits: ChangeSet) -> list[FileChange]:
 
 def commit_edits(project: Project, edits: ChangeSet) -> str:
     """Write and commit, with the user's hooks. Until that has worked, the journal holds these edits."""
-    git, changes = project.repository, announce(project, edits)
+    git, changes = project.repository, journal_edits(project, edits)
     if git.head() != edits.parent:
         raise Refused("HEAD moved while twinpage was working", "run the same command again")
     apply(git.root, project.journal.unwritten(changes))
@@ -41,14 +41,14 @@ def commit_edits(project: Project, edits: ChangeSet) -> str:
     return commit
 
 
-def take_back(project: Project, edits: ChangeSet) -> None:
+def undo_edits(project: Project, edits: ChangeSet) -> None:
     unstage(project.repository, [change.path for change in edits.changes])
     undo = [FileChange(change.path, change.after, change.before) for change in edits.changes]
     apply(project.root, project.journal.unwritten(undo))
     project.journal.clear()
 
 
-def tree_with(git: Git, edits: ChangeSet) -> str:
+def write_edited_tree(git: Git, edits: ChangeSet) -> str:
     """The id of the tree that these edits would commit. No file, index or ref is touched."""
     return write_tree(
         git, edits.parent, {each.path: each.after for each in through_links(git.root, edits.changes)}

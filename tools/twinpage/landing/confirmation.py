@@ -8,7 +8,7 @@ from twinpage.messages.errors import Refused
 _PREFIX = 6
 
 
-def token_for(head: str, base: str, *shown: str) -> str:
+def make_token(head: str, base: str, *shown: str) -> str:
     """A digest, so it needs no storage and no expiry: it lapses when anything in it changes.
 
     It guards against mistakes; it is no secret. It starts with the two commits only so that a refusal
@@ -25,13 +25,13 @@ def require_token(given: str, expected: str, action: str, rest: str) -> None:
     head_moved = given[:_PREFIX] != expected[:_PREFIX]
     base_moved = given[_PREFIX : 2 * _PREFIX] != expected[_PREFIX : 2 * _PREFIX]
     if len(given) != len(expected) or (head_moved and base_moved):
-        raise void("it was given for other commits", action)
+        raise void_token_error("it was given for other commits", action)
     if head_moved or base_moved:
-        raise void(f"the {'head' if head_moved else 'base'} has moved", action)
-    raise void(f"{rest} has changed", action)
+        raise void_token_error(f"the {'head' if head_moved else 'base'} has moved", action)
+    raise void_token_error(f"{rest} has changed", action)
 
 
-def void(cause: str, action: str = "land") -> Refused:
+def void_token_error(cause: str, action: str = "land") -> Refused:
     return Refused(
         f"the confirmation is void: {cause}",
         f"run the same `twinpage {action}` command without --confirm, and confirm what it shows then",

@@ -12,8 +12,8 @@ from twinpage.git.guarded import GuardedGit
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 from twinpage.git.write import advance_branch
-from twinpage.landing.ci import checks_step, polling
-from twinpage.landing.confirmation import void
+from twinpage.landing.ci import judge_checks, poll
+from twinpage.landing.confirmation import void_token_error
 from twinpage.landing.requirements import protection_step, reviews_step, with_required
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.write.escape import same_text
@@ -66,7 +66,7 @@ class Destination:
         """Fetch a pull request's head. Returns the pull request as it is by then, and the commit."""
         head = pull.head
         if self.remote:
-            for _ in polling(FORGE_LAG):  # The forge copies a push to this ref a little later.
+            for _ in poll(FORGE_LAG):  # The forge copies a push to this ref a little later.
                 if (head := self.remote.download(pull_ref(pull))) == pull.head:
                     break
                 pull = self.forge.read_pull(pull.number)
@@ -78,7 +78,7 @@ class Destination:
             return self._tip(self.remote, self.read_only_ref)
         return self._tip(self.head_remote, f"refs/heads/{self.source.ref}")
 
-    def landed(self, head: str, base: BaseBranch) -> Pull | None:
+    def find_merged_pull(self, head: str, base: BaseBranch) -> Pull | None:
         """The merged pull request that brought in exactly this head, whichever way it was merged."""
         merged = self.forge.merged_pulls(self.source)
         return next((pull for pull in merged if pull.head == head and self.is_in(pull, base)), None)
@@ -121,7 +121,7 @@ class Destination:
             pull, done = self.forge.create_pull(self.source, branch.base_name, title, body), "was opened"
         elif title != pull.title or not same_text(body, pull.body):
             pull, done = self.forge.edit_pull(pull.number, title, body), "has a new description"
-        for _ in polling(FORGE_LAG):
+        for _ in poll(FORGE_LAG):
             pull = self.forge.read_pull(pull.number)
             if pull.head == branch.head or self.head_tip() != branch.head:
                 break
@@ -139,7 +139,7 @@ class Destination:
             )
         self.forge.vet(pull)
 
-    def foresee(self, log: StepLog, pull: Pull, branch: Branch, rules: Rules, method: str) -> None:
+    def judge_requirements(self, log: StepLog, pull: Pull, branch: Branch, rules: Rules, method: str) -> None:
         """Add the steps for whatever would refuse the merge. Until the log is confirmed, checks only warn."""
         standing, checks = self._standing(pull), self.forge.checks(branch.head)
         if not (log.confirmed and standing == "clear"):  # The forge sees checks that a token may not.
@@ -150,28 +150,28 @@ class Destination:
             if standing == "blocked" and is_explained:
                 standing = "unknown"
             log.put(reviews, protection_step(rules, standing, method, pull, branch))
-        log.put(checks_step(checks, blocking=log.confirmed))
+        log.put(judge_checks(checks, blocking=log.confirmed))
 
     def merge(self, log: StepLog, pull: Pull, approved: ApprovedMerge) -> Pull:
         """Merge, and read the pull request back. Each try looks again at what the forge cannot pin."""
         not_yet = None
-        for _ in polling(FORGE_LAG):
-            log.put(checks_step(self.forge.checks(approved.head), blocking=True))
+        for _ in poll(FORGE_LAG):
+            log.put(judge_checks(self.forge.checks(approved.head), blocking=True))
             log.stop_if_blocked()
             if self.head_tip() != approved.head:
-                raise void("the head has moved")
+                raise void_token_error("the head has moved")
             if self._tip(self.remote, f"refs/heads/{pull.base}") != approved.base_commit:
-                raise void("the base has moved")
+                raise void_token_error("the base has moved")
             try:
                 self.forge.merge(pull, approved)
             except NotYet as error:
                 not_yet = error
             else:
                 return self._read_back(pull)
-        raise not_yet or void("the forge gave no answer")
+        raise not_yet or void_token_error("the forge gave no answer")
 
     def _standing(self, pull: Pull) -> Standing:
-        for _ in polling(FORGE_LAG):
+        for _ in poll(FORGE_LAG):
             with suppress(NotYet):
                 return self.forge.standing(pull)
         return "unknown"
@@ -180,7 +180,7 @@ class Destination:
         return remote.tips(ref).get(ref) if remote else self.git.resolve(ref)
 
     def _read_back(self, pull: Pull) -> Pull:
-        for _ in polling(FORGE_LAG):
+        for _ in poll(FORGE_LAG):
             if (merged := self.forge.read_pull(pull.number)).merge_commit:
                 return merged
         raise Refused(

@@ -32,7 +32,7 @@ class QuotedFinding:
     """The source comes first."""
 
 
-def remarks_on(base: Project, branch: Branch) -> list[QuotedFinding]:
+def quote_findings(base: Project, branch: Branch) -> list[QuotedFinding]:
     """The findings that the gate would show for `branch`, under the settings of `base`."""
     merge = merge_in_memory(base, branch)
     if isinstance(merge, list):  # It conflicts, so it is judged as if the base had not moved on.

@@ -23,8 +23,8 @@ from twinpage.landing.autofix import (
     propose_mirror,
 )
 from twinpage.landing.checkout import checked_out, engine_home, settings_steps
-from twinpage.landing.commit import commit_edits, exclusively
-from twinpage.landing.confirmation import require_token, token_for, void
+from twinpage.landing.commit import commit_edits, lock_repository
+from twinpage.landing.confirmation import make_token, require_token, void_token_error
 from twinpage.landing.description import (
     SUMMARY_ROOM,
     annotate,
@@ -108,7 +108,7 @@ def _run(
     writes: bool = True,
 ) -> StepLog:
     """Find the pull request, and do `work` in a work tree that is at its head."""
-    with exclusively(project.repository), suppress(Stopped), ExitStack() as worktrees:
+    with lock_repository(project.repository), suppress(Stopped), ExitStack() as worktrees:
         log.note("preflight", "skipped", "needs the forge")
         with log.during("forge"):
             route = find_route(project, request.base, by_number=request.number is not None)
@@ -187,7 +187,7 @@ class _Landing:
                 remember_author(target, pull)
             to.vet(pull)
         with log.during("ci"):
-            to.foresee(log, pull, gate.branch, self._rules, self._method)
+            to.judge_requirements(log, pull, gate.branch, self._rules, self._method)
         log.stop_if_blocked()
         log.token = self._token(gate.branch, pull, title, body)
         log.note("confirmation", "passed", f"a confirmation will {self._intent(gate.branch)}")
@@ -199,18 +199,18 @@ class _Landing:
         title, body = self._describe(gate)
         with log.during("confirmation"):
             if pull is None:
-                raise void(f"{branch.name} has no open pull request")
+                raise void_token_error(f"{branch.name} has no open pull request")
             rest = "the description, the title or an option (give the same ones as at the gate)"
             require_token(token, self._token(branch, pull, title, body), "land", rest)
             if pull.head != branch.head:
-                raise void("the head has moved on the forge")
+                raise void_token_error("the head has moved on the forge")
             if title != pull.title or not same_text(body, pull.body):
-                raise void("the description or the title was edited on the forge")
+                raise void_token_error("the description or the title was edited on the forge")
             log.note("confirmation", "passed", f"confirmed: {self._intent(branch)}")
         log.stop_if_blocked()
         with log.during("land"):
             to.vet(pull)
-            to.foresee(log, pull, branch, self._rules, self._method)
+            to.judge_requirements(log, pull, branch, self._rules, self._method)
             log.stop_if_blocked()
             merged = to.merge(log, pull, self._approved(gate))
         _finish(log, self._target, merged, "was merged")
@@ -296,7 +296,7 @@ class _Landing:
 
     def _token(self, branch: Branch, pull: Pull, title: str, body: str) -> str:
         shown = self._target.overview.place, str(pull.number), branch.base_name, self._method, title, body
-        return token_for(branch.head, branch.base_commit, "land", *shown)
+        return make_token(branch.head, branch.base_commit, "land", *shown)
 
     def _intent(self, branch: Branch) -> str:
         how = METHODS[self._method]

@@ -9,7 +9,7 @@ from twinpage.git.ancestry import authored_between
 from twinpage.git.branch import base_branch
 from twinpage.git.remote import Remote, push_remote, remote_names
 from twinpage.git.repository import Git
-from twinpage.landing.checkout import config_at
+from twinpage.landing.checkout import load_config_at
 from twinpage.landing.destination import Destination
 from twinpage.messages.errors import TwinpageError
 from twinpage.project.config import Config
@@ -18,7 +18,7 @@ from twinpage.project.project import Project
 
 @dataclass(frozen=True)
 class Route:
-    to: Destination
+    destination: Destination
     """For the branch that is checked out."""
     overview: Overview
     asked: str | None
@@ -26,7 +26,7 @@ class Route:
     """The base that the command line names, and the one that the configuration does, without a remote."""
 
     def base_name(self) -> str:
-        return self.asked or base_branch(self.to.git, self.configured, self.to.remote)
+        return self.asked or base_branch(self.destination.git, self.configured, self.destination.remote)
 
 
 def find_route(project: Project, base: str | None, *, by_number: bool) -> Route:
@@ -54,7 +54,7 @@ def _believed(project: Project) -> Config:
         base = git.remote and git.resolve(f"refs/remotes/{git.remote}/{base_branch(git)}")
         if not base:
             return config
-        settled, commits = config_at(git, base), authored_between(git, base, git.head())
+        settled, commits = load_config_at(git, base), authored_between(git, base, git.head())
     except TwinpageError:  # No base is known yet, or its configuration is what this branch mends.
         return config
     if all(commit.is_users for commit in commits):

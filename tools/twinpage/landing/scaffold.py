@@ -13,15 +13,15 @@ from twinpage.store.changes import FileChange
 _SKILLS = ("land-pr", "release")
 
 
-def skill_files(project: Project) -> list[FileChange]:
+def plan_skill_files(project: Project) -> list[FileChange]:
     return _missing(project, _skills())
 
 
-def ci_files(project: Project) -> list[FileChange]:
+def plan_ci_files(project: Project) -> list[FileChange]:
     return _missing(project, workflows.gate_workflow(project))
 
 
-def sync_files(project: Project) -> list[FileChange]:
+def plan_sync_files(project: Project) -> list[FileChange]:
     return _missing(project, workflows.sync_workflows(project))
 
 

@@ -25,7 +25,7 @@ def is_ready(steps: Sequence[GateStep]) -> bool:
     return all(step.status != "blocked" for step in steps)
 
 
-def verdict(steps: Sequence[GateStep], action: str = "land") -> str:
+def describe_readiness(steps: Sequence[GateStep], action: str = "land") -> str:
     if blocked := [step.name for step in steps if step.status == "blocked"]:
         return f"Not ready to {action}: blocked by {', '.join(blocked)}."
     warned = [step.name for step in steps if step.status == "warning"]

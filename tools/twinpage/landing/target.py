@@ -36,22 +36,22 @@ class Target:
 
 
 def by_number(route: Route, number: int) -> Target:
-    pull = route.to.forge.read_pull(number)
+    pull = route.destination.forge.read_pull(number)
     if pull.closed and not pull.merge_commit:
         raise Refused(f"{pull.label} was closed without a merge", "reopen it there first")
     base = _base_of(route, pull)
     if pull.merge_commit:
-        return Target(route.to, route.overview, base, pull)
+        return Target(route.destination, route.overview, base, pull)
     return _visiting(route, pull, base, _is_own(route, pull, []))
 
 
 def by_checkout(route: Route) -> Target:
-    to, git = route.to, route.to.git
+    to, git = route.destination, route.destination.git
     head, pull = git.head(), to.forge.open_pull(to.source) if to.source.ref else None
     base = _base_of(route, pull) if pull else to.base(route.base_name())
     commits = authored_between(git, base.commit, head)
     if pull is None:
-        merged = to.landed(head, base) if to.source.ref else None
+        merged = to.find_merged_pull(head, base) if to.source.ref else None
         pull = None if merged else _fetched_from(route, base, commits)
         if pull is None:
             return Target(to, route.overview, base, merged or _merged_from(to, base))
@@ -83,7 +83,7 @@ def _account(overview: Overview, pull: Pull) -> str:
 
 
 def _is_own(route: Route, pull: Pull, commits: list[Authored]) -> bool:
-    to = route.to
+    to = route.destination
     if to.remote is None:
         return True
     if user := to.forge.user():
@@ -94,20 +94,23 @@ def _is_own(route: Route, pull: Pull, commits: list[Authored]) -> bool:
 
 
 def _base_of(route: Route, pull: Pull) -> BaseBranch:
-    if route.to.remote is None:
-        return route.to.base(route.asked or pull.base)
+    if route.destination.remote is None:
+        return route.destination.base(route.asked or pull.base)
     if route.asked not in (None, pull.base):
         raise Refused(
             f"{pull.label} merges into {pull.base}, not {route.asked}",
             "change its base there, or drop --base",
         )
-    return route.to.base(pull.base)
+    return route.destination.base(pull.base)
 
 
 def _visiting(route: Route, pull: Pull, base: BaseBranch, is_own: bool) -> Target:
     """A pull request that is worked on away from the user's work tree."""
-    git, remote = GuardedGit(route.to.git.root, route.to.git.directory), route.to.remote
-    to = Destination(git, route.to.forge, remote and replace(remote, git=git), pull.source)
+    git, remote = (
+        GuardedGit(route.destination.git.root, route.destination.git.directory),
+        route.destination.remote,
+    )
+    to = Destination(git, route.destination.forge, remote and replace(remote, git=git), pull.source)
     pull, head = to.download(pull)
     if to.remote:
         fork = pull.source.fork
@@ -119,7 +122,7 @@ def _visiting(route: Route, pull: Pull, base: BaseBranch, is_own: bool) -> Targe
 
 def _fetched_from(route: Route, base: BaseBranch, commits: list[Authored]) -> Pull | None:
     """The open pull request whose commits are checked out under another name."""
-    to, git = route.to, route.to.git
+    to, git = route.destination, route.destination.git
     if not (commits and to.remote):
         return None
     is_all_users = all(commit.is_users for commit in commits)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from twinpage.forge.choice import without_tokens
-from twinpage.landing.commit import announce, take_back
+from twinpage.landing.commit import journal_edits, undo_edits
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.messages.redaction import redact
 from twinpage.messages.wording import listing
@@ -26,7 +26,7 @@ def prepared(
 ) -> ChangeSet:
     """Write the edits, run the command, and return them with what it changed. A failure takes all back."""
     git, line = project.repository, shlex.join(command)
-    planned = {change.path: change.before for change in announce(project, edits)}
+    planned = {change.path: change.before for change in journal_edits(project, edits)}
     apply(project.root, edits.changes)
     failure, output = run_command(command, project.root, project.config.release.timeout)
     before, now = project.at(edits.parent).tree, project.reopened().tree
@@ -36,12 +36,12 @@ def prepared(
         for path in paths
     ]
     edits = replace(edits, changes=[change for change in changes if change.before != change.after])
-    announce(project, edits)
+    journal_edits(project, edits)
     changed = {change.path for change in edits.changes}
     if not failure and (untouched := [lock for lock in stale_locks if lock not in changed]):
         failure = f"did not update {listing(untouched)}"
     if failure:
-        take_back(project, edits)
+        undo_edits(project, edits)
         help = "nothing was kept; mend that, then run the same command again"
         log.note("prepare", "blocked", f"{line} {failure}", *output, help)
         raise Stopped

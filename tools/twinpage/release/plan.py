@@ -12,7 +12,7 @@ from twinpage.check.result import findings_of, tally_by_rule
 from twinpage.check.rules import all_rules
 from twinpage.check.run import check_pairs
 from twinpage.forge.model import Forge
-from twinpage.landing.commit import tree_with
+from twinpage.landing.commit import write_edited_tree
 from twinpage.landing.description import fit_markdown
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import not_applicable
@@ -99,7 +99,7 @@ def plan_release(
             *bumped,
         ]
     edits = ChangeSet([*changes, *record_changes(project, changes)], git.head(), SUBJECT + tag)
-    tree = tree_with(git, edits)
+    tree = write_edited_tree(git, edits)
     section = fit_markdown(section_text(project.at(tree, "HEAD"), version) or "", _NOTES_ROOM)
     text = "\n\n".join([section, *_links(project, forge, notes, version, tag)])
     verify, prepare = (

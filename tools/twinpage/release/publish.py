@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from twinpage.forge.model import Forge
 from twinpage.git.remote import Remote
 from twinpage.git.write import create_tag, delete_tag, reset_branch
-from twinpage.landing.ci import Notify, await_checks, checks_step, needs_a_person
+from twinpage.landing.ci import Notify, await_checks, judge_checks, needs_a_person
 from twinpage.landing.step_log import StepLog
 from twinpage.messages.errors import Refused, Unreadable
 from twinpage.project.project import Project
@@ -75,7 +75,7 @@ class Publication:
             if has_ci:
                 notify(f"Waiting up to {timeout:g} s for the checks of {self.plan.tag}.")
             checks = await_checks(self.forge, self.commit, timeout, _START_UP if has_ci else 0)
-            step = checks_step(checks, blocking=True, name="tag-checks")
+            step = judge_checks(checks, blocking=True, name="tag-checks")
             if step.status == "blocked" and not needs_a_person(checks):
                 step = step._replace(detail=f"timed out after {timeout:g} s; {step.detail}")
             self.log.put(step._replace(status="warning") if has_ci and not checks else step)

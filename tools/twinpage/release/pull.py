@@ -6,7 +6,7 @@ from functools import cached_property
 from twinpage.forge.model import ApprovedMerge, Forge, PullSource, Rules
 from twinpage.git.branch import Branch
 from twinpage.git.remote import Remote
-from twinpage.landing.confirmation import void
+from twinpage.landing.confirmation import void_token_error
 from twinpage.landing.destination import Destination
 from twinpage.landing.requirements import METHODS
 from twinpage.landing.step_log import StepLog
@@ -41,16 +41,16 @@ class ReleasePull:
     def is_overtaken(self) -> bool:
         """Whether the base has moved on without it, so that what was confirmed can no longer land."""
         base = self._to.base(self.plan.base)
-        return base.commit != self.plan.parent and not self._to.landed(self.head, base)
+        return base.commit != self.plan.parent and not self._to.find_merged_pull(self.head, base)
 
     def land(self, log: StepLog) -> str:
         """Do whatever is still to be done, and return the merged commit."""
         to, plan = self._to, self.plan
         with log.during("land"):
             base = to.base(plan.base)
-            merged = to.landed(self.head, base)
+            merged = to.find_merged_pull(self.head, base)
             if not merged and base.commit != plan.parent:
-                raise void("the base has moved", "release")
+                raise void_token_error("the base has moved", "release")
         if not merged:
             branch = Branch(
                 to.source.ref, base.shown, base.name, base.commit, self.head, base.commit, self.head
@@ -62,7 +62,7 @@ class ReleasePull:
                     log, self.forge.open_pull(to.source), branch, SUBJECT + plan.tag, plan.notes
                 )
                 to.vet(pull)
-                to.foresee(log, pull, branch, self.forge.rules(plan.base), plan.method)
+                to.judge_requirements(log, pull, branch, self.forge.rules(plan.base), plan.method)
             log.stop_if_blocked()
             with log.during("land"):
                 merged = to.merge(log, pull, ApprovedMerge(plan.method, self.head, base.commit))

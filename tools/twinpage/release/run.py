@@ -9,9 +9,9 @@ from twinpage.changelog.versions import Version
 from twinpage.forge.choice import choose_forge
 from twinpage.git.remote import Remote
 from twinpage.git.write import fast_forward, reset_branch
-from twinpage.landing.ci import Notify, checks_step
-from twinpage.landing.commit import commit_edits, exclusively, take_back, tree_with
-from twinpage.landing.confirmation import require_token, token_for
+from twinpage.landing.ci import Notify, judge_checks
+from twinpage.landing.commit import commit_edits, lock_repository, undo_edits, write_edited_tree
+from twinpage.landing.confirmation import make_token, require_token
 from twinpage.landing.requirements import choose_method
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.messages.errors import Refused, TwinpageError
@@ -49,7 +49,7 @@ class Release:
         """Without a token, stop at the gate; also when the release is half done."""
         log = self._log
         log.confirmed = token is not None
-        with exclusively(self._git), suppress(Stopped):
+        with lock_repository(self._git), suppress(Stopped):
             self._clean_up()
             log.note("preflight", "skipped", "needs the forge")
             with log.during("forge"):
@@ -115,7 +115,7 @@ class Release:
                 plan = replace(plan, method=choose_method(rules, self._project.config.merge))
                 self._log.put(foreseen(plan, rules))
         with self._log.during("ci"):
-            self._log.put(checks_step(self._forge.checks(plan.parent), blocking=token is not None))
+            self._log.put(judge_checks(self._forge.checks(plan.parent), blocking=token is not None))
         return plan, edits
 
     def _plan(self, base: ReleaseBranch, *, online: bool) -> tuple[Plan, ChangeSet]:
@@ -155,14 +155,14 @@ class Release:
             self._log.note("verify", "warning", detail)
 
     def _token(self, plan: Plan) -> str:
-        return token_for(plan.parent, plan.parent, "release", self._place, *plan.confirmed_words)
+        return make_token(plan.parent, plan.parent, "release", self._place, *plan.confirmed_words)
 
     def _commit(self, plan: Plan, edits: ChangeSet) -> Progress:
         with self._log.during("commit"):
             try:
                 if plan.prepare:
                     edits = prepared(self._log, self._project, edits, plan.prepare, plan.stale_locks)
-                tree = tree_with(self._git, edits) if plan.prepare else plan.tree
+                tree = write_edited_tree(self._git, edits) if plan.prepare else plan.tree
                 progress = Progress(plan, "confirmed", tree).save(self._git)
                 commit_edits(self._project, edits)
             except TwinpageError:
@@ -204,5 +204,5 @@ class Release:
     def _clean_up(self) -> None:
         """Edits that were never committed are taken back, so that the plan and its token are as before."""
         if edits := self._project.journal.uncommitted(self._git.head(), SUBJECT):
-            take_back(self._project, edits)
+            undo_edits(self._project, edits)
             self._project = self._project.reopened()

@@ -20,7 +20,7 @@ EditLink = Callable[[str, int], str | None]
 """Gives the address at which a file of the pull request is edited at a line, if there is one."""
 
 
-def comment_text(remarks: Sequence[QuotedFinding], edit_link: EditLink) -> str:
+def format_comment(remarks: Sequence[QuotedFinding], edit_link: EditLink) -> str:
     """What to mend and how, then what may follow later. Errors come before warnings."""
     faults = [remark for remark in remarks if not remark.finding.debt]
     faults.sort(key=lambda remark: remark.finding.severity != "error")
@@ -35,7 +35,7 @@ def comment_text(remarks: Sequence[QuotedFinding], edit_link: EditLink) -> str:
     return "\n\n".join(parts)
 
 
-def unjudged_text(error: TwinpageError) -> str:
+def format_error_comment(error: TwinpageError) -> str:
     """The comment on a pull request whose own files keep it from being judged."""
     return f"{MARKER}\n\n**Translations could not be checked:** {prose(error.message)}\n\n{prose(error.help)}"
 

@@ -55,7 +55,7 @@ class PairDiff:
     changes: tuple[BlockDiff, ...]
 
 
-def drift_text(pair: PairDiff) -> Iterator[str]:
+def format_drift(pair: PairDiff) -> Iterator[str]:
     """One paragraph for each change, or one for a pair that cannot be compared."""
     if pair.state in _WHOLE_PAIR:
         yield one_line(_WHOLE_PAIR[pair.state].format(pair))

@@ -6,15 +6,15 @@ from twinpage.check.result import PairResult
 from twinpage.messages.findings import RuleFinding
 from twinpage.messages.wording import printable
 from twinpage.report.causes import in_reading_order
-from twinpage.report.summary import notes_of, summary
+from twinpage.report.summary import notes_of, summarize
 
 _DATA = {ord("%"): "%25", ord("\n"): "%0A"}
 _PROPERTY = _DATA | {ord(":"): "%3A", ord(","): "%2C"}
 
 
-def check_annotations(results: Sequence[PairResult]) -> str:
+def format_check_annotations(results: Sequence[PairResult]) -> str:
     notes = (annotation("notice", note, title="twinpage") for note in notes_of(results))
-    return "\n".join([*map(finding_annotation, in_reading_order(results)), *notes, summary(results)])
+    return "\n".join([*map(finding_annotation, in_reading_order(results)), *notes, summarize(results)])
 
 
 def finding_annotation(finding: RuleFinding) -> str:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from twinpage.check.result import PairResult
 from twinpage.messages.findings import Place
-from twinpage.report.machine import json_text
+from twinpage.report.machine import format_json
 
 _SEVERITIES = {"error": "major", "warning": "minor"}
 
 
-def check_quality(results: Sequence[PairResult]) -> str:
-    return json_text(quality_issues(results))
+def format_check_quality(results: Sequence[PairResult]) -> str:
+    return format_json(quality_issues(results))
 
 
 def quality_issues(results: Sequence[PairResult]) -> list[dict[str, object]]:

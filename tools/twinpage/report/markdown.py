@@ -6,14 +6,14 @@ from twinpage.check.result import PairResult
 from twinpage.markdown.write.escape import code, literal, prose
 from twinpage.report.causes import Cause
 from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
-from twinpage.report.summary import notes_of, summary
+from twinpage.report.summary import notes_of, summarize
 
 _MOST_CAUSES = 50
 
 
-def check_markdown(results: Sequence[PairResult], extent: Extent = USUAL) -> str:
+def format_check_markdown(results: Sequence[PairResult], extent: Extent = USUAL) -> str:
     parts = (
-        summary(results),
+        summarize(results),
         *findings_markdown(results, extent),
         *(f"Note: {prose(note)}" for note in notes_of(results)),
     )

@@ -54,12 +54,14 @@ class Report:
         return all(finding.severity != "error" for finding in self.findings)
 
 
-def report_of(results: Sequence[PairResult]) -> Report:
+def build_report(results: Sequence[PairResult]) -> Report:
     pairs = (PairReport(each.pair.source, each.pair.target, each.blocks, each.state) for each in results)
-    return Report(tuple(pairs), tuple(map(finding_of, findings_of(results))), notes=tuple(notes_of(results)))
+    return Report(
+        tuple(pairs), tuple(map(to_public_finding, findings_of(results))), notes=tuple(notes_of(results))
+    )
 
 
-def finding_of(found: findings.RuleFinding) -> Finding:
+def to_public_finding(found: findings.RuleFinding) -> Finding:
     related = Location(found.related.path, found.related.line) if found.related else None
     return Finding(
         found.rule,

@@ -10,7 +10,7 @@ from twinpage.messages.findings import command
 from twinpage.messages.wording import count, one_line
 from twinpage.report.markdown import table
 from twinpage.report.results import PairReport
-from twinpage.report.tables import text_table
+from twinpage.report.tables import format_text_table
 
 _HEADER = ("Language", "Folder", "Pages", "Missing", "Blocks in sync", "Stale", "Debt", "Errors", "Warnings")
 _REVIEW_HEADER = ("Language", "Reviewed", "Translated blocks", "Unreviewed")
@@ -61,7 +61,7 @@ class StatusReport:
     languages: tuple[LanguageStatus, ...]
 
 
-def status_report(pairs: Sequence[PairStatus]) -> StatusReport:
+def build_status_report(pairs: Sequence[PairStatus]) -> StatusReport:
     languages = []
     for language in dict.fromkeys(pair.language for pair in pairs):
         own = [pair for pair in pairs if pair.language == language]
@@ -71,21 +71,23 @@ def status_report(pairs: Sequence[PairStatus]) -> StatusReport:
     return StatusReport(tuple(pairs), tuple(languages))
 
 
-def status_text(report: StatusReport) -> str:
-    parts = [text_table(_HEADER, _rows(report.pairs), numbers=(2, 3, 5, 6, 7, 8))]
+def format_status_text(report: StatusReport) -> str:
+    parts = [format_text_table(_HEADER, _rows(report.pairs), numbers=(2, 3, 5, 6, 7, 8))]
     if pages := _worth_attention(report.pairs):
         parts.append(
-            text_table(("Most worth attention", "Why"), [(pair.target, _needs(pair)) for pair in pages])
+            format_text_table(
+                ("Most worth attention", "Why"), [(pair.target, _needs(pair)) for pair in pages]
+            )
         )
         parts.append(one_line(f"help: {command('review', pages[0].target)}"))
     if rows := _review_rows(report.languages):
-        parts.append(text_table(_REVIEW_HEADER, rows, numbers=(2, 3)))
+        parts.append(format_text_table(_REVIEW_HEADER, rows, numbers=(2, 3)))
     if any(language.unreviewed for language in report.languages):
         parts.append("help: twinpage review --unreviewed")
     return "\n\n".join([*parts, *_caveats(report.pairs)])
 
 
-def status_markdown(report: StatusReport) -> str:
+def format_status_markdown(report: StatusReport) -> str:
     rows = [(language, literal(folder.strip()), *rest) for language, folder, *rest in _rows(report.pairs)]
     parts = ["## Translation status", table(_HEADER, rows)]
     if pages := _worth_attention(report.pairs):

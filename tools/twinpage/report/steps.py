@@ -14,7 +14,7 @@ from twinpage.report.causes import in_reading_order
 from twinpage.report.digest import USUAL, Extent, digest_of
 from twinpage.report.github import annotation, finding_annotation
 from twinpage.report.gitlab import quality_issue, quality_issues
-from twinpage.report.machine import check_object, json_text
+from twinpage.report.machine import build_check_object, format_json
 from twinpage.report.markdown import findings_markdown, table
 from twinpage.report.text import cause_line, cause_lines, help_lines
 
@@ -25,12 +25,14 @@ _SCREEN = 40  # lines
 _MOST_CAUSES, _ROOM_FOR_NOTES, _FEWEST_NOTES = 6, 10, 2
 
 
-def steps_object(steps: Sequence[GateStep], results: Sequence[PairResult]) -> dict[str, object]:
+def build_steps_object(steps: Sequence[GateStep], results: Sequence[PairResult]) -> dict[str, object]:
     listed = [{"name": s.name, "status": s.status, "detail": "\n".join((s.detail, *s.notes))} for s in steps]
-    return check_object(results) | {"ready": is_ready(steps), "steps": listed}
+    return build_check_object(results) | {"ready": is_ready(steps), "steps": listed}
 
 
-def steps_text(steps: Sequence[GateStep], results: Sequence[PairResult], extent: Extent = USUAL) -> str:
+def format_steps_text(
+    steps: Sequence[GateStep], results: Sequence[PairResult], extent: Extent = USUAL
+) -> str:
     """The findings, then one line for each step that applies. What would overflow a screen is abridged."""
     steps = [step for step in steps if step.applies or extent.whole]
     digest = digest_of(results, _MOST_CAUSES, extent)
@@ -50,7 +52,9 @@ def steps_text(steps: Sequence[GateStep], results: Sequence[PairResult], extent:
     return "\n\n".join(filter(None, parts))
 
 
-def steps_markdown(steps: Sequence[GateStep], results: Sequence[PairResult], extent: Extent = USUAL) -> str:
+def format_steps_markdown(
+    steps: Sequence[GateStep], results: Sequence[PairResult], extent: Extent = USUAL
+) -> str:
     rows = []
     for step in steps:
         if step.applies or extent.whole:
@@ -59,7 +63,7 @@ def steps_markdown(steps: Sequence[GateStep], results: Sequence[PairResult], ext
     return "\n\n".join([table(("Status", "Step", "Detail"), rows), *findings_markdown(results, extent)])
 
 
-def steps_annotations(steps: Sequence[GateStep], results: Sequence[PairResult]) -> str:
+def format_steps_annotations(steps: Sequence[GateStep], results: Sequence[PairResult]) -> str:
     """What blocks comes first, since GitHub shows only ten annotations of a level for each step of a job."""
     lines = [
         annotation(level, "\n".join((step.detail, *_notes(step))), title=f"twinpage {step.name}")
@@ -71,7 +75,7 @@ def steps_annotations(steps: Sequence[GateStep], results: Sequence[PairResult]) 
     return "\n".join([*lines, *map(finding_annotation, findings)])
 
 
-def steps_quality(steps: Sequence[GateStep], results: Sequence[PairResult]) -> str:
+def format_steps_quality(steps: Sequence[GateStep], results: Sequence[PairResult]) -> str:
     """The findings, and each blocked step that none of them explains. GitLab wants a file for those too."""
     issues = quality_issues(results)
     explained = {result.pair.kind for result in results if result.findings}
@@ -79,7 +83,7 @@ def steps_quality(steps: Sequence[GateStep], results: Sequence[PairResult]) -> s
         if step.status == "blocked" and step.name not in explained:
             text = "; ".join((step.detail, *_notes(step)))
             issues.append(quality_issue(step.name, "blocker", text, Place(CONFIG_FILE), step.name))
-    return json_text(issues)
+    return format_json(issues)
 
 
 def _step_lines(steps: Sequence[GateStep], most_notes: int | None) -> list[str]:

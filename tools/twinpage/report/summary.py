@@ -18,7 +18,7 @@ def notes_of(results: Sequence[PairResult]) -> list[str]:
     return [*notes, *[_UNVERIFIED] * any(result.state == "unverified" for result in results)]
 
 
-def summary(results: Sequence[PairResult]) -> str:
+def summarize(results: Sequence[PairResult]) -> str:
     states = Counter(map(describe_state, results))
     pairs = f"{count(len(results), 'pair')}, {count(sum(result.blocks for result in results), 'block')}"
     tally = ", ".join(f"{number:,} {state}" for state, number in states.most_common())

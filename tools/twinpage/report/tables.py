@@ -10,7 +10,9 @@ from twinpage.messages.wording import one_line
 _IN_A_PIPE = (110, 24)
 
 
-def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers: Sequence[int] = ()) -> str:
+def format_text_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], numbers: Sequence[int] = ()
+) -> str:
     """The columns at the positions in `numbers` are set to the right. No cell is read as markup."""
     from rich.console import Console
     from rich.table import Column, Table

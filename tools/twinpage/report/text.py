@@ -9,7 +9,7 @@ from twinpage.messages.findings import Place, RuleFinding
 from twinpage.messages.wording import clip, count, one_line, width
 from twinpage.report.causes import Cause
 from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
-from twinpage.report.summary import notes_of, summary
+from twinpage.report.summary import notes_of, summarize
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _COLUMNS = 100
@@ -17,12 +17,12 @@ _MOST_CAUSES = 10
 _INDENT = " " * 6
 
 
-def check_text(results: Sequence[PairResult], extent: Extent = USUAL) -> str:
+def format_check_text(results: Sequence[PairResult], extent: Extent = USUAL) -> str:
     digest = digest_of(results, _MOST_CAUSES, extent)
     findings = ("\n".join(cause_lines(cause)) for cause in digest.shown)
     remarks = [f"note: {one_line(note)}" for note in notes_of(results)]
     rest = [*digest.sums, *help_lines(extent)] if digest.is_abridged else []
-    return "\n\n".join(filter(None, [*findings, "\n".join(rest), *remarks, summary(results)]))
+    return "\n\n".join(filter(None, [*findings, "\n".join(rest), *remarks, summarize(results)]))
 
 
 def help_lines(extent: Extent) -> list[str]:
@@ -33,7 +33,7 @@ def help_lines(extent: Extent) -> list[str]:
 def cause_lines(cause: Cause) -> Iterator[str]:
     """The first finding in full, and where else the same is found."""
     first = cause[0]
-    *lines, help = finding_lines(first.finding)
+    *lines, help = format_finding_lines(first.finding)
     yield from lines
     for other in cause[1:MOST_PLACES]:
         message = "" if other.words == first.words else f": {clip(other.finding.message, _COLUMNS)}"
@@ -52,7 +52,7 @@ def cause_line(cause: Cause) -> str:
     return f"{_label(finding)}: {one_line(text)}"
 
 
-def finding_lines(finding: RuleFinding) -> Iterator[str]:
+def format_finding_lines(finding: RuleFinding) -> Iterator[str]:
     colour = _COLOURS[finding.severity]
     yield f"{_label(finding)}: {style(one_line(finding.message), bold=True)}"
     for arrow, place in (("-->", finding.at), (":::", finding.related)):

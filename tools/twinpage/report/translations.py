@@ -12,16 +12,16 @@ from twinpage.sync.unreviewed import SideBySide, UnreviewedSide
 _MOST_SHOWN = 100
 
 
-def side_by_side_text(translation: SideBySide) -> str:
+def format_side_by_side(translation: SideBySide) -> str:
     return "\n".join([*_passage("-->", translation.source), *_passage(":::", translation.target)])
 
 
-def translations_text(translations: Sequence[SideBySide]) -> str:
-    shown = map(side_by_side_text, translations[:_MOST_SHOWN])
+def format_translations_text(translations: Sequence[SideBySide]) -> str:
+    shown = map(format_side_by_side, translations[:_MOST_SHOWN])
     return "\n\n".join([style(_title(translations), bold=True), *shown, *_rest(translations)])
 
 
-def translations_markdown(translations: Sequence[SideBySide]) -> str:
+def format_translations_markdown(translations: Sequence[SideBySide]) -> str:
     rows = []
     for each in translations[:_MOST_SHOWN]:
         cells = f"{each.target.path}:{each.target.line}", each.source.text, each.target.text
