@@ -7,6 +7,9 @@ from twinpage.messages.findings import Severity
 
 Level = Severity | Literal["off"]
 
+CONVENTION_PAGES = 3
+"""What this many pages do alike may be done on purpose."""
+
 
 class Evidence(Enum):
     """What a kind of finding proves where people write the translation."""

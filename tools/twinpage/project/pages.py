@@ -1,8 +1,8 @@
 """The index of pages and anchors that links, translation and the site share."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from twinpage.generators import Generators
 from twinpage.generators.ids import PageIds
@@ -24,6 +24,8 @@ ADDRESS = "\0address "
 LOST = "\0lost"
 """In `consulted`, stands for `PageIndex.lost_pages`."""
 _KEPT_DOCUMENTS = 64
+
+T = TypeVar("T")
 
 
 class ParsedFile(NamedTuple):
@@ -51,6 +53,7 @@ class PageIndex:
         self._pairs = list(pairs)
         self._pages = pages_by_path(self._pairs)
         self._peers: dict[str, list[Pair]] = {}
+        self._learned: dict[Hashable, object] = {}
         self._outlines: dict[str, Outline | None] = {}
         self._ids: dict[str, PageIds] = {}
         self.consulted: dict[str, bool] = {}
@@ -119,6 +122,12 @@ class PageIndex:
             alike = (pair for pair in self._pairs if [each.code for each in pair.languages] == codes)
             self._peers[name] = [pair for pair in alike if pair.source in paths and pair.target in paths]
         return self._peers[name]
+
+    def remember(self, key: Hashable, learn: Callable[[], T]) -> T:
+        """Return what `learn` finds out about these pages. It is called only once for each key."""
+        if key not in self._learned:
+            self._learned[key] = learn()
+        return cast("T", self._learned[key])
 
     def data(self, path: str) -> bytes:
         """The bytes of a file, or none if it cannot be read."""

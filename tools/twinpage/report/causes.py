@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from twinpage.check.evidence import CONVENTION_PAGES
 from twinpage.check.result import PairResult
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.project.pairs import Pair
@@ -19,7 +20,6 @@ _URGENCY = {
 }
 _BEHIND = ("stale", "missing")
 _LEAST_ROWS = 3
-_CONVENTION = 3  # pages
 _NUMBER = lazy_regex(r"\d+")
 
 
@@ -82,7 +82,7 @@ def _conventions_apart(occurrences: Sequence[Occurrence]) -> tuple[list[Cause], 
     taken: set[Occurrence] = set()
     for key, (first, *rest) in by_kind.items():
         pages = len({each.pair.source for each in (first, *rest)})
-        if pages >= _CONVENTION:
+        if pages >= CONVENTION_PAGES:
             help = (
                 f"{pages:,} pages do the like, so it may be a convention; "
                 f'if so, put `"{key}" = "off"` under [rules] in twinpage.toml'

@@ -19,8 +19,8 @@ from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record
 from twinpage.sync.recording import as_debt
 from twinpage.sync.regrouping import regroup
-from twinpage.sync.trail import TARGET, Trail
-from twinpage.sync.verdicts import Blocks, Verdict, add_local_verdicts, fingerprints, locate_and_sort
+from twinpage.sync.trail import Trail
+from twinpage.sync.verdicts import TARGET, Blocks, Verdict, add_local_verdicts, fingerprints, locate_and_sort
 
 
 def decide(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:

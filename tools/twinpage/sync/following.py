@@ -8,8 +8,8 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.lineage import edits_between
 from twinpage.sync.past import PairVersion
 from twinpage.sync.record import RecordEntry
-from twinpage.sync.trail import SOURCE, TARGET, Trail
-from twinpage.sync.verdicts import Blocks
+from twinpage.sync.trail import Trail
+from twinpage.sync.verdicts import SOURCE, TARGET, Blocks
 
 
 def follow(trails: list[Trail], before: PairVersion, after: PairVersion) -> list[Trail]:

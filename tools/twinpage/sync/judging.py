@@ -12,8 +12,8 @@ from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.trail import SOURCE, TARGET, Move, Sides, Trail
-from twinpage.sync.verdicts import Blocks, Fingerprints, State
+from twinpage.sync.trail import Move, Sides, Trail
+from twinpage.sync.verdicts import SOURCE, TARGET, Blocks, Fingerprints, State
 
 _REMEMBERED = 50  # earlier translations of one block
 

@@ -10,8 +10,9 @@ from twinpage.sync.align import Group, align
 from twinpage.sync.following import by_source
 from twinpage.sync.likeness import Languages, look_alike, runs_look_alike
 from twinpage.sync.past import PairVersion
-from twinpage.sync.trail import SOURCE, TARGET, Trail
+from twinpage.sync.trail import Trail
 from twinpage.sync.trail_builder import TrailBuilder
+from twinpage.sync.verdicts import SOURCE, TARGET
 
 _UNORDERED = (Kind.ITEM, Kind.ROW, Kind.META)
 _MOST_RUNS = 30  # runs are compared each with each, so only this many are

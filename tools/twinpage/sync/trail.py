@@ -9,8 +9,6 @@ from twinpage.sync.reasons import Reason
 from twinpage.sync.record import RecordEntry
 from twinpage.sync.verdicts import Blocks, Fingerprints, State, Verdict, fingerprints
 
-SOURCE, TARGET = 0, 1
-
 Sides = tuple[Fingerprints, Fingerprints]
 """A group's source and target, by their fingerprints."""
 

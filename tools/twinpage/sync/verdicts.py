@@ -14,6 +14,9 @@ State = Literal["synced", "changed", "added", "removed", "moved", "edited", "unr
 STALE: frozenset[State] = frozenset({"changed", "added", "removed", "moved"})
 """The states in which the source has moved on. `edited` is the target alone; `unrecorded` is both."""
 
+SOURCE, TARGET = 0, 1
+"""The two sides of a pair, for code that treats them alike."""
+
 Blocks = tuple[Block, ...]
 Fingerprints = tuple[str, ...]
 

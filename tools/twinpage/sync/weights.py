@@ -90,7 +90,6 @@ LOWER_CASE_SHARE = 0.5  # Latin words are prose, not a name, if this share of th
 SIGNS_IN_PROSE, SIGNS_IN_SENTENCE = 3, 2  # in one script: the source's lead in a block, and in part of one
 LABEL_WORDS = 5  # up to this many Latin words that make no clause are a label
 LABEL_LETTERS = 16  # the longest line that only brings in an example
-HABIT_PAGES = 3  # text that this many translations keep is kept on purpose
 
 # What is no translation. Judged by benchmarks/bad_answers.py, on the corpora and its tuned forms.
 REMARK_SIGNS, REFUSAL_SIGNS = 3, 3  # the signs that make a remark of an extra sentence, and of a whole block

@@ -47,6 +47,12 @@ def read(data: bytes, hashed: Hash) -> tuple[list[Block], list[Fault]]:
     return _blocks(data, start, found, hashed), []
 
 
+def list_keys(page: bytes) -> set[str]:
+    """Return the keys of a page's front matter that have a value. It is quick, since nothing is validated."""
+    matter = page[: matter_end(page)].decode(errors="replace").encode()
+    return {entry.key for entry in lines.entries(matter)} if matter else set()
+
+
 def read_by_line(data: bytes, hashed: Hash) -> list[Block]:
     """Read front matter as old records know it: all of it in version 1, and what is invalid in version 2."""
     return _blocks(data, 0, list(islice(lines.entries(data), MAX_BLOCKS + 1)), hashed)

@@ -180,7 +180,7 @@ def _is_usual(case: Case, gap: Gap) -> bool:
     blocks = [block for block in gap.source or gap.target if block.kind is not Kind.TITLE]
     peers = peers_of(case)
     lines = (longest_line(document, block) for block in blocks)
-    return bool(blocks) and all(peers.is_one_sided(case.pages, side, line) for line in lines)
+    return bool(blocks) and all(peers.is_one_sided(side, line) for line in lines)
 
 
 def _offer_mark(case: Case, gap: Gap, language: Language) -> str:

@@ -39,7 +39,7 @@ def unmatched_keys(case: Case) -> Iterator[Violation]:
 
 
 def _kind(case: Case, keys: list[Block]) -> StructureKinds:
-    is_usual = may_adapt(case) and all(peers_of(case).drop_key(block.label) for block in keys)
+    is_usual = may_adapt(case) and all(peers_of(case).usually_drop_key(block.label) for block in keys)
     return StructureKinds.USUAL if is_usual else StructureKinds.SUMMARY
 
 

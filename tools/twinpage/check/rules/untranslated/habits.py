@@ -5,6 +5,7 @@ from bisect import bisect_left
 from functools import cached_property
 
 from twinpage.check.case import Case
+from twinpage.check.evidence import CONVENTION_PAGES
 from twinpage.check.peers import longest_line, peers_of
 from twinpage.check.rules.untranslated.kinds import UntranslatedKinds
 from twinpage.check.rules.untranslated.leftovers import Leftover
@@ -12,6 +13,7 @@ from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
+from twinpage.sync.verdicts import TARGET
 
 _COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"
 _ERROR_MESSAGE = r"[\w.]+(?:Error|Exception|Warning): "
@@ -90,7 +92,7 @@ class UntranslatedHabits:
         if self._case.is_answer:
             return False
         line = longest_line(self._case.target, left.block)
-        return len(peers_of(self._case).holders(1, line)) >= weights.HABIT_PAGES
+        return len(peers_of(self._case).find_pairs_with(TARGET, line)) >= CONVENTION_PAGES
 
     @cached_property
     def _code_lines(self) -> set[str]:
