@@ -15,6 +15,7 @@ from twinpage.project.config import Config, Layout
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 from twinpage.sync.align import Group, align
 
 
@@ -69,7 +70,9 @@ class Twins:
 
 def read(project: Project) -> list[Twins]:
     pages = project.pages
-    found = ((pair, pages.document(pair.source), pages.document(pair.target)) for pair in project.select())
+    found = (
+        (pair, pages.document(pair.source), pages.document(pair.target)) for pair in select_pairs(project)
+    )
     return [Twins(pair, source, target, pages) for pair, source, target in found if source and target]
 
 

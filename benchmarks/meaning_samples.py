@@ -15,6 +15,7 @@ from twinpage.markdown.blocks import Kind
 from twinpage.meaning.sentences import Languages, Passage, passages
 from twinpage.project.config import Config, Layout
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 from twinpage.sync.align import align
 
 CORPORA = {
@@ -48,7 +49,7 @@ def blocks(corpora: Path, scratch: Path, name: str, language: str = "zh") -> lis
 
 
 def _samples(project: Project) -> Iterator[Sample]:
-    for pair in project.select():
+    for pair in select_pairs(project):
         source, target = project.pages.document(pair.source), project.pages.document(pair.target)
         neighbour = None
         for group in reversed(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from twinpage.project.config.file import load_config
-from twinpage.project.config.writing import first_config
+from twinpage.project.config.writing import add_layouts
 from twinpage.project.detection import detect
 from twinpage.project.discovery import find_pairs
 from twinpage.project.tree import Tree
@@ -201,7 +201,7 @@ def test_a_layout_gives_its_source_and_all_its_languages_and_invents_no_page(nam
     assert {pair.source_language.code for pair in pairs} == {source}
     assert all(pair.source in tree.paths for pair in pairs)
 
-    written = first_config("twinpage.toml", None, detect(tree, None, None, {}).layouts, {})
+    written = add_layouts("twinpage.toml", None, detect(tree, None, None, {}).layouts, {})
     config = load_config(Files({"twinpage.toml": written.decode()}), ())
     assert set(find_pairs(config.pairs, tree.paths)) == set(pairs)
 

@@ -6,7 +6,7 @@ from support.pages import RECORD, SOURCE, start
 from support.repo import Repo
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.tree import WorkTree
-from twinpage.store.changes import FileChange, apply, sweep
+from twinpage.store.changes import FileChange, apply, remove_temporary_files
 
 OWN, SECRET = b"own\n", b"secret\n"
 
@@ -115,7 +115,9 @@ def test_the_sweep_for_temporary_files_follows_no_link(files):
     left = files.root.parent / ".steadyhand-1.tmp"
     left.touch()
     link(files, out="../..", **{".steadyhand-2.tmp": "/dev/zero"})
-    sweep(files.root, [FileChange("docs/out/a.md", None, b"a"), FileChange("docs/a.md", None, b"a")])
+    remove_temporary_files(
+        files.root, [FileChange("docs/out/a.md", None, b"a"), FileChange("docs/a.md", None, b"a")]
+    )
     assert left.exists()
 
 

@@ -17,9 +17,11 @@ from twinpage.check.settled import remember_synced
 from twinpage.messages import findings
 from twinpage.messages.errors import TwinpageError
 from twinpage.project.branch_work import work_since
+from twinpage.project.guards import verify_committable
 from twinpage.project.inputs import Inputs
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
+from twinpage.project.selection import select_page, select_pairs
 from twinpage.report.results import Finding, to_public_finding
 from twinpage.runtime.regex import lazy_regex
 from twinpage.store.changes import FileChange, apply
@@ -118,12 +120,12 @@ def _places(project: Project, paths: Sequence[str]) -> _Places:
     lines: _Places = {}
     for given in paths:
         if (match := _WITH_LINE.fullmatch(given)) and not os.path.lexists(given):
-            path = project.page_at(match[1])
+            path = select_page(project, match[1])
             for pair in project.pages.pairs_of(path):
                 lines.setdefault(pair, []).append((path, int(match[2])))
         else:
             whole.append(given)
-    places: _Places = {pair: [] for pair in (project.select(whole) if whole or not paths else ())}
+    places: _Places = {pair: [] for pair in (select_pairs(project, whole) if whole or not paths else ())}
     return places | {pair: named for pair, named in lines.items() if pair not in places}
 
 
@@ -181,7 +183,7 @@ def accept_group(project: Project, comparison: Comparison, group: Verdict) -> li
 
 def _write(project: Project, plans: Mapping[Pair, Acceptance]) -> None:
     changes = [change for plan in plans.values() for change in plan.changes]
-    project.verify_committable([change.path for change in changes])
+    verify_committable(project, [change.path for change in changes])
     apply(project.root, changes)
     inputs = Inputs(project)
     for plan in plans.values():

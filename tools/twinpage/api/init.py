@@ -12,15 +12,17 @@ from twinpage.language import language_for
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import listing
 from twinpage.project.config import CONFIG_FILE
-from twinpage.project.config.writing import Settings, first_config, with_lag
+from twinpage.project.config.writing import Settings, add_lag, add_layouts
 from twinpage.project.detection import Detection, detect
-from twinpage.project.detection.habits import habit_of
-from twinpage.project.detection.unchecked import in_other_formats
+from twinpage.project.detection.habits import count_edits
+from twinpage.project.detection.unchecked import describe_other_formats
 from twinpage.project.discovery import find_pairs
+from twinpage.project.guards import verify_committable
 from twinpage.project.modes import MODES
 from twinpage.project.pairs import RECORDS
 from twinpage.project.patterns import Pattern
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 from twinpage.store.changes import FileChange, apply
 
 Scaffold = Callable[[Project], list[FileChange]]
@@ -64,17 +66,17 @@ def plan_init(
         detection = _without_untranslated(project, detection)
         detection = _lagging_for_sync(detection) if lag else _with_lag(project, detection)
         project = replace(project, config=replace(project.config, pairs=detection.layouts))
-    pairs = project.select() if project.pairs or not extras else []
+    pairs = select_pairs(project) if project.pairs or not extras else []
     settings = _settings(project) if is_new else {}
     changes = []
     if is_new:
         file = project.config.file or CONFIG_FILE
         before = project.tree.read(file)
-        changes.append(FileChange(file, before, first_config(file, before, detection.layouts, settings)))
+        changes.append(FileChange(file, before, add_layouts(file, before, detection.layouts, settings)))
     elif lag and project.config.file and project.config.pairs:
         changes, detection = _lag_in_file(project, project.config.file, detection)
     changes += chain(*progress(plan_first_records(project, pairs), len(pairs)))
-    project.verify_committable([change.path for change in changes])
+    verify_committable(project, [change.path for change in changes])
     changes += (change for extra in extras for change in extra(project))
     return InitPlan(project, detection, settings, changes)
 
@@ -103,7 +105,7 @@ def _detection(project: Project, tag: str | None) -> Detection:
             f"to start again, remove its [[pairs]] tables, delete {RECORDS}/ and run this again",
         )
     return Detection(
-        project.config.pairs, (), tuple(in_other_formats(project.tree, project.config.encodings))
+        project.config.pairs, (), tuple(describe_other_formats(project.tree, project.config.encodings))
     )
 
 
@@ -145,7 +147,7 @@ def _with_lag(project: Project, detection: Detection) -> Detection:
         pairs = find_pairs(
             (each for each in by_people if each.target_language == language), project.tree.paths
         )
-        if habit_of(project.timeline, pairs).lags:
+        if count_edits(project.timeline, pairs).lags:
             lagging.add(language)
     if not lagging:
         return detection
@@ -167,7 +169,7 @@ def _lagging_for_sync(detection: Detection) -> Detection:
 
 def _lag_in_file(project: Project, file: str, detection: Detection) -> tuple[list[FileChange], Detection]:
     before = project.tree.read(file) or b""
-    after = with_lag(file, before, _ONE_WAY)
+    after = add_lag(file, before, _ONE_WAY)
     changes = [FileChange(file, before, after)] if after != before else []
     remarks = [_LAG_FOR_SYNC] if changes else []
     if any(each.mode not in _ONE_WAY for each in detection.layouts):

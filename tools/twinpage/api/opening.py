@@ -11,6 +11,7 @@ from twinpage.messages.errors import TwinpageError, from_os_error
 from twinpage.project.config.schema import suggest
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -33,7 +34,7 @@ def opened(root: PathLike) -> Iterator[Project]:
 
 
 def selected(project: Project, paths: Paths) -> list[Pair]:
-    return project.select(from_root(project, paths))
+    return select_pairs(project, from_root(project, paths))
 
 
 def from_root(project: Project, paths: Paths) -> list[Path]:

@@ -8,6 +8,7 @@ from twinpage.check.run import Progress, check_pairs
 from twinpage.check.workers import in_parallel
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 from twinpage.report.status import BlockStatus, PairStatus, StatusReport, build_status_report
 from twinpage.sync.comparison import Comparer, Comparison
 
@@ -15,7 +16,7 @@ from twinpage.sync.comparison import Comparer, Comparison
 def status(root: PathLike) -> StatusReport:
     """Every pair, with the state and the lines of each of its blocks."""
     with opened(root) as project:
-        return status_of(project, project.select())
+        return status_of(project, select_pairs(project))
 
 
 def status_of(project: Project, pairs: Sequence[Pair], progress: Progress | None = None) -> StatusReport:

@@ -16,6 +16,7 @@ from twinpage.landing.checkout import engine_home
 from twinpage.landing.commit import lock_repository
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 from twinpage.translate import run
 from twinpage.translate.outcome import Options, Problem, Translation
 
@@ -105,7 +106,7 @@ def sync_project(
     git = project.repository
 
     def translate_at(place: SyncPlace, files: Project, options: Options) -> Translation:
-        return translate(place, files, in_languages(files.select(), languages), options)
+        return translate(place, files, in_languages(select_pairs(files), languages), options)
 
     paid: list[str] = []
     attempts_left = _ATTEMPTS

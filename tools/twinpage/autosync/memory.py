@@ -15,7 +15,7 @@ from twinpage.markdown.blocks import Block
 from twinpage.messages.errors import Refused
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
-from twinpage.store.answers import Store
+from twinpage.store.answers import AnswerStore
 from twinpage.sync.comparison import Comparison
 from twinpage.translate.plan.relocation import Relocation
 
@@ -48,7 +48,7 @@ class WaitingAnswers:
     """The good answers that no page of the branch holds yet. With no remote, the git directory keeps them."""
 
     def __init__(self, place: SyncPlace, directory: Path) -> None:
-        self._place, self._store = place, Store(directory)
+        self._place, self._store = place, AnswerStore(directory)
         self._commit = place.tip_of(ANSWERS_REF) if place.remote else None
         if place.remote and self._commit:
             self._commit = place.remote.download(ANSWERS_REF)

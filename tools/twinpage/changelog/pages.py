@@ -64,13 +64,13 @@ def _deleted_versions(
     gone = {change.before for change in changes if change.before and change.before != change.after}
     if not any(map(is_markdown, gone)):
         return set()
-    from twinpage.project.detection import rough_pairs
+    from twinpage.project.detection import find_rough_pairs
 
     before = project.at(fork)
     # The configured pairs are the branch's, which may have changed the layout.
     configured = before.pairs if before.config.pairs else []
     deleted = set()
-    for pair in (*configured, *rough_pairs(before.tree, before.config.encodings)):
+    for pair in (*configured, *find_rough_pairs(before.tree, before.config.encodings)):
         if pair.source in gone:
             deleted.add((pair.target, pair.source_language))
         if pair.target in gone:
@@ -81,10 +81,10 @@ def _deleted_versions(
 def _pairs(project: Project) -> list[Pair]:
     if project.config.pairs:
         return project.pairs
-    from twinpage.project.detection import rough_pairs
+    from twinpage.project.detection import find_rough_pairs
 
     # `project.pairs` would read history and banners, which do not matter here.
-    return rough_pairs(project.tree, project.config.encodings)
+    return find_rough_pairs(project.tree, project.config.encodings)
 
 
 def _translations(language: Language, titles: list[str]) -> str:

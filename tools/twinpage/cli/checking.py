@@ -15,6 +15,7 @@ from twinpage.cli.context import explain_detection, open_project
 from twinpage.cli.progress import progress_bar, with_progress
 from twinpage.meaning.access import Access
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 
 rule_option = click.option(
     "--rule",
@@ -45,7 +46,7 @@ def run_check(
     batches = BatchOptions(
         required=asked, access=Access(announce, partial(progress_bar, "Judging meaning"), cached)
     )
-    pairs = in_languages(project.select(paths), languages)
+    pairs = in_languages(select_pairs(project, paths), languages)
     explain_detection(project)
     results = check_project(project, pairs, base, cached=cached, progress=with_progress, batches=batches)
     return project, of_rules(results, rules)

@@ -4,6 +4,7 @@ import click
 
 from twinpage.api.diff import diff_pairs
 from twinpage.cli.context import open_project, paths_argument
+from twinpage.project.selection import select_pairs
 from twinpage.report.drift import format_drift
 
 
@@ -13,7 +14,7 @@ from twinpage.report.drift import format_drift
 def command(paths: tuple[str, ...], base: str | None) -> None:
     """Show what changed in a source since it was translated, beside today's translation."""
     project = open_project()
-    pairs = diff_pairs(project, project.select(paths), base)
+    pairs = diff_pairs(project, select_pairs(project, paths), base)
     nothing = (
         "This branch has left no translation behind."
         if base

@@ -7,6 +7,7 @@ from twinpage.api.opening import in_languages
 from twinpage.check.terminology import Suggestion
 from twinpage.cli.context import language_option, open_project
 from twinpage.messages.wording import count, one_line
+from twinpage.project.selection import select_pairs
 from twinpage.report.tables import format_text_table
 
 
@@ -26,7 +27,7 @@ def command() -> None:
 def suggest(languages: tuple[str, ...], most: int, write: bool) -> None:
     """List frequent terms and how this project translates them, the inconsistent ones first."""
     project = open_project()
-    suggestions = suggest_glossary(project, in_languages(project.select(), languages), most)
+    suggestions = suggest_glossary(project, in_languages(select_pairs(project), languages), most)
     for (source, target), terms in suggestions.items():
         if terms:
             rows = [(each.term, f"{each.blocks:,}", *_translations(each)) for each in terms]

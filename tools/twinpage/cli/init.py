@@ -21,8 +21,8 @@ from twinpage.landing.scaffold import (
 )
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count, one_line, printable
-from twinpage.project.config import CONFIG_FILE, for_each_language
-from twinpage.project.config.writing import compacted
+from twinpage.project.config import CONFIG_FILE, split_by_language
+from twinpage.project.config.writing import merge_languages
 from twinpage.project.detection import Detection
 from twinpage.project.discovery import find_pairs
 from twinpage.project.pairs import RECORDS
@@ -106,9 +106,9 @@ def _choices(detection: Detection, project: Project) -> Iterator[str]:
 def _layouts(project: Project) -> Iterator[str]:
     yield "Layout:" if project.layouts else "Found no pairs yet."
     unclaimed = set(project.pairs)
-    tables = [*compacted(project.layouts)]
+    tables = [*merge_languages(project.layouts)]
     for table in tables[:_MOST_LAYOUTS]:
-        claimed = unclaimed.intersection(find_pairs(for_each_language(table), project.tree.paths))
+        claimed = unclaimed.intersection(find_pairs(split_by_language(table), project.tree.paths))
         unclaimed -= claimed
         tags = f" for {', '.join(table.target_languages)}" if table.target_languages else ""
         mode = f"{table.mode}, lag" if table.lag else table.mode

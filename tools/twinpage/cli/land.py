@@ -14,6 +14,7 @@ from twinpage.landing.step_log import StepLog
 from twinpage.markdown.encoding import decode_utf8
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.config.landing import MergeMethod
+from twinpage.project.guards import verify_links
 from twinpage.project.project import Project
 
 _LONGEST_TITLE = 255
@@ -132,7 +133,7 @@ def command(
 
 
 def _read_summary(project: Project, name: str) -> str:
-    project.verify_links(name)
+    verify_links(project, name)
     with click.open_file(name, "rb") as stream:
         data = stream.read(_LARGEST_SUMMARY + 1)
     if len(data) > _LARGEST_SUMMARY:

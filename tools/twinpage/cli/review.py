@@ -13,7 +13,9 @@ from twinpage.cli.context import explain_detection, language_option, open_projec
 from twinpage.cli.terminal import edit, read_key
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count, one_line, printable
+from twinpage.project.guards import verify_links
 from twinpage.project.project import Project
+from twinpage.project.selection import select_pairs
 from twinpage.report.drift import format_drift
 from twinpage.report.text import format_finding_lines
 from twinpage.report.translations import format_side_by_side
@@ -66,7 +68,7 @@ def command(
         raise TwinpageError("review asks questions, so it needs a terminal", help)
     if unreviewed:
         project = open_project()
-        pairs = in_languages(project.select(paths), languages)
+        pairs = in_languages(select_pairs(project, paths), languages)
         explain_detection(project)
         _proofread(project, Proofreading(project, pairs, base))
         return
@@ -161,5 +163,5 @@ def _act(project: Project, review: ReviewSession, question: ReviewQuestion, key:
 
 
 def _edit(project: Project, path: str, line: int) -> None:
-    project.verify_links(project.root / path)
+    verify_links(project, project.root / path)
     edit(project.root / path, line)

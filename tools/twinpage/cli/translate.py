@@ -15,6 +15,8 @@ from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
 from twinpage.messages import findings
 from twinpage.messages.wording import clip, count, one_line, printable
+from twinpage.project.guards import verify_links
+from twinpage.project.selection import select_pairs
 from twinpage.store.changes import diff
 from twinpage.translate.outcome import Options, Translation, Update
 
@@ -79,13 +81,13 @@ def command(
         from twinpage.api.check import with_meaning
 
         project = with_meaning(project)
-    pairs = in_languages(project.select(paths), languages)
+    pairs = in_languages(select_pairs(project, paths), languages)
     waived = waivable(waive) if waive else ()
     options = Options(afresh, force, apply, dry_run, waived, skip_debt, base=base, limit=limit)
     if export:
         outcome = run.export_packet(project, pairs, export, options)
     elif filled:
-        project.verify_links(filled)
+        verify_links(project, filled)
         outcome = run.import_packet(project, pairs, filled.read_bytes(), str(filled), options)
     else:
         outcome = run.translate(project, pairs, engine, options, ask_approval, progress_bar)

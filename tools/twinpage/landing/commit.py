@@ -9,7 +9,7 @@ from twinpage.git.repository import Git
 from twinpage.git.write import commit_paths, unstage, write_tree
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
-from twinpage.store.changes import FileChange, apply, through_links
+from twinpage.store.changes import FileChange, apply, resolve_links
 from twinpage.store.journal import ChangeSet
 
 
@@ -25,7 +25,7 @@ def lock_repository(git: Git) -> Iterator[None]:
 
 def journal_edits(project: Project, edits: ChangeSet) -> list[FileChange]:
     """Record edits before any is written, so that the next run knows them for twinpage's own."""
-    changes = through_links(project.root, edits.changes)
+    changes = resolve_links(project.root, edits.changes)
     project.journal.record(replace(edits, changes=changes))
     return changes
 
@@ -51,5 +51,5 @@ def undo_edits(project: Project, edits: ChangeSet) -> None:
 def write_edited_tree(git: Git, edits: ChangeSet) -> str:
     """The id of the tree that these edits would commit. No file, index or ref is touched."""
     return write_tree(
-        git, edits.parent, {each.path: each.after for each in through_links(git.root, edits.changes)}
+        git, edits.parent, {each.path: each.after for each in resolve_links(git.root, edits.changes)}
     )

@@ -7,6 +7,7 @@ from twinpage.check.acceptance import plan_postponement
 from twinpage.landing.autofix import SUBJECT, gate_after
 from twinpage.landing.gate import Gate
 from twinpage.project.branch_work import work_since
+from twinpage.project.guards import verify_committable
 from twinpage.project.project import Project
 from twinpage.project.trailers import has_trailer
 from twinpage.store.changes import FileChange
@@ -26,7 +27,7 @@ def record_edits(project: Project, gate: Gate, method: str, later: bool) -> Chan
         comparer = BranchComparer.of_touched(work_since(project, gate.branch.base_commit), project.pairs)
         for pair in comparer.pairs:
             changes += _record(comparer.change(pair), later, loses_trailers)
-        project.verify_committable([change.path for change in changes])
+        verify_committable(project, [change.path for change in changes])
     return ChangeSet(changes, gate.branch.head, f"{SUBJECT} records")
 
 

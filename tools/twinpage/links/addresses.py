@@ -26,7 +26,7 @@ def link_names(pages: PageIndex, pair: Pair, page: str, url: str) -> set[str]:
     else:
         query = address.partition("?")[2]
         places = [f"{pages.source_of(path)}?{query}" for path in possible_paths(pages, page, url)]
-    return {neutral(address, pair), *(neutral(f"/{place}", pair) for place in places)}
+    return {normalize_address(address, pair), *(normalize_address(f"/{place}", pair) for place in places)}
 
 
 def names_language(blocks: Sequence[Block], url: str, language: Language, surely: bool = False) -> bool:
@@ -45,19 +45,19 @@ def names_language(blocks: Sequence[Block], url: str, language: Language, surely
     return tagged is language or any(label in words.lower() for label in language.labels)
 
 
-def without_language(text: str, pair: Pair) -> str:
+def strip_language(text: str, pair: Pair) -> str:
     """The text, less the language part of every path, host and query in it."""
     return _language_parts(pair.source_language, pair.target_language).sub("", text)
 
 
-def neutral_code(code: str, pair: Pair) -> str:
+def normalize_code(code: str, pair: Pair) -> str:
     """Code less its language. A language folder also changes how far a path has to climb."""
-    return re.sub(r"(?:\.\./)+", "../", without_language(code, pair))
+    return re.sub(r"(?:\.\./)+", "../", strip_language(code, pair))
 
 
-def neutral(address: str, pair: Pair) -> str:
+def normalize_address(address: str, pair: Pair) -> str:
     """An address with no fragment, less its language and the spellings that lead to the same place."""
-    address = without_language(unquote(address), pair)
+    address = strip_language(unquote(address), pair)
     address = re.sub(r"^(?:https?:|/(?=/))/+(?:www)?\.?", "//", address)
     address = re.sub(r"^(//github\.com/[^/]+/[^/]+)/tree/", r"\1/blob/", address)
     path, _, query = address.partition("?")
@@ -67,7 +67,7 @@ def neutral(address: str, pair: Pair) -> str:
     return f"{path}?{_TRACKING.sub('', query)}".rstrip("?&").replace("?&", "?")
 
 
-def edition(url: str) -> str | None:
+def wikipedia_language(url: str) -> str | None:
     """The language of a Wikipedia article's address. Its title is translated, so says nothing more."""
     match = re.match(r"(?:https?:)?//([a-z-]+)\.(?:m\.)?wikipedia\.org/", url)
     return match[1] if match else None

@@ -53,6 +53,6 @@ def file_at(pages: PageIndex, page: str, path: str) -> str | None:
     return found.path if found else None
 
 
-def spelt_like(path: str, original: str) -> str:
+def keep_leading_dot(path: str, original: str) -> str:
     """Start a path with `./` where its original starts with a dot. Without one, an import names a package."""
     return f"./{path}" if original.startswith(".") and not path.startswith(("./", "../")) else path

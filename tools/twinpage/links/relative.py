@@ -32,10 +32,12 @@ def is_rooted(url: str) -> bool:
     return url.startswith("/") and not url.startswith("//")
 
 
-def rebased(url: str, old_page: str, new_page: str) -> str:
+def rebase_link(url: str, old_page: str, new_page: str) -> str:
     """The link that leads from `new_page` to where `url` leads from `old_page`."""
     place, now = resolve(old_page, url), resolve(new_page, url)
-    return url if place is None or place == now or url.startswith("#") else pointed(url, new_page, place.path)
+    return (
+        url if place is None or place == now or url.startswith("#") else point_link(url, new_page, place.path)
+    )
 
 
 def relative_path(path: str, page: str) -> str:
@@ -44,7 +46,7 @@ def relative_path(path: str, page: str) -> str:
     return posixpath.relpath(f"{root}/{path}", f"{root}/{posixpath.dirname(page)}")
 
 
-def pointed(url: str, page: str, path: str) -> str:
+def point_link(url: str, page: str, path: str) -> str:
     """`url`, with its query and fragment, turned to lead from `page` to `path`."""
     written = re.split("[#?]", url)[0]
     relative = relative_path(path, page) + "/" * written.endswith("/") * (not path.endswith(".md"))

@@ -47,7 +47,7 @@ def dead_address(pages: PageIndex, page: str, url: str) -> str | None:
     return address if not is_rooted(url) or (not is_top and pages.serves_below(generator, folder)) else None
 
 
-def respelt(pages: PageIndex, page: str, url: str, old: str, new: str) -> Iterator[str]:
+def suggest_links(pages: PageIndex, page: str, url: str, old: str, new: str) -> Iterator[str]:
     """Yield links by address from `page` to the file `new`, the most like `url` first, which led to `old`."""
     site = pages.generator_of(page)
     here, was, there = (pages.address_of(path, site) for path in (page, old, new))
@@ -66,7 +66,7 @@ def respelt(pages: PageIndex, page: str, url: str, old: str, new: str) -> Iterat
         yield link.replace(" ", "%20") + tail
 
 
-def in_html(block: Block, url: str) -> bool:
+def is_in_html(block: Block, url: str) -> bool:
     """Whether an address stands in a tag, where most generators leave it to the browser."""
     return f'="{url}"' in block.source or f"='{url}'" in block.source
 

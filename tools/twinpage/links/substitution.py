@@ -6,7 +6,7 @@ from itertools import takewhile
 from operator import eq
 
 
-def substitution(original: str, localised: str) -> Callable[[str], str | None]:
+def learn_substitution(original: str, localised: str) -> Callable[[str], str | None]:
     """Return a function that turns an address as `original` was turned, or gives None if that does not fit.
 
     A folder may differ, as from `@en/a.md` to `@zh/a.md`, or the ending, as from `a.en.md` to `a.zh.md`.

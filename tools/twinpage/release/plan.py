@@ -18,6 +18,7 @@ from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import not_applicable
 from twinpage.messages.findings import RuleFinding, command
 from twinpage.messages.wording import clip, count, listing
+from twinpage.project.guards import verify_patterns
 from twinpage.project.pairs import Page
 from twinpage.project.project import Project
 from twinpage.release.base import ReleaseBranch
@@ -123,7 +124,7 @@ def plan_release(
 
 def _check_sync(log: StepLog, project: Project) -> None:
     """Every pair counts, as much as `[gate]` says. Errors of wording only warn: the gate has shown them."""
-    project.verify_patterns()
+    verify_patterns(project)
     levels = project.config.gate
     results = check_pairs(project, [pair for pair in project.pairs if levels.level(pair.kind) != "off"])
     errors = [finding for finding in findings_of(results) if finding.severity == "error"]

@@ -12,7 +12,7 @@ _ANSWERS = "answers-1"
 _LOG_NAME = lazy_regex(r"[0-9a-f]{8}\.jsonl")
 
 
-class Store:
+class AnswerStore:
     """One log for each page, with a line for each answer. With no git directory, nothing is kept."""
 
     def __init__(self, directory: Path | None) -> None:

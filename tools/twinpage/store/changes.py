@@ -26,18 +26,18 @@ class FileChange:
 
 def apply(root: Path, changes: Iterable[FileChange]) -> None:
     """Make the changes in the order given, with any folders they need."""
-    changes = through_links(root, changes)
+    changes = resolve_links(root, changes)
     _commit(root, changes)
-    sweep(root, changes)
+    remove_temporary_files(root, changes)
 
 
-def through_links(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
+def resolve_links(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
     """Return each change at the path of the file that it reaches. Raises if a link may not be followed."""
     files = files_at(root)
     return [_through_links(files, change) for change in changes]
 
 
-def sweep(root: Path, changes: Iterable[FileChange]) -> None:
+def remove_temporary_files(root: Path, changes: Iterable[FileChange]) -> None:
     """Remove the temporary files of an attempt at these changes, or at undoing them, that was killed."""
     files = files_at(root)
     contents: dict[Path, list[bytes]] = {}

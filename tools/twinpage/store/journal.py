@@ -13,7 +13,7 @@ from typing import Any
 
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.store import state
-from twinpage.store.changes import FileChange, apply, sweep
+from twinpage.store.changes import FileChange, apply, remove_temporary_files
 from twinpage.store.own_files import files_at
 
 _COMMIT, _PAGES = "uncommitted.json", "writing-1"
@@ -55,7 +55,7 @@ class Journal:
                 left = self.unwritten(edits.changes)
                 apply(self.root, left)
                 finished += left
-            sweep(self.root, edits.changes if edits else ())
+            remove_temporary_files(self.root, edits.changes if edits else ())
             file.unlink(missing_ok=True)
         return finished
 
@@ -67,8 +67,8 @@ class Journal:
         edits = state.load(self.directory / _COMMIT, _unpack) if self.directory else None
         for file in self._entries():
             with suppress(TwinpageError):
-                sweep(self.root, (state.load(file, _unpack) or ChangeSet(())).changes)
-        sweep(self.root, edits.changes if edits else ())
+                remove_temporary_files(self.root, (state.load(file, _unpack) or ChangeSet(())).changes)
+        remove_temporary_files(self.root, edits.changes if edits else ())
         is_ours = edits and edits.parent == head and edits.message.startswith(subject)
         return edits if edits and is_ours and self._is_under_way(edits) else None
 

@@ -12,6 +12,7 @@ from twinpage.engines import EngineFlags, open_engine
 from twinpage.engines.approval import Ask
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import count
+from twinpage.project.guards import verify_links
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.translate import packet
@@ -79,7 +80,7 @@ def export_packet(
     project: Project, pairs: Sequence[Pair], file: Path, options: Options = _PLAIN
 ) -> Translation:
     """Write the blocks that need a translation to `file`, and change no page."""
-    project.verify_links(file)
+    verify_links(project, file)
     old = packet.open_for_export(file)
     work = _begin(project, pairs, options)
     if not options.dry_run:

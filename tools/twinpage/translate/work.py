@@ -7,7 +7,7 @@ from itertools import chain
 
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.store.answers import Receipts, Store
+from twinpage.store.answers import AnswerStore, Receipts
 from twinpage.store.state import page_tag
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import briefing
@@ -27,7 +27,7 @@ class Work:
     def __init__(self, project: Project, pairs: Sequence[Pair], options: Options, afresh: Iterable[str] = ()):
         """`afresh` holds the tags of pages to translate afresh, whatever the options say."""
         self.options, self.outcome = options, Translation()
-        self.store = Store(project.git.directory if project.git else None)
+        self.store = AnswerStore(project.git.directory if project.git else None)
         self.receipts = Receipts(project.git.directory if project.git else None)
         self.survey = survey(project, pairs, options, frozenset(afresh), self.receipts, self.outcome)
         self.project = self.survey.project

@@ -33,7 +33,7 @@ from twinpage.links.anchors import has_anchor
 from twinpage.links.generated import is_left_to_generator
 from twinpage.links.relative import LinkTarget, is_rooted, resolve
 from twinpage.links.resolver import locate, lost_page
-from twinpage.links.routes import dead_address, follow, in_html
+from twinpage.links.routes import dead_address, follow, is_in_html
 from twinpage.markdown.blocks import Block, Document, Link
 from twinpage.project.pages import PageIndex
 
@@ -73,7 +73,7 @@ def _faults(case: Case, page: str, document: Document) -> dict[_Written, str]:
 
 
 def _links(blocks: Sequence[Block]) -> Iterator[tuple[_Written, Link]]:
-    return (((link.url, in_html(block, link.url)), link) for block in blocks for link in block.links)
+    return (((link.url, is_in_html(block, link.url)), link) for block in blocks for link in block.links)
 
 
 def _broken(blocks: Sequence[Block], faults: dict[_Written, str]) -> list[tuple[Link, str]]:

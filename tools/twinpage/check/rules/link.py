@@ -33,7 +33,7 @@ from twinpage.check.local import host_of, is_local_address, may_adapt
 from twinpage.check.passages import Side, report_mismatch, shorten, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.generators.ids import PageIds
-from twinpage.links.addresses import edition, link_names, neutral, without_language
+from twinpage.links.addresses import link_names, normalize_address, strip_language, wikipedia_language
 from twinpage.links.anchors import has_anchor, translated_anchors
 from twinpage.links.resolver import locate
 from twinpage.markdown.blocks import Kind, Link
@@ -174,7 +174,7 @@ def _is_same_page(case: Case, one: _Aim, other: _Aim) -> bool:
 
 
 def _file_name(case: Case, aim: _Aim) -> str:
-    return neutral(aim.link.url.partition("#")[0], case.pair).rpartition("/")[2]
+    return normalize_address(aim.link.url.partition("#")[0], case.pair).rpartition("/")[2]
 
 
 def _is_edition(case: Case, one: _Aim, other: _Aim) -> bool:
@@ -182,7 +182,7 @@ def _is_edition(case: Case, one: _Aim, other: _Aim) -> bool:
     if one.link.image and other.link.image and one.page and other.page:
         return True
     urls = [unquote(aim.link.url) for aim in (one, other)]
-    plain = [without_language(url, case.pair) for url in urls]
+    plain = [strip_language(url, case.pair) for url in urls]
     hosts = [host_of(url).lstrip(".") for url in plain]
     names_language = [url != bare for url, bare in zip(urls, plain, strict=True)]
     has_other_depth = plain[0].strip("/").count("/") != plain[1].strip("/").count("/")
@@ -214,7 +214,7 @@ def _aim(case: Case, side: Side, link: Link) -> _Aim:
 
 
 def _same(case: Case, one: _Aim, other: _Aim) -> bool:
-    editions = edition(one.link.url), edition(other.link.url)
+    editions = wikipedia_language(one.link.url), wikipedia_language(other.link.url)
     if all(editions) and editions[0] != editions[1]:
         return True
     if one.names.isdisjoint(other.names):
@@ -246,8 +246,8 @@ def _may_be_local(case: Case, one: _Aim, other: _Aim) -> bool:
         shared = len(list(takewhile(bool, map(str.__eq__, *urls))))
         lengthened = longer.endswith(shorter[shared:])
         return not lengthened and any(re.search(_RANDOM, url[-60:]) for url in urls)
-    plain = [without_language(host, case.pair).lstrip(".") for host in hosts]
-    paths = [neutral(url, case.pair).lstrip("/").partition("/")[2] for url in urls]
+    plain = [strip_language(host, case.pair).lstrip(".") for host in hosts]
+    paths = [normalize_address(url, case.pair).lstrip("/").partition("/")[2] for url in urls]
     sites = [set(host.split(".")[:-1]) - {"www"} for host in plain]
     return plain[0] != plain[1] and plain != hosts and (paths[0] == paths[1] or bool(sites[0] & sites[1]))
 

@@ -25,14 +25,16 @@ from twinpage.language import language_of
 from twinpage.links.addresses import names_language
 from twinpage.links.relative import is_rooted, relative_path
 from twinpage.links.resolver import locate
-from twinpage.links.routes import follow, in_html, respelt
+from twinpage.links.routes import follow, is_in_html, suggest_links
 from twinpage.project.patterns import is_markdown
 
 
 @Rule("error", waivable=True)
 def check(case: Case) -> Iterator[Violation]:
     blocks = case.target.blocks
-    urls = {link.url: in_html(block, link.url) for block in blocks for link in block.links if not link.image}
+    urls = {
+        link.url: is_in_html(block, link.url) for block in blocks for link in block.links if not link.image
+    }
     leads_to = {url: _page(case, url, is_html) for url, is_html in urls.items()}
     twins = {page: twin for page in leads_to.values() if page and (twin := _twin_to_prefer(case, page))}
     for group in case.groups if twins else ():
@@ -58,7 +60,7 @@ def check(case: Case) -> Iterator[Violation]:
 def _better_link(case: Case, url: str, page: str, twin: str) -> str:
     """A link by address stays one, since a path may not work on that site."""
     target, address = case.pair.target, url.partition("#")[0]
-    for each in () if is_markdown(address) else respelt(case.pages, target, address, page, twin):
+    for each in () if is_markdown(address) else suggest_links(case.pages, target, address, page, twin):
         if follow(case.pages, target, each) == (twin, ""):
             return each
     return relative_path(twin, target)

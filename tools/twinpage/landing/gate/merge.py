@@ -12,6 +12,7 @@ from twinpage.markdown.blocks import Notice
 from twinpage.messages.errors import TwinpageError
 from twinpage.project.branch_work import BranchWork
 from twinpage.project.config.file import load_config
+from twinpage.project.guards import verify_patterns
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import is_record
 from twinpage.project.patterns import is_markdown
@@ -74,7 +75,7 @@ def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False)
     if conflicts is not None:
         return conflicts
     after = _project_at(project, branch, tree)
-    after.verify_patterns()
+    verify_patterns(after)
     changes = changed_files(git, branch.base_commit, tree)
     before = after.at(branch.base_commit)
     if _keeps_the_pairs(before, after, changes):

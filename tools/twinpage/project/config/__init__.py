@@ -41,7 +41,7 @@ class Layout:
     generator: GeneratorName | None = setting("What builds these pages. Default: the top-level key.", None)
 
 
-def for_each_language(table: Layout) -> list[Layout]:
+def split_by_language(table: Layout) -> list[Layout]:
     """One layout for each target language, with `{lang}` filled in."""
     return [
         replace(

@@ -11,7 +11,7 @@ import webencodings
 from twinpage.language import language_for
 from twinpage.markdown.encoding import decode_utf8
 from twinpage.messages.errors import TwinpageError, Unreadable
-from twinpage.project.config import CONFIG_FILE, LANG, Config, Layout, for_each_language
+from twinpage.project.config import CONFIG_FILE, LANG, Config, Layout, split_by_language
 from twinpage.project.config.schema import BadSetting, convert, keys_of, suggest
 from twinpage.project.config.translate import TranslateSettings
 from twinpage.project.patterns import Pattern, is_markdown
@@ -48,6 +48,14 @@ def load_config(tree: Tree, rules: Collection[str]) -> Config:
         message, help = error.args
         raise TwinpageError(f"{file}: {message}", help) from None
     return replace(config, pairs=layouts, changelog=changelog, encodings=encodings, file=file)
+
+
+def misplaced_config_error(file: str) -> TwinpageError:
+    """Return the error for a configuration file that is not at the root."""
+    return TwinpageError(
+        f"{file} would be ignored: the configuration is read only at the root of the repository",
+        f"move it there, and start each of its paths with {posixpath.dirname(file)}/",
+    )
 
 
 def _read_toml(tree: Tree, path: str, mentioning: str = "") -> dict[str, Any] | None:
@@ -114,7 +122,7 @@ def _expanded(layout: Layout, given: Collection[str], key: str) -> list[Layout]:
             f"`{key}` has several target languages, but one target",
             f'put {LANG} where the paths name the language, as in "docs/{LANG}/**/*.md"',
         )
-    return for_each_language(layout)
+    return split_by_language(layout)
 
 
 def _checked(layout: Layout, key: str) -> Layout:

@@ -21,11 +21,11 @@ _PREFACE = """\
 _WIDTH = 100
 
 
-def first_config(file: str, before: bytes | None, layouts: Iterable[Layout], settings: Settings) -> bytes:
+def add_layouts(file: str, before: bytes | None, layouts: Iterable[Layout], settings: Settings) -> bytes:
     """The file with these layouts at its end. A setting that it already has is left as it is."""
     text, form = decode(before or b"")
     prefix = [] if file == CONFIG_FILE else ["tool", "twinpage"]
-    tables = "\n".join(_table(layout, ".".join([*prefix, "pairs"])) for layout in compacted(layouts))
+    tables = "\n".join(_table(layout, ".".join([*prefix, "pairs"])) for layout in merge_languages(layouts))
     text = f"{text.rstrip()}\n\n{_PREFACE}\n{tables}".lstrip("\n")
     try:
         tomllib.loads(text)
@@ -37,7 +37,7 @@ def first_config(file: str, before: bytes | None, layouts: Iterable[Layout], set
     return encode(text, form)
 
 
-def with_lag(file: str, before: bytes, modes: Collection[str]) -> bytes:
+def add_lag(file: str, before: bytes, modes: Collection[str]) -> bytes:
     """The file with `lag = true` in each table of pairs that has one of these modes and does not set it."""
     import tomlkit
 
@@ -57,7 +57,7 @@ def with_lag(file: str, before: bytes, modes: Collection[str]) -> bytes:
     return encode(tomlkit.dumps(document), form)
 
 
-def compacted(layouts: Iterable[Layout]) -> Iterator[Layout]:
+def merge_languages(layouts: Iterable[Layout]) -> Iterator[Layout]:
     """Layouts that differ only in the target's language become one, with `{lang}`."""
     groups: dict[Layout, list[Layout]] = {}
     for layout in layouts:

@@ -15,7 +15,7 @@ from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.project.tree import Tree
 
-__all__ = ["Detection", "detect", "rough_pairs"]
+__all__ = ["Detection", "detect", "find_rough_pairs"]
 
 
 def detect(
@@ -42,7 +42,7 @@ def detect(
     return afresh(tree)
 
 
-def rough_pairs(tree: Tree, encodings: Encodings) -> list[Pair]:
+def find_rough_pairs(tree: Tree, encodings: Encodings) -> list[Pair]:
     """Which files are twins, from names and a few pages. The direction and the mode may be wrong."""
     from twinpage.project.detection.families import find_families
     from twinpage.project.detection.survey import PageSurvey

@@ -18,7 +18,7 @@ from twinpage.messages.errors import Unreadable
 from twinpage.messages.wording import count
 from twinpage.project.detection.edits import edited_languages
 from twinpage.project.detection.family import Family, Versions
-from twinpage.project.detection.habits import habit_of
+from twinpage.project.detection.habits import count_edits
 from twinpage.project.detection.survey import PageSurvey, sample
 from twinpage.project.pairs import Pair
 from twinpage.project.timeline import Timeline
@@ -75,7 +75,7 @@ class FamilyFacts:
 
     def are_edited_together(self, one: Language, other: Language) -> bool:
         """Whether the two languages' pages have been edited, and mostly in the same commits."""
-        habit = habit_of(self.timeline(), self._twins(one, other))
+        habit = count_edits(self.timeline(), self._twins(one, other))
         return habit.together > habit.source_alone + habit.target_alone
 
     def _twins(self, one: Language, other: Language) -> list[Pair]:

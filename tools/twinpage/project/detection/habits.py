@@ -22,7 +22,7 @@ class CommitHabit(NamedTuple):
         return self.source_alone >= _PLENTY and self.source_alone > self.together and self.target_alone > 0
 
 
-def habit_of(timeline: Timeline, pairs: Iterable[Pair]) -> CommitHabit:
+def count_edits(timeline: Timeline, pairs: Iterable[Pair]) -> CommitHabit:
     together: set[int] = set()
     source_alone: set[int] = set()
     target_alone: set[int] = set()

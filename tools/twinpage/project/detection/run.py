@@ -23,7 +23,7 @@ from twinpage.project.detection.family import Family, Versions
 from twinpage.project.detection.layouts import exclusions, strangers, with_modes
 from twinpage.project.detection.result import Detection
 from twinpage.project.detection.survey import PageSurvey
-from twinpage.project.detection.unchecked import in_other_formats, without_twins
+from twinpage.project.detection.unchecked import describe_other_formats, without_twins
 from twinpage.project.detection.unpublished import with_unpublished_lagging
 from twinpage.project.encodings import Encodings, read_text
 from twinpage.project.pairs import RECORDS, record_path, record_target
@@ -99,7 +99,7 @@ def run(
     ]
     paired = {path for each in pages.values() for page in each for path in page.values()}
     layouts, unpublished = with_unpublished_lagging(with_modes(found, view.survey), tree)
-    unchecked = *in_other_formats(tree, encodings), *without_twins(view.survey, paired)
+    unchecked = *describe_other_formats(tree, encodings), *without_twins(view.survey, paired)
     return Detection(
         layouts, (*_choices(directions), *unpublished), unchecked, _doubt(directions), _candidates(directions)
     )

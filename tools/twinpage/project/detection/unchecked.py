@@ -17,7 +17,7 @@ _WHY = "twinpage reads only Markdown."
 _DOCS_CATALOG = lazy_regex(r"(?:.*/)?(?:docs?|book)/.*\.po")
 
 
-def in_other_formats(tree: Tree, encodings: Encodings) -> Iterator[str]:
+def describe_other_formats(tree: Tree, encodings: Encodings) -> Iterator[str]:
     """A sentence for each format other than Markdown that holds translations."""
     by_ending = defaultdict(list)
     for path in tree.paths:

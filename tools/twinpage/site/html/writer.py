@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-from twinpage.links.relative import rebased
+from twinpage.links.relative import rebase_link
 from twinpage.markdown.dialects.includes import includes_in
 from twinpage.markdown.elements.anchors import bracketed_id, explicit_id, github_slug
 from twinpage.markdown.extensions.parts import TAB, Include, covers
@@ -214,7 +214,7 @@ class Writer:
         html = self._all(self._read(found.text))
         self._paths.pop()
         if include.is_imported:
-            html = replace_addresses(html, lambda url, _: rebased(url, found.path, self._paths[-1]))
+            html = replace_addresses(html, lambda url, _: rebase_link(url, found.path, self._paths[-1]))
         return Node("Written", html, line)
 
     def _with_includes(self, listing: Listing, line: int) -> Node:

@@ -17,6 +17,7 @@ from mkdocs.utils import write_file
 
 from twinpage.api.opening import open_project
 from twinpage.messages.errors import TwinpageError, Unreadable
+from twinpage.project.guards import verify_patterns
 from twinpage.project.pairs import RECORDS
 from twinpage.project.patterns import is_markdown
 from twinpage.project.project import Project
@@ -248,7 +249,7 @@ def _open(config: MkDocsConfig) -> Project:
     if project.root not in docs.parents:
         project = open_project(docs.parent)
         symlinks.verify_folders(project, config)
-    project.verify_patterns()
+    verify_patterns(project)
     return project
 
 

@@ -11,6 +11,7 @@ from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure.files import Files, InclusionLevel
 
 from twinpage.messages.errors import TwinpageError, Unreadable
+from twinpage.project.guards import verify_links
 from twinpage.project.project import Project
 from twinpage.site.model.site import why_unfit
 from twinpage.store.own_files import REPLACE_THE_LINK
@@ -29,16 +30,16 @@ def verify_folders(project: Project, config: MkDocsConfig) -> None:
     _verify_site_folder(project, config.site_dir)
     for link in _links_below(project, config.docs_dir):
         if os.path.isdir(link):
-            project.verify_links(link)
+            verify_links(project, link)
     for link in _links_below(project, config.theme.custom_dir) if config.theme.custom_dir else ():
-        project.verify_links(link)
+        verify_links(project, link)
 
 
 def verify_if_listed(project: Project, file: Path) -> None:
     """Test a file's links only if git lists them. Package managers make their own, in ignored folders."""
     path = project.path_of(file)
     if path and (path in project.tree.paths or project.tree.closed_folder(path)):
-        project.verify_links(file)
+        verify_links(project, file)
 
 
 def remove_unfit(
@@ -94,7 +95,7 @@ def _verify_site_folder(project: Project, folder: str) -> None:
 
 def _links_below(project: Project, top: str) -> Iterator[Path]:
     """Yield the listed links that MkDocs would meet below a folder, each before the walk enters it."""
-    project.verify_links(top)
+    verify_links(project, top)
     ways: Counter[str] = Counter()
     for folder, subfolders, names in os.walk(top, followlinks=True):
         for name in (*subfolders, *names):

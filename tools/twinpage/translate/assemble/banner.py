@@ -4,7 +4,7 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from twinpage.links.relative import rebased, resolve
+from twinpage.links.relative import rebase_link, resolve
 from twinpage.markdown.blocks import Block, Document, Notice
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.notices import GENERATED_MARK
@@ -41,7 +41,7 @@ def switch_line(pair: Pair, line: Block) -> str:
             text = re.sub(rf"""\[([^\]]*)\]\({url}\)|<a href=["']{url}["']>([^<]*)</a>""", r"\1\2", linked)
             leads[pair.source] = own
     urls = [*leads.values(), *(link.url for link in line.links)]
-    return replace_urls(text, {url: rebased(url, pair.source, pair.target) for url in urls})
+    return replace_urls(text, {url: rebase_link(url, pair.source, pair.target) for url in urls})
 
 
 def _banner(pair: Pair, template: str | None) -> str:

@@ -9,10 +9,10 @@ from twinpage.generators.ids import PageIds
 from twinpage.language import language_of
 from twinpage.links.addresses import names_language
 from twinpage.links.anchors import Aligned, translated_anchors
-from twinpage.links.paths import file_at, paths_in, spelt_like
-from twinpage.links.relative import LinkTarget, is_rooted, pointed, rebased, relative_path, resolve
+from twinpage.links.paths import file_at, keep_leading_dot, paths_in
+from twinpage.links.relative import LinkTarget, is_rooted, point_link, rebase_link, relative_path, resolve
 from twinpage.links.resolver import locate
-from twinpage.links.routes import dead_address, follow, in_html, respelt
+from twinpage.links.routes import dead_address, follow, is_in_html, suggest_links
 from twinpage.markdown.blocks import Block, Document
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
@@ -87,7 +87,9 @@ class Relinker:
             if origin is None:
                 continue
             if names_language([block], url, self.pair.source_language, surely=True):
-                wanted = rebased(url, self.pair.source, self.pair.target) if url in ours and not kept else url
+                wanted = (
+                    rebase_link(url, self.pair.source, self.pair.target) if url in ours and not kept else url
+                )
             elif (
                 (kept or url not in ours)
                 and self._is_sound(url)
@@ -95,7 +97,7 @@ class Relinker:
             ):
                 wanted = url
             else:
-                wanted = self.localised(origin, in_html(block, url))
+                wanted = self.localised(origin, is_in_html(block, url))
                 if (kept or url not in ours) and not self._is_sound(wanted):
                     continue  # the source's own link is no better
             if wanted != url:
@@ -108,7 +110,7 @@ class Relinker:
         changes = {}
         for path in paths_in(block):
             if path not in linked and any(path in paths_in(each) for each in source):
-                changes[path] = spelt_like(self._path(path), path)
+                changes[path] = keep_leading_dot(self._path(path), path)
         return {path: wanted for path, wanted in changes.items() if wanted != path}
 
     def _path(self, path: str) -> str:
@@ -116,12 +118,12 @@ class Relinker:
         file = file_at(self.pages, source, path)
         if file is None or self.pages.page_of(file):
             return self.localised(path)
-        return path if file_at(self.pages, target, path) else rebased(path, source, target)
+        return path if file_at(self.pages, target, path) else rebase_link(path, source, target)
 
     def _on_site(self, address: str, by_path: str, file: str, twin: Twin | None, is_html: bool) -> str | None:
         """The first spelling that the generator is seen to lead from the target to the right file."""
         target, wanted = self.pair.target, twin.path if twin else file
-        spellings = [address, by_path, *respelt(self.coming, target, address, file, wanted)]
+        spellings = [address, by_path, *suggest_links(self.coming, target, address, file, wanted)]
         # An address that works with no help from the generator stays one, as a theme may withdraw that help.
         is_plain = is_rooted(address) and self.pages.generator_of(target).knows_addresses
         is_plain = is_plain and follow(self.pages, self.pair.source, address, True) is not None
@@ -137,16 +139,16 @@ class Relinker:
             return self._rooted(address, page, twin) if address else ""
         there, _ = locate(self.pages, target, address) or (None, "")
         if page is None:  # nothing is known of it: a site may build it, beside each language's pages
-            return address if source.count("/") == target.count("/") else rebased(address, source, target)
+            return address if source.count("/") == target.count("/") else rebase_link(address, source, target)
         if twin is None:  # an image may have a copy of its own beside the target
             same_file = there == page or (there and not self.pages.page_of(page))
-            return address if same_file else rebased(address, source, target)
+            return address if same_file else rebase_link(address, source, target)
         if place.path == page:
             here = resolve(target, address)
-            return address if here and here.path == twin.path else pointed(address, target, twin.path)
+            return address if here and here.path == twin.path else point_link(address, target, twin.path)
         if there == twin.path or relative_path(page, source) == relative_path(twin.path, target):
             return address
-        return pointed(address, target, twin.path)
+        return point_link(address, target, twin.path)
 
     def _rooted(self, address: str, page: str | None, twin: Twin | None) -> str:
         """A link from the site's root names its language in a folder, if at all."""

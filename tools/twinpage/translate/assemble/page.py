@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from twinpage.links.addresses import neutral
+from twinpage.links.addresses import normalize_address
 from twinpage.links.paths import replace_paths
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Notice
 from twinpage.markdown.dialects.mdn import replace_samples
@@ -177,7 +177,7 @@ def _composed(draft: PageDraft, pieces: Sequence[Piece], as_source: bool) -> Doc
         source.text,
         target.text if target else "",
         "\n".join(piece.text for piece in pieces if piece.text),
-        lambda one, other: neutral(one, pair) == neutral(other, pair),
+        lambda one, other: normalize_address(one, pair) == normalize_address(other, pair),
     )
     document = _parsed(text, pair.target)
     _verify(pieces, document.with_notices(), ours=pair.mode.owns_target)

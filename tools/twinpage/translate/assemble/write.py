@@ -9,6 +9,7 @@ from twinpage.language import Language
 from twinpage.markdown.encoding import FileFormat, decode, encode
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.messages.findings import command
+from twinpage.project.guards import verify_committable
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
@@ -79,7 +80,9 @@ def _finished_jobs(work: Work) -> dict[Pair, _Finished]:
         with _noting_failure(work, job.comparison.pair):
             pages = [_completed(work, built, index, twins) for built in pages]
             if update := _update(work.project, job.comparison, pages):
-                work.project.verify_committable([each.path for each in update.changes if each.before is None])
+                verify_committable(
+                    work.project, [each.path for each in update.changes if each.before is None]
+                )
                 finished[update.pair] = _Finished(update, job, pages)
             elif not work.options.dry_run:  # The page says this already, and `--all` must ask again.
                 _forget_answers(work, job)

@@ -1,8 +1,8 @@
 """Follow a change that touches nothing but addresses."""
 
-from twinpage.links.addresses import without_language
+from twinpage.links.addresses import strip_language
 from twinpage.links.relative import resolve
-from twinpage.links.substitution import substitution
+from twinpage.links.substitution import learn_substitution
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.translate.edit.habits import PairConventions
 from twinpage.translate.edit.texts import ASK, EditedText, Versions
@@ -55,15 +55,15 @@ def _followed(before: str, after: str, counterpart: str, habits: PairConventions
     pair = habits.pair
     if counterpart == after or (resolve("", after) and resolve("", counterpart)):
         return after
-    if without_language(before, pair) == without_language(after, pair):
+    if strip_language(before, pair) == strip_language(after, pair):
         return counterpart  # The source has only mended its own language.
     if counterpart == before:
-        may_have_edition = without_language(before, pair) != before or habits.links_to_own_edition(after)
+        may_have_edition = strip_language(before, pair) != before or habits.links_to_own_edition(after)
         return None if may_have_edition else after
     (old_page, _, old_id), (new_page, _, new_id), (own_page, _, own_id) = (
         url.partition("#") for url in (before, after, counterpart)
     )
-    page = substitution(old_page, own_page)(new_page)
+    page = learn_substitution(old_page, own_page)(new_page)
     if page is None or (new_id != old_id != own_id):
         return None
     fragment = own_id if new_id == old_id else new_id

@@ -1,6 +1,6 @@
 """Choose the edit that suits a changed block."""
 
-from twinpage.links.substitution import substitution
+from twinpage.links.substitution import learn_substitution
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.sync.content import words_in
@@ -28,7 +28,7 @@ def edit_block(versions: Versions, habits: PairConventions) -> EditedText:
         return edit_cells(versions, habits)
     if len(kinds) == 1 and (new.kind in VERBATIM or new.kind is Kind.HTML):
         return edit_lines(versions, habits)
-    if new.setting and (value := substitution(old.source, translation.source)(new.source)):
+    if new.setting and (value := learn_substitution(old.source, translation.source)(new.source)):
         return EditedText(value)
     if needs_translation(new, habits.pair.source_language) or _was_translated(old, translation):
         return ASK

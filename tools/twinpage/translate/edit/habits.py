@@ -8,9 +8,9 @@ from itertools import islice
 from twinpage.check.local import host_of
 from twinpage.generators.ids import PageIds
 from twinpage.generators.profile import Generator
-from twinpage.links.addresses import without_language
+from twinpage.links.addresses import strip_language
 from twinpage.links.paths import file_at
-from twinpage.links.substitution import substitution
+from twinpage.links.substitution import learn_substitution
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.dialects import esm
 from twinpage.markdown.elements.anchors import explicit_id, github_slug, written_ids
@@ -68,7 +68,7 @@ class PairConventions:
             self._pages.data(pair.target).decode(errors="replace") for pair in (self.pair, *self._sample)
         ]
         urls = {url for page in pages for url in BARE_URL.findall(page)}
-        return {host_of(url) for url in urls if without_language(url, self.pair) != url}
+        return {host_of(url) for url in urls if strip_language(url, self.pair) != url}
 
     def _usual_id(self, is_title: bool) -> str:
         """Return an example of the ids that most translated headings have, or else nothing."""
@@ -92,11 +92,11 @@ class PairConventions:
         if path in dict(own):
             return dict(own)[path]
         if path.startswith("."):  # The page's other paths are turned by looking for their files.
-            guesses = filter(None, (substitution(*example)(path) for example in own))
+            guesses = filter(None, (learn_substitution(*example)(path) for example in own))
             return next((each for each in guesses if file_at(self._pages, self.pair.target, each)), path)
         votes: Counter[str | None] = Counter()
         for example in own or islice(self._imports_elsewhere(path), _SAMPLE):
-            votes[substitution(*example)(path)] += 1 + _shared_folders(example[0], path) ** 2
+            votes[learn_substitution(*example)(path)] += 1 + _shared_folders(example[0], path) ** 2
         del votes[None]
         return max(votes, key=votes.__getitem__, default=path) or path
 

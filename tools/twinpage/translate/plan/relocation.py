@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from twinpage.links.paths import file_at, paths_in, replace_paths, spelt_like
-from twinpage.links.relative import pointed, rebased, resolve
+from twinpage.links.paths import file_at, keep_leading_dot, paths_in, replace_paths
+from twinpage.links.relative import point_link, rebase_link, resolve
 from twinpage.markdown.blocks import Block, Document
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.parser import parse_text
@@ -85,7 +85,7 @@ class Relocation:
             return url
         place = resolve(self.old_path, url)
         if file not in self.moves:
-            return rebased(url, self.old_path, self.new_path) if place else url
+            return rebase_link(url, self.old_path, self.new_path) if place else url
         if place is None:
             return _from_the_root(url, file, self.moves[file])
         # An address may leave off `.md` or `/index.md`, or have `.html` in its place.
@@ -93,12 +93,14 @@ class Relocation:
         left_off = file.removeprefix(stem)
         if path.endswith(left_off):
             path = path.removesuffix(left_off) + place.path.removeprefix(stem)
-        return pointed(url, self.new_path, path)
+        return point_link(url, self.new_path, path)
 
     def in_block(self, block: Block, written: str) -> str:
         """Return the text of a block with its addresses mended."""
         urls = {link.url: self.address(link.url) for link in block.links}
-        paths = {path: spelt_like(self.address(path), path) for path in paths_in(block) if path not in urls}
+        paths = {
+            path: keep_leading_dot(self.address(path), path) for path in paths_in(block) if path not in urls
+        }
         urls = {url: new for url, new in urls.items() if new != url}
         return replace_urls(replace_paths(written, paths), urls)
 

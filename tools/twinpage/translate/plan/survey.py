@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from twinpage.project.branch_work import work_since
+from twinpage.project.guards import verify_committable
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.project.tree import EditedTree
@@ -82,7 +83,7 @@ def _moves(
     moves = follow_renames(
         project, comparer, {new: old for new, old in renames.items() if new not in proposed}
     )
-    project.verify_committable([each.path for move in moves for each in move.changes if each.before is None])
+    verify_committable(project, [each.path for move in moves for each in move.changes if each.before is None])
     for new in renames.keys() - proposed.keys() - {move.pair for move in moves}:
         message = f"this page or its record cannot be read, so it did not follow {new.source}"
         outcome.failures.append(Problem(renames[new].target, 1, message, "`twinpage check` says why"))

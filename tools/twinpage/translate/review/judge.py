@@ -8,7 +8,7 @@ from twinpage.check.batches import run_batch_rules_on_case
 from twinpage.check.case import Case
 from twinpage.check.paths import with_source_paths
 from twinpage.check.rules import all_rules, markup
-from twinpage.links.addresses import edition, link_names
+from twinpage.links.addresses import link_names, wikipedia_language
 from twinpage.markdown.blocks import Block
 from twinpage.markdown.extensions.syntax import find_differences
 from twinpage.markdown.parse.parser import parse_text
@@ -103,4 +103,8 @@ class Judge:
                 return
 
     def _names(self, page: str, url: str) -> set[str]:
-        return {"wikipedia"} if edition(url) else link_names(self.project.pages, self.draft.pair, page, url)
+        return (
+            {"wikipedia"}
+            if wikipedia_language(url)
+            else link_names(self.project.pages, self.draft.pair, page, url)
+        )

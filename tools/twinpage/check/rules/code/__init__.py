@@ -54,7 +54,7 @@ from twinpage.check.rules.code.listings import bare_formula, differences, only_l
 from twinpage.check.rules.code.spans import changed_spans, dropped_spans, lost_spans
 from twinpage.check.rules.code.syntax import changed_setting, changed_syntax
 from twinpage.check.rules.code.wording import Wording
-from twinpage.links.addresses import neutral_code, without_language
+from twinpage.links.addresses import normalize_code, strip_language
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.messages.findings import Place
 from twinpage.sync import weights
@@ -99,7 +99,7 @@ def _in_block(case: Case, group: Group, wording: Wording) -> Iterator[Violation]
         texts = bare_formula(one.text), bare_formula(other.text)
         if "".join(texts[0].split()) == "".join(texts[1].split()):
             return
-    neutral = partial(neutral_code, pair=case.pair)
+    neutral = partial(normalize_code, pair=case.pair)
     found = differences(*texts, one.label or other.label, wording, neutral)
     source_lines, target_lines = one.text.split("\n"), other.text.split("\n")
     source_counts, target_counts = (Counter(map(str.strip, each)) for each in (source_lines, target_lines))
@@ -138,7 +138,7 @@ def _unless_mispaired(case: Case, group: Group, kind: CodeKinds) -> CodeKinds:
 
 
 def _names_own_language(case: Case, code: str) -> bool:
-    return without_language(code, case.pair) != code
+    return strip_language(code, case.pair) != code
 
 
 def _quoted(lines: list[str]) -> list[str]:

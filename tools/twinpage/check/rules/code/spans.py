@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from twinpage.check.passages import Side
 from twinpage.check.rules.code.listings import only_punctuation, plain_signs, same_but_translated
-from twinpage.links.addresses import neutral_code
+from twinpage.links.addresses import normalize_code
 from twinpage.project.pairs import Pair
 from twinpage.sync import weights
 
@@ -147,7 +147,7 @@ def _spare(source: Side, target: Side, pair: Pair, foreign: str) -> tuple[list[s
 
     def same(one: str, other: str) -> bool:
         ours, theirs = (
-            neutral_code(plain_signs(span), pair).strip("'\"").removesuffix("()").removeprefix("./")
+            normalize_code(plain_signs(span), pair).strip("'\"").removesuffix("()").removeprefix("./")
             for span in (one, other)
         )
         return (

@@ -11,7 +11,7 @@ from twinpage.check.rule import Violation
 from twinpage.check.rules.code.kinds import CodeKinds
 from twinpage.check.rules.code.liberties import without_bearings
 from twinpage.check.rules.code.wording import Wording
-from twinpage.links.addresses import neutral_code
+from twinpage.links.addresses import normalize_code
 from twinpage.markdown.blocks import Block, Role, Syntax
 from twinpage.markdown.dialects.mermaid import read_diagram
 from twinpage.markdown.extensions.syntax import find_differences, role_of
@@ -27,7 +27,7 @@ _TAG_NAME = lazy_regex(r"(?:\{\{[<%]|<)\s*(/?)\s*([\w./-]+)")
 
 
 def changed_syntax(case: Case, wording: Wording) -> Iterator[Violation]:
-    neutral = partial(neutral_code, pair=case.pair)
+    neutral = partial(normalize_code, pair=case.pair)
     renamed: set[str] = set()
     for position, group in enumerate(case.groups):
         if not (group.sure and group.source and group.target and syntax_of(group.source + group.target)):
@@ -72,7 +72,7 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
     values = one.source, other.source
     if values[0] == values[1] or not (one.setting and other.setting) or is_own_setting(one.label):
         return
-    here, there = (neutral_code(value, case.pair).replace("'", '"').split() for value in values)
+    here, there = (normalize_code(value, case.pair).replace("'", '"').split() for value in values)
     if here != there and not re.search(wording.foreign(values, values), " ".join(values)):
         quotes = [f"`{one.label}: {shorten(values[0])}`"], [f"`{other.label}: {shorten(values[1])}`"]
         yield report_mismatch(
@@ -83,7 +83,7 @@ def changed_setting(case: Case, group: Group, wording: Wording) -> Iterator[Viol
 def _kind(case: Case, wording: Wording, lost: list[Syntax], added: list[Syntax]) -> CodeKinds:
     if all(_SPACE.fullmatch(piece.written) for piece in lost + added):
         return CodeKinds.FORMAT
-    if not any(find_differences(lost, added, lambda text: without_bearings(neutral_code(text, case.pair)))):
+    if not any(find_differences(lost, added, lambda text: without_bearings(normalize_code(text, case.pair)))):
         return CodeKinds.PATH
     if len(lost) == len(added) and all(
         _is_reworded(wording, *both) for both in zip(lost, added, strict=True)

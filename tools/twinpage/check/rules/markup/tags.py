@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from twinpage.check.rules.markup.kinds import MarkupKinds
 from twinpage.check.rules.markup.reading import BlockMarkup, Flaw, read
-from twinpage.links.addresses import neutral
+from twinpage.links.addresses import normalize_address
 from twinpage.links.relative import resolve
 from twinpage.markdown.blocks import Block, Kind, Role
 from twinpage.markdown.elements.html import ADDRESS_NAMES, TAG
@@ -186,6 +186,6 @@ def _signature(tag: re.Match[str], worded: set[str], pair: Pair) -> str:
         elif key == "class":
             value = " ".join(sorted(value.split()))
         elif is_address:
-            value = neutral(value, pair)
+            value = normalize_address(value, pair)
         attributes.append(f"{key}={value}" if value else key)
     return f"<{'/' * tag[0].startswith('</')}{' '.join([name, *sorted(attributes)])}>"
