@@ -8,7 +8,7 @@ from importlib import import_module
 from twinpage.language import tags
 from twinpage.language.chinese import Chinese
 from twinpage.language.english import English
-from twinpage.language.model import Language
+from twinpage.language.model import Language, get_instance
 
 __all__ = [
     "CHINESE",
@@ -24,8 +24,8 @@ __all__ = [
     "tagged_language",
 ]
 
-CHINESE: Language = Chinese(tags.LanguageTag("zh", region="CN"))
-ENGLISH: Language = English(tags.LanguageTag("en"))
+CHINESE: Language = get_instance(Chinese, tags.LanguageTag("zh", region="CN"))
+ENGLISH: Language = get_instance(English, tags.LanguageTag("en"))
 LANGUAGES = CHINESE, ENGLISH
 """The languages of a project that names no others."""
 _MACHINERY = ("__init__", "chat", "cldr", "foreign", "identify", "numbers")
@@ -109,4 +109,4 @@ def _language(tag: tags.LanguageTag) -> Language:
         if language.tag == tag:
             return language
     known = specialised()
-    return next((known[code] for code in tags.lineage(tag) if code in known), Language)(tag)
+    return get_instance(next((known[code] for code in tags.lineage(tag) if code in known), Language), tag)

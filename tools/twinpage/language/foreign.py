@@ -5,7 +5,8 @@ from collections import Counter
 from functools import cache
 
 from twinpage.language import CHINESE, scripts
-from twinpage.language.identify import common_words, unwritten, word_lists
+from twinpage.language.common_words import load_word_lists
+from twinpage.language.identify import unwritten
 from twinpage.language.model import Language
 from twinpage.language.tags import common
 from twinpage.runtime.regex import lazy_regex
@@ -65,7 +66,7 @@ def _other_han(text: str, language: Language, source: str) -> str:
 
 def _other_language(text: str, language: Language, source: str) -> str:
     """The language of the same script whose common words the text has most, if it leads clearly."""
-    own = common_words(language)
+    own = language.common_words
     if not own:
         return ""
     words = {word.lower() for word in _WORD.findall(text)}
@@ -76,7 +77,7 @@ def _other_language(text: str, language: Language, source: str) -> str:
     signs = Counter(code for word in others for code in _speakers(language)[word])
     needed = _LEAD_OVER_ENGLISH if language.tag.language == "en" else _LEAD
     for code, count in signs.most_common(1):
-        if count - len(words & own - word_lists()[code]) >= needed:
+        if count - len(words & own - load_word_lists()[code]) >= needed:
             return common()[code].name
     return ""
 
@@ -85,7 +86,7 @@ def _other_language(text: str, language: Language, source: str) -> str:
 def _speakers(language: Language) -> dict[str, list[str]]:
     """For each common word in the language's script, the languages that have it."""
     speakers: dict[str, list[str]] = {}
-    for code, words in word_lists().items():
+    for code, words in load_word_lists().items():
         if common()[code].script == language.writing:
             for word in words:
                 speakers.setdefault(word, []).append(code)

@@ -2,46 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
 
 from twinpage.language import scripts
+from twinpage.language.common_words import load_word_lists
 from twinpage.language.model import Language
-from twinpage.language.tags import common, lineage
+from twinpage.language.tags import common
 
-_COMMON_WORDS = """
-en: the of and to is are was be in on for with from by that this these it you your we can will should has
-    have not if when or an as at which how what there use;
-es: el la los las de del que y en un una es son por para con se su sus al como más pero si lo este esta
-    puede puedes también cuando no;
-pt: o os as de do da dos das que e em um uma é são por para com se seu sua ao como mais mas não no na este
-    esta pode você também quando;
-fr: le la les de des du que qui et en un une est sont pour par avec ce cette ces vous votre dans sur au aux
-    pas ne il peut plus ou;
-it: il lo la gli le di del della che e in un una è sono per con si non come più ma se questo questa può
-    anche quando nel dei;
-ca: el la els les de del que i en un una és són per amb es no com més però si aquest aquesta pot també;
-ro: și în de la cu un o este sunt pentru care că nu se din pe mai sau acest această poate dacă când;
-de: der die das den dem des und ist sind ein eine einen zu mit von für auf nicht sie wird werden auch oder
-    wenn kann können im in du;
-nl: de het een en van is zijn te met voor op niet je dat die wordt worden ook of als kan deze aan in om;
-sv: och att det som en ett är av för med på inte till den du kan om eller har när från i;
-da: og at det som en et er af for med på ikke til den du kan hvis eller har når fra i;
-no: og å det som en et er av for med på ikke til den du kan hvis eller har når fra i;
-fi: ja on ei että se tai kun jos voit ovat kanssa myös tämä joka mutta voi sen kuin ole;
-pl: i w na z do nie się że jest są dla to jak lub oraz przez po od aby może można jeśli który;
-cs: a v na se z do že je jsou pro jak nebo při po od aby může lze pokud který které také není;
-hu: a az és hogy nem egy van vagy is meg ha ez ezt csak kell lehet amely mint már;
-tr: ve bir bu için ile da de olarak veya daha gibi çok her ise değil olan sonra şu kadar;
-id: dan yang di untuk dengan ini itu dari pada anda akan dapat tidak atau adalah dalam ke jika juga;
-vi: và của là các có được cho trong một này với để không bạn khi những sẽ thể từ;
-ru: и в не на с что для это как по из или если вы к при можно также чтобы будет может его;
-uk: і та в не на з що для це як по із або якщо ви до при можна також щоб буде може його;
-bg: и в не на с че за това като по от или ако се да при може също ще е са;
-fa: و در به از که را این با برای است یک می های آن شما یا اگر کنید;
-ar: و في من على إلى أن هذا هذه مع عن التي الذي لا أو إذا يمكن يتم ما;
-ur: اور میں کے کی کا کو سے ہے ہیں یہ پر آپ لیے ایک اگر یا
-"""
 _SIMPLIFIED = "这个们为时来对说发会过还没进现实开关问间动应该数据设选项认档务码录组载转运执请输择页码简单"
 _TRADITIONAL = "這個們為時來對說發會過還沒進現實開關問間動應該數據設選項認檔務碼錄組載轉運執請輸擇頁碼簡單"
 _REPERTOIRES = {"Hans": "gb2312", "Hant": "cp950", "Jpan": "shift_jis", "Hani": "gbk"}
@@ -51,12 +17,6 @@ _SAMPLE = 4000  # characters that are looked at
 _NOT_PROSE = r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]*`|\]\([^)\n]*\)|<[^<>]*>|https?://\S+"
 _LEAST_SHARE = 0.1  # of a text's letters, for a script other than Latin. Names and terms make up the rest
 _LEAST_WORDS = 3  # common words that a text needs to show its language
-
-
-def common_words(language: Language) -> frozenset[str]:
-    """Its articles, prepositions and the like. Empty if twinpage has no list for it."""
-    codes = [*lineage(language.tag), *(["no"] if language.tag.language in ("nb", "nn") else [])]
-    return next((word_lists()[code] for code in codes if code in word_lists()), frozenset())
 
 
 def is_written_in(markdown: str, language: Language) -> bool | None:
@@ -75,9 +35,9 @@ def is_written_in(markdown: str, language: Language) -> bool | None:
     best = _best(text, script)
     if best is None:
         return None if script == "Latn" else True
-    if not common_words(language):
+    if not language.common_words:
         return best != "en"  # any other list may be that of a related language
-    return _hits(text, common_words(language)) >= _hits(text, word_lists()[best]) * 0.8
+    return _hits(text, language.common_words) >= _hits(text, load_word_lists()[best]) * 0.8
 
 
 def likeliest_code(markdown: str) -> str | None:
@@ -89,17 +49,6 @@ def likeliest_code(markdown: str) -> str | None:
     usual = {"Hani": "zh-CN", "Hans": "zh-CN", "Hant": "zh-TW", "Cyrl": "ru", "Arab": "ar", "Deva": "hi"}
     writers = (code for code, facts in common().items() if facts.script == script)
     return _best(text, script) or usual.get(script) or next(writers, None)
-
-
-def clauses(text: str, language: Language) -> Iterator[str]:
-    """The runs of the language's letters that are long enough to be a clause, and have its common words."""
-    letter, small = language.script, common_words(language)
-    between = r"[ -~\n’«»¿¡—–]" if language.latin else r"[ -@\n«»—–،\u200c]"
-    for run in re.findall(f"{letter}(?:{letter}|{between})*", text):
-        words = [word for word in run.split() if not word[0].isupper()]
-        is_long = len(words) >= 3 if language.spaced else len(run) >= 20
-        if is_long and (not small.isdisjoint(words) if small else len(words) >= 5 or not language.spaced):
-            yield run.strip()
 
 
 def shares_script(one: Language, other: Language) -> bool:
@@ -114,7 +63,7 @@ def lead(text: str, language: Language, other: Language) -> int:
     """
     if language.writing in scripts.HAN_USERS:
         return _foreign_count(text, other) - 2 * _foreign_count(text, language)
-    ours, theirs = common_words(language), common_words(other)
+    ours, theirs = language.common_words, other.common_words
     words = set(re.findall(f"{language.script}+", text.lower()))
     return len(words & ours - theirs) - 2 * len(words & theirs - ours)
 
@@ -141,13 +90,6 @@ def han_variant(text: str) -> str:
     """`Hans` or `Hant`, going by common characters that the two write differently, or else `Hani`."""
     lead = sum(map(text.count, _SIMPLIFIED)) - sum(map(text.count, _TRADITIONAL))
     return "Hans" if lead > 0 else "Hant" if lead < 0 else "Hani"
-
-
-@cache
-def word_lists() -> dict[str, frozenset[str]]:
-    """The common words of each language that has a list, by its code."""
-    rows = map(str.split, _COMMON_WORDS.split(";"))
-    return {code.removesuffix(":"): frozenset(words) for code, *words in rows}
 
 
 def _prose(markdown: str) -> str:
@@ -178,7 +120,7 @@ def _best(text: str, script: str) -> str | None:
     words = Counter(text.lower().split())
     hits = {
         code: sum(words[word] for word in listed & words.keys())
-        for code, listed in word_lists().items()
+        for code, listed in load_word_lists().items()
         if common()[code].script == script
     }
     best = max(hits, key=hits.__getitem__, default=None)

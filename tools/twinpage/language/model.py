@@ -6,7 +6,14 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from twinpage.language import scripts
+from twinpage.language.common_words import find_word_list
 from twinpage.language.tags import ALIASES, Facts, LanguageTag, common, lineage, spelling
+
+_BETWEEN_LATIN_LETTERS = r"[ -~\n’«»¿¡—–]"
+_BETWEEN_OTHER_LETTERS = r"[ -@\n«»—–،\u200c]"  # no Latin letter, which would be part of a name
+_CLAUSE_WORDS = 3
+_CLAUSE_WORDS_WITHOUT_LIST = 5  # with no common words to go by, length is the only sign
+_UNSPACED_CLAUSE_LENGTH = 20  # characters
 
 Reading = Callable[[float], tuple[float, ...]]
 """Every value that a numeral may stand for, given the word after it."""
@@ -94,10 +101,8 @@ class Language:
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
 
-    def __reduce__(self) -> tuple[object, tuple[str]]:
-        from twinpage.language import language_for
-
-        return language_for, (self.code,)
+    def __reduce__(self) -> tuple[object, tuple[type, LanguageTag]]:
+        return get_instance, (type(self), self.tag)
 
     @cached_property
     def facts(self) -> Facts:
@@ -166,6 +171,11 @@ class Language:
         return scripts.letter(self.writing)
 
     @cached_property
+    def common_words(self) -> frozenset[str]:
+        """Its articles, prepositions and the like. Empty if twinpage has no list for it."""
+        return find_word_list(self.tag)
+
+    @cached_property
     def decimal(self) -> str:
         """Its decimal mark."""
         from twinpage.language import cldr
@@ -208,9 +218,20 @@ class Language:
 
     def prose(self, text: str) -> Iterable[str]:
         """The stretches of a text that read as this language's clauses, and not as names or terms."""
-        from twinpage.language.identify import clauses
+        between_letters = _BETWEEN_LATIN_LETTERS if self.latin else _BETWEEN_OTHER_LETTERS
+        for run in re.findall(f"{self.script}(?:{self.script}|{between_letters})*", text):
+            if self._is_clause(run):
+                yield run.strip()
 
-        return clauses(text, self)
+    def _is_clause(self, run: str) -> bool:
+        """Tell whether a run of the language's letters is long enough, and has one of its common words."""
+        words = [word for word in run.split() if not word[0].isupper()]
+        is_long = len(words) >= _CLAUSE_WORDS if self.spaced else len(run) >= _UNSPACED_CLAUSE_LENGTH
+        if not is_long:
+            return False
+        if self.common_words:
+            return not self.common_words.isdisjoint(words)
+        return len(words) >= _CLAUSE_WORDS_WITHOUT_LIST or not self.spaced
 
     def gist(self, text: str) -> Iterable[str]:
         """English words for what a text is about. Even a few help to align; none will do."""
@@ -240,3 +261,11 @@ class Language:
         for word, value in [*listed, *cldr.months(self.tag).items()]:
             words.setdefault(word, []).append(value)
         return words, [(word[:-1], value) for word, value in listed if word.endswith("*")]
+
+
+_INSTANCES: dict[LanguageTag, Language] = {}
+
+
+def get_instance(language_class: type[Language], tag: LanguageTag) -> Language:
+    """Return the one object for a language. Unpickling calls this too, so `is` holds across processes."""
+    return _INSTANCES.setdefault(tag, language_class(tag))

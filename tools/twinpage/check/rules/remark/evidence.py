@@ -7,7 +7,6 @@ from typing import NamedTuple
 from twinpage.check.case import Case
 from twinpage.check.rules.length.ratio import project_ratio
 from twinpage.language import ENGLISH, Language, chat, scripts
-from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
@@ -187,4 +186,4 @@ def _letters_size(text: str) -> float:
 def _anchors(text: str, language: Language) -> set[str]:
     """What a translation may share with its source: the stems of names, numbers and known words."""
     words = [*_NAME.findall(text.lower()), *(() if language.latin else language.gist(text))]
-    return {word[: weights.STEM_LETTERS] for word in words} - common_words(ENGLISH)
+    return {word[: weights.STEM_LETTERS] for word in words} - ENGLISH.common_words

@@ -9,7 +9,6 @@ from twinpage.check.evidence import CONVENTION_PAGES
 from twinpage.check.peers import longest_line, peers_of
 from twinpage.check.rules.untranslated.kinds import UntranslatedKinds
 from twinpage.check.rules.untranslated.leftovers import Leftover
-from twinpage.language.identify import common_words
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
@@ -71,7 +70,7 @@ class UntranslatedHabits:
         text = left.words.rstrip(": ") if left.block.kind is Kind.ITEM else left.words.rstrip()
         words = text.split()
         is_short = len(words) <= weights.LABEL_WORDS and not text.endswith(tuple(".:!?"))
-        return is_short and common_words(self._source).isdisjoint(words)
+        return is_short and self._source.common_words.isdisjoint(words)
 
     def _follows_example(self, block: Block) -> bool:
         """Whether a bare "Output" or "Example:" stands just before it, in either language."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from twinpage.check.passages import syntax_of
 from twinpage.language import Language, scripts
-from twinpage.language.identify import common_words, lead, shares_script
+from twinpage.language.identify import lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
@@ -97,7 +97,7 @@ def _left_in_same_script(
 ) -> str:
     """The letters prove nothing here, so the text must be a copy, or show signs of the source language."""
     copied = any(each.text == block.text for each in originals)
-    if not copied and source.spaced and common_words(source).isdisjoint(block.text.split()):
+    if not copied and source.spaced and source.common_words.isdisjoint(block.text.split()):
         return ""
     text = _own_words(block)
     if lead(text, source, target) >= _signs_needed(text, source, target, copied) and _is_wholly_in(
@@ -115,8 +115,8 @@ def _left_in_same_script(
 def _signs_needed(text: str, source: Language, target: Language, copied: bool) -> float:
     """By how many signs the source language must lead in a whole block."""
     if not copied:
-        return weights.SIGNS_IN_PROSE if common_words(target) or not target.spaced else inf
-    if source.spaced and not common_words(source) and len(text.split()) > weights.LABEL_WORDS:
+        return weights.SIGNS_IN_PROSE if target.common_words or not target.spaced else inf
+    if source.spaced and not source.common_words and len(text.split()) > weights.LABEL_WORDS:
         return -weights.SIGNS_IN_SENTENCE  # it shows no signs, and may share a word with the target by chance
     # Related languages may say a short thing in the same words. English has no such relative.
     return 0 if source.tag.language == "en" else 1
@@ -159,7 +159,7 @@ def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
     ends_a_sentence = is_summary or text.rstrip().endswith(tuple(".:!?。：！？"))
     if language.latin:
         words = re.findall(rf"{language.script}(?:{language.script}|[0-9_'’./-])*", text)
-        if is_summary and not common_words(language).isdisjoint(words):
+        if is_summary and not language.common_words.isdisjoint(words):
             return True
         small = sum(word.islower() and word.rstrip(".").replace("-", "").isalpha() for word in words)
         enough = 1 if ends_a_sentence else 2 if block.kind in (Kind.PARAGRAPH, Kind.CODE) else len(words) + 1

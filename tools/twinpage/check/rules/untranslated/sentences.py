@@ -4,7 +4,7 @@ import re
 
 from twinpage.check.rules.untranslated.leftovers import QUOTED
 from twinpage.language import Language
-from twinpage.language.identify import common_words, lead, shares_script
+from twinpage.language.identify import lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
@@ -61,7 +61,7 @@ def _is_in(language: Language, sentence: str, other: Language) -> bool:
         return False
     words = _PLAIN_WORD.findall(sentence)
     small = [word for word in words if word.islower()]
-    is_clause = len(small) >= 2 and not common_words(language).isdisjoint(map(str.lower, words))
+    is_clause = len(small) >= 2 and not language.common_words.isdisjoint(map(str.lower, words))
     # "See [the guide](guide.md)." has one word.
     points = "\0" in sentence and sentence.endswith(".") and bool(small or (words and words[0].istitle()))
     return (is_clause or points) and (not is_shared or lead(sentence, language, other) >= 0)
