@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
-from twinpage.changelog.draft import EntryDraft, draft
-from twinpage.changelog.entries import in_group_order
-from twinpage.changelog.files import Changelog, added_entries
+from twinpage.changelog.draft import EntryDraft, draft_entries
+from twinpage.changelog.entries import sort_by_group
+from twinpage.changelog.files import Changelog, find_added_entries
 from twinpage.git.branch import Branch
 from twinpage.project.tree import Tree
 
@@ -54,5 +54,5 @@ def redraft(project):
             fork = git.run("merge-base", base, head)
             before, after = project.at(fork), project.at(head)
             blind = replace(after, tree=WithOldChangelog(before, after))
-            result = draft(blind, Branch("topic", "main", "main", base, head, fork, head))
-            yield Redraft(int(number[1]), in_group_order(added_entries(before, after)), result)
+            result = draft_entries(blind, Branch("topic", "main", "main", base, head, fork, head))
+            yield Redraft(int(number[1]), sort_by_group(find_added_entries(before, after)), result)

@@ -1,7 +1,7 @@
 import pytest
 
 from support.merged_prs import JUDGEMENT_CALLS, redraft
-from twinpage.changelog.draft import draft
+from twinpage.changelog.draft import draft_entries
 
 APP = "".join(f"old line {number}\n" for number in range(20))
 LOG = "# Changelog\n\n## [Unreleased]\n\n## [1.0.0] - 2026-01-01\n\n### Added\n\n- The start.\n"
@@ -17,7 +17,7 @@ def topic(repo):
 
 def drafted(repo):
     project = repo.project()
-    return draft(project, project.branch())
+    return draft_entries(project, project.branch())
 
 
 def texts(repo):
@@ -161,7 +161,7 @@ def test_the_bases_newer_entries_are_not_the_branchs_and_a_missed_release_is_not
     assert "main has released 1.1.0" in drafted(topic).notes[0]
     project = topic.project()
     merged = project.at(topic.git("merge-tree", "--write-tree", "main", "topic"), "topic")
-    assert [entry.text for entry in draft(merged, project.branch()).entries] == ["Add export."]
+    assert [entry.text for entry in draft_entries(merged, project.branch()).entries] == ["Add export."]
 
 
 @pytest.mark.corpora

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from twinpage.changelog.document import parse
-from twinpage.changelog.editing import with_entries
+from twinpage.changelog.editing import insert_entries
 from twinpage.changelog.entries import GROUPS, ChangelogEntry
 
 TEMPLATE = "<!--\nA model for the next one:\n\n## [9.9.9] - YYYY-MM-DD\n\n### Added\n- Nothing\n-->\n"
@@ -36,7 +36,7 @@ def test_headings_are_read_in_their_usual_spellings(heading, name):
 
 def test_groups_go_in_order_and_follow_the_habits_of_the_file():
     before = f"## [Unreleased]\n\n### Changed\n* Old,\n  wrapped\n\n{TEMPLATE}"
-    after = with_entries(
+    after = insert_entries(
         before, [ChangelogEntry("Fixed", "F"), ChangelogEntry("Changed", "C"), ChangelogEntry("Added", "A")]
     )
     assert after == (
@@ -57,7 +57,7 @@ def test_groups_go_in_order_and_follow_the_habits_of_the_file():
     ],
 )
 def test_an_entry_finds_its_place(before, after):
-    assert with_entries(before, [ChangelogEntry("Added", "A")]) == after
+    assert insert_entries(before, [ChangelogEntry("Added", "A")]) == after
 
 
 PIECES = [
@@ -73,11 +73,11 @@ PIECES = [
 )
 def test_adding_only_inserts_lines_and_a_second_time_changes_nothing(before, groups):
     entries = [ChangelogEntry(group, f"New in {group}") for group in groups]
-    after = with_entries(before, entries)
+    after = insert_entries(before, entries)
     remaining = iter(after.splitlines(keepends=True))
     assert all(line in remaining for line in before.splitlines(keepends=True))
     assert set(entries_of(after)) == {
         *entries_of(before),
         *(("Unreleased", e.group, e.text) for e in entries),
     }
-    assert with_entries(after, entries) == after
+    assert insert_entries(after, entries) == after

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from twinpage.changelog.entries import ChangelogEntry
-from twinpage.changelog.files import add_entries, added_entries
+from twinpage.changelog.files import add_entries, find_added_entries
 
 OPEN = "## [Unreleased]\n"
 RELEASED = "## [Unreleased]\n\n## [{}] - 2026-01-01\n\n### Added\n- The start, at last.\n"
@@ -68,4 +68,4 @@ def test_only_news_counts_as_an_added_entry(repo, old, new, added):
     repo.commit("start", {"CHANGELOG.md": text})
     repo.replace("CHANGELOG.md", old, new)
     project = repo.project()
-    assert [(e.text, e.line, e.section) for e in added_entries(project.at("HEAD"), project)] == added
+    assert [(e.text, e.line, e.section) for e in find_added_entries(project.at("HEAD"), project)] == added

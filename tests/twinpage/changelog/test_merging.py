@@ -1,6 +1,6 @@
 import pytest
 
-from twinpage.changelog.merging import merge_keeping_entries, with_both_entries
+from twinpage.changelog.merging import merge_entries, merge_keeping_entries
 from twinpage.git.repository import Git
 
 RELEASED = "## [0.1.0] - 2020-01-01\n\n### Added\n\n- A start.\n"
@@ -14,18 +14,18 @@ def test_both_sides_entries_are_kept_as_written_each_in_its_group():
     wrapped = "- Retries, which\n  wrap ([#7]).\n  - Nested.\n"
     link = "\n[#7]: https://example.com/7\n"
     branch = log(f"### Added\n\n{wrapped}\n### Fixed\n\n- A slip.\n\n") + link
-    merged = with_both_entries(log(""), log("### Added\n\n- Colours.\n\n"), branch)
+    merged = merge_entries(log(""), log("### Added\n\n- Colours.\n\n"), branch)
     assert merged == log(f"### Added\n\n- Colours.\n{wrapped}\n### Fixed\n\n- A slip.\n\n") + link
 
 
 def test_an_entry_stays_unreleased_when_the_base_has_been_released_meanwhile():
     cut = f"## [0.2.0] - 2020-02-02\n\n### Added\n\n- A cache.\n\n{RELEASED}"
     ancestor, branch = log("### Added\n\n- A cache.\n\n"), log("### Added\n\n- A cache.\n- Retries.\n\n")
-    assert with_both_entries(ancestor, log("", cut), branch) == log("### Added\n\n- Retries.\n\n", cut)
+    assert merge_entries(ancestor, log("", cut), branch) == log("### Added\n\n- Retries.\n\n", cut)
 
 
 def test_two_branches_may_each_have_created_the_file():
-    assert with_both_entries(None, log("- One.\n", ""), log("- Two.\n", "")) == log("- One.\n- Two.\n", "")
+    assert merge_entries(None, log("- One.\n", ""), log("- Two.\n", "")) == log("- One.\n- Two.\n", "")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_two_branches_may_each_have_created_the_file():
     ids=["reworded", "removed", "prose", "released"],
 )
 def test_any_other_change_is_left_to_a_person(branch):
-    assert with_both_entries(log("- A cache.\n\n"), log("- A cache.\n- Colours.\n\n"), branch) is None
+    assert merge_entries(log("- A cache.\n\n"), log("- A cache.\n- Colours.\n\n"), branch) is None
 
 
 def test_the_merge_keeps_the_files_bom_and_line_endings_and_names_only_the_other_conflicts(repo):

@@ -1,8 +1,8 @@
 import pytest
 
 from twinpage.changelog.entries import ChangelogEntry
-from twinpage.changelog.release import cut, pending, section_text
-from twinpage.changelog.tags import tag_form, version_tags
+from twinpage.changelog.release import cut_changelog, find_pending, read_release_notes
+from twinpage.changelog.tags import detect_tag_form, find_version_tags
 from twinpage.changelog.versions import Version, next_version
 from twinpage.messages.errors import TwinpageError
 from twinpage.store.changes import apply
@@ -12,7 +12,7 @@ SITE = "https://example.com/compare"
 
 
 def release(repo, version):
-    apply(repo.root, cut(repo.project(), Version.parse(version), f"v{version}", "2026-02-02"))
+    apply(repo.root, cut_changelog(repo.project(), Version.parse(version), f"v{version}", "2026-02-02"))
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_versions_of_both_standards_are_ordered_and_their_spellings_are_equal():
     ],
 )
 def test_the_form_of_a_tag_follows_those_of_the_changelogs_versions(tags, form, own):
-    assert tag_form(tags.split(), {Version(1, 2, 0)}) == form
-    assert list(version_tags(tags.split(), form).values()) == own.split()
+    assert detect_tag_form(tags.split(), {Version(1, 2, 0)}) == form
+    assert list(find_version_tags(tags.split(), form).values()) == own.split()
 
 
 def test_underlined_headings_and_anchors_are_kept_whole_and_followed(repo):
@@ -108,14 +108,14 @@ def test_a_cut_leaves_a_fresh_unreleased_and_moves_the_comparison_links(repo, ne
         f"## [Unreleased]\n\n## [0.7.1] - 2026-02-02\n\n{body}\n{OLD}\n"
         f"[Unreleased]: {SITE}/v0.7.1...HEAD\n[0.7.1]: {SITE}/v0.7.0...v0.7.1\n{guide}"
     ).replace("\n", newline)
-    assert section_text(repo.project(), Version(0, 7, 1)) == f"{body}\n{guide}".strip()
-    assert section_text(repo.project(), Version(0, 7, 2)) is None
+    assert read_release_notes(repo.project(), Version(0, 7, 1)) == f"{body}\n{guide}".strip()
+    assert read_release_notes(repo.project(), Version(0, 7, 2)) is None
 
 
 def test_a_feature_in_a_released_series_moves_to_the_next_file_with_its_links(repo):
     body = "### Added\n- [It][1].\n"
     repo.commit("start", {"docs/changelogs/0.7.x.md": f"## [Unreleased]\n\n{body}\n{OLD}\n[1]: it.md\n"})
-    assert str(pending(repo.project()).proposed) == "0.8.0"
+    assert str(find_pending(repo.project()).proposed) == "0.8.0"
     release(repo, "0.8.0")
     assert repo.read("docs/changelogs/0.7.x.md") == f"## [Unreleased]\n\n{OLD}\n[1]: it.md\n"
     expected = f"## [Unreleased]\n\n## [0.8.0] - 2026-02-02\n\n{body}\n[1]: it.md\n"
@@ -126,13 +126,13 @@ def test_entries_in_an_older_series_are_stranded_unless_that_series_is_released(
     waiting = "## [Unreleased]\n### Fixed\n- {}\n\n".format
     repo.write("docs/changelogs/0.7.x.md", waiting("Left.") + OLD)
     repo.commit("start", {"docs/changelogs/0.8.x.md": waiting("New.")})
-    found = pending(repo.project())
+    found = find_pending(repo.project())
     assert [[entry.text for entry in side] for side in (found.entries, found.stranded)] == [
         ["New."],
         ["Left."],
     ]
     assert str(found.proposed) == "0.8.0"
-    assert [entry.text for entry in pending(repo.project(), Version(0, 7, 1)).entries] == ["Left."]
+    assert [entry.text for entry in find_pending(repo.project(), Version(0, 7, 1)).entries] == ["Left."]
 
 
 @pytest.mark.parametrize(("version", "message"), [("0.7.0", "already has"), ("0.7.1", "no entries")])
@@ -144,7 +144,7 @@ def test_a_cut_that_makes_no_sense_is_refused(repo, version, message):
 
 @pytest.mark.corpora
 def test_the_sample_history_gets_its_next_release_and_keeps_its_closing_comment(nano):
-    found = pending(nano.project())
+    found = find_pending(nano.project())
     assert (str(found.proposed), len(found.entries), len(found.stranded)) == ("0.8.0", 3, 3)
     before = nano.read("docs/changelogs/0.8.x.md")
     release(nano, "0.8.0")
@@ -154,7 +154,7 @@ def test_the_sample_history_gets_its_next_release_and_keeps_its_closing_comment(
 
 def test_a_heading_with_no_text_is_no_version(repo):
     repo.commit("docs: add", {"CHANGELOG.md": f"## [Unreleased]\n\n### Fixed\n- It.\n\n## ##\n\n{OLD}"})
-    assert str(pending(repo.project()).proposed) == "0.7.1"
+    assert str(find_pending(repo.project()).proposed) == "0.7.1"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -184,7 +184,7 @@ def test_a_translation_is_joined_in_the_same_places_whatever_it_calls_the_groups
 def test_entries_under_an_unreleased_heading_below_a_release_are_stranded(repo):
     buried = "\n## 0.6.0 (unreleased)\n\n### Removed\n- Never shipped.\n"
     repo.commit("start", {"CHANGELOG.md": f"## [Unreleased]\n\n### Fixed\n- It.\n\n{OLD}{buried}"})
-    found = pending(repo.project())
+    found = find_pending(repo.project())
     assert (str(found.proposed), [entry.text for entry in found.stranded]) == ("0.7.1", ["Never shipped."])
 
 
@@ -192,4 +192,4 @@ def test_a_final_release_repeats_the_entries_of_its_pre_releases_as_they_were_wr
     body = "### Added\n\n- Two formats:\n  - CSV\n  - TSV\n"
     repo.commit("start", {"CHANGELOG.md": f"## [Unreleased]\n\n## [0.8.0-rc.1] - 2026-02-01\n\n{body}"})
     release(repo, "0.8.0")
-    assert section_text(repo.project(), Version(0, 8, 0)) == body.strip()
+    assert read_release_notes(repo.project(), Version(0, 8, 0)) == body.strip()

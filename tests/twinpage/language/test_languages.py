@@ -4,7 +4,7 @@ import pytest
 
 from support.translating import EN, ZH, configuration, packet_file, start
 from twinpage.language import CHINESE, ENGLISH, language_of
-from twinpage.language.numbers import implied, numerals
+from twinpage.language.numbers import find_implied_values, find_numerals
 
 
 @pytest.mark.parametrize(("tag", "language"), [("zh_CN", CHINESE), ("en-US", ENGLISH), ("docs", None)])
@@ -26,14 +26,14 @@ def test_a_tag_names_its_language_in_any_spelling(tag, language):
     ],
 )
 def test_numbers_in_words_are_read(language, words, value):
-    assert value in implied(words, language)
+    assert value in find_implied_values(words, language)
 
 
 @pytest.mark.parametrize("text", ["9" * 5000, "亿" * 5000, "trillion " * 5000, "hundred " * 5000, "1e99 K"])
 def test_absurd_numbers_do_no_harm(text):
     for language in (CHINESE, ENGLISH):
-        assert all(isinstance(value, str) for value in implied(text, language))
-        assert len(numerals(text, language)) <= 1
+        assert all(isinstance(value, str) for value in find_implied_values(text, language))
+        assert len(find_numerals(text, language)) <= 1
 
 
 DUTCH = """

@@ -5,7 +5,7 @@ import pytest
 from support.fidelity import Files
 from twinpage.check.case import Case
 from twinpage.check.rules import all_rules
-from twinpage.language import CHINESE, language_for, specialised
+from twinpage.language import CHINESE, language_for, load_language_classes
 from twinpage.markdown.blocks import Notice
 from twinpage.markdown.parse.notices import split_notices
 from twinpage.markdown.parse.parser import parse_text
@@ -204,7 +204,7 @@ def test_the_length_ratio_is_learned_from_the_other_pages_and_the_cache_follows_
     assert too_long() == 2
 
 
-@pytest.mark.parametrize("code", specialised())
+@pytest.mark.parametrize("code", load_language_classes())
 def test_each_language_recognises_its_own_banner(code):
     language = language_for(code)
     banner = language.banner.format(language=language.name_of(CHINESE), link="[a.md](../zh/a.md)")

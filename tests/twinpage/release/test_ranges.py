@@ -3,7 +3,7 @@
 import pytest
 
 from twinpage.changelog.versions import Version
-from twinpage.release.workspaces.ranges import CARGO, NPM, PYTHON, YARN, admits, moved
+from twinpage.release.workspaces.ranges import CARGO, NPM, PYTHON, YARN, admits, move_range
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ from twinpage.release.workspaces.ranges import CARGO, NPM, PYTHON, YARN, admits,
     ],
 )
 def test_a_requirement_moves_in_its_own_style(notation, text, old, new, expected):
-    assert moved(text, Version.parse(old), Version.parse(new), notation) == expected
+    assert move_range(text, Version.parse(old), Version.parse(new), notation) == expected
 
 
 @pytest.mark.parametrize("text", ["latest", "file:../1.2.0", "npm:other@1.2.0", "^", "catalog:", "^0.9"])

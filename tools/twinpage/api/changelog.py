@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from twinpage.api.opening import PathLike, opened
-from twinpage.changelog.draft import draft
+from twinpage.changelog.draft import draft_entries
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import add_entries
 from twinpage.project.project import Project
@@ -29,7 +29,7 @@ def draft_changelog(root: PathLike, base: str | None = None) -> ChangelogDraft:
 
 
 def draft_for(project: Project, base: str | None) -> ChangelogDraft:
-    made = draft(project, project.branch(base))
+    made = draft_entries(project, project.branch(base))
     entries = tuple(ChangelogEntry(entry.group, entry.text) for entry in made.entries)
     return ChangelogDraft(made.file, entries, made.reason, made.written, made.notes)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from twinpage.git.history import OwnChanges, own_changes
+from twinpage.git.history import OwnChanges, read_own_changes
 from twinpage.git.repository import Git
 from twinpage.git.write import commit_tree, has_identity
 
@@ -32,7 +32,7 @@ def read_log(git: Git, tip: str, *merged: str) -> BranchLog:
     unrecorded: list[OwnChanges] = []
     paths: set[str] = set()
     usage: list[str] = []
-    for commit in own_changes(git, tip, merged):
+    for commit in read_own_changes(git, tip, merged):
         usage = _trailers(commit.message, _USAGE) or usage
         paths.update(map(unquote, _trailers(commit.message, _KEEPS)))
         # The message names its tree, so a commit that someone has amended counts as theirs.

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.commits import Commit, Subject, parse_subject
-from twinpage.changelog.entries import BREAKING, GROUPS, ChangelogEntry, group_named, single_line
+from twinpage.changelog.entries import BREAKING, GROUPS, ChangelogEntry, group_named, to_single_line
 from twinpage.changelog.free_form import free_form_group, group_of_edits, is_tidying
-from twinpage.changelog.wording import FOLLOW_UP, SECURITY, group_of_verb, sentence, without_reference
+from twinpage.changelog.wording import FOLLOW_UP, SECURITY, format_entry, group_of_verb, without_reference
 from twinpage.runtime.regex import lazy_regex
 
 Role = Literal["feature", "repair", "follow-up"]
@@ -63,7 +63,7 @@ def classify(commit: Commit, branch: str = "") -> ClassifiedCommit:
         group = "Removed" if group_of_verb(subject.description) == "Removed" else "Changed"
     role = _role(subject, group)
     text = " ".join(
-        [sentence(subject.description, scope), *map(sentence, filter(None, commit.breaking_notes))]
+        [format_entry(subject.description, scope), *map(format_entry, filter(None, commit.breaking_notes))]
     )
     wordings = [(group, text)] if group else []
     if trailers := commit.changelog_trailers:
@@ -170,5 +170,5 @@ def _trailer(value: str, group: str, text: str) -> tuple[str, str]:
 
 
 def _entry(group: str, text: str, breaking: bool) -> ChangelogEntry:
-    entry = ChangelogEntry(group, single_line(text))
+    entry = ChangelogEntry(group, to_single_line(text))
     return ChangelogEntry(group, f"{BREAKING} {entry.text}") if breaking and not entry.breaking else entry

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.classify import ClassifiedCommit, classify
 from twinpage.changelog.commits import Commit, read_commits
-from twinpage.changelog.entries import ChangelogEntry, in_group_order
-from twinpage.changelog.files import Changelog, PlacedEntry, added_entries
+from twinpage.changelog.entries import ChangelogEntry, sort_by_group
+from twinpage.changelog.files import Changelog, WrittenEntry, find_added_entries
 from twinpage.changelog.follow_ups import without_follow_ups
 from twinpage.changelog.pages import page_entries
 from twinpage.changelog.renames import with_later_names
-from twinpage.changelog.reverts import surviving
+from twinpage.changelog.reverts import drop_cancelled_commits
 from twinpage.git.branch import Branch, changed_files, touched_paths
 from twinpage.project.project import Project
 
@@ -30,19 +30,19 @@ class EntryDraft:
     """Warnings for the maintainer."""
 
 
-def draft(project: Project, branch: Branch) -> EntryDraft:
+def draft_entries(project: Project, branch: Branch) -> EntryDraft:
     """`project` holds the branch's files: the work tree, its last commit, or its merge with the base."""
     changelog = Changelog(project)
-    if written := in_group_order(_written(project, branch)):
+    if written := sort_by_group(_written(project, branch)):
         return EntryDraft(written[0].file, tuple(written), None, True, _rewording(written))
     git = project.repository
     commits = read_commits(git, branch)
     changes = changed_files(git, branch.fork, branch.head)
     changed = touched_paths(changes)
-    claims = [classify(commit, branch.name or "") for commit in surviving(commits, changed)]
+    claims = [classify(commit, branch.name or "") for commit in drop_cancelled_commits(commits, changed)]
     kept = with_later_names(without_follow_ups(claims, git.blob), claims)
     from_pages = page_entries(project, branch.fork, changes, _spoken_for(kept))
-    entries = in_group_order([*(entry for claim in kept for entry in claim.entries), *from_pages])
+    entries = sort_by_group([*(entry for claim in kept for entry in claim.entries), *from_pages])
     notes = _rewording(entries)
     if entries and branch.is_behind:
         notes += _missed_release(changelog, project, branch)
@@ -50,10 +50,10 @@ def draft(project: Project, branch: Branch) -> EntryDraft:
     return EntryDraft(changelog.file_for(entries).path, tuple(entries), reason, False, notes)
 
 
-def _written(project: Project, branch: Branch) -> list[PlacedEntry]:
-    entries = added_entries(project.at(branch.fork), project)
+def _written(project: Project, branch: Branch) -> list[WrittenEntry]:
+    entries = find_added_entries(project.at(branch.fork), project)
     if entries and branch.is_behind:  # a merge result also holds the base's newer entries
-        not_on_base = set(added_entries(project.at(branch.base_commit), project))
+        not_on_base = set(find_added_entries(project.at(branch.base_commit), project))
         return [entry for entry in entries if entry in not_on_base]
     return entries
 

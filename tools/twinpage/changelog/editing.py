@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, Section, parse
-from twinpage.changelog.entries import ChangelogEntry, in_group_order, rank
+from twinpage.changelog.entries import ChangelogEntry, rank, sort_by_group
 from twinpage.changelog.versions import Version
 from twinpage.markdown.elements.lines import heading_like
 from twinpage.runtime.regex import lazy_regex
@@ -36,11 +36,11 @@ def new_changelog(series: str | None, previous: ChangelogDocument | None) -> str
     return "".join(line + (previous.newline if previous else "\n") for line in lines)
 
 
-def with_entries(text: str, entries: Iterable[ChangelogEntry]) -> str:
+def insert_entries(text: str, entries: Iterable[ChangelogEntry]) -> str:
     """`text` with those of the entries that it lacks, under Unreleased."""
     document, section = _with_unreleased(parse(text))
     present = {item.entry.key for item in section.items}
-    wanted = [entry for entry in in_group_order(entries) if entry.key not in present]
+    wanted = [entry for entry in sort_by_group(entries) if entry.key not in present]
     for name, members in groupby(wanted, key=lambda entry: entry.group):
         text = _with_group(document, section, name, [entry.text for entry in members])
         document, section = _with_unreleased(parse(text))

@@ -57,7 +57,7 @@ def rank(group: str) -> int:
     return GROUPS.index(group) if group in GROUPS else len(GROUPS)
 
 
-def in_group_order(entries: Iterable[AnyEntry]) -> list[AnyEntry]:
+def sort_by_group(entries: Iterable[AnyEntry]) -> list[AnyEntry]:
     """Sorted by group, with each text once."""
     first: dict[str, AnyEntry] = {}
     for entry in entries:
@@ -65,6 +65,6 @@ def in_group_order(entries: Iterable[AnyEntry]) -> list[AnyEntry]:
     return sorted(first.values(), key=lambda entry: rank(entry.group))
 
 
-def single_line(text: str) -> str:
+def to_single_line(text: str) -> str:
     """`text` without the line breaks and control characters that would let it out of its list item."""
     return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", " ".join(text.split()))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, parse
-from twinpage.changelog.editing import new_changelog, with_entries
+from twinpage.changelog.editing import insert_entries, new_changelog
 from twinpage.changelog.entries import ChangelogEntry
-from twinpage.changelog.tags import tag_form, version_tags
+from twinpage.changelog.tags import detect_tag_form, find_version_tags
 from twinpage.changelog.versions import FIRST, Version, next_version
 from twinpage.markdown.encoding import FileFormat, decode_verbatim, encode
 from twinpage.messages.errors import TwinpageError, Unreadable
@@ -25,7 +25,7 @@ _SINGLE = lazy_regex(r"(?i)(?:docs/)?(?:changelog|changes|history)(?:\.en(?:[-_]
 
 
 @dataclass(frozen=True)
-class PlacedEntry(ChangelogEntry):
+class WrittenEntry(ChangelogEntry):
     """An entry that stands in a file."""
 
     file: str
@@ -56,16 +56,16 @@ class ChangelogFile:
         return parse(self.text)
 
     @property
-    def entries(self) -> list[PlacedEntry]:
+    def entries(self) -> list[WrittenEntry]:
         return [
-            PlacedEntry(item.entry.group, item.entry.text, self.path, item.start + 1, section.name)
+            WrittenEntry(item.entry.group, item.entry.text, self.path, item.start + 1, section.name)
             for section in self.document.sections
             if section.name == UNRELEASED or re.search(r"\d", section.name)
             for item in section.items
         ]
 
     @property
-    def unreleased(self) -> list[PlacedEntry]:
+    def unreleased(self) -> list[WrittenEntry]:
         return [entry for entry in self.entries if not entry.released]
 
     def changed_to(self, text: str) -> list[FileChange]:
@@ -108,7 +108,7 @@ class Changelog:
         git, cut = self._project.git, [self.latest_cut] if self.latest_cut else []
         # Asking which tags are merged walks the history, so do it only when the answer matters.
         if git and [*self.tags][-1:] > cut and git.resolve(self._project.tip):
-            return max([*cut, *version_tags(git.tags(self._project.tip), self.tag_form)], default=None)
+            return max([*cut, *find_version_tags(git.tags(self._project.tip), self.tag_form)], default=None)
         return self.latest_cut
 
     @cached_property
@@ -120,17 +120,17 @@ class Changelog:
     def own_tag_form(self) -> str:
         """The form of the next tag. A maintenance branch keeps its own when later releases have another."""
         own = self._project.repository.tags(self._project.tip)
-        return self._form_of(own) if version_tags(own, self.tag_form) else self.tag_form
+        return self._form_of(own) if find_version_tags(own, self.tag_form) else self.tag_form
 
     def _form_of(self, tags: Iterable[str]) -> str:
         sections = (section for file in self.files[-2:] for section in file.document.sections)
         known = {version for section in sections if (version := section.version)}
-        return self._project.config.release.tag or tag_form(tags, known)
+        return self._project.config.release.tag or detect_tag_form(tags, known)
 
     @cached_property
     def tags(self) -> dict[Version, str]:
         """Every version that has a tag, in this history or another."""
-        return version_tags(self._tag_names, self.tag_form)
+        return find_version_tags(self._tag_names, self.tag_form)
 
     @cached_property
     def _tag_names(self) -> list[str]:
@@ -181,10 +181,10 @@ def add_entries(project: Project, entries: Sequence[ChangelogEntry]) -> list[Fil
     file = changelog.file_for(entries)
     if re.search(r"(?m)^<{7} ", file.text):
         raise TwinpageError(f"{file.path} holds conflict markers", "resolve the conflict, then try again")
-    return file.changed_to(with_entries(file.text, entries))
+    return file.changed_to(insert_entries(file.text, entries))
 
 
-def added_entries(before: Project, after: Project) -> list[PlacedEntry]:
+def find_added_entries(before: Project, after: Project) -> list[WrittenEntry]:
     """The entries that `after` has and `before` lacks.
 
     Wrapping an entry anew, moving it (as a release does) mending a typo in it and rewording a released one
@@ -209,11 +209,11 @@ def _is_respelling(old: str, new: str) -> bool:
 
 
 def _unmatched(
-    old: list[PlacedEntry], new: list[PlacedEntry], key: Callable[[PlacedEntry], Hashable]
-) -> tuple[list[PlacedEntry], list[PlacedEntry]]:
+    old: list[WrittenEntry], new: list[WrittenEntry], key: Callable[[WrittenEntry], Hashable]
+) -> tuple[list[WrittenEntry], list[WrittenEntry]]:
     """What is left of each side when entries with equal keys are struck out, one for one."""
 
-    def surplus(entries: list[PlacedEntry], others: list[PlacedEntry]) -> list[PlacedEntry]:
+    def surplus(entries: list[WrittenEntry], others: list[WrittenEntry]) -> list[WrittenEntry]:
         available = Counter(map(key, others))
         left = []
         for entry in entries:

@@ -27,7 +27,7 @@ class LostSection(NamedTuple):
     file: str
 
 
-def lost_sections(before: Project, after: Project, touched: Set[str]) -> list[LostSection]:
+def find_lost_sections(before: Project, after: Project, touched: Set[str]) -> list[LostSection]:
     """List the released sections that are gone or emptied in `after`, and did not move to another file."""
     if not any(map(is_markdown, touched)):
         return []

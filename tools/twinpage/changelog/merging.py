@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, parse
-from twinpage.changelog.editing import as_written, with_entries
+from twinpage.changelog.editing import as_written, insert_entries
 from twinpage.changelog.files import ChangelogFile
 from twinpage.git.ancestry import merge_base
 from twinpage.git.repository import Git
@@ -14,7 +14,7 @@ from twinpage.project.encodings import Encodings, encoding_of
 from twinpage.project.patterns import is_markdown
 
 
-class Merged(NamedTuple):
+class MergeOutcome(NamedTuple):
     tree: str
     conflicts: list[str] | None
     """None when the tree is a finished merge."""
@@ -22,11 +22,11 @@ class Merged(NamedTuple):
     """The files in which git found a conflict, and both sides' entries were kept."""
 
 
-def merge_keeping_entries(git: Git, base: str, head: str, encodings: Encodings) -> Merged:
+def merge_keeping_entries(git: Git, base: str, head: str, encodings: Encodings) -> MergeOutcome:
     """Merge two commits in memory. A forge can do the same only if nothing had to be `resolved`."""
     tree, conflicts = git.merge_trees(base, head)
     if not conflicts:
-        return Merged(tree, conflicts)
+        return MergeOutcome(tree, conflicts)
     commits = merge_base(git, base, head), base, head
     files = {
         path: _merged_file(
@@ -37,10 +37,10 @@ def merge_keeping_entries(git: Git, base: str, head: str, encodings: Encodings) 
     }
     merged = {path: data for path, data in files.items() if data is not None}
     left = [path for path in conflicts if path not in merged]
-    return Merged(write_tree(git, tree, merged) if merged else tree, left or None, tuple(merged))
+    return MergeOutcome(write_tree(git, tree, merged) if merged else tree, left or None, tuple(merged))
 
 
-def with_both_entries(ancestor: str | None, base: str, branch: str) -> str | None:
+def merge_entries(ancestor: str | None, base: str, branch: str) -> str | None:
     """`base` with the entries that `branch` added under Unreleased, or None if it changed anything else.
 
     `ancestor` is None when both sides created the file.
@@ -57,7 +57,7 @@ def with_both_entries(ancestor: str | None, base: str, branch: str) -> str | Non
     if not (added and is_additive):
         return None
     newline = parse(base).newline
-    merged = parse(with_entries(base, [as_written(new, item, newline) for item in added]))
+    merged = parse(insert_entries(base, [as_written(new, item, newline) for item in added]))
     return _with_links(merged, {label: new.lines[line].rstrip() for label, line in links.items()})
 
 
@@ -69,7 +69,7 @@ def _merged_file(
     try:
         file = ChangelogFile.of(path, base, encoding)
         old = None if ancestor is None else decode(ancestor, encoding)[0]
-        text = with_both_entries(old, file.text, decode(branch, encoding)[0])
+        text = merge_entries(old, file.text, decode(branch, encoding)[0])
         return None if text is None else file.encoded(text)
     except TwinpageError:
         return None

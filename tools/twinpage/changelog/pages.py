@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence, Set
 
 from twinpage.changelog.areas import area_of
-from twinpage.changelog.entries import ChangelogEntry, is_chinese, single_line
+from twinpage.changelog.entries import ChangelogEntry, is_chinese, to_single_line
 from twinpage.changelog.wording import as_text
 from twinpage.git.branch import ChangedPath
 from twinpage.language import ENGLISH, Language
@@ -101,7 +101,7 @@ def _title(project: Project, pair: Pair) -> str:
     title = found[1].partition(" {")[0].strip("\"'#. \r") if found else ""
     if pair.kind == "readme" or not title or is_chinese(title):
         title = re.sub("[-_]", " ", _stem(path))
-    return as_text(single_line(title))
+    return as_text(to_single_line(title))
 
 
 def _stem(path: str) -> str:

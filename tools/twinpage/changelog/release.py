@@ -11,11 +11,11 @@ from twinpage.changelog.editing import (
     as_written,
     body_of,
     definitions_for,
-    with_entries,
+    insert_entries,
     with_release,
     without_unreleased,
 )
-from twinpage.changelog.files import Changelog, ChangelogFile, PlacedEntry
+from twinpage.changelog.files import Changelog, ChangelogFile, WrittenEntry
 from twinpage.changelog.repeats import group_names, unreleased_sections, without_repeats
 from twinpage.changelog.versions import Version
 from twinpage.messages.errors import Refused, TwinpageError
@@ -24,10 +24,10 @@ from twinpage.store.changes import FileChange
 
 
 @dataclass(frozen=True, slots=True)
-class Pending:
-    entries: list[PlacedEntry]
+class PendingRelease:
+    entries: list[WrittenEntry]
     """What the release would ship."""
-    stranded: list[PlacedEntry]
+    stranded: list[WrittenEntry]
     """What stands under Unreleased in an older series or below a release, where none will pick it up."""
     latest: Version | None
     """The highest version that has a section, or a tag in this history."""
@@ -36,7 +36,7 @@ class Pending:
     tag_form: str
 
 
-def pending(project: Project, version: Version | None = None) -> Pending:
+def find_pending(project: Project, version: Version | None = None) -> PendingRelease:
     """What waits for the next release, or for the release of `version`."""
     changelog = Changelog(project)
     source = _source(changelog, version)
@@ -46,7 +46,7 @@ def pending(project: Project, version: Version | None = None) -> Pending:
     if source and re.match(r"\d+\.\d", newest) and Version.parse(newest) is None:
         raise unreadable_version(source.path, newest)
     stranded = [entry for file in older for entry in file.unreleased]
-    return Pending(
+    return PendingRelease(
         entries,
         [*stranded, *buried],
         changelog.latest,
@@ -56,7 +56,7 @@ def pending(project: Project, version: Version | None = None) -> Pending:
     )
 
 
-def _waiting(file: ChangelogFile) -> tuple[list[PlacedEntry], list[PlacedEntry]]:
+def _waiting(file: ChangelogFile) -> tuple[list[WrittenEntry], list[WrittenEntry]]:
     """Split the unreleased entries into those that a cut takes, and those below another section."""
     sections = unreleased_sections(file.document)
     end = sections[-1].end if sections else 0
@@ -71,7 +71,9 @@ def unreadable_version(path: str, text: object) -> Refused:
     )
 
 
-def cut(project: Project, version: Version, tag: str, date: str, branch: str = "") -> list[FileChange]:
+def cut_changelog(
+    project: Project, version: Version, tag: str, date: str, branch: str = ""
+) -> list[FileChange]:
     """Move what is under Unreleased to a section for `version` in its series' file, in every language.
 
     `branch` names the maintenance branch of a hotfix, which the comparison links then follow.
@@ -111,7 +113,7 @@ def _cut_file(
     carried = []
     for earlier in reversed(_pre_releases(target, release.version)):
         carried += [as_written(target.document, item, source.document.newline) for item in earlier.items]
-    document = parse(with_entries(text, carried))
+    document = parse(insert_entries(text, carried))
     section = document.section(UNRELEASED)
     body = body_of(document, section) if section else []
     links = definitions_for(document, body)
@@ -137,7 +139,7 @@ def _opened_like(file: ChangelogFile, version: Version) -> str:
     return re.sub(r"\d+\.\d+\.x", version.series, opening)
 
 
-def section_text(project: Project, version: Version) -> str | None:
+def read_release_notes(project: Project, version: Version) -> str | None:
     """A version's Markdown, without its heading and with the link definitions that it uses."""
     for file in reversed(Changelog(project).files):
         if section := file.document.release(version):

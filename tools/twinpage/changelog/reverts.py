@@ -13,7 +13,7 @@ _REVERTS = lazy_regex(r"(?i)\b(?:reverts(?: commit)?|refs:) ([0-9a-f]{7,64})\b")
 _SHORT = 7
 
 
-def surviving(commits: Sequence[Commit], changed: Set[str]) -> list[Commit]:
+def drop_cancelled_commits(commits: Sequence[Commit], changed: Set[str]) -> list[Commit]:
     """The commits that still have an effect, given the paths that differ between the branch's two ends."""
     lasting = set(changed)
     for commit in reversed(commits):

@@ -12,7 +12,7 @@ _TAG = lazy_regex(r"((?:.*[/@_-])??v?)(\d+\.\d.*)")
 _YEAR = 1000
 
 
-def tag_form(tags: Iterable[str], known: Set[Version]) -> str:
+def detect_tag_form(tags: Iterable[str], known: Set[Version]) -> str:
     """The form, such as `core/{version}`, whose tags best match the `known` versions. Else `v{version}`."""
     forms: dict[str, list[Version]] = defaultdict(list)
     for tag in tags:
@@ -35,14 +35,14 @@ def tag_form(tags: Iterable[str], known: Set[Version]) -> str:
 def later_release(tags: Iterable[str], tag: str, version: Version) -> str | None:
     """Find the tag of the highest final release above `version`, among those of the same form as `tag`."""
     before, _, after = tag.rpartition(str(version))
-    for other, name in reversed(version_tags(tags, f"{before}{{version}}{after}").items()):
+    for other, name in reversed(find_version_tags(tags, f"{before}{{version}}{after}").items()):
         is_a_date = other.major >= _YEAR > version.major
         if other > version and not (other.label or is_a_date):
             return name
     return None
 
 
-def version_tags(tags: Iterable[str], form: str) -> dict[Version, str]:
+def find_version_tags(tags: Iterable[str], form: str) -> dict[Version, str]:
     """The tags of this form, oldest version first. The `v` of a plain tag may be there or not."""
     before, _, after = form.partition("{version}")
     pattern = re.compile(rf"{'v?' if form in _PLAIN else re.escape(before)}(\d+\.\d.*){re.escape(after)}")

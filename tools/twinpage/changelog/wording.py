@@ -64,7 +64,7 @@ def without_reference(description: str) -> tuple[str, str]:
     return text.rstrip(".。"), ""
 
 
-def sentence(description: str, scope: str | None = None) -> str:
+def format_entry(description: str, scope: str | None = None) -> str:
     """A subject's description as an entry. The scope is named only where the words leave it out."""
     text, reference = without_reference(description)
     if scope and scope not in text.lower():

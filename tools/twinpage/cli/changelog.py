@@ -5,7 +5,7 @@ from itertools import groupby
 import click
 
 from twinpage.api.changelog import draft_for, write_entries
-from twinpage.changelog.entries import GROUPS, ChangelogEntry, single_line
+from twinpage.changelog.entries import GROUPS, ChangelogEntry, to_single_line
 from twinpage.cli.context import open_project, print_json
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import one_line
@@ -54,7 +54,7 @@ def draft_command(base: str | None, write: bool, form: str) -> None:
 @click.argument("text")
 def add_command(group: str, text: str) -> None:
     """Put TEXT under Unreleased. GROUP is Added, Changed, Deprecated, Removed, Fixed or Security."""
-    entry = ChangelogEntry(group, single_line(text).removeprefix("- "))
+    entry = ChangelogEntry(group, to_single_line(text).removeprefix("- "))
     if not entry.text.strip("-*_ "):
         raise TwinpageError("the entry has no text", "say what changed for users, in quotes")
     path = write_entries(open_project(), [entry])

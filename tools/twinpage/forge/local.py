@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from twinpage.forge.model import ApprovedMerge, Check, Forge, Pull, PullSource
 from twinpage.git.repository import Git
-from twinpage.git.write import advance_branch, commit_tree, rebased
+from twinpage.git.write import advance_branch, commit_tree, rebase_commits
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.store import state
 
@@ -96,7 +96,7 @@ class Local(Forge):
     def _merged(self, note: _StoredPull, approved: ApprovedMerge) -> str:
         """The commit that the base will move to."""
         if approved.method == "rebase":
-            if result := rebased(self._git, approved.head, approved.base_commit):
+            if result := rebase_commits(self._git, approved.head, approved.base_commit):
                 return result
             raise Refused(
                 "the commits cannot be replayed one by one on the base",

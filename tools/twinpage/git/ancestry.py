@@ -5,7 +5,7 @@ from typing import NamedTuple
 from twinpage.git.repository import Git
 
 
-class Authored(NamedTuple):
+class AuthoredCommit(NamedTuple):
     id: str
     author: str
     """`Name <address>`."""
@@ -13,7 +13,7 @@ class Authored(NamedTuple):
     """Whether the address is the one that git would use here. Anyone can claim it, so it is only a hint."""
 
 
-def authored_between(git: Git, base: str, head: str) -> list[Authored]:
+def read_authors(git: Git, base: str, head: str) -> list[AuthoredCommit]:
     """The commits that `base` lacks, oldest first."""
     user = git.attempt("var", "GIT_AUTHOR_IDENT")[1].lower()
     fields = git.fields(
@@ -23,7 +23,7 @@ def authored_between(git: Git, base: str, head: str) -> list[Authored]:
     for field in fields:
         commit, _, person = field.partition(" ")
         address, _, name = person.partition(">")
-        commits.append(Authored(commit, f"{name} {address}>", f"{address.lower()}>" in user))
+        commits.append(AuthoredCommit(commit, f"{name} {address}>", f"{address.lower()}>" in user))
     return commits
 
 

@@ -79,7 +79,7 @@ def fork_point(git: Git, tip: str, configured: str | None = None) -> tuple[str |
     return fork, tip if git.branch() else _own_tip(git, commit, base)
 
 
-def unpushed_commits(git: Git, branch: Branch) -> int:
+def count_unpushed_commits(git: Git, branch: Branch) -> int:
     """How many of the branch's commits are on the local base, and not yet on the remote's copy of it."""
     if not git.remote or branch.base != branch.base_name:
         return 0

@@ -42,7 +42,7 @@ class GuardedGit(Git):
     def attempt_write(
         self, *args: str, input: str = "", env: dict[str, str] | None = None
     ) -> tuple[int, str, str]:
-        return super().attempt_write(*args, input=input, env=with_settings(self._settings, env))
+        return super().attempt_write(*args, input=input, env=build_config_env(self._settings, env))
 
     @cached_property
     def _settings(self) -> dict[str, str]:
@@ -51,7 +51,7 @@ class GuardedGit(Git):
         return NO_HOOKS | {key: _DRIVERS[key.rpartition(".")[2]] for key in keys}
 
 
-def with_settings(settings: Mapping[str, str], env: Mapping[str, str] | None = None) -> dict[str, str]:
+def build_config_env(settings: Mapping[str, str], env: Mapping[str, str] | None = None) -> dict[str, str]:
     """`env` with the variables that give git these settings, after any that it is given that way already."""
     env = dict(env or {})
     first = int(env.get("GIT_CONFIG_COUNT") or os.environ.get("GIT_CONFIG_COUNT") or 0)

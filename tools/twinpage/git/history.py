@@ -54,7 +54,7 @@ def commits_between(git: Git, base: str, head: str) -> list[LogEntry]:
     return _log(git, *options, f"{base}..{head}", "--")
 
 
-def own_changes(git: Git, tip: str, excluded: Iterable[str]) -> list[OwnChanges]:
+def read_own_changes(git: Git, tip: str, excluded: Iterable[str]) -> list[OwnChanges]:
     """The commits that lead to `tip` and to none of `excluded`, oldest first. Merges are among them."""
     options = "-z", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%H %T %P%n%B"
     commits = []
@@ -66,7 +66,7 @@ def own_changes(git: Git, tip: str, excluded: Iterable[str]) -> list[OwnChanges]
     return commits
 
 
-def commits_saying(git: Git, revisions: Sequence[str], pattern: str) -> list[LogEntry]:
+def find_commits_by_message(git: Git, revisions: Sequence[str], pattern: str) -> list[LogEntry]:
     """The commits whose message has a line that matches, in any case, oldest first.
 
     The `body` of each is its whole message.
@@ -75,14 +75,14 @@ def commits_saying(git: Git, revisions: Sequence[str], pattern: str) -> list[Log
     return _log(git, "--topo-order", *options, f"--grep={pattern}", *revisions, "--")
 
 
-def edits_of(git: Git, commits: Iterable[str]) -> dict[str, list[FileEdit]]:
+def read_edits(git: Git, commits: Iterable[str]) -> dict[str, list[FileEdit]]:
     """What each of these commits changed."""
     lines = "".join(f"{commit}\n" for commit in commits)
     entries = _log(git, "--no-walk", "--stdin", "--format=%H%x00%x00", input=lines) if lines else []
     return {entry.id: entry.edits for entry in entries}
 
 
-def parents_of(git: Git, revisions: Sequence[str]) -> dict[str, list[str]]:
+def read_parents(git: Git, revisions: Sequence[str]) -> dict[str, list[str]]:
     """The parents of each commit in a range."""
     lines = git.run("rev-list", "--parents", *revisions, "--").splitlines()
     return {commit: parents for commit, *parents in map(str.split, lines)}

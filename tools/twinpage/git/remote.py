@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from twinpage.git.guarded import NO_HOOKS, with_settings
+from twinpage.git.guarded import NO_HOOKS, build_config_env
 from twinpage.git.repository import Git
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.messages.redaction import redact
@@ -68,7 +68,7 @@ class Remote:
 
     def _push(self, options: Sequence[str], specs: Sequence[str]) -> None:
         arguments = "--porcelain", "--no-follow-tags", *options, self.name, *specs
-        status, out, err = self.git.attempt_write("push", *arguments, env=with_settings(self._settings))
+        status, out, err = self.git.attempt_write("push", *arguments, env=build_config_env(self._settings))
         if status:
             rejected = [line.rpartition("\t")[2] for line in out.splitlines() if line.startswith("!")]
             said = [" ".join(line.split()) for line in err.splitlines() if not line.startswith("hint:")]
@@ -84,7 +84,7 @@ class Remote:
 
     def _read(self, *args: str) -> str:
         # A fetch can run a hook, before it is known whose files are checked out.
-        status, out, err = self.git.attempt_write(*args, env=with_settings(NO_HOOKS | self._settings))
+        status, out, err = self.git.attempt_write(*args, env=build_config_env(NO_HOOKS | self._settings))
         if status:
             raise TwinpageError(
                 f"git {args[0]} from {self.name} failed: {redact(err)}",

@@ -144,7 +144,7 @@ def worktree_in(git: Git, folder: Path, commit: str) -> Iterator[None]:
         git.write("worktree", "remove", "--force", str(folder))
 
 
-def rebased(git: Git, head: str, onto: str) -> str | None:
+def rebase_commits(git: Git, head: str, onto: str) -> str | None:
     """The commits of `head` replayed on `onto`, or None on a conflict. The user's work tree is not used."""
     with temporary_worktree(git, head) as scratch:
         failed = scratch.attempt_write("rebase", "--no-autosquash", "--no-update-refs", onto)[0]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.commits import Commit
 from twinpage.changelog.entries import BREAKING, ChangelogEntry
-from twinpage.changelog.reverts import surviving
+from twinpage.changelog.reverts import drop_cancelled_commits
 from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.pages import KINDS
@@ -131,7 +131,7 @@ def _lead(commits: Sequence[Commit], stats: Sequence[FileStat]) -> Commit:
         return not commit.breaking, _WEIGHTS.index(kind) if kind in _WEIGHTS else len(_WEIGHTS)
 
     changed = {path for stat in stats for path in (stat.path, stat.old_path) if path}
-    return min(surviving(commits, changed) or commits, key=rank)
+    return min(drop_cancelled_commits(commits, changed) or commits, key=rank)
 
 
 def _summary(commits: Sequence[Commit], stats: Sequence[FileStat]) -> str:

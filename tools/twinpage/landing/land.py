@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosted import read_only
 from twinpage.forge.model import ApprovedMerge, Pull, Rules
-from twinpage.git.ancestry import authored_between
+from twinpage.git.ancestry import read_authors
 from twinpage.git.branch import Branch
 from twinpage.git.history import file_stats
 from twinpage.landing.autofix import (
@@ -307,7 +307,7 @@ class _Landing:
         written = {commit.id for commit in gate.commits if not commit.subject.startswith(SUBJECT)}
         authors = [
             commit.author
-            for commit in authored_between(self._git, branch.base_commit, branch.head)
+            for commit in read_authors(self._git, branch.base_commit, branch.head)
             if commit.id in written and not (commit.is_users and self._target.is_own)
         ]
         credit = squash_message(gate.commits), co_authors(gate.commits, authors)

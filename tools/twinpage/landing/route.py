@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from twinpage.forge.choice import choose_forge
 from twinpage.forge.model import Forge, Overview, PullSource
 from twinpage.forge.remotes import remote_address, remote_beside
-from twinpage.git.ancestry import authored_between
+from twinpage.git.ancestry import read_authors
 from twinpage.git.branch import base_branch
 from twinpage.git.remote import Remote, push_remote, remote_names
 from twinpage.git.repository import Git
@@ -54,7 +54,7 @@ def _believed(project: Project) -> Config:
         base = git.remote and git.resolve(f"refs/remotes/{git.remote}/{base_branch(git)}")
         if not base:
             return config
-        settled, commits = load_config_at(git, base), authored_between(git, base, git.head())
+        settled, commits = load_config_at(git, base), read_authors(git, base, git.head())
     except TwinpageError:  # No base is known yet, or its configuration is what this branch mends.
         return config
     if all(commit.is_users for commit in commits):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from twinpage.forge.model import Overview, Pull
-from twinpage.git.ancestry import Authored, authored_between, merge_base
+from twinpage.git.ancestry import AuthoredCommit, merge_base, read_authors
 from twinpage.git.guarded import GuardedGit
 from twinpage.landing.destination import BaseBranch, Destination, pull_ref
 from twinpage.landing.route import Route
@@ -49,7 +49,7 @@ def by_checkout(route: Route) -> Target:
     to, git = route.destination, route.destination.git
     head, pull = git.head(), to.forge.open_pull(to.source) if to.source.ref else None
     base = _base_of(route, pull) if pull else to.base(route.base_name())
-    commits = authored_between(git, base.commit, head)
+    commits = read_authors(git, base.commit, head)
     if pull is None:
         merged = to.find_merged_pull(head, base) if to.source.ref else None
         pull = None if merged else _fetched_from(route, base, commits)
@@ -60,7 +60,7 @@ def by_checkout(route: Route) -> Target:
     if is_own and pull.source == to.source:
         return Target(to, route.overview, base, pull)
     target = _visiting(route, to.forge.read_pull(pull.number), base, is_own)
-    added = {commit.id for commit in authored_between(git, str(target.start), head)}
+    added = {commit.id for commit in read_authors(git, str(target.start), head)}
     if not any(commit.is_users and commit.id in added for commit in commits):
         return target
     if pull.source.fork is None and pull.source != to.source:
@@ -82,7 +82,7 @@ def _account(overview: Overview, pull: Pull) -> str:
     return f"{pull.author}@{overview.place}"
 
 
-def _is_own(route: Route, pull: Pull, commits: list[Authored]) -> bool:
+def _is_own(route: Route, pull: Pull, commits: list[AuthoredCommit]) -> bool:
     to = route.destination
     if to.remote is None:
         return True
@@ -120,7 +120,7 @@ def _visiting(route: Route, pull: Pull, base: BaseBranch, is_own: bool) -> Targe
     return Target(to, route.overview, base, pull, is_own, head)
 
 
-def _fetched_from(route: Route, base: BaseBranch, commits: list[Authored]) -> Pull | None:
+def _fetched_from(route: Route, base: BaseBranch, commits: list[AuthoredCommit]) -> Pull | None:
     """The open pull request whose commits are checked out under another name."""
     to, git = route.destination, route.destination.git
     if not (commits and to.remote):

@@ -20,7 +20,7 @@ __all__ = [
     "language_for",
     "language_of",
     "likeliest_language",
-    "specialised",
+    "load_language_classes",
     "tagged_language",
 ]
 
@@ -53,13 +53,13 @@ def tagged_language(word: str) -> Language | None:
     parsed = tags.parse(word) if len(word) <= len("zh-Hant-TW") else None
     if parsed is None or parsed.rest or not _is_common(parsed):
         return None
-    scripts = {"", *(facts.script for facts in tags.common().values())}
-    return _language(parsed) if parsed.script in scripts and parsed.region in tags.regions() else None
+    scripts = {"", *(facts.script for facts in tags.common_languages().values())}
+    return _language(parsed) if parsed.script in scripts and parsed.region in tags.common_regions() else None
 
 
 def language_of(word: str, among: Iterable[Language] = LANGUAGES) -> Language | None:
     """Which of these languages a word of a path or an address names."""
-    spelling = tags.spelling(word)
+    spelling = tags.normalize_spelling(word)
     named = [language for language in among if spelling in language.tags]
     if len(named) > 1:  # `pt` beside `pt-BR`
         named.sort(key=lambda language: language.tag != tags.parse(word))
@@ -87,7 +87,7 @@ def likeliest_language(markdown: str) -> Language | None:
 
 
 @cache
-def specialised() -> dict[str, type[Language]]:
+def load_language_classes() -> dict[str, type[Language]]:
     """The subclass of `Language` that each file of this folder defines, by the code that it serves."""
     names = sorted(file.removesuffix(".py") for file in os.listdir(__path__[0]) if file.endswith(".py"))
     modules = (import_module(f"{__name__}.{name}") for name in names if name not in _MACHINERY)
@@ -100,7 +100,7 @@ def specialised() -> dict[str, type[Language]]:
 
 
 def _is_common(tag: tags.LanguageTag) -> bool:
-    return tag.language == "zh" or tag.language in tags.common()
+    return tag.language == "zh" or tag.language in tags.common_languages()
 
 
 @cache
@@ -108,5 +108,5 @@ def _language(tag: tags.LanguageTag) -> Language:
     for language in LANGUAGES:
         if language.tag == tag:
             return language
-    known = specialised()
+    known = load_language_classes()
     return get_instance(next((known[code] for code in tags.lineage(tag) if code in known), Language), tag)

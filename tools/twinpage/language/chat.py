@@ -193,7 +193,7 @@ _OTHER = {
 """For any language that is not listed."""
 
 
-def subjects(text: str, language: Language) -> dict[str, int]:
+def find_subjects(text: str, language: Language) -> dict[str, int]:
     """The subjects that a translation brings up: 2 for one with a telling word, and 1 for the others."""
     text = _folded(text)
     if not _has(_any_word(language), text, language):  # most texts, in one search
@@ -207,7 +207,7 @@ def subjects(text: str, language: Language) -> dict[str, int]:
     return found
 
 
-def causes(text: str, language: Language, subject: str) -> int:
+def rate_cause(text: str, language: Language, subject: str) -> int:
     """How far a source gives cause for a subject, on the same scale."""
     text, words = _folded(text), _words(language).get(subject)
     if words is None:

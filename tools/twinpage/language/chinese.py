@@ -128,16 +128,16 @@ class Chinese(Language):
         wide = (len(text.encode(errors="replace")) - len(text)) / 2
         return 3.55 * wide + (len(text) - wide)
 
-    def prose(self, text: str) -> Iterator[str]:
+    def find_clauses(self, text: str) -> Iterator[str]:
         for run in re.findall(rf"{_HAN}(?:{_HAN}|[，。；：！？、]|[ \w]{{1,24}}(?={_HAN}))*", text):
             letters = len(re.findall(_HAN, run))
             if (letters >= 6 and re.search("[，。；！？]", run)) or (letters >= 10 and re.search(_GLUE, run)):
                 yield run
 
-    def gist(self, text: str) -> list[str]:
+    def find_keywords(self, text: str) -> list[str]:
         return _VOCABULARY.english(text)
 
-    def spelled(self, text: str) -> Iterator[float]:
+    def read_spelled_values(self, text: str) -> Iterator[float]:
         text = re.sub("(?<=[十百千])[多余](?=[万亿])", "", text)  # 一百多万: over a million
         for whole, fraction, unit in re.findall(
             rf"({han.NUMERAL})(?:点([零一二三四五六七八九]+))?([成折]?)", text

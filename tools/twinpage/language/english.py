@@ -124,16 +124,16 @@ class English(Language):
     def size(self, text: str) -> float:
         return len(text)
 
-    def gist(self, text: str) -> list[str]:
+    def find_keywords(self, text: str) -> list[str]:
         return re.findall(r"[a-z]{2,}", text.lower())
 
-    def prose(self, text: str) -> Iterator[str]:
+    def find_clauses(self, text: str) -> Iterator[str]:
         # Names and titles capitalise their words, and lists of terms lack the small ones.
         for run in re.findall(r"[A-Za-z][ -~\n’—–]*", text):
             if len(re.findall(r"\b[a-z]+\b", run)) >= 3 and re.search(_GLUE, run):
                 yield run.strip()
 
-    def spelled(self, text: str) -> Iterator[float]:
+    def read_spelled_values(self, text: str) -> Iterator[float]:
         total = part = 0
         for word in re.findall(r"[a-z]+", text.lower()):
             stem = word.removesuffix("fold").removesuffix("s")

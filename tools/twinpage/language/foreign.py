@@ -6,9 +6,9 @@ from functools import cache
 
 from twinpage.language import CHINESE, scripts
 from twinpage.language.common_words import load_word_lists
-from twinpage.language.identify import unwritten
+from twinpage.language.identify import find_unwritten
 from twinpage.language.model import Language
-from twinpage.language.tags import common
+from twinpage.language.tags import common_languages
 from twinpage.runtime.regex import lazy_regex
 
 # Set by reading the misses and false refusals of benchmarks/bad_answers.py.
@@ -25,7 +25,7 @@ _HAN, _KANA = lazy_regex(f"[{scripts.HAN}]+"), lazy_regex(f"[{scripts.KANA}]")
 _WORD = lazy_regex(r"(?<![\w./@-])[^\W\d_]++(?![\w/@-]|\.\w)")
 
 
-def foreign_writing(text: str, language: Language, source: str) -> str:
+def find_foreign_writing(text: str, language: Language, source: str) -> str:
     """What the text is written in, if plainly not in the language. What `source` has too proves nothing."""
     if _has_other_script(text, language, source):
         return "another script"
@@ -56,9 +56,9 @@ def _other_han(text: str, language: Language, source: str) -> str:
     is_sentence = len(characters) >= _HAN_WITHOUT_KANA and re.search("[。，的]", text)
     if language.writing == "Jpan" and is_sentence and not _KANA.search(text):
         return "Chinese"
-    foreign = _new_letters(unwritten(characters, language), source)
+    foreign = _new_letters(find_unwritten(characters, language), source)
     if language.writing == "Hant":  # its old encoding lacks many forms that are not Simplified
-        foreign = [each for each in foreign if each not in _HONG_KONG and not unwritten(each, CHINESE)]
+        foreign = [each for each in foreign if each not in _HONG_KONG and not find_unwritten(each, CHINESE)]
     if len(foreign) < max(1, _OTHER_HAN_SHARE * len(characters)):
         return ""
     return _OTHER_HAN.get(language.writing, "Chinese")
@@ -78,7 +78,7 @@ def _other_language(text: str, language: Language, source: str) -> str:
     needed = _LEAD_OVER_ENGLISH if language.tag.language == "en" else _LEAD
     for code, count in signs.most_common(1):
         if count - len(words & own - load_word_lists()[code]) >= needed:
-            return common()[code].name
+            return common_languages()[code].name
     return ""
 
 
@@ -87,7 +87,7 @@ def _speakers(language: Language) -> dict[str, list[str]]:
     """For each common word in the language's script, the languages that have it."""
     speakers: dict[str, list[str]] = {}
     for code, words in load_word_lists().items():
-        if common()[code].script == language.writing:
+        if common_languages()[code].script == language.writing:
             for word in words:
                 speakers.setdefault(word, []).append(code)
     return speakers

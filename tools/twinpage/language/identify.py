@@ -6,7 +6,7 @@ from collections import Counter
 from twinpage.language import scripts
 from twinpage.language.common_words import load_word_lists
 from twinpage.language.model import Language
-from twinpage.language.tags import common
+from twinpage.language.tags import common_languages
 
 _SIMPLIFIED = "这个们为时来对说发会过还没进现实开关问间动应该数据设选项认档务码录组载转运执请输择页码简单"
 _TRADITIONAL = "這個們為時來對說發會過還沒進現實開關問間動應該數據設選項認檔務碼錄組載轉運執請輸擇頁碼簡單"
@@ -47,7 +47,7 @@ def likeliest_code(markdown: str) -> str | None:
     if script is None or script == "Latn":
         return _best(text, "Latn")
     usual = {"Hani": "zh-CN", "Hans": "zh-CN", "Hant": "zh-TW", "Cyrl": "ru", "Arab": "ar", "Deva": "hi"}
-    writers = (code for code, facts in common().items() if facts.script == script)
+    writers = (code for code, facts in common_languages().items() if facts.script == script)
     return _best(text, script) or usual.get(script) or next(writers, None)
 
 
@@ -56,7 +56,7 @@ def shares_script(one: Language, other: Language) -> bool:
     return one.writing == other.writing or {one.writing, other.writing} <= scripts.HAN_USERS
 
 
-def lead(text: str, language: Language, other: Language) -> int:
+def measure_lead(text: str, language: Language, other: Language) -> int:
     """How many more signs a text has of one language than of another that shares its script.
 
     A sign is a common word that the other lacks, or a Han character or kana that the other does not write.
@@ -68,7 +68,7 @@ def lead(text: str, language: Language, other: Language) -> int:
     return len(words & ours - theirs) - 2 * len(words & theirs - ours)
 
 
-def unwritten(characters: str, language: Language) -> list[str]:
+def find_unwritten(characters: str, language: Language) -> list[str]:
     """Those of these Han characters that the language does not write."""
     repertoire = _REPERTOIRES[language.writing]
     if len(characters.encode(repertoire, "ignore")) == 2 * len(characters):
@@ -79,7 +79,7 @@ def unwritten(characters: str, language: Language) -> list[str]:
 def _foreign_count(text: str, language: Language) -> int:
     """How many of the text's Han characters and kana are foreign to the language."""
     characters = "".join(re.findall(f"[{scripts.HAN}]", text))
-    foreign = len(unwritten(characters, language))
+    foreign = len(find_unwritten(characters, language))
     kana = len(re.findall(f"[{scripts.KANA}]", text))
     if language.writing != "Jpan":
         return foreign + kana
@@ -121,7 +121,7 @@ def _best(text: str, script: str) -> str | None:
     hits = {
         code: sum(words[word] for word in listed & words.keys())
         for code, listed in load_word_lists().items()
-        if common()[code].script == script
+        if common_languages()[code].script == script
     }
     best = max(hits, key=hits.__getitem__, default=None)
     return best if best and hits[best] >= _LEAST_WORDS else None

@@ -86,15 +86,15 @@ class Japanese(Language):
     bounds = Bounds("#.{0,4}を超", "#.{0,4}以[上降]", "#.{0,4}未満", "#.{0,4}以[下内]")
     counts = rf"(?!一[^十百千万])(?<![数何]){han.NUMERAL}(?=[つ個回種倍件行列])"
 
-    def prose(self, text: str) -> Iterator[str]:
+    def find_clauses(self, text: str) -> Iterator[str]:
         for run in re.findall(rf"{_LETTER}(?:{_LETTER}|[、。！？・]|[ \w]{{1,24}}(?={_LETTER}))*", text):
             # Names and terms are in kanji and katakana. Hiragana make the grammar.
             if len(run) >= 8 and len(re.findall("[ぁ-ゖ]", run)) >= 3:
                 yield run
 
-    def gist(self, text: str) -> list[str]:
+    def find_keywords(self, text: str) -> list[str]:
         return _VOCABULARY.english(text)
 
-    def spelled(self, text: str) -> Iterator[float]:
+    def read_spelled_values(self, text: str) -> Iterator[float]:
         yield from (han.value(numeral) for numeral in re.findall(han.NUMERAL, text) if len(numeral) <= 24)
         yield from (value for word, values in _HINTS.items() if word in text for value in values)

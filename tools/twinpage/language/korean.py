@@ -59,5 +59,5 @@ class Korean(Language):
         10000 만; 1000000 백만*; 0.5 반 절반*; 50 절반*
     """
 
-    def gist(self, text: str) -> list[str]:
+    def find_keywords(self, text: str) -> list[str]:
         return _VOCABULARY.english(text)

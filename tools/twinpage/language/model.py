@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from twinpage.language import scripts
 from twinpage.language.common_words import find_word_list
-from twinpage.language.tags import ALIASES, Facts, LanguageTag, common, lineage, spelling
+from twinpage.language.tags import ALIASES, Facts, LanguageTag, common_languages, lineage, normalize_spelling
 
 _BETWEEN_LATIN_LETTERS = r"[ -~\n’«»¿¡—–]"
 _BETWEEN_OTHER_LETTERS = r"[ -@\n«»—–،\u200c]"  # no Latin letter, which would be part of a name
@@ -106,8 +106,8 @@ class Language:
 
     @cached_property
     def facts(self) -> Facts:
-        if self.code in common():
-            return common()[self.code]
+        if self.code in common_languages():
+            return common_languages()[self.code]
         from twinpage.language import cldr
 
         return cldr.facts(self.tag)
@@ -135,10 +135,10 @@ class Language:
     @cached_property
     def tags(self) -> tuple[str, ...]:
         """How paths and URLs name it, in lower case and with `-` for `_`."""
-        usual = common().get(self.tag.language)
+        usual = common_languages().get(self.tag.language)
         related = [self.tag.language, f"{self.tag.language}-{usual.region}"] if usual else []
         aliases = [alias for alias, code in ALIASES.items() if code == self.code]
-        return tuple(dict.fromkeys(map(spelling, [self.code, *related, *aliases])))
+        return tuple(dict.fromkeys(map(normalize_spelling, [self.code, *related, *aliases])))
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -148,7 +148,9 @@ class Language:
     @cached_property
     def writing(self) -> str:
         """Its script's ISO 15924 code, such as `Latn`."""
-        inherited = (common()[code].script for code in lineage(self.tag) if code in common())
+        inherited = (
+            common_languages()[code].script for code in lineage(self.tag) if code in common_languages()
+        )
         return self.tag.script or next(inherited, "") or self.facts.script
 
     @cached_property
@@ -206,7 +208,7 @@ class Language:
     @property
     def reads_number_words(self) -> bool:
         """If not, a small number that only the other side has in digits may stand here in words."""
-        return bool(self.number_words) or type(self).spelled is not Language.spelled
+        return bool(self.number_words) or type(self).read_spelled_values is not Language.read_spelled_values
 
     def are_forms_of_one_word(self, one: str, other: str) -> bool:
         """Whether two words in lower case differ only as "key" and "keys" do, or "use" and "using"."""
@@ -216,7 +218,7 @@ class Language:
         """How many characters of English say as much as this text, going by its script alone."""
         return scripts.size(text)
 
-    def prose(self, text: str) -> Iterable[str]:
+    def find_clauses(self, text: str) -> Iterable[str]:
         """The stretches of a text that read as this language's clauses, and not as names or terms."""
         between_letters = _BETWEEN_LATIN_LETTERS if self.latin else _BETWEEN_OTHER_LETTERS
         for run in re.findall(f"{self.script}(?:{self.script}|{between_letters})*", text):
@@ -233,11 +235,11 @@ class Language:
             return not self.common_words.isdisjoint(words)
         return len(words) >= _CLAUSE_WORDS_WITHOUT_LIST or not self.spaced
 
-    def gist(self, text: str) -> Iterable[str]:
+    def find_keywords(self, text: str) -> Iterable[str]:
         """English words for what a text is about. Even a few help to align; none will do."""
         return ()
 
-    def spelled(self, text: str) -> Iterable[float]:
+    def read_spelled_values(self, text: str) -> Iterable[float]:
         """Every value that the words of a text may stand for. These excuse a numeral."""
         words, stems = self._numbers_by_word
         total = 0.0

@@ -56,18 +56,18 @@ class Numeral(NamedTuple):
     """Its values if its unit is not converted."""
 
 
-def outline(text: str, language: Language) -> list[tuple[str, str]]:
+def summarize_numerals(text: str, language: Language) -> list[tuple[str, str]]:
     """A quick summary of the numerals. Texts with the same one hold the same values."""
-    plain = _standard(plain_digits(text), language)
+    plain = _standard(to_ascii_digits(text), language)
     found = _grammar(language)[0].findall(plain)
     if "-" in plain:
         found += [("-", "")] * len(_NEGATIVE.findall(plain))
     return sorted([(digits, unit and _essence(unit.lower(), language)) for digits, unit in found])
 
 
-def numerals(text: str, language: Language) -> list[Numeral]:
+def find_numerals(text: str, language: Language) -> list[Numeral]:
     """The numbers that are written in digits."""
-    written = plain_digits(text)
+    written = to_ascii_digits(text)
     matches = list(_grammar(language)[0].finditer(_standard(written, language)))
     found: list[Numeral] = []
     for previous, match, following in zip([None, *matches], matches, [*matches[1:], None], strict=False):
@@ -138,19 +138,19 @@ def _continued(
     return Numeral(head.text + gap + tail.text, frozenset({value}), head.name, value, None)
 
 
-def counted(text: str, language: Language) -> list[Numeral]:
+def find_spelled_numbers(text: str, language: Language) -> list[Numeral]:
     """The numbers that are plainly written out in words."""
     found = (
-        (words, max(language.spelled(words), default=0))
+        (words, max(language.read_spelled_values(words), default=0))
         for words in re.findall(language.counts, text.lower())
     )
     return [Numeral(words, frozenset({_key(value)}), "", _key(value), None) for words, value in found]
 
 
-def implied(text: str, language: Language) -> list[str]:
+def find_implied_values(text: str, language: Language) -> list[str]:
     """Values that the text may hold in another form: number words, months, digits grouped another way."""
-    values = [_key(value) for value in language.spelled(text)]
-    text = plain_digits(text)
+    values = [_key(value) for value in language.read_spelled_values(text)]
+    text = to_ascii_digits(text)
     values += (_key(float(f"{whole}.{part}")) for whole, part in re.findall(_LISTED, text))
     if language.decimal == ",":  # 1,5 may be two numbers, and so may 2 300
         values += (
@@ -178,7 +178,7 @@ def _grammar(language: Language) -> tuple[re.Pattern[str], dict[str, Reading]]:
     return re.compile(rf"(?P<digits>{_NUMERAL})(?:[\s-]?(?P<unit>(?ai:{words})))?"), units
 
 
-def plain_digits(text: str) -> str:
+def to_ascii_digits(text: str) -> str:
     """The text with 0 to 9 for the digits of any script, such as ３ and ۳. All keep their place."""
     return (
         text if text.isascii() else _UNUSUAL.sub(lambda each: _SIGNS.get(each[0]) or str(int(each[0])), text)

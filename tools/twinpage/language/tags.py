@@ -80,34 +80,34 @@ class LanguageTag(NamedTuple):
 
 
 @cache
-def common() -> dict[str, Facts]:
+def common_languages() -> dict[str, Facts]:
     """The facts of each common language, by its code."""
     rows = (row.strip().replace(": ", ":").split(" ", 3) for row in _COMMON.split(";"))
     return {code: Facts(script, region, *names.split(":")) for code, script, region, names in rows}
 
 
 @cache
-def regions() -> frozenset[str]:
+def common_regions() -> frozenset[str]:
     """The regions that a tag in a path is likely to have. `no-op` has none of them."""
     others = "419 AE AR AT AU BE CA CH CL CO IE LA MO MX NZ PE SA SG"
-    return frozenset({"", *others.split(), *(facts.region for facts in common().values())})
+    return frozenset({"", *others.split(), *(facts.region for facts in common_languages().values())})
 
 
-def spelling(word: str) -> str:
+def normalize_spelling(word: str) -> str:
     return word.lower().replace("_", "-")
 
 
 def parse(word: str) -> LanguageTag | None:
     """The one tag for all spellings of a language: `ja_JP` and `jp` are `ja`. None if it is ill-formed."""
-    match = re.fullmatch(_TAG, spelling(ALIASES.get(spelling(word), word)))
+    match = re.fullmatch(_TAG, normalize_spelling(ALIASES.get(normalize_spelling(word), word)))
     if match is None:
         return None
     language, script, region, rest = match.groups("")
     tag = LanguageTag(language, script.title(), region.upper(), rest[1:])
-    usual = common().get(language)
+    usual = common_languages().get(language)
     if usual and tag.script == usual.script:
         tag = tag._replace(script="")
-    if usual and tag.region == usual.region and str(tag) not in common():
+    if usual and tag.region == usual.region and str(tag) not in common_languages():
         tag = tag._replace(region="")
     return tag
 

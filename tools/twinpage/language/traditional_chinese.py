@@ -60,9 +60,9 @@ class TraditionalChinese(Chinese):
     )
     counts = Chinese.counts.translate(_TO_TRADITIONAL)
 
-    def gist(self, text: str) -> list[str]:
+    def find_keywords(self, text: str) -> list[str]:
         terms = [simplified for term, simplified in re.findall(r"(\w+):(\w+)", _TERMS) if term in text]
-        return super().gist(" ".join([text.translate(_TO_SIMPLIFIED), *terms]))
+        return super().find_keywords(" ".join([text.translate(_TO_SIMPLIFIED), *terms]))
 
-    def spelled(self, text: str) -> Iterator[float]:
-        return super().spelled(text.translate(_TO_SIMPLIFIED))
+    def read_spelled_values(self, text: str) -> Iterator[float]:
+        return super().read_spelled_values(text.translate(_TO_SIMPLIFIED))

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from twinpage.git.history import FileEdit, LogEntry, commits_saying, edits_of, parents_of
+from twinpage.git.history import FileEdit, LogEntry, find_commits_by_message, read_edits, read_parents
 from twinpage.git.repository import Git
 from twinpage.runtime.regex import lazy_regex
 
@@ -38,7 +38,7 @@ def excused_edits(
 ) -> list[ExcusedEdit]:
     """Return the edits to sources that the trailers in a range speak for. `base` ends the main line."""
     excused, follow_ups = [], []
-    for commit in commits_saying(git, revisions, _LINE):
+    for commit in find_commits_by_message(git, revisions, _LINE):
         own = [edit for edit in commit.edits if is_source(edit.path)]
         introduction, *squashed = _SQUASHED_MESSAGE.split(commit.body)
         if all(_changes_only_spacing(git, edit) for edit in own):
@@ -47,7 +47,7 @@ def excused_edits(
             is_sure = has_trailer(introduction) or all(map(has_trailer, squashed))
             excused += [ExcusedEdit(edit, is_sure) for edit in own]
     if follow_ups:
-        excused += _followed_up(git, follow_ups, parents_of(git, revisions), base, is_source)
+        excused += _followed_up(git, follow_ups, read_parents(git, revisions), base, is_source)
     return excused
 
 
@@ -56,7 +56,7 @@ def _followed_up(
 ) -> Iterator[ExcusedEdit]:
     main_line = set(_first_parents(git.resolve(base) or base, parents))
     before = {commit.id: list(_branch_before(commit.id, parents, main_line)) for commit in follow_ups}
-    edits = edits_of(git, {commit for commits in before.values() for commit in commits})
+    edits = read_edits(git, {commit for commits in before.values() for commit in commits})
     for follow_up in follow_ups:
         # On the main line, only a commit that does nothing else is surely meant for the last edit before it.
         is_on_branch = follow_up.id not in main_line

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from twinpage.changelog.release import Pending, cut, pending, section_text
+from twinpage.changelog.release import PendingRelease, cut_changelog, find_pending, read_release_notes
 from twinpage.changelog.tags import later_release
 from twinpage.changelog.versions import Version
 from twinpage.check.result import findings_of, tally_by_rule
@@ -76,7 +76,7 @@ def plan_release(
     git, settings = project.repository, project.config.release
     _check_sync(log, project)
     with log.during("version"):
-        waiting = pending(project, request.version)
+        waiting = find_pending(project, request.version)
         is_pre_release = request.pre or (request.version and request.version.label)
         _note_changelog(log, waiting, is_final=not is_pre_release)
         log.stop_if_blocked("changelog")
@@ -95,13 +95,15 @@ def plan_release(
     )
     with log.during("changelog"):
         changes = [
-            *cut(project, version, tag, today.isoformat(), base.name if base.is_maintenance else ""),
+            *cut_changelog(
+                project, version, tag, today.isoformat(), base.name if base.is_maintenance else ""
+            ),
             *_date_notes(log, project, notes, version, today),
             *bumped,
         ]
     edits = ChangeSet([*changes, *record_changes(project, changes)], git.head(), SUBJECT + tag)
     tree = write_edited_tree(git, edits)
-    section = fit_markdown(section_text(project.at(tree, "HEAD"), version) or "", _NOTES_ROOM)
+    section = fit_markdown(read_release_notes(project.at(tree, "HEAD"), version) or "", _NOTES_ROOM)
     text = "\n\n".join([section, *_links(project, forge, notes, version, tag)])
     verify, prepare = (
         tuple(word.replace("{version}", str(version)).replace("{tag}", tag) for word in settings.words(name))
@@ -153,7 +155,7 @@ def _blocks(finding: RuleFinding) -> bool:
     return finding.severity == "error" and all_rules()[finding.rule].reads != "texts"
 
 
-def _note_changelog(log: StepLog, waiting: Pending, is_final: bool) -> None:
+def _note_changelog(log: StepLog, waiting: PendingRelease, is_final: bool) -> None:
     if waiting.entries:
         groups = Counter(entry.group or "ungrouped" for entry in waiting.entries)
         tally = ", ".join(f"{number} {group}" for group, number in groups.items())

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from twinpage.changelog.release import Pending
+from twinpage.changelog.release import PendingRelease
 from twinpage.changelog.versions import Version, label_of, next_pre_release
 from twinpage.landing.step_log import StepLog
 from twinpage.messages.errors import Refused
@@ -40,7 +40,7 @@ class ReleaseRequest:
 
 
 def choose_version(
-    log: StepLog, tree: Tree, waiting: Pending, files: Sequence[VersionFile], request: ReleaseRequest
+    log: StepLog, tree: Tree, waiting: PendingRelease, files: Sequence[VersionFile], request: ReleaseRequest
 ) -> Version:
     """Never one that is lower than a release, or than what a file of the project states."""
     highest = max(files, key=lambda file: file.version, default=None)
@@ -69,7 +69,7 @@ def choose_version(
     return version
 
 
-def _free_patch(waiting: Pending, taken: Version, request: ReleaseRequest) -> Version:
+def _free_patch(waiting: PendingRelease, taken: Version, request: ReleaseRequest) -> Version:
     """Find a version with no tag. That of a hotfix follows the branch's last release, and not `taken`."""
     free = waiting.latest.final if request.base and waiting.latest else taken.final
     while free in waiting.tags or free in (waiting.latest, taken.final):

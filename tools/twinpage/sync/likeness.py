@@ -9,7 +9,7 @@ from math import log
 from unicodedata import normalize
 
 from twinpage.language import CHINESE, ENGLISH, Language, language_of, scripts
-from twinpage.language.numbers import plain_digits
+from twinpage.language.numbers import to_ascii_digits
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
@@ -115,7 +115,9 @@ def sketch(block: Block, language: Language, languages: Languages, ratio: float 
     else:
         kept.update(word for word in words if not word.isalpha())
     gist = frozenset(
-        () if block.kind in VERBATIM else (word[: weights.STEM_LETTERS] for word in language.gist(block.text))
+        ()
+        if block.kind in VERBATIM
+        else (word[: weights.STEM_LETTERS] for word in language.find_keywords(block.text))
     )
     if both_latin and block.kind not in VERBATIM:
         words |= _cognates(block.text)
@@ -134,7 +136,7 @@ def _cognates(text: str) -> set[str]:
 
 
 def _digits(text: str, language: Language) -> str:
-    return text if language.latin or language is CHINESE else plain_digits(text)
+    return text if language.latin or language is CHINESE else to_ascii_digits(text)
 
 
 def _page_name(url: str, languages: Languages) -> str:

@@ -24,7 +24,7 @@ from twinpage.check.case import Case
 from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.untranslated.leftovers import leftover
-from twinpage.language.foreign import foreign_writing
+from twinpage.language.foreign import find_foreign_writing
 from twinpage.sync.align import Group
 
 
@@ -34,7 +34,7 @@ def check(case: Case) -> Iterator[Violation]:
         return
     languages = case.pair.languages
     for source, target in case.prose:
-        if not (found := foreign_writing(target.text, languages[1], source.source)):
+        if not (found := find_foreign_writing(target.text, languages[1], source.source)):
             continue
         left = leftover(Group((source,), (target,)), *languages)
         if not (left and left.words):

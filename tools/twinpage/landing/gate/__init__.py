@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from twinpage.changelog.commits import Commit, read_commits
-from twinpage.changelog.draft import EntryDraft, draft
+from twinpage.changelog.draft import EntryDraft, draft_entries
 from twinpage.check.result import PairResult
-from twinpage.git.branch import Branch, unpushed_commits
+from twinpage.git.branch import Branch, count_unpushed_commits
 from twinpage.git.repository import Git
 from twinpage.landing.gate.accepted import accepted_step, trailer_notes
 from twinpage.landing.gate.changelog import changelog_step, loss_step, unreadable_step
@@ -77,7 +77,7 @@ def _judge_changelog(
     """Return the step, and the draft unless `land` could not mend the step by adding it."""
     if unreadable := unreadable_step(merge):
         return _weighed(unreadable, settings), None
-    entries = draft(merge.after, merge.branch)
+    entries = draft_entries(merge.after, merge.branch)
     if loss := loss_step(merge):
         step = _weighed(loss, settings)
         return step, None if step.status == "blocked" else entries
@@ -103,7 +103,7 @@ def _merge_step(merge: TrialMerge) -> GateStep:
         files = listing(merge.resolved)
         detail = f"this branch and {branch.base} both change entries of {files}; judged with both kept"
         notes.append("`twinpage land` resolves that")
-    if unpushed := unpushed_commits(git, branch):
+    if unpushed := count_unpushed_commits(git, branch):
         remote = f"{git.remote}/{branch.base}"
         notes.append(
             f"{branch.base} has {count(unpushed, 'commit')} that {remote} lacks. A pull request would hold "

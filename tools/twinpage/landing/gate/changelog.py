@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from twinpage.changelog.draft import EntryDraft
 from twinpage.changelog.entries import ChangelogEntry
-from twinpage.changelog.files import Changelog, PlacedEntry
-from twinpage.changelog.losses import lost_sections
+from twinpage.changelog.files import Changelog, WrittenEntry
+from twinpage.changelog.losses import find_lost_sections
 from twinpage.landing.gate.merge import TrialMerge
 from twinpage.landing.steps import GateStep, Status
 from twinpage.messages.errors import TwinpageError
@@ -37,7 +37,7 @@ def _why_unreadable(project: Project) -> TwinpageError | None:
 
 def loss_step(merge: TrialMerge) -> GateStep | None:
     """Block a branch that removes a released section. No reason for having no entry excuses that."""
-    lost = lost_sections(merge.as_configured or merge.before, merge.after, merge.touched)
+    lost = find_lost_sections(merge.as_configured or merge.before, merge.after, merge.touched)
     if not lost:
         return None
     names: dict[str, list[str]] = {}
@@ -77,17 +77,17 @@ def _written_step(
         return GateStep("changelog", "warning" if excuse else "blocked", detail, (*entries, help))
     notes = draft.notes
     current = Changelog(merge.after).file_for(draft.entries).path
-    waiting = any(isinstance(entry, PlacedEntry) and not entry.released for entry in draft.entries)
+    waiting = any(isinstance(entry, WrittenEntry) and not entry.released for entry in draft.entries)
     if waiting and current != draft.file:
         status, notes = "warning", (*notes, f"the next release is cut from {current}: move the entry there")
     return GateStep("changelog", status, f"written in {draft.file}", (*entries, *notes))
 
 
-def _too_late(merge: TrialMerge, entries: Iterable[ChangelogEntry]) -> list[PlacedEntry]:
+def _too_late(merge: TrialMerge, entries: Iterable[ChangelogEntry]) -> list[WrittenEntry]:
     """The entries that git merged, without a conflict, into a section that the base has released."""
     cut = {section.name for file in Changelog(merge.before).files for section in file.document.sections}
     return [
         entry
         for entry in entries
-        if isinstance(entry, PlacedEntry) and entry.released and entry.section in cut
+        if isinstance(entry, WrittenEntry) and entry.released and entry.section in cut
     ]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from twinpage.changelog.merging import Merged, merge_keeping_entries
+from twinpage.changelog.merging import MergeOutcome, merge_keeping_entries
 from twinpage.check.rules import SETTABLE
 from twinpage.git.branch import Branch, ChangedPath, changed_files, new_names, touched_paths
 from twinpage.git.write import write_tree
@@ -84,22 +84,22 @@ def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False)
     return TrialMerge(branch, before, after, changes, tree, resolved, is_checked_out)
 
 
-def resolved_merge(project: Project, branch: Branch) -> Merged:
+def resolved_merge(project: Project, branch: Branch) -> MergeOutcome:
     """Merge the branch with its base, and resolve what conflicts only in changelogs and records."""
     git = project.repository
     tree, conflicts, changelogs = merge_keeping_entries(
         git, branch.base_commit, branch.head, project.config.encodings
     )
     if not conflicts:
-        return Merged(tree, conflicts, changelogs)
+        return MergeOutcome(tree, conflicts, changelogs)
     if others := [path for path in conflicts if not is_record(path)]:
-        return Merged(tree, others)
+        return MergeOutcome(tree, others)
     from twinpage.sync.conflicts import resolve_record_conflict
 
     merged, fork = _project_at(project, branch, tree), CommitTree(git, branch.fork)
     sides = CommitTree(git, branch.base_commit), CommitTree(git, branch.head)
     records = {path: resolve_record_conflict(merged, fork, sides, path) for path in conflicts}
-    return Merged(write_tree(git, tree, records), None, (*changelogs, *records))
+    return MergeOutcome(write_tree(git, tree, records), None, (*changelogs, *records))
 
 
 def _project_at(project: Project, branch: Branch, tree: str) -> Project:

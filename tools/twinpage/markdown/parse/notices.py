@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from twinpage.language import CHINESE, ENGLISH, LANGUAGES, Language, specialised
-from twinpage.language.tags import common
+from twinpage.language import CHINESE, ENGLISH, LANGUAGES, Language, load_language_classes
+from twinpage.language.tags import common_languages
 from twinpage.markdown.blocks import Block, Kind, Notice
 from twinpage.runtime.regex import lazy_regex
 
@@ -40,8 +40,8 @@ class _NoticeWording:
 def _wording(version_1: bool) -> _NoticeWording:
     if version_1:
         return _NoticeWording(LANGUAGES, [*CHINESE.labels, *ENGLISH.labels, "繁體中文"])
-    known = list(specialised().values())
-    names = [name.lower() for facts in common().values() for name in (facts.name, facts.own_name)]
+    known = list(load_language_classes().values())
+    names = [name.lower() for facts in common_languages().values() for name in (facts.name, facts.own_name)]
     return _NoticeWording(known, [*names, *(label for each in known for label in each.other_labels)])
 
 

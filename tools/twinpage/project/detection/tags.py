@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from twinpage.language import Language, language_for, tagged_language
-from twinpage.language.tags import common
+from twinpage.language.tags import common_languages
 from twinpage.runtime.regex import lazy_regex
 
 _WORD = lazy_regex(r"[^._ -]+")
@@ -55,7 +55,11 @@ def _language(word: str) -> Language | None:
 @cache
 def _names() -> dict[str, str]:
     """Words that people put in the place of a tag, as in `doc_ch/` and `README_Chinese.md`."""
-    names = {name.lower(): code for code, facts in common().items() for name in (facts.name, facts.own_name)}
+    names = {
+        name.lower(): code
+        for code, facts in common_languages().items()
+        for name in (facts.name, facts.own_name)
+    }
     return names | {"ch": "zh-CN", "中文": "zh-CN", "br": "pt-BR"}
 
 

@@ -76,7 +76,7 @@ def admits(text: str, version: Version, notation: Notation) -> bool:
     return any(_is_admitted(alternative, version, notation) for alternative in text.split("||"))
 
 
-def moved(text: str, old: Version, new: Version, notation: Notation) -> str | None:
+def move_range(text: str, old: Version, new: Version, notation: Notation) -> str | None:
     """Rewrite a requirement for the new version, in its own style. None if it cannot be made to admit it.
 
     A clause moves if it names the old version or would shut the new one out. So a wide range stays.

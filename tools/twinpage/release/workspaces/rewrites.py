@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from twinpage.changelog.versions import Version
 from twinpage.messages.errors import Refused
 from twinpage.release.documents import Documents, Keys, text_at
-from twinpage.release.workspaces.ranges import Notation, moved
+from twinpage.release.workspaces.ranges import Notation, move_range
 
 Released = Mapping[str, Version]
 """The manifest of each package that gets the new version, with the version that it had."""
@@ -29,7 +29,7 @@ class Rewrites:
 
     def moved_range(self, path: str, name: str, text: str, old: Version, notation: Notation) -> str:
         """Rewrite what the file `path` requires of the package `name`, or stop the release."""
-        result = moved(text, old, self.version, notation)
+        result = move_range(text, old, self.version, notation)
         if result is None:
             raise Refused(
                 f"{path} requires {name} {text.strip()}, which {self.version} would not meet",

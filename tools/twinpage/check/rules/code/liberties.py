@@ -9,7 +9,7 @@ from twinpage.check.local import is_local_address
 from twinpage.check.rules.code.kinds import CodeKinds
 from twinpage.check.rules.code.listings import same_but_translated
 from twinpage.check.rules.code.wording import Wording
-from twinpage.language.tags import spelling
+from twinpage.language.tags import normalize_spelling
 from twinpage.runtime.regex import lazy_regex
 
 _PROMPT = lazy_regex(
@@ -208,7 +208,7 @@ def _fixed_parts(code: str) -> list[str]:
 def adds_locale(case: Case, code: tuple[str, str]) -> bool:
     """Whether one side has lines of its own that set its language, as in `locale("zh-cn")`."""
     for own, other, language in zip(code, code[::-1], case.pair.languages, strict=True):
-        words = {spelling(word) for word in re.findall(r"[A-Za-z]{2}[-_]?[A-Za-z]{2,4}\b", own)}
+        words = {normalize_spelling(word) for word in re.findall(r"[A-Za-z]{2}[-_]?[A-Za-z]{2,4}\b", own)}
         if not other and not words.isdisjoint(language.tags):
             return True
     return False

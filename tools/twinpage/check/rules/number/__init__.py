@@ -33,7 +33,7 @@ from twinpage.check.rules.number.bounds import without_restated
 from twinpage.check.rules.number.matching import absent, left_over, with_units_settled
 from twinpage.check.rules.number.words import in_words, never_in_words, spelled_out, unexcused
 from twinpage.language import ENGLISH
-from twinpage.language.numbers import Numeral, numerals, outline
+from twinpage.language.numbers import Numeral, find_numerals, summarize_numerals
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.messages.findings import Place
 from twinpage.runtime.regex import lazy_regex
@@ -62,9 +62,9 @@ def check(case: Case) -> Iterator[Violation]:
         if first.setting or (first.kind in VERBATIM and not first.words):
             continue
         here, there = _text(group.source), _text(group.target)
-        differ = (_DIGITS.search(here) or _DIGITS.search(there)) and outline(here, source) != outline(
-            there, target
-        )
+        differ = (_DIGITS.search(here) or _DIGITS.search(there)) and summarize_numerals(
+            here, source
+        ) != summarize_numerals(there, target)
         if differ and (finding := _compare(case, group)):
             yield finding
 
@@ -124,7 +124,7 @@ def _changed_formula(source: Side, target: Side) -> tuple[list[Numeral], list[Nu
     shapes = {re.sub(r"\d+", "0", each): each for each in sorted(theirs - ours) if re.search("[a-z=]", each)}
     for formula in sorted(ours - theirs):
         if other := shapes.get(re.sub(r"\d+", "0", formula)):
-            here, there = numerals(formula, ENGLISH), numerals(other, ENGLISH)
+            here, there = find_numerals(formula, ENGLISH), find_numerals(other, ENGLISH)
             if (spare := left_over(here, there)) and (other_spare := left_over(there, here)):
                 return spare, other_spare
     return None
@@ -151,7 +151,7 @@ def _as_prose(formula: str, block: Block) -> str:
 
 def _numerals(passage: Side) -> list[Numeral]:
     text = _text(passage.blocks)
-    found = numerals(text, passage.language)
+    found = find_numerals(text, passage.language)
     # The other side may leave its numbering to Markdown or to the site.
     if found and (
         re.match(_ORDINAL, text) or (passage.blocks[0].kind is Kind.HEADING and re.match(_SECTION, text))

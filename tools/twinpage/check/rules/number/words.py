@@ -5,7 +5,7 @@ from collections import Counter
 
 from twinpage.check.passages import Side
 from twinpage.check.rules.number.matching import left_over, values_of
-from twinpage.language.numbers import Numeral, counted, implied, numerals
+from twinpage.language.numbers import Numeral, find_implied_values, find_numerals, find_spelled_numbers
 
 _OFTEN_IN_WORDS = r"1?\d|\d0|10+|0\.5"
 _IN_EVERY_TEXT = {"0", "1"}
@@ -17,7 +17,10 @@ def unexcused(spare: list[Numeral], own: Side, other: Side) -> list[Numeral]:
     if not spare:
         return []
     code = _code_beyond(other, own)
-    excuses = {*implied(other.text, other.language), *values_of(numerals(code, other.language))}
+    excuses = {
+        *find_implied_values(other.text, other.language),
+        *values_of(find_numerals(code, other.language)),
+    }
     return [each for each in spare if excuses.isdisjoint(each.values)]
 
 
@@ -25,10 +28,16 @@ def spelled_out(spare: list[Numeral], own: Side, other: Side) -> bool:
     """Whether the other side says one of these in a word that this side lacks (二叉 matches "binary")."""
     if not spare:
         return False
-    words = Counter(value for value in implied(other.text, other.language) if value not in _IN_EVERY_TEXT)
-    words.update(each.amount for each in counted(other.text, other.language) if each.amount in _IN_EVERY_TEXT)
-    words -= Counter(implied(own.text, own.language))
-    in_code = values_of(numerals(_code_beyond(other, own), other.language))
+    words = Counter(
+        value for value in find_implied_values(other.text, other.language) if value not in _IN_EVERY_TEXT
+    )
+    words.update(
+        each.amount
+        for each in find_spelled_numbers(other.text, other.language)
+        if each.amount in _IN_EVERY_TEXT
+    )
+    words -= Counter(find_implied_values(own.text, own.language))
+    in_code = values_of(find_numerals(_code_beyond(other, own), other.language))
     return not values_of(spare).isdisjoint({*words, *in_code})
 
 
@@ -42,9 +51,9 @@ def never_in_words(spare: list[Numeral], other: Side) -> list[Numeral]:
 def in_words(own: Side, other: Side, digits: list[Numeral]) -> list[Numeral]:
     """The one number in words, if any, that the other side has in no form."""
     if other.language.counts_in_digits:
-        return _not_in_digits(own, left_over(digits, numerals(own.text, own.language)))
-    known = {*implied(other.text, other.language), *values_of(digits), *_IN_EVERY_TEXT}
-    unmatched = [each for each in counted(own.text, own.language) if each.amount not in known]
+        return _not_in_digits(own, left_over(digits, find_numerals(own.text, own.language)))
+    known = {*find_implied_values(other.text, other.language), *values_of(digits), *_IN_EVERY_TEXT}
+    unmatched = [each for each in find_spelled_numbers(own.text, own.language) if each.amount not in known]
     return unmatched if len(values_of(unmatched)) == 1 else []
 
 
@@ -52,7 +61,7 @@ def _not_in_digits(own: Side, digits: list[Numeral]) -> list[Numeral]:
     """The same, where the other side would have digits even for "once" and "first"."""
     ones = re.findall(own.language.ones, own.text.lower())
     said = [
-        *counted(own.text, own.language),
+        *find_spelled_numbers(own.text, own.language),
         *(Numeral(word, frozenset("1"), "", "1", None) for word in ones),
     ]
     return left_over(said, digits)[:1]

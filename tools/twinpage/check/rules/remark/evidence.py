@@ -127,10 +127,12 @@ class TranslatedBlock:
         """For each subject of the text, how much more plainly it comes up than the source gives cause for."""
         found: dict[str, int] = {}
         for language in self._chat_languages(text):
-            for subject, strength in chat.subjects(text, language).items():
+            for subject, strength in chat.find_subjects(text, language).items():
                 found[subject] = max(strength, found.get(subject, 0))
         for subject, strength in found.items():
-            causes = [chat.causes(self._source.text, each, subject) for each in (self._languages[0], ENGLISH)]
+            causes = [
+                chat.rate_cause(self._source.text, each, subject) for each in (self._languages[0], ENGLISH)
+            ]
             found[subject] = max(strength - max(causes), 0)
         return found
 
@@ -185,5 +187,5 @@ def _letters_size(text: str) -> float:
 
 def _anchors(text: str, language: Language) -> set[str]:
     """What a translation may share with its source: the stems of names, numbers and known words."""
-    words = [*_NAME.findall(text.lower()), *(() if language.latin else language.gist(text))]
+    words = [*_NAME.findall(text.lower()), *(() if language.latin else language.find_keywords(text))]
     return {word[: weights.STEM_LETTERS] for word in words} - ENGLISH.common_words

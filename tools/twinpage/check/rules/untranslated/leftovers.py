@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from twinpage.check.passages import syntax_of
 from twinpage.language import Language, scripts
-from twinpage.language.identify import lead, shares_script
+from twinpage.language.identify import measure_lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
@@ -84,7 +84,7 @@ def _left_in(block: Block, originals: tuple[Block, ...], source: Language, targe
         return block.text
     text = _own_words(block)
     is_unmixed = not partly and (source.latin or copied or not re.search(target.script, text))
-    if is_unmixed and _is_wholly_in(source, block, text) and not any(target.prose(text)):
+    if is_unmixed and _is_wholly_in(source, block, text) and not any(target.find_clauses(text)):
         return block.text
     for run in _clauses(block, text, source, target):
         if not source.latin or _is_copied_sentence(run, originals):
@@ -100,14 +100,14 @@ def _left_in_same_script(
     if not copied and source.spaced and source.common_words.isdisjoint(block.text.split()):
         return ""
     text = _own_words(block)
-    if lead(text, source, target) >= _signs_needed(text, source, target, copied) and _is_wholly_in(
+    if measure_lead(text, source, target) >= _signs_needed(text, source, target, copied) and _is_wholly_in(
         source, block, text
     ):
         return block.text
     for run in _clauses(block, text, source, target):
         for sentence in re.split(source.sentence_end, run)[:_TRIED]:
             is_long = not source.spaced or _is_copied_sentence(sentence, originals)
-            if is_long and lead(sentence, source, target) >= weights.SIGNS_IN_SENTENCE:
+            if is_long and measure_lead(sentence, source, target) >= weights.SIGNS_IN_SENTENCE:
                 return sentence
     return ""
 
@@ -134,7 +134,7 @@ def _clauses(block: Block, text: str, source: Language, target: Language) -> lis
     example = f"(?:{target.example or ': '})$"
     return [
         run
-        for run in islice(source.prose(text), _TRIED)
+        for run in islice(source.find_clauses(text), _TRIED)
         if not re.search(example, text[: text.find(run)][-20:])
     ]
 
@@ -164,7 +164,7 @@ def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
         small = sum(word.islower() and word.rstrip(".").replace("-", "").isalpha() for word in words)
         enough = 1 if ends_a_sentence else 2 if block.kind in (Kind.PARAGRAPH, Kind.CODE) else len(words) + 1
         return (len(words) > 1 and small >= max(enough, len(words) * weights.LOWER_CASE_SHARE)) or any(
-            language.prose(text)
+            language.find_clauses(text)
         )
     names = re.findall(r"[A-Za-z][\w'’./-]*", text, re.ASCII)
     enough = weights.HAN_IN_SENTENCE if ends_a_sentence else _LETTERS.get(block.kind, weights.HAN_ELSEWHERE)

@@ -4,7 +4,7 @@ import re
 
 from twinpage.check.rules.untranslated.leftovers import QUOTED
 from twinpage.language import Language
-from twinpage.language.identify import lead, shares_script
+from twinpage.language.identify import measure_lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
@@ -56,7 +56,7 @@ def _is_in(language: Language, sentence: str, other: Language) -> bool:
     is_shared = shares_script(language, other)
     if not language.latin:
         is_long = len(re.findall(language.script, sentence)) >= weights.HAN_IN_SENTENCE - ("\0" in sentence)
-        return is_long and (not is_shared or lead(sentence, language, other) > 0)
+        return is_long and (not is_shared or measure_lead(sentence, language, other) > 0)
     if not is_shared and re.search(other.script, sentence):
         return False
     words = _PLAIN_WORD.findall(sentence)
@@ -64,4 +64,4 @@ def _is_in(language: Language, sentence: str, other: Language) -> bool:
     is_clause = len(small) >= 2 and not language.common_words.isdisjoint(map(str.lower, words))
     # "See [the guide](guide.md)." has one word.
     points = "\0" in sentence and sentence.endswith(".") and bool(small or (words and words[0].istitle()))
-    return (is_clause or points) and (not is_shared or lead(sentence, language, other) >= 0)
+    return (is_clause or points) and (not is_shared or measure_lead(sentence, language, other) >= 0)
