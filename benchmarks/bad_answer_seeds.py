@@ -12,7 +12,7 @@ from twinpage.language import Language
 from twinpage.language.traditional_chinese import _TO_TRADITIONAL
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.translate.plan.draft import Fresh
+from twinpage.translate.plan.draft import FreshSlot
 from twinpage.translate.review.judge import Judge, Judgement
 
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM)
@@ -42,7 +42,7 @@ class Published:
         return self.judge.draft.pair.target_language
 
     def judged(self, answer: str) -> Judgement:
-        return self.judge(Fresh("block", self.source), answer)
+        return self.judge(FreshSlot("block", self.source), answer)
 
 
 Seed = Callable[[Published, Random], str | None]

@@ -30,16 +30,16 @@ from meaning_samples import Sample, blocks, prose, seeded
 from twinpage.meaning.judging import (
     DOUBTS,
     THRESHOLDS,
-    Answers,
-    Text,
+    GroupText,
+    ScoreCache,
     Thresholds,
-    judge,
-    sentences_of,
+    judge_texts,
+    split_into_sentences,
     weigh,
 )
 from twinpage.meaning.loading import load, locate
 from twinpage.meaning.scores import EntailmentQuestion, Scores
-from twinpage.meaning.sentences import clauses, sentence_pairs
+from twinpage.meaning.sentences import pair_sentences, split_clauses
 from twinpage.project.config.meaning import DEFAULT_MODEL
 
 FITTED_ON, REPORTED_ON = {"vitepress": 150, "ant-design": 150}, {"nano": 200, "fastapi": 200, "rslib": 200}
@@ -102,9 +102,11 @@ def drawn(corpus: Corpus, sizes: dict[str, int], skip: int = 0) -> Sets:
 def flagger(sets: Sets, model: LoggedModel) -> Callable[[Thresholds], dict[tuple[str, str], list[str]]]:
     """A function from thresholds to what the rule says of each sample: a doubt's kind, or ""."""
     texts = [
-        sentences_of(Text(each.passages, each.languages), model) for part in sets.values() for each in part
+        split_into_sentences(GroupText(each.passages, each.languages), model)
+        for part in sets.values()
+        for each in part
     ]
-    answers = Answers(model)
+    answers = ScoreCache(model)
 
     def flagged(limits: Thresholds) -> dict[tuple[str, str], list[str]]:
         kinds = (kind if kind in DOUBTS else "" for kind, _ in weigh(texts, answers, limits))
@@ -167,8 +169,8 @@ def languages(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -
 def plain_questions(sample: Sample) -> Iterator[EntailmentQuestion]:
     """The plain method: every sentence both ways, and every clause of the target against its source."""
     for passage in sample.passages:
-        for source, target in sentence_pairs(passage, sample.languages):
-            parts = clauses(target, sample.languages[1])
+        for source, target in pair_sentences(passage, sample.languages):
+            parts = split_clauses(target, sample.languages[1])
             asked = [(source, target), (target, source), *((source, part) for part in parts)]
             yield from (
                 EntailmentQuestion(*(text.replace("`", "") for text in each)) for each in dict.fromkeys(asked)
@@ -179,7 +181,7 @@ def timing(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> N
     import torch
 
     samples = [sample for name in REPORTED_ON for sample in corpus(name)[:7]][:20]  # one round of the rule
-    texts, real = [Text(each.passages, each.languages) for each in samples], model.model
+    texts, real = [GroupText(each.passages, each.languages) for each in samples], model.model
 
     def one_by_one() -> None:
         for question in (question for sample in samples for question in plain_questions(sample)):
@@ -192,15 +194,15 @@ def timing(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> N
         return (time.process_time() - started) / len(samples)
 
     plain = seconds(one_by_one)
-    ours = seconds(lambda: judge(texts, real))
+    ours = seconds(lambda: judge_texts(texts, real))
     print(f"a block: {ours:.2f} s, against {plain:.2f} s unbatched: {ours / plain:.2f}; the target is 0.33")
-    faulty = [Text(each.passages, each.languages) for each in prose()["flipped negation", "news"]]
-    exact = sum(opinion.kind == "contradicts" for opinion in judge(faulty, real))
+    faulty = [GroupText(each.passages, each.languages) for each in prose()["flipped negation", "news"]]
+    exact = sum(opinion.kind == "contradicts" for opinion in judge_texts(faulty, real))
     whole, real.network = (
         real.network,
         torch.ao.quantization.quantize_dynamic(real.network, {torch.nn.Linear}),
     )
-    rough = sum(opinion.kind == "contradicts" for opinion in judge(faulty, real))
+    rough = sum(opinion.kind == "contradicts" for opinion in judge_texts(faulty, real))
     real.network = whole
     print(f"of {len(faulty)} flipped negations, int8 calls {rough} contradictions, and float32 {exact}")
 

@@ -12,7 +12,7 @@ from meaning_faults import flipped, opposed
 from twinpage.check.rules import NAMES
 from twinpage.language import ENGLISH, language_for
 from twinpage.markdown.blocks import Kind
-from twinpage.meaning.sentences import Languages, Passage, passages
+from twinpage.meaning.sentences import Languages, Passage, extract_passages
 from twinpage.project.config import Config, Layout
 from twinpage.project.project import Project
 from twinpage.project.selection import select_pairs
@@ -56,7 +56,7 @@ def _samples(project: Project) -> Iterator[Sample]:
             align(source.blocks, target.blocks, pair.languages) if source and target else ()
         ):
             matched = group.sure and group.source and group.target
-            if matched and (found := passages(group.source, group.target, pair.languages)):
+            if matched and (found := extract_passages(group.source, group.target, pair.languages)):
                 is_paragraph = group.source[0].kind is Kind.PARAGRAPH
                 where = f"{pair.target}:{group.target[0].line}"
                 yield Sample(where, tuple(found), pair.languages, neighbour if is_paragraph else None)

@@ -24,10 +24,10 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
 from twinpage.sync.recording import record_as_accepted
 from twinpage.sync.verdicts import fingerprints
-from twinpage.translate.edit.habits import PairConventions
-from twinpage.translate.plan.briefing import segments
-from twinpage.translate.plan.draft import plan
-from twinpage.translate.plan.revision import revised
+from twinpage.translate.edit.conventions import PairConventions
+from twinpage.translate.plan.briefing import build_segments
+from twinpage.translate.plan.draft import plan_page
+from twinpage.translate.plan.revision import revise_draft
 
 
 class Edit(NamedTuple):
@@ -61,10 +61,10 @@ def replay(root: Path) -> Iterator[Edit]:
 def measure(pages: PageIndex, pair: Pair, before: Document, target: Document, after: Document) -> Edit:
     record = record_as_accepted(pair, before, target)
     verdicts = tuple(match_record(record, after.blocks, target.blocks, pair.languages))
-    draft = plan(pair, after, target, verdicts, record)
+    draft = plan_page(pair, after, target, verdicts, record)
     earlier = {block.fingerprint: block for block in before.blocks}
-    draft = revised(draft, earlier, {}, PairConventions(pages, pair, after, target))
-    sent = segments(draft, draft.open, {})
+    draft = revise_draft(draft, earlier, {}, PairConventions(pages, pair, after, target))
+    sent = build_segments(draft, draft.unanswered, {})
     extras = (text or "" for s in sent for text in (s.context, s.previous_source, s.previous_translation))
     new = Counter(fingerprints(after.blocks)) - Counter(fingerprints(before.blocks))
     return Edit(
@@ -72,7 +72,7 @@ def measure(pages: PageIndex, pair: Pair, before: Document, target: Document, af
         sum(len(segment.source) for segment in sent),
         sum(map(len, extras)),
         len(sent),
-        sum(slot.block.fingerprint not in new for slot in draft.open),
+        sum(slot.block.fingerprint not in new for slot in draft.unanswered),
     )
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.meaning.judging import Text, judge
+from twinpage.meaning.judging import GroupText, judge_texts
 from twinpage.meaning.scores import Scores
 from twinpage.meaning.sentences import Passage
 
@@ -29,7 +29,7 @@ class Given:
 
 
 def opinion(source, target, model):
-    return judge([Text((Passage(source, target),), (CHINESE, ENGLISH))], model)[0]
+    return judge_texts([GroupText((Passage(source, target),), (CHINESE, ENGLISH))], model)[0]
 
 
 def test_a_faithful_sentence_costs_two_questions():

@@ -4,13 +4,20 @@ from hypothesis import strategies as st
 
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.meaning.sentences import Passage, as_written, clauses, fitted, passages, sentence_pairs
+from twinpage.meaning.sentences import (
+    Passage,
+    extract_passages,
+    find_in_markdown,
+    halve_until_it_fits,
+    pair_sentences,
+    split_clauses,
+)
 
 LANGUAGES = CHINESE, ENGLISH
 
 
 def read(source, target):
-    return passages(parse_text(source).blocks[-1:], parse_text(target).blocks[-1:], LANGUAGES)
+    return extract_passages(parse_text(source).blocks[-1:], parse_text(target).blocks[-1:], LANGUAGES)
 
 
 def test_the_model_reads_words_and_code_without_markup_wrapping_or_addresses():
@@ -45,7 +52,7 @@ def test_sentences_are_paired_and_neither_code_nor_an_abbreviation_ends_one():
     passage = Passage(
         "先运行 `a. B` 和测试等命令。再提交全部改动。", "Run `a. B`, tests etc. first. Then commit it all."
     )
-    assert sentence_pairs(passage, LANGUAGES) == [
+    assert pair_sentences(passage, LANGUAGES) == [
         ("先运行 `a. B` 和测试等命令。", "Run `a. B`, tests etc. first."),
         ("再提交全部改动。", "Then commit it all."),
     ]
@@ -56,7 +63,7 @@ def test_two_sentences_that_translate_one_stay_together():
         "缓存默认关闭，需要时可以手动打开。日志会写入当前目录下的文件。",
         "The cache is off by default. Turn it on if needed. Logs go to a file in the current folder.",
     )
-    assert [pair.target for pair in sentence_pairs(passage, LANGUAGES)] == [
+    assert [pair.target for pair in pair_sentences(passage, LANGUAGES)] == [
         "The cache is off by default. Turn it on if needed.",
         "Logs go to a file in the current folder.",
     ]
@@ -64,12 +71,12 @@ def test_two_sentences_that_translate_one_stay_together():
 
 def test_thousands_of_sentences_are_paired_without_losing_one():
     passage = Passage("缓存默认关闭。" * 3000, "The cache is off. " * 3001)
-    assert "".join(pair.source for pair in sentence_pairs(passage, LANGUAGES)) == passage.source
+    assert "".join(pair.source for pair in pair_sentences(passage, LANGUAGES)) == passage.source
 
 
 def test_a_short_opening_is_no_clause_of_its_own():
     text = "However, the cache is off by default, and the log is kept for a week."
-    assert clauses(text, ENGLISH) == [
+    assert split_clauses(text, ENGLISH) == [
         "However, the cache is off by default,",
         "and the log is kept for a week.",
     ]
@@ -77,13 +84,13 @@ def test_a_short_opening_is_no_clause_of_its_own():
 
 def test_a_clause_is_found_again_through_its_markup():
     markdown = "If the file is new, the [`lock`](lock.md) is **not** taken. The end."
-    assert as_written("the `lock` is not taken.", markdown) == "the [`lock`](lock.md) is **not** taken."
+    assert find_in_markdown("the `lock` is not taken.", markdown) == "the [`lock`](lock.md) is **not** taken."
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.text("缓存，。 a`", min_size=1, max_size=300), st.text("ab ,.", min_size=1, max_size=300))
 def test_a_long_passage_is_split_until_it_fits_and_no_character_is_dropped(source, target):
-    parts = list(fitted(Passage(source, target), lambda part: len("".join(part)) <= 40))
+    parts = list(halve_until_it_fits(Passage(source, target), lambda part: len("".join(part)) <= 40))
     assert all(len("".join(part)) <= 40 for part in parts)
     for whole, pieces in zip((source, target), zip(*parts, strict=True), strict=True):
         rest = iter("".join(pieces))

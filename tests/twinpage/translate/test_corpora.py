@@ -13,7 +13,7 @@ from twinpage.markdown.parse.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
 from twinpage.translate.assemble.page import build
-from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.plan.draft import FreshSlot, PageDraft
 from twinpage.translate.review import shape
 
 pytestmark = pytest.mark.corpora
@@ -73,6 +73,6 @@ def test_a_corpus_translated_as_itself_comes_back_unchanged(corpora, tmp_path, n
         page, pair = parse(data, path), Pair(path, str(Path(path).with_stem("other")))
         # A new page leaves out its source's banner, so one that has a banner is written over itself.
         old = page if any(notice is not Notice.SWITCH for notice, _ in page.notices) else None
-        slots = (Fresh("", b, (b,) if old else (), text=shape.tidied(b, b.source)) for b in page.blocks)
+        slots = (FreshSlot("", b, (b,) if old else (), text=shape.tidied(b, b.source)) for b in page.blocks)
         assert build(PageDraft(pair, page, old, tuple(slots))).document.text == page.text, path
     assert len(pages) > 30

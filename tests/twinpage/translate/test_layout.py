@@ -10,7 +10,7 @@ from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
 from twinpage.translate.assemble.page import build
-from twinpage.translate.plan.draft import Fresh, PageDraft, plan
+from twinpage.translate.plan.draft import FreshSlot, PageDraft, plan_page
 from twinpage.translate.review import shape
 
 
@@ -67,7 +67,7 @@ PAIR = Pair(ZH, EN, GENERATED)
 
 
 def translated(page, change):
-    slots = tuple(Fresh("", block, text=change(block.source)) for block in page.blocks)
+    slots = tuple(FreshSlot("", block, text=change(block.source)) for block in page.blocks)
     return build(PageDraft(PAIR, page, None, slots))
 
 
@@ -95,10 +95,11 @@ def test_after_any_rearrangement_the_page_has_its_sources_blocks_and_is_in_sync(
     text = "\n\n".join(data.draw(st.lists(st.one_of(st.sampled_from(parts), LEAVES), max_size=5)))
     source, record = parse_text(text), first.record()
     verdicts = tuple(match_record(record, source.blocks, first.document.blocks, PAIR.languages))
-    draft = plan(PAIR, source, first.document, verdicts, record)
+    draft = plan_page(PAIR, source, first.document, verdicts, record)
     assert not draft.hand_edits
     answers = {
-        s.id: Fresh(s.id, s.block, s.old, text=s.block.source.replace("甲", "Alpha")) for s in draft.open
+        s.id: FreshSlot(s.id, s.block, s.old, text=s.block.source.replace("甲", "Alpha"))
+        for s in draft.unanswered
     }
     second = build(draft.answered(answers))
     expected = parse_text(text.replace("甲", "Alpha"))

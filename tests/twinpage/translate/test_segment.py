@@ -4,7 +4,8 @@ import pytest
 
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.messages.errors import TwinpageError
-from twinpage.translate.segment import WorkSegment, instructions, read_answers, write_packet
+from twinpage.translate.packet.reading import read_answers
+from twinpage.translate.segment import WorkSegment, instructions, write_packet
 
 SEGMENT = WorkSegment(
     "a1", "zh/a.md", "回退到旧版。", "指南", "回退。", "Fall back.", (("回退", "fallback"),)

@@ -41,7 +41,9 @@ class EarlierTranslations:
         """Yield the translations of a block, the same page's first, with addresses that suit `pair`."""
         known = self._known.get((pair.target_language, block.fingerprint), [])
         for path, translation in sorted(known, key=lambda each: each[0] != pair.target):
-            yield Relocation(self._pages, path, pair.target, {}).in_block(translation, translation.source)
+            yield Relocation(self._pages, path, pair.target, {}).rewrite_block(
+                translation, translation.source
+            )
 
 
 class WaitingAnswers:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from twinpage.git.branch import ChangedPath
-from twinpage.meaning.access import Access
+from twinpage.meaning.access import ModelAccess
 from twinpage.project.project import Project
 
 
@@ -18,4 +18,4 @@ class BatchOptions:
     """The files that have changed since `before`, which tell a renamed page from a new one."""
     required: bool = False
     """Whether a rule that cannot run is an error. Otherwise the results carry a note."""
-    access: Access = field(default_factory=Access)
+    access: ModelAccess = field(default_factory=ModelAccess)

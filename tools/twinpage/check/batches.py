@@ -9,7 +9,7 @@ from twinpage.check.inspection import case_of, reported
 from twinpage.check.result import PairResult
 from twinpage.check.rule import Batch, BatchOutcome, Rule
 from twinpage.check.rules import all_rules
-from twinpage.meaning.access import Access
+from twinpage.meaning.access import ModelAccess
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.messages.findings import RuleFinding
 from twinpage.project.branch_work import former_pairs
@@ -59,7 +59,7 @@ def run_batch_rules_on_case(
     notes: list[str] = []
     for rule in _rules_on(project):
         if rule.judges_answers or not case.is_answer:
-            [outcome], _ = _run(rule, Batch(project, [case], [others], Access()), required)
+            [outcome], _ = _run(rule, Batch(project, [case], [others], ModelAccess()), required)
             findings += rule.report(outcome.violations, case, project.config)
             notes += outcome.notes
     return findings, notes

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from twinpage.check.case import Case
 from twinpage.check.evidence import STYLE, FindingKind, Level
 from twinpage.markdown.blocks import Block
-from twinpage.meaning.access import Access
+from twinpage.meaning.access import ModelAccess
 from twinpage.messages.findings import Place, RuleFinding, command
 from twinpage.project.config import Config
 from twinpage.project.pairs import Pair
@@ -39,7 +39,7 @@ class Batch:
     cases: Sequence[Case]
     findings: Sequence[Sequence[RuleFinding]]
     """For each case, what the other rules found."""
-    access: Access
+    access: ModelAccess
 
 
 class BatchOutcome(NamedTuple):

@@ -13,7 +13,7 @@ from twinpage.check.result import PairResult
 from twinpage.check.rules import NAMES
 from twinpage.cli.context import explain_detection, open_project
 from twinpage.cli.progress import progress_bar, with_progress
-from twinpage.meaning.access import Access
+from twinpage.meaning.access import ModelAccess
 from twinpage.project.project import Project
 from twinpage.project.selection import select_pairs
 
@@ -44,7 +44,7 @@ def run_check(
     asked = meaning or "meaning" in rules  # only this, and no setting, may start a download
     announce = partial(click.echo, err=True) if asked else None
     batches = BatchOptions(
-        required=asked, access=Access(announce, partial(progress_bar, "Judging meaning"), cached)
+        required=asked, access=ModelAccess(announce, partial(progress_bar, "Judging meaning"), cached)
     )
     pairs = in_languages(select_pairs(project, paths), languages)
     explain_detection(project)

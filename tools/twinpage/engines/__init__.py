@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from twinpage.engines.approval import Ask, require_approval
-from twinpage.engines.choice import ENGINES, CommandChoice, EngineFlags, ServerChoice, choose
+from twinpage.engines.choice import ENGINES, CommandChoice, EngineFlags, ServerChoice, choose_engine
 from twinpage.engines.protocol import Engine
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.redaction import secrets_in
@@ -22,7 +22,7 @@ def open_engine(project: "Project", flags: EngineFlags, ask: Ask | None = None) 
     Nothing is run or contacted yet. Call it only when there is something to send: it may `ask` for
     approval, and an SDK takes seconds to import.
     """
-    choice = choose(flags, project.config.translate, os.environ)
+    choice = choose_engine(flags, project.config.translate, os.environ)
     if choice is None:
         return None
     if choice.needs_approval:

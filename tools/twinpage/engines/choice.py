@@ -76,7 +76,7 @@ class ServerChoice:
     """The part of `extra_body` that an approval covers."""
 
 
-def choose(
+def choose_engine(
     flags: EngineFlags, settings: TranslateSettings, environment: Mapping[str, str]
 ) -> CommandChoice | ServerChoice | None:
     """Flags win over the environment, and that over the configuration. None is the work packet."""

@@ -10,7 +10,7 @@ from twinpage.changelog.files import add_entries
 from twinpage.check.result import PairResult
 from twinpage.engines import EngineFlags
 from twinpage.engines.approval import Ask
-from twinpage.engines.choice import choose
+from twinpage.engines.choice import choose_engine
 from twinpage.git.branch import Branch
 from twinpage.git.write import commit_tree, fast_forward
 from twinpage.landing.commit import journal_edits, write_edited_tree
@@ -28,8 +28,8 @@ from twinpage.project.project import Project
 from twinpage.store.changes import FileChange, diff
 from twinpage.store.journal import ChangeSet
 from twinpage.translate.outcome import Options, Translation
+from twinpage.translate.packet.reading import read_answers
 from twinpage.translate.run import ProgressBar, import_packet, translate
-from twinpage.translate.segment import read_answers
 
 SUBJECT = "docs: sync"
 
@@ -60,7 +60,7 @@ class Translator:
         return rest
 
     def has_engine(self, project: Project) -> bool:
-        return choose(self.flags, project.config.translate, os.environ) is not None
+        return choose_engine(self.flags, project.config.translate, os.environ) is not None
 
 
 def autofix(

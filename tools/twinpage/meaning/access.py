@@ -12,7 +12,7 @@ ShowProgress = Callable[[int, int, str], None]
 """Told how many blocks are done, of how many, and what is being waited for."""
 
 
-class Access(NamedTuple):
+class ModelAccess(NamedTuple):
     announce: Callable[[str], None] | None = None
     """Tells the user of a download before it starts. Without it, nothing is ever downloaded."""
     progress: Callable[[], AbstractContextManager[ShowProgress | None]] = nullcontext

@@ -14,10 +14,10 @@ from twinpage.meaning.scores import EntailmentQuestion, Model, Scores
 from twinpage.meaning.sentences import (
     Languages,
     Passage,
-    clauses,
-    fitted,
+    halve_until_it_fits,
     is_label,
-    sentence_pairs,
+    pair_sentences,
+    split_clauses,
     states_something,
 )
 
@@ -57,7 +57,7 @@ class Thresholds(NamedTuple):
 THRESHOLDS = Thresholds()
 
 
-class Text(NamedTuple):
+class GroupText(NamedTuple):
     """All that is judged of one group of blocks."""
 
     passages: tuple[Passage, ...]
@@ -83,7 +83,7 @@ class Sentence(NamedTuple):
 
     def parts(self, side: int) -> dict[EntailmentQuestion, str]:
         """The same of each of its clauses."""
-        found = clauses(self.passage[side], self.languages[side])
+        found = split_clauses(self.passage[side], self.languages[side])
         return {_question(self.passage[1 - side], clause): clause for clause in found}
 
     def extra_negations(self) -> list[EntailmentQuestion]:
@@ -102,26 +102,26 @@ class Sentence(NamedTuple):
         return self.languages[side].size(self.passage[side])
 
 
-def judge(texts: Sequence[Text], model: Model) -> list[Opinion]:
+def judge_texts(texts: Sequence[GroupText], model: Model) -> list[Opinion]:
     """The opinion of each text: that of its worst sentence."""
-    answers = Answers(model)
-    worst = weigh([sentences_of(text, model) for text in texts], answers)
+    answers = ScoreCache(model)
+    worst = weigh([split_into_sentences(text, model) for text in texts], answers)
     doubted = [sentence for kind, sentence in worst if sentence and kind != "unrelated"]
     answers.ask(question for each in doubted for side in _SIDES for question in each.parts(side))
     return [_marked(kind, sentence, answers) if sentence else Opinion(kind) for kind, sentence in worst]
 
 
-def sentences_of(text: Text, model: Model) -> list[Sentence]:
-    pairs = (pair for passage in text.passages for pair in sentence_pairs(passage, text.languages))
+def split_into_sentences(text: GroupText, model: Model) -> list[Sentence]:
+    pairs = (pair for passage in text.passages for pair in pair_sentences(passage, text.languages))
     return [
         Sentence(part, text.languages)
         for pair in pairs
         if states_something(pair, text.languages)
-        for part in fitted(pair, lambda passage: model.fits(_question(*passage)))
+        for part in halve_until_it_fits(pair, lambda passage: model.fits(_question(*passage)))
     ]
 
 
-class Answers(dict[EntailmentQuestion, Scores]):
+class ScoreCache(dict[EntailmentQuestion, Scores]):
     """What the model has said so far. Questions are put in bulk, so that it can batch them."""
 
     def __init__(self, model: Model) -> None:
@@ -133,7 +133,7 @@ class Answers(dict[EntailmentQuestion, Scores]):
 
 
 def weigh(
-    texts: Sequence[Sequence[Sentence]], answers: Answers, limits: Thresholds = THRESHOLDS
+    texts: Sequence[Sequence[Sentence]], answers: ScoreCache, limits: Thresholds = THRESHOLDS
 ) -> list[tuple[Kind, Sentence | None]]:
     """For each text's sentences, the worst kind among them and, for a doubt, the sentence."""
     sentences = [sentence for text in texts for sentence in text]
@@ -156,7 +156,7 @@ def weigh(
     ]
 
 
-def _kind(sentence: Sentence, answers: Answers, limits: Thresholds) -> Kind:
+def _kind(sentence: Sentence, answers: ScoreCache, limits: Thresholds) -> Kind:
     """What the scores of the whole sentences show."""
     entailment, contradiction = zip(*(answers[sentence.whole(side)] for side in _SIDES), strict=True)
     passed: Kind = "same" if min(entailment) > limits.same else "unsure"
@@ -174,7 +174,9 @@ def _kind(sentence: Sentence, answers: Answers, limits: Thresholds) -> Kind:
     return passed
 
 
-def _with_clashing_clauses(suspects: list[Sentence], answers: Answers, limits: Thresholds) -> list[Sentence]:
+def _with_clashing_clauses(
+    suspects: list[Sentence], answers: ScoreCache, limits: Thresholds
+) -> list[Sentence]:
     """Those in which each side has a clause that contradicts the other side."""
     # The side with fewer clauses goes first, since it clears most suspects at the least cost.
     sides = {sentence: sorted(_SIDES, key=lambda side: len(sentence.parts(side))) for sentence in suspects}
@@ -187,11 +189,11 @@ def _with_clashing_clauses(suspects: list[Sentence], answers: Answers, limits: T
     return suspects
 
 
-def _contradiction(answers: Answers, questions: Iterable[EntailmentQuestion]) -> float:
+def _contradiction(answers: ScoreCache, questions: Iterable[EntailmentQuestion]) -> float:
     return max((answers[question].contradiction for question in questions), default=0)
 
 
-def _marked(kind: Kind, sentence: Sentence, answers: Answers) -> Opinion:
+def _marked(kind: Kind, sentence: Sentence, answers: ScoreCache) -> Opinion:
     """Narrow each side to the clause at fault. Where no clause stands out, the sentence is marked."""
     marks = list(sentence.passage)
     for side in _SIDES:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block
-from twinpage.meaning.access import Access, model_stamp
-from twinpage.meaning.judging import Opinion, Text, judge
+from twinpage.meaning.access import ModelAccess, model_stamp
+from twinpage.meaning.judging import GroupText, Opinion, judge_texts
 from twinpage.meaning.sentences import Languages
 from twinpage.project.config.meaning import MeaningSettings
 from twinpage.project.project import Project
@@ -25,17 +25,19 @@ _ROUND = 20  # blocks judged between two writes to the log: enough to batch by l
 _ONE_AT_A_TIME = threading.Lock()  # `translate` asks from several threads, and the model uses every core
 
 
-def is_known(language: Language, settings: MeaningSettings) -> bool:
+def is_known_language(language: Language, settings: MeaningSettings) -> bool:
     known = settings.languages or _TRAINED.split()
     return language.tag.language in {tag.lower().replace("_", "-").partition("-")[0] for tag in known}
 
 
-def key_of(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> str:
+def opinion_key(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> str:
     sides = zip(languages, (source, target), strict=True)
     return " ".join(word for each, side in sides for word in (each.code, *(b.fingerprint for b in side)))
 
 
-def opinions(project: Project, texts: Mapping[str, Text], access: Access) -> dict[str, Opinion]:
+def collect_opinions(
+    project: Project, texts: Mapping[str, GroupText], access: ModelAccess
+) -> dict[str, Opinion]:
     """The opinion of each text, by its key. The model is loaded only if one of them is new."""
     if not texts:
         return {}
@@ -54,7 +56,7 @@ def opinions(project: Project, texts: Mapping[str, Text], access: Access) -> dic
                 for start in range(0, len(new), _ROUND):
                     show(start, len(new), "")
                     keys = new[start : start + _ROUND]
-                    judged = dict(zip(keys, judge([texts[key] for key in keys], model), strict=True))
+                    judged = dict(zip(keys, judge_texts([texts[key] for key in keys], model), strict=True))
                     found.update(judged)
                     if log:
                         state.append(log, judged)

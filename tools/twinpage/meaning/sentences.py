@@ -39,7 +39,7 @@ class Passage(NamedTuple):
     target: str
 
 
-def passages(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> list[Passage]:
+def extract_passages(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> list[Passage]:
     """What there is to judge in a group of blocks: its text, or each cell of a table row."""
     if not all(block.kind in PROSE and not block.setting for block in (*source, *target)):
         return []
@@ -65,13 +65,13 @@ def is_label(passage: Passage, languages: Languages) -> bool:
     )
 
 
-def sentence_pairs(passage: Passage, languages: Languages) -> list[Passage]:
+def pair_sentences(passage: Passage, languages: Languages) -> list[Passage]:
     """The sentences that translate each other. Where that is unclear, they stay together."""
     here, there = map(_sentences, passage, languages)
     return list(_paired(here, there, languages))
 
 
-def clauses(text: str, language: Language) -> list[str]:
+def split_clauses(text: str, language: Language) -> list[str]:
     """A piece too short to state anything stays with its neighbour."""
     found: list[str] = []
     for piece in _split(text, _CLAUSE_END):
@@ -82,7 +82,7 @@ def clauses(text: str, language: Language) -> list[str]:
     return [clause.strip() for clause in found]
 
 
-def fitted(passage: Passage, fits: Callable[[Passage], bool]) -> Iterator[Passage]:
+def halve_until_it_fits(passage: Passage, fits: Callable[[Passage], bool]) -> Iterator[Passage]:
     """The passage, halved until each part fits. A side far shorter than the other goes with both halves."""
     longest = max(map(len, passage))
     if longest < 2 or fits(passage):
@@ -90,10 +90,10 @@ def fitted(passage: Passage, fits: Callable[[Passage], bool]) -> Iterator[Passag
         return
     halves = (_halves(text) if len(text) > max(1, longest / 6) else (text, text) for text in passage)
     for half in map(Passage, *halves):
-        yield from fitted(half, fits)
+        yield from halve_until_it_fits(half, fits)
 
 
-def as_written(clause: str, markdown: str) -> str:
+def find_in_markdown(clause: str, markdown: str) -> str:
     """The stretch of Markdown that a clause was read from, with the markup and line breaks inside it."""
     there, here, size = SequenceMatcher(None, markdown, clause, autojunk=False).find_longest_match()
     before = _reach(clause[:here][::-1], markdown[:there][::-1])

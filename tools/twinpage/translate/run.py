@@ -15,9 +15,9 @@ from twinpage.messages.wording import count
 from twinpage.project.guards import verify_links
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
-from twinpage.translate import packet
 from twinpage.translate.assemble.write import settle
 from twinpage.translate.outcome import Options, Problem, Translation
+from twinpage.translate.packet import exporting as packet
 from twinpage.translate.segment import WorkSegment
 from twinpage.translate.work import Work
 

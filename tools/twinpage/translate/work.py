@@ -11,7 +11,7 @@ from twinpage.store.answers import AnswerStore, Receipts
 from twinpage.store.state import page_tag
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import briefing
-from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled, tag_of
+from twinpage.translate.plan.draft import FreshSlot, PageDraft, Recalled, tag_of
 from twinpage.translate.plan.guidance import with_guidance
 from twinpage.translate.plan.jobs import PairJob
 from twinpage.translate.plan.old_ids import PacketAnswer, converted
@@ -35,7 +35,7 @@ class Work:
         """The blocks to ask for. Of those that would be asked for in the same words, only the first."""
         self._repeats: dict[str, list[WorkSegment]] = defaultdict(list)
         """The others, by the id of that first one."""
-        self._slots: dict[str, tuple[Judge, Fresh]] = {}
+        self._slots: dict[str, tuple[Judge, FreshSlot]] = {}
         self._good: dict[str, Judgement] = {}
         self._guided: dict[str, WorkSegment] = {}
         unanswered = []
@@ -151,9 +151,9 @@ class Work:
                 self._take(judgement)
             elif slot.text is None:
                 unanswered.append(slot)
-        return briefing.segments(draft, unanswered, self.project.config.glossary)
+        return briefing.build_segments(draft, unanswered, self.project.config.glossary)
 
-    def _known_answer(self, draft: PageDraft, slot: Fresh, stored: str | None) -> Judgement | None:
+    def _known_answer(self, draft: PageDraft, slot: FreshSlot, stored: str | None) -> Judgement | None:
         """Return the first good one of: a kept answer, the page's own translation, and another page's."""
         reused = self._reused(draft, slot)
         earlier = self.options.earlier(draft.pair, slot.block) if self.options.earlier else ()
@@ -163,7 +163,7 @@ class Work:
                 return reused if reused and reused.slot.text == judgement.slot.text else judgement
         return reused
 
-    def _reused(self, draft: PageDraft, slot: Fresh) -> Judgement | None:
+    def _reused(self, draft: PageDraft, slot: FreshSlot) -> Judgement | None:
         """Return a good translation that the project has already. It is as reviewed as it was there."""
         judge, recalled = self._slots[slot.id][0], slot.recalled
         replaced = [block.source for block in slot.old] if slot.faulty else []

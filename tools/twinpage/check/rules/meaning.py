@@ -28,9 +28,9 @@ from twinpage.check.case import Case
 from twinpage.check.passages import Side, shorten, sides_of
 from twinpage.check.rule import Batch, BatchOutcome, Rule, Violation
 from twinpage.check.rules import all_rules
-from twinpage.meaning.judging import DOUBTS, Opinion, Text
-from twinpage.meaning.opinions import is_known, key_of, opinions
-from twinpage.meaning.sentences import as_written, passages
+from twinpage.meaning.judging import DOUBTS, GroupText, Opinion
+from twinpage.meaning.opinions import collect_opinions, is_known_language, opinion_key
+from twinpage.meaning.sentences import extract_passages, find_in_markdown
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.sync.align import Group
 from twinpage.sync.verdicts import fingerprints
@@ -49,7 +49,7 @@ class Task(NamedTuple):
 
     group: Group
     key: str
-    text: Text
+    text: GroupText
     stale: RuleFinding | None
     """The finding that the opinion is for, if the group is stale."""
 
@@ -61,7 +61,9 @@ def check(batch: Batch) -> Iterator[BatchOutcome]:
         [] if notes else list(_tasks(case, findings))
         for case, findings, notes in zip(batch.cases, batch.findings, skipped, strict=True)
     ]
-    found = opinions(batch.project, {task.key: task.text for each in tasks for task in each}, batch.access)
+    found = collect_opinions(
+        batch.project, {task.key: task.text for each in tasks for task in each}, batch.access
+    )
     for case, findings, notes, own in zip(batch.cases, batch.findings, skipped, tasks, strict=True):
         doubted = [task for task in own if not task.stale and found[task.key].kind in DOUBTS]
         violations = [_violation(case, task.group, found[task.key]) for task in doubted]
@@ -73,7 +75,7 @@ def _skipped_languages(case: Case) -> list[str]:
         f"the `meaning` rule skipped {language.name}, which its model was not trained on; "
         "to try it all the same, list your languages as `languages` under [meaning]"
         for language in case.pair.languages
-        if not is_known(language, case.config.meaning)
+        if not is_known_language(language, case.config.meaning)
     ]
 
 
@@ -83,9 +85,9 @@ def _tasks(case: Case, findings: Sequence[RuleFinding]) -> Iterator[Task]:
     stale = [(group, each) for group, each in _stale(case, findings) if group.source and group.target]
     languages = case.pair.languages
     for group, finding in (*((group, None) for group in free), *stale):
-        if found := passages(group.source, group.target, languages):
-            key = key_of(group.source, group.target, languages)
-            yield Task(group, key, Text(tuple(found), languages), finding)
+        if found := extract_passages(group.source, group.target, languages):
+            key = opinion_key(group.source, group.target, languages)
+            yield Task(group, key, GroupText(tuple(found), languages), finding)
 
 
 def _names(group: Group) -> tuple[str, ...]:
@@ -142,4 +144,4 @@ def _violation(case: Case, group: Group, opinion: Opinion) -> Violation:
 
 def _place(side: Side, clause: str) -> Place:
     """Where a clause stands. Of one that wraps, the longest line is marked."""
-    return side.find(max(map(str.strip, as_written(clause, side.markdown).split("\n")), key=len))
+    return side.find(max(map(str.strip, find_in_markdown(clause, side.markdown).split("\n")), key=len))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from steadyhand.text.matching import find_longest_increasing
-from twinpage.translate.plan.draft import Fresh, Kept, PageDraft, Slot
+from twinpage.translate.plan.draft import FreshSlot, KeptSlot, PageDraft, Slot
 
 
 def with_all_moves(draft: PageDraft) -> PageDraft:
@@ -30,7 +30,7 @@ def with_all_moves(draft: PageDraft) -> PageDraft:
 
 def _stands(slot: Slot) -> bool:
     """Whether it is thought to be where it was, in the same order on both sides."""
-    return isinstance(slot, Kept) and not slot.moved and not (slot.entry and slot.entry.reordered)
+    return isinstance(slot, KeptSlot) and not slot.moved and not (slot.entry and slot.entry.reordered)
 
 
 def _with_changed_moves(
@@ -43,7 +43,7 @@ def _with_changed_moves(
     marked, before = [], -1
     for number, (slot, place) in enumerate(zip(slots, places, strict=True)):
         before = landmarks.get(number, before)
-        if isinstance(slot, Fresh) and place is not None and not (slot.entry and slot.entry.reordered):
+        if isinstance(slot, FreshSlot) and place is not None and not (slot.entry and slot.entry.reordered):
             if before < place < following[number]:
                 before = place
             else:

@@ -25,7 +25,7 @@ from twinpage.translate.assemble.marks import with_own_marks, without_local
 from twinpage.translate.assemble.moves import with_all_moves
 from twinpage.translate.assemble.order import in_order
 from twinpage.translate.assemble.tables import table_edits
-from twinpage.translate.plan.draft import Fresh, Kept, PageDraft, Slot
+from twinpage.translate.plan.draft import FreshSlot, KeptSlot, PageDraft, Slot
 
 
 class Misfit(Exception):
@@ -54,15 +54,15 @@ class Built:
 
     def record(self) -> Record:
         notices = {block for _, block in self.document.notices}
-        slots = [(s, blocks) for s, blocks in self.groups() if isinstance(s, Fresh) or s.recorded]
+        slots = [(s, blocks) for s, blocks in self.groups() if isinstance(s, FreshSlot) or s.recorded]
         groups = [Group(s.source, tuple(b for b in blocks if b not in notices)) for s, blocks in slots]
-        entries = record_groups(groups, [s.entry for s, _ in slots if isinstance(s, Kept) and s.entry])
+        entries = record_groups(groups, [s.entry for s, _ in slots if isinstance(s, KeptSlot) and s.entry])
         entries = tuple(_entry(slot, new) for new, (slot, _) in zip(entries, slots, strict=True))
         return tuple(entry for entry in entries if entry.source or entry.target or entry.is_debt)
 
 
 def _entry(slot: Slot, new: RecordEntry) -> RecordEntry:
-    if isinstance(slot, Fresh):
+    if isinstance(slot, FreshSlot):
         was_reviewed = slot.entry and not slot.entry.unreviewed and slot.entry[:2] == new[:2]  # as with --all
         return new._replace(waived=slot.waived, unreviewed=slot.unreviewed and not was_reviewed)
     if slot.owed and slot.entry:
@@ -92,8 +92,10 @@ def relink(built: Built, relinker: Relinker) -> Built:
     draft, data = built.draft, built.document.text.encode()
     edits = []
     for slot, blocks in built.groups():
-        kept = isinstance(slot, Kept)
-        if isinstance(slot, Kept) and (not draft.pair.mode.owns_target or (slot.entry and slot.entry.waived)):
+        kept = isinstance(slot, KeptSlot)
+        if isinstance(slot, KeptSlot) and (
+            not draft.pair.mode.owns_target or (slot.entry and slot.entry.waived)
+        ):
             continue
         for block in blocks:
             urls = relinker.changes(slot.source, block, kept) if block.links else {}
@@ -136,7 +138,7 @@ def _rewritten(built: Built, text: str, added: int = 0) -> Built:
 
 
 def _pieces(slot: Slot) -> Iterator[Piece]:
-    if isinstance(slot, Fresh):
+    if isinstance(slot, FreshSlot):
         needs_id = slot.usual_id and github_slug(slot.text or "") != slot.block.anchor
         heading_id = slot.usual_id if needs_id else slot.own_id
         old = slot.old[0] if slot.old else None
@@ -149,7 +151,7 @@ def _pieces(slot: Slot) -> Iterator[Piece]:
         yield from (Piece(first, old, None, slot.moved, last) for old in slot.old)
 
 
-def _has_own_nesting(slot: Fresh) -> bool:
+def _has_own_nesting(slot: FreshSlot) -> bool:
     """Whether people have nested the translation unlike its source, which stands as deep as it did."""
     if slot.moved or not len(slot.before) == len(slot.old) == 1:
         return False

@@ -21,7 +21,7 @@ from twinpage.sync.recording import record_as_accepted
 from twinpage.translate.assemble.links import Relinker, Twin
 from twinpage.translate.assemble.page import Built, Misfit, add_banner, build, pad_tables, relink
 from twinpage.translate.outcome import Problem, Update
-from twinpage.translate.plan.draft import Fresh, turned
+from twinpage.translate.plan.draft import FreshSlot, turned
 from twinpage.translate.plan.jobs import PairJob
 from twinpage.translate.work import Work
 
@@ -209,7 +209,9 @@ def _deliver(work: Work, finished: _Finished) -> None:
 
 
 def _own_texts(built: Built) -> Iterator[str]:
-    return (block.source for slot, blocks in built.groups() if isinstance(slot, Fresh) for block in blocks)
+    return (
+        block.source for slot, blocks in built.groups() if isinstance(slot, FreshSlot) for block in blocks
+    )
 
 
 def _forget_answers(work: Work, job: PairJob) -> None:

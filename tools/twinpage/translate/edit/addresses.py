@@ -4,7 +4,7 @@ from twinpage.links.addresses import strip_language
 from twinpage.links.relative import resolve
 from twinpage.links.substitution import learn_substitution
 from twinpage.markdown.elements.urls import replace_urls
-from twinpage.translate.edit.habits import PairConventions
+from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.texts import ASK, EditedText, Versions
 
 

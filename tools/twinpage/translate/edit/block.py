@@ -7,7 +7,7 @@ from twinpage.sync.content import words_in
 from twinpage.sync.likeness import VERBATIM
 from twinpage.translate.edit.addresses import edit_addresses
 from twinpage.translate.edit.cells import edit_cells
-from twinpage.translate.edit.habits import PairConventions
+from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.lines import edit_lines
 from twinpage.translate.edit.prose import needs_translation
 from twinpage.translate.edit.texts import ASK, EditedText, Versions

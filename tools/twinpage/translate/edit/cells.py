@@ -5,7 +5,7 @@ from twinpage.markdown.blocks import Block
 from twinpage.markdown.elements.tables import cells_of, with_cells
 from twinpage.markdown.parse.inline import read_inline
 from twinpage.translate.edit.addresses import edit_addresses
-from twinpage.translate.edit.habits import PairConventions
+from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.prose import needs_translation, part_of
 from twinpage.translate.edit.texts import ASK, EditedText, Versions
 

@@ -9,7 +9,7 @@ from twinpage.markdown.dialects import esm
 from twinpage.markdown.elements.html import text_of
 from twinpage.markdown.elements.urls import replace_urls
 from twinpage.runtime.regex import lazy_regex
-from twinpage.translate.edit.habits import PairConventions
+from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.pairing import diff, lines_at, pair_lines
 from twinpage.translate.edit.prose import has_remark, needs_translation, part_of
 from twinpage.translate.edit.texts import EditedText, Versions

@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from twinpage.markdown.blocks import Block, Kind, markdown_of
 from twinpage.project.config import Glossary
 from twinpage.project.glossary import terms_in
-from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.plan.draft import FreshSlot, PageDraft
 from twinpage.translate.segment import WorkSegment
 
 _NEIGHBOUR = 160
 """How many characters of a neighbouring block are shown."""
 
 
-def segments(draft: PageDraft, slots: Sequence[Fresh], glossary: Glossary) -> list[WorkSegment]:
+def build_segments(draft: PageDraft, slots: Sequence[FreshSlot], glossary: Glossary) -> list[WorkSegment]:
     """Return the segments for these blocks of a draft."""
     if not slots:
         return []
     languages = draft.pair.languages
     contexts = dict(_contexts(draft.source.blocks, {slot.block.start for slot in slots}))
 
-    def segment(slot: Fresh) -> WorkSegment:
+    def segment(slot: FreshSlot) -> WorkSegment:
         terms = terms_in(slot.block.text, glossary, languages)
         return WorkSegment(
             slot.id,

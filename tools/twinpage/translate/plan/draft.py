@@ -17,7 +17,7 @@ AFRESH = "-all"
 
 
 @dataclass(frozen=True, slots=True)
-class Kept:
+class KeptSlot:
     """Blocks of the target that stay. Either side may be empty."""
 
     source: Blocks
@@ -39,7 +39,7 @@ class Recalled(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Fresh:
+class FreshSlot:
     """A source block that is translated or copied."""
 
     id: str
@@ -80,7 +80,7 @@ class Fresh:
         return (self.block,)
 
 
-Slot = Kept | Fresh
+Slot = KeptSlot | FreshSlot
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,23 +98,23 @@ class PageDraft:
     """Whether `target` holds sections that another page's translation had."""
 
     @property
-    def fresh(self) -> list[Fresh]:
-        return [slot for slot in self.slots if isinstance(slot, Fresh)]
+    def fresh(self) -> list[FreshSlot]:
+        return [slot for slot in self.slots if isinstance(slot, FreshSlot)]
 
     @property
-    def open(self) -> list[Fresh]:
+    def unanswered(self) -> list[FreshSlot]:
         return [slot for slot in self.fresh if slot.text is None]
 
     @property
     def moved(self) -> int:
-        return sum(isinstance(slot, Kept) and slot.moved for slot in self.slots)
+        return sum(isinstance(slot, KeptSlot) and slot.moved for slot in self.slots)
 
     @property
     def has_work(self) -> bool:
         return self.target is None or self.has_new_sections or bool(self.removed or self.moved or self.fresh)
 
-    def answered(self, answers: Mapping[str, Fresh]) -> "PageDraft":
-        slots = (answers.get(slot.id, slot) if isinstance(slot, Fresh) else slot for slot in self.slots)
+    def answered(self, answers: Mapping[str, FreshSlot]) -> "PageDraft":
+        slots = (answers.get(slot.id, slot) if isinstance(slot, FreshSlot) else slot for slot in self.slots)
         return replace(self, slots=tuple(slots))
 
 
@@ -139,7 +139,7 @@ def tag_of(segment_id: str) -> str:
     return segment_id.partition("-")[0]
 
 
-def plan(
+def plan_page(
     pair: Pair,
     source: Document,
     target: Document | None,
@@ -164,7 +164,7 @@ def plan(
     hand_edits: list[Verdict] = []
     removed = 0
 
-    def fresh(verdict: Verdict, old: Blocks) -> Iterator[Fresh]:
+    def fresh(verdict: Verdict, old: Blocks) -> Iterator[FreshSlot]:
         paired = len(old) == len(verdict.source)
         for number, block in enumerate(verdict.source):
             own = old[number : number + 1] if paired else () if number else old
@@ -173,7 +173,7 @@ def plan(
             edited, faulty = verdict.state == "edited", block.fingerprint in redo
             was = verdict.entry.source if verdict.entry else ()
             was = was[number : number + 1] if paired and len(was) == len(old) else was
-            slot = Fresh(ids[block], block, own, verdict.entry, text, edited, faulty, recorded_source=was)
+            slot = FreshSlot(ids[block], block, own, verdict.entry, text, edited, faulty, recorded_source=was)
             yield replace(slot, unreviewed=verdict.unreviewed)
 
     for verdict in verdicts:
@@ -184,8 +184,8 @@ def plan(
             slots.append(replace(_kept(verdict), moved=False, recorded=verdict.entry is not None, owed=True))
             continue
         if any(block.mark == LOCAL for block in verdict.blocks):
-            slots += (Kept((block,), ()) for block in verdict.source if block.mark == LOCAL)
-            slots += (Kept((), (block,)) for block in verdict.target if block.mark == LOCAL)
+            slots += (KeptSlot((block,), ()) for block in verdict.source if block.mark == LOCAL)
+            slots += (KeptSlot((), (block,)) for block in verdict.target if block.mark == LOCAL)
             verdict = verdict._replace(
                 source=without_local(verdict.source), target=without_local(verdict.target)
             )
@@ -199,16 +199,18 @@ def plan(
             slots.append(_kept(verdict))
             continue
         if not generated and state in ("changed", "removed"):
-            slots += (Kept((), (block,)) for block in by_hand)
+            slots += (KeptSlot((), (block,)) for block in by_hand)
             there = tuple(block for block in there if block not in by_hand)
         slots += fresh(verdict, there)
         removed += 0 if here else len(there)
     return PageDraft(pair, source, target, tuple(slots), removed, tuple(hand_edits))
 
 
-def _kept(verdict: Verdict) -> Kept:
+def _kept(verdict: Verdict) -> KeptSlot:
     state, source, target, entry = verdict[:4]
-    return Kept(source, target, entry, state == "moved", state != "unrecorded", unreviewed=verdict.unreviewed)
+    return KeptSlot(
+        source, target, entry, state == "moved", state != "unrecorded", unreviewed=verdict.unreviewed
+    )
 
 
 def _stays_original(old: Blocks) -> bool:

@@ -17,12 +17,12 @@ from twinpage.sync.comparison import Comparison
 from twinpage.sync.matching import match_record
 from twinpage.sync.record import Record
 from twinpage.sync.verdicts import Blocks, Fingerprints, Verdict, fingerprints
-from twinpage.translate.edit.habits import PairConventions
+from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.outcome import Options, Problem, Translation
 from twinpage.translate.plan import safety
-from twinpage.translate.plan.draft import PageDraft, plan, turned
+from twinpage.translate.plan.draft import PageDraft, plan_page, turned
 from twinpage.translate.plan.memory import Memory
-from twinpage.translate.plan.revision import revised
+from twinpage.translate.plan.revision import revise_draft
 from twinpage.translate.plan.sections import MovedSections
 
 
@@ -35,7 +35,7 @@ class PairJob:
 
     @property
     def is_ready(self) -> bool:
-        return not any(draft.open or draft.hand_edits for draft in self.drafts)
+        return not any(draft.unanswered or draft.hand_edits for draft in self.drafts)
 
     @property
     def is_old_debt(self) -> bool:
@@ -79,7 +79,7 @@ class Planner:
             other, record = turned(pair, comparison.record)
             verdicts = tuple(match_record(record, target.blocks, source.blocks, other.languages))
             job = PairJob(
-                comparison, (draft, self._revised(plan(other, target, source, verdicts, record), record))
+                comparison, (draft, self._revised(plan_page(other, target, source, verdicts, record), record))
             )
         if problem := self._danger(job):
             self.outcome.failures.append(problem)
@@ -96,7 +96,7 @@ class Planner:
             target, record = arrival.target, arrival.record
             matched = match_record(record, source.blocks, target.blocks if target else (), pair.languages)
             verdicts = tuple(each._replace(entry=left.get(_sides(each), each).entry) for each in matched)
-        draft = plan(
+        draft = plan_page(
             pair,
             source,
             target,
@@ -131,7 +131,7 @@ class Planner:
             earlier |= self.memory.earlier_blocks(pair, gone - earlier.keys())
         recalled = None if afresh else self.memory.own_translations(draft, record, earlier)
         habits = PairConventions(self.project.pages, draft.pair, draft.source, draft.target)
-        return revised(draft, earlier | present, recalled, habits)
+        return revise_draft(draft, earlier | present, recalled, habits)
 
     def _danger(self, job: PairJob) -> Problem | None:
         """Why the pair must not be written. It is found before any answer is paid for."""

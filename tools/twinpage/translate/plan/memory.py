@@ -19,7 +19,7 @@ from twinpage.sync.history import History
 from twinpage.sync.migration import read_stored_record
 from twinpage.sync.record import Record
 from twinpage.sync.verdicts import fingerprints
-from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled
+from twinpage.translate.plan.draft import FreshSlot, PageDraft, Recalled
 from twinpage.translate.plan.relocation import Relocation
 
 _FEW_SEARCHES, _FEW_PASTS = 20, 4
@@ -67,7 +67,7 @@ class Memory:
         found = {new: known[old] for new, old in names.items() if old in known}
         return {name: Recalled(each.block.source, each.unreviewed) for name, each in found.items()}
 
-    def other_translations(self, slot: Fresh, pair: Pair) -> Iterator[Recalled]:
+    def other_translations(self, slot: FreshSlot, pair: Pair) -> Iterator[Recalled]:
         """Yield what other pages have for this block, people's first, with addresses that suit this page."""
         homes = [
             path for path in self._homes(slot.block) if path != pair.target and self._is_like(pair, path)
@@ -76,7 +76,7 @@ class Memory:
         for path in homes[:_MOST_HOMES]:
             if found := self._translations_in(path, pair.mode).get(slot.block.fingerprint):
                 relocation = Relocation(self._project.pages, path, pair.target, {})
-                yield Recalled(relocation.in_block(found.block, found.block.source), found.unreviewed)
+                yield Recalled(relocation.rewrite_block(found.block, found.block.source), found.unreviewed)
 
     def _read_translations(self, target: str, mode: Mode) -> dict[str, _KnownTranslation]:
         """Return a page's translation of each source block that has exactly one.

@@ -60,7 +60,11 @@ class Relocation:
         for block in page.with_notices():
             if block.links or paths_in(block):
                 edits.append(
-                    (block.start, block.end, self.in_block(block, data[block.start : block.end].decode()))
+                    (
+                        block.start,
+                        block.end,
+                        self.rewrite_block(block, data[block.start : block.end].decode()),
+                    )
                 )
         text = splice(page.text, edits)
         edits = [
@@ -95,7 +99,7 @@ class Relocation:
             path = path.removesuffix(left_off) + place.path.removeprefix(stem)
         return point_link(url, self.new_path, path)
 
-    def in_block(self, block: Block, written: str) -> str:
+    def rewrite_block(self, block: Block, written: str) -> str:
         """Return the text of a block with its addresses mended."""
         urls = {link.url: self.address(link.url) for link in block.links}
         paths = {

@@ -10,13 +10,13 @@ from twinpage.markdown.write.splicing import as_block
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.edit.block import edit_block
-from twinpage.translate.edit.habits import PairConventions
+from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.prose import needs_translation
 from twinpage.translate.edit.texts import Versions
-from twinpage.translate.plan.draft import Fresh, PageDraft, Recalled
+from twinpage.translate.plan.draft import FreshSlot, PageDraft, Recalled
 
 
-def revised(
+def revise_draft(
     draft: PageDraft,
     earlier: Mapping[str, Block],
     recalled: Mapping[str, Recalled] | None,
@@ -30,7 +30,7 @@ def revised(
     ids = _HeadingIds(draft, habits)
     slots = []
     for slot in draft.slots:
-        if isinstance(slot, Fresh):
+        if isinstance(slot, FreshSlot):
             if slot.old and not slot.edited and all(name in earlier for name in slot.recorded_source):
                 slot = replace(slot, before=tuple(earlier[name] for name in slot.recorded_source))
             if _keeps_original(slot):
@@ -46,7 +46,7 @@ def revised(
     return replace(draft, slots=tuple(slots))
 
 
-def _with_edit(slot: Fresh, draft: PageDraft, habits: PairConventions) -> Fresh:
+def _with_edit(slot: FreshSlot, draft: PageDraft, habits: PairConventions) -> FreshSlot:
     block, old = slot.block, slot.old
     has_changed = slot.recorded_source != (block.fingerprint,)
     if has_changed and len(slot.before) == len(old) == 1 and not is_placeholder(slot.before, old):
@@ -56,17 +56,17 @@ def _with_edit(slot: Fresh, draft: PageDraft, habits: PairConventions) -> Fresh:
     return _as_copy(slot, draft, habits)
 
 
-def _as_copy(slot: Fresh, draft: PageDraft, habits: PairConventions) -> Fresh:
+def _as_copy(slot: FreshSlot, draft: PageDraft, habits: PairConventions) -> FreshSlot:
     if slot.text is None or _would_lose_words(slot, draft):
         return replace(slot, text=None)
     return replace(slot, text=habits.localised(slot.block, slot.text), unreviewed=False)
 
 
-def _keeps_original(slot: Fresh) -> bool:
+def _keeps_original(slot: FreshSlot) -> bool:
     return any(block.mark == KEEP for block in (slot.block, *slot.old))
 
 
-def _would_lose_words(slot: Fresh, draft: PageDraft) -> bool:
+def _would_lose_words(slot: FreshSlot, draft: PageDraft) -> bool:
     """Whether a copy of the source would replace words of the target's own language."""
     if slot.edited or fingerprints(slot.old) in (slot.recorded_source, (slot.block.fingerprint,)):
         return False
@@ -83,7 +83,7 @@ class _HeadingIds:
         self._in_target = written_ids(draft.target) if draft.target else {}
         self._taken = {old.anchor for slot in draft.slots for old in slot.old if old in self._in_target}
 
-    def given_to(self, slot: Fresh) -> Fresh:
+    def given_to(self, slot: FreshSlot) -> FreshSlot:
         heading, old = slot.block, slot.old[0] if slot.old else None
         if old is None or old.kind is not Kind.HEADING:
             if heading in self._in_source or heading.anchor in self._taken:

@@ -16,13 +16,13 @@ from twinpage.markdown.write.definitions import Definition, read_definitions
 from twinpage.messages.findings import RuleFinding
 from twinpage.project.project import Project
 from twinpage.sync.align import Group
-from twinpage.translate.plan.draft import Fresh, PageDraft
+from twinpage.translate.plan.draft import FreshSlot, PageDraft
 from twinpage.translate.review import shape
 
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    slot: Fresh
+    slot: FreshSlot
     """With its text, if there are no errors."""
     errors: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -40,7 +40,7 @@ class Judge:
     draft: PageDraft
     waive: Collection[str] = ()
 
-    def __call__(self, slot: Fresh, answer: str, excused: Collection[str] = ()) -> Judgement:
+    def __call__(self, slot: FreshSlot, answer: str, excused: Collection[str] = ()) -> Judgement:
         source = slot.block
         answer = shape.tidied(source, answer)
         try:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from twinpage.sync.content import content_of
-from twinpage.translate.plan.draft import Fresh
+from twinpage.translate.plan.draft import FreshSlot
 from twinpage.translate.review import shape
 from twinpage.translate.review.judge import Judge, Judgement
 
@@ -11,7 +11,7 @@ UNCHANGED = "the source's words changed, and the translation is as it was"
 _ADDITIONS = ("the answer adds", "link:", "markup:")
 
 
-def judge_revision(judge: Judge, slot: Fresh, answer: str) -> Judgement:
+def judge_revision(judge: Judge, slot: FreshSlot, answer: str) -> Judgement:
     """Judge what will be written, which of a listing or a row is only part of the answer."""
     if slot.merge and answer.strip():
         answer = slot.merge(shape.tidied(slot.block, answer))
@@ -25,7 +25,7 @@ def judge_revision(judge: Judge, slot: Fresh, answer: str) -> Judgement:
     return judgement
 
 
-def _inherited_errors(judge: Judge, slot: Fresh) -> frozenset[str]:
+def _inherited_errors(judge: Judge, slot: FreshSlot) -> frozenset[str]:
     """Return what the old translation would be refused for, where an answer is not to blame for that.
 
     Such are the lines that an edit does not reach, and a link or tag that a person has added.
@@ -40,7 +40,7 @@ def _inherited_errors(judge: Judge, slot: Fresh) -> frozenset[str]:
     return frozenset(error for error in errors if error.startswith(_ADDITIONS))
 
 
-def _is_unchanged(slot: Fresh, text: str) -> bool:
+def _is_unchanged(slot: FreshSlot, text: str) -> bool:
     """Whether the answer repeats the old translation, although the source says something else now."""
     if len(slot.old) != 1 or text.split() != slot.old[0].source.split():
         return False

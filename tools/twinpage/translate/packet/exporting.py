@@ -16,9 +16,10 @@ from twinpage.project.project import Project
 from twinpage.store.changes import FileChange, apply
 from twinpage.store.state import page_tag
 from twinpage.translate.outcome import Options, Problem
+from twinpage.translate.packet.reading import read_answers
 from twinpage.translate.plan.draft import AFRESH, segment_ids, tag_of
 from twinpage.translate.plan.old_ids import PacketAnswer, old_ids
-from twinpage.translate.segment import read_answers, write_packet
+from twinpage.translate.segment import write_packet
 from twinpage.translate.work import Work
 
 _FIELDS = {"version", "instructions", "pairs", "segments", "skip_debt", "base", "partial", "unused"}
