@@ -1,4 +1,4 @@
-"""Every weight and threshold of the aligner and the rules, with what it does and how it was fitted.
+"""Every weight and threshold of the aligner, with what it does and how it was fitted.
 
 None was learnt by a program. They were set by hand, by reading the misses and false alarms on the five
 Chinese and English corpora of docs/reference/accuracy.md. No corpus was held out, and no search shows that a
@@ -57,53 +57,6 @@ SHORT_RUN = 5  # in a loosely kept pair, one guess makes a run with a gap unsure
 CHANCE_PAIRINGS, CHANCE_PAIRED = 8, 0.9  # a page with this many pairings, but under this share of its steps,
 CHANCE_GOOD = 0.5  # is unsure throughout if under this share of them look good
 
-# `length`. Judged by the seeded lost sentences and the warnings on the well-kept corpora. Each tolerance is
-# the share of the longer side that the shorter must reach, and the size added to both beforehand.
-LENGTH_FEWER_MARKS = 0.88, 20  # the shorter side has fewer sentences, and lacks code, a link or a formula
-LENGTH_FEWER_SENTENCES = 0.8, 20  # it only has fewer sentences
-LENGTH_SAME_MARKS = 0.74, 20  # it has fewer sentences, but keeps at least MANY_MARKS spans, links or formulas
-LENGTH_FEWER_CLAUSES = 0.7, 25  # it has as many sentences, but fewer clauses than a source such as Chinese
-LENGTH_OTHERWISE = 0.65, 40  # it has as many sentences
-MANY_MARKS = 3
-LEAST_DIFFERENCE = 15  # a difference up to this size is never reported
-MEASURABLE = 60  # a block up to this size predicts nothing
+# Shared by several rules. A number that tunes one rule stands in the file of that rule.
 HABIT_BLOCKS = 8  # a pair's own ratio counts once it has about this many measurable blocks
-OWN_HABIT_BLOCKS = 16  # with fewer, it also asks how long the other pairs of its languages are
-PROJECT_BLOCKS = 3  # and their ratio counts once they have about this many
-CUT_SHORT = 0.5  # under this share, a machine's translation is an error. Chosen, with no fit on record
-WORDY = 1.8  # up to this share, one answer alone is not too long. Chosen, with no fit on record
-
-# `code` and `structure`. Judged by the seeded faults and samples of errors on the loosely kept corpora.
-UNEVEN_BLOCKS, UNEVEN_SHARE = 2, 1 / 8  # a pair marks code freely if more blocks differ in their span counts
-SPANS_ALIKE, FREE_SPANS_ALIKE = 0.7, 0.85  # a span this similar replaced the other; in a pair marked freely
-GROWN_LETTERS = 3  # a name that gained up to this many letters was changed, not replaced by another word
-SHORTEST_NAME = 3  # shorter words of prose are never taken for a misspelt span
-JOIN_ROOM = 1 / 3  # a neighbour may hold a lost paragraph if it is longer by this share of it
-SPLIT_ROOM = 0.7  # it does hold a lost item if it is longer by this share, and has the sentences of both
 SAME_LISTING = 0.3  # beside a gap, two listings that share under this share of their words may be no pair
-
-# `untranslated`. Judged by the seeded untranslated paragraphs and the errors on the published pages.
-HAN_IN_TITLE, HAN_IN_PARAGRAPH, HAN_IN_ROW, HAN_ELSEWHERE = 2, 4, 8, 5  # fewer may be a name or a term
-HAN_IN_SENTENCE, HAN_IN_CAPTION = 2, 6  # the same before a full stop or around code, and in an image's text
-COPIED_WORDS = 10  # among other prose, a shorter run of Latin words is likely a message or a title
-LOWER_CASE_SHARE = 0.5  # Latin words are prose, not a name, if this share of them is in lower case
-SIGNS_IN_PROSE, SIGNS_IN_SENTENCE = 3, 2  # in one script: the source's lead in a block, and in part of one
-LABEL_WORDS = 5  # up to this many Latin words that make no clause are a label
-LABEL_LETTERS = 16  # the longest line that only brings in an example
-
-# What is no translation. Judged by benchmarks/bad_answers.py, on the corpora and its tuned forms.
-REMARK_SIGNS, REFUSAL_SIGNS = 3, 3  # the signs that make a remark of an extra sentence, and of a whole block
-SHORTEST_REMARK = 6  # the size of its letters, if a sentence is to be a sign by being there
-WHOLE_WITHOUT = 0.8  # it is a sign if the rest of the block has this share of the predicted length
-BRIEF_REMARK = 20  # an extra sentence with no other sign is an error up to this size of its letters,
-TOO_LONG_WITH = 1.5  # or if the block has this share of the predicted length with it
-LONGEST_LABEL = 11  # up to this size, words before a colon are a label such as "For example:"
-UNRELATED_FROM = 3  # a source with this many names, numbers and known words shares one with its translation
-# With no last full stop, a block is cut off under these shares of its predicted length.
-OPEN_PARAGRAPH = 1.2  # a paragraph, or a block whose other sentences keep their full stops
-OPEN_ITEM = 0.9  # a list item
-OPEN_PHRASE = 0.7  # a row, a block that ends in code or a link, or an item where those end in a noun
-STUB = 0.3  # and under this share it is a stub, however its source ends
-SHORTEST_CUT = 30  # a block that is predicted to be shorter may do without its full stop
-LOOP_TIMES, LOOP_SIZE = 3, 12  # a loop says something this many times, and is at least this long in all
-DOUBLED_SIZE = 30  # or it says twice a sentence, or a phrase this long

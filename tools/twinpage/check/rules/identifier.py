@@ -31,9 +31,9 @@ from twinpage.check.passages import Side, report_mismatch, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync import weights
 from twinpage.sync.likeness import VERBATIM
 
+_FREE_SPANS_ALIKE = 0.85  # a span this similar replaced the other; in a pair marked freely
 _SIGN = lazy_regex(r"[A-Z_-](?<=[a-z0-9][A-Z]|._|--)")
 """What every such name has. Most blocks have none, and this is quick to look for."""
 _NAME = lazy_regex(r"(?a)(?<![\w-])--[a-z][\w-]*+|\b[A-Za-z]\w*+")
@@ -111,7 +111,7 @@ def _is_slip(name: str, other: str) -> bool:
         return False
     if other.lower() in name.lower().split("_"):  # the rest of it was translated
         return False
-    return SequenceMatcher(None, one, two).ratio() >= weights.FREE_SPANS_ALIKE
+    return SequenceMatcher(None, one, two).ratio() >= _FREE_SPANS_ALIKE
 
 
 def _only_capitals(one: str, other: str) -> bool:

@@ -27,8 +27,10 @@ from twinpage.check.rule import Rule, Violation
 from twinpage.language import scripts
 from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync import weights
 
+_LOOP_TIMES = 3  # a loop says something this many times, and is at least this long in all
+_LOOP_SIZE = 12  # a loop says something this many times, and is at least this long in all
+_DOUBLED_SIZE = 30  # or it says twice a sentence, or a phrase this long
 _WINDOW = 4  # characters that must come again before a repeat is followed
 _LONGEST_UNIT = 1000  # characters
 _ADDRESSES = lazy_regex(r"\]\([^()]*+\)|<[^<>]*+>|://[!-~]++")
@@ -54,10 +56,10 @@ def _is_loop(repeat: Repeat) -> bool:
     size = scripts.size("".join(filter(str.isalpha, repeat.unit)))
     if "|" in repeat.unit:  # the cells of a row
         return False
-    if repeat.times < weights.LOOP_TIMES:
+    if repeat.times < _LOOP_TIMES:
         is_sentence = "。" in repeat.unit or ". " in repeat.unit
-        return size >= (weights.LOOP_SIZE if is_sentence else weights.DOUBLED_SIZE)
-    return size * repeat.times >= weights.LOOP_SIZE
+        return size >= (_LOOP_SIZE if is_sentence else _DOUBLED_SIZE)
+    return size * repeat.times >= _LOOP_SIZE
 
 
 def _explains(own: Repeat, loop: Repeat) -> bool:

@@ -29,14 +29,17 @@ from math import inf
 from twinpage.check.case import Case
 from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
-from twinpage.check.rules.length.ratio import project_ratio
+from twinpage.check.rules.length.ratio import CUT_SHORT, STUB, project_ratio
 from twinpage.language import Language
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync import weights
 from twinpage.sync.likeness import PROSE, count_sentences, prose_size
 from twinpage.sync.placeholders import find_added_marker, is_placeholder
 
+_OPEN_PARAGRAPH = 1.2  # a paragraph, or a block whose other sentences keep their full stops
+_OPEN_ITEM = 0.9  # a list item
+_OPEN_PHRASE = 0.7  # a row, a block that ends in code or a link, or an item where those end in a noun
+_SHORTEST_CUT = 30  # a block that is predicted to be shorter may do without its full stop
 _STOPS = (*".!?:;…。．！？：；؟۔।։።။។",)
 _CLOSERS = " \n|*_~\"'”’»」』)）]】"
 _COMMAS = (*",，、،",)
@@ -72,13 +75,13 @@ def _is_stub(case: Case, source: Block, target: Block) -> bool:
     word = target.source.lower()
     if word in _NO_VALUE and word not in source.source.lower():
         return case.pair.source_language.size(source.source) > _LONGEST_NO_VALUE
-    return _share(case, source, target) < weights.STUB
+    return _share(case, source, target) < STUB
 
 
 def _is_cut_off(case: Case, source: Block, target: Block) -> bool:
     ours, theirs = source.source.rstrip(_CLOSERS), target.source.rstrip(_CLOSERS)
     if theirs.endswith(_ELLIPSES) and not any(mark in ours for mark in _ELLIPSES):
-        return _share(case, source, target) < weights.OPEN_ITEM
+        return _share(case, source, target) < _OPEN_ITEM
     if theirs.endswith(_STOPS):
         return False
     if _leaves_markup_open(target) and not _leaves_markup_open(source):
@@ -87,7 +90,7 @@ def _is_cut_off(case: Case, source: Block, target: Block) -> bool:
         return False
     language = case.pair.target_language
     if language.writing in _WITHOUT_STOPS:
-        return _share(case, source, target) < weights.OPEN_PHRASE
+        return _share(case, source, target) < _OPEN_PHRASE
     if _ends_mid_clause(ours, target, language):
         return True
     return _ends_in_part_of_a_name(source, target, language) or (
@@ -107,12 +110,12 @@ def _least_share(target: Block, language: Language) -> float:
     """The likelier a writer is to drop this full stop, the shorter the block must be to count as cut off."""
     end = target.source.rstrip(" |")[-_QUOTED:]
     if re.search(f"(?:{language.finished})$", end):
-        return weights.CUT_SHORT
+        return CUT_SHORT
     if not end[-1:].isalnum():
-        return weights.OPEN_PHRASE
+        return _OPEN_PHRASE
     if target.kind is Kind.PARAGRAPH or count_sentences(target, language) > 1:
-        return weights.OPEN_PARAGRAPH
-    return weights.OPEN_ITEM if target.kind is Kind.ITEM and not language.noun_items else weights.OPEN_PHRASE
+        return _OPEN_PARAGRAPH
+    return _OPEN_ITEM if target.kind is Kind.ITEM and not language.noun_items else _OPEN_PHRASE
 
 
 def _leaves_markup_open(block: Block) -> bool:
@@ -132,4 +135,4 @@ def _share(case: Case, source: Block, target: Block) -> float:
     """The target's share of the length that its source predicts. A few words predict nothing."""
     languages = case.pair.languages
     predicted = prose_size(source, languages) * project_ratio(case.pages, case.pair)
-    return prose_size(target, languages) / predicted if predicted > weights.SHORTEST_CUT else inf
+    return prose_size(target, languages) / predicted if predicted > _SHORTEST_CUT else inf

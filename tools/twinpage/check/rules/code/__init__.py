@@ -57,9 +57,10 @@ from twinpage.check.rules.code.wording import Wording
 from twinpage.links.addresses import normalize_code, strip_language
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.messages.findings import Place
-from twinpage.sync import weights
 from twinpage.sync.align import Group
 
+_UNEVEN_BLOCKS = 2  # a pair marks code freely if more blocks differ in their span counts
+_UNEVEN_SHARE = 1 / 8  # a pair marks code freely if more blocks differ in their span counts
 _FINDINGS_A_BLOCK = 3
 
 
@@ -68,7 +69,7 @@ def check(case: Case) -> Iterator[Violation]:
     groups = case.matched
     marked = [(len(group.source[0].code), len(group.target[0].code)) for group in groups]
     uneven = sum(here != there for here, there in marked)
-    free = uneven > max(weights.UNEVEN_BLOCKS, sum(map(any, marked)) * weights.UNEVEN_SHARE)
+    free = uneven > max(_UNEVEN_BLOCKS, sum(map(any, marked)) * _UNEVEN_SHARE)
     free = free or (not case.is_by_machine and case.is_loose)
     wording = Wording(case)
     yield from changed_syntax(case, wording)

@@ -11,8 +11,11 @@ from twinpage.check.passages import Side
 from twinpage.check.rules.code.listings import only_punctuation, plain_signs, same_but_translated
 from twinpage.links.addresses import normalize_code
 from twinpage.project.pairs import Pair
-from twinpage.sync import weights
 
+_SPANS_ALIKE = 0.7  # a span this similar replaced the other; in a pair marked freely
+_FREE_SPANS_ALIKE = 0.85  # a span this similar replaced the other; in a pair marked freely
+_GROWN_LETTERS = 3  # a name that gained up to this many letters was changed, not replaced by another word
+_SHORTEST_NAME = 3  # shorter words of prose are never taken for a misspelt span
 _TRIED = 12
 """Spans are compared each with each, so only this many of a side's leftovers are."""
 _PLACES = 200  # words of prose, or occurrences of one, that are looked at
@@ -114,7 +117,7 @@ def _is_swap(one: str, other: str, alone: bool, even: bool, free: bool) -> bool:
         return False
     if alone or _grown(one, other) or (even and _one_word_apart(one, other)):
         return True
-    return _alike(one, other, weights.FREE_SPANS_ALIKE if free else weights.SPANS_ALIKE)
+    return _alike(one, other, _FREE_SPANS_ALIKE if free else _SPANS_ALIKE)
 
 
 def _changed_words(one: str, other: str) -> list[tuple[str, str]]:
@@ -132,9 +135,7 @@ def _grown(one: str, other: str) -> bool:
     if len(changes := _changed_words(one, other)) != 1:
         return False
     shorter, longer = sorted(changes[0], key=len)
-    return (
-        shorter in longer and len(longer) - len(shorter) <= weights.GROWN_LETTERS and longer != f"{shorter}s"
-    )
+    return shorter in longer and len(longer) - len(shorter) <= _GROWN_LETTERS and longer != f"{shorter}s"
 
 
 def _spare(source: Side, target: Side, pair: Pair, foreign: str) -> tuple[list[str], list[str]]:
@@ -198,7 +199,7 @@ def _misspelled(spans: list[str], own: Side, other: Side) -> tuple[list[str], li
     for span in spans:
         for name in names if re.fullmatch(_NAME, span) else ():
             if (
-                len(name) >= weights.SHORTEST_NAME
+                len(name) >= _SHORTEST_NAME
                 and (_alike(span, name) or ("." in name and _one_word_apart(span, name)))
                 and not _qualifies(span, name)
                 and not _mentions(own, name)
@@ -239,7 +240,7 @@ def _has_word(text: str, word: str) -> bool:
     return False
 
 
-def _alike(one: str, other: str, share: float = weights.SPANS_ALIKE) -> bool:
+def _alike(one: str, other: str, share: float = _SPANS_ALIKE) -> bool:
     return SequenceMatcher(None, one[:_COMPARED], other[:_COMPARED]).ratio() > share
 
 

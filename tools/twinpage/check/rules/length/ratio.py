@@ -8,10 +8,14 @@ from zlib import crc32
 from twinpage.markdown.blocks import KEEP, Block, Kind
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
-from twinpage.sync import weights
 from twinpage.sync.align import Group, align
 from twinpage.sync.likeness import Languages, has_fitted_sizes, prose_size, usual_ratio
 
+MEASURABLE = 60  # a block up to this size predicts nothing
+_PROJECT_BLOCKS = 3  # and their ratio counts once they have about this many
+CUT_SHORT = 0.5  # under this share, a machine's translation is an error. Chosen, with no fit on record
+WORDY = 1.8  # up to this share, one answer alone is not too long. Chosen, with no fit on record
+STUB = 0.3  # and under this share it is a stub, however its source ends
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
 _ENOUGH_BLOCKS, _MOST_PAIRS = 60, 20  # where the sample of a project's pairs stops
 _learned: WeakKeyDictionary[PageIndex, dict[Languages, tuple[float, list[str]]]] = WeakKeyDictionary()
@@ -45,7 +49,7 @@ def _size(blocks: tuple[Block, ...], languages: Languages) -> float:
 
 
 def ratios(measured: Iterable[Measured]) -> list[float]:
-    return [each.target / each.source for each in measured if each.source > weights.MEASURABLE]
+    return [each.target / each.source for each in measured if each.source > MEASURABLE]
 
 
 def median(found: list[float], expected: float, weight: int) -> float:
@@ -76,4 +80,4 @@ def _learn(pages: PageIndex, peers: list[Pair], languages: Languages) -> tuple[f
             found += ratios(measure(align(source.blocks, target.blocks, languages), languages))
         if len(found) >= _ENOUGH_BLOCKS:
             break
-    return median(found, usual_ratio(languages), weights.PROJECT_BLOCKS), read
+    return median(found, usual_ratio(languages), _PROJECT_BLOCKS), read

@@ -5,13 +5,22 @@ from functools import cached_property
 from typing import NamedTuple
 
 from twinpage.check.case import Case
-from twinpage.check.rules.length.ratio import project_ratio
+from twinpage.check.rules.length.ratio import CUT_SHORT, STUB, WORDY, project_ratio
 from twinpage.language import ENGLISH, Language, chat, scripts
 from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
 from twinpage.sync.likeness import prose_size
 
+_REMARK_SIGNS = 3  # the signs that make a remark of an extra sentence, and of a whole block
+_REFUSAL_SIGNS = 3  # the signs that make a remark of an extra sentence, and of a whole block
+_SHORTEST_REMARK = 6  # the size of its letters, if a sentence is to be a sign by being there
+_WHOLE_WITHOUT = 0.8  # it is a sign if the rest of the block has this share of the predicted length
+_BRIEF_REMARK = 20  # an extra sentence with no other sign is an error up to this size of its letters,
+_TOO_LONG_WITH = 1.5  # or if the block has this share of the predicted length with it
+_LONGEST_LABEL = 11  # up to this size, words before a colon are a label such as "For example:"
+# A source with this many names, numbers and known words shares one with its translation
+_UNRELATED_FROM = 3
 _BREAK = lazy_regex(
     r"""
     [。！？：】.!?؟।:]  # first, as a search for one of a set is quick
@@ -80,11 +89,11 @@ class TranslatedBlock:
             return False
         signs = [
             subjects.get("speaker", 0) > 0,
-            len(self._anchors) >= weights.UNRELATED_FROM,
+            len(self._anchors) >= _UNRELATED_FROM,
             bool(self._source.code or self._source.links),
-            not weights.CUT_SHORT < self._share(text) < weights.WORDY,
+            not CUT_SHORT < self._share(text) < WORDY,
         ]
-        return voice + sum(signs) >= weights.REFUSAL_SIGNS
+        return voice + sum(signs) >= _REFUSAL_SIGNS
 
     def _remark(self, piece: str, is_aside: bool) -> Remark | None:
         """The piece as a remark, if the source has a piece fewer and it shows enough signs."""
@@ -98,14 +107,14 @@ class TranslatedBlock:
         voice += bool(is_plain and is_aside and _LABEL.match(piece))
         signs = voice + (is_plain and self._stands_alone(piece, rest))
         share = self._share(rest) if signs else 0
-        if share < weights.STUB:
+        if share < STUB:
             return None
-        signs += (not self._shares_something(piece)) + (share >= weights.WHOLE_WITHOUT)
-        if signs < weights.REMARK_SIGNS:
+        signs += (not self._shares_something(piece)) + (share >= _WHOLE_WITHOUT)
+        if signs < _REMARK_SIGNS:
             return None
         # With no other sign than being there, it must be too short to be half a sentence, or far too much.
-        is_brief = _letters_size(piece) <= weights.BRIEF_REMARK and not piece.endswith(_COLONS)
-        is_too_much = self._share(self._text) >= weights.TOO_LONG_WITH
+        is_brief = _letters_size(piece) <= _BRIEF_REMARK and not piece.endswith(_COLONS)
+        is_too_much = self._share(self._text) >= _TOO_LONG_WITH
         return Remark(piece, is_sure=bool(voice) or is_aside or is_brief or is_too_much)
 
     def _is_plain(self, piece: str) -> bool:
@@ -113,14 +122,14 @@ class TranslatedBlock:
         markdown = self._target.source.strip("*_ ")
         # A full stop before a link may be that of "cf."
         is_edge = markdown.endswith(piece) or (markdown.startswith(piece) and f"{piece} [" not in markdown)
-        return is_edge and _letters_size(piece) >= weights.SHORTEST_REMARK
+        return is_edge and _letters_size(piece) >= _SHORTEST_REMARK
 
     def _stands_alone(self, piece: str, rest: str) -> bool:
         """Whether it is a sentence or a lead-in of its own, or a bracket after the last sentence."""
         if _BRACKET.match(piece):
             follows_sentence = self._text.endswith(piece) and _FULL_STOP.search(rest[-4:])
             return bool(follows_sentence or _FULL_STOP.search(piece[:-1]))
-        is_lead_in = piece.endswith(_COLONS) and _letters_size(piece) > weights.LONGEST_LABEL
+        is_lead_in = piece.endswith(_COLONS) and _letters_size(piece) > _LONGEST_LABEL
         return is_lead_in or bool(_FULL_STOP.search(piece))
 
     def _subjects(self, text: str) -> dict[str, int]:

@@ -4,9 +4,8 @@ from bisect import bisect_left
 from functools import cached_property
 
 from twinpage.check.case import Case
-from twinpage.check.rules.structure.gaps import Gap
+from twinpage.check.rules.structure.gaps import SPLIT_ROOM, Gap
 from twinpage.markdown.blocks import LOCAL, Block, Kind
-from twinpage.sync import weights
 from twinpage.sync.likeness import PROSE, look_alike, prose_size
 
 _TRIED = 12  # blocks of a gap, and of the other side on either hand of it
@@ -33,7 +32,7 @@ class Footing:
         languages = self._case.pair.languages
         if len(own) <= _SHORT or any(block.kind not in PROSE for block in own):
             return False
-        needed = sum(prose_size(block, languages) for block in own) * weights.SPLIT_ROOM
+        needed = sum(prose_size(block, languages) for block in own) * SPLIT_ROOM
         return any(block.kind in PROSE and prose_size(block, languages) > needed for block in spare)
 
     def _has_proof(self, gap: Gap, own: list[Block]) -> bool:

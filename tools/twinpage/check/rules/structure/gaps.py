@@ -14,6 +14,8 @@ from twinpage.sync import weights
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import PROSE, Languages, count_sentences, prose_size, runs_look_alike, usual_ratio
 
+_JOIN_ROOM = 1 / 3  # a neighbour may hold a lost paragraph if it is longer by this share of it
+SPLIT_ROOM = 0.7  # it does hold a lost item if it is longer by this share, and has the sentences of both
 _LABEL = r"[^:：.。]{1,30}[:：]"
 _TRIED = 30  # gaps are compared each with each, so only this many are
 
@@ -76,7 +78,7 @@ def may_be_joined(gap: Gap, languages: Languages, free: bool = True) -> bool:
                 sum(prose_size(each, languages) for each in side) for side in (group.source, group.target)
             )
             here *= usual_ratio(languages)
-            if (there - here if gap.source else here - there) > needed * weights.JOIN_ROOM and (
+            if (there - here if gap.source else here - there) > needed * _JOIN_ROOM and (
                 free or _has_a_line_more(gap, group)
             ):
                 return True
@@ -111,7 +113,7 @@ def fits_neighbour(gap: Gap, languages: Languages) -> bool:
         if marks:
             fits = marks <= _marks(other) - _marks(own) and size(other, theirs) > needed
         else:
-            has_room = size(other, theirs) - size(own, ours) > needed * weights.SPLIT_ROOM
+            has_room = size(other, theirs) - size(own, ours) > needed * SPLIT_ROOM
             said = sum(count_sentences(each, ours) for each in (block, *own))
             fits = (
                 needed > weights.SIZE_SLACK

@@ -8,12 +8,12 @@ from twinpage.check.case import Case
 from twinpage.check.evidence import CONVENTION_PAGES
 from twinpage.check.peers import longest_line, peers_of
 from twinpage.check.rules.untranslated.kinds import UntranslatedKinds
-from twinpage.check.rules.untranslated.leftovers import Leftover
+from twinpage.check.rules.untranslated.leftovers import LABEL_WORDS, Leftover
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync import weights
 from twinpage.sync.verdicts import TARGET
 
+_LABEL_LETTERS = 16  # the longest line that only brings in an example
 _COMMIT_SUBJECT = r"\[[\w -]+\]|[a-z]+(?:\([\w /-]+\))?!?: \w.*|.*\(#\d+\)$"
 _ERROR_MESSAGE = r"[\w.]+(?:Error|Exception|Warning): "
 _CHANGE = lazy_regex(r"/(?:pull|issues|commit|merge_requests)/\w+|(?<![\w&])#\d+\b")
@@ -69,7 +69,7 @@ class UntranslatedHabits:
         """A few words with no article or preposition: "Queue sink connector"."""
         text = left.words.rstrip(": ") if left.block.kind is Kind.ITEM else left.words.rstrip()
         words = text.split()
-        is_short = len(words) <= weights.LABEL_WORDS and not text.endswith(tuple(".:!?"))
+        is_short = len(words) <= LABEL_WORDS and not text.endswith(tuple(".:!?"))
         return is_short and self._source.common_words.isdisjoint(words)
 
     def _follows_example(self, block: Block) -> bool:
@@ -82,7 +82,7 @@ class UntranslatedHabits:
                 examples = "|".join(
                     filter(None, (language.example for language in self._case.pair.languages))
                 )
-                is_label = each.kind is Kind.PARAGRAPH and len(label) <= weights.LABEL_LETTERS
+                is_label = each.kind is Kind.PARAGRAPH and len(label) <= _LABEL_LETTERS
                 return is_label and bool(examples and re.search(f"(?:{examples})$", label))
         return False
 

@@ -10,10 +10,20 @@ from twinpage.language import Language, scripts
 from twinpage.language.identify import measure_lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync import weights
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM
 
+_HAN_IN_TITLE = 2  # fewer may be a name or a term
+_HAN_IN_PARAGRAPH = 4  # fewer may be a name or a term
+_HAN_IN_ROW = 8  # fewer may be a name or a term
+_HAN_ELSEWHERE = 5  # fewer may be a name or a term
+HAN_IN_SENTENCE = 2  # the same before a full stop or around code, and in an image's text
+_HAN_IN_CAPTION = 6  # the same before a full stop or around code, and in an image's text
+_COPIED_WORDS = 10  # among other prose, a shorter run of Latin words is likely a message or a title
+_LOWER_CASE_SHARE = 0.5  # Latin words are prose, not a name, if this share of them is in lower case
+_SIGNS_IN_PROSE = 3  # in one script: the source's lead in a block, and in part of one
+_SIGNS_IN_SENTENCE = 2  # in one script: the source's lead in a block, and in part of one
+LABEL_WORDS = 5  # up to this many Latin words that make no clause are a label
 QUOTED = (
     r"“[^“”]*”|\"[^\"]*\"|「[^「」]*」|『[^『』]*』|《[^《》]*》"
     r"|«[^«»]*»|„[^„“”]*[“”]|‘[^‘’]*’|(?<![A-Za-z])'[^']*'"
@@ -24,11 +34,11 @@ _LINK_TEXT = r"\[([^\[\]]+)\][(\[]|<a [^<>]*>([^<>]+)"
 _EMPHASIS = r"\*([^*]+)\*|(?<!\w)_([^_]+)_(?!\w)"
 _CITATION = lazy_regex(r"\[\d+\] ")
 _LETTERS = {
-    Kind.HEADING: weights.HAN_IN_TITLE,
-    Kind.TITLE: weights.HAN_IN_TITLE,
-    Kind.CODE: weights.HAN_IN_TITLE,  # a label of a diagram
-    Kind.PARAGRAPH: weights.HAN_IN_PARAGRAPH,
-    Kind.ROW: weights.HAN_IN_ROW,
+    Kind.HEADING: _HAN_IN_TITLE,
+    Kind.TITLE: _HAN_IN_TITLE,
+    Kind.CODE: _HAN_IN_TITLE,  # a label of a diagram
+    Kind.PARAGRAPH: _HAN_IN_PARAGRAPH,
+    Kind.ROW: _HAN_IN_ROW,
 }
 _TRIED = 100  # runs of prose, or links and emphases, that are looked at in one block
 
@@ -72,7 +82,7 @@ def _readable(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
 def _left_in(block: Block, originals: tuple[Block, ...], source: Language, target: Language) -> str:
     is_other_script = not shares_script(source, target)
     partly = is_other_script and source.latin and re.search(target.script, block.text)
-    if partly and block.text.count(" ") < weights.COPIED_WORDS:
+    if partly and block.text.count(" ") < _COPIED_WORDS:
         return ""
     if not re.search(source.script, block.text) or _CITATION.match(block.text):
         return ""
@@ -107,7 +117,7 @@ def _left_in_same_script(
     for run in _clauses(block, text, source, target):
         for sentence in re.split(source.sentence_end, run)[:_TRIED]:
             is_long = not source.spaced or _is_copied_sentence(sentence, originals)
-            if is_long and measure_lead(sentence, source, target) >= weights.SIGNS_IN_SENTENCE:
+            if is_long and measure_lead(sentence, source, target) >= _SIGNS_IN_SENTENCE:
                 return sentence
     return ""
 
@@ -115,9 +125,9 @@ def _left_in_same_script(
 def _signs_needed(text: str, source: Language, target: Language, copied: bool) -> float:
     """By how many signs the source language must lead in a whole block."""
     if not copied:
-        return weights.SIGNS_IN_PROSE if target.common_words or not target.spaced else inf
-    if source.spaced and not source.common_words and len(text.split()) > weights.LABEL_WORDS:
-        return -weights.SIGNS_IN_SENTENCE  # it shows no signs, and may share a word with the target by chance
+        return _SIGNS_IN_PROSE if target.common_words or not target.spaced else inf
+    if source.spaced and not source.common_words and len(text.split()) > LABEL_WORDS:
+        return -_SIGNS_IN_SENTENCE  # it shows no signs, and may share a word with the target by chance
     # Related languages may say a short thing in the same words. English has no such relative.
     return 0 if source.tag.language == "en" else 1
 
@@ -140,7 +150,7 @@ def _clauses(block: Block, text: str, source: Language, target: Language) -> lis
 
 
 def _is_copied_sentence(run: str, originals: tuple[Block, ...]) -> bool:
-    return len(run.split()) >= weights.COPIED_WORDS and any(run in each.text for each in originals)
+    return len(run.split()) >= _COPIED_WORDS and any(run in each.text for each in originals)
 
 
 def _is_phrase(block: Block, language: Language) -> bool:
@@ -148,9 +158,9 @@ def _is_phrase(block: Block, language: Language) -> bool:
     if block.kind is not Kind.PARAGRAPH:
         return False
     if block.source.startswith("!["):
-        return _letters(block.text, language) >= weights.HAN_IN_CAPTION
+        return _letters(block.text, language) >= _HAN_IN_CAPTION
     text = re.sub(f"{QUOTED}|{_BRACKETED}", "", _without(_LINK_TEXT, block.source, block.text))
-    return bool(block.code or block.links) and _letters(text, language) >= weights.HAN_IN_SENTENCE
+    return bool(block.code or block.links) and _letters(text, language) >= HAN_IN_SENTENCE
 
 
 def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
@@ -163,11 +173,11 @@ def _is_wholly_in(language: Language, block: Block, text: str) -> bool:
             return True
         small = sum(word.islower() and word.rstrip(".").replace("-", "").isalpha() for word in words)
         enough = 1 if ends_a_sentence else 2 if block.kind in (Kind.PARAGRAPH, Kind.CODE) else len(words) + 1
-        return (len(words) > 1 and small >= max(enough, len(words) * weights.LOWER_CASE_SHARE)) or any(
+        return (len(words) > 1 and small >= max(enough, len(words) * _LOWER_CASE_SHARE)) or any(
             language.find_clauses(text)
         )
     names = re.findall(r"[A-Za-z][\w'’./-]*", text, re.ASCII)
-    enough = weights.HAN_IN_SENTENCE if ends_a_sentence else _LETTERS.get(block.kind, weights.HAN_ELSEWHERE)
+    enough = HAN_IN_SENTENCE if ends_a_sentence else _LETTERS.get(block.kind, _HAN_ELSEWHERE)
     return _letters(text, language) >= max(enough, len(names)) and text.strip().lower() not in language.labels
 
 

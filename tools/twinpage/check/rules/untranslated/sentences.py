@@ -2,12 +2,11 @@
 
 import re
 
-from twinpage.check.rules.untranslated.leftovers import QUOTED
+from twinpage.check.rules.untranslated.leftovers import HAN_IN_SENTENCE, QUOTED
 from twinpage.language import Language
 from twinpage.language.identify import measure_lead, shares_script
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
-from twinpage.sync import weights
 from twinpage.sync.likeness import PROSE, Languages
 
 _LINK = lazy_regex(
@@ -55,7 +54,7 @@ def _is_in(language: Language, sentence: str, other: Language) -> bool:
     """Whether the words are prose of the language, and not a name or a term that the other writes so too."""
     is_shared = shares_script(language, other)
     if not language.latin:
-        is_long = len(re.findall(language.script, sentence)) >= weights.HAN_IN_SENTENCE - ("\0" in sentence)
+        is_long = len(re.findall(language.script, sentence)) >= HAN_IN_SENTENCE - ("\0" in sentence)
         return is_long and (not is_shared or measure_lead(sentence, language, other) > 0)
     if not is_shared and re.search(other.script, sentence):
         return False
