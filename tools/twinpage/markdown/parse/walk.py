@@ -17,7 +17,7 @@ from twinpage.markdown.fingerprint import CELL, MASK, Hash, seen_code, seen_lite
 from twinpage.markdown.limits import MAX_BLOCKS, MAX_NESTING, exceeded
 from twinpage.markdown.parse.inline import Event, Inline, events_of, read_inline, seen_syntax, with_words
 from twinpage.markdown.parse.masking import MaskedPage, syntax_of
-from twinpage.markdown.parse.nodes import Parser
+from twinpage.markdown.tree.nodes import Parser
 from twinpage.runtime.regex import lazy_regex
 
 # Looking up a member of an enum is slow enough to show in a profile.

@@ -16,10 +16,10 @@ from twinpage.markdown.elements.margins import margin_at, outdent
 from twinpage.markdown.extensions.constructs import Construct, Tag, hide
 from twinpage.markdown.extensions.parts import Box, Include, value_of
 from twinpage.markdown.fingerprint import MASK
-from twinpage.markdown.parse.nodes import Node, parse_tree, tree_of
 from twinpage.markdown.parse.parser import ParsedPage, read
 from twinpage.markdown.tree.bold import events_with_bold
 from twinpage.markdown.tree.components import TOKEN, Component, Components
+from twinpage.markdown.tree.nodes import Node, parse_tree, tree_of
 from twinpage.markdown.tree.panels import Panel, nested
 
 _LITERAL = ("CodeBlock", "Code", "InlineMath", "DisplayMath")

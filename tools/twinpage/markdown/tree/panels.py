@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from twinpage.markdown.parse.nodes import INLINE, Node
+from twinpage.markdown.tree.nodes import INLINE, Node
 
 _CONTAINERS = ("List", "Item", "BlockQuote", "FootnoteDefinition")
 _DEEPEST = 32

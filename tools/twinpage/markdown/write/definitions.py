@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pyromark
 
-from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.inline import OPTIONS
+from twinpage.markdown.write.addresses import replace_urls
 from twinpage.markdown.write.splicing import splice
 
 

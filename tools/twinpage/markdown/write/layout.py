@@ -51,7 +51,7 @@ class Piece(NamedTuple):
 def compose(
     source: Document, target: Document | None, pieces: Sequence[Piece], *, is_generated: bool, as_source: bool
 ) -> str:
-    """The page's text. Unless it is generated (`is_generated`), the old target's layout stays where it differs.
+    """Return the text of the page. Unless it is generated, the old layout stays where it differs.
 
     `as_source` ignores the old target's layout, for when the two do not fit together.
     """

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from twinpage.markdown.parse.nodes import Node
+from twinpage.markdown.tree.nodes import Node
 from twinpage.runtime.regex import lazy_regex
 
 KEPT_ATTRIBUTES = ("title", "width", "height", "target")

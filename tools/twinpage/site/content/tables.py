@@ -1,6 +1,6 @@
 """MyST's `{list-table}`, whose rows are written as a list of lists."""
 
-from twinpage.markdown.parse.nodes import Node
+from twinpage.markdown.tree.nodes import Node
 
 
 def list_as_table(node: Node) -> Node:

@@ -10,7 +10,7 @@ from itertools import groupby
 from textwrap import dedent
 
 from twinpage.markdown.elements.lines import defined_label
-from twinpage.markdown.parse.nodes import Node
+from twinpage.markdown.tree.nodes import Node
 from twinpage.site.content.fences import info_of
 
 

@@ -13,9 +13,9 @@ from twinpage.links.relative import rebase_link
 from twinpage.markdown.dialects.includes import includes_in
 from twinpage.markdown.elements.anchors import bracketed_id, explicit_id, github_slug
 from twinpage.markdown.extensions.parts import TAB, Include, covers
-from twinpage.markdown.parse.nodes import INLINE, Node
 from twinpage.markdown.tree.components import Component, Components
 from twinpage.markdown.tree.content import read_content
+from twinpage.markdown.tree.nodes import INLINE, Node
 from twinpage.markdown.tree.panels import Panel
 from twinpage.messages.errors import Unreadable
 from twinpage.project.patterns import is_markdown

@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from twinpage.links.relative import rebase_link, resolve
 from twinpage.markdown.blocks import Block, Document, Notice
-from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.notices import GENERATED_MARK
 from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.addresses import replace_urls
 from twinpage.markdown.write.escape import literal
 from twinpage.markdown.write.splicing import Edit, destination, quote_under_title
 from twinpage.project.pairs import Pair

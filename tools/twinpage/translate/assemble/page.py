@@ -9,9 +9,9 @@ from twinpage.links.paths import replace_paths
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, Notice
 from twinpage.markdown.dialects.mdn import replace_samples
 from twinpage.markdown.elements.anchors import github_slug
-from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write import definitions
+from twinpage.markdown.write.addresses import replace_urls
 from twinpage.markdown.write.layout import Piece, compose
 from twinpage.markdown.write.splicing import splice
 from twinpage.messages.errors import Unreadable

@@ -3,7 +3,7 @@
 from twinpage.links.addresses import strip_language
 from twinpage.links.relative import resolve
 from twinpage.links.substitution import learn_substitution
-from twinpage.markdown.elements.urls import replace_urls
+from twinpage.markdown.write.addresses import replace_urls
 from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.texts import ASK, EditedText, Versions
 

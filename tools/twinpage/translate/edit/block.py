@@ -2,7 +2,7 @@
 
 from twinpage.links.substitution import learn_substitution
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.elements.urls import replace_urls
+from twinpage.markdown.write.addresses import replace_urls
 from twinpage.sync.content import words_in
 from twinpage.sync.likeness import VERBATIM
 from twinpage.translate.edit.addresses import edit_addresses

@@ -7,7 +7,7 @@ from functools import partial
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.dialects import esm
 from twinpage.markdown.elements.html import text_of
-from twinpage.markdown.elements.urls import replace_urls
+from twinpage.markdown.write.addresses import replace_urls
 from twinpage.runtime.regex import lazy_regex
 from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.pairing import diff, lines_at, pair_lines

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from twinpage.links.paths import file_at, keep_leading_dot, paths_in, replace_paths
 from twinpage.links.relative import point_link, rebase_link, resolve
 from twinpage.markdown.blocks import Block, Document
-from twinpage.markdown.elements.urls import replace_urls
 from twinpage.markdown.parse.parser import parse_text
+from twinpage.markdown.write.addresses import replace_urls
 from twinpage.markdown.write.definitions import read_definitions
 from twinpage.markdown.write.splicing import splice
 from twinpage.messages.errors import Unreadable

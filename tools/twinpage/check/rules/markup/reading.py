@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from twinpage.check.rules.markup.kinds import MarkupKinds
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.parse.nodes import parse_tree
+from twinpage.markdown.tree.nodes import parse_tree
 from twinpage.markdown.write.splicing import as_block
 
 
