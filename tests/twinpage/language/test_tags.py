@@ -78,7 +78,7 @@ def test_a_regional_language_inherits_from_its_base():
 
 def test_the_table_of_common_languages_agrees_with_cldr_on_scripts():
     likely = get_global("likely_subtags")
-    for code, facts in tags.common().items():
+    for code, facts in tags.common_languages().items():
         assert f"_{facts.script}_" in likely.get(code.replace("-", "_"), likely[code.partition("-")[0]]), code
 
 
