@@ -1,14 +1,14 @@
 """Find the comments and the strings of a listing."""
 
 import re
-from collections.abc import Iterator
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import TYPE_CHECKING, Literal
 
 from twinpage.runtime.regex import lazy_regex
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
+    from pygments.token import _TokenType
 
 STRING = r""""(?:[^"\\\n]|\\.){0,400}"|(?<![^\W_bfru])'(?:[^'\\\n]|\\.){0,400}'"""
 FREE_TEXT = {"", "text", "txt", "plain", "plaintext", "none", "markdown", "md", "mdx", "log"}
@@ -46,6 +46,7 @@ _ALIASES = {
 _MIXED = {*FREE_TEXT, "diff", "patch"}
 """Their lexers do not see the comments of the code that they quote."""
 _LEXED = 20_000  # characters; some lexers take quadratic time
+_REMEMBERED = 64  # listings; each is asked for its text and its comments, and a source for each language
 
 Role = Literal["code", "comment", "text"]
 
@@ -65,14 +66,14 @@ def without_translated_remarks(source: str, target: str, foreign: str) -> tuple[
 
 def without_comments(code: str, label: str) -> str:
     """Blank what the listing's own language takes for a comment, or else what most languages do."""
-    if not (pieces := list(_pieces(code, label))):
+    if not (pieces := _pieces(code, label)):
         return _UNSPACED.sub("", reduce(_without, _USUAL, code))
     return _OWN_LINE.sub("", "".join(_blank(text) if role == "comment" else text for role, text in pieces))
 
 
 def human_text(code: str, label: str) -> str:
     """The comments, strings, markup text and output of a listing. With no lexer, that may be all of it."""
-    pieces = list(_pieces(code, label))
+    pieces = _pieces(code, label)
     return "".join("\n" if role == "code" else text for role, text in pieces) if pieces else code
 
 
@@ -90,22 +91,23 @@ def _blank(text: str) -> str:
     return "\n" * text.count("\n")
 
 
-def _pieces(code: str, label: str) -> Iterator[tuple[Role, str]]:
+@lru_cache(maxsize=_REMEMBERED)
+def _pieces(code: str, label: str) -> list[tuple[Role, str]]:
     """Nothing, if Pygments cannot read this listing."""
     if label in _MIXED or len(code) > _LEXED or not (lexer := _lexer(_ALIASES.get(label, label))):
-        return
-    from pygments.token import Comment, Generic, Literal, Other, String, Text, is_token_subtype
+        return []
+    return [(_role_of(token), text) for token, text in lexer.get_tokens(code)]
 
-    directives = Comment.Preproc, Comment.PreprocFile, Comment.Hashbang
-    for token, text in lexer.get_tokens(code):
-        if is_token_subtype(token, Comment) and token not in directives:
-            yield "comment", text
-        elif any(
-            is_token_subtype(token, kind) for kind in (String, Literal.Scalar, Text, Generic.Output, Other)
-        ):
-            yield "text", text
-        else:
-            yield "code", text
+
+@cache
+def _role_of(token: "_TokenType") -> Role:
+    from pygments.token import Comment, Generic, Literal, Other, String, Text
+
+    if token in Comment and token not in (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang):
+        return "comment"
+    if any(token in kind for kind in (String, Literal.Scalar, Text, Generic.Output, Other)):
+        return "text"
+    return "code"
 
 
 @cache

@@ -76,7 +76,7 @@ def _differences(
         ours, theirs = here[top:bottom], there[left:right]
         if _agree(ours, theirs, label, foreign):
             continue
-        if len(ours) == len(theirs):
+        if len(ours) == len(theirs) > 1:
             wrong = [
                 pair
                 for pair in zip(ours, theirs, strict=True)
@@ -173,12 +173,14 @@ def _agree(here: Sequence[CodeLine], there: Sequence[CodeLine], label: str, fore
             for line in lines
         ]
 
-    return any(
-        _covers(lines, others, label, foreign)
-        or _reworded(lines, others, foreign)
-        or _covers(retyped(lines), retyped(others), label, foreign)
-        for lines, others in ((here, there), (there, here))
-    )
+    if _covers(here, there, label, foreign) or _covers(there, here, label, foreign):
+        return True
+    if _reworded(here, there, foreign) or _reworded(there, here, foreign):
+        return True
+    ours, theirs = retyped(here), retyped(there)
+    if ours == list(here) and theirs == list(there):
+        return False
+    return _covers(ours, theirs, label, foreign) or _covers(theirs, ours, label, foreign)
 
 
 def _reworded(lines: Sequence[CodeLine], others: Sequence[CodeLine], foreign: str) -> bool:
