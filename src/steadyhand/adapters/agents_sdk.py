@@ -7,7 +7,7 @@ from steadyhand.text.patch import MOVE, parse_section
 from steadyhand.tools import apply_patch, shell
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Result
-from steadyhand.tools.schema import Schema, record
+from steadyhand.tools.schema import Schema, object_schema
 from steadyhand.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ def apply_patch_tool(box: Toolbox, **options: Any) -> "agents.ApplyPatchTool":
     """`options` go to the SDK's `ApplyPatchTool`. The SDK sends one file at a time, and each is atomic."""
     import agents
 
-    parameters = record(["action", "file"], action=_TEXT, file=_TEXT, diff=_TEXT, move_to=_TEXT)
-    tool = replace(apply_patch.tool(), parameters=parameters, run=_apply)
+    parameters = object_schema(["action", "file"], action=_TEXT, file=_TEXT, diff=_TEXT, move_to=_TEXT)
+    tool = replace(apply_patch.build_tool(), parameters=parameters, run=_apply)
 
     async def apply(action: str, operation: agents.ApplyPatchOperation) -> agents.ApplyPatchResult:
         diff = None if action == "Delete" else operation.diff
@@ -55,10 +55,10 @@ def shell_tool(box: Toolbox, **options: Any) -> "agents.ShellTool":
     """`options` go to the SDK's `ShellTool`. Its protocol has no terminals, so a time-out kills."""
     import agents
 
-    space = box._runner.space
-    if space.terminals is None:
+    workspace = box._runner.workspace
+    if workspace.terminals is None:
         raise ValueError("this Toolbox has no shell: give it an Environment that has one")
-    tool = shell.tool(space.terminals, space.limits, background=False)
+    tool = shell.build_tool(workspace.terminals, workspace.limits, background=False)
 
     async def execute(request: agents.ShellCommandRequest) -> agents.ShellResult:
         action, outputs = request.data.action, []

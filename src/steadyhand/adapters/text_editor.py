@@ -5,16 +5,16 @@ from typing import Any
 
 from steadyhand.errors import Refusal
 from steadyhand.text.encoding import body_start, encode_text
-from steadyhand.text.splice import Stale, parse_edit, plan_splice
+from steadyhand.text.splice import StaleLine, parse_edit, plan_splice
 from steadyhand.tools import edit, glob, read, write
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Result, plural, printable
-from steadyhand.tools.schema import Schema, Tool, record
+from steadyhand.tools.schema import Schema, Tool, object_schema
 from steadyhand.tools.toolbox import Toolbox
-from steadyhand.tools.workspace import View
+from steadyhand.tools.workspace import SuggestedRead
 
 _TEXT: Schema = {"type": "string"}
-_PARAMETERS = record(
+_PARAMETERS = object_schema(
     ["command", "path"],
     command={"type": "string", "enum": ["view", "create", "str_replace", "insert"]},
     path=_TEXT,
@@ -81,10 +81,10 @@ class TextEditor:
 
 def _run(call: Call, command: str, path: str, **given: Any) -> Result:
     call.guard_writes = True
-    call.space = replace(call.space, suggest=_suggest)
+    call.workspace = replace(call.workspace, suggest=_suggest)
     if command == "view":
         return _view(call, path, given.get("view_range", [1, -1]))
-    call.real = call.space.locate(path, reading=False)
+    call.real_path = call.workspace.locate(path, reading=False)
     if command == "create":
         return write.run(call, path, _required(given, "file_text"))
     if command == "insert":  # Claude sends the text under either name.
@@ -100,8 +100,8 @@ def _run(call: Call, command: str, path: str, **given: Any) -> Result:
 
 
 def _view(call: Call, path: str, span: list[int]) -> Result:
-    call.real = call.space.locate_any(path, reading=True)
-    if call.space.require(call.real).kind == "directory":
+    call.real_path = call.workspace.locate_any(path, reading=True)
+    if call.workspace.require(call.real_path).kind == "directory":
         return _list(call, path)
     if len(span) != 2 or span[0] < 1 or (span[1] != -1 and span[1] < span[0]):
         raise Refusal("invalid_arguments", "view_range must be [first, last], from 1; -1 as last is the end.")
@@ -110,11 +110,12 @@ def _view(call: Call, path: str, span: list[int]) -> Result:
 
 def _list(call: Call, path: str) -> Result:
     """Two levels, as the protocol has it."""
-    walk = call.space.walk(call.real)
+    walk = call.workspace.walk(call.real_path)
     names = [
-        call.space.name_of(walk.real(name)) + "/" * (kind == "directory") for name, kind in walk.entries(2)
+        call.workspace.name_of(walk.real_path(name)) + "/" * (kind == "directory")
+        for name, kind in walk.entries(2)
     ]
-    rows = [printable(name, 4096) for name in names[: glob.USUAL_LIMIT]]
+    rows = [printable(name, 4096) for name in names[: glob.DEFAULT_LIMIT]]
     if len(names) > len(rows):
         rows.append(f"[{len(names) - len(rows)} more; view a folder inside {printable(path)}]")
     return Result("\n".join(rows) or "[empty folder]", paths=tuple(names), count=len(names))
@@ -130,25 +131,27 @@ def _insert(call: Call, path: str, after: int, text: str) -> Result:
 
     def plan(data: bytes) -> _Inserted:
         # A line number means nothing in a file that has changed.
-        if call.space.seen.get(call.real) and call.space.seen.is_stale(
-            call.real, call.space.fs.read(call.real)
+        if call.workspace.seen.get(call.real_path) and call.workspace.seen.is_stale(
+            call.real_path, call.workspace.fs.read(call.real_path)
         ):
             raise Refusal("conflict", "the file has changed since it was last viewed. View it again.")
         if not after and len(data) == body_start(data):
             return _Inserted(data + encode_text(text, "insert_text"))
         try:
             return _Inserted(plan_splice(data, [change], lambda _: "any", lambda *_: True).data)
-        except Stale as stale:
+        except StaleLine as stale:
             problem = f"insert_line {after} is past the end: the file has {plural(stale.total, 'line')}."
             raise Refusal("offset_past_end", f"{problem} Use a lower one.") from None
 
-    call.quoted = [call.real]  # It removes nothing.
+    call.quoted_paths = [call.real_path]  # It removes nothing.
     edit.edit_text(call, plan)
     done = f"[edited {printable(path)}: inserted {plural(len(change.lines), 'line')} after line {after}]"
-    return Result(done, paths=(call.space.name_of(call.real),), line=after + 1, count=len(change.lines))
+    return Result(
+        done, paths=(call.workspace.name_of(call.real_path),), line=after + 1, count=len(change.lines)
+    )
 
 
-def _suggest(view: View) -> str:
+def _suggest(view: SuggestedRead) -> str:
     return f"view with view_range=[{view.offset}, {view.offset + view.limit - 1 if view.limit else -1}]"
 
 

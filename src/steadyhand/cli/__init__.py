@@ -19,7 +19,7 @@ from steadyhand.fs import LocalFileSystem, Snapshot, Trash
 from steadyhand.tools.options import Hooks, Limits
 from steadyhand.tools.result import Result, printable
 from steadyhand.tools.toolbox import Toolbox
-from steadyhand.tools.workspace import View
+from steadyhand.tools.workspace import SuggestedRead
 
 _LIMITS = Limits()
 _USAGE_CODES = {"invalid_arguments", "invalid_anchor", "invalid_pattern", "overlapping_edits"}
@@ -27,7 +27,7 @@ _USAGE_CODES = {"invalid_arguments", "invalid_anchor", "invalid_pattern", "overl
 
 class _CommandLineToolbox(Toolbox):
     @staticmethod
-    def _suggest(view: View) -> str:
+    def _suggest(view: SuggestedRead) -> str:
         path = f"./{view.path}" if view.path.startswith("-") else view.path
         words = ["steadyhand", "read", path, "--offset", str(view.offset)]
         words += ["--limit", str(view.limit)] if view.limit else []
@@ -106,8 +106,10 @@ def _with_input(subject: str, use: Callable[[str], Result]) -> Result:
 
 def _use_trash(box: Toolbox, snapshots: list[Snapshot], options: Namespace) -> Result:
     if options.action == "restore":
-        real = os.path.realpath(options.snapshot)
-        return box.restore(next((found.id for found in snapshots if found.path == real), options.snapshot))
+        real_path = os.path.realpath(options.snapshot)
+        return box.restore(
+            next((found.id for found in snapshots if found.path == real_path), options.snapshot)
+        )
     rows = [
         f"{found.id}  {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(found.time))}  "
         f"{found.size:>9}  {printable(found.path, 4096)}"

@@ -13,7 +13,7 @@ _EDIT_USAGE = (
 _REPLACE_USAGE = "steadyhand replace FILE OLD NEW [--all]"
 
 
-class _Version(Action):
+class _PrintVersion(Action):
     """Looks the version up only when asked, as that takes longer than most commands."""
 
     def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
@@ -28,7 +28,7 @@ def parse(words: list[str]) -> Namespace:
         epilog="A file that is overwritten or deleted goes to the trash. Set STEADYHAND_TRASH to a folder to "
         "keep there what every change replaces, edits too, or to off to keep nothing.",
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version")
     parser.add_argument("--json", action="store_true", help=_JSON_HELP)
     parser.set_defaults(quiet=False)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

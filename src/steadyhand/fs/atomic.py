@@ -39,7 +39,7 @@ def swap(path: str, data: bytes, old: os.stat_result, verify: Callable[[], None]
 
 
 @contextmanager
-def prepared(files: Mapping[str, bytes], private: bool = False) -> Iterator[None]:
+def prepare_drafts(files: Mapping[str, bytes], private: bool = False) -> Iterator[None]:
     """Have drafts ready for `create` and `swap`. Flushed together, they share their waits for the disk."""
     if len(files) <= _FEW:
         yield

@@ -9,7 +9,7 @@ def os_error(number: int, path: str) -> OSError:
     return OSError(number, os.strerror(number), path)
 
 
-def read_only(path: str) -> OSError:
+def read_only_error(path: str) -> OSError:
     return PermissionError(errno.EACCES, "File is read-only", path)
 
 

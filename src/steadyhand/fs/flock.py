@@ -12,7 +12,7 @@ PATIENCE = 30.0  # Seconds. Some programs hold a lock on a file for as long as t
 
 
 @contextmanager
-def locked(paths: list[str]) -> Iterator[None]:
+def lock_files(paths: list[str]) -> Iterator[None]:
     """Lock the files in the order given.
 
     An absent file has nothing to lock. It is created exclusively, and the loser of that race plans again.
@@ -44,10 +44,10 @@ if sys.platform == "win32":
         """Windows cannot replace an open file, so the lock is on a stand-in, in the user's state folder."""
         from hashlib import sha256
 
-        from steadyhand.fs.state import state_folder
+        from steadyhand.fs.state import ensure_state_folder
 
         name = sha256(os.fsencode(os.path.normcase(path))).hexdigest()
-        descriptor = os.open(os.path.join(state_folder("locks"), name), os.O_RDWR | os.O_CREAT)
+        descriptor = os.open(os.path.join(ensure_state_folder("locks"), name), os.O_RDWR | os.O_CREAT)
         if not try_flock(descriptor):
             os.close(descriptor)
             return False

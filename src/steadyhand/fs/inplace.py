@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from steadyhand.fs import atomic
-from steadyhand.fs.state import state_folder
+from steadyhand.fs.state import ensure_state_folder
 
 _HEADER = b"steadyhand-undo 1 "
 _SECTOR = 512
@@ -78,4 +78,4 @@ def _overwrite(path: str, data: bytes) -> None:
 
 def _copy_of(path: str) -> str:
     found = os.stat(path)
-    return os.path.join(state_folder("undo"), f"{found.st_dev}-{found.st_ino}")
+    return os.path.join(ensure_state_folder("undo"), f"{found.st_dev}-{found.st_ino}")

@@ -16,27 +16,27 @@ from steadyhand.errors import Refusal
 from steadyhand.fs import atomic
 from steadyhand.fs.base import FileSystem
 from steadyhand.fs.commit import (
+    FileStep,
     Progress,
-    Step,
+    apply_operation,
     changes_anything,
-    kind_at,
-    load_again,
-    phases,
-    same,
-    split,
-    take,
+    find_kind,
+    has_same_content,
+    reload_node,
+    split_into_operations,
+    split_into_phases,
 )
 from steadyhand.fs.errors import RollbackFailed
 from steadyhand.fs.flock import try_flock
-from steadyhand.fs.memory import Node
-from steadyhand.fs.state import state_files, state_folder
+from steadyhand.fs.memory import FileNode
+from steadyhand.fs.state import ensure_state_folder, list_state_files
 
 VERSION = 2
 _FOLDER = "journal"
 
 
 @contextmanager
-def journaled(fs: FileSystem, steps: Sequence[Step]) -> Iterator[Progress]:
+def keep_journal(fs: FileSystem, steps: Sequence[FileStep]) -> Iterator[Progress]:
     """Keep a journal while the block commits these steps. It outlives a kill, Ctrl-C or a failed rollback."""
     if fs.journal_name is None or not steps:
         yield lambda _: None
@@ -59,7 +59,7 @@ def recover(fs: FileSystem, concerns: Callable[[str], bool]) -> Iterator[tuple[l
     Yields the paths of each change, and those among them that had to be left as they are.
     """
     # The newest first, as a move between two disks keeps journals of its own within that of its change.
-    for path in sorted(state_files(_FOLDER), reverse=True) if fs.journal_name else []:
+    for path in sorted(list_state_files(_FOLDER), reverse=True) if fs.journal_name else []:
         with suppress(OSError), open(path, "r+b") as file:
             if not try_flock(file.fileno()):
                 continue
@@ -78,7 +78,7 @@ def recover(fs: FileSystem, concerns: Callable[[str], bool]) -> Iterator[tuple[l
             yield [step.path for step in steps], left
 
 
-def _begin(name: str, steps: Sequence[Step]) -> tuple[str, BinaryIO]:
+def _begin(name: str, steps: Sequence[FileStep]) -> tuple[str, BinaryIO]:
     rows = [
         [step.path, _describe(step.old), _describe(step.new), step.recreate, step.source] for step in steps
     ]
@@ -103,7 +103,9 @@ def _begin(name: str, steps: Sequence[Step]) -> tuple[str, BinaryIO]:
 
 def _create() -> tuple[str, BinaryIO]:
     while True:
-        path = os.path.join(state_folder(_FOLDER), f"{time.time_ns():016x}{os.urandom(4).hex()}.journal")
+        path = os.path.join(
+            ensure_state_folder(_FOLDER), f"{time.time_ns():016x}{os.urandom(4).hex()}.journal"
+        )
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL | atomic.BINARY, 0o600)
         if try_flock(descriptor) and os.path.exists(path):  # Until locked, it looks abandoned to others.
             return path, open(descriptor, "r+b", buffering=0)
@@ -126,7 +128,7 @@ def _progress_in(file: BinaryIO) -> Progress:
     return lambda phase: file.truncate(end + phase)
 
 
-def _describe(node: Node | None) -> list[Any] | None:
+def _describe(node: FileNode | None) -> list[Any] | None:
     return [node.kind, len(node.data), node.target, node.mode] if node else None
 
 
@@ -137,23 +139,25 @@ def _read_step(
     new: list[Any] | None,
     recreate: bool,
     source: str | None = None,
-) -> Step:
-    return Step(path, _read(file, old), _read(file, new), source, recreate)
+) -> FileStep:
+    return FileStep(path, _read(file, old), _read(file, new), source, recreate)
 
 
-def _read(file: BinaryIO, described: list[Any] | None) -> Node | None:
+def _read(file: BinaryIO, described: list[Any] | None) -> FileNode | None:
     if described is None:
         return None
     kind, size, target, mode = described
     if len(data := file.read(size)) != size:
         raise ValueError("the journal ends early")
-    return Node(kind, data, target, mode)
+    return FileNode(kind, data, target, mode)
 
 
-def _take_back(fs: FileSystem, steps: Sequence[Step], file: BinaryIO) -> list[str]:
+def _take_back(fs: FileSystem, steps: Sequence[FileStep], file: BinaryIO) -> list[str]:
     """Returns the paths that someone has changed since, or that cannot be written."""
     progress = _progress_in(file)
-    begun = phases(steps)[: len(file.read()) + 1]  # In a later phase, a path may mean another file.
+    begun = split_into_phases(steps)[
+        : len(file.read()) + 1
+    ]  # In a later phase, a path may mean another file.
     left = []
     while begun:
         progress(len(begun) - 1)
@@ -169,19 +173,19 @@ def _take_back(fs: FileSystem, steps: Sequence[Step], file: BinaryIO) -> list[st
     return left
 
 
-def _restore(fs: FileSystem, step: Step) -> bool:
+def _restore(fs: FileSystem, step: FileStep) -> bool:
     if step.source:
-        if kind_at(fs, step.source):
-            return kind_at(fs, step.path) is None
-        if kind_at(fs, step.path) is None:
+        if find_kind(fs, step.source):
+            return find_kind(fs, step.path) is None
+        if find_kind(fs, step.path) is None:
             return False
         fs.rename(step.path, step.source)
         return True
-    found = load_again(fs, step.path)
+    found = reload_node(fs, step.path)
     halfway = found is None and step.old is not None and step.new is not None  # Removed, to be made again.
-    if not (same(found, step.old) or same(found, step.new) or halfway):
+    if not (has_same_content(found, step.old) or has_same_content(found, step.new) or halfway):
         return False
-    back = Step(step.path, found, step.old, recreate=step.recreate)
-    for operation in split(back) if changes_anything(back) else []:
-        take(fs, operation)
+    back = FileStep(step.path, found, step.old, recreate=step.recreate)
+    for operation in split_into_operations(back) if changes_anything(back) else []:
+        apply_operation(fs, operation)
     return True

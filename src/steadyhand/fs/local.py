@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from steadyhand.fs import atomic, flock, inplace
 from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
-from steadyhand.fs.errors import Conflict, read_only
+from steadyhand.fs.errors import Conflict, read_only_error
 from steadyhand.fs.rename import rename
 
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "directory", stat.S_IFLNK: "link"}
@@ -103,7 +103,7 @@ class LocalFileSystem(FileSystem):
     @contextmanager
     def lock(self, paths: Iterable[str]) -> Iterator[None]:
         ordered = sorted(set(paths))
-        with super().lock(ordered), flock.locked(ordered):
+        with super().lock(ordered), flock.lock_files(ordered):
             for path in ordered:
                 found = _lstat(path)
                 if found and _kind(found) == "file" and found.st_nlink > 1:
@@ -111,7 +111,7 @@ class LocalFileSystem(FileSystem):
             yield
 
     def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
-        return atomic.prepared(files)
+        return atomic.prepare_drafts(files)
 
     def _entries(self, folder: str) -> dict[str, Kind]:
         if type(self) is not LocalFileSystem:  # A subclass may list less.
@@ -163,4 +163,4 @@ def _entry_kind(entry: os.DirEntry[str]) -> Kind:
 def _require_writable(path: str, found: os.stat_result) -> None:
     # A rename needs no permission on the file, and root needs none at all. The mode still says "leave it".
     if not found.st_mode & 0o222 or not os.access(path, os.W_OK):
-        raise read_only(path)
+        raise read_only_error(path)

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from steadyhand.fs import atomic
 from steadyhand.fs.base import FileSystem
-from steadyhand.fs.commit import Step, commit, load, same
+from steadyhand.fs.commit import FileStep, commit, has_same_content, load_node
 from steadyhand.fs.errors import Conflict, NotRegularFile, os_error
-from steadyhand.fs.journal import journaled
-from steadyhand.fs.memory import Node
+from steadyhand.fs.journal import keep_journal
+from steadyhand.fs.memory import FileNode
 
 _LARGEST_COPY = 1 << 30  # A file that moves to another disk is held in memory.
 _AT_FDCWD, _RENAME_NOREPLACE = -100, 1
@@ -44,7 +44,7 @@ def _move_across(fs: FileSystem, source: str, destination: str) -> None:
     before = os.lstat(source)
     if before.st_size > _LARGEST_COPY:
         raise os_error(errno.EFBIG, source)
-    node = load(fs, source)
+    node = load_node(fs, source)
     if node is None or node.kind == "other":
         raise NotRegularFile(source)
     if node.kind == "directory":
@@ -57,24 +57,26 @@ def _move_across(fs: FileSystem, source: str, destination: str) -> None:
             os.lchown(destination, before.st_uid, before.st_gid)
 
 
-def _move_folder(fs: FileSystem, source: str, destination: str, node: Node) -> None:
-    steps = [Step(destination, None, node)]
+def _move_folder(fs: FileSystem, source: str, destination: str, node: FileNode) -> None:
+    steps = [FileStep(destination, None, node)]
     for name, kind in fs._entries(source).items():
-        steps.append(Step(os.path.join(destination, name), None, Node(kind), os.path.join(source, name)))
-    steps.append(Step(source, node, None))
-    with journaled(fs, steps) as progress:
+        steps.append(
+            FileStep(os.path.join(destination, name), None, FileNode(kind), os.path.join(source, name))
+        )
+    steps.append(FileStep(source, node, None))
+    with keep_journal(fs, steps) as progress:
         commit(fs, steps, locked=True, progress=progress)
 
 
-def _move_file(fs: FileSystem, source: str, destination: str, node: Node) -> None:
+def _move_file(fs: FileSystem, source: str, destination: str, node: FileNode) -> None:
     """Unlike a removal, this takes a read-only file too."""
-    with journaled(fs, [Step(destination, None, node), Step(source, node, None)]):
+    with keep_journal(fs, [FileStep(destination, None, node), FileStep(source, node, None)]):
         if node.kind == "link":
             os.symlink(node.target, destination)
         else:
             atomic.create(destination, node.data, node.mode)
         try:
-            if not same(load(fs, source), node):
+            if not has_same_content(load_node(fs, source), node):
                 raise Conflict(source)
             os.unlink(source)
         except OSError:

@@ -6,7 +6,7 @@ from types import ModuleType
 
 from steadyhand.fs.errors import os_error
 
-MOST_LINKS = 40
+MAX_LINKS = 40
 
 # Given a path whose folders are real: its kind (None when absent) and, for a link, its target.
 Probe = Callable[[str], tuple[str | None, str]]
@@ -14,7 +14,7 @@ Probe = Callable[[str], tuple[str | None, str]]
 
 def resolve(path: str, probe: Probe, paths: ModuleType, follow: bool) -> str:
     """Follow links as the kernel does. The end of the path need not exist; a loop raises ELOOP."""
-    real, pending = _split(path, paths)
+    real_path, pending = _split(path, paths)
     kind: str | None = "directory"
     links = 0
     while pending:
@@ -24,18 +24,18 @@ def resolve(path: str, probe: Probe, paths: ModuleType, follow: bool) -> str:
         if name == "..":
             if kind is None:
                 raise os_error(errno.ENOENT, path)
-            real = paths.dirname(real)
+            real_path = paths.dirname(real_path)
             continue
-        parent, real = real, real.rstrip(paths.sep) + paths.sep + name
-        kind, target = probe(real) if kind else (None, "")
+        parent, real_path = real_path, real_path.rstrip(paths.sep) + paths.sep + name
+        kind, target = probe(real_path) if kind else (None, "")
         if kind == "link" and (pending or follow):
             links += 1
-            if links > MOST_LINKS:
+            if links > MAX_LINKS:
                 raise os_error(errno.ELOOP, path)
             top, names = _split(target, paths)
-            real, kind = top if paths.isabs(target) else parent, "directory"
+            real_path, kind = top if paths.isabs(target) else parent, "directory"
             pending += names
-    return real
+    return real_path
 
 
 def is_within(path: str, folder: str, paths: ModuleType) -> bool:

@@ -6,7 +6,7 @@ import stat
 import sys
 
 
-def state_folder(name: str) -> str:
+def ensure_state_folder(name: str) -> str:
     """A folder private to the user: under `$XDG_STATE_HOME`, or among temporary files if there is no home."""
     try:
         folder = _private(_usual())
@@ -19,14 +19,14 @@ def state_folder(name: str) -> str:
     return _private(os.path.join(folder, name))
 
 
-def state_files(name: str) -> list[str]:
+def list_state_files(name: str) -> list[str]:
     """The files in `state_folder(name)`. Makes no folder in the user's home, as every call looks here."""
     folder = os.path.join(_usual(), name)
     try:
         if not os.path.isdir(folder):
             if _can_make(folder):
                 return []
-            folder = state_folder(name)
+            folder = ensure_state_folder(name)
         return [os.path.join(folder, entry) for entry in os.listdir(folder)]
     except OSError:
         return []

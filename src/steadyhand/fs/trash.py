@@ -17,10 +17,10 @@ from typing import BinaryIO
 
 from steadyhand.errors import Refusal
 from steadyhand.fs import atomic
-from steadyhand.fs.commit import MOST_LOCKS
+from steadyhand.fs.commit import MAX_LOCKS
 from steadyhand.fs.errors import RollbackFailed
-from steadyhand.fs.memory import Node
-from steadyhand.fs.state import state_folder
+from steadyhand.fs.memory import FileNode
+from steadyhand.fs.state import ensure_state_folder
 
 VERSION = 1
 _SUFFIX = ".snapshot"
@@ -56,7 +56,7 @@ class Trash:
 
     @cached_property
     def folder(self) -> str:
-        return self.chosen_folder or state_folder("trash")
+        return self.chosen_folder or ensure_state_folder("trash")
 
     def list(self) -> list[Snapshot]:
         """Newest first. Damaged snapshots, and those of a later format, are left out."""
@@ -73,7 +73,7 @@ class Trash:
                 return _header(id, file), file.read()
         raise KeyError(id)
 
-    def ids_of(self, id: str) -> Sequence[str]:
+    def expand_id(self, id: str) -> Sequence[str]:
         """The snapshots that an ID stands for: all those of one change, or else just its own."""
         if re.fullmatch(_ID, id) and id.endswith(_WHOLE_CHANGE):
             change = id.removesuffix(_WHOLE_CHANGE)
@@ -81,7 +81,7 @@ class Trash:
         return [id]
 
     @contextmanager
-    def keeping(self, files: Sequence[tuple[str, Node]]) -> Iterator[str]:
+    def keep_snapshots(self, files: Sequence[tuple[str, FileNode]]) -> Iterator[str]:
         """Save these files for a change that the block makes. Gives the ID that restores them all."""
         self._require_room(len(files), sum(len(node.data) for _, node in files))
         change = f"{time.time_ns() >> 12:013x}{os.urandom(1).hex()}"
@@ -109,13 +109,15 @@ class Trash:
                     "Ask the user to raise that bound.",
                 )
 
-    def _save(self, snapshots: dict[str, tuple[str, Node]], saved: set[str]) -> None:
+    def _save(self, snapshots: dict[str, tuple[str, FileNode]], saved: set[str]) -> None:
         ids = [*snapshots]
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            for start in range(0, len(ids), MOST_LOCKS):
-                batch = {id: _packed(*snapshots[id]) for id in ids[start : start + MOST_LOCKS]}
-                with atomic.prepared({self._file(id): data for id, data in batch.items()}, private=True):
+            for start in range(0, len(ids), MAX_LOCKS):
+                batch = {id: _packed(*snapshots[id]) for id in ids[start : start + MAX_LOCKS]}
+                with atomic.prepare_drafts(
+                    {self._file(id): data for id, data in batch.items()}, private=True
+                ):
                     for id, data in batch.items():
                         atomic.create(self._file(id), data, 0o600)
                         saved.add(id)
@@ -157,7 +159,7 @@ class Trash:
         return os.path.join(self.folder, id + _SUFFIX)
 
 
-def _packed(path: str, node: Node) -> bytes:
+def _packed(path: str, node: FileNode) -> bytes:
     header = {
         "version": VERSION,
         "path": path,

@@ -15,12 +15,12 @@ class Turns:
         _ALL.add(self)
 
     def reset(self) -> None:
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
         self._queues: dict[Hashable, deque[Turn]] = {}
 
     def take(self, key: Hashable) -> "Turn":
         turn = Turn(self, key)
-        with self._guard:
+        with self._lock:
             queue = self._queues.setdefault(key, deque())
             # A hook that calls back in must not wait for the very call that runs it.
             if queue and queue[0].holder == threading.get_ident():
@@ -32,7 +32,7 @@ class Turns:
         return turn
 
     def leave(self, turn: "Turn") -> None:
-        with self._guard:
+        with self._lock:
             queue = self._queues.get(turn.key)
             if not queue or turn not in queue:  # It was taken before a fork.
                 return

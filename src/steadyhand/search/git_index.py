@@ -8,22 +8,22 @@ _STAT_BYTES = 40
 _HAS_MORE_FLAGS = 0x4000
 
 
-class Index(NamedTuple):
+class GitIndex(NamedTuple):
     paths: frozenset[str]  # Of the entries and of the folders above them, one character for each byte.
     shared: str | None  # The name of the file that holds the other entries of a split index.
 
 
 @lru_cache(maxsize=4)
-def parse_index(data: bytes, hash_bytes: int) -> Index:
+def parse_index(data: bytes, hash_bytes: int) -> GitIndex:
     """An index that is damaged, or of a later version, tracks nothing."""
     try:
         signature, version, count = struct.unpack_from(">4sII", data)
         if signature == b"DIRC" and version in (2, 3, 4):
             names, end = _entries(data, version, count, hash_bytes)
-            return Index(_with_folders(names), _shared_file(data, end, hash_bytes))
+            return GitIndex(_with_folders(names), _shared_file(data, end, hash_bytes))
     except (struct.error, ValueError, IndexError):
         pass
-    return Index(frozenset(), None)
+    return GitIndex(frozenset(), None)
 
 
 def _entries(data: bytes, version: int, count: int, hash_bytes: int) -> tuple[list[bytes], int]:

@@ -5,14 +5,14 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from steadyhand.search.wildmatch import wildcard_regexes
+from steadyhand.search.wildmatch import translate_wildcards
 from steadyhand.text.encoding import BOM
 
 _NOTHING = "(?!)"
 
 
 @dataclass(frozen=True)
-class _Rule:
+class _IgnoreRule:
     ignores: bool
     folders_only: bool
     anchored: bool  # It has a slash, so it must fit the whole path. Most rules need only the name.
@@ -21,7 +21,7 @@ class _Rule:
 
 
 @dataclass(frozen=True)
-class _Run:
+class _RuleGroup:
     """Neighbouring rules that all ignore, or all take back."""
 
     ignores: bool
@@ -57,28 +57,28 @@ def is_ignored(files: tuple[IgnoreFile, ...], path: str, name: str, is_folder: b
     return False
 
 
-def bytewise(path: str) -> str:
+def to_bytewise(path: str) -> str:
     return path if path.isascii() else os.fsencode(path).decode("latin-1")
 
 
-def _parse(line: str) -> _Rule | None:
+def _parse(line: str) -> _IgnoreRule | None:
     line = line.removesuffix("\r")
     text = line.rstrip(" ")
     if (len(text) - len(text.rstrip("\\"))) % 2:  # A backslash keeps the space after it.
         text = line[: len(text) + 1]
     pattern = text.removeprefix("!").removesuffix("/")
-    regexes = wildcard_regexes(pattern.removeprefix("/"))
+    regexes = translate_wildcards(pattern.removeprefix("/"))
     if not pattern or text.startswith("#") or regexes is None:
         return None
-    return _Rule(not text.startswith("!"), text.endswith("/"), "/" in pattern, *regexes)
+    return _IgnoreRule(not text.startswith("!"), text.endswith("/"), "/" in pattern, *regexes)
 
 
-def _runs(rules: list[_Rule], flags: int) -> list[_Run]:
+def _runs(rules: list[_IgnoreRule], flags: int) -> list[_RuleGroup]:
     runs = []
     for ignores, group in groupby(reversed(rules), lambda rule: rule.ignores):
         run = list(group)
         names = _any_of([rule.name for rule in run if not rule.anchored], flags)
-        runs.append(_Run(ignores, names, _any_of([rule.path for rule in run if rule.anchored], flags)))
+        runs.append(_RuleGroup(ignores, names, _any_of([rule.path for rule in run if rule.anchored], flags)))
     return runs
 
 

@@ -15,10 +15,10 @@ from typing import Any
 
 from steadyhand.errors import Refusal
 from steadyhand.search import worker
-from steadyhand.search.walk import timed_out
+from steadyhand.search.walk import timeout_refusal
 
 Hit = tuple[int, int, str]  # A line's index in its block, the column of the match, and the line.
-Match = Callable[[list[bytes], int], list[list[Hit]]]
+MatchLines = Callable[[list[bytes], int], list[list[Hit]]]
 Substitute = Callable[[bytes], tuple[bytes, int]]
 OnCancel = Callable[[Callable[[], object]], None]
 
@@ -48,7 +48,9 @@ class Matcher:
         self._finalizer()
 
     @contextmanager
-    def matching(self, pattern: re.Pattern[str], deadline: float, on_cancel: OnCancel) -> Iterator[Match]:
+    def matching(
+        self, pattern: re.Pattern[str], deadline: float, on_cancel: OnCancel
+    ) -> Iterator[MatchLines]:
         """Gives a function from blocks of whole lines, and the most hits wanted of each, to their hits."""
         with self._working(pattern, deadline, on_cancel) as ask:
             yield lambda blocks, most: ask("match", blocks, most)
@@ -75,7 +77,9 @@ class Matcher:
                 )
             except (OSError, EOFError, ValueError):
                 problem = f"the process that matches lines ({sys.executable}) ended early. Tell the user."
-                raise timed_out() if time.monotonic() >= deadline else Refusal("io_error", problem) from None
+                raise (
+                    timeout_refusal() if time.monotonic() >= deadline else Refusal("io_error", problem)
+                ) from None
 
         timer = threading.Timer(min(deadline - time.monotonic(), threading.TIMEOUT_MAX), process.kill)
         timer.daemon = True

@@ -13,7 +13,7 @@ from steadyhand.search.git_index import parse_index
 
 _SECTION = r"\s*\[([^\]]*)\]"
 _SETTING = r"""(?x) \s* ([\w-]+) \s* (?: = ( (?: "[^"]*" | [^"\#;] )* ) )?"""  # name = "a value" # comment
-_MOST_INCLUDES = 10
+_MAX_INCLUDES = 10
 
 
 class Repository:
@@ -31,7 +31,7 @@ class Repository:
         if "GIT_CONFIG_GLOBAL" in os.environ:
             users = [os.environ["GIT_CONFIG_GLOBAL"]]
         for path in [*users, fs.paths.join(self._common, "config")]:
-            self._read_settings(path, _MOST_INCLUDES)
+            self._read_settings(path, _MAX_INCLUDES)
 
     @property
     def ignores_case(self) -> bool:
@@ -70,7 +70,7 @@ class Repository:
         return str(self._fs.paths.join(folder, path))
 
 
-def repository_at(fs: FileSystem, folder: str) -> Repository | None:
+def open_repository(fs: FileSystem, folder: str) -> Repository | None:
     git_folder = fs.paths.join(folder, ".git")
     with suppress(OSError, ValueError):
         if not fs.lstat(git_folder):

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from subprocess import DEVNULL, PIPE
 
 from steadyhand.fs import LocalFileSystem
-from steadyhand.search.sieve import ripgrep_patterns
-from steadyhand.search.walk import Walk, timed_out
+from steadyhand.search.sieve import build_ripgrep_patterns
+from steadyhand.search.walk import FolderWalk, timeout_refusal
 
 # The walk alone decides which files count, so ripgrep gets no rules and enters no folder by itself.
 _OPTIONS = [
@@ -28,8 +28,8 @@ _NOT_UTF8 = r"""(?x-u) ^
 """.replace("\n", "")
 
 
-def candidates(
-    walk: Walk, pattern: re.Pattern[str], wanted: Callable[[str], bool] | None, check_encoding: bool
+def find_candidates(
+    walk: FolderWalk, pattern: re.Pattern[str], wanted: Callable[[str], bool] | None, check_encoding: bool
 ) -> list[str] | None:
     """The files that may match, in the walk's order, with those that a search will have to report as skipped.
 
@@ -40,12 +40,12 @@ def candidates(
         return None
     unsearchable = [_NUL, _NOT_UTF8] if check_encoding else [_NUL]
     places: Iterable[str] = _places(walk, wanted)
-    for sieve in ripgrep_patterns(pattern):
+    for sieve in build_ripgrep_patterns(pattern):
         either = "|".join(f"(?:{each})" for each in [sieve, *unsearchable])
         try:
             places = _search([os.path.abspath(program), *_OPTIONS, "--regexp", either], walk, places)
         except subprocess.TimeoutExpired:
-            raise timed_out() from None
+            raise timeout_refusal() from None
         except (OSError, subprocess.CalledProcessError):
             return None
         if len(places) < _FEW:
@@ -53,7 +53,7 @@ def candidates(
     return sorted((path[2:] for path in places), key=lambda path: path.replace("/", "\0"))
 
 
-def _search(command: list[str], walk: Walk, places: Iterable[str]) -> list[str]:
+def _search(command: list[str], walk: FolderWalk, places: Iterable[str]) -> list[str]:
     """The walk gathers each batch of places while ripgrep searches the one before."""
     found = []
     batches = _batches(places)
@@ -74,7 +74,7 @@ def _search(command: list[str], walk: Walk, places: Iterable[str]) -> list[str]:
     return found
 
 
-def _places(walk: Walk, wanted: Callable[[str], bool] | None) -> Iterator[str]:
+def _places(walk: FolderWalk, wanted: Callable[[str], bool] | None) -> Iterator[str]:
     """A folder where all its files count, as ripgrep lists them faster, and else each of its files."""
     for listing in walk.listings():
         if wanted or listing.hides_files:

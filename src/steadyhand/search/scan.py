@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 from steadyhand.errors import Refusal
-from steadyhand.search.matcher import Match
-from steadyhand.text.encoding import BOM, is_utf8, wide_encoding
+from steadyhand.search.matcher import MatchLines
+from steadyhand.text.encoding import BOM, detect_wide_encoding, is_utf8
 
 _BLOCK = 1 << 18
 _FIRST_BATCH, _LARGEST_BATCH = 1 << 15, 1 << 20  # Bytes. Small at first, as a page may be full soon.
 
 
-class Found(NamedTuple):
+class FoundLine(NamedTuple):
     path: str
     line: int
     column: int  # From 0.
     text: str
 
 
-class _Block(NamedTuple):
+class _LineBlock(NamedTuple):
     path: str
     first_line: int
     data: bytes
@@ -33,7 +33,12 @@ class Scan:
     """
 
     def __init__(
-        self, open: Callable[[str], BinaryIO], match: Match, required: bytes, most: int, check_encoding: bool
+        self,
+        open: Callable[[str], BinaryIO],
+        match: MatchLines,
+        required: bytes,
+        most: int,
+        check_encoding: bool,
     ) -> None:
         self._open = open
         self._match = match
@@ -44,8 +49,8 @@ class Scan:
         self.other_encoding: set[str] = set()
         self.binary = 0
 
-    def matches(self, paths: Iterable[str]) -> Iterator[Found]:
-        batch: list[_Block] = []
+    def matches(self, paths: Iterable[str]) -> Iterator[FoundLine]:
+        batch: list[_LineBlock] = []
         size, enough = 0, _FIRST_BATCH
         for path in paths:
             for block in self._blocks(path):
@@ -57,35 +62,35 @@ class Scan:
         if batch:
             yield from self._search(batch)
 
-    def _search(self, batch: list[_Block]) -> Iterator[Found]:
+    def _search(self, batch: list[_LineBlock]) -> Iterator[FoundLine]:
         for block, hits in zip(batch, self._match([block.data for block in batch], self._most), strict=True):
             for index, column, text in hits:
-                yield Found(block.path, block.first_line + index, column, text)
+                yield FoundLine(block.path, block.first_line + index, column, text)
 
-    def _blocks(self, path: str) -> Iterator[_Block]:
+    def _blocks(self, path: str) -> Iterator[_LineBlock]:
         """None for a binary file, which is one with a NUL anywhere."""
         try:
             with self._open(path) as stream:
                 data = stream.read(_BLOCK)
                 is_long = len(data) == _BLOCK
                 has_nul = b"\0" in data
-                if has_nul and wide_encoding(data):
+                if has_nul and detect_wide_encoding(data):
                     self.other_encoding.add(path)
                 elif has_nul or (is_long and _holds_nul(stream)):
                     self.binary += 1
                 elif is_long:
                     yield from self._long_file(path, stream)
                 elif self._may_match(path, data):
-                    yield _Block(path, 1, data.removeprefix(BOM))
+                    yield _LineBlock(path, 1, data.removeprefix(BOM))
         except (OSError, Refusal):
             self.unreadable.append(path)
 
-    def _long_file(self, path: str, stream: BinaryIO) -> Iterator[_Block]:
+    def _long_file(self, path: str, stream: BinaryIO) -> Iterator[_LineBlock]:
         stream.seek(0)
         line = 1
         while data := stream.read(_BLOCK) + stream.readline():
             if self._may_match(path, data):
-                yield _Block(path, line, data.removeprefix(BOM) if line == 1 else data)
+                yield _LineBlock(path, line, data.removeprefix(BOM) if line == 1 else data)
             line += data.count(b"\n")
 
     def _may_match(self, path: str, data: bytes) -> bool:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from steadyhand.fs.base import FileSystem, Kind
-from steadyhand.search.ignore import IgnoreFile, bytewise, is_ignored
-from steadyhand.search.repository import Repository, repository_at
+from steadyhand.search.ignore import IgnoreFile, is_ignored, to_bytewise
+from steadyhand.search.repository import Repository, open_repository
 
 
 @dataclass(frozen=True)
-class Scope:
+class IgnoreScope:
     """What decides within one folder."""
 
     fs: FileSystem
@@ -22,24 +22,26 @@ class Scope:
 
     @property
     def prefix(self) -> str:
-        return bytewise(self.folder.replace(self.fs.paths.sep, "/").rstrip("/")) + "/"
+        return to_bytewise(self.folder.replace(self.fs.paths.sep, "/").rstrip("/")) + "/"
 
-    def enter(self, name: str) -> "Scope":
+    def enter(self, name: str) -> "IgnoreScope":
         """The scope of a folder in this one, before `with_own_rules`."""
-        ignored = self.ignored or is_ignored(self.rules, self.prefix + bytewise(name), bytewise(name), True)
+        ignored = self.ignored or is_ignored(
+            self.rules, self.prefix + to_bytewise(name), to_bytewise(name), True
+        )
         folder = self.fs.paths.join(self.folder, name)
-        return Scope(self.fs, folder, self.repository, self.top, self.rules, ignored)
+        return IgnoreScope(self.fs, folder, self.repository, self.top, self.rules, ignored)
 
-    def with_own_rules(self) -> "Scope":
+    def with_own_rules(self) -> "IgnoreScope":
         """Add the folder's `.gitignore`. A repository that begins here takes no rule from above."""
         scope, fs = self, self.fs
-        if repository := repository_at(fs, self.folder):
+        if repository := open_repository(fs, self.folder):
             rules = tuple(
                 IgnoreFile(self.prefix, data, repository.ignores_case)
                 for data in repository.exclusions
                 if data
             )
-            scope = Scope(fs, self.folder, repository, self.prefix, rules)
+            scope = IgnoreScope(fs, self.folder, repository, self.prefix, rules)
         with suppress(OSError):
             path = fs.paths.join(self.folder, ".gitignore")
             if (stat := fs.lstat(path)) and stat.kind == "file":  # Git follows no link to one.
@@ -50,7 +52,7 @@ class Scope:
 
     def hidden(self, entries: Mapping[str, Kind]) -> list[str]:
         """The names of those that git does not see."""
-        names = {bytewise(name): name for name in entries}
+        names = {to_bytewise(name): name for name in entries}
         suspects = set(names) if self.ignored else set()
         for file in self.rules:
             suspects.update(filter(file.suspects.fullmatch, names))
@@ -66,17 +68,17 @@ class Scope:
         return self.repository is not None and path[len(self.top) :] in self.repository.tracked
 
 
-def scope_of(fs: FileSystem, folder: str, home: str) -> Scope:
+def find_scope(fs: FileSystem, folder: str, home: str) -> IgnoreScope:
     """Rules count from the top of the repository, or with none from `home`.
 
     A folder that is asked for by name is searched even if it is ignored, so the rules above it then lapse.
     """
     above = [folder]
-    while not (found := repository_at(fs, above[-1])) and fs.paths.dirname(above[-1]) != above[-1]:
+    while not (found := open_repository(fs, above[-1])) and fs.paths.dirname(above[-1]) != above[-1]:
         above.append(fs.paths.dirname(above[-1]))
     if not found:
         above = above[: above.index(home) + 1 if home in above else 1]
-    scope = Scope(fs, above.pop()).with_own_rules()
+    scope = IgnoreScope(fs, above.pop()).with_own_rules()
     for path in reversed(above):
         scope = scope.enter(fs.paths.basename(path))
         if scope.ignored:

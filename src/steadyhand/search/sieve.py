@@ -11,13 +11,13 @@ from typing import Any
 
 _ANYTHING = ".*"
 _BEYOND_ASCII = r"[\x80-\xff]{1,4}"
-_MOST_REPEATS = 32
+_MAX_REPEATS = 32
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _CATEGORIES |= {f"NOT_{name}": text.upper() for name, text in _CATEGORIES.items()}
 _ANCHORS = {"AT_BEGINNING": r"^(?:\xef\xbb\xbf)?", "AT_END": r"\r?$"}
 
 
-def required_bytes(pattern: re.Pattern[str]) -> bytes:
+def find_required_bytes(pattern: re.Pattern[str]) -> bytes:
     """The longest text that every match holds, which may be none."""
     if pattern.flags & re.IGNORECASE:
         return b""
@@ -26,14 +26,14 @@ def required_bytes(pattern: re.Pattern[str]) -> bytes:
     return max(texts, key=len, default="").encode()
 
 
-def ripgrep_patterns(pattern: re.Pattern[str]) -> list[str]:
+def build_ripgrep_patterns(pattern: re.Pattern[str]) -> list[str]:
     """Patterns over bytes for ripgrep that each match every line which this one does, the quickest first.
 
     Among alternatives, ripgrep skips ahead only to the text that a pattern begins with. So a text that is
     required further in gets a pass of its own.
     """
-    whole, text = _sequence(_parse(pattern), pattern.flags), _escaped(required_bytes(pattern))
-    is_inner = len(required_bytes(pattern)) > 2 and not whole.removeprefix(r"\b").startswith(text)
+    whole, text = _sequence(_parse(pattern), pattern.flags), _escaped(find_required_bytes(pattern))
+    is_inner = len(find_required_bytes(pattern)) > 2 and not whole.removeprefix(r"\b").startswith(text)
     return [f"(?-u){each}" for each in ([text, whole] if is_inner else [whole])]
 
 
@@ -76,8 +76,7 @@ def _item(operator: str, value: Any, flags: int) -> str:
             least, most, items = value
             inner = _sequence(items, flags)
             return (
-                inner
-                and f"(?:{inner}){{{min(least, _MOST_REPEATS)},{most if most <= _MOST_REPEATS else ''}}}"
+                inner and f"(?:{inner}){{{min(least, _MAX_REPEATS)},{most if most <= _MAX_REPEATS else ''}}}"
             )
         case "AT":
             return _ANCHORS.get(value.name, "")

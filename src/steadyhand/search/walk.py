@@ -6,21 +6,21 @@ from typing import NamedTuple
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.base import FileSystem, Kind
-from steadyhand.search.scope import Scope, scope_of
+from steadyhand.search.scope import IgnoreScope, find_scope
 
 
-def timed_out() -> Refusal:
+def timeout_refusal() -> Refusal:
     return Refusal("timeout", "the search took too long. Simplify the pattern, or search fewer files.")
 
 
-class Listing(NamedTuple):
+class FolderListing(NamedTuple):
     prefix: str  # The folder, with a slash at its end. Empty for the top one.
     entries: dict[str, Kind]
     hides_files: bool
-    scope: Scope | None
+    scope: IgnoreScope | None
 
 
-class Walk:
+class FolderWalk:
     """Gives paths relative to `top`, with slashes.
 
     home: how far up to look for ignore files when `top` is in no repository.
@@ -33,14 +33,14 @@ class Walk:
         self.deadline = deadline
         self.unreadable: set[str] = set()
         self._base: str = top.rstrip(fs.paths.sep) + fs.paths.sep
-        self._scope = scope_of(fs, top, home) if ignoring else None
+        self._scope = find_scope(fs, top, home) if ignoring else None
 
-    def real(self, path: str) -> str:
+    def real_path(self, path: str) -> str:
         return self._base + path.replace("/", self.fs.paths.sep)
 
     def check_time(self) -> None:
         if time.monotonic() > self.deadline:
-            raise timed_out()
+            raise timeout_refusal()
 
     def entries(self, depth: int | None = None) -> Iterator[tuple[str, Kind]]:
         top = self._list("", self._scope)
@@ -56,7 +56,7 @@ class Walk:
             else:
                 stack.pop()
 
-    def listings(self) -> Iterator[Listing]:
+    def listings(self) -> Iterator[FolderListing]:
         """The same entries, a folder at a time and in no set order."""
         pending = [self._list("", self._scope)]
         while pending:
@@ -67,17 +67,17 @@ class Walk:
                 if kind == "directory"
             ]
 
-    def _list_inner(self, outer: Listing, name: str) -> Listing:
+    def _list_inner(self, outer: FolderListing, name: str) -> FolderListing:
         return self._list(f"{outer.prefix}{name}/", outer.scope and outer.scope.enter(name))
 
-    def _list(self, prefix: str, scope: Scope | None) -> Listing:
+    def _list(self, prefix: str, scope: IgnoreScope | None) -> FolderListing:
         self.check_time()
         try:
-            entries = self.fs._entries(self.real(prefix[:-1]) if prefix else self.top)
+            entries = self.fs._entries(self.real_path(prefix[:-1]) if prefix else self.top)
         except OSError:
             self.unreadable.add(prefix or ".")
-            return Listing(prefix, {}, False, scope)
+            return FolderListing(prefix, {}, False, scope)
         if scope and prefix and (".gitignore" in entries or ".git" in entries):
             scope = scope.with_own_rules()
         hidden = [entries.pop(name, None) for name in [".git", *(scope.hidden(entries) if scope else [])]]
-        return Listing(prefix, entries, "file" in hidden, scope)
+        return FolderListing(prefix, entries, "file" in hidden, scope)

@@ -2,7 +2,7 @@
 
 import re
 
-from steadyhand.text.globs import name_regex, path_regex
+from steadyhand.text.globs import build_name_regex, build_path_regex
 
 _MEMBER = r"""(?sx)
       \[: ([^\]]*) :\]                                 # [:digit:]
@@ -24,7 +24,7 @@ _CLASSES = {
 }
 
 
-def wildcard_regexes(pattern: str) -> tuple[str, str] | None:
+def translate_wildcards(pattern: str) -> tuple[str, str] | None:
     """One for the whole path, and one for its last name. None for a malformed pattern, which fits nothing."""
     names: list[list[str]] = [[]]
     at = 0
@@ -45,8 +45,8 @@ def wildcard_regexes(pattern: str) -> tuple[str, str] | None:
             names.append([])
         else:
             names[-1].append(token)
-    regexes = [None if len(name) > 1 and set(name) == {"*"} else name_regex(name) for name in names]
-    return path_regex(regexes), name_regex(names[-1])
+    regexes = [None if len(name) > 1 and set(name) == {"*"} else build_name_regex(name) for name in names]
+    return build_path_regex(regexes), build_name_regex(names[-1])
 
 
 def _bracket(pattern: str, at: int) -> tuple[str, int] | None:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from steadyhand.shell import process
 from steadyhand.shell.base import Command, Job, Shell
 from steadyhand.shell.log import Log
-from steadyhand.shell.variables import variables_for
+from steadyhand.shell.variables import build_variables
 
 _INTERVAL = 0.05  # Seconds between two looks at whether a job's processes have ended.
 
@@ -19,7 +19,7 @@ class LocalShell(Shell):
 
     def __init__(self, program: str | None = None) -> None:
         self._program = program
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
         self._folder: str | None = None
 
     @property
@@ -31,7 +31,7 @@ class LocalShell(Shell):
         return self._program
 
     def start(self, command: Command) -> Job:
-        with self._guard:
+        with self._lock:
             if self._folder is None or not _is_ours(self._folder):  # A cleaner of /tmp may have taken it.
                 from tempfile import mkdtemp
 
@@ -39,7 +39,7 @@ class LocalShell(Shell):
             return _LocalJob(self.program, command, os.path.join(self._folder, os.urandom(6).hex()))
 
     def release(self) -> None:
-        with self._guard, suppress(OSError):
+        with self._lock, suppress(OSError):
             if self._folder:
                 os.rmdir(self._folder)  # Fails, rightly, while another Toolbox has logs in it.
                 self._folder = None
@@ -52,7 +52,7 @@ class _LocalJob(Job):
         self.stdout = f"{stem}.log"
         self.stderr = None if command.merge_stderr else f"{stem}.stderr.log"
         self._logs: list[Log] = []
-        self._guard = threading.RLock()
+        self._lock = threading.RLock()
         self._sending = threading.Lock()
         self._group_is_gone = False
         self._closed = threading.Event()
@@ -65,13 +65,13 @@ class _LocalJob(Job):
             self._process = subprocess.Popen(
                 [program, "-c", "--", command.text],
                 cwd=command.cwd,
-                env=variables_for(command),
+                env=build_variables(command),
                 bufsize=0,
                 stdin=subprocess.PIPE if command.stdin else subprocess.DEVNULL,
                 stdout=self._logs[0].inlet,
                 stderr=self._logs[-1].inlet,
                 start_new_session=True,
-                preexec_fn=process.signal_restorer(),
+                preexec_fn=process.make_signal_restorer(),
             )
             undo.callback(self.signal, "SIGKILL")
             self._follower = threading.Thread(target=self._follow, name="steadyhand-job", daemon=True)
@@ -95,23 +95,23 @@ class _LocalJob(Job):
                     os.killpg(group, number)
 
         # Stopped first, the shell cannot see its child die and run the next command before its own turn.
-        with self._guard:
+        with self._lock:
             try:
                 send(signal.SIGSTOP)
                 if self._send(0) or self._has_writers():  # Cheaper than the look for other groups.
-                    strays = (process.live_groups(self._process) or set()) - {self._process.pid}
+                    strays = (process.find_live_groups(self._process) or set()) - {self._process.pid}
                     send(signal.SIGSTOP)
                 send(signal.Signals[name])
             finally:
                 send(signal.SIGCONT)
 
     def is_alive(self) -> bool:
-        return self._has_writers() or (self._send(0) and process.live_groups(self._process) != set())
+        return self._has_writers() or (self._send(0) and process.find_live_groups(self._process) != set())
 
     def close(self) -> None:
         self.signal("SIGKILL")
         process.wait(self._process, 5)  # A process stuck in the kernel must not hold its caller for ever.
-        with self._guard:
+        with self._lock:
             self._group_is_gone = True
         for log in self._logs:
             log.remove()

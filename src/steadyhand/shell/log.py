@@ -18,7 +18,7 @@ class Log:
     def __init__(self, path: str, cap: int) -> None:
         self.path = path
         self._cap = cap
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
         self._received = 0
         self._size = 0
         self._head: int | None = None
@@ -34,12 +34,12 @@ class Log:
     @property
     def shortfall(self) -> int:
         """By how many bytes the file is shorter than what the command wrote."""
-        with self._guard:
+        with self._lock:
             return self._received - self._size
 
     def collect(self) -> None:
         """Store all that the pipe holds at this moment."""
-        with self._guard:
+        with self._lock:
             for _ in range(0 if self.ended else _LARGEST_PIPE // _CHUNK):
                 try:
                     data = os.read(self.outlet, _CHUNK)
@@ -51,13 +51,13 @@ class Log:
                 self._store(data)
 
     def close_pipe(self) -> None:
-        with self._guard:
+        with self._lock:
             self.ended = True
             os.close(self.outlet)
 
     def remove(self) -> None:
         """Remove the file. What still comes through the pipe is thrown away."""
-        with self._guard:
+        with self._lock:
             if not self._removed:
                 self._removed = True
                 os.close(self._file)

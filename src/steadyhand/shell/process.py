@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def interrupt_held() -> Iterator[None]:
+def defer_interrupt() -> Iterator[None]:
     """Deliver a Ctrl-C only after the block, so that a process started in it always has an owner."""
     handler = signal.getsignal(signal.SIGINT)
     if not callable(handler) or threading.current_thread() is not threading.main_thread():
@@ -61,7 +61,7 @@ def feed(pipe: int, data: bytes, patience: float = 5.0) -> None:
             sent += os.write(pipe, memoryview(data)[sent:])
 
 
-def live_groups(shell: "Popen[bytes]") -> set[int] | None:
+def find_live_groups(shell: "Popen[bytes]") -> set[int] | None:
     """The groups in the shell's session that hold more than zombies. None except on Linux, which lists them.
 
     `timeout` and `set -m` make groups beside the shell's own.
@@ -81,7 +81,7 @@ def live_groups(shell: "Popen[bytes]") -> set[int] | None:
     return groups
 
 
-def signal_restorer() -> Callable[[], None] | None:
+def make_signal_restorer() -> Callable[[], None] | None:
     """A host started with `&` ignores SIGINT, and its children would inherit that. Usually None."""
     numbers = (signal.SIGINT, signal.SIGTERM)
 

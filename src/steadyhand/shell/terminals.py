@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 from steadyhand.errors import Refusal
 from steadyhand.shell.base import Command, Job, Shell
-from steadyhand.shell.process import interrupt_held
+from steadyhand.shell.process import defer_interrupt
 from steadyhand.shell.transcript import Transcript
 
-MOST_FINISHED = 32  # Ended jobs whose logs are kept: spill files, and terminals not yet destroyed.
-MOST_JOBS = 512  # Of every kind. Only processes left behind with `&` can add up to this many.
+MAX_FINISHED = 32  # Ended jobs whose logs are kept: spill files, and terminals not yet destroyed.
+MAX_JOBS = 512  # Of every kind. Only processes left behind with `&` can add up to this many.
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class Terminal:
 
 
 class Terminals:
-    def __init__(self, shell: Shell, most_running: int) -> None:
+    def __init__(self, shell: Shell, max_running: int) -> None:
         self.shell = shell
-        self._most_running = most_running
-        self._guard = threading.RLock()
+        self._max_running = max_running
+        self._lock = threading.RLock()
         self._jobs: dict[Job, bool] = {}  # Oldest first; true once no call is waiting on the job.
         self._terminals: dict[str, Terminal] = {}
         self._started = False
@@ -46,10 +46,10 @@ class Terminals:
         self._process = os.getpid()
 
     def start(self, command: Command) -> Job:
-        with self._guard:
+        with self._lock:
             if self._closed:
                 raise Refusal("closed", "the Toolbox is closed. Open a new one.")
-            if len(self._jobs) >= MOST_JOBS:
+            if len(self._jobs) >= MAX_JOBS:
                 self._drop_oldest()
             if not self._started:
                 self._started = True
@@ -59,7 +59,7 @@ class Terminals:
             return job
 
     def open(self, command: Command, name: str, on_exit: Callable[[Terminal], None] | None) -> Terminal:
-        with self._guard, interrupt_held():
+        with self._lock, defer_interrupt():
             self._require_room()
             return self.adopt(self.start(command), command.text, name, on_exit)
 
@@ -67,7 +67,7 @@ class Terminals:
         self, job: Job, command: str, name: str, on_exit: Callable[[Terminal], None] | None
     ) -> Terminal:
         """Make a running job a terminal. `on_exit` runs once, unless the terminal is destroyed first."""
-        with self._guard:
+        with self._lock:
             self._require_room()
             terminal = Terminal(f"term-{os.urandom(4).hex()}", name, command, job)
             self._terminals[terminal.id] = terminal
@@ -90,29 +90,29 @@ class Terminals:
         )
 
     def list(self) -> list[Terminal]:
-        with self._guard:
+        with self._lock:
             return list(self._terminals.values())
 
     def owns(self, job: Job) -> bool:
         return job in self._jobs
 
-    def owns_log(self, real: str) -> bool:
-        with self._guard:
-            return any(real in (job.stdout, job.stderr) for job in self._jobs)
+    def owns_log(self, real_path: str) -> bool:
+        with self._lock:
+            return any(real_path in (job.stdout, job.stderr) for job in self._jobs)
 
     def keep(self, job: Job) -> None:
         """No call waits on this job any more. Keep its logs and processes while there is room."""
-        with self._guard:
+        with self._lock:
             if self._jobs.pop(job, None) is not None:
                 self._jobs[job] = True  # Now the newest, however long ago it started.
             kept = [job for job, released in self._jobs.items() if released]
-        if len(kept) > MOST_FINISHED:
+        if len(kept) > MAX_FINISHED:
             ended = [job for job in kept if job.wait(0) is not None and not job.is_alive()]
-            for old in ended[:-MOST_FINISHED]:
+            for old in ended[:-MAX_FINISHED]:
                 self.discard(old)
 
     def discard(self, job: Job) -> None:
-        with self._guard:  # Held throughout, so that `close` never returns while a job is half gone.
+        with self._lock:  # Held throughout, so that `close` never returns while a job is half gone.
             self._jobs.pop(job, None)
             self._terminals = {id: kept for id, kept in self._terminals.items() if kept.job is not job}
             job.close()
@@ -120,7 +120,7 @@ class Terminals:
     def close(self) -> None:
         if os.getpid() != self._process:  # A forked child must leave its parent's jobs alone.
             return
-        with self._guard:
+        with self._lock:
             self._closed = True
             jobs = [*self._jobs]
         for job in jobs:
@@ -133,10 +133,10 @@ class Terminals:
             self.discard(oldest)
 
     def _require_room(self) -> None:
-        if sum(terminal.job.wait(0) is None for terminal in self._terminals.values()) >= self._most_running:
+        if sum(terminal.job.wait(0) is None for terminal in self._terminals.values()) >= self._max_running:
             raise Refusal(
                 "too_many_terminals",
-                f"{self._most_running} terminals are running, which is the limit. "
+                f"{self._max_running} terminals are running, which is the limit. "
                 "End one with terminal_destroy, then run the command again.",
             )
 

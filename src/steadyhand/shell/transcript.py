@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
-class Run(NamedTuple):
+class LineRun(NamedTuple):
     """Lines that follow one another in a log."""
 
     log: str
@@ -17,13 +17,13 @@ class Transcript:
     """Lines are numbered in the order in which they were first noticed, and keep their numbers."""
 
     def __init__(self) -> None:
-        self._guard = threading.Lock()
-        self._runs: list[Run] = []
+        self._lock = threading.Lock()
+        self._runs: list[LineRun] = []
         self._counts: dict[str, int] = {}
 
-    def update(self, counts: Mapping[str, int]) -> list[Run]:
+    def update(self, counts: Mapping[str, int]) -> list[LineRun]:
         """Take note of how many whole lines each log has now. Returns all the runs, in order."""
-        with self._guard:
+        with self._lock:
             if any(counts[log] < known for log, known in self._counts.items()):  # A log has been trimmed.
                 self._runs, self._counts = [], {}
             for log, count in counts.items():
@@ -31,6 +31,6 @@ class Transcript:
                 if count > start:
                     if self._runs and self._runs[-1].log == log:
                         start = self._runs.pop().start
-                    self._runs.append(Run(log, start, count - start))
+                    self._runs.append(LineRun(log, start, count - start))
                     self._counts[log] = count
             return list(self._runs)

@@ -15,7 +15,7 @@ _SECRET = r"""(?ix)
 _HARMLESS = r"PWD|SSH_AUTH_SOCK|GIT_CONFIG_KEY_\d+|.*MAX_(.*_)?TOKENS"
 
 
-def variables_for(command: Command) -> dict[bytes, bytes]:
+def build_variables(command: Command) -> dict[bytes, bytes]:
     variables = {name: value for name, value in os.environb.items() if not _is_secret(name)}
     # Python holds back what it prints to a pipe, so a server would seem silent.
     for name, value in {"PYTHONUNBUFFERED": "1", **command.env}.items():

@@ -17,7 +17,7 @@ _LABEL = rb"(case\b.*|\w+):\s*(//.*)?$"  # Between braces only: `public:`, `case
 _ASIDE = rb"#|//|/\*"  # A comment, or a line for the preprocessor.
 
 
-def block_at(lines: Sequence[bytes], start: int) -> range | None:
+def find_block(lines: Sequence[bytes], start: int) -> range | None:
     """The lines of the block, from its first to the one before the next thing. None if it opens none."""
     head = lines[start]
     if heading := re.match(_HEADING, head):

@@ -14,7 +14,7 @@ def body_start(data: bytes) -> int:
     return len(BOM) if data.startswith(BOM) else 0
 
 
-def line_at(data: bytes, offset: int) -> int:
+def line_number_at(data: bytes, offset: int) -> int:
     line = 1
     for start in range(0, offset, _CHUNK):  # `replace` hops between newlines; `count` tests each byte.
         piece = data[start : min(start + _CHUNK, offset)]
@@ -42,7 +42,7 @@ def encode_text(text: str, name: str) -> bytes:
 
 def refuse_binary(data: bytes) -> None:
     """Judge a file by the whole of it, or by its start."""
-    if wide := wide_encoding(data):
+    if wide := detect_wide_encoding(data):
         raise Refusal("binary", f"the file is {wide}, not UTF-8. {_CONVERT}")
     if (offset := data.find(b"\0")) >= 0:
         raise Refusal(
@@ -62,7 +62,7 @@ def require_text(data: bytes) -> None:
     except UnicodeDecodeError as error:
         raise Refusal(
             "invalid_utf8",
-            f"the file is not valid UTF-8 (line {line_at(data, start + error.start)}), so this could "
+            f"the file is not valid UTF-8 (line {line_number_at(data, start + error.start)}), so this could "
             f"damage it. {_CONVERT}",
         ) from None
 
@@ -75,7 +75,7 @@ def is_utf8(data: bytes) -> bool:
     return True
 
 
-def as_shown(data: bytes, encoding: str | None) -> bytes:
+def to_displayed(data: bytes, encoding: str | None) -> bytes:
     """A file's text in UTF-8, only to look at."""
     return data.decode(encoding, "replace").encode(errors="replace") if encoding else data
 
@@ -109,13 +109,13 @@ def to_stored(data: bytes, encoding: str | None) -> bytes:
         ) from None
 
 
-def whole_characters(data: bytes) -> bytes:
+def trim_partial_characters(data: bytes) -> bytes:
     """A piece cut out of UTF-8, without the part of a character at either end."""
     start = next((i for i, byte in enumerate(data[:4]) if byte & 0xC0 != 0x80), 0)
     return data[start : codecs.utf_8_decode(data, "replace", False)[1]]
 
 
-def wide_encoding(data: bytes) -> str | None:
+def detect_wide_encoding(data: bytes) -> str | None:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "UTF-32"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -7,7 +7,7 @@ import re
 
 from steadyhand.errors import Refusal
 
-MOST_ALTERNATIVES = 256
+MAX_ALTERNATIVES = 256
 _TOKEN = r"(?s)\\.|\[[!^]?+\]?+[^\]]*\]|."
 _FOLDERS = "(?:[^/]+/)*"
 
@@ -26,8 +26,8 @@ def _expand(pattern: str) -> list[str]:
             pending += [text[: braces.start()] + one + text[braces.end() :] for one in braces[1].split(",")]
         else:
             done.append(text)
-        if len(done) + len(pending) > MOST_ALTERNATIVES:
-            raise Refusal("invalid_pattern", f"the glob has over {MOST_ALTERNATIVES} choices. Use fewer.")
+        if len(done) + len(pending) > MAX_ALTERNATIVES:
+            raise Refusal("invalid_pattern", f"the glob has over {MAX_ALTERNATIVES} choices. Use fewer.")
     return done
 
 
@@ -35,11 +35,11 @@ def _path(pattern: str) -> str:
     names: list[str | None] = []
     for name in pattern.split("/"):
         tokens = [token if token == "*" else _character(token) for token in re.findall(_TOKEN, name)]
-        names.append(None if name == "**" else name_regex(tokens))
-    return path_regex(names)
+        names.append(None if name == "**" else build_name_regex(tokens))
+    return build_path_regex(names)
 
 
-def path_regex(names: list[str | None]) -> str:
+def build_path_regex(names: list[str | None]) -> str:
     """From the expression for each name, where None stands for `**`."""
     if names[-1] is None:
         names = [*names, "[^/]*"]
@@ -52,7 +52,7 @@ def path_regex(names: list[str | None]) -> str:
     return _join(runs, _FOLDERS)
 
 
-def name_regex(tokens: list[str]) -> str:
+def build_name_regex(tokens: list[str]) -> str:
     """From the expression for each character, where `*` stands for itself as a wildcard."""
     runs = [""]
     for token in tokens:

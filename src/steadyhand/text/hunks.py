@@ -6,21 +6,24 @@ from io import BytesIO
 
 from steadyhand.errors import Refusal
 from steadyhand.text.encoding import body_start, encode_text
-from steadyhand.text.lines import content_of, first_ending
+from steadyhand.text.lines import first_ending, strip_ending
 from steadyhand.text.patch import Hunk
-from steadyhand.text.placing import Cursor, File
+from steadyhand.text.placing import Cursor, HunkLocator
 
 
-def new_file(hunk: Hunk) -> bytes:
+def build_new_file(hunk: Hunk) -> bytes:
     data = encode_text("".join(f"{text}\n" for _, text in hunk.lines), "the patch")
     return data.removesuffix(b"\n") if hunk.final_newline is False else data
 
 
 def apply_hunks(data: bytes, hunks: Sequence[Hunk], appends: bool) -> bytes:
-    """An added line takes the ending of the line before it in the old file. `File` explains `appends`."""
+    """Return a file's bytes with the hunks applied. `HunkLocator` explains `appends`.
+
+    An added line takes the ending of the line before it in the old file.
+    """
     bom = data[: body_start(data)]
     rows = BytesIO(data[len(bom) :]).readlines()
-    file = File([content_of(row) for row in rows], appends)
+    file = HunkLocator([strip_ending(row) for row in rows], appends)
     ending = first_ending(data)
     final_newline = not rows or rows[-1].endswith(b"\n")
     if not final_newline:
@@ -47,11 +50,11 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk], appends: bool) -> bytes:
             final_newline = hunk.final_newline
     new += rows[cursor.changed :]
     if new and not final_newline:
-        new[-1] = content_of(new[-1]) or new[-1]  # An empty last line exists only by its ending.
+        new[-1] = strip_ending(new[-1]) or new[-1]  # An empty last line exists only by its ending.
     return bom + b"".join(new)
 
 
-def _place(file: File, hunk: Hunk, cursor: Cursor) -> tuple[Hunk, int]:
+def _place(file: HunkLocator, hunk: Hunk, cursor: Cursor) -> tuple[Hunk, int]:
     """Empty lines that open a hunk are context if they fit, and else only a gap after its `@@`."""
     old = [_encoded(text) for sign, text in hunk.lines if sign != "+"]
     try:

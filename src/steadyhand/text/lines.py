@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from steadyhand.text.encoding import BOM, whole_characters
+from steadyhand.text.encoding import BOM, trim_partial_characters
 
 _CHUNK = 1 << 18
 
@@ -23,13 +23,13 @@ class Line:
         return self.content.decode(errors="replace")
 
 
-def content_of(raw: bytes) -> bytes:
+def strip_ending(raw: bytes) -> bytes:
     return raw[:-1].removesuffix(b"\r") if raw.endswith(b"\n") else raw
 
 
 def make_line(number: int, content: bytes, longest: int) -> Line:
     if len(content) > longest:
-        return Line(number, whole_characters(content[:longest]), cut=True)
+        return Line(number, trim_partial_characters(content[:longest]), cut=True)
     return Line(number, content)
 
 
@@ -37,7 +37,7 @@ def first_ending(data: bytes) -> bytes:
     return b"\r\n" if data.endswith(b"\r", 0, max(data.find(b"\n"), 0)) else b"\n"
 
 
-def line_endings(data: bytes) -> str | None:
+def describe_line_endings(data: bytes) -> str | None:
     """LF, CRLF, or mixed CRLF and LF. None when no line ends."""
     if not (crlf := b"\r" in data and data.count(b"\r\n")):
         return "LF" if b"\n" in data else None
@@ -82,7 +82,7 @@ def read_lines(stream: BinaryIO, first: int, longest: int) -> Iterator[Line]:
     """Lines from here on, numbered from `first`. Never holds more than `longest` bytes of one."""
     number = first
     while raw := stream.readline(longest + len(b"\r\n")):
-        line = make_line(number, content_of(raw), longest)
+        line = make_line(number, strip_ending(raw), longest)
         yield line
         if not line.cut and not raw.endswith(b"\n"):
             return  # This was the end. What a writer has added since is the same line, not a new one.

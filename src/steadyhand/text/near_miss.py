@@ -8,10 +8,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from unicodedata import normalize
 
-from steadyhand.text.encoding import line_at
+from steadyhand.text.encoding import line_number_at
 from steadyhand.text.folding import CURLY_QUOTES, NO_BREAK_SPACES, substitute
 
-MOST_CANDIDATES = 4
+MAX_CANDIDATES = 4
 LONGEST = 20_000  # Bytes of old_text worth explaining.
 
 _FULL_WIDTH = dict(zip("，：；！？（）", ",:;!?()", strict=True))
@@ -30,7 +30,7 @@ _LOWER = bytes(range(256)).lower()
 _PREFIX = r"(?m)^ {0,8}[0-9]{1,9}(?::[0-9a-f]{4}:|\t|→|[:|] ?)".encode()
 
 
-def near_miss(data: bytes, old: bytes) -> str | None:
+def explain_near_miss(data: bytes, old: bytes) -> str | None:
     """A sentence or two naming the line and the cause, if there is a likely one."""
     if len(old) > LONGEST:
         return None
@@ -46,7 +46,7 @@ def near_miss(data: bytes, old: bytes) -> str | None:
     opening = old.strip().partition(b"\n")[0].strip()
     if len(opening) >= 8 and opening != old.strip() and (at := data.find(opening)) >= 0:
         return (
-            f"Its first line is at line {line_at(data, at)}, but what follows differs. "
+            f"Its first line is at line {line_number_at(data, at)}, but what follows differs. "
             "Read from there and copy the text exactly."
         )
     return None
@@ -54,7 +54,7 @@ def near_miss(data: bytes, old: bytes) -> str | None:
 
 def _explain(data: bytes, at: int, causes: list[str]) -> str:
     return (
-        f"Near miss at line {line_at(data, at)}, not applied: it differs in {' and '.join(causes)}. "
+        f"Near miss at line {line_number_at(data, at)}, not applied: it differs in {' and '.join(causes)}. "
         "Copy the file's own text exactly."
     )
 
@@ -68,7 +68,7 @@ def _candidates(data: bytes, skeleton: bytes, old: str) -> Iterator[tuple[int, s
     for form in dict.fromkeys([old, normalize("NFC", old), normalize("NFD", old)]):
         wanted = _skeleton(form.encode())
         hit, margin = -1, 3 * len(old)
-        for _ in range(MOST_CANDIDATES if wanted else 0):
+        for _ in range(MAX_CANDIDATES if wanted else 0):
             if (hit := skeleton.find(wanted, hit + 1)) < 0:
                 break
             start = _advance(data, 0, hit)

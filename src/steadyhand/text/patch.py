@@ -16,7 +16,7 @@ _WRAPPER = r"""(?x)
 _LINE_NUMBERS = r"-(\d{1,18})(?:,(\d{1,18}))? \+(\d{1,18})(?:,\d+)?(?: @@|$)"
 
 
-class Numbers(NamedTuple):
+class HunkNumbers(NamedTuple):
     """Of a unified diff. Models miscount them, so they never choose between two places."""
 
     old_start: int
@@ -28,7 +28,7 @@ class Numbers(NamedTuple):
 class Hunk:
     landmarks: list[str] = field(default_factory=list)
     lines: list[tuple[str, str]] = field(default_factory=list)  # Each is " ", "-" or "+", and a text.
-    numbers: Numbers | None = None
+    numbers: HunkNumbers | None = None
     gap: int = 0  # How many of its first lines were wholly empty, without even the space of context.
     at_end: bool = False
     final_newline: bool | None = None  # None: as the file has it.
@@ -44,7 +44,7 @@ class Hunk:
 
 
 @dataclass
-class Section:
+class FilePatch:
     """What a patch does to one file. An added file has one hunk, of added lines."""
 
     action: str  # "Add", "Delete" or "Update".
@@ -54,7 +54,7 @@ class Section:
     appends: bool = True  # Whether added lines that nothing places go to the end, as in Codex.
 
 
-def parse_patch(text: str) -> list[Section]:
+def parse_patch(text: str) -> list[FilePatch]:
     lines = _unwrapped(text)
     if not lines or lines[0].strip() != BEGIN:
         raise _invalid(f"it must begin with the line {BEGIN}")
@@ -74,8 +74,8 @@ def parse_patch(text: str) -> list[Section]:
     return sections
 
 
-def parse_section(action: str, path: str, body: list[str], first_number: int = 1) -> Section:
-    section = Section(action, path, hunks=[Hunk()] if action == "Add" else [])
+def parse_section(action: str, path: str, body: list[str], first_number: int = 1) -> FilePatch:
+    section = FilePatch(action, path, hunks=[Hunk()] if action == "Add" else [])
     start = _read_preamble(section, body)
     empty = 0  # Empty lines are context whose space was dropped, unless they only set two parts apart.
     for number, line in enumerate(body[start:], first_number + start):
@@ -130,7 +130,7 @@ def _headers(lines: list[str]) -> dict[int, re.Match[str]]:
     return headers
 
 
-def _read_preamble(section: Section, body: list[str]) -> int:
+def _read_preamble(section: FilePatch, body: list[str]) -> int:
     """Takes Move to, and passes over blank lines and a unified diff's header. Returns the lines used."""
     at = 0
     while at < len(body):
@@ -147,14 +147,14 @@ def _read_preamble(section: Section, body: list[str]) -> int:
     return at
 
 
-def _names_file(section: Section, prefix: str, line: str) -> bool:
+def _names_file(section: FilePatch, prefix: str, line: str) -> bool:
     """The name tells such a header from a hunk that turns `-- one comment` into `++ another`."""
     name = line.removeprefix(prefix).partition("\t")[0].strip()
     own = [path.rpartition("/")[2] for path in (section.path, section.move_to) if path]
     return line.startswith(prefix) and (name == "/dev/null" or name.rpartition("/")[2] in own)
 
 
-def _add_line(section: Section, line: str) -> str | None:
+def _add_line(section: FilePatch, line: str) -> str | None:
     """Returns what is wrong with the line, if anything."""
     hunks = section.hunks
     if section.action == "Delete":
@@ -183,7 +183,7 @@ def _add_line(section: Section, line: str) -> str | None:
 def _read_hunk_header(hunk: Hunk, line: str) -> None:
     text = line[2:].strip()
     if numbers := re.match(_LINE_NUMBERS, text):
-        hunk.numbers = Numbers(int(numbers[1]), int(numbers[2] or 1), int(numbers[3]))
+        hunk.numbers = HunkNumbers(int(numbers[1]), int(numbers[2] or 1), int(numbers[3]))
         text = text[numbers.end() :]
     landmark = re.sub(r"^\s*(\.\.\.|…)?\s*(@@|$)", "", text).removesuffix("@@").strip()
     if landmark:

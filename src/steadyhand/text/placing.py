@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from steadyhand.errors import Refusal
-from steadyhand.text.blocks import block_at
+from steadyhand.text.blocks import find_block
 from steadyhand.text.encoding import encode_text
-from steadyhand.text.near_miss import near_miss
+from steadyhand.text.near_miss import explain_near_miss
 from steadyhand.text.patch import Hunk
 
-MOST_LISTED = 10
+MAX_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Cursor:
     last: Hunk | None = None
 
 
-class File:
+class HunkLocator:
     """The lines of a file, without their endings.
 
     `appends` says where added lines go that nothing places: to the end, or else after the last hunk.
@@ -56,7 +56,7 @@ class File:
         leading = next((index for index, (sign, _) in enumerate(hunk.lines) if sign != " "), 0)
         places = [at for at in places if at + leading >= cursor.matched] or places
         if len(places) > 1:
-            listed = ", ".join(str(at + 1) for at in places[:MOST_LISTED])
+            listed = ", ".join(str(at + 1) for at in places[:MAX_LISTED])
             raise Refusal(
                 "ambiguous",
                 f"fits {len(places)} places, at lines {listed}. "
@@ -105,7 +105,7 @@ class File:
         for landmark in hunk.landmarks:
             stops = {index: block.stop for block in blocks for index in block[1:]}
             heads = self._heads(encode_text(landmark, "the patch"), sorted(stops))
-            blocks = [block_at(self._lines, index) or range(index, stops[index]) for index in heads]
+            blocks = [find_block(self._lines, index) or range(index, stops[index]) for index in heads]
             if not blocks and not hunk.numbers:  # After line numbers, the text may be any remark.
                 raise Refusal(
                     "no_match",
@@ -127,7 +127,7 @@ class File:
                 f"fits only at line {elsewhere[0] + 1}, which is before the last hunk, or not the end that "
                 "End of File asks for. Put the hunks in file order, and check those lines."
             )
-        advice = near_miss(b"\n".join(self._lines), b"\n".join(old))
+        advice = explain_near_miss(b"\n".join(self._lines), b"\n".join(old))
         return f"does not match the file. {advice or 'Read the file again and copy its lines exactly.'}"
 
 

@@ -6,14 +6,14 @@ Range = tuple[int, int]  # The first byte, and the one after the last.
 _STRIDES = (1 << 16, 1 << 8, 1)
 
 
-def without(ranges: Iterable[Range], taken: Range) -> tuple[Range, ...]:
+def subtract_range(ranges: Iterable[Range], taken: Range) -> tuple[Range, ...]:
     pieces = []
     for start, end in ranges:
         pieces += [(start, min(end, taken[0])), (max(start, taken[1]), end)]
     return _not_empty(pieces)
 
 
-def through_change(ranges: Iterable[Range], old: bytes, new: bytes) -> tuple[Range, ...]:
+def map_through_change(ranges: Iterable[Range], old: bytes, new: bytes) -> tuple[Range, ...]:
     """Where ranges of `old` are in `new`. One that reaches into the changed part takes in all of that."""
     first, last = _changed_part(old, new)
     growth = len(new) - len(old)

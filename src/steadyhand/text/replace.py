@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from typing import overload
 
 from steadyhand.errors import Refusal
-from steadyhand.text.encoding import body_start, encode, encode_text, line_at, require_text
+from steadyhand.text.encoding import body_start, encode, encode_text, line_number_at, require_text
 from steadyhand.text.folding import find_folded
-from steadyhand.text.lines import line_endings, to_crlf
-from steadyhand.text.near_miss import near_miss
+from steadyhand.text.lines import describe_line_endings, to_crlf
+from steadyhand.text.near_miss import explain_near_miss
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Replaced:
+class ReplaceResult:
     data: bytes
     count: int
     at: int  # The offset of the first occurrence.
@@ -31,7 +31,7 @@ def replace_text(text: str | bytes, old_text: str, new_text: str, replace_all: b
     old, new = encode_texts(old_text, new_text)
     data = encode(text, "text") if isinstance(text, str) else text
     require_text(data)
-    done = plan_replace(data, old, new, every=replace_all, fold=False, largest=sys.maxsize).data
+    done = plan_replace(data, old, new, every=replace_all, fold=False, max_bytes=sys.maxsize).data
     return done.decode() if isinstance(text, str) else done
 
 
@@ -43,7 +43,9 @@ def encode_texts(old_text: str, new_text: str) -> tuple[bytes, bytes]:
     return encode(old_text, "old_text"), encode_text(new_text, "new_text")
 
 
-def plan_replace(data: bytes, old: bytes, new: bytes, *, every: bool, fold: bool, largest: int) -> Replaced:
+def plan_replace(
+    data: bytes, old: bytes, new: bytes, *, every: bool, fold: bool, max_bytes: int
+) -> ReplaceResult:
     """`data` is valid UTF-8, in which a match of whole characters cannot begin inside one."""
     start = body_start(data)
     has_crlf = b"\r" in data and b"\r\n" in data
@@ -54,17 +56,19 @@ def plan_replace(data: bytes, old: bytes, new: bytes, *, every: bool, fold: bool
         if (at := needle.find(start)) >= 0:
             if not every and needle.find(at + 1) >= 0:
                 raise _ambiguous(needle, at)
-            return _replace(needle, at, _fit(data, text) if has_crlf else text, every, largest)
+            return _replace(needle, at, _fit(data, text) if has_crlf else text, every, max_bytes)
     for wanted, text in passes if fold else []:
         if span := find_folded(data, start, wanted):
             at, end = span
             needle = _Needle(data, data[at:end], has_crlf)
             if needle.find(at) == at:
-                return Replaced(_replace(needle, at, _fit(data, text), False, largest).data, 1, at, True)
+                return ReplaceResult(
+                    _replace(needle, at, _fit(data, text), False, max_bytes).data, 1, at, True
+                )
     tried = (
         " The CRLF retry was tried too." if retry else " The CRLF retry did not apply." if has_crlf else ""
     )
-    advice = near_miss(data, old) or "Read the file again and copy the text exactly."
+    advice = explain_near_miss(data, old) or "Read the file again and copy the text exactly."
     raise Refusal("no_match", f"no match for old_text.{tried} {advice}")
 
 
@@ -96,10 +100,10 @@ class _Needle:
 
 def _fit(data: bytes, new: bytes) -> bytes:
     """Give new lines CRLF, in a file that has no other ending."""
-    return to_crlf(new) if b"\n" in new and line_endings(data) == "CRLF" else new
+    return to_crlf(new) if b"\n" in new and describe_line_endings(data) == "CRLF" else new
 
 
-def _replace(needle: _Needle, at: int, new: bytes, every: bool, largest: int) -> Replaced:
+def _replace(needle: _Needle, at: int, new: bytes, every: bool, max_bytes: int) -> ReplaceResult:
     data, old = needle.data, needle.text
     if old == new:
         raise Refusal(
@@ -108,19 +112,19 @@ def _replace(needle: _Needle, at: int, new: bytes, every: bool, largest: int) ->
             "To change line endings, use write.",
         )
     count = needle.count(at) if every else 1
-    if (size := len(data) + count * (len(new) - len(old))) > largest:
+    if (size := len(data) + count * (len(new) - len(old))) > max_bytes:
         raise Refusal(
-            "too_large", f"the result would be {size:,} bytes, over the limit of {largest:,}. Replace less."
+            "too_large", f"the result would be {size:,} bytes, over the limit of {max_bytes:,}. Replace less."
         )
     view = memoryview(data)
     rest = [needle.replace_all(at, new)] if count > 1 else [new, view[at + len(old) :]]
-    return Replaced(b"".join([view[:at], *rest]), count, at)
+    return ReplaceResult(b"".join([view[:at], *rest]), count, at)
 
 
 def _ambiguous(needle: _Needle, at: int) -> Refusal:
     """Overlapping candidates count, but only as many are walked as will be listed."""
-    lines = [line_at(needle.data, at)]
-    while (following := needle.find(at + 1)) >= 0 and len(lines) < MOST_LISTED:
+    lines = [line_number_at(needle.data, at)]
+    while (following := needle.find(at + 1)) >= 0 and len(lines) < MAX_LISTED:
         lines.append(lines[-1] + needle.data.count(b"\n", at, following))
         at = following
     listed = ", ".join(map(str, dict.fromkeys(lines)))

@@ -9,13 +9,13 @@ from itertools import accumulate, pairwise
 from steadyhand.errors import Refusal
 from steadyhand.text.anchors import Anchor, Hasher, parse_span
 from steadyhand.text.encoding import body_start, encode_text
-from steadyhand.text.lines import content_of, first_ending
+from steadyhand.text.lines import first_ending, strip_ending
 
 OPERATIONS = ("replace", "delete", "after", "before")
 
 
 @dataclass(frozen=True)
-class Edit:
+class LineEdit:
     op: str
     first: Anchor
     last: Anchor
@@ -32,13 +32,13 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Spliced:
+class SpliceResult:
     data: bytes
     added: dict[int, bytes]  # By line number in the new file.
     moved: Callable[[int], int | None]  # From an old line number to the new; None for a line that is gone.
 
 
-class Stale(Exception):
+class StaleLine(Exception):
     """The line is not what the caller saw. `content` is None when the file ends before it."""
 
     def __init__(self, line: int, content: bytes | None, total: int) -> None:
@@ -47,22 +47,22 @@ class Stale(Exception):
         self.total = total
 
 
-def parse_edit(op: str, at: str, text: str | None) -> Edit:
+def parse_edit(op: str, at: str, text: str | None) -> LineEdit:
     first, last = parse_span(at)
     if op in ("after", "before") and ".." in at:
         raise Refusal("invalid_anchor", f"{op} takes one anchor, not the range {at}. Give one end of it.")
     if op == "delete":
         if text:
             raise Refusal("invalid_arguments", f"delete at {at} takes no text. Drop it, or use replace.")
-        return Edit(op, first, last, ())
+        return LineEdit(op, first, last, ())
     if text is None:
         raise Refusal("invalid_arguments", f"{op} at {at} has no text. Give it, or use delete.")
     lines = encode_text(text, "text").removesuffix(b"\n").split(b"\n")
     # Also a CR with no LF after it, as "$(cat file)" leaves: it would become part of the line's ending.
-    return Edit(op, first, last, tuple(line.rstrip(b"\r") for line in lines))
+    return LineEdit(op, first, last, tuple(line.rstrip(b"\r") for line in lines))
 
 
-def arrange(edits: Sequence[Edit]) -> list[Edit]:
+def order_edits(edits: Sequence[LineEdit]) -> list[LineEdit]:
     """The edits in file order, once it is clear that no two contend for a line."""
     by_line = sorted(edits, key=lambda edit: edit.first.line)
     for earlier, later in pairwise(by_line):
@@ -77,8 +77,8 @@ def arrange(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def plan_splice(
-    data: bytes, edits: Sequence[Edit], hasher: Hasher, as_shown: Callable[[int, bytes], bool]
-) -> Spliced:
+    data: bytes, edits: Sequence[LineEdit], hasher: Hasher, as_shown: Callable[[int, bytes], bool]
+) -> SpliceResult:
     """Apply arranged edits. `as_shown` may reject a line that its anchor would let through."""
     bom = data[: body_start(data)]
     rows = _rows(data[len(bom) :])
@@ -100,8 +100,8 @@ def plan_splice(
         done = edit.start + edit.removed
     new += rows[done:]
     if unterminated and new:
-        new[-1] = content_of(new[-1]) or new[-1]  # An empty last line exists only by its ending.
-    return Spliced(bom + b"".join(new), added, _mover(edits))
+        new[-1] = strip_ending(new[-1]) or new[-1]  # An empty last line exists only by its ending.
+    return SpliceResult(bom + b"".join(new), added, _mover(edits))
 
 
 def _rows(body: bytes) -> list[bytes]:
@@ -109,18 +109,18 @@ def _rows(body: bytes) -> list[bytes]:
     return BytesIO(body).readlines()
 
 
-def _check(rows: list[bytes], edit: Edit, hasher: Hasher, as_shown: Callable[[int, bytes], bool]) -> None:
+def _check(rows: list[bytes], edit: LineEdit, hasher: Hasher, as_shown: Callable[[int, bytes], bool]) -> None:
     for anchor in (edit.first, edit.last):
-        content = content_of(rows[anchor.line - 1]) if anchor.line <= len(rows) else None
+        content = strip_ending(rows[anchor.line - 1]) if anchor.line <= len(rows) else None
         if content is None or hasher(content) != anchor.hash:
-            raise Stale(anchor.line, content, len(rows))
+            raise StaleLine(anchor.line, content, len(rows))
     for number in range(edit.first.line, edit.last.line + 1):
-        content = content_of(rows[number - 1])
+        content = strip_ending(rows[number - 1])
         if not as_shown(number, content):
-            raise Stale(number, content, len(rows))
+            raise StaleLine(number, content, len(rows))
 
 
-def _mover(edits: Sequence[Edit]) -> Callable[[int], int | None]:
+def _mover(edits: Sequence[LineEdit]) -> Callable[[int], int | None]:
     starts = [edit.start for edit in edits]
     shifts = [0, *accumulate(len(edit.lines) - edit.removed for edit in edits)]
 

@@ -6,7 +6,7 @@ import re
 _ESCAPES = rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])"
 
 
-def clean(data: bytes) -> bytes:
+def clean_output(data: bytes) -> bytes:
     """Without escape sequences, and with only the last state of a line that was redrawn after a CR."""
     if b"\x1b" in data:
         data = re.sub(_ESCAPES, b"", data)

@@ -5,15 +5,15 @@ import errno
 from steadyhand.errors import Refusal
 from steadyhand.fs.errors import os_error
 from steadyhand.fs.mutation import load_for_change
-from steadyhand.fs.outcomes import outcomes
+from steadyhand.fs.net_changes import find_net_changes
 from steadyhand.fs.stage import Stage
 from steadyhand.text.encoding import to_editable, to_stored
-from steadyhand.text.hunks import apply_hunks, new_file
-from steadyhand.text.patch import Section, parse_patch
+from steadyhand.text.hunks import apply_hunks, build_new_file
+from steadyhand.text.patch import FilePatch, parse_patch
 from steadyhand.tools.call import Call
 from steadyhand.tools.move import stage_delete, stage_move
-from steadyhand.tools.result import Result, first_rows, plural, printable
-from steadyhand.tools.schema import Tool, record
+from steadyhand.tools.result import Result, limit_rows, plural, printable
+from steadyhand.tools.schema import Tool, object_schema
 
 _DESCRIPTION = """\
 Add, update, move and delete several files at once: all of them change, or none. The form is:
@@ -33,18 +33,18 @@ Move to and the text after @@ are optional. Begin each hunk with @@, in file ord
 lines of context. A hunk must lie in the block that its @@ line opens. Line endings are kept."""
 
 
-def tool() -> Tool:
-    parameters = record(["patch"], patch={"type": "string"})
+def build_tool() -> Tool:
+    parameters = object_schema(["patch"], patch={"type": "string"})
     return Tool("apply_patch", _DESCRIPTION, parameters, run, changes_file=True, reach="tree")
 
 
 def run(call: Call, patch: str) -> Result:
-    if len(patch) > (largest := call.space.limits.write_bytes):
-        raise Refusal("too_large", f"the patch is over the limit of {largest:,} bytes. Send it in parts.")
+    if len(patch) > (max_bytes := call.workspace.limits.write_bytes):
+        raise Refusal("too_large", f"the patch is over the limit of {max_bytes:,} bytes. Send it in parts.")
     return apply_sections(call, parse_patch(patch))
 
 
-def apply_sections(call: Call, sections: list[Section]) -> Result:
+def apply_sections(call: Call, sections: list[FilePatch]) -> Result:
     rewritten: set[str] = set()
 
     def arrange(stage: Stage) -> None:
@@ -53,65 +53,67 @@ def apply_sections(call: Call, sections: list[Section]) -> Result:
                 _ACTIONS[section.action](call, stage, section)
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"{printable(section.path)}: {refusal.message}") from None
-        call.quoted = {step.path for step in stage.steps()} - stage.deleted
+        call.quoted_paths = {step.path for step in stage.steps()} - stage.deleted
         rewritten.update(stage.deleted)
 
-    changed = outcomes(call.stage(arrange))
+    changed = find_net_changes(call.stage(arrange))
     for each in changed:  # Deleted and added again: none of the old text is left in it.
         if each.origin == each.path and each.path in rewritten and each.after and each.after.kind == "file":
-            call.space.seen.note_written(each.path, each.after.data)
-    paths = call.space.names_of(changed)
-    rows = [f"[patched {plural(len(paths), 'file')}]", *first_rows([_row(section) for section in sections])]
+            call.workspace.seen.note_written(each.path, each.after.data)
+    paths = call.workspace.names_of(changed)
+    rows = [f"[patched {plural(len(paths), 'file')}]", *limit_rows([_row(section) for section in sections])]
     return Result("\n".join(rows), paths=paths, count=len(paths))
 
 
-def _deletions_first(sections: list[Section]) -> list[Section]:
+def _deletions_first(sections: list[FilePatch]) -> list[FilePatch]:
     """A deletion may free a name that an earlier section needs. It stays behind those on its own file."""
     named: set[str | None] = set()
-    early: list[Section] = []
-    late: list[Section] = []
+    early: list[FilePatch] = []
+    late: list[FilePatch] = []
     for section in sections:
         (early if section.action == "Delete" and section.path not in named else late).append(section)
         named |= {section.path, section.move_to}
     return early + late
 
 
-def _add(call: Call, stage: Stage, section: Section) -> None:
-    real = call.space.locate_entry(section.path, stage)
+def _add(call: Call, stage: Stage, section: FilePatch) -> None:
+    real_path = call.workspace.locate_entry(section.path, stage)
     if section.path.endswith("/"):
-        raise os_error(errno.EISDIR, real)
-    if stage.lstat(real):
-        if any((stat := stage.lstat(path)) and stat.kind != "directory" for path in stage.tree(real)):
+        raise os_error(errno.EISDIR, real_path)
+    if stage.lstat(real_path):
+        if any((stat := stage.lstat(path)) and stat.kind != "directory" for path in stage.tree(real_path)):
             raise Refusal("exists", "it exists already. Update it, or delete it earlier in the patch.")
-        call.space.refuse_workplace(real)
-        stage.remove_tree(real)  # Folders with no file left in them.
-    stage.makedirs(stage.paths.dirname(real))
-    stage.replace(real, to_stored(new_file(section.hunks[0]), call.space.encoding_of(real)), None)
+        call.workspace.refuse_working_directory(real_path)
+        stage.remove_tree(real_path)  # Folders with no file left in them.
+    stage.makedirs(stage.paths.dirname(real_path))
+    stage.replace(
+        real_path, to_stored(build_new_file(section.hunks[0]), call.workspace.encoding_of(real_path)), None
+    )
 
 
-def _delete(call: Call, stage: Stage, section: Section) -> None:
-    real = call.space.locate_entry(section.path, stage)
-    stat = stage.lstat(real)
+def _delete(call: Call, stage: Stage, section: FilePatch) -> None:
+    real_path = call.workspace.locate_entry(section.path, stage)
+    stat = stage.lstat(real_path)
     if stat is None or stat.kind == "directory":
-        raise os_error(errno.EISDIR if stat else errno.ENOENT, real)
-    stage_delete(call, stage, real)
+        raise os_error(errno.EISDIR if stat else errno.ENOENT, real_path)
+    stage_delete(call, stage, real_path)
 
 
-def _update(call: Call, stage: Stage, section: Section) -> None:
-    space = call.space
-    real = space.locate(section.path, reading=False, fs=stage)
-    old = load_for_change(stage, real, space.limits.edit_bytes)
+def _update(call: Call, stage: Stage, section: FilePatch) -> None:
+    workspace = call.workspace
+    real_path = workspace.locate(section.path, reading=False, fs=stage)
+    old = load_for_change(stage, real_path, workspace.limits.edit_bytes)
     if old is None:
-        raise os_error(errno.ENOENT, real)
+        raise os_error(errno.ENOENT, real_path)
     if section.hunks:
-        encoding = space.encoding_of(real)
+        encoding = workspace.encoding_of(real_path)
         text = apply_hunks(to_editable(old.data, encoding), section.hunks, section.appends)
-        stage.replace(real, to_stored(text, encoding), old.data)
+        stage.replace(real_path, to_stored(text, encoding), old.data)
     if section.move_to not in (None, section.path):
         stage_move(call, stage, section.path, section.move_to or "", overwrite=False)
 
 
-def _row(section: Section) -> str:
+def _row(section: FilePatch) -> str:
     path = printable(section.path)
     if section.move_to:
         return f"R {path} -> {printable(section.move_to)}"

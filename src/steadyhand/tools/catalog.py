@@ -20,34 +20,36 @@ from steadyhand.tools import (
 from steadyhand.tools.schema import Tool
 from steadyhand.tools.workspace import Workspace
 
-USUAL = ("read", "write", "edit", "shell")
+DEFAULT_TOOLS = ("read", "write", "edit", "shell")
 
 
-def all_tools(space: Workspace, *, fold: bool, background: bool, shell_name: str) -> dict[str, Tool]:
+def build_all_tools(
+    workspace: Workspace, *, fold: bool, background: bool, shell_name: str
+) -> dict[str, Tool]:
     """By their usual names. The shell is among them where there is one."""
     tools = [
-        read.tool(space.limits),
-        write.tool(),
-        edit.tool(fold),
-        edit_lines.tool(),
-        replace.tool(),
-        glob.tool(),
-        grep.tool(),
+        read.build_tool(workspace.limits),
+        write.build_tool(),
+        edit.build_tool(fold),
+        edit_lines.build_tool(),
+        replace.build_tool(),
+        glob.build_tool(),
+        grep.build_tool(),
     ]
-    tools += [*move.tools(), apply_patch.tool(), *checkpoints.tools()]
+    tools += [*move.build_tools(), apply_patch.build_tool(), *checkpoints.build_tools()]
     named = {tool.name: tool for tool in tools}
     if shell_name in named or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", shell_name):
         raise ValueError(f"{shell_name!r} cannot name the shell tool: give a new name, such as 'bash'")
-    if space.terminals:
+    if workspace.terminals:
         named["shell"] = dataclasses.replace(
-            shell.tool(space.terminals, space.limits, background), name=shell_name
+            shell.build_tool(workspace.terminals, workspace.limits, background), name=shell_name
         )
     return named
 
 
-def choose(tools: dict[str, Tool], names: Iterable[str] | None) -> list[Tool]:
+def choose_tools(tools: dict[str, Tool], names: Iterable[str] | None) -> list[Tool]:
     if names is None or names == "all":
-        return [tool for name, tool in tools.items() if names or name in USUAL]
+        return [tool for name, tool in tools.items() if names or name in DEFAULT_TOOLS]
     if isinstance(names, str):
         raise TypeError(f"tools must be a list of names or 'all': give [{names!r}]")
     known = tools | {tool.name: tool for tool in tools.values()}

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from steadyhand.fs.errors import os_error
-from steadyhand.text.encoding import line_at, to_editable, to_stored
+from steadyhand.text.encoding import line_number_at, to_editable, to_stored
 from steadyhand.text.replace import encode_texts, plan_replace
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Result, plural, printable
-from steadyhand.tools.schema import PATH, Tool, record
+from steadyhand.tools.schema import PATH, Tool, object_schema
 
 _EXACT = "The match is literal: no regex, trimming or re-indenting."
 _FOLDED = f"{_EXACT} Failing that, one match may differ in NFC, curly quotes or no-break spaces."
@@ -24,14 +24,14 @@ class _HasData(Protocol):
 Planned = TypeVar("Planned", bound=_HasData)
 
 
-def tool(fold: bool) -> Tool:
+def build_tool(fold: bool) -> Tool:
     return Tool(
         "edit",
         "Replace text in one existing file. "
         f"{_FOLDED if fold else _EXACT} old_text must occur once, unless replace_all is set: two to four "
         "lines are usually enough. Never type \\r or a BOM: LF is retried as CRLF, and a BOM is kept, like "
         "every byte outside the match. A failed edit changes nothing.",
-        record(
+        object_schema(
             ["path", "old_text", "new_text"],
             path=PATH,
             old_text={"type": "string", "description": "Copied exactly, without line numbers"},
@@ -47,28 +47,28 @@ def run(
     call: Call, path: str, old_text: str, new_text: str, replace_all: bool = False, *, fold: bool
 ) -> Result:
     old, new = encode_texts(old_text, new_text)
-    largest = call.space.limits.write_bytes
-    call.quoted = [call.real]
+    max_bytes = call.workspace.limits.write_bytes
+    call.quoted_paths = [call.real_path]
     done = edit_text(
-        call, lambda data: plan_replace(data, old, new, every=replace_all, fold=fold, largest=largest)
+        call, lambda data: plan_replace(data, old, new, every=replace_all, fold=fold, max_bytes=max_bytes)
     )
-    line = line_at(done.data, done.at)
+    line = line_number_at(done.data, done.at)
     where = f"{'' if done.count == 1 else ', first'} at line {line}"
     how = ", matched after Unicode folding" if done.folded else ""
     text = f"[edited {printable(path)}: replaced {plural(done.count, 'occurrence')}{where}{how}]"
-    return Result(text, paths=(call.space.name_of(call.real),), line=line, count=done.count)
+    return Result(text, paths=(call.workspace.name_of(call.real_path),), line=line, count=done.count)
 
 
 def edit_text(call: Call, planner: Callable[[bytes], Planned]) -> Planned:
     """Change a text file that exists. The planner sees UTF-8. Returns the plan that was carried out."""
     plans: list[Planned] = []
-    encoding = call.space.encoding_of(call.real)
+    encoding = call.workspace.encoding_of(call.real_path)
 
     def plan(before: bytes | None) -> bytes:
         if before is None:
-            raise os_error(errno.ENOENT, call.real)
+            raise os_error(errno.ENOENT, call.real_path)
         plans.append(planner(to_editable(before, encoding)))
         return to_stored(plans[-1].data, encoding)
 
-    call.mutate(plan, call.space.limits.edit_bytes)
+    call.mutate(plan, call.workspace.limits.edit_bytes)
     return plans[-1]

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from steadyhand.fs.base import Kind
-from steadyhand.search.walk import Walk
+from steadyhand.search.walk import FolderWalk
 from steadyhand.text.globs import compile_glob
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Result, plural, printable
-from steadyhand.tools.schema import Tool, record
-from steadyhand.tools.search import PROPERTIES, unreadable_note
+from steadyhand.tools.schema import Tool, object_schema
+from steadyhand.tools.search import PROPERTIES, describe_unreadable
 from steadyhand.tools.workspace import Workspace
 
-USUAL_LIMIT = 500
+DEFAULT_LIMIT = 500
 
 
-def tool() -> Tool:
+def build_tool() -> Tool:
     return Tool(
         "glob",
         "List files by name; prefer it to ls or find. * and ? stay within one name, ** spans folders, and "
         "{a,b} is either: * lists one folder, **/*.py all below it. A pattern that ends in / lists folders. "
         "Skips what git ignores.",
-        record(["pattern"], pattern={"type": "string"}, **PROPERTIES),
+        object_schema(["pattern"], pattern={"type": "string"}, **PROPERTIES),
         run,
         read_only=True,
         reach="search",
@@ -35,21 +35,23 @@ def run(
     path: str = ".",
     ignored: bool = False,
     offset: int = 0,
-    limit: int = USUAL_LIMIT,
+    limit: int = DEFAULT_LIMIT,
 ) -> Result:
-    space = call.space
-    start = space.locate_folder(path)
+    workspace = call.workspace
+    start = workspace.locate_folder(path)
     # The folders before the first wildcard are a path like any other, and the walk can begin there.
     [(folder, rest)] = re.findall(r"(?s)\A((?:[^/*?[{\\]*/)*)(.+)?\Z", pattern.rstrip("/"))
-    top = space.locate_any(folder, start) if folder else start
-    stat = space.fs.lstat(top)
-    walk = space.walk(top, ignoring=not ignored)
+    top = workspace.locate_any(folder, start) if folder else start
+    stat = workspace.fs.lstat(top)
+    walk = workspace.walk(top, ignoring=not ignored)
     found = (
-        list(_matches(space, walk, rest, pattern.endswith("/"))) if stat and stat.kind == "directory" else []
+        list(_matches(workspace, walk, rest, pattern.endswith("/")))
+        if stat and stat.kind == "directory"
+        else []
     )
     names: list[str] = []
-    room = space.limits.read_bytes
-    for name in found[offset : offset + min(limit, space.limits.read_lines)]:
+    room = workspace.limits.read_bytes
+    for name in found[offset : offset + min(limit, workspace.limits.read_lines)]:
         room -= len(name.encode(errors="replace")) + 1
         if names and room < 0:
             break
@@ -65,7 +67,7 @@ def run(
         rows.append(
             f"[paths {offset + 1}-{following} of {len(found)} shown; to continue: offset={following}]"
         )
-    call.notes += unreadable_note([*walk.unreadable])
+    call.notes += describe_unreadable([*walk.unreadable])
     more = following < len(found)
     return Result(
         "\n".join(rows),
@@ -76,19 +78,21 @@ def run(
     )
 
 
-def _matches(space: Workspace, walk: Walk, pattern: str, folders: bool) -> Iterator[str]:
+def _matches(workspace: Workspace, walk: FolderWalk, pattern: str, folders: bool) -> Iterator[str]:
     fits = compile_glob(pattern).fullmatch
     for path, kind in walk.entries(depth=None if "**" in pattern else pattern.count("/") + 1):
         if fits(path):
-            real = walk.real(path)
-            if (_behind_link(space, real) if kind == "link" else kind) == (
+            real_path = walk.real_path(path)
+            if (_behind_link(workspace, real_path) if kind == "link" else kind) == (
                 "directory" if folders else "file"
             ):
-                yield space.name_of(real) + "/" * folders
+                yield workspace.name_of(real_path) + "/" * folders
 
 
-def _behind_link(space: Workspace, link: str) -> Kind | None:
+def _behind_link(workspace: Workspace, link: str) -> Kind | None:
     with suppress(OSError):
-        if space.is_inside(real := space.fs.resolve(link)) and (stat := space.fs.lstat(real)):
+        if workspace.is_inside(real_path := workspace.fs.resolve(link)) and (
+            stat := workspace.fs.lstat(real_path)
+        ):
             return stat.kind
     return None

@@ -9,24 +9,30 @@ from typing import TYPE_CHECKING
 from steadyhand.text.lines import read_lines, skip_lines
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Match, Result, printable
-from steadyhand.tools.schema import Tool, record
-from steadyhand.tools.search import GLOB, PROPERTIES, depends_on_encoding, files_to_search, skipped_notes
+from steadyhand.tools.schema import Tool, object_schema
+from steadyhand.tools.search import (
+    GLOB,
+    PROPERTIES,
+    depends_on_encoding,
+    describe_skipped,
+    find_files_to_search,
+)
 from steadyhand.tools.workspace import Workspace
 
 if TYPE_CHECKING:
-    from steadyhand.search.scan import Found
+    from steadyhand.search.scan import FoundLine
 
-USUAL_LIMIT = 100
-MOST_CONTEXT = 50
+DEFAULT_LIMIT = 100
+MAX_CONTEXT = 50
 WIDTH = 400  # Characters of one line.
 
 
-def tool() -> Tool:
+def build_tool() -> Tool:
     return Tool(
         "grep",
         "Find the lines that match a Python regular expression, as PATH:LINE:TEXT; prefer it to grep or rg "
         "in a shell. A match cannot span lines. Skips binary files, links and what git ignores.",
-        record(
+        object_schema(
             ["pattern"],
             pattern={"type": "string"},
             glob=GLOB,
@@ -53,34 +59,38 @@ def run(
     files_only: bool = False,
     ignored: bool = False,
     offset: int = 0,
-    limit: int = USUAL_LIMIT,
+    limit: int = DEFAULT_LIMIT,
 ) -> Result:
     # Loaded here, as they bring in modules that no other tool needs.
     from steadyhand.search.matcher import compile_pattern
     from steadyhand.search.scan import Scan
-    from steadyhand.search.sieve import required_bytes
+    from steadyhand.search.sieve import find_required_bytes
 
-    space = call.space
+    workspace = call.workspace
     regex = compile_pattern(re.escape(pattern) if literal else pattern, ignore_case)
-    top, limit = space.locate_any(path, reading=True), min(limit, space.limits.read_lines)
-    walk, check_encoding = space.walk(top, ignoring=not ignored), depends_on_encoding(regex)
+    top, limit = workspace.locate_any(path, reading=True), min(limit, workspace.limits.read_lines)
+    walk, check_encoding = workspace.walk(top, ignoring=not ignored), depends_on_encoding(regex)
     end = min(offset, 1 << 40) + limit + 1  # One more than the page holds shows whether any follow.
-    with space.matcher.matching(regex, walk.deadline, call.cancellation.on_request) as match:
-        scan = Scan(space.open_text, match, required_bytes(regex), 1 if files_only else end, check_encoding)
-        found = scan.matches(files_to_search(space, walk, regex, glob, check_encoding))
+    with workspace.matcher.matching(regex, walk.deadline, call.cancellation.on_request) as match:
+        scan = Scan(
+            workspace.open_text, match, find_required_bytes(regex), 1 if files_only else end, check_encoding
+        )
+        found = scan.matches(find_files_to_search(workspace, walk, regex, glob, check_encoding))
         if files_only:
             found = (next(hits) for _, hits in groupby(found, lambda hit: hit.path))
         hits = list(islice(found, end - limit - 1, end))
-    call.notes += skipped_notes(space, walk, scan)
-    return _page(space, hits, offset, limit, None if files_only else min(context, MOST_CONTEXT))
+    call.notes += describe_skipped(workspace, walk, scan)
+    return _page(workspace, hits, offset, limit, None if files_only else min(context, MAX_CONTEXT))
 
 
-def _page(space: Workspace, hits: list["Found"], offset: int, limit: int, context: int | None) -> Result:
+def _page(
+    workspace: Workspace, hits: list["FoundLine"], offset: int, limit: int, context: int | None
+) -> Result:
     """`context` is None to list only the paths."""
     matches: list[Match] = []
     rows: list[str] = []
-    room = space.limits.read_bytes
-    for match, block in _blocks(space, hits, context):
+    room = workspace.limits.read_bytes
+    for match, block in _blocks(workspace, hits, context):
         room -= sum(len(row.encode()) + 1 for row in block)
         if matches and (room < 0 or len(matches) == limit):
             break
@@ -99,12 +109,14 @@ def _page(space: Workspace, hits: list["Found"], offset: int, limit: int, contex
     )
 
 
-def _blocks(space: Workspace, hits: list["Found"], context: int | None) -> Iterator[tuple[Match, list[str]]]:
+def _blocks(
+    workspace: Workspace, hits: list["FoundLine"], context: int | None
+) -> Iterator[tuple[Match, list[str]]]:
     """Each match with its rows: itself, and the context that no other match has shown or will."""
-    for real, group in groupby(hits, lambda hit: hit.path):
-        name, own = space.name_of(real), list(group)
+    for real_path, group in groupby(hits, lambda hit: hit.path):
+        name, own = workspace.name_of(real_path), list(group)
         label = printable(name, 4096)
-        around = _lines_around(space, real, [hit.line for hit in own], context) if context else {}
+        around = _lines_around(workspace, real_path, [hit.line for hit in own], context) if context else {}
         shown = -1
         for index, hit in enumerate(own):
             match = Match(name, hit.line, _cut(hit.text, hit.column))
@@ -123,9 +135,11 @@ def _blocks(space: Workspace, hits: list["Found"], context: int | None) -> Itera
             yield match, rows
 
 
-def _lines_around(space: Workspace, real: str, numbers: Iterable[int], context: int) -> dict[int, str]:
+def _lines_around(
+    workspace: Workspace, real_path: str, numbers: Iterable[int], context: int
+) -> dict[int, str]:
     wanted = {line for number in numbers for line in range(max(number - context, 1), number + context + 1)}
-    with suppress(OSError), space.open_text(real) as stream:
+    with suppress(OSError), workspace.open_text(real_path) as stream:
         first = skip_lines(stream, min(wanted) - 1) + 1
         lines = islice(read_lines(stream, first, 4 * WIDTH + 4), max(wanted) - first + 1)
         return {line.number: line.text for line in lines if line.number in wanted}

@@ -4,23 +4,23 @@ from collections.abc import Iterable
 
 from steadyhand.errors import Refusal
 from steadyhand.fs import FileSystem
-from steadyhand.text.encoding import as_shown, line_at, to_editable
+from steadyhand.text.encoding import line_number_at, to_displayed, to_editable
 from steadyhand.tools.result import printable
-from steadyhand.tools.workspace import View, Workspace
+from steadyhand.tools.workspace import SuggestedRead, Workspace
 
 
-def refuse_git_folders(space: Workspace, paths: Iterable[str]) -> None:
+def refuse_git_folders(workspace: Workspace, paths: Iterable[str]) -> None:
     """A hook or a setting written there would run as a command. The folder that the host chose is exempt."""
-    fs = space.fs
-    cleared = {space.root or space.cwd}
+    fs = workspace.fs
+    cleared = {workspace.root or workspace.cwd}
     for path in paths:
         entry = path
         while entry not in cleared and entry != fs.paths.dirname(entry):
             if fs.paths.basename(entry).casefold() == ".git" or _is_git_folder(fs, entry):
                 raise Refusal(
                     "permission_denied",
-                    f"{printable(space.name_of(entry))} belongs to git, and the file tools never change it. "
-                    "Use a git command, or ask the user.",
+                    f"{printable(workspace.name_of(entry))} belongs to git, and the file tools never change "
+                    "it. Use a git command, or ask the user.",
                 )
             cleared.add(entry)
             entry = fs.paths.dirname(entry)
@@ -31,37 +31,44 @@ def _is_git_folder(fs: FileSystem, path: str) -> bool:
     return all(fs.lstat(fs.paths.join(path, name)) for name in ("HEAD", "objects", "refs"))
 
 
-def refuse_lost_characters(space: Workspace, real: str, data: bytes, content: str, guarded: bool) -> None:
+def refuse_lost_characters(
+    workspace: Workspace, real_path: str, data: bytes, content: str, guarded: bool
+) -> None:
     """Bytes that are not text are shown as U+FFFD, so writing back what was read would destroy them."""
-    sight = space.seen.get(real)
-    was_read = guarded and sight is not None and sight.was_read and not space.seen.is_stale(real, data)
-    if (was_read or "\ufffd" in content) and not space.seen.is_all_shown(real, data):
-        to_editable(data, space.encoding_of(real))
+    seen_file = workspace.seen.get(real_path)
+    was_read = (
+        guarded
+        and seen_file is not None
+        and seen_file.was_read
+        and not workspace.seen.is_stale(real_path, data)
+    )
+    if (was_read or "\ufffd" in content) and not workspace.seen.is_all_shown(real_path, data):
+        to_editable(data, workspace.encoding_of(real_path))
 
 
-def unseen_change(space: Workspace, real: str, data: bytes) -> str | None:
+def describe_unseen_change(workspace: Workspace, real_path: str, data: bytes) -> str | None:
     """What to tell a model that would discard someone else's change unseen, if it would."""
-    sight, name = space.seen.get(real), printable(space.name_of(real))
-    if space.seen.is_stale(real, data):
+    seen_file, name = workspace.seen.get(real_path), printable(workspace.name_of(real_path))
+    if workspace.seen.is_stale(real_path, data):
         return f"{name} has changed since it was last read. Read it again, and keep that change."
-    if sight and sight.holds_change and sight.unshown:
-        rest = _how_to_read_on(space, real, data, sight.unshown[0][0])
+    if seen_file and seen_file.holds_change and seen_file.unshown:
+        rest = _how_to_read_on(workspace, real_path, data, seen_file.unshown[0][0])
         return f"{name} has changed, and only part of it was read since. To see the rest: {rest}"
     return None
 
 
-def unseen_part(space: Workspace, real: str, data: bytes) -> str | None:
+def describe_unseen_part(workspace: Workspace, real_path: str, data: bytes) -> str | None:
     """What to tell a model that would write over a file of which it has read only a part, if it would."""
-    sight = space.seen.get(real)
-    if not (sight and sight.was_read and sight.unshown):
+    seen_file = workspace.seen.get(real_path)
+    if not (seen_file and seen_file.was_read and seen_file.unshown):
         return None
     return (
-        f"only part of {printable(space.name_of(real))} was shown, and the rest would be lost. Edit it "
-        "instead, or delete it first if all of it should go. "
-        f"To see the rest: {_how_to_read_on(space, real, data, sight.unshown[0][0])}"
+        f"only part of {printable(workspace.name_of(real_path))} was shown, and the rest would be lost. "
+        "Edit it instead, or delete it first if all of it should go. "
+        f"To see the rest: {_how_to_read_on(workspace, real_path, data, seen_file.unshown[0][0])}"
     )
 
 
-def _how_to_read_on(space: Workspace, real: str, data: bytes, offset: int) -> str:
-    line = line_at(as_shown(data, space.encoding_of(real)), offset)
-    return space.suggest(View(space.name_of(real), line, None, anchors=False))
+def _how_to_read_on(workspace: Workspace, real_path: str, data: bytes, offset: int) -> str:
+    line = line_number_at(to_displayed(data, workspace.encoding_of(real_path)), offset)
+    return workspace.suggest(SuggestedRead(workspace.name_of(real_path), line, None, anchors=False))

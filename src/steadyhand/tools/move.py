@@ -4,23 +4,23 @@ import errno
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.base import Kind
-from steadyhand.fs.commit import Step
+from steadyhand.fs.commit import FileStep
 from steadyhand.fs.errors import os_error
-from steadyhand.fs.outcomes import outcomes
+from steadyhand.fs.net_changes import find_net_changes
 from steadyhand.fs.stage import Stage
 from steadyhand.tools.call import Call
-from steadyhand.tools.guards import refuse_git_folders, unseen_change
+from steadyhand.tools.guards import describe_unseen_change, refuse_git_folders
 from steadyhand.tools.result import Result, plural, printable
-from steadyhand.tools.schema import PATH, Tool, record
+from steadyhand.tools.schema import PATH, Tool, object_schema
 
 
-def tools() -> list[Tool]:
+def build_tools() -> list[Tool]:
     return [
         Tool(
             "move",
             "Move or rename a file or folder, all of it or none; prefer it to mv. destination is the whole "
             "new path, and its missing parents are made. Refuses a destination that exists.",
-            record(
+            object_schema(
                 ["source", "destination"],
                 source=PATH,
                 destination=PATH,
@@ -33,7 +33,7 @@ def tools() -> list[Tool]:
         Tool(
             "delete",
             "Delete a file, a link, or a folder with everything in it, all of it or none; prefer it to rm.",
-            record(["path"], path=PATH),
+            object_schema(["path"], path=PATH),
             delete,
             changes_file=True,
             reach="tree",
@@ -54,7 +54,7 @@ def delete(call: Call, path: str) -> Result:
 
 
 def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrite: bool) -> None:
-    old, new = _existing(call, stage, source), call.space.locate_entry(destination, stage)
+    old, new = _existing(call, stage, source), call.workspace.locate_entry(destination, stage)
     moving, taken = stage.lstat(old), stage.lstat(new)
     is_folder = moving is not None and moving.kind == "directory"
     name = printable(destination)
@@ -76,32 +76,37 @@ def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrit
     stage.move(old, new)
 
 
-def stage_delete(call: Call, stage: Stage, real: str) -> None:
-    paths = stage.tree(real)
-    refuse_git_folders(call.space, paths)  # Before git's read-only files are taken for the cause.
+def stage_delete(call: Call, stage: Stage, real_path: str) -> None:
+    paths = stage.tree(real_path)
+    refuse_git_folders(call.workspace, paths)  # Before git's read-only files are taken for the cause.
     for path in reversed(paths):
         origin = stage.origin(path)
-        if origin and call.space.seen.get(origin) and (old := stage.original(origin)) and old.kind == "file":
-            call.guard(origin, unseen_change(call.space, origin, old.data))
+        if (
+            origin
+            and call.workspace.seen.get(origin)
+            and (old := stage.original(origin))
+            and old.kind == "file"
+        ):
+            call.guard(origin, describe_unseen_change(call.workspace, origin, old.data))
         stage.remove(path)
 
 
 def _existing(call: Call, stage: Stage, path: str) -> str:
-    real = call.space.locate_entry(path, stage)
-    if stage.lstat(real) is None:
-        raise os_error(errno.ENOENT, real)
-    call.space.refuse_workplace(real)
-    return real
+    real_path = call.workspace.locate_entry(path, stage)
+    if stage.lstat(real_path) is None:
+        raise os_error(errno.ENOENT, real_path)
+    call.workspace.refuse_working_directory(real_path)
+    return real_path
 
 
-def _leads_to(stage: Stage, link: str, real: str) -> bool:
+def _leads_to(stage: Stage, link: str, real_path: str) -> bool:
     try:
-        return stage.resolve(link) == real
+        return stage.resolve(link) == real_path
     except OSError:
         return False
 
 
-def _report(call: Call, done: str, steps: list[Step], kinds: list[Kind]) -> Result:
+def _report(call: Call, done: str, steps: list[FileStep], kinds: list[Kind]) -> Result:
     files = len(kinds) - kinds.count("directory")
     extent = f": {plural(files, 'file')}" if files < len(kinds) else ""
-    return Result(f"[{done}{extent}]", paths=call.space.names_of(outcomes(steps)), count=files)
+    return Result(f"[{done}{extent}]", paths=call.workspace.names_of(find_net_changes(steps)), count=files)

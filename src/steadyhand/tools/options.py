@@ -7,7 +7,7 @@ from inspect import iscoroutinefunction
 from typing import TypeVar
 
 from steadyhand.text.diff import unified_diff
-from steadyhand.text.encoding import as_shown
+from steadyhand.text.encoding import to_displayed
 from steadyhand.tools.result import Result
 
 Given = TypeVar("Given")
@@ -52,7 +52,7 @@ class Mutation:
         return self.diff_as(self.path)
 
     def diff_as(self, name: str) -> str:
-        before, after = (data and as_shown(data, self.encoding) for data in (self.before, self.after))
+        before, after = (data and to_displayed(data, self.encoding) for data in (self.before, self.after))
         return unified_diff(name.lstrip("/"), before, after)
 
 

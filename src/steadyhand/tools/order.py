@@ -15,18 +15,18 @@ Reach = Literal["file", "search", "tree", "command"]
 @dataclass(eq=False)
 class Claim:
     reach: Reach
-    real: str
+    real_path: str
     earlier: list["Claim"]
     done: threading.Event = field(default_factory=threading.Event)
     process: int = field(default_factory=os.getpid)
 
     def must_follow(self, other: "Claim") -> bool:
         if self.reach == other.reach == "file":
-            return self.real == other.real
+            return self.real_path == other.real_path
         return not self.reach == other.reach == "search"
 
 
-class Order:
+class CallOrder:
     """Nothing waits for a command, as it may run for long."""
 
     def __init__(self) -> None:
@@ -41,10 +41,10 @@ class Order:
     def paths_may_change(self) -> bool:
         return any(claim.reach == "tree" for claim in self._pending())
 
-    def claim(self, reach: Reach, real: str) -> Claim:
+    def claim(self, reach: Reach, real_path: str) -> Claim:
         """Take the next place. The caller lets only one thread in at a time."""
         self._claims = self._pending()
-        claim = Claim(reach, real, [])
+        claim = Claim(reach, real_path, [])
         claim.earlier = [other for other in self._claims if claim.must_follow(other)]
         if reach == "command":
             claim.done.set()

@@ -14,7 +14,7 @@ _ROOM_FOR_MARKS = 60
 
 
 @dataclass(frozen=True)
-class Page:
+class LinePage:
     skipped: int  # Fewer than were asked for, if the stream ended first.
     lines: list[Line]
     rows: list[str]
@@ -24,7 +24,7 @@ class Page:
 
 def read_page(
     stream: BinaryIO, skip: int, limit: int | None, limits: Limits, row: Callable[[Line], str]
-) -> Page:
+) -> LinePage:
     """Reads no further than the page reaches."""
     skipped = skip_lines(stream, skip)
     start = stream.tell() if skip else 0  # The first line brings the BOM with it.
@@ -35,35 +35,35 @@ def read_page(
     rows: list[str] = []
     longest = longest_line(limits)
     for line in read_lines(stream, skipped + 1, longest):
-        if len(plain(line).encode()) > room_for_rows(limits):  # Each bad byte is shown as three.
+        if len(format_plain(line).encode()) > room_for_rows(limits):  # Each bad byte is shown as three.
             line = make_line(line.number, line.content, longest // 3)
         text = row(line)
         size = len(text.encode()) + 1
         if lines and (len(lines) == most or size > room):
-            return Page(skipped, lines, rows, more=True, extent=(start, end))
+            return LinePage(skipped, lines, rows, more=True, extent=(start, end))
         lines.append(line)
         rows.append(text)
         room -= size
         end = stream.tell()
-    return Page(skipped, lines, rows, more=False, extent=(start, end))
+    return LinePage(skipped, lines, rows, more=False, extent=(start, end))
 
 
 def longest_line(limits: Limits) -> int:
     return max(min(limits.line_bytes, room_for_rows(limits) - _ROOM_FOR_MARKS), 4)
 
 
-def plain(line: Line) -> str:
+def format_plain(line: Line) -> str:
     text = line.text.replace("\0", "\ufffd")
     return f"{text} [... line cut after {len(line.content)} bytes]" if line.cut else text
 
 
-def numbered(line: Line) -> str:
-    return f"{line.number}\t{plain(line)}"
+def format_numbered(line: Line) -> str:
+    return f"{line.number}\t{format_plain(line)}"
 
 
-def anchored(line: Line, hasher: Hasher) -> str:
+def format_anchored(line: Line, hasher: Hasher) -> str:
     """A cut line gets no anchor, as no one has seen all that an edit of it would replace."""
-    return numbered(line) if line.cut else f"{line.number}:{hasher(line.content)}:{plain(line)}"
+    return format_numbered(line) if line.cut else f"{line.number}:{hasher(line.content)}:{format_plain(line)}"
 
 
 def room_for_rows(limits: Limits) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from steadyhand.text.matching import shared_ends
-from steadyhand.tools.result import first_rows, printable
+from steadyhand.tools.result import limit_rows, printable
 
 _WIDTH = 100
 
@@ -12,15 +12,15 @@ def preview(name: str, arguments: object, lines: int = 4) -> str:
     """`[edit] path`, then up to `lines` removed and `lines` added. Takes unchecked arguments."""
     given = arguments if isinstance(arguments, Mapping) else {}
     subject, details = _subject(given)
-    rows = [f"[{name}] {subject}".rstrip(), *first_rows(details, 2 * lines)]
+    rows = [f"[{name}] {subject}".rstrip(), *limit_rows(details, 2 * lines)]
     old, new = _lines(given.get("old_text")), _lines(given.get("new_text") or given.get("content"))
     head, tail = shared_ends(old, new)  # Lines given only to make the match unique.
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    rows += first_rows([f"- {line}" for line in old], lines) + first_rows(
+    rows += limit_rows([f"- {line}" for line in old], lines) + limit_rows(
         [f"+ {line}" for line in new], lines
     )
     if isinstance(edits := given.get("edits"), list):
-        rows += first_rows(
+        rows += limit_rows(
             [row for edit in edits if isinstance(edit, Mapping) for row in _edit(edit)], 2 * lines
         )
     return "\n".join(printable(row, _WIDTH) for row in rows)

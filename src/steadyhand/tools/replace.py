@@ -6,28 +6,34 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from steadyhand.errors import Refusal
-from steadyhand.fs.commit import Step
-from steadyhand.fs.errors import read_only
-from steadyhand.fs.memory import Node
-from steadyhand.text.encoding import as_shown, body_start, encode, encode_text, to_editable, to_stored
+from steadyhand.fs.commit import FileStep
+from steadyhand.fs.errors import read_only_error
+from steadyhand.fs.memory import FileNode
+from steadyhand.text.encoding import body_start, encode, encode_text, to_displayed, to_editable, to_stored
 from steadyhand.tools.call import Call
-from steadyhand.tools.result import Result, first_rows, plural, printable
-from steadyhand.tools.schema import Tool, record
-from steadyhand.tools.search import GLOB, PROPERTIES, depends_on_encoding, files_to_search, skipped_notes
+from steadyhand.tools.result import Result, limit_rows, plural, printable
+from steadyhand.tools.schema import Tool, object_schema
+from steadyhand.tools.search import (
+    GLOB,
+    PROPERTIES,
+    depends_on_encoding,
+    describe_skipped,
+    find_files_to_search,
+)
 from steadyhand.tools.workspace import Workspace
 
 if TYPE_CHECKING:
     from steadyhand.search.matcher import Substitute
 
-MOST_LISTED = 200
+MAX_LISTED = 200
 
 
-def tool() -> Tool:
+def build_tool() -> Tool:
     return Tool(
         "replace",
         "Replace every occurrence of a text in all the files that grep searches, or in none; prefer it to "
         "sed or to many edits. To rename something, set whole_word. Line endings are kept.",
-        record(
+        object_schema(
             ["old_text", "new_text"],
             old_text={"type": "string"},
             new_text={"type": "string", "description": r"With regex, \1 or \g<name> stands for a group"},
@@ -55,17 +61,17 @@ def run(
     ignore_case: bool = False,
     ignored: bool = False,
 ) -> Result:
-    space = call.space
+    workspace = call.workspace
     pattern = _pattern(old_text, whole_word, regex, ignore_case)
     template = _template(pattern, new_text, regex)
-    candidates, notes = _candidates(call, pattern, space.locate_any(path), glob, ignored)
+    candidates, notes = _candidates(call, pattern, workspace.locate_any(path), glob, ignored)
     counts: dict[str, int] = {}
 
-    def plan() -> list[Step]:
+    def plan() -> list[FileStep]:
         nonlocal counts
         on_cancel = call.cancellation.on_request
-        with space.matcher.substituting(pattern, template, space.deadline(), on_cancel) as substitute:
-            steps, counts = _plan(space, candidates, substitute)
+        with workspace.matcher.substituting(pattern, template, workspace.deadline(), on_cancel) as substitute:
+            steps, counts = _plan(workspace, candidates, substitute)
         if not steps:
             raise Refusal("no_match", "\n".join(["nothing to replace. Check the text with grep.", *notes]))
         return steps
@@ -74,7 +80,7 @@ def run(
     call.notes[:0] = notes
     total = sum(counts.values())
     rows = [f"[replaced {plural(total, 'occurrence')} in {plural(len(counts), 'file')}]"]
-    rows += first_rows([f"{printable(name)}: {count}" for name, count in counts.items()], MOST_LISTED)
+    rows += limit_rows([f"{printable(name)}: {count}" for name, count in counts.items()], MAX_LISTED)
     return Result("\n".join(rows), paths=tuple(counts), counts=tuple(counts.values()), count=total)
 
 
@@ -121,54 +127,58 @@ def _candidates(
 ) -> tuple[list[str], list[str]]:
     """The text files that hold what every match holds, and notes on those that were skipped."""
     from steadyhand.search.scan import Scan
-    from steadyhand.search.sieve import required_bytes
+    from steadyhand.search.sieve import find_required_bytes
 
-    space, required = call.space, required_bytes(pattern)
+    workspace, required = call.workspace, find_required_bytes(pattern)
     clue = re.compile(re.escape(required.decode()))  # The pattern itself may span lines, and a search cannot.
-    walk, check_encoding = space.walk(top, ignoring=not ignored), depends_on_encoding(pattern)
-    with space.matcher.matching(clue, walk.deadline, call.cancellation.on_request) as match:
-        scan = Scan(space.open_text, match, required, 1, check_encoding)
-        hits = scan.matches(files_to_search(space, walk, clue, glob, check_encoding))
+    walk, check_encoding = workspace.walk(top, ignoring=not ignored), depends_on_encoding(pattern)
+    with workspace.matcher.matching(clue, walk.deadline, call.cancellation.on_request) as match:
+        scan = Scan(workspace.open_text, match, required, 1, check_encoding)
+        hits = scan.matches(find_files_to_search(workspace, walk, clue, glob, check_encoding))
         paths = [path for path, _ in groupby(hit.path for hit in hits)]
-    return paths, skipped_notes(space, walk, scan)
+    return paths, describe_skipped(workspace, walk, scan)
 
 
-def _plan(space: Workspace, paths: list[str], substitute: "Substitute") -> tuple[list[Step], dict[str, int]]:
+def _plan(
+    workspace: Workspace, paths: list[str], substitute: "Substitute"
+) -> tuple[list[FileStep], dict[str, int]]:
     """The steps, and the number of replacements in each file that they change."""
     steps, counts = [], {}
-    room = largest = space.limits.write_bytes
-    for real in paths:
-        name = space.name_of(real)
+    room = max_bytes = workspace.limits.write_bytes
+    for real_path in paths:
+        name = workspace.name_of(real_path)
         try:
-            old, new, count = _plan_file(space, real, substitute)
+            old, new, count = _plan_file(workspace, real_path, substitute)
         except Refusal as refusal:
             problem = f"{printable(name)}: {refusal.message} A glob that begins with ! leaves a file out."
             raise Refusal(refusal.code, problem) from None
         if count:
-            steps.append(Step(real, old, new))
+            steps.append(FileStep(real_path, old, new))
             counts[name] = count
             room -= max(len(old.data), len(new.data))
         if room < 0:
-            raise Refusal("too_large", f"the files hold over {largest:,} bytes. Take them in parts.")
+            raise Refusal("too_large", f"the files hold over {max_bytes:,} bytes. Take them in parts.")
     return steps, counts
 
 
-def _plan_file(space: Workspace, real: str, substitute: "Substitute") -> tuple[Node, Node, int]:
+def _plan_file(
+    workspace: Workspace, real_path: str, substitute: "Substitute"
+) -> tuple[FileNode, FileNode, int]:
     """The file before and after, and the number of replacements."""
-    stat, encoding = space.require(real), space.encoding_of(real)
-    if stat.size > space.limits.write_bytes:
+    stat, encoding = workspace.require(real_path), workspace.encoding_of(real_path)
+    if stat.size > workspace.limits.write_bytes:
         raise Refusal(
             "too_large",
-            f"the file is over the limit of {space.limits.write_bytes:,} bytes.",
+            f"the file is over the limit of {workspace.limits.write_bytes:,} bytes.",
         )
-    old = Node("file", space.fs.read(real), mode=stat.mode)
-    text = as_shown(old.data, encoding)
+    old = FileNode("file", workspace.fs.read(real_path), mode=stat.mode)
+    text = to_displayed(old.data, encoding)
     start = body_start(text)
     changed, count = substitute(text[start:])
     if not count:
         return old, old, 0
     if not stat.mode & 0o222:
-        raise read_only(real)
+        raise read_only_error(real_path)
     to_editable(old.data, encoding)  # Only a file that has a match must be fit for an edit.
     if b"\0" in changed:
         raise Refusal("unencodable", "new_text gives a NUL, which would make the file binary. Remove it.")

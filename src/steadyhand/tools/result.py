@@ -8,8 +8,8 @@ from dataclasses import KW_ONLY, dataclass
 from steadyhand.errors import Refusal
 from steadyhand.fs import Conflict, NotRegularFile
 
-_MOST_NAMED = 5
-_MOST_ROWS = 40
+_MAX_NAMED = 5
+_MAX_ROWS = 40
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ _BY_ERRNO = {
 }
 
 
-def refusal_for(error: OSError) -> Refusal:
+def to_refusal(error: OSError) -> Refusal:
     if isinstance(error, Conflict):
         return Refusal("conflict", "another program changed the file meanwhile. Read it again, then retry.")
     if isinstance(error, NotRegularFile):
@@ -87,14 +87,14 @@ def printable(text: str, longest: int = 300) -> str:
     return text if text.isprintable() else re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)
 
 
-def listing(names: Iterable[str]) -> str:
+def join_names(names: Iterable[str]) -> str:
     """A few names within a sentence."""
     every = sorted(names)
-    rest = f" and {len(every) - _MOST_NAMED} more" if len(every) > _MOST_NAMED else ""
-    return ", ".join(map(printable, every[:_MOST_NAMED])) + rest
+    rest = f" and {len(every) - _MAX_NAMED} more" if len(every) > _MAX_NAMED else ""
+    return ", ".join(map(printable, every[:_MAX_NAMED])) + rest
 
 
-def first_rows(rows: list[str], most: int = _MOST_ROWS) -> list[str]:
+def limit_rows(rows: list[str], most: int = _MAX_ROWS) -> list[str]:
     return rows if len(rows) <= most else [*rows[:most], f"  ... {plural(len(rows) - most, 'more line')}"]
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from steadyhand.errors import Refusal
 from steadyhand.fs import RollbackFailed, journal
 from steadyhand.fs.turns import Turn, Turns
-from steadyhand.tools.call import Call, ask
-from steadyhand.tools.near_path import near_path
-from steadyhand.tools.order import Order
-from steadyhand.tools.result import Result, listing, plural, printable, refusal_for
+from steadyhand.tools.call import Call, run_hook
+from steadyhand.tools.near_path import guess_path
+from steadyhand.tools.order import CallOrder
+from steadyhand.tools.result import Result, join_names, plural, printable, to_refusal
 from steadyhand.tools.schema import Tool
 from steadyhand.tools.workspace import Workspace
 
@@ -22,16 +22,18 @@ _ENTRY = object()
 class Runner:
     """Calls enter one at a time, in the order they were made. Each then waits for those it depends on."""
 
-    def __init__(self, space: Workspace) -> None:
-        self.space = space
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
         self._entry = Turns()
-        self._order = Order()
+        self._order = CallOrder()
         self._closed = False
         self._news: list[str] = []  # For the next result.
         self._recover()
 
     def run(self, tool: Tool, arguments: object) -> Result:
-        return self._run(tool, arguments, self._entry.take(_ENTRY), Call(self.space, self.space.guard_writes))
+        return self._run(
+            tool, arguments, self._entry.take(_ENTRY), Call(self.workspace, self.workspace.guard_writes)
+        )
 
     async def arun(self, tool: Tool, arguments: object) -> Result:
         """Uses a thread of its own: in a shared pool, calls waiting for one file would hold up all others."""
@@ -39,7 +41,7 @@ class Runner:
 
         loop = asyncio.get_running_loop()
         future: asyncio.Future[Result] = loop.create_future()
-        call = Call(self.space, self.space.guard_writes, loop)
+        call = Call(self.workspace, self.workspace.guard_writes, loop)
 
         def deliver(result: Result) -> None:
             if not future.cancelled():
@@ -66,7 +68,7 @@ class Runner:
 
     def close(self) -> None:
         self._closed = True
-        self.space.close()
+        self.workspace.close()
 
     def _run(self, tool: Tool, arguments: object, entry: Turn, call: Call) -> Result:
         checked: dict[str, Any] = {}
@@ -78,16 +80,16 @@ class Runner:
                     if reach == "file" and self._order.paths_may_change():
                         reach = "tree"  # Which file it means is known only once those calls are done.
                     if reach == "file":
-                        call.real = self.space.locate(checked["path"], reading=tool.read_only)
-                    claim = reach and self._order.claim(reach, call.real)
+                        call.real_path = self.workspace.locate(checked["path"], reading=tool.read_only)
+                    claim = reach and self._order.claim(reach, call.real_path)
                 if claim:
                     held.enter_context(self._order.holding(claim))
                 if self._closed:
                     raise Refusal("closed", "the Toolbox is closed. Open a new one.")
                 call.cancellation.check()
                 recovered = bool(claim) and self._recover()
-                if tool.reach_of(checked) == "file" and (recovered or not call.real):
-                    call.real = self.space.locate(checked["path"], reading=tool.read_only)
+                if tool.reach_of(checked) == "file" and (recovered or not call.real_path):
+                    call.real_path = self.workspace.locate(checked["path"], reading=tool.read_only)
                 result = tool.run(call, **checked)
         except Exception as error:
             return self._with_notes(self._failure(tool, checked.get("path"), error))
@@ -95,11 +97,11 @@ class Runner:
 
     def _recover(self) -> bool:
         """Take back what a crash left half done. Returns whether there was anything."""
-        space, recovered = self.space, False
-        for paths, left in journal.recover(space.fs, space.is_inside):
+        workspace, recovered = self.workspace, False
+        for paths, left in journal.recover(workspace.fs, workspace.is_inside):
             recovered = True
             rest = (
-                f", but for {listing(map(space.name_of, left))}, changed since or not writable"
+                f", but for {join_names(map(workspace.name_of, left))}, changed since or not writable"
                 if left
                 else ""
             )
@@ -110,7 +112,7 @@ class Runner:
         untouched = tool.changes_file and isinstance(error, OSError | Refusal)
         if isinstance(error, RollbackFailed):
             untouched = False
-            names = listing(map(self.space.name_of, error.paths))
+            names = join_names(map(self.workspace.name_of, error.paths))
             error = Refusal(
                 "rollback_failed", f"{error.__cause__}, and {names} could not be put back. Tell the user."
             )
@@ -123,11 +125,11 @@ class Runner:
         return Result(f"[{subject}{outcome}] {error.message}", error.code)
 
     def _explain(self, tool: Tool, path: str | None, error: OSError) -> Refusal:
-        refusal, real = refusal_for(error), error.filename
-        if tool.reach == "command" or not isinstance(real, str):
+        refusal, real_path = to_refusal(error), error.filename
+        if tool.reach == "command" or not isinstance(real_path, str):
             return refusal
-        message, name = refusal.message, self.space.name_of(real)
-        if refusal.code == "not_found" and (near := near_path(self.space, real)):
+        message, name = refusal.message, self.workspace.name_of(real_path)
+        if refusal.code == "not_found" and (near := guess_path(self.workspace, real_path)):
             message = f"not found. Did you mean {printable(near)}?"
         elif refusal.code == "not_found" and tool.reach != "file":
             message = "not found. Check the path."
@@ -138,9 +140,9 @@ class Runner:
     def _with_notes(self, result: Result, call: Call | None = None) -> Result:
         news, self._news = self._news, []
         notes = [*(call.notes if call else []), *news]
-        for hook in call.guidance if call else []:
+        for hook in call.after_hooks if call else []:
             try:
-                notes.append(str(ask(hook, result) or ""))
+                notes.append(str(run_hook(hook, result) or ""))
             except Refusal as refusal:  # The work is done, so it must not be reported as failed.
                 notes.append(f"[{refusal.message}]")
         distinct = tuple(dict.fromkeys(filter(None, notes)))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from steadyhand.search.walk import Walk
+from steadyhand.search.walk import FolderWalk
 from steadyhand.text.globs import compile_glob
-from steadyhand.tools.result import listing, plural
+from steadyhand.tools.result import join_names, plural
 from steadyhand.tools.schema import Schema
 from steadyhand.tools.workspace import Workspace
 
@@ -22,13 +22,13 @@ PROPERTIES: dict[str, Schema] = {
 GLOB: Schema = {"type": "string", "description": "Only these files, such as *.py or src/**/*.{js,ts}"}
 
 
-def files_to_search(
-    space: Workspace, walk: Walk, regex: re.Pattern[str], glob: str | None, check_encoding: bool
+def find_files_to_search(
+    workspace: Workspace, walk: FolderWalk, regex: re.Pattern[str], glob: str | None, check_encoding: bool
 ) -> Iterator[str]:
     """The real paths of the files that may match. The walk may begin at a file."""
     from steadyhand.search import ripgrep
 
-    if space.require(walk.top).kind != "directory":
+    if workspace.require(walk.top).kind != "directory":
         yield walk.top
         return
     fits = compile_glob((glob or "*").removeprefix("!"), anywhere=True).fullmatch
@@ -36,16 +36,18 @@ def files_to_search(
 
     def wanted(path: str) -> bool:
         """A glob may start from the folder searched, or from the working directory."""
-        return not glob or bool(fits(path) or fits(space.name_of(walk.real(path)))) != excluding
+        return not glob or bool(fits(path) or fits(workspace.name_of(walk.real_path(path)))) != excluding
 
     # ripgrep would look for the pattern's UTF-8 in files that hold it in another encoding.
     paths = (
-        None if space.encodings else ripgrep.candidates(walk, regex, wanted if glob else None, check_encoding)
+        None
+        if workspace.encodings
+        else ripgrep.find_candidates(walk, regex, wanted if glob else None, check_encoding)
     )
     every = (path for path, kind in walk.entries() if kind == "file" and wanted(path))
     for path in every if paths is None else paths:
         walk.check_time()
-        yield walk.real(path)
+        yield walk.real_path(path)
 
 
 def depends_on_encoding(regex: re.Pattern[str]) -> bool:
@@ -53,17 +55,17 @@ def depends_on_encoding(regex: re.Pattern[str]) -> bool:
     return not regex.pattern.isascii() or bool(re.search(r"\\(u|U|N|x[89a-fA-F])", regex.pattern))
 
 
-def skipped_notes(space: Workspace, walk: Walk, scan: "Scan") -> list[str]:
-    notes = unreadable_note([*walk.unreadable, *map(space.name_of, scan.unreadable)])
+def describe_skipped(workspace: Workspace, walk: FolderWalk, scan: "Scan") -> list[str]:
+    notes = describe_unreadable([*walk.unreadable, *map(workspace.name_of, scan.unreadable)])
     if scan.binary:
         notes.append(f"[skipped {plural(scan.binary, 'binary file')}]")
     if scan.other_encoding:
         notes.append(
             f"[skipped text in another encoding in {plural(len(scan.other_encoding), 'file')}: "
-            f"{listing(map(space.name_of, scan.other_encoding))}; the host can name it in `encodings`]"
+            f"{join_names(map(workspace.name_of, scan.other_encoding))}; the host can name it in `encodings`]"
         )
     return notes
 
 
-def unreadable_note(paths: list[str]) -> list[str]:
-    return [f"[could not be read, so not searched: {listing(paths)}]"] if paths else []
+def describe_unreadable(paths: list[str]) -> list[str]:
+    return [f"[could not be read, so not searched: {join_names(paths)}]"] if paths else []

@@ -4,67 +4,70 @@ import threading
 from dataclasses import dataclass, replace
 
 from steadyhand.fs import FileSystem, Stat
-from steadyhand.fs.commit import Step
-from steadyhand.text.encoding import as_shown
-from steadyhand.text.ranges import Range, through_change, without
+from steadyhand.fs.commit import FileStep
+from steadyhand.text.encoding import to_displayed
+from steadyhand.text.ranges import Range, map_through_change, subtract_range
 
-MOST_FILES = 100_000
+MAX_FILES = 100_000
 
 # The bytes themselves, their digest, or the size and time of a file too large to read whole.
 _Version = bytes | int | tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Sight:
+class SeenFile:
     version: _Version
     unshown: tuple[Range, ...] = ()  # In the file's text as UTF-8.
     was_read: bool = False  # If not, it was only changed, so no one can mistake a page for all of it.
     holds_change: bool = False  # Someone else's change may lie in what is unshown.
 
 
-class Seen:
+class SeenFiles:
     """The latest file is kept as it is, since comparing bytes is much quicker than hashing them."""
 
     def __init__(self, fs: FileSystem, largest_kept: int) -> None:
         self._fs = fs
         self._largest_kept = largest_kept
-        self._guard = threading.RLock()
-        self._files: dict[str, Sight] = {}
+        self._lock = threading.RLock()
+        self._files: dict[str, SeenFile] = {}
 
-    def get(self, real: str) -> Sight | None:
-        with self._guard:
-            return self._files.get(real)
+    def get(self, real_path: str) -> SeenFile | None:
+        with self._lock:
+            return self._files.get(real_path)
 
-    def is_stale(self, real: str, data: bytes) -> bool:
+    def is_stale(self, real_path: str, data: bytes) -> bool:
         """Whether the file, which now holds `data`, has been seen with other content."""
-        sight = self.get(real)
-        return sight is not None and not self._holds(real, sight, data)
+        seen_file = self.get(real_path)
+        return seen_file is not None and not self._holds(real_path, seen_file, data)
 
-    def is_all_shown(self, real: str, data: bytes) -> bool:
-        sight = self.get(real)
-        return sight is not None and not sight.unshown and self._holds(real, sight, data)
+    def is_all_shown(self, real_path: str, data: bytes) -> bool:
+        seen_file = self.get(real_path)
+        return seen_file is not None and not seen_file.unshown and self._holds(real_path, seen_file, data)
 
-    def note_read(self, real: str, content: bytes | Stat, size: int, shown: Range | None) -> None:
+    def note_read(self, real_path: str, content: bytes | Stat, size: int, shown: Range | None) -> None:
         """`size` is that of the whole text. `shown` is None for a page that cannot be shown as it is."""
-        with self._guard:
-            sight, version = self._files.get(real), self._version(content)
-            if sight is None or not self._holds(real, sight, content):
-                sight = Sight(version, ((0, size),), holds_change=sight is not None)
-            unshown = without(sight.unshown, shown or (0, 0))
+        with self._lock:
+            seen_file, version = self._files.get(real_path), self._version(content)
+            if seen_file is None or not self._holds(real_path, seen_file, content):
+                seen_file = SeenFile(version, ((0, size),), holds_change=seen_file is not None)
+            unshown = subtract_range(seen_file.unshown, shown or (0, 0))
             # Reading on must be able to show the change. If it cannot, the file could never be deleted.
             readable = shown is not None and isinstance(content, bytes)
-            self._put(real, Sight(version, unshown, True, sight.holds_change and readable and bool(unshown)))
+            self._put(
+                real_path,
+                SeenFile(version, unshown, True, seen_file.holds_change and readable and bool(unshown)),
+            )
 
-    def note_written(self, real: str, data: bytes) -> None:
+    def note_written(self, real_path: str, data: bytes) -> None:
         """The caller gave all of this content."""
-        self._put(real, Sight(self._version(data)))
+        self._put(real_path, SeenFile(self._version(data)))
 
-    def follow(self, step: Step, encoding: str | None, given: bool) -> None:
+    def follow(self, step: FileStep, encoding: str | None, given: bool) -> None:
         """Note a change of our own. `given` says that its new text came from the caller, not from the past.
 
         A file that was stale stays so: the other change in it is still unseen.
         """
-        with self._guard:
+        with self._lock:
             for source, path, _ in step.moves:
                 self._files.pop(path, None)
                 if source in self._files:
@@ -80,38 +83,40 @@ class Seen:
                 )
 
     def _after(
-        self, sight: Sight | None, old: bytes | None, new: bytes, encoding: str | None, given: bool
-    ) -> Sight:
+        self, seen_file: SeenFile | None, old: bytes | None, new: bytes, encoding: str | None, given: bool
+    ) -> SeenFile:
         version = self._version(new)
-        if given and (old is None or (sight and not sight.unshown)):
-            return Sight(version)
-        text = as_shown(new, encoding)
+        if given and (old is None or (seen_file and not seen_file.unshown)):
+            return SeenFile(version)
+        text = to_displayed(new, encoding)
         everything = ((0, len(text)),) if text else ()
-        if old is None or sight is None or not (sight.was_read and sight.unshown):
-            return Sight(version, everything)
-        unshown = through_change(sight.unshown, as_shown(old, encoding), text) if given else everything
-        return replace(sight, version=version, unshown=unshown)
+        if old is None or seen_file is None or not (seen_file.was_read and seen_file.unshown):
+            return SeenFile(version, everything)
+        unshown = (
+            map_through_change(seen_file.unshown, to_displayed(old, encoding), text) if given else everything
+        )
+        return replace(seen_file, version=version, unshown=unshown)
 
     def _version(self, content: bytes | Stat) -> _Version:
         if isinstance(content, Stat):
             return content.size, content.modified
         return content if len(content) <= self._largest_kept else hash(content)
 
-    def _holds(self, real: str, sight: Sight, content: bytes | Stat) -> bool:
-        if isinstance(sight.version, tuple):
-            stat = content if isinstance(content, Stat) else self._fs.lstat(real)
-            return stat is not None and sight.version == self._version(stat)
+    def _holds(self, real_path: str, seen_file: SeenFile, content: bytes | Stat) -> bool:
+        if isinstance(seen_file.version, tuple):
+            stat = content if isinstance(content, Stat) else self._fs.lstat(real_path)
+            return stat is not None and seen_file.version == self._version(stat)
         if isinstance(content, Stat):
             return False
-        return sight.version == (content if isinstance(sight.version, bytes) else hash(content))
+        return seen_file.version == (content if isinstance(seen_file.version, bytes) else hash(content))
 
-    def _put(self, real: str, sight: Sight) -> None:
-        with self._guard:
-            self._files.pop(real, None)
+    def _put(self, real_path: str, seen_file: SeenFile) -> None:
+        with self._lock:
+            self._files.pop(real_path, None)
             for path, latest in reversed(self._files.items()):
                 if isinstance(latest.version, bytes):
                     self._files[path] = replace(latest, version=hash(latest.version))
                 break
-            self._files[real] = sight
-            if len(self._files) > MOST_FILES:
+            self._files[real_path] = seen_file
+            if len(self._files) > MAX_FILES:
                 del self._files[next(iter(self._files))]

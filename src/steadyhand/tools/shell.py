@@ -8,14 +8,14 @@ from typing import Any
 
 from steadyhand.errors import Refusal
 from steadyhand.shell import Job
-from steadyhand.shell.process import interrupt_held
+from steadyhand.shell.process import defer_interrupt
 from steadyhand.shell.terminals import Terminals
 from steadyhand.tools import terminal
 from steadyhand.tools.call import Call
 from steadyhand.tools.options import Limits
-from steadyhand.tools.output import both_streams, excerpt, logs_of
+from steadyhand.tools.output import join_streams, list_logs, read_excerpt
 from steadyhand.tools.result import Result
-from steadyhand.tools.schema import Schema, Tool, record
+from steadyhand.tools.schema import Schema, Tool, object_schema
 
 _LONGEST_ECHO = 200  # Characters. The model has just written the command, and need not read it again.
 _PURPOSE = (
@@ -26,7 +26,7 @@ _PURPOSE = (
 )
 
 
-def tool(terminals: Terminals, limits: Limits, background: bool) -> Tool:
+def build_tool(terminals: Terminals, limits: Limits, background: bool) -> Tool:
     properties: dict[str, Schema] = {
         "command": {"type": "string"},
         "cwd": {"type": "string"},
@@ -34,14 +34,14 @@ def tool(terminals: Terminals, limits: Limits, background: bool) -> Tool:
     }
     if not background:
         description = _PURPOSE + "At the time-out the command is killed."
-        parameters = record(["command"], **properties)
+        parameters = object_schema(["command"], **properties)
         return Tool("shell", description, parameters, partial(_foreground, terminals), reach="command")
     description = _PURPOSE + (
         "At the time-out it keeps running as a background terminal, whose ID is returned. "
         "Start servers with terminal_create; the other actions take that id."
     )
     action = {"type": "string", "enum": ["exec", *terminal.ACTIONS], "description": "Default exec"}
-    parameters = record([], action=action, **properties, **terminal.PROPERTIES)
+    parameters = object_schema([], action=action, **properties, **terminal.PROPERTIES)
     return Tool("shell", description, parameters, partial(_dispatch, terminals), reach="command")
 
 
@@ -56,12 +56,12 @@ def _dispatch(terminals: Terminals, call: Call, action: str = "exec", **argument
 
 
 def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], background: bool) -> Result:
-    space = call.space
-    command = terminal.command_from(call, arguments, merge_stderr=False)
-    timeout = terminal.timeout_from(space, arguments)
+    workspace = call.workspace
+    command = terminal.build_command(call, arguments, merge_stderr=False)
+    timeout = terminal.choose_timeout(workspace, arguments)
     started = time.monotonic()
     with ExitStack() as on_failure:
-        with interrupt_held():
+        with defer_interrupt():
             job = terminals.start(command)
             on_failure.callback(terminals.discard, job)
         call.cancellation.on_request(partial(terminals.discard, job))
@@ -76,13 +76,15 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
             on_failure.pop_all()
             return replace(result, duration=duration, timed_out=True)
         lingers = job.is_alive()  # Asked first: once nothing is alive, the logs are complete.
-        note = f"[it left processes running; {' and '.join(logs_of(job))} will get their output]\n" * lingers
+        note = (
+            f"[it left processes running; {' and '.join(list_logs(job))} will get their output]\n" * lingers
+        )
         result = _report(
             call, job, command.text, f"{note}exit_code: {code}, duration: {duration * 1000:.0f}ms"
         )
         on_failure.pop_all()
-    if code == 0 and space.hooks.after_exec:
-        call.guidance.append(partial(space.hooks.after_exec, command.text))
+    if code == 0 and workspace.hooks.after_exec:
+        call.after_hooks.append(partial(workspace.hooks.after_exec, command.text))
     logs = _release(terminals, job, wanted=result.truncated or lingers)
     return replace(result, exit_code=code, duration=duration, logs=logs)
 
@@ -93,14 +95,14 @@ def _timed_out(
     command, reason = arguments["command"], "Raise the timeout, or do less in one command."
     if background:
         try:
-            on_exit = terminal.notifier(call.space, arguments)
+            on_exit = terminal.make_exit_notifier(call.workspace, arguments)
             id = terminals.adopt(job, command, arguments.get("name", ""), on_exit).id
         except Refusal as refusal:
             reason = refusal.message
         else:
             note = f"[still running after {timeout:g}s, now in the background; follow it with terminal_wait]"
             result = _report(call, job, command, f"{note}\nTerminal ID: {id}")
-            return replace(result, terminal_id=id, logs=logs_of(job))
+            return replace(result, terminal_id=id, logs=list_logs(job))
     job.signal("SIGKILL")
     code = job.wait(5)
     result = _report(call, job, command, f"[timed out after {timeout:g}s, and killed] {reason}")
@@ -108,11 +110,11 @@ def _timed_out(
 
 
 def _report(call: Call, job: Job, command: str, ending: str) -> Result:
-    fs, most = call.space.fs, call.space.limits.output_bytes
-    (out, out_cut), (err, err_cut) = (excerpt(fs, job, log, most) for log in (job.stdout, job.stderr))
+    fs, most = call.workspace.fs, call.workspace.limits.output_bytes
+    (out, out_cut), (err, err_cut) = (read_excerpt(fs, job, log, most) for log in (job.stdout, job.stderr))
     if len(command) > _LONGEST_ECHO:
         command = command.lstrip().partition("\n")[0][: _LONGEST_ECHO // 2] + " [...]"
-    text = "\n".join(filter(None, [f"$ {command}", both_streams(out, err), ending]))
+    text = "\n".join(filter(None, [f"$ {command}", join_streams(out, err), ending]))
     return Result(text, stdout=out, stderr=err, truncated=out_cut or err_cut)
 
 
@@ -120,6 +122,6 @@ def _release(terminals: Terminals, job: Job, wanted: bool) -> tuple[str, ...]:
     """Returns the logs that remain."""
     if wanted:
         terminals.keep(job)
-        return logs_of(job)
+        return list_logs(job)
     terminals.discard(job)
     return ()

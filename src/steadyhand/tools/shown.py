@@ -7,53 +7,53 @@ from itertools import islice
 from steadyhand.text.lines import Line
 
 
-class Shown:
+class ShownLines:
     """Keeps a 64-bit digest for each line. The files used longest ago are forgotten first."""
 
-    def __init__(self, most_lines: int) -> None:
-        self._most_lines = most_lines
-        self._guard = threading.Lock()
+    def __init__(self, max_lines: int) -> None:
+        self._max_lines = max_lines
+        self._lock = threading.Lock()
         self._files: dict[str, dict[int, int | None]] = {}
         self._count = 0
 
-    def has(self, real: str, number: int) -> bool:
-        return number in self._files.get(real, {})
+    def has(self, real_path: str, number: int) -> bool:
+        return number in self._files.get(real_path, {})
 
-    def agrees(self, real: str, number: int, content: bytes) -> bool:
+    def agrees(self, real_path: str, number: int, content: bytes) -> bool:
         """False only if something else was shown as this line."""
         digest = hash(content)
-        return self._files.get(real, {}).get(number, digest) == digest
+        return self._files.get(real_path, {}).get(number, digest) == digest
 
-    def add(self, real: str, lines: Iterable[Line]) -> None:
+    def add(self, real_path: str, lines: Iterable[Line]) -> None:
         digests = {line.number: hash(line.content) for line in lines if not line.cut}
-        with self._guard:
-            known = self._take(real)
+        with self._lock:
+            known = self._take(real_path)
             for number in digests:
                 known.pop(number, None)  # So that it counts as the newest.
             known.update(digests)
-            self._put(real, known)
+            self._put(real_path, known)
 
-    def move(self, real: str, moved: Callable[[int], int | None]) -> None:
+    def move(self, real_path: str, moved: Callable[[int], int | None]) -> None:
         """Follow the lines through an edit of our own."""
-        with self._guard:
-            known = self._take(real)
+        with self._lock:
+            known = self._take(real_path)
             old = dict(known)
             for number, digest in old.items():
                 if (target := moved(number)) is not None and target != number:
                     # A line that lands where its twin was shown would answer to the twin's old anchor.
                     known[target] = None if old.get(target) == digest else digest
-            self._put(real, known)
+            self._put(real_path, known)
 
-    def _take(self, real: str) -> dict[int, int | None]:
-        known = self._files.pop(real, {})
+    def _take(self, real_path: str) -> dict[int, int | None]:
+        known = self._files.pop(real_path, {})
         self._count -= len(known)
         return known
 
-    def _put(self, real: str, known: dict[int, int | None]) -> None:
-        for number in list(islice(known, max(len(known) - self._most_lines, 0))):
+    def _put(self, real_path: str, known: dict[int, int | None]) -> None:
+        for number in list(islice(known, max(len(known) - self._max_lines, 0))):
             del known[number]
-        while self._count + len(known) > self._most_lines:
+        while self._count + len(known) > self._max_lines:
             self._take(next(iter(self._files)))
         if known:
-            self._files[real] = known
+            self._files[real_path] = known
             self._count += len(known)

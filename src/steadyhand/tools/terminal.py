@@ -10,11 +10,11 @@ from steadyhand.errors import Refusal
 from steadyhand.shell import Command
 from steadyhand.shell.terminals import Terminal, Terminals
 from steadyhand.text.encoding import encode
-from steadyhand.tools.call import Call, ask
-from steadyhand.tools.output import both_streams, logs_of, status_of
+from steadyhand.tools.call import Call, run_hook
+from steadyhand.tools.output import join_streams, list_logs, read_status
 from steadyhand.tools.result import Result, plural, printable
 from steadyhand.tools.schema import Schema
-from steadyhand.tools.terminal_page import Output
+from steadyhand.tools.terminal_page import TerminalOutput
 from steadyhand.tools.workspace import Workspace, resolve_from
 
 Arguments = dict[str, Any]
@@ -38,41 +38,43 @@ _TAIL_AFTER_WAIT = 20
 _LINES_AT_ONCE = 5000
 
 
-def command_from(call: Call, arguments: Arguments, merge_stderr: bool) -> Command:
+def build_command(call: Call, arguments: Arguments, merge_stderr: bool) -> Command:
     """The command to start, once the host has approved it."""
-    space, text = call.space, _required(arguments, "command")
+    workspace, text = call.workspace, _required(arguments, "command")
     if "\0" in text:
         raise Refusal("invalid_arguments", "the command holds a NUL, which no shell can take. Remove it.")
     encode(text, "command")
-    cwd = resolve_from(space.fs, space.cwd, arguments.get("cwd") or ".")
-    stat = space.fs.lstat(cwd)
+    cwd = resolve_from(workspace.fs, workspace.cwd, arguments.get("cwd") or ".")
+    stat = workspace.fs.lstat(cwd)
     if stat is None or stat.kind != "directory":
         raise Refusal("not_found", f"there is no directory {printable(cwd)} to run in. Check cwd.")
-    call.approve(space.hooks.before_exec, text, "the command")
-    given = (ask(space.hooks.resolve_env, text) if space.hooks.resolve_env else None) or {}
+    call.approve(workspace.hooks.before_exec, text, "the command")
+    given = (run_hook(workspace.hooks.resolve_env, text) if workspace.hooks.resolve_env else None) or {}
     env = {name: value for name, value in given.items() if value is not None}
     unset = frozenset(given.keys() - env.keys())
-    return Command(text, cwd, env, merge_stderr, space.limits.log_bytes, unset, arguments.get("stdin", False))
+    return Command(
+        text, cwd, env, merge_stderr, workspace.limits.log_bytes, unset, arguments.get("stdin", False)
+    )
 
 
-def timeout_from(space: Workspace, arguments: Arguments) -> float:
-    return float(min(arguments.get("timeout") or space.limits.timeout, LONGEST_WAIT))
+def choose_timeout(workspace: Workspace, arguments: Arguments) -> float:
+    return float(min(arguments.get("timeout") or workspace.limits.timeout, LONGEST_WAIT))
 
 
-def notifier(space: Workspace, arguments: Arguments) -> Callable[[Terminal], None] | None:
-    listener = space.on_terminal_exit
+def make_exit_notifier(workspace: Workspace, arguments: Arguments) -> Callable[[Terminal], None] | None:
+    listener = workspace.on_terminal_exit
     if listener is None or not arguments.get("notify_on_exit", True):
         return None
 
     def notify(terminal: Terminal) -> None:
-        listener(status_of(space.fs, terminal))
+        listener(read_status(workspace.fs, terminal))
 
     return notify
 
 
 def _create(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
-    command = command_from(call, arguments, merge_stderr=True)
-    id = terminals.open(command, arguments.get("name", ""), notifier(call.space, arguments)).id
+    command = build_command(call, arguments, merge_stderr=True)
+    id = terminals.open(command, arguments.get("name", ""), make_exit_notifier(call.workspace, arguments)).id
     return Result(f"[started in the background]\nTerminal ID: {id}", terminal_id=id)
 
 
@@ -82,11 +84,11 @@ def _list(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
 
 
 def _read(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
-    terminal, limits = terminals.get(_required(arguments, "id")), call.space.limits
+    terminal, limits = terminals.get(_required(arguments, "id")), call.workspace.limits
     # Asked first: "exited" and "end of output" must never stand beside incomplete output.
     code = terminal.job.wait(0)
     ended = code is not None and not terminal.job.is_alive()
-    output = Output(call.space.fs, terminal, ended)
+    output = TerminalOutput(call.workspace.fs, terminal, ended)
     offset = arguments.get("offset", 0)
     if "tail" in arguments:
         offset = max(offset, output.tail_offset(arguments["tail"], limits))
@@ -96,12 +98,12 @@ def _read(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
     extent = "more follows" if page.more else "end of output" if ended else "no more yet"
     note = f"[{plural(count, 'line')}, {extent}; next offset={page.following}]"
     return Result(
-        "\n".join(filter(None, [_state(terminal, code), both_streams(out, err), note])),
+        "\n".join(filter(None, [_state(terminal, code), join_streams(out, err), note])),
         exit_code=code,
         terminal_id=terminal.id,
         stdout=out,
         stderr=err,
-        logs=logs_of(terminal.job),
+        logs=list_logs(terminal.job),
         count=count,
         truncated=page.more,
         next_offset=page.following,
@@ -111,9 +113,9 @@ def _read(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
 def _wait(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
     """Until a line from `offset` on matches, the shell exits, or the time is up. Then shows the tail."""
     terminal = terminals.get(_required(arguments, "id"))
-    timeout = timeout_from(call.space, arguments)
+    timeout = choose_timeout(call.workspace, arguments)
     deadline = time.monotonic() + timeout
-    watch = _Watch(call, terminal, arguments) if arguments.get("pattern") else None
+    watch = _PatternWatcher(call, terminal, arguments) if arguments.get("pattern") else None
     while True:
         exited = terminal.job.wait(0) is not None
         call.cancellation.check()
@@ -132,7 +134,7 @@ def _wait(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
     return replace(result, content=line or "", timed_out=line is None and not exited)
 
 
-class _Watch:
+class _PatternWatcher:
     """Looks for a pattern in the lines that a terminal has added since the last look."""
 
     def __init__(self, call: Call, terminal: Terminal, arguments: Arguments) -> None:
@@ -146,18 +148,18 @@ class _Watch:
         self._length = 0
 
     def look(self) -> str | None:
-        space = self._call.space
-        sizes = [stat and stat.size for stat in map(space.fs.lstat, logs_of(self._terminal.job))]
+        workspace = self._call.workspace
+        sizes = [stat and stat.size for stat in map(workspace.fs.lstat, list_logs(self._terminal.job))]
         if sizes == self._sizes:
             return None
-        output = Output(space.fs, self._terminal, ended=False)
+        output = TerminalOutput(workspace.fs, self._terminal, ended=False)
         if output.length < self._length:  # The log has lost its middle.
             self._offset = 0
         self._sizes, self._length = sizes, output.length
         lines = output.lines(self._offset)
         self._offset = max(self._offset, output.whole_lines)
-        with space.matcher.matching(
-            self._pattern, space.deadline(), self._call.cancellation.on_request
+        with workspace.matcher.matching(
+            self._pattern, workspace.deadline(), self._call.cancellation.on_request
         ) as match:
             while block := b"".join(content + b"\n" for _, content in islice(lines, _LINES_AT_ONCE)):
                 for _, _, text in match([block], 1)[0]:
@@ -171,8 +173,8 @@ def _send(terminals: Terminals, call: Call, arguments: Arguments) -> Result:
         raise Refusal("invalid_arguments", "input is required for this action. Give it and call again.")
     data = encode(arguments["input"], "input")
     if data:  # To a shell, input is a command like any other.
-        call.approve(call.space.hooks.before_exec, arguments["input"], "the input")
-    offset = Output(call.space.fs, terminal, ended=False).whole_lines
+        call.approve(call.workspace.hooks.before_exec, arguments["input"], "the input")
+    offset = TerminalOutput(call.workspace.fs, terminal, ended=False).whole_lines
     try:
         terminal.job.send(data)
     except BrokenPipeError:

@@ -7,12 +7,12 @@ from itertools import islice
 
 from steadyhand.fs import FileSystem
 from steadyhand.shell.terminals import Terminal
-from steadyhand.shell.transcript import Run
+from steadyhand.shell.transcript import LineRun
 from steadyhand.text.lines import is_mid_line, make_line, read_lines, skip_lines
-from steadyhand.text.terminal import clean
+from steadyhand.text.terminal import clean_output
 from steadyhand.tools.options import Limits
-from steadyhand.tools.output import logs_of
-from steadyhand.tools.page import longest_line, plain, room_for_rows
+from steadyhand.tools.output import list_logs
+from steadyhand.tools.page import format_plain, longest_line, room_for_rows
 
 _RAW_LINE = 1 << 20  # Bytes of one line that are cleaned. A progress bar is one long line.
 
@@ -25,7 +25,7 @@ class TerminalPage:
     more: bool
 
 
-class Output:
+class TerminalOutput:
     """A terminal's lines at this moment. `ended` says that nothing more can be written."""
 
     def __init__(self, fs: FileSystem, terminal: Terminal, ended: bool) -> None:
@@ -33,12 +33,12 @@ class Output:
         self._stdout = terminal.job.stdout
         counts: dict[str, int] = {}
         unfinished = []
-        for log in logs_of(terminal.job):
+        for log in list_logs(terminal.job):
             with fs.open(log) as stream:
                 counts[log] = skip_lines(stream, sys.maxsize)
                 if counts[log] and not ended and is_mid_line(stream):
                     counts[log] -= 1
-                    unfinished.append(Run(log, counts[log], 1))
+                    unfinished.append(LineRun(log, counts[log], 1))
         runs = terminal.transcript.update(counts)
         self._runs = runs + unfinished
         self.whole_lines = sum(run.length for run in runs)
@@ -51,7 +51,7 @@ class Output:
                 with self._fs.open(log) as stream:
                     skip_lines(stream, start + offset)
                     for line in islice(read_lines(stream, 1, _RAW_LINE), length - offset):
-                        yield log != self._stdout, clean(line.content)
+                        yield log != self._stdout, clean_output(line.content)
             offset = max(offset - length, 0)
 
     def page(self, offset: int, limit: int | None, limits: Limits) -> TerminalPage:
@@ -80,4 +80,4 @@ class Output:
 
 def _row(content: bytes, limits: Limits) -> str:
     shown = content.decode(errors="replace").replace("\0", "\ufffd").encode()
-    return plain(make_line(0, shown, longest_line(limits)))
+    return format_plain(make_line(0, shown, longest_line(limits)))

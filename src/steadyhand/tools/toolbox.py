@@ -49,13 +49,13 @@ class Toolbox:
         encodings: Mapping[str, str] | None = None,
         shell_name: str = "shell",
     ) -> None:
-        from steadyhand.tools.catalog import all_tools, choose
+        from steadyhand.tools.catalog import build_all_tools, choose_tools
         from steadyhand.tools.runner import Runner
         from steadyhand.tools.workspace import open_workspace
 
         if match not in ("exact", "unicode"):
             raise ValueError(f"unknown match {match!r}: choose 'exact' or 'unicode'")
-        space = open_workspace(
+        workspace = open_workspace(
             cwd=cwd,
             env=env,
             root=root,
@@ -68,12 +68,14 @@ class Toolbox:
             guard_writes=guard_writes,
             encodings=encodings,
         )
-        self._tools = all_tools(space, fold=match == "unicode", background=background, shell_name=shell_name)
-        self._offered = choose(self._tools, tools)
+        self._tools = build_all_tools(
+            workspace, fold=match == "unicode", background=background, shell_name=shell_name
+        )
+        self._offered = choose_tools(self._tools, tools)
         self._accepted = {tool.name: tool for tool in self._offered}
         if self._accepted.keys() & {"changes", "undo"}:
-            space.history.checkpoint()  # A model that forgot to make one can still go back to the start.
-        self._runner = Runner(space)
+            workspace.history.checkpoint()  # A model that forgot to make one can still go back to the start.
+        self._runner = Runner(workspace)
 
     def read(
         self,
@@ -159,16 +161,20 @@ class Toolbox:
 
     def terminals(self) -> list[steadyhand.TerminalStatus]:
         """The background terminals, each with the end of its output."""
-        from steadyhand.tools.output import status_of
+        from steadyhand.tools.output import read_status
 
-        space = self._runner.space
-        return [status_of(space.fs, each) for each in space.terminals.list()] if space.terminals else []
+        workspace = self._runner.workspace
+        return (
+            [read_status(workspace.fs, each) for each in workspace.terminals.list()]
+            if workspace.terminals
+            else []
+        )
 
     def restore(self, snapshot_id: str) -> steadyhand.Result:
         """Put back a snapshot from the trash, or all those of one call."""
         from steadyhand.tools import restore
 
-        return self._runner.run(restore.tool(), {"id": snapshot_id})
+        return self._runner.run(restore.build_tool(), {"id": snapshot_id})
 
     def close(self) -> None:
         """Kill every command that was started here, and remove the logs."""
@@ -194,7 +200,7 @@ class Toolbox:
         return Result(f"[unknown tool {printable(str(name), 60)}] Use one of: {known}.", "unknown_tool")
 
     @staticmethod
-    def _suggest(view: steadyhand.tools.workspace.View) -> str:
+    def _suggest(view: steadyhand.tools.workspace.SuggestedRead) -> str:
         """How a model makes this read. The command line suggests a command instead."""
         limit = f", limit={view.limit}" if view.limit else ""
         return f"read with offset={view.offset}{limit}" + (", anchors=true" if view.anchors else "")

@@ -15,19 +15,19 @@ from typing import TYPE_CHECKING, BinaryIO
 from steadyhand.environment import Environment
 from steadyhand.errors import Refusal
 from steadyhand.fs import FileSystem, LocalFileSystem, Stat, Trash
-from steadyhand.fs.commit import Step, load
+from steadyhand.fs.commit import FileStep, load_node
 from steadyhand.fs.errors import os_error
-from steadyhand.fs.history import History
-from steadyhand.fs.outcomes import Outcome, outcomes
+from steadyhand.fs.history import CheckpointHistory
+from steadyhand.fs.net_changes import NetChange, find_net_changes
 from steadyhand.fs.resolve import is_within
-from steadyhand.search.walk import Walk
+from steadyhand.search.walk import FolderWalk
 from steadyhand.shell.terminals import Terminals, TerminalStatus
 from steadyhand.text.anchors import Hasher, fnv1a
-from steadyhand.text.encoding import as_shown
+from steadyhand.text.encoding import to_displayed
 from steadyhand.text.globs import compile_glob
 from steadyhand.tools.options import Hooks, Limits, Mutation, require_function
-from steadyhand.tools.seen import Seen
-from steadyhand.tools.shown import Shown
+from steadyhand.tools.seen import SeenFiles
+from steadyhand.tools.shown import ShownLines
 
 if TYPE_CHECKING:
     from steadyhand.search.matcher import Matcher
@@ -36,7 +36,7 @@ KEEP_DAYS = 7  # For the default trash, whose snapshots may be the only copies.
 
 
 @dataclass(frozen=True)
-class View:
+class SuggestedRead:
     """A read that a result suggests."""
 
     path: str
@@ -55,14 +55,14 @@ class Workspace:
     trash: Trash | None
     trash_keeps_all: bool  # If not, it keeps only files that were not shown in full.
     hasher: Hasher
-    shown: Shown
+    shown: ShownLines
     terminals: Terminals | None
     on_terminal_exit: Callable[[TerminalStatus], object] | None
-    suggest: Callable[[View], str]
+    suggest: Callable[[SuggestedRead], str]
     guard_writes: bool
     encodings: list[tuple[re.Pattern[str], str | None]]
-    seen: Seen
-    history: History
+    seen: SeenFiles
+    history: CheckpointHistory
 
     @cached_property
     def matcher(self) -> "Matcher":
@@ -78,56 +78,56 @@ class Workspace:
 
     def locate(self, path: str, reading: bool, fs: FileSystem | None = None) -> str:
         """The real path of a file that a tool may use."""
-        real = self._confined(resolve_from(fs or self.fs, self.cwd, path), reading)
+        real_path = self._confined(resolve_from(fs or self.fs, self.cwd, path), reading)
         if path.endswith(("/", "/.")):
             raise os_error(errno.EISDIR, path)
-        return real
+        return real_path
 
     def locate_any(self, path: str, start: str | None = None, reading: bool = False) -> str:
         """The real path of a file or folder."""
         return self._confined(resolve_from(self.fs, start or self.cwd, path or "."), reading)
 
     def locate_folder(self, path: str) -> str:
-        real = self.locate_any(path)
-        if self.require(real).kind != "directory":
-            raise os_error(errno.ENOTDIR, real)
-        return real
+        real_path = self.locate_any(path)
+        if self.require(real_path).kind != "directory":
+            raise os_error(errno.ENOTDIR, real_path)
+        return real_path
 
     def locate_entry(self, path: str, fs: FileSystem) -> str:
         """The real path of a file, a folder or a link itself."""
         return self._confined(resolve_from(fs, self.cwd, path, follow=False), reading=False)
 
-    def require(self, real: str) -> Stat:
-        if (stat := self.fs.lstat(real)) is None:
-            raise os_error(errno.ENOENT, real)
+    def require(self, real_path: str) -> Stat:
+        if (stat := self.fs.lstat(real_path)) is None:
+            raise os_error(errno.ENOENT, real_path)
         return stat
 
-    def refuse_workplace(self, real: str) -> None:
-        if any(is_within(folder, real, self.fs.paths) for folder in (self.cwd, self.root or self.cwd)):
+    def refuse_working_directory(self, real_path: str) -> None:
+        if any(is_within(folder, real_path, self.fs.paths) for folder in (self.cwd, self.root or self.cwd)):
             raise Refusal(
                 "invalid_path", "that would remove the working directory. Name what is in it instead."
             )
 
-    def is_inside(self, real: str) -> bool:
-        return self.root is None or is_within(real, self.root, self.fs.paths)
+    def is_inside(self, real_path: str) -> bool:
+        return self.root is None or is_within(real_path, self.root, self.fs.paths)
 
-    def is_log(self, real: str) -> bool:
-        return self.terminals is not None and self.terminals.owns_log(real)
+    def is_log(self, real_path: str) -> bool:
+        return self.terminals is not None and self.terminals.owns_log(real_path)
 
-    def name_of(self, real: str) -> str:
+    def name_of(self, real_path: str) -> str:
         """A path as results give it and the tools take it."""
-        name = self._below(self.cwd, real)
+        name = self._below(self.cwd, real_path)
         return f"./{name}" if name.partition("/")[0] == "~" else name
 
-    def names_of(self, changed: Iterable[Outcome]) -> tuple[str, ...]:
+    def names_of(self, changed: Iterable[NetChange]) -> tuple[str, ...]:
         return tuple(sorted({self.name_of(path) for each in changed for path in (each.origin, each.path)}))
 
-    def mutations(self, steps: Iterable[Step]) -> list[Mutation]:
+    def mutations(self, steps: Iterable[FileStep]) -> list[Mutation]:
         """What steps that are yet to be taken do at each path. A move takes from one and gives to another."""
         before: dict[str, bytes | None] = {}
         after: dict[str, bytes | None] = {}
         room = self.limits.write_bytes
-        for outcome in outcomes(steps):
+        for outcome in find_net_changes(steps):
             old, new = outcome.before, outcome.after
             if outcome.only_moved:
                 room -= self.require(outcome.origin).size
@@ -136,8 +136,8 @@ class Workspace:
                         f"the host's hooks cannot be shown over {self.limits.write_bytes:,} bytes at once"
                     )
                     raise Refusal("too_large", f"{problem}. Move it in parts, or use the shell.")
-                old = new = load(self.fs, outcome.origin)
-            contents = Step(outcome.path, old, new).contents
+                old = new = load_node(self.fs, outcome.origin)
+            contents = FileStep(outcome.path, old, new).contents
             if old:
                 before[outcome.origin] = contents[0]
             if new:
@@ -145,7 +145,7 @@ class Workspace:
         paths = before | after
         return [Mutation(path, before.get(path), after.get(path), self.encoding_of(path)) for path in paths]
 
-    def restoring(self, id: str) -> str:
+    def describe_restore(self, id: str) -> str:
         """How to restore a snapshot. The command reaches only this machine's disk."""
         if not (self.trash and isinstance(self.fs, LocalFileSystem)):
             return f'Toolbox.restore("{id}")'
@@ -154,39 +154,39 @@ class Workspace:
             return f"STEADYHAND_TRASH={shlex.quote(self.trash.folder)} {command}"
         return command
 
-    def encoding_of(self, real: str) -> str | None:
+    def encoding_of(self, real_path: str) -> str | None:
         """The one that the host has named for this file. None stands for UTF-8."""
         for pattern, encoding in self.encodings:
-            if pattern.fullmatch(self._below(self.root or self.cwd, real).lstrip("/")):
+            if pattern.fullmatch(self._below(self.root or self.cwd, real_path).lstrip("/")):
                 return encoding
         return None
 
-    def open_text(self, real: str) -> BinaryIO:
+    def open_text(self, real_path: str) -> BinaryIO:
         """A file as UTF-8."""
-        if not (encoding := self.encoding_of(real)):
-            return self.fs.open(real)
-        if self.require(real).size > self.limits.write_bytes:
-            raise os_error(errno.EFBIG, real)
-        return BytesIO(as_shown(self.fs.read(real), encoding))
+        if not (encoding := self.encoding_of(real_path)):
+            return self.fs.open(real_path)
+        if self.require(real_path).size > self.limits.write_bytes:
+            raise os_error(errno.EFBIG, real_path)
+        return BytesIO(to_displayed(self.fs.read(real_path), encoding))
 
-    def walk(self, top: str, ignoring: bool = True, seconds: float | None = None) -> Walk:
-        return Walk(
+    def walk(self, top: str, ignoring: bool = True, seconds: float | None = None) -> FolderWalk:
+        return FolderWalk(
             self.fs, top, home=self.root or self.cwd, ignoring=ignoring, deadline=self.deadline(seconds)
         )
 
     def deadline(self, seconds: float | None = None) -> float:
         return time.monotonic() + (seconds or self.limits.search_timeout)
 
-    def _confined(self, real: str, reading: bool) -> str:
-        if not self.is_inside(real) and not (reading and self.is_log(real)):
+    def _confined(self, real_path: str, reading: bool) -> str:
+        if not self.is_inside(real_path) and not (reading and self.is_log(real_path)):
             raise Refusal("escapes_root", f"path escapes root. Use a path inside {self.root}.")
-        return real
+        return real_path
 
-    def _below(self, folder: str, real: str) -> str:
+    def _below(self, folder: str, real_path: str) -> str:
         """Relative to the folder, with slashes, if it is inside."""
         separator = self.fs.paths.sep
         prefix = folder.rstrip(separator) + separator
-        return real[len(prefix) :].replace(separator, "/") if real.startswith(prefix) else real
+        return real_path[len(prefix) :].replace(separator, "/") if real_path.startswith(prefix) else real_path
 
 
 def open_workspace(
@@ -199,7 +199,7 @@ def open_workspace(
     on_terminal_exit: Callable[[TerminalStatus], object] | None,
     limits: Limits | None,
     hasher: Hasher | None,
-    suggest: Callable[[View], str],
+    suggest: Callable[[SuggestedRead], str],
     guard_writes: bool,
     encodings: Mapping[str, str] | None,
 ) -> Workspace:
@@ -224,14 +224,14 @@ def open_workspace(
         trash=trash if isinstance(trash, Trash) else None,
         trash_keeps_all=trash_keeps_all,
         hasher=hasher or fnv1a,
-        shown=Shown(limits.remembered_lines),
+        shown=ShownLines(limits.remembered_lines),
         terminals=Terminals(env.shell, limits.terminals) if env.shell else None,
         on_terminal_exit=on_terminal_exit,
         suggest=suggest,
         guard_writes=guard_writes,
         encodings=_encodings(encodings or {}, _folder(env.fs, root or cwd or ".")),
-        seen=Seen(env.fs, limits.edit_bytes),
-        history=History(limits.checkpoint_bytes),
+        seen=SeenFiles(env.fs, limits.edit_bytes),
+        history=CheckpointHistory(limits.checkpoint_bytes),
     )
 
 

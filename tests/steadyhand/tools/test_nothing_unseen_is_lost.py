@@ -115,7 +115,7 @@ class Session(RuleBasedStateMachine):
     @invariant()
     def every_unshown_line_is_in_a_file_or_in_a_snapshot_that_a_result_named(self):
         trash = Trash()
-        kept = [trash.load(id)[1] for named in self.snapshots for id in trash.ids_of(named)]
+        kept = [trash.load(id)[1] for named in self.snapshots for id in trash.expand_id(named)]
         lines = re.findall(rb"<\d+>[^\r\n]*", b"\n".join([*self.place.files().values(), *kept]))
         assert self.unshown <= set(lines)
 

@@ -180,9 +180,13 @@ SAMPLES += [b"", b"\x1c", "\u00a0\u212a".encode(), b"aa 12", b"k\rs", b"\xe4\xb8
 @needs_ripgrep
 def test_ripgrep_is_used_and_never_hides_a_file_that_python_would_match(box, tmp_path):
     plant(tmp_path, {str(number): line + b"\n" for number, line in enumerate(SAMPLES)})
-    space = box._runner.space
-    assert ripgrep.candidates(space.walk(space.cwd), re.compile(r"aa \d"), None, False) == ["10"]
-    assert ripgrep.candidates(space.walk(space.cwd), re.compile(r"\w 12$"), None, True) == ["10", "12", "6"]
+    workspace = box._runner.workspace
+    assert ripgrep.find_candidates(workspace.walk(workspace.cwd), re.compile(r"aa \d"), None, False) == ["10"]
+    assert ripgrep.find_candidates(workspace.walk(workspace.cwd), re.compile(r"\w 12$"), None, True) == [
+        "10",
+        "12",
+        "6",
+    ]
 
     @settings(derandomize=True, deadline=None, max_examples=60)
     @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=3, unique=True).map("".join), st.booleans())

@@ -250,9 +250,9 @@ def test_running_terminals_are_limited(open_box):
 
 def test_only_the_newest_spill_files_are_kept(open_box, logs):
     box = open_box(limits=Limits(output_bytes=4))
-    for _ in range(terminals.MOST_FINISHED + 5):
+    for _ in range(terminals.MAX_FINISHED + 5):
         box.shell("echo too long")
-    assert len(log_files(logs)) == 2 * terminals.MOST_FINISHED
+    assert len(log_files(logs)) == 2 * terminals.MAX_FINISHED
 
 
 def test_foreground_only_mode_hides_terminals_and_kills_at_the_timeout(open_box, tmp_path):

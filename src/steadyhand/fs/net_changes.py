@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from steadyhand.fs.commit import Step
-from steadyhand.fs.memory import Node
+from steadyhand.fs.commit import FileStep
+from steadyhand.fs.memory import FileNode
 
 
 @dataclass
-class Outcome:
+class NetChange:
     """`before` is None for a new entry, and `after` for one that is gone."""
 
     origin: str
     path: str
-    before: Node | None
-    after: Node | None
+    before: FileNode | None
+    after: FileNode | None
     only_moved: bool = False  # Then the two nodes give its kind, but not its content.
 
     @property
@@ -28,18 +28,18 @@ class Outcome:
         return self.origin != self.path or not stayed
 
 
-def outcomes(steps: Iterable[Step]) -> list[Outcome]:
+def find_net_changes(steps: Iterable[FileStep]) -> list[NetChange]:
     """One for each file and link that differs. Folders are given only when nothing else does."""
-    present: dict[str, Outcome] = {}  # By where the entry is now.
-    gone: dict[str, Outcome] = {}  # By where it was at first.
+    present: dict[str, NetChange] = {}  # By where the entry is now.
+    gone: dict[str, NetChange] = {}  # By where it was at first.
     for step in steps:
         for source, path, kind in step.moves:
-            moved = present.pop(source, None) or Outcome(source, path, Node(kind), Node(kind), True)
+            moved = present.pop(source, None) or NetChange(source, path, FileNode(kind), FileNode(kind), True)
             moved.path = path
             present[path] = moved
         if step.source:
             continue
-        outcome = present.setdefault(step.path, Outcome(step.path, step.path, step.old, step.new))
+        outcome = present.setdefault(step.path, NetChange(step.path, step.path, step.old, step.new))
         if outcome.only_moved:
             outcome.before, outcome.only_moved = step.old, False
         outcome.after = step.new
