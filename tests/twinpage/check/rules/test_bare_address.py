@@ -1,7 +1,7 @@
 import pytest
 
 from support.fidelity import generated
-from twinpage.check.rules.bare_address import set_apart
+from twinpage.check.rules.bare_address import separate_addresses
 from twinpage.markdown.parse.parser import parse_text
 
 EN = "Open https://example.com/login and sign in."
@@ -31,4 +31,6 @@ def test_an_address_that_runs_on_is_an_error_only_where_a_machine_writes():
     ],
 )
 def test_a_space_is_put_just_where_the_address_ends(source, mended):
-    assert set_apart(mended.replace("⎵", ""), parse_text(source).blocks[0]) == mended.replace("⎵", " ")
+    assert separate_addresses(mended.replace("⎵", ""), parse_text(source).blocks[0]) == mended.replace(
+        "⎵", " "
+    )

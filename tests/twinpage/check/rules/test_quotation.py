@@ -1,7 +1,7 @@
 import pytest
 
 from support.fidelity import generated
-from twinpage.check.rules.quotation import unwrapped
+from twinpage.check.rules.quotation import remove_quotation_marks
 
 
 @pytest.mark.parametrize("marks", ['""', "“”", "「」", "''", "``"])
@@ -24,10 +24,10 @@ def test_quotes_around_the_whole_block_are_an_error_only_where_a_machine_writes(
     ],
 )
 def test_quotes_that_belong_to_the_text_stay(source, answer):
-    assert unwrapped(answer, source) == answer
+    assert remove_quotation_marks(answer, source) == answer
 
 
 def test_only_the_outer_quotes_are_taken_off():
-    assert unwrapped('"Click "Save" first."', "先点击“保存”。") == 'Click "Save" first.'
-    assert unwrapped("'Don't quit.'", "不要退出。") == "Don't quit."
-    assert unwrapped("「保存してください」。", "Save it.") == "保存してください。"
+    assert remove_quotation_marks('"Click "Save" first."', "先点击“保存”。") == 'Click "Save" first.'
+    assert remove_quotation_marks("'Don't quit.'", "不要退出。") == "Don't quit."
+    assert remove_quotation_marks("「保存してください」。", "Save it.") == "保存してください。"

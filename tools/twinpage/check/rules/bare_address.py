@@ -49,7 +49,7 @@ def check(case: Case) -> Iterator[Violation]:
             yield report_fault(case, source, target, fault, target.source[start:end])
 
 
-def set_apart(text: str, source: Block) -> str:
+def separate_addresses(text: str, source: Block) -> str:
     """The translation of `source`, with a space after each address that would run on."""
     pieces, position = [], 0
     for _, end in _run_on(text, source):

@@ -51,11 +51,11 @@ def check(case: Case) -> Iterator[Violation]:
     if not case.is_by_machine:
         return
     for source, target in case.prose:
-        if unwrapped(target.source, source.source) != target.source:
+        if remove_quotation_marks(target.source, source.source) != target.source:
             yield report_fault(case, source, target, "is wrapped in quotation marks, and the {source} is not")
 
 
-def unwrapped(text: str, source: str) -> str:
+def remove_quotation_marks(text: str, source: str) -> str:
     """The text without the quotation marks around the whole of it, unless the source has some too."""
     quoted = text.removesuffix(".").removesuffix("。")  # the full stop may stand outside them
     if len(quoted) < 3 or not _is_wrapped(quoted, source):

@@ -92,7 +92,7 @@ class Judge:
     def _additions(self, case: Case) -> Iterator[str]:
         """No setting or waiver lets an answer bring in markup, code that a site runs, or an address."""
         pair, (source,), (block,) = case.pair, case.groups[0].source, case.groups[0].target
-        yield from (f"markup: {message}" for message in markup.additions(case))
+        yield from (f"markup: {message}" for message in markup.find_additions(case))
         if len(block.syntax) > len(source.syntax):
             piece = find_differences(source.syntax, block.syntax)[1][0]
             yield f"the answer adds markup that the source lacks: {piece.written[:80]}"

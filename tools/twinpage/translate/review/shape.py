@@ -33,8 +33,8 @@ def tidied(block: Block, answer: str) -> str:
         return block.source
     if block.kind is Kind.CODE:
         return fence_like(block, answer.lstrip("\n"))
-    answer = _with_fragments(block, quotation.unwrapped(answer.lstrip(), block.source))
-    answer = bare_address.set_apart(answer, block)
+    answer = _with_fragments(block, quotation.remove_quotation_marks(answer.lstrip(), block.source))
+    answer = bare_address.separate_addresses(answer, block)
     if block.kind is Kind.HEADING and (match := explicit_id(answer)):
         return answer.removesuffix(match[0]).rstrip() if match[1] == block.anchor else answer
     return answer

@@ -53,7 +53,7 @@ def check(case: Case) -> Iterator[Violation]:
             yield _violation(case, group, flaw)
 
 
-def additions(case: Case) -> Iterator[str]:
+def find_additions(case: Case) -> Iterator[str]:
     """What an answer brings in of its own. `translate` refuses that whatever the settings and waivers."""
     for group in case.groups:
         source, target = _typed(group.source), _typed(group.target)
