@@ -50,14 +50,23 @@ length = "off"
 ```"""
 
 RULES = """\
-`[rules]` in the [configuration](configuration.md) sets any rule to `"error"`, `"warning"` or `"off"`.
-In a mirrored pair every finding is a warning. `twinpage accept PATH --waive RULE` excuses today's findings of
-a fidelity rule, each until its block changes.
+Set a rule, or one kind of its findings, to `"error"`, `"warning"` or `"off"` in the
+[configuration](configuration.md). A kind's own setting comes first.
 
-A rule may tell kinds of finding apart. Where people translate, only a kind with [strong
-evidence](accuracy.md#are-the-errors-real) is an error. A convention is a warning that the report gives
-once if three pages have it. Answers to `translate` count as generated. A rule's setting holds for each of its
-kinds that is reported at all, and a kind's own setting comes first: `"code.prompt" = "off"`."""
+```toml
+[rules]
+length = "off"
+"code.prompt" = "error"
+```
+
+The tables give each kind's severity where people translate. A *convention* is a warning that the report gives
+once if three pages have it. A kind that is *not reported* stays off until you set it by name.
+In a generated page, and in an answer to `translate`, every kind is an error, except that those marked † are
+warnings. In a mirrored pair every finding is a warning."""
+
+FIDELITY = """\
+These rules compare the two texts. `twinpage accept PATH --waive RULE` excuses today's findings, each until
+its block changes. `translate` holds every answer to them, except {exceptions}."""
 
 
 def pages() -> dict[str, str]:
@@ -109,21 +118,37 @@ def _choices(shape: Any) -> str:
 def _rules() -> Iterator[str]:
     yield RULES
     for reads, title in {"files": "Files", "verdicts": "Sync", "texts": "Fidelity"}.items():
+        rules = [rule for rule in all_rules().values() if rule.reads == reads]
         yield f"## {title}"
-        for rule in (rule for rule in all_rules().values() if rule.reads == reads):
-            facts = [f"Default: {rule.severity}.", *(f"Reads `{name}`." for name in rule.settings)]
-            facts += ["Can be waived."] * rule.waivable + [
-                "Judges answers to `translate`."
-            ] * rule.judges_answers
-            yield f"### {rule.name}\n\n{' '.join(facts)}\n\n{inspect.getdoc(inspect.getmodule(rule.check))}"
+        if reads == "texts":
+            *names, last_name = [f"`{rule.name}`" for rule in rules if not rule.judges_answers]
+            yield FIDELITY.format(exceptions=f"{', '.join(names)} and {last_name}")
+        for rule in rules:
+            yield f"### {rule.name}"
             if rule.kinds.__members__:
-                yield "\n".join(_kinds(rule))
+                yield _describe_rule(rule)
+                yield _tabulate_kinds(rule)
+            else:
+                yield f"Default: {rule.severity}."
+                yield _describe_rule(rule)
 
 
-def _kinds(rule: Rule) -> Iterator[str]:
-    yield "| Kind | By people | Generated | What it finds |\n|---|---|---|---|"
+def _describe_rule(rule: Rule) -> str:
+    """Return a rule's docstring without the section "Why it is bad", which is for readers of the code."""
+    docstring = inspect.getdoc(inspect.getmodule(rule.check)) or ""
+    description, _, example = docstring.partition("\n\n## Example\n\n")
+    description = description.partition("\n\n## Why it is bad")[0]
+    if example.startswith("```"):
+        return f"{description}\n\n{example}"
+    return f"{description}\n\nExample: {example}" if example else description
+
+
+def _tabulate_kinds(rule: Rule) -> str:
+    lines = ["| Kind | Severity | Meaning |", "|---|---|---|"]
     for kind in rule.kinds:
-        yield f"| `{rule.key(kind)}` | {kind.evidence.value} | {kind.by_machine} | {kind.about} |"
+        dagger = "†" if kind.by_machine == "warning" else ""
+        lines.append(f"| `{rule.key(kind)}` | {kind.evidence.value}{dagger} | {kind.about} |")
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":

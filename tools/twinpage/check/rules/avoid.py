@@ -1,12 +1,12 @@
 """Finds a word that `[translate.avoid]` lists for the translation's language.
 
+Code and addresses do not count. In a script with spaces only whole words count, so list each form; a Korean
+word counts with its particles too. A word that is listed in lower case is found in any case, and one with a
+capital only as it is listed.
+
 ## Why it is bad
 
 The project has decided against the word, and a model goes back to it unless every answer is checked.
-
-Code, addresses and blocks that are copied from the source do not count. In a script with spaces only the
-whole word counts, so list each of its forms; a Korean word counts with its particles too. A word that is
-listed in lower case is found in any case, and one with a capital only as it is listed.
 
 ## Example
 

@@ -6,11 +6,7 @@ Someone will correct the page by hand, and the next translation will overwrite t
 
 ## Example
 
-A page of a `generated` pair should open with a remark like this one, which `twinpage translate` writes:
-
-```markdown
-> Generated from the Chinese source [guide.md](../zh-CN/guide.md). Do not edit by hand.
-```
+A generated page lacks the opening remark that `twinpage translate` writes.
 """
 
 from collections.abc import Iterator

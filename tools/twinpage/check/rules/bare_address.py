@@ -1,12 +1,11 @@
 """Finds a bare address that runs on into the text after it.
 
+The rule leaves alone what people write.
+
 ## Why it is bad
 
 GitHub ends a bare address only at a space. Chinese, Japanese or Korean text that follows at once, a full stop
 included, becomes part of the link, which then leads nowhere.
-
-`translate` puts the space into an answer itself. The rule finds the fault in a generated page, and leaves
-alone what people write. An address that has such letters in the source too is taken as it is.
 
 ## Example
 

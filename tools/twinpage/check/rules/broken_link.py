@@ -1,19 +1,14 @@
 """Finds a link or an `#anchor` that leads nowhere.
 
+Where the [site generator](generators.md) is known, a link must work on the site that it builds. Elsewhere it
+may work on a forge or under any generator, and one with a leading `/` is reported only for its anchor, or if
+its page was lately renamed or deleted. Links with a host are not followed, nor are those that only a
+generator can resolve, such as templates.
+
 ## Why it is bad
 
 A translated heading gets a new anchor, and a translated page often lives in another folder, so links that
 work in one language break in the other.
-
-Where the [site generator](generators.md) is known, a link must work on the site that it builds, and an anchor
-must be spelt as it spells ids. Elsewhere a link counts as working if it does on a forge or under any
-generator: `install`, `install/` and `install.html` all lead to `install.md`. There one with a leading `/` may
-be meant for the host, so it is reported only for its anchor, or when its page was lately renamed or deleted.
-Links with a host are not followed.
-
-What only a generator can resolve is left alone: a template or an alias, a Sphinx label or the name of an API
-object, a built `.html` page in a folder that the repository lacks, and the links of a part that other pages
-include.
 
 ## Example
 

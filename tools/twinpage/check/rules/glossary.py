@@ -1,13 +1,12 @@
 """Finds a term of the glossary that is translated another way.
 
+Case, hyphens and English endings do not matter. An entry works in both directions, and may list several
+translations. A table such as `[glossary.ja]` holds for one language. It wins over the top level, whose
+entries hold for every target that is written in their script.
+
 ## Why it is bad
 
 Readers take two words for two things, and a search for one misses the other.
-
-Case, hyphens and English endings do not matter, and a term inside a longer listed term follows the longer
-one. An entry works in both directions, and may list several translations. A table such as `[glossary.ja]`
-holds for that language alone. It wins over the top level, whose entries hold for every target that is
-written in their script.
 
 ## Example
 

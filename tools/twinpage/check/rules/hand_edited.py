@@ -1,9 +1,15 @@
-"""A generated page was changed by hand.
+"""Finds a generated page that was changed by hand.
+
+Only a record can show this.
+
+## Why it is bad
 
 The source does not have the change, so the two languages now differ, and the edit is lost when the block is
-next translated. Only a record can show this; history cannot tell a hand edit from a translation.
+next translated.
 
-Example: someone adds a sentence to `docs/en/cache.md`, and `docs/zh-CN/cache.md` stays as it was.
+## Example
+
+Someone adds a sentence to the English, and its Chinese source stays as it was.
 """
 
 from collections.abc import Iterator

@@ -1,13 +1,11 @@
 """Finds a name from code that the two sides spell differently in their prose, outside backticks.
 
+A name counts if it has an underscore, is in camel case, or is a `--flag`.
+
 ## Why it is bad
 
 Readers type or search for the name. When an option is renamed in one language only, or a translator
 retypes it, the other spelling finds nothing.
-
-A name counts if it has an underscore, is in camel case, or is a `--flag`. It is reported only when the other
-side lacks it and has nearly the same name instead, so a name that was translated or left out passes. Names
-in backticks belong to the `code` rule.
 
 ## Example
 

@@ -1,13 +1,10 @@
-"""Finds a link or an image that was lost, added or changed, and likewise the explicit id of a heading.
+"""Finds a link, an image or an explicit heading id that was lost, added or changed.
+
+The language part of an address may differ, and so may the fragment of a translated heading.
 
 ## Why it is bad
 
 Readers of one language are sent to an old page, or to none.
-
-The language part of a path, host or query may differ, and so may the fragment of a translated heading.
-An article of one Wikipedia may stand for an article of another. These are warnings, as projects often mean
-them: an upload with a random name, another site's local edition, a site for one language's part of the
-world, and a link that a translation written by hand adds.
 
 ## Example
 

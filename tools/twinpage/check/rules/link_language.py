@@ -1,11 +1,10 @@
 """Finds a link into another language, where the same page exists in this one.
 
+A link to the page's own twin is left alone, and so is one whose text names the other language.
+
 ## Why it is bad
 
 A reader follows it and lands on a page that they cannot read, although its twin is there.
-
-A link to the page's own twin is left alone, and so is one whose text names the other language, or one
-beside a link to the same page in this language.
 
 ## Example
 

@@ -1,13 +1,11 @@
 """Finds a sentence that contradicts its source, has nothing to do with it, or says more or less.
 
+It needs a [local model](meaning.md), so it is off until `check --meaning` or `[rules]` turns it on.
+
 ## Why it is bad
 
 A lost "not" or a paragraph pasted in the wrong place reads well, keeps every number and link, and sends
 the reader the wrong way.
-
-A local inference model reads both sides, so this rule is off until `check --meaning` or `[rules]` turns it
-on. It skips blocks that another rule reports, and says of each stale block whether its translation still
-seems to hold. [Meaning](meaning.md) covers its installation, its cost and what it misses.
 
 ## Example
 

@@ -1,12 +1,16 @@
-"""A source has no translation.
+"""Finds a source that has no translation.
 
-Readers of the other language never see the page. With `lag`, or after `accept --later`, it is debt.
+Where people translate, this is an error only if the language has all of the folder's other pages, or four in
+five. A folder of under four pages is judged with those around it. Set `missing = "error"` to ask for every
+page. With `lag`, or after `accept --later`, it is debt.
 
-Where people translate, this is an error only if the language has nearly all of the folder's pages: all the
-others, or four in five. A folder of under four pages is judged with those around it, and a branch by the
-folders of its base. `missing = "error"` under `[rules]` asks for every page.
+## Why it is bad
 
-Example: `docs/zh-CN/cache.md` exists, and `docs/en/cache.md` does not.
+Readers of the other language never see the page.
+
+## Example
+
+`docs/zh-CN/cache.md` exists, and `docs/en/cache.md` does not.
 """
 
 from collections.abc import Iterator

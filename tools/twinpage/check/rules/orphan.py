@@ -1,8 +1,12 @@
-"""A translation has no source.
+"""Finds a translation that has no source.
+
+## Why it is bad
 
 Nothing keeps it up to date. Its source was usually deleted, or renamed without it.
 
-Example: `docs/en/cache.md` exists, and `docs/zh-CN/cache.md` does not.
+## Example
+
+`docs/en/cache.md` exists, and `docs/zh-CN/cache.md` does not.
 """
 
 import shlex

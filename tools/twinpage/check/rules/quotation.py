@@ -1,11 +1,10 @@
 """Finds a block that is wrapped in quotation marks where its source is not.
 
+The rule leaves alone what people write.
+
 ## Why it is bad
 
 Readers take it for someone else's words. A model adds the marks when it hands over its answer as a string.
-
-`translate` takes them off an answer itself. The rule finds them in a generated page, and leaves alone what
-people write.
 
 ## Example
 

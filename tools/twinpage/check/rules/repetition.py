@@ -1,11 +1,10 @@
 """Finds a translation that says the same words over and over, where its source does not.
 
+The rule leaves alone what people write.
+
 ## Why it is bad
 
 A model that falls into a loop never gets to the rest of the block.
-
-A loop is a word or phrase three times in a row, or a clause twice. The rule judges answers to `translate` and
-generated pages, and leaves alone what people write.
 
 ## Example
 

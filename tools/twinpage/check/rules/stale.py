@@ -1,14 +1,16 @@
-"""A source block was added, changed, moved or removed after it was translated.
+"""Finds a source block that was added, changed, moved or removed after it was translated.
 
-The translation now says something that its source does not. An edit to it counts only if it answers the
-source's: a new full stop, an edit to another cell or a `TODO` does not. In a mirrored pair either side may
-lead, so a change to the target alone counts too. So does a translation that reorders numbered steps.
+An edit to the translation counts only if it answers the source's change, so a new full stop or a `TODO` does
+not. In a mirrored pair, a change to either side alone counts. Debt is only a warning. What a branch leaves
+stale is an error even with no record.
 
-This is only a warning for debt, where history cannot tell, and for what history alone says of pages that
-people translate, since most of that is copy-edits. What a branch leaves stale is an error even with no
-record.
+## Why it is bad
 
-Example: `超时为 30 秒。` became `超时后会重试。`, and the English still reads "The time-out is 30 seconds."
+The translation now says something that its source does not.
+
+## Example
+
+`超时为 30 秒。` became `超时后会重试。`, and the English still reads "The time-out is 30 seconds."
 """
 
 from collections.abc import Iterator

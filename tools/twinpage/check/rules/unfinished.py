@@ -1,15 +1,10 @@
 """Finds a translation that was cut off, or that only holds the place of one.
 
+The rule leaves alone what people write. Where the source has no closing punctuation, a cut often goes unseen.
+
 ## Why it is bad
 
 The page looks done, and its reader gets half a sentence or a `TODO`.
-
-A block is cut off if its source ends a sentence, and it ends none and is short for its source. A list item
-often does without its full stop, so it must be shorter still, or have other sentences that keep theirs.
-A last comma, a word that no sentence ends in, an open bracket or an ellipsis counts too. Where the source has
-no closing punctuation, many a cut goes unseen.
-
-The rule judges answers to `translate` and generated pages, and leaves alone what people write.
 
 ## Example
 

@@ -1,11 +1,17 @@
-"""A page or its record cannot be read.
+"""Finds a page or a record that cannot be read.
 
-Nothing about the pair can be checked. A page must be UTF-8, start with a byte order mark, or be in the
-encoding that `[encodings]` names for it. It must stay within the limits and hold no conflict markers. A
-symbolic link must lead to a file in the repository that is outside `.git` and not ignored. A page in a
-submodule, or with a version that a partial clone cannot fetch, cannot be read either.
+A page must be UTF-8, start with a byte order mark, or be in the encoding that `[encodings]` names for it. It
+must stay within the limits and hold no conflict markers. A symbolic link must lead to a file in the
+repository that is outside `.git` and not ignored. A page in a submodule, or with a version that a partial
+clone cannot fetch, cannot be read either.
 
-Example: a merge left `<<<<<<< HEAD` in the page.
+## Why it is bad
+
+Nothing about the pair can be checked.
+
+## Example
+
+A merge left `<<<<<<< HEAD` in the page.
 """
 
 from collections.abc import Iterator

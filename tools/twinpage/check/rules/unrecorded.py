@@ -1,11 +1,15 @@
-"""Both sides of a block changed, and nothing shows that they match.
+"""Finds a block whose two sides both changed, with nothing to show that they match.
 
-That is what translating by hand looks like, but also what two unrelated edits look like. In a generated pair
-someone has to compare them once, and `twinpage accept` records that they did. The same holds for a branch's
-new generated page that comes without its record. Where people write the target, the commits since the record
-vouch for it, so this only warns, and only where the clone lacks those commits.
+Compare the two, and run `twinpage accept` if they match. Where people translate, the rule only warns, and
+only if the clone lacks the commits since the record.
 
-Example: a pull request rewrites a paragraph of a generated pair in both languages, and not its record.
+## Why it is bad
+
+That is what translating by hand looks like, but also what two unrelated edits look like.
+
+## Example
+
+A pull request rewrites a paragraph of a generated pair in both languages, and not its record.
 """
 
 from collections.abc import Iterator

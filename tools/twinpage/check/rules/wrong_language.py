@@ -1,13 +1,10 @@
 """Finds a translation into another language than the page's, or into the other Chinese script.
 
+The rule leaves alone what people write.
+
 ## Why it is bad
 
 The page's readers cannot read it, and every number and link in it may still be right.
-
-Languages are told apart by their script, by the Han characters that each writes, and by their common words.
-What the source has too does not count. Text in the source's own language belongs to the `untranslated` rule.
-
-The rule judges answers to `translate` and generated pages, and leaves alone what people write.
 
 ## Example
 

@@ -1,18 +1,12 @@
-"""Finds code, formulas and a site generator's syntax that differ, outside comments and translated text.
+"""Finds code, formulas, a site generator's syntax or front-matter settings that differ.
+
+Comments, strings, placeholders and captions may be translated, and lines may be wrapped another way. A word
+may be in backticks on one side only, and a path may differ by its language folder.
 
 ## Why it is bad
 
 Readers paste code. When a fix reaches one language only, the other keeps a command that fails, or one
 that does something else.
-
-Comments, docstrings, strings and placeholders may be translated, and lines may be wrapped or indented
-another way. A word may be in backticks on one side only, and a path may differ by its language folder.
-Curly quotes and Chinese punctuation in text, and the order of a union type, are no difference.
-A generated page must keep every span, so there a lost one is an error.
-
-Shortcodes, template tags, includes, JSX, the nodes and arrows of a Mermaid diagram, and the settings in front
-matter must stay as they are, while their captions, titles and labels may be translated. A slug, date, author
-or redirect may be each page's own.
 
 ## Example
 

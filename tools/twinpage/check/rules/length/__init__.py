@@ -1,12 +1,10 @@
 """Finds a block that is far shorter or longer than its source predicts.
 
+The prediction follows the length of the pair's other blocks.
+
 ## Why it is bad
 
 A sentence was probably lost or invented, and it is often the one with the condition or the warning.
-
-The prediction follows the habits of the pair: it is scaled by how long its other blocks came out. A short
-page in a language other than Chinese and English goes by the project's other pairs too. A block that also has
-fewer sentences than its source is reported sooner, and sooner still if it has lost code, a link or a formula.
 
 ## Example
 

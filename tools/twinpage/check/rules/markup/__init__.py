@@ -1,12 +1,11 @@
 """Finds a translation that will not render as its source does.
 
+The values of invalid front matter are neither checked nor translated.
+
 ## Why it is bad
 
 Readers see stray asterisks or tags, or miss a footnote or half a table row. Invalid front matter, or text
 that MDX cannot compile, stops the site's build.
-
-The values of invalid front matter are neither checked nor translated. Some site generators allow emphasis
-where punctuation meets a Chinese, Japanese or Korean letter, and CommonMark does not.
 
 ## Example
 

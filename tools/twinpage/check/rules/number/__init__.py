@@ -1,15 +1,12 @@
 """Finds numbers that disagree.
 
+Values are compared, not spellings: 2720 万 is 27.2M, and the English 1,500 is the German 1.500. A number in
+words counts only against digits.
+
 ## Why it is bad
 
 Readers copy a limit, a port or a version from the page that they can read, and a wrong one looks as
 trustworthy as a right one.
-
-Values are compared, not spellings: 2720 万 is 27.2M, 方法二 is "Method 2", and 8 月 is August. A number in
-words counts only against digits: "three" against 五次 passes, and 方法二 against "Method 3" does not.
-
-Each side is read in its own number format, so the English 1,500 is the German 1.500 and the Russian 1 500.
-"More than 3" is "4 or more".
 
 ## Example
 

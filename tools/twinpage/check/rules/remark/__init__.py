@@ -1,18 +1,12 @@
 """Finds a translator's own words: a refusal, a greeting, a sign-off or a note.
 
+The rule knows the usual words for such remarks in Chinese, English, French, German, Japanese, Korean,
+Portuguese, Russian and Spanish. Where people translate, it only warns, and only of an opening such as "Here
+is the translation:".
+
 ## Why it is bad
 
 A model's chatter is published as if the author had written it, and a refusal takes the place of the text.
-
-The evidence is what the source lacks. A first or last sentence is a remark if the source has one fewer, and
-enough of these signs meet: it shares no word with the source, the block is long enough without it, it asks or
-exclaims, it is a labelled note in brackets, or it brings up a subject such as translating, regret or the
-speaker. A whole block is a refusal if it plainly brings up such a subject. The words for those subjects are
-known in Chinese, English, French, German, Japanese, Korean, Portuguese, Russian and Spanish, and the other
-signs hold in any language. A sentence that may be half of a split one only earns an answer
-a second try.
-
-In a page that people write, the rule only warns, and only of an opening such as "Here is the translation:".
 
 ## Example
 

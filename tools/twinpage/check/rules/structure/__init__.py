@@ -1,12 +1,10 @@
 """Finds a block with no counterpart, a heading of another level, and a table of another shape.
 
+Put `<!-- twinpage: local -->` before a block or a heading that is meant for one language.
+
 ## Why it is bad
 
 Readers of one language miss a step, a warning or a whole section, and nothing tells them so.
-
-Neighbouring blocks with no counterpart are one finding, and so are blocks that moved.
-`<!-- twinpage: local -->` before a block or a heading says that it is meant for one language. Where people
-write the translation, its front matter may have keys of its own.
 
 ## Example
 

@@ -1,16 +1,11 @@
 """Finds prose of the source language that is left in the target.
 
+Names, quotations, examples and blocks under `<!-- twinpage: keep -->` are left alone. The rule does not run
+between regional forms of one language, such as `pt` and `pt-BR`.
+
 ## Why it is bad
 
 The page looks translated, and its reader cannot read part of it.
-
-Names, terms and examples are left alone: text in quotation marks, brackets, emphasis, code or a link, text
-after "for example", and runs too short to be a clause. So is a block under `<!-- twinpage: keep -->`.
-Neighbouring blocks that were all left make one finding, as does most of a page. In an answer to `translate`
-and in a generated page, a copied sentence counts however short it is, such as `See [the guide](guide.md).`
-
-Two languages with one script are told apart by their common words or by characters that only one of them
-writes. Between two regional forms of a language, such as `pt` and `pt-BR`, the rule keeps quiet.
 
 ## Example
 
