@@ -20,33 +20,36 @@ Inspect = Callable[[str], str]
 
 
 def digest(parts: Iterable[str]) -> str:
+    """Return one digest of all these strings, in their order."""
     return hashlib.sha1("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
 
 
 class CacheRow(NamedTuple):
+    """A cached value, and the names of what it depends on besides its key."""
+
     value: Any
     dependencies: list[str]
 
 
 class Cache:
-    """One file of JSON values, read whole and replaced whole."""
+    """One file of JSON values, read whole and replaced whole. The most recently used value comes last."""
 
     def __init__(self, folder: Path, name: str) -> None:
         self._file = folder / f"{name}.cache"
-        self._rows: dict[str, list[Any]] = {}
-        with suppress(OSError):
-            seal, _, body = self._file.read_bytes().partition(b"\n")
-            if seal == _seal(body):
-                self._rows = json.loads(body)
+        self._rows = _read_rows(self._file)
 
     def get(self, key: str, inspect: Inspect) -> CacheRow | None:
         """Return what was put under this key, or None if there is nothing that still holds."""
         if key not in self._rows:
             return None
-        value, dependencies, state = self._rows[key] = self._rows.pop(key)  # now the most recently used
-        return CacheRow(value, dependencies) if digest(map(inspect, dependencies)) == state else None
+        self._rows[key] = self._rows.pop(key)  # Move it to the end.
+        value, dependencies, stored_state = self._rows[key]
+        if digest(map(inspect, dependencies)) != stored_state:
+            return None
+        return CacheRow(value, dependencies)
 
     def put(self, key: str, value: object, dependencies: Sequence[str], inspect: Inspect) -> None:
+        """File a value under a key, together with the present state of its dependencies."""
         self._rows.pop(key, None)
         self._rows[key] = [value, dependencies, digest(map(inspect, dependencies))]
 
@@ -54,10 +57,20 @@ class Cache:
         """Write the file, and forget the least recently used values past `most`."""
         from twinpage.store.changes import overwrite
 
-        body = json.dumps(dict([*self._rows.items()][-most:])).encode()
+        newest = list(self._rows.items())[-most:]
+        body = json.dumps(dict(newest)).encode()
         with suppress(TwinpageError, OSError):  # read-only, or another run got there first
             overwrite(self._file, _seal(body) + b"\n" + body)
 
 
+def _read_rows(file: Path) -> dict[str, list[Any]]:
+    try:
+        seal, _, body = file.read_bytes().partition(b"\n")
+        return json.loads(body) if seal == _seal(body) else {}
+    except OSError:
+        return {}
+
+
 def _seal(body: bytes) -> bytes:
+    """Return the file's first line, which no longer fits once the body is damaged or the code changes."""
     return hashlib.sha1(code_stamp().encode() + body).hexdigest().encode()

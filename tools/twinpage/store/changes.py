@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FileChange:
+    """A file to create, replace or remove, with the bytes that it is expected to hold until then."""
+
     path: str  # Relative to the root, with "/".
     before: bytes | None  # None: the file must not exist.
     after: bytes | None  # None: remove it.
@@ -34,24 +36,25 @@ def apply(root: Path, changes: Iterable[FileChange]) -> None:
 def resolve_links(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
     """Return each change at the path of the file that it reaches. Raises if a link may not be followed."""
     files = files_at(root)
-    return [_through_links(files, change) for change in changes]
+    return [_resolve_change(files, change) for change in changes]
 
 
 def remove_temporary_files(root: Path, changes: Iterable[FileChange]) -> None:
     """Remove the temporary files of an attempt at these changes, or at undoing them, that was killed."""
     files = files_at(root)
-    contents: dict[Path, list[bytes]] = {}
+    contents_by_folder: dict[Path, list[bytes]] = {}
     for change in changes:
         with suppress(Unreadable):
             folder = (root / files.follow(change.path)).parent
-            contents.setdefault(folder, []).extend(filter(None, (change.before, change.after)))
-    for folder, known in contents.items():
+            contents = [data for data in (change.before, change.after) if data]
+            contents_by_folder.setdefault(folder, []).extend(contents)
+    for folder, contents in contents_by_folder.items():
         for file in folder.glob(".steadyhand-*.tmp"):
             if file.is_symlink():
                 continue
             with suppress(OSError):
                 written = file.read_bytes()
-                if any(data.startswith(written) for data in known):
+                if any(data.startswith(written) for data in contents):  # Otherwise it is someone else's.
                     file.unlink()
 
 
@@ -61,18 +64,18 @@ def overwrite(file: Path, data: bytes) -> None:
     try:
         before = real.read_bytes() if real.is_file() else None
     except OSError as error:
-        raise _explain(error, str(real.parent)) from error
+        raise _explain_failure(error, str(real.parent)) from error
     _commit(real.parent, [FileChange(real.name, before, data)])
 
 
 def diff(root: Path, changes: Iterable[FileChange]) -> str:
-    """What `apply` would do, as a unified diff with paths relative to the root."""
+    """Return what `apply` would do, as a unified diff with paths relative to the root."""
     from steadyhand.text.diff import unified_diff
 
     return "".join(unified_diff(change.path, change.before, change.after) for change in changes)
 
 
-def _through_links(files: FilesOnDisk, change: FileChange) -> FileChange:
+def _resolve_change(files: FilesOnDisk, change: FileChange) -> FileChange:
     try:
         real = files.follow_to_write(change.path)
     except Unreadable as error:
@@ -84,17 +87,18 @@ def _through_links(files: FilesOnDisk, change: FileChange) -> FileChange:
 
 
 def _commit(root: Path, changes: Iterable[FileChange]) -> None:
+    """Stage the changes in memory, and then write all of them or none."""
     from steadyhand.fs import LocalFileSystem, OverlayFileSystem
 
-    top = os.path.realpath(root)
+    real_root = os.path.realpath(root)
     overlay = OverlayFileSystem(LocalFileSystem())
     try:
         for change in changes:
             if change.before != change.after:
-                _stage(overlay, os.path.join(top, change.path), change)
+                _stage(overlay, os.path.join(real_root, change.path), change)
         overlay.commit()
     except OSError as error:
-        raise _explain(error, top) from error
+        raise _explain_failure(error, real_root) from error
 
 
 def _stage(overlay: OverlayFileSystem, path: str, change: FileChange) -> None:
@@ -108,16 +112,16 @@ def _stage(overlay: OverlayFileSystem, path: str, change: FileChange) -> None:
     overlay.replace(real, change.after, change.before)
 
 
-def _explain(error: OSError, top: str) -> TwinpageError:
+def _explain_failure(error: OSError, real_root: str) -> TwinpageError:
     from steadyhand.fs import Conflict, RollbackFailed
 
     if isinstance(error, RollbackFailed):
-        names = ", ".join(_relative(path, top) for path in error.paths)
+        names = ", ".join(_relative(path, real_root) for path in error.paths)
         return TwinpageError(
             f"writing failed ({error.__cause__}), and these could not be put back: {names}",
             "review them with `git diff`, then run the command again",
         )
-    name = _relative(error.filename or top, top)
+    name = _relative(error.filename or real_root, real_root)
     if isinstance(error, Conflict):
         return TwinpageError(
             f"{name} changed while twinpage was working; nothing was written", "run the command again"
@@ -128,5 +132,5 @@ def _explain(error: OSError, top: str) -> TwinpageError:
     )
 
 
-def _relative(path: str, top: str) -> str:
-    return Path(os.path.relpath(path, top)).as_posix()
+def _relative(path: str, real_root: str) -> str:
+    return Path(os.path.relpath(path, real_root)).as_posix()

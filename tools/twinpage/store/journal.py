@@ -16,7 +16,8 @@ from twinpage.store import state
 from twinpage.store.changes import FileChange, apply, remove_temporary_files
 from twinpage.store.own_files import files_at
 
-_COMMIT, _PAGES = "uncommitted.json", "writing-1"
+_COMMIT_ENTRY = "uncommitted.json"
+_PAGE_ENTRIES = "writing-1"
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,15 @@ class ChangeSet:
 
 @dataclass(frozen=True)
 class Journal:
-    """One entry for each page that is being written, and one for the commit that is being made."""
+    """The writes that are under way: one entry for each page, and one for the commit that is being made."""
 
     root: Path
     directory: Path | None
     """None outside a git repository, where nothing is recorded."""
 
     def write(self, changes: Sequence[FileChange]) -> None:
-        """Write a page with its record."""
-        name = f"{_PAGES}/{state.page_tag(changes[0].path)}.json"
+        """Write a page with its record, keeping an entry for as long as that takes."""
+        name = f"{_PAGE_ENTRIES}/{state.page_tag(changes[0].path)}.json"
         with suppress(TwinpageError):  # A read-only git directory must not stop the translation.
             self.record(ChangeSet(changes), name)
         apply(self.root, changes)
@@ -47,53 +48,61 @@ class Journal:
     def finish(self) -> list[FileChange]:
         """Complete each page's write that stopped between two files, and return what was written."""
         finished: list[FileChange] = []
-        for file in self._entries():
-            edits = None
-            with suppress(TwinpageError):  # A damaged entry tells nothing.
-                edits = state.load(file, _unpack)
-            if edits and self._is_under_way(edits):
-                left = self.unwritten(edits.changes)
-                apply(self.root, left)
-                finished += left
-            remove_temporary_files(self.root, edits.changes if edits else ())
+        for file in self._page_entries():
+            changes = _load_page_entry(file)
+            if self._is_under_way(changes):
+                remaining = self.unwritten(changes)
+                apply(self.root, remaining)
+                finished += remaining
+            remove_temporary_files(self.root, changes)
             file.unlink(missing_ok=True)
         return finished
 
     def uncommitted(self, head: str | None, subject: str) -> ChangeSet | None:
-        """What a run wrote on top of `head` for a commit that starts with `subject`, and did not commit.
+        """Return what a run wrote on top of `head` and did not commit, if its message starts with `subject`.
 
         This also removes the temporary files of a killed run, so call it before asking for a clean tree.
         """
-        edits = state.load(self.directory / _COMMIT, _unpack) if self.directory else None
-        for file in self._entries():
-            with suppress(TwinpageError):
-                remove_temporary_files(self.root, (state.load(file, _unpack) or ChangeSet(())).changes)
-        remove_temporary_files(self.root, edits.changes if edits else ())
-        is_ours = edits and edits.parent == head and edits.message.startswith(subject)
-        return edits if edits and is_ours and self._is_under_way(edits) else None
+        if self.directory is None:
+            return None
+        change_set = state.load(self.directory / _COMMIT_ENTRY, _unpack)
+        for file in self._page_entries():
+            remove_temporary_files(self.root, _load_page_entry(file))
+        if change_set is None:
+            return None
+        remove_temporary_files(self.root, change_set.changes)
+        is_same_commit = change_set.parent == head and change_set.message.startswith(subject)
+        return change_set if is_same_commit and self._is_under_way(change_set.changes) else None
 
-    def record(self, edits: ChangeSet, name: str = _COMMIT) -> None:
+    def record(self, change_set: ChangeSet, name: str = _COMMIT_ENTRY) -> None:
+        """Store an entry for changes that are about to be made. By default it is the commit's entry."""
         if self.directory:
-            changes = [[each.path, _text(each.before), _text(each.after)] for each in edits.changes]
-            state.save(self.directory / name, vars(edits) | {"changes": changes})
+            state.save(self.directory / name, _pack(change_set))
 
-    def clear(self, name: str = _COMMIT) -> None:
+    def clear(self, name: str = _COMMIT_ENTRY) -> None:
+        """Remove an entry whose changes are complete, or were undone."""
         if self.directory:
             with suppress(OSError):
                 (self.directory / name).unlink()
 
     def unwritten(self, changes: Sequence[FileChange]) -> list[FileChange]:
-        return [change for change in changes if self._on_disk(change) != change.after]
+        """Return the changes that the files on disk do not show yet."""
+        return [change for change in changes if self._read_from_disk(change) != change.after]
 
-    def _entries(self) -> list[Path]:
-        return sorted(self.directory.glob(f"{_PAGES}/*.json")) if self.directory else []
+    def _page_entries(self) -> list[Path]:
+        return sorted(self.directory.glob(f"{_PAGE_ENTRIES}/*.json")) if self.directory else []
 
-    def _is_under_way(self, edits: ChangeSet) -> bool:
-        """Whether some are written and the rest untouched. Once anyone edits a file, they are theirs."""
-        left = self.unwritten(edits.changes)
-        return len(left) < len(edits.changes) and all(self._on_disk(each) == each.before for each in left)
+    def _is_under_way(self, changes: Sequence[FileChange]) -> bool:
+        """Tell whether some changes are written and the other files are untouched.
 
-    def _on_disk(self, change: FileChange) -> bytes | None:
+        Once a person has edited one of the files, the changes are no longer twinpage's to finish.
+        """
+        remaining = self.unwritten(changes)
+        if len(remaining) == len(changes):
+            return False
+        return all(self._read_from_disk(change) == change.before for change in remaining)
+
+    def _read_from_disk(self, change: FileChange) -> bytes | None:
         try:
             file = self.root / files_at(self.root).follow(change.path)
         except Unreadable:
@@ -101,14 +110,33 @@ class Journal:
         return file.read_bytes() if file.is_file() else None
 
 
-def _text(data: bytes | None) -> str | None:
-    return None if data is None else b64encode(data).decode()
+def _load_page_entry(file: Path) -> Sequence[FileChange]:
+    try:
+        change_set = state.load(file, _unpack)
+    except TwinpageError:  # A damaged entry tells nothing.
+        return ()
+    return change_set.changes if change_set else ()
+
+
+def _pack(change_set: ChangeSet) -> dict[str, Any]:
+    changes = []
+    for change in change_set.changes:
+        changes.append([change.path, _to_base64(change.before), _to_base64(change.after)])
+    return vars(change_set) | {"changes": changes}
 
 
 def _unpack(stored: Any) -> ChangeSet:
+    # Earlier releases stored a page's changes as a bare list.
     fields = {"changes": stored} if isinstance(stored, list) else stored
-    changes = [
-        FileChange(path, *(None if text is None else b64decode(text) for text in sides))
-        for path, *sides in fields["changes"]
-    ]
+    changes = []
+    for path, before, after in fields["changes"]:
+        changes.append(FileChange(path, _from_base64(before), _from_base64(after)))
     return ChangeSet(**fields | {"changes": changes})
+
+
+def _to_base64(data: bytes | None) -> str | None:
+    return None if data is None else b64encode(data).decode()
+
+
+def _from_base64(text: str | None) -> bytes | None:
+    return None if text is None else b64decode(text)

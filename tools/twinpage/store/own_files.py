@@ -1,4 +1,4 @@
-"""The one test that every read and write passes.
+"""Decide whether a symbolic link may be followed. Every read and write passes this one test.
 
 Anyone who can commit can add a symbolic link. So a link is followed only to a file that is inside the
 repository, outside `.git`, and not ignored.
@@ -18,7 +18,7 @@ from twinpage.messages.errors import Unreadable
 REPLACE_THE_LINK = "replace the link with a real file or folder, or remove it"
 
 _MOST_LINKS = 40  # in one path, as on Linux
-_NOT_OURS = frozenset({"node_modules", "site-packages", "__pycache__"})
+_TOOL_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__"})
 
 
 class OwnFiles(Protocol):
@@ -38,11 +38,11 @@ class OwnFiles(Protocol):
         return None
 
     def is_ignored(self, path: str) -> bool:
-        """Whether something is at `path` that is no part of the project."""
+        """Tell whether something is at `path` that is no part of the project."""
         return False
 
     def holds(self, path: str) -> bool:
-        """Whether `path` is one of the project's files, or a folder with some."""
+        """Tell whether `path` is one of the project's files, or a folder with some."""
         return path in self.paths or path in self.folders
 
     def closed_folder(self, path: str) -> str | None:
@@ -55,38 +55,39 @@ class OwnFiles(Protocol):
     def follow(self, path: str) -> str:
         """Return where `path` stands once its links are followed. Raises Unreadable if one may not be."""
         path = posixpath.normpath(path)
-        if _is_outside(path) or _is_gits_own(path):
+        if _is_outside(path) or _is_in_git_folder(path):
             raise Unreadable("is outside the project's own files", "name a path inside it, and outside .git")
         folder, _, name = path.rpartition("/")
-        real = self._step(self._real_folder(folder), name, is_last=True)
+        real = self._follow_name(self._follow_folder(folder), name, is_last=True)
         if real != path and self.is_ignored(real):
-            raise _leads_to_ignored(real)
+            raise _ignored_destination_error(real)
         return real
 
     @cached_property
     def _real_folders(self) -> dict[str, str]:
         return {}
 
-    def _real_folder(self, folder: str) -> str:
+    def _follow_folder(self, folder: str) -> str:
         """Follow the links on the way to a folder, once for all its files."""
         if folder not in self._real_folders:
             real = ""
             for name in folder.split("/") if folder else ():
-                real = self._step(real, name, is_last=False)
+                real = self._follow_name(real, name, is_last=False)
             self._real_folders[folder] = real
         return self._real_folders[folder]
 
-    def _step(self, folder: str, name: str, *, is_last: bool) -> str:
+    def _follow_name(self, folder: str, name: str, *, is_last: bool) -> str:
         path = f"{folder}/{name}" if folder else name
-        return path if self.read_link(path) is None else self._destination(path, is_last=is_last)
+        return path if self.read_link(path) is None else self._follow_link(path, is_last=is_last)
 
-    def _destination(self, link: str, *, is_last: bool) -> str:
+    def _follow_link(self, link: str, *, is_last: bool) -> str:
+        """Return where a link leads, or raise Unreadable with the reason why it may not be followed."""
         real = self._resolve(link)
         if not real or link.startswith(f"{real}/"):  # a folder that holds the link is a circle too
             fault = "goes round in a circle"
         elif _is_outside(real):
             fault = "leaves the repository"
-        elif _is_gits_own(real):
+        elif _is_in_git_folder(real):
             fault = "leads into git's own folder"
         elif not self.holds(real):
             fault = f"leads to {real}, which is ignored or does not exist"
@@ -96,19 +97,25 @@ class OwnFiles(Protocol):
         raise Unreadable(f"{place} a symbolic link that {fault}", REPLACE_THE_LINK)
 
     def _resolve(self, link: str) -> str | None:
-        """Follow a link one name at a time, as the system does, but look at nothing outside the root."""
-        real, waiting, links = "", link.split("/"), 0
-        while waiting and not _is_outside(real):
-            step = posixpath.normpath(posixpath.join(real, waiting.pop(0)))
-            text = self.read_link(step)
-            if text is None:
-                real = "" if step == "." else step
-            elif text.startswith("/"):
-                return text
-            elif (links := links + 1) > _MOST_LINKS:
+        """Follow a link one name at a time, as the system does, but look at nothing outside the root.
+
+        Return None for a circle of links.
+        """
+        real = ""
+        remaining_names = link.split("/")
+        links_followed = 0
+        while remaining_names and not _is_outside(real):
+            path = posixpath.normpath(posixpath.join(real, remaining_names.pop(0)))
+            destination = self.read_link(path)
+            if destination is None:
+                real = "" if path == "." else path
+                continue
+            if destination.startswith("/"):
+                return destination
+            links_followed += 1
+            if links_followed > _MOST_LINKS:
                 return None
-            else:
-                waiting[:0] = text.split("/")
+            remaining_names = destination.split("/") + remaining_names
         return real
 
 
@@ -126,41 +133,39 @@ class FilesOnDisk(OwnFiles):
         return self._git.files_on_disk() if self._git else frozenset(self._walk())
 
     def read_link(self, path: str) -> str | None:
+        """Return the text of the symbolic link at `path`, made relative, or None if there is no link."""
         if path not in self._links:
-            try:
-                text = os.readlink(self._root + path)
-            except OSError:
-                self._links[path] = None
-            else:
-                folder = os.path.dirname(self._root + path)
-                if os.path.isabs(text):
-                    text = os.path.relpath(os.path.realpath(text), folder)
-                self._links[path] = text.replace(os.sep, "/")
+            self._links[path] = _read_relative_link(self._root + path)
         return self._links[path]
 
     def is_ignored(self, path: str) -> bool:
+        """Tell whether something exists at `path` that is no part of the project."""
         return os.path.lexists(self._root + path) and not self.holds(path)
 
     def holds(self, path: str) -> bool:
+        """Tell whether `path` is a file or folder of the project, or of a submodule that is checked out."""
         if self._git is None:  # nothing says what is ignored, so hidden files such as `.env` count as that
-            return _is_ours(posixpath.basename(path)) and super().holds(path)
-        if (folder := self.closed_folder(path)) and os.path.lexists(f"{self._root}{folder}/.git"):
+            return _is_project_name(posixpath.basename(path)) and super().holds(path)
+        folder = self.closed_folder(path)
+        if folder and os.path.lexists(f"{self._root}{folder}/.git"):
             if folder not in self._submodules:
                 self._submodules[folder] = files_at(Path(self._root, folder))
             return self._submodules[folder].holds(path.removeprefix(f"{folder}/"))
         return super().holds(path)
 
     def follow_to_write(self, path: str) -> str:
-        """Like `follow`, and a link may not lead to a new file that git would ignore either."""
+        """Do as `follow` does, and also refuse a link to a new file that git would ignore."""
         real = self.follow(path)
-        if real != path and real not in self.paths and self._git and self._git.first_ignored([real]):
-            raise _leads_to_ignored(real)
+        is_new_behind_link = real != path and real not in self.paths
+        if is_new_behind_link and self._git and self._git.first_ignored([real]):
+            raise _ignored_destination_error(real)
         return real
 
     def _walk(self) -> Iterator[str]:
+        """List the files without git. As in git's list, a link to a folder counts as a file."""
         for folder, subfolders, names in os.walk(self._root):
             links = [name for name in subfolders if os.path.islink(os.path.join(folder, name))]
-            subfolders[:] = filter(_is_ours, subfolders)
+            subfolders[:] = filter(_is_project_name, subfolders)
             prefix = os.path.join(folder, "")[len(self._root) :].replace(os.sep, "/")
             yield from (prefix + name for name in (*names, *links))
 
@@ -172,6 +177,7 @@ def files_at(root: Path) -> FilesOnDisk:
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:
+    """Return every folder that holds one of these paths, at any depth. The root is ".", as in `posixpath`."""
     folders = {"."}
     for folder in {path.rpartition("/")[0] for path in paths}:
         while folder and folder not in folders:
@@ -180,17 +186,27 @@ def folders_of(paths: Iterable[str]) -> set[str]:
     return folders
 
 
+def _read_relative_link(location: str) -> str | None:
+    try:
+        destination = os.readlink(location)
+    except OSError:
+        return None
+    if os.path.isabs(destination):
+        destination = os.path.relpath(os.path.realpath(destination), os.path.dirname(location))
+    return destination.replace(os.sep, "/")
+
+
 def _is_outside(path: str) -> bool:
     return path == ".." or path.startswith(("/", "../"))
 
 
-def _is_gits_own(path: str) -> bool:
+def _is_in_git_folder(path: str) -> bool:
     return ".git" in path.lower().split("/")
 
 
-def _leads_to_ignored(real: str) -> Unreadable:
+def _ignored_destination_error(real: str) -> Unreadable:
     return Unreadable(f"leads through a symbolic link to {real}, which is ignored", REPLACE_THE_LINK)
 
 
-def _is_ours(name: str) -> bool:
-    return name == ".twinpage" or not (name.startswith(".") or name in _NOT_OURS)
+def _is_project_name(name: str) -> bool:
+    return name == ".twinpage" or not (name.startswith(".") or name in _TOOL_FOLDERS)

@@ -19,11 +19,12 @@ _VERSION = 1
 
 
 def page_tag(path: str) -> str:
-    """A short name for a page. It names the page's state files, and starts the ids of its segments."""
+    """Return a short name for a page, which names its state files and starts the ids of its segments."""
     return blake2b(path.encode(errors="surrogateescape"), digest_size=4).hexdigest()
 
 
 def load(file: Path, convert: Callable[[Any], T]) -> T | None:
+    """Return a state file's value after passing it through `convert`, or None if there is no such file."""
     try:
         return convert(_decode(file.read_bytes()))
     except FileNotFoundError:
@@ -35,19 +36,20 @@ def load(file: Path, convert: Callable[[Any], T]) -> T | None:
 
 
 def save(file: Path, value: object) -> None:
+    """Replace a state file with this value."""
     overwrite(file, _encode(value))
 
 
 def read_log(file: Path) -> list[Any]:
-    """The values appended to `file`. Like a cache, a log may be lost."""
+    """Return the values that were appended to a log. Like a cache, a log may be lost."""
     try:
-        return values_in(file.read_bytes())
+        return decode_log(file.read_bytes())
     except OSError:
         return []
 
 
-def values_in(log: bytes) -> list[Any]:
-    """Return the values of a log. A damaged line is skipped."""
+def decode_log(log: bytes) -> list[Any]:
+    """Return the values in a log's bytes. A damaged line is skipped."""
     values = []
     for line in log.splitlines():
         with suppress(ValueError, KeyError, TypeError):
@@ -55,16 +57,17 @@ def values_in(log: bytes) -> list[Any]:
     return values
 
 
-def log_of(values: Iterable[object]) -> bytes:
+def encode_log(values: Iterable[object]) -> bytes:
+    """Return the bytes of a log. The newline comes first, so that a torn line cannot spoil the next one."""
     return b"".join(b"\n" + _encode(value) for value in values)
 
 
 def append(file: Path, value: object) -> None:
-    """Add to a log. In a read-only git directory, nothing is remembered."""
+    """Add a value to a log. In a read-only git directory, nothing is remembered."""
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("ab") as log:
-            log.write(log_of([value]))
+            log.write(encode_log([value]))
 
 
 def _encode(value: object) -> bytes:
@@ -72,8 +75,11 @@ def _encode(value: object) -> bytes:
 
 
 def _decode(data: bytes) -> Any:
-    """Earlier releases stored an approval as `v1 DIGEST`, and an answer or a page's write as a bare list."""
-    stored = data[3:].decode() if data.startswith(b"v1 ") else json.loads(data)
-    if isinstance(stored, dict) and stored["version"] != _VERSION:
+    if data.startswith(b"v1 "):  # Earlier releases stored an approval as `v1 DIGEST`.
+        return data.removeprefix(b"v1 ").decode()
+    stored = json.loads(data)
+    if not isinstance(stored, dict):  # They stored an answer or a page's write as a bare list.
+        return stored
+    if stored["version"] != _VERSION:
         raise ValueError(stored["version"])
-    return stored["state"] if isinstance(stored, dict) else stored
+    return stored["state"]
