@@ -1,4 +1,8 @@
-"""What a link says about language, and what is left of it once that is taken out."""
+"""Find what a link says about language, and take that out so that links can be compared.
+
+`https://example.org/zh-CN/guide/?hl=zh` and `http://www.example.org/en/guide.html` are one link in two
+languages. `normalize_address` turns both into `//example.org/guide`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,73 +16,109 @@ from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
 from twinpage.runtime.regex import lazy_regex
 
-_BRIEF = 30
+_LONGEST_LABEL = 30
 """A link's text or a remark of this many characters may be about a language, and not a label for one."""
-_TRACKING = lazy_regex(r"(?:^|(?<=&))(?:utm_\w+|spm)=[^&]*&?")
+_TRACKING_PARAMETER = lazy_regex(r"(?:^|(?<=&))(?:utm_\w+|spm)=[^&]*&?")
+_SCHEME_AND_WWW = lazy_regex(r"^(?:https?:|/(?=/))/+(?:www)?\.?")
+_GITHUB_TREE = lazy_regex(r"^(//github\.com/[^/]+/[^/]+)/tree/")
+_OPTIONAL_END = lazy_regex(
+    r"""(?x)
+    (?: (?:^|/) (?:_?index|README) )?    # guide/index
+    (?: \.mdx? | \.html? )?              # guide.md
+    /? $                                 # guide/
+    """
+)
 
 
 def link_names(pages: PageIndex, pair: Pair, page: str, url: str) -> set[str]:
-    """What stays the same when a link on `page` is translated. Two links that share a name are one link."""
+    """Return the names that a link on `page` keeps when it is translated.
+
+    Two links that share a name are one link.
+    """
     address = url.partition("#")[0]
-    found = locate(pages, page, url)
-    if found and pages.page_of(found.path):
-        places = [pages.source_of(found.path)]
+    target = locate(pages, page, url)
+    if target and pages.page_of(target.path):
+        sources = [pages.source_of(target.path)]
     else:
         query = address.partition("?")[2]
-        places = [f"{pages.source_of(path)}?{query}" for path in possible_paths(pages, page, url)]
-    return {normalize_address(address, pair), *(normalize_address(f"/{place}", pair) for place in places)}
+        sources = [f"{pages.source_of(path)}?{query}" for path in possible_paths(pages, page, url)]
+    names = {normalize_address(f"/{source}", pair) for source in sources}
+    return {normalize_address(address, pair), *names}
 
 
 def names_language(blocks: Sequence[Block], url: str, language: Language, surely: bool = False) -> bool:
-    """Whether a link's text, or a remark right after it, says that it leads to `language`.
+    """Tell whether a link's text, or a remark right after it, says that it leads to `language`.
 
     A long text may name a language as its subject, and so may the prose around a link that is not inline.
     With `surely`, neither counts.
     """
-    markdown = "\n".join(block.source for block in blocks)
-    if link := re.search(rf"\]\(<?{re.escape(url)}(?![^\s>)])\)? ?([(（][^)）]{{1,{_BRIEF}}})?", markdown):
-        text = markdown[markdown.rfind("[", 0, link.start()) + 1 : link.start()]
-        words = ("" if surely and len(text) >= _BRIEF else text) + (link[1] or "")
-    else:
-        words = "" if surely else " ".join(block.text for block in blocks)
-    tagged = language_of(words.strip("()`* "), [language])
-    return tagged is language or any(label in words.lower() for label in language.labels)
+    label = _find_label(blocks, url, surely)
+    if language_of(label.strip("()`* "), [language]) is language:
+        return True
+    return any(name in label.lower() for name in language.labels)
 
 
 def strip_language(text: str, pair: Pair) -> str:
-    """The text, less the language part of every path, host and query in it."""
-    return _language_parts(pair.source_language, pair.target_language).sub("", text)
+    """Remove the pair's languages from every path, host and query in a text."""
+    return _compile_language_parts(pair.source_language, pair.target_language).sub("", text)
 
 
 def normalize_code(code: str, pair: Pair) -> str:
-    """Code less its language. A language folder also changes how far a path has to climb."""
+    """Remove the pair's languages from code, and shorten `../../` to `../`.
+
+    A language folder changes how far a path has to climb.
+    """
     return re.sub(r"(?:\.\./)+", "../", strip_language(code, pair))
 
 
 def normalize_address(address: str, pair: Pair) -> str:
-    """An address with no fragment, less its language and the spellings that lead to the same place."""
+    """Return an address without its language, spelt the same way as others that lead to the same place.
+
+    The address must have no fragment.
+    """
     address = strip_language(unquote(address), pair)
-    address = re.sub(r"^(?:https?:|/(?=/))/+(?:www)?\.?", "//", address)
-    address = re.sub(r"^(//github\.com/[^/]+/[^/]+)/tree/", r"\1/blob/", address)
+    address = _SCHEME_AND_WWW.sub("//", address)
+    address = _GITHUB_TREE.sub(r"\1/blob/", address)
     path, _, query = address.partition("?")
-    path = re.sub(
-        r"(?:(?:^|/)(?:_?index|README))?(?:\.mdx?|\.html?)?/?$", "", path.removeprefix("./"), count=1
-    )
-    return f"{path}?{_TRACKING.sub('', query)}".rstrip("?&").replace("?&", "?")
+    path = _OPTIONAL_END.sub("", path.removeprefix("./"), count=1)
+    query = _TRACKING_PARAMETER.sub("", query)
+    return f"{path}?{query}".rstrip("?&").replace("?&", "?")
 
 
 def wikipedia_language(url: str) -> str | None:
-    """The language of a Wikipedia article's address. Its title is translated, so says nothing more."""
+    """Return the language in a Wikipedia address, whose translated title cannot be compared."""
     match = re.match(r"(?:https?:)?//([a-z-]+)\.(?:m\.)?wikipedia\.org/", url)
     return match[1] if match else None
 
 
+def _find_label(blocks: Sequence[Block], url: str, surely: bool) -> str:
+    """Return a link's text and the remark after it, as in `[Guide](a.md) (in Chinese)`."""
+    markdown = "\n".join(block.source for block in blocks)
+    destination = rf"\]\(<?{re.escape(url)}(?![^\s>)])\)?"
+    remark = rf"[(（][^)）]{{1,{_LONGEST_LABEL}}}"
+    match = re.search(f"{destination} ?(?P<remark>{remark})?", markdown)
+    if match is None:
+        return "" if surely else " ".join(block.text for block in blocks)
+    text_start = markdown.rfind("[", 0, match.start()) + 1
+    text = markdown[text_start : match.start()]
+    if surely and len(text) >= _LONGEST_LABEL:
+        text = ""
+    return text + (match["remark"] or "")
+
+
 @cache
-def _language_parts(*languages: Language) -> re.Pattern[str]:
-    tags = sorted((tag for language in languages for tag in language.tags), key=len, reverse=True)
-    # Other sites name a language with any of its regions.
-    tag = f"(?:{'|'.join(tags).replace('-', '[-_]?')})(?:[-_](?:(?-i:[A-Z][A-Z])|419))?"
+def _compile_language_parts(*languages: Language) -> re.Pattern[str]:
+    tags: list[str] = []
+    for language in languages:
+        tags += language.tags
+    any_tag = "|".join(sorted(tags, key=len, reverse=True)).replace("-", "[-_]?")
+    any_region = "[-_](?:(?-i:[A-Z][A-Z])|419)"  # Other sites name a language with any of its regions.
+    tag = f"(?:{any_tag})(?:{any_region})?"
     return re.compile(
-        rf"(?ai)^{tag}/|[-_./]?(?<![a-z0-9]){tag}(?![a-z0-9(])"
-        r"|(?<=[?&])(?:hl|lang|language|locale|lng|setlang)=[\w-]*&?"
+        rf"""
+          ^ {tag} /                                      # zh/guide.md
+        | [-_./]? (?<![a-z0-9]) {tag} (?![a-z0-9(])      # docs/zh/a.md, a.zh.md, zh.example.org
+        | (?<=[?&]) (?:hl|lang|language|locale|lng|setlang) = [\w-]* &?    # ?hl=zh-CN
+        """,
+        re.VERBOSE | re.ASCII | re.IGNORECASE,
     )

@@ -1,37 +1,47 @@
-"""Learn from one address and its translation how others like it are translated."""
+"""Learn from one address and its translation how others like it are translated.
+
+The two addresses are split at each `/` and `.`, and what they share at both ends is set aside. The rest is
+the part that translation replaces. It may be a folder, as from `@en/a.md` to `@zh/a.md`, or a piece of the
+ending, as from `a.en.md` to `a.zh.md`.
+"""
 
 import re
 from collections.abc import Callable
-from itertools import takewhile
-from operator import eq
 
 
 def learn_substitution(original: str, localised: str) -> Callable[[str], str | None]:
-    """Return a function that turns an address as `original` was turned, or gives None if that does not fit.
+    """Return a function that changes an address as `original` was changed, or gives None if it cannot."""
+    old_parts = re.split(r"([/.])", original)
+    new_parts = re.split(r"([/.])", localised)
+    head_length = _count_shared_start(old_parts, new_parts)
+    tail_length = _count_shared_start(old_parts[head_length:][::-1], new_parts[head_length:][::-1])
+    old_end = len(old_parts) - tail_length
+    new_end = len(new_parts) - tail_length
 
-    A folder may differ, as from `@en/a.md` to `@zh/a.md`, or the ending, as from `a.en.md` to `a.zh.md`.
-    """
-    ours, theirs = (re.split(r"([/.])", address) for address in (original, localised))
-    start = _shared_length(ours, theirs)
-    end = _shared_length(ours[start:][::-1], theirs[start:][::-1])
-    head, tail = "".join(ours[:start]), "".join(ours[len(ours) - end :])
-    before, after = "".join(ours[start : len(ours) - end]), "".join(theirs[start : len(theirs) - end])
-    is_folder = "/" in tail or after.endswith("/")
+    head = "".join(old_parts[:head_length])
+    old = "".join(old_parts[head_length:old_end])
+    new = "".join(new_parts[head_length:new_end])
+    tail = "".join(old_parts[old_end:])
+    is_folder = "/" in tail or new.endswith("/")
 
-    def turned(address: str) -> str | None:
+    def substitute(address: str) -> str | None:
         if address == original:
             return localised
         if original == localised:
             return address
         if is_folder:
-            folder = head + before + "/" * tail.startswith("/")
-            return head + after + address.removeprefix(head + before) if address.startswith(folder) else None
-        if head.endswith(".") and tail and address.endswith(f".{before}{tail}"):
-            return address.removesuffix(before + tail) + after + tail
+            slash = "/" if tail.startswith("/") else ""
+            if address.startswith(head + old + slash):
+                return head + new + address.removeprefix(head + old)
+        elif head.endswith(".") and tail and address.endswith(f".{old}{tail}"):
+            return address.removesuffix(old + tail) + new + tail
         return None
 
-    return turned
+    return substitute
 
 
-def _shared_length(one: list[str], other: list[str]) -> int:
-    return len(list(takewhile(bool, map(eq, one, other))))
+def _count_shared_start(first: list[str], second: list[str]) -> int:
+    shared = 0
+    while shared < min(len(first), len(second)) and first[shared] == second[shared]:
+        shared += 1
+    return shared
