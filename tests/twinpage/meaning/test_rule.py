@@ -88,7 +88,7 @@ def test_only_a_changed_block_is_judged_again_and_wrapping_is_no_change(wrong, m
 
 def test_a_run_with_the_rule_also_fills_the_cache_for_a_run_without(wrong, monkeypatch):
     found(wrong, "--meaning")
-    monkeypatch.setattr(checking, "_inspected", lambda *_: pytest.fail("a pair was checked again"))
+    monkeypatch.setattr(checking, "_inspect_pairs", lambda *_, **__: pytest.fail("a pair was checked again"))
     assert found(wrong) == []
 
 

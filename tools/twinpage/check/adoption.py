@@ -1,4 +1,4 @@
-"""The records that `init` writes: the one that history gives each pair."""
+"""Plan the records that `init` writes, from the history of each pair."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,17 +11,22 @@ from twinpage.sync.recording import record_verdicts
 
 
 def plan_first_records(project: Project, pairs: Sequence[Pair]) -> Iterator[list[FileChange]]:
-    """For each pair, the record that history gives it, in which stale blocks stay stale or become debt.
+    """Yield for each pair the changes that store the record which history gives it.
 
-    A pair with no history is left for an explicit `accept`.
+    Stale blocks stay stale or become debt. A pair with no history is left for an explicit `accept`.
     """
     comparer = Comparer(project)
     has_history = list(map(project.timeline.is_complete, pairs))  # read here, once for all the workers
 
-    def work(position: int) -> list[FileChange]:
-        loaded = comparer.load(pairs[position]) if has_history[position] else None
-        if loaded is None or loaded.stored or (comparison := comparer.judge(loaded)).origin != "history":
+    def plan_record(position: int) -> list[FileChange]:
+        if not has_history[position]:
+            return []
+        loaded = comparer.load(pairs[position])
+        if loaded.stored:
+            return []
+        comparison = comparer.judge(loaded)
+        if comparison.origin != "history":
             return []
         return comparison.record_changes(record_verdicts(comparison.lasting_verdicts))
 
-    return in_parallel(work, len(pairs))
+    return in_parallel(plan_record, len(pairs))

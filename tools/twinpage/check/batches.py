@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from twinpage.check.batch_options import BatchOptions
 from twinpage.check.case import Case
-from twinpage.check.inspection import case_of, reported
+from twinpage.check.inspection import apply_waivers_and_debt, build_case
 from twinpage.check.result import PairResult
 from twinpage.check.rule import Batch, BatchOutcome, Rule
 from twinpage.check.rules import all_rules
@@ -20,24 +20,32 @@ from twinpage.sync.comparison import Compare, Comparer, Comparison
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 
-def with_batches(
+def add_batch_findings(
     project: Project, results: Sequence[PairResult], options: BatchOptions, compare: Compare | None = None
 ) -> tuple[list[PairResult], bool]:
-    """The results with what the batch rules add, and whether all those that are on could run."""
+    """Return the results with what the batch rules add, and whether all those that are on could run."""
+    rules = _enabled_batch_rules(project)
+    if not rules:
+        return list(results), True
     by_pair = {result.pair: result for result in results}
-    read = list(_cases(project, list(by_pair), options, compare)) if _rules_on(project) else []
-    cases, comparisons = [case for case, _ in read], {case.pair: each for case, each in read}
+    cases = []
+    comparisons = {}
+    for case, comparison in _build_cases(project, list(by_pair), options, compare):
+        cases.append(case)
+        comparisons[case.pair] = comparison
     all_ran = True
-    for rule in _rules_on(project):
-        batch = Batch(project, cases, [by_pair[case.pair].findings for case in cases], options.access)
-        outcomes, ran = _run(rule, batch, options.required)
+    for rule in rules:
+        earlier_findings = [by_pair[case.pair].findings for case in cases]
+        batch = Batch(project, cases, earlier_findings, options.access)
+        outcomes, ran = _run_rule(rule, batch, options.required)
         all_ran &= ran
         for case, outcome in zip(cases, outcomes, strict=True):
             result = by_pair[case.pair]
             findings = [outcome.amended.get(finding, finding) for finding in result.findings]
             findings += rule.report(outcome.violations, case, project.config)
             by_pair[case.pair] = result._replace(
-                findings=reported(findings, comparisons[case.pair]), notes=(*result.notes, *outcome.notes)
+                findings=apply_waivers_and_debt(findings, comparisons[case.pair]),
+                notes=(*result.notes, *outcome.notes),
             )
     return list(by_pair.values()), all_ran
 
@@ -45,31 +53,37 @@ def with_batches(
 def run_batch_rules_on_pair(
     project: Project, comparison: Comparison, others: Sequence[RuleFinding], *, required: bool = False
 ) -> tuple[tuple[RuleFinding, ...], list[str]]:
-    """The batch rules' findings and notes on one pair, given what the `others` rules found in it."""
-    case = case_of(project, comparison)
-    findings, notes = run_batch_rules_on_case(project, case, others, required=required) if case else ([], [])
-    return reported(findings, comparison), notes
+    """Return the batch rules' findings and notes on one pair. `others` are the other rules' findings."""
+    case = build_case(project, comparison)
+    if case is None:
+        return (), []
+    findings, notes = run_batch_rules_on_case(project, case, others, required=required)
+    return apply_waivers_and_debt(findings, comparison), notes
 
 
 def run_batch_rules_on_case(
     project: Project, case: Case, others: Sequence[RuleFinding] = (), *, required: bool = False
 ) -> tuple[list[RuleFinding], list[str]]:
-    """The same for a case, such as one answer to `translate`. Waivers are the caller's to apply."""
+    """Return the batch rules' findings and notes on one case, such as an answer to `translate`.
+
+    Waivers are the caller's to apply.
+    """
     findings: list[RuleFinding] = []
     notes: list[str] = []
-    for rule in _rules_on(project):
+    for rule in _enabled_batch_rules(project):
         if rule.judges_answers or not case.is_answer:
-            [outcome], _ = _run(rule, Batch(project, [case], [others], ModelAccess()), required)
+            [outcome], _ = _run_rule(rule, Batch(project, [case], [others], ModelAccess()), required)
             findings += rule.report(outcome.violations, case, project.config)
             notes += outcome.notes
     return findings, notes
 
 
-def _rules_on(project: Project) -> list[Rule]:
+def _enabled_batch_rules(project: Project) -> list[Rule]:
     return [rule for rule in all_rules().values() if rule.batch and rule.is_on(project.config)]
 
 
-def _run(rule: Rule, batch: Batch, required: bool) -> tuple[Iterable[BatchOutcome], bool]:
+def _run_rule(rule: Rule, batch: Batch, required: bool) -> tuple[Iterable[BatchOutcome], bool]:
+    """Return an outcome for each case, and whether the rule could run. If not, a note says why."""
     try:
         return list(rule.check(batch)), True
     except TwinpageError as error:
@@ -79,44 +93,48 @@ def _run(rule: Rule, batch: Batch, required: bool) -> tuple[Iterable[BatchOutcom
         return [BatchOutcome(notes=[note])] * len(batch.cases), False
 
 
-def _cases(
+def _build_cases(
     project: Project, pairs: Sequence[Pair], options: BatchOptions, compare: Compare | None
 ) -> Iterator[tuple[Case, Comparison]]:
-    """Each pair's case, with only the blocks that are to be judged."""
-    compare, before = compare or Comparer(project).compare, options.before
-    former = former_pairs(before, pairs, options.changes) if before else {}
-    compare_before = Comparer(before or project).compare
+    """Yield each pair's case, with only the blocks that are to be judged."""
+    compare = compare or Comparer(project).compare
+    before = options.before or project
+    former = former_pairs(before, pairs, options.changes) if options.before else {}
+    compare_before = Comparer(before).compare
     for pair in pairs:
-        if before and pair in former and _is_same(project, pair, before, former[pair]):
+        if pair in former and _has_same_files(project, pair, before, former[pair]):
             continue
         comparison = compare(pair)
-        if case := case_of(project, comparison):
-            earlier = case_of(before, compare_before(former[pair])) if before and pair in former else None
-            yield _narrowed(case, earlier), comparison
+        if case := build_case(project, comparison):
+            earlier = build_case(before, compare_before(former[pair])) if pair in former else None
+            yield _keep_new_groups(case, earlier), comparison
 
 
-def _is_same(project: Project, pair: Pair, before: Project, former: Pair) -> bool:
-    def contents(view: Project, of: Pair) -> list[bytes | None]:
-        return [view.tree.read(path) for path in (of.source, of.target, record_path(of.target))]
-
+def _has_same_files(project: Project, pair: Pair, before: Project, former: Pair) -> bool:
     try:
-        return contents(project, pair) == contents(before, former)
+        return _read_files(project, pair) == _read_files(before, former)
     except Unreadable:
         return False
 
 
-def _narrowed(case: Case, earlier: Case | None) -> Case:
-    """The case without what it held `earlier` too, and without what the gate's branch left alone."""
+def _read_files(project: Project, pair: Pair) -> list[bytes | None]:
+    return [project.tree.read(path) for path in (pair.source, pair.target, record_path(pair.target))]
 
-    def identity(each: Group | Verdict) -> object:
-        state = each.state if isinstance(each, Verdict) else None
-        return state, fingerprints(each.source), fingerprints(each.target)
 
-    old = {*map(identity, earlier.groups), *map(identity, earlier.verdicts)} if earlier else set()
+def _keep_new_groups(case: Case, earlier: Case | None) -> Case:
+    """Return the case without what it held `earlier` too, and without what the gate's branch left alone."""
+    old: set[object] = set()
+    if earlier:
+        old.update(map(_identity, earlier.groups), map(_identity, earlier.verdicts))
 
-    def is_new(each: Group | Verdict) -> bool:
-        return identity(each) not in old and case.touches(Group(each.source, each.target))
+    def is_new(group: Group | Verdict) -> bool:
+        return _identity(group) not in old and case.touches(Group(group.source, group.target))
 
-    return replace(
-        case, groups=list(filter(is_new, case.groups)), verdicts=list(filter(is_new, case.verdicts))
-    )
+    groups = [group for group in case.groups if is_new(group)]
+    verdicts = [verdict for verdict in case.verdicts if is_new(verdict)]
+    return replace(case, groups=groups, verdicts=verdicts)
+
+
+def _identity(group: Group | Verdict) -> object:
+    state = group.state if isinstance(group, Verdict) else None
+    return state, fingerprints(group.source), fingerprints(group.target)

@@ -13,89 +13,136 @@ from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.store.cache import Cache, digest
 
-_ROWS_A_PAIR = 3  # there is room for a branch, its base, and what the batch rules add
-_RULES = "rules"
+_ROWS_PER_PAIR = 3  # there is room for a branch, its base, and what the batch rules add
+_SPARE_ROWS = 100
+_DECLARATIONS_KEY = "rules"
 
 
 class Cached(NamedTuple):
+    """A pair's result, and the names of what it depends on besides the pair's own files."""
+
     result: PairResult
     dependencies: list[str]
 
 
 class FindingsCache:
-    def __init__(self, project: Project) -> None:
-        self._project, self._inputs = project, Inputs(project)
-        self._cache = Cache(project.repository.directory, "findings")
+    """The results of earlier checks, by a digest of each pair's files and of the settings."""
+
+    def __init__(
+        self, project: Project, inputs: Inputs, cache: Cache, declared: dict[str, list[str]]
+    ) -> None:
+        self._project = project
+        self._inputs = inputs
+        self._cache = cache
+        self._declared = declared
+
+    @classmethod
+    def open(cls, project: Project) -> "FindingsCache":
+        """Read the cache of a project that is in a git repository."""
+        inputs = Inputs(project)
+        cache = Cache(project.repository.directory, "findings")
         # What the rules declare is kept too, so that a cached run loads none of them.
-        row = self._cache.get(_RULES, str)
-        self._declared = row.value if row else _declared_by_rules()
+        declarations = cache.get(_DECLARATIONS_KEY, str)
+        declared = declarations.value if declarations else _read_declarations()
         # So is what each address leads to, so that it parses no generator's settings either.
-        if row := self._cache.get(self._inputs.sites_key, str):
-            self._inputs.addresses = row.value
-        self.batch_rules: list[str] = self._declared["batch"]
+        if addresses := cache.get(inputs.sites_key, str):
+            inputs.addresses = addresses.value
+        return cls(project, inputs, cache, declared)
+
+    @property
+    def batch_rules(self) -> list[str]:
+        """The names of the batch rules, whether they are on or off."""
+        return self._declared["batch"]
 
     def variant(self, config: Config, *others: str) -> str:
         """Return a digest of the settings that results depend on, and of whatever else does."""
-        return digest([repr([attrgetter(name)(config) for name in self._declared["settings"]]), *others])
+        settings = [attrgetter(name)(config) for name in self._declared["settings"]]
+        return digest([repr(settings), *others])
 
     def find(self, pairs: Iterable[Pair], variant: str) -> dict[Pair, Cached]:
-        found = {}
+        """Return the stored results that still hold for any of these pairs."""
+        results = {}
         for pair in pairs:
-            if row := self._cache.get(digest([self._inputs.key(pair), variant]), self._inputs.inspect):
-                found[pair] = Cached(_result(pair, row.value), row.dependencies)
-        return found
+            if row := self._cache.get(self._key(pair, variant), self._inputs.inspect):
+                results[pair] = Cached(_load_result(pair, row.value), row.dependencies)
+        return results
 
     def keep(self, results: Iterable[Cached], variant: str) -> None:
         """Store results for pairs that `find` was asked about, before they were checked."""
         from twinpage.check.settled import remember_synced
 
-        synced = []
+        synced = {}
         for result, dependencies in results:
-            if result.state != "unreadable" and self._inputs.is_current(result.pair):  # the cause may pass
-                key = digest([self._inputs.key(result.pair), variant])
-                self._cache.put(key, _plain(result), dependencies, self._inputs.inspect)
-                synced += [result] if result.state == "synced" else []
+            # What made a file unreadable may pass, and a file may have changed while it was checked.
+            if result.state == "unreadable" or not self._inputs.is_current(result.pair):
+                continue
+            key = self._key(result.pair, variant)
+            self._cache.put(key, _dump_result(result), dependencies, self._inputs.inspect)
+            if result.state == "synced":
+                synced[result.pair] = result.used_history
         self._cache.put(self._inputs.sites_key, self._inputs.addresses, (), str)
-        self._cache.put(_RULES, self._declared, (), str)
-        self._cache.save(most=_ROWS_A_PAIR * len(self._project.pairs) + 100)
-        remember_synced(self._project, self._inputs, {each.pair: each.used_history for each in synced})
+        self._cache.put(_DECLARATIONS_KEY, self._declared, (), str)
+        self._cache.save(most=_ROWS_PER_PAIR * len(self._project.pairs) + _SPARE_ROWS)
+        remember_synced(self._project, self._inputs, synced)
+
+    def _key(self, pair: Pair, variant: str) -> str:
+        return digest([self._inputs.key(pair), variant])
 
 
-def _declared_by_rules() -> dict[str, list[str]]:
-    settings = (name for rule in all_rules().values() for name in rule.settings)
-    return {"settings": ["rules", "encodings", "translate.banner", *settings], "batch": batch_rules()}
+def _read_declarations() -> dict[str, list[str]]:
+    """Return the names of the settings that results depend on, and those of the batch rules."""
+    settings = ["rules", "encodings", "translate.banner"]
+    for rule in all_rules().values():
+        settings += rule.settings
+    return {"settings": settings, "batch": batch_rules()}
 
 
-def _plain(result: PairResult) -> list[Any]:
-    def place(at: Place | None) -> list[object] | None:
-        return [at.path, at.line, at.excerpt, at.mark] if at else None
-
-    findings = [
-        [
-            f.rule,
-            f.severity,
-            place(f.at),
-            f.message,
-            f.help,
-            place(f.related),
-            f.blocks,
-            f.subject,
-            f.debt,
-            f.holds,
-            f.kind,
-            f.is_style,
-        ]
-        for f in result.findings
-    ]
+def _dump_result(result: PairResult) -> list[Any]:
+    findings = [_dump_finding(finding) for finding in result.findings]
     return [result.state, result.blocks, findings, result.used_history, result.notes]
 
 
-def _result(pair: Pair, plain: list[Any]) -> PairResult:
-    state, count, rows, used_history, notes = plain
-    findings = (
-        RuleFinding(
-            rule, severity, Place(*at), message, help, related and Place(*related), tuple(blocks), *rest
-        )
-        for rule, severity, at, message, help, related, blocks, *rest in rows
+def _load_result(pair: Pair, row: list[Any]) -> PairResult:
+    state, blocks, finding_rows, used_history, notes = row
+    findings = tuple(map(_load_finding, finding_rows))
+    return PairResult(pair, state, blocks, findings, used_history=used_history, notes=tuple(notes))
+
+
+def _dump_finding(finding: RuleFinding) -> list[Any]:
+    """Return the fields in the order in which `RuleFinding` declares them."""
+    return [
+        finding.rule,
+        finding.severity,
+        _dump_place(finding.at),
+        finding.message,
+        finding.help,
+        _dump_place(finding.related) if finding.related else None,
+        finding.blocks,
+        finding.subject,
+        finding.debt,
+        finding.holds,
+        finding.kind,
+        finding.is_style,
+    ]
+
+
+def _load_finding(row: list[Any]) -> RuleFinding:
+    rule, severity, at, message, help, related, blocks, subject, debt, holds, kind, is_style = row
+    return RuleFinding(
+        rule=rule,
+        severity=severity,
+        at=Place(*at),
+        message=message,
+        help=help,
+        related=Place(*related) if related else None,
+        blocks=tuple(blocks),
+        subject=subject,
+        debt=debt,
+        holds=holds,
+        kind=kind,
+        is_style=is_style,
     )
-    return PairResult(pair, state, count, tuple(findings), used_history=used_history, notes=tuple(notes))
+
+
+def _dump_place(place: Place) -> list[object]:
+    return [place.path, place.line, place.excerpt, place.mark]

@@ -17,9 +17,14 @@ from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM
 from twinpage.sync.verdicts import Verdict, stale_states
 
+_SAME_LISTING = 0.3  # beside a gap, two listings that share under this share of their words may be no pair
+_LONGEST_EXCERPT = 400  # characters kept of a line; the report narrows it further
+
 
 @dataclass(frozen=True)
 class Case:
+    """Two readable pages, with their blocks aligned, and the project around them."""
+
     pair: Pair
     source: Document
     target: Document
@@ -45,14 +50,14 @@ class Case:
     @cached_property
     def prose(self) -> list[tuple[Block, Block]]:
         """Each block of prose that has one counterpart and is no copy of it, as source and target."""
-        found = []
+        translations = []
         for group in self.matched:
             if len(group.source) == len(group.target) == 1:
-                (source,), (target,) = group.source, group.target
+                source, target = group.source[0], group.target[0]
                 is_prose = target.kind not in VERBATIM and not (source.setting or source.mark or target.mark)
                 if is_prose and source.source != target.source:
-                    found.append((source, target))
-        return found
+                    translations.append((source, target))
+        return translations
 
     @property
     def is_by_machine(self) -> bool:
@@ -62,49 +67,57 @@ class Case:
     @cached_property
     def is_loose(self) -> bool:
         """Whether the translation is free or far behind. Blocks that one side merely lacks show neither."""
-        body = [group for group in self.groups if not _is_aside(group)]
-        places = Counter(fit for fit, _ in groupby(body, key=_fit))
-        stale = (verdict for verdict in self.verdicts if verdict.state in stale_states(self.pair.mode))
-        is_behind = any(not (verdict.source and verdict.target) for verdict in stale)
-        signs = places["recut"] + is_behind + min(places["lost"], places["added"]) // 2
-        return signs > len(body) // weights.BLOCKS_A_SLIP
+        stretches = Counter(fit for fit, _ in groupby(self._body, key=_classify_fit))
+        stale = stale_states(self.pair.mode)
+        lone_verdicts = (verdict for verdict in self.verdicts if not (verdict.source and verdict.target))
+        is_behind = any(verdict.state in stale for verdict in lone_verdicts)
+        slips = stretches["recut"] + is_behind + min(stretches["lost"], stretches["added"]) // 2
+        return slips > len(self._body) // weights.BLOCKS_A_SLIP
 
     def may_be_mispaired(self, group: Group) -> bool:
-        """Whether the group stands beside a gap, and its two sides have little in common."""
-        if id(group) not in self._beside_gaps:
+        """Say whether the group stands beside a gap, and its two sides have little in common."""
+        if id(group) not in self._ids_beside_gaps:
             return False
-        one, other = group.source[0], group.target[0]
-        if one.kind in VERBATIM:
-            ours, theirs = set(one.text.split()), set(other.text.split())
-            return len(ours & theirs) < len(ours | theirs) * weights.SAME_LISTING
-        marks = [{*block.code, *(link.url for link in block.links)} for block in (one, other)]
-        return marks[0].isdisjoint(marks[1])
-
-    @cached_property
-    def _beside_gaps(self) -> set[int]:
-        beside: set[int] = set()
-        for both in pairwise(group for group in self.groups if not _is_aside(group)):
-            if not all(group.sure and group.source and group.target for group in both):
-                beside.update(map(id, both))
-        return beside
+        source, target = group.source[0], group.target[0]
+        if source.kind in VERBATIM:
+            source_words = set(source.text.split())
+            target_words = set(target.text.split())
+            return len(source_words & target_words) < len(source_words | target_words) * _SAME_LISTING
+        return _code_and_links(source).isdisjoint(_code_and_links(target))
 
     def touches(self, group: Group) -> bool:
-        """Whether a rule that is too slow to judge the whole page at the gate should judge this group."""
+        """Say whether a rule that is too slow to judge the whole page at the gate should judge this group."""
         return self.touched is None or not self.touched.isdisjoint(group.source + group.target)
 
     def in_source(self, line: int, mark: str = "") -> Place:
+        """Return a line of the source as a place to cite, with `mark` underlined."""
         return place_in(self.pair.source, self._source_lines, line, mark)
 
     def in_target(self, line: int, mark: str = "") -> Place:
+        """Return a line of the target as a place to cite, with `mark` underlined."""
         return place_in(self.pair.target, self._target_lines, line, mark)
 
     def places(self, verdict: Verdict) -> tuple[Place, Place]:
-        """Where a group stands in the source and in the target. A side that lacks it shows no text."""
-        here, there = self.in_source(verdict.source_line), self.in_target(verdict.target_line)
-        return (
-            here if verdict.source else Place(here.path, here.line),
-            there if verdict.target else Place(there.path, there.line),
-        )
+        """Return where a group stands in the source and in the target. A side that lacks it shows no text."""
+        source = self.in_source(verdict.source_line)
+        target = self.in_target(verdict.target_line)
+        if not verdict.source:
+            source = Place(source.path, source.line)
+        if not verdict.target:
+            target = Place(target.path, target.line)
+        return source, target
+
+    @cached_property
+    def _body(self) -> list[Group]:
+        return [group for group in self.groups if not _is_aside(group)]
+
+    @cached_property
+    def _ids_beside_gaps(self) -> set[int]:
+        ids: set[int] = set()
+        for neighbours in pairwise(self._body):
+            if not all(group.sure and group.source and group.target for group in neighbours):
+                ids.update(map(id, neighbours))
+        return ids
 
     @cached_property
     def _source_lines(self) -> list[str]:
@@ -115,30 +128,41 @@ class Case:
         return self.target.text.split("\n")
 
 
-def _fit(group: Group) -> Literal["lost", "added", "recut", "in step"]:
-    if group.sure and not (group.source and group.target):
-        return "lost" if group.source else "added"
-    is_alike = [block.kind for block in group.source] == [block.kind for block in group.target]
-    return "in step" if group.sure and is_alike else "recut"
-
-
-def _is_aside(group: Group) -> bool:
-    """Front matter, comments and local blocks say nothing of how well the two texts match."""
-    first = (group.source or group.target)[0]
-    return first.kind is Kind.META or first.label == "comment" or first.mark == LOCAL
-
-
 def accept_command(pair: Pair, verdict: Verdict) -> str:
-    """The command that accepts this group of this pair, and no other."""
+    """Return the command that accepts this group of this pair, and no other."""
     line = verdict.source_line if pair.name == pair.source else verdict.target_line
     return command("accept", f"{pair.name}:{line}")
 
 
-_EXCERPT = 400  # characters kept of a line; the report narrows it further
-
-
 def place_in(path: str, lines: list[str], line: int, mark: str) -> Place:
+    """Return a line of a file as a place to cite. A long line is cut to the part around `mark`."""
     line = max(1, min(line, len(lines)))
     text = lines[line - 1].strip()
-    start = max(0, text.find(mark) - _EXCERPT // 2)
-    return Place(path, line, text[start : start + _EXCERPT], mark[:_EXCERPT])
+    start = max(0, text.find(mark) - _LONGEST_EXCERPT // 2)
+    return Place(path, line, text[start : start + _LONGEST_EXCERPT], mark[:_LONGEST_EXCERPT])
+
+
+def _classify_fit(group: Group) -> Literal["lost", "added", "recut", "in step"]:
+    """Say how the target follows the source here. "recut" is a split, a join, another kind, or a guess."""
+    source, target, is_sure = group
+    if not is_sure:
+        return "recut"
+    if not target:
+        return "lost"
+    if not source:
+        return "added"
+    if len(source) == len(target) == 1:  # nearly always, and much quicker
+        has_same_kinds = source[0].kind is target[0].kind
+    else:
+        has_same_kinds = [block.kind for block in source] == [block.kind for block in target]
+    return "in step" if has_same_kinds else "recut"
+
+
+def _is_aside(group: Group) -> bool:
+    """Say whether it is front matter, a comment or local, which show nothing of how well two texts match."""
+    first = (group.source or group.target)[0]
+    return first.kind is Kind.META or first.label == "comment" or first.mark == LOCAL
+
+
+def _code_and_links(block: Block) -> set[str]:
+    return {*block.code, *(link.url for link in block.links)}

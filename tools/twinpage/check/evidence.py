@@ -15,7 +15,7 @@ class Evidence(Enum):
     """What a kind of finding proves where people write the translation."""
 
     STRONG = "error"
-    """It is to be right nine times in ten. `benchmarks/draw.py` measures that."""
+    """It must be right nine times in ten. `benchmarks/draw.py` measures that."""
     WEAK = "warning"
     """It is often right, and often meant."""
     STYLE = "convention"
@@ -25,14 +25,16 @@ class Evidence(Enum):
 
 
 class FindingKind(Enum):
-    """A rule lists its kinds in a subclass, each with its evidence and a sentence for the reference.
+    """One sort of finding, with its evidence and a sentence for the reference.
 
-    A machine has none of a person's liberties, so in a generated page and in an answer to `translate` a kind
-    is an error, unless it names another severity as its third value.
+    A rule lists its kinds in a subclass. A machine has none of a person's liberties, so in a generated page
+    and in an answer to `translate` a kind is an error, unless it names another severity as its third value.
     """
 
     def __init__(self, evidence: Evidence, about: str, by_machine: Severity = "error") -> None:
-        self.evidence, self.about, self.by_machine = evidence, about, by_machine
+        self.evidence = evidence
+        self.about = about
+        self.by_machine = by_machine
 
     @property
     def label(self) -> str:
@@ -40,6 +42,7 @@ class FindingKind(Enum):
         return self.name.lower().replace("_", "-")
 
     def level(self, is_by_machine: bool) -> Level:
+        """Return the severity that a finding of this kind has by default, or "off"."""
         if is_by_machine:
             return self.by_machine
         if self.evidence is Evidence.POOR:

@@ -1,15 +1,17 @@
 """Run the rules on one compared pair, and apply severities and waivers."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from twinpage.check.case import Case
 from twinpage.check.paths import with_source_paths
 from twinpage.check.result import PairResult
+from twinpage.check.rule import Rule
 from twinpage.check.rules import all_rules
 from twinpage.markdown.blocks import Document
 from twinpage.messages.findings import RuleFinding
+from twinpage.project.config import Config
 from twinpage.project.project import Project
 from twinpage.sync.align import Group, align
 from twinpage.sync.comparison import Comparison
@@ -19,26 +21,31 @@ from twinpage.sync.verdicts import Verdict, fingerprints, stale_states, without_
 
 def inspect(project: Project, comparison: Comparison) -> PairResult:
     """Run every rule but the batch rules, which take many pairs at once."""
-    config, case = project.config, case_of(project, comparison)
+    case = build_case(project, comparison)
     findings = []
-    rules = () if _needs_no_twin(project, comparison) else all_rules().values()
-    for rule in sorted(rules, key=lambda rule: rule.reads != "verdicts"):
-        if rule.is_on(config) and not rule.batch and (rule.reads == "files") == (case is None):
-            findings += rule.findings(case or comparison, config)
-    blocks = len(comparison.source.blocks) if comparison.source else 0
-    found = reported(findings, comparison)
-    return PairResult(comparison.pair, comparison.state, blocks, found, used_history=comparison.used_history)
+    if case:
+        for rule in _select_rules(project.config, "verdicts") + _select_rules(project.config, "texts"):
+            findings += rule.findings(case, project.config)
+    elif not _needs_no_translation(project, comparison):
+        for rule in _select_rules(project.config, "files"):
+            findings += rule.findings(comparison, project.config)
+    return PairResult(
+        pair=comparison.pair,
+        state=comparison.state,
+        blocks=len(comparison.source.blocks) if comparison.source else 0,
+        findings=apply_waivers_and_debt(findings, comparison),
+        used_history=comparison.used_history,
+    )
 
 
-def _needs_no_twin(project: Project, comparison: Comparison) -> bool:
-    """People need not translate what their site does not show as a page, such as a partial."""
+def apply_waivers_and_debt(
+    findings: Sequence[RuleFinding], comparison: Comparison
+) -> tuple[RuleFinding, ...]:
+    """Drop the findings that are waived, make warnings of those that may not block, and sort the rest."""
+    if not findings:
+        return ()
     pair = comparison.pair
-    return comparison.state == "missing" and not (pair.mode.owns_target or project.pages.is_page(pair.source))
-
-
-def reported(findings: Iterable[RuleFinding], comparison: Comparison) -> tuple[RuleFinding, ...]:
-    """The findings that are not waived, in order, and as warnings where they may not block."""
-    pair, waivers = comparison.pair, _waivers(comparison.verdicts)
+    waivers = _collect_waivers(comparison.verdicts)
     debts = {fingerprints(verdict.blocks) for verdict in comparison.verdicts if comparison.is_debt(verdict)}
     kept = []
     for finding in findings:
@@ -47,54 +54,67 @@ def reported(findings: Iterable[RuleFinding], comparison: Comparison) -> tuple[R
             continue
         if rule.means_behind and (finding.blocks in debts or comparison.is_postponed):
             finding = replace(finding, severity="warning", debt=True)
-        kept.append(replace(finding, severity="warning") if pair.only_warns else finding)
+        if pair.only_warns:
+            finding = replace(finding, severity="warning")
+        kept.append(finding)
     return tuple(sorted(kept, key=lambda finding: (finding.at.path != pair.source, finding.at.line)))
 
 
-def case_of(project: Project, comparison: Comparison) -> Case | None:
+def build_case(project: Project, comparison: Comparison) -> Case | None:
+    """Return what the rules see of a pair, or None if it lacks two readable files."""
     source, target = comparison.source, comparison.target
     if comparison.problem or source is None or target is None:
         return None
-    pages, config, derived = project.pages, project.config, comparison.origin != "record"
-    groups = with_source_paths(_comparable(comparison, source, target), comparison.pair, pages)
+    groups = _align_blocks_in_sync(comparison, source, target)
     return Case(
-        comparison.pair,
-        source,
-        target,
-        groups,
-        pages,
-        config,
-        comparison.verdicts,
-        derived,
+        pair=comparison.pair,
+        source=source,
+        target=target,
+        groups=with_source_paths(groups, comparison.pair, project.pages),
+        pages=project.pages,
+        config=project.config,
+        verdicts=comparison.verdicts,
+        derived=comparison.origin != "record",
         touched=comparison.touched,
         lacks_first_record=comparison.lacks_first_record,
     )
 
 
-def _comparable(comparison: Comparison, source: Document, target: Document) -> list[Group]:
-    """The groups for the fidelity rules. One cause gives one finding, so stale blocks are left out."""
+def _select_rules(config: Config, reads: str) -> list[Rule]:
+    return [
+        rule for rule in all_rules().values() if rule.reads == reads and not rule.batch and rule.is_on(config)
+    ]
+
+
+def _needs_no_translation(project: Project, comparison: Comparison) -> bool:
+    """Say whether people may leave a file untranslated because their site does not show it as a page."""
     pair = comparison.pair
-    stale = stale_states(pair.mode)
+    return comparison.state == "missing" and not (pair.mode.owns_target or project.pages.is_page(pair.source))
 
-    def is_out_of_sync(verdict: Verdict) -> bool:
+
+def _align_blocks_in_sync(comparison: Comparison, source: Document, target: Document) -> list[Group]:
+    """Return the groups for the fidelity rules. One cause gives one finding, so stale blocks are left out."""
+    mode = comparison.pair.mode
+    stale = stale_states(mode)
+    left_out: set[int] = set()
+    for verdict in comparison.verdicts:
         added_or_removed_by_hand = verdict.state == "edited" and not (verdict.source and verdict.target)
-        return verdict.state in stale or (added_or_removed_by_hand and pair.mode.owns_target)
-
-    aside = {id(block) for v in comparison.verdicts if is_out_of_sync(v) for block in v.source + v.target}
-    here, there = (
-        [block for block in without_local(side.blocks) if id(block) not in aside] for side in (source, target)
-    )
+        if verdict.state in stale or (added_or_removed_by_hand and mode.owns_target):
+            left_out.update(map(id, verdict.blocks))
+    source_blocks = [block for block in without_local(source.blocks) if id(block) not in left_out]
+    target_blocks = [block for block in without_local(target.blocks) if id(block) not in left_out]
     # Only `translate` records what it knows. Any other record holds the aligner's own guesses, and feeding
     # those back would make them look sure.
-    trusted = comparison.origin == "record" and pair.mode.owns_target
-    return align(here, there, pair.languages, known_pairs(comparison.record if trusted else ()))
+    is_record_trusted = comparison.origin == "record" and mode.owns_target
+    known = known_pairs(comparison.record if is_record_trusted else ())
+    return align(source_blocks, target_blocks, comparison.pair.languages, known)
 
 
-def _waivers(verdicts: Iterable[Verdict]) -> dict[str, set[str]]:
-    """For each waived rule, the blocks that are still as they were when it was waived."""
+def _collect_waivers(verdicts: Iterable[Verdict]) -> dict[str, set[str]]:
+    """Return, for each waived rule, the blocks that are still as they were when it was waived."""
     waivers: dict[str, set[str]] = defaultdict(set)
     for verdict in verdicts:
-        if (entry := verdict.entry) and entry.waived and verdict.state == "synced":
-            for name in entry.waived:
-                waivers[name].update(entry.source, entry.target)
+        if verdict.entry and verdict.state == "synced":
+            for rule_name in verdict.entry.waived:
+                waivers[rule_name].update(verdict.entry.source, verdict.entry.target)
     return waivers

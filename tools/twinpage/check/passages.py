@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from twinpage.check.case import Case
@@ -15,8 +15,8 @@ from twinpage.messages.findings import Place
 from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM, find_formulas
 
-_NAMED = 4  # values that a message lists
-_LONGEST = 80  # characters that a message quotes
+_MOST_VALUES = 4  # that a message lists
+_LONGEST_QUOTE = 80  # characters
 
 
 class Side(NamedTuple):
@@ -26,6 +26,7 @@ class Side(NamedTuple):
     language: Language
     path: str
     place: Callable[[int, str], Place]
+    """Makes a place in this side's file from a line number and the words to underline."""
 
     @property
     def text(self) -> str:
@@ -37,33 +38,55 @@ class Side(NamedTuple):
 
     @property
     def code(self) -> list[str]:
-        return [span for block in self.blocks for span in block.code]
+        spans: list[str] = []
+        for block in self.blocks:
+            spans += block.code
+        return spans
 
     @property
     def links(self) -> list[Link]:
-        return [link for block in self.blocks for link in block.links]
+        links: list[Link] = []
+        for block in self.blocks:
+            links += block.links
+        return links
 
     @property
     def formulas(self) -> list[str]:
-        return [formula for block in self.blocks for formula in find_formulas(block)]
+        formulas = []
+        for block in self.blocks:
+            formulas += find_formulas(block)
+        return formulas
 
     def find(self, mark: str = "", pattern: str = "", skip: int = 0) -> Place:
-        """The line of a match of `pattern` after `skip` others, else of `mark`, else the first line."""
-        for wanted, start in ((pattern, skip), (re.escape(mark), 0)):
-            matches = ((block, match) for block in self.blocks for match in re.finditer(wanted, block.source))
-            if wanted and (found := next(islice(matches, start, None), None)):
-                block, match = found
-                return self.place(block.line + block.source.count("\n", 0, match.start()), mark)
-        return self.place(self.blocks[0].line, "")
+        """Return the place to cite for `mark`.
+
+        It is the line where `pattern` matches after `skip` other matches, or else the first line that holds
+        `mark`, or else the first line of this side.
+        """
+        line = self._find_line(pattern, skip) or self._find_line(re.escape(mark), skip=0)
+        if line is None:
+            return self.place(self.blocks[0].line, "")
+        return self.place(line, mark)
 
     def at_link(self, link: Link) -> Place:
-        """A link's text may wrap, which puts its address on a later line."""
+        """Return the place of a link's address, which is on the next line if the link's text wraps."""
         place = self.place(link.line, link.url)
         following = self.place(link.line + 1, link.url)
         return following if link.url not in place.excerpt and link.url in following.excerpt else place
 
+    def _find_line(self, pattern: str, skip: int) -> int | None:
+        if not pattern:
+            return None
+        for block in self.blocks:
+            for match in re.finditer(pattern, block.source):
+                if skip == 0:
+                    return block.line + block.source.count("\n", 0, match.start())
+                skip -= 1
+        return None
+
 
 def sides_of(case: Case, group: Group) -> tuple[Side, Side]:
+    """Return the source's side of a group, and the target's."""
     pair = case.pair
     return (
         Side(group.source, pair.source_language, pair.source, case.in_source),
@@ -72,29 +95,44 @@ def sides_of(case: Case, group: Group) -> tuple[Side, Side]:
 
 
 def report_fault(case: Case, source: Block, target: Block, fault: str, words: str = "") -> Violation:
-    """Report a fault of one translated block. `fault` follows its language's name; `words` are quoted."""
-    ours, theirs = sides_of(case, Group((source,), (target,)))
-    message = f"the {theirs.language.name} {fault.format(source=ours.language.name)}"
+    """Report a fault of one translated block, as in "the Chinese <fault>: “<words>”".
+
+    `{source}` in `fault` stands for the name of the source's language.
+    """
+    source_side, target_side = sides_of(case, Group((source,), (target,)))
+    message = f"the {target_side.language.name} {fault.format(source=source_side.language.name)}"
     if words:
         message += f": “{shorten(words)}”"
-    return Violation(message, theirs.find(words[:_LONGEST]), ours.find(), (source, target), words)
+    return Violation(
+        message,
+        at=target_side.find(words[:_LONGEST_QUOTE]),
+        related=source_side.find(),
+        blocks=(source, target),
+        subject=words,
+    )
 
 
 def syntax_of(blocks: Iterable[Block]) -> list[Syntax]:
-    return [piece for block in blocks for piece in block.syntax]
+    """Return the shortcodes, tags and other generator syntax in these blocks, in order."""
+    pieces: list[Syntax] = []
+    for block in blocks:
+        pieces += block.syntax
+    return pieces
 
 
 def is_verbatim(group: Group) -> bool:
+    """Say whether a group is a listing or a formula."""
     return (group.source or group.target)[0].kind in VERBATIM
 
 
 def count_matched_repeats(value: str, own: Sequence[str], other: Sequence[str]) -> int:
-    """How many occurrences of `value` to skip to reach the first that the other side lacks."""
-    agreeing = 0
-    for ours, theirs in zip_longest(own, other):
-        if ours == value != theirs:
-            return agreeing
-        agreeing += ours == value
+    """Count the occurrences of `value` in `own` before the first one that `other` lacks in that position."""
+    matched = 0
+    for own_value, other_value in zip_longest(own, other):
+        if own_value == value:
+            if other_value != value:
+                return matched
+            matched += 1
     return 0
 
 
@@ -106,28 +144,42 @@ def report_mismatch(
     kind: FindingKind,
     verb: str = "has",
 ) -> Violation:
-    """Set what only the source has against what only the target has."""
+    """Report the values that only the source has, and those that only the target has.
+
+    `values` and `places` each hold the source's first.
+    """
     source, target = case.pair.source_language.name, case.pair.target_language.name
-    here, there = map(join_values, values)
-    if here and there:
-        message = f"the {target} {verb} {there} where the {source} {verb} {here}"
+    source_values, target_values = map(join_values, values)
+    source_place, target_place = places
+    if source_values and target_values:
+        message = f"the {target} {verb} {target_values} where the {source} {verb} {source_values}"
+    elif source_values:
+        message = f"only the {source} {verb} {source_values}"
     else:
-        message = f"only the {source if here else target} {verb} {here or there}"
-    blocks, subject = (*group.source, *group.target), f"{here} / {there}"
-    return Violation(message, places[1], places[0], blocks, subject, kind=kind)
+        message = f"only the {target} {verb} {target_values}"
+    return Violation(
+        message,
+        at=target_place,
+        related=source_place,
+        blocks=(*group.source, *group.target),
+        subject=f"{source_values} / {target_values}",
+        kind=kind,
+    )
 
 
 def join_values(values: Iterable[str]) -> str:
+    """List values for a message, each once: "a, b, c, d and 2 more"."""
     distinct = list(dict.fromkeys(values))
-    rest = f" and {len(distinct) - _NAMED} more" if len(distinct) > _NAMED else ""
-    return ", ".join(distinct[:_NAMED]) + rest
+    rest = f" and {len(distinct) - _MOST_VALUES} more" if len(distinct) > _MOST_VALUES else ""
+    return ", ".join(distinct[:_MOST_VALUES]) + rest
 
 
 def format_mark(name: str, path: str) -> str:
-    """The comment that gives a block of this file a mark."""
+    """Return the comment that gives a block of this file a mark, such as `local`."""
     return f"{{/* twinpage: {name} */}}" if is_mdx(path) else f"<!-- twinpage: {name} -->"
 
 
-def shorten(text: str, longest: int = _LONGEST) -> str:
+def shorten(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    """Put a text on one line, and cut it off with an ellipsis if it is too long."""
     line = " ".join(text.split())
     return line if len(line) <= longest else f"{line[: longest - 1]}…"

@@ -24,7 +24,7 @@ class Violation(NamedTuple):
     blocks: Sequence[Block] = ()
     """A waiver holds until one of these changes."""
     subject: str = ""
-    """See `Finding.subject`."""
+    """See `RuleFinding.subject`."""
     help: str = ""
     """By default: correct the wrong side, or waive the rule."""
     kind: FindingKind | None = None
@@ -54,7 +54,10 @@ class BatchOutcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """Decorates the function `check` in a module of `rules/`. The module gives the name and documentation."""
+    """A rule and its properties. It decorates the function `check` in a module of `rules/`.
+
+    The module gives the rule its name and its documentation.
+    """
 
     severity: Level
     """The default. Where the rule has `kinds`, each finding takes its kind's."""
@@ -69,8 +72,8 @@ class Rule:
     means_behind: bool = False
     """Whether it says that a translation lags behind its source, so that the source's editor must act."""
     batch: bool = False
-    """If so, `check` takes a `Batch` and yields an `Outcome` for each of its cases. It is called once, after
-    the other rules and in the parent process, so it may load a model. Such a rule is off by default."""
+    """If so, `check` takes a `Batch` and yields a `BatchOutcome` for each of its cases. It is called once,
+    after the other rules and in the parent process, so it may load a model. Such a rule is off by default."""
     name: str = ""
     check: Callable[[Any], Iterable[Any]] = iter
 
@@ -79,57 +82,67 @@ class Rule:
         return replace(self, name=name, check=check)
 
     def key(self, kind: FindingKind) -> str:
-        """The name that sets one kind's severity under `[rules]`."""
+        """Return the name that sets one kind's severity under `[rules]`."""
         return f"{self.name}.{kind.label}"
 
     def is_on(self, config: Config) -> bool:
+        """Say whether the settings leave the rule on, or any of its kinds."""
         if config.rules.get(self.name, self.severity) != "off":
             return True
         return any(config.rules.get(self.key(kind), "off") != "off" for kind in self.kinds)
 
     def level(self, kind: FindingKind | None, config: Config, is_by_machine: bool) -> Level:
-        """A kind's own setting comes first, and then the rule's, which brings back no dropped kind."""
+        """Return the severity of a finding of this kind, or "off".
+
+        The kind's own setting comes first. Then comes the rule's, except for a kind that is off by default.
+        """
         if kind is None:
             return config.rules.get(self.name, self.severity)
-        usual = kind.level(is_by_machine)
-        if usual != "off":
-            usual = config.rules.get(self.name, usual)
-        return config.rules.get(self.key(kind), usual)
+        level = kind.level(is_by_machine)
+        if level != "off":
+            level = config.rules.get(self.name, level)
+        return config.rules.get(self.key(kind), level)
 
     def findings(self, case: Any, config: Config) -> list[RuleFinding]:
         """Run the rule on one case. A batch rule says nothing here: it runs through `check/batches.py`."""
         return [] if self.batch else self.report(self.check(case), case, config)
 
     def report(self, violations: Iterable[Violation], case: Any, config: Config) -> list[RuleFinding]:
+        """Turn violations into findings, and drop those whose kind is off."""
         is_by_machine = case.is_by_machine if isinstance(case, Case) else case.pair.mode.owns_target
         findings = []
-        for message, at, related, blocks, subject, help, kind in violations:
+        for violation in violations:
+            kind = violation.kind
             severity = self.level(kind, config, is_by_machine)
             if severity == "off":
                 continue
             is_style = kind is not None and kind.evidence is STYLE and not is_by_machine
-            findings.append(
-                RuleFinding(
-                    self.name,
-                    severity,
-                    at,
-                    message,
-                    help or self.remedy(case.pair),
-                    related,
-                    blocks=tuple(block.fingerprint for block in blocks),
-                    subject=subject,
-                    kind=kind.label if kind else "",
-                    is_style=is_style and severity == "warning",
-                )
+            finding = RuleFinding(
+                rule=self.name,
+                severity=severity,
+                at=violation.at,
+                message=violation.message,
+                help=violation.help or self.remedy(case.pair),
+                related=violation.related,
+                blocks=tuple(block.fingerprint for block in violation.blocks),
+                subject=violation.subject,
+                kind=kind.label if kind else "",
+                is_style=is_style and severity == "warning",
             )
+            findings.append(finding)
         return findings
 
     def remedy(self, pair: Pair) -> str:
+        """Return the help for a violation that brings none of its own."""
         waive = f"`{command('accept', pair.name)} --waive {self.name}`"
+        retranslate = f"`{command('translate --force', pair.name)}`"
         if pair.mode.owns_target and self.judges_answers:
-            remedy = f"correct the source if it is wrong, and run `{command('translate --force', pair.name)}`"
-            return remedy + f"; if it is meant, {waive}" * self.waivable
-        if self.name == "glossary" and not pair.mode.either_leads:
-            remedy = f"correct the translation, or run `{command('translate --force', pair.name)}`"
-            return f"{remedy}; if it is meant, {waive}"
-        return "correct the side that is wrong" + f"; if the difference is meant, {waive}" * self.waivable
+            correction = f"correct the source if it is wrong, and run {retranslate}"
+            alternative = f"if it is meant, {waive}"
+        elif self.name == "glossary" and not pair.mode.either_leads:
+            correction = f"correct the translation, or run {retranslate}"
+            alternative = f"if it is meant, {waive}"
+        else:
+            correction = "correct the side that is wrong"
+            alternative = f"if the difference is meant, {waive}"
+        return f"{correction}; {alternative}" if self.waivable else correction

@@ -1,12 +1,12 @@
 """Check many pairs: from the cache where it holds, and on all cores where that pays."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from twinpage.check.batch_options import BatchOptions
 from twinpage.check.cache import Cached, FindingsCache
-from twinpage.check.coverage import with_gaps_weighed
+from twinpage.check.coverage import soften_missing_pages
 from twinpage.check.result import PairResult
 from twinpage.meaning.access import model_stamp
 from twinpage.project.inputs import dependencies
@@ -16,8 +16,14 @@ from twinpage.project.project import Project
 if TYPE_CHECKING:
     from twinpage.sync.comparison import Compare
 
-Inspected = tuple[PairResult, dict[str, bool]]
-"""A result, and the other pages that it consulted."""
+
+class Inspected(NamedTuple):
+    """A result, and the other pages that it consulted, each with whether its content mattered."""
+
+    result: PairResult
+    consulted: dict[str, bool]
+
+
 Progress = Callable[[Iterator[Inspected], int], Iterable[Inspected]]
 """Passes on the results of a known number of pairs, and may show how far they have come."""
 
@@ -32,76 +38,107 @@ def check_pairs(
     compare: "Compare | None" = None,
     base: Project | None = None,
 ) -> list[PairResult]:
-    """The result of each pair, in the order given. Without `batches`, the batch rules are left out.
+    """Return the result of each pair, in the order given. Without `batches`, the batch rules are left out.
 
     A caller that has its own verdicts gives `compare`. Then neither the cache nor history is read.
     Where a branch is judged, `base` is the project without it.
     """
     if cached and project.git and not compare:
-        return with_gaps_weighed(_through_cache(project, pairs, progress, batches), project, base)
-    results = [result for result, _ in _inspected(project, pairs, progress, compare)]
+        results = _check_with_cache(project, pairs, progress, batches)
+        return soften_missing_pages(results, project, base)
+    results = [result for result, _ in _inspect_pairs(project, pairs, progress, compare, for_cache=False)]
     if batches and any(level != "off" for level in project.config.rules.values()):
-        from twinpage.check.batches import with_batches
+        from twinpage.check.batches import add_batch_findings
 
-        results, _ = with_batches(project, results, batches, compare)
-    return with_gaps_weighed(results, project, base)
+        results, _ = add_batch_findings(project, results, batches, compare)
+    return soften_missing_pages(results, project, base)
 
 
-def _through_cache(
+def _check_with_cache(
     project: Project, pairs: Sequence[Pair], progress: Progress | None, batches: BatchOptions | None
 ) -> list[PairResult]:
-    """A pair is cached with the other rules' findings, and again once the batch rules have added theirs."""
-    cache = FindingsCache(project)
-    plain, batch_inputs = _apart(project, cache.batch_rules, batches)
-    without_batches, with_all = cache.variant(plain.config), cache.variant(plain.config, batch_inputs)
-    complete = cache.find(pairs, with_all) if batch_inputs else {}
-    found = cache.find((pair for pair in pairs if pair not in complete), without_batches)
-    if pending := [pair for pair in pairs if pair not in complete and pair not in found]:
-        for result, consulted in _inspected(plain, pending, progress):
-            found[result.pair] = Cached(result, dependencies(result.pair, consulted, result.used_history))
-        cache.keep((found[pair] for pair in pending), without_batches)
-    if batches and batch_inputs and found:
-        from twinpage.check.batches import with_batches
+    """Take from the cache what it holds, and add to it the rest.
 
-        results, all_ran = with_batches(project, [each.result for each in found.values()], batches)
-        found = {result.pair: found[result.pair]._replace(result=result) for result in results}
+    A pair is cached twice: with the other rules' findings, and once the batch rules have added theirs.
+    """
+    cache = FindingsCache.open(project)
+    batch_levels = {}
+    for name, level in project.config.rules.items():
+        if name in cache.batch_rules and level != "off":
+            batch_levels[name] = level
+    first_pass = _without_rules(project, batch_levels)
+    if not (batches and batch_levels):
+        checked = _run_first_pass(first_pass, pairs, cache, progress)
+        return [checked[pair].result for pair in pairs]
+
+    since = batches.before.tip if batches.before else None
+    model = model_stamp(project.root, project.config.meaning.model)
+    variant = cache.variant(first_pass.config, f" {batch_levels} {since} {model}")
+    checked = cache.find(pairs, variant)
+    pending = [pair for pair in pairs if pair not in checked]
+    if unfinished := _run_first_pass(first_pass, pending, cache, progress):
+        from twinpage.check.batches import add_batch_findings
+
+        results, all_ran = add_batch_findings(project, [row.result for row in unfinished.values()], batches)
+        for result in results:
+            checked[result.pair] = Cached(result, unfinished[result.pair].dependencies)
         if all_ran:
-            cache.keep(found.values(), with_all)
-    return [(complete.get(pair) or found[pair]).result for pair in pairs]
+            cache.keep([checked[pair] for pair in unfinished], variant)
+    return [checked[pair].result for pair in pairs]
 
 
-def _apart(project: Project, names: Sequence[str], batches: BatchOptions | None) -> tuple[Project, str]:
-    """The project without these batch rules, and what else their results depend on: "" if none is to run."""
-    config = project.config
-    on = {name: level for name, level in config.rules.items() if name in names and level != "off"}
-    if not on:
-        return project, ""
-    others = {name: level for name, level in config.rules.items() if name not in on}
-    plain = replace(project, config=replace(config, rules=others), known_pairs=project.pairs)
-    if not batches:
-        return plain, ""
-    since = batches.before and batches.before.tip
-    return plain, f" {on} {since} {model_stamp(project.root, config.meaning.model)}"
+def _run_first_pass(
+    project: Project, pairs: Sequence[Pair], cache: FindingsCache, progress: Progress | None
+) -> dict[Pair, Cached]:
+    """Return what all but the batch rules say of these pairs, from the cache where it holds."""
+    variant = cache.variant(project.config)
+    checked = cache.find(pairs, variant)
+    if pending := [pair for pair in pairs if pair not in checked]:
+        for result, consulted in _inspect_pairs(project, pending, progress, compare=None, for_cache=True):
+            checked[result.pair] = Cached(result, dependencies(result.pair, consulted, result.used_history))
+        cache.keep([checked[pair] for pair in pending], variant)
+    return checked
 
 
-def _inspected(
-    project: Project, pairs: Sequence[Pair], progress: Progress | None, compare: "Compare | None" = None
+def _without_rules(project: Project, names: Collection[str]) -> Project:
+    """Return the project as it would be if its settings did not name these rules."""
+    if not names:
+        return project
+    rules = {name: level for name, level in project.config.rules.items() if name not in names}
+    return replace(project, config=replace(project.config, rules=rules), known_pairs=project.pairs)
+
+
+def _inspect_pairs(
+    project: Project,
+    pairs: Sequence[Pair],
+    progress: Progress | None,
+    compare: "Compare | None",
+    for_cache: bool,
 ) -> Iterable[Inspected]:
+    """Compare the pairs and run the rules on them. Only `for_cache` are the consulted pages listed."""
     # Imported here because a cached run needs no parser, aligner or rule.
     from twinpage.check.inspection import inspect
     from twinpage.check.workers import in_parallel
     from twinpage.sync.comparison import Comparer
 
-    compared = compare or Comparer(project).compare
-    unrecorded = (pair for pair in pairs if record_path(pair.target) not in project.tree.paths)
-    if not compare and (first := next(unrecorded, None)):
-        project.timeline.stamp(first)  # reads the history, once, before any fork
+    if compare is None:
+        compare = Comparer(project).compare
+        _read_history_if_needed(project, pairs)
 
-    def work(position: int) -> tuple[tuple[Any, ...], dict[str, bool]]:
+    def inspect_pair(position: int) -> tuple[tuple[Any, ...], dict[str, bool]]:
         project.pages.consulted.clear()
-        result = inspect(project, compared(pairs[position]))
-        return result[1:], project.pages.dependencies()  # the parent has the pair already
+        result = inspect(project, compare(pairs[position]))
+        fields_after_pair = result[1:]  # the parent process has the pair already
+        return fields_after_pair, project.pages.dependencies() if for_cache else {}
 
-    done = zip(pairs, in_parallel(work, len(pairs)), strict=True)
-    inspected = ((PairResult(pair, *fields), consulted) for pair, (fields, consulted) in done)
+    outcomes = zip(pairs, in_parallel(inspect_pair, len(pairs)), strict=True)
+    inspected = (Inspected(PairResult(pair, *fields), consulted) for pair, (fields, consulted) in outcomes)
     return progress(inspected, len(pairs)) if progress else inspected
+
+
+def _read_history_if_needed(project: Project, pairs: Sequence[Pair]) -> None:
+    """Read the history before any fork if a pair has no record, so that each worker need not read it."""
+    for pair in pairs:
+        if record_path(pair.target) not in project.tree.paths:
+            project.timeline.stamp(pair)
+            return

@@ -5,42 +5,35 @@ the phrase of the other language that occurs in most nearly the same blocks.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections import Counter
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from twinpage.check import everyday_words
-from twinpage.check.word_bounds import UNSPACED, WordBounds
+from twinpage.check.phrases import FEWEST_BLOCKS, PhraseIndex, sample_blocks, stem
 from twinpage.project.glossary import Term
-from twinpage.runtime.regex import lazy_regex
-
-_PIECES = lazy_regex(
-    rf"(?P<run>[{UNSPACED}]+)|(?P<loan>[ァ-ヺー]{{2,}})|(?P<words>(?:[^\W\d_{UNSPACED}ぁ-ヿ]+[ -]?)+)"
-)
-_LONGEST_RUN, _MOST_WORDS, _SHORTEST_WORD = 6, 2, 4
-_GRAMMAR = frozenset(everyday_words.GRAMMAR.split())
-_SLIP = 0.05
-"""A spelling with less than this share of a phrase's uses may be a slip."""
 
 _FREQUENT = 5
 """A term is in at least this many blocks."""
-_CANDIDATES = 1500
-_SAMPLED = 400
-"""A translation is looked for in at most this many of a term's blocks, which bounds the cost."""
-_USUAL = 0.5
+_MOST_CANDIDATES = 1500
+_USUAL_FIT = 0.5
 """The Dice coefficient that the usual translation must reach."""
-_RIVAL_BLOCKS, _RIVAL_SHARE, _RIVAL_PRECISION = 4, 0.1, 0.5
-"""Another translation has this many blocks and this share of the term's, and this share of its own blocks
-are the term's and lack the usual translation. A word that merely stands near the term fails the last."""
-_ROOT = 4
+_RIVAL_SHARE = 0.1
+"""Another translation is in at least this share of the term's blocks."""
+_RIVAL_PRECISION = 0.5
+"""This share of its own blocks are the term's and lack the usual translation. A word that merely stands near
+the term fails this."""
+_ROOT_LETTERS = 4
 """Words that begin with this many letters in common are forms of one word."""
-_EXPLAINED = 0.75
+_EXPLAINED_SHARE = 0.75
 """The share of a term's blocks that its translations must cover. Everyday words vary more."""
 
 
 class Counterparts(NamedTuple):
+    """The text of a block, and that of its translation."""
+
     source: str
     target: str
     is_heading: bool
@@ -48,6 +41,8 @@ class Counterparts(NamedTuple):
 
 @dataclass(frozen=True)
 class Rendering:
+    """One translation of a term, and the number of blocks that use it."""
+
     forms: tuple[str, ...]
     """Such as "migrate" and "migration", the commonest first."""
     blocks: int
@@ -55,6 +50,8 @@ class Rendering:
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A term for the glossary, and the number of blocks that have it."""
+
     term: str
     blocks: int
     translations: tuple[Rendering, ...]
@@ -62,170 +59,128 @@ class Suggestion:
 
 
 def suggest_terms(blocks: Sequence[Counterparts]) -> list[Suggestion]:
-    """The inconsistent terms, and then the others, each by how frequent they are."""
-    headings = [number for number, each in enumerate(blocks) if each.is_heading]
-    sources = _PhraseIndex([each.source for each in blocks], headings)
-    targets = _PhraseIndex([each.target for each in blocks], headings)
-    frequent = sorted((-len(sources.blocks[term]), term) for term in sources.titled & sources.blocks.keys())
-    matches = [
-        (*_best_match(sources.blocks[term], targets), len(term), term)
-        for size, term in frequent[:_CANDIDATES]
-        if -size >= _FREQUENT and sources.is_whole(term)
-    ]
-    # 模型 and 的模型 both go with "model". The one that fits best is the term.
-    terms = {usual: term for fit, usual, _, term in sorted(matches) if fit >= _USUAL and usual != term}
+    """Return the project's terms: the inconsistent ones and then the others, the most frequent first."""
+    headings = [position for position, block in enumerate(blocks) if block.is_heading]
+    sources = PhraseIndex.build([block.source for block in blocks], headings)
+    targets = PhraseIndex.build([block.target for block in blocks], headings)
+    term_by_translation = _pair_terms(sources, targets)
     suggestions = []
-    for usual, term in terms.items():
-        if _is_everyday(sources.spelling(term)) or _is_everyday(targets.spelling(usual)):
+    for usual, term in term_by_translation.items():
+        if _is_everyday(sources.spell(term)) or _is_everyday(targets.spell(usual)):
             continue
         if set(usual.split()) & set(term.split()):  # a name that the translation keeps
             continue
-        places = sources.blocks[term]
         # A block that has 数据集 says nothing of how 数据 is translated.
-        longer = (sources.blocks[other] for other in terms.values() if term in other and term != other)
-        own = places - (set().union(*longer) - targets.blocks[usual])
-        found = _renderings(term, own, usual, targets)
-        if sum(each.blocks for each in found) >= _EXPLAINED * len(own):
-            suggestions.append(Suggestion(sources.spelling(term), len(own), found))
-    return sorted(suggestions, key=lambda each: (len(each.translations) == 1, -each.blocks, each.term))
+        with_longer_term: set[int] = set()
+        for other_term in term_by_translation.values():
+            if term in other_term and term != other_term:
+                with_longer_term |= sources.blocks[other_term]
+        own_blocks = sources.blocks[term] - (with_longer_term - targets.blocks[usual])
+        renderings = _find_renderings(term, own_blocks, usual, targets)
+        if sum(rendering.blocks for rendering in renderings) >= _EXPLAINED_SHARE * len(own_blocks):
+            suggestions.append(Suggestion(sources.spell(term), len(own_blocks), renderings))
+    return sorted(suggestions, key=_rank)
 
 
-class _PhraseIndex:
-    """The phrases of each block of one side, and the blocks of each phrase."""
-
-    def __init__(self, texts: Sequence[str], headings: Sequence[int]) -> None:
-        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
-        self.phrases = [set(self._read(text)) for text in texts]
-        self.titled = {phrase for number in headings for phrase in self.phrases[number]}
-        blocks = defaultdict(set)
-        for number, phrases in enumerate(self.phrases):
-            for phrase in phrases:
-                blocks[phrase].add(number)
-        self.blocks = {phrase: places for phrase, places in blocks.items() if len(places) >= _RIVAL_BLOCKS}
-        self._texts, self._bounds = texts, WordBounds(texts)
-        self.is_whole = cache(self._is_whole)
-
-    def spelling(self, phrase: str) -> str:
-        """The shortest way that the project writes it, which the glossary matches in its other forms."""
-        spellings = self._spellings.get(phrase, Counter([phrase]))
-        usual = [text for text, uses in spellings.items() if uses >= _SLIP * spellings.total()]
-        return min(usual or spellings, key=lambda text: (len(text), not text.islower(), -spellings[text]))
-
-    def _is_whole(self, phrase: str) -> bool:
-        places = self.blocks[phrase]
-        if not re.match(f"[{UNSPACED}ァ-ー]", phrase):  # "party" is not, if it is mostly in "third-party"
-            return 2 * self._spellings[phrase].total() > len(places)
-        return self._bounds.is_whole(phrase, [self._texts[number] for number in _sample(places)])
-
-    def _read(self, text: str) -> Iterator[str]:
-        for piece in _PIECES.finditer(text):
-            if run := piece["run"]:
-                for size in range(2, min(len(run), _LONGEST_RUN) + 1):
-                    yield from (run[start : start + size] for start in range(len(run) - size + 1))
-            elif piece["loan"]:
-                yield piece["loan"]
-            else:
-                yield from self._read_words(piece["words"].rstrip("-"))
-
-    def _read_words(self, text: str) -> Iterator[str]:
-        """A part of "plug-in" is found there, but only the whole counts as a spelling."""
-        for written in _word_runs(text.split()):
-            phrase = _phrase(written)
-            self._spellings[phrase][written] += 1
-            yield phrase
-        if "-" in text:
-            yield from map(_phrase, _word_runs(re.split("[ -]", text)))
+def _rank(suggestion: Suggestion) -> tuple[bool, int, str]:
+    is_consistent = len(suggestion.translations) == 1
+    return is_consistent, -suggestion.blocks, suggestion.term
 
 
-def _word_runs(words: list[str]) -> Iterator[str]:
-    is_full = list(map(_is_full, words))
-    for size in range(1, _MOST_WORDS + 1):
-        for start in range(len(words) - size + 1):
-            if all(is_full[start : start + size]):
-                yield " ".join(words[start : start + size])
-
-
-def _is_full(word: str) -> bool:
-    """Short words of an alphabet are mostly articles and prepositions, unless they are acronyms."""
-    is_long = len(word.encode()) >= _SHORTEST_WORD or (len(word) > 1 and word.isupper())
-    return is_long and word.lower() not in _GRAMMAR
+def _pair_terms(sources: PhraseIndex, targets: PhraseIndex) -> dict[str, str]:
+    """Map the usual translation of each term to the term."""
+    candidates = sources.in_headings & sources.blocks.keys()
+    by_frequency = sorted(candidates, key=lambda term: (-len(sources.blocks[term]), term))
+    matches = []
+    for term in by_frequency[:_MOST_CANDIDATES]:
+        if len(sources.blocks[term]) >= _FREQUENT and sources.is_whole(term):
+            fit, usual = _find_best_match(sources.blocks[term], targets)
+            if fit >= _USUAL_FIT and usual != term:
+                matches.append((fit, usual, len(term), term))
+    # 模型 and 的模型 both go with "model". The one that fits best comes last, and so is kept.
+    return {usual: term for _, usual, _, term in sorted(matches)}
 
 
 def _is_everyday(text: str) -> bool:
-    """Whether it is an everyday English word, or a phrase that one merely leads into."""
+    """Say whether it is an everyday English word, or a phrase that one merely leads into."""
     first, *others = text.lower().split()
     is_adverb = first.endswith("ly") and not first.endswith(("ply", "mbly", "maly", "mily"))
-    if is_adverb or _stem(first) in _stems(everyday_words.GENERAL):
+    if is_adverb or stem(first) in _stems_of(everyday_words.GENERAL):
         return True
-    return not others and _stem(first) in _stems(everyday_words.NOUNS)
+    return not others and stem(first) in _stems_of(everyday_words.NOUNS)
 
 
 @cache
-def _stems(words: str) -> set[str]:
-    return set(map(_stem, words.split()))
+def _stems_of(words: str) -> set[str]:
+    return set(map(stem, words.split()))
 
 
-def _sample(places: Set[int]) -> list[int]:
-    return sorted(places)[:: 1 + len(places) // _SAMPLED]
-
-
-def _phrase(written: str) -> str:
-    return " ".join(map(_stem, re.split("[ -]", written)))
-
-
-def _stem(word: str) -> str:
-    """Without the endings that the glossary forgives."""
-    return re.sub(r"(?<=\w{3})(?:ie[sd]|y|ings?|ed|es?|(?<!s)s)$", "", word.lower())
-
-
-def _best_match(places: Set[int], targets: _PhraseIndex) -> tuple[float, str]:
-    """The whole phrase that occurs in most nearly these blocks, after its Dice coefficient."""
-    sample = _sample(places)
-    counts = Counter(phrase for number in sample for phrase in targets.phrases[number])
-    fits = [
-        (2 * len(places & blocks) / (len(places) + len(blocks)), len(phrase), phrase)
-        for phrase, number in counts.items()
-        if number >= len(sample) * _RIVAL_SHARE and (blocks := targets.blocks.get(phrase))
-    ]
-    for fit, _, phrase in sorted(fits, reverse=True):
+def _find_best_match(blocks: Set[int], targets: PhraseIndex) -> tuple[float, str]:
+    """Return the Dice coefficient of the whole phrase that occurs in most nearly these blocks, and it."""
+    sample = sample_blocks(blocks)
+    counts: Counter[str] = Counter()
+    for position in sample:
+        counts.update(targets.phrases[position])
+    fits = []
+    for phrase, count in counts.items():
+        if count >= len(sample) * _RIVAL_SHARE and phrase in targets.blocks:
+            phrase_blocks = targets.blocks[phrase]
+            dice = 2 * len(blocks & phrase_blocks) / (len(blocks) + len(phrase_blocks))
+            fits.append((dice, len(phrase), phrase))
+    for dice, _, phrase in sorted(fits, reverse=True):
         if targets.is_whole(phrase):
-            return fit, phrase
+            return dice, phrase
     return 0, ""
 
 
-def _renderings(term: str, places: Set[int], usual: str, targets: _PhraseIndex) -> tuple[Rendering, ...]:
-    """The usual translation, and then whatever explains the blocks that lack it."""
-    found = [Rendering((targets.spelling(usual),), len(places & targets.blocks[usual]))]
-    left = places - targets.blocks[usual]
-    while phrase := _best_match(left, targets)[1]:
-        blocks, text = targets.blocks[phrase], targets.spelling(phrase)
-        shared = len(left & blocks)
-        if shared < max(_RIVAL_BLOCKS, _RIVAL_SHARE * len(places), _RIVAL_PRECISION * len(blocks)):
+def _find_renderings(term: str, blocks: Set[int], usual: str, targets: PhraseIndex) -> tuple[Rendering, ...]:
+    """Return the usual translation, and then whatever explains the term's blocks that lack it."""
+    renderings = [Rendering((targets.spell(usual),), len(blocks & targets.blocks[usual]))]
+    unexplained = blocks - targets.blocks[usual]
+    while True:
+        _, phrase = _find_best_match(unexplained, targets)
+        if not phrase:
             break
-        left -= blocks
-        kin = next((n for n, each in enumerate(found) if _are_forms(each.forms[0], text)), None)
-        if kin is not None:
-            found[kin] = Rendering((*found[kin].forms, text), found[kin].blocks + shared)
-        elif Term(term, term, found[0].forms).is_translated_in(text):  # "non-distributed" has "distributed"
-            found[0] = Rendering(found[0].forms, found[0].blocks + shared)
+        phrase_blocks = targets.blocks[phrase]
+        explained = len(unexplained & phrase_blocks)
+        if explained < max(FEWEST_BLOCKS, _RIVAL_SHARE * len(blocks), _RIVAL_PRECISION * len(phrase_blocks)):
+            break
+        unexplained -= phrase_blocks
+        text = targets.spell(phrase)
+        main = renderings[0]
+        if (position := _find_other_form(renderings, text)) is not None:
+            related = renderings[position]
+            renderings[position] = Rendering((*related.forms, text), related.blocks + explained)
+        elif Term(term, term, main.forms).is_translated_in(text):  # "non-distributed" has "distributed"
+            renderings[0] = Rendering(main.forms, main.blocks + explained)
         elif phrase != term and _is_rival(phrase, usual, targets):  # left as it is, it is mostly in a name
-            found.append(Rendering((text,), shared))
-    return tuple(found)
+            renderings.append(Rendering((text,), explained))
+    return tuple(renderings)
 
 
-def _is_rival(phrase: str, usual: str, targets: _PhraseIndex) -> bool:
-    """Whether it may be a translation. Two words together are mostly from a sentence that repeats."""
-    if " " not in phrase or phrase in targets.titled:
+def _is_rival(phrase: str, usual: str, targets: PhraseIndex) -> bool:
+    """Say whether it may be a translation. Two words together are mostly from a sentence that repeats."""
+    if " " not in phrase or phrase in targets.in_headings:
         return True
     return any(word in usual for word in phrase.split())
 
 
-def _are_forms(one: str, other: str) -> bool:
-    ours, theirs = (re.split("[ -]", text.lower()) for text in (one, other))
-    if len(ours) != len(theirs):
+def _find_other_form(renderings: Sequence[Rendering], text: str) -> int | None:
+    """Return the position of the rendering that is another form of the same words, if there is one."""
+    for position, rendering in enumerate(renderings):
+        if _have_same_roots(rendering.forms[0], text):
+            return position
+    return None
+
+
+def _have_same_roots(first: str, second: str) -> bool:
+    first_words = re.split("[ -]", first.lower())
+    second_words = re.split("[ -]", second.lower())
+    if len(first_words) != len(second_words):
         return False
-    for word, twin in zip(ours, theirs, strict=True):
-        root = min(_ROOT, len(word), len(twin))  # a Korean word is short, and takes its particle on
-        if word[:root] != twin[:root]:
+    for first_word, second_word in zip(first_words, second_words, strict=True):
+        # A Korean word is short, and takes its particle on.
+        root = min(_ROOT_LETTERS, len(first_word), len(second_word))
+        if first_word[:root] != second_word[:root]:
             return False
     return True

@@ -8,30 +8,37 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_CHUNK = 8
+_LARGEST_CHUNK = 8  # jobs that are sent to a worker at once
 _CHUNKS_PER_WORKER = 8  # at least, so that no worker is left with much to do at the end
 _JOBS_PER_WORKER = 24  # fewer pairs are done sooner than a process starts
 _work: Callable[[int], Any]
+"""Set in each worker. A closure cannot be pickled, so it is inherited through the fork."""
 
 
 def in_parallel(work: Callable[[int], T], jobs: int) -> Iterator[T]:
-    """`work(0)`, `work(1)`, … in that order."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, jobs // _JOBS_PER_WORKER)
+    """Yield `work(0)`, `work(1)`, … in that order. Few jobs are done in this process."""
+    workers = min(_count_cores(), jobs // _JOBS_PER_WORKER)
     if workers < 2 or not hasattr(os, "fork"):
         yield from map(work, range(jobs))
         return
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(workers, get_context("fork"), initializer=_adopt, initargs=(work,))
+    pool = ProcessPoolExecutor(workers, get_context("fork"), initializer=_start_worker, initargs=(work,))
+    chunk_size = min(_LARGEST_CHUNK, jobs // (workers * _CHUNKS_PER_WORKER))
     try:
-        yield from pool.map(_do, range(jobs), chunksize=min(_CHUNK, jobs // (workers * _CHUNKS_PER_WORKER)))
+        yield from pool.map(_do_job, range(jobs), chunksize=chunk_size)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _adopt(work: Callable[[int], Any]) -> None:
+def _count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _start_worker(work: Callable[[int], Any]) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
@@ -39,7 +46,7 @@ def _adopt(work: Callable[[int], Any]) -> None:
 
 
 def _end_with_parent() -> None:
-    """A worker whose parent was killed would wait for its next job for ever."""
+    """Exit when the parent is killed, or this worker would wait for its next job for ever."""
     from multiprocessing import parent_process
 
     if parent := parent_process():
@@ -47,5 +54,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _do(job: int) -> Any:
+def _do_job(job: int) -> Any:
     return _work(job)
