@@ -39,6 +39,24 @@ def test_the_side_that_appeared_first_leads(repo):
     assert source_of(repo) == "en" and "appeared in it first" in choice(repo)
 
 
+def test_one_page_of_several_that_appeared_first_is_thin_evidence(repo):
+    english_first(repo)
+    repo.commit("docs: add", pages("zh", "bc") | pages("en", "bc"))
+    assert source_of(repo) == "en" and "thin" in choice(repo)
+
+
+def test_pages_in_one_language_alone_are_the_source_without_a_question(repo):
+    repo.commit("docs: write", pages("zh", "a"))
+    assert "nothing is translated yet" in choice(repo) and not repo.project().detection.candidates
+
+
+def test_pages_that_a_branch_brings_are_their_own_evidence(repo):
+    repo.commit("chore: start", {"LICENSE": "MIT\n"})
+    repo.git("switch", "-qc", "topic")
+    repo.commit("docs: add", pages("zh", "a") | pages("en", "abcd"))
+    assert source_of(repo) == "en"
+
+
 def begun_in_the_english_folder(repo, copied_first):
     """Chinese pages lie in docs/en, are copied to docs/zh, and the first ones are then translated."""
     chinese = pages("zh", "abc")
@@ -101,6 +119,22 @@ def test_a_readme_follows_the_documentation(repo):
     repo.commit("docs: write", pages("zh", "a") | {"README.md": page(ENGLISH)})
     repo.commit("docs: translate", pages("en", "a") | {"README_zh.md": page(CHINESE)})
     assert source_of(repo) == "zh-CN"
+
+
+def test_a_readme_that_names_its_source_does_not_follow_the_documentation(repo):
+    translation = "---\ndefault_lang_commit: abc\n---\n\n" + page(CHINESE)
+    readmes = {"README.md": page(ENGLISH), "README_zh.md": translation}
+    repo.commit("docs: add", pages("zh", "abcd") | pages("en", "a") | readmes)
+    assert {"README.md", ZH} <= {pair.source for pair in repo.project().pairs}
+
+
+def test_records_hold_the_direction_after_the_source_is_rewritten(repo):
+    repo.commit("docs: add", pages("zh", "a") | pages("en", "a"))
+    assert repo.twinpage("accept", ZH).code == 0
+    rewritten = {ZH: "全文已经重写。\n", EN: "The page is all new.\n"}
+    japanese = {"docs/ja/a.md": "# キャッシュ\n\nいつでも削除できます。\n"}
+    repo.commit("docs: rewrite", pages("en", "bcdef") | rewritten | japanese)
+    assert source_of(repo) == "zh-CN" and "records" in choice(repo)
 
 
 def test_records_win_over_all_else_even_with_a_third_language_and_after_a_move(repo):

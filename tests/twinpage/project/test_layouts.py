@@ -175,6 +175,34 @@ LAYOUTS = {
         {"zh-CN": "docs/zh/{id,it,cs}/a.md", "en": "docs/en/{id,it,cs}/a.md"},
         {"en": "docs/{id,it,no}/a.md"},
     ),
+    "mkdocs suffixes in two languages": (
+        "en",
+        {"en": "docs/{a,b,c}.md", "zh-CN": "docs/{a,b,c}.zh.md"},
+        {},
+    ),
+    "suffixes in two top folders": (
+        "zh-CN",
+        {"zh-CN": "{docs,notes}/a.zh.md", "en": "{docs,notes}/a.md"},
+        {"en": "tests/a.md"},
+    ),
+    "a suffix with no twin yet": ("zh-CN", {"zh-CN": "docs/a.zh.md"}, {}),
+    "a third language with no twin": (
+        "zh-CN",
+        {"zh-CN": "docs/a.zh.md", "en": "docs/a.md"},
+        {"ja": "docs/b.ja.md"},
+    ),
+    "a suffix in .github": (
+        "zh-CN",
+        {"zh-CN": ".github/CONTRIBUTING.zh.md", "en": ".github/CONTRIBUTING.md"},
+        {"en": ".github/ISSUE_TEMPLATE/bug.md"},
+    ),
+    "one translated section": (
+        "en",
+        {"en": "docs/guide/{a,b}.md", "ja": "docs/ja/guide/a.md"},
+        {"en": "docs/api/a.md"},
+    ),
+    "no Chinese, and a tag on both sides": ("en", {"en": "docs/a.en.md", "ja": "docs/a-ja.md"}, {}),
+    "a readme in neither Chinese nor English": ("ja", {"ja": "README.md", "ko": "README.ko.md"}, {}),
     "vendored code and test data": (
         "zh-CN",
         {"zh-CN": "docs/zh/a.md", "en": "docs/en/a.md"},
@@ -211,6 +239,53 @@ def test_ordinary_words_in_paths_invent_no_language(language):
     words = "{id,it,no,is,to,go,ui,api,src,dev,cs,ts,ml,de-dup,no-op,es6,es,ch,br,polish}"
     paths = f"docs/a.md docs/{words}/a.md docs/a{{.,-,_}}{words}.md docs/{words}_a.md docs_{words}/a.md"
     assert detect(tree_of({language: paths}), None, None, {}).layouts == ()
+
+
+@pytest.mark.parametrize(
+    ("english", "japanese"),
+    [
+        ("README.md", "packages/a/README-ja.md"),
+        ("packages/a/docs/{index,setup}.md", "packages/b/docs/ja/{index,setup}.md"),
+        ("README.md", "notes/ja/{README,a,b}.md"),
+    ],
+)
+def test_unrelated_pages_that_share_a_name_are_no_pairs(english, japanese):
+    assert detect(tree_of({"en": english, "ja": japanese}), None, None, {}).layouts == ()
+
+
+def pairs_in(pages, **others):
+    tree = tree_of(pages, **others)
+    return find_pairs(detect(tree, None, None, {}).layouts, tree.paths)
+
+
+def test_five_twins_are_enough_however_many_translations_have_none():
+    pairs = pairs_in({"en": "docs/{a,b,c,d,e}.md", "ja": "docs/ja/{a,b,c,d,e,f,g,h,i,j,k}.md"})
+    assert any({pair.source, pair.target} == {"docs/a.md", "docs/ja/a.md"} for pair in pairs)
+
+
+@pytest.mark.parametrize("old_sources", ["versioned_docs/version-1/a.md", ""])
+def test_an_old_versions_translations_are_not_paired_with_todays_docs(old_sources):
+    japanese = f"i18n/ja/{I18N}-docs/{{current,version-1}}/{{a,b}}.md"
+    pairs = pairs_in({"en": f"docs/{{a,b}}.md {old_sources}", "ja": japanese})
+    assert not any(pair.source.startswith("docs/") and "version-1" in pair.target for pair in pairs)
+
+
+def test_an_old_version_keeps_its_own_sources_though_todays_docs_share_more_names():
+    english = "docs/{a,b}.md versioned_docs/version-1/a.md"
+    pairs = pairs_in({"en": english, "ja": f"i18n/ja/{I18N}-docs/version-1/{{a,b}}.md"})
+    assert all(pair.source.startswith("versioned_docs/") for pair in pairs) and pairs
+
+
+def test_an_untagged_folder_leaves_out_the_pages_of_a_layout_inside_it():
+    pairs = pairs_in({"en": "docs/{a,b,README}.md", "ja": "docs/ja/{a,b}.md", "ko": "docs/README-ko.md"})
+    assert [pair.target for pair in pairs if pair.source == "docs/README.md"] == ["docs/README-ko.md"]
+
+
+def test_a_site_that_lists_a_language_without_its_region_publishes_it():
+    settings = "plugins:\n- i18n:\n    languages: [{locale: en, default: true}, {locale: pt}]\n"
+    pages = {"en": "docs/en/a.md", "pt-BR": "docs/pt-BR/a.md", "ja": "docs/ja/a.md"}
+    pairs = pairs_in(pages, **{"mkdocs.yml": settings})
+    assert {pair.target: pair.lag for pair in pairs} == {"docs/pt-BR/a.md": False, "docs/ja/a.md": True}
 
 
 def test_a_word_like_a_tag_needs_text_to_confirm_it():

@@ -62,9 +62,8 @@ class FamilyFacts:
                 sources = [language for language in others if roles.get(language) is None]
             if len(sources) == 1:
                 votes[sources[0]] += 1
-        for leader, number in votes.most_common(1):
-            if 2 * number > votes.total():
-                return Sign(leader, STRONG, "the pages' banners or front matter say so")
+        for leader, _ in votes.most_common(1):
+            return Sign(leader, STRONG, "the pages' banners or front matter say so")
         return None
 
     def signs(self, one: Language, other: Language) -> Iterator[Sign]:
@@ -127,8 +126,7 @@ class FamilyFacts:
 
     def _default_language(self) -> Sign | None:
         """The default language in the configuration of a site generator above the pages."""
-        if self.family.is_one_page:
-            return None
+
         folder = posixpath.commonpath([side.pattern.partition("*")[0] for side in self.family.sides.values()])
         for path, tag in Generators(self.tree).default_languages(f"{folder}/"):
             if language := language_of(tag, self.family.sides):

@@ -60,12 +60,11 @@ def _tagged_folders(survey: PageSurvey) -> dict[tuple[str, str], dict[str, Langu
 
 
 def _confirmed(survey: PageSurvey, candidates: Mapping[str, LanguageAffix], taken: Set[str]) -> _Folders:
-    """For each language, the fullest of the folders that are really in it."""
+    """For each language, the first of the folders that are really in it."""
     folders: dict[Language, _LanguageFolder] = {}
     for path, mark in candidates.items():
         files = [file for file in survey.under(path) if file not in taken]
-        rival = folders.get(mark.language)
-        if len(files) <= (len(rival.pages) if rival else 0):
+        if not files or mark.language in folders:
             continue
         # `zh/` and `en/` mean nothing else, even while they hold untranslated copies.
         is_certain = not mark.is_affix and mark.tag.lower().startswith(("zh", "en"))
@@ -118,20 +117,9 @@ def _families(
         and chinese.mark.tag.lower().startswith("zh")
     ):
         # Nothing is translated yet, and the English belongs beside the Chinese.
-        is_plugin = PLUGIN_FOLDER.search(chinese.path)
-        sides[ENGLISH] = (
-            FamilySide(f"{home}**/*.md") if is_plugin else FamilySide(f"{parent}en/**/*.md", "en")
-        )
-    if len(sides) > 1 and (_have_twins(Family(sides), survey) or _are_whole_names(folders)):
+        sides[ENGLISH] = FamilySide(f"{parent}en/**/*.md", "en")
+    if len(sides) > 1:
         yield Family(sides)
-
-
-def _have_twins(family: Family, survey: PageSurvey) -> bool:
-    return any(len(page) > 1 for page in family.pages(survey))
-
-
-def _are_whole_names(folders: _Folders) -> bool:
-    return not any(folder.mark.is_affix for folder in folders.values())
 
 
 def _untagged_root(
@@ -154,12 +142,12 @@ def _untagged_root(
         if path.endswith(f"/{page}") and not path.startswith(tagged)
     )
     beside = (root for root, n in votes.most_common() if n > 1 and _parent(root) in above[-3:])
-    smallest = min(len(folder.pages) for folder in folders.values())
+
     found = {root: twins_in(root) for root in (home, *reversed(above), next(beside, home))}
     if found[home] and home != parent:
         return home, found[home]
     root = max(found, key=lambda root: len(found[root]))
-    is_enough = len(found[root]) >= min(_PLENTY, (smallest if root == home else len(pages)) / 2)
+    is_enough = len(found[root]) >= min(_PLENTY, len(pages) / 2)
     return root, found[root] if is_enough else []
 
 

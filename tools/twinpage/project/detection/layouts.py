@@ -60,7 +60,7 @@ def with_modes(
             if mode != usual
         ]
     # A folder with no translation yet is taken to follow the others.
-    others = (mode for layout, mode in layouts if mode == "generated" or not _is_readme(layout))
+    others = (mode for _, mode in layouts)
     fallback: ModeName | None = next((mode for mode in others if mode and mode != "mirrored"), None)
     decided = [replace(layout, mode=mode or fallback or layout.mode) for layout, mode in layouts]
     return exceptions + list(_merge_topics(decided))

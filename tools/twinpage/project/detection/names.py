@@ -11,8 +11,7 @@ from twinpage.project.detection.survey import PageSurvey
 from twinpage.project.detection.tags import LanguageAffix, file_marks
 from twinpage.runtime.regex import lazy_regex
 
-# Such a file stays where the forge looks for it, and its translations are often put in a folder below.
-_WELL_KNOWN = lazy_regex(r"(?i)readme|contributing|code.of.conduct|security|changelog")
+# A README stays where the forge looks for it, and its translations are often put in such a folder below.
 _STORE = lazy_regex(r"(?i)\.github|docs?|i18n|l10n|lang\w*|locales?|readmes?|transl\w+")
 
 
@@ -53,15 +52,9 @@ def name_families(survey: PageSurvey, taken: Set[str]) -> Iterator[Family]:
 
 def _pages(survey: PageSurvey, taken: Set[str]) -> list[_NamedPage]:
     """Files with a tag in their name, grouped by the path that is left without it."""
-    readings = {path: [*file_marks(path)] for path in survey.ordered if path not in taken}
-    sharers: dict[str, int] = defaultdict(int)
-    for each in readings.values():
-        for plain, _ in each:
-            sharers[plain] += 1
     pages: dict[str, dict[LanguageAffix, str]] = defaultdict(dict)
-    for path, each in readings.items():
-        if each:
-            plain, mark = max(each, key=lambda reading: reading[0] in readings or sharers[reading[0]] > 1)
+    for path in survey.ordered:
+        for plain, mark in () if path in taken else file_marks(path):
             pages[_original(survey, plain)][mark] = path
     return [_NamedPage(plain, files) for plain, files in pages.items()]
 
@@ -69,7 +62,7 @@ def _pages(survey: PageSurvey, taken: Set[str]) -> list[_NamedPage]:
 def _original(survey: PageSurvey, plain: str) -> str:
     """`docs/README-DE.md` translates `README.md`, unless `docs/` has a README of its own."""
     folder, name = posixpath.split(plain)
-    if plain in survey.paths or not _WELL_KNOWN.fullmatch(posixpath.splitext(name)[0]):
+    if plain in survey.paths:
         return plain
     is_store = _STORE.fullmatch(posixpath.basename(folder))
     above = posixpath.join(posixpath.dirname(folder), name)
@@ -99,12 +92,10 @@ def _with_languages(survey: PageSurvey, pages: list[_NamedPage], taken: Set[str]
     for mark, using in users.items():
         twins = [page.plain for page in using if page.plain in survey.paths and page.plain not in taken]
         paired = [page for page in using if len(page.files) > 1 or page.plain in survey.paths]
-        if (paired or _awaits_english(mark, using[0])) and survey.confirms(
-            mark, [page.files[mark] for page in paired or using]
-        ):
+        if (paired or _awaits_english(mark)) and survey.confirms(mark, [page.files[mark] for page in using]):
             others[mark] = untagged_language(survey, twins, [mark.language])
             if not others[mark] and all(len(page.files) == 1 for page in using):
-                others[mark] = ENGLISH if _awaits_english(mark, using[0]) else None
+                others[mark] = ENGLISH if _awaits_english(mark) else None
     found = []
     for page in pages:
         marks = {mark.language: mark for mark in page.files if mark in others}
@@ -117,23 +108,22 @@ def _with_languages(survey: PageSurvey, pages: list[_NamedPage], taken: Set[str]
     return found
 
 
-def _awaits_english(mark: LanguageAffix, page: _NamedPage) -> bool:
+def _awaits_english(mark: LanguageAffix) -> bool:
     """Whether a Chinese page with no twin is yet to be translated. `setup-cn.md` may be about China."""
-    is_readme = posixpath.basename(page.plain).lower().startswith("readme.")
-    return mark.language is CHINESE and (mark.suffix.startswith(".") or (is_readme and bool(mark.suffix)))
+    return mark.language is CHINESE and mark.suffix.startswith(".")
 
 
 def _habits(pages_by_top: dict[str, list[_NamedPage]]) -> list[_NamingScheme]:
     """Group the pages by their marks. A habit with an untagged side keeps to its top folder."""
     habits: list[tuple[str, _NamingScheme]] = []
     every = [(top, page) for top, pages in pages_by_top.items() for page in pages]
-    for top, page in sorted(every, key=lambda item: -len(item[1].files)):
+    for top, page in every:
         marks = {mark.language: mark for mark in page.files}
         for home, habit in habits:
             joined = {*habit.marks.values(), *marks.values()}
             untagged = sum(not mark.tag for mark in joined)
             is_consistent = len(joined) == len(habit.marks | marks) and untagged <= (home == top)
-            if is_consistent and not marks.keys().isdisjoint(habit.marks):
+            if is_consistent:
                 habit.marks.update(marks)
                 habit.pages.append(page)
                 break

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from twinpage.git.repository import Git
-from twinpage.language import ENGLISH, Language
+from twinpage.language import Language
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.wording import listing
 from twinpage.project.config import Layout
@@ -180,5 +180,5 @@ def _doubt(directions: Mapping[Family, Direction]) -> str | None:
     for family, direction in directions.items():
         if direction.certainty < Certainty.SURE:
             others = family.among(family.sides.keys() - {direction.source})
-            return (ENGLISH if ENGLISH in others.sides else others.default_source).code
+            return others.default_source.code
     return None

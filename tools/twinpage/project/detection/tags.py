@@ -36,7 +36,7 @@ class LanguageAffix(NamedTuple):
 
 @lru_cache(4096)
 def marks_in(name: str) -> tuple[tuple[str, LanguageAffix], ...]:
-    """Each way to read a tag in a name, with the name that is left. The last and longest tag comes first."""
+    """The last and longest tag in a name, if any, with the name that is left."""
     return tuple(_marks(name))
 
 
@@ -60,7 +60,7 @@ def _names() -> dict[str, str]:
         for code, facts in common_languages().items()
         for name in (facts.name, facts.own_name)
     }
-    return names | {"ch": "zh-CN", "中文": "zh-CN", "br": "pt-BR"}
+    return names | {"ch": "zh-CN", "中文": "zh-CN"}
 
 
 def _marks(name: str) -> Iterator[tuple[str, LanguageAffix]]:
@@ -75,12 +75,11 @@ def _marks(name: str) -> Iterator[tuple[str, LanguageAffix]]:
             last -= 1
             continue
         if first == 0 and end == len(name):
-            if start == 0:  # `.de` is a hidden folder
-                yield "", LanguageAffix(language, tag)
+            yield "", LanguageAffix(language, tag)
         elif end == len(name):
             yield name[: start - 1], LanguageAffix(language, tag, suffix=name[start - 1 :])
         elif start == 0:
             yield name[end + 1 :], LanguageAffix(language, tag, prefix=name[: end + 1])
         else:
             yield name[: start - 1] + name[end:], LanguageAffix(language, tag)
-        last = first
+        return

@@ -26,8 +26,8 @@ def describe_other_formats(tree: Tree, encodings: Encodings) -> Iterator[str]:
         as_markdown = {f"{path[: -len(ending)]}.md": path for path in by_ending[ending]}
         if twins := _count_twins(tree, encodings, as_markdown):
             yield f"{twins} {ending} files have twins and are not checked: {_WHY}"
-    is_book = "book.toml" in tree.paths
-    if catalogs := sum(is_book or bool(_DOCS_CATALOG.fullmatch(path)) for path in by_ending[".po"]):
+
+    if catalogs := sum(bool(_DOCS_CATALOG.fullmatch(path)) for path in by_ending[".po"]):
         yield f"The translations in {count(catalogs, '.po file')} are not checked: {_WHY}"
 
 
