@@ -28,12 +28,13 @@ CHINESE: Language = get_instance(Chinese, tags.LanguageTag("zh", region="CN"))
 ENGLISH: Language = get_instance(English, tags.LanguageTag("en"))
 LANGUAGES = CHINESE, ENGLISH
 """The languages of a project that names no others."""
-_MACHINERY = ("__init__", "chat", "cldr", "foreign", "identify", "numbers")
-"""The files that define no language, and that are slow to load."""
+_SLOW_MODULES = ("__init__", "chat", "chat_words", "cldr", "digits", "foreign", "identify", "numbers")
+"""The search for language classes skips these files, which define none and are slow to load."""
+_LONGEST_PATH_TAG = len("zh-Hant-TW")
 
 
 def language_for(tag: str) -> Language | None:
-    """The language of any BCP 47 tag, in any spelling: `pt_br`, `zh-Hant`. None for any other word."""
+    """Return the language of a BCP 47 tag in any spelling, such as `pt_br`. Any other word gives None."""
     parsed = tags.parse(tag)
     if parsed is None:
         return None
@@ -42,61 +43,68 @@ def language_for(tag: str) -> Language | None:
 
         if not cldr.is_known(parsed):
             return None
-    return _language(parsed)
+    return _get_language(parsed)
 
 
 def tagged_language(word: str) -> Language | None:
-    """The language that a word of a path may name, if it is a common one.
+    """Return the language that a word of a path may name, if it is a common one.
 
     `it`, `id` and `no` are ordinary words too, so confirm the answer with `is_written_in`.
     """
-    parsed = tags.parse(word) if len(word) <= len("zh-Hant-TW") else None
+    if len(word) > _LONGEST_PATH_TAG:
+        return None
+    parsed = tags.parse(word)
     if parsed is None or parsed.rest or not _is_common(parsed):
         return None
-    scripts = {"", *(facts.script for facts in tags.common_languages().values())}
-    return _language(parsed) if parsed.script in scripts and parsed.region in tags.common_regions() else None
+    common_scripts = {facts.script for facts in tags.common_languages().values()}
+    if parsed.script and parsed.script not in common_scripts:
+        return None
+    if parsed.region and parsed.region not in tags.common_regions():
+        return None
+    return _get_language(parsed)
 
 
 def language_of(word: str, among: Iterable[Language] = LANGUAGES) -> Language | None:
-    """Which of these languages a word of a path or an address names."""
+    """Return the one of these languages that a word of a path or an address names, or None."""
     spelling = tags.normalize_spelling(word)
-    named = [language for language in among if spelling in language.tags]
-    if len(named) > 1:  # `pt` beside `pt-BR`
-        named.sort(key=lambda language: language.tag != tags.parse(word))
-    return named[0] if named else None
+    candidates = [language for language in among if spelling in language.tags]
+    if len(candidates) > 1:  # `pt` also names `pt-BR`, so prefer the exact tag
+        candidates.sort(key=lambda language: language.tag != tags.parse(word))
+    return candidates[0] if candidates else None
 
 
 def is_written_in(markdown: str, language: Language) -> bool | None:
-    """Whether a page's prose is in the language. None if it has too little prose to tell."""
+    """Tell whether a page's prose is in the language. Return None if it has too little prose to tell."""
     from twinpage.language import identify
 
     return identify.is_written_in(markdown, language)
 
 
 def is_rather_in(markdown: str, language: Language, expected: Language) -> bool:
-    """Whether a page that should be in the `expected` language is plainly in this one instead."""
+    """Tell whether a page that should be in the `expected` language is plainly in this one instead."""
     return is_written_in(markdown, expected) is False and is_written_in(markdown, language) is True
 
 
 def likeliest_language(markdown: str) -> Language | None:
-    """The language that a page is most likely in. None if it has too little prose to tell."""
+    """Guess the language of a page. Return None if it has too little prose to tell."""
     from twinpage.language import identify
 
-    code = identify.likeliest_code(markdown)
+    code = identify.guess_language_code(markdown)
     return language_for(code) if code else None
 
 
 @cache
 def load_language_classes() -> dict[str, type[Language]]:
-    """The subclass of `Language` that each file of this folder defines, by the code that it serves."""
+    """Import the subclasses of `Language` in this folder, and return them by the code that each serves."""
     names = sorted(file.removesuffix(".py") for file in os.listdir(__path__[0]) if file.endswith(".py"))
-    modules = (import_module(f"{__name__}.{name}") for name in names if name not in _MACHINERY)
-    return {
-        value.code: value
-        for module in modules
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Language) and value.code
-    }
+    classes = {}
+    for name in names:
+        if name in _SLOW_MODULES:
+            continue
+        for value in vars(import_module(f"{__name__}.{name}")).values():
+            if isinstance(value, type) and issubclass(value, Language) and value.code:
+                classes[value.code] = value
+    return classes
 
 
 def _is_common(tag: tags.LanguageTag) -> bool:
@@ -104,9 +112,12 @@ def _is_common(tag: tags.LanguageTag) -> bool:
 
 
 @cache
-def _language(tag: tags.LanguageTag) -> Language:
-    for language in LANGUAGES:
+def _get_language(tag: tags.LanguageTag) -> Language:
+    for language in LANGUAGES:  # These two need no search of the folder.
         if language.tag == tag:
             return language
-    known = load_language_classes()
-    return get_instance(next((known[code] for code in tags.lineage(tag) if code in known), Language), tag)
+    classes = load_language_classes()
+    for code in tags.lineage(tag):
+        if code in classes:
+            return get_instance(classes[code], tag)
+    return get_instance(Language, tag)

@@ -1,240 +1,69 @@
-"""The subjects that a chatting translator brings up, and the words that show each in a language.
+"""Find signs that a translator chatted, as in "Sure! Here is the translation:".
 
-A subject counts only as far as the source gives no cause for it.
+The signs fall under subjects, such as "regret" and "courtesy", which have the same names in every language.
+So the caller can ask whether the source has the subject too: "抱歉" is no chat if the source says "Sorry".
 """
 
 import re
 from functools import cache
-from typing import NamedTuple
 
+from twinpage.language.chat_words import CHAT_WORDS, FALLBACK_CHAT_WORDS, ChatWords
 from twinpage.language.model import Language
 
-
-class ChatWords(NamedTuple):
-    """Regular expressions for text in lower case. In a language with spaces, they start at a word."""
-
-    telling: str = ""
-    """What documentation hardly ever says."""
-    faint: str = ""
-    """What it may well say."""
-    cause: str = ""
-    """What else in a source may lead a faithful translator to those words."""
-
-
-_CHAT = {
-    "en": {
-        "translating": ChatWords(
-            r"translat(?!e[sd]? (?:in)?to (?!english))"
-            r"|^(?:here.{1,12})?(?:english|chinese|japanese)(?: version| text)?\s?:",
-            r"english|chinese|japanese|languages?\b|original",
-            r"lang\b|i18n|local[ei]|international|transpil|compil|conver[ts]",
-        ),
-        "regret": ChatWords(
-            r"sorry|apolog|i'd rather|i(?:'m| am) (?:afraid|unable|not able)"
-            r"|i (?:cannot|can't|won't|must|will not)",
-            r"unfortunate|cannot|can't|unable|not able|could not|violat|declin|refus",
-            r"not\b|never|no\b|reject|fail|\w+n't",
-        ),
-        "assent": ChatWords(
-            r"^(?:sure|certainly|okay|ok|absolutely|understood|got it|no problem|alright|hello|hi)[,.!]",
-            r"^(?:of course|great)\b",
-            r"yes\b|natural|good\b|well\b",
-        ),
-        "presenting": ChatWords(
-            r"^here (?:you (?:go|are)|it is)|^the text reads as|^(?:output|answer|result|response):",
-            r"here(?:'s| is| are)|as follows|below",
-            r"following|^.{1,12}:",
-        ),
-        "courtesy": ChatWords(
-            r"let me know|tell me\b|hope (?:this|that|it) (?:help|is)|(?:need|there) anything else"
-            r"|(?:happy|glad) to (?:help|assist|be of)|would you like|shall i\b|want me to|feel free to ask"
-            r"|regards,|good luck|thank you|^thanks(?! to)|cheers|happy coding"
-            r"|have a (?:nice|good|great) day",
-            r"hope|thank|feel free|(?:could|can) you|if you need|please (?:provide|send|paste|share|try)",
-            r"welcome|enjoy|wish|grateful|appreciat",
-        ),
-        "speaker": ChatWords(
-            r"as an? (?:ai|language model)\b.{0,20}, i\b|i(?: have|'ve)? (?:kept|left|preserved)",
-            r"(?:i|me|my)\b(?![./])|assistant",
-            r"we\b|our\b",
-        ),
-        "task": ChatWords(
-            r"\|\w+\|>",
-            r"(?:th(?:is|at)|your) (?:request|content|text|passage|paragraph|message|input|task)\b"
-            r"|wording|tone\b|literal|terms\b|terminolog|guidelines|usage polic",
-        ),
-        "note": ChatWords(
-            r"(?:note:|n\.b\.|p\.s\.) .", cause=r"note\b|notice|remark|comment|caution|warning|tip\b"
-        ),
-    },
-    "zh": {
-        "translating": ChatWords(
-            r"翻[译譯]|(?<![编編转轉解])[译譯][文者注註]|[直意][译譯](?![器式])|^(?:中文|英文)(?:版本?)?[:：]",
-            r"中文|英[文语語]|日[文语語]|[语語]言|原文",
-            r"[国國][际際]化|本地化|[转轉]|平移|[译譯]",
-        ),
-        "regret": ChatWords(
-            r"抱歉|[对對]不起|不好意思|我(?:[暂暫][时時]|[还還])?(?:[无無]法|不能|不太|[没沒]有?[办辦]法|[帮幫]不)",
-            r"[遗遺]憾|[无無]法|不能|[违違]反|拒[绝絕]",
-            r"不|[没沒未无無]|可惜|失[败敗]",
-        ),
-        "assent": ChatWords(
-            r"^(?:好的|明白了?|收到|[没沒][问問][题題]|[当當]然可以|[你您]好)[，,。！!]",
-            r"^[当當]然",
-            "^(?:好|是的|可以|大家好)",
-        ),
-        "presenting": ChatWords(
-            r"^(?:[输輸]出|回?答|[结結]果)[:：]", r"以下是|如下|下面是|以上", "以下|下面|^.{1,6}[:：]"
-        ),
-        "courtesy": ChatWords(
-            r"告[诉訴]我(?![们們])|希望.{0,8}(?:有所?[帮幫]助|符合[你您])|[帮幫]到[你您]|[帮幫][你您]的?[吗嗎]"
-            r"|祝[你您]|要我(?![们們])|[发發][给給]我(?![们們])|[请請]指正|[谢謝]{2}|[继繼][续續]提[问問]",
-            r"希望|[谢謝]|祝|[欢歡]迎|[随隨][时時]|高[兴興]|如[有需]|[请請](?:提供|[问問]|[发發]送)",
-            r"[吗嗎]",
-        ),
-        "speaker": ChatWords(
-            r"作[为為].{0,12}(?:[语語]言模型|人工智能|助手)[，,] ?我|我(?:保留了|[没沒]有改)",
-            r"(?<!自)我(?![们們])",
-            "我|[笔筆]者|本人|如何|怎|什[么麼]|[吗嗎？?]",
-        ),
-        "task": ChatWords(
-            faint=r"(?:[这這该該此][个個段]?|[你您]的)(?:[请請]求|[内內]容|文[本字]|消息|[问問][题題])"
-            r"|措[辞辭]|[语語][气氣]|[术術][语語]|使用政策"
-        ),
-        "note": ChatWords(
-            r"(?:(?<![关關标標脚腳])[注註]|^[说說]明)[:：] ?\S", cause=r"[注註]|[说說]明|提示|警告"
-        ),
-    },
-    "ja": {
-        "translating": ChatWords(
-            r"翻訳|訳[文注者し]|[直意和英]訳|^日本語(?:版|訳)?[:：]",
-            r"日本語|英語|中国語|言語|原文",
-            r"国際化|ローカライズ|変換",
-        ),
-        "regret": ChatWords(
-            r"申し訳|すみません|ごめん|恐れ入り|かねます|お(?:応え|答え|手伝い|力).{0,5}ません|お断り",
-            r"残念|あいにく|できません|かりません|違反",
-            r"ない|ません|拒否",
-        ),
-        "assent": ChatWords(
-            r"^(?:承知|かしこまり|了解|[わ分]かりました|はい[、！!。]|もちろん(?:です|[！!])|こんにちは)",
-            r"^もちろん",
-        ),
-        "presenting": ChatWords(
-            r"^(?:出力|回答|結果)[:：]", r"以下が|以上です|こちらです", "以下|次の|^.{1,8}[:：]"
-        ),
-        "courtesy": ChatWords(
-            r"お役に立|幸いです|お申し付け|よろしくお願い|ありがとうございま|あればお知らせ|頑張って|ご質問はあり"
-            r"|お待たせ|お手伝いします|ご参考になれ|お過ごし|続けますか|でしたら教えて"
-            r"|ましょうか|いかがでしょうか|お送りください",
-            r"ありがとう|お気軽|お知らせ|教えて|いただけ|嬉し|ご(?:質問|要望|希望)",
-        ),
-        "speaker": ChatWords(
-            r"として、私(?!たち|達)", r"私(?!たち|達)|言語モデルとして", r"私|筆者|[？?]|か。?$"
-        ),
-        "task": ChatWords(
-            faint=r"[こそ]の(?:リクエスト|内容|テキスト|文章|作業)|依頼|表現|文体|用語|利用ポリシー"
-        ),
-        "note": ChatWords(r"(?:※|(?:注記?|追記|備考|補足)[:：] ?)\S", cause=r"注|※|備考|補足|メモ|警告"),
-    },
-    "ko": {
-        "translating": ChatWords(r"번역|역주|^한국어:", r"한국어|영어|언어|원문", r"국제화|현지화|변환"),
-        "regret": ChatWords(r"죄송|미안|도와드릴 수 없", r"유감|안타깝|수 없|위반"),
-        "assent": ChatWords(r"^(?:알겠습니다|물론입니다|안녕하세요|네[,!])", r"^물론"),
-        "courtesy": ChatWords(r"도움이 되[었셨길]|말씀해", r"감사|알려"),
-        "speaker": ChatWords(faint=r"저는|제가"),
-    },
-    "de": {
-        "translating": ChatWords(r"übersetz|^deutsch:", r"deutsch|englisch|sprache", r"lokalis|konvertier"),
-        "regret": ChatWords(
-            r"tut mir leid|entschuldig|ich kann .{0,40}nicht", r"leider|verstöß", r"nicht|kein"
-        ),
-        "assent": ChatWords(r"^(?:gerne?|klar|hallo)[,.!]", r"^natürlich", r"ja\b"),
-        "courtesy": ChatWords(r"ich hoffe", r"hoffe|dank"),
-        "speaker": ChatWords(faint=r"(?:ich|mir|mich)\b"),
-    },
-    "es": {
-        "translating": ChatWords(r"tradu[cz]|^español:", r"español|inglés|idioma", r"localiza|conv[ei]"),
-        "regret": ChatWords(r"lo siento|disculp|no puedo", r"lament|desafortun", r"no\b"),
-        "assent": ChatWords(r"^(?:claro|hola)[,.!]", r"^por supuesto", r"sí\b"),
-        "courtesy": ChatWords(r"espero que|avísame", r"gracias"),
-        "speaker": ChatWords(faint=r"(?:yo|me|mi|he)\b"),
-    },
-    "fr": {
-        "translating": ChatWords(r"tradu[ci]|^français\s?:", r"français|anglais|langue", r"localis|conver"),
-        "regret": ChatWords(r"désolé|je ne (?:peux|suis) pas", r"malheureus|impossible", r"pas\b"),
-        "assent": ChatWords(r"^bonjour", r"^bien sûr", r"oui\b"),
-        "courtesy": ChatWords(r"j'espère|dites-moi", r"merci|n'hésite"),
-        "speaker": ChatWords(faint=r"(?:je|moi|mon)\b|j'"),
-    },
-    "pt": {
-        "translating": ChatWords(r"tradu[çzt]|^português:", r"português|inglês|idioma", r"localiza|conver"),
-        "regret": ChatWords(r"desculp|sinto muito|não posso", r"lament|infelizmente", r"não\b"),
-        "assent": ChatWords(r"^(?:claro|olá)[,.!]", cause=r"sim\b"),
-        "courtesy": ChatWords(r"espero (?:que|ter)|me avise", r"obrigad"),
-        "speaker": ChatWords(faint=r"(?:eu|me|meu)\b"),
-    },
-    "ru": {
-        "translating": ChatWords(
-            r"перевод(?:[аеу]|ом)?\b|перевести", r"русск|английск|язык", r"локализ|преобраз"
-        ),
-        "regret": ChatWords(r"извини|простите|не могу\b", r"к сожалению|невозможно", r"не\b|нельзя"),
-        "assent": ChatWords(r"^привет\b", r"^конечно", r"да\b"),
-        "courtesy": ChatWords(r"надеюсь|дайте знать", r"спасибо"),
-        "speaker": ChatWords(faint=r"(?:я|мне|меня)\b"),
-    },
-}
-_OTHER = {
-    "translating": ChatWords(
-        "tradu|vertal|översätt|oversæt|oversett|käänn|tłumacz|překlad|fordítás|çeviri|terjemah|bản dịch"
-        "|перев[оеё]д|превод|переклад|μετάφρασ|ترجم|الترجم|תרגו|अनुवाद|คำแปล"
-    )
-}
-"""For any language that is not listed."""
+_ABSENT = 0
+_FAINT = 1
+_TELLING = 2
+_WORD_START = r"(?<![^\W\u3000-\u9fff])"  # A Latin word may directly follow a Han character or kana.
 
 
 def find_subjects(text: str, language: Language) -> dict[str, int]:
-    """The subjects that a translation brings up: 2 for one with a telling word, and 1 for the others."""
-    text = _folded(text)
-    if not _has(_any_word(language), text, language):  # most texts, in one search
+    """Return the subjects that a translation brings up, each with its strength: 2 if telling, 1 if faint."""
+    text = _normalize(text)
+    if not _mentions(text, _join_all_words(language), language):  # settles most texts in one search
         return {}
-    found = {}
-    for subject, words in _words(language).items():
-        if _has(words.telling, text, language):
-            found[subject] = 2
-        elif _has(words.faint, text, language):
-            found[subject] = 1
-    return found
+    strengths = {}
+    for subject, words in _get_words(language).items():
+        if _mentions(text, words.telling, language):
+            strengths[subject] = _TELLING
+        elif _mentions(text, words.faint, language):
+            strengths[subject] = _FAINT
+    return strengths
 
 
 def rate_cause(text: str, language: Language, subject: str) -> int:
-    """How far a source gives cause for a subject, on the same scale."""
-    text, words = _folded(text), _words(language).get(subject)
+    """Rate from 0 to 2 how far a source gives cause for a subject, on the scale of `find_subjects`."""
+    words = _get_words(language).get(subject)
     if words is None:
-        return 1  # it may, in words that are not listed
-    if _has(words.telling, text, language):
-        return 2
-    return int(_has(words.faint, text, language) or _has(words.cause, text, language))
+        return _FAINT  # it may, in words that are not listed
+    text = _normalize(text)
+    if _mentions(text, words.telling, language):
+        return _TELLING
+    if _mentions(text, words.faint, language) or _mentions(text, words.cause, language):
+        return _FAINT
+    return _ABSENT
 
 
-def _folded(text: str) -> str:
+def _normalize(text: str) -> str:
     return text.lower().replace("’", "'")
 
 
-def _words(language: Language) -> dict[str, ChatWords]:
-    return _CHAT.get(language.tag.language, _OTHER)
+def _get_words(language: Language) -> dict[str, ChatWords]:
+    return CHAT_WORDS.get(language.tag.language, FALLBACK_CHAT_WORDS)
 
 
 @cache
-def _any_word(language: Language) -> str:
-    patterns = [pattern for words in _words(language).values() for pattern in (words.telling, words.faint)]
+def _join_all_words(language: Language) -> str:
+    """Return one pattern for the telling and faint words of every subject."""
+    patterns = []
+    for words in _get_words(language).values():
+        patterns += [words.telling, words.faint]
     return "|".join(filter(None, patterns))
 
 
-def _has(pattern: str, text: str, language: Language) -> bool:
-    return bool(pattern and _compiled(pattern, language.spaced).search(text))
+def _mentions(text: str, pattern: str, language: Language) -> bool:
+    return bool(pattern and _compile(pattern, language.spaced).search(text))
 
 
 @cache
-def _compiled(pattern: str, is_spaced: bool) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W\u3000-\u9fff])(?:{pattern})" if is_spaced else pattern)
+def _compile(pattern: str, is_spaced: bool) -> re.Pattern[str]:
+    return re.compile(f"{_WORD_START}(?:{pattern})" if is_spaced else pattern)

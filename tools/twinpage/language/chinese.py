@@ -4,19 +4,26 @@ import re
 from collections.abc import Iterator
 
 from twinpage.language import han
-from twinpage.language.model import Bounds, Language, Reading, or_times, times
-from twinpage.language.scripts import HAN
+from twinpage.language.model import Bounds, Language
+from twinpage.language.scripts import HAN, HAN_SIZE
+from twinpage.language.units import Reading, or_times, read_hour, times
 from twinpage.language.vocabulary import Vocabulary
 
 _HAN = f"[{HAN}]"
-_HINTS: dict[str, tuple[float, ...]] = {
+_RUN = rf"{_HAN}(?:{_HAN}|[，。；：！？、]|[ \w]{{1,24}}(?={_HAN}))*"
+"""Chinese text with its punctuation, and any short Latin terms inside it."""
+_PUNCTUATED_CLAUSE_LENGTH = 6  # Han characters
+_UNPUNCTUATED_CLAUSE_LENGTH = 10
+_SPELLED_NUMBER = rf"({han.NUMERAL})(?:点([零一二三四五六七八九]+))?([成折]?)"  # 三点五, 八折
+_IMPLIED_VALUES: dict[str, tuple[float, ...]] = {
     **dict.fromkeys(("首", "单", "每", "反码"), (1,)),
     **dict.fromkeys(("双", "俩", "翻倍", "加倍", "平方", "补码"), (2,)),
     "半": (0.5, 50, 1, 2, 30),
     "立方": (3,),
     "百分百": (100,),
 }
-_GLUE = r"[的了是在或将把被请为就也这该到从不以并將請為這該從並]"
+"""Words that are no numerals, but that a translation may render as one."""
+_GRAMMAR_WORD = r"[的了是在或将把被请为就也这该到从不以并將請為這該從並]"
 _VOCABULARY = Vocabulary("""
 安装:install 配置:config 设置:set 默认:default 参数:parameter,argument 函数:function 方法:method
 变量:variable 类型:type 对象:object 属性:property,attribute 接口:interface 模块:module 组件:component
@@ -71,11 +78,9 @@ _VOCABULARY = Vocabulary("""
 """Everyday words of technical writing. They tell similar blocks apart."""
 
 
+_MAGNITUDES = ("万", "十万", "百万", "千万", "亿", "十亿", "百亿", "千亿", "万亿")
 _UNITS: dict[str, Reading] = {
-    **{
-        word: times(han.value(word))
-        for word in ("万", "十万", "百万", "千万", "亿", "十亿", "百亿", "千亿", "万亿")
-    },
+    **{word: times(han.parse_numeral(word)) for word in _MAGNITUDES},
     **dict.fromkeys(("多万", "余万"), times(10**4)),
     **dict.fromkeys(("多亿", "余亿"), times(10**8)),
     "百": or_times(100),
@@ -87,16 +92,18 @@ _UNITS: dict[str, Reading] = {
     "天": or_times(24),
     "周": or_times(7),
     "年": or_times(12),
-    "年代": lambda value: (value, 1900 + value, 2000 + value),
-    "点": lambda hour: (hour, hour + 12),
+    "年代": lambda value: (value, 1900 + value, 2000 + value),  # 80年代 is the 1980s
+    "点": read_hour,
     "成": or_times(10),
-    "折": lambda paid: (paid, paid * 10, 100 - paid * 10, 100 - paid),
+    "折": lambda paid: (paid, paid * 10, 100 - paid * 10, 100 - paid),  # 8折 is 80%, or 20% off
 }
 _DURATIONS = {"毫秒": "ms", "秒": "s", "分钟": "min", "小时": "h", "个小时": "h", "天": "d"}
 _NAMES = {"zh-CN": "中文", "en": "英文"}
 
 
 class Chinese(Language):
+    """Has its own units and reads Han numerals, so it never loads CLDR for numbers."""
+
     code = "zh-CN"
     inflects = False
     other_labels: tuple[str, ...] = ("中文", "简体", "中文版", "中文文档", "simplified chinese")
@@ -116,40 +123,52 @@ class Chinese(Language):
     durations = _DURATIONS
     minus: tuple[str, ...] = ("负", "零下", "减", "减去")
     bounds = Bounds(
-        "(?:超过|大于|多于) ?#", "至少.? ?#|#.{0,4}以上", "(?:少于|小于) ?#", "最多.? ?#|#.{0,4}以[下内]"
+        above="(?:超过|大于|多于) ?#",
+        at_least="至少.? ?#|#.{0,4}以上",
+        below="(?:少于|小于) ?#",
+        at_most="最多.? ?#|#.{0,4}以[下内]",
     )
     counts = (
-        rf"(?<=第){han.NUMERAL}|(?:(?<=方法)|(?<=方案)|(?<=步骤)|(?<=阶段)){han.NUMERAL}(?!{_HAN})"
-        rf"|(?!一[^十百千万])(?<![{''.join(han.DIGITS)}十百千万几数]){han.NUMERAL}(?=[个种次行列位层轮步条项维倍天类台份张篇])"
+        rf"(?<=第){han.NUMERAL}"  # 第三
+        rf"|(?:(?<=方法)|(?<=方案)|(?<=步骤)|(?<=阶段)){han.NUMERAL}(?!{_HAN})"  # 步骤二
+        # 三个, but not 一个, which is also "a", or the vague 两三个 and 几十个
+        rf"|(?!一[^十百千万])(?<![{''.join(han.DIGITS)}十百千万几数]){han.NUMERAL}"
+        r"(?=[个种次行列位层轮步条项维倍天类台份张篇])"
     )
 
     def size(self, text: str) -> float:
+        """Estimate the size, taking every character outside ASCII for a Han character."""
         # A Han character takes three bytes of UTF-8, and counting bytes is ten times faster than a regex.
-        wide = (len(text.encode(errors="replace")) - len(text)) / 2
-        return 3.55 * wide + (len(text) - wide)
+        han_count = (len(text.encode(errors="replace")) - len(text)) / 2
+        return HAN_SIZE * han_count + (len(text) - han_count)
 
     def find_clauses(self, text: str) -> Iterator[str]:
-        for run in re.findall(rf"{_HAN}(?:{_HAN}|[，。；：！？、]|[ \w]{{1,24}}(?={_HAN}))*", text):
-            letters = len(re.findall(_HAN, run))
-            if (letters >= 6 and re.search("[，。；！？]", run)) or (letters >= 10 and re.search(_GLUE, run)):
+        """Yield the runs that are long enough, and have punctuation or a word such as 的."""
+        for run in re.findall(_RUN, text):
+            length = len(re.findall(_HAN, run))
+            is_punctuated = length >= _PUNCTUATED_CLAUSE_LENGTH and re.search("[，。；！？]", run)
+            if is_punctuated or (length >= _UNPUNCTUATED_CLAUSE_LENGTH and re.search(_GRAMMAR_WORD, run)):
                 yield run
 
     def find_keywords(self, text: str) -> list[str]:
-        return _VOCABULARY.english(text)
+        """Translate the everyday technical words of a text."""
+        return _VOCABULARY.find_english(text)
 
     def read_spelled_values(self, text: str) -> Iterator[float]:
+        """Yield the values of the Han numerals, and of words such as 双 that imply a number."""
         text = re.sub("(?<=[十百千])[多余](?=[万亿])", "", text)  # 一百多万: over a million
-        for whole, fraction, unit in re.findall(
-            rf"({han.NUMERAL})(?:点([零一二三四五六七八九]+))?([成折]?)", text
-        ):
-            if len(whole + fraction) > 24:
+        for whole, fraction, unit in re.findall(_SPELLED_NUMBER, text):
+            if len(whole + fraction) > han.LONGEST_NUMERAL:
                 continue
-            value = han.value(whole)
-            yield from _UNITS[unit](value) if unit else (value,)
+            value = han.parse_numeral(whole)
+            if unit:
+                yield from _UNITS[unit](value)
+            else:
+                yield value
             if fraction:
-                yield value + han.value(fraction) / 10 ** len(fraction)
+                yield value + han.parse_numeral(fraction) / 10 ** len(fraction)
             if len(whole) == 2 and whole[0] in han.DIGITS and whole[1] in han.DIGITS:  # 两三个: two or three
-                yield from map(han.value, whole)
-        for word, values in _HINTS.items():
+                yield from map(han.parse_numeral, whole)
+        for word, values in _IMPLIED_VALUES.items():
             if word in text:
                 yield from values

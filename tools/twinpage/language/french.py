@@ -4,6 +4,8 @@ from twinpage.language.model import Language
 
 
 class French(Language):
+    """Adds a banner and words for numbers to what CLDR knows."""
+
     code = "fr"
     banner = "Page générée à partir de la source en {language} {link}. Ne pas la modifier à la main."
     generated_banner = (

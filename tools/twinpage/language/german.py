@@ -4,6 +4,8 @@ from twinpage.language.model import Language
 
 
 class German(Language):
+    """Adds a banner and words for numbers to what CLDR knows."""
+
     code = "de"
     banner = "Aus der Quelle {link} ({language}) erzeugt. Bitte nicht von Hand bearbeiten."
     generated_banner = (

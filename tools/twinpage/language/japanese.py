@@ -4,28 +4,34 @@ import re
 from collections.abc import Iterator
 
 from twinpage.language import han
-from twinpage.language.model import CONVERSIONS, Bounds, Language, Reading, or_times, times
+from twinpage.language.model import Bounds, Language
 from twinpage.language.scripts import HAN, KANA
+from twinpage.language.units import TIME_READINGS, Reading, or_times, read_hour, times
 from twinpage.language.vocabulary import Vocabulary
 
 _LETTER = f"[{HAN}{KANA}々]"
-_HINTS: dict[str, tuple[float, ...]] = {
+_RUN = rf"{_LETTER}(?:{_LETTER}|[、。！？・]|[ \w]{{1,24}}(?={_LETTER}))*"
+"""Japanese text with its punctuation, and any short Latin terms inside it."""
+_CLAUSE_LENGTH = 8
+_CLAUSE_HIRAGANA = 3
+_IMPLIED_VALUES: dict[str, tuple[float, ...]] = {
     **dict.fromkeys(("ゼロ", "ない", "なし", "空"), (0,)),
     **dict.fromkeys(("ひと", "最初", "初", "単", "各", "毎", "ごと", "ワン", "シングル"), (1,)),
     **dict.fromkeys(("ふた", "両", "双", "倍", "ペア", "ダブル"), (2,)),
     **dict.fromkeys(("みっつ", "サード", "トリプル"), (3,)),
     "半": (0.5, 50, 1, 2, 30),
 }
+"""Words that are no numerals, but that a translation may render as one."""
 _DURATIONS = {"ミリ秒": "ms", "秒": "s", "分": "min", "時間": "h", "日間": "d"}
 _UNITS: dict[str, Reading] = {
-    **{word: times(han.value(word)) for word in ("千", "万", "十万", "百万", "千万", "億", "千億")},
-    **{word: CONVERSIONS[symbol] for word, symbol in _DURATIONS.items()},
+    **{word: times(han.parse_numeral(word)) for word in ("千", "万", "十万", "百万", "千万", "億", "千億")},
+    **{word: TIME_READINGS[symbol] for word, symbol in _DURATIONS.items()},
     "兆": times(10**12),
     "日": or_times(24),
     "週": or_times(7),
     "年": or_times(12),
     "割": or_times(10),
-    "時": lambda hour: (hour, hour + 12),
+    "時": read_hour,
 }
 _VOCABULARY = Vocabulary("""
 インストール:install 設定:config,set 構成:config デフォルト:default 既定:default パラメータ:parameter
@@ -64,6 +70,8 @@ _VOCABULARY = Vocabulary("""
 
 
 class Japanese(Language):
+    """Has its own units and reads Han numerals, so it never loads CLDR for numbers."""
+
     code = "ja"
     inflects = False
     other_labels = ("日本語版", "日文", "日语")
@@ -83,18 +91,26 @@ class Japanese(Language):
     durations = _DURATIONS
     minus = ("マイナス", "負の")
     counts_in_digits = True
-    bounds = Bounds("#.{0,4}を超", "#.{0,4}以[上降]", "#.{0,4}未満", "#.{0,4}以[下内]")
+    bounds = Bounds(
+        above="#.{0,4}を超", at_least="#.{0,4}以[上降]", below="#.{0,4}未満", at_most="#.{0,4}以[下内]"
+    )
     counts = rf"(?!一[^十百千万])(?<![数何]){han.NUMERAL}(?=[つ個回種倍件行列])"
 
     def find_clauses(self, text: str) -> Iterator[str]:
-        for run in re.findall(rf"{_LETTER}(?:{_LETTER}|[、。！？・]|[ \w]{{1,24}}(?={_LETTER}))*", text):
-            # Names and terms are in kanji and katakana. Hiragana make the grammar.
-            if len(run) >= 8 and len(re.findall("[ぁ-ゖ]", run)) >= 3:
+        """Yield the runs with several hiragana. Those make the grammar, and names and terms have none."""
+        for run in re.findall(_RUN, text):
+            if len(run) >= _CLAUSE_LENGTH and len(re.findall("[ぁ-ゖ]", run)) >= _CLAUSE_HIRAGANA:
                 yield run
 
     def find_keywords(self, text: str) -> list[str]:
-        return _VOCABULARY.english(text)
+        """Translate the everyday technical words of a text."""
+        return _VOCABULARY.find_english(text)
 
     def read_spelled_values(self, text: str) -> Iterator[float]:
-        yield from (han.value(numeral) for numeral in re.findall(han.NUMERAL, text) if len(numeral) <= 24)
-        yield from (value for word, values in _HINTS.items() if word in text for value in values)
+        """Yield the values of the Han numerals, and of words such as ペア that imply a number."""
+        for numeral in re.findall(han.NUMERAL, text):
+            if len(numeral) <= han.LONGEST_NUMERAL:
+                yield han.parse_numeral(numeral)
+        for word, values in _IMPLIED_VALUES.items():
+            if word in text:
+                yield from values

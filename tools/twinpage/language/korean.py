@@ -1,15 +1,18 @@
 """Korean."""
 
-from twinpage.language.model import Bounds, Language, Reading, or_times, times
+from twinpage.language.model import Bounds, Language
+from twinpage.language.units import Reading, or_times, read_hour, times
 from twinpage.language.vocabulary import Vocabulary
 
+_COUNTERS = "개건명번원줄행회"
 _UNITS: dict[str, Reading] = {
     "만": or_times(10**4),  # it also means "only", unless something is counted
-    **{f"만{space}{counter}": times(10**4) for counter in "개건명번원줄행회" for space in ("", " ")},
+    **{f"만{counter}": times(10**4) for counter in _COUNTERS},
+    **{f"만 {counter}": times(10**4) for counter in _COUNTERS},
     "백만": times(10**6),
     "천만": times(10**7),
     "조": or_times(10**12),  # it also numbers the articles of a law
-    "시": lambda hour: (hour, hour + 12),
+    "시": read_hour,
 }
 _VOCABULARY = Vocabulary("""
 설치:install 설정:config,set 구성:config 기본:default 매개변수:parameter 파라미터:parameter 인자:argument
@@ -39,6 +42,8 @@ _VOCABULARY = Vocabulary("""
 
 
 class Korean(Language):
+    """Adds a banner, a vocabulary, and words for numbers and limits to what CLDR knows."""
+
     code = "ko"
     inflects = False
     other_labels = ("한글", "韩文", "韩语")
@@ -52,7 +57,7 @@ class Korean(Language):
     wordiness = 1.0
     other_units = _UNITS
     minus = ("마이너스", "영하")
-    bounds = Bounds("#.{0,4}초과", "#.{0,4}이상", "#.{0,4}미만", "#.{0,4}이하")
+    bounds = Bounds(above="#.{0,4}초과", at_least="#.{0,4}이상", below="#.{0,4}미만", at_most="#.{0,4}이하")
     number_words = """
         0 영 제로 없*; 1 한 하나* 첫* 단일* 각* 일* 한번*; 2 두 둘* 이중* 양* 쌍* 두번*; 3 세 셋* 삼 서드*;
         4 네 넷*; 5 다섯*; 6 여섯*; 7 일곱*; 8 여덟*; 9 아홉*; 10 열 십; 20 스물* 스무; 100 백; 1000 천;
@@ -60,4 +65,5 @@ class Korean(Language):
     """
 
     def find_keywords(self, text: str) -> list[str]:
-        return _VOCABULARY.english(text)
+        """Translate the everyday technical words of a text."""
+        return _VOCABULARY.find_english(text)

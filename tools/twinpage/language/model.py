@@ -1,13 +1,15 @@
 """The generic language, which serves any tag. A subclass in a file of its own knows more."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from twinpage.language import scripts
 from twinpage.language.common_words import find_word_list
+from twinpage.language.number_words import NumberWords
 from twinpage.language.tags import ALIASES, Facts, LanguageTag, common_languages, lineage, normalize_spelling
+from twinpage.language.units import TIME_READINGS, Reading, or_times, times
 
 _BETWEEN_LATIN_LETTERS = r"[ -~\n’«»¿¡—–]"
 _BETWEEN_OTHER_LETTERS = r"[ -@\n«»—–،\u200c]"  # no Latin letter, which would be part of a name
@@ -15,28 +17,7 @@ _CLAUSE_WORDS = 3
 _CLAUSE_WORDS_WITHOUT_LIST = 5  # with no common words to go by, length is the only sign
 _UNSPACED_CLAUSE_LENGTH = 20  # characters
 
-Reading = Callable[[float], tuple[float, ...]]
-"""Every value that a numeral may stand for, given the word after it."""
-
-
-def times(factor: float) -> Reading:
-    """A word that multiplies: "3 million" is never 3."""
-    return lambda value: (value * factor,)
-
-
-def or_times(*factors: float) -> Reading:
-    """A unit that a translation may keep or convert: "2 minutes" is 2, or 120."""
-    return lambda value: (value, *(value * factor for factor in factors))
-
-
-CONVERSIONS = {
-    "ms": or_times(0.001),
-    "s": or_times(1000),
-    "min": or_times(60),
-    "h": or_times(60, 3600),
-    "d": or_times(24),
-}
-"""How a translation may read each unit of time."""
+_SHORTEST_MAGNITUDE = 3  # Latin letters. A shorter word, such as "M" or "mi", may mean something else too
 
 
 class Bounds(NamedTuple):
@@ -49,7 +30,11 @@ class Bounds(NamedTuple):
 
 
 class Language:
-    """Get one from `language_for`, which makes one object for each language, so that `is` compares them."""
+    """What twinpage knows about one language. A subclass overrides the attributes that it knows better.
+
+    Get one from `language_for`, which keeps one object for each language, so that `is` compares them.
+    The default pattern `(?!)` matches nothing.
+    """
 
     code = ""
     """Its BCP 47 tag. A subclass sets the tag that it serves, regional forms included."""
@@ -88,7 +73,7 @@ class Language:
     inflects = True
     """Whether its words change their form for number and person."""
     counts_in_digits = False
-    """Whether it writes even those in digits."""
+    """Whether it writes even "once" and "first" in digits."""
     bounds = Bounds()
     number_words = ""
     """Its words for numbers, as in `1 uno una; 2 dos segund*`. A word that ends in `*` is a stem."""
@@ -96,7 +81,8 @@ class Language:
     """The words after a numeral that CLDR does not list, or that need another reading."""
 
     def __init__(self, tag: LanguageTag) -> None:
-        self.tag, self.code = tag, str(tag)
+        self.tag = tag
+        self.code = str(tag)
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
@@ -106,11 +92,12 @@ class Language:
 
     @cached_property
     def facts(self) -> Facts:
+        """Its script, region and names. Only a language that is not a common one loads CLDR for them."""
         if self.code in common_languages():
             return common_languages()[self.code]
         from twinpage.language import cldr
 
-        return cldr.facts(self.tag)
+        return cldr.find_facts(self.tag)
 
     @property
     def name(self) -> str:
@@ -123,22 +110,23 @@ class Language:
         return self.facts.own_name[0].title() + self.facts.own_name[1:]
 
     def name_of(self, other: "Language") -> str:
-        """What it calls another language."""
+        """Return what it calls another language, for its banner."""
         if other.code in self.names:
             return self.names[other.code]
-        if self.banner == Language.banner:
+        if self.banner == Language.banner:  # The banner is the English one.
             return other.name
         from twinpage.language import cldr
 
-        return cldr.name_in(self.tag, other.tag)
+        return cldr.find_name(self.tag, other.tag)
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
         """How paths and URLs name it, in lower case and with `-` for `_`."""
-        usual = common_languages().get(self.tag.language)
-        related = [self.tag.language, f"{self.tag.language}-{usual.region}"] if usual else []
-        aliases = [alias for alias, code in ALIASES.items() if code == self.code]
-        return tuple(dict.fromkeys(map(normalize_spelling, [self.code, *related, *aliases])))
+        names = [self.code]
+        if base := common_languages().get(self.tag.language):
+            names += [self.tag.language, f"{self.tag.language}-{base.region}"]
+        names += [alias for alias, code in ALIASES.items() if code == self.code]
+        return tuple(dict.fromkeys(map(normalize_spelling, names)))
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -148,10 +136,12 @@ class Language:
     @cached_property
     def writing(self) -> str:
         """Its script's ISO 15924 code, such as `Latn`."""
-        inherited = (
-            common_languages()[code].script for code in lineage(self.tag) if code in common_languages()
-        )
-        return self.tag.script or next(inherited, "") or self.facts.script
+        if self.tag.script:
+            return self.tag.script
+        for code in lineage(self.tag):
+            if code in common_languages():
+                return common_languages()[code].script
+        return self.facts.script
 
     @cached_property
     def latin(self) -> bool:
@@ -165,12 +155,13 @@ class Language:
 
     @property
     def direction(self) -> Literal["ltr", "rtl"]:
+        """The direction of its text, as HTML's `dir` takes it."""
         return "rtl" if self.writing in scripts.RIGHT_TO_LEFT else "ltr"
 
     @cached_property
     def script(self) -> str:
         """A regular expression for one of its letters."""
-        return scripts.letter(self.writing)
+        return scripts.letter_pattern(self.writing)
 
     @cached_property
     def common_words(self) -> frozenset[str]:
@@ -182,44 +173,43 @@ class Language:
         """Its decimal mark."""
         from twinpage.language import cldr
 
-        return cldr.decimal(self.tag)
+        return cldr.find_decimal_mark(self.tag)
 
     @cached_property
     def units(self) -> Mapping[str, Reading]:
         """The words after a numeral that bear on its value, in lower case."""
         from twinpage.language import cldr
 
-        # A short word, such as "M" or "mi", may stand for something else too.
-        magnitudes = {
-            word: or_times(factor) if self.latin and len(word) < 3 else times(factor)
-            for word, factor in cldr.magnitudes(self.tag).items()
-            if len(word) > 1 or not word.isascii()
-        }
-        durations = {word: CONVERSIONS[symbol] for word, symbol in self.durations.items()}
-        return {**durations, **magnitudes, **self.other_units}
+        units = {word: TIME_READINGS[symbol] for word, symbol in self.durations.items()}
+        for word, factor in cldr.find_magnitudes(self.tag).items():
+            if len(word) <= 1 and word.isascii():
+                continue
+            is_ambiguous = self.latin and len(word) < _SHORTEST_MAGNITUDE
+            units[word] = or_times(factor) if is_ambiguous else times(factor)
+        return {**units, **self.other_units}
 
     @cached_property
     def durations(self) -> Mapping[str, str]:
         """Its words for `ms`, `s`, `min`, `h` and `d`. A numeral means something else with each."""
         from twinpage.language import cldr
 
-        return cldr.durations(self.tag)
+        return cldr.find_durations(self.tag)
 
     @property
     def reads_number_words(self) -> bool:
-        """If not, a small number that only the other side has in digits may stand here in words."""
+        """Whether twinpage knows its words for numbers. If not, any word may stand for a small number."""
         return bool(self.number_words) or type(self).read_spelled_values is not Language.read_spelled_values
 
-    def are_forms_of_one_word(self, one: str, other: str) -> bool:
-        """Whether two words in lower case differ only as "key" and "keys" do, or "use" and "using"."""
+    def are_forms_of_one_word(self, first: str, second: str) -> bool:
+        """Tell whether two words in lower case differ only as "key" and "keys" do, or "use" and "using"."""
         return False
 
     def size(self, text: str) -> float:
-        """How many characters of English say as much as this text, going by its script alone."""
+        """Estimate how many characters of English say as much as this text, going by its script alone."""
         return scripts.size(text)
 
     def find_clauses(self, text: str) -> Iterable[str]:
-        """The stretches of a text that read as this language's clauses, and not as names or terms."""
+        """Yield the stretches of a text that read as this language's clauses, and not as names or terms."""
         between_letters = _BETWEEN_LATIN_LETTERS if self.latin else _BETWEEN_OTHER_LETTERS
         for run in re.findall(f"{self.script}(?:{self.script}|{between_letters})*", text):
             if self._is_clause(run):
@@ -236,33 +226,22 @@ class Language:
         return len(words) >= _CLAUSE_WORDS_WITHOUT_LIST or not self.spaced
 
     def find_keywords(self, text: str) -> Iterable[str]:
-        """English words for what a text is about. Even a few help to align; none will do."""
+        """Return English words for what a text is about. They help to align blocks, but are optional."""
         return ()
 
     def read_spelled_values(self, text: str) -> Iterable[float]:
-        """Every value that the words of a text may stand for. These excuse a numeral."""
-        words, stems = self._numbers_by_word
-        total = 0.0
-        for word in re.findall(rf"(?:{self.script}|\w)+", text.lower()):
-            values = words.get(word) or [value for stem, value in stems if word.startswith(stem)]
-            yield from values
-            if values:  # "vingt-deux", "dos mil"
-                total = total * values[0] if 0 < total < values[0] < 10**10 else total + values[0]
-                yield total
-            elif len(word) > 2:
-                total = 0
+        """Yield every value that the words of a text may stand for, months included.
+
+        A numeral on the other side that has one of these values is not reported.
+        """
+        words = re.findall(rf"(?:{self.script}|\w)+", text.lower())
+        return self._number_words.read_values(words)
 
     @cached_property
-    def _numbers_by_word(self) -> tuple[dict[str, list[float]], list[tuple[str, float]]]:
-        """The values of whole words, months among them, and of the words that begin with a stem."""
+    def _number_words(self) -> NumberWords:
         from twinpage.language import cldr
 
-        words: dict[str, list[float]] = {}
-        rows = [row.split() for row in self.number_words.split(";") if row.strip()]
-        listed = [(word, float(value)) for value, *names in rows for word in names]
-        for word, value in [*listed, *cldr.months(self.tag).items()]:
-            words.setdefault(word, []).append(value)
-        return words, [(word[:-1], value) for word, value in listed if word.endswith("*")]
+        return NumberWords.parse(self.number_words, cldr.find_months(self.tag))
 
 
 _INSTANCES: dict[LanguageTag, Language] = {}

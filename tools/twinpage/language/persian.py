@@ -4,6 +4,8 @@ from twinpage.language.model import Language
 
 
 class Persian(Language):
+    """Adds a banner and words for numbers to what CLDR knows."""
+
     code = "fa"
     other_labels = ("farsi",)
     banner = "این صفحه از متن {language} {link} تولید شده است. آن را دستی ویرایش نکنید."

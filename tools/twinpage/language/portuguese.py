@@ -4,6 +4,8 @@ from twinpage.language.model import Language
 
 
 class Portuguese(Language):
+    """Adds a banner and words for numbers to what CLDR knows."""
+
     code = "pt"
     banner = "Gerado a partir do original em {language} {link}. Não edite à mão."
     generated_banner = r"(?i)(?:gerad|traduzid)[oa].{0,20} d[eoa] .{0,200}não (?:[oa] )?(?:edit|modifi|alter)"

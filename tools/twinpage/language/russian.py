@@ -4,6 +4,8 @@ from twinpage.language.model import Language
 
 
 class Russian(Language):
+    """Adds a banner and words for numbers to what CLDR knows."""
+
     code = "ru"
     banner = "Создано из исходного файла {link} ({language}). Не редактируйте вручную."
     generated_banner = (

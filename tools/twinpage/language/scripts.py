@@ -35,51 +35,62 @@ _LETTERS = {
     "Ethi": "\u1200-\u135a",
     "Khmr": "\u1780-\u17d3",
 }
+"""The letters of each script, as ranges for a character class."""
 _ANY_OTHER = "\u0370-\u1dff\u2c00-\u2dff\ua000-\uabff\U00010000-\U0001efff"
+HAN_SIZE = 3.55
 _SIZES = {
-    HAN + "\u3001-\u303f\uff01-\uff1f": 3.55,
+    HAN + "\u3001-\u303f\uff01-\uff1f": HAN_SIZE,
     KANA: 1.75,
     HANGUL: 2.3,
     _LETTERS["Ethi"]: 1.7,
     _LETTERS["Hebr"]: 1.3,
 }
 """How many characters of English say as much as one of these. Ethiopic and Hebrew are estimates."""
+_EXTRA_SIZE_BY_GROUP: dict[int | None, float] = dict(enumerate((size - 1 for size in _SIZES.values()), 1))
 
+UNKNOWN = "Zzzz"
 UNSPACED = frozenset({"Hans", "Hant", "Hani", "Jpan", "Thai", "Laoo", "Tibt", "Mymr", "Khmr"})
 """The scripts that put no space between words."""
 HAN_USERS = frozenset({"Hans", "Hant", "Hani", "Jpan"})
+"""The scripts that have Han characters."""
 RIGHT_TO_LEFT = frozenset({"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg"})
 
 
-def letter(script: str) -> str:
-    """A regular expression for one letter of the script."""
+def letter_pattern(script: str) -> str:
+    """Return a regular expression for one letter of the script."""
     return f"[{_LETTERS.get(script, _ANY_OTHER)}]"
 
 
 @lru_cache(4096)  # a block is measured each time that it is aligned
 def size(text: str) -> float:
-    """How many characters of English say as much as a text in any script, or in several."""
+    """Estimate how many characters of English say as much as a text in any script, or in several."""
     if text.isascii():
         return len(text)
-    pattern, extra = _dense()
-    return len(text) + sum([len(run[0]) * extra[run.lastindex or 0] for run in pattern.finditer(text)])
+    extra: float = 0
+    for run in _compile_dense_runs().finditer(text):
+        extra += len(run[0]) * _EXTRA_SIZE_BY_GROUP[run.lastindex]
+    return len(text) + extra
 
 
 @cache
-def _dense() -> tuple[re.Pattern[str], list[float]]:
-    pattern = re.compile("|".join(f"([{letters}]+)" for letters in _SIZES))
-    return pattern, [0, *(size - 1 for size in _SIZES.values())]
+def _compile_dense_runs() -> re.Pattern[str]:
+    """Compile a pattern with one group for each entry of `_SIZES`."""
+    return re.compile("|".join(f"([{letters}]+)" for letters in _SIZES))
 
 
-def script_of(char: str) -> str:
-    """The script of a letter: `Hani` for a Han character, `Jpan` for kana, and `Zzzz` if it is not listed."""
-    return next((script for first, last, script in _ranges() if first <= char <= last), "Zzzz")
+def script_of(character: str) -> str:
+    """Return the script of a letter: `Hani` for a Han character, `Jpan` for kana, UNKNOWN if not listed."""
+    for first, last, script in _list_ranges():
+        if first <= character <= last:
+            return script
+    return UNKNOWN
 
 
 @cache
-def _ranges() -> list[tuple[str, str, str]]:
-    return [
-        (first, last, script)
-        for script, letters in _LETTERS.items()
-        for first, last in zip(letters[::3], letters[2::3], strict=True)
-    ]
+def _list_ranges() -> list[tuple[str, str, str]]:
+    """List the first letter, the last letter and the script of each range in `_LETTERS`."""
+    ranges = []
+    for script, letters in _LETTERS.items():
+        for start in range(0, len(letters), len("a-z")):
+            ranges.append((letters[start], letters[start + 2], script))
+    return ranges

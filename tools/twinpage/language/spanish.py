@@ -4,6 +4,8 @@ from twinpage.language.model import Language
 
 
 class Spanish(Language):
+    """Adds a banner and words for numbers to what CLDR knows."""
+
     code = "es"
     other_labels = ("castellano",)
     banner = "Generado a partir del original en {language} {link}. No lo edites a mano."

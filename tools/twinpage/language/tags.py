@@ -45,21 +45,38 @@ vi Latn VN Vietnamese: Tiếng Việt; yo Latn NG Yoruba: Èdè Yorùbá; yue Ha
 zh-CN Hans CN Chinese: 简体中文; zh-HK Hant HK Hong Kong Chinese: 香港繁體;
 zh-TW Hant TW Traditional Chinese: 繁體中文; zu Latn ZA Zulu: isiZulu
 """
-_ALIASES = """
-zh-CN: zh cn zh-hans zh-hans-cn zhcn chs; zh-TW: tw zh-hant zh-hant-tw zhtw cht; zh-HK: hk zh-hant-hk;
-en: en-gb; pt-BR: ptbr; ja: jp; ko: kr; uk: ua; vi: vn; cs: cz; da: dk; el: gr; he: iw; fil: tl
-"""
+"""Each row gives a code, its script, its region, and its name in English and in itself."""
+_OTHER_REGIONS = "419 AE AR AT AU BE CA CH CL CO IE LA MO MX NZ PE SA SG"
+
 ALIASES = {
-    alias: code.removesuffix(":")
-    for code, *aliases in map(str.split, _ALIASES.split(";"))
-    for alias in aliases
+    **dict.fromkeys(("zh", "cn", "zh-hans", "zh-hans-cn", "zhcn", "chs"), "zh-CN"),
+    **dict.fromkeys(("tw", "zh-hant", "zh-hant-tw", "zhtw", "cht"), "zh-TW"),
+    **dict.fromkeys(("hk", "zh-hant-hk"), "zh-HK"),
+    "en-gb": "en",
+    "ptbr": "pt-BR",
+    "jp": "ja",
+    "kr": "ko",
+    "ua": "uk",
+    "vn": "vi",
+    "cz": "cs",
+    "dk": "da",
+    "gr": "el",
+    "iw": "he",
+    "tl": "fil",
 }
 """Other spellings, such as the country's code that people write for its language."""
 
-_TAG = r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|[0-9]{3}))?((?:-[a-z0-9]{1,8})*)"
+_TAG = (
+    r"([a-z]{2,3})"  # the language: sr
+    r"(?:-([a-z]{4}))?"  # the script: -latn
+    r"(?:-([a-z]{2}|[0-9]{3}))?"  # the region: -rs or -419
+    r"((?:-[a-z0-9]{1,8})*)"  # variants and extensions: -ekavsk
+)
 
 
 class Facts(NamedTuple):
+    """What twinpage needs to know about any language."""
+
     script: str
     """An ISO 15924 code, such as `Latn`."""
     region: str
@@ -69,6 +86,8 @@ class Facts(NamedTuple):
 
 
 class LanguageTag(NamedTuple):
+    """The parts of a BCP 47 tag, such as `zh-Hant-TW`. A part that the tag leaves out is empty."""
+
     language: str
     script: str = ""
     region: str = ""
@@ -81,40 +100,48 @@ class LanguageTag(NamedTuple):
 
 @cache
 def common_languages() -> dict[str, Facts]:
-    """The facts of each common language, by its code."""
-    rows = (row.strip().replace(": ", ":").split(" ", 3) for row in _COMMON.split(";"))
-    return {code: Facts(script, region, *names.split(":")) for code, script, region, names in rows}
+    """Return the facts of each common language, by its code."""
+    languages = {}
+    for row in _COMMON.split(";"):
+        code, script, region, names = row.strip().split(" ", 3)
+        name, own_name = names.split(": ")
+        languages[code] = Facts(script, region, name, own_name)
+    return languages
 
 
 @cache
 def common_regions() -> frozenset[str]:
-    """The regions that a tag in a path is likely to have. `no-op` has none of them."""
-    others = "419 AE AR AT AU BE CA CH CL CO IE LA MO MX NZ PE SA SG"
-    return frozenset({"", *others.split(), *(facts.region for facts in common_languages().values())})
+    """Return the regions that a tag in a path is likely to have. So a folder `no-op` is not Norwegian."""
+    return frozenset(facts.region for facts in common_languages().values()).union(_OTHER_REGIONS.split())
 
 
 def normalize_spelling(word: str) -> str:
+    """Spell a tag in lower case and with hyphens."""
     return word.lower().replace("_", "-")
 
 
 def parse(word: str) -> LanguageTag | None:
-    """The one tag for all spellings of a language: `ja_JP` and `jp` are `ja`. None if it is ill-formed."""
-    match = re.fullmatch(_TAG, normalize_spelling(ALIASES.get(normalize_spelling(word), word)))
+    """Return the one tag for all spellings of a language, or None if the word is ill-formed.
+
+    The usual script and region are dropped, so `ja_JP` and `jp` are both `ja`.
+    """
+    word = ALIASES.get(normalize_spelling(word), word)
+    match = re.fullmatch(_TAG, normalize_spelling(word))
     if match is None:
         return None
     language, script, region, rest = match.groups("")
-    tag = LanguageTag(language, script.title(), region.upper(), rest[1:])
+    tag = LanguageTag(language, script.title(), region.upper(), rest.removeprefix("-"))
     usual = common_languages().get(language)
     if usual and tag.script == usual.script:
         tag = tag._replace(script="")
-    if usual and tag.region == usual.region and str(tag) not in common_languages():
+    if usual and tag.region == usual.region and str(tag) not in common_languages():  # `pt-BR` stays
         tag = tag._replace(region="")
     return tag
 
 
 def lineage(tag: LanguageTag) -> tuple[str, ...]:
-    """The codes that a language inherits from, the nearest first: `es-MX` is also `es`."""
+    """Return a language's code and then the one that it inherits from: `es-MX` is also `es`."""
     if tag.language == "zh":
-        traditional = tag.script == "Hant" or (not tag.script and tag.region in ("TW", "HK", "MO"))
-        return str(tag), "zh-TW" if traditional else "zh-CN"
+        is_traditional = tag.script == "Hant" or (not tag.script and tag.region in ("TW", "HK", "MO"))
+        return str(tag), "zh-TW" if is_traditional else "zh-CN"
     return str(tag), str(LanguageTag(tag.language, tag.script))

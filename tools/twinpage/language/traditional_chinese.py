@@ -27,17 +27,19 @@ _TERMS = """
 支援:支持 效能:性能 字串:字符 陣列:数组 欄位:字段 訊息:消息 資訊:信息 記憶體:内存 快取:缓存 網路:网络
 連結:链接
 """
-
+"""Terms that Taiwan and the mainland have different words for, and not only different characters."""
 
 _NAMES = {"zh-CN": "簡體中文", "en": "英文"}
 _Value = TypeVar("_Value")
 
 
-def _in_both_forms(table: Mapping[str, _Value]) -> dict[str, _Value]:
+def _add_traditional_keys(table: Mapping[str, _Value]) -> dict[str, _Value]:
     return {**table, **{word.translate(_TO_TRADITIONAL): value for word, value in table.items()}}
 
 
 class TraditionalChinese(Chinese):
+    """Also serves Hong Kong and Macau."""
+
     code = "zh-TW"
     other_labels = ("繁体中文", "正體中文", "繁體", "繁体", "繁中")
     names = _NAMES
@@ -49,20 +51,22 @@ class TraditionalChinese(Chinese):
     upkeep = "編輯 修改 生成 產生 翻譯 原始檔 覆蓋"
     switch_caption = "語言"
     example = Chinese.example.translate(_TO_TRADITIONAL)
-    units = _in_both_forms(Chinese.units)
-    durations = _in_both_forms(Chinese.durations)
+    units = _add_traditional_keys(Chinese.units)
+    durations = _add_traditional_keys(Chinese.durations)
     minus = tuple(word.translate(_TO_TRADITIONAL) for word in Chinese.minus)
     bounds = Bounds(
-        "(?:超[過过]|[大多][於于]) ?#",
-        "至少.? ?#|#.{0,4}以上",
-        "[少小][於于] ?#",
-        "最多.? ?#|#.{0,4}以[下內内]",
+        above="(?:超[過过]|[大多][於于]) ?#",
+        at_least="至少.? ?#|#.{0,4}以上",
+        below="[少小][於于] ?#",
+        at_most="最多.? ?#|#.{0,4}以[下內内]",
     )
     counts = Chinese.counts.translate(_TO_TRADITIONAL)
 
     def find_keywords(self, text: str) -> list[str]:
+        """Convert the text and its terms to Simplified Chinese, and look those up."""
         terms = [simplified for term, simplified in re.findall(r"(\w+):(\w+)", _TERMS) if term in text]
         return super().find_keywords(" ".join([text.translate(_TO_SIMPLIFIED), *terms]))
 
     def read_spelled_values(self, text: str) -> Iterator[float]:
+        """Convert the text to Simplified Chinese, and read its numbers."""
         return super().read_spelled_values(text.translate(_TO_SIMPLIFIED))

@@ -9,7 +9,7 @@ from math import log
 from unicodedata import normalize
 
 from twinpage.language import CHINESE, ENGLISH, Language, language_of, scripts
-from twinpage.language.numbers import to_ascii_digits
+from twinpage.language.digits import to_ascii_digits
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync import weights
