@@ -6,6 +6,8 @@ from twinpage.git.repository import Git
 
 
 class AuthoredCommit(NamedTuple):
+    """A commit and its author."""
+
     id: str
     author: str
     """`Name <address>`."""
@@ -14,19 +16,20 @@ class AuthoredCommit(NamedTuple):
 
 
 def read_authors(git: Git, base: str, head: str) -> list[AuthoredCommit]:
-    """The commits that `base` lacks, oldest first."""
-    user = git.attempt("var", "GIT_AUTHOR_IDENT")[1].lower()
-    fields = git.fields(
+    """List the commits that `base` lacks with their authors, oldest first."""
+    user = git.attempt("var", "GIT_AUTHOR_IDENT").output.lower()
+    fields = git.read_fields(
         "log", "-z", "--reverse", "--topo-order", "--format=%H <%ae>%an", f"{base}..{head}", "--"
     )
     commits = []
     for field in fields:
         commit, _, person = field.partition(" ")
         address, _, name = person.partition(">")
-        commits.append(AuthoredCommit(commit, f"{name} {address}>", f"{address.lower()}>" in user))
+        address += ">"
+        commits.append(AuthoredCommit(commit, author=f"{name} {address}", is_users=address.lower() in user))
     return commits
 
 
-def merge_base(git: Git, one: str, other: str) -> str:
-    """Empty for two commits that have nothing in common."""
-    return git.attempt("merge-base", one, other)[1]
+def merge_base(git: Git, first: str, second: str) -> str:
+    """Return the nearest common ancestor of two commits, or "" if they have none."""
+    return git.attempt("merge-base", first, second).output

@@ -13,6 +13,8 @@ _USUAL_BASES = ("main", "master")
 
 @dataclass(frozen=True, slots=True)
 class Branch:
+    """A line of commits, seen against the base that it will merge into."""
+
     name: str | None
     """None on a detached HEAD."""
     base: str
@@ -46,59 +48,74 @@ class ChangedPath:
 
 
 def find_branch(git: Git, base: str | None = None, configured: str | None = None) -> Branch:
-    """HEAD against `base` (from the command line), else the `configured` base, else the default branch."""
-    head, remote = git.head(), git.remote
-    base, base_commit = _given_base(git, base) if base else _newest_copy(git, configured or base_branch(git))
-    if not (fork := merge_base(git, base_commit, head)):
-        raise _no_merge_base(git, base)
+    """Describe HEAD against `base` from the command line, else the `configured` one, else the default."""
+    head = git.head()
+    if base:
+        base, base_commit = _resolve_given_base(git, base)
+    else:
+        base, base_commit = _find_newest_copy(git, configured or base_branch(git))
+    fork = _require_merge_base(git, base, base_commit, head)
     name = git.branch()
-    tip = head if name or fork == head else _own_tip(git, head, base_commit)
-    base_name = base.removeprefix(f"{remote}/") if remote else base
-    return Branch(name, base, base_name, base_commit, head, fork, tip)
+    may_be_trial_merge = not name and fork != head
+    return Branch(
+        name=name,
+        base=base,
+        base_name=base.removeprefix(f"{git.remote}/") if git.remote else base,
+        base_commit=base_commit,
+        head=head,
+        fork=fork,
+        tip=_skip_trial_merge(git, head, base_commit) if may_be_trial_merge else head,
+    )
 
 
 def branch_at(git: Git, head: str, base: str, base_commit: str) -> Branch:
-    """A commit that need not be checked out, against the branch `base`."""
-    if not (fork := merge_base(git, base_commit, head)):
-        raise _no_merge_base(git, base)
-    return Branch(None, base, base, base_commit, head, fork, tip=head)
+    """Describe a commit that need not be checked out, against the branch `base`."""
+    fork = _require_merge_base(git, base, base_commit, head)
+    return Branch(
+        name=None, base=base, base_name=base, base_commit=base_commit, head=head, fork=fork, tip=head
+    )
 
 
 def fork_point(git: Git, tip: str, configured: str | None = None) -> tuple[str | None, str]:
     """Return where `tip` left the base, and the branch's own last commit.
 
-    The first is None if `tip` is on the base, or if there is no telling.
+    The first is None if `tip` is on the base, or if the base cannot be found.
     """
     try:
-        base = _newest_copy(git, configured or base_branch(git))[1]
+        _, base_commit = _find_newest_copy(git, configured or base_branch(git))
     except TwinpageError:
         return None, tip
-    fork, commit = merge_base(git, base, tip), git.resolve(tip)
-    if not (fork and commit) or fork == commit:
+    fork = merge_base(git, base_commit, tip)
+    commit = git.resolve(tip)
+    if not fork or not commit or fork == commit:
         return None, tip
-    return fork, tip if git.branch() else _own_tip(git, commit, base)
+    if git.branch():
+        return fork, tip
+    return fork, _skip_trial_merge(git, commit, base_commit)
 
 
 def count_unpushed_commits(git: Git, branch: Branch) -> int:
-    """How many of the branch's commits are on the local base, and not yet on the remote's copy of it."""
+    """Count the branch's commits that are on the local base, and not yet on the remote's copy of it."""
     if not git.remote or branch.base != branch.base_name:
         return 0
-    status, out, _ = git.attempt(
-        "rev-list", "--count", f"refs/remotes/{git.remote}/{branch.base}..{branch.fork}", "--"
-    )
-    return 0 if status else int(out)
+    remote_base = f"refs/remotes/{git.remote}/{branch.base}"
+    result = git.attempt("rev-list", "--count", f"{remote_base}..{branch.fork}", "--")
+    return 0 if result.failed else int(result.output)
 
 
 def base_branch(git: Git, configured: str | None = None, ask: Remote | None = None) -> str:
-    """The name of the branch that work lands on.
+    """Return the name of the branch that work lands on.
 
     It is the `configured` one, else the remote's default (as `ask` reports it now, or as last fetched),
     else `main` or `master`.
     """
-    tracking = f"refs/remotes/{git.remote}/"
-    if name := configured or (ask and ask.head_branch()):
+    name = configured
+    if not name and ask:
+        name = ask.head_branch()
+    if name:
         return name.removeprefix(f"{git.remote}/")
-    if git.remote and (ref := git.attempt("symbolic-ref", "-q", f"{tracking}HEAD")[1]):
+    tracking = f"refs/remotes/{git.remote}/"
+    if git.remote and (ref := git.attempt("symbolic-ref", "-q", f"{tracking}HEAD").output):
         return ref.removeprefix(tracking)
     for name in _USUAL_BASES:
         if git.resolve(name) or git.resolve(tracking + name):
@@ -110,14 +127,20 @@ def base_branch(git: Git, configured: str | None = None, ask: Remote | None = No
 
 
 def changed_files(git: Git, before: str, after: str | None = None) -> list[ChangedPath]:
-    """What differs between two commits or trees. With no `after`, up to the tracked files on disk."""
+    """List what differs between two commits or trees. With no `after`, compare the tracked files on disk."""
     command = ("diff-tree", "-r", before, after) if after else ("diff-index", before)
-    fields = iter(git.fields(*command, "--name-status", "-z", "-M", "--"))
+    fields = iter(git.read_fields(*command, "--name-status", "-z", "-M", "--"))
     changes = []
     for status in fields:
         path = next(fields)
-        renamed = next(fields) if status.startswith("R") else path
-        changes.append(ChangedPath(None if status == "A" else path, None if status == "D" else renamed))
+        if status == "A":
+            changes.append(ChangedPath(before=None, after=path))
+        elif status == "D":
+            changes.append(ChangedPath(before=path, after=None))
+        elif status.startswith("R"):
+            changes.append(ChangedPath(before=path, after=next(fields)))
+        else:
+            changes.append(ChangedPath(before=path, after=path))
     return changes
 
 
@@ -127,31 +150,42 @@ def new_names(changes: Iterable[ChangedPath]) -> dict[str, str]:
 
 
 def touched_paths(changes: Iterable[ChangedPath]) -> set[str]:
-    return {path for change in changes for path in (change.before, change.after) if path}
+    """Return every path of the changes, old and new."""
+    paths: set[str] = set()
+    for change in changes:
+        paths.update(filter(None, (change.before, change.after)))
+    return paths
 
 
-def _given_base(git: Git, base: str) -> tuple[str, str]:
-    # CI fetches the base without making a local branch of it.
-    for name in (base, f"{git.remote}/{base}") if git.remote else (base,):
+def _resolve_given_base(git: Git, base: str) -> tuple[str, str]:
+    """Return the name and the commit of a base that the user gave."""
+    names = [base]
+    if git.remote:  # CI fetches the base without making a local branch of it.
+        names.append(f"{git.remote}/{base}")
+    for name in names:
         if commit := git.resolve(name):
             return name, commit
     raise _unknown_base(git.remote, base)
 
 
-def _newest_copy(git: Git, name: str) -> tuple[str, str]:
-    """The remote's copy of a branch, unless the local one has moved past it."""
+def _find_newest_copy(git: Git, name: str) -> tuple[str, str]:
+    """Return the name and the commit of the remote's copy of a branch, unless the local one is as new."""
     local = git.resolve(name)
     fetched = git.resolve(f"refs/remotes/{git.remote}/{name}") if git.remote else None
-    if local and (fetched in (None, local) or git.is_ancestor(str(fetched), local)):
+    if local and (fetched is None or fetched == local or git.is_ancestor(fetched, local)):
         return name, local
     if fetched:
         return f"{git.remote}/{name}", fetched
     raise _unknown_base(git.remote, name)
 
 
-def _own_tip(git: Git, head: str, base_commit: str) -> str:
-    parents = git.run("rev-list", "--parents", "-1", head).split()[1:]
-    return parents[1] if len(parents) == 2 and git.is_ancestor(parents[0], base_commit) else head
+def _skip_trial_merge(git: Git, head: str, base_commit: str) -> str:
+    """Return the branch's own last commit if `head` is a merge of it into the base, as CI checks out."""
+    _, *parents = git.run("rev-list", "--parents", "-1", head).split()
+    if len(parents) != 2:
+        return head
+    base_side, branch_side = parents
+    return branch_side if git.is_ancestor(base_side, base_commit) else head
 
 
 def _unknown_base(remote: str | None, base: str) -> TwinpageError:
@@ -162,10 +196,12 @@ def _unknown_base(remote: str | None, base: str) -> TwinpageError:
     )
 
 
-def _no_merge_base(git: Git, base: str) -> TwinpageError:
+def _require_merge_base(git: Git, base: str, base_commit: str, head: str) -> str:
+    if fork := merge_base(git, base_commit, head):
+        return fork
     if git.shallow_commits:
-        return TwinpageError(
+        raise TwinpageError(
             f"this shallow clone does not reach the merge base of HEAD and {base}",
             "deepen it with `git fetch --unshallow` (in GitHub Actions, check out with fetch-depth: 0)",
         )
-    return TwinpageError(f"HEAD and {base} have no commit in common", "name the right base with --base REF")
+    raise TwinpageError(f"HEAD and {base} have no commit in common", "name the right base with --base REF")

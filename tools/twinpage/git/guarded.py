@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from twinpage.git.repository import Git
+from twinpage.git.runner import GitResult
 
 NO_HOOKS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false", "submodule.recurse": "false"}
 
-_DRIVERS = {
+_HARMLESS_VALUES = {
     "clean": "",
     "smudge": "",
     "process": "",
@@ -35,26 +36,31 @@ class GuardedGit(Git):
     def directory(self) -> Path:
         return self._directory
 
-    def attempt(self, *args: str, input: str = "") -> tuple[int, str, str]:
-        options = (word for key, value in self._settings.items() for word in ("-c", f"{key}={value}"))
+    def attempt(self, *args: str, input: str = "") -> GitResult:
+        """Run a command that only reads, with the guarding settings as `-c` options."""
+        options = []
+        for key, value in self._settings.items():
+            options += ["-c", f"{key}={value}"]
         return super().attempt(*options, *args, input=input)
 
-    def attempt_write(
-        self, *args: str, input: str = "", env: dict[str, str] | None = None
-    ) -> tuple[int, str, str]:
+    def attempt_write(self, *args: str, input: str = "", env: dict[str, str] | None = None) -> GitResult:
+        """Run a command that writes, with the guarding settings in its environment."""
         return super().attempt_write(*args, input=input, env=build_config_env(self._settings, env))
 
     @cached_property
     def _settings(self) -> dict[str, str]:
-        pattern = rf"^(filter|merge)\..+\.({'|'.join(_DRIVERS)})$"
-        keys = super().attempt("config", "--name-only", "--get-regexp", pattern)[1].splitlines()
-        return NO_HOOKS | {key: _DRIVERS[key.rpartition(".")[2]] for key in keys}
+        """The settings that switch off the hooks, and each filter and merge driver that is configured."""
+        pattern = rf"^(filter|merge)\..+\.({'|'.join(_HARMLESS_VALUES)})$"
+        keys = super().attempt("config", "--name-only", "--get-regexp", pattern).output.splitlines()
+        return NO_HOOKS | {key: _HARMLESS_VALUES[key.rpartition(".")[2]] for key in keys}
 
 
 def build_config_env(settings: Mapping[str, str], env: Mapping[str, str] | None = None) -> dict[str, str]:
-    """`env` with the variables that give git these settings, after any that it is given that way already."""
+    """Add to `env` the variables that give git these settings, after any that it gets that way already."""
     env = dict(env or {})
-    first = int(env.get("GIT_CONFIG_COUNT") or os.environ.get("GIT_CONFIG_COUNT") or 0)
-    for number, (key, value) in enumerate(settings.items(), first):
-        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return env | {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    given = int(env.get("GIT_CONFIG_COUNT") or os.environ.get("GIT_CONFIG_COUNT") or 0)
+    for number, (key, value) in enumerate(settings.items(), start=given):
+        env[f"GIT_CONFIG_KEY_{number}"] = key
+        env[f"GIT_CONFIG_VALUE_{number}"] = value
+    env["GIT_CONFIG_COUNT"] = str(given + len(settings))
+    return env

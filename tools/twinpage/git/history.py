@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from twinpage.git.repository import Git
 
-_RECENT = 50  # commits
+_RECENT_COMMITS = 50
+_FIRST_PARENT = ("--first-parent", "--diff-merges=first-parent")
 
 
 class FileEdit(NamedTuple):
@@ -18,6 +19,8 @@ class FileEdit(NamedTuple):
 
 
 class LogEntry(NamedTuple):
+    """A commit with its message and what it changed."""
+
     id: str
     subject: str
     body: str
@@ -42,6 +45,8 @@ class OwnChanges(NamedTuple):
 
 
 class FileStat(NamedTuple):
+    """How much a file changed. It has an `old_path` only if it was renamed."""
+
     path: str
     old_path: str | None
     lines: tuple[int, int] | None
@@ -49,25 +54,27 @@ class FileStat(NamedTuple):
 
 
 def commits_between(git: Git, base: str, head: str) -> list[LogEntry]:
-    """The commits that `base` lacks, oldest first, without merges."""
+    """List the commits that `base` lacks, oldest first, without merges."""
     options = "--topo-order", "--no-merges", "--encoding=UTF-8", "--format=%H%x00%s%x00%b"
     return _log(git, *options, f"{base}..{head}", "--")
 
 
 def read_own_changes(git: Git, tip: str, excluded: Iterable[str]) -> list[OwnChanges]:
-    """The commits that lead to `tip` and to none of `excluded`, oldest first. Merges are among them."""
+    """List the commits that lead to `tip` and to none of `excluded`, oldest first. Merges are among them."""
     options = "-z", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%H %T %P%n%B"
     commits = []
-    for field in git.fields("log", *options, tip, *(f"^{commit}" for commit in excluded), "--"):
+    for field in git.read_fields("log", *options, tip, *(f"^{commit}" for commit in excluded), "--"):
         names, _, message = field.partition("\n")
         commit, tree, *parents = names.split()
-        paths = git.fields("diff-tree", "-r", "-z", "-c", "--root", "--name-only", "--no-commit-id", commit)
+        paths = git.read_fields(
+            "diff-tree", "-r", "-z", "-c", "--root", "--name-only", "--no-commit-id", commit
+        )
         commits.append(OwnChanges(commit, tree, parents, message, paths))
     return commits
 
 
 def find_commits_by_message(git: Git, revisions: Sequence[str], pattern: str) -> list[LogEntry]:
-    """The commits whose message has a line that matches, in any case, oldest first.
+    """List the commits whose message has a line that matches, in any case, oldest first.
 
     The `body` of each is its whole message.
     """
@@ -76,79 +83,89 @@ def find_commits_by_message(git: Git, revisions: Sequence[str], pattern: str) ->
 
 
 def read_edits(git: Git, commits: Iterable[str]) -> dict[str, list[FileEdit]]:
-    """What each of these commits changed."""
+    """Map each of these commits to what it changed."""
     lines = "".join(f"{commit}\n" for commit in commits)
-    entries = _log(git, "--no-walk", "--stdin", "--format=%H%x00%x00", input=lines) if lines else []
+    if not lines:
+        return {}
+    entries = _log(git, "--no-walk", "--stdin", "--format=%H%x00%x00", input=lines)
     return {entry.id: entry.edits for entry in entries}
 
 
 def read_parents(git: Git, revisions: Sequence[str]) -> dict[str, list[str]]:
-    """The parents of each commit in a range."""
+    """Map each commit in a range to its parents."""
     lines = git.run("rev-list", "--parents", *revisions, "--").splitlines()
     return {commit: parents for commit, *parents in map(str.split, lines)}
 
 
 def pathspecs(endings: Iterable[str], paths: Iterable[str]) -> list[str]:
-    return [*(f":(icase)*{ending}" for ending in endings), *(f":(literal){path}" for path in paths)]
+    """Build the pathspecs for all files with one of these endings, in any case, and for these exact paths."""
+    by_ending = [f":(icase)*{ending}" for ending in endings]
+    return by_ending + [f":(literal){path}" for path in paths]
 
 
 def file_history(git: Git, revisions: str, files: Sequence[str], most: int | None = None) -> list[FileCommit]:
-    """The first-parent commits that touched these pathspecs, or the last `most` of them, oldest first."""
-    options = "--first-parent", "--diff-merges=first-parent", "--format=%H%x00%x00"
-    entries = _log(git, *options, f"--max-count={most or -1}", revisions, "--", *files)
+    """List the first-parent commits that touched these pathspecs, or the last `most`, oldest first."""
+    options = *_FIRST_PARENT, "--format=%H%x00%x00", f"--max-count={most or -1}"
+    entries = _log(git, *options, revisions, "--", *files)
     return [FileCommit(entry.id, entry.edits) for entry in entries]
 
 
 def recent_paths(git: Git, tip: str) -> set[str]:
-    """Return the files of a commit, and those that the last commits before it held. None before the first."""
-    log = (
-        "log",
-        "-z",
-        "--name-only",
-        "--format=",
-        "--no-renames",
-        "--first-parent",
-        "--diff-merges=first-parent",
-    )
-    answers = (
-        git.attempt("ls-tree", "-rz", "--name-only", tip),
-        git.attempt(*log, f"--max-count={_RECENT}", tip, "--"),
-    )
-    return {path for status, out, _ in answers if not status for path in out.split("\0") if path}
+    """Return the files of a commit, and those that the last commits before it held.
+
+    The set is empty in a repository that has no commit yet.
+    """
+    current = git.attempt("ls-tree", "-rz", "--name-only", tip)
+    options = "-z", "--name-only", "--format=", "--no-renames", *_FIRST_PARENT
+    changed = git.attempt("log", *options, f"--max-count={_RECENT_COMMITS}", tip, "--")
+    paths = set()
+    for result in (current, changed):
+        if not result.failed:
+            paths.update(result.output.split("\0"))
+    return paths - {""}
 
 
-def child_with_tree(git: Git, parent: str, tree: str, branch: str) -> str | None:
-    """The commit on `branch` that directly follows `parent`, if it holds exactly `tree`."""
-    log = git.attempt("log", "--first-parent", "--format=%H %T %P", f"{parent}..refs/heads/{branch}", "--")[1]
-    commit, _, rest = log.rpartition("\n")[2].partition(" ")
-    return commit if rest == f"{tree} {parent}" else None
+def find_child_with_tree(git: Git, parent: str, tree: str, branch: str) -> str | None:
+    """Return the commit on `branch` that directly follows `parent`, if it holds exactly `tree`."""
+    log = git.attempt("log", "--first-parent", "--format=%H %T %P", f"{parent}..refs/heads/{branch}", "--")
+    oldest = log.output.rpartition("\n")[2]
+    commit, _, tree_and_parents = oldest.partition(" ")
+    return commit if tree_and_parents == f"{tree} {parent}" else None
 
 
 def file_stats(git: Git, before: str, after: str) -> list[FileStat]:
-    fields = iter(git.fields("diff-tree", "-r", "-z", "--numstat", "-M", before, after))
+    """Count the added and removed lines of each file that differs between two commits or trees."""
+    fields = iter(git.read_fields("diff-tree", "-r", "-z", "--numstat", "-M", before, after))
     stats = []
     for field in fields:
         added, removed, path = field.split("\t", 2)
-        old_path, path = (None, path) if path else (next(fields), next(fields))
-        stats.append(FileStat(path, old_path, None if added == "-" else (int(added), int(removed))))
+        old_path = None
+        if not path:  # The two paths of a rename follow as fields of their own.
+            old_path = next(fields)
+            path = next(fields)
+        lines = None if added == "-" else (int(added), int(removed))
+        stats.append(FileStat(path, old_path, lines))
     return stats
 
 
 def _log(git: Git, *arguments: str, input: str = "") -> list[LogEntry]:
+    """Run `git log` and parse it. The `--format` must print three fields: the id, a subject and a body."""
     options = "-z", "--reverse", "--raw", "--root", "--no-abbrev", "-M"
-    return _entries(git.fields("log", *options, *arguments, input=input))
-
-
-def _entries(output: Iterable[str]) -> list[LogEntry]:
-    fields = iter(output)
+    fields = iter(git.read_fields("log", *options, *arguments, input=input))
     entries: list[LogEntry] = []
     for field in fields:
-        if field.lstrip().startswith(":"):
+        if field.lstrip().startswith(":"):  # ":<old mode> <new mode> <old blob> <new blob> <status>"
             _, _, before, after, status = field.split()
             old_path = next(fields)
             path = next(fields) if status.startswith("R") else old_path
-            blobs = (blob if blob.strip("0") else None for blob in (before, after))
-            entries[-1].edits.append(FileEdit(path, old_path, *blobs))
+            entries[-1].edits.append(FileEdit(path, old_path, _parse_blob(before), _parse_blob(after)))
         else:
-            entries.append(LogEntry(field.strip(), next(fields, ""), next(fields, "").strip(), []))
+            subject = next(fields, "")
+            body = next(fields, "").strip()
+            entries.append(LogEntry(field.strip(), subject, body, edits=[]))
     return entries
+
+
+def _parse_blob(blob: str) -> str | None:
+    """Return None for the id of all zeros, which git prints for a file that does not exist."""
+    return blob if blob.strip("0") else None

@@ -9,49 +9,48 @@ from pathlib import Path
 from twinpage.git.repository import Git
 from twinpage.messages.errors import Refused
 
-_LISTED = ("--pathspec-from-file=-", "--pathspec-file-nul")
-_ROLES = "AUTHOR", "COMMITTER"
-_NOBODY = {f"GIT_{role}_{part}": "twinpage" for role in _ROLES for part in ("NAME", "EMAIL")}
+_PATHS_FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+_TRIAL_IDENTITY = dict.fromkeys(
+    ("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"), "twinpage"
+)
+_PLAIN_FILE_MODE = "100644"
+_TRY_AGAIN = "mend that, then run the same command again"
 
 
 def commit_paths(git: Git, paths: Sequence[str], message: str) -> str:
     """Commit these files and no others, with the user's hooks, and return the new commit."""
     _stage(git, paths)
-    status, out, err = git.attempt_write(
-        "commit", "-q", "--only", "-m", message, *_LISTED, input=_specs(paths)
-    )
-    if status:
-        raise Refused(
-            f"git did not commit: {err or out or 'a hook refused'}",
-            "mend that, then run the same command again",
-        )
+    options = "-q", "--only", "-m", message, *_PATHS_FROM_STDIN
+    result = git.attempt_write("commit", *options, input=_join_pathspecs(paths))
+    if result.failed:
+        reason = result.errors or result.output or "a hook refused"
+        raise Refused(f"git did not commit: {reason}", _TRY_AGAIN)
     return git.head()
 
 
 def unstage(git: Git, paths: Sequence[str]) -> None:
-    git.write("reset", "-q", *_LISTED, input=_specs(paths))
+    """Reset these files in the index to HEAD. The files on disk stay as they are."""
+    git.write("reset", "-q", *_PATHS_FROM_STDIN, input=_join_pathspecs(paths))
 
 
 def write_tree(git: Git, parent: str, files: Mapping[str, bytes | None]) -> str:
-    """The tree of `parent` with these files replaced, or removed (None). No index or ref is touched."""
-    entries: dict[str, str | None] = dict.fromkeys(files)
+    """Write the tree of `parent` with these files replaced, or removed (None), and return its id.
+
+    No index or ref is touched.
+    """
+    entries: dict[str, str | None] = {}
     for path, data in files.items():
-        if data is not None:
-            # `git add` leaves the endings of a file that was committed with CRLF.
-            has_crlf = b"\r\n" in (git.blob(f"{parent}:{path}") or b"")
-            filters = "--no-filters" if has_crlf else f"--path={path}"
-            content = data.decode("utf-8", "surrogateescape")
-            blob = git.write("hash-object", "-w", "--stdin", filters, input=content)
-            entries[path] = f"{git.tree_entries(parent).get(path, '100644')[:6]} blob {blob}"
+        entries[path] = None if data is None else _write_file_entry(git, parent, path, data)
     return tree_with_entries(git, parent, entries)
 
 
 def tree_with_entries(git: Git, parent: str, entries: Mapping[str, str | None]) -> str:
-    """The same for files that git has already, each as `Git.tree_entries` gives it."""
+    """Write a tree as `write_tree` does, from entries as `Git.tree_entries` gives them."""
     if not entries:
         return git.run("rev-parse", f"{parent}^{{tree}}")
-    gone = f"0 {'0' * len(git.run('rev-parse', parent))}"
-    lines = "".join(f"{entry or gone}\t{path}\0" for path, entry in entries.items())
+    null_id = "0" * len(git.run("rev-parse", parent))  # Its length depends on the repository's hash.
+    removal = f"0 {null_id}"
+    lines = "".join(f"{entry or removal}\t{path}\0" for path, entry in entries.items())
     with tempfile.TemporaryDirectory() as folder:
         scratch = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
         git.write("read-tree", parent, env=scratch)
@@ -60,6 +59,7 @@ def tree_with_entries(git: Git, parent: str, entries: Mapping[str, str | None]) 
 
 
 def empty_tree(git: Git) -> str:
+    """Write the tree that has no files, and return its id."""
     return git.write("mktree")
 
 
@@ -70,56 +70,57 @@ def staged_tree(git: Git, paths: Sequence[str]) -> str:
 
 
 def has_identity(git: Git) -> bool:
-    """Whether git has been told whose commits these are. In CI it often has not."""
-    asked = (git.attempt("-c", "user.useConfigOnly=true", "var", f"GIT_{role}_IDENT") for role in _ROLES)
-    return not any(status for status, _, _ in asked)
+    """Tell whether git has been told whose commits these are. In CI it often has not."""
+    for variable in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"):
+        if git.attempt("-c", "user.useConfigOnly=true", "var", variable).failed:
+            return False
+    return True
 
 
 def commit_tree(git: Git, tree: str, parents: Sequence[str], message: str, *, trial: bool = False) -> str:
     """Make a commit that no ref points to yet. A trial needs neither the user's name nor their key."""
-    options = [word for parent in parents for word in ("-p", parent)]
+    options = []
+    for parent in parents:
+        options += ["-p", parent]
     if not trial and git.setting("commit.gpgSign", "bool") == "true":
         options.append("-S")  # commit-tree does not read that setting.
-    return git.write("commit-tree", tree, *options, input=message, env=_NOBODY if trial else None)
+    return git.write("commit-tree", tree, *options, input=message, env=_TRIAL_IDENTITY if trial else None)
 
 
 def create_tag(git: Git, name: str, commit: str, message: str) -> None:
-    # `verbatim` keeps the lines that start with #.
+    """Make an annotated tag. Its message keeps the lines that start with #, such as headings."""
     git.write("tag", "--annotate", "--cleanup=verbatim", "--file=-", name, commit, input=message)
 
 
 def delete_tag(git: Git, name: str) -> None:
+    """Delete a local tag, if it exists."""
     git.write("update-ref", "-d", f"refs/tags/{name}")
 
 
 def reset_branch(git: Git, commit: str) -> bool:
-    """Move the checked-out branch to `commit`, unless that would lose an uncommitted change."""
-    return git.attempt_write("reset", "--keep", commit)[0] == 0
+    """Move the checked-out branch to `commit`, unless that would lose a change. Return whether it moved."""
+    return not git.attempt_write("reset", "--keep", commit).failed
 
 
 def advance_branch(git: Git, name: str, old: str, new: str) -> None:
     """Move a branch from `old` to `new`, together with the files of any work tree that is on it."""
     ref = f"refs/heads/{name}"
-    if folder := _checked_out_in(git, ref):
-        status, _, reason = Git(Path(folder)).attempt_write("merge", "--ff-only", new)
+    if folder := _find_worktree(git, ref):
+        result = Git(Path(folder)).attempt_write("merge", "--ff-only", new)
     else:
-        status, _, reason = git.attempt_write("update-ref", "-m", "twinpage", ref, new, old)
-    if status:
-        raise Refused(f"git did not move {name}: {reason}", "mend that, then run the same command again")
+        result = git.attempt_write("update-ref", "-m", "twinpage", ref, new, old)
+    if result.failed:
+        raise Refused(f"git did not move {name}: {result.errors}", _TRY_AGAIN)
 
 
 def set_ref(git: Git, ref: str, old: str | None, new: str | None) -> None:
     """Set a ref that still names `old`, or delete it. None stands for no such ref."""
-    if folder := _checked_out_in(git, ref):
+    if folder := _find_worktree(git, ref):
         raise Refused(f"{ref} is checked out in {folder}", "switch to another branch there")
     arguments = (ref, new, old or "") if new else ("-d", ref, old or "")
-    status, _, reason = git.attempt_write("update-ref", "-m", "twinpage", *arguments)
-    if status:
-        raise Refused(f"git did not move {ref}: {reason}", "mend that, then run the same command again")
-
-
-def _checked_out_in(git: Git, ref: str) -> str:
-    return git.run("for-each-ref", "--count=1", "--format=%(worktreepath)", ref)
+    result = git.attempt_write("update-ref", "-m", "twinpage", *arguments)
+    if result.failed:
+        raise Refused(f"git did not move {ref}: {result.errors}", _TRY_AGAIN)
 
 
 def fast_forward(git: Git, commit: str) -> None:
@@ -129,6 +130,7 @@ def fast_forward(git: Git, commit: str) -> None:
 
 @contextmanager
 def temporary_worktree(git: Git, commit: str) -> Iterator[Git]:
+    """Check a commit out in a temporary folder, and yield the repository there."""
     with tempfile.TemporaryDirectory() as folder, worktree_in(git, Path(folder), commit):
         yield Git(Path(folder))
 
@@ -145,16 +147,37 @@ def worktree_in(git: Git, folder: Path, commit: str) -> Iterator[None]:
 
 
 def rebase_commits(git: Git, head: str, onto: str) -> str | None:
-    """The commits of `head` replayed on `onto`, or None on a conflict. The user's work tree is not used."""
+    """Replay the commits of `head` on `onto`, and return the last one, or None on a conflict.
+
+    The user's work tree is not used.
+    """
     with temporary_worktree(git, head) as scratch:
-        failed = scratch.attempt_write("rebase", "--no-autosquash", "--no-update-refs", onto)[0]
-        return None if failed else scratch.head()
+        result = scratch.attempt_write("rebase", "--no-autosquash", "--no-update-refs", onto)
+        return None if result.failed else scratch.head()
+
+
+def _write_file_entry(git: Git, parent: str, path: str, data: bytes) -> str:
+    """Store a file's content as `git add` would, and return its tree entry, with its mode in `parent`."""
+    # `git add` leaves the endings of a file that was committed with CRLF.
+    has_crlf = b"\r\n" in (git.blob(f"{parent}:{path}") or b"")
+    filters = "--no-filters" if has_crlf else f"--path={path}"
+    content = data.decode("utf-8", "surrogateescape")
+    blob = git.write("hash-object", "-w", "--stdin", filters, input=content)
+    old_entry = git.tree_entries(parent).get(path)
+    mode = old_entry.split()[0] if old_entry else _PLAIN_FILE_MODE
+    return f"{mode} blob {blob}"
+
+
+def _find_worktree(git: Git, ref: str) -> str:
+    """Return the folder in which a ref is checked out, or ""."""
+    return git.run("for-each-ref", "--count=1", "--format=%(worktreepath)", ref)
 
 
 def _stage(git: Git, paths: Sequence[str]) -> None:
-    git.write("update-index", "--add", "--remove", "-z", "--stdin", input="".join(f"{p}\0" for p in paths))
+    listing = "".join(f"{path}\0" for path in paths)
+    git.write("update-index", "--add", "--remove", "-z", "--stdin", input=listing)
 
 
-def _specs(paths: Sequence[str]) -> str:
+def _join_pathspecs(paths: Sequence[str]) -> str:
     # Hooks would inherit `--literal-pathspecs`, and their own patterns would then match nothing.
     return "".join(f":(literal){path}\0" for path in paths)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from twinpage.git.branch import Branch, find_branch, fork_point
 from twinpage.git.history import recent_paths
-from twinpage.git.repository import Git, NoRepository
+from twinpage.git.repository import Git
+from twinpage.git.runner import NoRepository
 from twinpage.project.config import CONFIG_FILE, Config, Layout
 from twinpage.project.config.file import load_config, misplaced_config_error
 from twinpage.project.detection import Detection, detect

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from twinpage.git.history import child_with_tree
+from twinpage.git.history import find_child_with_tree
 from twinpage.git.repository import Git
 from twinpage.release.plan import Plan
 from twinpage.store import state
@@ -24,7 +24,7 @@ class Progress:
     def commit(self, git: Git) -> str | None:
         if self.head:
             return git.resolve(self.head)
-        return child_with_tree(git, self.plan.parent, self.tree, self.plan.base)
+        return find_child_with_tree(git, self.plan.parent, self.tree, self.plan.base)
 
     def save(self, git: Git) -> "Progress":
         others = [asdict(other) for other in _load_all(git) if other.plan.base != self.plan.base]
