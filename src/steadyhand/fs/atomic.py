@@ -1,4 +1,7 @@
-"""Putting a whole file in place on the local disk in one step."""
+"""Putting a whole file in place on the local disk in one step.
+
+The data goes into a draft: a temporary file in the same folder, which is flushed and then given the name.
+"""
 
 import errno
 import os
@@ -12,8 +15,9 @@ from steadyhand.fs.errors import Conflict
 from steadyhand.fs.flock import try_flock
 
 BINARY = getattr(os, "O_BINARY", 0)
-_DRAFT = ".steadyhand-"
-_FEW = 8  # Files that are not worth starting threads for.
+_DRAFT_PREFIX = ".steadyhand-"
+_FEW_FILES = 8  # So many are not worth starting threads for.
+_FLUSH_THREADS = 16
 _NAMELESS = getattr(os, "O_TMPFILE", 0) if os.path.isdir("/proc/self/fd") else 0
 
 _prepared: ContextVar[dict[str, "_Draft"]] = ContextVar("prepared")
@@ -21,7 +25,7 @@ _prepared: ContextVar[dict[str, "_Draft"]] = ContextVar("prepared")
 
 def create(path: str, data: bytes, mode: int | None = None) -> None:
     """Make a new file. Raises `Conflict` when the name is taken, even a moment before."""
-    with _flushed_draft(path, data, private=mode is not None) as draft:
+    with _open_flushed_draft(path, data, private=mode is not None) as draft:
         if mode is not None and sys.platform != "win32":
             os.fchmod(draft.descriptor, mode)
         try:
@@ -31,8 +35,8 @@ def create(path: str, data: bytes, mode: int | None = None) -> None:
 
 
 def swap(path: str, data: bytes, old: os.stat_result, verify: Callable[[], None]) -> None:
-    """Replace a file with one that has its mode and owner. `verify` gets the last word."""
-    with _flushed_draft(path, data, private=True) as draft:
+    """Replace a file with one that has its mode and owner. `verify` runs last, and raises to prevent that."""
+    with _open_flushed_draft(path, data, private=True) as draft:
         _copy_metadata(path, old, draft.descriptor)
         verify()
         draft.rename(path)
@@ -40,8 +44,11 @@ def swap(path: str, data: bytes, old: os.stat_result, verify: Callable[[], None]
 
 @contextmanager
 def prepare_drafts(files: Mapping[str, bytes], private: bool = False) -> Iterator[None]:
-    """Have drafts ready for `create` and `swap`. Flushed together, they share their waits for the disk."""
-    if len(files) <= _FEW:
+    """Write and flush drafts for `create` and `swap` to use in the block.
+
+    Flushed together, the drafts share their waits for the disk.
+    """
+    if len(files) <= _FEW_FILES:
         yield
         return
     from concurrent.futures import ThreadPoolExecutor
@@ -49,16 +56,19 @@ def prepare_drafts(files: Mapping[str, bytes], private: bool = False) -> Iterato
     drafts: dict[str, _Draft] = {}
     with ExitStack() as stack:
         for path, data in files.items():
-            with suppress(OSError):  # Its folder may be yet to come. A real fault shows again in its turn.
+            with suppress(
+                OSError
+            ):  # Its folder may not exist yet. A real error recurs in `create` or `swap`.
                 drafts[path] = stack.enter_context(_Draft(path, data, private or os.path.lexists(path)))
-        with ThreadPoolExecutor(16) as pool:
+        with ThreadPoolExecutor(_FLUSH_THREADS) as pool:
             list(pool.map(os.fsync, [draft.descriptor for draft in drafts.values()]))
-        stack.callback(_prepared.reset, _prepared.set(drafts))
+        token = _prepared.set(drafts)
+        stack.callback(_prepared.reset, token)
         yield
 
 
 @contextmanager
-def _flushed_draft(path: str, data: bytes, private: bool) -> Iterator["_Draft"]:
+def _open_flushed_draft(path: str, data: bytes, private: bool) -> Iterator["_Draft"]:
     ready = _prepared.get({}).pop(path, None)
     if ready and ready.data is data and ready.private == private:
         with ready:
@@ -77,7 +87,7 @@ def remove_drafts(files: Iterable[tuple[str, bytes]]) -> None:
     for folder, contents in folders.items():
         with suppress(OSError):
             for name in os.listdir(folder):
-                if name.startswith(_DRAFT) and name.endswith(".tmp"):
+                if name.startswith(_DRAFT_PREFIX) and name.endswith(".tmp"):
                     with open(os.path.join(folder, name), "rb") as file:
                         written = file.read()
                     if any(data.startswith(written) for data in contents):
@@ -85,6 +95,7 @@ def remove_drafts(files: Iterable[tuple[str, bytes]]) -> None:
 
 
 def write_all(descriptor: int, data: bytes) -> None:
+    """Write all of `data`, however many calls that takes."""
     rest = memoryview(data)
     while rest:
         rest = rest[os.write(descriptor, rest) :]
@@ -96,10 +107,10 @@ class _Draft:
     def __init__(self, destination: str, data: bytes, private: bool) -> None:
         self.data = data
         self.private = private  # Readable by no one else until it is given its final mode.
-        self._path = os.path.join(os.path.dirname(destination), f"{_DRAFT}{os.urandom(8).hex()}.tmp")
-        self._named = False
+        self._path = os.path.join(os.path.dirname(destination), f"{_DRAFT_PREFIX}{os.urandom(8).hex()}.tmp")
+        self._has_name = False
         self.descriptor = self._create(0o600 if private else 0o666)
-        self._open = True
+        self._is_open = True
         try:
             write_all(self.descriptor, data)
         except BaseException:
@@ -112,26 +123,27 @@ class _Draft:
     def __exit__(self, *_: object) -> None:
         if sys.platform == "win32":
             self._close()
-        if self._named:
-            self._named = False
+        if self._has_name:
+            self._has_name = False
             with suppress(OSError):
                 os.unlink(self._path)
         self._close()
 
     def rename(self, path: str) -> None:
-        if not self._named:
+        """Move the draft to `path`, over any file that is there."""
+        if not self._has_name:
             self._link(self._path)
-            self._named = True
+            self._has_name = True
         self._close()
         os.replace(self._path, path)
-        self._named = False
+        self._has_name = False
 
     def claim(self, path: str) -> None:
-        """Like `rename`, but raises `FileExistsError` instead of replacing."""
+        """Give the draft the name `path`, or raise `FileExistsError` if that is taken."""
         if sys.platform == "win32":
             self._close()
             os.rename(self._path, path)
-        elif not self._named:
+        elif not self._has_name:
             self._link(path)
         else:
             try_flock(self.descriptor)  # For a moment the file has two names: keep editors off until then.
@@ -147,7 +159,7 @@ class _Draft:
             with suppress(OSError):  # Not every file system can.
                 return os.open(os.path.dirname(self._path), _NAMELESS | os.O_WRONLY, mode)
         descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode)
-        self._named = True
+        self._has_name = True
         return descriptor
 
     def _link(self, path: str) -> None:
@@ -155,8 +167,8 @@ class _Draft:
         os.link(f"/proc/self/fd/{self.descriptor}", path, src_dir_fd=self.descriptor)
 
     def _close(self) -> None:
-        if self._open:
-            self._open = False
+        if self._is_open:
+            self._is_open = False
             os.close(self.descriptor)
 
 

@@ -15,11 +15,15 @@ from steadyhand.fs.turns import Turns
 
 Kind = Literal["file", "directory", "link", "other"]
 
+WRITE_BITS = 0o222  # A file whose mode has none of these is read-only.
+
 _TURNS = Turns()
 
 
 @dataclass(frozen=True)
 class Stat:
+    """What `lstat` tells about an entry."""
+
     kind: Kind
     size: int
     mode: int
@@ -27,7 +31,10 @@ class Stat:
 
 
 class FileSystem(ABC):
-    """Paths are absolute strings, and failures are the `OSError`s that POSIX would give.
+    """The operations that the tools need on files. Subclass it for files that are kept elsewhere.
+
+    Paths are absolute strings, and failures are the `OSError`s that POSIX would give. A real path is one that
+    `resolve` has returned: none of its folders is a link.
 
     Implement the abstract methods, and test them with `steadyhand.contract.FileSystemContract`.
     """
@@ -39,18 +46,19 @@ class FileSystem(ABC):
 
     @abstractmethod
     def lstat(self, path: str) -> Stat | None:
-        """The entry itself, not what it links to. None when there is none."""
+        """Describe the entry itself, not what it links to. Return None when there is none."""
 
     @abstractmethod
-    def readlink(self, path: str) -> str: ...
+    def readlink(self, path: str) -> str:
+        """Return the target of a link."""
 
     @abstractmethod
     def listdir(self, path: str) -> list[str]:
-        """The names in a folder, sorted."""
+        """Return the names in a folder, sorted."""
 
     @abstractmethod
     def open(self, path: str) -> BinaryIO:
-        """A regular file, for reading. Anything else is refused without blocking."""
+        """Open a regular file for reading. Refuse anything else, without blocking."""
 
     @abstractmethod
     def replace(self, path: str, data: bytes, expected: bytes | None, mode: int | None = None) -> None:
@@ -65,7 +73,8 @@ class FileSystem(ABC):
         """Remove a file that is not read-only, a link itself, or an empty folder."""
 
     @abstractmethod
-    def mkdir(self, path: str) -> None: ...
+    def mkdir(self, path: str) -> None:
+        """Make a folder whose parent exists. Raises `FileExistsError` if the path is taken."""
 
     @abstractmethod
     def symlink(self, path: str, target: str) -> None:
@@ -80,11 +89,11 @@ class FileSystem(ABC):
         """Set a folder's mode."""
 
     def home(self) -> str:
-        """What `~` stands for."""
+        """Return the folder that `~` stands for."""
         return "/"
 
     def cwd(self) -> str:
-        """What a Toolbox's relative `cwd` and `root` start from."""
+        """Return the folder that a Toolbox's relative `cwd` and `root` start from."""
         return self.home()
 
     @contextmanager
@@ -96,16 +105,18 @@ class FileSystem(ABC):
             yield
 
     def resolve(self, path: str, follow: bool = True) -> str:
-        """The real path. With `follow=False`, a link at the very end is left as it is."""
+        """Return the real path. With `follow=False`, a link at the very end is left as it is."""
         return resolve(path, self._probe, self.paths, follow)
 
     def read(self, path: str) -> bytes:
+        """Return all the bytes of a regular file."""
         with self.open(path) as file:
             return file.read()
 
     def makedirs(self, path: str) -> list[str]:
-        """Make a real path a folder. Returns the folders that this took, outermost first."""
-        missing, made = [], []
+        """Make a folder at a real path, with its parents. Return those that were made, outermost first."""
+        missing = []
+        made = []
         while (parent := self.paths.dirname(path)) != path and not self.lstat(path):
             missing.append(path)
             path = parent
@@ -119,11 +130,11 @@ class FileSystem(ABC):
         return made
 
     def _prepare(self, files: Mapping[str, bytes]) -> AbstractContextManager[None]:
-        """Notice that `replace` is about to store these, for a back end that is quicker in bulk."""
+        """Announce that `replace` is about to store these files, for a back end that is quicker in bulk."""
         return nullcontext()
 
     def _entries(self, folder: str) -> dict[str, Kind]:
-        """The kind of each entry of a real folder, in order of their names."""
+        """Return the kind of each entry of a real folder, in order of their names."""
         stats = {name: self.lstat(self.paths.join(folder, name)) for name in self.listdir(folder)}
         return {name: stat.kind for name, stat in stats.items() if stat}
 
@@ -131,21 +142,25 @@ class FileSystem(ABC):
         """Remove the temporary files that a process left when it was killed while storing these."""
 
     def _probe(self, path: str) -> tuple[str | None, str]:
+        """Return an entry's kind (None when it is absent) and, for a link, its target."""
         stat = self.lstat(path)
         if stat is None:
             return None, ""
         return stat.kind, self.readlink(path) if stat.kind == "link" else ""
 
     def _identity(self) -> Hashable:
+        """Return a value that is equal for file systems which see the same files, and so share locks."""
         return id(self)
 
 
 def remove_if_empty(fs: FileSystem, folder: str) -> None:
+    """Remove a folder, unless something has been put in it."""
     with suppress(OSError):
         fs.remove(folder)
 
 
 def require_file(path: str, kind: Kind | None) -> None:
+    """Raise the error that opening the path would, unless `kind` is that of a regular file."""
     if kind is None:
         raise os_error(errno.ENOENT, path)
     if kind == "directory":

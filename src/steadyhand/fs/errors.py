@@ -5,11 +5,12 @@ import os
 
 
 def os_error(number: int, path: str) -> OSError:
-    """The exception that the operating system would raise, such as `FileNotFoundError` for ENOENT."""
+    """Return the exception that the operating system would raise, such as `FileNotFoundError` for ENOENT."""
     return OSError(number, os.strerror(number), path)
 
 
 def read_only_error(path: str) -> OSError:
+    """Return the exception for a file whose mode forbids changing it."""
     return PermissionError(errno.EACCES, "File is read-only", path)
 
 

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 PATIENCE = 30.0  # Seconds. Some programs hold a lock on a file for as long as they run.
+_FIRST_PAUSE = 0.0002  # Seconds between two attempts.
+_LONGEST_PAUSE = 0.005
 
 
 @contextmanager
@@ -20,18 +22,20 @@ def lock_files(paths: list[str]) -> Iterator[None]:
     with ExitStack() as stack:
         held: set[tuple[int, int]] = set()
         for path in paths:
-            deadline, pause = time.monotonic() + PATIENCE, 0.0002
+            deadline = time.monotonic() + PATIENCE
+            pause = _FIRST_PAUSE
             while not _try_lock(path, stack, held):
                 if time.monotonic() > deadline:
                     raise TimeoutError(errno.ETIMEDOUT, "Another process keeps the file locked", path)
                 time.sleep(pause)
-                pause = min(pause * 2, 0.005)
+                pause = min(pause * 2, _LONGEST_PAUSE)
         yield
 
 
 if sys.platform == "win32":
 
     def try_flock(descriptor: int) -> bool:
+        """Lock an open file without waiting. Return False when someone else holds the lock."""
         import msvcrt
 
         try:
@@ -41,7 +45,7 @@ if sys.platform == "win32":
         return True
 
     def _try_lock(path: str, stack: ExitStack, held: set[tuple[int, int]]) -> bool:
-        """Windows cannot replace an open file, so the lock is on a stand-in, in the user's state folder."""
+        """Lock a stand-in for the file in the user's state folder, as Windows cannot replace an open file."""
         from hashlib import sha256
 
         from steadyhand.fs.state import ensure_state_folder
@@ -58,7 +62,7 @@ else:
     import fcntl
 
     def try_flock(descriptor: int) -> bool:
-        """False when someone else holds the lock."""
+        """Lock an open file without waiting. Return False when someone else holds the lock."""
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -70,6 +74,7 @@ else:
         return True
 
     def _try_lock(path: str, stack: ExitStack, held: set[tuple[int, int]]) -> bool:
+        """Lock a file until `stack` closes, and add its inode to `held`. Return False to be tried again."""
         with ExitStack() as attempt:
             try:
                 if not stat.S_ISREG(os.lstat(path).st_mode):

@@ -16,7 +16,8 @@ _SECTOR = 512
 
 
 def rewrite(path: str, data: bytes, old: bytes, verify: Callable[[], None]) -> None:
-    copy = _copy_of(path)
+    """Overwrite a file that holds `old` with `data`. `verify` runs first, and raises to prevent that."""
+    copy = _undo_copy_path(path)
     with suppress(FileNotFoundError):
         os.unlink(copy)
     atomic.create(copy, b"%s%d\n%s%s" % (_HEADER, len(old), old, data), 0o600)
@@ -36,34 +37,43 @@ def rewrite(path: str, data: bytes, old: bytes, verify: Callable[[], None]) -> N
 
 def recover(path: str) -> None:
     """Undo a rewrite that a crash cut short, unless someone has changed the file since. Hold its lock."""
-    copy = _copy_of(path)
+    copy = _undo_copy_path(path)
     try:
         with open(copy, "rb") as file:
             header = file.readline()
             if not header.startswith(_HEADER):
                 return
-            old, new = file.read(int(header.removeprefix(_HEADER))), file.read()
+            old = file.read(int(header.removeprefix(_HEADER)))
+            new = file.read()
     except FileNotFoundError:
         return
     with open(path, "rb") as file:
-        found = file.read()
-    if found not in (old, new) and _is_torn(found, old, new):
+        current = file.read()
+    if current not in (old, new) and _is_torn(current, old, new):
         _overwrite(path, old)
     os.unlink(copy)
 
 
-def _is_torn(found: bytes, old: bytes, new: bytes) -> bool:
-    """Whether every byte comes from the old or the new content, as after a write that stopped part way."""
-    if not min(len(old), len(new)) <= len(found) <= max(len(old), len(new)):
+def _is_torn(current: bytes, old: bytes, new: bytes) -> bool:
+    """Return whether every byte comes from the old or the new content, as after an interrupted write."""
+    if not min(len(old), len(new)) <= len(current) <= max(len(old), len(new)):
         return False
-    for start in range(0, len(found), _SECTOR):
-        sector, was, wanted = (data[start : start + _SECTOR] for data in (found, old, new))
-        if sector not in (was, wanted):
-            differing = (i for i, (a, b) in enumerate(zip(sector, wanted, strict=False)) if a != b)
-            written = next(differing, len(wanted))
-            if sector[written:] != was[written : len(sector)]:
-                return False
+    for start in range(0, len(current), _SECTOR):
+        span = slice(start, start + _SECTOR)
+        sector = current[span]
+        if sector in (old[span], new[span]):
+            continue
+        # The write may have stopped within this sector: new bytes up to some point, and old ones after it.
+        written = _count_shared_bytes(sector, new[span])
+        if sector[written:] != old[span][written : len(sector)]:
+            return False
     return True
+
+
+def _count_shared_bytes(first: bytes, second: bytes) -> int:
+    """Return the length of the start that the two have in common."""
+    length = min(len(first), len(second))
+    return next((index for index in range(length) if first[index] != second[index]), length)
 
 
 def _overwrite(path: str, data: bytes) -> None:
@@ -76,6 +86,6 @@ def _overwrite(path: str, data: bytes) -> None:
         os.close(descriptor)
 
 
-def _copy_of(path: str) -> str:
-    found = os.stat(path)
-    return os.path.join(ensure_state_folder("undo"), f"{found.st_dev}-{found.st_ino}")
+def _undo_copy_path(path: str) -> str:
+    status = os.stat(path)
+    return os.path.join(ensure_state_folder("undo"), f"{status.st_dev}-{status.st_ino}")

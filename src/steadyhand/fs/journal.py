@@ -1,8 +1,8 @@
-"""A note of a change to several files, from which the next process takes it back after a crash.
+"""The journal of a change to several files, from which the next process takes it back after a crash.
 
 A journal is one file, `<id>.journal`: a line of JSON (`version`, `file_system`, `steps`), then the old and
-the new bytes of each step, then one byte for each phase that is done. Its writer keeps it locked, so one
-that can be locked has been abandoned. Version 1 has no renames, and so only one phase.
+the new bytes of each step, then one byte for each phase that is done. Its writer keeps it locked, so one that
+can be locked has been abandoned. Version 1 has no renames, and so only one phase.
 """
 
 import json
@@ -15,10 +15,13 @@ from typing import Any, BinaryIO
 from steadyhand.errors import Refusal
 from steadyhand.fs import atomic
 from steadyhand.fs.base import FileSystem
-from steadyhand.fs.commit import (
+from steadyhand.fs.commit import Progress, apply_operation
+from steadyhand.fs.errors import RollbackFailed
+from steadyhand.fs.flock import try_flock
+from steadyhand.fs.state import ensure_state_folder, list_state_files
+from steadyhand.fs.steps import (
+    FileNode,
     FileStep,
-    Progress,
-    apply_operation,
     changes_anything,
     find_kind,
     has_same_content,
@@ -26,10 +29,6 @@ from steadyhand.fs.commit import (
     split_into_operations,
     split_into_phases,
 )
-from steadyhand.fs.errors import RollbackFailed
-from steadyhand.fs.flock import try_flock
-from steadyhand.fs.memory import FileNode
-from steadyhand.fs.state import ensure_state_folder, list_state_files
 
 VERSION = 2
 _FOLDER = "journal"
@@ -44,7 +43,7 @@ def keep_journal(fs: FileSystem, steps: Sequence[FileStep]) -> Iterator[Progress
     path, file = _begin(fs.journal_name, steps)
     with file:
         try:
-            yield _progress_in(file)
+            yield _make_progress_recorder(file)
         except RollbackFailed:
             raise
         except Exception:
@@ -58,8 +57,10 @@ def recover(fs: FileSystem, concerns: Callable[[str], bool]) -> Iterator[tuple[l
 
     Yields the paths of each change, and those among them that had to be left as they are.
     """
+    if not fs.journal_name:
+        return
     # The newest first, as a move between two disks keeps journals of its own within that of its change.
-    for path in sorted(list_state_files(_FOLDER), reverse=True) if fs.journal_name else []:
+    for path in sorted(list_state_files(_FOLDER), reverse=True):
         with suppress(OSError), open(path, "r+b") as file:
             if not try_flock(file.fileno()):
                 continue
@@ -67,26 +68,31 @@ def recover(fs: FileSystem, concerns: Callable[[str], bool]) -> Iterator[tuple[l
                 header = json.loads(file.readline())
                 if header["version"] not in (1, VERSION) or header["file_system"] != fs.journal_name:
                     continue
-                if not any(concerns(row[0]) for row in header["steps"]):
+                if not any(concerns(step_path) for step_path, *_ in header["steps"]):
                     continue
                 steps = [_read_step(file, *row) for row in header["steps"]]
             except (ValueError, KeyError, TypeError):  # Cut short, so the change had not begun.
                 _end(path, file)
                 continue
-            left = _take_back(fs, steps, file)
+            not_restored = _take_back(fs, steps, file)
             _end(path, file)
-            yield [step.path for step in steps], left
+            yield [step.path for step in steps], not_restored
 
 
 def _begin(name: str, steps: Sequence[FileStep]) -> tuple[str, BinaryIO]:
-    rows = [
-        [step.path, _describe(step.old), _describe(step.new), step.recreate, step.source] for step in steps
-    ]
+    """Write and flush a journal of these steps. Return its path and the open, locked file."""
+    rows = []
+    contents = []
+    for step in steps:
+        rows.append(
+            [step.path, _describe_node(step.old), _describe_node(step.new), step.recreate, step.source]
+        )
+        contents += [node.data for node in (step.old, step.new) if node]
     header = json.dumps({"version": VERSION, "file_system": name, "steps": rows})
     try:
         path, file = _create()
         try:
-            for data in [header.encode() + b"\n", *(n.data for s in steps for n in (s.old, s.new) if n)]:
+            for data in [header.encode() + b"\n", *contents]:
                 atomic.write_all(file.fileno(), data)
             os.fsync(file.fileno())
         except BaseException:
@@ -113,7 +119,7 @@ def _create() -> tuple[str, BinaryIO]:
 
 
 def _end(path: str, file: BinaryIO) -> None:
-    """Emptied first, for whoever has it open and gets the lock next."""
+    """Remove a journal. It is emptied first, for whoever has it open and gets the lock next."""
     with suppress(OSError):
         file.truncate(0)
         if os.name == "nt":  # Windows cannot remove an open file.
@@ -122,13 +128,16 @@ def _end(path: str, file: BinaryIO) -> None:
     file.close()
 
 
-def _progress_in(file: BinaryIO) -> Progress:
-    """Notes the phase in the length of a journal that has been written or read up to the end of its steps."""
+def _make_progress_recorder(file: BinaryIO) -> Progress:
+    """Return a function that stores the current phase in the length of the journal.
+
+    The file must have been written or read up to the end of its steps.
+    """
     end = file.tell()
     return lambda phase: file.truncate(end + phase)
 
 
-def _describe(node: FileNode | None) -> list[Any] | None:
+def _describe_node(node: FileNode | None) -> list[Any] | None:
     return [node.kind, len(node.data), node.target, node.mode] if node else None
 
 
@@ -140,10 +149,10 @@ def _read_step(
     recreate: bool,
     source: str | None = None,
 ) -> FileStep:
-    return FileStep(path, _read(file, old), _read(file, new), source, recreate)
+    return FileStep(path, _read_node(file, old), _read_node(file, new), source, recreate)
 
 
-def _read(file: BinaryIO, described: list[Any] | None) -> FileNode | None:
+def _read_node(file: BinaryIO, described: list[Any] | None) -> FileNode | None:
     if described is None:
         return None
     kind, size, target, mode = described
@@ -153,27 +162,38 @@ def _read(file: BinaryIO, described: list[Any] | None) -> FileNode | None:
 
 
 def _take_back(fs: FileSystem, steps: Sequence[FileStep], file: BinaryIO) -> list[str]:
-    """Returns the paths that someone has changed since, or that cannot be written."""
-    progress = _progress_in(file)
+    """Undo the phases that had begun. Return the paths that someone has changed since, or that failed."""
+    progress = _make_progress_recorder(file)
     begun = split_into_phases(steps)[
         : len(file.read()) + 1
     ]  # In a later phase, a path may mean another file.
-    left = []
+    not_restored = []
     while begun:
         progress(len(begun) - 1)
         phase = begun.pop()
-        fs._remove_drafts([(s.path, n.data) for s in phase for n in (s.old, s.new) if n and n.kind == "file"])
+        fs._remove_drafts(_list_file_contents(phase))
         for step in reversed(phase):
             try:
-                with fs.lock(step.ends):
+                with fs.lock(step.own_paths):
                     if not _restore(fs, step):
-                        left.append(step.path)
+                        not_restored.append(step.path)
             except OSError:
-                left.append(step.path)
-    return left
+                not_restored.append(step.path)
+    return not_restored
+
+
+def _list_file_contents(steps: Sequence[FileStep]) -> list[tuple[str, bytes]]:
+    """Return each content that was being written, by the steps or by their rollback, with its path."""
+    contents = []
+    for step in steps:
+        for node in (step.old, step.new):
+            if node and node.kind == "file":
+                contents.append((step.path, node.data))
+    return contents
 
 
 def _restore(fs: FileSystem, step: FileStep) -> bool:
+    """Put one entry back, whether or not its step was carried out. Return False if it has changed since."""
     if step.source:
         if find_kind(fs, step.source):
             return find_kind(fs, step.path) is None
@@ -181,11 +201,13 @@ def _restore(fs: FileSystem, step: FileStep) -> bool:
             return False
         fs.rename(step.path, step.source)
         return True
-    found = reload_node(fs, step.path)
-    halfway = found is None and step.old is not None and step.new is not None  # Removed, to be made again.
-    if not (has_same_content(found, step.old) or has_same_content(found, step.new) or halfway):
+    current = reload_node(fs, step.path)
+    # It was removed, and not yet made again.
+    halfway = current is None and step.old is not None and step.new is not None
+    if not (has_same_content(current, step.old) or has_same_content(current, step.new) or halfway):
         return False
-    back = FileStep(step.path, found, step.old, recreate=step.recreate)
-    for operation in split_into_operations(back) if changes_anything(back) else []:
-        apply_operation(fs, operation)
+    reverse_step = FileStep(step.path, current, step.old, recreate=step.recreate)
+    if changes_anything(reverse_step):
+        for operation in split_into_operations(reverse_step):
+            apply_operation(fs, operation)
     return True

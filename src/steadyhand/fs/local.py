@@ -9,7 +9,7 @@ from io import BufferedReader, FileIO
 from typing import BinaryIO
 
 from steadyhand.fs import atomic, flock, inplace
-from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
+from steadyhand.fs.base import WRITE_BITS, FileSystem, Kind, Stat, require_file
 from steadyhand.fs.errors import Conflict, read_only_error
 from steadyhand.fs.rename import rename
 
@@ -18,14 +18,16 @@ _CHUNK = 1 << 16
 
 
 class LocalFileSystem(FileSystem):
-    """Replaces files atomically, and locks them against other processes."""
+    """The disk of this machine. It replaces files atomically, and locks them against other processes."""
 
     paths = os.path
     journal_name = "local"
 
     def lstat(self, path: str) -> Stat | None:
-        found = _lstat(path)
-        return found and Stat(_kind(found), found.st_size, stat.S_IMODE(found.st_mode), found.st_mtime_ns)
+        status = _lstat(path)
+        if status is None:
+            return None
+        return Stat(_kind(status), status.st_size, stat.S_IMODE(status.st_mode), status.st_mtime_ns)
 
     def readlink(self, path: str) -> str:
         return os.readlink(path)
@@ -45,34 +47,34 @@ class LocalFileSystem(FileSystem):
         return BufferedReader(FileIO(descriptor))
 
     def replace(self, path: str, data: bytes, expected: bytes | None, mode: int | None = None) -> None:
-        found = _lstat(path)
-        if found and _kind(found) == "link":
+        status = _lstat(path)
+        if status and _kind(status) == "link":
             path = self.resolve(path)
-            found = _lstat(path)
-        if found:
-            require_file(path, _kind(found))
-        if (found is None) != (expected is None):
+            status = _lstat(path)
+        if status:
+            require_file(path, _kind(status))
+        if (status is None) != (expected is None):
             raise Conflict(path)
         try:
-            if found is None or expected is None:
+            if status is None or expected is None:
                 atomic.create(path, data, mode)
                 return
-            _require_writable(path, found)
-            if found.st_nlink > 1:
+            _require_writable(path, status)
+            if status.st_nlink > 1:
                 inplace.rewrite(path, data, expected, lambda: self._verify(path, expected))
             else:
-                atomic.swap(path, data, found, lambda: self._verify(path, expected))
+                atomic.swap(path, data, status, lambda: self._verify(path, expected))
         except OSError as error:
             error.filename, error.filename2 = path, None  # Not the name of a temporary file.
             raise
 
     def remove(self, path: str) -> None:
-        found = os.lstat(path)
-        if _kind(found) == "directory":
+        status = os.lstat(path)
+        if _kind(status) == "directory":
             os.rmdir(path)
             return
-        if _kind(found) == "file":
-            _require_writable(path, found)
+        if _kind(status) == "file":
+            _require_writable(path, status)
         os.unlink(path)
 
     def mkdir(self, path: str) -> None:
@@ -102,11 +104,12 @@ class LocalFileSystem(FileSystem):
 
     @contextmanager
     def lock(self, paths: Iterable[str]) -> Iterator[None]:
+        """Lock the files against other threads and processes, and repair any that a crash left torn."""
         ordered = sorted(set(paths))
         with super().lock(ordered), flock.lock_files(ordered):
             for path in ordered:
-                found = _lstat(path)
-                if found and _kind(found) == "file" and found.st_nlink > 1:
+                status = _lstat(path)
+                if status and _kind(status) == "file" and status.st_nlink > 1:
                     inplace.recover(path)
             yield
 
@@ -124,14 +127,15 @@ class LocalFileSystem(FileSystem):
         atomic.remove_drafts(files)
 
     def _probe(self, path: str) -> tuple[str | None, str]:
-        found = _lstat(path)  # Runs for every component of every path, so it builds no Stat.
-        kind = _kind(found) if found else None
+        status = _lstat(path)  # Runs for every component of every path, so it builds no Stat.
+        kind = _kind(status) if status else None
         return kind, os.readlink(path) if kind == "link" else ""
 
     def _identity(self) -> Hashable:
         return LocalFileSystem  # Every instance sees the same disk.
 
     def _verify(self, path: str, expected: bytes) -> None:
+        """Raise `Conflict` unless the file holds exactly the expected bytes."""
         offset = 0
         try:
             with self.open(path) as file:
@@ -150,17 +154,19 @@ def _lstat(path: str) -> os.stat_result | None:
         return None
 
 
-def _kind(found: os.stat_result) -> Kind:
-    return _KINDS.get(stat.S_IFMT(found.st_mode), "other")
+def _kind(status: os.stat_result) -> Kind:
+    return _KINDS.get(stat.S_IFMT(status.st_mode), "other")
 
 
 def _entry_kind(entry: os.DirEntry[str]) -> Kind:
     if entry.is_file(follow_symlinks=False):
         return "file"
-    return "link" if entry.is_symlink() else "directory" if entry.is_dir() else "other"
+    if entry.is_symlink():
+        return "link"
+    return "directory" if entry.is_dir() else "other"
 
 
-def _require_writable(path: str, found: os.stat_result) -> None:
+def _require_writable(path: str, status: os.stat_result) -> None:
     # A rename needs no permission on the file, and root needs none at all. The mode still says "leave it".
-    if not found.st_mode & 0o222 or not os.access(path, os.W_OK):
+    if not status.st_mode & WRITE_BITS or not os.access(path, os.W_OK):
         raise read_only_error(path)

@@ -3,30 +3,21 @@
 import errno
 import io
 import threading
-import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from steadyhand.fs.base import FileSystem, Kind, Stat, require_file
+from steadyhand.fs.base import WRITE_BITS, FileSystem, Stat, require_file
 from steadyhand.fs.errors import Conflict, os_error, read_only_error
 from steadyhand.fs.resolve import is_within
-
-
-@dataclass(frozen=True)
-class FileNode:
-    kind: Kind
-    data: bytes = b""
-    target: str = ""
-    mode: int | None = None  # None: whatever a new file gets.
-    made: int = field(default_factory=time.time_ns, compare=False, repr=False)
+from steadyhand.fs.steps import FileNode
 
 
 class MemoryFileSystem(FileSystem):
-    """Starts with `files`, which maps absolute paths to their content."""
+    """A file system in memory. It starts with `files`, which maps absolute paths to their content."""
 
     def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
         self._lock = threading.RLock()
+        # The entries of each folder, by name. None marks one that was removed.
         self._folders: dict[str, dict[str, FileNode | None]] = {}
         for path, data in (files or {}).items():
             self.makedirs(self.paths.dirname(self.resolve(path)))
@@ -92,7 +83,8 @@ class MemoryFileSystem(FileSystem):
 
     def rename(self, source: str, destination: str) -> None:
         with self._lock:
-            old, new = self.resolve(source, follow=False), self.resolve(destination, follow=False)
+            old = self.resolve(source, follow=False)
+            new = self.resolve(destination, follow=False)
             if self._stat(old) is None:
                 raise os_error(errno.ENOENT, source)
             if self._stat(new):
@@ -131,8 +123,8 @@ class MemoryFileSystem(FileSystem):
         node = self._node(real_path)
         if node is None:
             return None
-        usual = 0o755 if node.kind == "directory" else 0o644
-        return Stat(node.kind, len(node.data), usual if node.mode is None else node.mode, node.made)
+        default_mode = 0o755 if node.kind == "directory" else 0o644
+        return Stat(node.kind, len(node.data), default_mode if node.mode is None else node.mode, node.created)
 
     def _probe(self, path: str) -> tuple[str | None, str]:
         node = self._node(path)
@@ -146,10 +138,12 @@ class MemoryFileSystem(FileSystem):
         return {name for name, node in self._folders.get(real_path, {}).items() if node}
 
     def _put(self, real_path: str, old: FileNode | None, new: FileNode | None) -> None:
+        """Store `new` at a path. `old` is what was there, which the overlay remembers."""
         folder, name = self.paths.split(real_path)
         self._folders.setdefault(folder, {})[name] = new
 
     def _move(self, source: str, destination: str, node: FileNode | None) -> None:
+        """Move an entry, and all the folders below it, to a free path."""
         for folder in [folder for folder in self._folders if is_within(folder, destination, self.paths)]:
             del self._folders[folder]  # It holds only the marks of entries that were removed.
         for folder in [folder for folder in self._folders if is_within(folder, source, self.paths)]:
@@ -159,5 +153,5 @@ class MemoryFileSystem(FileSystem):
 
 
 def _require_writable(path: str, node: FileNode | None) -> None:
-    if node and node.kind == "file" and node.mode is not None and not node.mode & 0o222:
+    if node and node.kind == "file" and node.mode is not None and not node.mode & WRITE_BITS:
         raise read_only_error(path)

@@ -1,13 +1,12 @@
-"""The path that a change to one file takes: lock, read, plan, snapshot, compare, replace."""
+"""Changing one file: lock, read, plan, snapshot, compare, replace."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 
 from steadyhand.errors import Refusal
-from steadyhand.fs.base import FileSystem, remove_if_empty, require_file
-from steadyhand.fs.commit import FileStep
+from steadyhand.fs.base import WRITE_BITS, FileSystem, remove_if_empty, require_file
 from steadyhand.fs.errors import Conflict, read_only_error
-from steadyhand.fs.memory import FileNode
+from steadyhand.fs.steps import FileNode, FileStep
 
 # From the file's bytes (None: there is no file) to those it should have. Raises to refuse.
 Plan = Callable[[bytes | None], bytes]
@@ -18,7 +17,7 @@ Permit = Callable[[list[FileStep]], AbstractContextManager[None]]
 def mutate(fs: FileSystem, real_path: str, plan: Plan, max_bytes: int, permit: Permit) -> list[FileStep]:
     """Change the file at a real path, which may hold at most `max_bytes` bytes.
 
-    Returns what was done, with the folders that had to be made.
+    Return the steps that were carried out, with those that made missing folders.
     """
     retried = False
     while True:
@@ -40,7 +39,7 @@ def mutate(fs: FileSystem, real_path: str, plan: Plan, max_bytes: int, permit: P
 
 
 def load_for_change(fs: FileSystem, real_path: str, max_bytes: int) -> FileNode | None:
-    """The file at a real path, if it is one that may be changed."""
+    """Read the file at a real path, or return None if it is absent. Raises if it may not be changed."""
     stat = fs.lstat(real_path)
     if stat is None:
         return None
@@ -51,7 +50,7 @@ def load_for_change(fs: FileSystem, real_path: str, max_bytes: int) -> FileNode 
             f"the file is {stat.size:,} bytes, over the limit of {max_bytes:,}. "
             "Change it with a streaming program, such as sed.",
         )
-    if not stat.mode & 0o222:
+    if not stat.mode & WRITE_BITS:
         raise read_only_error(real_path)
     return FileNode("file", fs.read(real_path), mode=stat.mode)
 

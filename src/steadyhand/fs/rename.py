@@ -7,16 +7,18 @@ from contextlib import suppress
 
 from steadyhand.fs import atomic
 from steadyhand.fs.base import FileSystem
-from steadyhand.fs.commit import FileStep, commit, has_same_content, load_node
+from steadyhand.fs.commit import commit
 from steadyhand.fs.errors import Conflict, NotRegularFile, os_error
 from steadyhand.fs.journal import keep_journal
-from steadyhand.fs.memory import FileNode
+from steadyhand.fs.steps import FileNode, FileStep, has_same_content, load_node
 
 _LARGEST_COPY = 1 << 30  # A file that moves to another disk is held in memory.
-_AT_FDCWD, _RENAME_NOREPLACE = -100, 1
+_AT_FDCWD = -100  # This and the next are Linux's values for renameat2.
+_RENAME_NOREPLACE = 1
 
 
 def rename(fs: FileSystem, source: str, destination: str) -> None:
+    """Rename an entry, or copy and remove it if it goes to another disk. A taken name is refused."""
     try:
         _rename_exclusively(source, destination)
     except OSError as error:
@@ -26,13 +28,18 @@ def rename(fs: FileSystem, source: str, destination: str) -> None:
 
 
 def _rename_exclusively(source: str, destination: str) -> None:
-    """Only Linux can refuse a taken name in the rename itself. Elsewhere, and for its errors, look first."""
+    """Rename, unless the destination exists.
+
+    Only Linux can refuse a taken name in the rename itself. Elsewhere, and to learn why that call failed, the
+    destination is looked at first.
+    """
     if sys.platform == "linux":
         from ctypes import CDLL
 
-        call = getattr(CDLL(None), "renameat2", None)
-        old, new = os.fsencode(source), os.fsencode(destination)
-        if call and call(_AT_FDCWD, old, _AT_FDCWD, new, _RENAME_NOREPLACE) == 0:
+        renameat2 = getattr(CDLL(None), "renameat2", None)
+        old = os.fsencode(source)
+        new = os.fsencode(destination)
+        if renameat2 and renameat2(_AT_FDCWD, old, _AT_FDCWD, new, _RENAME_NOREPLACE) == 0:
             return
     if os.path.lexists(destination):
         raise os_error(errno.EEXIST, destination)
@@ -40,7 +47,7 @@ def _rename_exclusively(source: str, destination: str) -> None:
 
 
 def _move_across(fs: FileSystem, source: str, destination: str) -> None:
-    """Copy, then remove. A container's overlay asks this for a folder even within one disk."""
+    """Copy, then remove. A container's overlay file system needs this for a folder even within one disk."""
     before = os.lstat(source)
     if before.st_size > _LARGEST_COPY:
         raise os_error(errno.EFBIG, source)
@@ -69,7 +76,7 @@ def _move_folder(fs: FileSystem, source: str, destination: str, node: FileNode) 
 
 
 def _move_file(fs: FileSystem, source: str, destination: str, node: FileNode) -> None:
-    """Unlike a removal, this takes a read-only file too."""
+    """Move a file or link to another disk. Unlike a removal, this accepts a read-only file."""
     with keep_journal(fs, [FileStep(destination, None, node), FileStep(source, node, None)]):
         if node.kind == "link":
             os.symlink(node.target, destination)

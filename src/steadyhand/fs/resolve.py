@@ -26,26 +26,29 @@ def resolve(path: str, probe: Probe, paths: ModuleType, follow: bool) -> str:
                 raise os_error(errno.ENOENT, path)
             real_path = paths.dirname(real_path)
             continue
-        parent, real_path = real_path, real_path.rstrip(paths.sep) + paths.sep + name
+        parent = real_path
+        real_path = parent.rstrip(paths.sep) + paths.sep + name
         kind, target = probe(real_path) if kind else (None, "")
         if kind == "link" and (pending or follow):
             links += 1
             if links > MAX_LINKS:
                 raise os_error(errno.ELOOP, path)
             top, names = _split(target, paths)
-            real_path, kind = top if paths.isabs(target) else parent, "directory"
+            real_path = top if paths.isabs(target) else parent
+            kind = "directory"
             pending += names
     return real_path
 
 
 def is_within(path: str, folder: str, paths: ModuleType) -> bool:
-    """Whether a real path is a real folder or lies below it."""
-    path, folder = paths.normcase(path), paths.normcase(folder)
+    """Return whether a real path is a real folder or lies below it."""
+    path = paths.normcase(path)
+    folder = paths.normcase(folder)
     return bool(path == folder or path.startswith(folder.rstrip(paths.sep) + paths.sep))
 
 
 def _split(path: str, paths: ModuleType) -> tuple[str, list[str]]:
-    """The top folder, and the components as a stack."""
+    """Return the top folder of a path, and its components in reverse, as a stack."""
     drive, rest = paths.splitdrive(path)
     names = rest.replace(paths.sep, "/").split("/")
     return drive + paths.sep, [name for name in reversed(names) if name not in ("", ".")]

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field, replace
 
 from steadyhand.fs.base import FileSystem
-from steadyhand.fs.commit import (
+from steadyhand.fs.commit import apply_operation
+from steadyhand.fs.history import ChangeTimeline, PathChange
+from steadyhand.fs.overlay import OverlayFileSystem
+from steadyhand.fs.steps import (
+    FileNode,
     FileStep,
-    apply_operation,
     changes_anything,
     find_kind,
     has_same_content,
@@ -13,76 +16,85 @@ from steadyhand.fs.commit import (
     reload_node,
     split_into_operations,
 )
-from steadyhand.fs.history import ChangeTimeline, PathChange
-from steadyhand.fs.memory import FileNode
-from steadyhand.fs.overlay import OverlayFileSystem
 
 
 @dataclass
 class Reversal:
+    """The plan for an undo: its steps, and the paths that it has to leave."""
+
     steps: list[FileStep] = field(default_factory=list)
     contested: list[str] = field(default_factory=list)  # Changed by someone else, and so left out.
     occupied: list[str] = field(default_factory=list)  # New folders that stay, as they hold others' files.
 
 
 def plan_reversal(fs: FileSystem, timeline: ChangeTimeline) -> Reversal:
-    """Goes from the latest change to the first. Each part is tried on an overlay, for the next to see."""
+    """Plan how to take a timeline back, from its latest change to its first.
+
+    Each part is tried on an overlay, so that the next part sees its result.
+    """
     plan = Reversal()
     trial = OverlayFileSystem(fs)
 
-    def add(steps: list[FileStep]) -> None:
+    def add_steps(steps: list[FileStep]) -> None:
         plan.steps += steps
         for step in steps:
             for operation in split_into_operations(step):
                 apply_operation(trial, operation)
 
     for index in reversed(range(len(timeline.renames))):
-        add(_reverse_spans(trial, timeline.changed(index + 1), plan))
-        add(_reverse_rename(trial, timeline.renames[index], plan))
-    plan.steps += _reverse_spans(trial, timeline.changed(0), plan)
+        add_steps(_reverse_changes(trial, timeline.find_changes(index + 1), plan))
+        add_steps(_reverse_rename(trial, timeline.renames[index], plan))
+    plan.steps += _reverse_changes(trial, timeline.find_changes(0), plan)
     return plan
 
 
 def _reverse_rename(fs: FileSystem, step: FileStep, plan: Reversal) -> list[FileStep]:
-    """Whatever someone has changed in the moved files goes back with them."""
+    """Return the steps that take a rename back. Others' changes in the moved files go back with them."""
     assert step.source and step.new
-    here, there = find_kind(fs, step.path), find_kind(fs, step.source)
-    if (here, there) == (None, step.new.kind):  # Someone has moved it back.
+    at_destination = find_kind(fs, step.path)
+    at_source = find_kind(fs, step.source)
+    if at_destination is None and at_source == step.new.kind:  # Someone has moved it back.
         return []
-    folders = _missing_folders(fs, step.source, {})
-    nearest = fs.paths.dirname(folders[0].path if folders else step.source)
-    if (here, there) != (step.new.kind, None) or find_kind(fs, nearest) != "directory":
-        plan.contested.append(step.source if there else step.path)
+    folders = _plan_missing_folders(fs, step.source, {})
+    nearest_folder = fs.paths.dirname(folders[0].path if folders else step.source)
+    is_as_left = at_destination == step.new.kind and at_source is None
+    if not is_as_left or find_kind(fs, nearest_folder) != "directory":
+        plan.contested.append(step.source if at_source else step.path)
         return []
     return [*folders, plan_rename(fs, step.path, step.source)]
 
 
-def _reverse_spans(fs: FileSystem, spans: dict[str, PathChange], plan: Reversal) -> list[FileStep]:
-    """Removals come first, from the deepest up; then the rest, from the top down."""
+def _reverse_changes(fs: FileSystem, changes: dict[str, PathChange], plan: Reversal) -> list[FileStep]:
+    """Return the steps that take changes back: removals from the deepest up, then the rest from the top."""
     removals: dict[str, FileStep] = {}
-    others: dict[str, FileStep] = {}
-    for path, span in sorted(spans.items(), reverse=True):
-        found = reload_node(fs, path)
-        step = FileStep(path, found, _wanted(span, found), recreate=span.recreated)
+    restorations: dict[str, FileStep] = {}
+    for path, change in sorted(changes.items(), reverse=True):
+        current = reload_node(fs, path)
+        step = FileStep(path, current, _choose_restored_node(change, current), recreate=change.recreated)
         if not changes_anything(step):
             continue
-        if span.interrupted or not has_same_content(found, span.after):
+        if change.interrupted or not has_same_content(current, change.after):
             plan.contested.append(path)
-        elif found and found.kind == "directory" and not has_same_content(found, step.new):
-            if all(_is_gone(removals.get(fs.paths.join(path, name))) for name in fs.listdir(path)):
+        elif current and current.kind == "directory" and not has_same_content(current, step.new):
+            if _will_be_empty(fs, path, removals):
                 removals[path] = step
+            elif step.new:
+                plan.contested.append(path)
             else:
-                (plan.contested if step.new else plan.occupied).append(path)
+                plan.occupied.append(path)
+        elif step.new:
+            restorations[path] = step
         else:
-            (others if step.new else removals)[path] = step
-    for step in [*removals.values(), *others.values()]:
+            removals[path] = step
+    for step in [*removals.values(), *restorations.values()]:
         if step.new:
-            others |= {folder.path: folder for folder in _missing_folders(fs, step.path, others)}
-    return [*removals.values(), *(others[path] for path in sorted(others))]
+            for folder in _plan_missing_folders(fs, step.path, restorations):
+                restorations[folder.path] = folder
+    return [*removals.values(), *(restorations[path] for path in sorted(restorations))]
 
 
-def _missing_folders(fs: FileSystem, path: str, planned: dict[str, FileStep]) -> list[FileStep]:
-    """The steps that bring back the folders above a path, which someone else has removed."""
+def _plan_missing_folders(fs: FileSystem, path: str, planned: dict[str, FileStep]) -> list[FileStep]:
+    """Return the steps that bring back the folders above a path, which someone else has removed."""
     steps: list[FileStep] = []
     folder = fs.paths.dirname(path)
     while folder not in planned and not fs.lstat(folder):
@@ -91,13 +103,19 @@ def _missing_folders(fs: FileSystem, path: str, planned: dict[str, FileStep]) ->
     return steps
 
 
-def _is_gone(step: FileStep | None) -> bool:
-    return step is not None and step.new is None
+def _will_be_empty(fs: FileSystem, folder: str, removals: dict[str, FileStep]) -> bool:
+    for name in fs.listdir(folder):
+        removal = removals.get(fs.paths.join(folder, name))
+        if removal is None or removal.new is not None:
+            return False
+    return True
 
 
-def _wanted(span: PathChange, found: FileNode | None) -> FileNode | None:
-    """The entry as it was. A mode that the tools never changed stays as it is now."""
-    before, after = span.before, span.after
-    if before and after and found and before.kind == after.kind == found.kind and before.mode == after.mode:
-        return replace(before, mode=found.mode)
+def _choose_restored_node(change: PathChange, current: FileNode | None) -> FileNode | None:
+    """Return the entry as it was. A mode that the tools never changed stays as it is now."""
+    before, after = change.before, change.after
+    if not (before and after and current):
+        return before
+    if before.kind == after.kind == current.kind and before.mode == after.mode:
+        return replace(before, mode=current.mode)
     return before

@@ -6,15 +6,17 @@ from unicodedata import normalize
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.base import FileSystem, require_file
-from steadyhand.fs.commit import load_node
 from steadyhand.fs.errors import NotRegularFile
-from steadyhand.fs.memory import FileNode
 from steadyhand.fs.overlay import OverlayFileSystem
 from steadyhand.fs.resolve import is_within
+from steadyhand.fs.steps import FileNode, load_node
 
 
 class Stage(OverlayFileSystem):
-    """Takes real paths. As it holds what it removes in memory, it refuses a tree past either bound."""
+    """An overlay on which a tool plans a change to several files. Its methods take real paths.
+
+    It holds what it removes in memory, so it refuses a tree past `max_entries` or `max_bytes`.
+    """
 
     def __init__(self, lower: FileSystem, max_entries: int, max_bytes: int) -> None:
         super().__init__(lower)
@@ -23,11 +25,15 @@ class Stage(OverlayFileSystem):
         self.deleted: set[str] = set()  # The paths at which something was removed, and not only changed.
 
     def remove(self, path: str) -> None:
+        """Remove an entry, and note its path in `deleted`."""
         super().remove(path)
         self.deleted.add(path)
 
-    def origin(self, real_path: str) -> str | None:
-        """Where an entry was before the moves planned here. None if it has taken the name of one of them."""
+    def find_origin(self, real_path: str) -> str | None:
+        """Return where an entry was before the moves planned here.
+
+        Return None for a new entry that has taken the name of one that was moved away.
+        """
         for step in reversed(self._earlier):
             if step.source and is_within(real_path, step.path, self.paths):
                 real_path = step.source + real_path[len(step.path) :]
@@ -35,47 +41,50 @@ class Stage(OverlayFileSystem):
                 return None
         return real_path
 
-    def tree(self, top: str) -> list[str]:
-        """A path and all that is below it, each folder before its entries. Links are not followed."""
-        found, size = [top], 0
-        for path in found:
+    def list_tree(self, top: str) -> list[str]:
+        """List a path and all that is below it, each folder before its entries. Links are not followed."""
+        paths = [top]
+        size = 0
+        for path in paths:
             stat = self.lstat(path)
             if stat and stat.kind == "other":
                 raise NotRegularFile(path)
             if stat and stat.kind == "directory":
-                found += [self.paths.join(path, name) for name in self.listdir(path)]
+                paths += [self.paths.join(path, name) for name in self.listdir(path)]
             elif stat:
                 size += stat.size
-            if len(found) > self._max_entries or size > self._max_bytes:
+            if len(paths) > self._max_entries or size > self._max_bytes:
                 raise Refusal(
                     "too_large",
                     f"one change can hold {self._max_entries:,} entries and {self._max_bytes:,} bytes, "
                     "and this is more. Take it in parts, or use the shell, where it cannot be undone.",
                 )
-        return found
+        return paths
 
     def remove_tree(self, top: str) -> None:
-        for path in reversed(self.tree(top)):
+        """Remove a path and all that is below it."""
+        for path in reversed(self.list_tree(top)):
             self.remove(path)
 
     def move(self, source: str, destination: str) -> None:
-        """The destination must be free."""
+        """Move an entry to a free path, and make the missing folders above that."""
         if is_within(destination, source, self.paths):
             raise Refusal("invalid_path", "the destination is the source, or inside it. Choose another.")
         self.makedirs(self.paths.dirname(destination))
         self.rename(source, destination)
 
-    def are_one_entry(self, a: str, b: str) -> bool:
-        """Whether two paths are spellings of one, as on a disk that ignores case or Unicode composition."""
-        if normalize("NFC", a).casefold() != normalize("NFC", b).casefold() or not self.lstat(b):
+    def are_one_entry(self, first: str, second: str) -> bool:
+        """Return whether two paths spell one entry, as on a disk that ignores case or composition."""
+        look_alike = normalize("NFC", first).casefold() == normalize("NFC", second).casefold()
+        if not look_alike or not self.lstat(second):
             return False
-        return a == b or not (self._is_spelled_so(a) and self._is_spelled_so(b))
+        return first == second or not (self._is_listed_exactly(first) and self._is_listed_exactly(second))
 
     def original(self, lower_path: str) -> FileNode | None:
-        """Reads each entry once.
+        """Read an entry of the lower layer, but only once.
 
-        A plan is made before its files are locked. If it saw two versions of one, it could pass the check
-        of its bases with the second, and write what it made of the first.
+        A plan is made before its files are locked. If it saw two versions of one, it could pass the check of
+        its bases with the second, and write what it made of the first.
         """
         if lower_path not in self._originals:
             self._originals[lower_path] = load_node(self.lower, lower_path)
@@ -86,6 +95,7 @@ class Stage(OverlayFileSystem):
         require_file(real_path, node.kind if node else None)
         return BytesIO(node.data if node else b"")
 
-    def _is_spelled_so(self, path: str) -> bool:
+    def _is_listed_exactly(self, path: str) -> bool:
+        """Return whether every name in the path is spelt as its folder lists it."""
         folder, name = self.paths.split(path)
-        return not name or (name in self.listdir(folder) and self._is_spelled_so(folder))
+        return not name or (name in self.listdir(folder) and self._is_listed_exactly(folder))

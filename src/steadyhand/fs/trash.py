@@ -19,8 +19,8 @@ from steadyhand.errors import Refusal
 from steadyhand.fs import atomic
 from steadyhand.fs.commit import MAX_LOCKS
 from steadyhand.fs.errors import RollbackFailed
-from steadyhand.fs.memory import FileNode
 from steadyhand.fs.state import ensure_state_folder
+from steadyhand.fs.steps import FileNode
 
 VERSION = 1
 _SUFFIX = ".snapshot"
@@ -31,6 +31,8 @@ _DAY = 24 * 3600 * 10**9  # In nanoseconds.
 
 @dataclass(frozen=True)
 class Snapshot:
+    """What the trash knows of one saved file."""
+
     id: str
     path: str
     time: float  # Seconds since the epoch.
@@ -39,7 +41,10 @@ class Snapshot:
 
 
 class Trash:
-    """A folder on this machine. Past either bound, the oldest snapshots go, once `keep_days` old."""
+    """A folder on this machine that keeps files as they were before a change.
+
+    Past `max_bytes` or `max_snapshots`, the oldest snapshots go, once they are `keep_days` old.
+    """
 
     def __init__(
         self,
@@ -59,30 +64,33 @@ class Trash:
         return self.chosen_folder or ensure_state_folder("trash")
 
     def list(self) -> list[Snapshot]:
-        """Newest first. Damaged snapshots, and those of a later format, are left out."""
-        found = []
-        for id in self._ids():
-            with suppress(FileNotFoundError, ValueError), open(self._file(id), "rb") as file:
-                found.append(_header(id, file))
-        return found
+        """Return the snapshots, newest first. Damaged ones, and those of a later format, are left out."""
+        snapshots = []
+        for id in self._list_ids():
+            with suppress(FileNotFoundError, ValueError), open(self._snapshot_path(id), "rb") as file:
+                snapshots.append(_read_header(id, file))
+        return snapshots
 
     def load(self, id: str) -> tuple[Snapshot, bytes]:
-        """Raises `KeyError` unless `list` would give this snapshot."""
+        """Return a snapshot and its bytes. Raises `KeyError` unless `list` would give it."""
         if re.fullmatch(_ID, id):
-            with suppress(FileNotFoundError, ValueError), open(self._file(id), "rb") as file:
-                return _header(id, file), file.read()
+            with suppress(FileNotFoundError, ValueError), open(self._snapshot_path(id), "rb") as file:
+                return _read_header(id, file), file.read()
         raise KeyError(id)
 
     def expand_id(self, id: str) -> Sequence[str]:
-        """The snapshots that an ID stands for: all those of one change, or else just its own."""
+        """Return the IDs of the snapshots that an ID stands for: all those of one change, or just itself."""
         if re.fullmatch(_ID, id) and id.endswith(_WHOLE_CHANGE):
             change = id.removesuffix(_WHOLE_CHANGE)
-            return [each for each in self._ids() if each.startswith(change)] or [id]
+            return [saved_id for saved_id in self._list_ids() if saved_id.startswith(change)] or [id]
         return [id]
 
     @contextmanager
     def keep_snapshots(self, files: Sequence[tuple[str, FileNode]]) -> Iterator[str]:
-        """Save these files for a change that the block makes. Gives the ID that restores them all."""
+        """Save these files for a change that the block makes, and yield the ID that restores them all.
+
+        If the change fails and is rolled back, the snapshots are removed again.
+        """
         self._require_room(len(files), sum(len(node.data) for _, node in files))
         change = f"{time.time_ns() >> 12:013x}{os.urandom(1).hex()}"
         snapshots = {f"{change}{number:05x}": file for number, file in enumerate(files, 1)}
@@ -114,12 +122,12 @@ class Trash:
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             for start in range(0, len(ids), MAX_LOCKS):
-                batch = {id: _packed(*snapshots[id]) for id in ids[start : start + MAX_LOCKS]}
+                batch = {id: _pack_snapshot(*snapshots[id]) for id in ids[start : start + MAX_LOCKS]}
                 with atomic.prepare_drafts(
-                    {self._file(id): data for id, data in batch.items()}, private=True
+                    {self._snapshot_path(id): data for id, data in batch.items()}, private=True
                 ):
                     for id, data in batch.items():
-                        atomic.create(self._file(id), data, 0o600)
+                        atomic.create(self._snapshot_path(id), data, 0o600)
                         saved.add(id)
         except OSError as error:
             raise Refusal(
@@ -130,36 +138,38 @@ class Trash:
 
     def _discard(self, id: str) -> None:
         with suppress(OSError):
-            os.unlink(self._file(id))
+            os.unlink(self._snapshot_path(id))
 
     def _prune(self, keep: int) -> None:
-        """Restore the bounds. The newest `keep` snapshots always stay."""
-        ids = self._ids()
-        young = f"{max(time.time_ns() - int(self.keep_days * _DAY), 0):016x}"  # The least ID that is kept.
-        if not ids or ids[-1] >= young:
+        """Remove old snapshots until the bounds hold. The newest `keep` snapshots always stay."""
+        ids = self._list_ids()
+        cutoff_time = max(time.time_ns() - int(self.keep_days * _DAY), 0)
+        cutoff_id = f"{cutoff_time:016x}"  # IDs begin with their time, so lower ones are old enough to go.
+        if not ids or ids[-1] >= cutoff_id:
             return
         total = 0
         for index, id in enumerate(ids):
             if total <= self.max_bytes and index < self.max_snapshots:
                 with suppress(OSError):
-                    total += os.path.getsize(self._file(id))
-            if index >= keep and id < young and (total > self.max_bytes or index >= self.max_snapshots):
+                    total += os.path.getsize(self._snapshot_path(id))
+            is_past_bounds = total > self.max_bytes or index >= self.max_snapshots
+            if is_past_bounds and index >= keep and id < cutoff_id:
                 self._discard(id)
 
-    def _ids(self) -> tuple[str, ...]:
+    def _list_ids(self) -> tuple[str, ...]:
+        """Return the IDs of all snapshots, newest first."""
         try:
             names = sorted(os.listdir(self.folder), reverse=True)
         except FileNotFoundError:
             return ()
-        return tuple(
-            name.removesuffix(_SUFFIX) for name in filter(re.compile(_ID + _SUFFIX).fullmatch, names)
-        )
+        is_snapshot = re.compile(_ID + _SUFFIX).fullmatch
+        return tuple(name.removesuffix(_SUFFIX) for name in names if is_snapshot(name))
 
-    def _file(self, id: str) -> str:
+    def _snapshot_path(self, id: str) -> str:
         return os.path.join(self.folder, id + _SUFFIX)
 
 
-def _packed(path: str, node: FileNode) -> bytes:
+def _pack_snapshot(path: str, node: FileNode) -> bytes:
     header = {
         "version": VERSION,
         "path": path,
@@ -170,7 +180,7 @@ def _packed(path: str, node: FileNode) -> bytes:
     return b"%s\n%s" % (json.dumps(header).encode(), node.data)
 
 
-def _header(id: str, file: BinaryIO) -> Snapshot:
+def _read_header(id: str, file: BinaryIO) -> Snapshot:
     match json.loads(file.readline()):
         case {"version": 1, "path": str(path), "time": float(saved), "size": int(size), **rest}:
             if size == os.fstat(file.fileno()).st_size - file.tell():

@@ -8,17 +8,22 @@ from weakref import WeakSet
 
 
 class Turns:
-    """A place is taken at once and waited for later, so one thread can queue on behalf of another."""
+    """A set of queues, one for each key.
+
+    A place is taken at once and waited for later, so one thread can queue on behalf of another.
+    """
 
     def __init__(self) -> None:
         self.reset()
         _ALL.add(self)
 
     def reset(self) -> None:
+        """Empty every queue."""
         self._lock = threading.Lock()
         self._queues: dict[Hashable, deque[Turn]] = {}
 
     def take(self, key: Hashable) -> "Turn":
+        """Take the next place in a key's queue, without waiting for it."""
         turn = Turn(self, key)
         with self._lock:
             queue = self._queues.setdefault(key, deque())
@@ -32,6 +37,7 @@ class Turns:
         return turn
 
     def leave(self, turn: "Turn") -> None:
+        """Give up a place, and wake whoever is then first."""
         with self._lock:
             queue = self._queues.get(turn.key)
             if not queue or turn not in queue:  # It was taken before a fork.
@@ -65,7 +71,7 @@ class Turn:
 
 
 def _reset_all() -> None:
-    """A forked child lacks the threads that hold places, so no one would ever give those up."""
+    """Empty the queues in a forked child, which lacks the threads that would give their places up."""
     for turns in _ALL:
         turns.reset()
 

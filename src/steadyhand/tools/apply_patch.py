@@ -81,7 +81,9 @@ def _add(call: Call, stage: Stage, section: FilePatch) -> None:
     if section.path.endswith("/"):
         raise os_error(errno.EISDIR, real_path)
     if stage.lstat(real_path):
-        if any((stat := stage.lstat(path)) and stat.kind != "directory" for path in stage.tree(real_path)):
+        if any(
+            (stat := stage.lstat(path)) and stat.kind != "directory" for path in stage.list_tree(real_path)
+        ):
             raise Refusal("exists", "it exists already. Update it, or delete it earlier in the patch.")
         call.workspace.refuse_working_directory(real_path)
         stage.remove_tree(real_path)  # Folders with no file left in them.

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from steadyhand.errors import Refusal
-from steadyhand.fs.commit import FileStep
 from steadyhand.fs.mutation import Plan, mutate
 from steadyhand.fs.stage import Stage
+from steadyhand.fs.steps import FileStep, list_own_paths
 from steadyhand.fs.transaction import transact
 from steadyhand.tools.guards import refuse_git_folders
 from steadyhand.tools.options import Approval
@@ -114,7 +114,7 @@ class Call:
         """Check the steps and ask the hooks. While the block takes them, keep what they discard."""
         workspace = self.workspace
         if source != "restore":
-            refuse_git_folders(workspace, (path for step in steps for path in step.ends))
+            refuse_git_folders(workspace, list_own_paths(steps))
         self._ask_hooks(steps)
         discarded, unseen = [], []
         for step in steps if workspace.trash else []:

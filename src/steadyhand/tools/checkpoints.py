@@ -3,9 +3,9 @@
 from io import BytesIO
 
 from steadyhand.errors import Refusal
-from steadyhand.fs.commit import FileStep
 from steadyhand.fs.net_changes import NetChange, find_net_changes
 from steadyhand.fs.reversal import Reversal, plan_reversal
+from steadyhand.fs.steps import FileStep, get_content
 from steadyhand.text.diff import rename_diff
 from steadyhand.text.encoding import to_displayed
 from steadyhand.tools.call import Call
@@ -57,7 +57,7 @@ def checkpoint(call: Call) -> Result:
 
 def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
     workspace = call.workspace
-    mark, timeline = workspace.history.since(mark)
+    mark, timeline = workspace.history.collect_since(mark)
     changed = find_net_changes(timeline.steps())
     # Renames go last: git would take the plain diff of another file for a part of the rename before it.
     in_order = sorted(changed, key=lambda each: (each.origin != each.path, each.path))
@@ -84,7 +84,7 @@ def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
 
 def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> Result:
     workspace = call.workspace
-    mark, timeline = workspace.history.since(mark)
+    mark, timeline = workspace.history.collect_since(mark)
     reversal = Reversal()
 
     def plan() -> list[FileStep]:
@@ -114,7 +114,8 @@ def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> R
 
 
 def _diff(workspace: Workspace, outcome: NetChange) -> str:
-    before, after = FileStep(outcome.path, outcome.before, outcome.after).contents
+    before = get_content(outcome.before)
+    after = get_content(outcome.after)
     encoding = workspace.encoding_of(outcome.path)
     if outcome.origin == outcome.path or outcome.is_folder:
         return Mutation(outcome.path, before, after, encoding).diff_as(workspace.name_of(outcome.path))

@@ -4,10 +4,10 @@ import errno
 
 from steadyhand.errors import Refusal
 from steadyhand.fs.base import Kind
-from steadyhand.fs.commit import FileStep
 from steadyhand.fs.errors import os_error
 from steadyhand.fs.net_changes import find_net_changes
 from steadyhand.fs.stage import Stage
+from steadyhand.fs.steps import FileStep
 from steadyhand.tools.call import Call
 from steadyhand.tools.guards import describe_unseen_change, refuse_git_folders
 from steadyhand.tools.result import Result, plural, printable
@@ -77,10 +77,10 @@ def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrit
 
 
 def stage_delete(call: Call, stage: Stage, real_path: str) -> None:
-    paths = stage.tree(real_path)
+    paths = stage.list_tree(real_path)
     refuse_git_folders(call.workspace, paths)  # Before git's read-only files are taken for the cause.
     for path in reversed(paths):
-        origin = stage.origin(path)
+        origin = stage.find_origin(path)
         if (
             origin
             and call.workspace.seen.get(origin)

@@ -6,9 +6,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from steadyhand.errors import Refusal
-from steadyhand.fs.commit import FileStep
 from steadyhand.fs.errors import read_only_error
-from steadyhand.fs.memory import FileNode
+from steadyhand.fs.steps import FileNode, FileStep
 from steadyhand.text.encoding import body_start, encode, encode_text, to_displayed, to_editable, to_stored
 from steadyhand.tools.call import Call
 from steadyhand.tools.result import Result, limit_rows, plural, printable

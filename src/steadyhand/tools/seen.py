@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass, replace
 
 from steadyhand.fs import FileSystem, Stat
-from steadyhand.fs.commit import FileStep
+from steadyhand.fs.steps import FileStep
 from steadyhand.text.encoding import to_displayed
 from steadyhand.text.ranges import Range, map_through_change, subtract_range
 

@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, BinaryIO
 from steadyhand.environment import Environment
 from steadyhand.errors import Refusal
 from steadyhand.fs import FileSystem, LocalFileSystem, Stat, Trash
-from steadyhand.fs.commit import FileStep, load_node
 from steadyhand.fs.errors import os_error
 from steadyhand.fs.history import CheckpointHistory
 from steadyhand.fs.net_changes import NetChange, find_net_changes
 from steadyhand.fs.resolve import is_within
+from steadyhand.fs.steps import FileStep, get_content, load_node
 from steadyhand.search.walk import FolderWalk
 from steadyhand.shell.terminals import Terminals, TerminalStatus
 from steadyhand.text.anchors import Hasher, fnv1a
@@ -137,11 +137,10 @@ class Workspace:
                     )
                     raise Refusal("too_large", f"{problem}. Move it in parts, or use the shell.")
                 old = new = load_node(self.fs, outcome.origin)
-            contents = FileStep(outcome.path, old, new).contents
             if old:
-                before[outcome.origin] = contents[0]
+                before[outcome.origin] = get_content(old)
             if new:
-                after[outcome.path] = contents[1]
+                after[outcome.path] = get_content(new)
         paths = before | after
         return [Mutation(path, before.get(path), after.get(path), self.encoding_of(path)) for path in paths]
 
