@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-_HEADING = rb"(#{1,6}) "
-_SECTION = rb"\[[^,]*\]\s*([#;].*)?$"
-_DECORATOR = rb"\s*(@[\w.]+(\(.*)?|#\[.*\])\s*$"
+_HEADING = rb"(#{1,6}) "  # ## Usage
+_SECTION = rb"\[[^,]*\]\s*([#;].*)?$"  # [server]
+_DECORATOR = rb"\s*(@[\w.]+(\(.*)?|#\[.*\])\s*$"  # @cache, or Rust's #[test]
 _OPENER = rb"""(?x)
       .* [:{(\[] \s* ((\#|//).*)? $                    # if ready:  # a comment
     | \s* (\w+\s+)* (def|fn|func|function|class) \s    # async def load(): pass
@@ -18,57 +18,75 @@ _ASIDE = rb"#|//|/\*"  # A comment, or a line for the preprocessor.
 
 
 def find_block(lines: Sequence[bytes], start: int) -> range | None:
-    """The lines of the block, from its first to the one before the next thing. None if it opens none."""
+    """Return the lines of the block that line `start` opens, or None if it opens none.
+
+    The block runs from that line to the one before the next thing at its level.
+    """
     head = lines[start]
     if heading := re.match(_HEADING, head):
-        return range(start, _end_of_chapter(lines, start, len(heading[1])))
+        return range(start, _find_chapter_end(lines, start, len(heading[1])))
     if re.match(_SECTION, head):
-        following = (index for index in range(start + 1, len(lines)) if re.match(_SECTION, lines[index]))
-        return range(start, next(following, len(lines)))
-    first, end = start, _end_of_indented(lines, start)
-    while re.match(_DECORATOR, lines[first]) and end < len(lines):  # It takes in what it decorates.
-        first, end = end, _end_of_indented(lines, end)
-    if any(line.strip() and _indent(line) > _indent(head) for line in lines[first + 1 : end]):
+        return range(start, _find_section_end(lines, start))
+    opener = start
+    end = _find_indented_end(lines, opener)
+    while re.match(_DECORATOR, lines[opener]) and end < len(lines):  # It takes in what it decorates.
+        opener = end
+        end = _find_indented_end(lines, opener)
+    body = lines[opener + 1 : end]
+    if any(line.strip() and _indent(line) > _indent(head) for line in body):
         return range(start, end)
     # An emptied block, one on a single line, or prose that ends in a colon. It heads only the next line.
-    is_closed = any(re.match(_CLOSER, line.strip()) for line in lines[first + 1 : end])
-    if is_closed or re.match(_OPENER, lines[first]):
+    is_closed = any(re.match(_CLOSER, line.strip()) for line in body)
+    if is_closed or re.match(_OPENER, lines[opener]):
         return range(start, min(end + 1, len(lines)))
     return None
 
 
-def _end_of_chapter(lines: Sequence[bytes], start: int, level: int) -> int:
-    in_code = False
+def _find_section_end(lines: Sequence[bytes], start: int) -> int:
     for index in range(start + 1, len(lines)):
-        in_code ^= lines[index].lstrip().startswith((b"```", b"~~~"))
-        if not in_code and (heading := re.match(_HEADING, lines[index])) and len(heading[1]) <= level:
+        if re.match(_SECTION, lines[index]):
             return index
     return len(lines)
 
 
-def _end_of_indented(lines: Sequence[bytes], start: int) -> int:
-    level = _indent(lines[start])
-    lists = lines[start].rstrip().endswith(b":")  # YAML need not indent a list under its key.
-    in_braces = lines[start].rstrip().endswith(b"{")
-    quotes = _open_quotes(lines[start], None)
+def _find_chapter_end(lines: Sequence[bytes], start: int, level: int) -> int:
+    """Return the index of the next heading of this level or above, outside fenced code."""
+    in_code = False
     for index in range(start + 1, len(lines)):
-        line, text = lines[index], lines[index].strip()
+        if lines[index].lstrip().startswith((b"```", b"~~~")):
+            in_code = not in_code
+        heading = re.match(_HEADING, lines[index])
+        if heading and not in_code and len(heading[1]) <= level:
+            return index
+    return len(lines)
+
+
+def _find_indented_end(lines: Sequence[bytes], start: int) -> int:
+    """Return the index of the first line that no longer belongs under line `start`."""
+    level = _indent(lines[start])
+    may_hold_list = lines[start].rstrip().endswith(b":")  # YAML need not indent a list under its key.
+    in_braces = lines[start].rstrip().endswith(b"{")
+    quotes = _track_triple_quotes(lines[start], None)
+    for index in range(start + 1, len(lines)):
+        line = lines[index]
+        text = line.strip()
         is_inside = quotes or not text or _indent(line) > level or re.match(_ASIDE, text)
-        quotes = _open_quotes(line, quotes)
+        quotes = _track_triple_quotes(line, quotes)
         if is_inside or (in_braces and re.match(_LABEL, text)):
             continue
-        if _indent(line) < level or not (re.match(_CLOSER, text) or (lists and text.startswith(b"- "))):
+        is_list_item = may_hold_list and text.startswith(b"- ")
+        if _indent(line) < level or not (re.match(_CLOSER, text) or is_list_item):
             return index
         in_braces = text.endswith(b"{")
     return len(lines)
 
 
-def _open_quotes(line: bytes, quotes: bytes | None) -> bytes | None:
-    """The triple quotes that are open after this line, given those that were open before it."""
-    for found in re.findall(rb"'{3}|\"{3}", line):
+def _track_triple_quotes(line: bytes, quotes: bytes | None) -> bytes | None:
+    """Return the triple quotes that are open after this line, given those that were open before it."""
+    for delimiter in re.findall(rb"'{3}|\"{3}", line):
         if quotes is None:
-            quotes = found
-        elif quotes == found:
+            quotes = delimiter
+        elif quotes == delimiter:
             quotes = None
     return quotes
 

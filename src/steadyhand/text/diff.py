@@ -8,37 +8,46 @@ CONTEXT = 3
 
 
 def unified_diff(name: str, before: bytes | None, after: bytes | None) -> str:
-    """The change to one file, where None stands for no file. Empty when nothing changed."""
+    """Return the diff of one file, where None stands for no file. It is empty when nothing changed."""
     if before == after:
         return ""
     old_name = "/dev/null" if before is None else f"a/{name}"
     new_name = "/dev/null" if after is None else f"b/{name}"
-    return _body(old_name, new_name, before or b"", after or b"")
+    return _format_body(old_name, new_name, before or b"", after or b"")
 
 
 def rename_diff(old_name: str, new_name: str, before: bytes, after: bytes) -> str:
-    """A file's move in git's form, with any change to its content."""
+    """Return a file's move in git's form, with any change to its content."""
     header = f"diff --git a/{old_name} b/{new_name}\nrename from {old_name}\nrename to {new_name}\n"
-    return header if before == after else header + _body(f"a/{old_name}", f"b/{new_name}", before, after)
+    if before == after:
+        return header
+    return header + _format_body(f"a/{old_name}", f"b/{new_name}", before, after)
 
 
-def _body(old_name: str, new_name: str, before: bytes, after: bytes) -> str:
+def _format_body(old_name: str, new_name: str, before: bytes, after: bytes) -> str:
     if b"\0" in before or b"\0" in after:
         return f"Binary files {old_name} and {new_name} differ\n"
-    return f"--- {old_name}\n+++ {new_name}\n" + "".join(_hunks(_lines(before), _lines(after)))
+    return f"--- {old_name}\n+++ {new_name}\n" + "".join(
+        _format_hunks(_split_lines(before), _split_lines(after))
+    )
 
 
-def _lines(data: bytes) -> list[str]:
-    *whole, last = data.decode(errors="replace").split("\n")
-    return [line + "\n" for line in whole] + ([last + "\n\\ No newline at end of file\n"] if last else [])
+def _split_lines(data: bytes) -> list[str]:
+    *ended, last = data.decode(errors="replace").split("\n")
+    lines = [line + "\n" for line in ended]
+    if last:
+        lines.append(last + "\n\\ No newline at end of file\n")
+    return lines
 
 
-def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
-    for group in _groups(changed_regions(old, new)):
+def _format_hunks(old: list[str], new: list[str]) -> Iterator[str]:
+    for group in _group_regions(changed_regions(old, new)):
         first, last = group[0], group[-1]
-        above, below = min(CONTEXT, first.old_start), min(CONTEXT, len(old) - last.old_end)
-        old_span = _span(first.old_start - above, last.old_end + below)
-        yield f"@@ -{old_span} +{_span(first.new_start - above, last.new_end + below)} @@\n"
+        above = min(CONTEXT, first.old_start)
+        below = min(CONTEXT, len(old) - last.old_end)
+        old_span = _format_span(first.old_start - above, last.old_end + below)
+        new_span = _format_span(first.new_start - above, last.new_end + below)
+        yield f"@@ -{old_span} +{new_span} @@\n"
         done = first.old_start - above
         for region in group:
             yield from (" " + line for line in old[done : region.old_start])
@@ -48,8 +57,8 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
         yield from (" " + line for line in old[done : done + below])
 
 
-def _groups(regions: Iterator[Region]) -> list[list[Region]]:
-    """Regions whose context would touch share a hunk."""
+def _group_regions(regions: Iterator[Region]) -> list[list[Region]]:
+    """Group the regions into hunks. Regions whose context would touch share one."""
     groups: list[list[Region]] = []
     for region in regions:
         if groups and region.old_start - groups[-1][-1].old_end <= 2 * CONTEXT:
@@ -59,6 +68,6 @@ def _groups(regions: Iterator[Region]) -> list[list[Region]]:
     return groups
 
 
-def _span(start: int, end: int) -> str:
-    first = start + (end > start)
+def _format_span(start: int, end: int) -> str:
+    first = start + 1 if end > start else start  # An empty span is named by the line before it.
     return str(first) if end - start == 1 else f"{first},{end - start}"

@@ -10,11 +10,12 @@ _CONVERT = "Convert it first, for example with iconv, or have the host name its 
 
 
 def body_start(data: bytes) -> int:
-    """Where the text begins. A BOM is no part of it."""
+    """Return the offset at which the text begins. A BOM is no part of it."""
     return len(BOM) if data.startswith(BOM) else 0
 
 
 def line_number_at(data: bytes, offset: int) -> int:
+    """Return the number, from 1, of the line that holds the byte at `offset`."""
     line = 1
     for start in range(0, offset, _CHUNK):  # `replace` hops between newlines; `count` tests each byte.
         piece = data[start : min(start + _CHUNK, offset)]
@@ -23,6 +24,7 @@ def line_number_at(data: bytes, offset: int) -> int:
 
 
 def encode(text: str, name: str) -> bytes:
+    """Encode text as UTF-8. `name` is what a refusal calls it."""
     try:
         return text.encode()
     except UnicodeEncodeError as error:
@@ -41,7 +43,7 @@ def encode_text(text: str, name: str) -> bytes:
 
 
 def refuse_binary(data: bytes) -> None:
-    """Judge a file by the whole of it, or by its start."""
+    """Refuse a file that holds a NUL or is UTF-16 or UTF-32. `data` may be only its start."""
     if wide := detect_wide_encoding(data):
         raise Refusal("binary", f"the file is {wide}, not UTF-8. {_CONVERT}")
     if (offset := data.find(b"\0")) >= 0:
@@ -51,14 +53,17 @@ def refuse_binary(data: bytes) -> None:
 
 
 def require_text(data: bytes) -> None:
+    """Refuse a file that is binary, or not valid UTF-8."""
     refuse_binary(data)
     if data.isascii():
         return
-    start, view = 0, memoryview(data)
+    start = 0
+    view = memoryview(data)
     try:
         while start < len(data):  # In pieces, which stay in the processor's cache.
             end = start + _CHUNK
-            start += codecs.utf_8_decode(view[start:end], "strict", end >= len(data))[1]
+            _, consumed = codecs.utf_8_decode(view[start:end], "strict", end >= len(data))
+            start += consumed
     except UnicodeDecodeError as error:
         raise Refusal(
             "invalid_utf8",
@@ -68,6 +73,7 @@ def require_text(data: bytes) -> None:
 
 
 def is_utf8(data: bytes) -> bool:
+    """Return whether `require_text` would accept the data."""
     try:
         require_text(data)
     except Refusal:
@@ -76,12 +82,12 @@ def is_utf8(data: bytes) -> bool:
 
 
 def to_displayed(data: bytes, encoding: str | None) -> bytes:
-    """A file's text in UTF-8, only to look at."""
+    """Convert a file's text to UTF-8 for display. Bytes that do not fit its encoding become U+FFFD."""
     return data.decode(encoding, "replace").encode(errors="replace") if encoding else data
 
 
 def to_editable(data: bytes, encoding: str | None) -> bytes:
-    """A file's text in UTF-8, if `to_stored` would give back its very bytes."""
+    """Convert a file's text to UTF-8 for an edit. Refuses unless `to_stored` would give back its bytes."""
     if encoding:
         try:
             text = data.decode(encoding)
@@ -99,6 +105,7 @@ def to_editable(data: bytes, encoding: str | None) -> bytes:
 
 
 def to_stored(data: bytes, encoding: str | None) -> bytes:
+    """Convert UTF-8 text to the file's own encoding, where None stands for UTF-8."""
     try:
         return data.decode().encode(encoding) if encoding else data
     except UnicodeEncodeError as error:
@@ -110,17 +117,27 @@ def to_stored(data: bytes, encoding: str | None) -> bytes:
 
 
 def trim_partial_characters(data: bytes) -> bytes:
-    """A piece cut out of UTF-8, without the part of a character at either end."""
-    start = next((i for i, byte in enumerate(data[:4]) if byte & 0xC0 != 0x80), 0)
-    return data[start : codecs.utf_8_decode(data, "replace", False)[1]]
+    """Remove the part of a character from either end of a piece that was cut out of UTF-8."""
+    start = 0
+    for index, byte in enumerate(data[:4]):
+        if not 0x80 <= byte < 0xC0:  # Those only continue a character.
+            start = index
+            break
+    _, end = codecs.utf_8_decode(data, "replace", False)
+    return data[start:end]
 
 
 def detect_wide_encoding(data: bytes) -> str | None:
+    """Return a name for the encoding if the data looks like UTF-16 or UTF-32, or else None."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "UTF-32"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "UTF-16"
-    even, odd = data[0:64:2], data[1:64:2]
-    if len(odd) > 3 and any(not any(high) and all(low) for high, low in ((even, odd), (odd, even))):
+    # In ASCII text, every other byte of UTF-16 is NUL.
+    even = data[0:64:2]
+    odd = data[1:64:2]
+    is_big_endian = not any(even) and all(odd)
+    is_little_endian = not any(odd) and all(even)
+    if len(odd) > 3 and (is_big_endian or is_little_endian):
         return "UTF-16 without a BOM"
     return None

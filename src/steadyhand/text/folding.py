@@ -11,29 +11,37 @@ NO_BREAK_SPACES = dict.fromkeys("\u00a0\u2007\u202f", " ")
 
 
 def substitute(text: str, plain: dict[str, str]) -> str:
+    """Replace each key of `plain` in the text with its value."""
     for fancy, replacement in plain.items():  # Many times faster than str.translate outside ASCII.
         text = text.replace(fancy, replacement)
     return text
 
 
 def find_folded(data: bytes, start: int, old: bytes) -> tuple[int, int] | None:
-    """The byte span of the one folded match. Refuses several, and one that splits a character."""
+    """Return the byte span of the one match of `old` under folding, or None if there is none.
+
+    Refuses several matches, and one that begins or ends inside a character.
+    """
     text = data[start:].decode()
-    if _has_heap_of_marks(text + old.decode()):
+    if _has_long_run_of_marks(text + old.decode()):
         return None
-    folded, wanted = _fold(text), _fold(old.decode())
+    folded = _fold(text)
+    wanted = _fold(old.decode())
     at = folded.find(wanted)
     if at < 0:
         return None
     if (again := folded.find(wanted, at + 1)) >= 0:
-        first, second = (folded.count("\n", 0, index) + 1 for index in (at, again))
+        first = folded.count("\n", 0, at) + 1
+        second = folded.count("\n", 0, again) + 1
         raise Refusal(
             "ambiguous",
             f"no exact match, and at least 2 matches under Unicode folding, at lines {first}, {second}. "
             "Copy the text exactly, or add surrounding text to make it unique.",
         )
-    begin, end = (_unfold(text, folded, index) for index in (at, at + len(wanted)))
-    if _fold(text[begin:end]) != wanted or any(map(combining, text[begin : begin + 1] + text[end : end + 1])):
+    begin = _unfold(text, folded, at)
+    end = _unfold(text, folded, at + len(wanted))
+    characters_at_edges = text[begin : begin + 1] + text[end : end + 1]
+    if _fold(text[begin:end]) != wanted or any(map(combining, characters_at_edges)):
         raise Refusal(
             "no_match",
             "no exact match, and the match under Unicode folding begins or ends inside a character. "
@@ -42,8 +50,11 @@ def find_folded(data: bytes, start: int, old: bytes) -> tuple[int, int] | None:
     return start + len(text[:begin].encode()), start + len(text[:end].encode())
 
 
-def _has_heap_of_marks(text: str) -> bool:
-    """Normalising takes quadratic time over a run of combining marks, and no script needs 100 in a row."""
+def _has_long_run_of_marks(text: str) -> bool:
+    """Return whether the text has 100 combining marks in a row.
+
+    No script needs that many, and normalising takes quadratic time over them.
+    """
     marks = "".join(character for character in set(text) if combining(normalize("NFD", character)[0]))
     return bool(marks and re.search(f"[{marks}]{{100}}", text))
 
@@ -53,9 +64,10 @@ def _fold(text: str) -> str:
 
 
 def _unfold(text: str, folded: str, index: int) -> int:
-    """The place in `text` for one in `folded`. Folding keeps every LF, so only one line is searched."""
+    """Return the index in `text` for one in `folded`. Folding keeps every LF, so one line is searched."""
     column = index - folded.rfind("\n", 0, index) - 1
     rest = text.split("\n", folded.count("\n", 0, index))[-1]
     line = rest.partition("\n")[0]
+    # The longest start of the line that folds to no more than `column` characters.
     length = bisect_right(range(len(line) + 1), column, key=lambda size: len(_fold(line[:size]))) - 1
     return len(text) - len(rest) + length

@@ -8,22 +8,37 @@ import re
 from steadyhand.errors import Refusal
 
 MAX_ALTERNATIVES = 256
-_TOKEN = r"(?s)\\.|\[[!^]?+\]?+[^\]]*\]|."
+_TOKEN = r"""(?sx)
+      \\.                          # \*
+    | \[ [!^]?+ \]?+ [^\]]* \]     # [a-z], [!a] or []a]
+    | .                            # a, ? or *
+"""
+_BRACES = r"(?<!\\)\{([^{},]*,[^{}]*)\}"  # {py,md}, with no other braces inside.
+_SET_MEMBER = r"(?s)\\?(.)(?:-\\?(.))?"  # a or a-z
 _FOLDERS = "(?:[^/]+/)*"
 
 
 def compile_glob(pattern: str, anywhere: bool = False) -> re.Pattern[str]:
-    """For `fullmatch` on a path with slashes. With `anywhere`, a pattern with no slash fits at any depth."""
-    choices = [f"**/{one}" if anywhere and "/" not in one else one for one in _expand(pattern)]
-    return re.compile("|".join(_path(choice.removeprefix("./").removeprefix("/")) for choice in choices))
+    """Compile a glob, for `fullmatch` on a path with slashes.
+
+    With `anywhere`, a pattern that has no slash fits at any depth.
+    """
+    regexes = []
+    for choice in _expand_braces(pattern):
+        if anywhere and "/" not in choice:
+            choice = f"**/{choice}"
+        regexes.append(_translate_path(choice.removeprefix("./").removeprefix("/")))
+    return re.compile("|".join(regexes))
 
 
-def _expand(pattern: str) -> list[str]:
-    done, pending = [], [pattern]
+def _expand_braces(pattern: str) -> list[str]:
+    done = []
+    pending = [pattern]
     while pending:
         text = pending.pop()
-        if braces := re.search(r"(?<!\\)\{([^{},]*,[^{}]*)\}", text):
-            pending += [text[: braces.start()] + one + text[braces.end() :] for one in braces[1].split(",")]
+        if braces := re.search(_BRACES, text):
+            for choice in braces[1].split(","):
+                pending.append(text[: braces.start()] + choice + text[braces.end() :])
         else:
             done.append(text)
         if len(done) + len(pending) > MAX_ALTERNATIVES:
@@ -31,16 +46,16 @@ def _expand(pattern: str) -> list[str]:
     return done
 
 
-def _path(pattern: str) -> str:
+def _translate_path(pattern: str) -> str:
     names: list[str | None] = []
     for name in pattern.split("/"):
-        tokens = [token if token == "*" else _character(token) for token in re.findall(_TOKEN, name)]
+        tokens = [_translate_token(token) for token in re.findall(_TOKEN, name)]
         names.append(None if name == "**" else build_name_regex(tokens))
     return build_path_regex(names)
 
 
 def build_path_regex(names: list[str | None]) -> str:
-    """From the expression for each name, where None stands for `**`."""
+    """Build the expression for a path from that for each of its names, where None stands for `**`."""
     if names[-1] is None:
         names = [*names, "[^/]*"]
     runs = [""]
@@ -48,33 +63,41 @@ def build_path_regex(names: list[str | None]) -> str:
         if name is None:
             runs.append("")
         else:
-            runs[-1] += name + "/" * (index < len(names))
-    return _join(runs, _FOLDERS)
+            runs[-1] += name if index == len(names) else name + "/"
+    return _join_runs(runs, _FOLDERS)
 
 
 def build_name_regex(tokens: list[str]) -> str:
-    """From the expression for each character, where `*` stands for itself as a wildcard."""
+    """Build the expression for a name from that for each of its characters, where `*` is the wildcard."""
     runs = [""]
     for token in tokens:
         if token == "*":
             runs.append("")
         else:
             runs[-1] += token
-    return _join(runs, "[^/]*")
+    return _join_runs(runs, "[^/]*")
 
 
-def _join(runs: list[str], star: str) -> str:
+def _join_runs(runs: list[str], star: str) -> str:
+    """Join the parts between wildcards, with the expression `star` for each wildcard."""
     if len(runs) == 1:
         return runs[0]
     return runs[0] + "".join(f"(?>{star}?{run})" for run in runs[1:-1]) + star + runs[-1]
 
 
-def _character(token: str) -> str:
+def _translate_token(token: str) -> str:
+    if token == "*":
+        return token  # `build_name_regex` translates it.
     if token == "?":
         return "[^/]"
-    if len(token) < 3:
+    if len(token) < 3:  # One character, perhaps after a backslash.
         return re.escape(token[-1])
     negated = token[1] in "!^"
-    spans = re.findall(r"(?s)\\?(.)(?:-\\?(.))?", token[1 + negated : -1])
-    members = "".join(f"{re.escape(a)}-{re.escape(b or a)}" for a, b in spans if a <= (b or a))
-    return f"[^/{members}]" if negated else f"(?!/)[{members}]" if members else "(?!)"
+    members = ""
+    for low, high in re.findall(_SET_MEMBER, token[2:-1] if negated else token[1:-1]):
+        high = high or low
+        if low <= high:
+            members += f"{re.escape(low)}-{re.escape(high)}"
+    if negated:
+        return f"[^/{members}]"
+    return f"(?!/)[{members}]" if members else "(?!)"

@@ -12,6 +12,7 @@ from steadyhand.text.placing import Cursor, HunkLocator
 
 
 def build_new_file(hunk: Hunk) -> bytes:
+    """Return the content of the file that a hunk of added lines creates."""
     data = encode_text("".join(f"{text}\n" for _, text in hunk.lines), "the patch")
     return data.removesuffix(b"\n") if hunk.final_newline is False else data
 
@@ -23,29 +24,31 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk], appends: bool) -> bytes:
     """
     bom = data[: body_start(data)]
     rows = BytesIO(data[len(bom) :]).readlines()
-    file = HunkLocator([strip_ending(row) for row in rows], appends)
+    locator = HunkLocator([strip_ending(row) for row in rows], appends)
     ending = first_ending(data)
     final_newline = not rows or rows[-1].endswith(b"\n")
     if not final_newline:
         rows[-1] += b"\r\n" if rows[-1].endswith(b"\r") else ending
     new: list[bytes] = []
     cursor = Cursor()
-    for number, given in enumerate(hunks, 1):
+    for number, written_hunk in enumerate(hunks, 1):
         try:
-            hunk, at = _place(file, given, cursor)
+            hunk, at = _place_hunk(locator, written_hunk, cursor)
         except Refusal as refusal:
             raise Refusal(refusal.code, f"hunk {number} {refusal.message}") from None
         new += rows[cursor.changed : at]
         done = at  # The lines before it are in `new`. Context waits, as the next hunk may share it.
         for sign, text in hunk.lines:
-            if sign != " ":
-                new += rows[done:at]
-                done = at + (sign == "-")
+            if sign == " ":
+                at += 1
+                continue
+            new += rows[done:at]
             if sign == "+":
-                new.append(_encoded(text) + (first_ending(rows[at - 1]) if at else ending))
+                new.append(_encode_line(text) + (first_ending(rows[at - 1]) if at else ending))
             else:
                 at += 1
-        cursor = Cursor(done, at, len(new) - done, hunk)
+            done = at
+        cursor = Cursor(changed=done, matched=at, growth=len(new) - done, last=hunk)
         if hunk.final_newline is not None:
             final_newline = hunk.final_newline
     new += rows[cursor.changed :]
@@ -54,16 +57,19 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk], appends: bool) -> bytes:
     return bom + b"".join(new)
 
 
-def _place(file: HunkLocator, hunk: Hunk, cursor: Cursor) -> tuple[Hunk, int]:
-    """Empty lines that open a hunk are context if they fit, and else only a gap after its `@@`."""
-    old = [_encoded(text) for sign, text in hunk.lines if sign != "+"]
+def _place_hunk(locator: HunkLocator, hunk: Hunk, cursor: Cursor) -> tuple[Hunk, int]:
+    """Return the hunk as it fits the file, and the index of the line where it begins.
+
+    Empty lines that open a hunk are context if they fit, and else only a gap after its `@@`.
+    """
+    old = [_encode_line(text) for sign, text in hunk.lines if sign != "+"]
     try:
-        return hunk, file.place(hunk, old, cursor)
+        return hunk, locator.locate(hunk, old, cursor)
     except Refusal as refusal:
         if refusal.code != "no_match" or not 0 < hunk.gap < len(hunk.lines):
             raise
-    return _place(file, replace(hunk, lines=hunk.lines[hunk.gap :], gap=0), cursor)
+    return _place_hunk(locator, replace(hunk, lines=hunk.lines[hunk.gap :], gap=0), cursor)
 
 
-def _encoded(text: str) -> bytes:
+def _encode_line(text: str) -> bytes:
     return encode_text(text, "the patch").removesuffix(b"\r")

@@ -5,6 +5,7 @@ Only LF ends a line. A CR before it belongs to the ending; a BOM belongs to no l
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os import SEEK_CUR
 from typing import BinaryIO
 
 from steadyhand.text.encoding import BOM, trim_partial_characters
@@ -14,6 +15,8 @@ _CHUNK = 1 << 18
 
 @dataclass(frozen=True)
 class Line:
+    """One line of a file, which may have been cut short."""
+
     number: int
     content: bytes  # Without its ending.
     cut: bool = False
@@ -24,62 +27,71 @@ class Line:
 
 
 def strip_ending(raw: bytes) -> bytes:
+    """Return a line without its LF or CRLF."""
     return raw[:-1].removesuffix(b"\r") if raw.endswith(b"\n") else raw
 
 
 def make_line(number: int, content: bytes, longest: int) -> Line:
+    """Make a `Line`, cut between two characters if it is over `longest` bytes."""
     if len(content) > longest:
         return Line(number, trim_partial_characters(content[:longest]), cut=True)
     return Line(number, content)
 
 
 def first_ending(data: bytes) -> bytes:
+    """Return the ending of the first line, or LF if it has none."""
     return b"\r\n" if data.endswith(b"\r", 0, max(data.find(b"\n"), 0)) else b"\n"
 
 
 def describe_line_endings(data: bytes) -> str | None:
-    """LF, CRLF, or mixed CRLF and LF. None when no line ends."""
-    if not (crlf := b"\r" in data and data.count(b"\r\n")):
+    """Return "LF", "CRLF" or "mixed CRLF and LF", or None when no line ends."""
+    crlf_count = data.count(b"\r\n") if b"\r" in data else 0  # The search for one byte is much quicker.
+    if not crlf_count:
         return "LF" if b"\n" in data else None
-    return "CRLF" if crlf == data.count(b"\n") else "mixed CRLF and LF"
+    return "CRLF" if crlf_count == data.count(b"\n") else "mixed CRLF and LF"
 
 
 def count_lines(data: bytes) -> int:
+    """Count the lines, with a last one that has no ending."""
     body = data.removeprefix(BOM)
     return body.count(b"\n") + (body[-1:] not in (b"", b"\n"))
 
 
 def to_crlf(data: bytes) -> bytes:
+    """End every line with CRLF."""
     return data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
 
 
 def skip_lines(stream: BinaryIO, count: int) -> int:
-    """Move from the start of a stream past `count` lines. Returns how many there were to pass."""
+    """Move from the start of a stream past `count` lines, and return how many there were to pass."""
     stream.seek(0)
     if stream.read(len(BOM)) != BOM:
         stream.seek(0)
-    passed, last = 0, b"\n"
+    passed = 0
+    last_byte = b"\n"
     while passed < count:
         chunk = stream.read(_CHUNK)
         if not chunk:
-            return passed + (last != b"\n")
-        found, last = chunk.count(b"\n"), chunk[-1:]
-        if passed + found >= count:
-            stream.seek(-len(chunk.split(b"\n", count - passed)[-1]), 1)
-        passed += found
+            return passed if last_byte == b"\n" else passed + 1
+        newlines = chunk.count(b"\n")
+        last_byte = chunk[-1:]
+        if passed + newlines >= count:
+            excess = len(chunk.split(b"\n", count - passed)[-1])
+            stream.seek(-excess, SEEK_CUR)
+        passed += newlines
     return count
 
 
 def is_mid_line(stream: BinaryIO) -> bool:
-    """Whether the last byte that was read belongs to a line that has not ended."""
+    """Return whether the last byte that was read belongs to a line that has not ended."""
     if stream.tell() == 0:
         return False
-    stream.seek(-1, 1)
+    stream.seek(-1, SEEK_CUR)
     return stream.read(1) != b"\n"
 
 
 def read_lines(stream: BinaryIO, first: int, longest: int) -> Iterator[Line]:
-    """Lines from here on, numbered from `first`. Never holds more than `longest` bytes of one."""
+    """Yield the lines from here on, numbered from `first`. Never holds more than `longest` bytes of one."""
     number = first
     while raw := stream.readline(longest + len(b"\r\n")):
         line = make_line(number, strip_ending(raw), longest)

@@ -1,7 +1,9 @@
 """Explaining why `old_text` did not match. A near miss is named, never applied.
 
-Both texts lose every byte that one of the causes could account for, and what is left is searched once.
-Only the few bytes around a hit are then compared with care, so a miss costs about as much as a match.
+Both texts lose every byte that one of the causes could account for, and are put in lower case. What is left
+is the skeleton: that of `Say “Hi”, Bo` is `sayhibo`. The file's skeleton is searched once for that of
+`old_text`. Only the few bytes around a hit are then compared with care, so a miss costs about as much as a
+match.
 """
 
 import re
@@ -15,6 +17,7 @@ MAX_CANDIDATES = 4
 LONGEST = 20_000  # Bytes of old_text worth explaining.
 
 _FULL_WIDTH = dict(zip("，：；！？（）", ",:;!?()", strict=True))
+# Each cause of a miss, and how to make a text so that this difference does not show.
 _CAUSES: dict[str, Callable[[str], str]] = {
     "line endings": lambda text: text.replace("\r\n", "\n"),
     "no-break spaces": lambda text: substitute(text, NO_BREAK_SPACES),
@@ -27,29 +30,45 @@ _CAUSES: dict[str, Callable[[str], str]] = {
 _PAIRS = CURLY_QUOTES | NO_BREAK_SPACES | _FULL_WIDTH
 _IGNORED = "".join([" \t\r\n", *_PAIRS, *_PAIRS.values()]).encode()
 _LOWER = bytes(range(256)).lower()
-_PREFIX = r"(?m)^ {0,8}[0-9]{1,9}(?::[0-9a-f]{4}:|\t|→|[:|] ?)".encode()
+_LINE_NUMBER_PREFIX = r"""(?mx) ^ [ ]{0,8} [0-9]{1,9} (?:
+      :[0-9a-f]{4}:      # 12:a8c7:
+    | \t | →             # 12 and a tab, or 12→
+    | [:|] [ ]?          # 12: or 12|
+)""".encode()
+_PASTED_PREFIX = "a pasted line-number prefix"
+_SHORTEST_OPENING = 8  # Bytes. A shorter first line could be found by chance.
 
 
 def explain_near_miss(data: bytes, old: bytes) -> str | None:
-    """A sentence or two naming the line and the cause, if there is a likely one."""
+    """Return a sentence or two that name the line and the cause of a likely near miss, or None."""
     if len(old) > LONGEST:
         return None
-    bare = re.sub(_PREFIX, b"", old)
-    if bare != old and bare.strip() and (at := data.find(bare)) >= 0:
-        return _explain(data, at, ["a pasted line-number prefix"])
-    skeleton = _skeleton(data)
-    for text, known in {bare: ["a pasted line-number prefix"], old: []}.items():
-        for at, window in _candidates(data, skeleton, text.decode()):
-            causes = _causes(window, text.decode())
-            if causes is not None and known + causes:
-                return _explain(data, at, known + causes)
+    bare = re.sub(_LINE_NUMBER_PREFIX, b"", old)
+    attempts: list[tuple[bytes, list[str]]] = [(old, [])]  # Each text, and the causes that it implies.
+    if bare != old:
+        if bare.strip() and (at := data.find(bare)) >= 0:
+            return _explain(data, at, [_PASTED_PREFIX])
+        attempts.insert(0, (bare, [_PASTED_PREFIX]))
+    skeleton = _to_skeleton(data)
+    for text, known_causes in attempts:
+        for at, window in _find_candidates(data, skeleton, text.decode()):
+            causes = _find_causes(window, text.decode())
+            if causes is not None and (known_causes or causes):
+                return _explain(data, at, known_causes + causes)
+    return _explain_first_line(data, old)
+
+
+def _explain_first_line(data: bytes, old: bytes) -> str | None:
     opening = old.strip().partition(b"\n")[0].strip()
-    if len(opening) >= 8 and opening != old.strip() and (at := data.find(opening)) >= 0:
-        return (
-            f"Its first line is at line {line_number_at(data, at)}, but what follows differs. "
-            "Read from there and copy the text exactly."
-        )
-    return None
+    if len(opening) < _SHORTEST_OPENING or opening == old.strip():
+        return None
+    at = data.find(opening)
+    if at < 0:
+        return None
+    return (
+        f"Its first line is at line {line_number_at(data, at)}, but what follows differs. "
+        "Read from there and copy the text exactly."
+    )
 
 
 def _explain(data: bytes, at: int, causes: list[str]) -> str:
@@ -59,16 +78,19 @@ def _explain(data: bytes, at: int, causes: list[str]) -> str:
     )
 
 
-def _skeleton(data: bytes) -> bytes:
+def _to_skeleton(data: bytes) -> bytes:
     return data.translate(_LOWER, _IGNORED)
 
 
-def _candidates(data: bytes, skeleton: bytes, old: str) -> Iterator[tuple[int, str]]:
-    """Where each hit begins in `data`, and the text around it."""
+def _find_candidates(data: bytes, skeleton: bytes, old: str) -> Iterator[tuple[int, str]]:
+    """Yield the offset in `data` at which each hit in its skeleton begins, and the text around it."""
     for form in dict.fromkeys([old, normalize("NFC", old), normalize("NFD", old)]):
-        wanted = _skeleton(form.encode())
-        hit, margin = -1, 3 * len(old)
-        for _ in range(MAX_CANDIDATES if wanted else 0):
+        wanted = _to_skeleton(form.encode())
+        if not wanted:
+            continue
+        hit = -1
+        margin = 3 * len(old)
+        for _ in range(MAX_CANDIDATES):
             if (hit := skeleton.find(wanted, hit + 1)) < 0:
                 break
             start = _advance(data, 0, hit)
@@ -77,15 +99,16 @@ def _candidates(data: bytes, skeleton: bytes, old: str) -> Iterator[tuple[int, s
 
 
 def _advance(data: bytes, at: int, kept: int) -> int:
-    """The offset of the skeleton byte that has `kept` others between `at` and itself."""
+    """Return the offset of the skeleton byte that has `kept` others between `at` and itself."""
     for step in (1 << 15, 1 << 10, 1 << 5, 1):
-        while at < len(data) and (size := len(_skeleton(data[at : at + step]))) <= kept:
-            at, kept = at + step, kept - size
+        while at < len(data) and (size := len(_to_skeleton(data[at : at + step]))) <= kept:
+            at += step
+            kept -= size
     return at
 
 
-def _causes(window: str, old: str) -> list[str] | None:
-    """The fewest differences that must be overlooked to find `old`, or None if that is not enough."""
+def _find_causes(window: str, old: str) -> list[str] | None:
+    """Return the fewest differences that must be overlooked to find `old`, or None if all are not enough."""
     needed = list(_CAUSES)
     if not _matches(window, old, needed):
         return None
@@ -98,5 +121,6 @@ def _causes(window: str, old: str) -> list[str] | None:
 
 def _matches(window: str, old: str, causes: Iterable[str]) -> bool:
     for cause in causes:
-        window, old = _CAUSES[cause](window), _CAUSES[cause](old)
+        window = _CAUSES[cause](window)
+        old = _CAUSES[cause](old)
     return old in window

@@ -6,18 +6,26 @@ from typing import NamedTuple
 
 from steadyhand.errors import Refusal
 
-BEGIN, END, END_OF_FILE, MOVE = "*** Begin Patch", "*** End Patch", "*** End of File", "*** Move to:"
+BEGIN = "*** Begin Patch"
+END = "*** End Patch"
+END_OF_FILE = "*** End of File"
+MOVE = "*** Move to:"
 _NO_NEWLINE = "\\ No newline at end of file"
-_HEADER = r"(\s*)\*\*\* (Add|Delete|Update) File:(.*)"
+_HEADER = r"(?P<padding>\s*)\*\*\* (?P<action>Add|Delete|Update) File:(?P<path>.*)"
 _WRAPPER = r"""(?x)
       (?:apply_?patch\s*)? <<-?\s* (['"]?) (?P<word>\w+) \1    # apply_patch <<'EOF'
     | (?P<fence>```+) \w*                                      # ```diff
 """
-_LINE_NUMBERS = r"-(\d{1,18})(?:,(\d{1,18}))? \+(\d{1,18})(?:,\d+)?(?: @@|$)"
+_LINE_NUMBERS = r"""(?x)
+    - (?P<old_start>\d{1,18}) (?: , (?P<old_count>\d{1,18}) )?      # -12,3
+    [ ] \+ (?P<new_start>\d{1,18}) (?: ,\d+ )?                      # +12,4
+    (?: [ ]@@ | $ )
+"""
+_EMPTY_LANDMARK = r"^\s*(\.\.\.|…)?\s*(@@|$)"  # What follows the first @@ in `@@ ... @@`.
 
 
 class HunkNumbers(NamedTuple):
-    """Of a unified diff. Models miscount them, so they never choose between two places."""
+    """The line numbers of a unified diff. Models miscount them, so they never choose between two places."""
 
     old_start: int
     old_count: int
@@ -26,6 +34,11 @@ class HunkNumbers(NamedTuple):
 
 @dataclass
 class Hunk:
+    """A run of context, removed and added lines.
+
+    `landmarks` are the texts after its `@@` lines, each of which names a line that the hunk lies under.
+    """
+
     landmarks: list[str] = field(default_factory=list)
     lines: list[tuple[str, str]] = field(default_factory=list)  # Each is " ", "-" or "+", and a text.
     numbers: HunkNumbers | None = None
@@ -39,7 +52,7 @@ class Hunk:
 
     @property
     def stated_start(self) -> int | None:
-        """From 0."""
+        """The index, from 0, of the line at which its numbers say that it begins."""
         return self.numbers.old_start - 1 if self.numbers else None
 
 
@@ -55,57 +68,66 @@ class FilePatch:
 
 
 def parse_patch(text: str) -> list[FilePatch]:
-    lines = _unwrapped(text)
+    """Parse a whole patch into what it does to each file. Refuses one that is malformed."""
+    lines = _unwrap(text)
     if not lines or lines[0].strip() != BEGIN:
         raise _invalid(f"it must begin with the line {BEGIN}")
     if lines[-1].strip() != END:
         raise _invalid(f"it must end with the line {END}, so it may have been cut short")
-    headers = _headers(lines)
+    headers = _find_headers(lines)
     starts = list(headers)
     if not starts or any(map(str.strip, lines[1 : starts[0]])):
         raise _invalid("line 2 must be *** Add File:, *** Delete File: or *** Update File: with a path")
     sections = []
     for start, end in zip(starts, [*starts[1:], len(lines) - 1], strict=True):
         padding, action, path = headers[start].groups()
-        body = [
-            END_OF_FILE if line.rstrip() == padding + END_OF_FILE else line for line in lines[start + 1 : end]
-        ]
+        body = []
+        for line in lines[start + 1 : end]:
+            is_padded_marker = line.rstrip() == padding + END_OF_FILE
+            body.append(END_OF_FILE if is_padded_marker else line)
         sections.append(parse_section(action, path.strip(), body, start + 2))
     return sections
 
 
 def parse_section(action: str, path: str, body: list[str], first_number: int = 1) -> FilePatch:
+    """Parse the lines under one file's header, which begin at line `first_number` of the patch."""
     section = FilePatch(action, path, hunks=[Hunk()] if action == "Add" else [])
     start = _read_preamble(section, body)
-    empty = 0  # Empty lines are context whose space was dropped, unless they only set two parts apart.
+    empty_lines = 0  # Empty lines are context whose space was dropped, unless they only set two parts apart.
     for number, line in enumerate(body[start:], first_number + start):
         hunk = section.hunks[-1] if section.hunks else None
         takes_context = action == "Update" and not (hunk and hunk.at_end)
         if not line or (line.isspace() and not takes_context):
-            empty += 1
+            empty_lines += 1
             continue
-        if empty and hunk and line[0] in " -+":
+        if empty_lines and hunk and line[0] in " -+":
             if action == "Add":
                 raise _invalid(
                     f"line {number - 1} is empty, but every line of an added file must begin with +"
                 )
-            hunk.gap += 0 if hunk.lines else empty
-            hunk.lines += [(" ", "")] * empty
-        empty = 0
+            if not hunk.lines:
+                hunk.gap += empty_lines
+            hunk.lines += [(" ", "")] * empty_lines
+        empty_lines = 0
         if problem := _add_line(section, line):
             raise _invalid(f"line {number} ({line[:60]!r}) {problem}")
     if action == "Update":
-        if section.hunks and section.hunks[-1] == Hunk():  # A bare @@ that closes the last hunk.
-            section.hunks.pop()
-        if section.move_to is None and not any(hunk.changes_anything for hunk in section.hunks):
-            raise _invalid(f"the update of {path!r} has no line that begins with - or +")
-        if not all(hunk.lines for hunk in section.hunks):
-            raise _invalid(f"the update of {path!r} has a hunk with no lines")
+        _finish_update(section)
     return section
 
 
-def _unwrapped(text: str) -> list[str]:
-    """The lines, without a heredoc or a code fence around them, or an indent that they all share."""
+def _finish_update(section: FilePatch) -> None:
+    """Drop a bare @@ that closes the last hunk, and refuse an update that does nothing."""
+    if section.hunks and section.hunks[-1] == Hunk():
+        section.hunks.pop()
+    if section.move_to is None and not any(hunk.changes_anything for hunk in section.hunks):
+        raise _invalid(f"the update of {section.path!r} has no line that begins with - or +")
+    if not all(hunk.lines for hunk in section.hunks):
+        raise _invalid(f"the update of {section.path!r} has a hunk with no lines")
+
+
+def _unwrap(text: str) -> list[str]:
+    """Return the lines of a patch, without a heredoc or code fence around them or a shared indent."""
     text = text.removeprefix("\ufeff").rstrip()
     if re.match(r"\s*\S[^\n]*\r\n", text):
         text = text.replace("\r\n", "\n")
@@ -119,25 +141,30 @@ def _unwrapped(text: str) -> list[str]:
     return lines
 
 
-def _headers(lines: list[str]) -> dict[int, re.Match[str]]:
-    """In an update, a line that begins with a space is context, unless it is padded as the header before."""
+def _find_headers(lines: list[str]) -> dict[int, re.Match[str]]:
+    """Return the header of each file, by the index of its line."""
     headers: dict[int, re.Match[str]] = {}
     last = None
     for index, line in enumerate(lines):
         header = re.match(_HEADER, line)
-        if header and not (last and last[2] == "Update" and line[0] == " " and header[1] != last[1]):
-            headers[index] = last = header
+        if header is None:
+            continue
+        # In an update, a line that begins with a space is context, unless it is padded as the header before.
+        if last and last["action"] == "Update" and line[0] == " " and header["padding"] != last["padding"]:
+            continue
+        headers[index] = last = header
     return headers
 
 
 def _read_preamble(section: FilePatch, body: list[str]) -> int:
-    """Takes Move to, and passes over blank lines and a unified diff's header. Returns the lines used."""
+    """Read a Move to line, and skip blank lines and a unified diff's header. Return the lines used."""
     at = 0
     while at < len(body):
-        line, following = body[at], body[at + 1] if at + 1 < len(body) else ""
+        line = body[at]
+        following = body[at + 1] if at + 1 < len(body) else ""
         if section.action == "Update" and section.move_to is None and line.lstrip().startswith(MOVE):
             section.move_to = line.lstrip().removeprefix(MOVE).strip()
-        elif _names_file(section, "--- ", line) and _names_file(section, "+++ ", following):
+        elif _is_diff_header(section, "--- ", line) and _is_diff_header(section, "+++ ", following):
             at += 1
         elif line.isspace() and section.action == "Update" and following.startswith((" ", "-", "+")):
             break  # Context, in a first hunk without @@.
@@ -147,20 +174,25 @@ def _read_preamble(section: FilePatch, body: list[str]) -> int:
     return at
 
 
-def _names_file(section: FilePatch, prefix: str, line: str) -> bool:
-    """The name tells such a header from a hunk that turns `-- one comment` into `++ another`."""
+def _is_diff_header(section: FilePatch, prefix: str, line: str) -> bool:
+    """Return whether a line is a `---` or `+++` header for this file.
+
+    The name tells such a header from a hunk that turns `-- one comment` into `++ another`.
+    """
     name = line.removeprefix(prefix).partition("\t")[0].strip()
-    own = [path.rpartition("/")[2] for path in (section.path, section.move_to) if path]
-    return line.startswith(prefix) and (name == "/dev/null" or name.rpartition("/")[2] in own)
+    own_names = [path.rpartition("/")[2] for path in (section.path, section.move_to) if path]
+    return line.startswith(prefix) and (name == "/dev/null" or name.rpartition("/")[2] in own_names)
 
 
 def _add_line(section: FilePatch, line: str) -> str | None:
-    """Returns what is wrong with the line, if anything."""
+    """Add a line to the section, or return what is wrong with it."""
     hunks = section.hunks
     if section.action == "Delete":
         return "follows Delete File, which takes no lines"
     if line == _NO_NEWLINE and hunks and hunks[-1].lines:
-        hunks[-1].at_end, hunks[-1].final_newline = True, hunks[-1].lines[-1][0] == "-"
+        last_sign, _ = hunks[-1].lines[-1]
+        hunks[-1].at_end = True
+        hunks[-1].final_newline = last_sign == "-"  # Then only the old text lacked it.
     elif line.rstrip() == END_OF_FILE and hunks:
         hunks[-1].at_end = True
     elif line.startswith("@@") and section.action == "Update":
@@ -183,9 +215,11 @@ def _add_line(section: FilePatch, line: str) -> str | None:
 def _read_hunk_header(hunk: Hunk, line: str) -> None:
     text = line[2:].strip()
     if numbers := re.match(_LINE_NUMBERS, text):
-        hunk.numbers = HunkNumbers(int(numbers[1]), int(numbers[2] or 1), int(numbers[3]))
+        hunk.numbers = HunkNumbers(
+            int(numbers["old_start"]), int(numbers["old_count"] or 1), int(numbers["new_start"])
+        )
         text = text[numbers.end() :]
-    landmark = re.sub(r"^\s*(\.\.\.|…)?\s*(@@|$)", "", text).removesuffix("@@").strip()
+    landmark = re.sub(_EMPTY_LANDMARK, "", text).removesuffix("@@").strip()
     if landmark:
         hunk.landmarks.append(landmark)
 

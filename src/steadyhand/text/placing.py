@@ -24,7 +24,7 @@ class Cursor:
 
 
 class HunkLocator:
-    """The lines of a file, without their endings.
+    """Finds the place of each hunk among the lines of a file, which are given without their endings.
 
     `appends` says where added lines go that nothing places: to the end, or else after the last hunk.
     """
@@ -32,14 +32,12 @@ class HunkLocator:
     def __init__(self, lines: list[bytes], appends: bool) -> None:
         self._lines = lines
         self._appends = appends
-        self._places: dict[bytes, list[int]] = defaultdict(list)
-        for index, line in enumerate(lines):
-            self._places[line].append(index)
+        self._places = _index_lines(lines)
 
-    def place(self, hunk: Hunk, old: list[bytes], cursor: Cursor) -> int:
-        """Where the hunk's old lines begin."""
-        blocks = self._blocks(hunk)
-        everywhere = self._find(old) if old else self._gaps(hunk, blocks, cursor)
+    def locate(self, hunk: Hunk, old: list[bytes], cursor: Cursor) -> int:
+        """Return the index at which the hunk's old lines begin. Refuses no place, and more than one."""
+        blocks = self._find_landmark_blocks(hunk)
+        everywhere = self._find_lines(old) if old else self._find_insertion_points(hunk, blocks, cursor)
         places = [at for at in everywhere if at >= cursor.changed]
         if hunk.at_end:
             places = [at for at in places if at + len(old) == len(self._lines)]
@@ -54,7 +52,9 @@ class HunkLocator:
             places = inside
         # A hunk may begin in the context of the one before. It changes that context only as a last resort.
         leading = next((index for index, (sign, _) in enumerate(hunk.lines) if sign != " "), 0)
-        places = [at for at in places if at + leading >= cursor.matched] or places
+        after_last_hunk = [at for at in places if at + leading >= cursor.matched]
+        if after_last_hunk:
+            places = after_last_hunk
         if len(places) > 1:
             listed = ", ".join(str(at + 1) for at in places[:MAX_LISTED])
             raise Refusal(
@@ -63,16 +63,17 @@ class HunkLocator:
                 "Add context lines, or an @@ line that names the enclosing function or class.",
             )
         if not places:
-            raise Refusal("no_match", self._explain(old, everywhere))
+            raise Refusal("no_match", self._explain_miss(old, everywhere))
         return places[0]
 
-    def _find(self, old: list[bytes]) -> list[int]:
-        shift = min(range(len(old)), key=lambda index: len(self._places[old[index]]))  # Its rarest line.
-        starts = (at - shift for at in self._places[old[shift]] if at >= shift)
+    def _find_lines(self, old: list[bytes]) -> list[int]:
+        """Return every index at which the file has these lines. The search goes by the rarest of them."""
+        rarest = min(range(len(old)), key=lambda index: len(self._places[old[index]]))
+        starts = (at - rarest for at in self._places[old[rarest]] if at >= rarest)
         return [at for at in starts if self._lines[at : at + len(old)] == old]
 
-    def _gaps(self, hunk: Hunk, blocks: list[range], cursor: Cursor) -> list[int]:
-        """Where a hunk of added lines alone may go."""
+    def _find_insertion_points(self, hunk: Hunk, blocks: list[range], cursor: Cursor) -> list[int]:
+        """Return the indexes at which a hunk of added lines alone may go."""
         end = len(self._lines)
         if hunk.at_end or not end:
             return [end]
@@ -96,15 +97,18 @@ class HunkLocator:
             )
         return [end]
 
-    def _blocks(self, hunk: Hunk) -> list[range]:
-        """What the last landmark heads: its block, or with none all the rest of the block around it.
+    def _find_landmark_blocks(self, hunk: Hunk) -> list[range]:
+        """Return the lines that the hunk's last landmark heads, once for each line that it names.
 
-        Each landmark is looked for under the one before it.
+        A line heads its block, or with none all the rest of the block around it. Each landmark is looked for
+        under the one before it.
         """
         blocks = [range(-1, len(self._lines))]
         for landmark in hunk.landmarks:
-            stops = {index: block.stop for block in blocks for index in block[1:]}
-            heads = self._heads(encode_text(landmark, "the patch"), sorted(stops))
+            stops = {}  # For each line under the landmark before, where that landmark's block ends.
+            for block in blocks:
+                stops.update(dict.fromkeys(block[1:], block.stop))
+            heads = self._find_named_lines(encode_text(landmark, "the patch"), sorted(stops))
             blocks = [find_block(self._lines, index) or range(index, stops[index]) for index in heads]
             if not blocks and not hunk.numbers:  # After line numbers, the text may be any remark.
                 raise Refusal(
@@ -114,14 +118,15 @@ class HunkLocator:
                 )
         return blocks if hunk.landmarks else []
 
-    def _heads(self, wanted: bytes, among: list[int]) -> list[int]:
-        """The lines that a landmark names. `def load` means `def load_all` only if there is no `def load`."""
+    def _find_named_lines(self, wanted: bytes, among: list[int]) -> list[int]:
+        """Return the lines that a landmark names. `def load` means `def load_all` only as a last resort."""
         starting = [index for index in among if self._lines[index].lstrip().startswith(wanted)]
         rests = {index: self._lines[index].strip()[len(wanted) :] for index in starting}
-        whole = [index for index in starting if not rests[index]]
-        return whole or [index for index in starting if not re.match(rb"\w", rests[index])] or starting
+        whole_lines = [index for index in starting if not rests[index]]
+        whole_words = [index for index in starting if not re.match(rb"\w", rests[index])]
+        return whole_lines or whole_words or starting
 
-    def _explain(self, old: list[bytes], elsewhere: list[int]) -> str:
+    def _explain_miss(self, old: list[bytes], elsewhere: list[int]) -> str:
         if elsewhere:
             return (
                 f"fits only at line {elsewhere[0] + 1}, which is before the last hunk, or not the end that "
@@ -132,8 +137,17 @@ class HunkLocator:
 
 
 def _lies_in(blocks: list[range], hunk: Hunk, at: int, length: int) -> bool:
-    """Whether a hunk at this place begins in a block or takes in its first line. Exact numbers count too."""
-    start = at - 1 if hunk.lines[0][0] == "+" else at  # Added lines belong with the line before them.
-    return at == hunk.stated_start or any(
-        start in block or at <= block.start < at + length for block in blocks
-    )
+    """Return whether a hunk at this place begins in one of the blocks, or takes in its first line."""
+    if at == hunk.stated_start:  # Exact line numbers are enough.
+        return True
+    first_sign, _ = hunk.lines[0]
+    start = at - 1 if first_sign == "+" else at  # Added lines belong with the line before them.
+    return any(start in block or at <= block.start < at + length for block in blocks)
+
+
+def _index_lines(lines: list[bytes]) -> defaultdict[bytes, list[int]]:
+    """Return the indexes at which each line occurs."""
+    places = defaultdict(list)
+    for index, line in enumerate(lines):
+        places[line].append(index)
+    return places

@@ -3,19 +3,21 @@
 from collections.abc import Iterable
 
 Range = tuple[int, int]  # The first byte, and the one after the last.
-_STRIDES = (1 << 16, 1 << 8, 1)
+_STRIDES = (1 << 16, 1 << 8, 1)  # Bytes compared at a time: long steps first, then ever shorter ones.
 
 
 def subtract_range(ranges: Iterable[Range], taken: Range) -> tuple[Range, ...]:
+    """Return the ranges without the bytes of `taken`."""
+    taken_start, taken_end = taken
     pieces = []
     for start, end in ranges:
-        pieces += [(start, min(end, taken[0])), (max(start, taken[1]), end)]
-    return _not_empty(pieces)
+        pieces += [(start, min(end, taken_start)), (max(start, taken_end), end)]
+    return _drop_empty(pieces)
 
 
 def map_through_change(ranges: Iterable[Range], old: bytes, new: bytes) -> tuple[Range, ...]:
-    """Where ranges of `old` are in `new`. One that reaches into the changed part takes in all of that."""
-    first, last = _changed_part(old, new)
+    """Return where ranges of `old` are in `new`. One that reaches into the change takes in all of it."""
+    first, last = _find_changed_part(old, new)
     growth = len(new) - len(old)
     moved = []
     for start, end in ranges:
@@ -25,23 +27,24 @@ def map_through_change(ranges: Iterable[Range], old: bytes, new: bytes) -> tuple
             moved.append((start + growth, end + growth))
         else:
             moved.append((min(start, first), max(end, last) + growth))
-    return _not_empty(moved)
+    return _drop_empty(moved)
 
 
-def _changed_part(old: bytes, new: bytes) -> Range:
-    """All of `old` from the first byte that differs to the last."""
-    room, view = min(len(old), len(new)), memoryview(new)
+def _find_changed_part(old: bytes, new: bytes) -> Range:
+    """Return the range of `old` from the first byte that differs to the last."""
+    shorter_length = min(len(old), len(new))
+    view = memoryview(new)
     head = tail = 0
     for stride in _STRIDES:
-        while head + stride <= room and old.startswith(view[head : head + stride], head):
+        while head + stride <= shorter_length and old.startswith(view[head : head + stride], head):
             head += stride
     for stride in _STRIDES:
-        while head + tail + stride <= room:
+        while head + tail + stride <= shorter_length:
             if not old.endswith(view[len(new) - tail - stride : len(new) - tail], 0, len(old) - tail):
                 break
             tail += stride
     return head, len(old) - tail
 
 
-def _not_empty(ranges: list[Range]) -> tuple[Range, ...]:
+def _drop_empty(ranges: list[Range]) -> tuple[Range, ...]:
     return tuple((start, end) for start, end in ranges if start < end)

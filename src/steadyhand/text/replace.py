@@ -16,10 +16,12 @@ MAX_LISTED = 20
 
 @dataclass(frozen=True)
 class ReplaceResult:
+    """A file's bytes after a replacement, and what was replaced."""
+
     data: bytes
     count: int
     at: int  # The offset of the first occurrence.
-    folded: bool = False
+    folded: bool = False  # It matched only under Unicode folding.
 
 
 @overload
@@ -27,7 +29,7 @@ def replace_text(text: str, old_text: str, new_text: str, replace_all: bool = Fa
 @overload
 def replace_text(text: bytes, old_text: str, new_text: str, replace_all: bool = False) -> bytes: ...
 def replace_text(text: str | bytes, old_text: str, new_text: str, replace_all: bool = False) -> str | bytes:
-    """What the edit tool makes of a text or its UTF-8 bytes, with no file. May raise `Refusal`."""
+    """Apply the edit tool's replacement to a text or its UTF-8 bytes, with no file. May raise `Refusal`."""
     old, new = encode_texts(old_text, new_text)
     data = encode(text, "text") if isinstance(text, str) else text
     require_text(data)
@@ -36,6 +38,7 @@ def replace_text(text: str | bytes, old_text: str, new_text: str, replace_all: b
 
 
 def encode_texts(old_text: str, new_text: str) -> tuple[bytes, bytes]:
+    """Check the two texts of an edit, and return them as UTF-8."""
     if not old_text:
         raise Refusal("empty_old_text", "old_text is empty. To create or replace a whole file, use write.")
     if old_text == new_text:
@@ -46,30 +49,36 @@ def encode_texts(old_text: str, new_text: str) -> tuple[bytes, bytes]:
 def plan_replace(
     data: bytes, old: bytes, new: bytes, *, every: bool, fold: bool, max_bytes: int
 ) -> ReplaceResult:
-    """`data` is valid UTF-8, in which a match of whole characters cannot begin inside one."""
+    """Replace the one occurrence of `old`, or with `every` all of them. `fold` allows a Unicode match.
+
+    In a file with CRLF, a miss is tried again with CRLF for each LF. `data` is valid UTF-8, in which a match
+    of whole characters cannot begin inside one.
+    """
     start = body_start(data)
     has_crlf = b"\r" in data and b"\r\n" in data
-    retry = has_crlf and b"\n" in old and b"\r" not in old
-    passes = [(old, new), (to_crlf(old), to_crlf(new))] if retry else [(old, new)]
-    for wanted, text in passes:
+    retry_as_crlf = has_crlf and b"\n" in old and b"\r" not in old
+    attempts = [(old, new)]
+    if retry_as_crlf:
+        attempts.append((to_crlf(old), to_crlf(new)))
+    for wanted, text in attempts:
         needle = _Needle(data, wanted, has_crlf)
         if (at := needle.find(start)) >= 0:
             if not every and needle.find(at + 1) >= 0:
                 raise _ambiguous(needle, at)
-            return _replace(needle, at, _fit(data, text) if has_crlf else text, every, max_bytes)
-    for wanted, text in passes if fold else []:
-        if span := find_folded(data, start, wanted):
-            at, end = span
-            needle = _Needle(data, data[at:end], has_crlf)
-            if needle.find(at) == at:
-                return ReplaceResult(
-                    _replace(needle, at, _fit(data, text), False, max_bytes).data, 1, at, True
-                )
-    tried = (
-        " The CRLF retry was tried too." if retry else " The CRLF retry did not apply." if has_crlf else ""
-    )
+            return _replace(needle, at, _fit_endings(data, text) if has_crlf else text, every, max_bytes)
+    if fold:
+        for wanted, text in attempts:
+            if span := find_folded(data, start, wanted):
+                at, end = span
+                needle = _Needle(data, data[at:end], has_crlf)
+                if needle.find(at) == at:
+                    result = _replace(needle, at, _fit_endings(data, text), every=False, max_bytes=max_bytes)
+                    return ReplaceResult(result.data, count=1, at=at, folded=True)
+    crlf_note = ""
+    if has_crlf:
+        crlf_note = " The CRLF retry was tried too." if retry_as_crlf else " The CRLF retry did not apply."
     advice = explain_near_miss(data, old) or "Read the file again and copy the text exactly."
-    raise Refusal("no_match", f"no match for old_text.{tried} {advice}")
+    raise Refusal("no_match", f"no match for old_text.{crlf_note} {advice}")
 
 
 class _Needle:
@@ -80,25 +89,28 @@ class _Needle:
         self.text = text
         before = rb"(?<!\r)" if text.startswith(b"\n") else b""
         after = rb"(?!\n)" if text.endswith(b"\r") else b""
-        self._careful = re.compile(before + re.escape(text) + after) if has_crlf and before + after else None
+        self._pattern = None  # Needed only where a plain search could split a CRLF.
+        if has_crlf and (before or after):
+            self._pattern = re.compile(before + re.escape(text) + after)
 
     def find(self, start: int) -> int:
-        if self._careful is None:
+        if self._pattern is None:
             return self.data.find(self.text, start)
-        return found.start() if (found := self._careful.search(self.data, start)) else -1
+        match = self._pattern.search(self.data, start)
+        return match.start() if match else -1
 
     def count(self, start: int) -> int:
-        if self._careful is None:
+        if self._pattern is None:
             return self.data.count(self.text, start)
-        return len(self._careful.findall(self.data, start))
+        return len(self._pattern.findall(self.data, start))
 
     def replace_all(self, start: int, new: bytes) -> bytes:
-        """The file from a match on, with every match replaced."""
+        """Return the file from `start` on, with every match replaced."""
         rest = self.data[start:]
-        return self._careful.sub(lambda _: new, rest) if self._careful else rest.replace(self.text, new)
+        return self._pattern.sub(lambda _: new, rest) if self._pattern else rest.replace(self.text, new)
 
 
-def _fit(data: bytes, new: bytes) -> bytes:
+def _fit_endings(data: bytes, new: bytes) -> bytes:
     """Give new lines CRLF, in a file that has no other ending."""
     return to_crlf(new) if b"\n" in new and describe_line_endings(data) == "CRLF" else new
 
@@ -122,7 +134,10 @@ def _replace(needle: _Needle, at: int, new: bytes, every: bool, max_bytes: int) 
 
 
 def _ambiguous(needle: _Needle, at: int) -> Refusal:
-    """Overlapping candidates count, but only as many are walked as will be listed."""
+    """Return the refusal of a text with several matches.
+
+    Overlapping matches count, but only as many are walked as will be listed.
+    """
     lines = [line_number_at(needle.data, at)]
     while (following := needle.find(at + 1)) >= 0 and len(lines) < MAX_LISTED:
         lines.append(lines[-1] + needle.data.count(b"\n", at, following))
@@ -130,7 +145,7 @@ def _ambiguous(needle: _Needle, at: int) -> Refusal:
     listed = ", ".join(map(str, dict.fromkeys(lines)))
     where = f"line {listed}" if lines[0] == lines[-1] else f"lines {listed}"
     if following < 0:
-        found = f"{len(lines)} matches for old_text, at {where}"
+        problem = f"{len(lines)} matches for old_text, at {where}"
     else:
-        found = f"at least {len(lines) + needle.count(following)} matches for old_text, first at {where}"
-    return Refusal("ambiguous", f"{found}. Add surrounding text to make it unique, or set replace_all.")
+        problem = f"at least {len(lines) + needle.count(following)} matches for old_text, first at {where}"
+    return Refusal("ambiguous", f"{problem}. Add surrounding text to make it unique, or set replace_all.")

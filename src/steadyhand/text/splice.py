@@ -16,6 +16,8 @@ OPERATIONS = ("replace", "delete", "after", "before")
 
 @dataclass(frozen=True)
 class LineEdit:
+    """One of the `OPERATIONS`, on the lines from `first` to `last`. `lines` are the new ones."""
+
     op: str
     first: Anchor
     last: Anchor
@@ -24,22 +26,25 @@ class LineEdit:
     @property
     def start(self) -> int:
         """How many lines of the file come before this edit."""
-        return self.first.line - (self.op != "after")
+        return self.first.line if self.op == "after" else self.first.line - 1
 
     @property
     def removed(self) -> int:
+        """How many lines of the file this edit takes out."""
         return self.last.line - self.start if self.op in ("replace", "delete") else 0
 
 
 @dataclass(frozen=True)
 class SpliceResult:
+    """A file's bytes after its edits, and where its lines now are."""
+
     data: bytes
     added: dict[int, bytes]  # By line number in the new file.
     moved: Callable[[int], int | None]  # From an old line number to the new; None for a line that is gone.
 
 
 class StaleLine(Exception):
-    """The line is not what the caller saw. `content` is None when the file ends before it."""
+    """A line is not what the caller saw. `content` is None when the file ends before it."""
 
     def __init__(self, line: int, content: bytes | None, total: int) -> None:
         self.line = line
@@ -48,6 +53,7 @@ class StaleLine(Exception):
 
 
 def parse_edit(op: str, at: str, text: str | None) -> LineEdit:
+    """Parse one edit as the edit_lines tool takes it, where `at` is an anchor or a range."""
     first, last = parse_span(at)
     if op in ("after", "before") and ".." in at:
         raise Refusal("invalid_anchor", f"{op} takes one anchor, not the range {at}. Give one end of it.")
@@ -63,27 +69,32 @@ def parse_edit(op: str, at: str, text: str | None) -> LineEdit:
 
 
 def order_edits(edits: Sequence[LineEdit]) -> list[LineEdit]:
-    """The edits in file order, once it is clear that no two contend for a line."""
+    """Return the edits in file order. Refuses two that contend for a line."""
     by_line = sorted(edits, key=lambda edit: edit.first.line)
     for earlier, later in pairwise(by_line):
         if later.first.line <= earlier.last.line and (earlier.removed or later.removed):
-            problem = (
-                f"two edits overlap at line {later.first.line}"
-                if earlier.removed and later.removed
-                else f"an insert is anchored at line {later.first.line}, inside what another edit removes"
-            )
+            if earlier.removed and later.removed:
+                problem = f"two edits overlap at line {later.first.line}"
+            else:
+                problem = (
+                    f"an insert is anchored at line {later.first.line}, inside what another edit removes"
+                )
             raise Refusal("overlapping_edits", f"{problem}. Merge them into one replacement.")
+    # At one place, the inserts after the line above come first, then the other inserts, then a removal.
     return sorted(by_line, key=lambda edit: (edit.start, bool(edit.removed), edit.op != "after"))
 
 
 def plan_splice(
-    data: bytes, edits: Sequence[LineEdit], hasher: Hasher, as_shown: Callable[[int, bytes], bool]
+    data: bytes, edits: Sequence[LineEdit], hasher: Hasher, was_shown: Callable[[int, bytes], bool]
 ) -> SpliceResult:
-    """Apply arranged edits. `as_shown` may reject a line that its anchor would let through."""
+    """Apply edits that `order_edits` has ordered. Raises `StaleLine` if a line has changed.
+
+    `was_shown` gets a line's number and content, and may reject one that its anchor would let through.
+    """
     bom = data[: body_start(data)]
-    rows = _rows(data[len(bom) :])
+    rows = _split_rows(data[len(bom) :])
     for edit in edits:
-        _check(rows, edit, hasher, as_shown)
+        _check_lines(rows, edit, hasher, was_shown)
 
     ending = first_ending(data)
     unterminated = bool(rows) and not rows[-1].endswith(b"\n")
@@ -101,33 +112,36 @@ def plan_splice(
     new += rows[done:]
     if unterminated and new:
         new[-1] = strip_ending(new[-1]) or new[-1]  # An empty last line exists only by its ending.
-    return SpliceResult(bom + b"".join(new), added, _mover(edits))
+    return SpliceResult(bom + b"".join(new), added, _make_line_map(edits))
 
 
-def _rows(body: bytes) -> list[bytes]:
-    """Lines with their endings. `splitlines` would also break at a lone CR."""
+def _split_rows(body: bytes) -> list[bytes]:
+    """Split into lines with their endings. `splitlines` would also break at a lone CR."""
     return BytesIO(body).readlines()
 
 
-def _check(rows: list[bytes], edit: LineEdit, hasher: Hasher, as_shown: Callable[[int, bytes], bool]) -> None:
+def _check_lines(
+    rows: list[bytes], edit: LineEdit, hasher: Hasher, was_shown: Callable[[int, bytes], bool]
+) -> None:
     for anchor in (edit.first, edit.last):
         content = strip_ending(rows[anchor.line - 1]) if anchor.line <= len(rows) else None
         if content is None or hasher(content) != anchor.hash:
             raise StaleLine(anchor.line, content, len(rows))
     for number in range(edit.first.line, edit.last.line + 1):
         content = strip_ending(rows[number - 1])
-        if not as_shown(number, content):
+        if not was_shown(number, content):
             raise StaleLine(number, content, len(rows))
 
 
-def _mover(edits: Sequence[LineEdit]) -> Callable[[int], int | None]:
+def _make_line_map(edits: Sequence[LineEdit]) -> Callable[[int], int | None]:
+    """Return the function that gives each old line's new number, or None for a line that is gone."""
     starts = [edit.start for edit in edits]
     shifts = [0, *accumulate(len(edit.lines) - edit.removed for edit in edits)]
 
     def moved(line: int) -> int | None:
-        above = bisect_right(starts, line - 1)
-        if above and line <= edits[above - 1].start + edits[above - 1].removed:
+        edits_above = bisect_right(starts, line - 1)
+        if edits_above and line <= edits[edits_above - 1].start + edits[edits_above - 1].removed:
             return None
-        return line + shifts[above]
+        return line + shifts[edits_above]
 
     return moved

@@ -2,12 +2,15 @@
 
 import re
 
-# Control sequences such as colours; window titles and links; and the short escapes.
-_ESCAPES = rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])"
+_ESCAPES = rb"""(?x) \x1b (?:
+      \[ [0-?]* [ -/]* [@-~]                       # a control sequence, such as the colour ESC [31m
+    | \] [^\x07\x1b\n]* (?: \x07 | \x1b\\ )        # a window title or a link: ESC ]0;title BEL
+    | [ -/]* [0-~]                                 # a short escape, such as ESC (B
+)"""
 
 
 def clean_output(data: bytes) -> bytes:
-    """Without escape sequences, and with only the last state of a line that was redrawn after a CR."""
+    """Remove escape sequences, and keep only the last state of a line that was redrawn after a CR."""
     if b"\x1b" in data:
         data = re.sub(_ESCAPES, b"", data)
     if b"\r" not in data:
