@@ -18,8 +18,11 @@ __all__ = ["FileSystemContract", "ShellContract"]
 
 
 class FileSystemContract:
+    """The tests of a `FileSystem`, which is `env.fs`."""
+
     def test_a_file_holds_the_bytes_it_was_given(self, env: Environment, folder: str) -> None:
-        path, data = f"{folder}/名 -x", bytes(range(256))
+        path = f"{folder}/名 -x"
+        data = bytes(range(256))
         env.fs.replace(path, data, None)
         stat = env.fs.lstat(path)
         assert stat and (stat.kind, stat.size) == ("file", 256)
@@ -99,7 +102,7 @@ class FileSystemContract:
             env.fs.read(f"{folder}/a")
 
     def test_a_rename_takes_any_entry_and_replaces_none(self, env: Environment, folder: str) -> None:
-        _plant(env.fs, folder, {"d/a": b"1", "b": b"2"}, 0o444)
+        _create_files(env.fs, folder, {"d/a": b"1", "b": b"2"}, 0o444)
         env.fs.chmod(f"{folder}/d", 0o710)
         with _raises(FileExistsError):
             env.fs.rename(f"{folder}/d/a", f"{folder}/b")
@@ -129,7 +132,7 @@ class FileSystemContract:
             "top/c.log": b"x",
             "out": b"x",
         }
-        _plant(env.fs, folder, files)
+        _create_files(env.fs, folder, files)
         env.fs.symlink(f"{folder}/top/link", folder)
         with Toolbox(root=f"{folder}/top", env=env) as box:
             assert box.glob("**/*").paths == (".gitignore", "b", "d/a")
@@ -138,7 +141,7 @@ class FileSystemContract:
     def test_a_move_keeps_bytes_modes_and_links_and_never_overwrites(
         self, env: Environment, folder: str
     ) -> None:
-        _plant(env.fs, folder, {"d/e/a": b"\xff", "taken": b""}, 0o751)
+        _create_files(env.fs, folder, {"d/e/a": b"\xff", "taken": b""}, 0o751)
         env.fs.symlink(f"{folder}/d/link", "e")
         with Toolbox(root=folder, env=env) as box:
             assert (box.move("d/e/a", "taken").code, box.move("d", "n/m").code) == ("exists", None)
@@ -147,7 +150,7 @@ class FileSystemContract:
         assert env.fs.listdir(folder) == ["n", "taken"]
 
     def test_a_patch_changes_all_its_files_or_none(self, env: Environment, folder: str) -> None:
-        _plant(env.fs, folder, {"a": b"1\r\n", "b": b"2\n"})
+        _create_files(env.fs, folder, {"a": b"1\r\n", "b": b"2\n"})
         patch = "*** Begin Patch\n*** Update File: a\n-1\n+3\n*** Delete File: {}\n*** End Patch"
         with Toolbox(root=folder, env=env, trash=False) as box:
             assert box.apply_patch(patch.format("missing")).code == "not_found"
@@ -156,7 +159,7 @@ class FileSystemContract:
         assert (env.fs.listdir(folder), env.fs.read(f"{folder}/a")) == (["a"], b"3\r\n")
 
     def test_undo_takes_back_what_was_deleted_and_created(self, env: Environment, folder: str) -> None:
-        _plant(env.fs, folder, {"d/a": b"old"}, 0o751)
+        _create_files(env.fs, folder, {"d/a": b"old"}, 0o751)
         with Toolbox(root=folder, env=env, trash=False) as box:
             mark = box.checkpoint()
             assert (box.delete("d").code, box.write("n/b", "new").code) == (None, None)
@@ -168,39 +171,40 @@ class FileSystemContract:
 
 
 class ShellContract:
+    """The tests of a `Shell`, which is `env.shell`. Its logs are read through `env.fs`."""
+
     def test_the_streams_and_exit_code_are_kept_apart(self, env: Environment, folder: str) -> None:
-        with _job(env, Command('cat; pwd -P; echo "$A" >&2; exit 3', folder, {"A": "it's $a"})) as job:
+        with _start_job(env, Command('cat; pwd -P; echo "$A" >&2; exit 3', folder, {"A": "it's $a"})) as job:
             assert job.wait(30) == 3
             assert env.fs.read(job.stdout) == f"{folder}\n".encode()
             assert job.stderr and env.fs.read(job.stderr) == b"it's $a\n"
 
     def test_the_streams_can_be_merged(self, env: Environment, folder: str) -> None:
-        with _job(env, Command("echo 1; echo 2 >&2; echo 3", folder, merge_stderr=True)) as job:
+        with _start_job(env, Command("echo 1; echo 2 >&2; echo 3", folder, merge_stderr=True)) as job:
             job.wait(30)
             assert (env.fs.read(job.stdout), job.stderr) == (b"1\n2\n3\n", None)
 
     def test_a_signal_ends_the_whole_command(self, env: Environment, folder: str) -> None:
         for name, code in (("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", 137)):
-            with _job(env, Command("sh -c 'echo up; exec sleep 60'; echo next", folder)) as job:
-                _until_written(env.fs, job.stdout, b"up\n")
+            with _start_job(env, Command("sh -c 'echo up; exec sleep 60'; echo next", folder)) as job:
+                _wait_until_written(env.fs, job.stdout, b"up\n")
                 assert job.wait(0) is None
                 job.signal(name)
                 assert job.wait(30) == code
                 assert env.fs.read(job.stdout) == b"up\n"
 
     def test_a_child_outlives_the_shell_until_the_job_is_closed(self, env: Environment, folder: str) -> None:
-        with _job(env, Command("(sleep 0.1; echo late; sleep 60) &", folder)) as job:
+        with _start_job(env, Command("(sleep 0.1; echo late; sleep 60) &", folder)) as job:
             assert job.wait(30) == 0
-            _until_written(env.fs, job.stdout, b"late\n")
+            _wait_until_written(env.fs, job.stdout, b"late\n")
             assert job.is_alive()
             job.close()
             assert env.fs.lstat(job.stdout) is None
-            _until(lambda: not job.is_alive())
+            _wait_until(lambda: not job.is_alive())
 
     def test_a_long_log_keeps_its_head_and_tail(self, env: Environment, folder: str) -> None:
-        with _job(
-            env, Command("echo first; yes | head -n 2000000; echo last", folder, log_bytes=65536)
-        ) as job:
+        command = Command("echo first; yes | head -n 2000000; echo last", folder, log_bytes=65536)
+        with _start_job(env, command) as job:
             job.wait(30)
             log = env.fs.read(job.stdout)
             assert len(log) <= 65536 and log.startswith(b"first\n") and log.endswith(b"last\n")
@@ -208,35 +212,35 @@ class ShellContract:
 
     def test_opening_a_stream_by_name_loses_nothing(self, env: Environment, folder: str) -> None:
         text = "echo 1; echo 2 >&2; echo 3 > /dev/stdout; echo 4 > /dev/stderr; echo 5 | tee /dev/stderr"
-        with _job(env, Command(text, folder)) as job:
+        with _start_job(env, Command(text, folder)) as job:
             job.wait(30)
             assert env.fs.read(job.stdout) == b"1\n3\n5\n"
             assert job.stderr and env.fs.read(job.stderr) == b"2\n4\n5\n"
 
     def test_input_is_sent_and_a_variable_is_unset(self, env: Environment, folder: str) -> None:
         command = Command('cat; echo "${HOME-unset}"', folder, unset=frozenset({"HOME"}), stdin=True)
-        with _job(env, command) as job:
+        with _start_job(env, command) as job:
             job.send(b"sent\n")
             job.send(b"")
             assert (job.wait(30), env.fs.read(job.stdout)) == (0, b"sent\nunset\n")
 
 
-def _plant(fs: FileSystem, folder: str, files: dict[str, bytes], mode: int | None = None) -> None:
+def _create_files(fs: FileSystem, folder: str, files: dict[str, bytes], mode: int | None = None) -> None:
     for name, data in files.items():
         fs.makedirs(fs.paths.dirname(f"{folder}/{name}"))
         fs.replace(f"{folder}/{name}", data, None, mode)
 
 
-def _job(env: Environment, command: Command) -> closing[Job]:
+def _start_job(env: Environment, command: Command) -> closing[Job]:
     assert env.shell, "this Environment has no shell"
     return closing(env.shell.start(command))
 
 
-def _until_written(fs: FileSystem, path: str, data: bytes) -> None:
-    _until(lambda: fs.read(path) == data)
+def _wait_until_written(fs: FileSystem, path: str, data: bytes) -> None:
+    _wait_until(lambda: fs.read(path) == data)
 
 
-def _until(condition: Callable[[], bool]) -> None:
+def _wait_until(condition: Callable[[], bool]) -> None:
     deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline, "waited 30 seconds in vain"

@@ -16,5 +16,5 @@ class Environment:
 
     @classmethod
     def local(cls) -> "Environment":
-        """This machine. Windows has no process groups of the kind the shell needs, so it gets none."""
+        """Return this machine. Windows has no process groups of the kind the shell needs, so it gets none."""
         return cls(LocalFileSystem(), None if sys.platform == "win32" else LocalShell())

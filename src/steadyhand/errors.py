@@ -2,7 +2,7 @@
 
 
 class Refusal(Exception):
-    """A stable `code`, and a message that says what happened and what to do next."""
+    """A tool's refusal, with a stable `code` and a message that says what happened and what to do next."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)

@@ -15,7 +15,9 @@ from steadyhand.tools.result import Result
 from steadyhand.tools.toolbox import Toolbox
 from steadyhand.version import version
 
-_TEXT, _INTEGER, _FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
+_TEXT = {"type": "string"}
+_INTEGER = {"type": "integer"}
+_FLAG = {"type": "boolean"}
 _MATCH = {"type": "object", "properties": {"path": _TEXT, "line": _INTEGER, "text": _TEXT}}
 # Some clients show a model only the structured result. So it has `text`, and not `content` or `diff`,
 # which would be the same pages again.
@@ -32,11 +34,14 @@ _OUTPUT = {"type": "object", "properties": _FIELDS, "required": ["text"]}
 
 
 def serve(box: Toolbox) -> None:
+    """Serve a Toolbox's tools until the client closes standard input."""
     asyncio.run(_serve(box))
 
 
 async def _serve(box: Toolbox) -> None:
-    tools = [types.Tool.model_validate({**schema, "outputSchema": _OUTPUT}) for schema in box.schemas("mcp")]
+    tools = []
+    for schema in box.schemas("mcp"):
+        tools.append(types.Tool.model_validate({**schema, "outputSchema": _OUTPUT}))
 
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)
@@ -49,7 +54,7 @@ async def _serve(box: Toolbox) -> None:
         result = await box.acall(call.name, call.arguments or {})
         content: list[types.ContentBlock] = [types.TextContent(type="text", text=result.text)]
         return types.CallToolResult(
-            content=content, structured_content=_structured(result), is_error=result.is_error
+            content=content, structured_content=_to_structured_content(result), is_error=result.is_error
         )
 
     _close_on_signals(box)
@@ -58,19 +63,19 @@ async def _serve(box: Toolbox) -> None:
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _structured(result: Result) -> Any:
-    """The fields that the call has filled in. A file name that is not UTF-8 gets `?` for its bad bytes."""
+def _to_structured_content(result: Result) -> Any:
+    """Return the fields that the call has filled in. The bad bytes of a file name become `?`."""
     blank = Result("")
-    fields = {
-        name: value
-        for name, value in asdict(result).items()
-        if name == "text" or (name in _FIELDS and value != getattr(blank, name))
-    }
+    fields = {}
+    for name, value in asdict(result).items():
+        is_filled_in = name in _FIELDS and value != getattr(blank, name)
+        if is_filled_in or name == "text":
+            fields[name] = value
     return json.loads(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
 
 
 def _close_on_signals(box: Toolbox) -> None:
-    """Clients end a server with a signal, which by default would leave its terminals running."""
+    """Close the Toolbox when a client ends the server with a signal, or its terminals would run on."""
 
     def leave(number: int) -> None:
         box.close()

@@ -2,6 +2,7 @@
 
 
 def version() -> str:
+    """Return the installed version, or "unknown"."""
     from importlib import metadata
 
     try:

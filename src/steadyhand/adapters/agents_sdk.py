@@ -18,7 +18,10 @@ _REFUSED = 126  # The shells' exit code for a command that could not be run.
 
 
 def apply_patch_tool(box: Toolbox, **options: Any) -> "agents.ApplyPatchTool":
-    """`options` go to the SDK's `ApplyPatchTool`. The SDK sends one file at a time, and each is atomic."""
+    """Return the SDK's `ApplyPatchTool`, backed by a Toolbox. `options` go to its constructor.
+
+    The SDK sends one file at a time, and each is changed wholly or not at all.
+    """
     import agents
 
     parameters = object_schema(["action", "file"], action=_TEXT, file=_TEXT, diff=_TEXT, move_to=_TEXT)
@@ -45,14 +48,19 @@ def apply_patch_tool(box: Toolbox, **options: Any) -> "agents.ApplyPatchTool":
 
 def _apply(call: Call, action: str, file: str, diff: str = "", move_to: str = "") -> Result:
     call.guard_writes = True
-    body = [f"{MOVE} {move_to}"] * bool(move_to) + diff.replace("\r\n", "\n").split("\n")
+    body = diff.replace("\r\n", "\n").split("\n")
+    if move_to:
+        body.insert(0, f"{MOVE} {move_to}")
     # The SDK's own editor puts added lines that nothing places after the last hunk, or else first.
     section = replace(parse_section(action, file, body), appends=False)
     return apply_patch.apply_sections(call, [section])
 
 
 def shell_tool(box: Toolbox, **options: Any) -> "agents.ShellTool":
-    """`options` go to the SDK's `ShellTool`. Its protocol has no terminals, so a time-out kills."""
+    """Return the SDK's `ShellTool`, backed by a Toolbox. `options` go to its constructor.
+
+    Its protocol has no terminals, so a command is killed at its time-out.
+    """
     import agents
 
     workspace = box._runner.workspace
@@ -61,12 +69,12 @@ def shell_tool(box: Toolbox, **options: Any) -> "agents.ShellTool":
     tool = shell.build_tool(workspace.terminals, workspace.limits, background=False)
 
     async def execute(request: agents.ShellCommandRequest) -> agents.ShellResult:
-        action, outputs = request.data.action, []
+        action = request.data.action
+        timeout = (action.timeout_ms or 0) / 1000
+        outputs = []
         for command in action.commands:
-            result = await box._runner.arun(
-                tool, {"command": command, "timeout": (action.timeout_ms or 0) / 1000}
-            )
-            outputs.append(_output(command, result))
+            result = await box._runner.arun(tool, {"command": command, "timeout": timeout})
+            outputs.append(_to_shell_output(command, result))
             if result.is_error:
                 break
         return agents.ShellResult(outputs, action.max_output_length)
@@ -74,7 +82,7 @@ def shell_tool(box: Toolbox, **options: Any) -> "agents.ShellTool":
     return agents.ShellTool(executor=execute, **options)
 
 
-def _output(command: str, result: Result) -> "agents.ShellCommandOutput":
+def _to_shell_output(command: str, result: Result) -> "agents.ShellCommandOutput":
     import agents
 
     if result.exit_code is None and not result.timed_out:

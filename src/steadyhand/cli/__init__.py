@@ -17,11 +17,15 @@ from steadyhand.environment import Environment
 from steadyhand.errors import Refusal
 from steadyhand.fs import LocalFileSystem, Snapshot, Trash
 from steadyhand.tools.options import Hooks, Limits
-from steadyhand.tools.result import Result, printable
+from steadyhand.tools.result import LONGEST_PATH, Result, printable
 from steadyhand.tools.toolbox import Toolbox
 from steadyhand.tools.workspace import SuggestedRead
 
 _LIMITS = Limits()
+_EXIT_BROKEN_PIPE = 141  # 128 + SIGPIPE, which Windows does not name.
+_READ_ONLY_TOOLS = ("read", "glob", "grep")
+_DEFAULT_TOOLS = ("read", "write", "edit", "glob", "grep")
+_FURTHER_TOOLS = ("edit_lines", "replace", "move", "delete", "apply_patch", "checkpoint", "changes", "undo")
 _USAGE_CODES = {"invalid_arguments", "invalid_anchor", "invalid_pattern", "overlapping_edits"}
 
 
@@ -30,34 +34,46 @@ class _CommandLineToolbox(Toolbox):
     def _suggest(view: SuggestedRead) -> str:
         path = f"./{view.path}" if view.path.startswith("-") else view.path
         words = ["steadyhand", "read", path, "--offset", str(view.offset)]
-        words += ["--limit", str(view.limit)] if view.limit else []
-        return shlex.join([*words, "--hashline"] if view.anchors else words)
+        if view.limit:
+            words += ["--limit", str(view.limit)]
+        if view.anchors:
+            words.append("--hashline")
+        return shlex.join(words)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit codes: 0 done, 1 refused or failed, 2 wrong usage."""
+    """Run a command, and return its exit code: 0 done, 1 refused or failed, 2 wrong usage."""
     try:
         return _run(parse(list(sys.argv[1:] if argv is None else argv)))
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit fails too.
-        return 141
+        return _EXIT_BROKEN_PIPE
     except OSError as error:
         _print(f"steadyhand: {error}", sys.stderr)
         return 1
 
 
 def _run(options: Namespace) -> int:
-    folder = os.environ.get("STEADYHAND_TRASH") or None
-    is_off = folder == "off"
-    folder = None if is_off else folder
-    trash = False if is_off and options.command != "trash" else folder
+    setting = os.environ.get("STEADYHAND_TRASH") or None
+    folder = None if setting == "off" else setting
+    # With the trash off, the `trash` command still reaches what the user's own trash holds.
+    trash = False if setting == "off" and options.command != "trash" else folder
     if options.command == "mcp":
         return _serve(options, trash)
+    snapshots = []
     with _CommandLineToolbox(trash=trash, limits=_LIMITS) as box:
-        snapshots = Trash(folder).list() if options.command == "trash" else []
-        result = _use_trash(box, snapshots, options) if options.command == "trash" else _use(box, options)
+        if options.command == "trash":
+            snapshots = Trash(folder).list()
+            result = _run_trash_command(box, snapshots, options)
+        else:
+            result = _run_tool(box, options)
+    _print_result(result, snapshots, options)
+    return 2 if result.code in _USAGE_CODES else int(result.is_error)
+
+
+def _print_result(result: Result, snapshots: list[Snapshot], options: Namespace) -> None:
     if options.json:
         fields = {**asdict(result), "is_error": result.is_error}
         if options.command == "trash" and options.action == "list":
@@ -67,13 +83,13 @@ def _run(options: Namespace) -> int:
         _print(result.text, sys.stderr)
     else:
         if not options.quiet:
-            _print(result.text.removesuffix("".join(f"\n{note}" for note in result.notes)), sys.stdout)
+            notes = "".join(f"\n{note}" for note in result.notes)
+            _print(result.text.removesuffix(notes), sys.stdout)
         for note in result.notes:
             _print(note, sys.stderr)
-    return 2 if result.code in _USAGE_CODES else int(result.is_error)
 
 
-def _use(box: Toolbox, options: Namespace) -> Result:
+def _run_tool(box: Toolbox, options: Namespace) -> Result:
     match options.command:
         case "read":
             return box.read(options.file, options.offset, options.limit, options.hashline)
@@ -82,39 +98,38 @@ def _use(box: Toolbox, options: Namespace) -> Result:
         case "edit":
             return box.edit_lines(options.file, options.edits)
         case "write":
-            return _with_input(f"write {printable(options.file)}", partial(box.write, options.file))
+            return _run_on_input(f"write {printable(options.file)}", partial(box.write, options.file))
         case "patch":
-            return _with_input("patch", box.apply_patch)
+            return _run_on_input("patch", box.apply_patch)
     # The other commands' options are named as their tools' arguments.
-    arguments = {
-        name: value for name, value in vars(options).items() if name not in ("command", "json", "quiet")
-    }
+    arguments = dict(vars(options))
+    for name in ("command", "json", "quiet"):
+        del arguments[name]
     return box._call(options.command.removesuffix("-all"), **arguments)
 
 
-def _with_input(subject: str, use: Callable[[str], Result]) -> Result:
+def _run_on_input(subject: str, run_tool: Callable[[str], Result]) -> Result:
+    """Run a tool on the text of standard input. `subject` names the call in a failure."""
     failed = f"[{subject} failed, nothing was written] standard input is"
     data = sys.stdin.buffer.read(_LIMITS.write_bytes + 1)  # It may never end.
     if len(data) > _LIMITS.write_bytes:
         return Result(f"{failed} over the limit of {_LIMITS.write_bytes:,} bytes. Write less.", "too_large")
     try:
-        return use(data.decode())
+        return run_tool(data.decode())
     except UnicodeDecodeError as error:
         advice = "Convert it first, for example with iconv."
         return Result(f"{failed} not UTF-8 (byte {error.start}). {advice}", "invalid_utf8")
 
 
-def _use_trash(box: Toolbox, snapshots: list[Snapshot], options: Namespace) -> Result:
+def _run_trash_command(box: Toolbox, snapshots: list[Snapshot], options: Namespace) -> Result:
     if options.action == "restore":
         real_path = os.path.realpath(options.snapshot)
-        return box.restore(
-            next((found.id for found in snapshots if found.path == real_path), options.snapshot)
-        )
-    rows = [
-        f"{found.id}  {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(found.time))}  "
-        f"{found.size:>9}  {printable(found.path, 4096)}"
-        for found in snapshots
-    ]
+        ids = [snapshot.id for snapshot in snapshots if snapshot.path == real_path]
+        return box.restore(ids[0] if ids else options.snapshot)
+    rows = []
+    for snapshot in snapshots:
+        saved = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(snapshot.time))
+        rows.append(f"{snapshot.id}  {saved}  {snapshot.size:>9}  {printable(snapshot.path, LONGEST_PATH)}")
     return Result("\n".join(rows) or "[the trash is empty; STEADYHAND_TRASH names another one]")
 
 
@@ -123,7 +138,7 @@ def _serve(options: Namespace, trash: str | bool | None) -> int:
         _print(f"steadyhand: {printable(options.root)} is not a folder. Give one with --root.", sys.stderr)
         return 2
     try:
-        box = _served_toolbox(options, trash)
+        box = _open_served_toolbox(options, trash)
     except (ValueError, Refusal) as error:
         _print(f"steadyhand: {error}", sys.stderr)
         return 2
@@ -137,25 +152,8 @@ def _serve(options: Namespace, trash: str | bool | None) -> int:
     return 0
 
 
-def _served_toolbox(options: Namespace, trash: str | bool | None) -> Toolbox:
-    if options.tools is not None:
-        names = [name.strip() for name in options.tools.split(",")]
-    elif options.read_only:
-        names = ["read", "glob", "grep"]
-    else:
-        names = ["read", "write", "edit", "glob", "grep"]
-        if options.all:
-            names += [
-                "edit_lines",
-                "replace",
-                "move",
-                "delete",
-                "apply_patch",
-                "checkpoint",
-                "changes",
-                "undo",
-            ]
-    names += ["shell"] * options.shell + ["edit_lines"] * options.edit_lines
+def _open_served_toolbox(options: Namespace, trash: str | bool | None) -> Toolbox:
+    names = _choose_served_tools(options)
     passed = {name: os.environ.get(name) for name in options.pass_env}
     if not all("=" in rule for rule in options.encoding):
         raise ValueError("--encoding takes a glob and an encoding, such as '*.txt=gbk'")
@@ -169,7 +167,23 @@ def _served_toolbox(options: Namespace, trash: str | bool | None) -> Toolbox:
     )
 
 
+def _choose_served_tools(options: Namespace) -> list[str]:
+    if options.tools is not None:
+        names = [name.strip() for name in options.tools.split(",")]
+    elif options.read_only:
+        names = [*_READ_ONLY_TOOLS]
+    elif options.all:
+        names = [*_DEFAULT_TOOLS, *_FURTHER_TOOLS]
+    else:
+        names = [*_DEFAULT_TOOLS]
+    if options.shell:
+        names.append("shell")
+    if options.edit_lines:
+        names.append("edit_lines")
+    return names
+
+
 def _print(text: str, stream: TextIO) -> None:
-    """Always UTF-8, whatever the locale: what `read` prints must match the file's bytes in an edit."""
+    """Print as UTF-8, whatever the locale: what `read` prints must match the file's bytes in an edit."""
     stream.buffer.write(f"{text}\n".encode(errors="backslashreplace"))
     stream.buffer.flush()

@@ -1,4 +1,4 @@
-"""The command line's words, as options."""
+"""Parsing the command line."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from typing import Any
@@ -22,6 +22,7 @@ class _PrintVersion(Action):
 
 
 def parse(words: list[str]) -> Namespace:
+    """Parse the words after `steadyhand`. Like argparse, this exits after help or a usage error."""
     parser = ArgumentParser(
         prog="steadyhand",
         description="Read and change files without ever damaging one.",
@@ -65,7 +66,7 @@ def parse(words: list[str]) -> Namespace:
     _add_mcp(commands)
     # These two take text that may start with "-", which argparse would read as an option.
     as_json = words[:1] == ["--json"]
-    match words[as_json:]:
+    match words[1:] if as_json else words:
         case ["edit", *rest]:
             return _parse_edit(edit, rest, as_json)
         case ["replace", *rest]:
@@ -145,12 +146,15 @@ def _add_mcp(commands: Any) -> None:
 
 
 def _parse_edit(parser: ArgumentParser, words: list[str], as_json: bool) -> Namespace:
+    """Parse the words after `edit`, where a text is taken as it is even if it looks like an option."""
     options = Namespace(command="edit", file=None, edits=[], quiet=False, json=as_json)
     rest = iter(words)
 
-    def following(word: str, wanted: str) -> str:
-        found = next(rest, None)
-        return parser.error(f"{word} needs {wanted}") if found is None else found
+    def take_next(word: str, wanted: str) -> str:
+        value = next(rest, None)
+        if value is None:
+            parser.error(f"{word} needs {wanted}")
+        return value
 
     for word in rest:
         if word in ("-q", "--quiet"):
@@ -158,18 +162,18 @@ def _parse_edit(parser: ArgumentParser, words: list[str], as_json: bool) -> Name
         elif word == "--json":
             options.json = True
         elif word == "--delete":
-            options.edits.append({"op": "delete", "at": following(word, "an anchor")})
+            options.edits.append({"op": "delete", "at": take_next(word, "an anchor")})
         elif word in ("--after", "--before"):
-            at = following(word, "an anchor")
-            options.edits.append({"op": word[2:], "at": at, "text": following(f"{word} {at}", "a text")})
+            at = take_next(word, "an anchor")
+            options.edits.append({"op": word[2:], "at": at, "text": take_next(f"{word} {at}", "a text")})
         elif word == "--" and options.file is None:
-            options.file = following(word, "a file")
+            options.file = take_next(word, "a file")
         elif word.startswith("-"):
             parser.parse_args([word])  # Prints the help, or rejects the option.
         elif options.file is None:
             options.file = word
         else:
-            text = following(word, "a text; to remove lines, use --delete")
+            text = take_next(word, "a text; to remove lines, use --delete")
             options.edits.append({"op": "replace", "at": word, "text": text})
     if options.file is None or not options.edits:
         parser.error("give a file and at least one edit")
@@ -177,11 +181,13 @@ def _parse_edit(parser: ArgumentParser, words: list[str], as_json: bool) -> Name
 
 
 def _parse_replace(parser: ArgumentParser, words: list[str], as_json: bool) -> Namespace:
+    """Parse the words after `replace`."""
     if words[:1] in (["-h"], ["--help"]):
         parser.parse_args(words[:1])
     # Three words are always FILE OLD NEW, whatever they look like. Only a word to spare is an option.
     flags = set()
-    while len(words) > 3 + (words[:1] == ["--"]) and words[-1] in ("--all", "--json"):
+    required = 4 if words[:1] == ["--"] else 3
+    while len(words) > required and words[-1] in ("--all", "--json"):
         flags.add(words.pop())
     for option in ("--", "--all", "--json"):
         if len(words) > 3 and option in words:
@@ -190,5 +196,12 @@ def _parse_replace(parser: ArgumentParser, words: list[str], as_json: bool) -> N
     if len(words) != 3:
         parser.error("give FILE, OLD and NEW")
     file, old, new = words
-    every, as_json = "--all" in flags, as_json or "--json" in flags
-    return Namespace(command="replace", file=file, old=old, new=new, all=every, quiet=False, json=as_json)
+    return Namespace(
+        command="replace",
+        file=file,
+        old=old,
+        new=new,
+        all="--all" in flags,
+        quiet=False,
+        json=as_json or "--json" in flags,
+    )

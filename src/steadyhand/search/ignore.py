@@ -2,8 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from steadyhand.search.wildmatch import translate_wildcards
 from steadyhand.text.encoding import BOM
@@ -11,17 +11,15 @@ from steadyhand.text.encoding import BOM
 _NOTHING = "(?!)"
 
 
-@dataclass(frozen=True)
-class _IgnoreRule:
+class _IgnoreRule(NamedTuple):
     ignores: bool
     folders_only: bool
     anchored: bool  # It has a slash, so it must fit the whole path. Most rules need only the name.
-    path: str
-    name: str
+    path_regex: str
+    name_regex: str
 
 
-@dataclass(frozen=True)
-class _RuleGroup:
+class _RuleGroup(NamedTuple):
     """Neighbouring rules that all ignore, or all take back."""
 
     ignores: bool
@@ -29,39 +27,52 @@ class _RuleGroup:
     paths: re.Pattern[str]
 
 
-class IgnoreFile:
-    """One file's rules. `prefix` is the folder that they apply in, with a slash at its end."""
+class IgnoreFile(NamedTuple):
+    """One file's rules, in groups from the last to the first."""
 
-    def __init__(self, prefix: str, data: bytes, ignore_case: bool) -> None:
-        self._start = len(prefix)
-        flags = re.ASCII | re.IGNORECASE if ignore_case else re.NOFLAG
-        rules = list(filter(None, map(_parse, data.removeprefix(BOM).decode("latin-1").split("\n"))))
-        self._for_folders = _runs(rules, flags)
-        self._for_files = _runs([rule for rule in rules if not rule.folders_only], flags)
-        # Fits each name that a rule could ignore, so that most names need no closer look.
-        self.suspects = _any_of([rule.name for rule in rules if rule.ignores], flags)
+    prefix_length: int  # Of the folder that the rules apply in, with the slash at its end.
+    folder_groups: list[_RuleGroup]
+    file_groups: list[_RuleGroup]
+    # Fits each name that a rule could ignore, so that most names need no closer look.
+    suspects: re.Pattern[str]
 
-    def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
-        """Whether the last rule that fits ignores the path. None when none fits."""
-        for run in self._for_folders if is_folder else self._for_files:
-            if run.names.fullmatch(name) or run.paths.fullmatch(path, self._start):
-                return run.ignores
+    def decide(self, path: str, name: str, is_folder: bool) -> bool | None:
+        """Return whether the last rule that fits ignores the path, or None when none fits."""
+        for group in self.folder_groups if is_folder else self.file_groups:
+            if group.names.fullmatch(name) or group.paths.fullmatch(path, self.prefix_length):
+                return group.ignores
         return None
 
 
+def parse_ignore_file(prefix: str, data: bytes, ignore_case: bool) -> IgnoreFile:
+    """Parse the rules that apply in the folder `prefix`, which ends with a slash."""
+    flags = re.ASCII | re.IGNORECASE if ignore_case else re.NOFLAG
+    rules = []
+    for line in data.removeprefix(BOM).decode("latin-1").split("\n"):
+        if rule := _parse_rule(line):
+            rules.append(rule)
+    return IgnoreFile(
+        prefix_length=len(prefix),
+        folder_groups=_group_rules(rules, flags),
+        file_groups=_group_rules([rule for rule in rules if not rule.folders_only], flags),
+        suspects=_compile_any([rule.name_regex for rule in rules if rule.ignores], flags),
+    )
+
+
 def is_ignored(files: tuple[IgnoreFile, ...], path: str, name: str, is_folder: bool) -> bool:
-    """`files` begins with the innermost, which has the last word."""
+    """Return whether the rules ignore a path. `files` begins with the innermost, which has the last word."""
     for file in files:
-        if (verdict := file.verdict(path, name, is_folder)) is not None:
+        if (verdict := file.decide(path, name, is_folder)) is not None:
             return verdict
     return False
 
 
 def to_bytewise(path: str) -> str:
+    """Return a path with one character for each of its bytes, which is how git matches it."""
     return path if path.isascii() else os.fsencode(path).decode("latin-1")
 
 
-def _parse(line: str) -> _IgnoreRule | None:
+def _parse_rule(line: str) -> _IgnoreRule | None:
     line = line.removesuffix("\r")
     text = line.rstrip(" ")
     if (len(text) - len(text.rstrip("\\"))) % 2:  # A backslash keeps the space after it.
@@ -70,17 +81,25 @@ def _parse(line: str) -> _IgnoreRule | None:
     regexes = translate_wildcards(pattern.removeprefix("/"))
     if not pattern or text.startswith("#") or regexes is None:
         return None
-    return _IgnoreRule(not text.startswith("!"), text.endswith("/"), "/" in pattern, *regexes)
+    path_regex, name_regex = regexes
+    return _IgnoreRule(
+        ignores=not text.startswith("!"),
+        folders_only=text.endswith("/"),
+        anchored="/" in pattern,
+        path_regex=path_regex,
+        name_regex=name_regex,
+    )
 
 
-def _runs(rules: list[_IgnoreRule], flags: int) -> list[_RuleGroup]:
-    runs = []
-    for ignores, group in groupby(reversed(rules), lambda rule: rule.ignores):
-        run = list(group)
-        names = _any_of([rule.name for rule in run if not rule.anchored], flags)
-        runs.append(_RuleGroup(ignores, names, _any_of([rule.path for rule in run if rule.anchored], flags)))
-    return runs
+def _group_rules(rules: list[_IgnoreRule], flags: int) -> list[_RuleGroup]:
+    groups = []
+    for ignores, grouped in groupby(reversed(rules), lambda rule: rule.ignores):
+        members = list(grouped)
+        names = _compile_any([rule.name_regex for rule in members if not rule.anchored], flags)
+        paths = _compile_any([rule.path_regex for rule in members if rule.anchored], flags)
+        groups.append(_RuleGroup(ignores, names, paths))
+    return groups
 
 
-def _any_of(regexes: list[str], flags: int) -> re.Pattern[str]:
+def _compile_any(regexes: list[str], flags: int) -> re.Pattern[str]:
     return re.compile("|".join(regexes) or _NOTHING, flags)

@@ -17,9 +17,12 @@ _OPTIONS = [
     *("--files-with-matches", "--null", "--no-config", "--encoding=none", "--text", "--no-mmap"),
     *("--hidden", "--no-ignore", "--max-depth=1"),
 ]
-_FIRST_COMMAND, _LONGEST_COMMAND = 2_000, 30_000 if os.name == "nt" else 120_000  # Bytes of paths.
-_FEW = 300  # Files that are not worth narrowing down further.
+_FIRST_COMMAND = 2_000  # Bytes of paths. It is short, so that ripgrep starts early in the walk.
+_LONGEST_COMMAND = 30_000 if os.name == "nt" else 120_000
+_LONGEST_WAIT = 1 << 20  # Seconds.
+_FEW_FILES = 300  # Files that are not worth narrowing down further.
 _NUL = r"(?-u)\x00"
+# Whole characters, and then a byte that can begin none, a character cut short, or one that UTF-8 forbids.
 _NOT_UTF8 = r"""(?x-u) ^
     (?: [\x00-\x7f] | [\xc2-\xdf][\x80-\xbf] | [\xe0-\xef][\x80-\xbf]{2} | [\xf0-\xf4][\x80-\xbf]{3} )*
     (?: [\x80-\xc1\xf5-\xff]
@@ -31,32 +34,33 @@ _NOT_UTF8 = r"""(?x-u) ^
 def find_candidates(
     walk: FolderWalk, pattern: re.Pattern[str], wanted: Callable[[str], bool] | None, check_encoding: bool
 ) -> list[str] | None:
-    """The files that may match, in the walk's order, with those that a search will have to report as skipped.
+    """Return the files that may match, in the walk's order, with those to report as skipped.
 
-    None when ripgrep is absent, cannot see these files, or met any error.
+    Return None when ripgrep is absent, cannot see these files, or met any error.
     """
     program = shutil.which("rg") if type(walk.fs) is LocalFileSystem else None
     if program is None:
         return None
     unsearchable = [_NUL, _NOT_UTF8] if check_encoding else [_NUL]
-    places: Iterable[str] = _places(walk, wanted)
+    places: Iterable[str] = _list_places(walk, wanted)
     for sieve in build_ripgrep_patterns(pattern):
-        either = "|".join(f"(?:{each})" for each in [sieve, *unsearchable])
+        either = "|".join(f"(?:{regex})" for regex in [sieve, *unsearchable])
         try:
-            places = _search([os.path.abspath(program), *_OPTIONS, "--regexp", either], walk, places)
+            places = _run_ripgrep([os.path.abspath(program), *_OPTIONS, "--regexp", either], walk, places)
         except subprocess.TimeoutExpired:
             raise timeout_refusal() from None
         except (OSError, subprocess.CalledProcessError):
             return None
-        if len(places) < _FEW:
+        if len(places) < _FEW_FILES:
             break
-    return sorted((path[2:] for path in places), key=lambda path: path.replace("/", "\0"))
+    paths = [path.removeprefix("./") for path in places]
+    return sorted(paths, key=lambda path: path.replace("/", "\0"))  # By each name in turn, as the walk goes.
 
 
-def _search(command: list[str], walk: FolderWalk, places: Iterable[str]) -> list[str]:
-    """The walk gathers each batch of places while ripgrep searches the one before."""
-    found = []
-    batches = _batches(places)
+def _run_ripgrep(command: list[str], walk: FolderWalk, places: Iterable[str]) -> list[str]:
+    """Return the files that ripgrep lists. The walk gathers each batch while the one before is searched."""
+    paths = []
+    batches = _split_into_batches(places)
     batch = next(batches, None)
     while batch:
         with subprocess.Popen(
@@ -64,18 +68,21 @@ def _search(command: list[str], walk: FolderWalk, places: Iterable[str]) -> list
         ) as process:
             try:
                 batch = next(batches, None)
-                seconds = min(max(walk.deadline - time.monotonic(), 0), 1 << 20)
+                seconds = min(max(walk.deadline - time.monotonic(), 0), _LONGEST_WAIT)
                 output, _ = process.communicate(timeout=seconds)
             finally:
                 process.kill()
         if process.returncode not in (0, 1):
             raise subprocess.CalledProcessError(process.returncode, command)
-        found += os.fsdecode(output).replace(os.sep, "/").split("\0")[:-1]
-    return found
+        paths += os.fsdecode(output).replace(os.sep, "/").split("\0")[:-1]
+    return paths
 
 
-def _places(walk: FolderWalk, wanted: Callable[[str], bool] | None) -> Iterator[str]:
-    """A folder where all its files count, as ripgrep lists them faster, and else each of its files."""
+def _list_places(walk: FolderWalk, wanted: Callable[[str], bool] | None) -> Iterator[str]:
+    """Yield what ripgrep is to search: each folder in which all files count, and else single files.
+
+    ripgrep lists a folder faster than it takes its files by name.
+    """
     for listing in walk.listings():
         if wanted or listing.hides_files:
             files = [listing.prefix + name for name, kind in listing.entries.items() if kind == "file"]
@@ -87,14 +94,17 @@ def _places(walk: FolderWalk, wanted: Callable[[str], bool] | None) -> Iterator[
             yield f"./{listing.prefix}"
 
 
-def _batches(places: Iterable[str]) -> Iterator[list[str]]:
+def _split_into_batches(places: Iterable[str]) -> Iterator[list[str]]:
     batch: list[str] = []
-    size, enough = 0, _FIRST_COMMAND
+    size = 0
+    batch_bytes = _FIRST_COMMAND
     for place in places:
         batch.append(place)
         size += len(os.fsencode(place)) + 1
-        if size > enough:
+        if size > batch_bytes:
             yield batch
-            batch, size, enough = [], 0, min(8 * enough, _LONGEST_COMMAND)
+            batch = []
+            size = 0
+            batch_bytes = min(8 * batch_bytes, _LONGEST_COMMAND)
     if batch:
         yield batch

@@ -8,10 +8,13 @@ from steadyhand.search.matcher import MatchLines
 from steadyhand.text.encoding import BOM, detect_wide_encoding, is_utf8
 
 _BLOCK = 1 << 18
-_FIRST_BATCH, _LARGEST_BATCH = 1 << 15, 1 << 20  # Bytes. Small at first, as a page may be full soon.
+_FIRST_BATCH = 1 << 15  # Bytes. It is small, as a page of results may be full soon.
+_LARGEST_BATCH = 1 << 20
 
 
 class FoundLine(NamedTuple):
+    """A line that matches."""
+
     path: str
     line: int
     column: int  # From 0.
@@ -25,10 +28,10 @@ class _LineBlock(NamedTuple):
 
 
 class Scan:
-    """Also notes the files that it cannot search.
+    """One search through files, which also notes the files that it cannot search.
 
     required: bytes that every match holds.
-    most: how many matches of one file are of interest.
+    max_hits: how many matches of one file are of interest.
     check_encoding: whether to note a file with bytes that are not UTF-8. The rest of it is still searched.
     """
 
@@ -37,38 +40,43 @@ class Scan:
         open: Callable[[str], BinaryIO],
         match: MatchLines,
         required: bytes,
-        most: int,
+        max_hits: int,
         check_encoding: bool,
     ) -> None:
         self._open = open
         self._match = match
         self._required = required
-        self._most = most
+        self._max_hits = max_hits
         self._check_encoding = check_encoding
         self.unreadable: list[str] = []
         self.other_encoding: set[str] = set()
         self.binary = 0
 
-    def matches(self, paths: Iterable[str]) -> Iterator[FoundLine]:
+    def find_matches(self, paths: Iterable[str]) -> Iterator[FoundLine]:
+        """Yield the matching lines of these files, in order. Files are read only as lines are asked for."""
         batch: list[_LineBlock] = []
-        size, enough = 0, _FIRST_BATCH
+        size = 0
+        batch_bytes = _FIRST_BATCH
         for path in paths:
-            for block in self._blocks(path):
+            for block in self._read_blocks(path):
                 batch.append(block)
                 size += len(block.data)
-                if size >= enough:
+                if size >= batch_bytes:
                     yield from self._search(batch)
-                    batch, size, enough = [], 0, min(2 * enough, _LARGEST_BATCH)
+                    batch = []
+                    size = 0
+                    batch_bytes = min(2 * batch_bytes, _LARGEST_BATCH)
         if batch:
             yield from self._search(batch)
 
     def _search(self, batch: list[_LineBlock]) -> Iterator[FoundLine]:
-        for block, hits in zip(batch, self._match([block.data for block in batch], self._most), strict=True):
+        hits_by_block = self._match([block.data for block in batch], self._max_hits)
+        for block, hits in zip(batch, hits_by_block, strict=True):
             for index, column, text in hits:
                 yield FoundLine(block.path, block.first_line + index, column, text)
 
-    def _blocks(self, path: str) -> Iterator[_LineBlock]:
-        """None for a binary file, which is one with a NUL anywhere."""
+    def _read_blocks(self, path: str) -> Iterator[_LineBlock]:
+        """Yield a file's blocks that may match. A binary file, which is one with a NUL, has none."""
         try:
             with self._open(path) as stream:
                 data = stream.read(_BLOCK)
@@ -79,13 +87,13 @@ class Scan:
                 elif has_nul or (is_long and _holds_nul(stream)):
                     self.binary += 1
                 elif is_long:
-                    yield from self._long_file(path, stream)
+                    yield from self._read_long_file(path, stream)
                 elif self._may_match(path, data):
                     yield _LineBlock(path, 1, data.removeprefix(BOM))
         except (OSError, Refusal):
             self.unreadable.append(path)
 
-    def _long_file(self, path: str, stream: BinaryIO) -> Iterator[_LineBlock]:
+    def _read_long_file(self, path: str, stream: BinaryIO) -> Iterator[_LineBlock]:
         stream.seek(0)
         line = 1
         while data := stream.read(_BLOCK) + stream.readline():

@@ -5,60 +5,63 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from steadyhand.fs.base import FileSystem, Kind
-from steadyhand.search.ignore import IgnoreFile, is_ignored, to_bytewise
+from steadyhand.search.ignore import IgnoreFile, is_ignored, parse_ignore_file, to_bytewise
 from steadyhand.search.repository import Repository, open_repository
 
 
 @dataclass(frozen=True)
 class IgnoreScope:
-    """What decides within one folder."""
+    """The rules and the repository that decide what git sees within one folder."""
 
     fs: FileSystem
     folder: str
     repository: Repository | None = None
     top: str = ""  # Of the repository, as a prefix.
     rules: tuple[IgnoreFile, ...] = ()
-    ignored: bool = False  # The folder itself is, so only what is tracked can be seen in it.
+    ignored: bool = False  # The folder itself is ignored, so only what is tracked can be seen in it.
 
     @property
     def prefix(self) -> str:
         return to_bytewise(self.folder.replace(self.fs.paths.sep, "/").rstrip("/")) + "/"
 
     def enter(self, name: str) -> "IgnoreScope":
-        """The scope of a folder in this one, before `with_own_rules`."""
+        """Return the scope of a folder in this one, without its own rules yet."""
         ignored = self.ignored or is_ignored(
             self.rules, self.prefix + to_bytewise(name), to_bytewise(name), True
         )
         folder = self.fs.paths.join(self.folder, name)
-        return IgnoreScope(self.fs, folder, self.repository, self.top, self.rules, ignored)
+        return IgnoreScope(
+            self.fs, folder, repository=self.repository, top=self.top, rules=self.rules, ignored=ignored
+        )
 
     def with_own_rules(self) -> "IgnoreScope":
         """Add the folder's `.gitignore`. A repository that begins here takes no rule from above."""
-        scope, fs = self, self.fs
+        fs = self.fs
+        scope = self
         if repository := open_repository(fs, self.folder):
-            rules = tuple(
-                IgnoreFile(self.prefix, data, repository.ignores_case)
-                for data in repository.exclusions
-                if data
-            )
-            scope = IgnoreScope(fs, self.folder, repository, self.prefix, rules)
+            rules = []
+            for data in repository.read_exclusions():
+                if data:
+                    rules.append(parse_ignore_file(self.prefix, data, repository.ignores_case))
+            scope = IgnoreScope(fs, self.folder, repository, top=self.prefix, rules=tuple(rules))
         with suppress(OSError):
             path = fs.paths.join(self.folder, ".gitignore")
             if (stat := fs.lstat(path)) and stat.kind == "file":  # Git follows no link to one.
                 ignore_case = scope.repository is not None and scope.repository.ignores_case
-                own = IgnoreFile(self.prefix, fs.read(path), ignore_case)
+                own = parse_ignore_file(self.prefix, fs.read(path), ignore_case)
                 return replace(scope, rules=(own, *scope.rules))
         return scope
 
-    def hidden(self, entries: Mapping[str, Kind]) -> list[str]:
-        """The names of those that git does not see."""
+    def find_hidden(self, entries: Mapping[str, Kind]) -> list[str]:
+        """Return the names of the entries that git does not see."""
         names = {to_bytewise(name): name for name in entries}
         suspects = set(names) if self.ignored else set()
         for file in self.rules:
             suspects.update(filter(file.suspects.fullmatch, names))
         hidden = []
         for suspect in suspects:
-            path, is_folder = self.prefix + suspect, entries[names[suspect]] == "directory"
+            path = self.prefix + suspect
+            is_folder = entries[names[suspect]] == "directory"
             ignored = self.ignored or is_ignored(self.rules, path, suspect, is_folder)
             if ignored and not self._is_tracked(path):
                 hidden.append(names[suspect])
@@ -69,15 +72,11 @@ class IgnoreScope:
 
 
 def find_scope(fs: FileSystem, folder: str, home: str) -> IgnoreScope:
-    """Rules count from the top of the repository, or with none from `home`.
+    """Return a folder's scope. Rules count from the top of the repository, or with none from `home`.
 
     A folder that is asked for by name is searched even if it is ignored, so the rules above it then lapse.
     """
-    above = [folder]
-    while not (found := open_repository(fs, above[-1])) and fs.paths.dirname(above[-1]) != above[-1]:
-        above.append(fs.paths.dirname(above[-1]))
-    if not found:
-        above = above[: above.index(home) + 1 if home in above else 1]
+    above = _list_folders_up_to_top(fs, folder, home)
     scope = IgnoreScope(fs, above.pop()).with_own_rules()
     for path in reversed(above):
         scope = scope.enter(fs.paths.basename(path))
@@ -85,3 +84,14 @@ def find_scope(fs: FileSystem, folder: str, home: str) -> IgnoreScope:
             scope = replace(scope, rules=(), ignored=False)
         scope = scope.with_own_rules()
     return scope
+
+
+def _list_folders_up_to_top(fs: FileSystem, folder: str, home: str) -> list[str]:
+    """Return a folder and those above it, up to the top of its repository, or with none up to `home`."""
+    folders = [folder]
+    while not open_repository(fs, folders[-1]):
+        parent = fs.paths.dirname(folders[-1])
+        if parent == folders[-1]:
+            return folders[: folders.index(home) + 1] if home in folders else [folder]
+        folders.append(parent)
+    return folders

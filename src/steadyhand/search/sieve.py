@@ -1,60 +1,75 @@
-"""Cheap tests that pass every file which a pattern can match, and few others.
+r"""Cheap tests that pass every file which a pattern can match, and few others.
 
-Python's `re` alone decides what matches. A sieve only spares it files, so it can never change a result.
-Both sieves are made from Python's own parse of the pattern, as no other engine reads it quite alike.
+Python's `re` alone decides what matches. A sieve only spares it files, so it can never change a result. There
+are two: a text that the file must hold (`def ` for `def \w+`), and a looser pattern over bytes for ripgrep.
+Both are made from Python's own parse of the pattern, as no other engine reads it quite alike. That parse is a
+list of items, each an operator and its value, such as `(LITERAL, 100)`.
 """
 
 import re
 from importlib import import_module
-from itertools import groupby
 from typing import Any
 
 _ANYTHING = ".*"
 _BEYOND_ASCII = r"[\x80-\xff]{1,4}"
 _MAX_REPEATS = 32
+_FOLDING_TO_ASCII = "\u0130\u0131\u017f\u212a"  # These four match ASCII letters when case is ignored.
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _CATEGORIES |= {f"NOT_{name}": text.upper() for name, text in _CATEGORIES.items()}
 _ANCHORS = {"AT_BEGINNING": r"^(?:\xef\xbb\xbf)?", "AT_END": r"\r?$"}
 
 
 def find_required_bytes(pattern: re.Pattern[str]) -> bytes:
-    """The longest text that every match holds, which may be none."""
+    """Return the longest text that every match holds, which may be empty."""
     if pattern.flags & re.IGNORECASE:
         return b""
-    runs = groupby(_parse(pattern), lambda item: item[0].name == "LITERAL" and _is_plain(item[1]))
-    texts = ["".join(chr(code) for _, code in run) for is_text, run in runs if is_text]
-    return max(texts, key=len, default="").encode()
+    texts = [""]
+    for operator, value in _parse(pattern):
+        if operator.name == "LITERAL" and _is_plain(value):
+            texts[-1] += chr(value)
+        else:
+            texts.append("")
+    return max(texts, key=len).encode()
 
 
 def build_ripgrep_patterns(pattern: re.Pattern[str]) -> list[str]:
-    """Patterns over bytes for ripgrep that each match every line which this one does, the quickest first.
+    """Return patterns for ripgrep that each match every line which this one does, the quickest first.
 
     Among alternatives, ripgrep skips ahead only to the text that a pattern begins with. So a text that is
     required further in gets a pass of its own.
     """
-    whole, text = _sequence(_parse(pattern), pattern.flags), _escaped(find_required_bytes(pattern))
-    is_inner = len(find_required_bytes(pattern)) > 2 and not whole.removeprefix(r"\b").startswith(text)
-    return [f"(?-u){each}" for each in ([text, whole] if is_inner else [whole])]
+    whole = _translate_sequence(_parse(pattern), pattern.flags)
+    required = find_required_bytes(pattern)
+    text = _escape_bytes(required)
+    is_further_in = len(required) > 2 and not whole.removeprefix(r"\b").startswith(text)
+    regexes = [text, whole] if is_further_in else [whole]
+    return [f"(?-u){regex}" for regex in regexes]
 
 
 def _parse(pattern: re.Pattern[str]) -> Any:
-    """The parser is private to Python. Without it the parse is empty, and every file passes."""
+    """Parse with Python's private parser. Without that the parse is empty, and every file passes."""
     try:
         return import_module("re._parser").parse(pattern.pattern, pattern.flags)
     except (ImportError, AttributeError):
         return []
 
 
-def _sequence(items: Any, flags: int) -> str:
+def _translate_sequence(items: Any, flags: int) -> str:
     items = [(operator.name, value) for operator, value in items]
-    return "".join(
-        r"\b" if _is_plain_boundary(items, index, flags) else _item(operator, value, flags)
-        for index, (operator, value) in enumerate(items)
-    )
+    regex = ""
+    for index, (operator, value) in enumerate(items):
+        if _is_plain_boundary(items, index, flags):
+            regex += r"\b"
+        else:
+            regex += _translate_item(operator, value, flags)
+    return regex
 
 
 def _is_plain_boundary(items: list[tuple[str, Any]], index: int, flags: int) -> bool:
-    """Beside an ASCII letter or digit, wherever Python finds a word boundary, a search of bytes does too."""
+    """Return whether an item is a word boundary beside an ASCII letter or digit.
+
+    There, wherever Python finds a boundary, a search of bytes does too.
+    """
     operator, value = items[index]
     if operator != "AT" or value.name != "AT_BOUNDARY" or flags & re.IGNORECASE:
         return False
@@ -62,22 +77,23 @@ def _is_plain_boundary(items: list[tuple[str, Any]], index: int, flags: int) -> 
     return any(kind == "LITERAL" and code < 128 and chr(code).isalnum() for kind, code in beside)
 
 
-def _item(operator: str, value: Any, flags: int) -> str:
+def _translate_item(operator: str, value: Any, flags: int) -> str:
+    """Return an expression that matches whatever the item does. It may match more."""
     match operator:
         case "LITERAL" if _is_plain(value) and not (flags & re.IGNORECASE and _has_case(value)):
-            return _escaped(chr(value).encode())
+            return _escape_bytes(chr(value).encode())
         case "LITERAL" | "NOT_LITERAL" | "IN" | "ANY":
-            return _one_character(operator, value, flags)
+            return _translate_character(operator, value, flags)
         case "BRANCH":
-            return "(?:" + "|".join(_sequence(branch, flags) or ".{0}" for branch in value[1]) + ")"
+            _, branches = value
+            regexes = [_translate_sequence(branch, flags) or ".{0}" for branch in branches]
+            return f"(?:{'|'.join(regexes)})"
         case "SUBPATTERN":
-            return _sequence(value[3], (flags | value[1]) & ~value[2])
+            _, added_flags, removed_flags, items = value
+            return _translate_sequence(items, (flags | added_flags) & ~removed_flags)
         case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
             least, most, items = value
-            inner = _sequence(items, flags)
-            return (
-                inner and f"(?:{inner}){{{min(least, _MAX_REPEATS)},{most if most <= _MAX_REPEATS else ''}}}"
-            )
+            return _repeat(_translate_sequence(items, flags), least, most)
         case "AT":
             return _ANCHORS.get(value.name, "")
         case "ASSERT" | "ASSERT_NOT":
@@ -85,35 +101,51 @@ def _item(operator: str, value: Any, flags: int) -> str:
     return _ANYTHING
 
 
-def _one_character(operator: str, value: Any, flags: int) -> str:
-    """Exact within ASCII, where Python is asked about each character. Beyond it, anything passes."""
-    members = [(operator, value)] if operator != "IN" else [(kind.name, item) for kind, item in value]
-    source = "." if operator == "ANY" else f"[{''.join(_member(*member) for member in members)}]"
+def _repeat(regex: str, least: int, most: int) -> str:
+    """Return the expression repeated. Bounds past `_MAX_REPEATS` are loosened, to keep it small."""
+    if not regex:
+        return ""
+    upper_bound = most if most <= _MAX_REPEATS else ""
+    return f"(?:{regex}){{{min(least, _MAX_REPEATS)},{upper_bound}}}"
+
+
+def _translate_character(operator: str, value: Any, flags: int) -> str:
+    """Return an expression for an item that matches one character."""
+    members = [(kind.name, item) for kind, item in value] if operator == "IN" else [(operator, value)]
+    source = "." if operator == "ANY" else f"[{''.join(_format_member(*member) for member in members)}]"
     accepts = re.compile(source, flags & (re.IGNORECASE | re.ASCII)).match
+    # Within ASCII it is exact, as Python is asked about each character. Beyond that, anything passes.
     codes = bytes(code for code in range(1, 128) if code != ord("\n") and accepts(chr(code)))
-    within_ascii = all(
-        (kind == "LITERAL" and item < 128) or (kind == "RANGE" and item[1] < 128) for kind, item in members
-    )
-    if (
-        codes and within_ascii and not any(map(accepts, "\u0130\u0131\u017f\u212a"))
-    ):  # These four fold to ASCII letters.
-        return f"[{_escaped(codes)}]"
-    return f"(?:[{_escaped(codes)}]|{_BEYOND_ASCII})" if codes else _BEYOND_ASCII
+    if not codes:
+        return _BEYOND_ASCII
+    if all(_is_ascii_member(*member) for member in members) and not any(map(accepts, _FOLDING_TO_ASCII)):
+        return f"[{_escape_bytes(codes)}]"
+    return f"(?:[{_escape_bytes(codes)}]|{_BEYOND_ASCII})"
 
 
-def _member(kind: str, value: Any) -> str:
+def _is_ascii_member(kind: str, value: Any) -> bool:
+    if kind == "RANGE":
+        _, high = value
+        return bool(high < 128)
+    return kind == "LITERAL" and value < 128
+
+
+def _format_member(kind: str, value: Any) -> str:
+    """Return a member of a set as Python's own syntax has it."""
     match kind:
         case "NEGATE":
             return "^"
         case "RANGE":
-            return f"\\U{value[0]:08x}-\\U{value[1]:08x}"
+            low, high = value
+            return f"\\U{low:08x}-\\U{high:08x}"
         case "CATEGORY":
             return _CATEGORIES.get(value.name.removeprefix("CATEGORY_"), r"\s\S")
-    return "^" * (kind == "NOT_LITERAL") + f"\\U{value:08x}"
+    negation = "^" if kind == "NOT_LITERAL" else ""
+    return f"{negation}\\U{value:08x}"
 
 
 def _is_plain(code: int) -> bool:
-    """Whether a character in a line always stands for its own UTF-8 bytes in the file."""
+    """Return whether a character in a line always stands for its own UTF-8 bytes in the file."""
     return chr(code) not in "\0\n\ufffd" and not 0xD800 <= code <= 0xDFFF
 
 
@@ -121,5 +153,5 @@ def _has_case(code: int) -> bool:
     return chr(code).lower() != chr(code).upper()
 
 
-def _escaped(data: bytes) -> str:
+def _escape_bytes(data: bytes) -> str:
     return "".join(f"\\x{byte:02x}" for byte in data)

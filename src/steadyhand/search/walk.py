@@ -10,10 +10,13 @@ from steadyhand.search.scope import IgnoreScope, find_scope
 
 
 def timeout_refusal() -> Refusal:
+    """Return the refusal of a search that has passed its deadline."""
     return Refusal("timeout", "the search took too long. Simplify the pattern, or search fewer files.")
 
 
 class FolderListing(NamedTuple):
+    """The entries of one folder that git sees, and whether it has files that git does not see."""
+
     prefix: str  # The folder, with a slash at its end. Empty for the top one.
     entries: dict[str, Kind]
     hides_files: bool
@@ -21,7 +24,7 @@ class FolderListing(NamedTuple):
 
 
 class FolderWalk:
-    """Gives paths relative to `top`, with slashes.
+    """One walk through the folders below `top`. It gives paths relative to `top`, with slashes.
 
     home: how far up to look for ignore files when `top` is in no repository.
     deadline: on the clock of `time.monotonic`.
@@ -36,13 +39,16 @@ class FolderWalk:
         self._scope = find_scope(fs, top, home) if ignoring else None
 
     def real_path(self, path: str) -> str:
+        """Return the real path for one that the walk has given."""
         return self._base + path.replace("/", self.fs.paths.sep)
 
     def check_time(self) -> None:
+        """Refuse to go on once the deadline has passed."""
         if time.monotonic() > self.deadline:
             raise timeout_refusal()
 
     def entries(self, depth: int | None = None) -> Iterator[tuple[str, Kind]]:
+        """Yield each path with its kind, a folder just before its entries, down to `depth` levels."""
         top = self._list("", self._scope)
         stack = [(top, iter(top.entries.items()))]
         while stack:
@@ -57,18 +63,18 @@ class FolderWalk:
                 stack.pop()
 
     def listings(self) -> Iterator[FolderListing]:
-        """The same entries, a folder at a time and in no set order."""
+        """Yield the same entries as `entries`, a folder at a time and in no set order."""
         pending = [self._list("", self._scope)]
         while pending:
-            yield (listing := pending.pop())
-            pending += [
-                self._list_inner(listing, name)
-                for name, kind in listing.entries.items()
-                if kind == "directory"
-            ]
+            listing = pending.pop()
+            yield listing
+            for name, kind in listing.entries.items():
+                if kind == "directory":
+                    pending.append(self._list_inner(listing, name))
 
     def _list_inner(self, outer: FolderListing, name: str) -> FolderListing:
-        return self._list(f"{outer.prefix}{name}/", outer.scope and outer.scope.enter(name))
+        scope = outer.scope.enter(name) if outer.scope else None
+        return self._list(f"{outer.prefix}{name}/", scope)
 
     def _list(self, prefix: str, scope: IgnoreScope | None) -> FolderListing:
         self.check_time()
@@ -76,8 +82,9 @@ class FolderWalk:
             entries = self.fs._entries(self.real_path(prefix[:-1]) if prefix else self.top)
         except OSError:
             self.unreadable.add(prefix or ".")
-            return FolderListing(prefix, {}, False, scope)
+            return FolderListing(prefix, {}, hides_files=False, scope=scope)
         if scope and prefix and (".gitignore" in entries or ".git" in entries):
             scope = scope.with_own_rules()
-        hidden = [entries.pop(name, None) for name in [".git", *(scope.hidden(entries) if scope else [])]]
-        return FolderListing(prefix, entries, "file" in hidden, scope)
+        hidden_names = scope.find_hidden(entries) if scope else []
+        hidden_kinds = [entries.pop(name, None) for name in [".git", *hidden_names]]
+        return FolderListing(prefix, entries, hides_files="file" in hidden_kinds, scope=scope)

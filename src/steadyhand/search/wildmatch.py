@@ -5,9 +5,10 @@ import re
 from steadyhand.text.globs import build_name_regex, build_path_regex
 
 _MEMBER = r"""(?sx)
-      \[: ([^\]]*) :\]                                 # [:digit:]
-    | (\\.|[^\\]) (?: - (\\.|[^\\\]]) )?               # a, \] or a-z
+      \[: (?P<class_name>[^\]]*) :\]                             # [:digit:]
+    | (?P<low>\\.|[^\\]) (?: - (?P<high>\\.|[^\\\]]) )?          # a, \] or a-z
 """
+_WILDCARDS = {"*": "*", "?": "[^/]"}  # `build_name_regex` translates the star.
 _CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
@@ -25,43 +26,56 @@ _CLASSES = {
 
 
 def translate_wildcards(pattern: str) -> tuple[str, str] | None:
-    """One for the whole path, and one for its last name. None for a malformed pattern, which fits nothing."""
+    """Return one expression for the whole path, and one for its last name.
+
+    Return None for a malformed pattern, which fits nothing.
+    """
     names: list[list[str]] = [[]]
     at = 0
     while at < len(pattern):
         character = pattern[at]
         at += 1
         if character == "[":
-            if (found := _bracket(pattern, at)) is None:
+            if (translated := _translate_set(pattern, at)) is None:
                 return None
-            token, at = found
+            token, at = translated
         elif character == "\\":
             if at == len(pattern):
                 return None
-            token, at = re.escape(pattern[at]), at + 1
+            token = re.escape(pattern[at])
+            at += 1
         else:
-            token = {"*": "*", "?": "[^/]"}.get(character) or re.escape(character)
+            token = _WILDCARDS.get(character) or re.escape(character)
         if token == "/":
             names.append([])
         else:
             names[-1].append(token)
-    regexes = [None if len(name) > 1 and set(name) == {"*"} else build_name_regex(name) for name in names]
+    regexes: list[str | None] = []
+    for name in names:
+        is_double_star = len(name) > 1 and set(name) == {"*"}
+        regexes.append(None if is_double_star else build_name_regex(name))
     return build_path_regex(regexes), build_name_regex(names[-1])
 
 
-def _bracket(pattern: str, at: int) -> tuple[str, int] | None:
-    """The set that begins at an offset, just after its `[`, and the offset after its `]`."""
-    negated = pattern.startswith(("!", "^"), at)
-    first = at = at + negated
+def _translate_set(pattern: str, at: int) -> tuple[str, int] | None:
+    """Return the expression for the set that begins at `at`, after its `[`, and the offset after its `]`."""
+    negation = ""
+    if pattern.startswith(("!", "^"), at):
+        negation = "^"
+        at += 1
+    first = at  # A `]` here is a member, and not the end.
     members = ""
     while at == first or not pattern.startswith("]", at):
         member = re.compile(_MEMBER).match(pattern, at)
-        if member is None or (member[1] is not None and member[1] not in _CLASSES):
+        if member is None:
             return None
-        if member[1]:
-            members += _CLASSES[member[1]]
-        else:
-            low, high = member[2][-1], (member[3] or member[2])[-1]
+        if member["class_name"] is None:
+            low = member["low"][-1]
+            high = member["high"][-1] if member["high"] else low
             members += f"{re.escape(low)}-{re.escape(max(low, high))}"
+        elif member["class_name"] in _CLASSES:
+            members += _CLASSES[member["class_name"]]
+        else:
+            return None
         at = member.end()
-    return f"(?!/)[{'^' * negated}{members}]", at + 1
+    return f"(?!/)[{negation}{members}]", at + 1

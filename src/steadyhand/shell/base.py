@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Command:
+    """A shell command, and how to run it."""
+
     text: str
     cwd: str
     env: Mapping[str, str] = field(default_factory=dict)  # On top of the machine's own.
@@ -28,7 +30,7 @@ class Job(ABC):
 
     @abstractmethod
     def wait(self, timeout: float | None) -> int | None:
-        """The shell's exit code (128 + N after signal N), or None if it is still running by then."""
+        """Wait for the shell, and return its exit code (128 + N after signal N), or None if it still runs."""
 
     @abstractmethod
     def signal(self, name: str) -> None:
@@ -36,7 +38,7 @@ class Job(ABC):
 
     @abstractmethod
     def is_alive(self) -> bool:
-        """Whether any of its processes remains, as `sleep 999 &` does after the shell has gone."""
+        """Return whether any of its processes remains, as `sleep 999 &` does after the shell has gone."""
 
     @abstractmethod
     def close(self) -> None:
@@ -48,15 +50,15 @@ class Job(ABC):
 
     @abstractmethod
     def dropped(self, log: str) -> int:
-        """By how many bytes one of its logs is shorter than what was written to it."""
+        """Return by how many bytes one of its logs is shorter than what was written to it."""
 
 
 class Shell(ABC):
-    """Test an implementation with `steadyhand.contract.ShellContract`."""
+    """Starts commands on a machine. Test an implementation with `steadyhand.contract.ShellContract`."""
 
     @abstractmethod
     def start(self, command: Command) -> Job:
         """Start the command, with no standard input unless it asks for one, and return at once."""
 
     def release(self) -> None:  # noqa: B027
-        """A Toolbox has closed: free whatever no job needs. `start` may still be called."""
+        """Free whatever no job needs, as a Toolbox has closed. `start` may still be called."""

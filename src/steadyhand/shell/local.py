@@ -5,11 +5,15 @@ import select
 import signal
 import threading
 from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
 
 from steadyhand.shell import process
 from steadyhand.shell.base import Command, Job, Shell
 from steadyhand.shell.log import Log
 from steadyhand.shell.variables import build_variables
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _INTERVAL = 0.05  # Seconds between two looks at whether a job's processes have ended.
 
@@ -36,7 +40,7 @@ class LocalShell(Shell):
                 from tempfile import mkdtemp
 
                 self._folder = os.path.realpath(mkdtemp(prefix="steadyhand-"))
-            return _LocalJob(self.program, command, os.path.join(self._folder, os.urandom(6).hex()))
+            return _start_job(self.program, command, os.path.join(self._folder, os.urandom(6).hex()))
 
     def release(self) -> None:
         with self._lock, suppress(OSError):
@@ -45,38 +49,51 @@ class LocalShell(Shell):
                 self._folder = None
 
 
-class _LocalJob(Job):
-    def __init__(self, program: str, command: Command, stem: str) -> None:
-        import subprocess
+def _start_job(program: str, command: Command, log_stem: str) -> Job:
+    """Open the logs, start the shell, and start the thread that fills the logs. A failure undoes all."""
+    import subprocess
 
-        self.stdout = f"{stem}.log"
-        self.stderr = None if command.merge_stderr else f"{stem}.stderr.log"
-        self._logs: list[Log] = []
+    log_paths = [f"{log_stem}.log"]
+    if not command.merge_stderr:
+        log_paths.append(f"{log_stem}.stderr.log")
+    logs = []
+    with ExitStack() as opened, ExitStack() as undo:
+        for path in log_paths:
+            log = Log(path, command.log_bytes)
+            logs.append(log)
+            opened.callback(os.close, log.inlet)
+            undo.callback(log.close_pipe)
+            undo.callback(log.remove)
+        shell = subprocess.Popen(
+            [program, "-c", "--", command.text],
+            cwd=command.cwd,
+            env=build_variables(command),
+            bufsize=0,
+            stdin=subprocess.PIPE if command.stdin else subprocess.DEVNULL,
+            stdout=logs[0].inlet,
+            stderr=logs[-1].inlet,
+            start_new_session=True,
+            preexec_fn=process.make_signal_restorer(),
+        )
+        job = _LocalJob(shell, logs)
+        undo.callback(job.signal, "SIGKILL")
+        job.follower.start()
+        undo.pop_all()
+    return job
+
+
+class _LocalJob(Job):
+    def __init__(self, shell: "Popen[bytes]", logs: list[Log]) -> None:
+        """`logs` has that of standard output, and then that of standard error unless the two are merged."""
+        self.stdout = logs[0].path
+        self.stderr = logs[1].path if len(logs) > 1 else None
+        self._process = shell
+        self._logs = logs
         self._lock = threading.RLock()
         self._sending = threading.Lock()
         self._group_is_gone = False
         self._closed = threading.Event()
-        with ExitStack() as opened, ExitStack() as undo:
-            for path in filter(None, (self.stdout, self.stderr)):
-                self._logs.append(log := Log(path, command.log_bytes))
-                opened.callback(os.close, log.inlet)
-                undo.callback(log.close_pipe)
-                undo.callback(log.remove)
-            self._process = subprocess.Popen(
-                [program, "-c", "--", command.text],
-                cwd=command.cwd,
-                env=build_variables(command),
-                bufsize=0,
-                stdin=subprocess.PIPE if command.stdin else subprocess.DEVNULL,
-                stdout=self._logs[0].inlet,
-                stderr=self._logs[-1].inlet,
-                start_new_session=True,
-                preexec_fn=process.make_signal_restorer(),
-            )
-            undo.callback(self.signal, "SIGKILL")
-            self._follower = threading.Thread(target=self._follow, name="steadyhand-job", daemon=True)
-            self._follower.start()
-            undo.pop_all()
+        self.follower = threading.Thread(target=self._follow, name="steadyhand-job", daemon=True)
 
     def wait(self, timeout: float | None) -> int | None:
         code = process.wait(self._process, timeout)
@@ -86,10 +103,10 @@ class _LocalJob(Job):
         return code if code >= 0 else 128 - code
 
     def signal(self, name: str) -> None:
-        strays: set[int] = set()
+        strays: set[int] = set()  # The other process groups in the shell's session.
 
         def send(number: int) -> None:
-            self._send(number)
+            self._signal_group(number)
             for group in strays:
                 with suppress(OSError):
                     os.killpg(group, number)
@@ -98,7 +115,7 @@ class _LocalJob(Job):
         with self._lock:
             try:
                 send(signal.SIGSTOP)
-                if self._send(0) or self._has_writers():  # Cheaper than the look for other groups.
+                if self._signal_group(0) or self._has_writers():  # Cheaper than the look for other groups.
                     strays = (process.find_live_groups(self._process) or set()) - {self._process.pid}
                     send(signal.SIGSTOP)
                 send(signal.Signals[name])
@@ -106,7 +123,10 @@ class _LocalJob(Job):
                 send(signal.SIGCONT)
 
     def is_alive(self) -> bool:
-        return self._has_writers() or (self._send(0) and process.find_live_groups(self._process) != set())
+        if self._has_writers():
+            return True
+        # Where the groups cannot be listed, one that holds only zombies counts as alive.
+        return self._signal_group(0) and process.find_live_groups(self._process) != set()
 
     def close(self) -> None:
         self.signal("SIGKILL")
@@ -117,7 +137,7 @@ class _LocalJob(Job):
             log.remove()
         self._close_input()
         self._closed.set()
-        self._follower.join(_INTERVAL)  # It stays on only for a daemon that still holds a pipe.
+        self.follower.join(_INTERVAL)  # It stays on only for a daemon that still holds a pipe.
 
     def send(self, data: bytes) -> None:
         pipe = self._process.stdin
@@ -129,7 +149,7 @@ class _LocalJob(Job):
             self._close_input()
 
     def dropped(self, log: str) -> int:
-        return sum(each.shortfall for each in self._logs if each.path == log)
+        return sum(own_log.shortfall for own_log in self._logs if own_log.path == log)
 
     def _follow(self) -> None:
         """Fill the logs while any process can write to them, then wait for the group to end."""
@@ -152,7 +172,7 @@ class _LocalJob(Job):
     def _check_group(self) -> None:
         """Notice an empty group before its number can be given to someone else."""
         if self._process.poll() is not None:
-            self._send(0)
+            self._signal_group(0)
 
     def _collect(self) -> None:
         for log in self._logs:
@@ -167,8 +187,11 @@ class _LocalJob(Job):
         self._collect()
         return not all(log.ended for log in self._logs)
 
-    def _send(self, number: int) -> bool:
-        """Once the group has been found empty, its number may be someone else's: never use it again."""
+    def _signal_group(self, number: int) -> bool:
+        """Send a signal to the shell's process group, and return whether that is still there.
+
+        Once the group has been found empty, its number may be someone else's, so it is never used again.
+        """
         if not self._group_is_gone:
             try:
                 os.killpg(self._process.pid, number)

@@ -13,7 +13,10 @@ _SLACK = 4096  # How far a cut may move to fall between two lines.
 
 
 class Log:
-    """`inlet` is the end of the pipe for the command. The caller closes it once the command has it."""
+    """A log file of at most `cap` bytes, and the pipe that fills it.
+
+    `inlet` is the end of the pipe for the command. The caller closes it once the command has it.
+    """
 
     def __init__(self, path: str, cap: int) -> None:
         self.path = path
@@ -21,7 +24,7 @@ class Log:
         self._lock = threading.Lock()
         self._received = 0
         self._size = 0
-        self._head: int | None = None
+        self._head: int | None = None  # The length of the start that is kept, once the log has been trimmed.
         self._removed = False
         self.ended = False  # Every process has closed the pipe, even one that left the command's group.
         with ExitStack() as undo:
@@ -40,7 +43,9 @@ class Log:
     def collect(self) -> None:
         """Store all that the pipe holds at this moment."""
         with self._lock:
-            for _ in range(0 if self.ended else _LARGEST_PIPE // _CHUNK):
+            if self.ended:
+                return
+            for _ in range(_LARGEST_PIPE // _CHUNK):
                 try:
                     data = os.read(self.outlet, _CHUNK)
                 except BlockingIOError:
@@ -51,6 +56,7 @@ class Log:
                 self._store(data)
 
     def close_pipe(self) -> None:
+        """Close the end of the pipe that the log is filled from."""
         with self._lock:
             self.ended = True
             os.close(self.outlet)
@@ -74,7 +80,7 @@ class Log:
                 self._trim()
 
     def _trim(self) -> None:
-        """Keep a quarter of the cap at each end."""
+        """Drop the middle of the file, and keep a quarter of the cap at each end."""
         keep = self._cap // 4
         slack = min(_SLACK, keep // 2)
         if self._head is None:

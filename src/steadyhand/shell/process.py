@@ -32,7 +32,10 @@ def defer_interrupt() -> Iterator[None]:
 
 
 def wait(process: "Popen[bytes]", timeout: float | None) -> int | None:
-    """Wakes the moment the process ends where the kernel can tell; `Popen.wait` alone would poll."""
+    """Wait for a process, and return its exit code, or None if it still runs after `timeout`.
+
+    This wakes the moment the process ends where the kernel can tell. `Popen.wait` alone would poll.
+    """
     from subprocess import TimeoutExpired
 
     if sys.platform == "linux" and timeout != 0 and process.returncode is None:
@@ -62,9 +65,10 @@ def feed(pipe: int, data: bytes, patience: float = 5.0) -> None:
 
 
 def find_live_groups(shell: "Popen[bytes]") -> set[int] | None:
-    """The groups in the shell's session that hold more than zombies. None except on Linux, which lists them.
+    """Return the process groups in the shell's session that hold more than zombies.
 
-    `timeout` and `set -m` make groups beside the shell's own.
+    `timeout` and `set -m` make groups beside the shell's own. Only Linux lists them; elsewhere the answer is
+    None.
     """
     if sys.platform != "linux" or not os.path.exists("/proc/self/stat"):
         return None
@@ -76,13 +80,17 @@ def find_live_groups(shell: "Popen[bytes]") -> set[int] | None:
         with suppress(OSError):
             if os.getsid(pid) == shell.pid:
                 with open(f"/proc/{pid}/stat", "rb") as file:
-                    if not file.read().rpartition(b") ")[2].startswith(b"Z"):
+                    _, _, fields = file.read().rpartition(b") ")  # The state follows the name.
+                    if not fields.startswith(b"Z"):
                         groups.add(os.getpgid(pid))
     return groups
 
 
 def make_signal_restorer() -> Callable[[], None] | None:
-    """A host started with `&` ignores SIGINT, and its children would inherit that. Usually None."""
+    """Return a function that gives a child the default SIGINT and SIGTERM, or None if it has them anyway.
+
+    A host started with `&` ignores SIGINT, and its children would inherit that.
+    """
     numbers = (signal.SIGINT, signal.SIGTERM)
 
     def restore() -> None:

@@ -17,6 +17,8 @@ MAX_JOBS = 512  # Of every kind. Only processes left behind with `&` can add up 
 
 @dataclass(frozen=True)
 class TerminalStatus:
+    """A background terminal at one moment, as a host sees it."""
+
     id: str
     name: str
     command: str
@@ -27,6 +29,8 @@ class TerminalStatus:
 
 @dataclass(frozen=True)
 class Terminal:
+    """A job that runs in the background, under an ID."""
+
     id: str
     name: str
     command: str
@@ -35,6 +39,8 @@ class Terminal:
 
 
 class Terminals:
+    """The jobs that one Toolbox has started, and the terminals among them."""
+
     def __init__(self, shell: Shell, max_running: int) -> None:
         self.shell = shell
         self._max_running = max_running
@@ -43,9 +49,10 @@ class Terminals:
         self._terminals: dict[str, Terminal] = {}
         self._started = False
         self._closed = False
-        self._process = os.getpid()
+        self._owner_pid = os.getpid()
 
     def start(self, command: Command) -> Job:
+        """Start a job, for the caller to `keep`, `adopt` or `discard`."""
         with self._lock:
             if self._closed:
                 raise Refusal("closed", "the Toolbox is closed. Open a new one.")
@@ -59,6 +66,7 @@ class Terminals:
             return job
 
     def open(self, command: Command, name: str, on_exit: Callable[[Terminal], None] | None) -> Terminal:
+        """Start a command as a background terminal."""
         with self._lock, defer_interrupt():
             self._require_room()
             return self.adopt(self.start(command), command.text, name, on_exit)
@@ -75,7 +83,7 @@ class Terminals:
         return terminal
 
     def get(self, id: str) -> Terminal:
-        """By its ID or its name. Of several with one name, the one that is running, or else the newest."""
+        """Find a terminal by ID or name. Of several with one name, prefer the running, then the newest."""
         if terminal := self._terminals.get(id):
             return terminal
         named = [terminal for terminal in self.list() if terminal.name == id]
@@ -83,25 +91,30 @@ class Terminals:
         if len(running) > 1:
             ids = ", ".join(terminal.id for terminal in running)
             raise Refusal("ambiguous", f"several running terminals have that name. Use one of: {ids}.")
+        if running:
+            return running[0]
         if named:
-            return (running or named)[-1]
+            return named[-1]
         raise Refusal(
             "unknown_terminal", f"there is no terminal {id[:60]!r}. Find its ID with terminal_list."
         )
 
     def list(self) -> list[Terminal]:
+        """Return the terminals, oldest first."""
         with self._lock:
             return list(self._terminals.values())
 
     def owns(self, job: Job) -> bool:
+        """Return whether a job is still here, and has not been discarded."""
         return job in self._jobs
 
     def owns_log(self, real_path: str) -> bool:
+        """Return whether a real path is the log of one of the jobs."""
         with self._lock:
             return any(real_path in (job.stdout, job.stderr) for job in self._jobs)
 
     def keep(self, job: Job) -> None:
-        """No call waits on this job any more. Keep its logs and processes while there is room."""
+        """Keep the logs and processes of a job that no call waits on any more, while there is room."""
         with self._lock:
             if self._jobs.pop(job, None) is not None:
                 self._jobs[job] = True  # Now the newest, however long ago it started.
@@ -112,13 +125,15 @@ class Terminals:
                 self.discard(old)
 
     def discard(self, job: Job) -> None:
+        """Kill a job's processes, remove its logs, and forget it."""
         with self._lock:  # Held throughout, so that `close` never returns while a job is half gone.
             self._jobs.pop(job, None)
             self._terminals = {id: kept for id, kept in self._terminals.items() if kept.job is not job}
             job.close()
 
     def close(self) -> None:
-        if os.getpid() != self._process:  # A forked child must leave its parent's jobs alone.
+        """Discard every job, and refuse to start more."""
+        if os.getpid() != self._owner_pid:  # A forked child must leave its parent's jobs alone.
             return
         with self._lock:
             self._closed = True
@@ -133,7 +148,8 @@ class Terminals:
             self.discard(oldest)
 
     def _require_room(self) -> None:
-        if sum(terminal.job.wait(0) is None for terminal in self._terminals.values()) >= self._max_running:
+        running = sum(terminal.job.wait(0) is None for terminal in self._terminals.values())
+        if running >= self._max_running:
             raise Refusal(
                 "too_many_terminals",
                 f"{self._max_running} terminals are running, which is the limit. "

@@ -14,7 +14,7 @@ class LineRun(NamedTuple):
 
 
 class Transcript:
-    """Lines are numbered in the order in which they were first noticed, and keep their numbers."""
+    """The order of a terminal's lines, which are numbered as they are noticed and keep their numbers."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -25,7 +25,8 @@ class Transcript:
         """Take note of how many whole lines each log has now. Returns all the runs, in order."""
         with self._lock:
             if any(counts[log] < known for log, known in self._counts.items()):  # A log has been trimmed.
-                self._runs, self._counts = [], {}
+                self._runs = []
+                self._counts = {}
             for log, count in counts.items():
                 start = self._counts.get(log, 0)
                 if count > start:

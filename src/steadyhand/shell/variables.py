@@ -16,6 +16,7 @@ _HARMLESS = r"PWD|SSH_AUTH_SOCK|GIT_CONFIG_KEY_\d+|.*MAX_(.*_)?TOKENS"
 
 
 def build_variables(command: Command) -> dict[bytes, bytes]:
+    """Return the whole environment for a command."""
     variables = {name: value for name, value in os.environb.items() if not _is_secret(name)}
     # Python holds back what it prints to a pipe, so a server would seem silent.
     for name, value in {"PYTHONUNBUFFERED": "1", **command.env}.items():

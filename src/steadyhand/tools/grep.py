@@ -75,7 +75,7 @@ def run(
         scan = Scan(
             workspace.open_text, match, find_required_bytes(regex), 1 if files_only else end, check_encoding
         )
-        found = scan.matches(find_files_to_search(workspace, walk, regex, glob, check_encoding))
+        found = scan.find_matches(find_files_to_search(workspace, walk, regex, glob, check_encoding))
         if files_only:
             found = (next(hits) for _, hits in groupby(found, lambda hit: hit.path))
         hits = list(islice(found, end - limit - 1, end))

@@ -133,7 +133,7 @@ def _candidates(
     walk, check_encoding = workspace.walk(top, ignoring=not ignored), depends_on_encoding(pattern)
     with workspace.matcher.matching(clue, walk.deadline, call.cancellation.on_request) as match:
         scan = Scan(workspace.open_text, match, required, 1, check_encoding)
-        hits = scan.matches(find_files_to_search(workspace, walk, clue, glob, check_encoding))
+        hits = scan.find_matches(find_files_to_search(workspace, walk, clue, glob, check_encoding))
         paths = [path for path, _ in groupby(hit.path for hit in hits)]
     return paths, describe_skipped(workspace, walk, scan)
 

@@ -8,6 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from steadyhand.errors import Refusal
 from steadyhand.fs import Conflict, NotRegularFile
 
+LONGEST_PATH = 4096  # Characters of a path that a result lists.
 _MAX_NAMED = 5
 _MAX_ROWS = 40
 
