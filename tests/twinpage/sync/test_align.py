@@ -5,7 +5,7 @@ from support.fidelity import findings
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.align import align
-from twinpage.sync.likeness import Scale
+from twinpage.sync.aligner.scoring import Scale
 
 PIECES = [
     *(

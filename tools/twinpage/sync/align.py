@@ -3,21 +3,25 @@
 Most pairs match block for block, and a quick look confirms it. Any other pair is cut at landmarks, and
 only the stretches that fail the quick look are searched. Then items and rows may change places, and
 runs where nothing fits well are marked as unsure.
+
+Blocks go by their positions. As in the table of the search, a `row` is a position in the source, and a
+`column` is one in the target.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from itertools import groupby, pairwise, takewhile
-from operator import itemgetter
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import LOCAL, Block, Kind
 from twinpage.sync import weights
-from twinpage.sync.landmarks import landmarks
-from twinpage.sync.likeness import Known, Languages, Scale, page_ratio, plausible, sketch
-from twinpage.sync.path import PathStep, best_path
-from twinpage.sync.reorder import reorder
+from twinpage.sync.aligner.confidence import rate_steps
+from twinpage.sync.aligner.landmarks import find_landmarks
+from twinpage.sync.aligner.path import PathStep, find_best_path, pair_step
+from twinpage.sync.aligner.reorder import reorder
+from twinpage.sync.aligner.scoring import Scale, Sketch, make_sketch
+from twinpage.sync.likeness import Known, Languages, estimate_page_ratio, may_be_counterparts
 
 _MOVABLE = (Kind.ITEM, Kind.ROW)
 
@@ -38,185 +42,205 @@ def align(
     `known` holds the (source, target) fingerprints of recorded translations. They count as evidence only.
     Front matter is matched by its keys, and a block that is marked as local has no counterpart.
     """
-    (our_matter, our_body), (their_matter, their_body) = _parts(source), _parts(target)
-    groups = _by_key(our_matter, their_matter, languages, known) + _in_order(
-        our_body, their_body, languages, known
-    )
-    if len(our_matter) + len(our_body) < len(source):
-        groups = _with_local(groups, source, lambda block: Group((block,), ()))
-    if len(their_matter) + len(their_body) < len(target):
-        groups = _with_local(groups, target, lambda block: Group((), (block,)))
+    source_matter, source_body = _split_off_front_matter(source)
+    target_matter, target_body = _split_off_front_matter(target)
+    groups = _align_by_key(source_matter, target_matter, languages, known)
+    groups += _align_in_order(source_body, target_body, languages, known)
+    if len(source_matter) + len(source_body) < len(source):
+        groups = _insert_local_blocks(groups, source, in_source=True)
+    if len(target_matter) + len(target_body) < len(target):
+        groups = _insert_local_blocks(groups, target, in_source=False)
     return groups
 
 
-def _parts(blocks: Sequence[Block]) -> tuple[list[Block], list[Block]]:
-    """The front matter and the body, less the local blocks."""
+def _split_off_front_matter(blocks: Sequence[Block]) -> tuple[list[Block], list[Block]]:
+    """Return the front matter and the body, both without the local blocks."""
     shared = [block for block in blocks if block.mark != LOCAL]
     matter = list(takewhile(lambda block: block.kind is Kind.META, shared))
     return matter, shared[len(matter) :]
 
 
-def _by_key(source: list[Block], target: list[Block], languages: Languages, known: Known) -> list[Group]:
+def _align_by_key(
+    source: list[Block], target: list[Block], languages: Languages, known: Known
+) -> list[Group]:
+    """Align front matter. Only a key with more values on one side than on the other needs a search."""
     if [block.label for block in source] == [block.label for block in target]:
-        return [Group((one,), (other,)) for one, other in zip(source, target, strict=True)]
-    values: dict[str, tuple[list[Block], list[Block]]] = defaultdict(lambda: ([], []))
-    for side, blocks in enumerate((source, target)):
-        for block in blocks:
-            values[block.label][side].append(block)
-    groups = [
-        group
-        for here, there in values.values()
-        for group in (
-            _by_key(here, there, languages, known)
-            if len(here) == len(there)
-            else _in_order(here, there, languages, known)
-        )
-    ]
+        return _pair_one_to_one(source, target)
+    source_by_key = _group_by_key(source)
+    target_by_key = _group_by_key(target)
+    groups = []
+    for key in source_by_key | target_by_key:
+        source_values, target_values = source_by_key[key], target_by_key[key]
+        if len(source_values) == len(target_values):
+            groups += _pair_one_to_one(source_values, target_values)
+        else:
+            groups += _align_in_order(source_values, target_values, languages, known)
     return sorted(groups, key=lambda group: (not group.source, (group.source or group.target)[0].start))
 
 
-def _with_local(groups: list[Group], blocks: Sequence[Block], alone: Callable[[Block], Group]) -> list[Group]:
-    """The groups, with each local block of one side after the group of the block before it."""
-    following: dict[int | None, list[Group]] = defaultdict(list)
-    before = None
+def _group_by_key(blocks: list[Block]) -> defaultdict[str, list[Block]]:
+    by_key = defaultdict(list)
+    for block in blocks:
+        by_key[block.label].append(block)
+    return by_key
+
+
+def _pair_one_to_one(source: Sequence[Block], target: Sequence[Block]) -> list[Group]:
+    return [Group((original,), (translation,)) for original, translation in zip(source, target, strict=True)]
+
+
+def _insert_local_blocks(groups: list[Group], blocks: Sequence[Block], in_source: bool) -> list[Group]:
+    """Return the groups, with each local block of one side after the group of the block before it."""
+    local_after: dict[int | None, list[Group]] = defaultdict(list)
+    previous_id = None
     for block in blocks:
         if block.mark == LOCAL:
-            following[before].append(alone(block))
+            local_after[previous_id].append(Group((block,), ()) if in_source else Group((), (block,)))
         else:
-            before = id(block)
-    merged = list(following[None])
+            previous_id = id(block)
+    merged = list(local_after[None])
     for group in groups:
-        merged += [group, *(local for block in group.source + group.target for local in following[id(block)])]
+        merged.append(group)
+        for block in group.source + group.target:
+            merged += local_after[id(block)]
     return merged
 
 
-def _in_order(
+def _align_in_order(
     source: Sequence[Block], target: Sequence[Block], languages: Languages, known: Known
 ) -> list[Group]:
     if not (source and target):
-        return [Group((one,), ()) for one in source] + [Group((), (other,)) for other in target]
-    sides = _Sides(source, target, languages, known)
-    if sides.in_step(range(len(source)), range(len(target))):
-        return [Group((one,), (other,)) for one, other in zip(source, target, strict=True)]
-    steps: list[PathStep] = []
-    cuts = [(-1, -1), *landmarks(source, target, sides.fits), (len(source), len(target))]
-    for (top, left), (bottom, right) in pairwise(cuts):
-        steps += sides.search(range(top + 1, bottom), range(left + 1, right))
-        if bottom < len(source):
-            steps.append(_pairing(bottom, right))
-    steps = [step for section in sides.sections(steps) for step in sides.reordered(section)]
-    return [
-        Group(tuple(source[i] for i in step.source), tuple(target[j] for j in step.target), sure)
-        for step, sure in _judged(steps)
-    ]
+        return [Group((block,), ()) for block in source] + [Group((), (block,)) for block in target]
+    search = _PathSearch(source, target, languages, known)
+    if search.is_in_step(range(len(source)), range(len(target))):
+        return _pair_one_to_one(source, target)
+    steps = search.find_steps()
+    groups = []
+    for step, is_sure in zip(steps, rate_steps(steps), strict=True):
+        source_blocks = tuple(source[row] for row in step.source)
+        target_blocks = tuple(target[column] for column in step.target)
+        groups.append(Group(source_blocks, target_blocks, is_sure))
+    return groups
 
 
-class _Sides:
+class _PathSearch:
     """The two runs of blocks to align, with their sketches and quick looks cached."""
 
     def __init__(
         self, source: Sequence[Block], target: Sequence[Block], languages: Languages, known: Known
     ) -> None:
-        self.source, self.target, self.languages, self.known = source, target, languages, known
-        # Where the counts are far apart, the translator was free with paragraph breaks.
-        free = abs(len(source) - len(target)) > weights.FREE_COUNTS + len(source) / weights.BLOCKS_A_SLIP
-        self._join = weights.FREE_JOIN if free else weights.JOIN
-        self._ratio = page_ratio(source, target, languages)
-        self._fits: dict[tuple[int, int], bool] = {}
-        self._here = cache(lambda i: sketch(source[i], languages[0], languages))
-        self._there = cache(lambda j: sketch(target[j], languages[1], languages, self._ratio))
+        self._source = source
+        self._target = target
+        self._languages = languages
+        self._known = known
+        self._quick_looks: dict[tuple[int, int], bool] = {}
+        self._source_sketch = cache(self._sketch_source)
+        self._target_sketch = cache(self._sketch_target)
 
-    def fits(self, i: int, j: int) -> bool:
-        if (i, j) not in self._fits:
-            one, other = self.source[i], self.target[j]
-            self._fits[i, j] = (one.kind is other.kind and one.level == other.level) and (
-                (one.fingerprint, other.fingerprint) in self.known
-                or plausible(one, other, self.languages, self._ratio)
-            )
-        return self._fits[i, j]
-
-    def in_step(self, rows: range, columns: range) -> bool:
-        """Whether two runs match block for block.
+    def is_in_step(self, rows: range, columns: range) -> bool:
+        """Say whether two runs match block for block.
 
         Equal kinds are not enough: one dropped and one added block shift all between them. That leaves
         misfits close together, whereas a lone misfit is an edit.
         """
-        if [self.source[i].kind for i in rows] != [self.target[j].kind for j in columns]:
+        if [self._source[row].kind for row in rows] != [self._target[column].kind for column in columns]:
             return False
-        misfits = [i for i, j in zip(rows, columns, strict=True) if not self.fits(i, j)]
+        misfits = [row for row, column in zip(rows, columns, strict=True) if not self._fits(row, column)]
         return all(later - earlier > weights.MISFITS_APART for earlier, later in pairwise(misfits))
 
-    def search(self, rows: range, columns: range) -> list[PathStep]:
-        if self.in_step(rows, columns):
-            return list(map(_pairing, rows, columns))
-        repeated = self._repeated(rows, columns)
-        return [*map(_pairing, rows[:repeated], columns), *self._best(rows[repeated:], columns[repeated:])]
-
-    def _repeated(self, rows: range, columns: range) -> int:
-        """How many leading pairings are identical to the next one. They are paired in order, unsearched."""
-        pairs = (
-            (self.source[i].fingerprint, self.target[j].fingerprint)
-            for i, j in zip(rows, columns, strict=False)
+    def find_steps(self) -> list[PathStep]:
+        """Search each stretch between two landmarks, and then let items and rows change places."""
+        steps: list[PathStep] = []
+        first_row = first_column = 0
+        for row, column in find_landmarks(self._source, self._target, self._fits):
+            steps += self._search_stretch(range(first_row, row), range(first_column, column))
+            steps.append(pair_step(row, column))
+            first_row, first_column = row + 1, column + 1
+        steps += self._search_stretch(
+            range(first_row, len(self._source)), range(first_column, len(self._target))
         )
-        same = sum(1 for _ in takewhile(lambda step: step[0] == step[1], pairwise(pairs)))
-        return same if same and self.fits(rows[0], columns[0]) else 0
+        reordered = []
+        for section in self._split_into_sections(steps):
+            reordered += self._reorder_section(section)
+        return reordered
 
-    def _best(self, rows: range, columns: range) -> list[PathStep]:
-        here, there = list(map(self._here, rows)), list(map(self._there, columns))
-        return [
-            PathStep(rows[down.start : down.stop], columns[across.start : across.stop], score)
-            for down, across, score in best_path(here, there, Scale(here, there, self.known), self._join)
-        ]
+    def _fits(self, row: int, column: int) -> bool:
+        """Take the quick look at two blocks."""
+        fits = self._quick_looks.get((row, column))
+        if fits is None:
+            source, target = self._source[row], self._target[column]
+            if source.kind is not target.kind or source.level != target.level:
+                fits = False
+            elif (source.fingerprint, target.fingerprint) in self._known:
+                fits = True
+            else:
+                fits = may_be_counterparts(source, target, self._languages, self._ratio)
+            self._quick_looks[row, column] = fits
+        return fits
 
-    def sections(self, steps: list[PathStep]) -> Iterator[list[PathStep]]:
-        """The steps from one paired heading to the next: as far as an item or a row may move."""
-        starts = [
-            position
-            for position, step in enumerate(steps)
-            if step.source and step.target and self.source[step.source[0]].kind is Kind.HEADING
-        ]
-        return (steps[start:stop] for start, stop in pairwise([0, *starts, len(steps)]))
+    def _search_stretch(self, rows: range, columns: range) -> list[PathStep]:
+        if self.is_in_step(rows, columns):
+            return list(map(pair_step, rows, columns))
+        repeats = self._count_leading_repeats(rows, columns)
+        steps = list(map(pair_step, rows[:repeats], columns))
+        rows, columns = rows[repeats:], columns[repeats:]
+        source = list(map(self._source_sketch, rows))
+        target = list(map(self._target_sketch, columns))
+        for step in find_best_path(source, target, Scale.weigh(source, target, self._known), self._join_cost):
+            step_rows = rows[step.source.start : step.source.stop]
+            step_columns = columns[step.target.start : step.target.stop]
+            steps.append(PathStep(step_rows, step_columns, step.score))
+        return steps
 
-    def reordered(self, steps: list[PathStep]) -> list[PathStep]:
+    def _count_leading_repeats(self, rows: range, columns: range) -> int:
+        """Count the leading pairings that are identical to the next one. They need no search."""
+        repeats = 0
+        for row, column in zip(rows[1:], columns[1:], strict=False):
+            source_repeats = self._source[row].fingerprint == self._source[row - 1].fingerprint
+            target_repeats = self._target[column].fingerprint == self._target[column - 1].fingerprint
+            if not (source_repeats and target_repeats):
+                break
+            repeats += 1
+        return repeats if repeats and self._fits(rows[0], columns[0]) else 0
+
+    def _split_into_sections(self, steps: list[PathStep]) -> list[list[PathStep]]:
+        """Cut the steps before each paired heading. An item or a row may move only within its section."""
+        sections: list[list[PathStep]] = [[]]
+        for step in steps:
+            if step.is_pairing and self._source[step.source[0]].kind is Kind.HEADING:
+                sections.append([])
+            sections[-1].append(step)
+        return sections
+
+    def _reorder_section(self, steps: list[PathStep]) -> list[PathStep]:
         if all(step.score >= weights.FAIR for step in steps):
             return steps
-        rows = [i for step in steps for i in step.source if self.source[i].kind in _MOVABLE]
-        columns = [j for step in steps for j in step.target if self.target[j].kind in _MOVABLE]
+        rows: list[int] = []
+        columns: list[int] = []
+        for step in steps:
+            rows += [row for row in step.source if self._source[row].kind in _MOVABLE]
+            columns += [column for column in step.target if self._target[column].kind in _MOVABLE]
         if not (rows and columns):
             return steps
-        return reorder(
-            steps, {i: self._here(i) for i in rows}, {j: self._there(j) for j in columns}, self.known
-        )
+        source = {row: self._source_sketch(row) for row in rows}
+        target = {column: self._target_sketch(column) for column in columns}
+        return reorder(steps, source, target, self._known)
 
+    def _sketch_source(self, row: int) -> Sketch:
+        source_language, _ = self._languages
+        return make_sketch(self._source[row], source_language, self._languages)
 
-def _pairing(i: int, j: int) -> PathStep:
-    return PathStep(range(i, i + 1), range(j, j + 1), weights.FIRM)
+    def _sketch_target(self, column: int) -> Sketch:
+        _, target_language = self._languages
+        return make_sketch(self._target[column], target_language, self._languages, self._ratio)
 
+    @cached_property
+    def _ratio(self) -> float:
+        return estimate_page_ratio(self._source, self._target, self._languages)
 
-def _judged(steps: list[PathStep]) -> list[tuple[PathStep, bool]]:
-    """Each step, and whether it is sure. A run between trusted pairings is unsure if it has many guesses."""
-    scores = [weights.POOR, *(step.score for step in steps), weights.POOR]
-    trusted = [
-        score >= weights.FIRM or (score >= weights.FAIR and max(before, after) >= weights.FAIR)
-        for before, score, after in zip(scores, scores[1:], scores[2:], strict=False)
-    ]
-    gaps = sum(not (step.source and step.target) for step in steps)
-    loose = gaps > weights.LOOSE_GAPS + len(steps) / weights.BLOCKS_A_SLIP
-    judged: list[tuple[PathStep, bool]] = []
-    for _, stretch in groupby(zip(steps, trusted, strict=True), key=itemgetter(1)):
-        run = [step for step, _ in stretch]
-        guesses = sum(step.score < weights.POOR for step in run)
-        paired = sum(bool(step.source and step.target) for step in run)
-        if paired == len(run):
-            too_many = max(weights.GUESSES, paired * weights.GUESS_SHARE)
-        elif loose and len(run) <= weights.SHORT_RUN:
-            too_many = 1  # one guess beside a short gap may have taken the gap's counterpart
-        else:
-            too_many = max(weights.GAP_GUESSES, paired * weights.GAP_GUESS_SHARE)
-        judged += ((step, guesses < too_many) for step in run)
-    # In texts that are full of gaps and mostly guesswork, the pairings that look good are chance.
-    pairings = [sure and step.score >= 0 for step, sure in judged if step.source and step.target]
-    full_of_gaps = weights.CHANCE_PAIRINGS <= len(pairings) < weights.CHANCE_PAIRED * len(steps)
-    if full_of_gaps and sum(pairings) < weights.CHANCE_GOOD * len(pairings):
-        return [(step, False) for step in steps]
-    return judged
+    @cached_property
+    def _join_cost(self) -> float:
+        """Where the block counts are far apart, the translator was free with paragraph breaks."""
+        usual_difference = weights.FREE_COUNTS + len(self._source) / weights.BLOCKS_A_SLIP
+        joins_freely = abs(len(self._source) - len(self._target)) > usual_difference
+        return weights.FREE_JOIN if joins_freely else weights.JOIN

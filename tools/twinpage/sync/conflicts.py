@@ -11,81 +11,101 @@ from twinpage.project.project import Project
 from twinpage.project.tree import Tree
 from twinpage.sync.matching import match_record
 from twinpage.sync.migration import migrate_record, read_stored_record
-from twinpage.sync.record import Record, RecordEntry, read_record, record_version, write_record
+from twinpage.sync.record import Record, RecordEntry, Sides, read_record, record_version, write_record
 from twinpage.sync.recording import record_verdicts
-from twinpage.sync.trail import Sides
+from twinpage.sync.verdicts import fingerprints
 
 
 def resolve_record_conflict(merged: Project, fork: Tree, sides: Sequence[Tree], path: str) -> bytes | None:
-    """Return a record that has conflict markers in `merged` without them, or None if its page is gone."""
+    """Return the record at `path`, which has conflict markers in `merged`, without them.
+
+    Return None if its page is gone. `sides` are the two trees that were merged, and `fork` is their ancestor.
+    """
     target = record_target(path)
     if target not in merged.tree.paths and not merged.pages.pairs_of(target):
         return None
     data = merged.tree.read(path)
+    empty = write_record(())
     try:
-        both, ancestor = (read_record(each or write_record(()), path) for each in (data, fork.read(path)))
+        both_sides = read_record(data or empty, path)
+        ancestor = read_record(fork.read(path) or empty, path)
     except Unreadable:  # the gate says so, as it would without the conflict
         return data
+    if not data:
+        return data
     for pair in merged.pages.pairs_of(target):
-        source, translation = merged.pages.document(pair.source), merged.pages.document(target)
-        if data and pair.target == target and source and translation:
-            both = _with_old_sides_flagged(pair, both, sides, path)
-            both = migrate_record(both, record_version(data), source, translation, pair)
-            return write_record(_resolved(pair, both, ancestor, source, translation))
-    return data and write_record(both)
+        source = merged.pages.document(pair.source)
+        translation = merged.pages.document(target)
+        if pair.target == target and source and translation:
+            both_sides = _flag_unreviewed_of_old_sides(pair, both_sides, sides, path)
+            both_sides = migrate_record(both_sides, record_version(data), source, translation, pair)
+            return write_record(_merge_entries(pair, both_sides, ancestor, source, translation))
+    return write_record(both_sides)
 
 
-def _with_old_sides_flagged(pair: Pair, both: Record, sides: Sequence[Tree], path: str) -> Record:
-    """A side from before version 3 has no flag `unreviewed`, which must not pass for a review."""
+def _flag_unreviewed_of_old_sides(pair: Pair, both_sides: Record, sides: Sequence[Tree], path: str) -> Record:
+    """Add the flag `unreviewed` for a side from before version 3, whose lack of it is no review."""
     reviewed: set[Sides] = set()
     unreviewed: set[Sides] = set()
     for side in sides:
         with suppress(Unreadable):
             for entry in read_stored_record(side.read(path) or b"", path, pair.mode):
-                (unreviewed if entry.unreviewed else reviewed).add(entry.seen)
+                if entry.unreviewed:
+                    unreviewed.add(entry.seen)
+                else:
+                    reviewed.add(entry.seen)
     unreviewed -= reviewed
-    return tuple(entry._replace(unreviewed=True) if entry.seen in unreviewed else entry for entry in both)
+    flagged = []
+    for entry in both_sides:
+        flagged.append(entry._replace(unreviewed=True) if entry.seen in unreviewed else entry)
+    return tuple(flagged)
 
 
-def _resolved(pair: Pair, both: Record, ancestor: Record, source: Document, target: Document) -> Record:
-    """Return the record that says of the merged pages what the two sides said together.
-
-    `both` holds the entries of both sides of the conflict, and `ancestor` those from before it.
-    """
-    present = {block.fingerprint for block in source.blocks + target.blocks}
-    entries = _with_halves_joined(both, ancestor)
-    fitting: dict[Sides, list[RecordEntry]] = defaultdict(list)
+def _merge_entries(
+    pair: Pair, both_sides: Record, ancestor: Record, source: Document, target: Document
+) -> Record:
+    """Return the record that says of the merged pages what the two sides of the conflict said together."""
+    present = set(fingerprints(source.blocks + target.blocks))
+    entries = _join_halves(both_sides, ancestor)
+    # The entries whose blocks are all in the merged pages. Both sides may have one for the same blocks.
+    current: dict[Sides, list[RecordEntry]] = defaultdict(list)
+    covered: set[str] = set()
     for entry in entries:
-        if present.issuperset(_names(entry)):
-            fitting[entry.seen].append(entry)
-    taken = {name for alike in fitting.values() for name in _names(alike[0])}
+        if present.issuperset(entry.seen_fingerprints):
+            current[entry.seen].append(entry)
+            covered.update(entry.seen_fingerprints)
     record = []
     for entry in entries:
-        if alike := fitting.get(entry.seen):
-            waived = frozenset().union(*(each.waived for each in alike))
-            unreviewed = all(each.unreviewed for each in alike)
-            best = min(alike, key=lambda each: each.is_debt)
-            record.append(best._replace(waived=waived, unreviewed=unreviewed))
-        elif taken.isdisjoint(_names(entry)):  # otherwise the other side has a newer word on its blocks
+        if entry.seen in current:
+            record.append(_combine(current[entry.seen]))
+        elif covered.isdisjoint(entry.seen_fingerprints):  # otherwise the other side has a newer entry
             record.append(entry)
     return record_verdicts(match_record(tuple(record), source.blocks, target.blocks, pair.languages))
 
 
-def _names(entry: RecordEntry) -> tuple[str, ...]:
-    source, target = entry.seen
-    return source + target
+def _combine(entries: Sequence[RecordEntry]) -> RecordEntry:
+    """Make one of several entries for the same blocks. A waiver, a review or a paid debt in any one holds."""
+    waived = frozenset().union(*(entry.waived for entry in entries))
+    unreviewed = all(entry.unreviewed for entry in entries)
+    best = min(entries, key=lambda entry: entry.is_debt)
+    return best._replace(waived=waived, unreviewed=unreviewed)
 
 
-def _with_halves_joined(both: Record, ancestor: Record) -> list[RecordEntry]:
+def _join_halves(both_sides: Record, ancestor: Record) -> list[RecordEntry]:
     """Where one side recorded a new source for an entry, and the other a new target, take both."""
-    old = {entry._replace(unreviewed=flag) for entry in ancestor for flag in (False, True)}
-    changed = {entry for entry in set(both) - old if entry.source and entry.target}
-    old_targets = {entry.source: entry.target for entry in ancestor}
-    by_target = {entry.target: entry for entry in both if entry in changed}
+    old = {entry._replace(unreviewed=False) for entry in ancestor}
+    old_target_of = {entry.source: entry.target for entry in ancestor}
+
+    def is_changed(entry: RecordEntry) -> bool:
+        return bool(entry.source and entry.target) and entry._replace(unreviewed=False) not in old
+
+    changed_by_target = {entry.target: entry for entry in both_sides if is_changed(entry)}
     entries = []
-    for entry in both:
-        other = by_target.get(old_targets.get(entry.source, ())) if entry in changed else None
-        if other and other.target != entry.target:
-            entry = other._replace(target=entry.target, waived=frozenset(), unreviewed=entry.unreviewed)
+    for entry in both_sides:
+        with_new_source = changed_by_target.get(old_target_of.get(entry.source, ()))
+        if is_changed(entry) and with_new_source and with_new_source.target != entry.target:
+            entry = with_new_source._replace(
+                target=entry.target, waived=frozenset(), unreviewed=entry.unreviewed
+            )
         entries.append(entry)
     return entries

@@ -12,7 +12,7 @@ from twinpage.project.pairs import Pair
 from twinpage.sync.content import is_numbered
 from twinpage.sync.following import by_source, follow, is_in_source_order, update_order
 from twinpage.sync.judging import Referee
-from twinpage.sync.matching import match_record, whole_entries, with_unreviewed
+from twinpage.sync.matching import mark_unreviewed, match_record, match_whole_entries
 from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
@@ -34,7 +34,7 @@ def decide(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:
     trails = _Replay(pair, record, past).run()
     verdicts = locate_and_sort([_verdict(trail) for trail in trails])
     if record is not None:
-        verdicts = with_unreviewed(verdicts, record, today.blocks[TARGET])
+        verdicts = mark_unreviewed(verdicts, record, today.blocks[TARGET])
     elif pair.mode.owns_target:  # only a record could say that a person has read it
         verdicts = [each.as_unreviewed() if each.is_translation else each for each in verdicts]
     return add_local_verdicts(verdicts, today.source.blocks, today.target.blocks)
@@ -125,7 +125,7 @@ class _Replay:
             if is_numbered(version.target, trail.target[0]):
                 self._referee.judge_move(trail, version, by_source=False)
         if self._record:
-            trails = _prefer_record(trails, whole_entries(self._record, *version.blocks))
+            trails = _prefer_record(trails, match_whole_entries(self._record, *version.blocks))
             update_order(trails)
         return trails
 

@@ -1,21 +1,25 @@
 """Match one version of a pair to its record.
 
-Each side is first matched to the record by fingerprint, which is exact. Only the blocks left over are
-aligned across languages, so a better aligner can never turn an old record stale.
+Each side is first matched to the record by fingerprint, which is exact. An entry is whole if both files still
+have all its blocks, and the whole entries that are in order are anchors. Only the blocks left over between
+two anchors are aligned across languages, so a better aligner can never turn an old record stale.
 """
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
-from steadyhand.text.matching import find_longest_increasing, match_equal_values
-from twinpage.language import Language
+from steadyhand.text.matching import find_longest_increasing
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group, align
+from twinpage.sync.likeness import Languages
+from twinpage.sync.matched_file import MatchedFile
 from twinpage.sync.reasons import Reason
-from twinpage.sync.record import Record, RecordEntry, known_pairs
+from twinpage.sync.record import Record, RecordEntry, Sides, known_pairs
 from twinpage.sync.verdicts import (
+    SOURCE,
+    TARGET,
     Blocks,
     State,
     Verdict,
@@ -28,223 +32,242 @@ from twinpage.sync.verdicts import (
 _REASONS: dict[State, Reason] = {"edited": Reason.TARGET_ALONE, "unrecorded": Reason.BOTH_SIDES}
 
 
-def match_record(
-    record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language]
-) -> list[Verdict]:
+def match_record(record: Record, source: Blocks, target: Blocks, languages: Languages) -> list[Verdict]:
     """Say what the record alone knows of each group, in the order of the source."""
-    here, there = without_local(source), without_local(target)
-    verdicts = _unchanged(record, here, there)
-    if not verdicts:
-        verdicts = locate_and_sort([_with_reason(each) for each in _judged(record, here, there, languages)])
-        verdicts = with_unreviewed(verdicts, record, there)
+    shared_source = without_local(source)
+    shared_target = without_local(target)
+    verdicts = _judge_if_simple(record, shared_source, shared_target)
+    if verdicts is None:
+        verdicts = _RecordMatch.of(record, shared_source, shared_target).judge_all(languages)
+        verdicts = locate_and_sort([_add_reason(verdict) for verdict in verdicts])
+        verdicts = mark_unreviewed(verdicts, record, shared_target)
     return add_local_verdicts(verdicts, source, target)
 
 
-def with_unreviewed(verdicts: list[Verdict], record: Record, target: Blocks) -> list[Verdict]:
+def match_whole_entries(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
+    """Judge only those groups whose blocks are all as they were recorded. Nothing is aligned."""
+    match = _RecordMatch.of(record, without_local(source), without_local(target))
+    return [_add_reason(verdict) for verdict in match.judge_whole_entries()]
+
+
+def mark_unreviewed(verdicts: list[Verdict], record: Record, target: Blocks) -> list[Verdict]:
     """Mark each group that has a target block which the record holds as unreviewed.
 
     The flag goes with the block's text, whatever has become of its source, and so an edit ends it.
     """
-    names = {name for entry in record if entry.unreviewed for name in entry.seen[1]}
-    if not names:
+    unreviewed: set[str] = set()
+    for entry in record:
+        if entry.unreviewed:
+            unreviewed.update(entry.seen[TARGET])
+    if not unreviewed:
         return verdicts
-    targets = _target_side(record, target)
+    targets = MatchedFile.match(record, TARGET, target)
 
     def is_unreviewed(block: Block) -> bool:
-        owner = targets.owner(block)  # It tells equal blocks apart.
-        return block.fingerprint in names if owner is None else record[owner].unreviewed
+        owner = targets.owner(block)  # tells equal blocks apart
+        return block.fingerprint in unreviewed if owner is None else record[owner].unreviewed
 
-    return [each.as_unreviewed() if any(map(is_unreviewed, each.target)) else each for each in verdicts]
-
-
-def _target_side(record: Record, target: Blocks) -> "_MatchedFile":
-    reordered = [n for n, entry in enumerate(record) if entry.reordered]
-    return _MatchedFile(target, [entry.seen[1] for entry in record], reordered)
+    marked = []
+    for verdict in verdicts:
+        marked.append(verdict.as_unreviewed() if any(map(is_unreviewed, verdict.target)) else verdict)
+    return marked
 
 
-def _with_reason(verdict: Verdict) -> Verdict:
+def _judge_if_simple(record: Record, source: Blocks, target: Blocks) -> list[Verdict] | None:
+    """Take a short cut for a page with no translation, or for files that match their record one to one."""
+    verdicts = []
+    if not record and not target:
+        for block in source:
+            verdicts.append(
+                Verdict("added", (block,), (), source_line=block.line, reason=Reason.SOURCE_ALONE)
+            )
+        return verdicts
+    if not len(record) == len(source) == len(target):
+        return None
+    for entry, original, translation in zip(record, source, target, strict=True):
+        if (
+            entry.source != (original.fingerprint,)
+            or entry.target != (translation.fingerprint,)
+            or entry.is_debt
+        ):
+            return None
+        verdict = Verdict(
+            "synced",
+            (original,),
+            (translation,),
+            entry,
+            source_line=original.line,
+            target_line=translation.line,
+            unreviewed=entry.unreviewed,
+        )
+        verdicts.append(verdict)
+    return verdicts
+
+
+def _add_reason(verdict: Verdict) -> Verdict:
     if verdict.state == "synced":
         return verdict
-    entry, sides = verdict.entry, (fingerprints(verdict.source), fingerprints(verdict.target))
-    if entry and entry.is_debt and entry.seen == sides:
+    entry = verdict.entry
+    if entry and entry.is_debt and entry.seen == (fingerprints(verdict.source), fingerprints(verdict.target)):
         return verdict._replace(reason=Reason.DEBT)
     return verdict._replace(reason=_REASONS.get(verdict.state, Reason.SOURCE_ALONE))
 
 
-def whole_entries(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
-    """The same, for only those groups whose blocks are all as they were recorded. Nothing is aligned."""
-    return [
-        _with_reason(each) for each in _judged(record, without_local(source), without_local(target), None)
-    ]
-
-
-def _judged(
-    record: Record, source: Blocks, target: Blocks, languages: tuple[Language, Language] | None
-) -> list[Verdict]:
-    sources = _MatchedFile(source, [entry.seen[0] for entry in record], ())
-    targets = _target_side(record, target)
-    whole = [n for n in range(len(record)) if sources.is_whole(n) and targets.is_whole(n)]
-    paired = [n for n in whole if sources.found[n] and targets.found[n] and not record[n].reordered]
-    paired.sort(key=lambda n: sources.found[n][0])
-    anchors = [
-        paired[position] for position in find_longest_increasing([targets.found[n][0] for n in paired])
-    ]
-
-    crossed = set(paired).difference(anchors)
-    out_of_order: State = "moved" if sources.is_shuffled() else "edited"
-    in_order = all(a < b for a, b in pairwise(targets.found[n][0] for n in whole if targets.found[n]))
-    verdicts = [
-        Verdict(
-            out_of_order if n in crossed else _recorded_state(record[n], in_order),
-            sources.blocks_of(n),
-            targets.blocks_of(n),
-            record[n],
-        )
-        for n in whole
-    ]
-    if languages is None:
-        return verdicts
-    if any(entry.reordered for entry in record):  # a changed item's counterpart may be anywhere in its list
-        anchors = [n for n in anchors if sources.blocks_of(n)[0].kind not in (Kind.ITEM, Kind.ROW)]
-    here, there = sources.leftovers(whole, anchors), targets.leftovers(whole, anchors)
-    if here or there:
-        leftovers = _Leftovers(record, sources, targets, languages)
-        for gap in sorted(here.keys() | there.keys()):
-            verdicts += leftovers.judge(here[gap], there[gap])
-    return _with_edits_of_moved_blocks(verdicts, record, target, targets)
-
-
-def _with_edits_of_moved_blocks(
-    verdicts: list[Verdict], record: Record, target: Blocks, targets: "_MatchedFile"
-) -> list[Verdict]:
-    """Pair a source block that moved with the edited translation that still stands in its old place."""
-    moved = {each.entry: each for each in verdicts if each.state == "moved" and not each.target}
-    if not moved:
-        return verdicts
-    edited = {each.target[0]: each for each in verdicts if each.state == "edited" and not each.source}
-    joined: list[Verdict] = []
-    parts: list[Verdict] = []
-    previous = -1
-    for block in target:
-        expected = record[previous + 1] if previous + 1 < len(record) else None
-        if (owner := targets.owner(block)) is not None:
-            previous = owner
-        elif block in edited and expected in moved and moved[expected].kind is block.kind:
-            parts += moved[expected], edited[block]
-            joined.append(Verdict("edited", moved.pop(expected).source, edited[block].target, expected))
-            previous += 1
-    return [each for each in verdicts if each not in parts] + joined
-
-
-def _recorded_state(entry: RecordEntry, in_order: bool) -> State:
-    """The state of a group whose blocks are all as they were recorded."""
+def _state_of_whole_entry(entry: RecordEntry, is_target_in_order: bool) -> State:
+    """Return the state that an entry gives its group. Debt whose text has not changed is a move."""
     if entry.ahead is not None:
-        return "synced" if entry.ahead == entry.target and in_order else "edited"
+        return "synced" if entry.ahead == entry.target and is_target_in_order else "edited"
     if entry.debt is None:
         return "synced"
     if entry.debt == entry.source:
-        return "synced" if in_order and entry.target else "moved"
-    return "removed" if not entry.debt else "changed" if entry.target else "added"
+        return "synced" if is_target_in_order and entry.target else "moved"
+    if not entry.debt:
+        return "removed"
+    return "changed" if entry.target else "added"
 
 
-def _unchanged(record: Record, source: Blocks, target: Blocks) -> list[Verdict]:
-    """A short cut for the commonest case: block for block, and both files as they were recorded."""
-    if not len(record) == len(source) == len(target):
-        return []
-    verdicts = []
-    for entry, one, other in zip(record, source, target, strict=True):
-        if entry.source != (one.fingerprint,) or entry.target != (other.fingerprint,) or entry.is_debt:
-            return []
-        verdicts.append(
-            Verdict("synced", (one,), (other,), entry, one.line, other.line, unreviewed=entry.unreviewed)
+@dataclass(frozen=True)
+class _RecordMatch:
+    """Both files of a pair, matched to their record. Entries go by their number."""
+
+    record: Record
+    sources: MatchedFile
+    targets: MatchedFile
+
+    @classmethod
+    def of(cls, record: Record, source: Blocks, target: Blocks) -> "_RecordMatch":
+        return cls(
+            record, MatchedFile.match(record, SOURCE, source), MatchedFile.match(record, TARGET, target)
         )
-    return verdicts
 
+    def judge_whole_entries(self) -> list[Verdict]:
+        crossed = set(self._paired).difference(self._anchors)
+        target_positions = [self.targets.positions[number] for number in self._whole]
+        target_starts = [positions[0] for positions in target_positions if positions]
+        is_target_in_order = all(start < following for start, following in pairwise(target_starts))
+        verdicts = []
+        for number in self._whole:
+            entry = self.record[number]
+            if number in crossed:
+                state: State = "moved" if self.sources.is_shuffled else "edited"
+            else:
+                state = _state_of_whole_entry(entry, is_target_in_order)
+            verdicts.append(
+                Verdict(state, self.sources.blocks_of(number), self.targets.blocks_of(number), entry)
+            )
+        return verdicts
 
-class _MatchedFile:
-    """One file, matched to its half of the record. Entries go by their number."""
+    def judge_all(self, languages: Languages) -> list[Verdict]:
+        anchors = self._anchors
+        if any(entry.reordered for entry in self.record):
+            # A changed item's counterpart may be anywhere in its list.
+            anchors = [number for number in anchors if not self._is_item_or_row(number)]
+        source_gaps = self.sources.find_leftovers(self._whole, anchors)
+        target_gaps = self.targets.find_leftovers(self._whole, anchors)
+        verdicts = self.judge_whole_entries()
+        for gap in sorted(source_gaps.keys() | target_gaps.keys()):
+            verdicts += self._judge_gap(source_gaps[gap], target_gaps[gap], languages)
+        return self._join_moved_and_edited(verdicts)
 
-    def __init__(self, blocks: Blocks, recorded: list[tuple[str, ...]], last: Sequence[int]) -> None:
-        self._blocks, self._recorded = blocks, recorded
-        order = [*sorted(set(range(len(recorded))).difference(last)), *last]
-        owners = [n for n in order for _ in recorded[n]]
-        matches = match_equal_values([value for n in order for value in recorded[n]], fingerprints(blocks))
-        self.found: list[list[int]] = [[] for _ in recorded]
-        """For each entry, the positions of its blocks that are still there."""
-        self._owners: dict[int, int] = {}
-        for slot, position in sorted(matches.items(), key=lambda match: match[1]):
-            self.found[owners[slot]].append(position)
-            self._owners[id(blocks[position])] = owners[slot]
+    @cached_property
+    def _whole(self) -> list[int]:
+        numbers = range(len(self.record))
+        return [
+            number for number in numbers if self.sources.is_whole(number) and self.targets.is_whole(number)
+        ]
 
-    def owner(self, block: Block) -> int | None:
-        return self._owners.get(id(block))
+    @cached_property
+    def _paired(self) -> list[int]:
+        """The whole entries whose two sides should stand in the same place, in the order of the source."""
+        paired = []
+        for number in self._whole:
+            has_both_sides = self.sources.positions[number] and self.targets.positions[number]
+            if has_both_sides and not self.record[number].reordered:
+                paired.append(number)
+        return sorted(paired, key=lambda number: self.sources.positions[number][0])
 
-    def is_whole(self, n: int) -> bool:
-        return len(self.found[n]) == len(self._recorded[n])
+    @cached_property
+    def _anchors(self) -> list[int]:
+        """As many of `_paired` as are in the order of the target too."""
+        target_starts = [self.targets.positions[number][0] for number in self._paired]
+        return [self._paired[position] for position in find_longest_increasing(target_starts)]
 
-    def is_shuffled(self) -> bool:
-        return any(a > b for a, b in pairwise(positions[0] for positions in self.found if positions))
+    @cached_property
+    def _entry_by_sides(self) -> dict[Sides, RecordEntry]:
+        return {entry.sides: entry for entry in self.record}
 
-    def blocks_of(self, n: int) -> Blocks:
-        return tuple([self._blocks[position] for position in self.found[n]])
+    @cached_property
+    def _known(self) -> set[tuple[str, str]]:
+        return known_pairs(self.record)
 
-    def leftovers(self, settled: list[int], anchors: list[int]) -> dict[int, list[Block]]:
-        """The blocks of no settled entry, by how many anchors come before them."""
-        taken = {position for n in settled for position in self.found[n]}
-        cuts = [self.found[n][0] for n in anchors]
-        gaps = defaultdict(list)
-        for position, block in enumerate(self._blocks):
-            if position not in taken:
-                gaps[bisect_right(cuts, position)].append(block)
-        return gaps
+    def _is_item_or_row(self, number: int) -> bool:
+        return self.sources.blocks_of(number)[0].kind in (Kind.ITEM, Kind.ROW)
 
-
-class _Leftovers:
-    """Judges the blocks between two anchors that no whole entry accounts for."""
-
-    def __init__(
-        self,
-        record: Record,
-        sources: _MatchedFile,
-        targets: _MatchedFile,
-        languages: tuple[Language, Language],
-    ) -> None:
-        self._record, self._sources, self._targets, self._languages = record, sources, targets, languages
-        self._facts = {(entry.source, entry.target): entry for entry in record}
-        self._known = known_pairs(record)
-        self._shuffled = sources.is_shuffled()
-
-    def judge(self, source: list[Block], target: list[Block]) -> list[Verdict]:
+    def _judge_gap(self, source: list[Block], target: list[Block], languages: Languages) -> list[Verdict]:
+        """Judge the blocks between two anchors that no whole entry accounts for."""
         verdicts: list[Verdict] = []
-        for group in align(source, target, self._languages, self._known):
-            for verdict in map(self._look_up, self._separated(group)):
+        for group in align(source, target, languages, self._known):
+            for verdict in map(self._judge_group, self._split_off_new_sources(group)):
                 if verdicts and {verdicts[-1].state, verdict.state} == {"added", "removed"}:
-                    other = verdicts.pop()  # a block rewritten past recognition
-                    sides = other.source + verdict.source, other.target + verdict.target
-                    verdict = Verdict("changed", *sides, other.entry or verdict.entry)
+                    previous = verdicts.pop()  # a block rewritten past recognition
+                    verdict = Verdict(
+                        "changed",
+                        source=previous.source + verdict.source,
+                        target=previous.target + verdict.target,
+                        entry=previous.entry or verdict.entry,
+                    )
                 verdicts.append(verdict)
         return verdicts
 
-    def _separated(self, group: Group) -> Iterator[Group]:
-        """A new source block must not hide in a join with a neighbour that is as it was."""
-        old = tuple(
-            b for b in group.source if (n := self._sources.owner(b)) is not None and self._sources.is_whole(n)
-        )
-        if not old or len(old) == len(group.source):
+    def _split_off_new_sources(self, group: Group) -> Iterator[Group]:
+        """Yield the group, in parts if a new source block would hide in a join with an unchanged one."""
+        unchanged = tuple(block for block in group.source if self.sources.whole_owner(block) is not None)
+        if not unchanged or len(unchanged) == len(group.source):
             yield group
             return
-        yield Group(old, group.target)
-        yield from (Group((block,), ()) for block in group.source if block not in old)
+        yield Group(unchanged, group.target)
+        yield from (Group((block,), ()) for block in group.source if block not in unchanged)
 
-    def _look_up(self, group: Group) -> Verdict:
+    def _judge_group(self, group: Group) -> Verdict:
+        """Judge a group of leftovers by which of its sides the record holds."""
         source, target = group.source, group.target
-        if fact := self._facts.get((fingerprints(source), fingerprints(target))):
-            return Verdict("synced", source, target, fact._replace(debt=None, ahead=None))
-        for n in map(self._targets.owner, target):
-            if n is not None and self._targets.is_whole(n):  # a translation whose source is not as it was
-                return Verdict("changed" if source else "removed", source, target, self._record[n])
-        owners = [n for n in map(self._sources.owner, source) if n is not None and self._sources.is_whole(n)]
+        if entry := self._entry_by_sides.get((fingerprints(source), fingerprints(target))):
+            return Verdict("synced", source, target, entry._replace(debt=None, ahead=None))
+        for number in map(self.targets.whole_owner, target):
+            if number is not None:  # a translation whose source is not as it was
+                return Verdict("changed" if source else "removed", source, target, self.record[number])
+        owners = [number for number in map(self.sources.whole_owner, source) if number is not None]
         if len(owners) < len(source):
             return Verdict("unrecorded" if target else "added", source, target)
-        entry = self._record[owners[0]] if owners else None
-        return Verdict("moved" if self._shuffled and not target else "edited", source, target, entry)
+        entry = self.record[owners[0]] if owners else None
+        return Verdict(
+            "moved" if self.sources.is_shuffled and not target else "edited", source, target, entry
+        )
+
+    def _join_moved_and_edited(self, verdicts: list[Verdict]) -> list[Verdict]:
+        """Pair a source block that moved with the edited translation that still stands in its old place."""
+        moved_by_entry = {}
+        edited_by_block = {}
+        for verdict in verdicts:
+            if verdict.state == "moved" and not verdict.target:
+                moved_by_entry[verdict.entry] = verdict
+            elif verdict.state == "edited" and not verdict.source:
+                edited_by_block[verdict.target[0]] = verdict
+        if not moved_by_entry:
+            return verdicts
+        parts: list[Verdict] = []
+        joined = []
+        next_number = 0  # the entry that should come next in the target
+        for block in self.targets.blocks:
+            if (owner := self.targets.owner(block)) is not None:
+                next_number = owner + 1
+                continue
+            expected = self.record[next_number] if next_number < len(self.record) else None
+            moved = moved_by_entry.get(expected)
+            edited = edited_by_block.get(block)
+            if moved and edited and moved.kind is block.kind:
+                del moved_by_entry[expected]
+                parts += [moved, edited]
+                joined.append(Verdict("edited", moved.source, edited.target, expected))
+                next_number += 1
+        return [verdict for verdict in verdicts if verdict not in parts] + joined

@@ -6,7 +6,7 @@ from twinpage.project.trailers import TRAILER
 
 
 class Reason(StrEnum):
-    """The values appear in JSON."""
+    """The reason for a verdict. The tables below say what each means, and the values appear in JSON."""
 
     RECORDED = "recorded"
     FIRST_VERSION = "first-version"
@@ -45,7 +45,7 @@ class Reason(StrEnum):
         """Whether history cannot tell if the translation has followed."""
         return self in _IN_DOUBT
 
-    def explained(self, ahead: str, behind: str) -> str:
+    def explain(self, ahead: str, behind: str) -> str:
         """Return the reason as a clause. The arguments name the language that changed, and the other."""
         return (_IN_SYNC | _BEHIND | _IN_DOUBT)[self].format(ahead=ahead, behind=behind)
 

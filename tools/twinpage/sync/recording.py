@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from steadyhand.text.matching import find_longest_increasing
+from steadyhand.text.matching import keep_in_order
 from twinpage.markdown.blocks import Document
 from twinpage.project.pairs import Pair
 from twinpage.sync.align import Group, align
@@ -12,74 +12,83 @@ from twinpage.sync.verdicts import STALE, Verdict, fingerprints, without_local
 
 
 def record_groups(groups: Sequence[Group | Verdict], earlier: Iterable[RecordEntry] = ()) -> Record:
-    """The record that accepts these groups. One that `earlier` holds unchanged keeps its waivers."""
-    waivers = {(entry.source, entry.target): entry.waived for entry in earlier if entry.waived}
-    paired = [n for n, group in enumerate(groups) if group.source and group.target]
-    crossed = set(paired) - {
-        paired[position] for position in find_longest_increasing([groups[n].target[0].start for n in paired])
-    }
-    sides = ((fingerprints(group.source), fingerprints(group.target)) for group in groups)
-    return tuple(
-        RecordEntry(*both, n in crossed, waivers.get(both, frozenset())) for n, both in enumerate(sides)
-    )
+    """Return the record that accepts these groups. One that `earlier` holds unchanged keeps its waivers."""
+    waivers = {entry.sides: entry.waived for entry in earlier if entry.waived}
+    target_starts = []
+    for number, group in enumerate(groups):
+        if group.source and group.target:
+            target_starts.append((number, group.target[0].start))
+    out_of_order = {number for number, _ in set(target_starts).difference(keep_in_order(target_starts))}
+    entries = []
+    for number, group in enumerate(groups):
+        sides = fingerprints(group.source), fingerprints(group.target)
+        entries.append(
+            RecordEntry(*sides, reordered=number in out_of_order, waived=waivers.get(sides, frozenset()))
+        )
+    return tuple(entries)
 
 
 def record_as_accepted(pair: Pair, source: Document, target: Document, earlier: Record = ()) -> Record:
-    """The record that says these two files are in sync and reviewed.
+    """Return the record that says these two files are in sync and reviewed.
 
     They are aligned afresh, so no mistake sticks.
     """
-    return record_groups(
-        align(
-            without_local(source.blocks), without_local(target.blocks), pair.languages, known_pairs(earlier)
-        ),
-        earlier,
+    groups = align(
+        without_local(source.blocks), without_local(target.blocks), pair.languages, known_pairs(earlier)
     )
+    return record_groups(groups, earlier)
 
 
 def record_accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool]) -> Record:
-    """The record that accepts some of these groups as reviewed. The others keep their state under it."""
+    """Return the record that accepts some of these groups as reviewed. The others keep their state."""
     verdicts = [verdict for verdict in verdicts if without_local(verdict.blocks)]
-    keeps_moves = any(v.state == "moved" and not (v.debt or is_accepted(v)) for v in verdicts)
-    if keeps_moves:
-        verdicts = sorted(verdicts, key=lambda verdict: verdict.target_line)  # the order that the source had
+    moved = [verdict for verdict in verdicts if verdict.state == "moved" and not verdict.debt]
+    keeps_moves = not all(map(is_accepted, moved))
+    if keeps_moves:  # a move shows only against the order that the source had, which the target still has
+        verdicts.sort(key=lambda verdict: verdict.target_line)
     entries: list[RecordEntry] = []
     for verdict, fresh in zip(verdicts, record_groups(verdicts), strict=True):
         old = verdict.entry
         if verdict.state == "synced":
+            entry = fresh
             if old:
-                fresh = old if keeps_moves else fresh._replace(waived=old.waived)
-            entries.append(fresh._replace(unreviewed=verdict.unreviewed and not is_accepted(verdict)))
+                entry = old if keeps_moves else fresh._replace(waived=old.waived)
+            entries.append(entry._replace(unreviewed=verdict.unreviewed and not is_accepted(verdict)))
         elif is_accepted(verdict):
-            entries.append(
-                fresh._replace(reordered=True) if keeps_moves and verdict.state == "moved" else fresh
-            )
-        elif old and verdict.debt:
-            entries.append(old._replace(reordered=fresh.reordered))
-        elif old and verdict.state in STALE and verdict.target:
-            # The target's blocks may come from several old entries.
-            reordered = old.reordered or (fresh.reordered and verdict.state != "moved")
-            entries.append(
-                old._replace(target=fresh.target, reordered=reordered, unreviewed=verdict.unreviewed)
-            )
-        elif old and verdict.state == "edited" and len(old.source) == len(fresh.source) and not old.is_debt:
-            entries.append(old._replace(source=fresh.source))  # its source may have been retyped
-        elif old and not (entries and entries[-1] is old):
-            entries.append(old)
+            is_out_of_old_order = keeps_moves and verdict.state == "moved"
+            entries.append(fresh._replace(reordered=fresh.reordered or is_out_of_old_order))
+        elif old:
+            entry = _keep_out_of_sync(verdict, old, fresh)
+            if not (entries and entries[-1] is entry):  # neighbours may be the parts of one old entry
+                entries.append(entry)
     return tuple(entries)
 
 
 def record_verdicts(verdicts: Sequence[Verdict]) -> Record:
-    """The record under which each of these groups keeps its state."""
+    """Return the record under which each of these groups keeps its state."""
     return record_accepting(verdicts, lambda verdict: False)
 
 
 def as_debt(verdict: Verdict) -> Verdict:
     """Return a stale verdict as debt: its entry holds what was in sync, and what stands there now."""
-    source, target = fingerprints(verdict.source), fingerprints(verdict.target)
-    was = verdict.entry or RecordEntry((), ())
+    source = fingerprints(verdict.source)
+    target = fingerprints(verdict.target)
+    old = verdict.entry or RecordEntry((), ())
     if verdict.state == "edited":
-        entry = RecordEntry(source, was.target, ahead=target)
+        entry = RecordEntry(source, old.target, ahead=target)
     else:
-        entry = RecordEntry(was.source, target, debt=source)
+        entry = RecordEntry(old.source, target, debt=source)
     return verdict._replace(entry=entry._replace(unreviewed=verdict.unreviewed), reason=Reason.DEBT)
+
+
+def _keep_out_of_sync(verdict: Verdict, old: RecordEntry, fresh: RecordEntry) -> RecordEntry:
+    """Return the entry under which a group stays out of sync. `fresh` is the one that would accept it."""
+    if verdict.debt:
+        return old._replace(reordered=fresh.reordered)
+    if verdict.state in STALE and verdict.target:
+        # The target's blocks may come from several old entries.
+        reordered = old.reordered or (fresh.reordered and verdict.state != "moved")
+        return old._replace(target=fresh.target, reordered=reordered, unreviewed=verdict.unreviewed)
+    if verdict.state == "edited" and len(old.source) == len(fresh.source) and not old.is_debt:
+        return old._replace(source=fresh.source)  # its source may have been retyped
+    return old

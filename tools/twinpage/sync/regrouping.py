@@ -7,8 +7,9 @@ from itertools import groupby
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.sync.align import Group, align
+from twinpage.sync.aligner.scoring import runs_look_alike
 from twinpage.sync.following import by_source
-from twinpage.sync.likeness import Languages, look_alike, runs_look_alike
+from twinpage.sync.likeness import Languages, look_alike
 from twinpage.sync.past import PairVersion
 from twinpage.sync.trail import Trail
 from twinpage.sync.trail_builder import TrailBuilder

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
-from twinpage.sync.record import Record, RecordEntry
-from twinpage.sync.trail import Sides
+from twinpage.sync.record import Record, RecordEntry, Sides
 from twinpage.sync.verdicts import Verdict
 
 
@@ -13,32 +13,40 @@ def find_replaced_entries(record: Record, verdicts: Sequence[Verdict]) -> dict[V
 
     No fingerprint is left to find it by, so it is the lost entry that stood after the same neighbour.
     """
-    held = {_sides(verdict.entry) for verdict in verdicts if verdict.entry}
-    lost: dict[Sides | None, list[RecordEntry]] = defaultdict(list)
-    neighbour = None
+    lost_after = _group_lost_entries(record, verdicts)
+    replaced = {}
+    for neighbour, groups in _group_unknown_verdicts(verdicts).items():
+        lost = lost_after[neighbour]
+        if len(groups) > len(lost):  # those with no source are what the person added
+            groups = [group for group in groups if group.source]
+        while groups and lost:
+            replaced[groups.pop(0)] = lost.pop(0)
+    # What is left has moved as well, and is paired in order.
+    moved = [verdict for verdict in verdicts if verdict.state == "unrecorded" and verdict not in replaced]
+    replaced.update(zip(moved, chain.from_iterable(lost_after.values()), strict=False))
+    return replaced
+
+
+def _group_lost_entries(record: Record, verdicts: Sequence[Verdict]) -> dict[Sides | None, list[RecordEntry]]:
+    """Return the paired entries that no verdict has, by the last entry before them that one does have."""
+    held = {verdict.entry.sides for verdict in verdicts if verdict.entry}
+    lost_after = defaultdict(list)
+    neighbour: Sides | None = None
     for entry in record:
-        if _sides(entry) in held:
-            neighbour = _sides(entry)
+        if entry.sides in held:
+            neighbour = entry.sides
         elif entry.source and entry.target:
-            lost[neighbour].append(entry)
-    unknown: dict[Sides | None, list[Verdict]] = defaultdict(list)
-    neighbour = None
+            lost_after[neighbour].append(entry)
+    return lost_after
+
+
+def _group_unknown_verdicts(verdicts: Sequence[Verdict]) -> dict[Sides | None, list[Verdict]]:
+    """Return the groups with a target that the record lacks, by the last entry before them."""
+    unknown_after = defaultdict(list)
+    neighbour: Sides | None = None
     for verdict in verdicts:
         if verdict.entry:
-            neighbour = _sides(verdict.entry)
+            neighbour = verdict.entry.sides
         elif verdict.target and verdict.state != "synced":
-            unknown[neighbour].append(verdict)
-
-    found = {}
-    for neighbour, groups in unknown.items():
-        if len(groups) > len(lost[neighbour]):  # Those with no source are what the person added.
-            groups = [group for group in groups if group.source]
-        while groups and lost[neighbour]:
-            found[groups.pop(0)] = lost[neighbour].pop(0)
-    moved = (each for each in verdicts if each.state == "unrecorded" and each not in found)
-    elsewhere = (entry for entries in lost.values() for entry in entries)
-    return found | dict(zip(moved, elsewhere, strict=False))
-
-
-def _sides(entry: RecordEntry) -> Sides:
-    return entry.source, entry.target
+            unknown_after[neighbour].append(verdict)
+    return unknown_after

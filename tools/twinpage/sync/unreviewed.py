@@ -13,6 +13,8 @@ from twinpage.sync.verdicts import Verdict, fingerprints
 
 @dataclass(frozen=True)
 class UnreviewedSide:
+    """The Markdown of one side of a group, and where it starts."""
+
     path: str
     line: int
     text: str
@@ -20,12 +22,15 @@ class UnreviewedSide:
 
 @dataclass(frozen=True)
 class SideBySide:
+    """A translation beside its source, for a person to review."""
+
     kind: str
     source: UnreviewedSide
     target: UnreviewedSide
 
 
 def side_by_side(pair: Pair, verdict: Verdict) -> SideBySide:
+    """Return both sides of a group, as a reviewer is shown them."""
     source = UnreviewedSide(pair.source, verdict.source_line, markdown_of(verdict.source))
     target = UnreviewedSide(pair.target, verdict.target_line, markdown_of(verdict.target))
     return SideBySide(str(verdict.kind), source, target)
@@ -39,8 +44,9 @@ def find_unreviewed_on_branch(
     for pair in comparer.pairs:
         after, before, is_copy = comparer.change(pair)
         old: set[str] = set()
-        for page in (before.source, before.target) if before and not is_copy else ():
-            old.update(fingerprints(page.blocks) if page else ())
+        if before and not is_copy:
+            for page in filter(None, (before.source, before.target)):
+                old.update(fingerprints(page.blocks))
         for verdict in after.verdicts:
             blocks = verdict.blocks if verdict.state == "synced" else verdict.target
             if verdict.unreviewed and not old.issuperset(fingerprints(blocks)):

@@ -1,7 +1,8 @@
 """What can be said of a group of blocks: its state, and the reason for it."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from twinpage.markdown.blocks import LOCAL, Block, Kind
@@ -56,18 +57,22 @@ class Verdict(NamedTuple):
         """Whether it has a target to review: not one that is only a copy of its source, or is local."""
         if not self.target or self.reason is Reason.LOCAL:
             return False
+        if self.unreviewed:
+            return True
         target = fingerprints(self.target)
-        return self.unreviewed or target not in (fingerprints(self.source), self.entry and self.entry.source)
+        is_copy_of_earlier_source = self.entry is not None and target == self.entry.source
+        return target != fingerprints(self.source) and not is_copy_of_earlier_source
 
     def as_unreviewed(self) -> "Verdict":
+        """Return the verdict marked as unreviewed, and its entry too if that holds today's target."""
         entry = self.entry
-        if entry and not entry.unreviewed and entry.seen[1] == fingerprints(self.target):
+        if entry and not entry.unreviewed and entry.seen[TARGET] == fingerprints(self.target):
             entry = entry._replace(unreviewed=True)
         return self._replace(entry=entry, unreviewed=True)
 
 
 def stale_states(mode: Mode) -> frozenset[State]:
-    """In a mirrored pair either side may lead, so there an edited target leaves the source behind."""
+    """Return the states in which one side is behind. In a mirrored pair, that may be the source."""
     return STALE | {"edited"} if mode.either_leads else STALE
 
 
@@ -76,43 +81,63 @@ def explain_verdict(verdict: Verdict, pair: Pair) -> str:
     ahead, behind = pair.source_language.name, pair.target_language.name
     if verdict.state == "edited":
         ahead, behind = behind, ahead
-    return verdict.reason.explained(ahead, behind)
+    return verdict.reason.explain(ahead, behind)
 
 
 def fingerprints(blocks: Sequence[Block]) -> Fingerprints:
+    """Return the fingerprint of each block."""
     return tuple([block.fingerprint for block in blocks])
 
 
+def sort_blocks(blocks: Iterable[Block]) -> Blocks:
+    """Return blocks of one file in the order in which they stand there."""
+    return tuple(sorted(blocks, key=attrgetter("start")))
+
+
 def without_local(blocks: Blocks) -> Blocks:
-    """The blocks that both languages should have. One that is marked local is never out of sync."""
+    """Return the blocks that both languages should have. One that is marked local is never out of sync."""
     return tuple([block for block in blocks if block.mark != LOCAL])
 
 
 def add_local_verdicts(verdicts: list[Verdict], source: Blocks, target: Blocks) -> list[Verdict]:
-    """Add a verdict for each block of the two files that is marked local."""
+    """Return the verdicts with one more for each block of the two files that is marked local."""
     local = [Verdict("synced", (block,), (), reason=Reason.LOCAL) for block in source if block.mark == LOCAL]
     local += [Verdict("synced", (), (block,), reason=Reason.LOCAL) for block in target if block.mark == LOCAL]
     return locate_and_sort(verdicts + local) if local else verdicts
 
 
 def locate_and_sort(verdicts: list[Verdict]) -> list[Verdict]:
-    """Put the verdicts in order, and give each its line on both sides."""
-    in_step = [v for v in verdicts if v.source and v.target and v.state != "moved"]
-    by_source = sorted((v.source[-1].end_line, v.target[-1].end_line) for v in in_step)
-    by_target = sorted((there, here) for here, there in by_source)
+    """Give each verdict its line on both sides, and put them in the order of the source."""
+    source_to_target = []
+    for verdict in verdicts:
+        if verdict.source and verdict.target and verdict.state != "moved":
+            source_to_target.append((verdict.source[-1].end_line, verdict.target[-1].end_line))
+    source_to_target.sort()
+    target_to_source = sorted((target_end, source_end) for source_end, target_end in source_to_target)
 
-    def across(line: int, lines: list[tuple[int, int]]) -> int:
-        """The line after the counterpart of whatever comes before `line`."""
-        before = bisect_right(lines, (line, 0))
-        return lines[before - 1][1] + 1 if before else 1
-
-    ranked = []
+    located = []
     for verdict in verdicts:
         source, target = verdict.source, verdict.target
-        here = source[0].line if source else across(target[0].line, by_target)
-        there = target[0].line if target else across(here, by_source)
-        start = (source or target)[0].start  # two blocks may share a line
-        rank = here, bool(source), start if source else there, start
-        ranked.append((rank, verdict._replace(source_line=here, target_line=there)))
-    ranked.sort(key=lambda item: item[0])
-    return [verdict for _, verdict in ranked]
+        source_line = source[0].line if source else _find_line_across(target[0].line, target_to_source)
+        target_line = target[0].line if target else _find_line_across(source_line, source_to_target)
+        located.append(verdict._replace(source_line=source_line, target_line=target_line))
+    return sorted(located, key=_rank)
+
+
+def _find_line_across(line: int, end_lines: list[tuple[int, int]]) -> int:
+    """Return the line after the counterpart of whatever comes before `line`.
+
+    `end_lines` holds the last line of each paired group, on this side and on the other.
+    """
+    groups_before = bisect_right(end_lines, (line, 0))
+    if not groups_before:
+        return 1
+    _, end_across = end_lines[groups_before - 1]
+    return end_across + 1
+
+
+def _rank(verdict: Verdict) -> tuple[int, ...]:
+    """Sort by the source's line. On one line, what only the target has comes first."""
+    if verdict.source:
+        return verdict.source_line, 1, verdict.source[0].start
+    return verdict.source_line, 0, verdict.target_line, verdict.target[0].start

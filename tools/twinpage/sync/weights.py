@@ -9,7 +9,7 @@ Sizes are in characters of English. A limit that only bounds the cost stays besi
 
 # The quick look that confirms a pair block for block. Judged by the seeded dropped blocks and by its cost.
 SIZE_SLACK = 16  # added to two sizes before they are compared, as short blocks vary the most
-SIZE_RATIOS = 0.6, 1.6  # a translation's size, or a join's, lies between these shares of the other side's
+LEAST_SIZE_RATIO, MOST_SIZE_RATIO = 0.6, 1.6  # of a translation's size, or a join's, to the other side's
 CODE_ENDS = 12  # two listings fit if this many characters agree at either end
 CODE_UNSHARED = 0.5  # how many code spans may differ for each one that is shared
 NAMES_FROM, NAMES_WITHIN = 60, 400  # Latin words this early on one side must come this early on the other
@@ -39,6 +39,7 @@ GAP, LONGER_GAP = 3.0, 1.2  # a block with no counterpart, and each further one
 JOIN, FREE_JOIN = 3.6, 2.6  # taking two blocks as one, and the same where the translator joins freely
 LONGER_JOIN = 1.6  # each further block of a join, and once more for list items
 MOST_JOINED = 5  # blocks in one join
+JOIN_SLACK = 1  # takes the place of SIZE_SLACK for a join, whose size must fit more closely
 FREE_COUNTS = 2  # the translator joins freely if the block counts differ by more than this, plus one
 BLOCKS_A_SLIP = 40  # for each so many blocks
 

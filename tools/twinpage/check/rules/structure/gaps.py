@@ -12,7 +12,8 @@ from twinpage.markdown.blocks import LOCAL, Block, Document, Kind
 from twinpage.markdown.extensions.syntax import find_differences
 from twinpage.sync import weights
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import PROSE, Languages, count_sentences, prose_size, runs_look_alike, usual_ratio
+from twinpage.sync.aligner.scoring import runs_look_alike
+from twinpage.sync.likeness import PROSE, Languages, count_sentences, prose_size, usual_ratio
 
 _JOIN_ROOM = 1 / 3  # a neighbour may hold a lost paragraph if it is longer by this share of it
 SPLIT_ROOM = 0.7  # it does hold a lost item if it is longer by this share, and has the sentences of both
