@@ -50,11 +50,12 @@ def render(text, *marks, path="a.md", tree=None, **extensions):
     from twinpage.language import ENGLISH
     from twinpage.site.content.includes import IncludedFiles
     from twinpage.site.html.mkdocs_syntax import Extensions
-    from twinpage.site.html.writer import Writer
-    from twinpage.site.model.words import words_for
+    from twinpage.site.html.writer import write_page
+    from twinpage.site.model.words import load_words
 
     settings = Extensions(lambda text: f"[{text.strip()}]", **extensions)
-    return Writer(path, IncludedFiles(tree, {}), settings, words_for(ENGLISH)).page(text, marks)
+    files = IncludedFiles(tree, {})
+    return write_page(path, text, marks, files=files, extensions=settings, words=load_words(ENGLISH)).html
 
 
 def shown(html):

@@ -3,9 +3,9 @@
 import pytest
 
 from twinpage.language import CHINESE, ENGLISH
-from twinpage.site.model.navigation import MenuFolder, outline
+from twinpage.site.model.addresses import Addresses
+from twinpage.site.model.navigation import MenuFolder, build_outline
 from twinpage.site.model.order import find_order
-from twinpage.site.model.paths import Addresses
 from twinpage.site.model.site import Site
 
 CONFIG = """\
@@ -63,7 +63,7 @@ def order_of(repo, files):
 @pytest.mark.parametrize("generator", MENUS)
 def test_pages_and_folders_keep_their_order_and_each_languages_title(repo, generator):
     order, remarks = order_of(repo, MENUS[generator])
-    assert outline(["m.md", "z/a.md", "z/b.md"], order=order).items == (
+    assert build_outline(["m.md", "z/a.md", "z/b.md"], order=order).items == (
         MenuFolder("z/", ("z/b.md", "z/a.md")),
         "m.md",
     )
@@ -73,5 +73,5 @@ def test_pages_and_folders_keep_their_order_and_each_languages_title(repo, gener
 
 def test_a_menu_that_cannot_be_read_is_named_and_passed_over(repo):
     order, remarks = order_of(repo, {"_meta.json": "[oops"})
-    assert order.places == {}
+    assert order.positions == {}
     assert remarks[0].startswith("docs/en/_meta.json does not count for the navigation")

@@ -2,12 +2,13 @@ import pytest
 
 from twinpage.language import CHINESE, ENGLISH, LANGUAGES
 from twinpage.project.pairs import Pair
-from twinpage.site.model.navigation import MenuFolder, outline
-from twinpage.site.model.paths import Addresses, find_entries, relative
+from twinpage.site.model.addresses import Addresses, make_relative
+from twinpage.site.model.navigation import MenuFolder, build_outline
+from twinpage.site.model.pages import group_into_pages
 
 
 def entries(paths, pairs=(), docs="docs"):
-    found = find_entries(paths, pairs, docs, LANGUAGES, lambda path: ENGLISH)
+    found = group_into_pages(paths, pairs, docs, LANGUAGES, detect_language=lambda path: ENGLISH)
     return {key: (entry.files.get(CHINESE), entry.files.get(ENGLISH)) for key, entry in found.items()}
 
 
@@ -48,23 +49,26 @@ def test_no_page_is_lost_when_two_want_one_address():
     paths = ["docs/zh/a.md", "docs/en/a.md", "docs/a.md", "docs/a/index.md"]
     found = entries(paths, [Pair(*paths[:2])])
     assert {path for files in found.values() for path in files if path} == set(paths)
-    assert len({Addresses(LANGUAGES).output(key, CHINESE) for key in found}) == 3
+    assert len({Addresses(LANGUAGES).get_output_path(key, CHINESE) for key in found}) == 3
 
 
 def test_addresses_follow_the_default_language_and_the_url_style():
-    assert Addresses(LANGUAGES).url("index.md", CHINESE) == ""
-    assert Addresses(LANGUAGES).url("a/笔记.md", ENGLISH) == "en/a/%E7%AC%94%E8%AE%B0/"
-    assert Addresses((ENGLISH, CHINESE), directory_urls=False).url("a/index.md", CHINESE) == "zh/a/index.html"
-    assert [relative(url, "a/b/") for url in ("", "a/b/", "a/c.png")] == ["../../", "./", "../c.png"]
+    assert Addresses(LANGUAGES).get_url("index.md", CHINESE) == ""
+    assert Addresses(LANGUAGES).get_url("a/笔记.md", ENGLISH) == "en/a/%E7%AC%94%E8%AE%B0/"
+    assert (
+        Addresses((ENGLISH, CHINESE), directory_urls=False).get_url("a/index.md", CHINESE)
+        == "zh/a/index.html"
+    )
+    assert [make_relative(url, "a/b/") for url in ("", "a/b/", "a/c.png")] == ["../../", "./", "../c.png"]
 
 
 def test_pages_are_listed_in_reading_order():
     keys = ["changelogs/0.9.x.md", "changelogs/0.10.x.md", "s10.md", "s2.md", "install.md", "index.md"]
     newest_first = MenuFolder("changelogs/", ("changelogs/0.10.x.md", "changelogs/0.9.x.md"))
-    assert outline(keys).items == ("index.md", "install.md", "s2.md", "s10.md", newest_first)
+    assert build_outline(keys).items == ("index.md", "install.md", "s2.md", "s10.md", newest_first)
 
 
 def test_a_folders_index_decides_the_order_of_the_pages_it_links_to():
     keys = ["g/a.md", "g/b.md", "g/c.md", "g/index.md"]
-    folder = outline(keys, "g/", lambda index: ["g/c.md", "other.md", "g/b.md"])
+    folder = build_outline(keys, "g/", lambda index: ["g/c.md", "other.md", "g/b.md"])
     assert folder.items == ("g/index.md", "g/c.md", "g/b.md", "g/a.md")

@@ -4,8 +4,8 @@ import pytest
 
 from support.site import render as html
 from twinpage.markdown.parse.parser import parse_text
+from twinpage.site.html.annotations import BlockAnnotation
 from twinpage.site.html.headings import anchor_headings
-from twinpage.site.html.writer import BlockAnnotation
 
 KEYS = re.compile(r"\+\+\w+\+\+")
 

@@ -2,7 +2,7 @@ import pytest
 
 from support.site import build
 from twinpage.site.model.repository import find_repository
-from twinpage.site.scaffold import site_files
+from twinpage.site.scaffold import plan_site_files
 
 CHINESE, ENGLISH = "# 安装\n\n先安装这个工具。\n", "# Install\n\nFirst install the tool.\n"
 BANNER = "\n> Generated from the Chinese source [`x`](../zh-CN/x.md). Do not edit by hand.\n\n"
@@ -52,7 +52,7 @@ def test_init_gives_any_layout_a_site_that_builds_and_a_home_page_that_passes_ch
     assert urls <= site.urls
     homes = site["."].article + site["zh" if "zh" in site.urls else "en"].article
     assert "欢迎阅读" in homes and "Welcome" in homes
-    assert site_files(repo.project()) == []
+    assert plan_site_files(repo.project()) == []
 
 
 def test_no_home_page_is_written_beside_that_of_sphinx(repo):
@@ -64,9 +64,9 @@ def test_no_home_page_is_written_beside_that_of_sphinx(repo):
 
 def test_a_home_page_or_configuration_that_is_there_is_left_alone(repo):
     repo.commit(files={"docs/zh/README.md": CHINESE, "docs/en/README.md": ENGLISH})
-    assert [change.path for change in site_files(repo.project())] == ["mkdocs.yml"]
+    assert [change.path for change in plan_site_files(repo.project())] == ["mkdocs.yml"]
     repo.write("mkdocs.yaml", "site_name: Mine\n")
-    assert site_files(repo.project()) == []
+    assert plan_site_files(repo.project()) == []
 
 
 @pytest.mark.parametrize(

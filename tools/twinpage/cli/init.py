@@ -28,7 +28,7 @@ from twinpage.project.discovery import find_pairs
 from twinpage.project.pairs import RECORDS
 from twinpage.project.project import Project
 from twinpage.report.summary import summarize
-from twinpage.site.scaffold import site_files, site_notes
+from twinpage.site.scaffold import list_site_notes, plan_site_files
 from twinpage.store.changes import FileChange, diff
 
 _MOST_LAYOUTS = 12
@@ -52,7 +52,7 @@ def command(
     Records come from git history, so a stale page stays stale. Running it again adds only what is missing.
     """
     extras = (
-        (site, site_files, site_notes),
+        (site, plan_site_files, list_site_notes),
         (skills, plan_skill_files, skill_notes),
         (ci or sync, plan_ci_files, ci_notes),  # on GitHub, the comment's workflow follows the gate's
         (sync, plan_sync_files, sync_notes),

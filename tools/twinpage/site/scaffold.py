@@ -3,6 +3,7 @@
 import json
 import os
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -15,131 +16,163 @@ from twinpage.project.patterns import Pattern, is_markdown
 from twinpage.project.project import Project
 from twinpage.runtime.installation import install_command
 from twinpage.site import mermaid
-from twinpage.site.model.paths import HOME, NESTED_HOME, find_entries, key_of, shared_path, site_languages
+from twinpage.site.model.addresses import list_site_languages
+from twinpage.site.model.keys import HOME, NESTED_HOME, find_shared_path, make_key
+from twinpage.site.model.pages import group_into_pages
 from twinpage.site.model.repository import find_repository
-from twinpage.site.model.words import words_for
+from twinpage.site.model.words import load_words
 from twinpage.store.changes import FileChange
 
+_CONFIGURATION_FILES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+_PACKAGES_OF_THE_EXTRA = ("material", "mkdocs_static_i18n", "jieba", "latex2mathml")
+_NAMES_OF_A_DOCS_FOLDER = ("docs", "doc", "source", "src", "content")
 
-def site_files(project: Project) -> list[FileChange]:
-    """New files only. A project that has a MkDocs configuration gets none."""
+
+def plan_site_files(project: Project) -> list[FileChange]:
+    """Return the new files that give a project a site. One that has a MkDocs configuration gets none."""
     if _has_configuration(project):
         return []
-    repository = find_repository(project, None)
-    name = (repository.name.rpartition("/")[2] if repository else project.root.name) or "Documentation"
+    site_name = _choose_site_name(project)
     pairs = [pair for pair in project.pairs if pair.kind != "readme"] or project.pairs
-    docs = _docs_folder(pairs)
-    texts = {"mkdocs.yml": _configuration(name, docs, _outside(project, pairs, docs))}
-    languages = site_languages(project.layouts, project.pairs)
-    if not _has_home(project, docs, languages):
-        for pair in _home_pairs(project, docs, languages):
+    docs_folder = _choose_docs_folder(pairs)
+    include = _find_patterns_outside(project, pairs, docs_folder)
+    texts = {"mkdocs.yml": _write_configuration(site_name, docs_folder, include)}
+    languages = list_site_languages(project.layouts, project.pairs)
+    if not _has_home_page(project, docs_folder, languages):
+        for pair in _choose_home_pairs(project, docs_folder, languages):
             # Sphinx would find two files for its own home page. The site lists its pages instead.
-            if f"{posixpath.splitext(pair.source)[0]}.rst" not in project.tree.paths:
-                texts = texts | _home_pages(pair, name)
-    return [
-        FileChange(path, None, text.encode())
-        for path, text in texts.items()
-        if not os.path.lexists(project.root / path)
-    ]
+            stem, _ = posixpath.splitext(pair.source)
+            if f"{stem}.rst" not in project.tree.paths:
+                texts |= _write_home_pages(pair, site_name)
+    changes = []
+    for path, text in texts.items():
+        if not os.path.lexists(project.root / path):
+            changes.append(FileChange(path, None, text.encode()))
+    return changes
 
 
-def site_notes(project: Project) -> list[str]:
-    """What is left for the user to do."""
+def list_site_notes(project: Project) -> list[str]:
+    """Return what is left for the user to do."""
     notes = []
     if _has_configuration(project):
         notes.append("Kept your MkDocs configuration: add `twinpage` to its plugins.")
-    if not all(map(find_spec, ("material", "mkdocs_static_i18n", "jieba", "latex2mathml"))):
+    if not all(map(find_spec, _PACKAGES_OF_THE_EXTRA)):
         notes.append(f"The site needs an extra: {install_command('site')}")
-    paths = {path for pair in project.pairs for path in (pair.source, pair.target)}
-    if not mermaid.installed([project.root]) and any(
-        mermaid.FENCE.search(project.pages.data(path)) for path in paths
-    ):
-        notes.append(f"Some pages have Mermaid diagrams. To draw them, run: {mermaid.INSTALL}")
-    return [
-        *notes,
-        "`mkdocs serve` shows the site. `mkdocs build` writes a folder that belongs in .gitignore.",
-    ]
+    if not mermaid.find_installed_script([project.root]) and _has_diagrams(project):
+        notes.append(f"Some pages have Mermaid diagrams. To draw them, run: {mermaid.INSTALL_COMMAND}")
+    notes.append("`mkdocs serve` shows the site. `mkdocs build` writes a folder that belongs in .gitignore.")
+    return notes
 
 
 def _has_configuration(project: Project) -> bool:
-    names = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
-    return any(os.path.lexists(project.root / name) for name in names)
+    return any(os.path.lexists(project.root / name) for name in _CONFIGURATION_FILES)
 
 
-def _docs_folder(pairs: list[Pair]) -> str:
-    """The folder that holds every pair, or else the one that holds most. MkDocs does not take the root."""
-    tops = Counter(pair.source.partition("/")[0] for pair in pairs if "/" in pair.source)
-    top = "docs" if "docs" in tops or not tops else tops.most_common(1)[0][0]
-    inside = [
-        path for pair in pairs if pair.source.startswith(f"{top}/") for path in (pair.source, pair.target)
-    ]
-    common = posixpath.commonpath([posixpath.dirname(path) for path in inside]) if inside else top
+def _has_diagrams(project: Project) -> bool:
+    paths = {pair.source for pair in project.pairs} | {pair.target for pair in project.pairs}
+    return any(mermaid.FENCE.search(project.pages.data(path)) for path in paths)
+
+
+def _choose_site_name(project: Project) -> str:
+    repository = find_repository(project, None)
+    name = posixpath.basename(repository.name) if repository else project.root.name
+    return name or "Documentation"
+
+
+def _choose_docs_folder(pairs: list[Pair]) -> str:
+    """Return the folder that holds every pair, or else most of them. MkDocs does not take the root."""
+    top_folders = Counter(pair.source.partition("/")[0] for pair in pairs if "/" in pair.source)
+    if not top_folders:
+        return "docs"
+    top_folder = "docs" if "docs" in top_folders else max(top_folders, key=top_folders.__getitem__)
+    folders = []
+    for pair in pairs:
+        if pair.source.startswith(f"{top_folder}/"):
+            folders += [posixpath.dirname(pair.source), posixpath.dirname(pair.target)]
+    common = posixpath.commonpath(folders)
     # `docs/guide/en` is one section of `docs`, with more to come. `docs/docs/en` is a whole site.
-    return common if posixpath.basename(common) in ("docs", "doc", "source", "src", "content") else top
+    return common if posixpath.basename(common) in _NAMES_OF_A_DOCS_FOLDER else top_folder
 
 
-def _outside(project: Project, pairs: list[Pair], docs: str) -> list[str]:
-    """The source patterns of the pairs that the docs folder does not reach."""
-    strays = {pair.source for pair in pairs if not pair.source.startswith(f"{docs}/")}
-    return [layout.source for layout in project.layouts if any(Pattern(layout.source).find(strays))]
+def _find_patterns_outside(project: Project, pairs: list[Pair], docs_folder: str) -> list[str]:
+    """Return the source patterns of the pairs that the docs folder does not hold."""
+    outside = {pair.source for pair in pairs if not pair.source.startswith(f"{docs_folder}/")}
+    return [layout.source for layout in project.layouts if any(Pattern(layout.source).find(outside))]
 
 
-def _configuration(name: str, docs: str, include: list[str]) -> str:
-    def quoted(text: str) -> str:
-        return json.dumps(text, ensure_ascii=False)
-
+def _write_configuration(site_name: str, docs_folder: str, include: list[str]) -> str:
     lines = [
-        f"site_name: {quoted(name)}",
+        f"site_name: {_quote_for_yaml(site_name)}",
         "# The public address. Canonical links, absolute hreflang and the sitemap need it.",
         "site_url: !ENV [SITE_URL, null]",
-        *([f"docs_dir: {quoted(docs)}"] if docs != "docs" else []),
-        *(["site_dir: _site"] if docs.partition("/")[0] == "site" else []),
-        "theme: material",
-        "plugins:",
-        "  - twinpage:" if include else "  - twinpage",
-        *(["      include:"] if include else []),
-        *(f"        - {quoted(pattern)}" for pattern in include),
-        "validation:",
-        "  anchors: warn",
     ]
+    if docs_folder != "docs":
+        lines.append(f"docs_dir: {_quote_for_yaml(docs_folder)}")
+    if docs_folder.partition("/")[0] == "site":  # MkDocs would build into the docs
+        lines.append("site_dir: _site")
+    lines += ["theme: material", "plugins:"]
+    if include:
+        lines += ["  - twinpage:", "      include:"]
+        lines += [f"        - {_quote_for_yaml(pattern)}" for pattern in include]
+    else:
+        lines.append("  - twinpage")
+    lines += ["validation:", "  anchors: warn"]
     return "\n".join(lines) + "\n"
 
 
-def _has_home(project: Project, docs: str, languages: tuple[Language, ...]) -> bool:
-    pages = [path for path in project.tree.paths if path.startswith(f"{docs}/") and is_markdown(path)]
-    return HOME in find_entries(pages, project.pairs, docs, languages, lambda _: languages[0])
+def _quote_for_yaml(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
-def _home_pairs(project: Project, docs: str, languages: tuple[Language, ...]) -> list[Pair]:
-    """Paths that the project's own patterns take for pairs, where there are such."""
-    for source in _candidates(project, docs):
-        pairs = find_pairs(project.layouts, {source}) if source.startswith(f"{docs}/") else []
-        if pairs and key_of(shared_path(pairs[0]), docs, languages) in (HOME, NESTED_HOME):
+def _has_home_page(project: Project, docs_folder: str, languages: tuple[Language, ...]) -> bool:
+    paths = [path for path in project.tree.paths if path.startswith(f"{docs_folder}/") and is_markdown(path)]
+    pages = group_into_pages(
+        paths, project.pairs, docs_folder, languages, detect_language=lambda _: languages[0]
+    )
+    return HOME in pages
+
+
+def _choose_home_pairs(project: Project, docs_folder: str, languages: tuple[Language, ...]) -> list[Pair]:
+    """Return the pairs of a new home page, at paths that the project's own patterns match if possible."""
+    for source in _propose_home_paths(project, docs_folder):
+        if not source.startswith(f"{docs_folder}/"):
+            continue
+        pairs = find_pairs(project.layouts, {source})
+        if pairs and make_key(find_shared_path(pairs[0]), docs_folder, languages) in (HOME, NESTED_HOME):
             return pairs
-    first, *others = (f"{docs}/index.{language.code}.md" for language in languages)
-    return [
-        Pair(first, path, source_language=languages[0], target_language=language)
-        for path, language in zip(others, languages[1:], strict=True)
-    ]
+    source_language, *target_languages = languages
+    source = f"{docs_folder}/index.{source_language.code}.md"
+    pairs = []
+    for language in target_languages:
+        target = f"{docs_folder}/index.{language.code}.md"
+        pairs.append(Pair(source, target, source_language=source_language, target_language=language))
+    return pairs
 
 
-def _candidates(project: Project, docs: str) -> Iterator[str]:
+def _propose_home_paths(project: Project, docs_folder: str) -> Iterator[str]:
+    """Fill in each source pattern, so that `docs/*/zh/**/*.md` gives `docs/home/zh/index.md`."""
     for layout in project.layouts:
         pattern = Pattern(layout.source)
-        for below in ("", f"{docs}/") if pattern.wildcards else ():
-            folders = (below if wildcard == "**/" else "home" for wildcard in pattern.wildcards[:-1])
-            yield pattern.fill((*folders, "index", ".md"))
+        if not pattern.wildcards:
+            continue
+        for any_folders in ("", f"{docs_folder}/"):
+            values = []
+            for wildcard in pattern.wildcards[:-1]:
+                values.append(any_folders if wildcard == "**/" else "home")
+            yield pattern.fill((*values, "index", ".md"))
 
 
-def _home_pages(pair: Pair, name: str) -> dict[str, str]:
-    source, target = pair.languages
-    title = "".join(f"\\{char}" if char in "\\`*[]<>&" else char for char in name)
+def _write_home_pages(pair: Pair, site_name: str) -> dict[str, str]:
+    source_language, target_language = pair.languages
+    title = re.sub(r"[\\`*\[\]<>&]", r"\\\g<0>", site_name)  # escapes what Markdown would take for syntax
     banner = ""
     if pair.mode.owns_target:
         path = relative_path(pair.source, pair.target)
-        link = f"[`{path}`]({path})"
-        banner = f"> {target.banner.format(language=target.name_of(source), link=link)}\n\n"
-    pages = {pair.source: f"# {title}\n\n{words_for(source).welcome}\n"}
-    if words_for(target).language is target:  # or else it waits for a translation, like any page
-        pages[pair.target] = f"# {title}\n\n{banner}{words_for(target).welcome}\n"
+        source_name = target_language.name_of(source_language)
+        banner_text = target_language.banner.format(language=source_name, link=f"[`{path}`]({path})")
+        banner = f"> {banner_text}\n\n"
+    pages = {pair.source: f"# {title}\n\n{load_words(source_language).welcome}\n"}
+    target_words = load_words(target_language)
+    if target_words.language is target_language:  # or else it waits for a translation, like any page
+        pages[pair.target] = f"# {title}\n\n{banner}{target_words.welcome}\n"
     return pages

@@ -1,6 +1,6 @@
 """What a fence stands for: a listing with its options, a diagram, a formula or a MyST directive."""
 
-from collections.abc import Iterator
+import re
 from textwrap import dedent
 
 from twinpage.markdown.extensions.directives import split_options, toctree_entries
@@ -9,69 +9,97 @@ from twinpage.markdown.tree.content import image_node
 from twinpage.markdown.tree.nodes import Node
 from twinpage.markdown.tree.panels import Panel
 from twinpage.runtime.regex import lazy_regex
-from twinpage.site.content.listings import Listing, listing_of
+from twinpage.site.content.listings import Listing, read_listing
 
-_DIRECTIVE = lazy_regex(r"\{([a-z][\w:-]*)\} *(.*)")
-_CODE_TAB = lazy_regex(r"(?m)^( *)\.\. code-tab:: *(\S+) *(.*)\n((?:\1 +.*\n|\n)*)")
+_DIRECTIVE = lazy_regex(r"\{(?P<name>[a-z][\w:-]*)\} *(?P<argument>.*)")
 _TAB_SET = lazy_regex(r"(?m)^ *\.\. tabs:: *$")
+_CODE_TAB = lazy_regex(
+    r"""
+    ^(?P<indent>\ *) \.\.\ code-tab:: \ * (?P<language>\S+) \ * (?P<title>.*) \n    # .. code-tab:: py Python
+    (?P<code> (?: (?P=indent)\ +.*\n | \n )* )                                      # the lines below it
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 
-def info_of(fence: Node) -> str:
+def get_info_string(fence: Node) -> str:
+    """Return what follows a fence's opening backticks. An indented code block has nothing there."""
     return fence.value["Fenced"] if isinstance(fence.value, dict) else ""
 
 
 def read_fence(fence: Node) -> list[Node]:
-    """Besides the usual nodes, these may be "Listing", "Diagram" and "Directive", which cannot be shown."""
-    info, code, line = info_of(fence), fence.text, fence.line
-    if (directive := _DIRECTIVE.match(info)) and (
-        nodes := _directive(directive[1], directive[2], code, line)
-    ):
+    """Return the nodes that a code block stands for.
+
+    Besides the usual kinds, they may be a "Listing", a "Diagram", or a "Directive" that the site cannot run.
+    """
+    info = get_info_string(fence)
+    code = fence.text
+    directive = _DIRECTIVE.match(info)
+    if directive and (nodes := _read_directive(directive["name"], directive["argument"], code, fence.line)):
         return nodes
-    listing = listing_of(info, code)
-    if listing.language in ("mermaid", "math"):
-        return [Node("Diagram" if listing.language == "mermaid" else "Formula", code, line)]
-    return [Node("Listing", listing, line)]
+    listing = read_listing(info, code)
+    if listing.language == "mermaid":
+        return [Node("Diagram", code, fence.line)]
+    if listing.language == "math":
+        return [Node("Formula", code, fence.line)]
+    return [Node("Listing", listing, fence.line)]
 
 
-def _directive(name: str, argument: str, body: str, line: int) -> list[Node]:
-    """Empty for a name that may be a language, as in R Markdown's `{r}`."""
+def _read_directive(name: str, argument: str, body: str, line: int) -> list[Node]:
+    """Return no nodes for an unknown name, which may be a language, as in R Markdown's `{r}`."""
     options, text = split_options(body)
-    title, marked = options.get("caption", ""), parse_ranges(options.get("emphasize-lines", ""))
+    title = options.get("caption", "")
     match name:
         case "code" | "code-block" | "code-cell" | "sourcecode":
-            first = 1 if "linenos" in options else None
-            return [Node("Listing", Listing(text, argument.lower(), title, marked, first), line)]
+            listing = Listing(
+                text,
+                language=argument.lower(),
+                title=title,
+                highlighted=parse_ranges(options.get("emphasize-lines", "")),
+                first_number=1 if "linenos" in options else None,
+            )
+            return [Node("Listing", listing, line)]
         case "math":
             return [Node("Formula", f"{argument} {text}", line)]
         case "mermaid":
             return [Node("Diagram", text, line)]
         case "include" | "literalinclude":
-            lines, language = parse_ranges(options.get("lines", "")), options.get("language", "")
-            return [
-                Node("Include", Include(argument, name != "include", lines, "", (), language, title), line)
-            ]
+            include = Include(
+                argument,
+                as_code=name == "literalinclude",
+                lines=parse_ranges(options.get("lines", "")),
+                language=options.get("language", ""),
+                title=title,
+            )
+            return [Node("Include", include, line)]
         case "image":
             return [Node("Paragraph", None, line, [image_node(argument, options.get("alt", ""), line)])]
         case "toctree":
             entries = () if "hidden" in options else toctree_entries(text)
-            items = [Node("Item", None, line, [_link(url, name, line)]) for name, url in entries]
-            return [Node("List", None, line, items)]
-        case "eval-rst" if _CODE_TAB.search(body) and not _TAB_SET.sub("", _CODE_TAB.sub("", body)).strip():
-            return [
-                Node("Box", Panel("tabs"), line, [*_code_tabs(part, line)]) for part in _TAB_SET.split(body)
-            ]
+            return [Node("List", None, line, [_build_link_item(url, label, line) for label, url in entries])]
+        case "eval-rst" if _holds_only_code_tabs(body):
+            return [_build_tab_set(tab_set, line) for tab_set in _TAB_SET.split(body)]
         case "eval-rst" | "raw" | "autosummary" | "list-table" | "csv-table" | "table" | "glossary":
             return [Node("Directive", Listing(body, "rst", f"{{{name}}} {argument}".strip()), line)]
     return []
 
 
-def _code_tabs(rst: str, line: int) -> Iterator[Node]:
-    for _, language, title, code in _CODE_TAB.findall(rst):
-        listing = Node("Listing", Listing(dedent(code).strip("\n") + "\n", language), line)
-        yield Node("Box", Panel(TAB, [Node("Text", title or language, line)]), line, [listing])
+def _holds_only_code_tabs(rst: str) -> bool:
+    rest, tabs = _CODE_TAB.subn("", rst)
+    return tabs > 0 and not _TAB_SET.sub("", rest).strip()
 
 
-def _link(url: str, text: str, line: int) -> Node:
-    return Node(
-        "Link", {"link_type": "Inline", "dest_url": url, "title": ""}, line, [Node("Text", text, line)]
-    )
+def _build_tab_set(rst: str, line: int) -> Node:
+    tabs = []
+    for tab in _CODE_TAB.finditer(rst):
+        code = dedent(tab["code"]).strip("\n") + "\n"
+        listing = Node("Listing", Listing(code, tab["language"]), line)
+        title = Node("Text", tab["title"] or tab["language"], line)
+        tabs.append(Node("Box", Panel(TAB, [title]), line, [listing]))
+    return Node("Box", Panel("tabs"), line, tabs)
+
+
+def _build_link_item(url: str, text: str, line: int) -> Node:
+    destination = {"link_type": "Inline", "dest_url": url, "title": ""}
+    link = Node("Link", destination, line, [Node("Text", text, line)])
+    return Node("Item", None, line, [link])

@@ -8,45 +8,75 @@ from typing import NamedTuple
 from twinpage.markdown.extensions.parts import Ranges, parse_ranges
 from twinpage.runtime.regex import lazy_regex
 
-_LANGUAGE = lazy_regex(r"(?:\{ *\.)?([\w+#.-]*)")
-_TITLE = lazy_regex(r"""\btitle=(?:"([^"]*)"|'([^']*)')|(?<![\w=])\[(.+)\]""")
-_HIGHLIGHTED = lazy_regex(r"""\bhl_lines=["'\[]([^"'\]]*)|\{([\d, -]+)\}""")
-_NUMBERED = lazy_regex(r"""(?:\blinenums|:line-numbers|\bshowLineNumbers)(?:=["']?([0-9]{1,9}))?""")
-_COLOURS = lazy_regex(r"</?(?:font|span|b|u|i)\b[^<>]*>")
+_LANGUAGE = lazy_regex(r"(?:\{ *\.)?([\w+#.-]*)")  # python, or { .python }
+_TITLE = lazy_regex(
+    r"""
+      \btitle=(?: "([^"]*)" | '([^']*)' )   # title="app.py"
+    | (?<![\w=]) \[(.+)\]                   # [app.py]
+    """,
+    re.VERBOSE,
+)
+_HIGHLIGHTED_LINES = lazy_regex(
+    r"""
+      \bhl_lines=["'\[] ([^"'\]]*)          # hl_lines="1 3-4"
+    | \{ ([\d, -]+) \}                      # {1,3-4}
+    """,
+    re.VERBOSE,
+)
+_LINE_NUMBERS = lazy_regex(
+    r"""
+    (?: \blinenums | :line-numbers | \bshowLineNumbers )
+    (?: =["']? (?P<first>[0-9]{1,9}) )?     # linenums="10"
+    """,
+    re.VERBOSE,
+)
+_COLOUR_TAG = lazy_regex(r"</?(?:font|span|b|u|i)\b[^<>]*>")
 _NOTATION = lazy_regex(
-    r"[ \t]?\[!code (highlight|hl|focus|\+\+|--|warning|error|word:[^\]]*?)(?::([0-9]{1,4}))?\]"
+    r"""
+    [ \t]? \[!code\ (highlight|hl|focus|\+\+|--|warning|error|word:[^\]]*?)     # [!code ++]
+    (?: :([0-9]{1,4}) )? \]                                                     # [!code ++:3], for 3 lines
+    """,
+    re.VERBOSE,
 )
 _EMPTY_COMMENT = lazy_regex(r"(?:(?:// *)+|#|--|;;?|%%?|\{?/\* *\*/\}?|<!-- *-->)$")
+"""What is left of the comment that held a notation."""
 _CHANGES = {"++": "added", "--": "removed"}
 
 
 class Listing(NamedTuple):
-    """The value of a "Listing" node."""
+    """A block of code, and how to show it. It is the value of a "Listing" node."""
 
     code: str
     language: str = ""
     title: str = ""
     highlighted: Ranges = ()
     first_number: int | None = None
+    """None if the lines are not numbered."""
     changes: Mapping[int, str] = {}
     """For the number of a line, "added" or "removed"."""
 
 
-def listing_of(info: str, code: str) -> Listing:
+def read_listing(info: str, code: str) -> Listing:
     """Return what a fence with this info string shows."""
-    language = _group(_LANGUAGE, info).lower().removesuffix("-vue")
+    language = _read_option(_LANGUAGE, info).lower().removesuffix("-vue")
     if language == "console" and re.search("<font color=|<span style=", code):  # coloured for Termynal
-        code = unescape(_COLOURS.sub("", code))
-    numbered = _NUMBERED.search(info)
-    first_number = int(numbered[1] or 1) if numbered else None
+        code = unescape(_COLOUR_TAG.sub("", code))
+    line_numbers = _LINE_NUMBERS.search(info)
     listing = Listing(
-        code, language, _group(_TITLE, info), parse_ranges(_group(_HIGHLIGHTED, info)), first_number
+        code,
+        language=language,
+        title=_read_option(_TITLE, info),
+        highlighted=parse_ranges(_read_option(_HIGHLIGHTED_LINES, info)),
+        first_number=int(line_numbers["first"] or 1) if line_numbers else None,
     )
-    return with_notations(listing)
+    return apply_notations(listing)
 
 
-def with_notations(listing: Listing) -> Listing:
-    """Apply Shiki's `[!code ++]` and the like. One on a line of its own goes, and marks the next."""
+def apply_notations(listing: Listing) -> Listing:
+    """Turn Shiki's `[!code ++]` and the like into marked lines.
+
+    A notation on a line of its own marks the next line, and its own line goes.
+    """
     if "[!" not in listing.code:
         return listing
     lines: list[str] = []
@@ -64,9 +94,11 @@ def with_notations(listing: Listing) -> Listing:
         if notations:
             line = _EMPTY_COMMENT.sub("", _NOTATION.sub("", line).rstrip()).rstrip()
         if line.strip() or not notations:
-            lines.append(line.replace("[!!code ", "[!code "))
+            lines.append(line.replace("[!!code ", "[!code "))  # an escaped notation
     return listing._replace(code="\n".join(lines), highlighted=tuple(highlighted), changes=changes)
 
 
-def _group(pattern: re.Pattern[str], info: str) -> str:
-    return "".join(found.groups("")) if (found := pattern.search(info)) else ""
+def _read_option(pattern: re.Pattern[str], info: str) -> str:
+    """Return the text of whichever group of the pattern matches in the info string, or ""."""
+    match = pattern.search(info)
+    return "".join(match.groups("")) if match else ""

@@ -1,4 +1,4 @@
-"""What a component says in so many words, which a reader can use although the site cannot run it."""
+"""Find the literal values of a component, which a reader can use although the site cannot run it."""
 
 import re
 from textwrap import dedent
@@ -8,36 +8,52 @@ from twinpage.markdown.blocks import Role, Syntax
 from twinpage.markdown.dialects import esm, jsx
 from twinpage.markdown.extensions.syntax import role_of
 
-_COMMANDS = ("command", "commands", "cmd", "code")
+_COMMAND_KEYS = ("command", "commands", "cmd", "code")
 _PACKAGE_MANAGERS = ("npm", "yarn", "pnpm", "bun", "deno")
-_ADDRESSES = ("href", "to", "link", "url")
+_ADDRESS_KEYS = ("href", "to", "link", "url")
+
+
+class ComponentCommand(NamedTuple):
+    """A shell command that a component shows."""
+
+    package_manager: str
+    """Empty unless the component has a command for each one."""
+    text: str
 
 
 class Literals(NamedTuple):
+    """The values of a component that are worth showing."""
+
     texts: list[str]
-    commands: list[tuple[str, str]]
-    """Each with the name of the program that it is for, if the component has one for each."""
+    commands: list[ComponentCommand]
     address: str
+    """Empty unless the component has exactly one."""
 
 
-def literals_of(name: str, syntax: Syntax) -> Literals:
-    texts, commands, addresses = [], [], []
-    for key, text in _values(syntax):
-        if key in _COMMANDS or key in _PACKAGE_MANAGERS:
-            program = key if key in _PACKAGE_MANAGERS else ""
-            command = dedent(text).strip()
-            if name == "PackageManagerTabs":
-                command = _with_program(command, program, syntax.written)
-            commands += [(program, command)] if command else []
-        elif key in _ADDRESSES:
-            addresses.append(text)
-        elif text.strip() and role_of(key, " ".join(text.split())) is Role.WORDS:
-            texts.append(" ".join(text.split()))
+def read_literals(component_name: str, syntax: Syntax) -> Literals:
+    """Sort the values of a component into words for readers, commands and an address."""
+    texts = []
+    commands = []
+    addresses = []
+    for key, value in _list_values(syntax):
+        if key in _COMMAND_KEYS or key in _PACKAGE_MANAGERS:
+            package_manager = key if key in _PACKAGE_MANAGERS else ""
+            command = dedent(value).strip()
+            if component_name == "PackageManagerTabs" and not package_manager:
+                command = f"{_choose_npm_program(syntax.written)} {command}"
+            if command:
+                commands.append(ComponentCommand(package_manager, command))
+        elif key in _ADDRESS_KEYS:
+            addresses.append(value)
+        else:
+            text = " ".join(value.split())
+            if text and role_of(key, text) is Role.WORDS:
+                texts.append(text)
     return Literals(texts, commands, addresses[0] if len(addresses) == 1 else "")
 
 
-def _values(syntax: Syntax) -> list[tuple[str, str]]:
-    """Return the values in the order that they are written in."""
+def _list_values(syntax: Syntax) -> list[tuple[str, str]]:
+    """Return each key with its value, in the order that they are written in."""
     if syntax.written.startswith("<"):
         return [(name, esm.unescape_string(text)) for name, text in jsx.string_literals(syntax.written)]
     values = [value for value in syntax.values if value.name not in ("", "key") or value.role is Role.WORDS]
@@ -45,9 +61,8 @@ def _values(syntax: Syntax) -> list[tuple[str, str]]:
     return [(value.name, value.text) for value in values]
 
 
-def _with_program(command: str, program: str, written: str) -> str:
-    """Rspress puts the name of each package manager before a command that is given once for all."""
-    if program:
-        return command
-    outside_strings = re.sub(r""""[^"]*"|'[^']*'|`[^`]*`""", "", written)
-    return f"{'npx' if re.search(r'(?:dlx|exec)(?![a-zA-Z=])', outside_strings) else 'npm'} {command}"
+def _choose_npm_program(component: str) -> str:
+    """Return the program that Rspress puts before a command that is given once for all package managers."""
+    outside_strings = re.sub(r""""[^"]*"|'[^']*'|`[^`]*`""", "", component)
+    has_run_flag = re.search(r"(?:dlx|exec)(?![a-zA-Z=])", outside_strings)
+    return "npx" if has_run_flag else "npm"

@@ -14,24 +14,33 @@ from twinpage.markdown.extensions.parts import covers
 from twinpage.site.content.listings import Listing
 
 _FORMATTER = HtmlFormatter(nowrap=True)
-_CHANGES = {"added": "ins", "removed": "del"}
-_LIKE = {"jsonc": "js", "json5": "js", "mjs": "js", "cjs": "js", "mts": "ts", "yml": "yaml", "mdx": "md"}
+_CHANGE_TAGS = {"added": "ins", "removed": "del"}
+_SIMILAR_LANGUAGES = {
+    "jsonc": "js",
+    "json5": "js",
+    "mjs": "js",
+    "cjs": "js",
+    "mts": "ts",
+    "yml": "yaml",
+    "mdx": "md",
+}
 
 
-def listing_html(listing: Listing) -> str:
-    """What goes inside a `highlight` element."""
-    html = str(highlight(listing.code, _lexer(listing.language), _FORMATTER))
+def write_listing(listing: Listing) -> str:
+    """Return a listing's title and coloured code, which go inside an element of the class `highlight`."""
+    html = str(highlight(listing.code, _load_lexer(listing.language), _FORMATTER))
     if listing.highlighted or listing.changes or listing.first_number is not None:
         lines = html.removesuffix("\n").split("\n")
-        html = "".join(_line(listing, number, line) for number, line in enumerate(lines, 1))
+        html = "".join(_mark_line(listing, number, line) for number, line in enumerate(lines, 1))
     title = f'<span class="filename">{escape(listing.title)}</span>' if listing.title else ""
     return f"{title}<pre><span></span><code>{html}</code></pre>"
 
 
-def _line(listing: Listing, number: int, html: str) -> str:
-    html += "\n"
+def _mark_line(listing: Listing, number: int, line: str) -> str:
+    html = f"{line}\n"
     if change := listing.changes.get(number):
-        html = f'<{_CHANGES[change]} class="hll tp-{change}">{html}</{_CHANGES[change]}>'
+        tag = _CHANGE_TAGS[change]
+        html = f'<{tag} class="hll tp-{change}">{html}</{tag}>'
     elif covers(listing.highlighted, number):
         html = f'<span class="hll">{html}</span>'
     if listing.first_number is None:
@@ -40,8 +49,8 @@ def _line(listing: Listing, number: int, html: str) -> str:
 
 
 @cache
-def _lexer(language: str) -> Any:
+def _load_lexer(language: str) -> Any:
     try:
-        return get_lexer_by_name(_LIKE.get(language, language) or "text", stripnl=False)
+        return get_lexer_by_name(_SIMILAR_LANGUAGES.get(language, language) or "text", stripnl=False)
     except ClassNotFound:
         return TextLexer(stripnl=False)

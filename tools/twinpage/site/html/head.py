@@ -7,38 +7,47 @@ from typing import Any
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL
 from twinpage.runtime.regex import lazy_regex
+from twinpage.site.model.addresses import get_locale, make_relative
 from twinpage.site.model.groups import Alignment
-from twinpage.site.model.paths import HOME, SitePage, locale, relative
+from twinpage.site.model.keys import HOME
+from twinpage.site.model.pages import SitePage
 from twinpage.site.model.site import Site
-from twinpage.site.model.words import words_for
+from twinpage.site.model.words import load_words
 from twinpage.sync.verdicts import stale_states
 
-STOCK_WORKER, OUR_WORKER = "assets/javascripts/workers/search.", "assets/javascripts/workers/twinpage-search."
-"""How the addresses of the two search workers start."""
+# How the addresses of the two search workers start.
+THEME_WORKER = "assets/javascripts/workers/search."
+OUR_WORKER = "assets/javascripts/workers/twinpage-search."
 
-_SETTINGS = lazy_regex(r'(<script id="__config" type="application/json">)(.*?)(?=</script>)', re.DOTALL)
+_THEME_SETTINGS = lazy_regex(
+    r"""
+    (?P<tag> <script\ id="__config"\ type="application/json"> )
+    (?P<json> .*? ) (?=</script>)
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
-def page_data(site: Site, entry: SitePage, reader: Language) -> dict[str, Any]:
-    """What the site's scripts know about a page."""
-    addresses, shown, words = site.addresses, entry.written_in(reader), words_for(reader)
-    languages = {
-        locale(language): {
-            "url": addresses.twin(entry.key, reader, language),
-            "name": addresses.name(language),
+def build_page_data(site: Site, page: SitePage, reader: Language) -> dict[str, Any]:
+    """Return what the site's scripts need to know about a page."""
+    addresses = site.addresses
+    words = load_words(reader)
+    languages = {}
+    for language in site.languages:
+        languages[get_locale(language)] = {
+            "url": addresses.get_twin_url(page.key, reader, language),
+            "name": addresses.get_language_name(language),
             "direction": language.direction,
-            "sections": _sections(site, entry, shown, entry.written_in(language)),
+            "sections": _pair_sections(site, page, reader, language),
         }
-        for language in site.languages
-    }
-    own = site.alignments(entry).get(reader)
+    alignment = site.align_translations(page).get(reader)
     return {
-        "top": relative("", addresses.url(entry.key, reader)),
-        "locale": locale(reader),
-        "entrance": entry.key == HOME and reader is addresses.default,
+        "top": make_relative("", addresses.get_url(page.key, reader)),
+        "locale": get_locale(reader),
+        "entrance": page.key == HOME and reader is addresses.default,
         "languages": languages,
-        "partners": [*map(locale, partners(site, entry, reader))],
-        "rows": _rows(own) if own else None,
+        "partners": [get_locale(partner) for partner in list_partners(site, page, reader)],
+        "rows": _build_rows(alignment) if alignment else None,
         "words": {
             "original": words.original,
             "translation": words.translation,
@@ -51,72 +60,85 @@ def page_data(site: Site, entry: SitePage, reader: Language) -> dict[str, Any]:
     }
 
 
-def partners(site: Site, entry: SitePage, reader: Language) -> list[Language]:
-    """What a page can be set side by side with: its source, or else each of its translations."""
-    alignments = site.alignments(entry)
+def list_partners(site: Site, page: SitePage, reader: Language) -> list[Language]:
+    """Return the languages that a page can be set beside: its source's, or else its translations'."""
+    alignments = site.align_translations(page)
     if reader in alignments:
         return [alignments[reader].pair.source_language]
-    return [language for language, each in alignments.items() if each.pair.source_language is reader]
+    return [language for language in alignments if alignments[language].pair.source_language is reader]
 
 
-def _sections(site: Site, entry: SitePage, shown: Language, other: Language) -> list[tuple[str, str]] | None:
-    """For each heading's id, its id in the other language. None where both readers get one file."""
-    return (
-        None if shown is other or not entry.files else [*site.translated_anchors(entry, shown, other).items()]
-    )
+def _pair_sections(
+    site: Site, page: SitePage, reader: Language, edition: Language
+) -> list[tuple[str, str]] | None:
+    """Pair each heading's id with its id in another edition. Return None if the ids are the same there."""
+    own_language = page.choose_language(reader)
+    twin_language = page.choose_language(edition)
+    if own_language is twin_language or not page.files:
+        return None
+    return list(site.map_anchors(page, own_language, twin_language).items())
 
 
-def _rows(alignment: Alignment) -> list[list[Any]]:
-    """For each group: its lines in the source and in the translation, then the flags that it has."""
-    stale, rows = stale_states(alignment.pair.mode), []
-    for each in alignment.verdicts:
-        flags = {
-            "stale": each.state in stale,
-            LOCAL: each.blocks[0].mark == LOCAL,
-            "unreviewed": each.unreviewed,
-        }
-        lines = [[block.line for block in side] for side in (each.source, each.target)]
-        rows.append([*lines, *(name for name in flags if flags[name])])
+def _build_rows(alignment: Alignment) -> list[list[Any]]:
+    """Return a row of the side-by-side view for each group, such as `[[12], [12, 14], "stale"]`.
+
+    It holds the lines in the source, the lines in the translation, and then any flags.
+    """
+    stale = stale_states(alignment.pair.mode)
+    rows = []
+    for verdict in alignment.verdicts:
+        source_lines = [block.line for block in verdict.source]
+        target_lines = [block.line for block in verdict.target]
+        row: list[Any] = [source_lines, target_lines]
+        if verdict.state in stale:
+            row.append("stale")
+        if verdict.blocks[0].mark == LOCAL:
+            row.append(LOCAL)
+        if verdict.unreviewed:
+            row.append("unreviewed")
+        rows.append(row)
     return rows
 
 
-def with_script(html: str, data: dict[str, Any]) -> str:
-    """The script goes in the head, so that a redirect comes before anything is drawn."""
-    script = f'<script src="{data["top"]}assets/twinpage/language.js"></script>\n'
-    return html.replace("</head>", f"{json_script('tp-page', data)}{script}</head>", 1)
+def add_scripts(html: str, page_data: dict[str, Any]) -> str:
+    """Put the page's data and the language script in the head, so that a redirect precedes any drawing."""
+    script = f'<script src="{page_data["top"]}assets/twinpage/language.js"></script>\n'
+    return html.replace("</head>", f"{write_json_script('tp-page', page_data)}{script}</head>", 1)
 
 
-def json_script(name: str, data: object) -> str:
-    return f'<script id="{name}" type="application/json">{_json(data)}</script>\n'
+def write_json_script(element_id: str, data: object) -> str:
+    """Return a script element that only holds data."""
+    return f'<script id="{element_id}" type="application/json">{_write_json(data)}</script>\n'
 
 
-def with_languages(html: str, content: Language, reader: Language) -> str:
-    """An untranslated page is a document in one language, with menus in the reader's."""
-    html = re.sub('<html lang="[^"]*"', f'<html lang="{locale(content)}"', html, count=1)
+def set_languages(html: str, content: Language, reader: Language) -> str:
+    """Set a page's `lang` and `dir`. An untranslated page is in one language, with menus in the reader's."""
+    html = re.sub('<html lang="[^"]*"', f'<html lang="{get_locale(content)}"', html, count=1)
     if content is reader:
         return html
-    html = html.replace("<body ", f'<body lang="{locale(reader)}" ', 1)
+    html = html.replace("<body ", f'<body lang="{get_locale(reader)}" ', 1)
     if content.direction != reader.direction:
-        html = html.replace(
-            '<div class="md-content"', f'<div dir="{content.direction}" class="md-content"', 1
-        )
-    article = 'class="md-content__inner'
-    return html.replace(f"<article {article}", f'<article lang="{locale(content)}" {article}', 1)
+        content_class = 'class="md-content"'
+        html = html.replace(f"<div {content_class}", f'<div dir="{content.direction}" {content_class}', 1)
+    article_class = 'class="md-content__inner'
+    return html.replace(
+        f"<article {article_class}", f'<article lang="{get_locale(content)}" {article_class}', 1
+    )
 
 
-def with_search(html: str, prefix: str) -> str:
-    """Point the theme at our worker, and at the index under `prefix`."""
+def redirect_search(html: str, prefix: str) -> str:
+    """Point the theme at our search worker, and at the index under `prefix`."""
 
-    def change(found: re.Match[str]) -> str:
-        settings = json.loads(found[2])
+    def change_settings(script: re.Match[str]) -> str:
+        settings = json.loads(script["json"])
         settings["base"] = f"{settings['base'].rstrip('/')}/{prefix}"
         if isinstance(settings["search"], dict):  # MaterialX names the index itself
             settings["search"]["options"]["indexUrl"] = f"{settings['base']}search/search_index.json"
-        return found[1] + _json(settings).replace(STOCK_WORKER, OUR_WORKER)
+        return script["tag"] + _write_json(settings).replace(THEME_WORKER, OUR_WORKER)
 
-    return _SETTINGS.sub(change, html)
+    return _THEME_SETTINGS.sub(change_settings, html)
 
 
-def _json(data: object) -> str:
-    """JSON that cannot end the script element that holds it."""
+def _write_json(data: object) -> str:
+    """Return JSON that cannot end the script element that holds it."""
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

@@ -6,12 +6,16 @@ from html import escape, unescape
 
 from twinpage.markdown.elements.anchors import github_slug, number_repeat
 from twinpage.runtime.regex import lazy_regex
-from twinpage.site.html.templates import ASIDE
+from twinpage.site.html.placeholders import ASIDE
 
-_HEADING = lazy_regex(
-    r"<!--.*?(?:-->|\Z)|<h(?P<level>[1-6])(?P<attributes>(?:\s[^<>]*)?)>"
-    r"(?P<inner>(?:[^<]++|<(?!/?h[1-6][\s>]))*+)</h(?P=level)>",
-    re.DOTALL,
+_HEADING_OR_COMMENT = lazy_regex(
+    r"""
+      <!--.*?(?:-->|\Z)                                     # a comment, which may hide a heading
+    | <h(?P<level>[1-6]) (?P<attributes>(?:\s[^<>]*)?) >    # <h2 class="x">
+      (?P<content> (?: [^<]++ | <(?!/?h[1-6][\s>]) )*+ )    # anything up to the next heading tag
+      </h(?P=level)>
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _ID = lazy_regex(r"""\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 _CODE = lazy_regex(r"<code>([^<]*)</code>")
@@ -20,6 +24,8 @@ _TAG = lazy_regex(r"<[^<>]*>")
 
 @dataclass(frozen=True, slots=True)
 class OutlineEntry:
+    """A heading, for the table of contents."""
+
     level: int
     id: str
     title: str
@@ -29,35 +35,49 @@ class OutlineEntry:
 
 
 def anchor_headings(html: str, permalink: str) -> tuple[str, list[OutlineEntry]]:
-    """`permalink` is the tooltip of the link that each heading gets."""
+    """Give each heading an id and a link to itself, whose tooltip is `permalink`. Also list the headings."""
     headings: list[OutlineEntry] = []
-    taken: dict[str, int] = {}
+    taken_ids: dict[str, int] = {}
 
-    def anchor(found: re.Match[str]) -> str:
-        if not found["level"]:
-            return found[0]
-        level, attributes, inner = found.group("level", "attributes", "inner")
-        title = unescape(_TAG.sub("", ASIDE.sub("", inner)))
+    def add_anchor(match: re.Match[str]) -> str:
+        if not match["level"]:  # a comment
+            return match[0]
+        level, attributes, content = match.group("level", "attributes", "content")
+        title_html = ASIDE.sub("", content)
+        title = _strip_tags(title_html)
         if explicit := _ID.search(attributes):
-            name = unescape(explicit[explicit.lastindex or 1])
+            heading_id = _read_id(explicit)
         else:
-            name = number_repeat(github_slug(title), taken)
-            attributes = f' id="{escape(name)}"{attributes}'
-        headings.append(OutlineEntry(int(level), name, title.strip(), _label(inner)))
-        link = f'<a class="headerlink" href="#{escape(name)}" title="{escape(permalink)}">&para;</a>'
-        return f"<h{level}{attributes}>{inner}{link}</h{level}>"
+            heading_id = number_repeat(github_slug(title), taken_ids)
+            attributes = f' id="{escape(heading_id)}"{attributes}'
+        headings.append(OutlineEntry(int(level), heading_id, title.strip(), _write_label(title_html)))
+        link = f'<a class="headerlink" href="#{escape(heading_id)}" title="{escape(permalink)}">&para;</a>'
+        return f"<h{level}{attributes}>{content}{link}</h{level}>"
 
-    return _HEADING.sub(anchor, html), headings
-
-
-def _label(inner: str) -> str:
-    parts = _CODE.split(ASIDE.sub("", inner))
-    texts = [escape(unescape(_TAG.sub("", part))) for part in parts]
-    texts[1::2] = [f'<bdi dir="ltr">{code}</bdi>' for code in texts[1::2]]
-    return "".join(texts).strip()
+    return _HEADING_OR_COMMENT.sub(add_anchor, html), headings
 
 
-def ids_in(html: str) -> frozenset[str]:
-    """Every fragment that leads somewhere in this HTML."""
-    tags = (tag for tag in _TAG.findall(html) if "id" in tag or "name" in tag)
-    return frozenset(unescape("".join(values)) for tag in tags for values in _ID.findall(tag))
+def find_ids(html: str) -> frozenset[str]:
+    """Return every fragment that leads somewhere in this HTML."""
+    ids: set[str] = set()
+    for tag in _TAG.findall(html):
+        if "id" in tag or "name" in tag:  # spares most tags the pattern
+            ids.update(map(_read_id, _ID.finditer(tag)))
+    return frozenset(ids)
+
+
+def _read_id(attribute: re.Match[str]) -> str:
+    return unescape("".join(attribute.groups("")))  # one group for each way to quote it
+
+
+def _strip_tags(html: str) -> str:
+    return unescape(_TAG.sub("", html))
+
+
+def _write_label(title_html: str) -> str:
+    label = ""
+    for position, part in enumerate(_CODE.split(title_html)):  # text and code take turns
+        text = escape(_strip_tags(part))
+        is_code = position % 2 == 1
+        label += f'<bdi dir="ltr">{text}</bdi>' if is_code else text
+    return label.strip()

@@ -1,75 +1,95 @@
 """The home page of VitePress, Rspress and Starlight, whose whole text is in its front matter."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
 
-Table = Mapping[str, Any]
+_Table = Mapping[str, Any]
 
 
-class Hero:
-    """Writes a title, buttons and cards, and ties each text to its line as the writer does for blocks."""
+class Hero(NamedTuple):
+    """The title, buttons and cards of a home page."""
 
-    def __init__(self, meta: Table, blocks: Iterable[Block], badges: Mapping[int, str]) -> None:
-        """`badges` holds the HTML for each line whose value is stale."""
-        self._meta, self._badges = meta, badges
-        self._lines = defaultdict[tuple[str, str], list[int]](list)
-        for block in blocks:
-            if block.kind is Kind.META:
-                self._lines[block.label, _one_line(block.source)].append(block.line)
-        self.shown: set[int] = set()
-        """The lines of the values that have been written."""
+    html: str
+    shown_lines: set[int]
+    """The lines of the front matter whose values it shows."""
 
-    def html(self) -> str:
-        hero = self._meta.get("hero")
-        opening = self._opening(hero) if isinstance(hero, dict) else ""
-        if not opening and "home" not in (self._meta.get("layout"), self._meta.get("pageType")):
-            return ""
-        cards = "".join(map(self._card, _tables(self._meta, "features")))
-        return opening + (f'<div class="grid cards"><ul>{cards}</ul></div>\n' if cards else "")
 
-    def _opening(self, hero: Table) -> str:
-        title = next((key for key in ("name", "title", "text") if hero.get(key)), "name")
-        heading = self._element("h1", hero, f"hero.{title}")
-        lead = "" if title == "text" else self._element("p", hero, "hero.text", ' class="tp-lead"')
-        tagline = self._element("p", hero, "hero.tagline")
-        buttons = " ".join(map(self._button, _tables(hero, "actions")))
+def write_hero(front_matter: _Table, blocks: Iterable[Block], badges: Mapping[int, str]) -> Hero:
+    """Write the `hero` and `features` of a page's front matter. For any other page the HTML is empty.
+
+    Each text is tied to its line, as a block is. `badges` holds the HTML for each line that is stale.
+    """
+    lines: dict[tuple[str, str], list[int]] = {}
+    for block in blocks:
+        if block.kind is Kind.META:
+            lines.setdefault((block.label, _join_lines(block.source)), []).append(block.line)
+    writer = _HeroWriter(lines, badges)
+    hero = front_matter.get("hero")
+    html = writer.write_opening(hero) if isinstance(hero, dict) else ""
+    is_home = bool(html) or "home" in (front_matter.get("layout"), front_matter.get("pageType"))
+    if is_home and (features := _list_tables(front_matter, "features")):
+        cards = "".join(map(writer.write_card, features))
+        html += f'<div class="grid cards"><ul>{cards}</ul></div>\n'
+    return Hero(html, writer.shown_lines)
+
+
+@dataclass
+class _HeroWriter:
+    unshown_lines: dict[tuple[str, str], list[int]]
+    """For a label such as `hero.tagline` and a text, the lines that have them."""
+    badges: Mapping[int, str]
+    shown_lines: set[int] = field(default_factory=set)
+
+    def write_opening(self, hero: _Table) -> str:
+        title_key = next((key for key in ("name", "title", "text") if hero.get(key)), "name")
+        heading = self._write_value("h1", hero, f"hero.{title_key}")
+        lead = "" if title_key == "text" else self._write_value("p", hero, "hero.text", ' class="tp-lead"')
+        tagline = self._write_value("p", hero, "hero.tagline")
+        buttons = " ".join(map(self._write_button, _list_tables(hero, "actions")))
         return f'{heading}\n<div class="tp-hero">{lead}{tagline}<p>{buttons}</p></div>\n'
 
-    def _button(self, action: Table) -> str:
-        style = "md-button md-button--primary" if action.get("theme") == "brand" else "md-button"
-        return self._element("a", action, "hero.actions.text", f' class="{style}"{_address(action)}')
-
-    def _card(self, feature: Table) -> str:
+    def write_card(self, feature: _Table) -> str:
         tag = "a" if feature.get("link") else "span"
-        title = self._element(tag, feature, "features.title", f' class="tp-card-title"{_address(feature)}')
-        return f"<li>{title}{self._element('p', feature, 'features.details')}</li>"
+        attributes = f' class="tp-card-title"{_write_href(feature)}'
+        title = self._write_value(tag, feature, "features.title", attributes)
+        details = self._write_value("p", feature, "features.details")
+        return f"<li>{title}{details}</li>"
 
-    def _element(self, tag: str, table: Table, label: str, attributes: str = "") -> str:
-        """The element for the value whose whole key is `label`, or nothing if there is no value."""
-        text = _one_line(str(table.get(label.rpartition(".")[2]) or ""))
+    def _write_button(self, action: _Table) -> str:
+        style = "md-button md-button--primary" if action.get("theme") == "brand" else "md-button"
+        return self._write_value("a", action, "hero.actions.text", f' class="{style}"{_write_href(action)}')
+
+    def _write_value(self, tag: str, table: _Table, label: str, attributes: str = "") -> str:
+        """Return the element for a value of the table, or "". The last part of `label` is its key."""
+        _, _, key = label.rpartition(".")
+        text = _join_lines(str(table.get(key) or ""))
         if not text:
             return ""
         badge = ""
-        if lines := self._lines[label, text]:
+        if lines := self.unshown_lines.get((label, text)):
             line = lines.pop(0)
-            self.shown.add(line)
-            badge = self._badges.get(line, "")
-            attributes += f' data-tp="{line}" data-tp-stale' if badge else f' data-tp="{line}"'
+            self.shown_lines.add(line)
+            attributes += f' data-tp="{line}"'
+            if badge := self.badges.get(line, ""):
+                attributes += " data-tp-stale"
         return f"<{tag}{attributes}>{escape(text)}</{tag}>{badge}"
 
 
-def _one_line(text: str) -> str:
+def _join_lines(text: str) -> str:
     return " ".join(text.split())
 
 
-def _address(table: Table) -> str:
-    return f' href="{escape(str(table["link"]))}"' if table.get("link") else ""
+def _write_href(table: _Table) -> str:
+    link = table.get("link")
+    return f' href="{escape(str(link))}"' if link else ""
 
 
-def _tables(table: Table, key: str) -> list[Table]:
+def _list_tables(table: _Table, key: str) -> list[_Table]:
     items = table.get(key)
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+    if not isinstance(items, list):
+        return []
+    return [item for item in items if isinstance(item, dict)]

@@ -10,20 +10,33 @@ from twinpage.runtime.regex import lazy_regex
 UNLINKED = "data-tp-unlinked"
 """Takes the place of an address that leads nowhere."""
 
-_TAG = lazy_regex(
-    r"<!--.*?(?:-->|\Z)|<(?P<name>a|img|source|video|audio)\s[^<>]*>", re.DOTALL | re.IGNORECASE
+_TAG_OR_COMMENT = lazy_regex(
+    r"""
+      <!--.*?(?:-->|\Z)                                     # a comment, which may hide a tag
+    | <(?P<name>a|img|source|video|audio) \s [^<>]* >       # <img src="a.png">
+    """,
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 
 
-def replace_addresses(html: str, follow: Callable[[str, bool], str | None]) -> str:
-    """Replace every address in the tags of `html`. Where `follow` has none, the attribute goes."""
+def replace_addresses(html: str, rewrite: Callable[[str, bool], str | None]) -> str:
+    """Replace every address in the tags of `html`.
 
-    def attribute(found: re.Match[str]) -> str:
-        name, url = found[1].lower(), unescape(found[found.lastindex or 2]).strip()
+    `rewrite` takes an address and whether it is embedded, as an image is. If it returns None, the attribute
+    goes.
+    """
+
+    def replace_attribute(attribute: re.Match[str]) -> str:
+        written_name, *spellings = attribute.groups("")  # one group for each way to quote the value
+        name = written_name.lower()
+        value = unescape("".join(spellings)).strip()
         if name == "srcset":
-            new: str | None = replace_in_srcset(url, lambda one: follow(one, True) or one)
+            new_value: str | None = replace_in_srcset(value, lambda url: rewrite(url, True) or url)
         else:
-            new = follow(url, name != "href")
-        return f" {UNLINKED}" if new is None else f' {name}="{escape(new)}"'
+            new_value = rewrite(value, name != "href")
+        return f" {UNLINKED}" if new_value is None else f' {name}="{escape(new_value)}"'
 
-    return _TAG.sub(lambda tag: ADDRESS.sub(attribute, tag[0]) if tag["name"] else tag[0], html)
+    def replace_in_tag(match: re.Match[str]) -> str:
+        return ADDRESS.sub(replace_attribute, match[0]) if match["name"] else match[0]
+
+    return _TAG_OR_COMMENT.sub(replace_in_tag, html)

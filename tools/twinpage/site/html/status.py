@@ -1,99 +1,98 @@
-"""The translation status, as a page and as a badge for a README."""
+"""The page that shows the translation status."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 
 from twinpage.language import Language
-from twinpage.site.html.generated import Title, page_link
-from twinpage.site.model.paths import locale
-from twinpage.site.model.site import STATUS, Site
-from twinpage.site.model.status import StatusRow, pages_in_sync
-from twinpage.site.model.words import SiteWords, words_for
-
-BADGE = "translation-status.svg"
-
-_COLOURS = ((1.0, "#1a7f37"), (0.5, "#9a6700"), (0.0, "#cf222e"))
-"""From this share of pages in sync, a badge has this colour."""
+from twinpage.site.html.generated import GetTitle, write_page_link
+from twinpage.site.model.addresses import get_locale
+from twinpage.site.model.keys import STATUS
+from twinpage.site.model.site import Site
+from twinpage.site.model.status import SiteStatus, StatusRow, count_synced_pages
+from twinpage.site.model.words import SiteWords, load_words
 
 
-def status_page(
-    site: Site, status: Mapping[Language, list[StatusRow]], reader: Language, title: Title
-) -> str:
-    """With several translations, each has its pages in its own edition, under a table of all."""
-    words = words_for(reader)
-    rows = status.get(reader) or ([] if len(status) > 1 else next(iter(status.values()), []))
-    overview = _overview(site, status, reader) if len(status) > 1 else ""
-    if not rows:
-        return overview or f"<p>{words.no_pairs}</p>"
-    alone = sum(len(row.files) < 2 for row in rows)
-    summary = words.summary.format(pages=len(rows), synced=pages_in_sync(rows))
-    cells = [(_name(site, row, reader, title), _state(row, words), _bar([row], words)) for row in rows]
-    return (
-        f"{overview}{f'<h2>{escape(site.addresses.name(reader))}</h2>' if overview else ''}"
-        f"<p>{summary} {words.one_language.format(count=alone) if alone else ''}</p>\n"
-        f"<p>{_bar(rows, words)}</p>\n{_table((words.page, words.state, words.in_sync), cells)}"
-    )
+def write_status_page(site: Site, status: SiteStatus, reader: Language, get_title: GetTitle) -> str:
+    """Return the body of the status page in the reader's edition.
+
+    With one translation, both editions list its pages. With several, each edition lists its own under a
+    table of all.
+    """
+    if len(status) <= 1:
+        rows = next(iter(status.values()), [])
+        if not rows:
+            return f"<p>{load_words(reader).no_pairs}</p>"
+        return _write_pages(site, rows, reader, get_title)
+    html = _write_overview(site, status, reader)
+    if own_rows := status.get(reader):
+        html += f"<h2>{escape(site.addresses.get_language_name(reader))}</h2>"
+        html += _write_pages(site, own_rows, reader, get_title)
+    return html
 
 
-def badge(label: str, rows: Sequence[StatusRow]) -> str:
-    """A flat two-part badge. `textLength` fits the text to it, whatever font the viewer has."""
-    synced = pages_in_sync(rows)
-    colour = next(colour for least, colour in _COLOURS if synced >= least * len(rows))
-    value = f"{synced}/{len(rows)} in sync"
-    left, right = (round(6.2 * len(text)) + 12 for text in (label, value))
-    parts = "".join(
-        f'<rect x="{x}" width="{width}" height="20" fill="{fill}"/>'
-        f'<text x="{x + 6}" y="14" textLength="{width - 12}" fill="#fff">{escape(text)}</text>'
-        for x, width, fill, text in ((0, left, "#555", label), (left, right, colour, value))
-    )
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + right}" height="20" role="img" '
-        f'font-family="Verdana,DejaVu Sans,sans-serif" font-size="11"><title>{escape(label)}: {value}</title>'
-        f'<clipPath id="round"><rect width="{left + right}" height="20" rx="3"/></clipPath>'
-        f'<g clip-path="url(#round)">{parts}</g></svg>\n'
-    )
+def _write_overview(site: Site, status: SiteStatus, reader: Language) -> str:
+    words = load_words(reader)
+    table_rows = []
+    for language, rows in status.items():
+        url = site.addresses.get_twin_url(STATUS, reader, language)
+        name = escape(site.addresses.get_language_name(language))
+        link = f'<a href="{url}" lang="{get_locale(language)}">{name}</a>'
+        share = f'<span dir="ltr">{count_synced_pages(rows)} / {len(rows)}</span>'
+        table_rows.append((link, share, _write_bar(rows, words)))
+    headings = words.translation, words.states["synced"], words.in_sync
+    return _write_table(headings, table_rows, "tp-status tp-overview")
 
 
-def _overview(site: Site, status: Mapping[Language, list[StatusRow]], reader: Language) -> str:
-    words = words_for(reader)
-    cells = [
-        (
-            f'<a href="{site.addresses.twin(STATUS, reader, language)}" lang="{locale(language)}">'
-            f"{escape(site.addresses.name(language))}</a>",
-            f'<span dir="ltr">{pages_in_sync(rows)} / {len(rows)}</span>',
-            _bar(rows, words),
-        )
-        for language, rows in status.items()
-    ]
-    return _table((words.translation, words.states["synced"], words.in_sync), cells, "tp-status tp-overview")
+def _write_pages(site: Site, rows: Sequence[StatusRow], reader: Language, get_title: GetTitle) -> str:
+    words = load_words(reader)
+    summary = words.summary.format(pages=len(rows), synced=count_synced_pages(rows))
+    without_twin = sum(row.lacks_twin for row in rows)
+    remark = words.one_language.format(count=without_twin) if without_twin else ""
+    table_rows = []
+    for row in rows:
+        name = _write_page_name(site, row, reader, get_title)
+        table_rows.append((name, _write_state(row, words), _write_bar([row], words)))
+    table = _write_table((words.page, words.state, words.in_sync), table_rows, "tp-status")
+    return f"<p>{summary} {remark}</p>\n<p>{_write_bar(rows, words)}</p>\n{table}"
 
 
-def _table(names: Sequence[str], rows: Sequence[Sequence[str]], classes: str = "tp-status") -> str:
-    head = "".join(f'<th scope="col">{name}</th>' for name in names)
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>\n" for row in rows)
-    return f'<table class="{classes}"><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>\n'
+def _write_table(headings: Sequence[str], rows: Sequence[Sequence[str]], css_class: str) -> str:
+    head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
+    body = ""
+    for row in rows:
+        cells = "".join(f"<td>{cell}</td>" for cell in row)
+        body += f"<tr>{cells}</tr>\n"
+    return f'<table class="{css_class}"><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>\n'
 
 
-def _name(site: Site, row: StatusRow, reader: Language, title: Title) -> str:
+def _write_page_name(site: Site, row: StatusRow, reader: Language, get_title: GetTitle) -> str:
+    """Link to the page, or to its file in the repository if the site does not show it."""
     path = row.files.get(reader) or next(iter(row.files.values()))
-    if path in site.by_path:
-        key = site.by_path[path][0].key
-        breakable = escape(path).replace("/", "/<wbr>")
-        return f"{page_link(site, key, STATUS, reader, title(key))}<small><bdi>{breakable}</bdi></small>"
+    if path in site.files:
+        key = site.files[path].page.key
+        link = write_page_link(site, key, reader, text=get_title(key), from_key=STATUS)
+        breakable_path = escape(path).replace("/", "/<wbr>")
+        return f"{link}<small><bdi>{breakable_path}</bdi></small>"
     if site.repository:
-        return f'<a href="{escape(site.repository.link("file", path))}">{escape(path)}</a>'
+        return f'<a href="{escape(site.repository.make_link("file", path))}">{escape(path)}</a>'
     return escape(path)
 
 
-def _state(row: StatusRow, words: SiteWords) -> str:
-    remark = words.debt.format(count=row.debt) if row.debt else ""
-    if len(row.files) < 2:
-        remark = words.only_in.format(language=words.language.name_of(*row.files))
+def _write_state(row: StatusRow, words: SiteWords) -> str:
+    remark = ""
+    if row.lacks_twin:
+        [language] = row.files
+        remark = words.only_in.format(language=words.language.name_of(language))
+    elif row.debt:
+        remark = words.debt.format(count=row.debt)
     state = f'<span class="tp-state" data-state="{row.state}">{words.states[row.state]}</span>'
     return f"{state}<small>{remark}</small>" if remark else state
 
 
-def _bar(rows: Sequence[StatusRow], words: SiteWords) -> str:
-    done, total = sum(row.done for row in rows), sum(row.total for row in rows)
-    bar = f'<progress value="{done}" max="{total}" aria-label="{words.in_sync}"></progress>'
-    return f'<span class="tp-bar">{bar}<span dir="ltr">{done} / {total}</span></span>' if total else "—"
+def _write_bar(rows: Sequence[StatusRow], words: SiteWords) -> str:
+    total = sum(row.total_blocks for row in rows)
+    if not total:
+        return "—"
+    synced = sum(row.synced_blocks for row in rows)
+    bar = f'<progress value="{synced}" max="{total}" aria-label="{words.in_sync}"></progress>'
+    return f'<span class="tp-bar">{bar}<span dir="ltr">{synced} / {total}</span></span>'

@@ -2,117 +2,146 @@
 
 import posixpath
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from typing import Any
 
 from twinpage.language import Language
 from twinpage.site.mkdocs.files import PageFile
+from twinpage.site.model.keys import HOME, STATUS
 from twinpage.site.model.navigation import (
     MenuFolder,
     MenuOrder,
     Titles,
-    given_title,
-    outline,
-    readable,
-    usual_title,
+    build_outline,
+    find_configured_title,
+    make_title,
+    translate_common_name,
 )
-from twinpage.site.model.paths import HOME
-from twinpage.site.model.site import STATUS, Site
-from twinpage.site.model.words import words_for
+from twinpage.site.model.site import Site
+from twinpage.site.model.words import load_words
 
 
+@dataclass
 class Menu:
-    def __init__(
-        self, site: Site, reader: Language, pages: dict[str, PageFile], titles: Titles, order: MenuOrder
-    ) -> None:
-        self._order = order
-        self._site, self._reader, self._pages, self._titles = site, reader, pages, titles
-        self._keys = [key for key, file in pages.items() if file.is_listed and not site.is_switch(key)]
+    """The navigation of one edition. In `nav`, an item is a file or `{title: file or list of items}`."""
 
-    def folder(self, path: str) -> MenuFolder:
-        return outline(
-            (key for key in self._keys if key.startswith(path)), path, self._site.listed_in, self._order
-        )
+    site: Site
+    reader: Language
+    files: dict[str, PageFile]
+    """By the key of their page."""
+    titles: Titles
+    order: MenuOrder
 
-    def title(self, folder: MenuFolder) -> str:
-        """In the reader's language if at all possible, and else as the original has it."""
-        index, reader = f"{folder.path}{HOME}", self._reader
-        original = self._site.source
-        titles = self._order.titles.get(index, {}) | self._order.titles.get(folder.path, {})
+    def build_nav(self, user_nav: Any) -> list[Any]:
+        """Return the `nav` setting: the user's if they gave one, and always with the status page."""
+        if user_nav is None:
+            nav = self._list_items(self.build_folder(""))
+            home_file = self.files[HOME].src_uri
+            if home_file in nav:
+                nav[nav.index(home_file)] = {load_words(self.reader).home: home_file}
+            return nav
+        nav = self._localize(user_nav)
+        if STATUS not in str(nav):
+            nav.append(self.files[STATUS].src_uri)
+        return nav
+
+    def build_folder(self, key_prefix: str) -> MenuFolder:
+        """Return the pages whose keys start with this, as a tree in reading order."""
+        keys = [key for key in self._listed_keys if key.startswith(key_prefix)]
+        return build_outline(keys, key_prefix, self.site.list_linked_keys, self.order)
+
+    def choose_folder_title(self, folder: MenuFolder) -> str:
+        """Return a folder's title in the reader's language if possible, and else as the original has it."""
+        reader = self.reader
+        original = self.site.source_language
+        menu_titles = self.order.titles.get(folder.index_key, {}) | self.order.titles.get(folder.path, {})
         return (
-            given_title(folder.name, reader, self._titles)
-            or titles.get(reader)
-            or self._site.heading(index, reader)
-            or usual_title(folder.name, reader)
-            or titles.get(original)
-            or self._site.heading(index, original)
-            or readable(folder.name)
+            find_configured_title(folder.name, reader, self.titles)
+            or menu_titles.get(reader)
+            or self.site.read_title(folder.index_key, reader)
+            or translate_common_name(folder.name, reader)
+            or menu_titles.get(original)
+            or self.site.read_title(folder.index_key, original)
+            or make_title(folder.name)
         )
 
-    def other_names(self, key: str) -> str:
-        """What the reader's language calls an untranslated page and its folders, such as the changelog."""
-        names = key.removesuffix(".md").split("/")
-        titles = (
-            given_title(name, self._reader, self._titles) or usual_title(name, self._reader) for name in names
-        )
+    def translate_key(self, key: str) -> str:
+        """Return what the reader's language calls a page and its folders, as far as that is known."""
+        titles = [self._translate_name(name) for name in key.removesuffix(".md").split("/")]
         return " / ".join(filter(None, titles))
 
-    def nav(self, given: Any) -> list[Any]:
-        """The `nav` setting: the user's if they gave one, and always with the status page."""
-        if given is None:
-            nav = self._items(self.folder(""))
-            home = self._pages[HOME].src_uri
-            return [{words_for(self._reader).home: item} if item == home else item for item in nav]
-        nav = self._localized(given)
-        return nav if STATUS in str(nav) else [*nav, self._pages[STATUS].src_uri]
+    @cached_property
+    def _listed_keys(self) -> list[str]:
+        keys = [key for key, file in self.files.items() if file.is_in_menu]
+        return [key for key in keys if not self.site.is_language_switch(key)]
 
-    def _items(self, folder: MenuFolder) -> list[Any]:
-        return [
-            self._page(item) if isinstance(item, str) else {escape(self.title(item)): self._items(item)}
-            for item in folder.items
-        ]
+    def _translate_name(self, name: str) -> str | None:
+        configured_title = find_configured_title(name, self.reader, self.titles)
+        return configured_title or translate_common_name(name, self.reader)
 
-    def _page(self, key: str) -> Any:
-        file = self._pages[key]
-        title = self._order.titles.get(key, {}).get(self._reader)
-        if self._reader not in file.entry.files and "/" not in key:
-            title = title or usual_title(file.name, self._reader)
-        return {escape(title): file.src_uri} if title and file.name != "index" else file.src_uri
-
-    def _localized(self, nav: Any) -> list[Any]:
-        """The user's `nav` with this language's titles and files. A folder becomes a list of its pages."""
-        items: list[Any] = []
-        for item in nav if isinstance(nav, list) else [nav]:
-            if isinstance(item, dict):
-                for name, value in item.items():
-                    below = self._target(value) if isinstance(value, str) else self._localized(value)
-                    heading = self._heading(str(name), value)
-                    items.append(below if heading is None else {heading: below})
-            elif isinstance(item, str):
-                found = self._target(item)
-                items += found if isinstance(found, list) else [found]
+    def _list_items(self, folder: MenuFolder) -> list[Any]:
+        items = []
+        for item in folder.items:
+            if isinstance(item, str):
+                items.append(self._build_page_item(item))
+            else:
+                items.append({escape(self.choose_folder_title(item)): self._list_items(item)})
         return items
 
-    def _key(self, target: str) -> str | None:
-        """The page that a `nav` entry names, by the path of either language's file or by its key."""
-        path = posixpath.normpath(f"{self._site.docs}/{target}")
-        if path in self._site.by_path:
-            return self._site.by_path[path][0].key
-        return target if target in self._pages else None
+    def _build_page_item(self, key: str) -> Any:
+        file = self.files[key]
+        title = self.order.titles.get(key, {}).get(self.reader)
+        is_at_top = "/" not in key
+        if not title and is_at_top and self.reader not in file.site_page.files:  # such as the changelog
+            title = translate_common_name(file.name, self.reader)
+        if title and file.name != "index":
+            return {escape(title): file.src_uri}
+        return file.src_uri
 
-    def _target(self, target: str) -> Any:
-        if key := self._key(target):
-            return self._pages[key].src_uri
-        folder = self._site.folder_at(f"{self._site.docs}/{target}")
-        return (target.endswith("/") and self._items(self.folder(folder))) or target
+    def _localize(self, user_nav: Any) -> list[Any]:
+        """Return the user's `nav` with this language's titles and files."""
+        user_items = user_nav if isinstance(user_nav, list) else [user_nav]
+        items: list[Any] = []
+        for item in user_items:
+            if isinstance(item, dict):
+                items += [self._localize_titled_item(str(title), value) for title, value in item.items()]
+            elif isinstance(item, str):
+                target = self._localize_target(item)
+                items += target if isinstance(target, list) else [target]
+        return items
 
-    def _heading(self, title: str, target: Any) -> str | None:
-        """The title to show, or None to let the page use its own."""
-        if known := given_title(title, self._reader, self._titles) or usual_title(title, self._reader):
-            return escape(known)
-        key = self._key(target) if isinstance(target, str) else None
-        # Of several languages in one script, a title is taken to be in the first.
-        ordered = sorted(self._site.languages, key=lambda language: language.latin)
-        written_in = next((each for each in ordered if re.search(each.script, title)), self._reader)
-        has_own = key and written_in is not self._reader and self._reader in self._pages[key].entry.files
-        return None if has_own and title not in self._titles else title
+    def _localize_titled_item(self, title: str, value: Any) -> Any:
+        target = self._localize_target(value) if isinstance(value, str) else self._localize(value)
+        if translated_title := self._translate_name(title):
+            return {escape(translated_title): target}
+        key = self._find_key(value) if isinstance(value, str) else None
+        page_is_translated = key and self.reader in self.files[key].site_page.files
+        if page_is_translated and title not in self.titles and self._guess_language(title) is not self.reader:
+            return target  # the page's own title is in the right language
+        return {title: target}
+
+    def _localize_target(self, target: str) -> Any:
+        """Return the reader's file for a page, and the items of a folder. A web address stays as it is."""
+        if key := self._find_key(target):
+            return self.files[key].src_uri
+        if target.endswith("/"):
+            key_prefix = self.site.make_key_prefix(f"{self.site.docs_folder}/{target}")
+            if items := self._list_items(self.build_folder(key_prefix)):
+                return items
+        return target
+
+    def _find_key(self, target: str) -> str | None:
+        """Return the page that an item names, by the path of any language's file or by its key."""
+        path = posixpath.normpath(f"{self.site.docs_folder}/{target}")
+        if path in self.site.files:
+            return self.site.files[path].page.key
+        return target if target in self.files else None
+
+    def _guess_language(self, title: str) -> Language:
+        """Go by the script, Latin last. Of several languages in one script, take the first."""
+        for language in sorted(self.site.languages, key=lambda language: language.latin):
+            if re.search(language.script, title):
+                return language
+        return self.reader

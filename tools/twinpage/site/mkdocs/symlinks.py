@@ -13,7 +13,7 @@ from mkdocs.structure.files import Files, InclusionLevel
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.guards import verify_links
 from twinpage.project.project import Project
-from twinpage.site.model.site import why_unfit
+from twinpage.site.model.selection import find_publishing_problem
 from twinpage.store.own_files import REPLACE_THE_LINK
 
 log = get_plugin_logger("twinpage")
@@ -28,11 +28,12 @@ def verify_folders(project: Project, config: MkDocsConfig) -> None:
     By then MkDocs has emptied the site's folder, walked every linked folder, and found the templates.
     """
     _verify_site_folder(project, config.site_dir)
-    for link in _links_below(project, config.docs_dir):
+    for link in _walk_links(project, config.docs_dir):
         if os.path.isdir(link):
             verify_links(project, link)
-    for link in _links_below(project, config.theme.custom_dir) if config.theme.custom_dir else ():
-        verify_links(project, link)
+    if config.theme.custom_dir:
+        for link in _walk_links(project, config.theme.custom_dir):
+            verify_links(project, link)
 
 
 def verify_if_listed(project: Project, file: Path) -> None:
@@ -42,58 +43,66 @@ def verify_if_listed(project: Project, file: Path) -> None:
         verify_links(project, file)
 
 
-def remove_unfit(
-    project: Project, files: Files, config: MkDocsConfig, judged: dict[str, Unreadable | None]
+def remove_unpublishable(
+    project: Project, files: Files, config: MkDocsConfig, known_problems: dict[str, Unreadable | None]
 ) -> dict[str, Unreadable]:
     """Take out the files that may not be published, and return the path of each with the reason.
 
-    `judged` keeps the answers, since MkDocs finds the same files again for each language.
+    `known_problems` keeps the answers, since MkDocs finds the same files again for each language.
     """
-    folders = {
-        folder: project.path_of(folder) for folder in (config.docs_dir, config.theme.custom_dir) if folder
-    }
-    unfit = {}
+    own_folders = filter(None, (config.docs_dir, config.theme.custom_dir))
+    paths_in_project = {folder: project.path_of(folder) for folder in own_folders}
+    removed = {}
     for file in list(files):
-        folder = folders.get(file.src_dir or "")
-        if folder and file.inclusion is not InclusionLevel.EXCLUDED:
-            path = f"{folder}/{file.src_uri}"
-            if path not in judged:
-                judged[path] = why_unfit(project, path)
-            if error := judged[path]:
-                unfit[path] = error
-                files.remove(file)
-    return unfit
+        folder = paths_in_project.get(file.src_dir or "")
+        if not folder or file.inclusion is InclusionLevel.EXCLUDED:
+            continue
+        path = f"{folder}/{file.src_uri}"
+        if path not in known_problems:
+            known_problems[path] = find_publishing_problem(project, path)
+        if problem := known_problems[path]:
+            removed[path] = problem
+            files.remove(file)
+    return removed
 
 
 def confine_snippets(project: Project, preprocessor: Any) -> None:
     """Have `pymdownx.snippets` find only the files that twinpage's own includes would read."""
-    find: Callable[[str], str | None] = preprocessor.get_snippet_path
+    find_any_file: Callable[[str], str | None] = preprocessor.get_snippet_path
 
-    def find_own(name: str) -> str | None:
-        file = find(name)
-        if file is None:
-            return None
-        path = project.path_of(file)
-        if path and not why_unfit(project, path) and project.tree.holds(project.tree.follow(path)):
+    def find_own_file(name: str) -> str | None:
+        file = find_any_file(name)
+        if file is None or _is_own_file(project, file):
             return file
         log.warning(f"the snippet {name} was left out, as it is ignored or outside the repository")
         return None
 
-    preprocessor.get_snippet_path = find_own
+    preprocessor.get_snippet_path = find_own_file
+
+
+def _is_own_file(project: Project, file: str) -> bool:
+    path = project.path_of(file)
+    if not path or find_publishing_problem(project, path):
+        return False
+    return project.tree.holds(project.tree.follow(path))
 
 
 def _verify_site_folder(project: Project, folder: str) -> None:
-    site = project.path_of(folder)
-    for path in project.tree.paths if site else ():
-        is_on_the_way = f"{site}/".startswith(f"{path}/") or path.startswith(f"{site}/")
-        if is_on_the_way and project.tree.read_link(path) is not None:
+    """Refuse a listed link on the way to the site's folder, or inside it."""
+    site_path = project.path_of(folder)
+    if not site_path:
+        return
+    for path in project.tree.paths:
+        leads_there = f"{site_path}/".startswith(f"{path}/")
+        is_inside = path.startswith(f"{site_path}/")
+        if (leads_there or is_inside) and project.tree.read_link(path) is not None:
             raise TwinpageError(
-                f"{path} is a symbolic link, and building into {site} would replace the files behind it",
+                f"{path} is a symbolic link, and building into {site_path} would replace the files behind it",
                 "remove the link, or build into another folder with --site-dir",
             )
 
 
-def _links_below(project: Project, top: str) -> Iterator[Path]:
+def _walk_links(project: Project, top: str) -> Iterator[Path]:
     """Yield the listed links that MkDocs would meet below a folder, each before the walk enters it."""
     verify_links(project, top)
     ways: Counter[str] = Counter()
@@ -104,7 +113,8 @@ def _links_below(project: Project, top: str) -> Iterator[Path]:
                 continue
             path = project.path_of(link.parent.resolve() / name)
             if path is None or path not in project.tree.paths:  # the user's own, as in `node_modules`
-                subfolders[:] = [each for each in subfolders if each != name]
+                if name in subfolders:
+                    subfolders.remove(name)
                 continue
             yield link
             ways[path] += 1

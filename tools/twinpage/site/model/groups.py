@@ -11,53 +11,51 @@ from twinpage.sync.verdicts import STALE, Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class PageGroup:
-    """One group of the alignment, as one of the two pages sees it."""
+class StaleGroup:
+    """Blocks of a page that are behind their twins on the other page of the pair."""
 
-    here: tuple[Block, ...]
-    there: tuple[Block, ...]
+    blocks: tuple[Block, ...]
+    twin_blocks: tuple[Block, ...]
     line: int
-    """Where it starts on this page, or where it would."""
-    behind: bool
-    """Whether the other page has changed since."""
+    """Where the group starts on this page, or where it would."""
+    twin_line: int | None
+    """Where to look on the other page: at the twin blocks, or just before the gap that they left."""
 
     @property
     def change(self) -> Literal["changed", "added", "removed"]:
-        return "added" if not self.here else "changed" if self.there else "removed"
+        """What happened on the other page."""
+        if not self.blocks:
+            return "added"
+        return "changed" if self.twin_blocks else "removed"
 
 
 class Alignment(NamedTuple):
+    """A pair, with the verdict on each group of its blocks."""
+
     pair: Pair
     verdicts: Sequence[Verdict]
 
-    def other(self, language: Language) -> Language:
-        return (
-            self.pair.source_language if language is self.pair.target_language else self.pair.target_language
-        )
-
-    def groups(self, language: Language) -> list[PageGroup]:
-        """The groups of the page in `language`. A source falls behind only in a mirrored pair."""
+    def get_other_language(self, language: Language) -> Language:
+        """Return the language of the pair's other page."""
         if language is self.pair.target_language:
-            return [
-                PageGroup(each.target, each.source, each.target_line, each.state in STALE)
-                for each in self.verdicts
-            ]
-        mirrored = self.pair.mode.either_leads
-        return [
-            PageGroup(each.source, each.target, each.source_line, mirrored and each.state == "edited")
-            for each in self.verdicts
-        ]
+            return self.pair.source_language
+        return self.pair.target_language
+
+    def find_stale_groups(self, language: Language) -> Iterator[StaleGroup]:
+        """Yield the groups in which the page in `language` is behind the other page."""
+        is_target = language is self.pair.target_language
+        twin_line = None
+        for verdict in self.verdicts:
+            twin_blocks = verdict.source if is_target else verdict.target
+            if twin_lines := list_shown_lines(twin_blocks):
+                twin_line = twin_lines[0]
+            if is_target:
+                if verdict.state in STALE:
+                    yield StaleGroup(verdict.target, twin_blocks, verdict.target_line, twin_line)
+            elif self.pair.mode.either_leads and verdict.state == "edited":  # a source can be behind too
+                yield StaleGroup(verdict.source, twin_blocks, verdict.source_line, twin_line)
 
 
-def originals(page: Sequence[PageGroup]) -> Iterator[tuple[PageGroup, int | None]]:
-    """Each group that is behind, and where to look on the other page: at it, or just before the gap."""
-    line = None
-    for group in page:
-        line = next(iter(shown_lines(group.there)), line)
-        if group.behind:
-            yield group, line
-
-
-def shown_lines(blocks: Sequence[Block]) -> list[int]:
-    """A page knows each of its blocks by its line. Front matter is not on the page."""
+def list_shown_lines(blocks: Sequence[Block]) -> list[int]:
+    """Return the line of each block that the page shows, which is every block but front matter."""
     return [block.line for block in blocks if block.kind is not Kind.META]

@@ -1,4 +1,8 @@
-"""The order and the titles that a project has already given its pages, for another site generator."""
+"""Read the order and the titles that a project has already given its pages, for another site generator.
+
+They come from menu files, such as `SUMMARY.md` or `_meta.json`, and from weights in front matter. The first
+statement about a page wins, so the files are read from the most to the least authoritative.
+"""
 
 import posixpath
 import re
@@ -10,125 +14,167 @@ from twinpage.generators.profile import MenuItem
 from twinpage.language import Language
 from twinpage.messages.errors import Unreadable
 from twinpage.runtime.regex import lazy_regex
-from twinpage.site.model.navigation import MenuOrder
-from twinpage.site.model.paths import HOME, untagged
+from twinpage.site.model.keys import HOME, is_index, split_language
+from twinpage.site.model.navigation import MenuOrder, MenuPosition
 from twinpage.site.model.site import Site
 
-_WEIGHTS = ("weight", "sidebar_position", "nav_order", "sidebar.order", "order")
+_WEIGHT_NAMES = ("weight", "sidebar_position", "nav_order", "sidebar.order", "order")
 _NUMBER = lazy_regex(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
-class _MenuPlace(NamedTuple):
+class _MenuTarget(NamedTuple):
+    """The page or folder that an item of a menu leads to."""
+
     name: str
     """A page's key, or a folder's path."""
     language: Language
 
 
 def find_order(site: Site, warn: Callable[[str], None]) -> MenuOrder:
-    """A menu file outranks weights, and one of the usual source language outranks its translations."""
-    order, source = MenuOrder(), site.source
+    """Return the order and the titles that the project's own navigation gives its pages.
+
+    A menu file outranks weights, and one of the usual source language outranks its translations.
+    """
 
     def rank(path: str) -> tuple[bool, int, str]:
-        return untagged(path, site.languages)[1] not in (source, None), path.count("/"), path
+        is_translation = split_language(path, site.languages).language not in (site.source_language, None)
+        return is_translation, path.count("/"), path
 
-    paths = sorted(filter(site.in_docs, site.project.tree.paths), key=rank)
-    for number, path in enumerate(paths):
+    order = MenuOrder()
+    paths = sorted(filter(site.is_in_docs, site.project.tree.paths), key=rank)
+    authority_of_weights = len(paths)
+    for authority, path in enumerate(paths):
         try:
-            if read := menu_reader(posixpath.basename(path)):
-                items = read(_text(site, path))
-                _add_menu(order, site, path, items, number)
-                _add_weights(order, site, path, items, len(paths))
+            if read_menu := menu_reader(posixpath.basename(path)):
+                items = read_menu(_read_text(site, path))
+                folder = posixpath.dirname(path)
+                _add_menu(order, site, folder, items, authority)
+                _add_folder_weight(order, site, folder, items, authority_of_weights)
         except (ValueError, RecursionError) as error:
             warn(f"{path} does not count for the navigation, as it is not valid: {error}")
-    for key, entry in site.entries.items():
-        weights = (site.setting(path, *_WEIGHTS) for path in entry.files.values())
-        if weight := next(filter(_NUMBER.fullmatch, weights), None):
-            order.places.setdefault(
-                key.removesuffix(HOME) if _is_index(key) else key, (len(paths), float(weight))
-            )
+    _add_front_matter_weights(order, site, authority_of_weights)
     return order
 
 
-def _text(site: Site, path: str) -> str:
-    if path in site.by_path:
-        return document.text if (document := site.document(path)) else ""
+def _read_text(site: Site, path: str) -> str:
+    if path in site.files:
+        document = site.read_document(path)
+        return document.text if document else ""
     try:
         return site.project.text(path)
     except Unreadable as error:
         raise ValueError(f"it {error.message}") from None
 
 
-def _add_menu(order: MenuOrder, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
-    names = [place.name for place in _places(order, site, posixpath.dirname(path), items)]
-    top = _shared_folder(names)
-    for position, name in enumerate(names):
-        # A folder stands where its first page does.
-        folders = (name[: slash.end()] for slash in re.finditer("/", name) if slash.end() > len(top))
-        for each in (*folders, name) if name != top else ():
-            order.places.setdefault(each, (number, position))
+def _add_menu(order: MenuOrder, site: Site, folder: str, items: Sequence[MenuItem], authority: int) -> None:
+    """Place the pages that a menu lists. A folder stands where its first page does."""
+    names = [target.name for target in _walk_menu(order, site, folder, items)]
+    # The menu says nothing about the place of the folder that holds all of it.
+    shared_folder = _find_shared_folder(names)
+    for weight, name in enumerate(names):
+        if name == shared_folder:
+            continue
+        folders = [parent for parent in _list_folders(name) if len(parent) > len(shared_folder)]
+        for placed_name in (*folders, name):
+            order.positions.setdefault(placed_name, MenuPosition(authority, weight))
 
 
-def _places(
-    order: MenuOrder, site: Site, folder: str, items: Sequence[MenuItem], within: tuple[str, ...] = ()
-) -> Iterator[_MenuPlace]:
-    """What the items name, in order. Their titles go into `order`. `within` are the files being read."""
+def _walk_menu(
+    order: MenuOrder, site: Site, folder: str, items: Sequence[MenuItem], open_files: tuple[str, ...] = ()
+) -> Iterator[_MenuTarget]:
+    """Yield what the items lead to, in order, and add their titles to `order`.
+
+    `open_files` are the menu files that are being read, which must not be entered again.
+    """
     for item in items:
-        path = _path(site, folder, item.name) if item.name else ""
-        own, inner = _find(site, path) if path else None, folder
-        # The site shows no reStructuredText, so an entry that names such a file stands for what that lists.
-        file = path.removesuffix(".rst") + ".rst"
-        is_menu = file in site.project.tree.paths and file not in within
-        if is_menu and (read := menu_reader(posixpath.basename(file))):
-            heading, *members = read(_text(site, file))
-            item, inner = MenuItem(item.title or heading.title, "", members), posixpath.dirname(file)
-        if item.title and own:
-            order.titles.setdefault(own.name, {}).setdefault(own.language, item.title)
-        places = list(_places(order, site, inner, item.members, (*within, file) if is_menu else within))
-        if item.title and not own and (section := _section(site, places)):
-            order.titles.setdefault(section.name, {}).setdefault(section.language, item.title)
-        yield from [own] if own else places
+        path = _resolve_name(site, folder, item.name) if item.name else ""
+        target = _find_target(site, path) if path else None
+        title = item.title
+        members = item.members
+        members_folder = folder
+        # The site shows no reStructuredText, so an item that names such a file stands for what that lists.
+        rst_file = path.removesuffix(".rst") + ".rst"
+        enters_rst = rst_file in site.project.tree.paths and rst_file not in open_files
+        if enters_rst and (read_menu := menu_reader(posixpath.basename(rst_file))):
+            heading, *members = read_menu(_read_text(site, rst_file))
+            title = title or heading.title
+            members_folder = posixpath.dirname(rst_file)
+        if title and target:
+            _add_title(order, target, title)
+        now_open = (*open_files, rst_file) if enters_rst else open_files
+        member_targets = list(_walk_menu(order, site, members_folder, members, now_open))
+        if target:
+            yield target
+            continue
+        if title and (section := _find_section_folder(site, member_targets)):
+            _add_title(order, section, title)
+        yield from member_targets
 
 
-def _path(site: Site, folder: str, name: str) -> str:
-    """A name with a leading `/` starts at the top of its own generator's pages."""
-    roots = site.project.pages.generator_of(f"{folder}/_").roots if name.startswith("/") else ()
-    return posixpath.normpath(f"{roots[0] if roots else folder}/{name}".lstrip("/"))
+def _add_title(order: MenuOrder, target: _MenuTarget, title: str) -> None:
+    order.titles.setdefault(target.name, {}).setdefault(target.language, title)
 
 
-def _find(site: Site, path: str) -> _MenuPlace | None:
-    if file := next(filter(site.by_path.__contains__, (path, f"{path}.md", f"{path}.mdx")), None):
-        entry, language = site.by_path[file]
-        return _MenuPlace(entry.key, language)
+def _resolve_name(site: Site, folder: str, name: str) -> str:
+    """Return the path that an item names. A leading `/` starts at the top of its generator's pages."""
+    if name.startswith("/") and (roots := site.project.pages.generator_of(f"{folder}/_").roots):
+        folder = roots[0]
+    return posixpath.normpath(f"{folder}/{name}".lstrip("/"))
+
+
+def _find_target(site: Site, path: str) -> _MenuTarget | None:
+    for file in (path, f"{path}.md", f"{path}.mdx"):
+        if file in site.files:
+            page, language = site.files[file]
+            return _MenuTarget(page.key, language)
     # A Sphinx section is often a folder with an `index.rst`.
-    path = re.sub(r"/index(?:\.rst)?$", "", path)
-    folder = site.folder_at(path)
-    if not any(key.startswith(folder) for key in site.entries):
+    folder = re.sub(r"/index(?:\.rst)?$", "", path)
+    key_prefix = site.make_key_prefix(folder)
+    if not any(key.startswith(key_prefix) for key in site.pages):
         return None
-    return _MenuPlace(folder, untagged(f"{path}/", site.languages)[1] or site.source)
+    named_language = split_language(f"{folder}/", site.languages).language
+    return _MenuTarget(key_prefix, named_language or site.source_language)
 
 
-def _section(site: Site, members: Sequence[_MenuPlace]) -> _MenuPlace | None:
-    """The folder that a section stands for: each holds most of the other's pages."""
+def _find_section_folder(site: Site, members: Sequence[_MenuTarget]) -> _MenuTarget | None:
+    """Return the folder that a section of a menu stands for: each holds most of the other's pages."""
     names = [member.name for member in members]
-    folders = {name[: slash.end()] for name in names for slash in re.finditer("/", name)}
+    folders: set[str] = set()
+    for name in names:
+        folders.update(_list_folders(name))
     for folder in sorted(folders, key=len, reverse=True):
-        listed = sum(name.startswith(folder) for name in names)
-        direct = sum(key.startswith(folder) and "/" not in key[len(folder) :] for key in site.entries)
-        if 2 * listed > len(names) and 2 * listed >= direct:
-            return _MenuPlace(folder, members[0].language)
+        members_in_folder = sum(name.startswith(folder) for name in names)
+        pages_in_folder = sum(key.startswith(folder) and "/" not in key[len(folder) :] for key in site.pages)
+        if 2 * members_in_folder > len(names) and 2 * members_in_folder >= pages_in_folder:
+            return _MenuTarget(folder, members[0].language)
     return None
 
 
-def _add_weights(order: MenuOrder, site: Site, path: str, items: Sequence[MenuItem], number: int) -> None:
+def _add_folder_weight(
+    order: MenuOrder, site: Site, folder: str, items: Sequence[MenuItem], authority: int
+) -> None:
+    """Place the folder of a file that gives it a weight, as Docusaurus's `_category_.json` does."""
     for item in items:
-        if item.weight is not None and (place := _find(site, posixpath.dirname(path))):
-            order.places.setdefault(place.name, (number, item.weight))
+        if item.weight is not None and (target := _find_target(site, folder)):
+            order.positions.setdefault(target.name, MenuPosition(authority, item.weight))
 
 
-def _shared_folder(names: Sequence[str]) -> str:
+def _add_front_matter_weights(order: MenuOrder, site: Site, authority: int) -> None:
+    """Place each page that has a weight. That of an index places its folder."""
+    for key, page in site.pages.items():
+        name = key.removesuffix(HOME) if is_index(key) else key
+        for path in page.files.values():
+            weight = site.read_front_matter(path, *_WEIGHT_NAMES)
+            if _NUMBER.fullmatch(weight):
+                order.positions.setdefault(name, MenuPosition(authority, float(weight)))
+                break
+
+
+def _list_folders(name: str) -> list[str]:
+    """Return the folders on the way to a page or folder: `a/` and `a/b/` for `a/b/c.md`."""
+    return [name[: slash.end()] for slash in re.finditer("/", name)]
+
+
+def _find_shared_folder(names: Sequence[str]) -> str:
     shared = posixpath.commonprefix(names)
     return shared[: shared.rfind("/") + 1]
-
-
-def _is_index(key: str) -> bool:
-    return posixpath.basename(key) == HOME

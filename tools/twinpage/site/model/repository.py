@@ -1,6 +1,7 @@
 """Where the repository can be read and edited on the web."""
 
 from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import quote, urlsplit
 
 from twinpage.forge.address import parse_address
@@ -16,38 +17,52 @@ _GITLAB_ROUTES = Routes(file="-/blob", folder="-/tree", edit="-/edit", tagged="-
 
 @dataclass(frozen=True, slots=True)
 class RepositoryLinks:
+    """A repository's web address, and the branch that the site links to."""
+
     url: str
     branch: str
     routes: Routes
 
     @property
     def name(self) -> str:
+        """The last two parts of the address: `owner/repository`."""
         return "/".join(urlsplit(self.url).path.split("/")[-2:]).lstrip("/")
 
-    def link(self, route: str, path: str) -> str:
-        """The address of `path` as a "file" or a "folder", or to "edit"."""
+    def make_link(self, route: Literal["file", "folder", "edit"], path: str) -> str:
+        """Return the address that shows a file or folder, or edits a file."""
         below = "" if path == "." else f"/{quote(path)}"
         return f"{self.url}/{getattr(self.routes, route)}/{quote(self.branch)}{below}"
 
 
 def find_repository(project: Project, url: str | None) -> RepositoryLinks | None:
-    """The repository at `url`, or else at the remote. None if neither is on the web."""
-    git = project.git
+    """Return the repository at `url`, or else at the git remote. Return None if neither is on the web."""
     try:
-        address = parse_address(url or (git.remote_url() if git else ""))
+        remote_url = url
+        if not remote_url and project.git:
+            remote_url = project.git.remote_url()
+        address = parse_address(remote_url or "")
     except TwinpageError:
         address = None
-    url = url or (address.url if address else None)
+    if not url and address:
+        url = address.url
     if not url:
         return None
-    kind = forge_kind(address.host if address else "", project.config.forge)
-    routes = _GITLAB_ROUTES if kind is None and "gitlab" in urlsplit(url).netloc else (kind or GitHub).routes
-    return RepositoryLinks(url.rstrip("/").removesuffix(".git"), _branch(project), routes)
+    forge = forge_kind(address.host if address else "", project.config.forge)
+    if forge:
+        routes = forge.routes
+    elif "gitlab" in urlsplit(url).netloc:
+        routes = _GITLAB_ROUTES
+    else:
+        routes = GitHub.routes
+    return RepositoryLinks(url.rstrip("/").removesuffix(".git"), _choose_branch(project), routes)
 
 
-def _branch(project: Project) -> str:
-    """The base branch: links to the branch that happens to be checked out would die with it."""
+def _choose_branch(project: Project) -> str:
+    """Prefer the base branch, since links to the branch that happens to be checked out would die with it."""
     try:
         return base_branch(project.repository, project.config.base)
     except TwinpageError:
-        return project.config.base or (project.git and project.git.branch()) or "main"
+        if project.config.base:
+            return project.config.base
+        checked_out = project.git.branch() if project.git else None
+        return checked_out or "main"

@@ -6,65 +6,81 @@ from typing import NamedTuple
 from twinpage.language import Language
 from twinpage.markdown.blocks import LOCAL
 from twinpage.project.pairs import PairState
-from twinpage.site.model.paths import SitePage
+from twinpage.site.model.pages import SitePage
 from twinpage.site.model.site import Site
 from twinpage.sync.comparison import Comparison
 from twinpage.sync.verdicts import without_local
 
 
 class StatusRow(NamedTuple):
+    """One page in the status of one language. The counts are of source blocks that are not `local`."""
+
     files: dict[Language, str]
-    """Those that exist, of the two that are compared."""
+    """The files that exist, of the two that are compared."""
     state: PairState
-    done: int
-    total: int
-    """Source blocks: those in sync, and all. A block that is marked local is in neither."""
+    synced_blocks: int = 0
+    total_blocks: int = 0
     debt: int = 0
 
-
-def status(site: Site) -> dict[Language, list[StatusRow]]:
-    """For each language but the usual source, its rows. Those that need work come first."""
-    return {
-        language: sorted(
-            _rows(site, site.source, language), key=lambda row: (row.state == "synced", len(row.files) < 2)
-        )
-        for language in site.languages
-        if language is not site.source
-    }
+    @property
+    def lacks_twin(self) -> bool:
+        return len(self.files) < 2
 
 
-def pages_in_sync(rows: Sequence[StatusRow]) -> int:
+SiteStatus = dict[Language, list[StatusRow]]
+
+
+def compute_status(site: Site) -> SiteStatus:
+    """Return the rows of each language but the usual source. Those that need work come first."""
+    status = {}
+    for language in site.languages:
+        if language is not site.source_language:
+            rows = _build_rows(site, language)
+            status[language] = sorted(rows, key=lambda row: (row.state == "synced", row.lacks_twin))
+    return status
+
+
+def count_synced_pages(rows: Sequence[StatusRow]) -> int:
+    """Return how many of the pages are in sync as a whole."""
     return sum(row.state == "synced" for row in rows)
 
 
-def _rows(site: Site, source: Language, language: Language) -> Iterator[StatusRow]:
-    covered: set[str] = set()
+def _build_rows(site: Site, language: Language) -> Iterator[StatusRow]:
+    compared_files: set[str] = set()
     for pair, comparison in site.comparisons.items():
-        if pair.target_language is language or pair.languages == (language, source):
-            covered |= {pair.source, pair.target}
-            if (row := _compared(site, comparison)).files:
+        runs_backwards = pair.languages == (language, site.source_language)
+        if pair.target_language is language or runs_backwards:
+            compared_files |= {pair.source, pair.target}
+            row = _build_pair_row(site, comparison)
+            if row.files:
                 yield row
-    for entry in site.entries.values():
-        if covered.isdisjoint(entry.files.values()) and entry.files.keys() & {source, language}:
-            yield _unpaired(site, entry, (source, language))
+    languages = {site.source_language, language}
+    for page in site.pages.values():
+        if compared_files.isdisjoint(page.files.values()) and page.files.keys() & languages:
+            yield _build_unpaired_row(site, page, languages)
 
 
-def _compared(site: Site, comparison: Comparison) -> StatusRow:
+def _build_pair_row(site: Site, comparison: Comparison) -> StatusRow:
     pair = comparison.pair
-    sides = zip(pair.languages, (pair.source, pair.target), strict=True)
-    sizes = [(sum(block.mark != LOCAL for block in each.source), each) for each in comparison.verdicts]
+    sides = {pair.source_language: pair.source, pair.target_language: pair.target}
+    synced_blocks = total_blocks = 0
+    for verdict in comparison.verdicts:
+        blocks = sum(block.mark != LOCAL for block in verdict.source)
+        total_blocks += blocks
+        if verdict.state == "synced":
+            synced_blocks += blocks
     return StatusRow(
-        {language: path for language, path in sides if path in site.project.tree.paths},
-        comparison.state,
-        sum(size for size, verdict in sizes if verdict.state == "synced"),
-        sum(size for size, _ in sizes),
-        sum(map(comparison.is_debt, comparison.verdicts)) if comparison.target else 0,
+        files={language: path for language, path in sides.items() if path in site.project.tree.paths},
+        state=comparison.state,
+        synced_blocks=synced_blocks,
+        total_blocks=total_blocks,
+        debt=sum(map(comparison.is_debt, comparison.verdicts)) if comparison.target else 0,
     )
 
 
-def _unpaired(site: Site, entry: SitePage, languages: tuple[Language, Language]) -> StatusRow:
-    files = {language: path for language, path in entry.files.items() if language in languages}
+def _build_unpaired_row(site: Site, page: SitePage, languages: set[Language]) -> StatusRow:
+    files = {language: path for language, path in page.files.items() if language in languages}
     if len(files) == 2:
-        return StatusRow(files, "unverified", 0, 0)
-    document = site.document(*files.values())
-    return StatusRow(files, "missing", 0, len(without_local(document.blocks)) if document else 0)
+        return StatusRow(files, "unverified")
+    [path] = files.values()
+    return StatusRow(files, "missing", total_blocks=len(without_local(site.read_blocks(path))))

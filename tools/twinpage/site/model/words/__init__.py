@@ -12,10 +12,13 @@ from twinpage.language.tags import lineage
 
 @dataclass(frozen=True, slots=True)
 class SiteWords:
-    """Plain text. `{language}` stands for a language's name, and the other fields for numbers."""
+    """The site's own words in one language, as plain text.
+
+    In a text, `{language}` stands for a language's name, and the other fields for numbers.
+    """
 
     language: Language
-    """The one that these words are in."""
+    """The language that these words are in."""
     home: str
     welcome: str
     choose_language: str
@@ -24,7 +27,7 @@ class SiteWords:
     unreviewed_count: str
     stale_title: str
     stale: tuple[str, str]
-    """For one place, and for any other number of them."""
+    """The notice for one stale place, and for several."""
     untranslated_title: str
     untranslated: str
     read_original: str
@@ -61,17 +64,29 @@ class SiteWords:
 
 
 @cache
-def words_for(reader: Language) -> SiteWords:
-    own = next(filter(None, map(_load, lineage(reader.tag))), None)
-    return SiteWords(reader if own else ENGLISH, **(own or _load(ENGLISH.code)))
+def load_words(reader: Language) -> SiteWords:
+    """Return the words in the reader's language or its nearest relative, or else in English."""
+    for code in lineage(reader.tag):
+        if words := _read_words_file(code):
+            return SiteWords(reader, **words)
+    return SiteWords(ENGLISH, **_read_words_file(ENGLISH.code))
 
 
-def _load(code: str) -> dict[str, Any]:
-    """In a file, `"guide guides" = "…"` gives several names one title."""
+def _read_words_file(code: str) -> dict[str, Any]:
     file = Path(__file__).with_name(f"{code}.toml")
     if not file.exists():
         return {}
     words = tomllib.loads(file.read_text("utf-8"))
-    for table in ("boxes", "sections"):
-        words[table] = {name: title for names, title in words[table].items() for name in names.split()}
-    return words | {"stale": tuple(words["stale"])}
+    return words | {
+        "stale": tuple(words["stale"]),
+        "boxes": _split_shared_titles(words["boxes"]),
+        "sections": _split_shared_titles(words["sections"]),
+    }
+
+
+def _split_shared_titles(table: dict[str, str]) -> dict[str, str]:
+    """Give each name its own entry, where `"guide guides" = "…"` gives several one title."""
+    titles: dict[str, str] = {}
+    for names, title in table.items():
+        titles |= dict.fromkeys(names.split(), title)
+    return titles
