@@ -7,7 +7,7 @@ from twinpage.forge.choice import choose_forge
 from twinpage.forge.hosts._gitea_patterns import is_readable, matches
 from twinpage.git.repository import Git
 from twinpage.landing.ci import poll
-from twinpage.landing.requirements import with_required
+from twinpage.landing.requirements import add_missing_checks
 
 CHECKS = ["lint", "ci / test (3.12)", "a,b}", "x[1]*", "构建-7"]
 MATCHING = [
@@ -73,7 +73,7 @@ def test_the_real_server_agrees_on_every_pattern(gitea, repo):
         forge = choose_forge(Git(repo.root), "gitea")[0]
         return [
             check
-            for check in with_required(forge.checks(head), forge.rules("main"))
+            for check in add_missing_checks(forge.checks(head), forge.rules("main"))
             if "required" in check.name
         ]
 

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from support.landing import run
 from twinpage.changelog.commits import Commit
 from twinpage.git.history import FileStat
-from twinpage.landing.description import annotate, describe, fit_markdown, title_for
+from twinpage.landing.description import annotate_description, build_description, choose_title, fit_markdown
 from twinpage.landing.gate import Gate
 from twinpage.landing.steps import GateStep
 
@@ -28,14 +28,14 @@ def commits(*messages):
     ],
 )
 def test_the_title_is_the_weightiest_commit_in_conventional_form(messages, title):
-    assert title_for(commits(*messages), CODE) == title
+    assert choose_title(commits(*messages), CODE) == title
 
 
 def test_closing_keywords_are_kept_once_each_and_other_references_are_not_live():
     made = commits(
         "fix: a slip, see #1\n\nFixes #2, closes octo/docs#3", "fix: more\n\nresolves: #2\nprefix #4"
     )
-    text = re.sub("`[^`]*`", "", describe(Gate(None, made, [NO_ENTRY]), CODE))
+    text = re.sub("`[^`]*`", "", build_description(Gate(None, made, [NO_ENTRY]), CODE))
     assert re.findall(r".*#\d", text) == ["- Fixes #2", "- Closes octo/docs#3"]
 
 
@@ -59,7 +59,7 @@ def test_a_huge_branch_stays_under_the_limit_and_keeps_every_section(summary):
     made = commits(*(f"feat: {'&' * 900}\n\n{body}\n\nCloses #{number}" for number in range(600)))
     stats = [FileStat(f"src/{'x' * 100}{number}.py", None, (1, 1)) for number in range(4000)]
     steps = [NO_ENTRY, GateStep("docs", "warning", "changed", ("<" * 400,) * 500)]
-    text = describe(Gate(None, made, steps), stats, summary)
+    text = build_description(Gate(None, made, steps), stats, summary)
     assert len(text) < 65_536
     assert sum(token.type == "heading_open" for token in MarkdownIt().parse(text)) == 5
     assert "4,000 files" in text
@@ -73,14 +73,20 @@ def test_an_open_comment_in_a_summary_cannot_hide_what_follows():
 
 @pytest.mark.parametrize(("words", "summary"), [("add retries", "Add retries"), ("macOS too", "macOS too")])
 def test_the_summary_starts_with_a_capital_unless_with_a_name(words, summary):
-    assert f"## Summary\n\n{summary}\n" in describe(Gate(None, commits(f"feat: {words}"), [NO_ENTRY]), CODE)
+    assert f"## Summary\n\n{summary}\n" in build_description(
+        Gate(None, commits(f"feat: {words}"), [NO_ENTRY]), CODE
+    )
 
 
 def test_only_the_marked_section_of_someone_elses_description_is_rewritten():
     gate = Gate(None, [], [NO_ENTRY])
-    first = annotate("Mine.\r\n\r\n```\r\nleft open", gate, tasks=["add an entry"])
+    first = annotate_description("Mine.\r\n\r\n```\r\nleft open", gate, author_tasks=["add an entry"])
     assert first.startswith("Mine.\n\n```\nleft open\n\n```\n\n<!--")
-    second = annotate(f"{first}\n\nAn afterthought.", gate)
-    assert second == annotate(second, gate) == annotate(first, gate) + "\n\nAn afterthought."
+    second = annotate_description(f"{first}\n\nAn afterthought.", gate)
+    assert (
+        second
+        == annotate_description(second, gate)
+        == annotate_description(first, gate) + "\n\nAn afterthought."
+    )
     assert ("add an entry" in first, "add an entry" in second) == (True, False)
-    assert annotate("x" * 65_500, gate) == "x" * 65_500
+    assert annotate_description("x" * 65_500, gate) == "x" * 65_500

@@ -27,7 +27,7 @@ from support.landing import (
 from support.pages import RECORD, TARGET, change_source
 from twinpage.forge.local import Local
 from twinpage.git.repository import Git
-from twinpage.landing import commit, land
+from twinpage.landing import commit, preparing
 from twinpage.messages.errors import TwinpageError
 from twinpage.store import journal
 from twinpage.store.changes import FileChange
@@ -101,7 +101,7 @@ def test_a_summary_edited_after_the_gate_voids_the_token(topic):
 
 
 def test_a_kill_after_each_step_is_followed_by_a_rerun_that_repeats_nothing(topic):
-    for owner, name in ((commit, "apply"), (land, "commit_edits"), (Local, "create_pull")):
+    for owner, name in ((commit, "apply"), (preparing, "commit_edits"), (Local, "create_pull")):
         killed_after(topic, owner, name, "land")
     token = gate(topic, "land")
     assert gate(topic, "land") == token

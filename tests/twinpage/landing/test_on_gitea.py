@@ -23,7 +23,7 @@ from twinpage.forge.hosts.gitea import Gitea
 from twinpage.forge.model import ApprovedMerge, PullSource
 from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
-from twinpage.landing import commit, land
+from twinpage.landing import commit, preparing
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.release import run as release
 from twinpage.release.publish import Publication
@@ -36,7 +36,12 @@ GITEA = 'forge = "gitea"\n'
 def test_a_branch_is_merged_and_released_though_a_kill_follows_each_step(gitea, repo):
     hosted = gitea.host(start(repo, GITEA))
     feature(repo, "feat/重试")
-    for owner, name in ((commit, "apply"), (land, "commit_edits"), (Remote, "push"), (Gitea, "create_pull")):
+    for owner, name in (
+        (commit, "apply"),
+        (preparing, "commit_edits"),
+        (Remote, "push"),
+        (Gitea, "create_pull"),
+    ):
         killed_after(repo, owner, name, "land")
     hosted.call("PATCH", "/pulls/1", body="An old description.")
     killed_after(repo, Gitea, "edit_pull", "land")

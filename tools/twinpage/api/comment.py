@@ -66,7 +66,7 @@ def _text(to: Destination, forge: Hosted, pull: Pull) -> str:
         BRANCH
     ):  # Its description is the review, and reviewers may edit any page there.
         return ""
-    base = to.base(pull.base)
+    base = to.fetch_base(pull.base)
     pull, head = to.download(pull)
     branch = branch_at(to.git, head, base.name, base.commit)
     settled = open_base_project(to.git, base.commit)

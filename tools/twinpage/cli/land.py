@@ -108,10 +108,11 @@ def command(
 
     # Imported here because --check needs no forge and no translator.
     from twinpage.landing import land
-    from twinpage.landing.autofix import Translator
+    from twinpage.landing.request import LandRequest
+    from twinpage.landing.translator import Translator
 
     summary = _read_summary(project, body_file) if body_file else None
-    request = land.LandRequest(number, base, no_changelog, title, summary, method, later)
+    request = LandRequest(number, base, no_changelog, title, summary, method, later)
     given = {
         "--pr": number,
         "--base": base,

@@ -66,7 +66,7 @@ class Hosted(Forge):
     def sign_in(self) -> str:
         overview = self.overview()
         if not overview.may_write:
-            raise read_only(overview)
+            raise read_only_error(overview)
         return overview.place
 
     def overview(self) -> Overview:
@@ -243,7 +243,7 @@ def head_moved() -> Refused:
     )
 
 
-def read_only(overview: Overview) -> TwinpageError:
+def read_only_error(overview: Overview) -> TwinpageError:
     return TwinpageError(
         f"the token can only read {overview.place}",
         "use a token with write access, or `twinpage land --check`, which needs none",

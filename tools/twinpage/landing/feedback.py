@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from steadyhand.text.matching import match_equal_values
 from twinpage.git.branch import Branch
-from twinpage.landing.gate.merge import merge_in_memory
+from twinpage.landing.gate.merge import FailedMerge, TrialMerge, merge_in_memory
 from twinpage.landing.gate.pages import judge_pages
 from twinpage.markdown.blocks import Document
 from twinpage.messages.findings import Place, RuleFinding
@@ -26,48 +26,54 @@ class Quotation:
 
 @dataclass(frozen=True)
 class QuotedFinding:
+    """A finding with the text of each of its sides, for a reader who has no checkout."""
+
     pair: Pair
     finding: RuleFinding
-    passages: Sequence[Quotation]
+    quotations: Sequence[Quotation]
     """The source comes first."""
 
 
 def quote_findings(base: Project, branch: Branch) -> list[QuotedFinding]:
-    """The findings that the gate would show for `branch`, under the settings of `base`."""
+    """Return the findings that the gate would show for `branch`, under the settings of `base`."""
     merge = merge_in_memory(base, branch)
-    if isinstance(merge, list):  # It conflicts, so it is judged as if the base had not moved on.
+    if isinstance(merge, FailedMerge):  # Judge it as if the base had not moved on.
         merge = merge_in_memory(base, replace(branch, base_commit=branch.fork))
-    assert not isinstance(merge, list)
-    own = merge.after.at(branch.head)
-    remarks = []
-    for result in judge_pages(merge)[0]:
+    assert isinstance(merge, TrialMerge)
+    on_branch = merge.after.at(branch.head)
+    quoted = []
+    for result in judge_pages(merge).results:
         for finding in result.findings:
             places = [place for place in (finding.at, finding.related) if place]
             places.sort(key=lambda place: place.path != result.pair.source)
-            remarks.append(
-                QuotedFinding(result.pair, finding, [_passage(at, merge.after, own) for at in places])
-            )
-    return remarks
+            quotations = [_quote_place(place, merge.after, on_branch) for place in places]
+            quoted.append(QuotedFinding(result.pair, finding, quotations))
+    return quoted
 
 
-def _passage(place: Place, merged: Project, own: Project) -> Quotation:
-    document = merged.pages.document(place.path)
-    text = _block_at(document, place) if document and place.excerpt else place.excerpt
-    if place.path not in own.tree.paths:
+def _quote_place(place: Place, merged: Project, on_branch: Project) -> Quotation:
+    """Quote a place of the merged files, with the line at which the branch's author can edit it."""
+    merged_page = merged.pages.document(place.path)
+    text = _read_block_at(merged_page, place) if merged_page and place.excerpt else place.excerpt
+    if place.path not in on_branch.tree.paths:
         return Quotation(place.path, None, text)
-    if own.tree.blob_id(place.path) == merged.tree.blob_id(place.path):
+    if on_branch.tree.blob_id(place.path) == merged.tree.blob_id(place.path):
         return Quotation(place.path, place.line, text)
-    return Quotation(place.path, _line_in(own.pages.document(place.path), document, place.line), text)
+    line = _find_branch_line(on_branch.pages.document(place.path), merged_page, place.line)
+    return Quotation(place.path, line, text)
 
 
-def _block_at(document: Document, place: Place) -> str:
-    blocks = [block for block in document.blocks if block.line <= place.line <= block.end_line]
+def _read_block_at(page: Document, place: Place) -> str:
+    blocks = [block for block in page.blocks if block.line <= place.line <= block.end_line]
     return blocks[-1].source if blocks else place.excerpt
 
 
-def _line_in(own: Document | None, merged: Document | None, line: int) -> int:
-    """The branch's line for one of the merged page, or else for the nearest line above that it has."""
-    if not (own and merged):
+def _find_branch_line(branch_page: Document | None, merged_page: Document | None, merged_line: int) -> int:
+    """Return the branch's number for a line of the merged page, or for the nearest above it that it has."""
+    if not (branch_page and merged_page):
         return 1
-    found = match_equal_values(merged.text.split("\n"), own.text.split("\n"))
-    return next((found[above] + 1 for above in reversed(range(line)) if above in found), 1)
+    branch_index_of = match_equal_values(merged_page.text.split("\n"), branch_page.text.split("\n"))
+    for merged_index in reversed(range(merged_line)):
+        if merged_index in branch_index_of:
+            return branch_index_of[merged_index] + 1
+    return 1

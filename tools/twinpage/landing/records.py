@@ -1,10 +1,9 @@
 """The records that `land` commits: debt that is left for later, and verdicts that the merge would hide."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from twinpage.check.acceptance import plan_postponement
-from twinpage.landing.autofix import SUBJECT, gate_after
+from twinpage.landing.commit import OWN_SUBJECT
 from twinpage.landing.gate import Gate
 from twinpage.project.branch_work import work_since
 from twinpage.project.guards import verify_committable
@@ -15,39 +14,43 @@ from twinpage.store.journal import ChangeSet
 from twinpage.sync.branch import BranchComparer, PairChange
 from twinpage.sync.reasons import Reason
 from twinpage.sync.recording import record_verdicts
+from twinpage.sync.verdicts import Verdict
 
 
-def record_edits(project: Project, gate: Gate, method: str, later: bool) -> ChangeSet:
-    """With `later`, whatever the branch has left behind becomes debt."""
-    loses_trailers = method != "merge" and any(
-        has_trailer(commit.subject, commit.body) for commit in gate.commits
-    )
+def plan_record_edits(project: Project, gate: Gate, method: str, *, later: bool) -> ChangeSet:
+    """Return the edits to records that keep the branch's verdicts true once it is merged by `method`.
+
+    With `later`, whatever the branch has left untranslated is recorded as debt.
+    """
+    has_trailers = any(has_trailer(commit.subject, commit.body) for commit in gate.commits)
+    loses_trailers = has_trailers and method != "merge"
+    has_lagging_pairs = any(result.pair.lag and result.findings for result in gate.results)
     changes: list[FileChange] = []
-    if later or loses_trailers or any(result.pair.lag and result.findings for result in gate.results):
+    if later or loses_trailers or has_lagging_pairs:
         comparer = BranchComparer.of_touched(work_since(project, gate.branch.base_commit), project.pairs)
         for pair in comparer.pairs:
-            changes += _record(comparer.change(pair), later, loses_trailers)
+            changes += _plan_pair(comparer.change(pair), later=later, loses_trailers=loses_trailers)
         verify_committable(project, [change.path for change in changes])
-    return ChangeSet(changes, gate.branch.head, f"{SUBJECT} records")
+    return ChangeSet(changes, gate.branch.head, f"{OWN_SUBJECT} records")
 
 
-def as_if_recorded(project: Project, gate: Gate, edits: ChangeSet, no_changelog: str | None) -> Gate:
-    """Return what the gate would say of the branch with these edits, which are not made."""
-    if not edits.changes:
-        return gate
-    return replace(gate_after(project, gate, edits, no_changelog), branch=gate.branch, commits=gate.commits)
-
-
-def _record(change: PairChange, later: bool, loses_trailers: bool) -> Sequence[FileChange]:
+def _plan_pair(change: PairChange, *, later: bool, loses_trailers: bool) -> Sequence[FileChange]:
     after = change.after
     if after.problem:
         return ()
-    debts = change.left_behind if later else []
-    if after.pair.lag:  # once merged, a block of which both sides changed would pass for translated
-        debts = [each for each in change.left_behind if not (after.touched or set()).isdisjoint(each.target)]
+    debts = _find_debt_to_record(change, later=later)
     if debts and (changes := plan_postponement(after, debts).changes):
         return changes
-    has_copy_edits = any(each.on_branch and each.reason is Reason.TRAILER for each in after.verdicts)
+    has_copy_edits = any(verdict.on_branch and verdict.reason is Reason.TRAILER for verdict in after.verdicts)
     if loses_trailers and has_copy_edits and after.stored:
         return after.record_changes(record_verdicts(after.lasting_verdicts))
     return ()
+
+
+def _find_debt_to_record(change: PairChange, *, later: bool) -> list[Verdict]:
+    if change.after.pair.lag:
+        # History shows such debt by itself, but for a block of which both sides changed: once that is
+        # merged, it would pass for translated.
+        touched = change.after.touched or frozenset()
+        return [verdict for verdict in change.left_behind if not touched.isdisjoint(verdict.target)]
+    return change.left_behind if later else []

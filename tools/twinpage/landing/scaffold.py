@@ -14,46 +14,50 @@ _SKILLS = ("land-pr", "release")
 
 
 def plan_skill_files(project: Project) -> list[FileChange]:
-    return _missing(project, _skills())
+    """Return the changes that add the agent skills."""
+    return _plan_missing_files(project, _read_skills())
 
 
 def plan_ci_files(project: Project) -> list[FileChange]:
-    return _missing(project, workflows.gate_workflow(project))
+    """Return the change that adds the gate's workflow."""
+    return _plan_missing_files(project, workflows.build_gate_workflow(project))
 
 
 def plan_sync_files(project: Project) -> list[FileChange]:
-    return _missing(project, workflows.sync_workflows(project))
+    """Return the changes that add the workflows for `sync` and `comment`."""
+    return _plan_missing_files(project, workflows.build_sync_workflows(project))
 
 
 def skill_notes(project: Project) -> list[str]:
-    """What the user should know about the skills, before or after they are written."""
-    return _kept(project, _skills())
+    """Return what the user should know about the skills, before or after they are written."""
+    return _note_kept_files(project, _read_skills())
 
 
 def ci_notes(project: Project) -> list[str]:
-    """What the user should know about the workflow, before or after it is written."""
-    return _workflow_notes(project, workflows.gate_workflow(project))
+    """Return what the user should know about the gate's workflow, before or after it is written."""
+    return _note_workflows(project, workflows.build_gate_workflow(project))
 
 
 def sync_notes(project: Project) -> list[str]:
-    """What is left to do before the first translation can arrive."""
+    """Return what is left to do before the first translation can arrive."""
     return [
-        *_workflow_notes(project, workflows.sync_workflows(project)),
-        *_engine_notes(project),
-        *_forge_notes(project),
+        *_note_workflows(project, workflows.build_sync_workflows(project)),
+        *_note_engine_setup(project),
+        *_note_forge_setup(project),
     ]
 
 
-def _workflow_notes(project: Project, files: dict[str, bytes]) -> list[str]:
-    notes = _kept(project, files)
-    ours = [path for path, data in files.items() if _content(project, path) in (None, data)]
-    if ours and workflows.install_source() is None:
-        notes.append(f"In {' and '.join(ours)}, set TWINPAGE_SOURCE to twinpage's git URL.")
+def _note_workflows(project: Project, files: dict[str, bytes]) -> list[str]:
+    notes = _note_kept_files(project, files)
+    own_paths = [path for path, data in files.items() if _read_existing(project, path) in (None, data)]
+    if own_paths and workflows.find_install_source() is None:
+        notes.append(f"In {' and '.join(own_paths)}, set TWINPAGE_SOURCE to twinpage's git URL.")
     return notes
 
 
-def _engine_notes(project: Project) -> Iterator[str]:
-    settings, secrets = project.config.translate, " or ".join(workflows.key_variables(project))
+def _note_engine_setup(project: Project) -> Iterator[str]:
+    settings = project.config.translate
+    secrets = " or ".join(workflows.list_key_variables(project))
     if settings.engine == "packet":
         table = "[translate]" if project.config.file in (None, CONFIG_FILE) else "[tool.twinpage.translate]"
         yield f'Choose an engine: under {table}, set engine = "openai" or "anthropic", and model = "NAME".'
@@ -63,8 +67,9 @@ def _engine_notes(project: Project) -> Iterator[str]:
         yield f"Add the engine's key as the repository's secret {secrets}."
 
 
-def _forge_notes(project: Project) -> Iterator[str]:
-    address, is_for_gitea = workflows.forge_address(project), workflows.is_for_gitea(project)
+def _note_forge_setup(project: Project) -> Iterator[str]:
+    address = workflows.find_forge_address(project)
+    is_for_gitea = workflows.is_for_gitea(project)
     if address and project.config.forge is None and not forge_kind(address.host):
         forge = "gitea" if is_for_gitea else "github"
         where = project.config.file or CONFIG_FILE
@@ -78,22 +83,25 @@ def _forge_notes(project: Project) -> Iterator[str]:
         yield "To have sync's pushes start your checks, add a personal token as the secret TWINPAGE_TOKEN."
 
 
-def _skills() -> dict[str, bytes]:
-    return {
-        f".agents/skills/{name}/SKILL.md": workflows.template(f"skills/{name}/SKILL.md") for name in _SKILLS
-    }
+def _read_skills() -> dict[str, bytes]:
+    files = {}
+    for name in _SKILLS:
+        files[f".agents/skills/{name}/SKILL.md"] = workflows.read_template(f"skills/{name}/SKILL.md")
+    return files
 
 
-def _missing(project: Project, files: dict[str, bytes]) -> list[FileChange]:
-    return [FileChange(path, None, data) for path, data in files.items() if _content(project, path) is None]
+def _plan_missing_files(project: Project, files: dict[str, bytes]) -> list[FileChange]:
+    return [
+        FileChange(path, None, data) for path, data in files.items() if _read_existing(project, path) is None
+    ]
 
 
-def _kept(project: Project, files: dict[str, bytes]) -> list[str]:
-    differing = (path for path, data in files.items() if _content(project, path) not in (None, data))
+def _note_kept_files(project: Project, files: dict[str, bytes]) -> list[str]:
+    differing = (path for path, data in files.items() if _read_existing(project, path) not in (None, data))
     return [f"Kept your {path}. To get twinpage's, delete it and run this again." for path in differing]
 
 
-def _content(project: Project, path: str) -> bytes | None:
+def _read_existing(project: Project, path: str) -> bytes | None:
     try:
         return project.tree.read(path)
     except Unreadable:

@@ -16,6 +16,8 @@ class Stopped(Exception):
 
 @dataclass
 class StepLog:
+    """The steps of one run, and everything else that its report shows."""
+
     steps: list[GateStep] = field(default_factory=list)
     results: Sequence[PairResult] = ()
     shown: Sequence[PairResult] | None = None
@@ -36,23 +38,26 @@ class StepLog:
 
     @property
     def ready(self) -> bool:
+        """Whether no step blocks."""
         return is_ready(self.steps)
 
     def note(self, name: str, status: Status, detail: str, *notes: str) -> None:
+        """Add one step, given by its parts."""
         self.put(GateStep(name, status, detail, notes))
 
     def put(self, *steps: GateStep) -> None:
-        """Add steps. One that is judged again keeps its place."""
-        self.steps = list({step.name: step for step in (*self.steps, *steps)}.values())
+        """Add steps. One that has an earlier one's name replaces it, and keeps its place."""
+        by_name = {step.name: step for step in (*self.steps, *steps)}
+        self.steps = list(by_name.values())
 
     def stop_if_blocked(self, *names: str) -> None:
-        """With no names, any step counts."""
+        """Raise `Stopped` if one of these steps blocks. With no names, any step counts."""
         if not is_ready([step for step in self.steps if not names or step.name in names]):
             raise Stopped
 
     @contextmanager
     def during(self, name: str) -> Iterator[None]:
-        """Turn a failure into the blocked step `name`."""
+        """Turn a failure inside the block into the blocked step `name`, and raise `Stopped`."""
         try:
             yield
         except Refused as refusal:

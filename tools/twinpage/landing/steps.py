@@ -7,6 +7,8 @@ Status = Literal["passed", "warning", "blocked", "skipped"]
 
 
 class GateStep(NamedTuple):
+    """One thing that was judged or done, as a line of the report."""
+
     name: str
     status: Status
     detail: str
@@ -18,15 +20,21 @@ class GateStep(NamedTuple):
 
 
 def not_applicable(name: str, reason: str) -> GateStep:
+    """Return a step that had nothing to judge or do."""
     return GateStep(name, "skipped", reason, applies=False)
 
 
 def is_ready(steps: Sequence[GateStep]) -> bool:
+    """Return whether no step blocks."""
     return all(step.status != "blocked" for step in steps)
 
 
 def describe_readiness(steps: Sequence[GateStep], action: str = "land") -> str:
-    if blocked := [step.name for step in steps if step.status == "blocked"]:
+    """Return a report's last sentence, which names the steps that block or warn."""
+    blocked = [step.name for step in steps if step.status == "blocked"]
+    if blocked:
         return f"Not ready to {action}: blocked by {', '.join(blocked)}."
-    warned = [step.name for step in steps if step.status == "warning"]
-    return f"Ready to {action}{', with warnings from ' + ', '.join(warned) if warned else ''}."
+    warning = [step.name for step in steps if step.status == "warning"]
+    if warning:
+        return f"Ready to {action}, with warnings from {', '.join(warning)}."
+    return f"Ready to {action}."

@@ -16,54 +16,68 @@ from twinpage.project.project import Project
 from twinpage.runtime.installation import origin
 from twinpage.runtime.regex import lazy_regex
 
-_GITHUB, _GITEA = ".github/workflows/", ".gitea/workflows/"
+_GITHUB_FOLDER = ".github/workflows/"
+_GITEA_FOLDER = ".gitea/workflows/"
 # Gitea and Forgejo read GitHub's folder only while they have none of their own.
-_FOLDERS = (".forgejo/workflows/", _GITEA, _GITHUB)
-_GATE = "twinpage.yml"
-_PLAIN_SOURCE = lazy_regex(r"git\+https://[\w.:~%+/-]+@[0-9a-f]{40,64}")
-_BLANK = lazy_regex(r"%([A-Z_]+)%")
+_FOLDERS = (".forgejo/workflows/", _GITEA_FOLDER, _GITHUB_FOLDER)
+_GATE_FILE = "twinpage.yml"
+_FETCHABLE_SOURCE = lazy_regex(r"git\+https://[\w.:~%+/-]+@[0-9a-f]{40,64}")
+_CREDENTIALS = lazy_regex(r"(?<=://)[^/]*@|\?[^@]*")
+"""The parts of a URL that can hold a secret: `user:password@`, and the query."""
+_PLACEHOLDER = lazy_regex(r"%([A-Z_]+)%")
 
 
-def gate_workflow(project: Project) -> dict[str, bytes]:
-    return {f"{_folder(project)}{_GATE}": _filled("gate.yml", INSTALL=_install_steps())}
+def build_gate_workflow(project: Project) -> dict[str, bytes]:
+    """Return the workflow that runs the gate, by its path."""
+    return {
+        f"{_choose_folder(project)}{_GATE_FILE}": _fill_template("gate.yml", INSTALL=_build_install_steps())
+    }
 
 
-def sync_workflows(project: Project) -> dict[str, bytes]:
-    """The workflows for `twinpage sync` and `twinpage comment`, by path."""
-    base, forge = _base(project), "gitea" if is_for_gitea(project) else "github"
-    keys = [f"          {name}: ${{{{ secrets.{name} }}}}" for name in key_variables(project)]
+def build_sync_workflows(project: Project) -> dict[str, bytes]:
+    """Return the workflows for `twinpage sync` and `twinpage comment`, by their paths."""
+    base = _find_base_name(project)
+    forge = "gitea" if is_for_gitea(project) else "github"
+    keys = [f"          {name}: ${{{{ secrets.{name} }}}}" for name in list_key_variables(project)]
     values = {
-        "INSTALL": _install_steps(),
-        "BASE": _quoted(base),
-        "BASE_PATTERN": _quoted(re.sub(r"[+!]", r"\\\g<0>", base)),
-        "GATE": _quoted(_gate_name(project)),
+        "INSTALL": _build_install_steps(),
+        "BASE": _quote_for_yaml(base),
+        "BASE_PATTERN": _quote_for_yaml(
+            re.sub(r"[+!]", r"\\\g<0>", base)
+        ),  # These are special in a branch filter.
+        "GATE": _quote_for_yaml(_read_gate_name(project)),
         "KEYS": "\n".join(keys) or "          # Add here what your engine's command needs, from secrets.",
     }
+    folder = _choose_folder(project)
     return {
-        f"{_folder(project)}twinpage-{job}.yml": _filled(f"{forge}/{job}.yml", **values)
-        for job in ("sync", "comment")
+        f"{folder}twinpage-sync.yml": _fill_template(f"{forge}/sync.yml", **values),
+        f"{folder}twinpage-comment.yml": _fill_template(f"{forge}/comment.yml", **values),
     }
 
 
-def key_variables(project: Project) -> list[str]:
-    """The variables that may hold the engine's key. Until an engine is chosen, that of each service."""
+def list_key_variables(project: Project) -> list[str]:
+    """Return the variables that may hold the engine's key. Until one is chosen, that is every service's."""
     settings = project.config.translate
     if settings.api_key_env and re.fullmatch(r"[A-Za-z_]\w*", settings.api_key_env, re.ASCII):
         return [settings.api_key_env]
-    return [each.key_variable for name, each in SERVICES.items() if settings.engine in (name, "packet")]
+    if settings.engine == "packet":
+        return [service.key_variable for service in SERVICES.values()]
+    return [service.key_variable for name, service in SERVICES.items() if name == settings.engine]
 
 
-def install_source() -> str | None:
-    """The commit that this twinpage was installed from, if CI could fetch it too."""
-    source = re.sub(r"(?<=://)[^/]*@|\?[^@]*", "", origin().url)  # without credentials
-    return source if _PLAIN_SOURCE.fullmatch(source) else None
+def find_install_source() -> str | None:
+    """Return the URL and commit that this twinpage was installed from, if CI could fetch them too."""
+    source = _CREDENTIALS.sub("", origin().url)
+    return source if _FETCHABLE_SOURCE.fullmatch(source) else None
 
 
 def is_for_gitea(project: Project) -> bool:
-    return _is_on_gitea(project) or _folder(project) != _GITHUB
+    """Return whether Gitea or Forgejo will run the workflows, going by the remote and the folder."""
+    return _is_on_gitea(project) or _choose_folder(project) != _GITHUB_FOLDER
 
 
-def forge_address(project: Project) -> Address | None:
+def find_forge_address(project: Project) -> Address | None:
+    """Return the repository's address on its forge, if the remote tells it."""
     git = project.git
     with suppress(TwinpageError):  # A remote that names no repository tells nothing.
         if git and git.remote:
@@ -71,34 +85,37 @@ def forge_address(project: Project) -> Address | None:
     return None
 
 
-def template(name: str) -> bytes:
+def read_template(name: str) -> bytes:
+    """Return a file of `templates/`."""
     return resources.files("twinpage.landing").joinpath("templates", *name.split("/")).read_bytes()
 
 
-def _filled(name: str, **values: str) -> bytes:
-    text = template(f"workflows/{name}").decode()
-    return _BLANK.sub(lambda blank: values[blank[1]], text).encode()
+def _fill_template(name: str, **values: str) -> bytes:
+    text = read_template(f"workflows/{name}").decode()
+    return _PLACEHOLDER.sub(lambda placeholder: values[placeholder[1]], text).encode()
 
 
-def _install_steps() -> str:
-    return _filled("install.yml", SOURCE=install_source() or "").decode().rstrip()
+def _build_install_steps() -> str:
+    return _fill_template("install.yml", SOURCE=find_install_source() or "").decode().rstrip()
 
 
-def _quoted(text: str) -> str:
+def _quote_for_yaml(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
 def _is_on_gitea(project: Project) -> bool:
-    address = forge_address(project)
+    address = find_forge_address(project)
     return forge_kind(address.host if address else "", project.config.forge) is Gitea
 
 
-def _folder(project: Project) -> str:
-    used = (folder for folder in _FOLDERS if (project.root / folder).is_dir())
-    return next(used, _GITEA if _is_on_gitea(project) else _GITHUB)
+def _choose_folder(project: Project) -> str:
+    for folder in _FOLDERS:
+        if (project.root / folder).is_dir():
+            return folder
+    return _GITEA_FOLDER if _is_on_gitea(project) else _GITHUB_FOLDER
 
 
-def _base(project: Project) -> str:
+def _find_base_name(project: Project) -> str:
     if project.git is None:
         return project.config.base or "main"
     try:
@@ -107,12 +124,13 @@ def _base(project: Project) -> str:
         return project.git.branch() or "main"
 
 
-def _gate_name(project: Project) -> str:
-    """The user may have renamed the gate's workflow, and the comment's follows it by name."""
+def _read_gate_name(project: Project) -> str:
+    """Return the name of the gate's workflow, which the user may have changed. The comment's follows it."""
     import yaml
 
     with suppress(TwinpageError, yaml.YAMLError):
-        workflow = yaml.safe_load(project.text(path := f"{_folder(project)}{_GATE}"))
+        path = f"{_choose_folder(project)}{_GATE_FILE}"
+        workflow = yaml.safe_load(project.text(path))
         if isinstance(workflow, dict):
             return str(workflow.get("name", path))
     return "twinpage"

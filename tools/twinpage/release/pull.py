@@ -40,20 +40,20 @@ class ReleasePull:
 
     def is_overtaken(self) -> bool:
         """Whether the base has moved on without it, so that what was confirmed can no longer land."""
-        base = self._to.base(self.plan.base)
+        base = self._to.fetch_base(self.plan.base)
         return base.commit != self.plan.parent and not self._to.find_merged_pull(self.head, base)
 
     def land(self, log: StepLog) -> str:
         """Do whatever is still to be done, and return the merged commit."""
         to, plan = self._to, self.plan
         with log.during("land"):
-            base = to.base(plan.base)
+            base = to.fetch_base(plan.base)
             merged = to.find_merged_pull(self.head, base)
             if not merged and base.commit != plan.parent:
                 raise void_token_error("the base has moved", "release")
         if not merged:
             branch = Branch(
-                to.source.ref, base.shown, base.name, base.commit, self.head, base.commit, self.head
+                to.source.ref, base.label, base.name, base.commit, self.head, base.commit, self.head
             )
             with log.during("branch"):
                 to.push(log, self.head)
@@ -66,7 +66,7 @@ class ReleasePull:
             log.stop_if_blocked()
             with log.during("land"):
                 merged = to.merge(log, pull, ApprovedMerge(plan.method, self.head, base.commit))
-                to.base(plan.base)
+                to.fetch_base(plan.base)
         commit, git = str(merged.merge_commit), self.remote.git
         if git.resolve(commit, "tree") == git.resolve(self.head, "tree"):
             log.note("land", "passed", f"{merged.label} was merged as {commit[:7]}")

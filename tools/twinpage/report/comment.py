@@ -70,7 +70,7 @@ def _advice(faults: Sequence[QuotedFinding]) -> str:
 def _section(remark: QuotedFinding, edit_link: EditLink) -> str:
     finding = remark.finding
     parts = [f"#### {finding.severity.capitalize()} ({finding.rule}): {prose(finding.message)}"]
-    for passage in remark.passages:
+    for passage in remark.quotations:
         parts.append(_label(remark, passage, edit_link))
         if passage.text:
             parts.append(code_block(passage.text))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from twinpage.changelog.merging import MergeOutcome, merge_keeping_entries
 from twinpage.check.rules import SETTABLE
@@ -20,28 +21,37 @@ from twinpage.project.project import Project
 from twinpage.project.tree import CommitTree
 
 
+class FailedMerge(NamedTuple):
+    """A merge with conflicts that only a person can resolve."""
+
+    conflicts: list[str]
+    """The paths that conflict."""
+
+
 @dataclass(frozen=True)
 class TrialMerge(BranchWork):
-    """A branch's work, where `after` is the base as it would be."""
+    """A merge that exists only in git's object store. `before` is the base, and `after` the merged files."""
 
     tree: str
+    """The id of the merged tree, or of the branch's head if the base has not moved on."""
     resolved: tuple[str, ...] = ()
     """Changelogs and records in which git finds a conflict. Here both sides' entries are kept."""
-    is_checked_out: bool = False
-    """Whether the work tree holds exactly the branch's files."""
+    is_work_tree_clean: bool = False
 
     @cached_property
     def touched(self) -> set[str]:
         """The paths that differ, and the symbolic links that lead to them."""
         old, new = self.before.tree, self.after.tree
-        return touched_paths(self.changes) | {
-            link for link in self.links if old.blob_id(link) != new.blob_id(link)
-        }
+        changed_links = {link for link in self.links if old.blob_id(link) != new.blob_id(link)}
+        return touched_paths(self.changes) | changed_links
 
     @cached_property
-    def renamed(self) -> dict[str, str]:
-        """The new name of each file that is still there."""
+    def _new_names(self) -> dict[str, str]:
         return new_names(self.changes)
+
+    def follow_rename(self, path: str) -> str:
+        """Return the path that a file of the base has after the merge."""
+        return self._new_names.get(path, path)
 
     @property
     def links(self) -> Sequence[str]:
@@ -49,77 +59,99 @@ class TrialMerge(BranchWork):
         return self.after.tree.links if isinstance(self.after.tree, CommitTree) else ()
 
     @cached_property
-    def as_configured(self) -> Project | None:
-        """The base under its own configuration, or None if that cannot be read."""
+    def base_as_configured(self) -> Project | None:
+        """The base under its own configuration, or None if that cannot be read.
+
+        `before` has the same files, but the configuration of the merge.
+        """
         try:
             config = load_config(self.before.tree, SETTABLE)
         except TwinpageError:
             return None
-        return (
-            self.before
-            if config == self.before.config
-            else replace(self.before, config=config, known_pairs=None)
-        )
+        if config == self.before.config:
+            return self.before
+        return replace(self.before, config=config, known_pairs=None)
 
-    def files_mentioning(self, words: Collection[str]) -> set[str]:
-        is_on_disk = self.tree == self.branch.head and self.is_checked_out  # which is three times as quick
-        return self.after.repository.files_mentioning(None if is_on_disk else self.tree, words)
+    def find_files_mentioning(self, words: Collection[str]) -> set[str]:
+        """Return the merged files that hold any of these words."""
+        # Searching the disk is three times as quick as searching a tree.
+        tree = None if self._is_on_disk() else self.tree
+        return self.after.repository.files_mentioning(tree, words)
+
+    def _is_on_disk(self) -> bool:
+        """Return whether the work tree holds exactly the merged files."""
+        if not (self.is_work_tree_clean and self.tree == self.branch.head):
+            return False
+        git = self.after.repository
+        return not git.setting("core.sparseCheckout") and git.head() == self.branch.head
 
 
-def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False) -> TrialMerge | list[str]:
-    """The merge, or else the paths that conflict."""
-    git = project.repository
-    tree, conflicts, resolved = (
-        resolved_merge(project, branch) if branch.is_behind else (branch.head, None, ())
-    )
-    if conflicts is not None:
-        return conflicts
-    after = _project_at(project, branch, tree)
+def merge_in_memory(project: Project, branch: Branch, *, is_clean: bool = False) -> TrialMerge | FailedMerge:
+    """Merge the branch into its base. `is_clean` says that the work tree is known to have no changes."""
+    merged = _merge_and_resolve(project, branch) if branch.is_behind else MergeOutcome(branch.head, None)
+    if merged.conflicts is not None:
+        return FailedMerge(merged.conflicts)
+    after = _open_merged_project(project, branch, merged.tree)
     verify_patterns(after)
-    changes = changed_files(git, branch.base_commit, tree)
+    changes = changed_files(project.repository, branch.base_commit, merged.tree)
     before = after.at(branch.base_commit)
-    if _keeps_the_pairs(before, after, changes):
+    if _has_same_pairs(before, after, changes):
         before = replace(before, known_pairs=after.pairs)
-    is_checked_out = is_clean and not git.setting("core.sparseCheckout") and git.head() == branch.head
-    return TrialMerge(branch, before, after, changes, tree, resolved, is_checked_out)
-
-
-def resolved_merge(project: Project, branch: Branch) -> MergeOutcome:
-    """Merge the branch with its base, and resolve what conflicts only in changelogs and records."""
-    git = project.repository
-    tree, conflicts, changelogs = merge_keeping_entries(
-        git, branch.base_commit, branch.head, project.config.encodings
+    return TrialMerge(
+        branch=branch,
+        before=before,
+        after=after,
+        changes=changes,
+        tree=merged.tree,
+        resolved=merged.resolved,
+        is_work_tree_clean=is_clean,
     )
-    if not conflicts:
-        return MergeOutcome(tree, conflicts, changelogs)
-    if others := [path for path in conflicts if not is_record(path)]:
-        return MergeOutcome(tree, others)
-    from twinpage.sync.conflicts import resolve_record_conflict
 
-    merged, fork = _project_at(project, branch, tree), CommitTree(git, branch.fork)
+
+def _merge_and_resolve(project: Project, branch: Branch) -> MergeOutcome:
+    """Merge the branch with its base, and resolve the conflicts if they are in changelogs and records."""
+    git = project.repository
+    merged = merge_keeping_entries(git, branch.base_commit, branch.head, project.config.encodings)
+    if not merged.conflicts:
+        return merged
+    other_conflicts = [path for path in merged.conflicts if not is_record(path)]
+    if other_conflicts:
+        return MergeOutcome(merged.tree, other_conflicts)
+
+    from twinpage.sync.conflicts import resolve_record_conflict  # Most runs need not load this.
+
+    merged_project = _open_merged_project(project, branch, merged.tree)
+    fork = CommitTree(git, branch.fork)
     sides = CommitTree(git, branch.base_commit), CommitTree(git, branch.head)
-    records = {path: resolve_record_conflict(merged, fork, sides, path) for path in conflicts}
-    return MergeOutcome(write_tree(git, tree, records), None, (*changelogs, *records))
+    records = {}
+    for path in merged.conflicts:
+        records[path] = resolve_record_conflict(merged_project, fork, sides, path)
+    return MergeOutcome(write_tree(git, merged.tree, records), None, (*merged.resolved, *records))
 
 
-def _project_at(project: Project, branch: Branch, tree: str) -> Project:
+def _open_merged_project(project: Project, branch: Branch, tree: str) -> Project:
+    """Return the merged files under their own configuration, but for the settings that `project` fixes."""
     merged = project.at(tree, tip=branch.tip)
     fixed = {name: getattr(project.config, name) for name in project.fixed_settings}
-    return replace(
-        merged, config=replace(load_config(merged.tree, SETTABLE), **fixed), base=branch.base_commit
-    )
+    config = replace(load_config(merged.tree, SETTABLE), **fixed)
+    return replace(merged, config=config, base=branch.base_commit)
 
 
-def _keeps_the_pairs(before: Project, after: Project, changes: Sequence[ChangedPath]) -> bool:
-    """Whether looking for pairs in the base would only find the same again."""
-    if any(change.before != change.after for change in changes):
+def _has_same_pairs(before: Project, after: Project, changes: Sequence[ChangedPath]) -> bool:
+    """Return whether the base is sure to have the merge's pairs, so that they need not be found again."""
+    if any(change.before != change.after for change in changes):  # A file was added, removed or renamed.
         return False
-    return bool(after.config.pairs) or all(
-        after.pages.page_of(path) and _banners(before, path) == _banners(after, path)
-        for path in filter(is_markdown, touched_paths(changes))
-    )
+    if after.config.pairs:
+        return True
+    # Detection also reads the pages, so an edit could change what it finds.
+    for path in filter(is_markdown, touched_paths(changes)):
+        if not after.pages.page_of(path) or _read_banners(before, path) != _read_banners(after, path):
+            return False
+    return True
 
 
-def _banners(project: Project, path: str) -> list[Notice] | None:
+def _read_banners(project: Project, path: str) -> list[Notice] | None:
     page = PageIndex(project.tree, (), project.config.encodings).document(path)
-    return [notice for notice, _ in page.notices] if page else None
+    if page is None:
+        return None
+    return [notice for notice, _ in page.notices]
