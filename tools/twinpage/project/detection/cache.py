@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Set
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -14,10 +13,10 @@ from twinpage.project.encodings import Encodings
 from twinpage.project.tree import Tree
 from twinpage.store.cache import Cache, digest
 
-_MOST = 4  # the work tree, and the trees that a gate compares
+_KEPT_DETECTIONS = 4  # the work tree, and the trees that a gate compares
 
 
-class _Watched(Tree):
+class _WatchedTree(Tree):
     """A tree that notes which files are read."""
 
     def __init__(self, tree: Tree) -> None:
@@ -33,28 +32,37 @@ class _Watched(Tree):
         return self._tree.read(path)
 
 
-def remembered(
+def detect_with_cache(
     tree: Tree, encodings: Encodings, git: Git, fork: str | None, detect: Callable[[Tree], Detection]
 ) -> Detection:
-    """Return `detect(tree)`, or what it gave before."""
+    """Return `detect(tree)`, from the cache if possible.
 
-    def content(path: str) -> str:
-        with suppress(Unreadable):
+    A result holds while the history, the list of files and the pages that were read stay the same.
+    """
+
+    def digest_file(path: str) -> str:
+        try:
             return tree.blob_id(path) or hashlib.sha1(tree.read(path) or b"").hexdigest()
-        return ""
+        except Unreadable:
+            return ""
 
     cache = Cache(git.directory, "detection")
     history = f"{git.resolve('HEAD')} {fork} {sorted(git.shallow_commits)}"
     key = digest([history, repr(encodings), *sorted(tree.paths)])
-    if row := cache.get(key, content):
-        layouts = [Layout(**_with_tuples(layout)) for layout in row.value["layouts"]]
-        return Detection(**_with_tuples(row.value | {"layouts": layouts}))
-    watched = _Watched(tree)
+    if row := cache.get(key, digest_file):
+        layouts = [Layout(**_lists_to_tuples(layout)) for layout in row.value["layouts"]]
+        return Detection(**_lists_to_tuples(row.value | {"layouts": layouts}))
+    watched = _WatchedTree(tree)
     detection = detect(watched)
-    cache.put(key, asdict(detection), sorted(watched.consulted), content)
-    cache.save(_MOST)
+    cache.put(key, asdict(detection), sorted(watched.consulted), digest_file)
+    cache.save(_KEPT_DETECTIONS)
     return detection
 
 
-def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+def _lists_to_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    """Undo what JSON did to the tuples among a dataclass's fields."""
+    restored = dict(fields)
+    for name, value in fields.items():
+        if isinstance(value, list):
+            restored[name] = tuple(value)
+    return restored

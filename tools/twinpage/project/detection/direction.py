@@ -1,23 +1,37 @@
-"""Choose the source language of each family."""
+"""Choose the source language of each family.
 
-import posixpath
+Records decide first, and then banners. Without those, the languages are compared two at a time by the
+weight of their evidence. Last, a family with little evidence of its own follows the project's main family.
+
+All this is read at the commit where the branch left its base, so that a branch cannot turn the direction
+round and have its stale translations pass for sources.
+"""
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
+from twinpage.git.repository import Git
 from twinpage.language import ENGLISH, Language
-from twinpage.markdown.parse.parser import parse_text
-from twinpage.messages.errors import Unreadable
+from twinpage.messages.errors import TwinpageError
+from twinpage.project.detection.banners import find_declared_source
 from twinpage.project.detection.evidence import STRONG, FamilyFacts
-from twinpage.project.detection.family import Family, Versions
-from twinpage.project.detection.survey import PageSurvey, sample
+from twinpage.project.detection.families import TreeFamilies
+from twinpage.project.detection.family import Family, PageVersions
+from twinpage.project.detection.records import find_recorded_source
+from twinpage.project.pairs import RECORDS
+from twinpage.project.timeline import Timeline
+from twinpage.project.tree import CommitTree
 
-_RIVALS = 3  # the fullest languages, which are compared with each other
+_LARGEST_LANGUAGES = 3  # So many of the languages with the most pages are compared.
+_REASONS_SHOWN = 2
 
 
 class Certainty(IntEnum):
+    """How well a direction is founded."""
+
     NONE = 0
     THIN = 1
     SURE = 2
@@ -26,6 +40,8 @@ class Certainty(IntEnum):
 
 
 class Direction(NamedTuple):
+    """The source language that was chosen for a family, and why."""
+
     source: Language
     certainty: Certainty
     reason: str
@@ -33,97 +49,107 @@ class Direction(NamedTuple):
     """Whether the languages are edited together, so that a change to either alone leaves the other behind."""
 
 
-def by_records(
-    family: Family, pages: Sequence[Versions], survey: PageSurvey, records: Mapping[str, str]
-) -> Direction | None:
-    """A record is stored under its target's path, and holds the fingerprints of the source's blocks.
-
-    `records` gives the record's path for each target that has one.
-    """
-    recorded = [(page, language) for page in pages for language, path in page.items() if path in records]
-    targets = Counter(language for _, language in recorded)
-    fewest = min(targets[language] for language in family.sides)
-    candidates = [language for language in family.sides if targets[language] == fewest]
-    if len(candidates) > 1:
-        probes = [(page, records[page[language]]) for page, language in recorded]
-        probes = probes or _moved(pages, records, survey)
-        known = Counter({each: _known_blocks(each, sample(probes), survey) for each in candidates})
-        (first, most), (_, next_most) = known.most_common(2)
-        if most > next_most:
-            candidates = [first]
-        elif recorded:
-            candidates = [family.among(candidates).default_source]
-        else:
-            return None
-    return Direction(candidates[0], Certainty.STATED, "the records say so")
+Directions = dict[Family, Direction]
+"""The direction of each family, the largest family first."""
 
 
-def by_evidence(evidence: FamilyFacts) -> Direction:
-    """Banners, or else the language that outweighs each of its rivals."""
-    if banner := evidence.banners():
-        return Direction(banner.leader, Certainty.STATED, banner.reason)
-    default = Direction(evidence.family.default_source, Certainty.NONE, "nothing shows which language leads")
-    sizes = Counter(language for page in evidence.pages for language in page)
-    if len(sizes) == 1:
-        return Direction(next(iter(sizes)), Certainty.THIN, "nothing is translated yet")
-    fullest = (language for language, _ in sizes.most_common(_RIVALS))
-    usual = (each for each in (evidence.family.untagged, ENGLISH) if each and each in evidence.family.sides)
-    leader, *rivals = dict.fromkeys((default.source, *usual, *fullest))
-    for rival in rivals:
-        if _margin(evidence, rival, leader) > 0:
+def choose_directions(
+    view: TreeFamilies, pages: Mapping[Family, Sequence[PageVersions]], git: Git | None, fork: str | None
+) -> Directions:
+    """Choose a direction for each family in `pages`. `fork` is the commit where the branch began."""
+    if not pages:
+        return {}
+    at_fork = TreeFamilies(CommitTree(git, fork), view.encodings) if git and fork else view
+    load_timeline = cache(lambda: Timeline(git, view.tree, pairs=(), tip=fork or "HEAD"))
+    directions = {}
+    for family in sorted(pages, key=lambda family: -len(pages[family])):
+        if source := find_recorded_source(family, at_fork) or find_recorded_source(family, view):
+            directions[family] = Direction(source, Certainty.STATED, "the records say so")
+            continue
+        pages_at_fork = at_fork.find_pages(family, at_fork.find_strays(family))
+        if any(len(page) > 1 for page in pages_at_fork):
+            facts = FamilyFacts(family, pages_at_fork, at_fork.survey, at_fork.tree, load_timeline)
+        else:  # The branch brings the family's first twins.
+            facts = FamilyFacts(family, pages[family], view.survey, view.tree, load_timeline)
+        directions[family] = _choose_by_evidence(facts)
+    return _follow_main_family(directions, pages)
+
+
+def override_directions(view: TreeFamilies, directions: Directions, source: Language) -> Directions:
+    """Make the user's choice the source of every family that has pages in it. Records may not disagree."""
+    overridden = dict(directions)
+    all_languages: set[Language] = set()
+    for family in directions:
+        languages: set[Language] = set()
+        for page in family.find_pages(view.survey):
+            languages.update(page)
+        all_languages |= languages
+        if source not in languages:
+            continue
+        recorded = find_recorded_source(family, view)
+        if recorded and recorded is not source:
+            raise TwinpageError(
+                f"the records in {RECORDS}/ were made with {recorded.name} as the source",
+                f"to start again from {source.name}, delete {RECORDS}/ and run this again",
+            )
+        overridden[family] = Direction(source, Certainty.STATED, "you chose it")
+    if directions and source not in all_languages:
+        codes = sorted({language.code for language in all_languages})
+        raise TwinpageError(f"found no pages in {source.name}", f"use one of {', '.join(codes)}")
+    return overridden
+
+
+def _choose_by_evidence(facts: FamilyFacts) -> Direction:
+    if declared := find_declared_source(facts.family, facts.pages, facts.survey):
+        return Direction(declared, Certainty.STATED, "the pages' banners or front matter say so")
+    page_counts: Counter[Language] = Counter()
+    for page in facts.pages:
+        page_counts.update(page.keys())
+    if len(page_counts) == 1:
+        [only_language] = page_counts
+        return Direction(only_language, Certainty.THIN, "nothing is translated yet")
+
+    candidates = _list_candidates(facts.family, page_counts)
+    leader = candidates[0]
+    for rival in candidates[1:]:
+        if facts.weigh(rival, leader) > 0:
             leader = rival
-    others = [each for each in (default.source, *rivals) if each is not leader]
-    if not others:
-        return default
-    closest = min(others, key=lambda other: _margin(evidence, leader, other))
-    signs = sorted(evidence.signs(leader, closest), key=lambda sign: -sign.weight)
+    guess = Direction(leader, Certainty.NONE, "nothing shows which language leads")
+    rivals = [language for language in candidates if language is not leader]
+    if not rivals:
+        return guess
+
+    runner_up = min(rivals, key=lambda rival: facts.weigh(leader, rival))
+    signs = sorted(facts.find_signs(leader, runner_up), key=lambda sign: -sign.weight)
     reasons = [sign.reason for sign in signs if sign.leader is leader]
     if not reasons:
-        return default._replace(source=leader, either_leads=evidence.are_edited_together(leader, closest))
-    certainty = Certainty.SURE if _margin(evidence, leader, closest) >= STRONG else Certainty.THIN
-    return Direction(leader, certainty, ", and ".join(reasons[:2]))
+        return guess._replace(either_leads=facts.are_edited_together(leader, runner_up))
+    certainty = Certainty.SURE if facts.weigh(leader, runner_up) >= STRONG else Certainty.THIN
+    return Direction(leader, certainty, ", and ".join(reasons[:_REASONS_SHOWN]))
 
 
-def agreed(
-    directions: Mapping[Family, Direction], pages: Mapping[Family, Sequence[Versions]]
-) -> dict[Family, Direction]:
-    """A README, and a family with little evidence, follow the project. The largest must come first."""
-    main = max(directions, key=lambda family: (not family.is_one_page, directions[family].certainty))
-    lead = directions[main]
-
-    def follows(family: Family, own: Direction) -> bool:
-        if own.certainty is Certainty.STATED or not any(lead.source in page for page in pages[family]):
-            return False
-        if family.is_one_page and len(family.sides) == 2 and lead.certainty is not Certainty.NONE:
-            return True
-        return own.certainty <= min(lead.certainty, Certainty.THIN)
-
-    return {family: lead if follows(family, own) else own for family, own in directions.items()}
+def _list_candidates(family: Family, page_counts: Counter[Language]) -> list[Language]:
+    """Return the languages that are worth comparing. The first one leads unless another outweighs it."""
+    candidates = [family.default_source]
+    if family.untagged:
+        candidates.append(family.untagged)
+    if ENGLISH in family.sides:
+        candidates.append(ENGLISH)
+    candidates += [language for language, _ in page_counts.most_common(_LARGEST_LANGUAGES)]
+    return list(dict.fromkeys(candidates))
 
 
-def _margin(evidence: FamilyFacts, one: Language, other: Language) -> int:
-    return sum(sign.weight if sign.leader is one else -sign.weight for sign in evidence.signs(one, other))
-
-
-def _moved(
-    pages: Sequence[Versions], records: Mapping[str, str], survey: PageSurvey
-) -> list[tuple[Versions, str]]:
-    """The pages that may have been moved away from their record, each with that record."""
-    strays = {
-        posixpath.basename(target): path for target, path in records.items() if not survey.opening(target)
-    }
-    names = ((page, posixpath.basename(path)) for page in pages for path in page.values())
-    return [(page, strays[name]) for page, name in names if name in strays]
-
-
-def _known_blocks(language: Language, probes: Sequence[tuple[Versions, str]], survey: PageSurvey) -> int:
-    """How many blocks in this language the records have on their source side."""
-    known = 0
-    for page, record in probes:
-        sources = {
-            word for line in survey.opening(record).splitlines() for word in line.split("=")[0].split()
-        }
-        with suppress(Unreadable):
-            blocks = parse_text(survey.opening(page[language])).blocks if language in page else ()
-            known += len(sources.intersection(block.fingerprint for block in blocks))
-    return known
+def _follow_main_family(directions: Directions, pages: Mapping[Family, Sequence[PageVersions]]) -> Directions:
+    """Give a README, and a family with little evidence, the direction of the best-founded folder."""
+    main_family = max(directions, key=lambda family: (not family.is_one_page, directions[family].certainty))
+    main = directions[main_family]
+    agreed = dict(directions)
+    for family, own in directions.items():
+        has_main_source = any(main.source in page for page in pages[family])
+        if own.certainty is Certainty.STATED or not has_main_source:
+            continue
+        is_single_pair = family.is_one_page and len(family.sides) == 2
+        has_little_evidence = own.certainty <= min(main.certainty, Certainty.THIN)
+        if has_little_evidence or (is_single_pair and main.certainty is not Certainty.NONE):
+            agreed[family] = main
+    return agreed

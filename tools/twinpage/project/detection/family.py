@@ -1,8 +1,8 @@
-"""A family: pages that are kept in several languages by one habit of naming."""
+"""A family: pages that are kept in several languages by one way of naming them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from twinpage.language import CHINESE, ENGLISH, Language, language_for
@@ -10,8 +10,8 @@ from twinpage.project.config import Layout
 from twinpage.project.detection.survey import PageSurvey
 from twinpage.project.patterns import Pattern
 
-Versions = dict[Language, str]
-"""The files of one page."""
+PageVersions = dict[Language, str]
+"""The files that exist of one page, by language."""
 
 
 class FamilySide(NamedTuple):
@@ -21,16 +21,28 @@ class FamilySide(NamedTuple):
     tag: str = ""
     """The language's tag as the pattern spells it, or "" on the side that has none."""
 
+    @property
+    def fixed_start(self) -> str:
+        """The part of the pattern before its first wildcard."""
+        return self.pattern.partition("*")[0]
+
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """Its patterns have the same wildcards. It does not say yet which language is the source."""
+    """A pattern for each language, such as `docs/**/*.md` and `docs/zh/**/*.md`.
+
+    The patterns have the same wildcards. A family does not say which language is the source.
+    """
 
     sides: Mapping[Language, FamilySide]
 
     @property
     def untagged(self) -> Language | None:
-        return next((language for language, side in self.sides.items() if not side.tag), None)
+        """The language whose paths have no tag, if there is one."""
+        for language, side in self.sides.items():
+            if not side.tag:
+                return language
+        return None
 
     @property
     def is_one_page(self) -> bool:
@@ -39,49 +51,64 @@ class Family:
     @property
     def default_source(self) -> Language:
         """The source when nothing shows which language leads."""
-        return next(
-            each for each in (CHINESE, self.untagged, ENGLISH, *self.sides) if each and each in self.sides
-        )
+        for language in (CHINESE, self.untagged, ENGLISH):
+            if language and language in self.sides:
+                return language
+        return next(iter(self.sides))
 
-    def among(self, languages: Collection[Language]) -> "Family":
+    def restrict_to(self, languages: Collection[Language]) -> "Family":
+        """Return the family without its other languages."""
         return Family({language: side for language, side in self.sides.items() if language in languages})
 
-    def layouts(self, source: Language, exclude: tuple[str, ...] = ()) -> dict[Language, Layout]:
-        """A layout for each target language, in the default mode."""
-        tags = {
-            each: side.tag if language_for(side.tag) is each else each.code
-            for each, side in self.sides.items()
-        }
-        common = Layout(self.sides[source].pattern, "", source_language=tags[source], exclude=exclude)
-        return {
-            language: replace(common, target=side.pattern, target_language=tags[language])
-            for language, side in self.sides.items()
-            if language is not source
-        }
+    def build_layouts(self, source: Language, exclude: tuple[str, ...] = ()) -> dict[Language, Layout]:
+        """Return a layout for each target language, in the default mode."""
+        layouts = {}
+        for language, side in self.sides.items():
+            if language is not source:
+                layouts[language] = Layout(
+                    source=self.sides[source].pattern,
+                    target=side.pattern,
+                    source_language=self._spell_tag(source),
+                    target_language=self._spell_tag(language),
+                    exclude=exclude,
+                )
+        return layouts
 
-    def pages(self, survey: PageSurvey) -> list[Versions]:
-        """Every page that has a file. A file that fits two patterns goes to the more specific."""
-        pages: dict[tuple[str, ...], Versions] = defaultdict(dict)
-        seen: set[str] = set()
+    def find_pages(self, survey: PageSurvey) -> list[PageVersions]:
+        """Return every page that has a file. A file that fits two patterns goes to the more specific."""
         patterns = {language: Pattern(side.pattern) for language, side in self.sides.items()}
-        for language, pattern in sorted(patterns.items(), key=lambda item: -item[1].specificity):
-            for path in survey.under(pattern.text.partition("*")[0]):
-                if path not in seen and (values := pattern.match(path)):
+        pages: dict[tuple[str, ...], PageVersions] = defaultdict(dict)
+        seen: set[str] = set()
+        for language in sorted(patterns, key=lambda language: -patterns[language].specificity):
+            for path in survey.under(self.sides[language].fixed_start):
+                if path not in seen and (values := patterns[language].match(path)):
                     seen.add(path)
-                    pages[values[:-1]][language] = path
+                    without_ending = values[:-1]  # a.md and a.mdx are one page
+                    pages[without_ending][language] = path
         return [pages[key] for key in sorted(pages)]
 
-    def marked_files(self, survey: PageSurvey) -> set[str]:
-        """The files that are certainly its own: those with a tag, and their twins."""
-        untagged = self.untagged
-        return {path for page in self.pages(survey) if [*page] != [untagged] for path in page.values()}
+    def find_own_files(self, survey: PageSurvey) -> set[str]:
+        """Return the files that certainly belong to the family: those with a tag, and their twins."""
+        untagged_only = {self.untagged}
+        files: set[str] = set()
+        for page in self.find_pages(survey):
+            if page.keys() != untagged_only:
+                files.update(page.values())
+        return files
+
+    def _spell_tag(self, language: Language) -> str:
+        """Spell a language as the paths do, unless that is no valid tag, like `Chinese`."""
+        tag = self.sides[language].tag
+        return tag if language_for(tag) is language else language.code
 
 
-def untagged_language(
+def guess_untagged_language(
     survey: PageSurvey, twins: Sequence[str], tagged: Collection[Language]
 ) -> Language | None:
-    """The language of the twins that have no tag. None if a tagged side is in it already."""
-    found = survey.language_in(twins)
-    if found is None and twins and not (ENGLISH in tagged and CHINESE in tagged):
-        return CHINESE if ENGLISH in tagged else ENGLISH
-    return None if found in tagged else found
+    """Return the language of the twins that have no tag, or None if it is one of the `tagged` already."""
+    if not twins:
+        return None
+    language = survey.guess_language(twins)
+    if language is None:  # They have too little text to tell.
+        language = CHINESE if ENGLISH in tagged else ENGLISH
+    return None if language in tagged else language

@@ -1,133 +1,180 @@
-"""Families whose file names give the language: `index.zh-CN.md`, `README_pt_br.md`, `en-setup.md`."""
+"""Find the families whose file names give the language: `index.zh-CN.md`, `README_pt_br.md`, `en-setup.md`.
+
+Files that differ only in their tag are versions of one page. Pages that mark their languages in the same
+way share a *naming scheme*, which becomes one family with patterns such as `docs/**/*.zh.md`. A page that no
+pattern suits, such as a README, is a family of its own.
+"""
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from twinpage.language import CHINESE, ENGLISH, Language
-from twinpage.project.detection.family import Family, FamilySide, untagged_language
+from twinpage.project.detection.family import Family, FamilySide, guess_untagged_language
 from twinpage.project.detection.survey import PageSurvey
-from twinpage.project.detection.tags import LanguageAffix, file_marks
+from twinpage.project.detection.tags import LanguageAffix, parse_file_name
 from twinpage.runtime.regex import lazy_regex
 
-# A README stays where the forge looks for it, and its translations are often put in such a folder below.
-_STORE = lazy_regex(r"(?i)\.github|docs?|i18n|l10n|lang\w*|locales?|readmes?|transl\w+")
+_TRANSLATIONS_FOLDER = lazy_regex(r"(?i)\.github|docs?|i18n|l10n|lang\w*|locales?|readmes?|transl\w+")
+"""A README stays where the forge looks for it, and its translations are often put in such a folder below."""
 
 
 class _NamedPage(NamedTuple):
+    """The files whose paths differ only in their tag."""
+
     plain: str
-    """Its path without a tag, whether or not that file exists."""
+    """The path without a tag, whether or not that file exists."""
     files: dict[LanguageAffix, str]
 
 
 class _NamingScheme(NamedTuple):
     """Pages that mark each language in the same way."""
 
-    marks: dict[Language, LanguageAffix]
+    top_folder: str
+    affixes: dict[Language, LanguageAffix]
     pages: list[_NamedPage]
 
 
-def name_families(survey: PageSurvey, taken: Set[str]) -> Iterator[Family]:
-    """The families among the pages that no folder has `taken`."""
-    ordinary: dict[str, list[_NamedPage]] = defaultdict(list)
-    for page in _pages(survey, taken):
-        if _stands_alone(page, survey):
-            for found in _with_languages(survey, [page], taken):
-                if len(found.files) > 1:
-                    yield Family(
-                        {mark.language: FamilySide(path, mark.tag) for mark, path in found.files.items()}
-                    )
-        else:
-            ordinary[page.plain.partition("/")[0] if "/" in page.plain else ""].append(page)
-    pages = {top: _with_languages(survey, pages, taken) for top, pages in ordinary.items()}
-    for habit in _habits(pages):
-        folder = posixpath.commonpath([posixpath.dirname(page.plain) for page in habit.pages])
-        folder = f"{folder}/" if folder else ""
-        if all(mark.tag for mark in habit.marks.values()):  # no stranger can match, so cover pages to come
-            folder = folder[: folder.find("/") + 1]
-        marks = habit.marks.values()
-        yield Family({m.language: FamilySide(f"{folder}**/{m.prefix}*{m.suffix}.md", m.tag) for m in marks})
+def find_name_families(survey: PageSurvey, taken: Set[str]) -> list[Family]:
+    """Return the families among the pages that no folder's family has `taken`."""
+    families = []
+    pages_by_top_folder: dict[str, list[_NamedPage]] = defaultdict(list)
+    for page in _group_files(survey, taken):
+        if not _needs_own_family(page, survey):
+            top_folder = page.plain.partition("/")[0] if "/" in page.plain else ""
+            pages_by_top_folder[top_folder].append(page)
+            continue
+        for confirmed in _confirm_pages(survey, [page], taken):
+            if len(confirmed.files) > 1:
+                families.append(_build_page_family(confirmed))
+
+    schemes: list[_NamingScheme] = []
+    for top_folder, pages in pages_by_top_folder.items():
+        for page in _confirm_pages(survey, pages, taken):
+            _add_to_scheme(schemes, page, top_folder)
+    return families + [_build_scheme_family(scheme) for scheme in schemes]
 
 
-def _pages(survey: PageSurvey, taken: Set[str]) -> list[_NamedPage]:
-    """Files with a tag in their name, grouped by the path that is left without it."""
-    pages: dict[str, dict[LanguageAffix, str]] = defaultdict(dict)
+def _group_files(survey: PageSurvey, taken: Set[str]) -> list[_NamedPage]:
+    """Group the files that have a tag in their name by the path of their untagged version."""
+    files_by_plain_path: dict[str, dict[LanguageAffix, str]] = defaultdict(dict)
     for path in survey.ordered:
-        for plain, mark in () if path in taken else file_marks(path):
-            pages[_original(survey, plain)][mark] = path
-    return [_NamedPage(plain, files) for plain, files in pages.items()]
+        if path not in taken and (tagged := parse_file_name(path)):
+            plain = _find_original(survey, tagged.plain) or tagged.plain
+            files_by_plain_path[plain][tagged.affix] = path
+    return [_NamedPage(plain, files) for plain, files in files_by_plain_path.items()]
 
 
-def _original(survey: PageSurvey, plain: str) -> str:
-    """`docs/README-DE.md` translates `README.md`, unless `docs/` has a README of its own."""
-    folder, name = posixpath.split(plain)
+def _find_original(survey: PageSurvey, plain: str) -> str | None:
+    """Return the untagged file of this name, here or above a folder of translations.
+
+    So `docs/README-DE.md` translates `README.md`, unless `docs/` has a README of its own.
+    """
     if plain in survey.paths:
         return plain
-    is_store = _STORE.fullmatch(posixpath.basename(folder))
-    above = posixpath.join(posixpath.dirname(folder), name)
-    found = _original(survey, above) if is_store else plain
-    return found if found in survey.paths else plain
+    folder, name = posixpath.split(plain)
+    if not _TRANSLATIONS_FOLDER.fullmatch(posixpath.basename(folder)):
+        return None
+    return _find_original(survey, posixpath.join(posixpath.dirname(folder), name))
 
 
-def _stands_alone(page: _NamedPage, survey: PageSurvey) -> bool:
-    """Whether a pattern would catch strangers, such as LICENSE.md beside README.md, or cannot be made."""
+def _needs_own_family(page: _NamedPage, survey: PageSurvey) -> bool:
+    """Tell whether a pattern would catch other files, such as LICENSE.md, or cannot be written at all."""
     folder, name = posixpath.split(page.plain)
-    return (
-        name.lower().startswith("readme")
-        or (folder in ("", ".github") and (page.plain in survey.paths or len(page.files) == 1))
-        or any(not mark.is_affix or posixpath.dirname(path) != folder for mark, path in page.files.items())
-    )
+    if name.lower().startswith("readme"):
+        return True
+    has_untagged_side = page.plain in survey.paths or len(page.files) == 1
+    if folder in ("", ".github") and has_untagged_side:
+        return True
+    has_one_folder = all(posixpath.dirname(path) == folder for path in page.files.values())
+    return not (has_one_folder and all(affix.is_attachable for affix in page.files))
 
 
-def _with_languages(survey: PageSurvey, pages: list[_NamedPage], taken: Set[str]) -> list[_NamedPage]:
-    """The pages without the files whose text belies their tag, and with their untagged twins."""
-    users: dict[LanguageAffix, list[_NamedPage]] = defaultdict(list)
+def _confirm_pages(survey: PageSurvey, pages: list[_NamedPage], taken: Set[str]) -> list[_NamedPage]:
+    """Drop the files whose text does not fit their tag, and add each page's untagged version."""
+    untagged_languages = _confirm_affixes(survey, pages, taken)
+    confirmed = []
     for page in pages:
-        for mark in page.files:
-            users[mark].append(page)
-    others: dict[
-        LanguageAffix, Language | None
-    ] = {}  # for each real mark, the language of its untagged twins
-    for mark, using in users.items():
-        twins = [page.plain for page in using if page.plain in survey.paths and page.plain not in taken]
-        paired = [page for page in using if len(page.files) > 1 or page.plain in survey.paths]
-        if (paired or _awaits_english(mark)) and survey.confirms(mark, [page.files[mark] for page in using]):
-            others[mark] = untagged_language(survey, twins, [mark.language])
-            if not others[mark] and all(len(page.files) == 1 for page in using):
-                others[mark] = ENGLISH if _awaits_english(mark) else None
-    found = []
+        affixes = {affix.language: affix for affix in page.files if affix in untagged_languages}
+        if not affixes:
+            continue
+        files = {affix: page.files[affix] for affix in affixes.values()}
+        # A page with one tagged file is given an untagged version even if that is yet to be written.
+        if page.plain not in taken and (page.plain in survey.paths or len(files) == 1):
+            for affix in affixes.values():
+                language = untagged_languages[affix]
+                if language and language not in affixes:
+                    files[LanguageAffix(language)] = page.plain
+                    break
+        confirmed.append(_NamedPage(page.plain, files))
+    return confirmed
+
+
+def _confirm_affixes(
+    survey: PageSurvey, pages: list[_NamedPage], taken: Set[str]
+) -> Mapping[LanguageAffix, Language | None]:
+    """Return the affixes that really mark translations, each with the language of its untagged twins."""
+    pages_by_affix: dict[LanguageAffix, list[_NamedPage]] = defaultdict(list)
     for page in pages:
-        marks = {mark.language: mark for mark in page.files if mark in others}
-        files = {mark: page.files[mark] for mark in marks.values()}
-        other = next((others[mark] for mark in files if others[mark] not in (None, *marks)), None)
-        if other and page.plain not in taken and (page.plain in survey.paths or len(files) == 1):
-            files[LanguageAffix(other)] = page.plain
-        if files:
-            found.append(_NamedPage(page.plain, files))
-    return found
+        for affix in page.files:
+            pages_by_affix[affix].append(page)
+
+    untagged_languages = {}
+    for affix, own_pages in pages_by_affix.items():
+        plain_files = [page.plain for page in own_pages if page.plain in survey.paths]
+        has_tagged_twins = any(len(page.files) > 1 for page in own_pages)
+        if not (plain_files or has_tagged_twins or _awaits_english(affix)):
+            continue
+        if not survey.confirms(affix, [page.files[affix] for page in own_pages]):
+            continue
+        untagged_twins = [path for path in plain_files if path not in taken]
+        language = guess_untagged_language(survey, untagged_twins, [affix.language])
+        if language is None and not has_tagged_twins and _awaits_english(affix):
+            language = ENGLISH
+        untagged_languages[affix] = language
+    return untagged_languages
 
 
-def _awaits_english(mark: LanguageAffix) -> bool:
-    """Whether a Chinese page with no twin is yet to be translated. `setup-cn.md` may be about China."""
-    return mark.language is CHINESE and mark.suffix.startswith(".")
+def _awaits_english(affix: LanguageAffix) -> bool:
+    """Tell whether a page with no twin is yet to be translated, as `setup.zh.md` is.
+
+    `setup-cn.md` may just be about China.
+    """
+    return affix.language is CHINESE and affix.suffix.startswith(".")
 
 
-def _habits(pages_by_top: dict[str, list[_NamedPage]]) -> list[_NamingScheme]:
-    """Group the pages by their marks. A habit with an untagged side keeps to its top folder."""
-    habits: list[tuple[str, _NamingScheme]] = []
-    every = [(top, page) for top, pages in pages_by_top.items() for page in pages]
-    for top, page in every:
-        marks = {mark.language: mark for mark in page.files}
-        for home, habit in habits:
-            joined = {*habit.marks.values(), *marks.values()}
-            untagged = sum(not mark.tag for mark in joined)
-            is_consistent = len(joined) == len(habit.marks | marks) and untagged <= (home == top)
-            if is_consistent:
-                habit.marks.update(marks)
-                habit.pages.append(page)
-                break
-        else:
-            if len(marks) > 1:
-                habits.append((top, _NamingScheme(marks, [page])))
-    return [habit for _, habit in habits]
+def _add_to_scheme(schemes: list[_NamingScheme], page: _NamedPage, top_folder: str) -> None:
+    """Add a page to the first scheme that it fits. A page in several languages may start a new one."""
+    affixes = {affix.language: affix for affix in page.files}
+    for scheme in schemes:
+        if _fits_scheme(scheme, affixes, top_folder):
+            scheme.affixes.update(affixes)
+            scheme.pages.append(page)
+            return
+    if len(affixes) > 1:
+        schemes.append(_NamingScheme(top_folder, affixes, [page]))
+
+
+def _fits_scheme(scheme: _NamingScheme, affixes: dict[Language, LanguageAffix], top_folder: str) -> bool:
+    joined = {*scheme.affixes.values(), *affixes.values()}
+    has_one_affix_per_language = len(joined) == len(scheme.affixes | affixes)
+    untagged_sides = [affix for affix in joined if not affix.tag]
+    # An untagged pattern matches any page, so it keeps to its top folder.
+    most_untagged_sides = 1 if top_folder == scheme.top_folder else 0
+    return has_one_affix_per_language and len(untagged_sides) <= most_untagged_sides
+
+
+def _build_page_family(page: _NamedPage) -> Family:
+    return Family({affix.language: FamilySide(path, affix.tag) for affix, path in page.files.items()})
+
+
+def _build_scheme_family(scheme: _NamingScheme) -> Family:
+    folder = posixpath.commonpath([posixpath.dirname(page.plain) for page in scheme.pages])
+    if all(affix.tag for affix in scheme.affixes.values()):
+        folder = folder.partition("/")[0]  # No other file can match, so cover the pages to come as well.
+    sides = {}
+    for language, affix in scheme.affixes.items():
+        pattern = posixpath.join(folder, f"**/{affix.prefix}*{affix.suffix}.md")
+        sides[language] = FamilySide(pattern, affix.tag)
+    return Family(sides)

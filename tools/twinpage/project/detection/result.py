@@ -7,6 +7,8 @@ from twinpage.project.config import Layout
 
 @dataclass(frozen=True)
 class Detection:
+    """The layouts that were detected, and what to tell the user about them."""
+
     layouts: tuple[Layout, ...]
     choices: tuple[str, ...]
     """A sentence for each source language that says why it was chosen."""
@@ -20,5 +22,7 @@ class Detection:
     @property
     def remarks(self) -> list[str]:
         """What a command says when it runs on detected pairs."""
-        hint = f" If it is wrong, run `twinpage init --source-language {self.doubt}`." if self.doubt else ""
-        return [*(choice + hint for choice in self.choices[:1]), *self.choices[1:], *self.unchecked]
+        choices = list(self.choices)
+        if choices and self.doubt:
+            choices[0] += f" If it is wrong, run `twinpage init --source-language {self.doubt}`."
+        return [*choices, *self.unchecked]

@@ -1,7 +1,6 @@
-"""Language tags in the names of folders and files."""
+"""Find the language tag in the name of a folder or a file, as in `zh-CN`, `guide_en` or `index.ja.md`."""
 
 import posixpath
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -10,8 +9,8 @@ from twinpage.language.tags import common_languages
 from twinpage.runtime.regex import lazy_regex
 
 _WORD = lazy_regex(r"[^._ -]+")
-_MOST_WORDS = 3  # zh-Hant-TW
-_NO_WORD = lazy_regex(r"(?i)zh|cn|tw|en|ja|jp|ko|kr|ru|es|fr|de|pt|.+[-_].+")
+_MOST_WORDS_IN_A_TAG = 3  # zh-Hant-TW
+_UNMISTAKABLE_TAG = lazy_regex(r"(?i)zh|cn|tw|en|ja|jp|ko|kr|ru|es|fr|de|pt|.+[-_].+")
 
 
 class LanguageAffix(NamedTuple):
@@ -19,67 +18,71 @@ class LanguageAffix(NamedTuple):
 
     language: Language
     tag: str = ""
-    """As the name spells it. A name with no tag has an empty mark."""
+    """As the name spells it, or "" for a name that has no tag."""
     prefix: str = ""
     suffix: str = ""
 
     @property
     def is_ambiguous(self) -> bool:
         """Whether the tag may well mean something else, as `id`, `it` and `cs` do."""
-        return not _NO_WORD.fullmatch(self.tag)
+        return not _UNMISTAKABLE_TAG.fullmatch(self.tag)
 
     @property
-    def is_affix(self) -> bool:
-        """Whether it stands at one end of a longer name, where a pattern can add it to any name."""
+    def is_attachable(self) -> bool:
+        """Whether a pattern can add it to any name. Not so if it is a whole name, or in the middle of one."""
         return bool(self.prefix or self.suffix) or not self.tag
 
 
+class TaggedName(NamedTuple):
+    """A name or a path, taken apart."""
+
+    plain: str
+    """What is left without the tag."""
+    affix: LanguageAffix
+
+
 @lru_cache(4096)
-def marks_in(name: str) -> tuple[tuple[str, LanguageAffix], ...]:
-    """The last and longest tag in a name, if any, with the name that is left."""
-    return tuple(_marks(name))
+def parse_name(name: str) -> TaggedName | None:
+    """Split the language tag from a name, or return None if it has none. The last and longest tag wins."""
+    words = list(_WORD.finditer(name))
+    for last in reversed(range(len(words))):
+        for first in range(max(last + 1 - _MOST_WORDS_IN_A_TAG, 0), last + 1):
+            start = words[first].start()
+            end = words[last].end()
+            language = _find_language(name[start:end])
+            if language is None:
+                continue
+            affix = LanguageAffix(language, name[start:end])
+            if first == 0 and end == len(name):  # en
+                return TaggedName("", affix)
+            if end == len(name):  # guide_en
+                return TaggedName(name[: start - 1], affix._replace(suffix=name[start - 1 :]))
+            if start == 0:  # en_guide
+                return TaggedName(name[end + 1 :], affix._replace(prefix=name[: end + 1]))
+            return TaggedName(name[: start - 1] + name[end:], affix)  # guide_en_v2
+    return None
 
 
-def file_marks(path: str) -> Iterator[tuple[str, LanguageAffix]]:
-    """The same for a file's name, with the path that is left."""
+def parse_file_name(path: str) -> TaggedName | None:
+    """Split the language tag from a file's name. The plain path keeps the folder and the ending."""
     folder, slash, name = path.rpartition("/")
     stem, ending = posixpath.splitext(name)
-    return ((folder + slash + rest + ending, mark) for rest, mark in marks_in(stem))
+    tagged = parse_name(stem)
+    if tagged is None:
+        return None
+    return TaggedName(folder + slash + tagged.plain + ending, tagged.affix)
 
 
-def _language(word: str) -> Language | None:
-    code = _names().get(word.lower())
+def _find_language(word: str) -> Language | None:
+    code = _codes_by_name().get(word.lower())
     return language_for(code) if code else tagged_language(word)
 
 
 @cache
-def _names() -> dict[str, str]:
-    """Words that people put in the place of a tag, as in `doc_ch/` and `README_Chinese.md`."""
-    names = {
-        name.lower(): code
-        for code, facts in common_languages().items()
-        for name in (facts.name, facts.own_name)
-    }
-    return names | {"ch": "zh-CN", "中文": "zh-CN"}
-
-
-def _marks(name: str) -> Iterator[tuple[str, LanguageAffix]]:
-    words = list(_WORD.finditer(name))
-    last = len(words)
-    while last:
-        for first in range(max(last - _MOST_WORDS, 0), last):
-            start, end = words[first].start(), words[last - 1].end()
-            if language := _language(tag := name[start:end]):
-                break
-        else:
-            last -= 1
-            continue
-        if first == 0 and end == len(name):
-            yield "", LanguageAffix(language, tag)
-        elif end == len(name):
-            yield name[: start - 1], LanguageAffix(language, tag, suffix=name[start - 1 :])
-        elif start == 0:
-            yield name[end + 1 :], LanguageAffix(language, tag, prefix=name[: end + 1])
-        else:
-            yield name[: start - 1] + name[end:], LanguageAffix(language, tag)
-        return
+def _codes_by_name() -> dict[str, str]:
+    """Return the words that people put in the place of a tag, as in `doc_ch/` and `README_Chinese.md`."""
+    codes = {}
+    for code, facts in common_languages().items():
+        codes[facts.name.lower()] = code
+        codes[facts.own_name.lower()] = code
+    return codes | {"ch": "zh-CN", "中文": "zh-CN"}
