@@ -295,6 +295,16 @@ def test_a_word_like_a_tag_needs_text_to_confirm_it():
     assert detect(tree, None, None, {}).layouts == ()
 
 
+def test_a_topic_with_an_untagged_language_is_not_widened_for_its_other_languages():
+    pages = {
+        "zh-CN": "docs/research/zh/{a,b,c,d,e,f}.md",
+        "en": "docs/research/{a,b,c}.md",
+        "ja": "docs/research/ja/a.md",
+    }
+    layouts = detect(tree_of(pages), None, None, {}).layouts
+    assert [layout.source for layout in layouts] == ["docs/research/zh/**/*.md"] * 2
+
+
 def test_topics_with_different_sources_are_not_merged_into_one_pattern():
     tree = tree_of(
         {

@@ -38,7 +38,9 @@ def merge_topics(layouts: Sequence[Layout]) -> list[Layout]:
         # A folder of research or dev notes is known for a topic even while it is the only one.
         are_topics = len(group) > 1 or kind_of(group[0].source, group[0].target) != "docs"
         all_topics_agree = len(variants_by_folder[_folder_of_topics(wide)]) == 1
-        if are_topics and all_topics_agree:
+        # An untagged side cannot be widened. It leaves the tagged files alone only if they share its source.
+        wide_sources = {layout.source for layout in wide_layouts_by_topic[group[0].source]}
+        if are_topics and all_topics_agree and len(wide_sources) == 1:
             merged.append(wide)
         else:
             merged += group
