@@ -56,9 +56,8 @@ def prepare_drafts(files: Mapping[str, bytes], private: bool = False) -> Iterato
     drafts: dict[str, _Draft] = {}
     with ExitStack() as stack:
         for path, data in files.items():
-            with suppress(
-                OSError
-            ):  # Its folder may not exist yet. A real error recurs in `create` or `swap`.
+            # Its folder may not exist yet. A real error recurs in `create` or `swap`.
+            with suppress(OSError):
                 drafts[path] = stack.enter_context(_Draft(path, data, private or os.path.lexists(path)))
         with ThreadPoolExecutor(_FLUSH_THREADS) as pool:
             list(pool.map(os.fsync, [draft.descriptor for draft in drafts.values()]))

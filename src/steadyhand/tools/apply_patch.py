@@ -15,6 +15,7 @@ from steadyhand.tools.move import stage_delete, stage_move
 from steadyhand.tools.result import Result, limit_rows, plural, printable
 from steadyhand.tools.schema import Tool, object_schema
 
+_LETTERS = {"Add": "A", "Delete": "D", "Update": "M"}
 _DESCRIPTION = """\
 Add, update, move and delete several files at once: all of them change, or none. The form is:
 *** Begin Patch
@@ -34,44 +35,58 @@ lines of context. A hunk must lie in the block that its @@ line opens. Line endi
 
 
 def build_tool() -> Tool:
+    """Define the apply_patch tool."""
     parameters = object_schema(["patch"], patch={"type": "string"})
     return Tool("apply_patch", _DESCRIPTION, parameters, run, changes_file=True, reach="tree")
 
 
 def run(call: Call, patch: str) -> Result:
+    """Parse a patch and apply it."""
     if len(patch) > (max_bytes := call.workspace.limits.write_bytes):
         raise Refusal("too_large", f"the patch is over the limit of {max_bytes:,} bytes. Send it in parts.")
     return apply_sections(call, parse_patch(patch))
 
 
 def apply_sections(call: Call, sections: list[FilePatch]) -> Result:
-    rewritten: set[str] = set()
+    """Apply what a patch does to each file, to all of them or none."""
+    deleted: set[str] = set()
 
     def arrange(stage: Stage) -> None:
-        for section in _deletions_first(sections):
+        for section in _put_deletions_first(sections):
             try:
                 _ACTIONS[section.action](call, stage, section)
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"{printable(section.path)}: {refusal.message}") from None
         call.quoted_paths = {step.path for step in stage.steps()} - stage.deleted
-        rewritten.update(stage.deleted)
+        deleted.update(stage.deleted)
 
     changed = find_net_changes(call.stage(arrange))
-    for each in changed:  # Deleted and added again: none of the old text is left in it.
-        if each.origin == each.path and each.path in rewritten and each.after and each.after.kind == "file":
-            call.workspace.seen.note_written(each.path, each.after.data)
+    for change in changed:
+        # In a file that was deleted and added again, none of the old text is left.
+        was_recreated = change.origin == change.path and change.path in deleted
+        if was_recreated and change.after and change.after.kind == "file":
+            call.workspace.seen.note_written(change.path, change.after.data)
     paths = call.workspace.names_of(changed)
-    rows = [f"[patched {plural(len(paths), 'file')}]", *limit_rows([_row(section) for section in sections])]
+    rows = [
+        f"[patched {plural(len(paths), 'file')}]",
+        *limit_rows([_format_row(section) for section in sections]),
+    ]
     return Result("\n".join(rows), paths=paths, count=len(paths))
 
 
-def _deletions_first(sections: list[FilePatch]) -> list[FilePatch]:
-    """A deletion may free a name that an earlier section needs. It stays behind those on its own file."""
+def _put_deletions_first(sections: list[FilePatch]) -> list[FilePatch]:
+    """Move deletions to the front, as one may free a name that an earlier section needs.
+
+    A deletion stays behind the sections on its own file.
+    """
     named: set[str | None] = set()
     early: list[FilePatch] = []
     late: list[FilePatch] = []
     for section in sections:
-        (early if section.action == "Delete" and section.path not in named else late).append(section)
+        if section.action == "Delete" and section.path not in named:
+            early.append(section)
+        else:
+            late.append(section)
         named |= {section.path, section.move_to}
     return early + late
 
@@ -81,9 +96,7 @@ def _add(call: Call, stage: Stage, section: FilePatch) -> None:
     if section.path.endswith("/"):
         raise os_error(errno.EISDIR, real_path)
     if stage.lstat(real_path):
-        if any(
-            (stat := stage.lstat(path)) and stat.kind != "directory" for path in stage.list_tree(real_path)
-        ):
+        if _holds_files(stage, real_path):
             raise Refusal("exists", "it exists already. Update it, or delete it earlier in the patch.")
         call.workspace.refuse_working_directory(real_path)
         stage.remove_tree(real_path)  # Folders with no file left in them.
@@ -91,6 +104,15 @@ def _add(call: Call, stage: Stage, section: FilePatch) -> None:
     stage.replace(
         real_path, to_stored(build_new_file(section.hunks[0]), call.workspace.encoding_of(real_path)), None
     )
+
+
+def _holds_files(stage: Stage, top: str) -> bool:
+    """Return whether there is anything but folders at a path or below it."""
+    for path in stage.list_tree(top):
+        stat = stage.lstat(path)
+        if stat and stat.kind != "directory":
+            return True
+    return False
 
 
 def _delete(call: Call, stage: Stage, section: FilePatch) -> None:
@@ -111,15 +133,15 @@ def _update(call: Call, stage: Stage, section: FilePatch) -> None:
         encoding = workspace.encoding_of(real_path)
         text = apply_hunks(to_editable(old.data, encoding), section.hunks, section.appends)
         stage.replace(real_path, to_stored(text, encoding), old.data)
-    if section.move_to not in (None, section.path):
-        stage_move(call, stage, section.path, section.move_to or "", overwrite=False)
+    if section.move_to is not None and section.move_to != section.path:
+        stage_move(call, stage, section.path, section.move_to, overwrite=False)
 
 
-def _row(section: FilePatch) -> str:
+def _format_row(section: FilePatch) -> str:
     path = printable(section.path)
     if section.move_to:
         return f"R {path} -> {printable(section.move_to)}"
-    return f"{'M' if section.action == 'Update' else section.action[0]} {path}"
+    return f"{_LETTERS[section.action]} {path}"
 
 
 _ACTIONS = {"Add": _add, "Delete": _delete, "Update": _update}

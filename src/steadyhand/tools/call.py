@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from steadyhand.errors import Refusal
 from steadyhand.fs.mutation import Plan, mutate
 from steadyhand.fs.stage import Stage
-from steadyhand.fs.steps import FileStep, list_own_paths
+from steadyhand.fs.steps import FileNode, FileStep, list_own_paths
 from steadyhand.fs.transaction import transact
 from steadyhand.tools.guards import refuse_git_folders
 from steadyhand.tools.options import Approval
@@ -19,7 +19,7 @@ from steadyhand.tools.workspace import Workspace
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
-Given = TypeVar("Given")
+Argument = TypeVar("Argument")
 Answer = TypeVar("Answer")
 # Where a change's new text comes from: the caller, a checkpoint or the trash.
 Source = Literal["caller", "undo", "restore"]
@@ -34,6 +34,7 @@ class Cancellation:
         self.requested = False
 
     def request(self) -> None:
+        """Cancel the call, and run the action that stops its current work."""
         with self._lock:
             self.requested = True
             action = self._action
@@ -41,6 +42,7 @@ class Cancellation:
             action()
 
     def on_request(self, action: Callable[[], object]) -> None:
+        """Set the action that stops the call's current work. It runs at once if the call is cancelled."""
         with self._lock:
             self._action = action
             already = self.requested
@@ -48,12 +50,18 @@ class Cancellation:
             action()
 
     def check(self) -> None:
+        """Refuse to go on if the call has been cancelled."""
         if self.requested:
             raise Refusal("cancelled", "the call was cancelled. Make it again if needed.")
 
 
 @dataclass
 class Call:
+    """One call of a tool. Every change that the tool makes goes through `mutate`, `transact` or `stage`.
+
+    Those ask the hooks, keep what is discarded in the trash, and record the change for checkpoints.
+    """
+
     workspace: Workspace
     guard_writes: bool
     loop: "AbstractEventLoop | None" = None  # The caller's, under `acall`.
@@ -77,33 +85,32 @@ class Call:
         return steps
 
     def stage(self, arrange: Callable[[Stage], None], source: Source = "caller") -> list[FileStep]:
-        """Make, all at once, the changes that `arrange` makes to a copy of the file system."""
+        """Make, all at once, the changes that `arrange` makes to an overlay of the file system."""
 
         def plan() -> list[FileStep]:
-            stage = Stage(
-                self.workspace.fs, self.workspace.limits.changed_entries, self.workspace.limits.write_bytes
-            )
+            limits = self.workspace.limits
+            stage = Stage(self.workspace.fs, limits.changed_entries, limits.write_bytes)
             arrange(stage)
             return stage.steps()
 
         return self.transact(plan, source)
 
     def guard(self, real_path: str, problem: str | None) -> None:
-        """Refuse, or else note, that a file is to be discarded although part of it is unseen."""
-        if problem and self.guard_writes:
+        """Refuse to discard a file of which part is unseen, or only warn when writes are not guarded."""
+        if not problem:
+            return
+        if self.guard_writes:
             raise Refusal("conflict", problem)
-        if problem:
-            name = printable(self.workspace.name_of(real_path))
-            where = "only in the trash" if self.workspace.trash else "gone"
-            self.notes.append(
-                f"[warning: {name} held text or a change that was not read, which is now {where}]"
-            )
+        name = printable(self.workspace.name_of(real_path))
+        where = "only in the trash" if self.workspace.trash else "gone"
+        self.notes.append(f"[warning: {name} held text or a change that was not read, which is now {where}]")
 
-    def approve(self, hook: Approval[Given] | None, given: Given, what: str) -> None:
+    def approve(self, hook: Approval[Argument] | None, argument: Argument, what: str) -> None:
+        """Ask a `before_` hook, and refuse the call if it gives a reason to. `what` is for the message."""
         if hook is None:
             return
         try:
-            reason = run_hook(lambda given: self._awaited(hook(given)), given)
+            reason = run_hook(lambda argument: self._await_answer(hook(argument)), argument)
         finally:
             self.cancellation.check()
         if reason:
@@ -116,45 +123,54 @@ class Call:
         if source != "restore":
             refuse_git_folders(workspace, list_own_paths(steps))
         self._ask_hooks(steps)
-        discarded, unseen = [], []
-        for step in steps if workspace.trash else []:
-            if step.old is None or step.old.kind != "file":
-                continue
-            is_unseen = step.path not in self.quoted_paths and not workspace.seen.is_all_shown(
-                step.path, step.old.data
-            )
-            if (is_unseen or workspace.trash_keeps_all) and step.old != step.new:
-                discarded.append((step.path, step.old))
-                if is_unseen:
-                    unseen.append(workspace.name_of(step.path))
+        discarded, unseen_names = self._choose_for_trash(steps) if workspace.trash else ([], [])
         if not (workspace.trash and discarded):
             yield
             return
         with workspace.trash.keep_snapshots(discarded) as id:
             yield
         self.snapshot_id = id
-        if unseen:
-            self.notes.append(
-                f"[the trash has the old {join_names(unseen)}; to restore: {workspace.describe_restore(id)}]"
-            )
+        if unseen_names:
+            how = workspace.describe_restore(id)
+            self.notes.append(f"[the trash has the old {join_names(unseen_names)}; to restore: {how}]")
+
+    def _choose_for_trash(self, steps: list[FileStep]) -> tuple[list[tuple[str, FileNode]], list[str]]:
+        """Return the files to keep, and the names of those among them that the model has not seen in full."""
+        workspace = self.workspace
+        discarded = []
+        unseen_names = []
+        for step in steps:
+            if step.old is None or step.old.kind != "file":
+                continue
+            is_seen = step.path in self.quoted_paths or workspace.seen.is_all_shown(step.path, step.old.data)
+            if (workspace.trash_keeps_all or not is_seen) and step.old != step.new:
+                discarded.append((step.path, step.old))
+                if not is_seen:
+                    unseen_names.append(workspace.name_of(step.path))
+        return discarded, unseen_names
 
     def _ask_hooks(self, steps: list[FileStep]) -> None:
+        """Ask `before_mutate` about each file, and line up `after_mutate` for when the call is done."""
         hooks = self.workspace.hooks
-        mutations = self.workspace.mutations(steps) if hooks.before_mutate or hooks.after_mutate else []
-        for mutation in mutations if hooks.before_mutate else []:
-            name = "" if self.real_path else f" to {printable(self.workspace.name_of(mutation.path))}"
-            self.approve(hooks.before_mutate, mutation, f"the change{name}")
-        if after_mutate := hooks.after_mutate:
-            self.after_hooks = [_ignoring_result(after_mutate, mutation) for mutation in mutations]
+        if not (hooks.before_mutate or hooks.after_mutate):
+            return
+        mutations = self.workspace.build_mutations(steps)
+        if hooks.before_mutate:
+            for mutation in mutations:
+                name = "" if self.real_path else f" to {printable(self.workspace.name_of(mutation.path))}"
+                self.approve(hooks.before_mutate, mutation, f"the change{name}")
+        if hooks.after_mutate:
+            self.after_hooks = [_bind_hook(hooks.after_mutate, mutation) for mutation in mutations]
 
     def _record(self, steps: list[FileStep], source: Source) -> None:
         for step in steps:
-            self.workspace.seen.follow(step, self.workspace.encoding_of(step.path), given=source == "caller")
+            encoding = self.workspace.encoding_of(step.path)
+            self.workspace.seen.note_step(step, encoding, from_caller=source == "caller")
         if expired := self.workspace.history.record(steps):
             self.notes.append(f"[too much has changed to undo back to {', '.join(expired[-3:])} or earlier]")
 
-    def _awaited(self, answer: Awaitable[str | None] | str | None) -> str | None:
-        """An async hook runs on the caller's loop, or on one of its own when the call was not async."""
+    def _await_answer(self, answer: Awaitable[str | None] | str | None) -> str | None:
+        """Return a hook's answer. An async one runs on the caller's loop, or else on a loop of its own."""
         if not isinstance(answer, Awaitable):
             return answer
         import asyncio
@@ -172,14 +188,15 @@ class Call:
             return pool.submit(copy_context().run, lambda: asyncio.run(wait())).result()
 
 
-def _ignoring_result(hook: Callable[[Given], Answer], given: Given) -> Callable[[Result], Answer]:
-    return lambda _: hook(given)
+def _bind_hook(hook: Callable[[Argument], Answer], argument: Argument) -> Callable[[Result], Answer]:
+    """Bind a hook to its argument, in the form of one that takes the call's result."""
+    return lambda _: hook(argument)
 
 
-def run_hook(hook: Callable[[Given], Answer], given: Given) -> Answer:
+def run_hook(hook: Callable[[Argument], Answer], argument: Argument) -> Answer:
     """Run a hook. If it raises, the call is refused."""
     try:
-        return hook(given)
+        return hook(argument)
     except Exception as error:
         raise Refusal(
             "hook_failed", f"a hook failed with {printable(repr(error))}. Tell the user."

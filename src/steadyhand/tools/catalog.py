@@ -26,7 +26,7 @@ DEFAULT_TOOLS = ("read", "write", "edit", "shell")
 def build_all_tools(
     workspace: Workspace, *, fold: bool, background: bool, shell_name: str
 ) -> dict[str, Tool]:
-    """By their usual names. The shell is among them where there is one."""
+    """Define every tool, by its usual name. The shell is among them where there is one."""
     tools = [
         read.build_tool(workspace.limits),
         write.build_tool(),
@@ -35,21 +35,25 @@ def build_all_tools(
         replace.build_tool(),
         glob.build_tool(),
         grep.build_tool(),
+        *move.build_tools(),
+        apply_patch.build_tool(),
+        *checkpoints.build_tools(),
     ]
-    tools += [*move.build_tools(), apply_patch.build_tool(), *checkpoints.build_tools()]
     named = {tool.name: tool for tool in tools}
     if shell_name in named or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", shell_name):
         raise ValueError(f"{shell_name!r} cannot name the shell tool: give a new name, such as 'bash'")
     if workspace.terminals:
-        named["shell"] = dataclasses.replace(
-            shell.build_tool(workspace.terminals, workspace.limits, background), name=shell_name
-        )
+        shell_tool = shell.build_tool(workspace.terminals, workspace.limits, background)
+        named["shell"] = dataclasses.replace(shell_tool, name=shell_name)
     return named
 
 
 def choose_tools(tools: dict[str, Tool], names: Iterable[str] | None) -> list[Tool]:
-    if names is None or names == "all":
-        return [tool for name, tool in tools.items() if names or name in DEFAULT_TOOLS]
+    """Return the tools that `names` asks for: a list of names, "all", or None for the default ones."""
+    if names is None:
+        return [tool for name, tool in tools.items() if name in DEFAULT_TOOLS]
+    if names == "all":
+        return list(tools.values())
     if isinstance(names, str):
         raise TypeError(f"tools must be a list of names or 'all': give [{names!r}]")
     known = tools | {tool.name: tool for tool in tools.values()}

@@ -19,6 +19,7 @@ _MARK: Schema = {"type": "string", "description": "From checkpoint; default the 
 
 
 def build_tools() -> list[Tool]:
+    """Define the checkpoint, changes and undo tools."""
     offset = {"type": "integer", "minimum": 0, "description": "Lines to skip"}
     skip = {"type": "boolean", "description": "Leave those files, and undo the rest"}
     return [
@@ -51,26 +52,28 @@ def build_tools() -> list[Tool]:
 
 
 def checkpoint(call: Call) -> Result:
+    """Make a checkpoint."""
     mark = call.workspace.history.checkpoint()
     return Result(f"[checkpoint {mark}]", mark=mark)
 
 
 def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
+    """List and diff what the file tools have changed since a checkpoint, a page at a time."""
     workspace = call.workspace
     mark, timeline = workspace.history.collect_since(mark)
     changed = find_net_changes(timeline.steps())
     # Renames go last: git would take the plain diff of another file for a part of the rename before it.
-    in_order = sorted(changed, key=lambda each: (each.origin != each.path, each.path))
-    diff = "".join(_diff(workspace, each) for each in in_order)
+    in_order = sorted(changed, key=lambda change: (change.origin != change.path, change.path))
+    diff = "".join(_format_diff(workspace, change) for change in in_order)
     paths = workspace.names_of(changed)
-    whole = "".join(f"{row}\n" for row in _rows(workspace, changed)) + diff
+    report = "".join(f"{row}\n" for row in _format_rows(workspace, changed)) + diff
     page = read_page(
-        BytesIO(whole.encode(errors="backslashreplace")), offset, None, workspace.limits, format_plain
+        BytesIO(report.encode(errors="backslashreplace")), offset, None, workspace.limits, format_plain
     )
-    following = page.skipped + len(page.rows) if page.more else None
+    next_offset = page.skipped + len(page.rows) if page.more else None
     rows = [f"[{plural(len(paths), 'path')} changed since {mark}]", *page.rows]
-    if following:
-        rows.append(f"[more follows; to continue: offset={following}]")
+    if next_offset:
+        rows.append(f"[more follows; to continue: offset={next_offset}]")
     return Result(
         "\n".join(rows),
         mark=mark,
@@ -78,11 +81,12 @@ def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
         paths=paths,
         count=len(paths),
         truncated=page.more,
-        next_offset=following,
+        next_offset=next_offset,
     )
 
 
 def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> Result:
+    """Take back all that the file tools have changed since a checkpoint."""
     workspace = call.workspace
     mark, timeline = workspace.history.collect_since(mark)
     reversal = Reversal()
@@ -91,9 +95,10 @@ def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> R
         nonlocal reversal
         reversal = plan_reversal(workspace.fs, timeline)
         if reversal.contested and not skip_conflicts:
+            names = join_names(map(workspace.name_of, reversal.contested))
             raise Refusal(
                 "conflict",
-                f"someone else has changed {join_names(map(workspace.name_of, reversal.contested))} since. "
+                f"someone else has changed {names} since. "
                 "Set skip_conflicts to leave those as they are and undo the rest.",
             )
         call.quoted_paths = {
@@ -102,36 +107,44 @@ def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> R
         return reversal.steps
 
     changed = find_net_changes(call.transact(plan, "undo"))
-    for left, why in ((reversal.contested, "changed by someone else"), (reversal.occupied, "not empty")):
-        if left:
-            call.notes.append(f"[left, as {why}: {join_names(map(workspace.name_of, left))}]")
+    if reversal.contested:
+        names = join_names(map(workspace.name_of, reversal.contested))
+        call.notes.append(f"[left, as changed by someone else: {names}]")
+    if reversal.occupied:
+        names = join_names(map(workspace.name_of, reversal.occupied))
+        call.notes.append(f"[left, as not empty: {names}]")
     paths = workspace.names_of(changed)
     rows = [
         f"[undid the changes to {plural(len(paths), 'path')} since {mark}]",
-        *limit_rows(_rows(workspace, changed)),
+        *limit_rows(_format_rows(workspace, changed)),
     ]
     return Result("\n".join(rows), mark=mark, paths=paths, count=len(paths))
 
 
-def _diff(workspace: Workspace, outcome: NetChange) -> str:
-    before = get_content(outcome.before)
-    after = get_content(outcome.after)
-    encoding = workspace.encoding_of(outcome.path)
-    if outcome.origin == outcome.path or outcome.is_folder:
-        return Mutation(outcome.path, before, after, encoding).diff_as(workspace.name_of(outcome.path))
-    old_name, new_name = (workspace.name_of(path).lstrip("/") for path in (outcome.origin, outcome.path))
+def _format_diff(workspace: Workspace, change: NetChange) -> str:
+    before = get_content(change.before)
+    after = get_content(change.after)
+    encoding = workspace.encoding_of(change.path)
+    if change.origin == change.path or change.is_folder:
+        return Mutation(change.path, before, after, encoding).diff_as(workspace.name_of(change.path))
+    old_name = workspace.name_of(change.origin).lstrip("/")
+    new_name = workspace.name_of(change.path).lstrip("/")
     return rename_diff(
         old_name, new_name, to_displayed(before or b"", encoding), to_displayed(after or b"", encoding)
     )
 
 
-def _rows(workspace: Workspace, changed: list[NetChange]) -> list[str]:
-    """`A`, `D`, `M` or `R`, and the path."""
+def _format_rows(workspace: Workspace, changed: list[NetChange]) -> list[str]:
+    """Return a row for each change: `A`, `D`, `M` or `R`, and the path."""
     rows = []
-    for each in sorted(changed, key=lambda each: workspace.name_of(each.origin)):
-        name = printable(workspace.name_of(each.path))
-        if each.origin != each.path:
-            rows.append(f"R {printable(workspace.name_of(each.origin))} -> {name}")
+    for change in sorted(changed, key=lambda change: workspace.name_of(change.origin)):
+        name = printable(workspace.name_of(change.path))
+        if change.origin != change.path:
+            rows.append(f"R {printable(workspace.name_of(change.origin))} -> {name}")
+        elif change.after is None:
+            rows.append(f"D {name}")
+        elif change.before is None:
+            rows.append(f"A {name}")
         else:
-            rows.append(f"{'M' if each.before and each.after else 'A' if each.after else 'D'} {name}")
+            rows.append(f"M {name}")
     return rows

@@ -25,6 +25,7 @@ Planned = TypeVar("Planned", bound=_HasData)
 
 
 def build_tool(fold: bool) -> Tool:
+    """Define the edit tool. With `fold`, it overlooks some Unicode differences after an exact miss."""
     return Tool(
         "edit",
         "Replace text in one existing file. "
@@ -46,6 +47,7 @@ def build_tool(fold: bool) -> Tool:
 def run(
     call: Call, path: str, old_text: str, new_text: str, replace_all: bool = False, *, fold: bool
 ) -> Result:
+    """Replace text in the call's file."""
     old, new = encode_texts(old_text, new_text)
     max_bytes = call.workspace.limits.write_bytes
     call.quoted_paths = [call.real_path]
@@ -53,14 +55,17 @@ def run(
         call, lambda data: plan_replace(data, old, new, every=replace_all, fold=fold, max_bytes=max_bytes)
     )
     line = line_number_at(done.data, done.at)
-    where = f"{'' if done.count == 1 else ', first'} at line {line}"
+    where = f" at line {line}" if done.count == 1 else f", first at line {line}"
     how = ", matched after Unicode folding" if done.folded else ""
     text = f"[edited {printable(path)}: replaced {plural(done.count, 'occurrence')}{where}{how}]"
     return Result(text, paths=(call.workspace.name_of(call.real_path),), line=line, count=done.count)
 
 
 def edit_text(call: Call, planner: Callable[[bytes], Planned]) -> Planned:
-    """Change a text file that exists. The planner sees UTF-8. Returns the plan that was carried out."""
+    """Change the call's file, which must exist, and return the plan that was carried out.
+
+    The planner gets and gives UTF-8, whatever the file's encoding.
+    """
     plans: list[Planned] = []
     encoding = call.workspace.encoding_of(call.real_path)
 

@@ -16,6 +16,7 @@ MAX_PRINTED = 40
 
 
 def build_tool() -> Tool:
+    """Define the edit_lines tool."""
     edit = object_schema(
         ["op", "at"],
         op={"type": "string", "enum": list(OPERATIONS)},
@@ -35,49 +36,55 @@ def build_tool() -> Tool:
 
 
 def run(call: Call, path: str, edits: list[dict[str, str]]) -> Result:
+    """Apply edits by anchor to the call's file, all of them or none."""
     workspace = call.workspace
-    arranged = order_edits([parse_edit(edit["op"], edit["at"], edit.get("text")) for edit in edits])
-    # A range names its two ends by their hashes, but not the lines between them.
-    between = (number for edit in arranged for number in range(edit.first.line + 1, edit.last.line))
-    if all(workspace.shown.has(call.real_path, number) for number in between):
+    ordered = order_edits([parse_edit(edit["op"], edit["at"], edit.get("text")) for edit in edits])
+    if all(_is_range_shown(call, edit) for edit in ordered):
         call.quoted_paths = [call.real_path]
-    as_shown = partial(workspace.shown.agrees, call.real_path)
+    was_shown = partial(workspace.shown.agrees, call.real_path)
     try:
-        done = edit_text(call, lambda data: plan_splice(data, arranged, workspace.hasher, as_shown))
+        done = edit_text(call, lambda data: plan_splice(data, ordered, workspace.hasher, was_shown))
     except StaleLine as stale:
-        raise _stale(call, path, stale, arranged) from None
-    added = [
-        make_line(number, content, longest_line(workspace.limits)) for number, content in done.added.items()
-    ]
+        raise _explain_stale_line(call, path, stale, ordered) from None
+    longest = longest_line(workspace.limits)
+    added = [make_line(number, content, longest) for number, content in done.added.items()]
     workspace.shown.move(call.real_path, done.moved)
     workspace.shown.add(call.real_path, added)
-    text = _report(call, path, added, sum(edit.removed for edit in arranged))
+    text = _report(call, path, added, sum(edit.removed for edit in ordered))
     return Result(
-        text, paths=(workspace.name_of(call.real_path),), line=arranged[0].start + 1, count=len(arranged)
+        text, paths=(workspace.name_of(call.real_path),), line=ordered[0].start + 1, count=len(ordered)
     )
+
+
+def _is_range_shown(call: Call, edit: LineEdit) -> bool:
+    """Return whether the lines between an edit's two anchors were shown. The anchors vouch for the ends."""
+    between = range(edit.first.line + 1, edit.last.line)
+    return all(call.workspace.shown.has(call.real_path, number) for number in between)
 
 
 def _report(call: Call, path: str, added: list[Line], removed: int) -> str:
     if not added:
         return f"[edited {printable(path)}: deleted {plural(removed, 'line')}]"
-    if (
-        len(added) <= MAX_PRINTED
-        and sum(len(line.content) for line in added) <= call.workspace.limits.read_bytes
-    ):
+    size = sum(len(line.content) for line in added)
+    if len(added) <= MAX_PRINTED and size <= call.workspace.limits.read_bytes:
         return "\n".join(format_anchored(line, call.workspace.hasher) for line in added)
     first, last = added[0].number, added[-1].number
     suggestion = call.workspace.suggest(SuggestedRead(path, first, last - first + 1, anchors=True))
     return f"[edited {printable(path)}: wrote {plural(len(added), 'line')}] To view them: {suggestion}"
 
 
-def _stale(call: Call, path: str, stale: StaleLine, edits: list[LineEdit]) -> Refusal:
-    """Shows no anchor: a model would retry with it unseen, and overwrite someone's change."""
+def _explain_stale_line(call: Call, path: str, stale: StaleLine, edits: list[LineEdit]) -> Refusal:
+    """Return the refusal of a stale line.
+
+    It shows no anchor: a model would retry with that unseen, and overwrite someone's change.
+    """
     if stale.content is None:
         problem = f"line {stale.line} is past the end: the file has {plural(stale.total, 'line')}"
         view = SuggestedRead(path, 1, None, anchors=True)
     else:
         now = printable(stale.content.decode())
         problem = f"line {stale.line} changed since it was read (now: {now})"
-        first, last = min(edit.first.line for edit in edits), max(edit.last.line for edit in edits)
+        first = min(edit.first.line for edit in edits)
+        last = max(edit.last.line for edit in edits)
         view = SuggestedRead(path, first, last - first + 1, anchors=True)
     return Refusal("stale_anchor", f"{problem}.\nRead it again: {call.workspace.suggest(view)}")

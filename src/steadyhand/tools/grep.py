@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from steadyhand.text.lines import read_lines, skip_lines
 from steadyhand.tools.call import Call
-from steadyhand.tools.result import Match, Result, printable
+from steadyhand.tools.result import LONGEST_PATH, Match, Result, printable
 from steadyhand.tools.schema import Tool, object_schema
 from steadyhand.tools.search import (
     GLOB,
@@ -25,9 +25,11 @@ if TYPE_CHECKING:
 DEFAULT_LIMIT = 100
 MAX_CONTEXT = 50
 WIDTH = 400  # Characters of one line.
+_MAX_OFFSET = 1 << 40
 
 
 def build_tool() -> Tool:
+    """Define the grep tool."""
     return Tool(
         "grep",
         "Find the lines that match a Python regular expression, as PATH:LINE:TEXT; prefer it to grep or rg "
@@ -61,6 +63,7 @@ def run(
     offset: int = 0,
     limit: int = DEFAULT_LIMIT,
 ) -> Result:
+    """List a page of the lines that match a pattern."""
     # Loaded here, as they bring in modules that no other tool needs.
     from steadyhand.search.matcher import compile_pattern
     from steadyhand.search.scan import Scan
@@ -68,85 +71,103 @@ def run(
 
     workspace = call.workspace
     regex = compile_pattern(re.escape(pattern) if literal else pattern, ignore_case)
-    top, limit = workspace.locate_any(path, reading=True), min(limit, workspace.limits.read_lines)
-    walk, check_encoding = workspace.walk(top, ignoring=not ignored), depends_on_encoding(regex)
-    end = min(offset, 1 << 40) + limit + 1  # One more than the page holds shows whether any follow.
+    top = workspace.locate_any(path, reading=True)
+    walk = workspace.walk(top, ignoring=not ignored)
+    check_encoding = depends_on_encoding(regex)
+    limit = min(limit, workspace.limits.read_lines)
+    start = min(offset, _MAX_OFFSET)
+    end = start + limit + 1  # One more than the page holds shows whether any follow.
     with workspace.matcher.matching(regex, walk.deadline, call.cancellation.on_request) as match:
-        scan = Scan(
-            workspace.open_text, match, find_required_bytes(regex), 1 if files_only else end, check_encoding
-        )
-        found = scan.find_matches(find_files_to_search(workspace, walk, regex, glob, check_encoding))
+        max_hits = 1 if files_only else end
+        scan = Scan(workspace.open_text, match, find_required_bytes(regex), max_hits, check_encoding)
+        lines = scan.find_matches(find_files_to_search(workspace, walk, regex, glob, check_encoding))
         if files_only:
-            found = (next(hits) for _, hits in groupby(found, lambda hit: hit.path))
-        hits = list(islice(found, end - limit - 1, end))
+            lines = (next(file_hits) for _, file_hits in groupby(lines, lambda hit: hit.path))
+        hits = list(islice(lines, start, end))
     call.notes += describe_skipped(workspace, walk, scan)
-    return _page(workspace, hits, offset, limit, None if files_only else min(context, MAX_CONTEXT))
+    return _build_result(workspace, hits, offset, limit, None if files_only else min(context, MAX_CONTEXT))
 
 
-def _page(
+def _build_result(
     workspace: Workspace, hits: list["FoundLine"], offset: int, limit: int, context: int | None
 ) -> Result:
-    """`context` is None to list only the paths."""
+    """Build the result from as many hits as fit a page. `context` is None to list only the paths."""
     matches: list[Match] = []
     rows: list[str] = []
     room = workspace.limits.read_bytes
-    for match, block in _blocks(workspace, hits, context):
-        room -= sum(len(row.encode()) + 1 for row in block)
+    for match, match_rows in _format_matches(workspace, hits, context):
+        room -= sum(len(row.encode()) + 1 for row in match_rows)
         if matches and (room < 0 or len(matches) == limit):
             break
         matches.append(match)
-        rows += block
-    more, following = len(matches) < len(hits), offset + len(matches)
+        rows += match_rows
+    more = len(matches) < len(hits)
+    next_offset = offset + len(matches)
     if more:
-        rows.append(f"[results {offset + 1}-{following} shown; to continue: offset={following}]")
+        rows.append(f"[results {offset + 1}-{next_offset} shown; to continue: offset={next_offset}]")
+    if not rows:
+        rows.append("[no more matches]" if offset else "[no matches]")
     return Result(
-        "\n".join(rows) or ("[no more matches]" if offset else "[no matches]"),
+        "\n".join(rows),
         matches=tuple(matches),
         paths=tuple(dict.fromkeys(match.path for match in matches)),
         count=len(matches),
         truncated=more,
-        next_offset=following if more else None,
+        next_offset=next_offset if more else None,
     )
 
 
-def _blocks(
+def _format_matches(
     workspace: Workspace, hits: list["FoundLine"], context: int | None
 ) -> Iterator[tuple[Match, list[str]]]:
-    """Each match with its rows: itself, and the context that no other match has shown or will."""
+    """Yield each match with its rows: itself, and the context that no other match has shown or will."""
     for real_path, group in groupby(hits, lambda hit: hit.path):
-        name, own = workspace.name_of(real_path), list(group)
-        label = printable(name, 4096)
-        around = _lines_around(workspace, real_path, [hit.line for hit in own], context) if context else {}
-        shown = -1
-        for index, hit in enumerate(own):
-            match = Match(name, hit.line, _cut(hit.text, hit.column))
+        file_hits = list(group)
+        name = workspace.name_of(real_path)
+        label = printable(name, LONGEST_PATH)
+        around = (
+            _read_context(workspace, real_path, [hit.line for hit in file_hits], context) if context else {}
+        )
+        last_shown = -1
+        for index, hit in enumerate(file_hits):
+            match = Match(name, hit.line, _shorten(hit.text, hit.column))
             if context is None:
                 yield match, [label]
                 continue
-            first, last = max(hit.line - context, shown + 1, 1), hit.line + context
-            last = min([last, *(later.line - 1 for later in own[index + 1 : index + 2])])
-            rows = ["--"] if context and first > shown + 1 and hit is not hits[0] else []
+            first = max(hit.line - context, last_shown + 1, 1)
+            last = hit.line + context
+            if index + 1 < len(file_hits):
+                last = min(last, file_hits[index + 1].line - 1)
+            follows_gap = first > last_shown + 1 and hit is not hits[0]
+            rows = ["--"] if context and follows_gap else []
             for number in range(first, last + 1):
                 if number == hit.line:
                     rows.append(f"{label}:{number}:{match.text}")
                 elif number in around:
-                    rows.append(f"{label}-{number}-{_cut(around[number], 0)}")
-            shown = last
+                    rows.append(f"{label}-{number}-{_shorten(around[number], 0)}")
+            last_shown = last
             yield match, rows
 
 
-def _lines_around(
+def _read_context(
     workspace: Workspace, real_path: str, numbers: Iterable[int], context: int
 ) -> dict[int, str]:
-    wanted = {line for number in numbers for line in range(max(number - context, 1), number + context + 1)}
+    """Read the lines within `context` of those with these numbers."""
+    wanted: set[int] = set()
+    for number in numbers:
+        wanted.update(range(max(number - context, 1), number + context + 1))
     with suppress(OSError), workspace.open_text(real_path) as stream:
         first = skip_lines(stream, min(wanted) - 1) + 1
-        lines = islice(read_lines(stream, first, 4 * WIDTH + 4), max(wanted) - first + 1)
+        longest = 4 * (WIDTH + 1)  # Enough bytes for one character more than is shown.
+        lines = islice(read_lines(stream, first, longest), max(wanted) - first + 1)
         return {line.number: line.text for line in lines if line.number in wanted}
     return {}
 
 
-def _cut(text: str, column: int) -> str:
-    """A long line is shown around its match."""
+def _shorten(text: str, column: int) -> str:
+    """Cut a long line down to the part around `column`."""
     start = max(min(column - WIDTH // 4, len(text) - WIDTH), 0)
-    return "[...] " * (start > 0) + text[start : start + WIDTH] + " [...]" * (start + WIDTH < len(text))
+    end = start + WIDTH
+    before = "[...] " if start > 0 else ""
+    after = " [...]" if end < len(text) else ""
+    return before + text[start:end] + after

@@ -15,6 +15,7 @@ from steadyhand.tools.schema import PATH, Tool, object_schema
 
 
 def build_tools() -> list[Tool]:
+    """Define the move and delete tools."""
     return [
         Tool(
             "move",
@@ -42,20 +43,27 @@ def build_tools() -> list[Tool]:
 
 
 def move(call: Call, source: str, destination: str, overwrite: bool = False) -> Result:
+    """Move a file, link or folder."""
     steps = call.stage(lambda stage: stage_move(call, stage, source, destination, overwrite))
-    moved = [kind for step in steps for *_, kind in step.moves]
+    moved = []
+    for step in steps:
+        moved += [kind for _, _, kind in step.moves]
     return _report(call, f"moved {printable(source)} to {printable(destination)}", steps, moved)
 
 
 def delete(call: Call, path: str) -> Result:
-    steps = call.stage(lambda stage: stage_delete(call, stage, _existing(call, stage, path)))
+    """Delete a file, a link, or a folder with all that is in it."""
+    steps = call.stage(lambda stage: stage_delete(call, stage, _locate_existing(call, stage, path)))
     removed = [step.old.kind for step in steps if step.old]
     return _report(call, f"deleted {printable(path)}", steps, removed)
 
 
 def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrite: bool) -> None:
-    old, new = _existing(call, stage, source), call.workspace.locate_entry(destination, stage)
-    moving, taken = stage.lstat(old), stage.lstat(new)
+    """Plan a move on a stage. The two paths are as the caller wrote them."""
+    old = _locate_existing(call, stage, source)
+    new = call.workspace.locate_entry(destination, stage)
+    moving = stage.lstat(old)
+    taken = stage.lstat(new)
     is_folder = moving is not None and moving.kind == "directory"
     name = printable(destination)
     if stage.are_one_entry(old, new) or (taken and _leads_to(stage, old, new)):
@@ -77,21 +85,19 @@ def stage_move(call: Call, stage: Stage, source: str, destination: str, overwrit
 
 
 def stage_delete(call: Call, stage: Stage, real_path: str) -> None:
+    """Plan the removal of a real path and all below it, and guard the changes there that are unseen."""
     paths = stage.list_tree(real_path)
     refuse_git_folders(call.workspace, paths)  # Before git's read-only files are taken for the cause.
     for path in reversed(paths):
         origin = stage.find_origin(path)
-        if (
-            origin
-            and call.workspace.seen.get(origin)
-            and (old := stage.original(origin))
-            and old.kind == "file"
-        ):
-            call.guard(origin, describe_unseen_change(call.workspace, origin, old.data))
+        if origin and call.workspace.seen.get(origin):
+            old = stage.original(origin)
+            if old and old.kind == "file":
+                call.guard(origin, describe_unseen_change(call.workspace, origin, old.data))
         stage.remove(path)
 
 
-def _existing(call: Call, stage: Stage, path: str) -> str:
+def _locate_existing(call: Call, stage: Stage, path: str) -> str:
     real_path = call.workspace.locate_entry(path, stage)
     if stage.lstat(real_path) is None:
         raise os_error(errno.ENOENT, real_path)

@@ -11,17 +11,21 @@ _MAX_NAMES = 5000
 
 
 def guess_path(workspace: Workspace, real_path: str) -> str | None:
-    """The path with a slip in one name mended, or else a file of that name in another folder."""
+    """Return the path with a slip in one name mended, or else a file of that name in another folder."""
     with suppress(OSError, Refusal):
-        found = _mended(workspace, real_path) or _elsewhere(workspace, workspace.fs.paths.basename(real_path))
-        return found and workspace.name_of(found)
+        guess = _mend_name(workspace, real_path)
+        if guess is None:
+            guess = _find_elsewhere(workspace, workspace.fs.paths.basename(real_path))
+        return workspace.name_of(guess) if guess else None
     return None
 
 
-def _mended(workspace: Workspace, real_path: str) -> str | None:
+def _mend_name(workspace: Workspace, real_path: str) -> str | None:
+    """Return a path that exists, and differs only by a similar name for the first one that is missing."""
     from difflib import get_close_matches
 
-    fs, missing = workspace.fs, real_path
+    fs = workspace.fs
+    missing = real_path
     while (folder := fs.paths.dirname(missing)) != missing and not fs.lstat(folder):
         missing = folder
     if fs.lstat(missing) or not workspace.is_inside(folder):
@@ -34,7 +38,7 @@ def _mended(workspace: Workspace, real_path: str) -> str | None:
     return None
 
 
-def _elsewhere(workspace: Workspace, name: str) -> str | None:
+def _find_elsewhere(workspace: Workspace, name: str) -> str | None:
     walk = workspace.walk(workspace.locate_folder("."), seconds=_PATIENCE)
     for path, kind in walk.entries():
         if kind == "file" and path.rpartition("/")[2] == name:

@@ -10,12 +10,14 @@ from steadyhand.text.diff import unified_diff
 from steadyhand.text.encoding import to_displayed
 from steadyhand.tools.result import Result
 
-Given = TypeVar("Given")
-Approval = Callable[[Given], Awaitable[str | None] | str | None]
+Argument = TypeVar("Argument")
+Approval = Callable[[Argument], Awaitable[str | None] | str | None]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """The bounds on what the tools read, change and keep. Each must be above 0."""
+
     read_lines: int = 2000
     read_bytes: int = 50 * 1024
     line_bytes: int = 16 * 1024  # Where `read` cuts a line.
@@ -52,13 +54,18 @@ class Mutation:
         return self.diff_as(self.path)
 
     def diff_as(self, name: str) -> str:
-        before, after = (data and to_displayed(data, self.encoding) for data in (self.before, self.after))
+        """Return the change as a unified diff that calls the file `name`."""
+        before = to_displayed(self.before, self.encoding) if self.before else self.before
+        after = to_displayed(self.after, self.encoding) if self.after else self.after
         return unified_diff(name.lstrip("/"), before, after)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hooks:
-    """Text from an `after_` hook is added to the result. Text from a `before_` hook refuses the call."""
+    """The host's functions that run around calls.
+
+    Text from a `before_` hook refuses the call. Text from an `after_` hook is added to the result.
+    """
 
     before_mutate: Approval[Mutation] | None = None
     after_mutate: Callable[[Mutation], str | None] | None = None
@@ -74,6 +81,10 @@ class Hooks:
 
 
 def require_function(name: str, given: object, awaited: bool = False) -> None:
-    """Where nothing awaits, an async function would silently never run."""
-    if given is not None and (not callable(given) or (iscoroutinefunction(given) and not awaited)):
-        raise TypeError(f"{name} must be a function{'' if awaited else ', and not async'}; got {given!r}")
+    """Raise `TypeError` unless `given` is None or a function. It may be async only if it is `awaited`."""
+    if given is None:
+        return
+    # Where nothing awaits, an async function would silently never run.
+    if not callable(given) or (iscoroutinefunction(given) and not awaited):
+        wanted = "a function" if awaited else "a function, and not async"
+        raise TypeError(f"{name} must be {wanted}; got {given!r}")

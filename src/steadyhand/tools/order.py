@@ -14,6 +14,8 @@ Reach = Literal["file", "search", "tree", "command"]
 
 @dataclass(eq=False)
 class Claim:
+    """One call's place in the order, with the earlier calls that it must wait for."""
+
     reach: Reach
     real_path: str
     earlier: list["Claim"]
@@ -21,29 +23,32 @@ class Claim:
     process: int = field(default_factory=os.getpid)
 
     def must_follow(self, other: "Claim") -> bool:
+        """Return whether this call must wait for an earlier one."""
         if self.reach == other.reach == "file":
             return self.real_path == other.real_path
-        return not self.reach == other.reach == "search"
+        both_only_read = self.reach == other.reach == "search"
+        return not both_only_read
 
 
 class CallOrder:
-    """Nothing waits for a command, as it may run for long."""
+    """The calls that are under way. Nothing waits for a command, as it may run for long."""
 
     def __init__(self) -> None:
         self._claims: list[Claim] = []
         self._held: ContextVar[Claim | None] = ContextVar("held", default=None)
 
     def is_nested(self) -> bool:
-        """Whether this call is made by a hook, which must not wait for the very call that runs it."""
+        """Return whether a hook makes this call, and so must not wait for the very call that runs it."""
         claim = self._held.get()
         return claim is not None and not claim.done.is_set()
 
     def paths_may_change(self) -> bool:
-        return any(claim.reach == "tree" for claim in self._pending())
+        """Return whether an unfinished call may move or remove files, and so change what a path means."""
+        return any(claim.reach == "tree" for claim in self._list_pending())
 
     def claim(self, reach: Reach, real_path: str) -> Claim:
         """Take the next place. The caller lets only one thread in at a time."""
-        self._claims = self._pending()
+        self._claims = self._list_pending()
         claim = Claim(reach, real_path, [])
         claim.earlier = [other for other in self._claims if claim.must_follow(other)]
         if reach == "command":
@@ -54,6 +59,7 @@ class CallOrder:
 
     @contextmanager
     def holding(self, claim: Claim) -> Iterator[None]:
+        """Wait for the calls that a claim must follow, and mark it done after the block."""
         token = self._held.set(claim)
         try:
             while claim.earlier:
@@ -63,7 +69,7 @@ class CallOrder:
             claim.done.set()
             self._held.reset(token)
 
-    def _pending(self) -> list[Claim]:
-        """A forked child lacks the threads that would finish its parent's calls."""
+    def _list_pending(self) -> list[Claim]:
+        """Return the unfinished calls of this process. A forked child would never finish its parent's."""
         process = os.getpid()
         return [claim for claim in self._claims if not claim.done.is_set() and claim.process == process]

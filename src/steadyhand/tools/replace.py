@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from steadyhand.errors import Refusal
+from steadyhand.fs.base import WRITE_BITS
 from steadyhand.fs.errors import read_only_error
 from steadyhand.fs.steps import FileNode, FileStep
 from steadyhand.text.encoding import body_start, encode, encode_text, to_displayed, to_editable, to_stored
@@ -25,9 +25,13 @@ if TYPE_CHECKING:
     from steadyhand.search.matcher import Substitute
 
 MAX_LISTED = 200
+_LEADING_FLAGS = r"\A(\(\?[a-zA-Z]+\))+"  # (?i)
+_DOLLAR_GROUP = r"\$\{?\d"  # $1 or ${1}
+_DOLLAR_ADVICE = r"a group is written \1, not $1; a dollar sign before a digit is written \044"
 
 
 def build_tool() -> Tool:
+    """Define the replace tool."""
     return Tool(
         "replace",
         "Replace every occurrence of a text in all the files that grep searches, or in none; prefer it to "
@@ -60,17 +64,18 @@ def run(
     ignore_case: bool = False,
     ignored: bool = False,
 ) -> Result:
+    """Replace every occurrence of a text in the files that grep would search, or in none."""
     workspace = call.workspace
-    pattern = _pattern(old_text, whole_word, regex, ignore_case)
-    template = _template(pattern, new_text, regex)
-    candidates, notes = _candidates(call, pattern, workspace.locate_any(path), glob, ignored)
+    pattern = _build_pattern(old_text, whole_word, regex, ignore_case)
+    template = _build_template(pattern, new_text, regex)
+    candidates, notes = _find_candidates(call, pattern, workspace.locate_any(path), glob, ignored)
     counts: dict[str, int] = {}
 
     def plan() -> list[FileStep]:
         nonlocal counts
         on_cancel = call.cancellation.on_request
         with workspace.matcher.substituting(pattern, template, workspace.deadline(), on_cancel) as substitute:
-            steps, counts = _plan(workspace, candidates, substitute)
+            steps, counts = _plan_files(workspace, candidates, substitute)
         if not steps:
             raise Refusal("no_match", "\n".join(["nothing to replace. Check the text with grep.", *notes]))
         return steps
@@ -83,19 +88,17 @@ def run(
     return Result("\n".join(rows), paths=tuple(counts), counts=tuple(counts.values()), count=total)
 
 
-def _pattern(old_text: str, whole_word: bool, regex: bool, ignore_case: bool) -> re.Pattern[str]:
+def _build_pattern(old_text: str, whole_word: bool, regex: bool, ignore_case: bool) -> re.Pattern[str]:
     from steadyhand.search.matcher import compile_pattern
 
     if not old_text:
         raise Refusal("empty_old_text", "old_text is empty. Give the text to replace.")
-    encode(old_text, "old_text")
+    encode(old_text, "old_text")  # Refuses a lone surrogate.
     text = old_text.replace("\r\n", "\n")
     source = text if regex else re.escape(text)
     flags = compile_pattern(source, ignore_case).flags | re.MULTILINE
     if whole_word:
-        source = re.sub(
-            r"\A(\(\?[a-zA-Z]+\))+", "", source
-        )  # Such flags must come first, and are in `flags`.
+        source = re.sub(_LEADING_FLAGS, "", source)  # Such flags must come first, and are in `flags`.
         # An end that is no part of a word, as in `f(`, may touch one.
         before = r"(?<!\w)" if regex or re.match(r"\w", text[0]) else ""
         after = r"(?!\w)" if regex or re.match(r"\w", text[-1]) else ""
@@ -104,16 +107,16 @@ def _pattern(old_text: str, whole_word: bool, regex: bool, ignore_case: bool) ->
     return re.compile(source, flags)
 
 
-def _template(pattern: re.Pattern[str], new_text: str, regex: bool) -> str:
-    """The new text as `re.sub` takes it."""
-    encode_text(new_text, "new_text")
+def _build_template(pattern: re.Pattern[str], new_text: str, regex: bool) -> str:
+    """Check the new text, and return it as `re.sub` takes it."""
+    encode_text(new_text, "new_text")  # Refuses a lone surrogate or a NUL.
     text = new_text.replace("\r\n", "\n")
     if not regex:
         return text.replace("\\", r"\\")
     try:
-        if pattern.groups and re.search(r"\$\{?\d", text):
-            raise re.error(r"a group is written \1, not $1; a dollar sign before a digit is written \044")
-        pattern.sub(text, "")
+        if pattern.groups and re.search(_DOLLAR_GROUP, text):
+            raise re.error(_DOLLAR_ADVICE)
+        pattern.sub(text, "")  # Raises if the text names a group that the pattern lacks.
     except (re.error, IndexError) as error:
         raise Refusal(
             "invalid_pattern", f"new_text does not fit the pattern ({error}). Correct it."
@@ -121,28 +124,31 @@ def _template(pattern: re.Pattern[str], new_text: str, regex: bool) -> str:
     return text
 
 
-def _candidates(
+def _find_candidates(
     call: Call, pattern: re.Pattern[str], top: str, glob: str | None, ignored: bool
 ) -> tuple[list[str], list[str]]:
-    """The text files that hold what every match holds, and notes on those that were skipped."""
+    """Return the text files that hold what every match holds, and notes on those that were skipped."""
     from steadyhand.search.scan import Scan
     from steadyhand.search.sieve import find_required_bytes
 
-    workspace, required = call.workspace, find_required_bytes(pattern)
+    workspace = call.workspace
+    required = find_required_bytes(pattern)
     clue = re.compile(re.escape(required.decode()))  # The pattern itself may span lines, and a search cannot.
-    walk, check_encoding = workspace.walk(top, ignoring=not ignored), depends_on_encoding(pattern)
+    walk = workspace.walk(top, ignoring=not ignored)
+    check_encoding = depends_on_encoding(pattern)
     with workspace.matcher.matching(clue, walk.deadline, call.cancellation.on_request) as match:
-        scan = Scan(workspace.open_text, match, required, 1, check_encoding)
+        scan = Scan(workspace.open_text, match, required, max_hits=1, check_encoding=check_encoding)
         hits = scan.find_matches(find_files_to_search(workspace, walk, clue, glob, check_encoding))
-        paths = [path for path, _ in groupby(hit.path for hit in hits)]
+        paths = list(dict.fromkeys(hit.path for hit in hits))
     return paths, describe_skipped(workspace, walk, scan)
 
 
-def _plan(
+def _plan_files(
     workspace: Workspace, paths: list[str], substitute: "Substitute"
 ) -> tuple[list[FileStep], dict[str, int]]:
-    """The steps, and the number of replacements in each file that they change."""
-    steps, counts = [], {}
+    """Return the steps, and the number of replacements in each file that they change."""
+    steps = []
+    counts = {}
     room = max_bytes = workspace.limits.write_bytes
     for real_path in paths:
         name = workspace.name_of(real_path)
@@ -163,20 +169,19 @@ def _plan(
 def _plan_file(
     workspace: Workspace, real_path: str, substitute: "Substitute"
 ) -> tuple[FileNode, FileNode, int]:
-    """The file before and after, and the number of replacements."""
-    stat, encoding = workspace.require(real_path), workspace.encoding_of(real_path)
-    if stat.size > workspace.limits.write_bytes:
-        raise Refusal(
-            "too_large",
-            f"the file is over the limit of {workspace.limits.write_bytes:,} bytes.",
-        )
+    """Return the file before and after, and the number of replacements."""
+    stat = workspace.require(real_path)
+    encoding = workspace.encoding_of(real_path)
+    max_bytes = workspace.limits.write_bytes
+    if stat.size > max_bytes:
+        raise Refusal("too_large", f"the file is over the limit of {max_bytes:,} bytes.")
     old = FileNode("file", workspace.fs.read(real_path), mode=stat.mode)
     text = to_displayed(old.data, encoding)
     start = body_start(text)
     changed, count = substitute(text[start:])
     if not count:
         return old, old, 0
-    if not stat.mode & 0o222:
+    if not stat.mode & WRITE_BITS:
         raise read_only_error(real_path)
     to_editable(old.data, encoding)  # Only a file that has a match must be fit for an edit.
     if b"\0" in changed:

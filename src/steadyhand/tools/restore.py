@@ -9,18 +9,19 @@ from steadyhand.tools.schema import Tool, object_schema
 
 
 def build_tool() -> Tool:
-    """For the host alone."""
+    """Define the restore tool, which is for the host alone and is offered to no model."""
     return Tool(
         "restore", "", object_schema(["id"], id={"type": "string"}), run, changes_file=True, reach="tree"
     )
 
 
 def run(call: Call, id: str) -> Result:
+    """Put back a snapshot, or all those of one change."""
     workspace = call.workspace
     if workspace.trash is None:
         raise Refusal("no_snapshot", "this Toolbox has no trash. Open one without trash=False.")
     try:
-        snapshots = [workspace.trash.load(each) for each in workspace.trash.expand_id(id)]
+        snapshots = [workspace.trash.load(snapshot_id) for snapshot_id in workspace.trash.expand_id(id)]
     except KeyError:
         problem = f"the trash has no readable snapshot {id!r}. List it, and pick an ID."
         raise Refusal("no_snapshot", problem) from None

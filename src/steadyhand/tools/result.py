@@ -8,6 +8,8 @@ from dataclasses import KW_ONLY, dataclass
 from steadyhand.errors import Refusal
 from steadyhand.fs import Conflict, NotRegularFile
 
+# Control characters but the tab, line separators, changes of writing direction, and lone surrogates.
+_UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 LONGEST_PATH = 4096  # Characters of a path that a result lists.
 _MAX_NAMED = 5
 _MAX_ROWS = 40
@@ -24,7 +26,10 @@ class Match:
 
 @dataclass(frozen=True)
 class Result:
-    """`text` is for the model, and the rest for programs. A field that a tool has no use for is empty."""
+    """What a tool call returns: `text` for the model, and the other fields for programs.
+
+    A field that a tool has no use for is empty.
+    """
 
     text: str
     code: str | None = None  # Stable, such as "no_match". None on success.
@@ -72,6 +77,7 @@ _BY_ERRNO = {
 
 
 def to_refusal(error: OSError) -> Refusal:
+    """Put an `OSError` into words, under the code for its kind."""
     if isinstance(error, Conflict):
         return Refusal("conflict", "another program changed the file meanwhile. Read it again, then retry.")
     if isinstance(error, NotRegularFile):
@@ -82,22 +88,28 @@ def to_refusal(error: OSError) -> Refusal:
 
 
 def printable(text: str, longest: int = 300) -> str:
-    """One short line that cannot steer a terminal."""
-    text = text if len(text) <= longest else text[: longest - 3] + "..."
-    unsafe = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-    return text if text.isprintable() else re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)
+    """Return the text as one short line that cannot steer a terminal."""
+    if len(text) > longest:
+        text = text[: longest - 3] + "..."
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def join_names(names: Iterable[str]) -> str:
-    """A few names within a sentence."""
-    every = sorted(names)
-    rest = f" and {len(every) - _MAX_NAMED} more" if len(every) > _MAX_NAMED else ""
-    return ", ".join(map(printable, every[:_MAX_NAMED])) + rest
+    """Join the first few names for use within a sentence, and count the rest."""
+    ordered = sorted(names)
+    rest = f" and {len(ordered) - _MAX_NAMED} more" if len(ordered) > _MAX_NAMED else ""
+    return ", ".join(map(printable, ordered[:_MAX_NAMED])) + rest
 
 
-def limit_rows(rows: list[str], most: int = _MAX_ROWS) -> list[str]:
-    return rows if len(rows) <= most else [*rows[:most], f"  ... {plural(len(rows) - most, 'more line')}"]
+def limit_rows(rows: list[str], limit: int = _MAX_ROWS) -> list[str]:
+    """Return at most `limit` rows, and then one that counts the rest."""
+    if len(rows) <= limit:
+        return rows
+    return [*rows[:limit], f"  ... {plural(len(rows) - limit, 'more line')}"]
 
 
 def plural(count: int, noun: str) -> str:
+    """Return a count with its noun, as in "1 file" or "2 files"."""
     return f"{count} {noun}" + ("" if count == 1 else "s")

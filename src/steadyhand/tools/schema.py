@@ -26,6 +26,8 @@ _TYPES: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Tool:
+    """A tool's definition, and the function that runs it."""
+
     name: str
     description: str
     parameters: Schema
@@ -35,27 +37,31 @@ class Tool:
     reach: Reach = "file"  # With "file", the argument `path` names it.
 
     def reach_of(self, arguments: Mapping[str, Any]) -> Reach | None:
-        """None for an action on a terminal that is already there, which depends on no other call."""
+        """Return what a call reaches, or None for an action on a terminal, which waits for no other call."""
         starts_nothing = self.reach == "command" and "command" not in arguments
         return None if starts_nothing else self.reach
 
     def export(self, api: str, strict: bool = False) -> Schema:
+        """Return the tool's definition in the form that an API takes."""
         if api not in _APIS:
             raise ValueError(f"unknown API {api!r}: choose among {', '.join(map(repr, _APIS))}")
         if strict and not api.startswith("openai"):
             raise ValueError("strict is for 'openai' and 'openai-responses'")
         named = {"name": self.name, "description": self.description}
         parameters = json.loads(json.dumps(self.parameters))  # A copy, which the caller may change.
-        parameters = _strict(parameters) if strict else parameters
+        if strict:
+            parameters = _to_strict(parameters)
         if api == "anthropic":
             return {**named, "input_schema": parameters}
         if api == "openai":
-            function = {**named, "parameters": parameters} | ({"strict": True} if strict else {})
+            function = {**named, "parameters": parameters}
+            if strict:
+                function["strict"] = True
             return {"type": "function", "function": function}
         if api == "openai-responses":
             return {"type": "function", **named, "parameters": parameters, "strict": strict}
         if api == "gemini":  # It refuses an object with no properties.
-            return {**named, "parameters": _for_gemini(parameters)} if parameters["properties"] else named
+            return {**named, "parameters": _to_gemini(parameters)} if parameters["properties"] else named
         hints = {
             "readOnlyHint": self.read_only,
             "destructiveHint": not self.read_only,
@@ -64,7 +70,7 @@ class Tool:
         return {**named, "inputSchema": parameters, "annotations": hints}
 
     def check(self, arguments: object) -> dict[str, Any]:
-        """The arguments as `run` takes them. They may come as JSON text, as OpenAI's API gives them."""
+        """Check the arguments, and return them as `run` takes them. They may come as JSON text."""
         if isinstance(arguments, str):
             try:
                 arguments = json.loads(arguments or "{}")
@@ -75,20 +81,22 @@ class Tool:
 
 
 def object_schema(required: list[str], **properties: Schema) -> Schema:
+    """Return the schema of an object that has these properties and no others."""
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
-def _strict(schema: Schema, optional: bool = False) -> Schema:
-    """OpenAI's strict mode requires every property, so an optional one may be null instead."""
+def _to_strict(schema: Schema, optional: bool = False) -> Schema:
+    """Convert a schema to OpenAI's strict mode, where every property is required but may be null."""
     schema = dict(schema)
     if "items" in schema:
-        schema["items"] = _strict(schema["items"])
+        schema["items"] = _to_strict(schema["items"])
     if "properties" in schema:
         required = schema["required"]
-        schema["properties"] = {
-            key: _strict(item, key not in required) for key, item in schema["properties"].items()
-        }
-        schema["required"] = list(schema["properties"])
+        properties = {}
+        for key, item in schema["properties"].items():
+            properties[key] = _to_strict(item, optional=key not in required)
+        schema["properties"] = properties
+        schema["required"] = list(properties)
     if optional:
         schema["type"] = [schema["type"], "null"]
         if "enum" in schema:
@@ -96,13 +104,14 @@ def _strict(schema: Schema, optional: bool = False) -> Schema:
     return schema
 
 
-def _for_gemini(schema: Schema) -> Schema:
-    """Gemini takes a subset of OpenAPI, which has no `additionalProperties`."""
-    schema = {key: value for key, value in schema.items() if key != "additionalProperties" and value != []}
+def _to_gemini(schema: Schema) -> Schema:
+    """Convert a schema to Gemini's subset of OpenAPI, which has no `additionalProperties` or empty lists."""
+    schema = {key: value for key, value in schema.items() if value != []}
+    schema.pop("additionalProperties", None)
     if "items" in schema:
-        schema["items"] = _for_gemini(schema["items"])
+        schema["items"] = _to_gemini(schema["items"])
     if "properties" in schema:
-        schema["properties"] = {key: _for_gemini(item) for key, item in schema["properties"].items()}
+        schema["properties"] = {key: _to_gemini(item) for key, item in schema["properties"].items()}
     return schema
 
 
@@ -114,25 +123,24 @@ def _check(schema: Schema, value: Any, name: str) -> Any:
         raise _invalid(f"{name} must be of type {kind}, not {type(value).__name__}")
     if "enum" in schema and value not in schema["enum"]:
         raise _invalid(f"{name} must be one of {', '.join(schema['enum'])}")
-    if "minimum" in schema and (
-        value < schema["minimum"] or (isinstance(value, float) and not isfinite(value))
-    ):
+    is_not_finite = isinstance(value, float) and not isfinite(value)
+    if "minimum" in schema and (value < schema["minimum"] or is_not_finite):
         raise _invalid(f"{name} must be a number of at least {schema['minimum']}")
     if kind == "array":
         if len(value) < schema.get("minItems", 0):
             raise _invalid(f"{name} is empty")
         return [_check(schema["items"], item, f"{name}[{index}]") for index, item in enumerate(value)]
-    return _check_record(schema, value, name) if kind == "object" else value
+    return _check_object(schema, value, name) if kind == "object" else value
 
 
-def _check_record(schema: Schema, value: Mapping[str, Any], name: str) -> dict[str, Any]:
-    properties, prefix = schema["properties"], "" if name == "arguments" else f"{name}."
+def _check_object(schema: Schema, value: Mapping[str, Any], name: str) -> dict[str, Any]:
+    properties = schema["properties"]
+    prefix = "" if name == "arguments" else f"{name}."
     given = {key: item for key, item in value.items() if item is not None}  # Models send null for "unset".
     for key in given:
         if key not in properties:
-            raise _invalid(
-                f"{prefix}{printable(str(key), 60)} is unknown (known: {', '.join(properties) or 'none'})"
-            )
+            known = ", ".join(properties) or "none"
+            raise _invalid(f"{prefix}{printable(str(key), 60)} is unknown (known: {known})")
     for key in schema["required"]:
         if key not in given:
             raise _invalid(f"{prefix}{key} is required")

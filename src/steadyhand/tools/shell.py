@@ -18,6 +18,7 @@ from steadyhand.tools.result import Result
 from steadyhand.tools.schema import Schema, Tool, object_schema
 
 _LONGEST_ECHO = 200  # Characters. The model has just written the command, and need not read it again.
+_KILL_PATIENCE = 5  # Seconds.
 _PURPOSE = (
     "Run a shell command: builds, tests, git. For file content prefer read, edit and write. "
     "Each gets a fresh shell and no standard input; a first line `# purpose` titles it. "
@@ -27,6 +28,7 @@ _PURPOSE = (
 
 
 def build_tool(terminals: Terminals, limits: Limits, background: bool) -> Tool:
+    """Define the shell tool. Without `background` it has no terminals, and kills at the time-out."""
     properties: dict[str, Schema] = {
         "command": {"type": "string"},
         "cwd": {"type": "string"},
@@ -35,7 +37,7 @@ def build_tool(terminals: Terminals, limits: Limits, background: bool) -> Tool:
     if not background:
         description = _PURPOSE + "At the time-out the command is killed."
         parameters = object_schema(["command"], **properties)
-        return Tool("shell", description, parameters, partial(_foreground, terminals), reach="command")
+        return Tool("shell", description, parameters, partial(_run_in_foreground, terminals), reach="command")
     description = _PURPOSE + (
         "At the time-out it keeps running as a background terminal, whose ID is returned. "
         "Start servers with terminal_create; the other actions take that id."
@@ -45,7 +47,7 @@ def build_tool(terminals: Terminals, limits: Limits, background: bool) -> Tool:
     return Tool("shell", description, parameters, partial(_dispatch, terminals), reach="command")
 
 
-def _foreground(terminals: Terminals, call: Call, **arguments: Any) -> Result:
+def _run_in_foreground(terminals: Terminals, call: Call, **arguments: Any) -> Result:
     return _exec(terminals, call, arguments, background=False)
 
 
@@ -72,16 +74,15 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
                 "cancelled", "the call was cancelled, and the command killed. Run it again if needed."
             )
         if code is None:
-            result = _timed_out(terminals, call, job, arguments, timeout, background)
+            result = _handle_timeout(terminals, call, job, arguments, timeout=timeout, background=background)
             on_failure.pop_all()
             return replace(result, duration=duration, timed_out=True)
         lingers = job.is_alive()  # Asked first: once nothing is alive, the logs are complete.
-        note = (
-            f"[it left processes running; {' and '.join(list_logs(job))} will get their output]\n" * lingers
-        )
-        result = _report(
-            call, job, command.text, f"{note}exit_code: {code}, duration: {duration * 1000:.0f}ms"
-        )
+        ending = f"exit_code: {code}, duration: {duration * 1000:.0f}ms"
+        if lingers:
+            log_names = " and ".join(list_logs(job))
+            ending = f"[it left processes running; {log_names} will get their output]\n{ending}"
+        result = _report(call, job, command.text, ending)
         on_failure.pop_all()
     if code == 0 and workspace.hooks.after_exec:
         call.after_hooks.append(partial(workspace.hooks.after_exec, command.text))
@@ -89,10 +90,12 @@ def _exec(terminals: Terminals, call: Call, arguments: dict[str, Any], backgroun
     return replace(result, exit_code=code, duration=duration, logs=logs)
 
 
-def _timed_out(
+def _handle_timeout(
     terminals: Terminals, call: Call, job: Job, arguments: dict[str, Any], timeout: float, background: bool
 ) -> Result:
-    command, reason = arguments["command"], "Raise the timeout, or do less in one command."
+    """Make a command that is still running a terminal, or kill it if that cannot be done."""
+    command = arguments["command"]
+    reason = "Raise the timeout, or do less in one command."
     if background:
         try:
             on_exit = terminal.make_exit_notifier(call.workspace, arguments)
@@ -104,14 +107,16 @@ def _timed_out(
             result = _report(call, job, command, f"{note}\nTerminal ID: {id}")
             return replace(result, terminal_id=id, logs=list_logs(job))
     job.signal("SIGKILL")
-    code = job.wait(5)
+    code = job.wait(_KILL_PATIENCE)
     result = _report(call, job, command, f"[timed out after {timeout:g}s, and killed] {reason}")
     return replace(result, code="timeout", exit_code=code, logs=_release(terminals, job, result.truncated))
 
 
 def _report(call: Call, job: Job, command: str, ending: str) -> Result:
-    fs, most = call.workspace.fs, call.workspace.limits.output_bytes
-    (out, out_cut), (err, err_cut) = (read_excerpt(fs, job, log, most) for log in (job.stdout, job.stderr))
+    fs = call.workspace.fs
+    max_bytes = call.workspace.limits.output_bytes
+    out, out_cut = read_excerpt(fs, job, job.stdout, max_bytes)
+    err, err_cut = read_excerpt(fs, job, job.stderr, max_bytes)
     if len(command) > _LONGEST_ECHO:
         command = command.lstrip().partition("\n")[0][: _LONGEST_ECHO // 2] + " [...]"
     text = "\n".join(filter(None, [f"$ {command}", join_streams(out, err), ending]))
@@ -119,7 +124,7 @@ def _report(call: Call, job: Job, command: str, ending: str) -> Result:
 
 
 def _release(terminals: Terminals, job: Job, wanted: bool) -> tuple[str, ...]:
-    """Returns the logs that remain."""
+    """Keep a job that has ended if its logs are `wanted`, or else discard it. Return the logs that remain."""
     if wanted:
         terminals.keep(job)
         return list_logs(job)

@@ -8,23 +8,26 @@ from steadyhand.text.lines import Line
 
 
 class ShownLines:
-    """Keeps a 64-bit digest for each line. The files used longest ago are forgotten first."""
+    """A 64-bit digest of each line that was shown. The files used longest ago are forgotten first."""
 
     def __init__(self, max_lines: int) -> None:
         self._max_lines = max_lines
         self._lock = threading.Lock()
+        # By real path and line number. A digest of None agrees with no line.
         self._files: dict[str, dict[int, int | None]] = {}
         self._count = 0
 
     def has(self, real_path: str, number: int) -> bool:
+        """Return whether a line with this number was shown."""
         return number in self._files.get(real_path, {})
 
     def agrees(self, real_path: str, number: int, content: bytes) -> bool:
-        """False only if something else was shown as this line."""
+        """Return False if something else was shown as this line, and True otherwise."""
         digest = hash(content)
         return self._files.get(real_path, {}).get(number, digest) == digest
 
     def add(self, real_path: str, lines: Iterable[Line]) -> None:
+        """Note that these lines were shown. A line that was cut does not count."""
         digests = {line.number: hash(line.content) for line in lines if not line.cut}
         with self._lock:
             known = self._take(real_path)

@@ -14,7 +14,7 @@ Api = Literal["anthropic", "openai", "openai-responses", "gemini", "mcp"]
 
 
 class Toolbox:
-    """Every tool returns a `Result`, and never raises. Safe to share between threads.
+    """The tools, set up for one place. Each returns a `Result`, and never raises. Threads may share one.
 
     cwd: where relative paths start. By default `root`, or else the current folder.
     env: the machine to work on. By default this one.
@@ -51,7 +51,7 @@ class Toolbox:
     ) -> None:
         from steadyhand.tools.catalog import build_all_tools, choose_tools
         from steadyhand.tools.runner import Runner
-        from steadyhand.tools.workspace import open_workspace
+        from steadyhand.tools.workspace_setup import open_workspace
 
         if match not in ("exact", "unicode"):
             raise ValueError(f"unknown match {match!r}: choose 'exact' or 'unicode'")
@@ -76,6 +76,7 @@ class Toolbox:
         if self._accepted.keys() & {"changes", "undo"}:
             workspace.history.checkpoint()  # A model that forgot to make one can still go back to the start.
         self._runner = Runner(workspace)
+        self._runner.recover()
 
     def read(
         self,
@@ -86,55 +87,69 @@ class Toolbox:
         *,
         truncate: bool = True,
     ) -> steadyhand.Result:
-        """With `truncate=False`, no limit on a page or a line applies."""
+        """Read a page of numbered lines. With `truncate=False`, no limit on a page or a line applies."""
         arguments = {"path": path, "offset": offset, "limit": limit, "anchors": anchors}
         if truncate:
             return self._call("read", **arguments)
         from dataclasses import replace
 
         tool = self._tools["read"]
-        return self._runner.run(replace(tool, run=partial(tool.run, truncate=False)), _plain(arguments))
+        return self._runner.run(
+            replace(tool, run=partial(tool.run, truncate=False)), _convert_paths(arguments)
+        )
 
     def write(self, path: StrPath, content: str) -> steadyhand.Result:
+        """Create a file, or replace all of one."""
         return self._call("write", path=path, content=content)
 
     def edit(
         self, path: StrPath, old_text: str, new_text: str, replace_all: bool = False
     ) -> steadyhand.Result:
+        """Replace literal text, which must occur once unless `replace_all` is set."""
         return self._call("edit", path=path, old_text=old_text, new_text=new_text, replace_all=replace_all)
 
     def edit_lines(self, path: StrPath, edits: Sequence[Mapping[str, str]]) -> steadyhand.Result:
+        """Replace, delete or insert lines by their anchors. Each edit has `op`, `at` and `text`."""
         return self._call("edit_lines", path=path, edits=edits)
 
     def glob(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> steadyhand.Result:
-        """Also takes ignored, offset and limit."""
+        """List the files that a pattern names. Also takes ignored, offset and limit."""
         return self._call("glob", pattern=pattern, path=path, **arguments)
 
     def grep(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> steadyhand.Result:
-        """Also takes glob, context, ignore_case, literal, files_only, ignored, offset and limit."""
+        """Find the lines that match a regular expression.
+
+        Also takes glob, context, ignore_case, literal, files_only, ignored, offset and limit.
+        """
         return self._call("grep", pattern=pattern, path=path, **arguments)
 
     def replace(
         self, old_text: str, new_text: str, path: StrPath | None = None, **arguments: Any
     ) -> steadyhand.Result:
-        """In every file or none. Also takes glob, whole_word, regex, ignore_case and ignored."""
+        """Replace a text in every file below a folder, or in none.
+
+        Also takes glob, whole_word, regex, ignore_case and ignored.
+        """
         return self._call("replace", old_text=old_text, new_text=new_text, path=path, **arguments)
 
     def move(self, source: StrPath, destination: StrPath, overwrite: bool = False) -> steadyhand.Result:
+        """Move a file, link or folder. `destination` is its whole new path."""
         return self._call("move", source=source, destination=destination, overwrite=overwrite)
 
     def delete(self, path: StrPath) -> steadyhand.Result:
+        """Delete a file, a link, or a folder with all that is in it."""
         return self._call("delete", path=path)
 
     def apply_patch(self, patch: str) -> steadyhand.Result:
+        """Apply a patch in the format of OpenAI's models, to all its files or none."""
         return self._call("apply_patch", patch=patch)
 
     def checkpoint(self) -> str:
-        """A mark for `changes` and `undo`."""
+        """Make a checkpoint, and return its mark for `changes` and `undo`."""
         return self._call("checkpoint").mark or "none"
 
     def changes(self, mark: str | None = None, offset: int = 0) -> steadyhand.Result:
-        """What the file tools have changed since a checkpoint, by default the latest."""
+        """Show what the file tools have changed since a checkpoint, by default the latest."""
         return self._call("changes", mark=mark, offset=offset)
 
     def undo(self, mark: str | None = None, skip_conflicts: bool = False) -> steadyhand.Result:
@@ -142,33 +157,31 @@ class Toolbox:
         return self._call("undo", mark=mark, skip_conflicts=skip_conflicts)
 
     def shell(self, command: str | None = None, **arguments: Any) -> steadyhand.Result:
-        """Also takes cwd and timeout, and the action on a terminal with its arguments."""
+        """Run a command. Also takes cwd and timeout, or an action on a terminal with its arguments."""
         return self._call("shell", command=command, **arguments)
 
     def call(self, name: str, arguments: object) -> steadyhand.Result:
         """Run a tool as a model asks for it. `arguments` is a mapping, or its JSON text."""
         tool = self._accepted.get(str(name))
-        return self._runner.run(tool, arguments) if tool else self._unknown(name)
+        return self._runner.run(tool, arguments) if tool else self._report_unknown_tool(name)
 
     async def acall(self, name: str, arguments: object) -> steadyhand.Result:
-        """`call` for asyncio. Cancelling kills a command; a file is changed wholly or not at all."""
+        """Run `call` under asyncio. Cancelling kills a command; a file is changed wholly or not at all."""
         tool = self._accepted.get(str(name))
-        return await self._runner.arun(tool, arguments) if tool else self._unknown(name)
+        return await self._runner.arun(tool, arguments) if tool else self._report_unknown_tool(name)
 
     def schemas(self, api: Api = "anthropic", *, strict: bool = False) -> list[dict[str, Any]]:
-        """The definitions of the tools on offer, in the form that this API takes."""
+        """Return the definitions of the tools on offer, in the form that this API takes."""
         return [tool.export(api, strict) for tool in self._offered]
 
     def terminals(self) -> list[steadyhand.TerminalStatus]:
-        """The background terminals, each with the end of its output."""
+        """Return the background terminals, each with the end of its output."""
         from steadyhand.tools.output import read_status
 
         workspace = self._runner.workspace
-        return (
-            [read_status(workspace.fs, each) for each in workspace.terminals.list()]
-            if workspace.terminals
-            else []
-        )
+        if workspace.terminals is None:
+            return []
+        return [read_status(workspace.fs, terminal) for terminal in workspace.terminals.list()]
 
     def restore(self, snapshot_id: str) -> steadyhand.Result:
         """Put back a snapshot from the trash, or all those of one call."""
@@ -187,13 +200,13 @@ class Toolbox:
         self.close()
 
     def _call(self, key: str, /, **arguments: object) -> steadyhand.Result:
-        """The host may use every tool, offered or not."""
+        """Run a tool for the host, which may use every tool, offered or not."""
         tool = self._tools.get(key)
         if tool and tool.name not in self._accepted:
-            return self._runner.run(tool, _plain(arguments))
-        return self.call(tool.name if tool else key, _plain(arguments))
+            return self._runner.run(tool, _convert_paths(arguments))
+        return self.call(tool.name if tool else key, _convert_paths(arguments))
 
-    def _unknown(self, name: object) -> steadyhand.Result:
+    def _report_unknown_tool(self, name: object) -> steadyhand.Result:
         from steadyhand.tools.result import Result, printable
 
         known = ", ".join(tool.name for tool in self._offered)
@@ -201,12 +214,13 @@ class Toolbox:
 
     @staticmethod
     def _suggest(view: steadyhand.tools.workspace.SuggestedRead) -> str:
-        """How a model makes this read. The command line suggests a command instead."""
+        """Return the words that tell a model to make this read. The command line gives a command instead."""
         limit = f", limit={view.limit}" if view.limit else ""
         return f"read with offset={view.offset}{limit}" + (", anchors=true" if view.anchors else "")
 
 
-def _plain(arguments: Mapping[str, object]) -> dict[str, object]:
-    return {
-        key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in arguments.items()
-    }
+def _convert_paths(arguments: Mapping[str, object]) -> dict[str, object]:
+    converted = {}
+    for key, value in arguments.items():
+        converted[key] = os.fspath(value) if isinstance(value, os.PathLike) else value
+    return converted

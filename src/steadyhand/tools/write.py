@@ -10,6 +10,7 @@ from steadyhand.tools.schema import PATH, Tool, object_schema
 
 
 def build_tool() -> Tool:
+    """Define the write tool."""
     return Tool(
         "write",
         "Create a file, or replace all of one, with exactly this content. Makes missing parent "
@@ -22,8 +23,11 @@ def build_tool() -> Tool:
 
 
 def run(call: Call, path: str, content: str) -> Result:
-    workspace, real_path = call.workspace, call.real_path
-    encoding, max_bytes = workspace.encoding_of(real_path), workspace.limits.write_bytes
+    """Store exactly `content` in the call's file."""
+    workspace = call.workspace
+    real_path = call.real_path
+    encoding = workspace.encoding_of(real_path)
+    max_bytes = workspace.limits.write_bytes
     text = encode(content, "content")
     data = to_stored(text, encoding)
     if len(data) > max_bytes:
@@ -37,26 +41,29 @@ def run(call: Call, path: str, content: str) -> Result:
         replaced = before
         if before is not None and before != data:
             refuse_lost_characters(workspace, real_path, before, content, call.guard_writes)
-            call.guard(
-                real_path,
-                describe_unseen_change(workspace, real_path, before)
-                or describe_unseen_part(workspace, real_path, before),
-            )
+            problem = describe_unseen_change(workspace, real_path, before)
+            if problem is None:
+                problem = describe_unseen_part(workspace, real_path, before)
+            call.guard(real_path, problem)
         return data
 
     call.mutate(plan, max_bytes)
     workspace.seen.note_written(real_path, data)
-    if replaced and text and (differences := _format_changes(to_displayed(replaced, encoding), text)):
-        call.notes.append(f"[the file {'; it '.join(differences)}]")
-    done = f"{'created' if replaced is None else 'overwrote'} {printable(path)}: {plural(len(data), 'byte')}"
-    return Result(f"[{done}]", paths=(workspace.name_of(real_path),), line=1, count=len(data))
+    if replaced and text:
+        differences = _describe_format_changes(to_displayed(replaced, encoding), text)
+        if differences:
+            call.notes.append(f"[the file {'; it '.join(differences)}]")
+    verb = "created" if replaced is None else "overwrote"
+    report = f"[{verb} {printable(path)}: {plural(len(data), 'byte')}]"
+    return Result(report, paths=(workspace.name_of(real_path),), line=1, count=len(data))
 
 
-def _format_changes(before: bytes, after: bytes) -> list[str]:
+def _describe_format_changes(before: bytes, after: bytes) -> list[str]:
     if not is_utf8(before):
         return ["was not UTF-8 text, and now is"] if is_utf8(after) else []
     changes = []
-    old, new = describe_line_endings(before), describe_line_endings(after)
+    old = describe_line_endings(before)
+    new = describe_line_endings(after)
     if old and new and old != new:
         changes.append(f"had {old} line endings, and now has {new}")
     if before.startswith(BOM) != after.startswith(BOM):
