@@ -32,7 +32,7 @@ def detect_tag_form(tags: Iterable[str], known: Set[Version]) -> str:
     )
 
 
-def later_release(tags: Iterable[str], tag: str, version: Version) -> str | None:
+def find_later_release(tags: Iterable[str], tag: str, version: Version) -> str | None:
     """Find the tag of the highest final release above `version`, among those of the same form as `tag`."""
     before, _, after = tag.rpartition(str(version))
     for other, name in reversed(find_version_tags(tags, f"{before}{{version}}{after}").items()):

@@ -26,7 +26,7 @@ class Version:
     label: str = ""
     """Of a pre-release: `dev`, `alpha`, `beta`, `rc`, or any other word that SemVer allows."""
     number: int = 0
-    later: tuple[int, ...] = ()
+    suffix: tuple[int, ...] = ()
     """What follows in `1.2.3.4` or `1.2.3.post1`. twinpage reads these, and never proposes one."""
     text: str = field(default="", compare=False)
     """How it is spelt, if not as SemVer would."""
@@ -47,14 +47,16 @@ class Version:
             if not found:
                 return None
             major, minor, patch, label, number = found.groups()
-            return Version(int(major), int(minor), int(patch), label_of(label), int(number or 0), (), spelt)
+            return Version(
+                int(major), int(minor), int(patch), normalize_label(label), int(number or 0), (), spelt
+            )
         if read.epoch or (re.search(r"-\d+$", text) and not read.pre):  # SemVer's `1.0.0-1` is before 1.0.0
             return None
         label, number = read.pre or (
             ("", 0) if read.dev is None or read.is_postrelease else ("dev", read.dev)
         )
-        later = (*read.release[3:], *([read.post] if read.post is not None else []))
-        return Version(read.major, read.minor, read.micro, label_of(label), number, later, spelt)
+        suffix = (*read.release[3:], *([read.post] if read.post is not None else []))
+        return Version(read.major, read.minor, read.micro, normalize_label(label), number, suffix, spelt)
 
     def __str__(self) -> str:
         return self.text or self.semver
@@ -64,7 +66,7 @@ class Version:
 
     @property
     def semver(self) -> str:
-        if self.later:
+        if self.suffix:
             return self.text
         return f"{self.major}.{self.minor}.{self.patch}" + (
             f"-{self.label}.{self.number}" if self.label else ""
@@ -89,13 +91,13 @@ class Version:
     @property
     def _order(self) -> tuple[int, int, int, bool, bool, str, int, tuple[int, ...]]:
         stage = not self.label, self.label != "dev", self.label, self.number
-        return (self.major, self.minor, self.patch, *stage, self.later)
+        return (self.major, self.minor, self.patch, *stage, self.suffix)
 
 
 FIRST = Version(0, 1, 0)
 
 
-def label_of(word: str) -> str:
+def normalize_label(word: str) -> str:
     return _LABELS.get(word.lower(), word.lower())
 
 
@@ -117,7 +119,7 @@ def next_version(latest: Version | None, entries: Iterable[ChangelogEntry]) -> V
 
 def next_pre_release(final: Version, label: str, released: Version | None, stated: Version | None) -> Version:
     """The first with this label after the last release, or the one that the project's files already state."""
-    wanted = replace(final.final, label=label_of(label), number=1)
+    wanted = replace(final.final, label=normalize_label(label), number=1)
     numbers = (
         version.number + is_used
         for version, is_used in ((released, True), (stated, False))

@@ -32,8 +32,8 @@ def command(
     VERSION follows PEP 440 or SemVer; by default the entries under Unreleased decide. It asks on a terminal,
     or else exits with 3 and a token for --confirm. After a failure, run it again and it continues.
     """
+    from twinpage.release.request import ReleaseRequest
     from twinpage.release.run import Release
-    from twinpage.release.version import ReleaseRequest
 
     if dry_run and token is not None:
         raise click.UsageError("choose one of --dry-run and --confirm")
@@ -52,7 +52,7 @@ def command(
     request = ReleaseRequest(asked, pre, base)
 
     def start() -> Release:
-        return Release(open_project(), request, lambda news: click.echo(one_line(news), err=True))
+        return Release.start(open_project(), request, lambda news: click.echo(one_line(news), err=True))
 
     log = start().preview() if dry_run else start().run(token)
     extent = extent_of(whole, [*request.arguments, "--dry-run"])

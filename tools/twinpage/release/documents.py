@@ -18,22 +18,26 @@ Keys = tuple[str | int, ...]
 
 
 class Documents:
-    """Parses each file once. One that does not exist is empty."""
+    """The manifests and lock files of a tree, each parsed once. One that does not exist is empty."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._loaded: dict[str, dict[str, Any] | Refused] = {}
-        self._named: dict[str, list[str]] = {}
+        self._paths_by_name: dict[str, list[str]] = {}
 
-    def named(self, name: str) -> list[str]:
+    def find_by_name(self, name: str) -> list[str]:
         """List the files of this name in any folder, less the links from one of them to another."""
-        if name not in self._named:
+        if name not in self._paths_by_name:
             paths = {path for path in self.tree.paths if posixpath.basename(path) == name}
-            links = {path for path in paths if (real := self.tree.real_path(path)) != path and real in paths}
-            self._named[name] = sorted(paths - links)
-        return self._named[name]
+            links = set()
+            for path in paths:
+                target = self.tree.real_path(path)
+                if target != path and target in paths:
+                    links.add(path)
+            self._paths_by_name[name] = sorted(paths - links)
+        return self._paths_by_name[name]
 
-    def text(self, path: str, encoding: str | None = None) -> str:
+    def read_text(self, path: str, encoding: str | None = None) -> str:
         """Read a file. A manifest takes no `encoding`, since its tools read only UTF-8."""
         if path not in self.tree.paths:
             return ""
@@ -47,10 +51,11 @@ class Documents:
         """Parse a file that the release depends on, or stop the release."""
         if path not in self._loaded:
             try:
-                self._loaded[path] = _parsed(path, self.text(path)) if path in self.tree.paths else {}
+                self._loaded[path] = _parse(path, self.read_text(path)) if path in self.tree.paths else {}
             except Refused as refusal:
                 self._loaded[path] = refusal
-        if isinstance(loaded := self._loaded[path], Refused):
+        loaded = self._loaded[path]
+        if isinstance(loaded, Refused):
             raise loaded
         return loaded
 
@@ -62,7 +67,8 @@ class Documents:
             return {}
 
 
-def at(document: Any, *keys: str | int) -> Any:
+def value_at(document: Any, *keys: str | int) -> Any:
+    """Return the value that these keys lead to, or None if they lead nowhere."""
     try:
         return reduce(getitem, keys, document)
     except (LookupError, TypeError):
@@ -70,60 +76,75 @@ def at(document: Any, *keys: str | int) -> Any:
 
 
 def text_at(document: Any, *keys: str | int) -> str | None:
-    return value if isinstance(value := at(document, *keys), str) else None
+    """Return the string at these keys, or None if there is none."""
+    value = value_at(document, *keys)
+    return value if isinstance(value, str) else None
 
 
 def table_at(document: Any, *keys: str | int) -> dict[str, Any]:
-    return value if isinstance(value := at(document, *keys), dict) else {}
+    """Return the table at these keys, or an empty one."""
+    value = value_at(document, *keys)
+    return value if isinstance(value, dict) else {}
 
 
 def list_at(document: Any, *keys: str | int) -> list[Any]:
-    return value if isinstance(value := at(document, *keys), list) else []
+    """Return the list at these keys, or an empty one."""
+    value = value_at(document, *keys)
+    return value if isinstance(value, list) else []
 
 
 def texts_at(document: Any, *keys: str | int) -> list[str]:
+    """Return the strings in the list at these keys."""
     return [value for value in list_at(document, *keys) if isinstance(value, str)]
 
 
-def with_values(path: str, text: str, values: Mapping[Keys, str]) -> str:
-    """Replace the strings at these places.
+def replace_values(path: str, text: str, values: Mapping[Keys, str]) -> str:
+    """Replace the strings at these places in a file's text, and leave every other character as it is.
 
-    An old string may also stand in a comment, or be another package's version. So each mention gets its
-    offset as a mark, and parsing the marked text shows which mention is the one.
+    An old string may also stand in a comment, or be another package's version. So each mention is marked with
+    its offsets, as in "mark52to57_1.2.0", and parsing the marked text shows which mention is the one.
     """
-    document = _parsed(path, text)
-    old_values = {keys: str(at(document, *keys)) for keys in values}
-    spellings = {spelling for old in old_values.values() for spelling in (old, _escaped(old))}
-    choices = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-    mention = re.compile(rf"""(?m)(?:(?<=["'])|(?<=: ))(?:{choices})(?=["']|$)""")
-    marked = _parsed(path, mention.sub(lambda found: f"mark{found.start()}to{found.end()}_{found[0]}", text))
+    document = _parse(path, text)
+    old_values = {keys: str(value_at(document, *keys)) for keys in values}
+    marked_document = _parse(path, _mark_mentions(text, set(old_values.values())))
 
-    edits = []
+    edits = set()
     for keys, new in values.items():
-        mark = re.match(r"mark(\d+)to(\d+)_", text_at(marked, *keys) or "")
+        mark = re.match(r"mark(?P<start>\d+)to(?P<end>\d+)_", text_at(marked_document, *keys) or "")
         if mark is None:
             raise Refused(
                 f"cannot replace {old_values[keys]} in {path}", "write it as a plain string, with no escapes"
             )
-        start, end = int(mark[1]), int(mark[2])
-        edits.append((start, end, new if text[start:end] == old_values[keys] else _escaped(new)))
-    for start, end, new in sorted(set(edits), reverse=True):
+        start = int(mark["start"])
+        end = int(mark["end"])
+        was_escaped = text[start:end] != old_values[keys]
+        edits.add((start, end, _escape(new) if was_escaped else new))
+    for start, end, new in sorted(edits, reverse=True):
         text = text[:start] + new + text[end:]
     return text
 
 
-def _escaped(value: str) -> str:
+def _mark_mentions(text: str, values: set[str]) -> str:
+    """Put its offsets before each of these values that stands in quotes, or bare after YAML's ": "."""
+    spellings = values | set(map(_escape, values))
+    any_value = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    mention = re.compile(rf"""(?m)(?:(?<=["'])|(?<=: ))(?:{any_value})(?=["']|$)""")
+    return mention.sub(lambda match: f"mark{match.start()}to{match.end()}_{match[0]}", text)
+
+
+def _escape(value: str) -> str:
     """Spell a string as it stands between double quotes."""
     return json.dumps(value, ensure_ascii=False)[1:-1]
 
 
-def _parsed(path: str, text: str) -> dict[str, Any]:
+def _parse(path: str, text: str) -> dict[str, Any]:
     import yaml
 
     try:
         if path.endswith(".yaml"):  # pnpm may put a document about itself before the project's.
             loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-            return dict([{}, *yaml.load_all(text, loader)][-1])
+            documents = list(yaml.load_all(text, loader))
+            return dict(documents[-1]) if documents else {}
         if path.endswith("bun.lock"):  # JSON with trailing commas
             return dict(json.loads(re.sub(r",(?=\s*[}\]])", "", text)))
         return dict(json.loads(text)) if path.endswith(".json") else tomllib.loads(text)

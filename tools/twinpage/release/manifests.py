@@ -9,21 +9,29 @@ from twinpage.changelog.release import unreadable_version
 from twinpage.changelog.versions import Version
 from twinpage.messages.errors import Refused
 from twinpage.project.project import Project
-from twinpage.release.documents import Documents, Keys, at, text_at, texts_at
+from twinpage.release.documents import Documents, Keys, text_at, texts_at, value_at
 from twinpage.release.workspaces import ECOSYSTEMS, LOCKS, cargo, node, python
 from twinpage.runtime.regex import lazy_regex
 
-_PLACES: dict[str, tuple[Keys, ...]] = {
+_VERSION_KEYS: dict[str, tuple[Keys, ...]] = {
     python.MANIFEST: (("project", "version"), ("tool", "poetry", "version")),
     node.MANIFEST: (("version",),),
     cargo.MANIFEST: (cargo.OWN_VERSION, cargo.SHARED_VERSION),
 }
+"""Where each kind of manifest may state its version."""
 _PLACEHOLDER = Version(0, 0, 0)
-_TOKEN = r"\d+\.\d+(?:[\w.+-]*\w)?"
-_ASSIGNED = lazy_regex(
-    rf"""(?im)(?:\A\s*v?(?={_TOKEN}\s*\Z)|(?<![\w-])_*version_*["']?\s*(?::\s*&?\w+\s*)?[:=]\s*["']?v?)({_TOKEN})"""
+_VERSION = r"\d+\.\d+(?:[\w.+-]*\w)?"
+_VERSION_ASSIGNMENT = lazy_regex(
+    rf"""
+    (?: \A\s* v? (?={_VERSION}\s*\Z)   # a file that is only a version
+      | (?<![\w-]) _*version_* ["']?   # __version__ or "version"
+        \s* (?::\s*&?\w+\s*)?          # a type, as in VERSION: &str
+        [:=] \s* ["']? v?
+    )
+    (?P<version>{_VERSION})
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-"""A file that is only a version, or a line such as `__version__ = "1.2.0"`."""
 
 
 @dataclass(frozen=True)
@@ -36,12 +44,14 @@ class VersionFile:
     """Where it stands in a manifest. Any other file is searched as text."""
 
 
-def version_files(project: Project, documents: Documents, latest: Version | None) -> list[VersionFile]:
+def find_version_files(project: Project, documents: Documents, latest: Version | None) -> list[VersionFile]:
     """Find the manifests at the root, `release.files`, and the workspace members that share the version."""
-    named = list(dict.fromkeys(map(posixpath.normpath, project.config.release.files)))
-    found = _at_the_root(documents, named, latest)
-    known = {file.version for file in found} | ({latest} if latest else set())
-    for path in named:
+    configured = list(dict.fromkeys(map(posixpath.normpath, project.config.release.files)))
+    files = _find_root_manifests(documents, configured, latest)
+    known_versions = {file.version for file in files}
+    if latest:
+        known_versions.add(latest)
+    for path in configured:
         if path not in documents.tree.paths:
             raise Refused(
                 f"`release.files` names {path}, which does not exist", "correct the path, or remove it"
@@ -49,94 +59,109 @@ def version_files(project: Project, documents: Documents, latest: Version | None
         name = posixpath.basename(path)
         if name in LOCKS:  # It follows the manifests. Searched as text, other packages' versions would match.
             continue
-        if name in _PLACES:
-            file = _in_manifest(documents, path, latest)
+        if name in _VERSION_KEYS:
+            file = _read_manifest(documents, path, latest)
         else:
-            file = _in_text(path, documents.text(path, project.encoding_of(path)), known)
+            file = _search_text(path, documents.read_text(path, project.encoding_of(path)), known_versions)
         if file is None:
             raise Refused(
                 f"found no version in {path}", "write the current one there, or take it off `release.files`"
             )
-        found.append(file)
-    current = known | {file.version for file in found}
+        files.append(file)
+    current_versions = known_versions | {file.version for file in files}
     for root in ECOSYSTEMS:
-        found += _members_at(documents, root, named, current)
-    return found
+        files += _find_members_in_step(documents, root, configured, current_versions)
+    return files
 
 
-def stated_in(documents: Documents, manifest: str) -> str | None:
+def read_own_version(documents: Documents, manifest: str) -> str | None:
     """Read the version that a manifest gives its own package, as it is written."""
-    for keys in _PLACES[posixpath.basename(manifest)]:
+    for keys in _VERSION_KEYS[posixpath.basename(manifest)]:
         if text := text_at(documents.peek(manifest), *keys):
             return text
     return None
 
 
 def is_dynamic(documents: Documents, manifest: str) -> bool:
-    """Whether a Python manifest leaves the version to its build tool."""
+    """Tell whether a Python manifest leaves the version to its build tool."""
     return "version" in texts_at(documents.peek(manifest), "project", "dynamic")
 
 
-def _at_the_root(documents: Documents, named: Sequence[str], latest: Version | None) -> list[VersionFile]:
-    found = []
-    for path in _PLACES:
-        if path not in named and (file := _in_manifest(documents, path, latest)):
-            found.append(file)
+def replace_version(text: str, old: str, new: str) -> str:
+    """Replace the version in a text. Where a line assigns it, other mentions may be pins, and stay."""
+    mention = re.compile(rf"(?<![\d.]){re.escape(old)}(?![\w+]|[.-]\d)")
+    if any(match["version"] == old for match in _VERSION_ASSIGNMENT.finditer(text)):
+        return _VERSION_ASSIGNMENT.sub(lambda match: mention.sub(new, match[0]), text)
+    return mention.sub(new, text)
+
+
+def _find_root_manifests(
+    documents: Documents, configured: Sequence[str], latest: Version | None
+) -> list[VersionFile]:
+    """Find the manifests at the root that state a version, apart from those in `release.files`."""
+    files = []
+    for path in _VERSION_KEYS:
+        if path not in configured and (file := _read_manifest(documents, path, latest)):
+            files.append(file)
     # A private package.json beside another manifest mostly serves the docs or the tooling.
-    others = {file.version for file in found if file.path != node.MANIFEST}
-    if others and at(documents.peek(node.MANIFEST), "private"):
-        return [file for file in found if file.version in others]
-    return found
+    other_versions = {file.version for file in files if file.path != node.MANIFEST}
+    if other_versions and value_at(documents.peek(node.MANIFEST), "private"):
+        return [file for file in files if file.version in other_versions]
+    return files
 
 
-def _members_at(
-    documents: Documents, root: str, named: Sequence[str], current: Set[Version]
+def _find_members_in_step(
+    documents: Documents, root: str, configured: Sequence[str], current_versions: Set[Version]
 ) -> list[VersionFile]:
     """Find the members that state the project's version, unless the project says which ones share it."""
-    members = ECOSYSTEMS[root].members(documents, root)
-    if {root, *members} & set(named) or at(documents.peek(root), *cargo.SHARED_VERSION):
+    members = ECOSYSTEMS[root].list_members(documents, root)
+    if {root, *members} & set(configured) or value_at(documents.peek(root), *cargo.SHARED_VERSION):
         return []
     files = []
     for member in members:
-        version = Version.parse(stated_in(documents, member) or "")
-        if version not in (None, _PLACEHOLDER) and (file := _in_manifest(documents, member, None)):
+        version = Version.parse(read_own_version(documents, member) or "")
+        if version not in (None, _PLACEHOLDER) and (file := _read_manifest(documents, member, latest=None)):
             files.append(file)
-    is_first_release = not current and len({file.version for file in files}) == 1
-    return [file for file in files if is_first_release or file.version in current]
+    members_agree = len({file.version for file in files}) == 1
+    if not current_versions and members_agree:  # The first release has only the members to go by.
+        return files
+    return [file for file in files if file.version in current_versions]
 
 
-def _in_manifest(documents: Documents, path: str, latest: Version | None) -> VersionFile | None:
-    """None where there is no such file, or it leaves the version to a build tool."""
-    places = _PLACES[posixpath.basename(path)]
+def _read_manifest(documents: Documents, path: str, latest: Version | None) -> VersionFile | None:
+    """Read a manifest's version. Return None if there is no such file, or a build tool sets the version."""
+    places = _VERSION_KEYS[posixpath.basename(path)]
     if cargo.inherits_version(documents, path):
-        path, places = cargo.workspace_of(documents, path), (cargo.SHARED_VERSION,)
+        path = cargo.find_workspace(documents, path)
+        places = (cargo.SHARED_VERSION,)
     document = documents.load(path)
-    texts = {keys: text for keys in places if (text := text_at(document, *keys)) is not None}
+    texts = {}
+    for keys in places:
+        text = text_at(document, *keys)
+        if text is not None:
+            texts[keys] = text
     if not texts or is_dynamic(documents, path):
         return None
     # A root package and its workspace may differ. Then the one at the last release is the project's.
-    released = [text for text in texts.values() if latest and Version.parse(text) == latest]
-    text = next(iter(released or texts.values()))
-    if (version := Version.parse(text)) is None:
-        raise unreadable_version(path, text)
-    return VersionFile(path, version, [keys for keys in texts if texts[keys] == text])
+    at_last_release = [text for text in texts.values() if latest and Version.parse(text) == latest]
+    text = at_last_release[0] if at_last_release else next(iter(texts.values()))
+    return VersionFile(path, _require_version(path, text), [keys for keys in texts if texts[keys] == text])
 
 
-def _in_text(path: str, text: str, known: Set[Version]) -> VersionFile | None:
-    """The project's version wherever the file has it, or else whatever it assigns to `version`."""
-    versions = map(Version.parse, re.findall(rf"(?<![\d.]){_TOKEN}", text))
-    if version := next((each for each in versions if each in known and str(each).count(".") > 1), None):
-        return VersionFile(path, version)
-    if (assigned := _ASSIGNED.search(text)) is None:
+def _search_text(path: str, text: str, known_versions: Set[Version]) -> VersionFile | None:
+    """Find the project's version anywhere in a file, or else whatever the file assigns to `version`."""
+    for word in re.findall(rf"(?<![\d.]){_VERSION}", text):
+        version = Version.parse(word)
+        if version and version in known_versions and word.count(".") > 1:  # 1.2 could be any number
+            return VersionFile(path, version)
+    assignment = _VERSION_ASSIGNMENT.search(text)
+    if assignment is None:
         return None
-    if (version := Version.parse(assigned[1])) is None:
-        raise unreadable_version(path, assigned[1])
-    return VersionFile(path, version)
+    return VersionFile(path, _require_version(path, assignment["version"]))
 
 
-def with_version(text: str, old: str, new: str) -> str:
-    """Replace the version in a text. Where a line assigns it, other mentions may be pins, and stay."""
-    token = re.compile(rf"(?<![\d.]){re.escape(old)}(?![\w+]|[.-]\d)")
-    if any(match[1] == old for match in _ASSIGNED.finditer(text)):
-        return _ASSIGNED.sub(lambda match: token.sub(new, match[0]), text)
-    return token.sub(new, text)
+def _require_version(path: str, text: str) -> Version:
+    version = Version.parse(text)
+    if version is None:
+        raise unreadable_version(path, text)
+    return version

@@ -1,7 +1,6 @@
 """From a release commit to a verified release. Each step first looks at what is there."""
 
 import shlex
-from contextlib import suppress
 from dataclasses import dataclass
 
 from twinpage.forge.model import Forge
@@ -9,34 +8,20 @@ from twinpage.git.remote import Remote
 from twinpage.git.write import create_tag, delete_tag, reset_branch
 from twinpage.landing.ci import Notify, await_checks, judge_checks, needs_a_person
 from twinpage.landing.step_log import StepLog
-from twinpage.messages.errors import Refused, Unreadable
+from twinpage.messages.errors import Refused
 from twinpage.project.project import Project
 from twinpage.release.commands import run_command
 from twinpage.release.plan import Plan
-from twinpage.runtime.regex import lazy_regex
 
-_WORKFLOWS = (".github/workflows/", ".gitea/workflows/", ".forgejo/workflows/")
-_START_UP = 30
+WORKFLOW_FOLDERS = (".github/workflows/", ".gitea/workflows/", ".forgejo/workflows/")
+_CI_START_UP = 30
 """Seconds that a repository's CI may take to report its first check."""
-
-
-_MAKES_RELEASE = lazy_regex(
-    rb"(?m)^[^#\n]*?(gh release (?:create|upload)|goreleaser|dist host|[\w-]+/(?:action-gh-release"
-    rb"|release-action|create-(?:gh-)?release|upload-(?:release|rust-binary)|(?:gitea|forgejo)-release)[\w-]*)"
-)
-
-
-def releasing_workflow(project: Project) -> str | None:
-    """A workflow that creates the forge's release or uploads to it, and the words that show it."""
-    for path in sorted(path for path in project.tree.paths if path.startswith(_WORKFLOWS)):
-        with suppress(Unreadable):
-            if found := _MAKES_RELEASE.search(project.tree.read(path) or b""):
-                return f"{path} ({found[1].decode()})"
-    return None
 
 
 @dataclass(frozen=True)
 class Publication:
+    """The steps that follow the release commit. Each may be run again after a failure."""
+
     log: StepLog
     project: Project
     forge: Forge
@@ -47,6 +32,7 @@ class Publication:
     """How to start this release again, for a help line."""
 
     def publish(self) -> None:
+        """Tag the commit, push both, and create the forge's release."""
         with self.log.during("tag"):
             self._tag()
         with self.log.during("push"):
@@ -55,47 +41,66 @@ class Publication:
             else:
                 self.log.note("push", "skipped", "there is no forge to push to")
         with self.log.during("release"):
-            plan, is_draft = self.plan, self.plan.forge_release == "draft"
-            if plan.forge_release == "off":
-                self.log.note("release", "skipped", 'forge-release is "off"')
-            else:
-                later = self._later_release()
-                place = self.forge.publish(
-                    plan.tag, plan.notes, draft=is_draft, prerelease=plan.is_pre_release, latest=not later
-                )
-                self.log.note("release", "passed", f"a draft: {place}" if is_draft and self.remote else place)
+            self._create_forge_release()
 
     def verify(self, notify: Notify) -> None:
+        """Wait for the tagged commit's checks, then run the `verify` command. Stop if either fails."""
         timeout = self.project.config.release.timeout
         with self.log.during("tag-checks"):
-            has_ci = self.remote and (
-                any(path.startswith(_WORKFLOWS) for path in self.project.tree.paths)
-                or self.forge.checks(self.plan.parent)
-            )
-            if has_ci:
-                notify(f"Waiting up to {timeout:g} s for the checks of {self.plan.tag}.")
-            checks = await_checks(self.forge, self.commit, timeout, _START_UP if has_ci else 0)
-            step = judge_checks(checks, blocking=True, name="tag-checks")
-            if step.status == "blocked" and not needs_a_person(checks):
-                step = step._replace(detail=f"timed out after {timeout:g} s; {step.detail}")
-            self.log.put(step._replace(status="warning") if has_ci and not checks else step)
+            self._await_checks(notify, timeout)
         self.log.stop_if_blocked()
         if self.plan.verify:
-            self.log.steps = [step for step in self.log.steps if step.name != "verify"]
-            line = shlex.join(self.plan.verify)
-            notify(f"Running {line}")
-            failure, output = run_command(self.plan.verify, self.project.root, timeout)
-            if failure:
-                help = f"{self.plan.tag} is out; to verify it again, run the same command"
-                self.log.note("verify", "blocked", f"{line} {failure}", *output, help)
-            else:
-                self.log.note("verify", "passed", f"{line} succeeded")
+            self._run_verify_command(notify, timeout)
             self.log.stop_if_blocked()
 
-    def _later_release(self) -> str | None:
-        """Ask the remote now: a clone may lack other branches' tags, and a release may be resumed late."""
+    def _create_forge_release(self) -> None:
+        plan = self.plan
+        if plan.forge_release == "off":
+            self.log.note("release", "skipped", 'forge-release is "off"')
+            return
+        is_draft = plan.forge_release == "draft"
+        is_latest = not self._find_later_release()
+        place = self.forge.publish(
+            plan.tag, plan.notes, draft=is_draft, prerelease=plan.is_pre_release, latest=is_latest
+        )
+        self.log.note("release", "passed", f"a draft: {place}" if is_draft and self.remote else place)
+
+    def _find_later_release(self) -> str | None:
+        # Ask the remote now: a clone may lack other branches' tags, and a release may be resumed late.
         refs = self.remote.tips("refs/tags/*") if self.remote else {}
-        return self.plan.later_release(ref.removeprefix("refs/tags/") for ref in refs if "^" not in ref)
+        tags = [ref.removeprefix("refs/tags/") for ref in refs if "^" not in ref]
+        return self.plan.find_later_release(tags)
+
+    def _await_checks(self, notify: Notify, timeout: float) -> None:
+        expects_checks = self._expects_checks()
+        if expects_checks:
+            notify(f"Waiting up to {timeout:g} s for the checks of {self.plan.tag}.")
+        checks = await_checks(self.forge, self.commit, timeout, _CI_START_UP if expects_checks else 0)
+        step = judge_checks(checks, blocking=True, name="tag-checks")
+        if step.status == "blocked" and not needs_a_person(checks):
+            step = step._replace(detail=f"timed out after {timeout:g} s; {step.detail}")
+        if expects_checks and not checks:
+            step = step._replace(status="warning")
+        self.log.put(step)
+
+    def _expects_checks(self) -> bool:
+        """Tell whether the repository has workflows, or the previous commit had checks."""
+        if self.remote is None:
+            return False
+        has_workflows = any(path.startswith(WORKFLOW_FOLDERS) for path in self.project.tree.paths)
+        return has_workflows or bool(self.forge.checks(self.plan.parent))
+
+    def _run_verify_command(self, notify: Notify, timeout: float) -> None:
+        # The plan announced this step. Its result belongs at the end of the log instead.
+        self.log.steps = [step for step in self.log.steps if step.name != "verify"]
+        line = shlex.join(self.plan.verify)
+        notify(f"Running {line}")
+        failure, output = run_command(self.plan.verify, self.project.root, timeout)
+        if failure:
+            help = f"{self.plan.tag} is out; to verify it again, run the same command"
+            self.log.note("verify", "blocked", f"{line} {failure}", *output, help)
+        else:
+            self.log.note("verify", "passed", f"{line} succeeded")
 
     def _tag(self) -> None:
         git, tag = self.project.repository, self.plan.tag
@@ -109,26 +114,33 @@ class Publication:
         self.log.note("tag", "passed", f"{tag} is on {self.commit[:7]}")
 
     def _push(self, remote: Remote) -> None:
-        git, plan = remote.git, self.plan
-        tag, branch = f"refs/tags/{plan.tag}", f"refs/heads/{plan.base}"
-        theirs = remote.tips(tag, f"{tag}^{{}}")
-        is_public = self.commit in theirs.values()  # Then it is never taken back.
-        refs = {} if is_public else {tag: tag}
-        tip = remote.fetch(plan.base) if is_public else self._require_base(remote)
-        if not git.is_ancestor(self.commit, tip):
-            refs[branch] = self.commit
+        """Push whichever of the tag and the commit the remote lacks, both or neither."""
+        plan = self.plan
+        tag_ref = f"refs/tags/{plan.tag}"
+        branch_ref = f"refs/heads/{plan.base}"
+        # Once the remote has the tag, the release is public and is never taken back.
+        is_public = self.commit in remote.tips(tag_ref, f"{tag_ref}^{{}}").values()
+        refs = {}
+        if is_public:
+            base_tip = remote.fetch(plan.base)
+        else:
+            base_tip = self._require_base(remote)
+            refs[tag_ref] = tag_ref
+        is_landed = remote.git.is_ancestor(self.commit, base_tip)
+        if not is_landed:
+            refs[branch_ref] = self.commit
         if refs:
             try:
                 remote.push(refs)
             except Refused:
                 if not is_public:
-                    self._require_base(remote)
-                    self._take_back(is_landed=branch not in refs)
+                    self._require_base(remote)  # A base that has just moved has its own message.
+                    self._take_back(is_landed=is_landed)
                 raise
         self.log.note("push", "passed", f"{remote.name} has {plan.base} and {plan.tag}")
 
     def _require_base(self, remote: Remote) -> str:
-        """The remote's base. If it has gone another way, the release can never be pushed: take it back."""
+        """Fetch the base's tip. If it has moved on without the release, take the release back and refuse."""
         git, plan = remote.git, self.plan
         tip = remote.fetch(plan.base)
         if tip == plan.parent or git.is_ancestor(self.commit, tip):
@@ -142,8 +154,11 @@ class Publication:
         raise Refused(problem, f"drop the commit {self.commit[:7]} from {plan.base}, pull, and release again")
 
     def _take_back(self, *, is_landed: bool = False) -> bool:
-        """Delete the tag, and drop the commit unless the remote has it or someone has built on it."""
+        """Delete the tag, and drop the commit unless the remote has it or someone has built on it.
+
+        Return whether the commit was dropped.
+        """
         git, plan = self.project.repository, self.plan
         delete_tag(git, plan.tag)
-        is_alone = git.branch() == plan.base and git.resolve("HEAD") == self.commit
-        return is_alone and not is_landed and reset_branch(git, plan.parent)
+        is_at_tip = git.branch() == plan.base and git.resolve("HEAD") == self.commit
+        return is_at_tip and not is_landed and reset_branch(git, plan.parent)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from twinpage.forge.model import ApprovedMerge, Forge, PullSource, Rules
+from twinpage.forge.model import ApprovedMerge, Forge, Pull, PullSource, Rules
 from twinpage.git.branch import Branch
 from twinpage.git.remote import Remote
 from twinpage.landing.confirmation import void_token_error
@@ -12,17 +12,21 @@ from twinpage.landing.requirements import METHODS
 from twinpage.landing.step_log import StepLog
 from twinpage.landing.steps import GateStep
 from twinpage.messages.wording import count, listing
-from twinpage.release.plan import SUBJECT, Plan
+from twinpage.release.plan import SUBJECT_PREFIX, Plan
 
 
-def foreseen(plan: Plan, rules: Rules) -> GateStep:
-    """What the pull request will need, said before the confirmation."""
+def judge_protection(plan: Plan, rules: Rules) -> GateStep:
+    """Say before the confirmation what the pull request will need, or that it cannot be merged."""
     if plan.method not in rules.methods:
         detail = f"{plan.base} takes only pull requests, and not by the merge method {plan.method}"
         return GateStep("protection", "blocked", detail, (f"set `merge` to {' or '.join(rules.methods)}",))
-    needs = [count(rules.approvals, "approval")] * bool(rules.approvals)
-    needs += [f"the checks {listing(rules.checks)}"] * bool(rules.checks)
-    needs += ["someone who may merge it"] * (not rules.may_merge)
+    needs = []
+    if rules.approvals:
+        needs.append(count(rules.approvals, "approval"))
+    if rules.checks:
+        needs.append(f"the checks {listing(rules.checks)}")
+    if not rules.may_merge:
+        needs.append("someone who may merge it")
     detail = (
         f"{plan.base} takes only pull requests, so the release will land through one, {METHODS[plan.method]}"
     )
@@ -32,6 +36,8 @@ def foreseen(plan: Plan, rules: Rules) -> GateStep:
 
 @dataclass(frozen=True)
 class ReleasePull:
+    """The pull request that brings a release commit onto its base. It may not be open yet."""
+
     forge: Forge
     remote: Remote
     plan: Plan
@@ -39,47 +45,56 @@ class ReleasePull:
     """The release commit."""
 
     def is_overtaken(self) -> bool:
-        """Whether the base has moved on without it, so that what was confirmed can no longer land."""
-        base = self._to.fetch_base(self.plan.base)
-        return base.commit != self.plan.parent and not self._to.find_merged_pull(self.head, base)
+        """Tell whether the base has moved on without it, so that what was confirmed can no longer land."""
+        base = self._destination.fetch_base(self.plan.base)
+        return base.commit != self.plan.parent and not self._destination.find_merged_pull(self.head, base)
 
     def land(self, log: StepLog) -> str:
-        """Do whatever is still to be done, and return the merged commit."""
-        to, plan = self._to, self.plan
+        """Open and merge the pull request, as far as that is still to do, and return the merged commit."""
+        plan = self.plan
         with log.during("land"):
-            base = to.fetch_base(plan.base)
-            merged = to.find_merged_pull(self.head, base)
+            base = self._destination.fetch_base(plan.base)
+            merged = self._destination.find_merged_pull(self.head, base)
             if not merged and base.commit != plan.parent:
                 raise void_token_error("the base has moved", "release")
         if not merged:
             branch = Branch(
-                to.source.ref, base.label, base.name, base.commit, self.head, base.commit, self.head
+                name=self._destination.source.ref,
+                base=base.label,
+                base_name=base.name,
+                base_commit=base.commit,
+                head=self.head,
+                fork=base.commit,
+                tip=self.head,
             )
-            with log.during("branch"):
-                to.push(log, self.head)
-            with log.during("pull-request"):
-                pull = to.open_or_update(
-                    log, self.forge.open_pull(to.source), branch, SUBJECT + plan.tag, plan.notes
-                )
-                to.vet(pull)
-                to.judge_requirements(log, pull, branch, self.forge.rules(plan.base), plan.method)
-            log.stop_if_blocked()
-            with log.during("land"):
-                merged = to.merge(log, pull, ApprovedMerge(plan.method, self.head, base.commit))
-                to.fetch_base(plan.base)
-        commit, git = str(merged.merge_commit), self.remote.git
+            merged = self._open_and_merge(log, branch)
+
+        commit = str(merged.merge_commit)
+        git = self.remote.git
+        detail = f"{merged.label} was merged as {commit[:7]}"
         if git.resolve(commit, "tree") == git.resolve(self.head, "tree"):
-            log.note("land", "passed", f"{merged.label} was merged as {commit[:7]}")
+            log.note("land", "passed", detail)
         else:
-            log.note(
-                "land",
-                "warning",
-                f"{merged.label} was merged as {commit[:7]}, with later work on {plan.base}",
-            )
+            log.note("land", "warning", f"{detail}, with later work on {plan.base}")
         return commit
 
+    def _open_and_merge(self, log: StepLog, branch: Branch) -> Pull:
+        destination, plan = self._destination, self.plan
+        with log.during("branch"):
+            destination.push(log, self.head)
+        with log.during("pull-request"):
+            existing = self.forge.open_pull(destination.source)
+            pull = destination.open_or_update(log, existing, branch, SUBJECT_PREFIX + plan.tag, plan.notes)
+            destination.vet(pull)
+            destination.judge_requirements(log, pull, branch, self.forge.rules(plan.base), plan.method)
+        log.stop_if_blocked()
+        with log.during("land"):
+            merged = destination.merge(log, pull, ApprovedMerge(plan.method, self.head, branch.base_commit))
+            destination.fetch_base(plan.base)  # fetches the merged commit
+        return merged
+
     @cached_property
-    def _to(self) -> Destination:
-        """The branch is named for its commit, so a second attempt never meets the first."""
+    def _destination(self) -> Destination:
+        # The branch is named for its commit, so a second attempt never meets the first.
         source = PullSource(f"release/{self.plan.tag}-{self.head[:7]}")
         return Destination(self.remote.git, self.forge, self.remote, source)

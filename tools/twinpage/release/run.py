@@ -1,13 +1,20 @@
-"""`twinpage release`: plan and ask; or, given the answer, carry out exactly that plan, from any step."""
+"""`twinpage release`: plan and ask; or, given the answer, carry out exactly that plan.
+
+A run without a token stops after the plan, and offers a token that stands for it. A run with that token goes
+through the stages in `progress`, and saves each. So the same command continues after any failure.
+"""
 
 import shlex
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import NoReturn
 
 from twinpage.changelog.versions import Version
 from twinpage.forge.choice import choose_forge
+from twinpage.forge.model import Forge
 from twinpage.git.remote import Remote
+from twinpage.git.repository import Git
 from twinpage.git.write import fast_forward, reset_branch
 from twinpage.landing.ci import Notify, judge_checks
 from twinpage.landing.commit import commit_edits, lock_repository, undo_edits, write_edited_tree
@@ -17,171 +24,186 @@ from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.project.project import Project
 from twinpage.release.base import ReleaseBranch, choose_base, require_ready
-from twinpage.release.commands import prepared
-from twinpage.release.plan import SUBJECT, Plan, plan_release
+from twinpage.release.commands import run_prepare
+from twinpage.release.plan import SUBJECT_PREFIX, Plan, plan_release
 from twinpage.release.progress import Progress, load_progress
-from twinpage.release.publish import Publication, releasing_workflow
-from twinpage.release.pull import ReleasePull, foreseen
-from twinpage.release.version import ReleaseRequest
+from twinpage.release.publish import Publication
+from twinpage.release.pull import ReleasePull, judge_protection
+from twinpage.release.request import ReleaseRequest
+from twinpage.release.summary import note_plan
 from twinpage.store.changes import diff
 from twinpage.store.journal import ChangeSet
 
 
+@dataclass
 class Release:
-    """One run."""
+    """One run of the command. Get one from `start`, then call `preview` or `run` once."""
 
-    def __init__(self, project: Project, request: ReleaseRequest, notify: Notify) -> None:
-        self._project, self._request, self._notify = project, request, notify
-        self._git = project.repository
-        self._head = self._git.head()
-        self._forge, self._remote = choose_forge(self._git, project.config.forge)
-        self._place = ""
-        self._log = StepLog()
+    project: Project
+    request: ReleaseRequest
+    notify: Notify
+    git: Git
+    head: str
+    forge: Forge
+    remote: Remote | None
+    log: StepLog = field(default_factory=StepLog)
+    forge_place: str = ""
+    """Which repository of the forge this is, as signing in reports it. A token holds only there."""
+
+    @classmethod
+    def start(cls, project: Project, request: ReleaseRequest, notify: Notify) -> "Release":
+        """Find the project's forge, without reaching it yet."""
+        git = project.repository
+        head = git.head()
+        forge, remote = choose_forge(git, project.config.forge)
+        return cls(project, request, notify, git=git, head=head, forge=forge, remote=remote)
 
     def preview(self) -> StepLog:
-        """The plan and the diff. It needs no token or network, so it goes by the base as last fetched."""
+        """Show the plan and the diff. This needs no network, so it goes by the base as last fetched."""
         base = self._choose_base(ask=None)
         with suppress(Stopped):
-            self._show(self._plan(base, online=False)[0])
-        return self._log
+            plan, _ = self._plan(base, online=False)
+            note_plan(self.log, self.project, self.forge, self.remote, plan)
+        return self.log
 
     def run(self, token: str | None) -> StepLog:
-        """Without a token, stop at the gate; also when the release is half done."""
-        log = self._log
+        """Carry out the release that the token confirms, or without a token, stop and offer one."""
+        log = self.log
         log.confirmed = token is not None
-        with lock_repository(self._git), suppress(Stopped):
-            self._clean_up()
-            log.note("preflight", "skipped", "needs the forge")
+        with lock_repository(self.git), suppress(Stopped):
+            self._undo_uncommitted_edits()
+            log.note("preflight", "skipped", "needs the forge")  # holds the first line until it is judged
             with log.during("forge"):
-                self._place = self._forge.sign_in()
-                log.note("forge", "passed", self._place)
-                base = self._choose_base(ask=self._remote)
-            plan, start = self._unfinished(base, token) or self._fresh(base, token)
-            self._show(plan)
-            log.stop_if_blocked()
-            if token is None:
-                log.token = self._token(plan)
+                self.forge_place = self.forge.sign_in()
+                log.note("forge", "passed", self.forge_place)
+                base = self._choose_base(ask=self.remote)
+            if progress := self._find_unfinished(base, token):
+                self._require_confirmation(progress.plan, token)
             else:
-                with log.during("confirmation"):
-                    require_token(token, self._token(plan), "release", "the version, the date or the plan")
-                log.note("confirmation", "passed", f"confirmed: release {plan.tag}")
-                self._carry_out(self._commit(plan, start) if isinstance(start, ChangeSet) else start)
+                plan, edits = self._plan_with_forge(base, is_confirmed=token is not None)
+                self._require_confirmation(plan, token)
+                progress = self._commit(plan, edits)
+            self._carry_out(progress)
         return log
 
     def _choose_base(self, ask: Remote | None) -> ReleaseBranch:
-        """From here on, the pages' history is read against that base too."""
-        base = choose_base(self._project, self._request.base, ask)
-        if self._request.base:
-            self._project = replace(self._project, base=base.name)
+        """Choose the branch to release from. The pages' history is then read against it too."""
+        base = choose_base(self.project, self.request.base, ask)
+        if self.request.base:
+            self.project = replace(self.project, base=base.name)
         return base
 
-    def _unfinished(self, base: ReleaseBranch, token: str | None) -> tuple[Plan, Progress] | None:
-        """The release to continue. One that is already public gives way once the base has moved on."""
-        log, progress = self._log, load_progress(self._git, base.name)
-        commit = progress and progress.commit(self._git)
-        if not (progress and commit):
+    def _find_unfinished(self, base: ReleaseBranch, token: str | None) -> Progress | None:
+        """Return the release that this run is to continue, or None if it is to plan a new one."""
+        log = self.log
+        progress = load_progress(self.git, base.name)
+        if progress is None:
             return None
-        plan, stage = progress.plan, progress.stage
-        is_wished = (version := Version.parse(plan.version)) is not None and self._request.allows(version)
-        is_named = token == self._token(plan) or (self._request.version == version and is_wished)
-        if stage == "finished" and is_named:
-            log.steps.clear()
-            log.note("release", "passed", f"{plan.tag} was already released, as {commit[:7]}")
-            log.done = f"Released {plan.tag}."
-            raise Stopped
-        if stage == "finished" or (stage == "published" and not is_named and self._head != commit):
+        commit = progress.find_commit(self.git)
+        if commit is None:
             return None
+        plan = progress.plan
+        version = Version.parse(plan.version)
+        fits_request = version is not None and self.request.allows(version)
+        is_asked_for = token == self._make_token(plan) or (self.request.version == version and fits_request)
+
+        if progress.stage == "finished":
+            if is_asked_for:
+                self._stop_as_released(plan, commit)
+            return None
+        if progress.stage == "published" and not is_asked_for and self.head != commit:
+            return None  # It is public already and the base has moved on, so the next release may begin.
         with log.during("preflight"):
-            if stage == "proposed" and (pull := self._pull(progress)) and pull.is_overtaken():
+            pull = self._build_pull(progress)
+            if pull and pull.is_overtaken():
                 detail = f"{plan.base} has moved on since {plan.tag} was confirmed: close that pull request"
                 log.note("earlier", "warning", detail)
                 return None
-            if not is_wished:
-                finish = ReleaseRequest(base=self._request.base).command
+            if not fits_request:
+                finish = ReleaseRequest(base=self.request.base).command
                 raise Refused(f"the release of {plan.tag} is not finished", f"run `{finish}` to finish it")
         log.note("preflight", "passed", f"continuing the release of {plan.tag}, committed as {commit[:7]}")
-        return plan, progress
+        return progress
 
-    def _fresh(self, base: ReleaseBranch, token: str | None) -> tuple[Plan, ChangeSet]:
-        plan, edits = self._plan(base, online=True)
-        with self._log.during("version"):
-            if self._remote and self._remote.tips(f"refs/tags/{plan.tag}"):
-                raise Refused(
-                    f"{self._remote.name} has the tag {plan.tag} already",
-                    f"run `git fetch --tags {shlex.quote(self._remote.name)}`, and then the same command",
-                )
-        with self._log.during("protection"):
-            if not (rules := self._forge.rules(base.name)).may_push:
-                plan = replace(plan, method=choose_method(rules, self._project.config.merge))
-                self._log.put(foreseen(plan, rules))
-        with self._log.during("ci"):
-            self._log.put(judge_checks(self._forge.checks(plan.parent), blocking=token is not None))
-        return plan, edits
+    def _stop_as_released(self, plan: Plan, commit: str) -> NoReturn:
+        self.log.steps.clear()
+        self.log.note("release", "passed", f"{plan.tag} was already released, as {commit[:7]}")
+        self.log.done = f"Released {plan.tag}."
+        raise Stopped
 
     def _plan(self, base: ReleaseBranch, *, online: bool) -> tuple[Plan, ChangeSet]:
-        with self._log.during("preflight"):
-            require_ready(self._git, base.name, self._request, self._remote, online=online)
-            self._log.note("preflight", "passed", f"on {base.name}, up to date, with a clean work tree")
-        plan, edits = plan_release(self._log, self._project, self._forge, base, self._request, date.today())
-        self._log.diff = diff(self._project.root, edits.changes)
+        with self.log.during("preflight"):
+            require_ready(self.git, base.name, self.request, self.remote, online=online)
+            self.log.note("preflight", "passed", f"on {base.name}, up to date, with a clean work tree")
+        plan, edits = plan_release(self.log, self.project, self.forge, base, self.request, date.today())
+        self.log.diff = diff(self.project.root, edits.changes)
         return plan, edits
 
-    def _show(self, plan: Plan) -> None:
-        self._log.title, self._log.description = plan.tag, plan.notes
-        steps = [
-            f"commit on {plan.base}" if not plan.method else f"merge a pull request into {plan.base}",
-            f"tag {plan.tag}",
-        ]
-        if self._remote:
-            release = {"publish": ["publish"], "draft": ["draft the release"], "off": []}[plan.forge_release]
-            if plan.forge_release == "publish" and (later := plan.later_release(self._git.tags())):
-                release = [f"publish (not as the latest release, since there is {later})"]
-                if self._forge.newest_release_is_latest and not plan.is_pre_release:
-                    release = [f"draft the release (if published, it would displace {later} as the latest)"]
-            steps += [f"push to {self._remote.name}", *release, "and wait for the checks"]
-            if plan.forge_release == "publish" and (workflow := releasing_workflow(self._project)):
-                self._log.note(
-                    "workflow",
-                    "warning",
-                    f"{workflow} makes the release or uploads to it, which a published one may not allow",
-                    'under [release], set forge-release = "off" to leave it to the workflow, or "draft"',
+    def _plan_with_forge(self, base: ReleaseBranch, *, is_confirmed: bool) -> tuple[Plan, ChangeSet]:
+        """Plan a new release, and ask the forge about its tag, the base's protection and the checks."""
+        plan, edits = self._plan(base, online=True)
+        with self.log.during("version"):
+            if self.remote and self.remote.tips(f"refs/tags/{plan.tag}"):
+                raise Refused(
+                    f"{self.remote.name} has the tag {plan.tag} already",
+                    f"run `git fetch --tags {shlex.quote(self.remote.name)}`, and then the same command",
                 )
-        self._log.note("plan", "passed", ", ".join(steps))
-        if plan.prepare:
-            detail = f"first run this command, which the repository names: {shlex.join(plan.prepare)}"
-            self._log.note("prepare", "warning", detail)
-        if plan.verify:
-            detail = f"then run this command, which the repository names: {shlex.join(plan.verify)}"
-            self._log.note("verify", "warning", detail)
+        with self.log.during("protection"):
+            rules = self.forge.rules(base.name)
+            if not rules.may_push:
+                plan = replace(plan, method=choose_method(rules, self.project.config.merge))
+                self.log.put(judge_protection(plan, rules))
+        with self.log.during("ci"):
+            self.log.put(judge_checks(self.forge.checks(plan.parent), blocking=is_confirmed))
+        return plan, edits
 
-    def _token(self, plan: Plan) -> str:
-        return make_token(plan.parent, plan.parent, "release", self._place, *plan.confirmed_words)
+    def _require_confirmation(self, plan: Plan, token: str | None) -> None:
+        """Show the plan, and stop the run unless nothing blocks it and the token stands for it."""
+        log = self.log
+        note_plan(log, self.project, self.forge, self.remote, plan)
+        log.stop_if_blocked()
+        if token is None:
+            log.token = self._make_token(plan)
+            raise Stopped
+        with log.during("confirmation"):
+            require_token(token, self._make_token(plan), "release", "the version, the date or the plan")
+        log.note("confirmation", "passed", f"confirmed: release {plan.tag}")
+
+    def _make_token(self, plan: Plan) -> str:
+        return make_token(plan.parent, plan.parent, "release", self.forge_place, *plan.confirmed_words)
 
     def _commit(self, plan: Plan, edits: ChangeSet) -> Progress:
-        with self._log.during("commit"):
+        """Run `prepare` and make the release commit. A failure leaves the files as they were."""
+        with self.log.during("commit"):
             try:
+                tree = plan.tree
                 if plan.prepare:
-                    edits = prepared(self._log, self._project, edits, plan.prepare, plan.stale_locks)
-                tree = write_edited_tree(self._git, edits) if plan.prepare else plan.tree
-                progress = Progress(plan, "confirmed", tree).save(self._git)
-                commit_edits(self._project, edits)
+                    edits = run_prepare(self.log, self.project, edits, plan.prepare, plan.stale_locks)
+                    tree = write_edited_tree(self.git, edits)
+                progress = Progress(plan, "confirmed", tree).save(self.git)
+                commit_edits(self.project, edits)
             except TwinpageError:
-                self._clean_up()
+                self._undo_uncommitted_edits()
                 raise
         return progress
 
     def _carry_out(self, progress: Progress) -> None:
-        log, git, plan = self._log, self._git, progress.plan
+        """Take a committed release through whichever stages it still lacks."""
+        log, git = self.log, self.git
+        plan = progress.plan
         with log.during("commit"):
-            if (commit := progress.commit(git)) is None:
+            commit = progress.find_commit(git)
+            if commit is None:
                 raise Refused(
                     "a hook changed the release commit from the one confirmed; nothing was tagged",
                     f"see `git show`, then take it back with `git reset --keep {plan.parent[:12]}`",
                 )
-            log.note("commit", "passed", f"{SUBJECT}{plan.tag} is {commit[:7]}")
+            log.note("commit", "passed", f"{SUBJECT_PREFIX}{plan.tag} is {commit[:7]}")
+
+        # These three stages are those of a protected base.
         if plan.method and progress.stage == "confirmed":
             progress = replace(progress, stage="proposed", head=commit).save(git)
-        if progress.stage == "proposed" and (pull := self._pull(progress)):
+        if pull := self._build_pull(progress):
             if git.branch() == plan.base and git.head() == commit:
                 reset_branch(git, plan.parent)  # The base gets the commit from the forge, or not at all.
             commit = pull.land(log)
@@ -189,20 +211,30 @@ class Release:
         if progress.stage == "merged" and git.branch() == plan.base and git.is_ancestor(git.head(), commit):
             with log.during("land"):
                 fast_forward(git, commit)
+
         publication = Publication(
-            log, self._project, self._forge, self._remote, plan, commit, self._request.command
+            log=log,
+            project=self.project,
+            forge=self.forge,
+            remote=self.remote,
+            plan=plan,
+            commit=commit,
+            command=self.request.command,
         )
         publication.publish()
         replace(progress, stage="published").save(git)
-        publication.verify(self._notify)
+        publication.verify(self.notify)
         replace(progress, stage="finished").save(git)
         log.done = f"Released {plan.tag}."
 
-    def _pull(self, progress: Progress) -> ReleasePull | None:
-        return ReleasePull(self._forge, self._remote, progress.plan, progress.head) if self._remote else None
+    def _build_pull(self, progress: Progress) -> ReleasePull | None:
+        """Return the release's pull request, if it is at the stage of waiting for one."""
+        if progress.stage != "proposed" or self.remote is None:
+            return None
+        return ReleasePull(self.forge, self.remote, progress.plan, progress.head)
 
-    def _clean_up(self) -> None:
-        """Edits that were never committed are taken back, so that the plan and its token are as before."""
-        if edits := self._project.journal.uncommitted(self._git.head(), SUBJECT):
-            undo_edits(self._project, edits)
-            self._project = self._project.reopened()
+    def _undo_uncommitted_edits(self) -> None:
+        """Take back the edits of a run that never committed, so that the plan and its token are as before."""
+        if edits := self.project.journal.uncommitted(self.git.head(), SUBJECT_PREFIX):
+            undo_edits(self.project, edits)
+            self.project = self.project.reopened()

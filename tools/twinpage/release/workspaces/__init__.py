@@ -1,4 +1,8 @@
-"""Keeping a workspace in step with a release: its members, their requirements, and the lock files."""
+"""Keeping a workspace in step with a release: its members, their requirements, and the lock files.
+
+A package is known by the path of its manifest. A workspace is known by the manifest at its top, its "root".
+To "follow" a release is to rewrite what a file says of a package that gets the new version.
+"""
 
 import posixpath
 from typing import Protocol
@@ -12,15 +16,15 @@ LOCKS = ("Cargo.lock", *python.LOCKS, *NODE_LOCKS)
 
 
 class Ecosystem(Protocol):
-    """What each language's module here provides. A package is known by the path of its manifest."""
+    """What each language's module here provides."""
 
-    def workspace_of(self, documents: Documents, manifest: str) -> str:
+    def find_workspace(self, documents: Documents, manifest: str) -> str:
         """Find the root of a package's workspace. A package in none is its own."""
 
-    def members(self, documents: Documents, root: str) -> list[str]:
+    def list_members(self, documents: Documents, root: str) -> list[str]:
         """List a workspace's packages, without its root."""
 
-    def follow(self, rewrites: Rewrites, released: Released) -> None:
+    def follow_release(self, rewrites: Rewrites, released: Released) -> None:
         """Move the requirements on the released packages, and their entries in lock files."""
 
 
@@ -29,15 +33,16 @@ ECOSYSTEMS: dict[str, Ecosystem] = {python.MANIFEST: python, node.MANIFEST: node
 
 def keep_in_step(rewrites: Rewrites, released: Released) -> list[str]:
     """Rewrite all that refers to the released packages, and list the members that are not among them."""
-    documents, others = rewrites.documents, []
+    documents = rewrites.documents
+    other_members = []
     for name, ecosystem in ECOSYSTEMS.items():
-        own = {manifest: old for manifest, old in released.items() if posixpath.basename(manifest) == name}
-        if not own:
+        packages = {path: old for path, old in released.items() if posixpath.basename(path) == name}
+        if not packages:
             continue
-        for root in sorted({ecosystem.workspace_of(documents, manifest) for manifest in own}):
-            for member in ecosystem.members(documents, root):
-                documents.load(member)  # One that cannot be read may hold a requirement, and must stop us.
-                if member not in own:
-                    others.append(member)
-        ecosystem.follow(rewrites, own)
-    return others
+        for root in sorted({ecosystem.find_workspace(documents, manifest) for manifest in packages}):
+            for member in ecosystem.list_members(documents, root):
+                documents.load(member)  # Refuses one that cannot be read, since it may hold a requirement.
+                if member not in packages:
+                    other_members.append(member)
+        ecosystem.follow_release(rewrites, packages)
+    return other_members

@@ -2,47 +2,54 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 
-def beside(path: str, *parts: str) -> str:
+def path_beside(path: str, *parts: str) -> str:
     """Join a relative path to the folder of the file `path`."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), *parts))
 
 
-def folder_from(path: str, other: str) -> str:
+def relative_folder(path: str, other: str) -> str:
     """Give the folder of the file `other` as the file `path` would name it. Its own folder is "."."""
     return posixpath.relpath(f"/{posixpath.dirname(other)}", f"/{posixpath.dirname(path)}")
 
 
-def upwards(path: str, name: str) -> Iterator[str]:
+def search_paths(path: str, name: str) -> Iterator[str]:
     """Yield the path of a file called `name` beside `path`, and in each folder above it."""
     while path:
         path = posixpath.dirname(path)
         yield posixpath.join(path, name)
 
 
+def find_nearest(path: str, name: str, existing: Container[str]) -> str | None:
+    """Return the first of the `search_paths` that exists."""
+    return next((candidate for candidate in search_paths(path, name) if candidate in existing), None)
+
+
 def is_listed(manifest: str, root: str, patterns: Iterable[str]) -> bool:
-    """Whether one of the patterns of the workspace's manifest `root` names the folder of `manifest`."""
-    folder = folder_from(root, manifest).split("/")
+    """Tell whether one of the patterns in the workspace's manifest `root` names the folder of `manifest`."""
+    folder = relative_folder(root, manifest).split("/")
     for pattern in patterns:
-        for choice in _without_braces(pattern):
+        for choice in _expand_braces(pattern):
             if _matches(folder, posixpath.normpath(choice).split("/")):
                 return True
     return False
 
 
-def _without_braces(pattern: str) -> Iterator[str]:
-    found = re.search(r"\{([^{}]*)\}", pattern)
-    if found is None:
+def _expand_braces(pattern: str) -> Iterator[str]:
+    """Yield `a/x` and `b/x` for `{a,b}/x`."""
+    braces = re.search(r"\{([^{}]*)\}", pattern)
+    if braces is None:
         yield pattern
         return
-    for choice in found[1].split(","):
-        yield from _without_braces(pattern[: found.start()] + choice + pattern[found.end() :])
+    for choice in braces[1].split(","):
+        yield from _expand_braces(pattern[: braces.start()] + choice + pattern[braces.end() :])
 
 
 def _matches(names: Sequence[str], parts: Sequence[str]) -> bool:
+    """Match the names of a folder's path against the parts of a pattern. No wildcard matches . or .."""
     if not parts:
         return not names
     if names and names[0] in (".", "..") and names[0] != parts[0]:

@@ -3,13 +3,13 @@
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from packaging.utils import canonicalize_name
 
 from twinpage.changelog.versions import Version
-from twinpage.release.documents import Documents, Keys, at, list_at, table_at, text_at, texts_at
-from twinpage.release.workspaces.folders import beside, is_listed, upwards
+from twinpage.release.documents import Documents, Keys, list_at, table_at, text_at, texts_at, value_at
+from twinpage.release.workspaces.folders import is_listed, path_beside, search_paths
 from twinpage.release.workspaces.ranges import PYTHON
 from twinpage.release.workspaces.rewrites import Released, Rewrites
 from twinpage.runtime.regex import lazy_regex
@@ -37,101 +37,23 @@ _HASHED_LOCKS = {
 
 LOCKS = ("uv.lock", *_HASHED_LOCKS)
 
-
-def members(documents: Documents, root: str) -> list[str]:
-    manifests = documents.named(MANIFEST) if at(documents.load(root), "tool", "uv", "workspace") else []
-    return [each for each in manifests if each != root and workspace_of(documents, each) == root]
+_VersionsByName = dict[str, Version]
+"""The old versions of some packages, by their canonical names."""
 
 
-def follow(rewrites: Rewrites, released: Released) -> None:
-    documents = rewrites.documents
-    followed = {path: _follow_requirements(rewrites, path, released) for path in documents.named(MANIFEST)}
-    for lock in documents.named("uv.lock"):
-        _follow_in_uv_lock(rewrites, lock, released, followed)
-    for name, command in _HASHED_LOCKS.items():
-        for lock in documents.named(name):
-            manifests = [beside(lock, MANIFEST)]
-            for number, package in enumerate(list_at(documents.peek(lock), "package")):
-                is_folder = text_at(package, "source", "type") == "directory"
-                if folder := text_at(package, "source", "url") if is_folder else text_at(package, "path"):
-                    manifests.append(beside(lock, folder, MANIFEST))
-                    if manifests[-1] in released:
-                        rewrites.put(lock, ("package", number, "version"), str(rewrites.version.pep440))
-            if any(followed.get(manifest) for manifest in manifests):
-                rewrites.stale_locks[lock] = shlex.join([*command, beside(lock)])
+class _PythonRequirement(NamedTuple):
+    """A string of a manifest that requires a range of versions of a package."""
+
+    keys: Keys
+    name: str
+    text: str
+    range_span: tuple[int, int]
+    """Where in the text the range stands."""
 
 
-def _follow_requirements(rewrites: Rewrites, manifest: str, released: Released) -> Released:
-    """Move this manifest's requirements. Return the old version of each name whose requirement moved."""
-    document = rewrites.documents.peek(manifest)
-    siblings = _siblings(rewrites.documents, manifest, released)
-    followed: dict[str, Version] = {}
-    for keys, name, text, (start, end) in _requirements(document):
-        if old := siblings.get(canonicalize_name(name)):
-            new = rewrites.moved_range(manifest, name, text[start:end], old, PYTHON)
-            if new != text[start:end]:
-                rewrites.put(manifest, keys, text[:start] + new + text[end:])
-                followed[canonicalize_name(name)] = old
-    return followed
-
-
-def _siblings(documents: Documents, manifest: str, released: Released) -> Released:
-    """Map the name of each released package that this manifest takes from the repository to its version."""
-    root = workspace_of(documents, manifest)
-    local = {*_path_sources(documents, manifest), *_path_sources(documents, root)}
-    is_locked = any(beside(root, lock) in documents.tree.paths for lock in LOCKS)
-    # Without a lock that takes the published one, packages that are released together need each other.
-    takes_all = manifest in released and not is_locked
-    siblings: dict[str, Version] = {}
-    for other, old in released.items():
-        document = documents.peek(other)
-        name = text_at(document, "project", "name") or text_at(document, "tool", "poetry", "name")
-        if name and (takes_all or other in local or workspace_of(documents, other) == root):
-            siblings[canonicalize_name(name)] = old
-    return siblings
-
-
-def _follow_in_uv_lock(
-    rewrites: Rewrites, lock: str, released: Released, followed: Mapping[str, Released]
-) -> None:
-    documents = rewrites.documents
-    is_ours = any(lock in upwards(manifest, "uv.lock") for manifest in released)
-    document = documents.load(lock) if is_ours else documents.peek(lock)
-    for keys, table in _tables_in(document, ()):
-        if _manifest_in_lock(lock, table) in released:  # a package, or a reference that needs its version
-            rewrites.put(lock, (*keys, "version"), str(rewrites.version.pep440))
-        if specifier := text_at(table, "specifier"):
-            is_of_package = keys[0] == "package"
-            owner = (
-                _manifest_in_lock(lock, at(document, *keys[:2])) if is_of_package else beside(lock, MANIFEST)
-            )
-            name = text_at(table, "name") or ""
-            if old := followed.get(owner or "", {}).get(name):
-                rewrites.put(
-                    lock, (*keys, "specifier"), rewrites.moved_range(lock, name, specifier, old, PYTHON)
-                )
-
-
-def _manifest_in_lock(lock: str, package: Any) -> str | None:
-    for kind in ("editable", "virtual", "directory"):
-        if folder := text_at(package, "source", kind):
-            return beside(lock, folder, MANIFEST)
-    return None
-
-
-def _tables_in(value: Any, keys: Keys) -> Iterator[tuple[Keys, dict[str, Any]]]:
-    if isinstance(value, dict):
-        yield keys, value
-        for key, inner in value.items():
-            yield from _tables_in(inner, (*keys, key))
-    elif isinstance(value, list):
-        for place, inner in enumerate(value):
-            yield from _tables_in(inner, (*keys, place))
-
-
-def workspace_of(documents: Documents, manifest: str) -> str:
+def find_workspace(documents: Documents, manifest: str) -> str:
     """Find the manifest of a package's workspace. A package in none is its own."""
-    for root in upwards(manifest, MANIFEST):
+    for root in search_paths(manifest, MANIFEST):
         workspace = table_at(documents.peek(root), "tool", "uv", "workspace")
         is_member = is_listed(manifest, root, texts_at(workspace, "members"))
         if is_member and not is_listed(manifest, root, texts_at(workspace, "exclude")):
@@ -139,27 +61,144 @@ def workspace_of(documents: Documents, manifest: str) -> str:
     return manifest
 
 
-def _path_sources(documents: Documents, manifest: str) -> Iterator[str]:
+def list_members(documents: Documents, root: str) -> list[str]:
+    """List the packages of a uv workspace, without its root."""
+    if not value_at(documents.load(root), "tool", "uv", "workspace"):
+        return []
+    manifests = documents.find_by_name(MANIFEST)
+    return [path for path in manifests if path != root and find_workspace(documents, path) == root]
+
+
+def follow_release(rewrites: Rewrites, released: Released) -> None:
+    """Move the requirements on the released packages, and then rewrite the locks that repeat them."""
+    documents = rewrites.documents
+    moved_by_manifest = {}
+    for manifest in documents.find_by_name(MANIFEST):
+        moved_by_manifest[manifest] = _follow_requirements(rewrites, manifest, released)
+    for lock in documents.find_by_name("uv.lock"):
+        _follow_in_uv_lock(rewrites, lock, released, moved_by_manifest)
+    for name, command in _HASHED_LOCKS.items():
+        for lock in documents.find_by_name(name):
+            manifests = _follow_in_hashed_lock(rewrites, lock, released)
+            if any(moved_by_manifest.get(manifest) for manifest in manifests):
+                rewrites.stale_locks[lock] = shlex.join([*command, path_beside(lock)])
+
+
+def _follow_requirements(rewrites: Rewrites, manifest: str, released: Released) -> _VersionsByName:
+    """Move this manifest's requirements. Return the old version of each package whose requirement moved."""
+    siblings = _find_siblings(rewrites.documents, manifest, released)
+    moved: _VersionsByName = {}
+    for keys, name, text, (start, end) in _find_requirements(rewrites.documents.peek(manifest)):
+        if old := siblings.get(canonicalize_name(name)):
+            new_range = rewrites.move_range(manifest, name, text[start:end], old, PYTHON)
+            if new_range != text[start:end]:
+                rewrites.put(manifest, keys, text[:start] + new_range + text[end:])
+                moved[canonicalize_name(name)] = old
+    return moved
+
+
+def _find_siblings(documents: Documents, manifest: str, released: Released) -> _VersionsByName:
+    """Find the released packages that this manifest takes from the repository, and not from an index."""
+    root = find_workspace(documents, manifest)
+    named_by_path = {*_find_path_sources(documents, manifest), *_find_path_sources(documents, root)}
+    is_locked = any(path_beside(root, lock) in documents.tree.paths for lock in LOCKS)
+    # Without a lock that takes the published one, packages that are released together need each other.
+    uses_all_released = manifest in released and not is_locked
+    siblings: _VersionsByName = {}
+    for sibling, old in released.items():
+        document = documents.peek(sibling)
+        name = text_at(document, "project", "name") or text_at(document, "tool", "poetry", "name")
+        is_local = uses_all_released or sibling in named_by_path or find_workspace(documents, sibling) == root
+        if name and is_local:
+            siblings[canonicalize_name(name)] = old
+    return siblings
+
+
+def _follow_in_hashed_lock(rewrites: Rewrites, lock: str, released: Released) -> list[str]:
+    """Rewrite the versions in a lock of Poetry or PDM, and return the local manifests that it covers."""
+    manifests = [path_beside(lock, MANIFEST)]
+    for index, package in enumerate(list_at(rewrites.documents.peek(lock), "package")):
+        if text_at(package, "source", "type") == "directory":  # Poetry
+            folder = text_at(package, "source", "url")
+        else:  # PDM
+            folder = text_at(package, "path")
+        if not folder:
+            continue
+        manifest = path_beside(lock, folder, MANIFEST)
+        manifests.append(manifest)
+        if manifest in released:
+            rewrites.put(lock, ("package", index, "version"), str(rewrites.version.pep440))
+    return manifests
+
+
+def _follow_in_uv_lock(
+    rewrites: Rewrites, lock: str, released: Released, moved_by_manifest: Mapping[str, _VersionsByName]
+) -> None:
+    """Rewrite the versions in uv's lock, and its copies of the requirements that moved."""
+    documents = rewrites.documents
+    is_ours = any(lock in search_paths(manifest, "uv.lock") for manifest in released)
+    document = documents.load(lock) if is_ours else documents.peek(lock)
+    for keys, table in _walk_tables(document, ()):
+        if _find_locked_manifest(lock, table) in released:  # a package, or a reference that needs its version
+            rewrites.put(lock, (*keys, "version"), str(rewrites.version.pep440))
+        specifier = text_at(table, "specifier")
+        if not specifier:
+            continue
+        if keys[0] == "package":
+            package = value_at(document, *keys[:2])
+            required_by = _find_locked_manifest(lock, package) or ""
+        else:  # the constraints and overrides of the workspace
+            required_by = path_beside(lock, MANIFEST)
+        name = text_at(table, "name") or ""
+        if old := moved_by_manifest.get(required_by, {}).get(name):
+            rewrites.put(lock, (*keys, "specifier"), rewrites.move_range(lock, name, specifier, old, PYTHON))
+
+
+def _find_locked_manifest(lock: str, package: Any) -> str | None:
+    """Return the manifest of a package in uv's lock, or None if it is not in the repository."""
+    for kind in ("editable", "virtual", "directory"):
+        if folder := text_at(package, "source", kind):
+            return path_beside(lock, folder, MANIFEST)
+    return None
+
+
+def _walk_tables(value: Any, keys: Keys) -> Iterator[tuple[Keys, dict[str, Any]]]:
+    """Yield every table in the value that stands at `keys`, at any depth, with its own keys."""
+    if isinstance(value, dict):
+        yield keys, value
+        for key, inner in value.items():
+            yield from _walk_tables(inner, (*keys, key))
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            yield from _walk_tables(inner, (*keys, index))
+
+
+def _find_path_sources(documents: Documents, manifest: str) -> Iterator[str]:
     """Yield the manifests that this one names by their folder, for uv or Poetry."""
     for keys in (("tool", "uv", "sources"), ("tool", "poetry")):
-        for _, table in _tables_in(at(documents.peek(manifest), *keys), ()):
+        for _, table in _walk_tables(value_at(documents.peek(manifest), *keys), keys):
             if folder := text_at(table, "path"):
-                yield beside(manifest, folder, MANIFEST)
+                yield path_beside(manifest, folder, MANIFEST)
 
 
-def _requirements(document: Any) -> Iterator[tuple[Keys, str, str, tuple[int, int]]]:
-    """Yield the place, name and text of each requirement that has a range, and where in the text that is."""
+def _find_requirements(document: Any) -> Iterator[_PythonRequirement]:
+    """Yield each requirement that has a range: in the standard lists, in uv's, and in Poetry's tables."""
     lists: list[Keys] = [("project", "dependencies"), ("build-system", "requires")]
     lists += [("tool", "uv", name) for name in _UV_LISTS]
     for groups in (("project", "optional-dependencies"), ("dependency-groups",)):
         lists += [(*groups, group) for group in table_at(document, *groups)]
     for keys in lists:
-        for place, text in enumerate(list_at(document, *keys)):
-            if isinstance(text, str) and (found := _REQUIREMENT.match(text)):
-                yield (*keys, place), found["name"], text, found.span("range")
+        for index, text in enumerate(list_at(document, *keys)):
+            if isinstance(text, str) and (match := _REQUIREMENT.match(text)):
+                yield _PythonRequirement((*keys, index), match["name"], text, match.span("range"))
+    yield from _find_poetry_requirements(document)
 
-    for keys, table in _tables_in(at(document, "tool", "poetry"), ("tool", "poetry")):
-        for name, entry in table.items() if keys[-1] in ("dependencies", "dev-dependencies") else ():
-            inner = (name,) if isinstance(entry, str) else (name, "version")
-            if text := text_at(table, *inner):
-                yield (*keys, *inner), name, text, (0, len(text))
+
+def _find_poetry_requirements(document: Any) -> Iterator[_PythonRequirement]:
+    for keys, table in _walk_tables(value_at(document, "tool", "poetry"), ("tool", "poetry")):
+        if keys[-1] not in ("dependencies", "dev-dependencies"):
+            continue
+        for name, entry in table.items():
+            range_keys = (name,) if isinstance(entry, str) else (name, "version")
+            if text := text_at(table, *range_keys):
+                yield _PythonRequirement((*keys, *range_keys), name, text, (0, len(text)))

@@ -15,6 +15,8 @@ Released = Mapping[str, Version]
 
 @dataclass
 class Rewrites:
+    """The strings to replace for the release of `version`."""
+
     documents: Documents
     version: Version
     values: dict[str, dict[Keys, str]] = field(default_factory=lambda: defaultdict(dict))
@@ -27,8 +29,11 @@ class Rewrites:
         if text_at(self.documents.load(path), *keys) not in (None, new):
             self.values[path][keys] = new
 
-    def moved_range(self, path: str, name: str, text: str, old: Version, notation: Notation) -> str:
-        """Rewrite what the file `path` requires of the package `name`, or stop the release."""
+    def move_range(self, path: str, name: str, text: str, old: Version, notation: Notation) -> str:
+        """Return the range `text` moved to the new version, or refuse the release if it cannot be moved.
+
+        `path` is the file that has the requirement, and `name` the package that it is for.
+        """
         result = move_range(text, old, self.version, notation)
         if result is None:
             raise Refused(
