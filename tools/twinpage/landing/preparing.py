@@ -26,7 +26,8 @@ from twinpage.sync.unreviewed import SideBySide, find_unreviewed_on_branch, side
 
 def prepare_pull(landing: Landing, translator: Translator) -> None:
     """Bring the pull request up to date. If no step blocks, leave a confirmation token in the log."""
-    log, destination, target = landing.log, landing.destination, landing.target
+    log, destination = landing.log, landing.destination
+    target = landing.target
     _commit_leftovers(landing)
     gate = landing.judge()
     log.stop_if_blocked("preflight", "merge")
@@ -55,7 +56,8 @@ def ask_author_to_fix(landing: Landing, gate: Gate) -> list[str]:
 
     Nothing is fixed here, so no engine is paid.
     """
-    log, target, pull = landing.log, landing.target, landing.target.pull
+    log, target = landing.log, landing.target
+    pull = target.pull
     assert pull
     if pull.source.fork:
         cause = f"{pull.author or 'its author'} does not let maintainers push to {target.branch_name}"
@@ -84,7 +86,8 @@ def _commit_leftovers(landing: Landing) -> None:
 
 def _fix_and_push(landing: Landing, gate: Gate, translator: Translator) -> Gate:
     """Commit whatever fixes the branch needs and push it. Return the gate for the head that was pushed."""
-    log, destination, request = landing.log, landing.destination, landing.request
+    log, destination = landing.log, landing.destination
+    request = landing.request
     is_in_users_work_tree = landing.target.checkout_commit is None
     with log.during("push"):
         destination.require_all_commits(gate.branch.head, landing.target.pull)

@@ -91,14 +91,16 @@ def _read_skills() -> dict[str, bytes]:
 
 
 def _plan_missing_files(project: Project, files: dict[str, bytes]) -> list[FileChange]:
-    return [
-        FileChange(path, None, data) for path, data in files.items() if _read_existing(project, path) is None
-    ]
+    missing = [path for path in files if _read_existing(project, path) is None]
+    return [FileChange(path, None, files[path]) for path in missing]
 
 
 def _note_kept_files(project: Project, files: dict[str, bytes]) -> list[str]:
-    differing = (path for path, data in files.items() if _read_existing(project, path) not in (None, data))
-    return [f"Kept your {path}. To get twinpage's, delete it and run this again." for path in differing]
+    notes = []
+    for path, data in files.items():
+        if _read_existing(project, path) not in (None, data):
+            notes.append(f"Kept your {path}. To get twinpage's, delete it and run this again.")
+    return notes
 
 
 def _read_existing(project: Project, path: str) -> bytes | None:
