@@ -16,14 +16,17 @@ from twinpage.project.config.landing import HOSTED_FORGES
 _KINDS: dict[str, type[Hosted]] = {
     name: import_module(f"twinpage.forge.hosts.{name}").FORGE for name in HOSTED_FORGES
 }
+"""The class of each hosted forge, by its value of the `forge` key."""
 
 
 def choose_forge(git: Git, configured: str | None, remote: str | None = None) -> tuple[Forge, Remote | None]:
-    """The forge behind a remote, and that remote. The local forge has none, and never uses the network."""
-    name = None if configured == "local" else remote or git.remote
+    """Return the forge behind a remote, and that remote. The local forge has none, and uses no network."""
+    if configured == "local":
+        return Local(git), None
+    name = remote or git.remote
     address = remote_address(git, name) if name else None
     if name is None or address is None:
-        if configured in (None, "local"):
+        if configured is None:
             return Local(git), None
         raise TwinpageError(
             f'forge = "{configured}", but no remote names a server',
@@ -39,12 +42,18 @@ def choose_forge(git: Git, configured: str | None, remote: str | None = None) ->
 
 
 def forge_kind(host: str, configured: str | None = None) -> type[Hosted] | None:
-    """The configured kind of forge, else the one that recognises the host's name."""
-    known = (kind for kind in _KINDS.values() if any(fnmatchcase(host, each) for each in kind.hosts))
-    return _KINDS.get(configured or "") or next(known, None)
+    """Return the configured kind of forge, or else the one that recognises the host's name."""
+    if configured in _KINDS:
+        return _KINDS[configured]
+    for kind in _KINDS.values():
+        if any(fnmatchcase(host, pattern) for pattern in kind.hosts):
+            return kind
+    return None
 
 
 def without_tokens(environment: Mapping[str, str]) -> dict[str, str]:
-    """The environment for a command that the repository names."""
-    secret = {name for kind in _KINDS.values() for name in kind.token_variables}
-    return {name: value for name, value in environment.items() if name not in secret}
+    """Return the environment without any forge's token, for a command that the repository names."""
+    token_variables: set[str] = set()
+    for kind in _KINDS.values():
+        token_variables.update(kind.token_variables)
+    return {name: value for name, value in environment.items() if name not in token_variables}

@@ -10,6 +10,8 @@ from twinpage.messages.errors import TwinpageError
 
 @dataclass(frozen=True, slots=True)
 class Token:
+    """An access token, which is never printed."""
+
     secret: str = field(repr=False)
     origin: str
     """Where it came from, which is all that a message may say about it."""
@@ -23,8 +25,8 @@ class Token:
             )
 
 
-def token_in(variables: Iterable[str]) -> Token | None:
-    """The token in the first of these environment variables that is set."""
+def read_token(variables: Iterable[str]) -> Token | None:
+    """Return the token in the first of these environment variables that is set."""
     for name in variables:
         if secret := os.environ.get(name, "").strip():
             return Token(secret, name)

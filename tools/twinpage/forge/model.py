@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from twinpage.messages.errors import Refused, TwinpageError
 
 CheckState = Literal["passed", "pending", "failed", "awaiting approval"]
 Standing = Literal["clear", "behind", "blocked", "unknown"]
+"""The forge's own verdict on whether its rules let a pull request be merged."""
 
 
 class Hidden(TwinpageError):
@@ -17,6 +18,13 @@ class Hidden(TwinpageError):
 
 class NotYet(Refused):
     """The forge is still working out whether it can merge; asking again shortly may succeed."""
+
+
+class PageSize(NamedTuple):
+    """How to ask a forge for the longest pages of a list that it allows."""
+
+    parameter: str
+    items: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +38,8 @@ class PullSource:
 
 @dataclass(frozen=True, slots=True)
 class Pull:
+    """A pull request, as the forge reported it at one moment."""
+
     number: int
     label: str
     """What to call it in a message: its address, where it has one."""
@@ -51,6 +61,8 @@ class Pull:
 
 @dataclass(frozen=True, slots=True)
 class Comment:
+    """A comment on a pull request."""
+
     id: int
     body: str
     author: str
@@ -59,7 +71,7 @@ class Comment:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """One person's standing verdict."""
+    """One person's latest approval, or request for changes."""
 
     author: str
     approves: bool
@@ -93,6 +105,7 @@ class Overview:
     """What signing in tells about a repository."""
 
     place: str
+    """What to call it in a message: its address, where it has one."""
     full_name: str = ""
     may_write: bool = True
     parent: str | None = None
@@ -101,6 +114,8 @@ class Overview:
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """A CI job or a commit status."""
+
     name: str
     state: CheckState
 
@@ -116,15 +131,17 @@ class ApprovedMerge:
     """The commits' messages, for a forge that would write none."""
     co_authors: tuple[str, ...] = ()
 
-    def credited(self, body: str) -> str:
-        """The body of a squashed commit, with a trailer for each co-author."""
+    def add_co_authors(self, body: str) -> str:
+        """Return the body of a squashed commit, with a trailer for each co-author."""
         trailers = "\n".join(f"Co-authored-by: {person}" for person in self.co_authors)
         return f"{body}\n\n{trailers}".strip()
 
 
 class Forge(Protocol):
+    """What `land`, `release` and `sync` need of a forge. A method with a body is optional."""
+
     newest_release_is_latest: bool = False
-    """Whether that cannot be changed. Then `publish` leaves a draft of one that must not be the latest."""
+    """Whether the forge always calls its newest release the latest. If so, a hotfix is left as a draft."""
 
     def sign_in(self) -> str:
         """Prove that the credentials can write to the repository, and say where that is."""
@@ -134,42 +151,48 @@ class Forge(Protocol):
         return Overview(self.sign_in())
 
     def beside(self, full_name: str) -> "Forge":
-        """Another repository of this forge."""
+        """Return the forge for another repository on the same server."""
         return self
 
     def user(self) -> str | None:
-        """Whose token it is, if the token may ask."""
+        """Return the account that the token belongs to, if the token may ask."""
         return None
 
     def recent_pulls(self, state: Literal["open", "closed"]) -> Iterator[Pull]:
-        """Everyone's pull requests, starting with the one that changed last."""
+        """Yield everyone's pull requests, starting with the one that changed last."""
         return iter(())
 
-    def open_pull(self, source: PullSource) -> Pull | None: ...
+    def open_pull(self, source: PullSource) -> Pull | None:
+        """Return the open pull request from `source`, if there is one. This opens none."""
 
     def merged_pulls(self, source: PullSource) -> Iterator[Pull]:
-        """Recently merged pull requests from `source`."""
+        """Yield the recently merged pull requests from `source`."""
 
-    def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull: ...
+    def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull:
+        """Open a pull request from `source` into the branch `base`, and return it."""
 
-    def read_pull(self, number: int) -> Pull: ...
+    def read_pull(self, number: int) -> Pull:
+        """Return the pull request of this number, whatever its state."""
 
-    def edit_pull(self, number: int, title: str, body: str) -> Pull: ...
+    def edit_pull(self, number: int, title: str, body: str) -> Pull:
+        """Replace a pull request's title and description, and return it."""
 
     def close_pull(self, number: int) -> None:
         """Close a pull request without merging it. Its branch stays."""
 
     def checks(self, commit: str) -> list[Check]:
-        """The newest result of each check that the commit itself set off."""
+        """Return the newest result of each check that the commit itself set off."""
 
     def rules(self, branch: str) -> Rules:
+        """Return what the forge demands of a change to this branch."""
         return Rules()
 
     def reviews(self, pull: Pull) -> list[Review]:
+        """Return each reviewer's latest verdict on the pull request."""
         return []
 
     def standing(self, pull: Pull) -> Standing:
-        """The forge's own verdict on its rules, also those that `rules` cannot see. Raises `NotYet`."""
+        """Ask whether the forge's rules are met, also those that `rules` cannot see. May raise `NotYet`."""
         return "unknown"
 
     def vet(self, pull: Pull) -> None:
@@ -187,4 +210,5 @@ class Forge(Protocol):
         With `latest=False`, as for a hotfix of an older version, the forge keeps the latest release it has.
         """
 
-    def file_url(self, tag: str, path: str) -> str: ...
+    def file_url(self, tag: str, path: str) -> str:
+        """Return the address of a file as it is at a tag."""

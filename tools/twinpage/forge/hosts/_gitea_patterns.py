@@ -22,17 +22,21 @@ _MEMBER = lazy_regex(rf"(?x) ({_LITERAL}) (?: - ({_LITERAL}) )?")
 
 
 def is_readable(pattern: str) -> bool:
-    """False for an invalid pattern, which Gitea ignores, and for one that its versions read differently."""
+    """Return False for an invalid pattern, which Gitea ignores, or one that its versions read differently."""
     return _compile(pattern) is not None
 
 
 def matches(pattern: str, name: str) -> bool:
+    """Return whether the pattern matches the whole name of a check."""
     compiled = _compile(pattern)
     return bool(compiled and compiled.fullmatch(name))
 
 
 def _compile(pattern: str) -> re.Pattern[str] | None:
-    parts, depth, position = [], 0, 0
+    """Translate a glob pattern into a regular expression, or return None if it cannot be read."""
+    parts = []
+    open_braces = 0
+    position = 0
     while position < len(pattern):
         token = _TOKEN.match(pattern, position)
         if token is None:
@@ -41,17 +45,17 @@ def _compile(pattern: str) -> re.Pattern[str] | None:
         if token["stars"]:
             parts.append(".*")
         elif token["members"]:
-            parts.append(_character_class(token["members"], is_negated=bool(token["negated"])))
+            parts.append(_build_character_class(token["members"], is_negated=bool(token["negated"])))
         elif token["sign"] == "?":
             parts.append(".")
         elif token["sign"] == "{":
             parts.append("(?:")
-            depth += 1
-        elif token["sign"] == "," and depth:
+            open_braces += 1
+        elif token["sign"] == "," and open_braces:
             parts.append("|")
-        elif token["sign"] == "}" and depth:
+        elif token["sign"] == "}" and open_braces:
             parts.append(")")
-            depth -= 1
+            open_braces -= 1
         else:
             parts.append(re.escape(token[0][-1]))
     try:
@@ -60,7 +64,7 @@ def _compile(pattern: str) -> re.Pattern[str] | None:
         return None
 
 
-def _character_class(members: str, *, is_negated: bool) -> str:
+def _build_character_class(members: str, *, is_negated: bool) -> str:
     expression = "[^" if is_negated else "["
     for first, last in _MEMBER.findall(members):
         expression += re.escape(first[-1])

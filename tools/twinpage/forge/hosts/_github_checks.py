@@ -1,9 +1,9 @@
 """A commit's check runs and workflow runs on GitHub, as one list of the results that still count."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from twinpage.forge.model import Check, CheckState, Hidden
+from twinpage.forge.model import Check, CheckState, Hidden, PageSize
 
 if TYPE_CHECKING:
     from twinpage.forge.api import Api
@@ -21,7 +21,7 @@ _BUILT_IN_THAT_COUNT = ("dynamic/github-code-scanning/", "dynamic/pages/")
 
 
 class Trigger(NamedTuple):
-    """A run replaces an older one only if all of this is the same."""
+    """What started a run. A run replaces an older one only if all of this is the same."""
 
     workflow: int
     event: str
@@ -30,14 +30,19 @@ class Trigger(NamedTuple):
 
 
 class WorkflowRun(NamedTuple):
+    """One run of a workflow. Its jobs belong to the same check suite."""
+
     id: int
     suite: int | None
     trigger: Trigger
     check: Check
     counts: bool
+    """Whether it is about this commit, unlike a scheduled run."""
 
 
 class WorkflowJob(NamedTuple):
+    """A job of a workflow run, or another app's check run."""
+
     id: int
     suite: int | None
     app: int | None
@@ -45,37 +50,43 @@ class WorkflowJob(NamedTuple):
     was_cancelled: bool
 
 
-def actions_checks(api: "Api", commit: str, size: tuple[str, int]) -> list[Check]:
-    """A token may be able to read only one of the two lists. A fine-grained one cannot read check runs."""
+def read_actions_checks(api: "Api", commit: str, size: PageSize) -> list[Check]:
+    """Return the results that still count among a commit's check runs and workflow runs.
+
+    A token may be able to read only one of the two lists. A fine-grained one cannot read check runs.
+    """
     try:
-        runs = list(api.pages("/actions/runs", _runs, size, head_sha=commit))
+        runs = list(api.pages("/actions/runs", _parse_runs, size, head_sha=commit))
     except Hidden:
-        return current([], api.pages(f"/commits/{commit}/check-runs", _check_runs, size))
+        return _select_current([], _read_check_runs(api, commit, size))
     try:
-        jobs = list(api.pages(f"/commits/{commit}/check-runs", _check_runs, size))
+        jobs = _read_check_runs(api, commit, size)
     except Hidden:
-        jobs = [job for run in _newest(runs) for job in _jobs_of(api, run, size)]
-    return current(runs, jobs)
+        jobs = []
+        for run in _select_newest_runs(runs):
+            jobs += _read_jobs(api, run, size)
+    return _select_current(runs, jobs)
 
 
-def current(runs: Sequence[WorkflowRun], jobs: Iterable[WorkflowJob]) -> list[Check]:
-    """The newest job for each trigger and name, and each run that its jobs do not account for."""
-    by_suite, newest = {run.suite: run for run in runs if run.suite}, _newest(runs)
-    latest: dict[object, WorkflowJob] = {}
+def _select_current(runs: Sequence[WorkflowRun], jobs: Iterable[WorkflowJob]) -> list[Check]:
+    """Return the newest job for each trigger and name, and each run that its jobs do not account for."""
+    run_of_suite = {run.suite: run for run in runs if run.suite}
+    newest_runs = _select_newest_runs(runs)
+    newest_jobs: dict[object, WorkflowJob] = {}
     for job in sorted(jobs, key=lambda job: job.id):
-        run = by_suite.get(job.suite) if job.suite else None
+        run = run_of_suite.get(job.suite) if job.suite else None
         if run is None:  # Its trigger is unknown, so only a job of the same suite is known to replace it.
-            latest[job.app, job.suite, job.check.name] = job
+            newest_jobs[job.app, job.suite, job.check.name] = job
         # A job that was cancelled before its matrix was filled in has a name that no later one replaces.
-        elif run in newest or (run.counts and not job.was_cancelled):
-            latest[run.trigger, job.check.name] = job
+        elif run in newest_runs or (run.counts and not job.was_cancelled):
+            newest_jobs[run.trigger, job.check.name] = job
+    checks = [job.check for job in newest_jobs.values()]
     # Jobs behind `needs:` are not listed until they start, and a run that could not start has none.
-    shown = {(job.suite, job.check.state) for job in latest.values()}
-    unexplained = (run.check for run in newest if (run.suite, run.check.state) not in shown)
-    return [*(job.check for job in latest.values()), *unexplained]
+    shown = {(job.suite, job.check.state) for job in newest_jobs.values()}
+    return checks + [run.check for run in newest_runs if (run.suite, run.check.state) not in shown]
 
 
-def _newest(runs: Iterable[WorkflowRun]) -> list[WorkflowRun]:
+def _select_newest_runs(runs: Iterable[WorkflowRun]) -> list[WorkflowRun]:
     by_trigger = {}
     for run in sorted(runs, key=lambda run: run.id):
         if run.counts:
@@ -83,35 +94,45 @@ def _newest(runs: Iterable[WorkflowRun]) -> list[WorkflowRun]:
     return list(by_trigger.values())
 
 
-def _runs(data: Any) -> list[WorkflowRun]:
-    return [_run(each) for each in data["workflow_runs"]]
+def _read_check_runs(api: "Api", commit: str, size: PageSize) -> list[WorkflowJob]:
+    def parse(data: Any) -> list[WorkflowJob]:
+        return [_parse_job(job, (job["check_suite"] or {}).get("id")) for job in data["check_runs"]]
+
+    return list(api.pages(f"/commits/{commit}/check-runs", parse, size))
 
 
-def _run(data: Any) -> WorkflowRun:
+def _read_jobs(api: "Api", run: WorkflowRun, size: PageSize) -> list[WorkflowJob]:
+    def parse(data: Any) -> list[WorkflowJob]:
+        return [_parse_job(job, run.suite) for job in data["jobs"]]
+
+    return list(api.pages(f"/actions/runs/{run.id}/jobs", parse, size))
+
+
+def _parse_runs(data: Any) -> list[WorkflowRun]:
+    return [_parse_run(run) for run in data["workflow_runs"]]
+
+
+def _parse_run(data: Any) -> WorkflowRun:
     return WorkflowRun(
         id=data["id"],
         suite=data.get("check_suite_id"),
         trigger=Trigger(data["workflow_id"], data["event"], data["head_branch"]),
-        check=Check(data.get("name") or data["path"], _state(data)),
+        check=Check(data.get("name") or data["path"], _parse_state(data)),
         counts=data["event"] in _EVENTS_THAT_COUNT or data["path"].startswith(_BUILT_IN_THAT_COUNT),
     )
 
 
-def _check_runs(data: Any) -> list[WorkflowJob]:
-    return [_job(each, (each["check_suite"] or {}).get("id")) for each in data["check_runs"]]
+def _parse_job(data: Any, suite: int | None) -> WorkflowJob:
+    return WorkflowJob(
+        id=data["id"],
+        suite=suite,
+        app=(data.get("app") or {}).get("id"),
+        check=Check(data["name"], _parse_state(data)),
+        was_cancelled=data["conclusion"] == "cancelled",
+    )
 
 
-def _jobs_of(api: "Api", run: WorkflowRun, size: tuple[str, int]) -> Iterator[WorkflowJob]:
-    path = f"/actions/runs/{run.id}/jobs"
-    return api.pages(path, lambda data: [_job(each, run.suite) for each in data["jobs"]], size)
-
-
-def _job(data: Any, suite: int | None) -> WorkflowJob:
-    app, check = (data.get("app") or {}).get("id"), Check(data["name"], _state(data))
-    return WorkflowJob(data["id"], suite, app, check, data["conclusion"] == "cancelled")
-
-
-def _state(data: Any) -> CheckState:
+def _parse_state(data: Any) -> CheckState:
     if "action_required" in (data["status"], data["conclusion"]):
         return "awaiting approval"
     if data["status"] != "completed":

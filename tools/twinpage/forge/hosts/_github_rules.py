@@ -1,46 +1,68 @@
 """GitHub's two kinds of branch protection, rulesets and the classic one, as one set of rules."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from twinpage.forge.model import Rules
 
-Rule = tuple[str, Mapping[str, Any]]
-"""A ruleset's rule: its type and its parameters."""
+_TYPES_THAT_FORBID_PUSHES = {
+    "pull_request",
+    "required_status_checks",
+    "merge_queue",
+    "update",
+    "required_deployments",
+}
 
-_NO_PUSH = {"pull_request", "required_status_checks", "merge_queue", "update", "required_deployments"}
+
+class RulesetRule(NamedTuple):
+    """One rule of a ruleset, in the terms of GitHub's API."""
+
+    type: str
+    parameters: Mapping[str, Any]
 
 
-def as_rulesets(classic: Any) -> list[Rule]:
-    rules: list[Rule] = []
-    if reviews := classic.get("required_pull_request_reviews"):
-        rules.append(("pull_request", reviews))
-    if (checks := classic.get("required_status_checks")) and checks["contexts"]:
+def parse_rulesets(data: Any) -> list[RulesetRule]:
+    """Convert the list of the rulesets' rules that apply to a branch."""
+    return [RulesetRule(rule["type"], rule.get("parameters") or {}) for rule in data]
+
+
+def parse_classic_protection(data: Any) -> list[RulesetRule]:
+    """Convert classic branch protection into the rules of a ruleset that demands the same."""
+    rules = []
+    if reviews := data.get("required_pull_request_reviews"):
+        rules.append(RulesetRule("pull_request", reviews))
+    checks = data.get("required_status_checks")
+    if checks and checks["contexts"]:
         parameters = {
             "required_status_checks": [{"context": name} for name in checks["contexts"]],
             "strict_required_status_checks_policy": checks.get("strict"),
         }
-        rules.append(("required_status_checks", parameters))
-    if classic.get("required_linear_history", {}).get("enabled"):
-        rules.append(("required_linear_history", {}))
+        rules.append(RulesetRule("required_status_checks", parameters))
+    if data.get("required_linear_history", {}).get("enabled"):
+        rules.append(RulesetRule("required_linear_history", {}))
     return rules
 
 
-def combine(rules: Sequence[Rule], methods: Sequence[str]) -> Rules:
-    """Where several rules speak of one thing, the strictest holds."""
+def combine_rules(rules: Sequence[RulesetRule], repository_methods: Sequence[str]) -> Rules:
+    """Return what all these rules demand. Where several speak of one thing, the strictest holds."""
 
-    def values(name: str) -> list[Any]:
-        return [parameters[name] for _, parameters in rules if name in parameters]
+    def list_values(name: str) -> list[Any]:
+        return [rule.parameters[name] for rule in rules if name in rule.parameters]
 
-    kinds = {kind for kind, _ in rules}
-    allowed = values("allowed_merge_methods")
-    if "required_linear_history" in kinds:
-        allowed.append(["squash", "rebase"])
-    checks = (check["context"] for listed in values("required_status_checks") for check in listed)
+    types = {rule.type for rule in rules}
+    method_limits = list_values("allowed_merge_methods")
+    if "required_linear_history" in types:
+        method_limits.append(["squash", "rebase"])
+    methods = list(repository_methods)
+    for allowed in method_limits:
+        methods = [method for method in methods if method in allowed]
+    check_names = []
+    for required_checks in list_values("required_status_checks"):
+        check_names += [check["context"] for check in required_checks]
     return Rules(
-        methods=tuple(method for method in methods if all(method in each for each in allowed)),
-        checks=tuple(dict.fromkeys(checks)),
-        approvals=max(values("required_approving_review_count"), default=0),
-        up_to_date=any(values("strict_required_status_checks_policy")),
-        may_push=kinds.isdisjoint(_NO_PUSH),
+        methods=tuple(methods),
+        checks=tuple(dict.fromkeys(check_names)),
+        approvals=max(list_values("required_approving_review_count"), default=0),
+        up_to_date=any(list_values("strict_required_status_checks_policy")),
+        may_push=types.isdisjoint(_TYPES_THAT_FORBID_PUSHES),
     )

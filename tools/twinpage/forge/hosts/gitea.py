@@ -7,24 +7,39 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from twinpage.forge.hosted import Hosted, Routes, head_moved
+from twinpage.forge.hosted import Hosted, Routes, head_moved_error
 from twinpage.forge.hosts._gitea_patterns import is_readable, matches
-from twinpage.forge.model import ApprovedMerge, Comment, Hidden, NotYet, Pull, PullSource, Review, Rules
+from twinpage.forge.model import (
+    ApprovedMerge,
+    Comment,
+    Hidden,
+    NotYet,
+    PageSize,
+    Pull,
+    PullSource,
+    Review,
+    Rules,
+)
+from twinpage.forge.replies import parse_reviewer
 from twinpage.messages.errors import Refused, TwinpageError
 
 if TYPE_CHECKING:
     from twinpage.forge.api import ApiResponse
 
-_TAG_WAITS, _TAG_PAUSE = 20, 1.0
+_LOOKS_FOR_TAG = 20
+_TAG_PAUSE = 1.0  # seconds
 
 
 class Gitea(Hosted):
+    """A Gitea server, or a Forgejo server, which has the same API."""
+
     hosts = ("gitea", "gitea.*", "forgejo", "forgejo.*", "codeberg.org")
     token_variables = ("GITEA_TOKEN", "FORGEJO_TOKEN")
     token_help = "set GITEA_TOKEN to a token with the scope write:repository"
     routes = Routes(file="src/branch", folder="src/branch", edit="_edit", tagged="src/tag")
-    page_size = ("limit", 50)
-    ref_field, state_field = "label", "status"  # Unlike `ref`, `label` outlives the branch.
+    page_size = PageSize("limit", 50)
+    ref_field = "label"  # Unlike `ref`, it outlives the branch.
+    state_field = "status"
     may_push_field = "allow_maintainer_edit"
     method_fields = MappingProxyType(
         {
@@ -39,17 +54,21 @@ class Gitea(Hosted):
     newest_release_is_latest = True
 
     def api_root(self) -> str:
+        """Return the API's address, which is under the web server's."""
         return f"{self.address.site}/api/v1"
 
     def open_pull(self, source: PullSource) -> Pull | None:
+        """Search all open pull requests, since Gitea cannot filter them by branch."""
         return next((pull for pull in self.list_pulls(state="open") if pull.source == source), None)
 
     def merged_pulls(self, source: PullSource) -> Iterator[Pull]:
+        """Yield the merged pull requests from `source` among those that were closed last."""
         # There is no filter by branch, and there may be thousands of closed ones, so one page is read.
-        recent = islice(self.recent_pulls("closed"), self.page_size[1])
+        recent = islice(self.recent_pulls("closed"), self.page_size.items)
         return (pull for pull in recent if pull.source == source and pull.merge_commit)
 
     def create_pull(self, source: PullSource, base: str, title: str, body: str) -> Pull:
+        """Open a pull request, and let maintainers push to it if it comes from a fork."""
         try:
             pull = super().create_pull(source, base, title, body)
         except Hidden as error:
@@ -65,6 +84,7 @@ class Gitea(Hosted):
         return pull
 
     def own_comment(self, number: int, opening: str) -> Comment | None:
+        """Return twinpage's earlier comment. On Gitea only the account's name can tell it from others."""
         if self.user() is None:
             raise TwinpageError(
                 "the token may not ask whose it is, so twinpage could not tell its own comment from others",
@@ -75,12 +95,12 @@ class Gitea(Hosted):
     def publish(
         self, tag: str, notes: str, *, draft: bool = False, prerelease: bool = False, latest: bool = True
     ) -> str:
-        """Gitea's latest is the full release with the newest date, and no request can name another.
+        """Create the release, and leave it as a draft if it must not be the latest.
 
-        So a release that must not be the latest stays a draft.
+        Gitea's latest is the full release with the newest date, and no request can name another.
         """
         is_held_back = not (latest or draft or prerelease)
-        if (draft or is_held_back) and not self._release_url(tag):
+        if (draft or is_held_back) and not self._find_release_url(tag):
             self._await_tag(tag)
         url = super().publish(tag, notes, draft=draft or is_held_back, prerelease=prerelease)
         if not is_held_back:
@@ -91,26 +111,27 @@ class Gitea(Hosted):
         return f"{url} was published already, and Gitea takes its newest release for the latest"
 
     def create_release(self, fields: Mapping[str, object]) -> "ApiResponse":
-        """If Gitea takes in the pushed tag during this request, it answers 409 or 500 and creates nothing.
+        """Send the request for a release, and send it again if it collides with the tag's arrival.
 
-        A second request finds the tag, and is safe because Gitea keeps one release for each.
+        If Gitea takes in the pushed tag during the request, it answers 409 or 500 and creates nothing. A
+        second request finds the tag, and is safe because Gitea keeps one release for each.
         """
         reply = self.api.call("POST", "/releases", fields, allow=(409, 422, 500))
         return super().create_release(fields) if reply.status in (409, 500) else reply
 
     def rules(self, branch: str) -> Rules:
-        seen = self.api.call("GET", f"/branches/{quote(branch)}")
-        # Only an administrator is told the rule's name, and may read the rest of it.
-        name = seen.read(lambda data: data.get("effective_branch_protection_name"))
-        whole = self.api.get_if_allowed(f"/branch_protections/{quote(name, safe='')}") if name else None
-        more = whole.read(dict) if whole else {}
-        return seen.read(
+        """Return the branch's protection, as far as this token may see it."""
+        reply = self.api.call("GET", f"/branches/{quote(branch)}")
+        # Only an administrator is told the protection's name, and may read the rest of it.
+        name = reply.read(lambda data: data.get("effective_branch_protection_name"))
+        protection = self._read_protection(name) if name else {}
+        return reply.read(
             lambda data: Rules(
                 methods=self.allowed_methods(),
-                checks=_required_checks(data),
+                checks=_parse_required_checks(data),
                 approvals=data["required_approvals"],
-                ignores_stale_approvals=bool(more.get("ignore_stale_approvals")),
-                up_to_date=bool(more.get("block_on_outdated_branch")),
+                ignores_stale_approvals=bool(protection.get("ignore_stale_approvals")),
+                up_to_date=bool(protection.get("block_on_outdated_branch")),
                 may_merge=data["user_can_merge"],
                 may_push=data["user_can_push"],
                 matches=matches,
@@ -118,29 +139,35 @@ class Gitea(Hosted):
         )
 
     def reviews(self, pull: Pull) -> list[Review]:
-        listed = self.api.pages(
-            f"/pulls/{pull.number}/reviews", lambda data: list(map(_review, data)), self.page_size
-        )
-        return list({review.author: review for review in listed if review}.values())
+        """Return each reviewer's latest verdict that has not been dismissed."""
+        path = f"/pulls/{pull.number}/reviews"
+        reviews = self.api.pages(path, lambda data: list(map(_parse_review, data)), self.page_size)
+        latest = {review.author: review for review in reviews if review}
+        return list(latest.values())
 
     def merge(self, pull: Pull, approved: ApprovedMerge) -> None:
+        """Merge at the approved head, and never by force."""
         # Gitea ignores GitHub's `sha` without a word: only `head_commit_id` pins the merge.
         fields = {"Do": approved.method, "head_commit_id": approved.head}
         if approved.method == "squash":  # Left alone, it would write the title and nothing else.
-            fields["MergeMessageField"] = approved.credited(approved.squash_body)
+            fields["MergeMessageField"] = approved.add_co_authors(approved.squash_body)
         reply = self.api.call("POST", f"/pulls/{pull.number}/merge", fields, allow=(405, 409))
         if reply.status == 409 and "head out of date" in reply.message:
-            raise head_moved()
+            raise head_moved_error()
         if reply.status == 405 and "try again" in reply.message.lower():
             raise NotYet("Gitea is still working out whether it can merge", "run the same command again")
         if reply.status in (405, 409):
             raise Refused(f"Gitea did not merge: {reply.message or 'it gave no reason'}", f"see {pull.label}")
 
+    def _read_protection(self, name: str) -> dict[str, Any]:
+        reply = self.api.get_if_allowed(f"/branch_protections/{quote(name, safe='')}")
+        return reply.read(dict) if reply else {}
+
     def _await_tag(self, tag: str) -> None:
-        """Gitea takes in a pushed tag a moment later, and then publishes any draft of it."""
-        for _ in range(_TAG_WAITS):
+        """Wait until Gitea has taken in a pushed tag, since doing that publishes any draft of it."""
+        for _ in range(_LOOKS_FOR_TAG):
             feed = self.api.call("GET", "/activities/feeds", allow=(403, 404))
-            refs = feed.read(lambda data: [each["ref_name"] for each in data]) if feed.status == 200 else []
+            refs = feed.read(lambda data: [event["ref_name"] for event in data]) if feed.status == 200 else []
             time.sleep(_TAG_PAUSE)  # also after the last look: the feed is written just before the tag is
             if f"refs/tags/{tag}" in refs:
                 break
@@ -149,17 +176,17 @@ class Gitea(Hosted):
 FORGE = Gitea
 
 
-def _required_checks(branch: Any) -> tuple[str, ...]:
-    """The patterns that must each match a check. Gitea itself judges those that cannot be read here."""
+def _parse_required_checks(branch: Any) -> tuple[str, ...]:
+    """Return the patterns that must each match a check. Gitea itself judges the unreadable ones."""
     if not branch["enable_status_check"]:
         return ()
     patterns = branch["status_check_contexts"] or ()
     return tuple(filter(is_readable, patterns)) or ("*",)
 
 
-def _review(data: Any) -> Review | None:
-    """None for a comment, and for a review that was dismissed, as a person's next one does."""
+def _parse_review(data: Any) -> Review | None:
+    """Convert a review. Return None for a comment, and for a review that is dismissed or superseded."""
     if data["dismissed"] or data["state"] not in ("APPROVED", "REQUEST_CHANGES"):
         return None
-    author = (data["user"] or {}).get("login", "a deleted user")
+    author = parse_reviewer(data)
     return Review(author, data["state"] == "APPROVED", counts=data["official"], is_stale=data["stale"])
