@@ -3,7 +3,8 @@
 import pytest
 
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.markdown.write.layout import Piece, compose
+from twinpage.markdown.write.layout import compose
+from twinpage.markdown.write.pieces import Piece
 
 
 def written(source, texts, target=None):

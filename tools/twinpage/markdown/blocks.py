@@ -1,6 +1,8 @@
 """Blocks and documents: what the rest of twinpage knows about Markdown."""
 
-from collections.abc import Iterable
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -9,6 +11,8 @@ from twinpage.runtime.regex import lazy_regex
 
 
 class Kind(StrEnum):
+    """The kinds of block. Each value is how a message names that kind."""
+
     HEADING = "heading"
     PARAGRAPH = "paragraph"
     ITEM = "list item"
@@ -21,6 +25,8 @@ class Kind(StrEnum):
 
 
 class Link(NamedTuple):
+    """An address that a block links to, or shows as an image."""
+
     url: str
     line: int
     image: bool = False
@@ -30,21 +36,23 @@ class Role(StrEnum):
     """What a translation may do with a value inside a piece of syntax."""
 
     WORDS = "words"
-    """Human text, which it translates."""
+    """Human text, which is translated."""
     EXACT = "exact"
-    """A path, id or setting, which it keeps."""
+    """A path, id or setting, which is kept."""
     UNSURE = "unsure"
     """Kept, unless the other language has words in its place: `tab npm` against `tab 全局安装`."""
 
 
 class Value(NamedTuple):
+    """An argument or attribute inside a piece of syntax."""
+
     name: str
     text: str
     role: Role
 
 
 class Syntax(NamedTuple):
-    """One shortcode, template tag, include, JSX tag, expression or diagram. See `syntax.differences`."""
+    """One shortcode, template tag, include, JSX tag, expression or diagram."""
 
     written: str
     shape: str
@@ -53,6 +61,7 @@ class Syntax(NamedTuple):
 
     @property
     def words(self) -> tuple[str, ...]:
+        """The values that are human text."""
         return tuple(value.text for value in self.values if value.role is Role.WORDS and value.text)
 
 
@@ -98,7 +107,10 @@ class Block(NamedTuple):
     @property
     def words(self) -> tuple[str, ...]:
         """The human text inside its syntax: captions, titles, a diagram's labels."""
-        return tuple(words for piece in self.syntax for words in piece.words)
+        words: tuple[str, ...] = ()
+        for piece in self.syntax:
+            words += piece.words
+        return words
 
 
 def markdown_of(blocks: Iterable[Block]) -> str:
@@ -106,7 +118,20 @@ def markdown_of(blocks: Iterable[Block]) -> str:
     return "\n\n".join(block.source for block in blocks)
 
 
-LOCAL, KEEP = "local", "keep"
+def offsets_inside(offsets: Iterable[int], blocks: Sequence[Block], kinds: Sequence[Kind]) -> set[int]:
+    """Return those of the offsets that lie in a block of one of these kinds."""
+    inside = set()
+    for offset in offsets:
+        index = bisect_right(blocks, offset, key=lambda block: block.start) - 1
+        if index >= 0 and blocks[index].kind in kinds and offset < blocks[index].end:
+            inside.add(offset)
+    return inside
+
+
+LOCAL = "local"
+"""Marks blocks that belong to one language alone, and have no counterpart."""
+KEEP = "keep"
+"""Marks blocks that are meant to stay as they are written."""
 
 
 class MarkComment(NamedTuple):
@@ -138,8 +163,17 @@ class Notice(StrEnum):
     SWITCH = "switch"
 
 
-_MARKS = dict.fromkeys((*range(32), 127)) | {ord("\t"): " ", ord("\n"): " "}
-_UNSURE = lazy_regex(r"[\x05\x08\x10\x1a\x7f{]|\x0e\x0f|--|:[\w+-]+:|\[\^")
+_WITHOUT_MARKUP = dict.fromkeys((*range(32), 127)) | {ord("\t"): " ", ord("\n"): " "}
+_READ_DIFFERENTLY = lazy_regex(
+    r"""
+    [\x05\x08\x10\x1a\x7f{]  # a link, tag, line break, mask or brace; see fingerprint.py
+  | \x0e\x0f                 # a formula
+  | --                       # may become a dash
+  | :[\w+-]+:                # an emoji or icon
+  | \[\^                     # a footnote
+    """,
+    re.VERBOSE,
+)
 
 
 class Heading(NamedTuple):
@@ -152,12 +186,13 @@ class Heading(NamedTuple):
 
     @property
     def words(self) -> str:
-        return self.title.translate(_MARKS)
+        """The title without its markup."""
+        return self.title.translate(_WITHOUT_MARKUP)
 
     @property
     def is_plain(self) -> bool:
         """Whether its id is sure. Plugins and versions differ on links, tags, formulas, icons and dashes."""
-        return self.is_explicit or not _UNSURE.search(self.title)
+        return self.is_explicit or not _READ_DIFFERENTLY.search(self.title)
 
 
 class Outline(NamedTuple):
@@ -169,6 +204,8 @@ class Outline(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A parsed page."""
+
     text: str
     """The decoded file, with LF line endings and no BOM."""
     blocks: tuple[Block, ...]
@@ -193,5 +230,6 @@ class Document:
         return next((fault for fault in self.faults if fault.kind == "front matter"), None)
 
     def with_notices(self) -> list[Block]:
-        """The blocks and the notices, in the order of the page."""
-        return sorted([*self.blocks, *(block for _, block in self.notices)], key=lambda block: block.start)
+        """Return the blocks and the notices, in the order of the page."""
+        notices = [block for _, block in self.notices]
+        return sorted([*self.blocks, *notices], key=lambda block: block.start)

@@ -35,15 +35,15 @@ def decode(data: bytes, encoding: str = UTF8) -> tuple[str, FileFormat]:
     text, form = decode_verbatim(data, encoding)
     if "\r" not in text:
         return text, form
-    both = text.count("\r\n")
-    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    crlf = text.count("\r\n")
+    counts = {"\n": text.count("\n") - crlf, "\r\n": crlf, "\r": text.count("\r") - crlf}
     newline = max(counts, key=counts.__getitem__)
     is_mixed = counts[newline] < sum(counts.values())
     return with_lf(text), replace(form, newline=newline, mixed=text if is_mixed else "")
 
 
 def decode_verbatim(data: bytes, encoding: str = UTF8) -> tuple[str, FileFormat]:
-    """Like `decode`, but each line keeps its own ending.
+    """Decode a file as `decode` does, but let each line keep its own ending.
 
     A byte order mark decides, and otherwise `encoding` does. Nothing is guessed.
     """
@@ -54,8 +54,8 @@ def decode_verbatim(data: bytes, encoding: str = UTF8) -> tuple[str, FileFormat]
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise Unreadable("holds NUL bytes: it is binary, or UTF-16 without a BOM", _BOTH_CURES, line)
-    mark = webencodings.encode(_BOM, used, errors="ignore")
-    return text.removeprefix(_BOM), FileFormat(used.name, bom=bool(mark) and data.startswith(mark))
+    bom = webencodings.encode(_BOM, used, errors="ignore")  # empty in an encoding that has none
+    return text.removeprefix(_BOM), FileFormat(used.name, bom=bool(bom) and data.startswith(bom))
 
 
 def decode_utf8(data: bytes) -> str:
@@ -67,13 +67,17 @@ def decode_utf8(data: bytes) -> str:
 
 
 def with_lf(text: str) -> str:
+    """Return the text with LF for every line ending."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def encode(text: str, form: FileFormat) -> bytes:
+    """Turn a text with LF line endings into the bytes of a file in this format."""
     saved = _with_own_endings(text, form) if form.mixed else text.replace("\n", form.newline)
+    if form.bom:
+        saved = _BOM + saved
     try:
-        return webencodings.encode(_BOM * form.bom + saved, form.encoding)
+        return webencodings.encode(saved, form.encoding)
     except UnicodeEncodeError as error:
         raise TwinpageError(
             f"the file's encoding, {form.encoding}, has no {error.object[error.start]}",
@@ -93,12 +97,14 @@ def _undecodable(error: UnicodeDecodeError, encoding: str) -> Unreadable:
 
 
 def _with_own_endings(text: str, form: FileFormat) -> str:
-    """Each line that was there keeps its ending, and new ones get the commonest."""
-    from difflib import SequenceMatcher
+    """Give each line that was there its old ending, and each new line the commonest."""
+    from difflib import SequenceMatcher  # few files mix their endings
 
-    old = re.split(r"(\r\n|\r|\n)", form.mixed)
-    *lines, last = text.split("\n")
-    old_endings, endings = old[1::2], [form.newline] * len(lines)
-    for was, now, length in SequenceMatcher(None, old[:-1:2], lines).get_matching_blocks():
-        endings[now : now + length] = old_endings[was : was + length]
-    return "".join(map(str.__add__, lines, endings)) + last
+    pieces = re.split(r"(\r\n|\r|\n)", form.mixed)  # line, ending, line, ending, …, unended last line
+    old_lines = pieces[:-1:2]
+    old_endings = pieces[1::2]
+    *lines, last_line = text.split("\n")
+    endings = [form.newline] * len(lines)
+    for old, new, length in SequenceMatcher(None, old_lines, lines).get_matching_blocks():
+        endings[new : new + length] = old_endings[old : old + length]
+    return "".join(line + ending for line, ending in zip(lines, endings, strict=True)) + last_line

@@ -10,9 +10,11 @@ MAX_PARSES = 3
 
 
 def exceeded(what: str, line: int = 1) -> Unreadable:
+    """Return the error for a page that is past a limit. `what` continues a sentence about the page."""
     return Unreadable(what, "split the page, or leave it out with `exclude` in its [[pairs]] table", line)
 
 
 def check_size(size: int) -> None:
+    """Raise `Unreadable` if a page of this many bytes is too large."""
     if size > MAX_BYTES:
         raise exceeded(f"is over the limit of {MAX_BYTES // 10**6} MB")

@@ -26,4 +26,5 @@ class Refused(TwinpageError):
 
 
 def from_os_error(error: OSError) -> TwinpageError:
+    """Turn an error of the file system into one that a user can act on."""
     return TwinpageError(str(error), "check the path, its permissions and the free space, then try again")

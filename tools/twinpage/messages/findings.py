@@ -23,6 +23,8 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class RuleFinding:
+    """Something that a rule found wrong. The API gives a part of it as `twinpage.Finding`."""
+
     rule: str
     severity: Severity
     at: Place
@@ -46,6 +48,8 @@ class RuleFinding:
 
 
 def command(name: str, *paths: str) -> str:
-    """A twinpage command line that is safe to paste into a shell."""
-    words = (shlex.quote(f"./{path}" if path.startswith("-") else path) for path in paths)
-    return " ".join(("twinpage", name, *words))
+    """Return a twinpage command line that is safe to paste into a shell."""
+    words = ["twinpage", name]
+    for path in paths:
+        words.append(shlex.quote(f"./{path}" if path.startswith("-") else path))
+    return " ".join(words)

@@ -14,24 +14,28 @@ _LONGEST_QUOTE = 300
 
 
 def secrets_in(environment: Mapping[str, str]) -> frozenset[str]:
-    """The values of the variables whose names say that they are secret."""
+    """Return the values of the variables whose names say that they are secret."""
     values = (value.strip() for name, value in environment.items() if _SECRET_NAME.search(name))
     return frozenset(value for value in values if len(value) >= _SHORTEST_SECRET)
 
 
 def redact(text: str, secrets: Iterable[str] = ()) -> str:
-    """The text without these secrets, those of the environment, and the credentials of any URL."""
+    """Return the text without these secrets, those of the environment, and the credentials of any URL."""
     for secret in sorted({*secrets, *secrets_in(os.environ)}, key=len, reverse=True):
         text = text.replace(secret, "[hidden]")
     return _USER_IN_URL.sub("", text)
 
 
 def visible(text: str) -> str:
-    """The text with everything that could steer a terminal, or hide from a reader, spelled as an escape."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    """Spell as an escape everything that could steer a terminal, or hide from a reader."""
+    shown = []
+    for character in text:
+        shown.append(character if character.isprintable() else character.encode("unicode_escape").decode())
+    return "".join(shown)
 
 
 def quote(text: str, secrets: Iterable[str] = ()) -> str:
+    """Return what a server or a program said as one short line that is safe to print."""
     # Hide before cutting, or the cut could leave the first half of a key.
     line = " ".join(redact(text, secrets).split())
     return visible(line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + "...")

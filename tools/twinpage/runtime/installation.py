@@ -12,6 +12,8 @@ from urllib.request import url2pathname
 
 
 class Origin(NamedTuple):
+    """Where an installation came from, and how it was made."""
+
     url: str = "file:///path/to/twinpage"
     """As pip takes it: for a repository, `git+URL@COMMIT`."""
     editable: bool = False
@@ -19,6 +21,7 @@ class Origin(NamedTuple):
 
 
 def origin() -> Origin:
+    """Read where this twinpage came from. If that was not recorded, the address is a placeholder."""
     try:
         distribution = metadata.distribution("twinpage")
         direct = json.loads(distribution.read_text("direct_url.json") or "{}")
@@ -31,7 +34,7 @@ def origin() -> Origin:
 
 
 def install_command(extra: str) -> str:
-    """The command that adds an extra to this installation."""
+    """Return the command that adds an extra to this installation."""
     url, editable, installer = origin()
     if installer == "uv":  # its environments have no pip
         install = ["uv", "pip", "install", "--python", sys.executable]

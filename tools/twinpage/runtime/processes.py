@@ -18,11 +18,15 @@ _QUOTING = lazy_regex(
 
 
 def split_command(line: str) -> tuple[str, ...]:
-    """The words of a command line, by a shell's quoting rules. Raises ValueError for an open quote.
+    """Split a command line into words, by a shell's quoting rules. Raises ValueError for an open quote.
 
     A backslash that has nothing to escape stays, so a Windows path means the same on every system.
     """
-    return tuple(shlex.split(_QUOTING.sub(lambda part: part[0] * (2 if part["path"] else 1), line)))
+    return tuple(shlex.split(_QUOTING.sub(_double_if_in_path, line)))
+
+
+def _double_if_in_path(match: re.Match[str]) -> str:
+    return match[0] * 2 if match["path"] else match[0]
 
 
 def kill_group(pid: int) -> None:

@@ -10,14 +10,16 @@ from typing import AnyStr, cast
 
 class _LazyPattern:
     def __init__(self, pattern: str | bytes, flags: int) -> None:
-        self.pattern, self._flags = pattern, flags
+        self.pattern = pattern
+        self._flags = flags
 
     def __getattr__(self, name: str) -> object:
-        """Runs once for each method, which from then on is found on the instance."""
-        setattr(self, name, value := getattr(re.compile(self.pattern, self._flags), name))
+        """Compile the pattern and keep the method asked for, so that this runs once for each method."""
+        value = getattr(re.compile(self.pattern, self._flags), name)
+        setattr(self, name, value)
         return value
 
 
 def lazy_regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """`re.compile`, for a module's constants. Use its methods: the functions of `re` do not take it."""
+    """Make a pattern that is compiled on first use. Call its methods, since `re` does not take it."""
     return cast("re.Pattern[AnyStr]", _LazyPattern(pattern, flags))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from twinpage.markdown.blocks import Block, Document, Kind
 from twinpage.markdown.elements.anchors import github_slug
 from twinpage.markdown.elements.tables import cells_of
-from twinpage.markdown.fingerprint import KANA, WIDE, seen_literal
+from twinpage.markdown.fingerprint import KANA, WIDE, normalise_literal
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.likeness import VERBATIM, find_formulas
 
@@ -128,7 +128,7 @@ def _shape(block: Block) -> str:
 
 def _literals(block: Block, prose: str) -> list[str]:
     literals = _NUMBER.findall(_THOUSANDS_COMMA.sub("", unicodedata.normalize("NFKC", prose)))
-    literals += [seen_literal(code) for code in (*block.code, *find_formulas(block))]
+    literals += [normalise_literal(code) for code in (*block.code, *find_formulas(block))]
     literals += [link.url for link in block.links]
     literals += [value.text for piece in block.syntax for value in piece.values if value.role == "exact"]
     literals += ["struck out"] * prose.count("~~")

@@ -13,9 +13,13 @@ from twinpage.markdown.extensions.constructs import TODAY, Dialect
 @cache
 def dialects_for(is_mdx: bool, version: int = TODAY) -> tuple[Dialect, ...]:
     """Return the dialects that a record of this version reads. The newest come first, and so outrank."""
-    found = []
+    dialects = []
     for file in sorted(Path(__file__).parent.glob("[a-z]*.py")):
-        for value in vars(importlib.import_module(f"{__name__}.{file.stem}")).values():
-            if isinstance(value, Dialect) and value.since <= version:
-                found += [value] if (value.in_mdx if is_mdx else value.in_markdown) else []
-    return tuple(sorted(found, key=lambda dialect: -dialect.since))
+        module = importlib.import_module(f"{__name__}.{file.stem}")
+        for value in vars(module).values():
+            if not isinstance(value, Dialect) or value.since > version:
+                continue
+            applies = value.in_mdx if is_mdx else value.in_markdown
+            if applies:
+                dialects.append(value)
+    return tuple(sorted(dialects, key=lambda dialect: -dialect.since))

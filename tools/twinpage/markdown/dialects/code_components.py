@@ -1,33 +1,50 @@
 """The components that hold code: Docusaurus's `<CodeBlock>` and Starlight's ``<Code code={`…`} />``."""
 
+import re
+
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.dialects.jsx import read_element
+from twinpage.markdown.elements.margins import ends_line, opens_line
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
 from twinpage.runtime.regex import lazy_regex
 
-_TEMPLATE = rb"\{\s*+`(?P<code>(?:[^`\\]|\\.|\\\n)*+)`\s*+\}"
-_LITERAL_BODY = lazy_regex(rb"\s*+%b\s*+</CodeBlock>" % _TEMPLATE)
-_PLAIN_BODY = lazy_regex(rb"(?!\s*+(?:\{|```|~~~))(?P<code>(?:[^<]|<(?!/?CodeBlock\b))*+)</CodeBlock>")
-"""A fence inside is read as any other, and an expression stands for code that lies elsewhere."""
-_ATTRIBUTE = lazy_regex(rb"\scode=%b" % _TEMPLATE)
-_LINE_END = lazy_regex(rb"[ \t]*+(?:\n|\Z)")
+_OPENING = lazy_regex(rb"<Code(?:Block)?(?=[\s>])")
+_TEMPLATE_LITERAL = rb"\{\s*+`(?P<code>(?:[^`\\]|\\.|\\\n)*+)`\s*+\}"  # {`code`}
+_CODE_ATTRIBUTE = lazy_regex(rb"\scode=%b" % _TEMPLATE_LITERAL)
+_LITERAL_BODY = lazy_regex(rb"\s*+%b\s*+</CodeBlock>" % _TEMPLATE_LITERAL)
+_PLAIN_BODY = lazy_regex(
+    rb"""
+    (?! \s*+ (?: \{ | ``` | ~~~ ) )  # an expression is code from elsewhere, and a fence is read as usual
+    (?P<code> (?: [^<] | <(?!/?CodeBlock\b) )*+ )
+    </CodeBlock>
+    """,
+    re.VERBOSE,
+)
 
 
 def _read(data: bytes, start: int) -> Tag | None:
-    if data[data.rfind(b"\n", 0, start) + 1 : start].strip(b" \t>"):
+    element = read_element(data, start) if opens_line(data, start) else None
+    if not element or not element.syntax:
         return None
-    if not (tag := read_element(data, start)) or not (syntax := tag.syntax):
+    code = _find_code(data, element)
+    if not code:
         return None
-    if tag.opens == "<CodeBlock>":
-        body = _LITERAL_BODY.match(data, tag.end) or _PLAIN_BODY.match(data, tag.end)
-    else:
-        body = None if tag.opens else _ATTRIBUTE.search(data, start, tag.end)
-    if not body or not _LINE_END.match(data, end := max(tag.end, body.end())):
+    end = max(element.end, code.end())
+    if not ends_line(data, end):
         return None
-    values = {value.name: value.text for value in syntax.values}
-    language = values.get("language") or values.get("lang") or "text"
-    syntax = syntax._replace(values=tuple(value for value in syntax.values if value.name != "code"))
-    return Tag(start, end, syntax, kind=Kind.CODE, label=language, title=body.span("code"), flow=True)
+    attributes = {value.name: value.text for value in element.syntax.values}
+    language = attributes.get("language") or attributes.get("lang") or "text"
+    other_values = tuple(value for value in element.syntax.values if value.name != "code")
+    syntax = element.syntax._replace(values=other_values)
+    return Tag(start, end, syntax, kind=Kind.CODE, label=language, title=code.span("code"), flow=True)
 
 
-DIALECT = Dialect(tags=TagReader(b"<Code", lazy_regex(rb"<Code(?:Block)?(?=[\s>])"), _read), since=3)
+def _find_code(data: bytes, element: Tag) -> re.Match[bytes] | None:
+    if element.opens == "<CodeBlock>":
+        return _LITERAL_BODY.match(data, element.end) or _PLAIN_BODY.match(data, element.end)
+    if element.opens:
+        return None
+    return _CODE_ATTRIBUTE.search(data, element.start, element.end)
+
+
+DIALECT = Dialect(tags=TagReader(b"<Code", _OPENING, _read), since=3)

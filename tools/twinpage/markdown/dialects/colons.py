@@ -4,43 +4,60 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.dialects import myst
-from twinpage.markdown.extensions.constructs import Construct, Dialect, containers
+from twinpage.markdown.extensions.box_lines import containers
+from twinpage.markdown.extensions.constructs import Construct, Dialect
+from twinpage.markdown.extensions.parts import Box
 from twinpage.runtime.regex import lazy_regex
 
 _LINE = lazy_regex(
-    rb""":++[ \t]*+(?:
-        \{?(?P<type>[\w.-]++)\}?[ \t]*+(?:
-            \[(?P<a>.*)\].*                    # :::tip[Title]
-          | \{title=["']?(?P<b>.*?)["']?\}     # :::tip{title="Title"}
-          | \{.*                               # :::tip{.class}
-          | (?P<title>.*\S)                    # ::: tip Title
+    rb"""
+    :++ [ \t]*+                                         # :::, which alone closes a box
+    (?: \{? (?P<type>[\w.-]++) \}? [ \t]*+              # ::: tip, or MyST's :::{tip}
+        (?: \[(?P<bracketed>.*)\].*                     # :::tip[Title]
+          | \{title=["']?(?P<attribute>.*?)["']?\}      # :::tip{title="Title"}
+          | \{.*                                        # :::tip{.class}
+          | (?P<title>.*\S)                             # ::: tip Title
         )?
-      | \{.*                                   # ::: {.class}
-    )?[ \t]*""",
+      | \{.*                                            # ::: {.class}
+    )? [ \t]*
+    """,
     re.VERBOSE,
 )
-_ATTRIBUTES = lazy_regex(rb"[ \t]*\{(?: *(?:open|no-title|[.#][\w-]+))+ *\}(?=[ \t]*(?!.))")
-_API_OBJECT = lazy_regex(r"\w+(?:\.\w+)+")
-"""mkdocstrings writes the reference of this object here. The line opens no box."""
+_FINAL_ATTRIBUTES = lazy_regex(
+    rb"""
+    [ \t]* \{ (?: [ ]* (?: open | no-title | [.#][\w-]+ ) )+ [ ]* \}  # ::: details Title {open .wide}
+    (?= [ \t]* (?!.) )                                                # at the end of the line
+    """,
+    re.VERBOSE,
+)
+_PYTHON_NAME = lazy_regex(r"\w+(?:\.\w+)+")
 
 
 def _find(data: bytes) -> Iterator[Construct]:
     for line in containers(b":::", _LINE, data):
-        if (box := line.box) is None:
+        written = data[line.start : line.end]
+        if line.box is None:  # a closing line
             yield line
-        elif _API_OBJECT.fullmatch(line.label):
+        elif _PYTHON_NAME.fullmatch(line.label):
+            # mkdocstrings writes an object's reference at `::: package.module`, which opens no box.
             yield line._replace(box=None)
-        elif data.find(b"{", line.start, line.end) < 0:
-            yield line
-        elif data[line.start : line.end].lstrip(b": ").startswith(b"{"):
+        elif written.lstrip(b": ").startswith(b"{"):
             yield myst.as_directive(line)
+        elif attributes := _FINAL_ATTRIBUTES.search(written):
+            yield line._replace(box=_apply_attributes(line.box, attributes[0].decode()))
         else:
-            attributes = (
-                found[0].decode() if (found := _ATTRIBUTES.search(data, line.start, line.end)) else ""
-            )
-            words = attributes.strip(" \t{}").split()
-            box = box._replace(attributes=attributes, title=None if "no-title" in words else "")
-            yield line._replace(box=box._replace(folded=False) if box.folded and "open" in words else box)
+            yield line
+
+
+def _apply_attributes(box: Box, attributes: str) -> Box:
+    """Apply VitePress's attributes: `open` unfolds a box, and `no-title` takes its title off."""
+    words = attributes.strip(" \t{}").split()
+    box = box._replace(attributes=attributes)
+    if "no-title" in words:
+        box = box._replace(title=None)
+    if box.folded and "open" in words:
+        box = box._replace(folded=False)
+    return box
 
 
 DIALECT = Dialect(_find)

@@ -9,33 +9,43 @@ from twinpage.runtime.regex import lazy_regex
 
 LABEL = "jsx"
 
-_IMPORT = r"""import\s+(?:[\w*{][\w\s{},*]*\sfrom\s+)?["']"""
+_IMPORT = r"""import\s+(?:[\w*{][\w\s{},*]*\sfrom\s+)?["']"""  # import { A } from "
+_EXPORT = r"export\s+(?:const|default|function)\s.*[={(]"  # export const a =
 _PAGE_IMPORT = lazy_regex(
-    r"""\bimport\s+(?:\{\s*(?:default|Content)\s+as\s+)?([A-Z]\w*)[\w\s{},]*?\sfrom\s+["']([^"']+\.mdx?)["']"""
+    r"""
+    \bimport\s+ (?: \{\s* (?:default|Content) \s+as\s+ )?  # import, or import { Content as
+    ([A-Z]\w*) [\w\s{},]*?                                 # the component's name
+    \sfrom\s+ ["']([^"']+\.mdx?)["']                       # from "./part.mdx"
+    """,
+    re.VERBOSE,
 )
 _LONE_ELEMENT = lazy_regex(r"\s*<(\w+)[^<>]*/>\s*")
+_ESCAPE = lazy_regex(r"""\\([`$\\"'])""")
 
 
 def is_statement(block: Block) -> bool:
-    """Whether a block is an `import` or `export` that the site runs, and not an example of one."""
+    """Tell whether a block is an `import` or `export` that the site runs, and not an example of one."""
     return block.kind is Kind.CODE and block.label == LABEL and block.source.startswith(("import", "export"))
 
 
 def imported_pages(blocks: Iterable[Block]) -> dict[str, str]:
     """Map the name of each component that is a Markdown file to that file's path, as it is written."""
-    return dict(
-        found for block in blocks if is_statement(block) for found in _PAGE_IMPORT.findall(block.source)
-    )
+    pages: dict[str, str] = {}
+    for block in blocks:
+        if is_statement(block):
+            pages.update(_PAGE_IMPORT.findall(block.source))
+    return pages
 
 
 def lone_element(html: str) -> str:
     """Return the name in `<Part />`, which is HTML outside MDX, or ""."""
-    return found[1] if (found := _LONE_ELEMENT.fullmatch(html)) else ""
+    match = _LONE_ELEMENT.fullmatch(html)
+    return match[1] if match else ""
 
 
 def unescape_string(literal: str) -> str:
     """Return the text of a string of JavaScript."""
-    return re.sub(r"""\\([`$\\"'])""", r"\1", literal)
+    return _ESCAPE.sub(r"\1", literal)
 
 
-DIALECT = Dialect(statement=_IMPORT + r"|export\s+(?:const|default|function)\s.*[={(]", statement_label=LABEL)
+DIALECT = Dialect(statement=f"{_IMPORT}|{_EXPORT}", statement_label=LABEL)

@@ -3,75 +3,105 @@
 import re
 
 from twinpage.markdown.blocks import Kind, Syntax
-from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.constructs import LONGEST_BODY, Dialect, Tag, TagReader
 from twinpage.markdown.extensions.parts import ALERTS, Box, box_of_tag, included_page, value_of
 from twinpage.markdown.extensions.syntax import split_values, written_at
 from twinpage.runtime.regex import lazy_regex
 
 _QUOTED = r""""(?:[^"\\]|\\.){0,4000}+"|`[^`]{0,4000}+`"""
 _SHORTCODE = lazy_regex(
-    rf"""\{{\{{[<%]\s*+(?P<end>/(?!\*))?\s*+(?P<name>[\w./*-]*[\w*])
-    (?P<rest>(?:{_QUOTED}|[^"`{{>%]|[>%](?!\}}\}})|\{{(?!\{{))*+)[>%]\}}\}}""".encode(),
+    rf"""
+    \{{\{{[<%] \s*+
+    (?P<closes>/(?!\*))? \s*+                  # the slash of a closing shortcode
+    (?P<name>[\w./*-]*[\w*])
+    (?P<arguments>(?: {_QUOTED} | [^"`{{>%] | [>%](?!\}}\}}) | \{{(?!\{{) )*+)
+    [>%]\}}\}}
+    """.encode(),
     re.VERBOSE,
 )
-_ARGUMENT = rf"""(?<=\s)(?:(?P<name>[\w-]++)\s*+=\s*+)?(?P<value>{_QUOTED}|(?:(?!/?[>%]\}}\}})\S)++)"""
-_VALUE, _RAW_VALUE = lazy_regex(_ARGUMENT), lazy_regex(_ARGUMENT.encode())
-_CODE = lazy_regex("highlight|code|codeblock|mermaid|katex|math|plantuml|chart")
-_LOOKUPS = lazy_regex("(?:rel)?ref|_?param|include|readfile|youtube|vimeo|gist")
-"""Their arguments name something, however they read."""
-_TYPES = {"primary": "note", "info": "note", "success": "tip", "danger": "caution", "alert": "note"}
-_LONGEST_BODY = 100_000
+_ARGUMENT_PATTERN = rf"""
+    (?<=\s) (?: (?P<name>[\w-]++) \s*+=\s*+ )?
+    (?P<value> {_QUOTED} | (?:(?!/?[>%]\}}\}})\S)++ )  # a bare value stops at the shortcode's end
+"""
+_ARGUMENT = lazy_regex(_ARGUMENT_PATTERN, re.VERBOSE)
+_ARGUMENT_IN_BYTES = lazy_regex(_ARGUMENT_PATTERN.encode(), re.VERBOSE)
+
+_AROUND_CODE = ("highlight", "code", "codeblock", "mermaid", "katex", "math", "plantuml", "chart")
+_INCLUDES = ("include", "readfile")
+_LOOKUPS = ("ref", "relref", "param", "_param", "youtube", "vimeo", "gist", *_INCLUDES)
+"""The arguments of these name something, even where they read like words."""
+_ALERT_TYPES = {"primary": "note", "info": "note", "success": "tip", "danger": "caution", "alert": "note"}
 
 
 def _read(data: bytes, start: int) -> Tag | None:
-    if not (match := _SHORTCODE.match(data, start)):
+    match = _SHORTCODE.match(data, start)
+    if not match:
         return None
-    name, end = match["name"].decode(), match.end()
-    syntax = _syntax(written_at(data, start, end), name)
-    if match["end"]:
+    name = match["name"].decode()
+    end = match.end()
+    syntax = _read_syntax(written_at(data, start, end), name)
+    if match["closes"]:
         return Tag(start, end, syntax, closes=name)
-    includes = included_page(value_of(syntax, "file", "path")) if name in ("include", "readfile") else ()
-    if match["rest"].rstrip().endswith(b"/"):
+    includes = included_page(value_of(syntax, "file", "path")) if name in _INCLUDES else ()
+    if match["arguments"].rstrip().endswith(b"/"):  # it closes itself
         return Tag(start, end, syntax, includes=includes)
-    values = {value.name: value.text for value in reversed(syntax.values)}
-    if name == "comment" or _CODE.fullmatch(name) or (name == "tab" and "codelang" in values):
-        either = re.compile(rb"\{\{[<%%]\s*+(/?)\s*+%b(?:\s*+[>%%]\}\}|\s)" % name.encode())
-        if (closer := either.search(data, end, end + _LONGEST_BODY)) and closer[1]:
-            if name == "comment":
-                return Tag(start, closer.end(), label="comment", flow=True)
-            language = (
-                values.get("codelang") or values.get("lang") or values.get("language") or values.get("")
-            )
-            body = end, closer.start()
-            return Tag(start, closer.end(), syntax, "", "", Kind.CODE, language or name, body, flow=True)
+
+    arguments = {value.name: value.text for value in reversed(syntax.values)}  # the first of a name wins
+    holds_code = name in _AROUND_CODE or (name == "tab" and "codelang" in arguments)
+    if (holds_code or name == "comment") and (closer := _find_closer(data, name, end)):
+        if name == "comment":
+            return Tag(start, closer.end(), label="comment", flow=True)
+        language = _first_of(arguments, "codelang", "lang", "language", "") or name
+        code = (end, closer.start())
+        return Tag(start, closer.end(), syntax, kind=Kind.CODE, label=language, title=code, flow=True)
     if name in ALERTS:
-        named = (values.get("type") or values.get("color") or values.get("") or name).lower()
-        label = _TYPES.get(named, named if named in ALERTS else "note")
-        return Tag(start, end, syntax, name, "", Kind.TITLE, label, _title(match), box=Box(label))
-    return Tag(start, end, syntax, name, box=box_of_tag(name, syntax), includes=includes)
+        label = _alert_type(_first_of(arguments, "type", "color", "") or name)
+        title = _find_title(match)
+        return Tag(start, end, syntax, opens=name, kind=Kind.TITLE, label=label, title=title, box=Box(label))
+    return Tag(start, end, syntax, opens=name, box=box_of_tag(name, syntax), includes=includes)
 
 
-def _syntax(written: str, name: str) -> Syntax:
-    head = written.index(name, 3) + len(name)
-    _, shape, values = split_values(written[head:], _VALUE, "path" if _LOOKUPS.fullmatch(name) else "")
-    return Syntax(written, "".join(written[:head].split()) + shape, values)
+def _read_syntax(written: str, name: str) -> Syntax:
+    name_end = written.index(name, len("{{<")) + len(name)
+    arguments = split_values(written[name_end:], _ARGUMENT, "path" if name in _LOOKUPS else "")
+    head = "".join(written[:name_end].split())
+    return Syntax(written, head + arguments.shape, arguments.values)
 
 
-def _title(shortcode: re.Match[bytes]) -> tuple[int, int]:
-    """The span of an alert's title, without its quotation marks."""
-    for argument in _RAW_VALUE.finditer(shortcode.string, shortcode.start("rest"), shortcode.end()):
+def _first_of(arguments: dict[str, str], *names: str) -> str:
+    """Return the first of these arguments that is not empty."""
+    return next((arguments[name] for name in names if arguments.get(name)), "")
+
+
+def _find_closer(data: bytes, name: str, body_start: int) -> re.Match[bytes] | None:
+    """Find the next shortcode of this name, if it is a closing one."""
+    same_name = re.compile(rb"\{\{[<%%]\s*+(/?)\s*+%b(?:\s*+[>%%]\}\}|\s)" % name.encode())
+    match = same_name.search(data, body_start, body_start + LONGEST_BODY)
+    return match if match and match[1] else None
+
+
+def _alert_type(written: str) -> str:
+    written = written.lower()
+    return _ALERT_TYPES.get(written, written if written in ALERTS else "note")
+
+
+def _find_title(shortcode: re.Match[bytes]) -> tuple[int, int]:
+    """Return the span of an alert's title, without its quotation marks."""
+    end = shortcode.end()
+    for argument in _ARGUMENT_IN_BYTES.finditer(shortcode.string, shortcode.start("arguments"), end):
         if argument["name"] == b"title":
-            quoted = argument["value"].startswith((b'"', b"`"))
-            return argument.start("value") + quoted, argument.end() - quoted
-    return shortcode.end(), shortcode.end()
+            quote_length = 1 if argument["value"].startswith((b'"', b"`")) else 0
+            return argument.start("value") + quote_length, argument.end() - quote_length
+    return end, end
 
 
 def title_text(written: str) -> str:
+    """Return the text of a title that is written as a shortcode's argument."""
     return written.replace('\\"', '"')
 
 
 def spell_title(title: str, head: str) -> str:
-    """A title as it must be written after `head`, the start of its line. Only a shortcode's needs care."""
+    """Return a title as it must be written after `head`, the start of its line, if that opens a shortcode."""
     if not head.endswith(("title=", 'title="')) or ":::" in head:
         return title
     escaped = title.replace('"', '\\"')

@@ -9,7 +9,8 @@ _ICON = lazy_regex(_OPENING + rb"[a-z0-9-]++:(?:\{:? ?\.[\w .-]++\})?")
 
 
 def _read(data: bytes, start: int) -> Tag | None:
-    if not (match := _ICON.match(data, start)):
+    match = _ICON.match(data, start)
+    if not match:
         return None
     written = match[0].decode()
     return Tag(start, match.end(), Syntax(written, "".join(written.split())), is_icon=True)

@@ -4,55 +4,85 @@ import re
 
 from twinpage.markdown.blocks import Kind, Syntax
 from twinpage.markdown.dialects.includes import includes_in
-from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
+from twinpage.markdown.extensions.constructs import LONGEST_BODY, Dialect, Tag, TagReader
 from twinpage.markdown.extensions.parts import box_of_tag, included_page, value_of
 from twinpage.markdown.extensions.syntax import STRING, split_values, written_at
 from twinpage.runtime.regex import lazy_regex
 
-_LINE_BREAK = rb"\n(?![ \t]*+\n)"
+_OPENING = lazy_regex(rb"\{(?:\{(?![<%])|%|#-?\s)")  # `{{<` and `{{%` are Hugo's
+_LINE_BREAK = rb"\n(?![ \t]*+\n)"  # a tag never holds a blank line
 _OUTPUT = lazy_regex(rb"\{\{(?:[^{}\n`]|%b|\{[^{}\n]*+\})++\}\}" % _LINE_BREAK)
-_STATEMENT = lazy_regex(rb"\{%%[-+]?\s*+(\w++)((?:[^{%%\n]|%b|\{(?!%%)|%%(?!\}))*+)%%\}" % _LINE_BREAK)
+_STATEMENT = lazy_regex(
+    rb"""
+    \{%%[-+]? \s*+ (?P<name>\w++)
+    (?P<arguments>(?: [^{%%\n] | %b | \{(?!%%) | %%(?!\}) )*+)
+    %%\}
+    """
+    % _LINE_BREAK,
+    re.VERBOSE,
+)
 _COMMENT = lazy_regex(rb"\{#-?\s(?:[^{#]|\{(?!#)|#(?!\}))*+#\}")
 _VALUE = lazy_regex(rf"(?:(?<![\w-])(?P<name>[\w-]++)\s*+[=:]\s*+)?(?P<value>{STRING})")
-_CODE = ("highlight", "codeblock", "mermaid")
-_TITLED = lazy_regex("tabs?|details|note|hint|alert|callout|blockquote|(?:fold|collapse)\\w*|button|link")
+_AROUND_CODE = ("highlight", "codeblock", "mermaid")
+_TITLED = lazy_regex(
+    r"tabs? | details | note | hint | alert | callout | blockquote | (?:fold|collapse)\w* | button | link",
+    re.VERBOSE,
+)
 """In any other tag, a string without a name is something to look up or compare with."""
-_LONGEST_BODY = 100_000
 
 
 def _read(data: bytes, start: int) -> Tag | None:
     if match := _COMMENT.match(data, start):
         return Tag(start, match.end(), label="comment", flow=True)
     if match := _OUTPUT.match(data, start):
-        is_helper = match[0].startswith(b"{{#")
-        includes = includes_in(match[0].decode()) if is_helper else ()
-        return Tag(start, match.end(), _syntax(data, match, ""), flow=is_helper, includes=includes)
-    if not (match := _STATEMENT.match(data, start)):
-        return None
-    name, end = match[1].decode(), match.end()
-    syntax = _syntax(data, match, name)
-    if name == "comment" or name in _CODE:
-        either = re.compile(rb"\{%%-?\s*+(?:(end)%b\s*+-?%%\}|%b\b)" % (match[1], match[1]))
-        if (closer := either.search(data, end, end + _LONGEST_BODY)) and closer[1]:
-            if name == "comment":
-                return Tag(start, closer.end(), label="comment", flow=True)
-            language = "".join(match[2].decode().split()[:1]) if name == "highlight" else name
-            return Tag(
-                start, closer.end(), syntax, "", "", Kind.CODE, language, (end, closer.start()), flow=True
-            )
+        is_mdbook_helper = match[0].startswith(b"{{#")
+        includes = includes_in(match[0].decode()) if is_mdbook_helper else ()
+        return Tag(start, match.end(), _read_syntax(match), flow=is_mdbook_helper, includes=includes)
+    if match := _STATEMENT.match(data, start):
+        return _read_statement(match)
+    return None
+
+
+def _read_statement(match: re.Match[bytes]) -> Tag:
+    start, end = match.span()
+    name = match["name"].decode()
+    syntax = _read_syntax(match, name)
+    if name in ("comment", *_AROUND_CODE) and (closer := _find_closer(match)):
+        if name == "comment":
+            return Tag(start, closer.end(), label="comment", flow=True)
+        language = name
+        if name == "highlight":
+            arguments = match["arguments"].decode().split()
+            language = arguments[0] if arguments else ""
+        code = (end, closer.start())
+        return Tag(start, closer.end(), syntax, kind=Kind.CODE, label=language, title=code, flow=True)
     if name in ("raw", "endraw"):  # they change how the text is read, and not what it says
         return Tag(start, end, syntax, flow=True)
     if name.startswith("end"):
-        return Tag(start, end, syntax, closes=name[3:], flow=True)
-    includes = included_page(value_of(syntax, "file", "path", "key")) if name == "include" else ()
-    opens, box = "if" if name.startswith("if") else name, box_of_tag(name, syntax)
-    return Tag(start, end, syntax, opens, flow=True, box=box, includes=includes, repeats=name == "for")
+        return Tag(start, end, syntax, closes=name.removeprefix("end"), flow=True)
+    return Tag(
+        start,
+        end,
+        syntax,
+        opens="if" if name.startswith("if") else name,  # `endif` also closes `ifversion`
+        flow=True,
+        box=box_of_tag(name, syntax),
+        includes=included_page(value_of(syntax, "file", "path", "key")) if name == "include" else (),
+        repeats=name == "for",
+    )
 
 
-def _syntax(data: bytes, match: re.Match[bytes], name: str) -> Syntax:
-    return split_values(written_at(data, *match.span()), _VALUE, "" if _TITLED.fullmatch(name) else "key")
+def _find_closer(opener: re.Match[bytes]) -> re.Match[bytes] | None:
+    """Find the `{% endname %}` of a statement, unless another `{% name` comes first."""
+    name = opener["name"]
+    same_name = re.compile(rb"\{%%-?\s*+(?:(end)%b\s*+-?%%\}|%b\b)" % (name, name))
+    match = same_name.search(opener.string, opener.end(), opener.end() + LONGEST_BODY)
+    return match if match and match[1] else None
 
 
-DIALECT = Dialect(
-    tags=TagReader(b"{", lazy_regex(rb"\{(?:\{(?![<%])|%|#-?\s)"), _read), since=2, in_mdx=False
-)
+def _read_syntax(match: re.Match[bytes], name: str = "") -> Syntax:
+    default_name = "" if _TITLED.fullmatch(name) else "key"
+    return split_values(written_at(match.string, *match.span()), _VALUE, default_name)
+
+
+DIALECT = Dialect(tags=TagReader(b"{", _OPENING, _read), since=2, in_mdx=False)

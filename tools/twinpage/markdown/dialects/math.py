@@ -4,44 +4,64 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.extensions.constructs import Construct, Dialect, lines_opening
+from twinpage.markdown.elements.margins import opens_line
+from twinpage.markdown.extensions.box_lines import lines_opening
+from twinpage.markdown.extensions.constructs import Construct, Dialect
 from twinpage.markdown.fingerprint import has_wide
 from twinpage.runtime.regex import lazy_regex
 
-_REST = {
-    b"$$": lazy_regex(rb"(?:[^\n$]++|\$(?!\$)|\n(?![ \t>]*+(?:\n|```|~~~)))*+\$\$(?=[ \t]*+(?:\n|\Z))"),
-    b"\\[": lazy_regex(rb"(?:[^\n\\]++|\\[^\[\]\n]|\n(?![ \t>]*+(?:\n|```|~~~)))*+\\\](?=[ \t]*+(?:\n|\Z))"),
-}
-_SINGLE = lazy_regex(rb"\$[ \t]*+\n(?:[ \t>]*+(?!```|~~~)[^\s$][^\n$]*+\n)++[ \t>]*+\$(?=[ \t]*+(?:\n|\Z))")
 PLAIN_DOLLAR = "\x01"
 """Stands in for a dollar sign that starts no formula, when the page is parsed again."""
 has_markup = re.compile(r"[`*\[\]<&]").search
-"""Whether text that was taken for a formula needs that second parse."""
+"""Tells whether text that was taken for a formula needs that second parse."""
+
+_NEXT_LINE = rb"\n(?![ \t>]*+(?:\n|```|~~~))"  # a formula holds no blank line and no fence
+_LINE_END = rb"(?=[ \t]*+(?:\n|\Z))"
+_AFTER_TWO_DOLLARS = lazy_regex(rb"(?:[^\n$]++|\$(?!\$)|%b)*+\$\$%b" % (_NEXT_LINE, _LINE_END))
+_AFTER_A_BRACKET = lazy_regex(rb"(?:[^\n\\]++|\\[^\[\]\n]|%b)*+\\\]%b" % (_NEXT_LINE, _LINE_END))
+_BETWEEN_SINGLE_DOLLARS = lazy_regex(
+    rb"""
+    \$ [ \t]*+ \n
+    (?: [ \t>]*+ (?!```|~~~) [^\s$] [^\n$]*+ \n )++
+    [ \t>]*+ \$ %b
+    """
+    % _LINE_END,
+    re.VERBOSE,
+)
 
 
 def is_formula(content: str, following: bytes) -> bool:
-    """Two dollar signs may also be prices or variables: `$5-$10`, `$HOME/$USER`, `$10，以及$HOME`."""
+    """Tell whether the text between two dollar signs is a formula, given the byte after them.
+
+    They may also be prices or variables: `$5-$10`, `$HOME/$USER`, `$10，以及$HOME`.
+    """
     if following.isdigit():
         return False
+    if "\\" in content:
+        return True
     is_variable = (following.isalpha() or following == b"{") and content[-1] in "/:,;.=-_"
-    return "\\" in content or not (is_variable or has_wide(content))
+    return not (is_variable or has_wide(content))
 
 
 def _find(data: bytes) -> Iterator[Construct]:
-    for sign, rest in _REST.items():
-        for start, end in lines_opening(data, sign):
-            first = data[start + 2 : end]
-            opens = b"$$" not in first if sign == b"$$" else not first.strip()
-            if opens and (formula := rest.match(data, start + 2)):
-                yield Construct(start, formula.end(), Kind.MATH, sign=sign)
+    for start, end in lines_opening(data, b"$$"):
+        closes_on_its_line = b"$$" in data[start + 2 : end]  # the parser reads that itself
+        if not closes_on_its_line and (rest := _AFTER_TWO_DOLLARS.match(data, start + 2)):
+            yield Construct(start, rest.end(), Kind.MATH, sign=b"$$")
+    for start, end in lines_opening(data, b"\\["):
+        is_alone = not data[start + 2 : end].strip()  # with more on its line, it is an escaped bracket
+        if is_alone and (rest := _AFTER_A_BRACKET.match(data, start + 2)):
+            yield Construct(start, rest.end(), Kind.MATH, sign=b"\\[")
 
 
-def _find_single(data: bytes) -> Iterator[Construct]:
+def _find_between_single_dollars(data: bytes) -> Iterator[Construct]:
     """remark-math lets a formula run over several lines, so people write one between single dollar signs."""
-    for formula in _SINGLE.finditer(data) if b"$" in data else ():
-        if not data[data.rfind(b"\n", 0, formula.start()) + 1 : formula.start()].strip(b" \t>"):
-            yield Construct(*formula.span(), Kind.MATH, sign=b"$")
+    if b"$" not in data:
+        return
+    for formula in _BETWEEN_SINGLE_DOLLARS.finditer(data):
+        if opens_line(data, formula.start()):
+            yield Construct(formula.start(), formula.end(), Kind.MATH, sign=b"$")
 
 
 DIALECT = Dialect(_find)
-SINGLE = Dialect(_find_single, since=3)
+SINGLE_DOLLARS = Dialect(_find_between_single_dollars, since=3)

@@ -29,7 +29,7 @@ _LINE = lazy_regex(
     )""".encode(),
     re.VERBOSE,
 )
-_OUTERMOST = lazy_regex(rb"::(?<![^\s]::)[A-Za-z]")
+_OUTERMOST = lazy_regex(rb"::(?<![^\s]::)[A-Za-z]")  # exactly two colons before a name
 _INLINE = lazy_regex(rf":(?<![^\s(|]:){_NAME}(?:{_LABEL})?(?=\{{[\w.#:]){_ATTRIBUTES}".encode())
 _VALUE = lazy_regex(
     rf"""(?m)(?:(?<![\w-])(?P<name>[\w-]++)(?:=|:[ ]++))?
@@ -41,38 +41,42 @@ _VALUE = lazy_regex(
     )""",
     re.VERBOSE,
 )
-_CLOSER = Syntax("::", "::")
+_MOST_INDENTATION = 3
+"""A line that is indented further is code, unless a closing line shows that it opens a component."""
 PARENT = "::parent"
 """A line after which a nested component reads as one."""
 
 
 def _scan(data: bytes) -> Iterator[Tag]:
-    """Three or more colons belong to a component only inside one of two. Elsewhere they are a `:::` box."""
+    """Yield the opening lines, closing lines and slots of the page's components."""
     if not _OUTERMOST.search(data):
         return
-    lines = list(_outside_fences(data))
+    lines = list(_lines_outside_fences(data))
     last_closer = max((line.start() for line in lines if line["tag"] == b"::"), default=-1)
-    opened: list[bytes] = []
+    open_colons: list[bytes] = []
     for line in lines:
         start, end = line.span("tag")
-        colons, is_closed = line["colons"], start < last_closer
-        if not opened and (colons != b"::" or (start - line.start() > 3 and not is_closed)):
+        colons = line["colons"]
+        may_be_closed = start < last_closer
+        is_code = start - line.start() > _MOST_INDENTATION and not may_be_closed
+        # Three or more colons belong to a component only inside one of two. Elsewhere they are a `:::` box.
+        if not open_colons and (colons != b"::" or is_code):
             continue
         if line["name"]:
-            opened += [colons] if is_closed or not line["more"] else []
-            syntax = _syntax(written_at(data, start, end))
-            box = box_of_tag(line["name"].decode().removeprefix("prose-"), syntax)
-            yield Tag(start, end, syntax, colons.decode(), flow=True, apart=True, indents=is_closed, box=box)
-        elif not colons:
-            yield Tag(start, end, _syntax(line["tag"].decode()), flow=True, apart=True)
-        elif colons in opened:
-            while opened.pop() != colons:
+            if may_be_closed or not line["more"]:
+                open_colons.append(colons)
+            yield _read_opener(line, may_be_closed)
+        elif not colons:  # a slot
+            yield Tag(start, end, _read_syntax(line["tag"].decode()), flow=True, apart=True)
+        elif colons in open_colons:
+            while open_colons.pop() != colons:
                 pass
-            syntax = _CLOSER._replace(written=colons.decode())
-            yield Tag(start, end, syntax, closes=colons.decode(), flow=True, apart=True)
+            yield Tag(
+                start, end, Syntax(colons.decode(), "::"), closes=colons.decode(), flow=True, apart=True
+            )
 
 
-def _outside_fences(data: bytes) -> Iterator[re.Match[bytes]]:
+def _lines_outside_fences(data: bytes) -> Iterator[re.Match[bytes]]:
     fence = ""
     for line in _LINE.finditer(data):
         if line["fence"]:
@@ -81,15 +85,25 @@ def _outside_fences(data: bytes) -> Iterator[re.Match[bytes]]:
             yield line
 
 
-def _syntax(written: str) -> Syntax:
-    """How many colons open it does not count."""
+def _read_opener(line: re.Match[bytes], has_body: bool) -> Tag:
+    start, end = line.span("tag")
+    syntax = _read_syntax(written_at(line.string, start, end))
+    box = box_of_tag(line["name"].decode().removeprefix("prose-"), syntax)
+    colons = line["colons"].decode()
+    return Tag(start, end, syntax, opens=colons, flow=True, apart=True, indents=has_body, box=box)
+
+
+def _read_syntax(written: str) -> Syntax:
+    """Read a component's values. How many colons open it does not count."""
     syntax = split_values(written, _VALUE)
     return syntax._replace(shape=syntax.shape.lstrip(":"))
 
 
 def _read_inline(data: bytes, start: int) -> Tag | None:
     match = _INLINE.match(data, start)
-    return Tag(start, match.end(), _syntax(match[0].decode()), flow=True) if match else None
+    if not match:
+        return None
+    return Tag(start, match.end(), _read_syntax(match[0].decode()), flow=True)
 
 
 DIALECT = Dialect(tags=TagReader(b"{", _INLINE, _read_inline), scan=_scan, since=3, in_mdx=False)

@@ -9,53 +9,63 @@ from collections.abc import Mapping
 
 from twinpage.markdown.blocks import Document, Kind, Role, Syntax, Value
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.extensions.syntax import STRING, unquoted, written_at
+from twinpage.markdown.extensions.syntax import STRING, strip_quotes, written_at
 from twinpage.runtime.regex import lazy_regex
 
 _LINKS = "glossary|(?:dom|css|js)xref|(?:html|svg|mathml)element|http(?:header|method|status)|webextapiref"
-"""Their second argument is the link's text. A translator adds it where the source shows the page's name."""
+"""The second argument of these is the link's text. A translator adds it where the source has none."""
 _SAMPLES = "embedlivesample|livesamplelink"
-"""Their first argument names a heading of the page."""
+"""The first argument of these names a heading of the page."""
 _OPENING = rf"\{{\{{\s*+(?i:({_LINKS})|({_SAMPLES}))\s*+\("
 _MACRO = lazy_regex(rf"""{_OPENING}((?:{STRING}|[^"'`(){{}}])*+)\)\s*+\}}\}}""".encode())
 _ARGUMENT = lazy_regex(rf"{STRING}|[^\s,]++")
-_SAMPLE_NAME = lazy_regex(rf"""(\{{\{{\s*+(?i:{_SAMPLES})\s*+\(\s*+)({STRING})""")
+_SAMPLE_NAME = lazy_regex(rf"""(?P<head>\{{\{{\s*+(?i:{_SAMPLES})\s*+\(\s*+)(?P<name>{STRING})""")
 _NOT_IN_AN_ID = lazy_regex(r"""["#$%&'()*+,/:;=?@\[\\\]^`{|}~]""")
 _NAMED_ON_A_FENCE = b"live-sample___"
+"""A sample may also be named on the fences of its code, and then needs no heading."""
 
 
 def _read(data: bytes, start: int) -> Tag | None:
-    if not (match := _MACRO.match(data, start)):
+    match = _MACRO.match(data, start)
+    if not match:
         return None
-    name = (match[1] or match[2]).decode().lower()
-    first, *others = [unquoted(each) for each in _ARGUMENT.findall(match[3].decode())] or [""]
-    values, links = [], []
-    if match[1]:
+    link_name, sample_name, written_arguments = match.groups(b"")
+    name = (link_name or sample_name).decode().lower()
+    arguments = [strip_quotes(argument) for argument in _ARGUMENT.findall(written_arguments.decode())]
+    values = []
+    links = []
+    first = arguments.pop(0) if arguments else ""
+    if link_name:
         values.append(Value("page", first.lower().replace("_", " "), Role.EXACT))
     elif first and _NAMED_ON_A_FENCE + first.encode() not in data:
         links.append(f"#{first}")
     if name != "embedlivesample":
-        values.append(Value("text", " ".join(others.pop(0).split()) if others else "", Role.WORDS))
-    values += (Value("setting", each, Role.EXACT) for each in others if each)
-    syntax = Syntax(written_at(data, *match.span()), f"{{{{{name}}}}}", tuple(values))
+        text = arguments.pop(0) if arguments else ""
+        values.append(Value("text", " ".join(text.split()), Role.WORDS))
+    values += [Value("setting", argument, Role.EXACT) for argument in arguments if argument]
+    syntax = Syntax(written_at(data, *match.span()), "{{" + name + "}}", tuple(values))
     return Tag(start, match.end(), syntax, links=tuple(links))
 
 
 def replace_samples(markdown: str, urls: Mapping[str, str], page: Document | None = None) -> str:
     """Point each live sample whose `#heading` is among `urls` at the new one, by its id in `page` on MDN."""
 
-    def replaced(sample: re.Match[str]) -> str:
-        if (url := urls.get(f"#{unquoted(sample[2])}")) is None:
+    def replace(sample: re.Match[str]) -> str:
+        url = urls.get(f"#{strip_quotes(sample['name'])}")
+        if url is None:
             return sample[0]
         anchor = url.removeprefix("#")
-        return f'{sample[1]}"{_ids(page).get(anchor, anchor) if page else anchor}"'
+        if page:
+            anchor = _heading_ids(page).get(anchor, anchor)
+        return f'{sample["head"]}"{anchor}"'
 
-    return _SAMPLE_NAME.sub(replaced, markdown)
+    return _SAMPLE_NAME.sub(replace, markdown)
 
 
-def _ids(page: Document) -> dict[str, str]:
+def _heading_ids(page: Document) -> dict[str, str]:
     """Map each heading's anchor to MDN's id, which joins words with `_` and numbers repeats from 2."""
-    ids, seen = {}, Counter[str]()
+    ids = {}
+    seen = Counter[str]()
     for block in page.blocks:
         if block.kind is Kind.HEADING:
             name = "_".join(_NOT_IN_AN_ID.sub("", block.source).split())

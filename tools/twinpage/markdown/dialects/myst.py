@@ -9,36 +9,34 @@ from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Role, Syntax, Value
 from twinpage.markdown.elements.lines import FENCE
-from twinpage.markdown.extensions.constructs import Construct, Dialect, Tag, lines_opening, opener
+from twinpage.markdown.extensions.box_lines import lines_opening, read_opener
+from twinpage.markdown.extensions.constructs import Construct, Dialect, Tag
 from twinpage.markdown.extensions.parts import Box, box_of, value_of
-from twinpage.markdown.extensions.syntax import unquoted, written_at
+from twinpage.markdown.extensions.syntax import strip_quotes, written_at
 from twinpage.runtime.regex import lazy_regex
 
 _TARGET = lazy_regex(rb"\(([^\s()]+)\)=[ \t]*")
-_ANY_DIRECTIVE = lazy_regex(rb"\{(?:(?<=``\{)|(?<=~~\{)|(?<=`` \{))")
-_FENCE_LINE = lazy_regex(rf"(?m)^[ \t>]*+({FENCE.pattern})([^\n]*)".encode())
-_FENCE_OR_COLONS = lazy_regex(rf"(?m)^[ \t>]*+({FENCE.pattern}|:::++)([^\n]*)".encode())
+_BRACE_AFTER_A_FENCE = lazy_regex(rb"\{(?:(?<=``\{)|(?<=~~\{)|(?<=`` \{))")
+_FENCE_LINE = lazy_regex(rf"(?m)^[ \t>]*+(?P<sign>{FENCE.pattern})(?P<info>.*)".encode())
+_FENCE_OR_COLON_LINE = lazy_regex(rf"(?m)^[ \t>]*+(?P<sign>{FENCE.pattern}|:::++)(?P<info>.*)".encode())
+
+_WITHOUT_TITLE = "attention|caution|danger|error|hint|important|note|seealso|tip|warning"
+"""What follows the name of one of these admonitions is its first paragraph."""
 _ADMONITION = lazy_regex(
-    rb"[ \t]*\{(?P<type>admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
-    rb"|dropdown|margin|sidebar|topic|card|grid|grid-item|grid-item-card|tab|tabs|tab-set|tab-item|epigraph"
-    rb"|versionadded|versionchanged|deprecated)\}[ \t]*+(?P<title>.*\S)?[ \t]*"
+    rf"""
+    [ \t]* \{{ (?P<type>
+        admonition | {_WITHOUT_TITLE} | dropdown | margin | sidebar | topic | epigraph
+      | card | grid | grid-item | grid-item-card | tab | tabs | tab-set | tab-item
+      | versionadded | versionchanged | deprecated
+    ) \}} [ \t]*+ (?P<title>.*\S)? [ \t]*
+    """.encode(),
+    re.VERBOSE,
 )
-_WITHOUT_TITLE = (
-    "attention",
-    "caution",
-    "danger",
-    "error",
-    "hint",
-    "important",
-    "note",
-    "seealso",
-    "tip",
-    "warning",
-)
+
 _TITLED = "exercise(?:-start|-end)?|prf:[A-Za-z]++|table|list-table|toggle|todo|pull-quote|highlights"
 _UNTITLED = "solution(?:-start|-end)?|figure|glue:figure|only|div|container"
 """What follows the name of one of these is a label, a path or a class."""
-_ANY_TAGGED = lazy_regex(rf"\{{(?:{_TITLED}|{_UNTITLED})\}}".encode())
+_TAGGED_NAME = lazy_regex(rf"\{{(?:{_TITLED}|{_UNTITLED})\}}".encode())
 _TAGGED = lazy_regex(
     rf"""[ \t]*+\{{(?:(?P<titled>{_TITLED})|(?P<untitled>{_UNTITLED}))\}}(?P<argument>.*+)
     (?P<options>
@@ -48,82 +46,103 @@ _TAGGED = lazy_regex(
     re.VERBOSE,
 )
 _OPTION = lazy_regex(r"(?m)^[ \t>]*+:?([\w-]++):(?!\S)(.*+)")
-_WORDED_OPTIONS = ("alt", "caption", "title")
+_OPTIONS_WITH_WORDS = ("alt", "caption", "title")
+
+
+def as_directive(opener: Construct) -> Construct:
+    """Return the line that opens a box, as MyST means it."""
+    if opener.box and opener.label in _WITHOUT_TITLE.split("|"):
+        return opener._replace(box=opener.box._replace(opens_with_body=True))
+    return opener
 
 
 def _find(data: bytes) -> Iterator[Construct]:
-    for start, end in lines_opening(data, b"(") if b")=" in data else ():
+    if b")=" in data:
+        yield from _find_targets(data)
+    if b"{" in data and _BRACE_AFTER_A_FENCE.search(data):
+        yield from _find_admonitions(data)
+
+
+def _find_targets(data: bytes) -> Iterator[Construct]:
+    for start, end in lines_opening(data, b"("):
         if target := _TARGET.fullmatch(data, start, end):
             yield Construct(start, end, label=target[1].decode())
-    for line, opening in _fences(data, _FENCE_LINE) if b"{" in data and _ANY_DIRECTIVE.search(data) else ():
-        if match := _ADMONITION.fullmatch(data, *opening.span(2)):
-            if line is opening:
-                yield as_directive(opener(match, line.start(1), line[1]))
-            else:
-                yield Construct(line.start(1), line.end(), sign=opening[1])
 
 
-def as_directive(line: Construct) -> Construct:
-    """Return the line that opens a box, as MyST means it."""
-    if line.box and line.label in _WITHOUT_TITLE:
-        return line._replace(box=line.box._replace(opens_with_body=True))
-    return line
-
-
-def _scan(data: bytes) -> Iterator[Tag]:
-    if b"{" not in data or not _ANY_TAGGED.search(data):
-        return
-    for line, opening in _fences(data, _FENCE_OR_COLONS, tagged=True):
-        if not (match := _TAGGED.match(data, opening.start(2))):
+def _find_admonitions(data: bytes) -> Iterator[Construct]:
+    for line, opening in _prose_fences(data, with_tagged=False):
+        admonition = _ADMONITION.fullmatch(data, *opening.span("info"))
+        if not admonition:
             continue
-        start, name = line.start(1), (match["titled"] or match["untitled"]).decode()
         if line is opening:
-            syntax = _syntax(match, start, name)
-            yield Tag(start, match.end(), syntax, name, flow=True, apart=True, box=_box(name, syntax))
+            yield as_directive(read_opener(admonition, line.start("sign"), line["sign"]))
         else:
-            yield Tag(start, line.end(1), Syntax(line[1].decode(), "end"), closes=name, flow=True, apart=True)
+            yield Construct(line.start("sign"), line.end(), sign=opening["sign"])
 
 
-def _fences(
-    data: bytes, fence_line: re.Pattern[bytes], tagged: bool = False
-) -> Iterator[tuple[re.Match[bytes], re.Match[bytes]]]:
-    """Yield each line that opens or closes prose, with the line that opened it."""
-    opened: list[re.Match[bytes]] = []
-    code = b""
-    for line in fence_line.finditer(data):
-        sign, bare = line[1], not line[2].strip()
-        if code:
-            code = b"" if bare and sign.startswith(code) else code
-        elif bare and opened and sign.startswith(opened[-1][1]):
-            yield line, opened.pop()
-        elif sign.startswith(b":"):
-            if not bare:
-                opened.append(line)
-                yield line, line
-        elif _ADMONITION.fullmatch(data, *line.span(2)) or (tagged and _TAGGED.match(data, line.start(2))):
-            opened.append(line)
+def _scan_tagged(data: bytes) -> Iterator[Tag]:
+    if b"{" not in data or not _TAGGED_NAME.search(data):
+        return
+    for line, opening in _prose_fences(data, with_tagged=True):
+        directive = _TAGGED.match(data, opening.start("info"))
+        if not directive:
+            continue
+        start = line.start("sign")
+        name = (directive["titled"] or directive["untitled"]).decode()
+        if line is opening:
+            syntax = _read_syntax(directive, start, name)
+            box = _read_box(name, syntax)
+            yield Tag(start, directive.end(), syntax, opens=name, flow=True, apart=True, box=box)
+        else:
+            syntax = Syntax(line["sign"].decode(), "end")
+            yield Tag(start, line.end("sign"), syntax, closes=name, flow=True, apart=True)
+
+
+def _prose_fences(data: bytes, with_tagged: bool) -> Iterator[tuple[re.Match[bytes], re.Match[bytes]]]:
+    """Yield each fence line that opens or closes prose, with the line that opened that prose."""
+    open_lines: list[re.Match[bytes]] = []
+    code_fence = b""
+    pattern = _FENCE_OR_COLON_LINE if with_tagged else _FENCE_LINE
+    for line in pattern.finditer(data):
+        sign = line["sign"]
+        is_bare = not line["info"].strip()
+        if code_fence:
+            if is_bare and sign.startswith(code_fence):
+                code_fence = b""
+        elif is_bare and open_lines and sign.startswith(open_lines[-1]["sign"]):
+            yield line, open_lines.pop()
+        elif not is_bare and _opens_prose(line, with_tagged):
+            open_lines.append(line)
             yield line, line
-        elif b"`" not in line[2]:
-            code = sign
+        elif not sign.startswith(b":") and b"`" not in line["info"]:
+            code_fence = sign
 
 
-def _syntax(directive: re.Match[bytes], start: int, name: str) -> Syntax:
+def _opens_prose(line: re.Match[bytes], with_tagged: bool) -> bool:
+    if line["sign"].startswith(b":") or _ADMONITION.fullmatch(line.string, *line.span("info")):
+        return True
+    return with_tagged and bool(_TAGGED.match(line.string, line.start("info")))
+
+
+def _read_syntax(directive: re.Match[bytes], start: int, name: str) -> Syntax:
     argument = " ".join(directive["argument"].decode().split())
     values = [Value("", argument, Role.WORDS if directive["titled"] else Role.EXACT)]
     for option, text in sorted(_OPTION.findall(directive["options"].decode())):
-        role = Role.WORDS if option in _WORDED_OPTIONS else Role.EXACT
-        values.append(Value(option, unquoted(text.strip()), role))
+        role = Role.WORDS if option in _OPTIONS_WITH_WORDS else Role.EXACT
+        values.append(Value(option, strip_quotes(text.strip()), role))
     return Syntax(written_at(directive.string, start, directive.end()), f"{{{name}}}", tuple(values))
 
 
-def _box(name: str, syntax: Syntax) -> Box:
+def _read_box(name: str, syntax: Syntax) -> Box:
     argument, *options = syntax.values
     kind = "div" if name.endswith("-end") else name.rpartition(":")[2].lower().removesuffix("-start")
     box = box_of(kind, {option.name: option.text for option in options})
     if name == "figure":
         return box._replace(image=(argument.text, value_of(syntax, "alt")))
-    return box._replace(title=argument.text) if argument.role is Role.WORDS else box
+    if argument.role is Role.WORDS:
+        return box._replace(title=argument.text)
+    return box
 
 
 DIALECT = Dialect(_find)
-TAGGED = Dialect(scan=_scan, since=3, in_mdx=False)
+TAGGED = Dialect(scan=_scan_tagged, since=3, in_mdx=False)

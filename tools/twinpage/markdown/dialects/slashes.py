@@ -1,7 +1,25 @@
 """PyMdown's blocks, from `/// note | Title` to a line of as many slashes."""
 
-from twinpage.markdown.extensions.constructs import Dialect, containers
+import re
+from collections.abc import Iterator
+
+from twinpage.markdown.extensions.box_lines import containers
+from twinpage.markdown.extensions.constructs import Construct, Dialect
 from twinpage.runtime.regex import lazy_regex
 
-_LINE = lazy_regex(rb"/++[ \t]*+(?:(?P<type>[\w-]++)[ \t]*+(?:\|[ \t]*+(?P<title>.*\S)?)?)?[ \t]*")
-DIALECT = Dialect(lambda data: containers(b"///", _LINE, data))
+_LINE = lazy_regex(
+    rb"""
+    /++ [ \t]*+                               # ///, which alone closes a box
+    (?: (?P<type>[\w-]++) [ \t]*+             # /// note
+        (?: \| [ \t]*+ (?P<title>.*\S)? )?    # /// note | Title
+    )? [ \t]*
+    """,
+    re.VERBOSE,
+)
+
+
+def _find(data: bytes) -> Iterator[Construct]:
+    return containers(b"///", _LINE, data)
+
+
+DIALECT = Dialect(_find)

@@ -16,7 +16,8 @@ Row = Sequence[str]
 def typed_cells(row: str) -> list[str]:
     """Return a row's cells with the spaces around them. They may be more or fewer than its table has."""
     cells = _BORDER.split(row.strip().removeprefix("|"))
-    return cells if cells[-1] or len(cells) == 1 else cells[:-1]
+    has_closing_border = len(cells) > 1 and not cells[-1]
+    return cells[:-1] if has_closing_border else cells
 
 
 def cells_of(row: str) -> list[str]:
@@ -28,7 +29,10 @@ def with_cells(row: str, cells: Sequence[str]) -> str:
     """Return the row with these cells in the place of its own. The spaces around each stay."""
     typed = []
     for old, new in zip(typed_cells(row), cells, strict=True):
-        typed.append(old.replace(old.strip(), new, 1) if old.strip() else f" {new} " if new else old)
+        if old.strip():
+            typed.append(old.replace(old.strip(), new, 1))
+        else:
+            typed.append(f" {new} " if new else old)
     start = "|" if row.startswith("|") else ""
     end = "|" if _BORDER.match(row, len(row) - 1) else ""
     return start + "|".join(typed) + end
@@ -42,7 +46,7 @@ class Padding(NamedTuple):
     follows_alignment: bool
     """Whether a cell under `--:` or `:-:` is padded on the left too."""
     dashes_touch_borders: bool
-    least: tuple[int, ...]
+    spare_widths: tuple[int, ...]
     """The width of each column that is wider than its text needs, and else 0."""
 
     def pad(self, lines: Sequence[str]) -> list[str]:
@@ -51,21 +55,22 @@ class Padding(NamedTuple):
         if any(len(row) != len(header) for row in (dashes, *body)):
             return list(lines)
         widths = _needed_widths([header, *body], self.measure)
-        if len(self.least) == len(widths):
-            widths = list(map(max, widths, self.least))
-        rows = [self._row(row, widths, dashes) for row in (header, *body)]
-        return [rows[0], self._dashes(dashes, widths), *rows[1:]]
+        if len(self.spare_widths) == len(widths):
+            widths = list(map(max, widths, self.spare_widths))
+        rows = [self._pad_row(row, widths, dashes) for row in (header, *body)]
+        return [rows[0], self._pad_dashes(dashes, widths), *rows[1:]]
 
-    def _row(self, cells: Row, widths: Sequence[int], dashes: Row) -> str:
+    def _pad_row(self, cells: Row, widths: Sequence[int], dashes: Row) -> str:
         padded = []
         for cell, columns, rule in zip(cells, widths, dashes, strict=True):
-            spare, left = columns - self.measure(cell), 0
+            spare = columns - self.measure(cell)
+            left = 0
             if self.follows_alignment and rule.endswith(":"):
                 left = spare // 2 if rule.startswith(":") else spare
             padded.append(" " * left + cell + " " * (spare - left))
         return f"| {' | '.join(padded)} |"
 
-    def _dashes(self, dashes: Row, widths: Sequence[int]) -> str:
+    def _pad_dashes(self, dashes: Row, widths: Sequence[int]) -> str:
         rules = []
         for rule, columns in zip(dashes, widths, strict=True):
             if self.dashes_touch_borders:
@@ -84,10 +89,12 @@ def detect_padding(lines: Sequence[str]) -> Padding | None:
     if all(row == remove_padding(row) for row in rows) and max(map(len, dashes)) <= _NARROWEST:
         return None  # its cells are of one length by chance
     for measure, follows_alignment, touching in product((width, len), (True, False), (False, True)):
-        actual = [measure(cell) - 2 for cell in typed_cells(lines[0])]
-        needed = _needed_widths([header, *body], measure)
-        least = tuple(has if has > needs else 0 for has, needs in zip(actual, needed, strict=True))
-        padding = Padding(measure, follows_alignment, touching, least)
+        needed_widths = _needed_widths([header, *body], measure)
+        spare_widths = []
+        for cell, needed in zip(typed_cells(lines[0]), needed_widths, strict=True):
+            actual = measure(cell) - 2  # less the space on each side
+            spare_widths.append(actual if actual > needed else 0)
+        padding = Padding(measure, follows_alignment, touching, tuple(spare_widths))
         if padding.pad(lines) == list(lines):
             return padding
     return None
@@ -95,7 +102,10 @@ def detect_padding(lines: Sequence[str]) -> Padding | None:
 
 def remove_padding(row: str) -> str:
     """Return the row with one space on each side of each cell."""
-    return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells_of(row))
+    unpadded = "|"
+    for cell in cells_of(row):
+        unpadded += f" {cell} |" if cell else " |"
+    return unpadded
 
 
 def _needed_widths(rows: Sequence[Row], measure: Callable[[str], int]) -> list[int]:

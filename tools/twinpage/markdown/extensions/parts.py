@@ -1,10 +1,10 @@
 """What the syntax of a dialect stands for, in the same terms for every dialect: a box or an include."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Syntax
+from twinpage.runtime.regex import lazy_regex
 
 TAB = "tab"
 ALERTS = frozenset({
@@ -14,7 +14,10 @@ ALERTS = frozenset({
 
 _TABS = ("tab", "tab-item", "tabitem", "tabs-item", "code-group-item", "group-tab")
 _FOLDS = ("details", "dropdown", "toggle")
+_TAKE_A_STYLE = ("admonition", "alert", "aside", "callout", "hint", *_FOLDS)
 _BOXING_TAGS = frozenset({*ALERTS, *_TABS, *_FOLDS, "aside", "code-group"})
+_MARKDOWN_SUFFIX = lazy_regex(r"\.(?:mdx?|markdown)$")
+_RANGE = lazy_regex(r"([0-9]{1,9})(?:([-:])([0-9]{0,9}))?")
 
 
 class Box(NamedTuple):
@@ -36,13 +39,12 @@ class Box(NamedTuple):
 
 def box_of(kind: str, options: Mapping[str, str] | None = None) -> Box:
     """Return the box of this type. Its options may fold it, or give it the style of another type."""
-    if not options:
-        return Box(TAB if kind in _TABS else kind, True if kind in _FOLDS else None)
+    options = options or {}
     styles = f"{options.get('class', '')} {options.get('type', '')}".lower().split()
-    folded = (
-        options.get("open", "false").lower() == "false" if kind in _FOLDS or "dropdown" in styles else None
-    )
-    if kind in ("admonition", "alert", "aside", "callout", "hint", *_FOLDS):
+    folded = None
+    if kind in _FOLDS or "dropdown" in styles:
+        folded = options.get("open", "false").lower() == "false"
+    if kind in _TAKE_A_STYLE:
         kind = next((style for style in styles if style != "dropdown"), kind)
     return Box(TAB if kind in _TABS else kind, folded)
 
@@ -52,14 +54,17 @@ def box_of_tag(name: str, syntax: Syntax) -> Box | None:
     if name.lower() not in _BOXING_TAGS:
         return None
     box = box_of(name.lower(), {"type": value_of(syntax, "type", "style")})
-    names = ("name", "", "key", "value") if box.kind == TAB else ()
-    return box._replace(title=value_of(syntax, "label", "title", "header", "summary", *names))
+    title_names = ["label", "title", "header", "summary"]
+    if box.kind == TAB:
+        title_names += ["name", "", "key", "value"]
+    return box._replace(title=value_of(syntax, *title_names))
 
 
 def value_of(syntax: Syntax | None, *names: str) -> str:
     """Return the first of these arguments that a tag has. An argument without a name is called ""."""
+    values = syntax.values if syntax else ()
     for name in names:
-        for value in syntax.values if syntax else ():
+        for value in values:
             if value.name == name:
                 return value.text
     return ""
@@ -88,16 +93,22 @@ class Include(NamedTuple):
 
 def included_page(path: str) -> tuple[Include, ...]:
     """Return what a template includes, if that is Markdown. Any other file is a template too."""
-    return (Include(path, as_code=False),) if re.search(r"\.(?:mdx?|markdown)$", path) else ()
+    if _MARKDOWN_SUFFIX.search(path):
+        return (Include(path, as_code=False),)
+    return ()
 
 
 def parse_ranges(text: str) -> Ranges:
-    """Read `1,4-6`, `1 4:6` or `4:`."""
-    found: list[tuple[int, int | None]] = []
-    for first, dash, last in re.findall(r"([0-9]{1,9})(?:([-:])([0-9]{0,9}))?", text):
-        found.append((int(first), None if dash and not last else int(last or first)))
-    return tuple(found)
+    """Parse line numbers such as `1,4-6`, `1 4:6` or `4:`."""
+    ranges: list[tuple[int, int | None]] = []
+    for first, dash, last in _RANGE.findall(text):
+        if dash and not last:
+            ranges.append((int(first), None))
+        else:
+            ranges.append((int(first), int(last or first)))
+    return tuple(ranges)
 
 
-def covers(spans: Ranges, number: int) -> bool:
-    return any(first <= number <= (last or number) for first, last in spans)
+def covers(ranges: Ranges, line: int) -> bool:
+    """Tell whether a line lies in one of the ranges."""
+    return any(first <= line <= (last or line) for first, last in ranges)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Entry(NamedTuple):
+    """One value of front matter, and where it stands."""
+
     key: str
     """With the keys above it, joined by dots."""
     value: str
@@ -13,6 +15,9 @@ class Entry(NamedTuple):
     """In bytes of UTF-8."""
 
 
-class Invalid(Exception):
+class InvalidFrontMatter(Exception):
+    """Front matter that is not valid YAML or TOML. `line` counts from the first line inside it."""
+
     def __init__(self, reason: str, line: int) -> None:
-        self.reason, self.line = reason, line
+        self.reason = reason
+        self.line = line

@@ -1,186 +1,61 @@
 """Read the inline events of one block: its prose, code, links and markup."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-import pyromark
-
-from twinpage.markdown import fingerprint as marks
+from twinpage.markdown import fingerprint as symbols
 from twinpage.markdown.blocks import Link, Syntax
 from twinpage.markdown.dialects.math import PLAIN_DOLLAR, has_markup, is_formula
 from twinpage.markdown.elements import html
 from twinpage.markdown.elements.urls import BARE_URL, trim_stray_bracket
-from twinpage.markdown.fingerprint import KANA, MASK, WIDE, WORDS, has_wide, seen_literal, seen_prose
+from twinpage.markdown.fingerprint import KANA, MASK, WIDE, Hash, has_wide, normalise_literal, normalise_prose
+from twinpage.markdown.parse.events import Event, parse_events
+from twinpage.markdown.parse.masking import MASKED_TAG, normalise_syntax, unmask_words
 from twinpage.runtime.regex import lazy_regex
 
-Event = tuple[Any, Any]
-"""One of pyromark's events and its range. Their declared types cannot be narrowed at this speed."""
-
-OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_TASKLISTS
-    | pyromark.Options.ENABLE_MATH
-    | pyromark.Options.ENABLE_GFM
-)
-
-_STARTS = {"Emphasis": marks.EMPHASIS, "Strong": marks.STRONG, "Strikethrough": marks.STRIKE, "TableCell": ""}
-_ENDS = {**_STARTS, "Link": marks.CLOSE, "Image": marks.CLOSE}
-_ROLE = lazy_regex(r"\{[a-z:-]{2,20}\}$")
-_ATTRIBUTES = lazy_regex(r"\{:? ?(?:[.#][\w-]|[\w-]++=)[^{}]*+\}")
-_IMAGE = lazy_regex(f"{marks.IMAGE}[^{marks.CLOSE}]*")
+_SYMBOLS = {
+    "Emphasis": symbols.EMPHASIS,
+    "Strong": symbols.STRONG,
+    "Strikethrough": symbols.STRIKE,
+}
+"""What stands at both ends of these elements in a block's marked text."""
+_MYST_ROLE = lazy_regex(r"\{[a-z:-]{2,20}\}$")  # the `{ref}` before a code span
+_ATTRIBUTES = lazy_regex(r"\{:? ?(?:[.#][\w-]|[\w-]++=)[^{}]*+\}")  # `{.class key=value}`
+_IMAGE = lazy_regex(f"{symbols.IMAGE}[^{symbols.CLOSE}]*")
 _WRAP_IN_CHINESE = lazy_regex(f"\n(?<=[{WIDE}{KANA}]\n)(?=[{WIDE}{KANA}])")
-_MASKED = lazy_regex(f"[{WORDS}{MASK}]{MASK}*")
-_parse = pyromark.Markdown(options=OPTIONS).events_with_range
 
 
-def events_of(data: bytes, dollars: Iterable[int] = ()) -> Iterator[Event]:
-    """The parser's events. The dollar signs at these offsets start no formula."""
-    text = bytearray(data)
-    for offset in dollars:
-        text[offset] = ord(PLAIN_DOLLAR)
-    return _parse(text.decode(), merge_text=True)
-
-
+@dataclass(slots=True)
 class Inline:
-    """The content of a paragraph, heading, list item or table row.
+    """The content of a paragraph, heading, list item or table row."""
 
-    Every event of a page passes through here, so the commonest come first and rare things cost nothing.
-    """
-
-    code: tuple[str, ...] = ()
-    links: tuple[Link, ...] = ()
-    ids: tuple[str, ...] = ()
-    dollars: tuple[int, ...] = ()
-    """The offsets of dollar signs that were taken for a formula and hid some markup."""
     marked: str
     """The text, with a control character for each piece of markup."""
     plain: str
     """The text without markup, code and formulas."""
-    details: list[str]
-    """What counts for the fingerprint beside the text: addresses, tags, exact code."""
+    start: int
     end: int
     following: Event
     """The first event that is not inline."""
+    details: tuple[str, ...] = ()
+    """What counts for the fingerprint beside the text: addresses, tags and exact code."""
+    code: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    ids: tuple[str, ...] = ()
+    dollars: tuple[int, ...] = ()
+    """The offsets of the dollar signs that were taken for a formula and hid some markup."""
 
-    def __init__(self, event: Event, events: Iterator[Event], data: bytes, start: int, line: int) -> None:
-        first = "Text" in event[0] and event[0]["Text"]
-        if first and "://" not in first and PLAIN_DOLLAR not in first:
-            # Most blocks open with plain text, and many hold nothing else.
-            last, event = event[1], next(events)
-            if "End" in event[0] and event[0]["End"] != "TableCell":
-                self.marked = self.plain = first
-                self.details, self.end, self.following = [], last["end"], event
-                return
-            marked, plain = [first], [first]
-        else:
-            last, marked, plain = None, [], []
-        code: list[str] = []
-        links: list[Link] = []
-        details: list[str] = []
-        self.details = details
-        in_link = 0
-        for what, span in chain((event,), events):
-            if "Text" in what:
-                text = what["Text"]
-                marked.append(text)
-                if "://" in text:
-                    line, start = line + data.count(b"\n", start, span["start"]), span["start"]
-                    links += [
-                        Link(trim_stray_bracket(url), line) for url in BARE_URL.findall(text) if not in_link
-                    ]
-                    text = BARE_URL.sub(" ", text)
-                plain.append(text)
-            elif "End" in what:
-                name = what["End"]
-                if name == "TableCell":
-                    marked.append(marks.CELL)
-                    plain.append(" | ")
-                elif type(name) is str and name in _ENDS:
-                    marked.append(_ENDS[name])
-                    in_link -= name in ("Link", "Image")
-                else:
-                    break
-            elif "Start" in what:
-                name = what["Start"]
-                if type(name) is str:
-                    if name not in _STARTS:
-                        break
-                    marked.append(_STARTS[name])
-                elif link := name.get("Link") or name.get("Image"):
-                    line, start = line + data.count(b"\n", start, span["start"]), span["start"]
-                    url = link["dest_url"].replace(PLAIN_DOLLAR, "$")
-                    url = f"mailto:{url}" if link["link_type"] == "Email" else url
-                    links.append(Link(url, line, "Image" in name))
-                    details += seen_literal(url), link["title"] and seen_prose(link["title"])
-                    marked.append(marks.IMAGE if "Image" in name else marks.LINK)
-                    in_link += 1
-                else:
-                    break
-            elif "Code" in what:
-                code.append(text := what["Code"])
-                details.append(seen_literal(text))
-                marked.append(f"{marks.OPEN_LITERAL}{text}{marks.CLOSE_LITERAL}")
-                if plain and plain[-1][-1:] == "}":
-                    plain[-1] = _ROLE.sub("", plain[-1])
-                plain.append(" ")
-            elif what == "Rule":
-                break
-            elif type(what) is str:
-                marked.append("\n" if what == "SoftBreak" else marks.BREAK)
-                plain.append("\n")
-            else:
-                if "=" in what.get("InlineHtml", ""):
-                    line, start = line + data.count(b"\n", start, span["start"]), span["start"]
-                    links += html.links_in(what["InlineHtml"], line)
-                mark, text = self._rare(what, span, data)
-                marked.append(mark)
-                plain.append(text)
-            last = span
-        self.marked, self.plain = "".join(marked), "".join(plain)
-        if PLAIN_DOLLAR in self.marked:
-            self.marked = self.marked.replace(PLAIN_DOLLAR, "$")
-            self.plain = self.plain.replace(PLAIN_DOLLAR, "$")
-        if code or links:
-            self.code, self.links = tuple(code), tuple(links)
-        self.end = last["end"] if last else start
-        self.following = what, span
-
-    def _rare(self, what: dict[str, str], span: Any, data: bytes) -> tuple[str, str]:
-        """What a tag, footnote mark or formula adds to the marked and the plain text."""
-        ((name, value),) = what.items()
-        if name == "InlineHtml":
-            self.details.append(html.seen_html(value))
-            if "id" in value or "name" in value:
-                self.ids += tuple(html.ids_in(value))
-            return (marks.BREAK, " ") if value[:3].lower() == "<br" else (marks.TAG, "")
-        if name == "FootnoteReference":
-            self.details.append(f"^{value}")
-            return marks.TAG, ""
-        if name == "InlineMath" and not is_formula(value, data[span["end"] : span["end"] + 1]):
-            if has_markup(value):
-                self.dollars += (span["start"],)
-            return f"${value}$", f"${value}$"
-        self.details.append(("$" if name == "InlineMath" else "$$") + seen_literal(value))
-        return marks.OPEN_LITERAL + marks.CLOSE_LITERAL, " "
-
-    def unmask(self, syntax: Sequence[Syntax]) -> None:
-        """Count the tags that were masked in it, and put their human text into the prose."""
-        self.marked = _MASKED.sub(marks.TAG, self.marked)
-        self.plain = with_words(self.plain, syntax)
-        self.links = tuple(link for link in self.links if MASK not in link.url)
-        self.details = [_MASKED.sub(marks.TAG, detail) for detail in self.details] + seen_syntax(syntax)
-
-    def fingerprint(self, role: str, hashed: marks.Hash) -> str:
+    def fingerprint(self, role: str, hash: Hash) -> str:
+        """Return the fingerprint of a block with this content."""
         marked = self.marked
-        if marks.BREAK in marked:
-            marked = marks.BREAK.join([part.strip() for part in marked.split(marks.BREAK)])
-        return hashed(role, seen_prose(marked), *self.details)
+        if symbols.BREAK in marked:
+            marked = symbols.BREAK.join([line.strip() for line in marked.split(symbols.BREAK)])
+        return hash(role, normalise_prose(marked), *self.details)
 
     def prose(self) -> str:
+        """Return what a reader sees, on one line."""
         text = self.plain
         if "\n" in text:
             text = _WRAP_IN_CHINESE.sub("", text).replace("\n", " ")
@@ -190,39 +65,184 @@ class Inline:
             text = text.replace("**", "")
         return text.strip()
 
+    def title(self) -> str:
+        """Return the text that a heading's slug is made from: code counts, and images do not."""
+        title = _IMAGE.sub("", self.marked) if self.links else self.marked
+        attributes = _final_attributes(title)
+        return title[: attributes.start()] if attributes else title
+
     def drop_attributes(self) -> None:
         """Forget the `{#id}` that ends a heading."""
-        self.marked, self.plain = self.marked.rpartition("{")[0], self.plain.rpartition("{")[0]
+        self.marked = self.marked.rpartition("{")[0]
+        self.plain = self.plain.rpartition("{")[0]
 
-    def title(self) -> str:
-        """The text that a heading's slug is made from: code counts, and images do not."""
-        title = _IMAGE.sub("", self.marked) if self.links else self.marked
-        return title[: match.start()] if (match := _final_attributes(title)) else title
-
-
-def _final_attributes(text: str) -> re.Match[str] | None:
-    """The `{.class key=value}` that ends a heading or paragraph."""
-    return _ATTRIBUTES.fullmatch(text, max(text.rfind("{"), 0)) if text.endswith("}") else None
-
-
-def with_words(text: str, syntax: Sequence[Syntax]) -> str:
-    """The text with each masked tag's words in its place."""
-    words = (" ".join(piece.words) for piece in syntax if piece.words)
-    text = _MASKED.sub(lambda mask: f" {next(words, '')} " if mask[0][0] == WORDS else " ", text)
-    return " ".join([text, *words])
-
-
-def seen_syntax(syntax: Sequence[Syntax]) -> list[str]:
-    """Tags for a fingerprint: their layout, quotation marks and order of attributes do not count."""
-    return [
-        " ".join([shape, *(f"{name}={seen_prose(text)}" for name, text, _ in values)])
-        for _, shape, values in syntax
-    ]
+    def unmask(self, syntax: Sequence[Syntax]) -> None:
+        """Count the masked tags into the fingerprint, and put their human text into the prose."""
+        self.marked = MASKED_TAG.sub(symbols.TAG, self.marked)
+        self.plain = unmask_words(self.plain, syntax)
+        self.links = tuple(link for link in self.links if MASK not in link.url)
+        details = [MASKED_TAG.sub(symbols.TAG, detail) for detail in self.details]
+        self.details = (*details, *normalise_syntax(syntax))
 
 
 def read_inline(source: str, line: int) -> Inline:
-    """One line of Markdown that stands outside the parser's view, such as an admonition's title."""
+    """Parse one line of Markdown on its own, such as an admonition's title."""
     data = f"# {source}".encode()
-    events = events_of(data)
-    next(events)
-    return Inline(next(events), events, data, 0, line)
+    events = parse_events(data)
+    next(events)  # the start of the heading
+    return collect_inline(next(events), events, data, 0, line)
+
+
+def collect_inline(first: Event, events: Iterator[Event], data: bytes, start: int, line: int) -> Inline:
+    """Read the content that opens with `first`, at offset `start` and on line `line` of the page `data`."""
+    content, span = first
+    text = content.get("Text") if type(content) is dict else None
+    if not text or "://" in text or PLAIN_DOLLAR in text:
+        return _InlineCollector(data, start, line).collect("", start, first, events)
+    # Most blocks open with plain text, and many hold nothing else.
+    second = next(events)
+    if "End" in second[0] and second[0]["End"] != "TableCell":
+        return Inline(text, text, start, span["end"], second)
+    return _InlineCollector(data, start, line).collect(text, span["end"], second, events)
+
+
+class _InlineCollector:
+    """Builds the marked and the plain text of one block side by side."""
+
+    def __init__(self, data: bytes, start: int, line: int) -> None:
+        self._data = data
+        self._start = start
+        self._counted = start
+        self._line = line
+        self._open_links = 0
+        self._details: list[str] = []
+        self._code: list[str] = []
+        self._links: list[Link] = []
+        self._ids: tuple[str, ...] = ()
+        self._dollars: tuple[int, ...] = ()
+
+    def collect(self, text: str, end: int, event: Event, events: Iterator[Event]) -> Inline:
+        """Read on from `event`, up to the first that is not inline. `text` was read before, up to `end`."""
+        marked = [text]
+        plain = [text]
+        # Every event of a page passes through here, so the commonest come first.
+        while True:
+            content, span = event
+            if "Text" in content:
+                text = content["Text"]
+                marked.append(text)
+                plain.append(self._take_bare_urls(text, span) if "://" in text else text)
+            elif "Code" in content:
+                marked.append(self._take_code(content["Code"]))
+                if plain[-1].endswith("}"):
+                    plain[-1] = _MYST_ROLE.sub("", plain[-1])
+                plain.append(" ")
+            elif "End" in content:
+                if (symbol := self._end_element(content["End"])) is None:
+                    break
+                marked.append(symbol)
+                if symbol == symbols.CELL:
+                    plain.append(" | ")
+            elif "Start" in content:
+                if (symbol := self._start_element(content["Start"], span)) is None:
+                    break
+                marked.append(symbol)
+            elif content == "Rule":
+                break
+            else:
+                symbol, text = self._take_rare(content, span)
+                marked.append(symbol)
+                plain.append(text)
+            end = span["end"]
+            event = next(events)
+        inline = Inline(_join(marked), _join(plain), self._start, end, event)
+        inline.details = tuple(self._details)
+        inline.code = tuple(self._code)
+        inline.links = tuple(self._links)
+        inline.ids = self._ids
+        inline.dollars = self._dollars
+        return inline
+
+    def _line_of(self, span: Any) -> int:
+        self._line += self._data.count(b"\n", self._counted, span["start"])
+        self._counted = span["start"]
+        return self._line
+
+    def _take_bare_urls(self, text: str, span: Any) -> str:
+        """Note the addresses in a text as links, and return the text without them."""
+        line = self._line_of(span)
+        if not self._open_links:
+            self._links += [Link(trim_stray_bracket(url), line) for url in BARE_URL.findall(text)]
+        return BARE_URL.sub(" ", text)
+
+    def _take_code(self, code: str) -> str:
+        self._code.append(code)
+        self._details.append(normalise_literal(code))
+        return f"{symbols.OPEN_LITERAL}{code}{symbols.CLOSE_LITERAL}"
+
+    def _start_element(self, element: Any, span: Any) -> str | None:
+        """Return the symbol for the start of an element, or None if the element is not inline."""
+        if type(element) is str:
+            return "" if element == "TableCell" else _SYMBOLS.get(element)
+        link = element.get("Link") or element.get("Image")
+        if not link:
+            return None
+        is_image = "Image" in element
+        url = link["dest_url"].replace(PLAIN_DOLLAR, "$")
+        if link["link_type"] == "Email":
+            url = f"mailto:{url}"
+        self._links.append(Link(url, self._line_of(span), is_image))
+        self._details.append(normalise_literal(url))
+        self._details.append(normalise_prose(link["title"]) if link["title"] else "")
+        self._open_links += 1
+        return symbols.IMAGE if is_image else symbols.LINK
+
+    def _end_element(self, element: Any) -> str | None:
+        """Return the symbol for the end of an element, or None if the element is not inline."""
+        if type(element) is not str:
+            return None
+        if element in ("Link", "Image"):
+            self._open_links -= 1
+            return symbols.CLOSE
+        return symbols.CELL if element == "TableCell" else _SYMBOLS.get(element)
+
+    def _take_rare(self, content: Any, span: Any) -> tuple[str, str]:
+        """Return what a line break, tag, footnote mark or formula adds to the marked and the plain text."""
+        if content == "SoftBreak":
+            return "\n", "\n"
+        if content == "HardBreak":
+            return symbols.BREAK, "\n"
+        ((name, value),) = content.items()
+        if name == "InlineHtml":
+            return self._take_html(value, span)
+        if name == "FootnoteReference":
+            self._details.append(f"^{value}")
+            return symbols.TAG, ""
+        if name == "InlineMath" and not is_formula(value, self._data[span["end"] : span["end"] + 1]):
+            if has_markup(value):
+                self._dollars += (span["start"],)
+            return f"${value}$", f"${value}$"
+        delimiter = "$" if name == "InlineMath" else "$$"
+        self._details.append(delimiter + normalise_literal(value))
+        return symbols.OPEN_LITERAL + symbols.CLOSE_LITERAL, " "
+
+    def _take_html(self, tag: str, span: Any) -> tuple[str, str]:
+        self._details.append(html.normalise_html(tag))
+        if "=" in tag:
+            self._links += html.links_in(tag, self._line_of(span))
+        if "id" in tag or "name" in tag:
+            self._ids += tuple(html.ids_in(tag))
+        if tag[:3].lower() == "<br":
+            return symbols.BREAK, " "
+        return symbols.TAG, ""
+
+
+def _join(parts: list[str]) -> str:
+    return "".join(parts).replace(PLAIN_DOLLAR, "$")
+
+
+def _final_attributes(text: str) -> re.Match[str] | None:
+    """Find the `{.class key=value}` that ends a heading or paragraph."""
+    if not text.endswith("}"):
+        return None
+    return _ATTRIBUTES.fullmatch(text, max(text.rfind("{"), 0))

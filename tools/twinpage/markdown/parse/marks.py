@@ -1,73 +1,104 @@
-"""The comments `twinpage: local` and `twinpage: keep`, and the blocks that each covers."""
+"""The comments `twinpage: local` and `twinpage: keep`, and the blocks that each covers.
+
+A mark on a line of its own covers the next block, with the whole section, list, table or box if that block
+opens one. A mark inside a block covers that block.
+"""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from twinpage.markdown.blocks import KEEP, LOCAL, Block, Fault, Kind, MarkComment
 from twinpage.runtime.regex import lazy_regex
 
 _MARK = lazy_regex(r"(?i)(?:<!--|\{\s*/\*)\s*twinpage\s*[:：]\s*(\w*)")
 _CODE_SPAN = lazy_regex(r"(`+).+?\1", re.DOTALL)
+_BANNER = "generated"
+"""The comment `twinpage: generated` belongs to a banner, and is no mark."""
 
 
-def with_marks(blocks: Sequence[Block]) -> tuple[list[Block], tuple[MarkComment, ...], list[Fault]]:
-    """The blocks without the comments that are marks. A mark inside a block covers that block."""
-    kept: list[Block] = []
-    found, faults = [], []
-    for block in blocks:
-        may_hold = block.kind not in (Kind.CODE, Kind.META) and "twinpage" in block.source.lower()
-        match = _MARK.search(_CODE_SPAN.sub("", block.source)) if may_hold else None
-        name = match[1].lower() if match else "generated"
-        if name in (LOCAL, KEEP):
-            found.append((name, block.line, len(kept), block.label == "comment"))
-            if block.label == "comment":
-                continue
-        elif name != "generated" and block.label == "comment":
-            faults.append(
-                Fault("mark", f"`twinpage: {name}` is no mark; write `{LOCAL}` or `{KEEP}`", block.line)
-            )
-        kept.append(block)
+class _FoundMark(NamedTuple):
+    name: str
+    line: int
+    first: int
+    """The index of the first block that it covers."""
+    stands_alone: bool
+
+
+def apply_marks(all_blocks: Sequence[Block]) -> tuple[list[Block], tuple[MarkComment, ...], list[Fault]]:
+    """Mark the blocks that a comment covers.
+
+    Return the blocks without these comments, the marks, and the faults of any that are misspelt or misplaced.
+    """
+    blocks, marks, faults = _take_out_marks(all_blocks)
     covered = []
-    for name, line, first, stands_alone in found:
-        if first == len(kept):
-            faults.append(
-                Fault("mark", f"`twinpage: {name}` must stand before the block that it marks", line)
-            )
+    for mark in marks:
+        if mark.first == len(blocks):
+            message = f"`twinpage: {mark.name}` must stand before the block that it marks"
+            faults.append(Fault("mark", message, mark.line))
             continue
-        stop = _reach(kept, first) if stands_alone else first + 1
-        kept[first:stop] = [block._replace(mark=name) for block in kept[first:stop]]
-        covered.append((name, line, first, stop))
-    return (
-        kept,
-        tuple(MarkComment(name, line, tuple(kept[first:stop])) for name, line, first, stop in covered),
-        faults,
-    )
+        stop = _find_end(blocks, mark.first) if mark.stands_alone else mark.first + 1
+        for index in range(mark.first, stop):
+            blocks[index] = blocks[index]._replace(mark=mark.name)
+        covered.append((mark, stop))
+    comments = []
+    for mark, stop in covered:  # only now, since a later mark may overrule an earlier one
+        comments.append(MarkComment(mark.name, mark.line, tuple(blocks[mark.first : stop])))
+    return blocks, tuple(comments), faults
 
 
-def _reach(blocks: Sequence[Block], first: int) -> int:
-    """The end of the section, list, table or box that this block opens."""
-    head, stop = blocks[first], first + 1
-    above = blocks[first - 1] if first else None
+def _take_out_marks(all_blocks: Sequence[Block]) -> tuple[list[Block], list[_FoundMark], list[Fault]]:
+    blocks: list[Block] = []
+    marks = []
+    faults = []
+    for block in all_blocks:
+        name = _mark_name_in(block)
+        is_comment = block.label == "comment"
+        if name in (LOCAL, KEEP):
+            marks.append(_FoundMark(name, block.line, first=len(blocks), stands_alone=is_comment))
+            if is_comment:
+                continue
+        elif is_comment and name not in (None, _BANNER):
+            message = f"`twinpage: {name}` is no mark; write `{LOCAL}` or `{KEEP}`"
+            faults.append(Fault("mark", message, block.line))
+        blocks.append(block)
+    return blocks, marks, faults
+
+
+def _mark_name_in(block: Block) -> str | None:
+    if block.kind in (Kind.CODE, Kind.META) or "twinpage" not in block.source.lower():
+        return None
+    match = _MARK.search(_CODE_SPAN.sub("", block.source))
+    return match[1].lower() if match else None
+
+
+def _find_end(blocks: Sequence[Block], first: int) -> int:
+    """Return the index after the section, list, table or box that the block at `first` opens."""
+    opener = blocks[first]
     # A mark between two items is about the next item alone.
-    amid_list = head.kind is Kind.ITEM and above is not None and _depth(above) >= head.level
-    while stop < len(blocks) and _belongs(blocks[stop], head, amid_list):
+    is_amid_list = opener.kind is Kind.ITEM and first > 0 and _list_depth(blocks[first - 1]) >= opener.level
+    stop = first + 1
+    while stop < len(blocks) and _belongs_to(opener, blocks[stop], is_amid_list):
         stop += 1
-    if head.label == "tags" and first + 1 < stop < len(blocks) and blocks[stop].label == "tags":
+    has_body = stop > first + 1
+    if opener.label == "tags" and has_body and stop < len(blocks) and blocks[stop].label == "tags":
         stop += 1  # the closing tag
     return stop
 
 
-def _depth(block: Block) -> int:
+def _list_depth(block: Block) -> int:
     return block.level if block.kind is Kind.ITEM else block.items
 
 
-def _belongs(block: Block, head: Block, amid_list: bool) -> bool:
-    if head.kind is Kind.HEADING:
-        return block.boxes >= head.boxes and not (block.kind is Kind.HEADING and block.level <= head.level)
-    if head.kind is Kind.ITEM and block.kind is Kind.ITEM and block.level == head.level:
-        return block.container == head.container and not amid_list
-    if head.kind is Kind.ITEM:
-        return _depth(block) >= head.level
-    if head.kind is Kind.ROW:
-        return block.container == head.container
-    return (head.kind is Kind.TITLE or head.label == "tags") and block.boxes > head.boxes
+def _belongs_to(opener: Block, block: Block, is_amid_list: bool) -> bool:
+    if opener.kind is Kind.HEADING:
+        opens_next_section = block.kind is Kind.HEADING and block.level <= opener.level
+        return block.boxes >= opener.boxes and not opens_next_section
+    if opener.kind is Kind.ITEM:
+        if block.kind is Kind.ITEM and block.level == opener.level:
+            return block.container == opener.container and not is_amid_list
+        return _list_depth(block) >= opener.level
+    if opener.kind is Kind.ROW:
+        return block.container == opener.container
+    opens_box = opener.kind is Kind.TITLE or opener.label == "tags"
+    return opens_box and block.boxes > opener.boxes

@@ -1,7 +1,12 @@
-"""Tell banners and language-switch lines from the blocks near the top of a page."""
+"""Tell the notices near the top of a page from its content.
+
+A notice speaks of the page itself, and so has no counterpart to be compared with. It is a banner ("Generated
+from the Chinese; do not edit") or a language switch ("English | 简体中文").
+"""
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from twinpage.language import CHINESE, ENGLISH, LANGUAGES, Language, load_language_classes
@@ -14,105 +19,143 @@ GENERATED_MARK = "<!-- twinpage: generated -->"
 
 _BANNER_REACH = 4
 _SWITCH_REACH = 12
-_LONGEST = 600
+"""How many blocks of content may stand above a banner, and above a switch."""
+_LONGEST_NOTICE = 600
+_LONGEST_VERSION_1_SWITCH = 200
+_LONGEST_NAME = 24
+_MOST_WORDS_IN_A_NAME = 3
+"""What may still be the name of a language that twinpage does not know."""
+
 _SEPARATOR = lazy_regex(r"[|｜/·•]| - ")
 _NAMES_A_TWIN = lazy_regex(r"(?i)中文|英文|chinese|english|source of truth|\.(?:md|markdown)")
 _SENTENCE_END = lazy_regex(r"[。！？]|[.!?](?:\s|$)")
-_REGION = lazy_regex(r" ?[(（][^()（）]{1,20}[)）]")
-
-
-class _NoticeWording:
-    """How notices read in some languages."""
-
-    def __init__(self, languages: Sequence[Language | type[Language]], labels: Iterable[str]) -> None:
-        def any_of(field: str) -> list[str]:
-            return [pattern for language in languages if (pattern := getattr(language, field))]
-
-        self.generated = list(map(lazy_regex, any_of("generated_banner")))
-        self.source = list(map(lazy_regex, any_of("source_banner")))
-        self.upkeep = frozenset(" ".join(any_of("upkeep")).split())
-        self.caption = lazy_regex(rf"^[^:：]{{0,20}}(?:{'|'.join(any_of('switch_caption'))})\s?[:：]")
-        self.labels = frozenset(labels)
-        self.label = lazy_regex("|".join(map(re.escape, sorted(self.labels, key=len, reverse=True))))
-
-
-@cache
-def _wording(version_1: bool) -> _NoticeWording:
-    if version_1:
-        return _NoticeWording(LANGUAGES, [*CHINESE.labels, *ENGLISH.labels, "繁體中文"])
-    known = list(load_language_classes().values())
-    names = [name.lower() for facts in common_languages().values() for name in (facts.name, facts.own_name)]
-    return _NoticeWording(known, [*names, *(label for each in known for label in each.other_labels)])
+_REGION = lazy_regex(r" ?[(（][^()（）]{1,20}[)）]")  # in "Português (Brasil)"
 
 
 def split_notices(
     blocks: Sequence[Block], version_1: bool = False
 ) -> tuple[tuple[Block, ...], tuple[tuple[Notice, Block], ...], bool]:
-    """The real blocks, the notices, and whether the page says that it is generated.
+    """Return the blocks of content, the notices, and whether the page says that it is generated.
 
     With `version_1`, only Chinese and English notices count, as when records of that version were written.
     """
-    kept: list[Block] = []
+    wording = _load_wording(version_1)
+    content: list[Block] = []
     notices: list[tuple[Notice, Block]] = []
-    generated = False
+    is_generated = False
     position = 0
     for block in blocks:
         if position >= _SWITCH_REACH:
             break
-        notice = None
-        if block.kind in (Kind.PARAGRAPH, Kind.HTML):
-            if _is_switch(block, version_1):
-                notice = Notice.SWITCH
-            elif position < _BANNER_REACH:
-                said, alone = _banner(block, version_1)
-                generated |= said is Notice.GENERATED
-                notice = said if alone else None
-        if notice:
-            notices.append((notice, block))
-        else:
-            kept.append(block)
-            position += block.kind is not Kind.META
-    return (*kept, *blocks[len(kept) + len(notices) :]), tuple(notices), generated
+        kind = block.kind
+        if kind in (Kind.PARAGRAPH, Kind.HTML):
+            if _is_switch(block, wording, version_1):
+                notices.append((Notice.SWITCH, block))
+                continue
+            if position < _BANNER_REACH and (banner := _read_banner(block, wording)):
+                is_generated = is_generated or banner is Notice.GENERATED
+                if _is_only_a_banner(block, version_1):
+                    notices.append((banner, block))
+                    continue
+        content.append(block)
+        if kind is not Kind.META:
+            position += 1
+    content += blocks[len(content) + len(notices) :]
+    return tuple(content), tuple(notices), is_generated
 
 
 def speaks_of_upkeep(text: str, version_1: bool = False) -> bool:
-    """Whether the text has a word such as "edit" or "generated". One without it holds no banner."""
-    return any(map(text.lower().__contains__, _wording(version_1).upkeep))
+    """Tell whether the text has a word such as "edit" or "generated". One without it holds no banner."""
+    text = text.lower()
+    return any(word in text for word in _load_wording(version_1).upkeep_words)
 
 
-def _banner(block: Block, version_1: bool) -> tuple[Notice | None, bool]:
-    """What the block says of the page, and whether it says nothing else."""
+@dataclass(frozen=True)
+class _NoticeWording:
+    """How notices read in the languages that count."""
+
+    generated_banners: list[re.Pattern[str]]
+    source_banners: list[re.Pattern[str]]
+    upkeep_words: frozenset[str]
+    caption: re.Pattern[str]
+    """What may stand before the names in a switch: "Language:"."""
+    names: frozenset[str]
+    any_name: re.Pattern[str]
+
+
+@cache
+def _load_wording(version_1: bool) -> _NoticeWording:
+    if version_1:
+        return _collect_wording(LANGUAGES, [*CHINESE.labels, *ENGLISH.labels, "繁體中文"])
+    languages = list(load_language_classes().values())
+    names = []
+    for facts in common_languages().values():
+        names += [facts.name.lower(), facts.own_name.lower()]
+    for language in languages:
+        names += language.other_labels
+    return _collect_wording(languages, names)
+
+
+def _collect_wording(languages: Sequence[Language | type[Language]], names: Iterable[str]) -> _NoticeWording:
+    def patterns_of(field: str) -> list[str]:
+        return [getattr(language, field) for language in languages if getattr(language, field)]
+
+    longest_first = sorted(set(names), key=len, reverse=True)
+    captions = "|".join(patterns_of("switch_caption"))
+    return _NoticeWording(
+        generated_banners=[lazy_regex(pattern) for pattern in patterns_of("generated_banner")],
+        source_banners=[lazy_regex(pattern) for pattern in patterns_of("source_banner")],
+        upkeep_words=frozenset(" ".join(patterns_of("upkeep")).split()),
+        caption=lazy_regex(rf"^[^:：]{{0,20}}(?:{captions})\s?[:：]"),
+        names=frozenset(longest_first),
+        any_name=lazy_regex("|".join(map(re.escape, longest_first))),
+    )
+
+
+def _read_banner(block: Block, wording: _NoticeWording) -> Notice | None:
+    """Return what the block says of the page: that it is generated, that it is the source, or nothing."""
     if block.source.endswith(GENERATED_MARK):
-        return Notice.GENERATED, True
-    comment = block.label == "comment"
-    text = " ".join(block.source[4:-3].split()) if comment else block.text
+        return Notice.GENERATED
+    is_comment = block.label == "comment"
+    text = " ".join(block.source[len("<!--") : -len("-->")].split()) if is_comment else block.text
     # "The schema is generated from the models; do not edit it" is about something else.
-    if len(text) > _LONGEST or not (comment or _NAMES_A_TWIN.search(block.source)):
-        return None, False
-    wording = _wording(version_1)
-    if any(pattern.search(text) for pattern in wording.generated):
-        notice = Notice.GENERATED
-    elif any(pattern.search(text) for pattern in wording.source):
-        notice = Notice.SOURCE
-    else:
-        return None, False
-    sentences = [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
-    return notice, comment or all(speaks_of_upkeep(sentence, version_1) for sentence in sentences)
+    if len(text) > _LONGEST_NOTICE or not (is_comment or _NAMES_A_TWIN.search(block.source)):
+        return None
+    if any(pattern.search(text) for pattern in wording.generated_banners):
+        return Notice.GENERATED
+    if any(pattern.search(text) for pattern in wording.source_banners):
+        return Notice.SOURCE
+    return None
 
 
-def _is_switch(block: Block, version_1: bool) -> bool:
-    """Names of languages, at least one of them a link, with at most a caption before them."""
-    too_long = len(block.text) > (200 if version_1 else _LONGEST)
-    if not block.links or block.code or too_long or any(link.image for link in block.links):
+def _is_only_a_banner(block: Block, version_1: bool) -> bool:
+    """Tell whether a block that holds a banner says nothing else."""
+    if block.source.endswith(GENERATED_MARK) or block.label == "comment":
+        return True
+    sentences = [sentence for sentence in _SENTENCE_END.split(block.text) if sentence.strip()]
+    return all(speaks_of_upkeep(sentence, version_1) for sentence in sentences)
+
+
+def _is_switch(block: Block, wording: _NoticeWording, version_1: bool) -> bool:
+    """Tell whether a block is names of languages, with at least one link and at most a caption."""
+    if not block.links or block.code or any(link.image for link in block.links):
         return False
-    wording = _wording(version_1)
+    if len(block.text) > (_LONGEST_VERSION_1_SWITCH if version_1 else _LONGEST_NOTICE):
+        return False
     text = wording.caption.sub("", block.text.lower())
-    if not any(map(text.__contains__, wording.labels)):
+    if not any(map(text.__contains__, wording.names)):  # several times quicker than `any_name`
         return False
     parts = _SEPARATOR.split(text)
-    if not version_1 and len(parts) > 1:  # Português (Brasil)
+    if not version_1 and len(parts) > 1:
         parts = [_REGION.sub("", part) for part in parts]
-    others = [rest for part in parts if any(map(str.isalnum, rest := wording.label.sub("", part)))]
+    leftovers = [wording.any_name.sub("", part) for part in parts]
+    unknown = [leftover for leftover in leftovers if any(map(str.isalnum, leftover))]
+    if not unknown:
+        return True
     # Languages that twinpage does not know may stand beside two that it does.
-    known = sum(part.strip() in wording.labels for part in parts)
-    return not others or (known >= 2 and all(len(part.split()) <= 3 and len(part) <= 24 for part in others))
+    known_count = sum(part.strip() in wording.names for part in parts)
+    return known_count >= 2 and all(map(_may_be_a_name, unknown))
+
+
+def _may_be_a_name(text: str) -> bool:
+    return len(text.split()) <= _MOST_WORDS_IN_A_NAME and len(text) <= _LONGEST_NAME

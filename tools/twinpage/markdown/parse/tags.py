@@ -1,35 +1,47 @@
-"""Find the tags of a page, outside its code, formulas and comments."""
+"""Find the tags of a page, outside its code, formulas and comments.
+
+One search runs through the page for the next place where a tag or a literal starts. A literal is anything in
+which nothing is a tag: an escape, code, a formula, a comment, a script or a heading's id. It is skipped.
+"""
 
 import re
 from collections.abc import Sequence
 from functools import cache
 
+from twinpage.markdown.elements.margins import line_end, line_start
 from twinpage.markdown.extensions.constructs import Dialect, Tag, TagReader
-from twinpage.markdown.parse.masking import MaskedPage
+from twinpage.markdown.parse.masking import mask_tags
 from twinpage.runtime.regex import lazy_regex
 
 _HEADING_ID = (
-    rb"\{:?[ \t]*+(?:\.[\w-]++[ \t]++)*+#[^\s{}][^{}\n]*+\}(?![^\n])"
-    rb"|\{(?<=[^\n]\{)/\*[ \t]*+#[^\s{}#*]++[ \t]*+\*/\}(?![^\n])"
+    rb"\{:?[ \t]*+(?:\.[\w-]++[ \t]++)*+#[^\s{}][^{}\n]*+\}(?![^\n])"  # {#id} or {: .class #id}
+    rb"|\{(?<=[^\n]\{)/\*[ \t]*+#[^\s{}#*]++[ \t]*+\*/\}(?![^\n])"  # {/* #id */}
 )
-_LITERAL = rb"\\[!-~]|``*+|~~~++|\$|<!--|<(?:script|style)\b|" + _HEADING_ID
-"""An escape, a heading's id, or the start of something in which nothing is a tag."""
-_NEVER_A_TAG = lazy_regex(rb"<!--(?!\s*+@)|<(?:script|style)\b|" + _HEADING_ID)
-"""The literals that start as a tag does."""
-_FORMULA = lazy_regex(rb"\$\$(?:[^$\n]|\n(?!\n))++\$\$|\$(?![\s{])[^$\n`]++(?<!\s)\$(?!\w)")
+_LITERAL_START = rb"\\[!-~]|``*+|~~~++|\$|<!--|<(?:script|style)\b|" + _HEADING_ID
+_LITERAL_LIKE_A_TAG = lazy_regex(rb"<!--(?!\s*+@)|<(?:script|style)\b|" + _HEADING_ID)
+_FORMULA = lazy_regex(
+    rb"""
+    \$\$ (?: [^$\n] | \n(?!\n) )++ \$\$          # $$x$$, within one paragraph
+  | \$(?![\s{]) [^$\n`]++ (?<!\s)\$(?!\w)        # $x$, within one line
+    """,
+    re.VERBOSE,
+)
 _FENCE_MARGIN = lazy_regex(rb"(?:[ \t>]|[-*+] |\d++[.)] )*+")
-_ENDS = {b"<!--": b"-->", b"<script": b"</script>", b"<style": b"</style>"}
+_HTML_CLOSERS = {b"<!--": b"-->", b"<script": b"</script>", b"<style": b"</style>"}
 _MAX_FAULTS = 20
-"""Each may cost a long search for an end that is not there, and a few are enough to show."""
+"""Each fault may cost a long search for an end that is not there, and a few are enough to show."""
 
 
 def find_tags(data: bytes, dialects: Sequence[Dialect]) -> list[Tag]:
-    """The tags in the order of the page, faults among them."""
-    scanned = [tag for each in dialects if each.scan for tag in each.scan(data)]
+    """Return the tags in the order of the page, with the malformed ones among them."""
+    scanned: list[Tag] = []
+    for dialect in dialects:
+        if dialect.scan:
+            scanned += dialect.scan(data)
     if not scanned:
         return _read_tags(data, dialects)
+    others = _read_tags(mask_tags(data, scanned).data, dialects)
     tags: list[Tag] = []
-    others = _read_tags(MaskedPage(data, scanned).data, dialects)
     for tag in sorted(scanned + others, key=lambda tag: tag.start):
         if not tags or tag.start >= tags[-1].end:
             tags.append(tag)
@@ -37,46 +49,80 @@ def find_tags(data: bytes, dialects: Sequence[Dialect]) -> list[Tag]:
 
 
 def _read_tags(data: bytes, dialects: Sequence[Dialect]) -> list[Tag]:
-    present = [each.tags for each in dialects if each.tags and each.tags.sign[:1] in data]
-    readers = tuple([each for each in present if each.sign in data and each.opening.search(data)])
+    readers = _readers_needed(data, dialects)
     if not readers:
         return []
-    tags, position, faults, search = [], 0, 0, _scanner(readers).search
-    last = max(data.rfind(reader.sign) for reader in readers)
-    while position <= last and faults < _MAX_FAULTS and (match := search(data, position)):
-        start, position = match.start(), max(match.end(), match.start() + 1)
-        fitting = [each for each in readers if each.opening.match(data, start)]
-        if not fitting or _NEVER_A_TAG.match(data, start):
+    scanner = _compile_scanner(readers)
+    last_sign = max(data.rfind(reader.sign) for reader in readers)
+    tags = []
+    position = 0
+    faults = 0
+    while position <= last_sign and faults < _MAX_FAULTS and (match := scanner.search(data, position)):
+        start = match.start()
+        candidates = [reader for reader in readers if reader.opening.match(data, start)]
+        if not candidates or _LITERAL_LIKE_A_TAG.match(data, start):
             position = _literal_end(data, start, match[0])
-            continue
-        for reader in fitting:
-            if tag := reader.read(data, start):
-                tags.append(tag)
-                position, faults = tag.end, faults + bool(tag.fault)
-                break
+        elif tag := _read_first(candidates, data, start):
+            tags.append(tag)
+            position = tag.end
+            faults += bool(tag.fault)
+        else:
+            position = max(match.end(), start + 1)
     return tags
 
 
+def _readers_needed(data: bytes, dialects: Sequence[Dialect]) -> tuple[TagReader, ...]:
+    """Return the readers whose tags the page may hold. The quickest tests come first."""
+    readers = []
+    for dialect in dialects:
+        reader = dialect.tags
+        if reader and reader.sign[:1] in data and reader.sign in data and reader.opening.search(data):
+            readers.append(reader)
+    return tuple(readers)
+
+
 @cache
-def _scanner(readers: tuple[TagReader, ...]) -> re.Pattern[bytes]:
-    return re.compile(b"|".join([_LITERAL, *(reader.opening.pattern for reader in readers)]))
+def _compile_scanner(readers: tuple[TagReader, ...]) -> re.Pattern[bytes]:
+    openings = [reader.opening.pattern for reader in readers]
+    return re.compile(b"|".join([_LITERAL_START, *openings]))
+
+
+def _read_first(readers: Sequence[TagReader], data: bytes, start: int) -> Tag | None:
+    for reader in readers:
+        if tag := reader.read(data, start):
+            return tag
+    return None
 
 
 def _literal_end(data: bytes, start: int, sign: bytes) -> int:
-    """The end of the code, formula or comment that `sign` opens. Nothing in it is a tag."""
-    end = start + len(sign)
-    if sign in _ENDS:
-        return data.find(_ENDS[sign], end) % (len(data) + 1)
+    """Return the end of the literal that `sign` opens at `start`."""
+    after_sign = start + len(sign)
+    if sign in _HTML_CLOSERS:
+        end = data.find(_HTML_CLOSERS[sign], after_sign)
+        return end if end >= 0 else len(data)
     if sign == b"$":
-        return formula.end() if (formula := _FORMULA.match(data, start)) else end
-    if sign.startswith((b"```", b"~~~")) and _FENCE_MARGIN.fullmatch(
-        data, data.rfind(b"\n", 0, start) + 1, start
-    ):
-        line_end = data.find(b"\n", end) % (len(data) + 1)
-        if b"`" not in data[end:line_end]:
-            closing = re.compile(rb"\n[ \t>]*+%b+[ \t]*+(?![^\n])" % sign).search(data, line_end)
-            return closing.end() if closing else len(data)
+        formula = _FORMULA.match(data, start)
+        return formula.end() if formula else after_sign
+    if _opens_fence(data, start, sign):
+        closing_line = re.compile(rb"\n[ \t>]*+%b+[ \t]*+(?![^\n])" % sign)
+        closer = closing_line.search(data, line_end(data, after_sign))
+        return closer.end() if closer else len(data)
     if sign.startswith(b"`"):
-        span = re.compile(rb"(?:[^`\n]++|\n(?![ \t>]*+(?:\n|```))|(?!%b(?!`))`++)*+%b" % (sign, sign))
-        return code.end() if (code := span.match(data, end)) else end
-    return end
+        code = _rest_of_code_span(sign).match(data, after_sign)
+        return code.end() if code else after_sign
+    return after_sign
+
+
+def _opens_fence(data: bytes, start: int, sign: bytes) -> bool:
+    if not sign.startswith((b"```", b"~~~")):
+        return False
+    if not _FENCE_MARGIN.fullmatch(data, line_start(data, start), start):
+        return False
+    after_sign = start + len(sign)
+    return b"`" not in data[after_sign : line_end(data, after_sign)]
+
+
+def _rest_of_code_span(backticks: bytes) -> re.Pattern[bytes]:
+    line_break = rb"\n(?![ \t>]*+(?:\n|```))"  # a blank line or a fence ends the paragraph
+    other_backticks = rb"(?!%b(?!`))`++" % backticks
+    return re.compile(rb"(?:[^`\n]++|%b|%b)*+%b" % (line_break, other_backticks, backticks))

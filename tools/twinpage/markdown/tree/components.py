@@ -20,11 +20,12 @@ class Component(NamedTuple):
     @property
     def name(self) -> str:
         """`Tab` for `<Tab>`, and `include` for `{% include %}`."""
-        return found[0] if (found := _NAME.search(self.written.lstrip("{%-"))) else ""
+        match = _NAME.search(self.written.lstrip("{%-"))
+        return match[0] if match else ""
 
 
 class Components:
-    """Those of a page and of the files that it includes."""
+    """The components of a page and of the files that it includes, each found by a match of `TOKEN`."""
 
     def __init__(self) -> None:
         self._all: list[Component] = []
@@ -33,8 +34,10 @@ class Components:
         return self._all[int(token[1])]
 
     def token(self, component: Component, width: int = 0) -> str:
+        """Add a component, and return the token that stands for it, at least `width` characters long."""
         self._all.append(component)
         return f"{MASK}{len(self._all) - 1}".ljust(width - 1, MASK) + "x"
 
     def restored(self, text: str) -> str:
+        """Put each component, as it is written, in the place of its token."""
         return TOKEN.sub(lambda token: self[token].written, text)

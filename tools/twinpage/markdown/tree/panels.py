@@ -22,59 +22,80 @@ class Panel:
     has_closer: bool = False
     """Whether a line or tag is meant to end it. If not, its body is indented or quoted."""
     closer: int | None = None
+    """The offset of what ends it. One that nothing ends runs to the end of what holds it."""
     end: int | None = None
-    """The offset and the line of what ends it. One that nothing ends runs to the end of what holds it."""
+    """The line of what ends it."""
 
 
-def nested(nodes: list[Node], depth: int = 0) -> list[Node]:
+def nest_boxes(nodes: list[Node], depth: int = 0) -> list[Node]:
     """Return the nodes with each box around its body."""
     top: list[Node] = []
-    opened: list[Node] = []
-    for outer in nodes:
-        for node in _with_nested_children(outer, depth + len(opened)):
-            for place, box in enumerate(opened):
-                if box.value.closer is not None and box.value.closer <= node.start:
-                    del opened[place:]
-                    break
-            (opened[-1].children if opened else top).append(node)
-            if node.kind == "Box" and node.value.has_closer and depth + len(opened) < _DEEPEST:
-                opened.append(node)
-            elif opened and opened[-1].value.closer is None and _take_closer(node):
-                opened.pop().value.end = node.children[-1].line + 1
+    open_boxes: list[Node] = []
+    for original in nodes:
+        for node in _nest_inside(original, depth + len(open_boxes)):
+            _close_boxes_before(node, open_boxes)
+            siblings = open_boxes[-1].children if open_boxes else top
+            siblings.append(node)
+            if node.kind == "Box" and node.value.has_closer and depth + len(open_boxes) < _DEEPEST:
+                open_boxes.append(node)
+            elif open_boxes and open_boxes[-1].value.closer is None and _take_closer(node):
+                closed = open_boxes.pop()
+                closed.value.end = node.children[-1].line + 1
     return top
 
 
+def _close_boxes_before(node: Node, open_boxes: list[Node]) -> None:
+    """Close the outermost box that ends before the node, with those inside it."""
+    for index, box in enumerate(open_boxes):
+        if box.value.closer is not None and box.value.closer <= node.start:
+            del open_boxes[index:]
+            return
+
+
 def _take_closer(node: Node) -> bool:
-    """Take off the `:::` that ends a paragraph, where a line break before it was lost."""
-    last = node.children[-1] if node.kind == "Paragraph" and node.children else None
-    if not last or last.kind != "Text" or not last.value.endswith(":::"):
+    """Take off the `:::` that ends a paragraph where a line break was lost, and tell if there was one."""
+    if node.kind != "Paragraph" or not node.children:
+        return False
+    last = node.children[-1]
+    if last.kind != "Text" or not last.value.endswith(":::"):
         return False
     last.value = last.value.removesuffix(":::")
     return True
 
 
-def _with_nested_children(node: Node, depth: int) -> Iterator[Node]:
+def _nest_inside(node: Node, depth: int) -> Iterator[Node]:
+    """Nest the boxes in a list, item or quote, and yield what then stands in its place."""
     if node.kind not in _CONTAINERS:
         yield node
         return
-    node.children = nested(node.children, depth + 1)
+    node.children = nest_boxes(node.children, depth + 1)
     first = node.children[0] if node.children else None
-    if node.kind == "BlockQuote" and node.value:
+    if node.kind == "List":
+        yield from _split_list_at_boxes(node)
+    elif node.kind == "BlockQuote" and node.value:  # one of GitHub's alerts
         yield Node("Box", Panel(node.value.lower()), node.line, node.children, node.start)
-    elif first and first.kind == "Box" and not first.value.has_closer and node.kind != "List":
+    elif first and first.kind == "Box" and not first.value.has_closer:
         # The list item or quote only served to find the end of an indented body or of an alert.
-        first.children += _paragraphs(node.children[1:])
+        first.children += _wrap_in_paragraphs(node.children[1:])
         yield first
-    elif node.kind == "List":
-        for is_item, run in groupby(node.children, key=lambda child: child.kind == "Item"):
-            items = list(run)
-            yield from [Node("List", node.value, items[0].line, items, items[0].start)] if is_item else items
     else:
         yield node
 
 
-def _paragraphs(nodes: list[Node]) -> Iterator[Node]:
+def _split_list_at_boxes(node: Node) -> Iterator[Node]:
+    for are_items, group in groupby(node.children, key=lambda child: child.kind == "Item"):
+        children = list(group)
+        if are_items:
+            yield Node("List", node.value, children[0].line, children, children[0].start)
+        else:
+            yield from children
+
+
+def _wrap_in_paragraphs(nodes: list[Node]) -> Iterator[Node]:
     """The items of a tight list hold their text without a paragraph around it."""
-    for is_inline, group in groupby(nodes, key=lambda node: node.kind in INLINE):
+    for are_inline, group in groupby(nodes, key=lambda node: node.kind in INLINE):
         run = list(group)
-        yield from [Node("Paragraph", None, run[0].line, run)] if is_inline else run
+        if are_inline:
+            yield Node("Paragraph", None, run[0].line, run)
+        else:
+            yield from run

@@ -24,7 +24,8 @@ class OpenBoxes:
     def note(self, block: Block, head: str, is_spaced: bool) -> None:
         """Take in a block that has been written. `is_spaced` says that a blank line follows it."""
         if block.kind is Kind.TITLE and (opener := _OPENER.match(head)):
-            self._boxes.append(_OpenBox(block.boxes, "\n" * is_spaced + opener[0] + "\n"))
+            blank_line = "\n" if is_spaced else ""
+            self._boxes.append(_OpenBox(block.boxes, closer=f"{blank_line}{opener[0]}\n"))
 
     def close(self, depth: int) -> list[str]:
         """Close the boxes that a block at this depth is outside of, and return their closing lines."""
@@ -35,13 +36,12 @@ class OpenBoxes:
 
 
 def with_closers(lines: str, closers: list[str]) -> str:
-    """Return the lines between two blocks, with these closers if they hold another number of them."""
-    found = list(_CLOSER.finditer(lines))
-    if len(found) == len(closers):
+    """Return the lines between two blocks with these closers, unless they hold as many already."""
+    if len(_CLOSER.findall(lines)) == len(closers):
         return lines
-    rest = lines[found[-1].end() :] if found else lines
-    return "".join(closers) + rest
+    return "".join(closers) + after_closers(lines)
 
 
 def after_closers(lines: str) -> str:
-    return with_closers(lines, [])
+    """Return what follows the last closing line among the lines between two blocks."""
+    return _CLOSER.split(lines)[-1]

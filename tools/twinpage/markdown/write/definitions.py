@@ -1,60 +1,86 @@
 """Link reference definitions, which stand outside the blocks that use them."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 import pyromark
 
-from twinpage.markdown.parse.inline import OPTIONS
+from twinpage.markdown.parse.events import OPTIONS
 from twinpage.markdown.write.addresses import replace_urls
 from twinpage.markdown.write.splicing import splice
+from twinpage.runtime.regex import lazy_regex
+
+_LABEL = lazy_regex(r"\[([^\[\]]+)\](?!:)")
 
 
 class Definition(NamedTuple):
+    """One `[label]: address` of a page."""
+
     url: str
     line: str
+    """The whole definition, as it is written."""
     start: int
     end: int
 
 
 def read_definitions(text: str) -> dict[str, Definition]:
-    """The definitions of a page, by label in lower case."""
+    """Return the definitions of a page, by label in lower case."""
     if "]:" not in text:
         return {}
     data = text.encode()
-    found = {}
+    definitions = {}
     for label, definition in pyromark.reference_definitions(text, options=OPTIONS).items():
-        start, end = definition["span"]["start"], definition["span"]["end"]
-        found[label.lower()] = Definition(definition["dest"], data[start:end].decode(), start, end)
-    return found
+        start = definition["span"]["start"]
+        end = definition["span"]["end"]
+        definitions[label.lower()] = Definition(definition["dest"], data[start:end].decode(), start, end)
+    return definitions
 
 
 def labels_in(markdown: str) -> set[str]:
-    return {" ".join(label.lower().split()) for label in re.findall(r"\[([^\[\]]+)\](?!:)", markdown)}
+    """Return every text in square brackets, as a label that a definition might have."""
+    return {" ".join(label.lower().split()) for label in _LABEL.findall(markdown)}
 
 
 def complete_definitions(
-    text: str, source: str, target: str, fresh: str, same: Callable[[str, str], bool]
+    text: str, source: str, target: str, fresh: str, is_same_address: Callable[[str, str], bool]
 ) -> str:
-    """The page with every definition that it uses: the source's for `fresh` text, else the old target's."""
-    ours, theirs = read_definitions(source), read_definitions(target)
-    if not (ours or theirs):
+    """Give the page `text` every definition that it uses.
+
+    Each comes from the old `target`, unless that lacks it, or the newly translated text `fresh` uses it and
+    the `source` now has another address for it.
+    """
+    in_source = read_definitions(source)
+    in_target = read_definitions(target)
+    if not (in_source or in_target):
         return text
-    wanted = ours | theirs
-    for label in labels_in(fresh) & ours.keys() & theirs.keys():
-        if not same(ours[label].url, theirs[label].url):
-            wanted[label] = ours[label]
-    present, used = read_definitions(text), labels_in(text)
-    text = splice(text, ((d.start, d.end, wanted.get(label, d).line) for label, d in present.items()))
-    missing = [d.line for label, d in wanted.items() if label in used and label not in present]
-    return "\n".join([text.rstrip("\n"), "", *missing, ""]) if missing else text
+    wanted = in_source | in_target
+    for label in labels_in(fresh) & in_source.keys() & in_target.keys():
+        if not is_same_address(in_source[label].url, in_target[label].url):
+            wanted[label] = in_source[label]
+
+    present = read_definitions(text)
+    edits = []
+    for label, definition in present.items():
+        if label in wanted:
+            edits.append((definition.start, definition.end, wanted[label].line))
+    missing_labels = labels_in(text) - present.keys()
+    missing = [definition.line for label, definition in wanted.items() if label in missing_labels]
+    text = splice(text, edits)
+    if not missing:
+        return text
+    return text.rstrip("\n") + "\n\n" + "\n".join(missing) + "\n"
 
 
-def localise_definitions(text: str, source: str, localised: Callable[[str], str]) -> str:
-    """The page with the definitions that came from the source turned to the target's language."""
-    ours = read_definitions(source)
-    copied = (d for label, d in read_definitions(text).items() if label in ours and ours[label].url == d.url)
-    urls = ((d, localised(d.url)) for d in copied)
-    edits = ((d.start, d.end, replace_urls(d.line, {d.url: url})) for d, url in urls if url != d.url)
+def localise_definitions(text: str, source: str, localise: Callable[[str], str]) -> str:
+    """Pass the address of each definition that the page `text` shares with its source through `localise`."""
+    in_source = read_definitions(source)
+    edits = []
+    for label, definition in read_definitions(text).items():
+        if label not in in_source or in_source[label].url != definition.url:
+            continue
+        url = localise(definition.url)
+        if url != definition.url:
+            edits.append(
+                (definition.start, definition.end, replace_urls(definition.line, {definition.url: url}))
+            )
     return splice(text, edits)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Kind
+from twinpage.markdown.elements.margins import line_end, line_start
 from twinpage.runtime.regex import lazy_regex
 
-_BLANK_START = lazy_regex(r"(?:[ \t>]*\n)*")
+_BLANK_LINES = lazy_regex(r"(?:[ \t>]*\n)*")
 
 
 class Frame(NamedTuple):
@@ -18,6 +19,7 @@ class Frame(NamedTuple):
     head: str
     """The markers on its first line: `>`, a bullet, `#`."""
     body: str
+    """The block itself, with the margins of its further lines."""
     tail: str
     """The rest of its last line, and a heading's underline or a table's row of dashes."""
     previous: int | None
@@ -25,39 +27,60 @@ class Frame(NamedTuple):
 
 
 Frames = Mapping[int | None, Frame]
-"""By the offset of the block. None is the end."""
-
-
-def _frames(data: bytes, start: int, blocks: Sequence[Block], dropped: Set[int] = frozenset()) -> Frames:
-    frames: dict[int | None, Frame] = {}
-    position, previous, container = start, None, 0
-    carried: str | None = None
-
-    def lines_until(offset: int) -> str:
-        lines = data[position:offset].decode()
-        return lines if carried is None else carried + _BLANK_START.sub("", lines, count=1)
-
-    for block, following in zip(blocks, [*(block.start for block in blocks[1:]), len(data)], strict=False):
-        start = max(position, data.rfind(b"\n", 0, block.start) + 1)
-        end = data.index(b"\n", block.end) + 1
-        head = data[start : block.start].decode()
-        is_header = block.kind is Kind.ROW and block.container != container
-        if is_header or (block.kind is Kind.HEADING and "#" not in head):
-            end = data.find(b"\n", end) + 1 or end
-        end = min(end, following)  # a tag may share its line with the prose that it encloses
-        if block.start in dropped:
-            carried = lines_until(start)
-        else:
-            body, tail = data[block.start : block.end].decode(), data[block.end : end].decode()
-            frames[block.start] = Frame(lines_until(start), head, body, tail, previous)
-            previous, carried = block.start, None
-        position, container = end, block.container
-    return frames | {None: Frame(lines_until(len(data)), "", "", "", previous)}
+"""The frames of a page by the offset of their block. The key None has the lines after the last block."""
 
 
 def frames_of(document: Document, dropped: Set[int] = frozenset()) -> tuple[Frames, Frames]:
-    """The frames of the front matter and of the body, less the blocks that start at a `dropped` offset."""
+    """Return the frames of the front matter and of the body, less the blocks at a `dropped` offset."""
     data = document.text.encode().removesuffix(b"\n") + b"\n"
-    end, blocks = frontmatter.matter_end(data), document.with_notices()
-    matter = _frames(data[:end], 0, [block for block in blocks if block.kind is Kind.META])
-    return matter, _frames(data, end, [block for block in blocks if block.kind is not Kind.META], dropped)
+    body_start = frontmatter.matter_end(data)
+    blocks = document.with_notices()
+    values = [block for block in blocks if block.kind is Kind.META]
+    body = [block for block in blocks if block.kind is not Kind.META]
+    return _split_into_frames(data[:body_start], 0, values), _split_into_frames(
+        data, body_start, body, dropped
+    )
+
+
+def _split_into_frames(
+    data: bytes, position: int, blocks: Sequence[Block], dropped: Set[int] = frozenset()
+) -> Frames:
+    frames: dict[int | None, Frame] = {}
+    previous = None
+    before_dropped: str | None = None  # the lines before a dropped block, which go to the next one
+
+    def lines_until(offset: int) -> str:
+        lines = data[position:offset].decode()
+        if before_dropped is None:
+            return lines
+        return before_dropped + _BLANK_LINES.sub("", lines, count=1)
+
+    for index, block in enumerate(blocks):
+        start = max(position, line_start(data, block.start))
+        head = data[start : block.start].decode()
+        end = _frame_end(data, blocks, index, head)
+        if block.start in dropped:
+            before_dropped = lines_until(start)
+        else:
+            body = data[block.start : block.end].decode()
+            tail = data[block.end : end].decode()
+            frames[block.start] = Frame(lines_until(start), head, body, tail, previous)
+            previous = block.start
+            before_dropped = None
+        position = end
+    frames[None] = Frame(before=lines_until(len(data)), head="", body="", tail="", previous=previous)
+    return frames
+
+
+def _frame_end(data: bytes, blocks: Sequence[Block], index: int, head: str) -> int:
+    block = blocks[index]
+    end = data.index(b"\n", block.end) + 1
+    is_table_header = block.kind is Kind.ROW and (
+        index == 0 or blocks[index - 1].container != block.container
+    )
+    is_underlined = block.kind is Kind.HEADING and "#" not in head
+    if is_table_header or is_underlined:
+        end = min(line_end(data, end) + 1, len(data))
+    if index + 1 < len(blocks):
+        end = min(end, blocks[index + 1].start)  # a tag may share its line with the prose that it encloses
+    return end

@@ -15,28 +15,33 @@ Edit = tuple[int, int, str]
 """A span of a page, counted in bytes of UTF-8, and the text that replaces it."""
 
 _TITLE_REACH = 3
+"""A page's title is among its first blocks."""
 
 
 def splice(text: str, edits: Iterable[Edit]) -> str:
-    data, parts, position = text.encode(), [], 0
-    for start, end, new in sorted(edits):
-        parts += [data[position:start], new.encode()]
+    """Apply edits, which must not overlap, to a page."""
+    data = text.encode()
+    parts = []
+    position = 0
+    for start, end, replacement in sorted(edits):
+        parts += [data[position:start], replacement.encode()]
         position = end
-    return b"".join([*parts, data[position:]]).decode()
+    parts.append(data[position:])
+    return b"".join(parts).decode()
 
 
 def destination(path: str) -> str:
-    """A file's path as the address of a link."""
-    return re.sub(r"[\s()<>#?%\\]", lambda char: quote(char[0]), path)
+    """Return a file's path as the address of a link."""
+    return re.sub(r"[\s()<>#?%\\]", lambda character: quote(character[0]), path)
 
 
 def is_under_another(block: Block) -> bool:
-    """Whether `as_block` puts a block first: a header over a row, or a component around a nested one."""
+    """Tell whether `as_block` puts another block first: a header over a row, or a parent over a component."""
     return block.kind is Kind.ROW or (block.label == "tags" and block.source.startswith((":::", "#")))
 
 
 def as_block(like: Block, text: str) -> str:
-    """`text` with the markers that make it a block of the same kind."""
+    """Return the text with the markers that make it, on its own, a block of the same kind as `like`."""
     match like.kind:
         case Kind.HEADING:
             return f"{'#' * like.level} {text}"
@@ -47,7 +52,8 @@ def as_block(like: Block, text: str) -> str:
         case Kind.TITLE:
             return f'!!! note "{text}"'
         case Kind.META:
-            return f"---\nkey: {frontmatter.spell(text, chr(34))}\n---"
+            quoted = frontmatter.spell(text, like='"')
+            return f"---\nkey: {quoted}\n---"
         case Kind.HTML if is_under_another(like):
             return f"{mdc.PARENT}\n\n{text}"
         case Kind.CODE if not (like.label or FENCE.match(like.source)):
@@ -56,28 +62,42 @@ def as_block(like: Block, text: str) -> str:
 
 
 def fence_like(block: Block, code: str) -> str:
-    """`code`, with or without a fence of its own, under the info string of `block`."""
-    if not code or not (fence := FENCE.match(block.source)):
+    """Put `code`, which may have a fence of its own, under the info string of a code block."""
+    fence = FENCE.match(block.source)
+    if not code or not fence:
         return code
     opening = block.source.partition("\n")[0]
-    if not (own := FENCE.match(code)):
+    own_fence = FENCE.match(code)
+    if not own_fence:
         return code if fence[0] in code else f"{opening}\n{code}\n{fence[0]}"
-    first, _, rest = code.partition("\n")
+    own_opening, _, rest = code.partition("\n")
     # A title on the fence may be translated, but its language may not change.
-    if ('"' in opening or not opening.isascii()) and first.lstrip("`~ {.").startswith(block.label):
+    has_title = '"' in opening or not opening.isascii()
+    if has_title and own_opening.lstrip("`~ {.").startswith(block.label):
         return code
-    return f"{own[0]}{opening[fence.end() :]}\n{rest}"
+    return f"{own_fence[0]}{opening[fence.end() :]}\n{rest}"
 
 
 def quote_under_title(page: Document, line: str) -> Edit:
-    """Insert a quoted line, or a comment as it is, under the page's title or else at its top."""
-    data, frames = page.text.encode(), frames_of(page)[1]
-    offset = frontmatter.matter_end(data)
-    for number, block in enumerate([b for b in page.blocks if b.kind is not Kind.META][:_TITLE_REACH]):
+    """Return the edit that puts a line under the page's title: as a quote, or as it is if it is a comment."""
+    data = page.text.encode()
+    offset = _offset_under_title(page, data)
+    text = f"{line}\n" if line.startswith("<!--") else f"> {line}\n"
+    if offset > 0:
+        text = "\n" + text if data.endswith(b"\n", 0, offset) else "\n\n" + text
+    if data[offset : offset + 1] not in (b"", b"\n"):
+        text += "\n"
+    return offset, offset, text
+
+
+def _offset_under_title(page: Document, data: bytes) -> int:
+    """Return where the line under the page's title starts, or else where its body does."""
+    _, frames = frames_of(page)
+    body = [block for block in page.blocks if block.kind is not Kind.META]
+    for index, block in enumerate(body[:_TITLE_REACH]):
         frame = frames[block.start]
-        if block.kind is Kind.HEADING and (block.level == 1 or not number) and not frame.head.strip("# "):
-            offset = min(block.end + len(frame.tail.encode()), len(data))
-            break
-    before = "" if not offset else "\n" if data[:offset].endswith(b"\n") else "\n\n"
-    after = "" if data[offset : offset + 1] in (b"", b"\n") else "\n"
-    return offset, offset, f"{before}{'' if line.startswith('<!--') else '> '}{line}\n{after}"
+        is_title = block.kind is Kind.HEADING and (block.level == 1 or index == 0)
+        is_in_a_container = bool(frame.head.strip("# "))
+        if is_title and not is_in_a_container:
+            return min(block.end + len(frame.tail.encode()), len(data))
+    return frontmatter.matter_end(data)

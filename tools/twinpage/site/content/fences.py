@@ -5,8 +5,7 @@ from textwrap import dedent
 
 from twinpage.markdown.extensions.directives import split_options, toctree_entries
 from twinpage.markdown.extensions.parts import TAB, Include, parse_ranges
-from twinpage.markdown.tree.content import image_node
-from twinpage.markdown.tree.nodes import Node
+from twinpage.markdown.tree.nodes import Node, image_node
 from twinpage.markdown.tree.panels import Panel
 from twinpage.runtime.regex import lazy_regex
 from twinpage.site.content.listings import Listing, read_listing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from twinpage.markdown.blocks import LOCAL, Block, Document, Kind, MarkComment
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.markdown.write.layout import Piece
+from twinpage.markdown.write.pieces import Piece
 from twinpage.runtime.regex import lazy_regex
 
 _CLOSER = lazy_regex(r"[\s>]*(?::{3,}|/{3,}|`{3,}|\{\{[%<]\s*/[^{}]*\}\})\s*")

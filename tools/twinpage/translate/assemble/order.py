@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.write.layout import Piece, is_meta
+from twinpage.markdown.write.pieces import Piece, is_meta
 
 
 def in_order(pieces: Sequence[Piece]) -> list[Piece]:

@@ -12,7 +12,8 @@ from twinpage.markdown.elements.anchors import github_slug
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.markdown.write import definitions
 from twinpage.markdown.write.addresses import replace_urls
-from twinpage.markdown.write.layout import Piece, compose
+from twinpage.markdown.write.layout import compose
+from twinpage.markdown.write.pieces import Piece
 from twinpage.markdown.write.splicing import splice
 from twinpage.messages.errors import Unreadable
 from twinpage.project.pages import PageIndex

@@ -81,4 +81,4 @@ def _like_source_table(lines: list[str], source: list[str]) -> list[str]:
     padding = detect_padding(source)
     if padding is None or lines == source:
         return lines
-    return padding._replace(least=()).pad(lines)
+    return padding._replace(spare_widths=()).pad(lines)
