@@ -68,9 +68,8 @@ class MemoryFileSystem(FileSystem):
             old = self._node(real_path)
             if old is None:
                 raise os_error(errno.ENOENT, path)
-            if old.kind == "directory" and (
-                self._names(real_path) or real_path == self.paths.dirname(real_path)
-            ):
+            is_top = real_path == self.paths.dirname(real_path)
+            if old.kind == "directory" and (self._names(real_path) or is_top):
                 raise os_error(errno.ENOTEMPTY, path)
             _require_writable(path, old)
             self._put(real_path, old, None)

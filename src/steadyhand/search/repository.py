@@ -105,7 +105,7 @@ def _expand_path(fs: FileSystem, folder: str, setting: str) -> str:
 
 
 def _read_bytes(fs: FileSystem, path: str) -> bytes:
-    """Like git, take a file that cannot be read for an empty one."""
+    """Read a file. As for git, one that cannot be read counts as empty."""
     with suppress(OSError, ValueError):
         return fs.read(path)
     return b""

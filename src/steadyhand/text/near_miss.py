@@ -113,7 +113,7 @@ def _find_causes(window: str, old: str) -> list[str] | None:
     if not _matches(window, old, needed):
         return None
     for cause in reversed(_CAUSES):
-        fewer = [other for other in needed if other != cause]
+        fewer = [name for name in needed if name != cause]
         if _matches(window, old, fewer):
             needed = fewer
     return needed

@@ -137,6 +137,8 @@ class Call:
     def _choose_for_trash(self, steps: list[FileStep]) -> tuple[list[tuple[str, FileNode]], list[str]]:
         """Return the files to keep, and the names of those among them that the model has not seen in full."""
         workspace = self.workspace
+        if not workspace.trash:
+            return [], []
         discarded = []
         unseen_names = []
         for step in steps:

@@ -67,9 +67,8 @@ def changes(call: Call, mark: str | None = None, offset: int = 0) -> Result:
     diff = "".join(_format_diff(workspace, change) for change in in_order)
     paths = workspace.names_of(changed)
     report = "".join(f"{row}\n" for row in _format_rows(workspace, changed)) + diff
-    page = read_page(
-        BytesIO(report.encode(errors="backslashreplace")), offset, None, workspace.limits, format_plain
-    )
+    stream = BytesIO(report.encode(errors="backslashreplace"))
+    page = read_page(stream, offset, None, workspace.limits, format_plain)
     next_offset = page.skipped + len(page.rows) if page.more else None
     rows = [f"[{plural(len(paths), 'path')} changed since {mark}]", *page.rows]
     if next_offset:
@@ -101,9 +100,8 @@ def undo(call: Call, mark: str | None = None, skip_conflicts: bool = False) -> R
                 f"someone else has changed {names} since. "
                 "Set skip_conflicts to leave those as they are and undo the rest.",
             )
-        call.quoted_paths = {
-            step.path for step in reversal.steps
-        }  # It removes only what earlier calls put there.
+        # An undo removes only what earlier calls put there.
+        call.quoted_paths = {step.path for step in reversal.steps}
         return reversal.steps
 
     changed = find_net_changes(call.transact(plan, "undo"))

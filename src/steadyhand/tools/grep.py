@@ -125,9 +125,8 @@ def _format_matches(
         file_hits = list(group)
         name = workspace.name_of(real_path)
         label = printable(name, LONGEST_PATH)
-        around = (
-            _read_context(workspace, real_path, [hit.line for hit in file_hits], context) if context else {}
-        )
+        numbers = [hit.line for hit in file_hits]
+        around = _read_context(workspace, real_path, numbers, context) if context else {}
         last_shown = -1
         for index, hit in enumerate(file_hits):
             match = Match(name, hit.line, _shorten(hit.text, hit.column))

@@ -22,11 +22,11 @@ class Claim:
     done: threading.Event = field(default_factory=threading.Event)
     process: int = field(default_factory=os.getpid)
 
-    def must_follow(self, other: "Claim") -> bool:
+    def must_follow(self, earlier_claim: "Claim") -> bool:
         """Return whether this call must wait for an earlier one."""
-        if self.reach == other.reach == "file":
-            return self.real_path == other.real_path
-        both_only_read = self.reach == other.reach == "search"
+        if self.reach == earlier_claim.reach == "file":
+            return self.real_path == earlier_claim.real_path
+        both_only_read = self.reach == earlier_claim.reach == "search"
         return not both_only_read
 
 
@@ -50,7 +50,7 @@ class CallOrder:
         """Take the next place. The caller lets only one thread in at a time."""
         self._claims = self._list_pending()
         claim = Claim(reach, real_path, [])
-        claim.earlier = [other for other in self._claims if claim.must_follow(other)]
+        claim.earlier = [pending for pending in self._claims if claim.must_follow(pending)]
         if reach == "command":
             claim.done.set()
         else:
