@@ -4,6 +4,8 @@ from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
 class CodeKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     LINE = STRONG, "A line of a listing or a formula differs."
     SPAN = STRONG, "One code span surely took the place of another."
     SYNTAX = STRONG, "A shortcode, tag, include or diagram differs."

@@ -1,262 +1,200 @@
-"""Which inline code differs between two passages, when each side may mark other words as code."""
+"""Find the code spans that a translation replaced or lost, when each side may mark other words as code.
+
+Spans that mean the same pair off first. Of the unpaired ones, a span is *missing* if the other side does not
+even mention it in its prose. An unpaired span of each side then makes a *swap*, if one of the two is missing
+and they are alike or nothing else can explain them. Only a swap is a certain finding.
+"""
 
 import re
-from collections import Counter
-from difflib import SequenceMatcher
+from dataclasses import dataclass
+from itertools import product
 from operator import ne
-from string import ascii_letters, digits
 from typing import NamedTuple
 
 from twinpage.check.passages import Side
-from twinpage.check.rules.code.listings import only_punctuation, plain_signs, same_but_translated
-from twinpage.links.addresses import normalize_code
+from twinpage.check.rules.code.matching import differ_only_in_punctuation
+from twinpage.check.rules.code.names import (
+    ALIKE,
+    VERY_ALIKE,
+    are_alike,
+    differ_in_one_word,
+    gained_few_letters,
+    is_in_prose,
+    is_mentioned,
+    is_qualified_form,
+)
+from twinpage.check.rules.code.pairing import find_unpaired_spans
 from twinpage.project.pairs import Pair
+from twinpage.runtime.regex import lazy_regex
 
-_SPANS_ALIKE = 0.7  # a span this similar replaced the other; in a pair marked freely
-_FREE_SPANS_ALIKE = 0.85  # a span this similar replaced the other; in a pair marked freely
-_GROWN_LETTERS = 3  # a name that gained up to this many letters was changed, not replaced by another word
-_SHORTEST_NAME = 3  # shorter words of prose are never taken for a misspelt span
-_TRIED = 12
-"""Spans are compared each with each, so only this many of a side's leftovers are."""
-_PLACES = 200  # words of prose, or occurrences of one, that are looked at
-_COMPARED = 100  # characters of two spans that are compared for likeness
-_WORD_LETTERS = frozenset(f"{ascii_letters}{digits}_")
-_BLANK = r"\.\.\.|xxx|x\.y\.z|\.x\b"
+_MOST_WORDS = 200  # of prose, that are searched for a misspelt span
+_SHORTEST_NAME = 3  # letters; a shorter word of prose is never taken for a misspelt span
+
+_NAME = lazy_regex(r"[A-Za-z_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?")
+_SIGN_OF_CODE = lazy_regex(r"_|[a-z][A-Z]|\w\w\.\w")  # snake_case, camelCase, os.path
+_ONE_WORD = lazy_regex("[A-Za-z]+")
+_PHRASE = lazy_regex(r"[A-Za-z]++(?:(?:[ -]| ?-?> ?)[A-Za-z]++)*+")  # words, or a path: File > Save
+_BLANK = lazy_regex(r"\.\.\.|xxx|x\.y\.z|\.x\b")
 """What writers put where readers fill in their own value."""
-_PHRASE = r"[A-Za-z]++(?:(?:[ -]| ?-?> ?)[A-Za-z]++)*+"
-"""Words, or a path through menus."""
-_NAME = r"[A-Za-z_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
 
 
-class Changed(NamedTuple):
-    """The source's spans, and the target's that replace them. If one list is empty, so is the other."""
+class SpanChange(NamedTuple):
+    """Spans of the source, and the spans that the target has in their place."""
 
     source: list[str]
     target: list[str]
-    certain: bool = False
+    is_certain: bool = False
 
 
-def changed_spans(source: Side, target: Side, pair: Pair, foreign: str, free: bool) -> Changed:
-    """`free` says that this pair's two sides often mark different words as code."""
-    spare_here, spare_there = _spare(source, target, pair, foreign)
-    if len(spare_here) != len(spare_there) and _words(spare_here) == _words(spare_there):
-        return Changed([], [])
-    spare_here, spare_there = _without_pieces(spare_here, spare_there)
-    spare_there, spare_here = _without_pieces(spare_there, spare_here)
-    here = [span for span in spare_here if not _mentions(target, span)]
-    there = [span for span in spare_there if not _mentions(source, span)]
-    if not (here or there):
-        return Changed([], [])
-    if not (spare_here and spare_there):
-        ours, theirs = _misspelled(here, source, target) if here else _misspelled(there, target, source)[::-1]
-        return Changed(
-            ours, theirs, bool(ours) and (_grown(*ours, *theirs) or _one_word_apart(*ours, *theirs))
-        )
-    if not free and len(here) == len(there) == 1:  # the others are only marked on one side
-        spare_here, spare_there = here, there
-    # A span that the other side also has elsewhere may still have been replaced in this place.
-    even = len(spare_here) == len(spare_there)
-    alone = (
-        even
-        and len(spare_here) == 1
-        and (not free or _in_same_place(spare_here[0], spare_there[0], source, target))
-    )
-    if alone and not _alike(spare_here[0], spare_there[0]):  # a name may be marked on one side only
-        alone = not (_is_named(target, spare_here[0]) or _is_named(source, spare_there[0]))
-    swaps = [
-        (one, other)
-        for one in spare_here
-        for other in spare_there
-        if (one in here or other in there) and _is_swap(one, other, alone, even, free)
-    ]
-    if not swaps:
-        return Changed(here or spare_here, there or spare_there)
-    return Changed([one for one, _ in swaps], [other for _, other in swaps], certain=True)
+def find_changed_spans(
+    source: Side, target: Side, pair: Pair, translated: str, marks_freely: bool
+) -> SpanChange:
+    """Return the spans that were replaced. If one of the two lists is empty, so is the other.
+
+    `marks_freely` says that the two pages often mark different words as code, which asks for more evidence.
+    """
+    source_unpaired, target_unpaired = find_unpaired_spans(source, target, pair, translated)
+    source_missing = [span for span in source_unpaired if not is_mentioned(span, target)]
+    target_missing = [span for span in target_unpaired if not is_mentioned(span, source)]
+    if not (source_missing or target_missing):
+        return SpanChange([], [])
+    if not target_unpaired:
+        return _find_misspelling(source_missing, source, target)
+    if not source_unpaired:
+        misspelling = _find_misspelling(target_missing, target, source)
+        return misspelling._replace(source=misspelling.target, target=misspelling.source)
+    if not marks_freely and len(source_missing) == len(target_missing) == 1:
+        # The other unpaired spans are only marked as code on one side.
+        source_unpaired, target_unpaired = source_missing, target_missing
+
+    candidates = _SwapCandidates(source, target, source_unpaired, target_unpaired, marks_freely)
+    swaps = SpanChange([], [], is_certain=True)
+    for source_span, target_span in product(source_unpaired, target_unpaired):
+        # A span that the other side mentions elsewhere may still have been replaced in this place.
+        is_either_missing = source_span in source_missing or target_span in target_missing
+        if is_either_missing and candidates.is_swap(source_span, target_span):
+            swaps.source.append(source_span)
+            swaps.target.append(target_span)
+    if swaps.source:
+        return swaps
+    return SpanChange(source_missing or source_unpaired, target_missing or target_unpaired)
 
 
-def lost_spans(own: Side, other: Side, foreign: str) -> list[str]:
-    """Spans of which the other side has no word. Plain words and foreign text may have been translated."""
-    if len(own.code) <= len(other.code):
+def find_lost_spans(side: Side, other_side: Side, translated: str) -> list[str]:
+    """Return the spans of which the other side has no word, except those that may have been translated."""
+    if len(side.code) <= len(other_side.code):
         return []
-    said = set(re.findall(_NAME, " ".join((other.text, *other.code)).lower()))
-    plain = _PHRASE if own.language.latin else "[A-Za-z]+"
-    spans = (span for span in own.code if not (re.fullmatch(plain, span) or re.search(foreign, span)))
-    return [span for span in spans if (words := re.findall(_NAME, span.lower())) and said.isdisjoint(words)]
+    other_words = set(_NAME.findall(" ".join([other_side.text, *other_side.code]).lower()))
+    plain_text = _PHRASE if side.language.latin else _ONE_WORD
+    lost = []
+    for span in side.code:
+        if plain_text.fullmatch(span) or re.search(translated, span):
+            continue
+        words = _NAME.findall(span.lower())
+        if words and other_words.isdisjoint(words):
+            lost.append(span)
+    return lost
 
 
-def dropped_spans(source: Side, target: Side) -> list[str]:
-    """Stricter than `lost_spans`: spans that the target has neither kept, as code or prose, nor replaced."""
-    kept = set(target.code)
+def find_dropped_spans(source: Side, target: Side) -> list[str]:
+    """Return the spans that the target has neither kept, as code or prose, nor replaced.
+
+    This is stricter than `find_lost_spans`, and is meant for generated pages.
+    """
     if len(target.code) >= len(source.code):
         return []
-    said = "".join("".join((target.text, *target.code)).lower().split())
-    spans = (span for span in source.code if span.isascii() and span not in kept)
-    return [span for span in spans if "".join(span.lower().removesuffix("()").split()) not in said]
+    kept = set(target.code)
+    target_text = _squeeze("".join([target.text, *target.code]))
+    dropped = []
+    for span in source.code:
+        if span.isascii() and span not in kept and _squeeze(span.removesuffix("()")) not in target_text:
+            dropped.append(span)
+    return dropped
 
 
-def _in_same_place(one: str, other: str, source: Side, target: Side) -> bool:
-    """Whether these two name other things, and open their blocks or stand among the same spans."""
-    ours, theirs = source.code, target.code
-    in_step = len(ours) == len(theirs) > 1 and sum(map(ne, ours, theirs)) == 1
-    if not (in_step or (source.markdown.startswith(f"`{one}`") and target.markdown.startswith(f"`{other}`"))):
-        return False
-    shorter, longer = sorted((re.sub(r"[\W_]", "", span.lower()) for span in (one, other)), key=len)
-    return shorter not in longer and not (_in_prose(target, one) or _in_prose(source, other))
+@dataclass(frozen=True)
+class _SwapCandidates:
+    """The unpaired spans of one group."""
 
+    source: Side
+    target: Side
+    source_spans: list[str]
+    target_spans: list[str]
+    marks_freely: bool
 
-def _is_swap(one: str, other: str, alone: bool, even: bool, free: bool) -> bool:
-    """Whether one span surely took the place of the other.
-
-    `even` says that both sides have as many spans left over, and `alone` that nothing else can explain these.
-    """
-    if one.lower() == other.lower():  # a name in code has one spelling, but a product's may have two
-        return not one.replace(" ", "").isalnum()
-    if _qualifies(one, other) or _qualifies(other, one) or only_punctuation(one, other):
-        return False
-    if free and re.findall(_BLANK, one) != re.findall(_BLANK, other):
-        return False
-    if alone or _grown(one, other) or (even and _one_word_apart(one, other)):
-        return True
-    return _alike(one, other, _FREE_SPANS_ALIKE if free else _SPANS_ALIKE)
-
-
-def _changed_words(one: str, other: str) -> list[tuple[str, str]]:
-    """The words that differ, if the two spans have as many."""
-    ours, theirs = (re.findall(r"\w+|\S", span) for span in (one, other))
-    return [pair for pair in zip(ours, theirs, strict=True) if ne(*pair)] if len(ours) == len(theirs) else []
-
-
-def _one_word_apart(one: str, other: str) -> bool:
-    return len(_changed_words(one, other)) == 1 and len(re.findall(r"\w+", one)) > 1
-
-
-def _grown(one: str, other: str) -> bool:
-    """Whether the two are the same but for a few letters around one name, other than a plural."""
-    if len(changes := _changed_words(one, other)) != 1:
-        return False
-    shorter, longer = sorted(changes[0], key=len)
-    return shorter in longer and len(longer) - len(shorter) <= _GROWN_LETTERS and longer != f"{shorter}s"
-
-
-def _spare(source: Side, target: Side, pair: Pair, foreign: str) -> tuple[list[str], list[str]]:
-    """The spans of each side that are left once those that mean the same have paired off."""
-
-    def leftovers(own: Side, other: Side) -> list[str]:
-        # Translated text matches anything, so it goes last.
-        spans = (Counter(own.code) - Counter(other.code)).elements()
-        return sorted(spans, key=lambda span: bool(re.search(foreign, span)))[:_TRIED]
-
-    def same(one: str, other: str) -> bool:
-        ours, theirs = (
-            normalize_code(plain_signs(span), pair).strip("'\"").removesuffix("()").removeprefix("./")
-            for span in (one, other)
-        )
-        return (
-            same_but_translated(ours, theirs, foreign)
-            or _same_union(one, other)
-            or (one.istitle() and sorted(one.split()) == sorted(other.split()))  # a label, in another order
-            or _spills(one, other, target)
-            or _spills(other, one, source)
-        )
-
-    here, there = leftovers(source, target), leftovers(target, source)
-    for span in here[:]:
-        if (twin := next((other for other in there if same(span, other)), None)) is not None:
-            here.remove(span)
-            there.remove(twin)
-    return here, there
-
-
-def _same_union(one: str, other: str) -> bool:
-    """Whether two types list the same alternatives. The order of a pipeline matters, and it has arguments."""
-    ours, theirs = (
-        sorted(part.strip() for part in span.replace('"', "'").split("|")) for span in (one, other)
-    )
-    return ours == theirs and not any(re.match(r"[\w./-]+ [\w'-]", part) for part in ours)
-
-
-def _without_pieces(wholes: list[str], pieces: list[str]) -> tuple[list[str], list[str]]:
-    """Pair off a span with the several that it was cut into: `size=1` with `size` and `1`."""
-    for whole in wholes:
-        inside = [piece for piece in pieces if _has_word(whole, piece)]
-        if len(inside) > 1 and _words(inside) == _words([whole]):
-            wholes, pieces = (
-                [each for each in wholes if each != whole],
-                [each for each in pieces if each not in inside],
-            )
-    return wholes, pieces
-
-
-def _misspelled(spans: list[str], own: Side, other: Side) -> tuple[list[str], list[str]]:
-    """A span, and nearly the same name in the other side's prose."""
-    names = re.findall(_NAME, other.text)[:_PLACES]
-    if other.language.latin:  # most of its words are not names
-        # A capitalised word is one if a span adds a digit or an underscore to it, which no translation does.
-        parts = {
-            part for span in spans for part in re.split(r"[\d_]+", span) if part.istitle() and part != span
-        }
-        names = [name for name in names if name in parts or re.search(r"_|[a-z][A-Z]|\w\w\.\w", name)]
-    for span in spans:
-        for name in names if re.fullmatch(_NAME, span) else ():
-            if (
-                len(name) >= _SHORTEST_NAME
-                and (_alike(span, name) or ("." in name and _one_word_apart(span, name)))
-                and not _qualifies(span, name)
-                and not _mentions(own, name)
-            ):
-                return [span], [name]
-    return [], []
-
-
-def _words(spans: list[str]) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(spans)))
-
-
-def _mentions(passage: Side, span: str) -> bool:
-    return _has_word("\n".join(passage.code), span) or _in_prose(passage, span)
-
-
-def _is_named(passage: Side, span: str) -> bool:
-    """Whether the prose has the span, which is no plain word that it might have by chance."""
-    return not span.isalpha() and _in_prose(passage, span)
-
-
-def _in_prose(passage: Side, span: str) -> bool:
-    """Prose may give a name a capital or a plural."""
-    text, stem = passage.text.lower(), span.lower().removesuffix("s")
-    return _has_word(text, stem) or _has_word(text, f"{stem}s")
-
-
-def _has_word(text: str, word: str) -> bool:
-    """A regular expression for each word would cost more to compile than all the rest of the rule."""
-    start = -1
-    for _ in range(_PLACES):
-        if (start := text.find(word, start + 1)) < 0:
-            break
-        if _WORD_LETTERS.isdisjoint(
-            text[start - 1 : start] + text[start + len(word) : start + len(word) + 1]
-        ):
+    def is_swap(self, source_span: str, target_span: str) -> bool:
+        """Say whether one span surely took the place of the other."""
+        spans = source_span, target_span
+        if source_span.lower() == target_span.lower():
+            # A name in code has one spelling, but a product's may have two.
+            return not source_span.replace(" ", "").isalnum()
+        if is_qualified_form(source_span, target_span) or is_qualified_form(target_span, source_span):
+            return False
+        if differ_only_in_punctuation(*spans):
+            return False
+        if self.marks_freely and _BLANK.findall(source_span) != _BLANK.findall(target_span):
+            return False
+        if self._have_no_other_explanation(*spans) or gained_few_letters(*spans):
             return True
-    return False
+        if len(self.source_spans) == len(self.target_spans) and differ_in_one_word(*spans):
+            return True
+        return are_alike(*spans, VERY_ALIKE if self.marks_freely else ALIKE)
+
+    def _have_no_other_explanation(self, source_span: str, target_span: str) -> bool:
+        """Say whether these two are all that is left, and neither is just a name that one side marks."""
+        if not len(self.source_spans) == len(self.target_spans) == 1:
+            return False
+        if self.marks_freely and not self._stand_in_same_place(source_span, target_span):
+            return False
+        if are_alike(source_span, target_span):
+            return True
+        return not (
+            _is_name_in_prose(source_span, self.target) or _is_name_in_prose(target_span, self.source)
+        )
+
+    def _stand_in_same_place(self, source_span: str, target_span: str) -> bool:
+        """Say whether the two open their blocks or stand among the same spans, and name different things."""
+        source, target = self.source, self.target
+        are_in_step = len(source.code) == len(target.code) > 1 and sum(map(ne, source.code, target.code)) == 1
+        opens_source = source.markdown.startswith(f"`{source_span}`")
+        opens_target = target.markdown.startswith(f"`{target_span}`")
+        if not (are_in_step or (opens_source and opens_target)):
+            return False
+        letters = [re.sub(r"[\W_]", "", span.lower()) for span in (source_span, target_span)]
+        shorter, longer = sorted(letters, key=len)
+        if shorter in longer:
+            return False
+        return not (is_in_prose(source_span, target) or is_in_prose(target_span, source))
 
 
-def _alike(one: str, other: str, share: float = _SPANS_ALIKE) -> bool:
-    return SequenceMatcher(None, one[:_COMPARED], other[:_COMPARED]).ratio() > share
+def _find_misspelling(spans: list[str], side: Side, other_side: Side) -> SpanChange:
+    """Find one of the spans, and nearly the same name in the other side's prose, in that order."""
+    names = _find_names_in_prose(other_side, spans)
+    for span, name in product(filter(_NAME.fullmatch, spans), names):
+        is_similar = are_alike(span, name) or ("." in name and differ_in_one_word(span, name))
+        if is_similar and not is_qualified_form(span, name) and not is_mentioned(name, side):
+            is_certain = gained_few_letters(span, name) or differ_in_one_word(span, name)
+            return SpanChange([span], [name], is_certain)
+    return SpanChange([], [])
 
 
-def _qualifies(longer: str, shorter: str) -> bool:
-    """`Model.fit`, `fit(data)`, `mode="fit"` and `Fit button` may all be ways to name `fit`."""
-    if shorter.lower() not in longer.lower():
-        return False
-    name = re.escape(shorter)
-    if shorter.isalpha() and re.fullmatch(rf"(?i){name}(?: [a-z]+)?", longer):
-        return True
-    return bool(re.search(rf"""(?:[./@]|=["']?){name}(?:["'(]|$)|^{name}[(=]""", longer))
+def _find_names_in_prose(side: Side, spans: list[str]) -> list[str]:
+    """Return the words of a side's prose that may be one of the spans, misspelt."""
+    words = [word for word in _NAME.findall(side.text)[:_MOST_WORDS] if len(word) >= _SHORTEST_NAME]
+    if not side.language.latin:
+        return words
+    # Here most words are not names. A capitalised word is one if a span adds a digit or an underscore to it,
+    # as `Model2` does to "Model", which no translation does.
+    stems: set[str] = set()
+    for span in spans:
+        stems.update(part for part in re.split(r"[\d_]+", span) if part.istitle() and part != span)
+    return [word for word in words if word in stems or _SIGN_OF_CODE.search(word)]
 
 
-def _spills(longer: str, shorter: str, passage: Side) -> bool:
-    """Whether the passage has the rest of the longer span as prose: `git log` against `git` log."""
-    rest = longer.replace(shorter, " ", 1).split()
-    return f" {shorter} " in f" {longer} " and all(
-        re.search(rf"(?ai)\b{re.escape(word)}", passage.text) for word in rest
-    )
+def _is_name_in_prose(span: str, side: Side) -> bool:
+    """Say whether the prose has the span, and it is no plain word that might be there by chance."""
+    return not span.isalpha() and is_in_prose(span, side)
+
+
+def _squeeze(text: str) -> str:
+    return "".join(text.lower().split())
