@@ -42,9 +42,10 @@ class Layout:
 
 
 def split_by_language(table: Layout) -> list[Layout]:
-    """One layout for each target language, with `{lang}` filled in."""
-    return [
-        replace(
+    """Return one layout for each target language of a table, with `{lang}` filled in."""
+    layouts = []
+    for tag in table.target_languages or [table.target_language]:
+        layout = replace(
             table,
             source=table.source.replace(LANG, table.source_language),
             target=table.target.replace(LANG, tag),
@@ -52,12 +53,14 @@ def split_by_language(table: Layout) -> list[Layout]:
             target_languages=(),
             exclude=tuple(pattern.replace(LANG, tag) for pattern in table.exclude),
         )
-        for tag in table.target_languages or [table.target_language]
-    ]
+        layouts.append(layout)
+    return layouts
 
 
 @dataclass(frozen=True)
 class Config:
+    """The whole configuration. Each `setting` is a key, and its text goes into the reference."""
+
     base: str | None = setting(
         "The branch that work lands on. Default: the remote's default branch, else `main` or `master`.", None
     )

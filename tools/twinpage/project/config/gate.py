@@ -10,7 +10,7 @@ Level = Literal["error", "warning", "off"]
 
 @dataclass(frozen=True)
 class GateSettings:
-    """With "error" a step's faults block, with "warning" they only warn, and "off" skips it."""
+    """The `[gate]` table. A step's faults block with "error" and only warn with "warning"; "off" skips it."""
 
     symlinks: Level = setting("The step for symbolic links that may not be followed.", "error")
     research: Level = setting("The step for research notes.", "error")
@@ -22,5 +22,6 @@ class GateSettings:
     commits: Level = setting("The step that asks for Conventional Commits.", "warning")
 
     def level(self, step: str) -> Level | None:
+        """Return the level of a step by its name, such as `dev-notes`, or None if it is not set."""
         level: Level | None = getattr(self, step.replace("-", "_"))
         return level

@@ -19,12 +19,14 @@ MergeMethod = Literal["merge", "squash", "rebase"]
 
 ForgeRelease = Literal["publish", "draft", "off"]
 
-_TAG_FORM = r"(?:[\w@][\w@/.+-]*)?\{version\}[\w.+-]*"
-_DAY = 86_400
+_TAG_FORM = r"(?:[\w@][\w@/.+-]*)?\{version\}[\w.+-]*"  # v{version}, core/{version}-stable
+_LONGEST_TIMEOUT = 86_400  # seconds, which is one day
 
 
 @dataclass(frozen=True)
 class ReleaseSettings:
+    """The `[release]` table: the form of a tag, and what is done before and after it is made."""
+
     tag: str | None = setting(
         "The form of a tag, such as `v{version}`. Default: that of the existing tags.", None
     )
@@ -41,8 +43,10 @@ class ReleaseSettings:
     timeout: float = setting("Seconds to wait for `prepare`, for the tag's checks, and for `verify`.", 600.0)
 
     def __post_init__(self) -> None:
-        if not 0 < self.timeout <= _DAY:
-            raise BadSetting(f"`release.timeout` cannot be {self.timeout}", f"use more than 0, up to {_DAY}")
+        if not 0 < self.timeout <= _LONGEST_TIMEOUT:
+            raise BadSetting(
+                f"`release.timeout` cannot be {self.timeout}", f"use more than 0, up to {_LONGEST_TIMEOUT}"
+            )
         if self.tag is not None and not re.fullmatch(_TAG_FORM, self.tag):
             raise BadSetting(
                 f"`release.tag` cannot be {self.tag!r}", 'write it like "v{version}" or "core/{version}"'
@@ -57,7 +61,7 @@ class ReleaseSettings:
                 ) from None
 
     def words(self, name: str) -> tuple[str, ...]:
-        """The words of the command `prepare` or `verify`."""
+        """Return the words of the command `prepare` or `verify`. Raises ValueError for bad quoting."""
         command = getattr(self, name)
         if not isinstance(command, str):
             return tuple(command or ())

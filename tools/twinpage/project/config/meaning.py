@@ -9,6 +9,8 @@ DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 
 @dataclass(frozen=True)
 class MeaningSettings:
+    """The `[meaning]` table: the local model that compares a block with its translation."""
+
     model: str = setting(
         "An inference model: its name on the Hugging Face hub, or a folder, from the project's root.",
         DEFAULT_MODEL,

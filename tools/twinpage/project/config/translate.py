@@ -25,6 +25,8 @@ _LONGEST_TEXT = 20_000
 
 @dataclass(frozen=True)
 class TranslateSettings:
+    """The `[translate]` table: the engine, the limits on its requests, and what it is told."""
+
     engine: EngineName = setting("Who translates.", "packet")
     banner: str | None = setting("The banner of a generated page, with `{link}` for the source.", None)
     model: str | None = setting("The model of the `openai` or `anthropic` engine.", None)
@@ -69,24 +71,30 @@ class TranslateSettings:
                 raise BadSetting(f"`translate.avoid.{tag}` holds an empty word", "remove it from the list")
 
     def instructions_for(self, language: Language) -> str:
+        """Return the instructions for translating into a language, or "" if there are none."""
         return self.instructions.get(_key_for(language, self.instructions), "").strip()
 
     def avoided_in(self, language: Language) -> tuple[str, ...]:
+        """Return the words that a translation into this language must not use."""
         return tuple(word.strip() for word in self.avoid.get(_key_for(language, self.avoid), ()))
 
 
 def _key_for(language: Language, keys: Collection[str]) -> str:
     """Return the key that names a language in any spelling, or "". `pt` serves a `pt-BR` that has none."""
-    by_language = {language_for(key): key for key in keys}
-    plain = language.tag.language  # `zh` names zh-CN alone, so it is not among the tags of zh-TW
-    fallback = by_language.get(language_for(plain), "") if plain in language.tags else ""
-    return by_language.get(language, fallback)
+    keys_by_language = {language_for(key): key for key in keys}
+    if language in keys_by_language:
+        return keys_by_language[language]
+    without_region = language.tag.language
+    if without_region not in language.tags:  # `zh` names zh-CN alone, so it does not serve zh-TW.
+        return ""
+    return keys_by_language.get(language_for(without_region), "")
 
 
 def _check_language_table(table: str, texts: Mapping[str, str]) -> None:
     seen: dict[Language, str] = {}
     for tag, text in texts.items():
-        key, language = f"translate.{table}.{tag}", language_for(tag)
+        key = f"translate.{table}.{tag}"
+        language = language_for(tag)
         if language is None:
             raise BadSetting(
                 f"`{key}` is no language's tag", "use a BCP 47 tag, such as en, zh-CN, ja or pt-BR"
@@ -104,6 +112,7 @@ def _check_language_table(table: str, texts: Mapping[str, str]) -> None:
 
 
 def extra_body_flaw(fields: Mapping[str, Any]) -> str | None:
+    """Return what is wrong with the fields of `extra-body`, as the end of a sentence, or None."""
     if taken := sorted(fields.keys() & {"model", "messages", "system", "stream"}):
         return f"cannot set `{taken[0]}`, which twinpage decides"
     try:

@@ -18,14 +18,15 @@ _PREFACE = """\
 # Detected by `twinpage init`; correct what is wrong. The first table that matches a file wins.
 # mode: "generated" (twinpage writes the target), "translated" (people do), "mirrored" (either side may lead).
 """
-_WIDTH = 100
+_LINE_WIDTH = 100
 
 
 def add_layouts(file: str, before: bytes | None, layouts: Iterable[Layout], settings: Settings) -> bytes:
-    """The file with these layouts at its end. A setting that it already has is left as it is."""
+    """Return a configuration file with these layouts at its end, and those settings that it lacks."""
     text, form = decode(before or b"")
-    prefix = [] if file == CONFIG_FILE else ["tool", "twinpage"]
-    tables = "\n".join(_table(layout, ".".join([*prefix, "pairs"])) for layout in merge_languages(layouts))
+    prefix = _tables_above(file)
+    table_name = ".".join([*prefix, "pairs"])
+    tables = "\n".join(_format_table(layout, table_name) for layout in merge_languages(layouts))
     text = f"{text.rstrip()}\n\n{_PREFACE}\n{tables}".lstrip("\n")
     try:
         tomllib.loads(text)
@@ -33,20 +34,17 @@ def add_layouts(file: str, before: bytes | None, layouts: Iterable[Layout], sett
         help = "remove the empty `pairs` key, or write the [[pairs]] tables yourself"
         raise TwinpageError(f"cannot add the detected pairs to {file}: {error}", help) from None
     for (table, key), (value, reason) in settings.items():
-        text = _with_setting(text, [*prefix, table], key, value, reason)
+        text = _add_setting(text, [*prefix, table], key, value, reason)
     return encode(text, form)
 
 
 def add_lag(file: str, before: bytes, modes: Collection[str]) -> bytes:
-    """The file with `lag = true` in each table of pairs that has one of these modes and does not set it."""
+    """Return a configuration file with `lag = true` in each table of these modes that does not set `lag`."""
     import tomlkit
 
     text, form = decode(before)
     document = tomlkit.parse(text)
-    settings: Any = document
-    for name in () if file == CONFIG_FILE else ("tool", "twinpage"):
-        settings = settings[name]
-    for table in settings["pairs"]:
+    for table in _look_up(document, [*_tables_above(file), "pairs"]):
         if "lag" in table or table.get("mode", Layout.mode) not in modes:
             continue
         if isinstance(table, tomlkit.items.InlineTable):
@@ -58,18 +56,32 @@ def add_lag(file: str, before: bytes, modes: Collection[str]) -> bytes:
 
 
 def merge_languages(layouts: Iterable[Layout]) -> Iterator[Layout]:
-    """Layouts that differ only in the target's language become one, with `{lang}`."""
+    """Merge the layouts that differ only in the target's language into one, with `{lang}`."""
     groups: dict[Layout, list[Layout]] = {}
     for layout in layouts:
-        tag = rf"(?<![^/._ -]){re.escape(layout.target_language)}(?![^/._ -])"
-        shape = replace(layout, target=re.sub(tag, LANG, layout.target), target_language="")
-        groups.setdefault(shape, []).append(layout)
-    for shape, group in groups.items():
-        tags = tuple(sorted(layout.target_language for layout in group))
-        yield replace(shape, target_languages=tags) if len(group) > 1 else group[0]
+        tag_as_word = rf"(?<![^/._ -]){re.escape(layout.target_language)}(?![^/._ -])"
+        template = replace(layout, target=re.sub(tag_as_word, LANG, layout.target), target_language="")
+        groups.setdefault(template, []).append(layout)
+    for template, group in groups.items():
+        if len(group) == 1:
+            yield group[0]
+        else:
+            tags = sorted(layout.target_language for layout in group)
+            yield replace(template, target_languages=tuple(tags))
 
 
-def _table(layout: Layout, name: str) -> str:
+def _tables_above(file: str) -> list[str]:
+    """Return the names of the tables that twinpage's settings stand under in a file."""
+    return [] if file == CONFIG_FILE else ["tool", "twinpage"]
+
+
+def _look_up(document: Any, names: Iterable[str]) -> Any:
+    for name in names:
+        document = document[name]
+    return document
+
+
+def _format_table(layout: Layout, name: str) -> str:
     values = {
         "source": layout.source,
         "target": layout.target,
@@ -81,25 +93,23 @@ def _table(layout: Layout, name: str) -> str:
         "exclude": layout.exclude,
         "generator": layout.generator,
     }
-    return f"[[{name}]]\n" + "".join(_line(key, value) for key, value in values.items() if value)
+    return f"[[{name}]]\n" + "".join(_format_line(key, value) for key, value in values.items() if value)
 
 
-def _line(key: str, value: object) -> str:
+def _format_line(key: str, value: object) -> str:
     line = f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-    return line if len(line) <= _WIDTH else f"{key} = {json.dumps(value, ensure_ascii=False, indent=4)}\n"
+    return (
+        line if len(line) <= _LINE_WIDTH else f"{key} = {json.dumps(value, ensure_ascii=False, indent=4)}\n"
+    )
 
 
-def _with_setting(text: str, tables: list[str], key: str, value: str, reason: str) -> str:
-    table = tomllib.loads(text)
-    for name in tables[:-1]:
-        table = table[name]
-    if tables[-1] not in table:
-        return f"{text}\n[{'.'.join(tables)}]\n# {reason}\n{_line(key, value)}"
+def _add_setting(text: str, tables: list[str], key: str, value: str, reason: str) -> str:
+    """Set a key in the last of these nested tables, unless it is set. A new table gets the reason too."""
+    *outer_tables, table = tables
+    if table not in _look_up(tomllib.loads(text), outer_tables):
+        return f"{text}\n[{'.'.join(tables)}]\n# {reason}\n{_format_line(key, value)}"
     import tomlkit
 
     document = tomlkit.parse(text)
-    editable: Any = document
-    for name in tables:
-        editable = editable[name]
-    editable.setdefault(key, value)
+    _look_up(document, tables).setdefault(key, value)
     return tomlkit.dumps(document)
