@@ -26,40 +26,47 @@ def avoided_words(block: Block, words: Sequence[str]) -> list[str]:
     if block.setting or block.mark == KEEP:
         return []
     text = " ".join(block.words) if block.kind in (Kind.CODE, Kind.MATH) else block.text
-    found = []
+    used = []
     for word in words:
-        for match in _pattern(word).finditer(text):
+        for match in _compile_word(word).finditer(text):
             if _is_whole_word(match) and not _is_in_address(match):
-                found.append(match[0])
+                used.append(match[0])
                 break
-    return found
+    return used
 
 
 @cache
-def _pattern(word: str) -> re.Pattern[str]:
-    """A word with a capital matches only as it is listed, so that "Sie" leaves "sie" alone."""
+def _compile_word(word: str) -> re.Pattern[str]:
+    """Return a pattern for a word. One with a capital keeps its case, so "Sie" leaves "sie" alone."""
     pattern = r"\s+".join(map(re.escape, word.split()))
     return re.compile(re.sub("['’]", "['’]", pattern), re.IGNORECASE if word.islower() else 0)
 
 
 def _is_whole_word(match: re.Match[str]) -> bool:
-    text, word = match.string, match[0]
-    before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
+    word = match[0]
+    before = match.string[match.start() - 1 : match.start()]
+    after = match.string[match.end() : match.end() + 1]
     starts_inside = _are_joined(before, word[0]) and scripts.script_of(word[0]) not in scripts.UNSPACED
     ends_inside = _are_joined(word[-1], after) and scripts.script_of(word[-1]) not in _NO_WORD_END
     return not (starts_inside or ends_inside)
 
 
-def _are_joined(one: str, other: str) -> bool:
-    """Whether two neighbouring characters can be in one word. In 用master的, "master" stands alone."""
-    for character in (one, other):
-        if not character or (unicodedata.category(character)[0] not in "LMN" and character != "_"):
-            return False
-    return (scripts.script_of(one) in _NO_WORD_END) == (scripts.script_of(other) in _NO_WORD_END)
+def _are_joined(first: str, second: str) -> bool:
+    """Tell whether two neighbouring characters can be in one word. In 用master的, "master" stands alone."""
+    if not (_is_word_character(first) and _is_word_character(second)):
+        return False
+    return (scripts.script_of(first) in _NO_WORD_END) == (scripts.script_of(second) in _NO_WORD_END)
+
+
+def _is_word_character(character: str) -> bool:
+    """Tell whether it is a letter, a combining mark, a digit or `_`. It is "" at the edge of the text."""
+    if not character:
+        return False
+    return character == "_" or unicodedata.category(character).startswith(("L", "M", "N"))
 
 
 def _is_in_address(match: re.Match[str]) -> bool:
-    """A listed word may itself look like an address, as "node.js" does."""
+    """Tell whether a match is part of a longer address. A listed word may look like one: "node.js"."""
     for address in _ADDRESS.finditer(match.string):
         if address.start() <= match.start() and match.end() <= address.end():
             return address[0] != match[0]

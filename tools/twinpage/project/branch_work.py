@@ -1,6 +1,6 @@
 """A project before and after a branch, and the pairs that the branch touches."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +12,8 @@ from twinpage.project.project import Project
 
 @dataclass(frozen=True)
 class BranchWork:
+    """What a branch has done: the project where it began, the project now, and the files that differ."""
+
     branch: Branch
     before: Project
     """The base's files, under the configuration of `after`."""
@@ -23,21 +25,23 @@ class BranchWork:
         """The paths that differ or are not tracked yet, and the pages that are symbolic links to them."""
         tree = self.after.tree
         changed = touched_paths(self.changes) | (tree.paths - self.before.tree.paths)
-        pages = (path for pair in self.after.pairs for path in (pair.source, pair.target))
-        return changed | {path for path in pages if tree.real_path(path) in changed}
+        touched = set(changed)
+        for pair in self.after.pairs:
+            touched.update(path for path in (pair.source, pair.target) if tree.real_path(path) in changed)
+        return touched
 
     def edits_pages(self, pair: Pair) -> bool:
-        """Whether one of the pair's two files has changed, or the submodule that holds it."""
-        return any(
-            path in self.touched or path.startswith(self._folders) for path in (pair.source, pair.target)
-        )
+        """Tell whether one of the pair's two files has changed, or the submodule that holds it."""
+        paths = (pair.source, pair.target)
+        return any(path in self.touched or path.startswith(self._touched_folders) for path in paths)
 
     def touches(self, pair: Pair) -> bool:
-        """Whether a file of the pair has changed, or its record."""
+        """Tell whether a file of the pair has changed, or its record."""
         return record_path(pair.target) in self.touched or self.edits_pages(pair)
 
     @cached_property
-    def _folders(self) -> tuple[str, ...]:
+    def _touched_folders(self) -> tuple[str, ...]:
+        """The touched paths that may be submodules or linked folders, each with a final `/`."""
         return tuple(f"{path}/" for path in self.touched if not is_markdown(path))
 
 
@@ -49,12 +53,18 @@ def work_since(project: Project, base: str | None) -> BranchWork:
 
 
 def former_pairs(before: Project, pairs: Iterable[Pair], changes: Iterable[ChangedPath]) -> dict[Pair, Pair]:
-    """What each pair was called in `before`, where it existed."""
-    was = {change.after: change.before for change in changes if change.before}
-    found = {}
+    """Map each of the pairs that existed in `before` to what it was there, perhaps under other names."""
+    old_paths = {change.after: change.before for change in changes if change.before}
+    former = {}
     for pair in pairs:
-        names = (was.get(path, path) for path in (pair.target, pair.source))
-        candidates = (each for name in names for each in before.pages.pairs_of(name))
-        if former := next((each for each in candidates if each.languages == pair.languages), None):
-            found[pair] = former
-    return found
+        if old_pair := _find_former_pair(before, pair, old_paths):
+            former[pair] = old_pair
+    return former
+
+
+def _find_former_pair(before: Project, pair: Pair, old_paths: Mapping[str | None, str]) -> Pair | None:
+    for path in (pair.target, pair.source):
+        for candidate in before.pages.pairs_of(old_paths.get(path, path)):
+            if candidate.languages == pair.languages:
+                return candidate
+    return None

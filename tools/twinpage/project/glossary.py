@@ -6,34 +6,54 @@ from typing import NamedTuple
 
 from twinpage.language import Language, language_for
 from twinpage.project.config import Glossary
+from twinpage.runtime.regex import lazy_regex
 
-_MATCHERS: dict[
-    tuple[Language, Language], tuple[Glossary, re.Pattern[str], list[tuple[str, tuple[str, ...]]]]
-] = {}
-"""For each direction, the glossary last asked about: a pattern with a group for each term, and the terms."""
+_Entries = dict[str, tuple[str, ...]]
+"""The translations of each term."""
+
+_NON_LATIN_LETTER = lazy_regex(r"[^\W\0-\u024f\u1e00-\u1eff]")
+_MATCHES_NOTHING = "(?!)"
 
 
 class Term(NamedTuple):
+    """A term of the glossary that a text uses."""
+
     listed: str
     written: str
     """As the text has it: "Policies" for the listed "policy"."""
     translations: tuple[str, ...]
 
     def is_translated_in(self, text: str) -> bool:
-        return any(re.search(_pattern(each), text) for each in self.translations)
+        """Tell whether a text has one of the term's translations."""
+        return any(re.search(_term_pattern(translation), text) for translation in self.translations)
+
+
+class _CompiledGlossary(NamedTuple):
+    """A glossary, made ready for one direction of translation."""
+
+    glossary: Glossary
+    entries: _Entries
+    terms: list[str]
+    """The longest first."""
+    pattern: re.Pattern[str]
+    """It has one group for each of the `terms`, in order."""
+
+
+_last_compiled: dict[tuple[Language, Language], _CompiledGlossary] = {}
+"""For each direction, the glossary last asked about. A glossary cannot be hashed for `functools.cache`."""
 
 
 def terms_in(text: str, glossary: Glossary, languages: tuple[Language, Language]) -> list[Term]:
-    """The terms that a source text uses. An entry works in both directions, and the longest match wins."""
+    """Return the terms that a source text uses. An entry works in both directions, and the longest wins."""
     if not glossary:
         return []
-    if not (known := _MATCHERS.get(languages)) or known[0] is not glossary:
-        terms = sorted(_entries(glossary, *languages).items(), key=lambda item: -len(item[0]))
-        pattern = re.compile("|".join(f"({_pattern(term)})" for term, _ in terms) or "(?!)")
-        known = _MATCHERS[languages] = glossary, pattern, terms
-    _, pattern, terms = known
-    used = {(match.lastindex or 0) - 1: match[0] for match in pattern.finditer(text)}
-    return [Term(terms[index][0], written, terms[index][1]) for index, written in used.items()]
+    compiled = _compile_glossary(glossary, languages)
+    used = {}
+    for match in compiled.pattern.finditer(text):
+        assert match.lastindex
+        listed = compiled.terms[match.lastindex - 1]
+        used[listed] = Term(listed, match[0], compiled.entries[listed])
+    return list(used.values())
 
 
 def terms_missed(
@@ -48,53 +68,70 @@ def terms_missed(
     return missed
 
 
-def _entries(glossary: Glossary, source: Language, target: Language) -> dict[str, tuple[str, ...]]:
-    """The translations of each source term. The target language's own table wins over the top level."""
-    shared: dict[str, tuple[str, ...]] = {}
-    own: dict[str, tuple[str, ...]] = {}
+def _compile_glossary(glossary: Glossary, languages: tuple[Language, Language]) -> _CompiledGlossary:
+    compiled = _last_compiled.get(languages)
+    if compiled is None or compiled.glossary is not glossary:
+        entries = _collect_entries(glossary, *languages)
+        terms = sorted(entries, key=len, reverse=True)
+        pattern = "|".join(f"({_term_pattern(term)})" for term in terms) or _MATCHES_NOTHING
+        compiled = _CompiledGlossary(glossary, entries, terms, re.compile(pattern))
+        _last_compiled[languages] = compiled
+    return compiled
+
+
+def _collect_entries(glossary: Glossary, source: Language, target: Language) -> _Entries:
+    """Return the entries for one direction. Either language's own table wins over the top level."""
+    top_level: _Entries = {}
+    of_these_languages: _Entries = {}
     for key, value in glossary.items():
         if not isinstance(value, Mapping):
-            _add(shared, key, value, source, target)
+            _add_entry(top_level, key, value, source, target)
         elif language_for(key) in (source, target):
             for term, translations in value.items():
-                _add(own, term, translations, source, target)
-    fitting = {
-        term: found for term, found in shared.items() if any(_suits(each, source, target) for each in found)
-    }
-    return fitting | own
+                _add_entry(of_these_languages, term, translations, source, target)
+    entries = {}
+    for term, translations in top_level.items():
+        if any(_suits_target(translation, source, target) for translation in translations):
+            entries[term] = translations
+    return entries | of_these_languages
 
 
-def _add(
-    entries: dict[str, tuple[str, ...]],
-    term: str,
-    given: str | Sequence[str],
-    source: Language,
-    target: Language,
+def _add_entry(
+    entries: _Entries, key: str, values: str | Sequence[str], source: Language, target: Language
 ) -> None:
-    for translation in (given,) if isinstance(given, str) else given:
-        is_reversed = _is_in(target, term, source) and _is_in(source, translation, target)
-        one, other = (translation, term) if is_reversed else (term, translation)
-        if one.strip():
-            entries[one] = (*entries.get(one, ()), other)
+    """Add a line of the glossary, turned round if it is written from the target to the source."""
+    if isinstance(values, str):
+        values = [values]
+    for value in values:
+        is_reversed = _is_written_in(key, target, source) and _is_written_in(value, source, target)
+        term, translation = (value, key) if is_reversed else (key, value)
+        if term.strip():
+            entries[term] = (*entries.get(term, ()), translation)
 
 
-def _is_in(language: Language, words: str, other: Language) -> bool:
-    return not re.search(other.script, words) if language.latin else bool(re.search(language.script, words))
+def _is_written_in(words: str, language: Language, rather_than: Language) -> bool:
+    """Tell two languages apart by script. Latin letters prove nothing, since any text may have some."""
+    if language.latin:
+        return re.search(rather_than.script, words) is None
+    return re.search(language.script, words) is not None
 
 
-def _suits(translation: str, source: Language, target: Language) -> bool:
-    """Whether a top-level entry can be meant for this target. A name from a Latin source may stay Latin."""
-    if re.search(r"[^\W\0-\u024f\u1e00-\u1eff]", translation):
-        return not target.latin and bool(re.search(target.script, translation))
-    return target.latin or source.latin
+def _suits_target(translation: str, source: Language, target: Language) -> bool:
+    """Tell whether a top-level entry can be meant for this target."""
+    if _NON_LATIN_LETTER.search(translation):
+        return not target.latin and re.search(target.script, translation) is not None
+    return target.latin or source.latin  # A name from a Latin source may stay Latin.
 
 
-def _pattern(term: str) -> str:
-    """Case, spaces, hyphens and English endings do not matter."""
-    words = r"[\s-]*".join(map(re.escape, re.findall(r"[A-Za-z0-9]+|[^\s-]", term)))
+def _term_pattern(term: str) -> str:
+    """Return a pattern for a term, in which case, spaces, hyphens and English endings do not matter."""
+    pieces = re.findall(r"[A-Za-z0-9]+|[^\s-]", term)
+    pattern = r"[\s-]*".join(map(re.escape, pieces))
     if re.match("[A-Za-z]", term):
-        words = f"(?<![a-z]){words}"
+        pattern = f"(?<![a-z]){pattern}"
     if re.search("[A-Za-z]$", term):
-        words = re.sub("y$", "(?:y|ie)", re.sub("e$", "(?:e|(?=ing))", words))
-        words += f"(?:e?s|e?d|{term[-1]}?ing|{term[-1]}ed)?(?![a-z])"
-    return f"(?i:{words})"
+        pattern = re.sub("e$", "(?:e|(?=ing))", pattern)  # cache, caching
+        pattern = re.sub("y$", "(?:y|ie)", pattern)  # policy, policies
+        doubled = term[-1]  # commit, committed
+        pattern += f"(?:e?s|e?d|{doubled}?ing|{doubled}ed)?(?![a-z])"
+    return f"(?i:{pattern})"

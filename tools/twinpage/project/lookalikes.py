@@ -2,28 +2,39 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Set
+from functools import cached_property
+
+_TOO_COMMON = 50  # A part that so many files hold points to none of them.
 
 
 def lines_of(data: bytes | None) -> set[bytes]:
+    """Return a file's lines that are not empty, as its parts for `Lookalikes`."""
     return set((data or b"").splitlines()) - {b""}
 
 
 class Lookalikes:
-    """Finds, among files that have gone, the one that shares most of its parts with a new file."""
-
-    _TOO_COMMON = 50  # a part that so many files hold points to none of them
+    """Files that have gone, each as a set of parts such as its lines or the fingerprints of its blocks."""
 
     def __init__(self, files: Mapping[str, Set[Hashable]]) -> None:
         self._files = files
-        self._holders: dict[Hashable, list[str]] = defaultdict(list)
-        for name, parts in sorted(files.items()):
-            for part in parts:
-                self._holders[part].append(name)
 
     def find(self, parts: Set[Hashable]) -> str | None:
-        holders = (self._holders.get(part, ()) for part in parts)
-        votes = Counter(name for names in holders if len(names) < self._TOO_COMMON for name in names)
+        """Return the file that is most like a new one with these parts, if they share at least half."""
+        votes: Counter[str] = Counter()
+        for part in parts:
+            names = self._names_by_part.get(part, ())
+            if len(names) < _TOO_COMMON:
+                votes.update(names)
         if not votes:
             return None
-        name = max(sorted(votes), key=votes.__getitem__)
-        return name if 2 * len(parts & self._files[name]) >= max(len(parts), len(self._files[name])) else None
+        best = max(sorted(votes), key=lambda name: votes[name])
+        shared = len(parts & self._files[best])
+        return best if 2 * shared >= max(len(parts), len(self._files[best])) else None
+
+    @cached_property
+    def _names_by_part(self) -> dict[Hashable, list[str]]:
+        names = defaultdict(list)
+        for name, parts in self._files.items():
+            for part in parts:
+                names[part].append(name)
+        return names

@@ -8,12 +8,17 @@ ModeName = Literal["generated", "translated", "mirrored"]
 
 @dataclass(frozen=True, slots=True)
 class Mode:
+    """The policy of a pair: who writes its target, and which side the other must follow."""
+
     name: ModeName
     owns_target: bool = False
-    """twinpage writes the target, with a banner and in the source's layout. A hand edit is a fault, and only
-    the record can say that two blocks match. Where people write it, their commits can say so too."""
+    """Whether twinpage writes the target, with a banner and in the source's layout.
+
+    A hand edit is then a fault, and only the record can say that two blocks match. Where people write the
+    target, their commits can say so too.
+    """
     either_leads: bool = False
-    """An edit to the target leaves the source behind, and `translate` only proposes what it would write."""
+    """Whether an edit to the target leaves the source behind. `translate` then only proposes its changes."""
 
 
 GENERATED = Mode("generated", owns_target=True)

@@ -1,4 +1,9 @@
-"""The index of pages and anchors that links, translation and the site share."""
+"""The index of pages and anchors that links, translation and the site share.
+
+A pair's findings can depend on other files, such as a page that it links to. So the index notes in
+`consulted` everything that it is asked about, and `inputs.py` keeps a cached result only while all those
+answers stay the same. Most names in `consulted` are paths. The others start with a NUL, which no path has.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from functools import cache, cached_property, lru_cache
@@ -29,12 +34,14 @@ T = TypeVar("T")
 
 
 class ParsedFile(NamedTuple):
+    """A page's bytes, and the document that was parsed from them."""
+
     data: bytes
     document: Document
 
 
 class PageIndex:
-    """Answers questions about any path, reading and parsing a page only when it is asked for."""
+    """What is known of a project's pages. A page is read and parsed only when it is asked for."""
 
     def __init__(
         self,
@@ -42,16 +49,16 @@ class PageIndex:
         pairs: Iterable[Pair],
         encodings: Encodings | None = None,
         generator: str | None = None,
-        lost_pages: Callable[[], Set[str]] = frozenset,
+        find_lost_pages: Callable[[], Set[str]] = frozenset,
     ) -> None:
-        self.generators = Generators(tree, generator)
-        self._lost_pages = cache(lost_pages)
-        self._generator_of: dict[str, Generator] = {}
-        self._site_map = cache(SiteMap)
         self._tree = tree
-        self._encodings = encodings or {}
         self._pairs = list(pairs)
-        self._pages = pages_by_path(self._pairs)
+        self._encodings = encodings or {}
+        self.generators = Generators(tree, generator)
+
+        self._find_lost_pages = cache(find_lost_pages)
+        self._site_map = cache(SiteMap)
+        self._generator_of: dict[str, Generator] = {}
         self._peers: dict[str, list[Pair]] = {}
         self._learned: dict[Hashable, object] = {}
         self._outlines: dict[str, Outline | None] = {}
@@ -61,66 +68,75 @@ class PageIndex:
         self.load = lru_cache(_KEPT_DOCUMENTS)(self._load)
 
     def exists(self, path: str) -> bool:
-        """Whether `path` is a file or a folder."""
+        """Tell whether `path` is a file or a folder."""
         return self.is_file(path) or path in self._tree.folders
 
     def is_file(self, path: str) -> bool:
+        """Tell whether `path` is one of the project's files."""
         self.consulted.setdefault(path, False)
         return path in self._tree.paths
 
     def has_below(self, path: str) -> bool:
-        """Whether `path` is a folder of some file, or of a page that is yet to be written."""
+        """Tell whether `path` is a folder of some file, or of a page that is yet to be written."""
         return path in self._tree.folders or path in self._page_folders
 
     def dependencies(self) -> dict[str, bool]:
-        """`consulted` in short. A link has many guesses, and a missing folder stands for all those in it."""
-        short: dict[str, bool] = {}
-        for path, was_read in self.consulted.items():
-            is_path = not path.startswith(ADDRESS)
-            while (
-                is_path
-                and not was_read
-                and (folder := path.rpartition("/")[0])
-                and not self.has_below(folder)
-            ):
-                path = folder
-            short[path] = was_read or short.get(path, False)
-        return short
+        """Return `consulted` in short.
+
+        A link is looked for in many places, and one missing folder stands for all the places in it.
+        """
+        shortened: dict[str, bool] = {}
+        for name, was_read in self.consulted.items():
+            if not was_read and not name.startswith(ADDRESS):
+                name = self._find_missing_folder(name) or name
+            shortened[name] = was_read or shortened.get(name, False)
+        return shortened
 
     def page_of(self, path: str) -> Page | None:
+        """Return the page that a file is a version of, or None if it is in no pair."""
         self.consulted.setdefault(path, False)
         return self._pages.get(path)
 
     def pairs_of(self, path: str) -> list[Pair]:
-        """The pairs that hold this file: one for a translation, and one for each language for a source."""
+        """Return the pairs that hold a file: one for a translation, and one a language for a source."""
         page = self.page_of(path)
         return [pair for pair in page.pairs if path in (pair.source, pair.target)] if page else []
 
     def source_of(self, path: str) -> str:
-        """The same for every version of a page. A file that is in no pair is its own source."""
+        """Return the source of the page that holds `path`. A file that is in no pair is its own source."""
         page = self.page_of(path)
         return page.source if page else path
 
     def language_of(self, path: str) -> Language | None:
+        """Return the language of a file, or None if it is in no pair."""
         page = self.page_of(path)
         return page.languages[path] if page else None
 
     def twin(self, path: str, language: Language) -> str | None:
-        """The version in `language` of the page that holds `path`. That file may not exist."""
+        """Return the version in `language` of the page that holds `path`. That file may not exist."""
         page = self.page_of(path)
         return page.version(language) if page else None
 
     def peers(self, pair: Pair, read: bool = False) -> list[Pair]:
-        """The pairs of the same two languages that have both files. `read` says that their text matters."""
+        """Return the pairs that have both their files, in the same two languages as `pair`.
+
+        `read` says that the caller's result depends on their text.
+        """
         name = f"{PEERS}{pair.source_language.code} {pair.target_language.code}"
         self.consulted[name] = read or self.consulted.get(name, False)
         return self.peers_named(name)
 
     def peers_named(self, name: str) -> list[Pair]:
+        """Return the peers that a name in `consulted` stands for."""
         if name not in self._peers:
-            codes, paths = name.removeprefix(PEERS).split(), self._tree.paths
-            alike = (pair for pair in self._pairs if [each.code for each in pair.languages] == codes)
-            self._peers[name] = [pair for pair in alike if pair.source in paths and pair.target in paths]
+            codes = name.removeprefix(PEERS).split()
+            paths = self._tree.paths
+            peers = []
+            for pair in self._pairs:
+                has_languages = [pair.source_language.code, pair.target_language.code] == codes
+                if has_languages and pair.source in paths and pair.target in paths:
+                    peers.append(pair)
+            self._peers[name] = peers
         return self._peers[name]
 
     def remember(self, key: Hashable, learn: Callable[[], T]) -> T:
@@ -130,14 +146,14 @@ class PageIndex:
         return cast("T", self._learned[key])
 
     def data(self, path: str) -> bytes:
-        """The bytes of a file, or none if it cannot be read."""
+        """Return the bytes of a file, which are empty if it is absent or cannot be read."""
         try:
             return self._tree.read(path) or b""
         except Unreadable:
             return b""
 
     def document(self, path: str) -> Document | None:
-        """The parsed page, or None when it is absent, unreadable or not Markdown."""
+        """Return the parsed page, or None when it is absent, unreadable or not Markdown."""
         self.consulted[path] = True
         try:
             page = self.load(path) if is_markdown(path) else None
@@ -146,7 +162,7 @@ class PageIndex:
         return page.document if page else None
 
     def ids(self, path: str) -> PageIds | None:
-        """The ids in a page, or None when it is absent, unreadable or not Markdown."""
+        """Return the ids in a page, or None when it is absent, unreadable or not Markdown."""
         self.consulted[path] = True
         if path not in self._outlines:
             document = self.document(path)
@@ -156,49 +172,47 @@ class PageIndex:
         return self._ids.get(path)
 
     def declares(self, path: str, anchor: str) -> bool:
-        """Whether a page that is not parsed yet gives a heading this id in so many words, as `{#id}`."""
+        """Tell whether a heading has `{#anchor}`, without parsing the page.
+
+        This is a shortcut, and False is no proof. It is not tried on a page that is parsed already.
+        """
         if path in self._outlines or not (is_markdown(path) and self.generator_of(path).reads_explicit_ids):
             return False
         self.consulted[path] = True
-        data, name = self.data(path), anchor.encode(errors="replace")
-        for end in (b"}", b" }"):
-            if (found := data.find(b"#" + name + end)) >= 0:
-                # A heading in a fence is an example.
-                is_heading = data.startswith(b"#", data.rfind(b"\n", 0, found) + 1)
-                return is_heading and data.count(b"```", 0, found) % 2 == 0
-        return False
+        return _has_explicit_id(self.data(path), anchor)
 
     def generator_of(self, path: str) -> Generator:
-        """What builds a file: the generator that is named, or else the one whose settings cover it."""
+        """Return the generator that is named for a file, or else the one whose settings cover it."""
         if path not in self._generator_of:
             self._generator_of[path] = self._find_generator(path)
         return self._generator_of[path]
 
     def is_page(self, path: str) -> bool:
-        """Whether a file is a page with words of its own, and no partial or stub of an API reference."""
+        """Tell whether a file is a page with words of its own, and no partial or stub of an API reference."""
         generator = self.generator_of(path)
         return generator.is_page(path, generator.settings.read(path))
 
     def address_of(self, path: str, site: Generator | None = None) -> str | None:
-        """Where a site serves a file, if that is known. By default it is the site that builds the file."""
+        """Return where a site serves a file, if that is known. The default site is the one that builds it."""
         generator = site or self.generator_of(path)
         self.consulted[path] = bool(generator.moving_keys) or self.consulted.get(path, False)
         return self._site_map(generator).address_of(path)
 
     def served_at(self, site: Generator, address: str) -> str | None:
-        """The file that a site serves at an address."""
+        """Return the file that a site serves at an address."""
         return self._ask("at", site, address) or None
 
     def serves_below(self, site: Generator, address: str) -> bool:
+        """Tell whether a site serves some file below an address, which is given without a final `/`."""
         return bool(self._ask("below", site, address))
 
     def lost_pages(self) -> Set[str]:
-        """The paths that held a page until it was renamed or deleted, not long ago."""
+        """Return the paths that held a page until it was renamed or deleted, not long ago."""
         self.consulted[LOST] = False
-        return self._lost_pages()
+        return self._find_lost_pages()
 
     def answer(self, question: str) -> str:
-        """The answer to a question that `consulted` holds, or "" for no."""
+        """Answer a question about an address, in the form that `consulted` has it. "" means no."""
         kind, site, name = question.removeprefix(ADDRESS).split(" ", 2)
         site_map = self._site_map(self.generators.sites[int(site)])
         if kind == "below":
@@ -206,29 +220,41 @@ class PageIndex:
         return site_map.file_at(name) or ""
 
     def with_files(self, files: Mapping[str, bytes]) -> "PageIndex":
-        """The index as it will be once these files are written."""
+        """Return the index as it will be once these files are written."""
         return PageIndex(EditedTree(self._tree, files), self._pairs, self._encodings, self.generators.named)
 
+    def _find_missing_folder(self, path: str) -> str | None:
+        """Return the outermost folder of `path` that does not exist."""
+        missing = None
+        folder = path.rpartition("/")[0]
+        while folder and not self.has_below(folder):
+            missing = folder
+            folder = folder.rpartition("/")[0]
+        return missing
+
     def _ask(self, kind: str, site: Generator, name: str) -> str:
+        """Note a question about a site's address in `consulted`, and answer it. `kind` is "at" or "below"."""
         question = f"{ADDRESS}{kind} {self.generators.sites.index(site)} {name}"
         self.consulted[question] = False
         return self.answer(question)
 
     def _find_generator(self, path: str) -> Generator:
+        generators = self.generators
         page = self._pages.get(path)
         pairs = [pair for pair in page.pairs if path in (pair.source, pair.target)] if page else []
-        is_readme = any(pair.kind == "readme" for pair in pairs)
-        name = next((pair.generator for pair in pairs if pair.generator), None)
-        if site := self.generators.site_of(path, name or self.generators.named):
+        named_by_pair = next((pair.generator for pair in pairs if pair.generator), None)
+        if site := generators.site_of(path, named_by_pair or generators.named):
             return site
-        if not (name or is_readme):
-            # A new language has no settings of its own yet, and will get those of its source.
-            site = self.generators.site_of(page.source, self.generators.named) if page else None
-            name = self.generators.named
-        return site or self.generators.without_settings(name)
+        # The top-level `generator` is not meant for a README that no site covers.
+        if named_by_pair or any(pair.kind == "readme" for pair in pairs):
+            return generators.without_settings(named_by_pair)
+        # A new language has no settings of its own yet, and will get those of its source.
+        if page and (site := generators.site_of(page.source, generators.named)):
+            return site
+        return generators.without_settings(generators.named)
 
     def _load(self, path: str) -> ParsedFile | None:
-        """The page, or None when it is absent. Raises Unreadable."""
+        """Return the page, or None when it is absent. Raises Unreadable."""
         from twinpage.markdown.parse.parser import parse
 
         data = self._tree.read(path) if path in self._tree.paths else None
@@ -239,5 +265,19 @@ class PageIndex:
         return ParsedFile(data, document)
 
     @cached_property
+    def _pages(self) -> dict[str, Page]:
+        return pages_by_path(self._pairs)
+
+    @cached_property
     def _page_folders(self) -> set[str]:
         return folders_of(self._pages)
+
+
+def _has_explicit_id(data: bytes, anchor: str) -> bool:
+    for closing in (b"}", b" }"):
+        position = data.find(b"#" + anchor.encode(errors="replace") + closing)
+        if position >= 0:
+            line_start = data.rfind(b"\n", 0, position) + 1
+            is_in_fence = data.count(b"```", 0, position) % 2 == 1  # A heading there is an example.
+            return data.startswith(b"#", line_start) and not is_in_fence
+    return False

@@ -17,21 +17,23 @@ RECORD_ENDING = ".sync"
 
 
 def record_path(target: str) -> str:
+    """Return where the record of a target is stored: `.twinpage/docs/en/a.md.sync` for `docs/en/a.md`."""
     return f"{RECORDS}/{target}{RECORD_ENDING}"
 
 
 def is_record(path: str) -> bool:
+    """Tell whether a path from the root is that of a record."""
     return path.startswith(f"{RECORDS}/") and path.endswith(RECORD_ENDING)
 
 
 def record_target(path: str) -> str:
-    """The inverse of `record_path`."""
+    """Return the target that the record at `path` belongs to."""
     return path.removeprefix(f"{RECORDS}/").removesuffix(RECORD_ENDING)
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """Two paths relative to the root. One of the two files may not exist."""
+    """A source and one of its translations, by their paths from the root. One of the two may not exist."""
 
     source: str
     target: str
@@ -70,8 +72,11 @@ class Page:
     @property
     def languages(self) -> Mapping[str, Language]:
         """The language of each version, by its path."""
-        sides = (zip((pair.source, pair.target), pair.languages, strict=True) for pair in self.pairs)
-        return {path: language for side in sides for path, language in side}
+        languages = {}
+        for pair in self.pairs:
+            languages[pair.source] = pair.source_language
+            languages[pair.target] = pair.target_language
+        return languages
 
     @property
     def source(self) -> str:
@@ -80,17 +85,22 @@ class Page:
         return next(pair.source for pair in self.pairs if pair.source not in targets)
 
     def version(self, language: Language) -> str | None:
-        return next((path for path, own in self.languages.items() if own is language), None)
+        """Return the path of the page's version in a language, or None if it has none."""
+        for path, own_language in self.languages.items():
+            if own_language is language:
+                return path
+        return None
 
 
 def pages_by_path(pairs: Iterable[Pair]) -> dict[str, Page]:
-    """For each file of these pairs, its page."""
+    """Join the pairs that share a file into pages, and return the page of each file."""
     pages: dict[str, Page] = {}
     for pair in pairs:
-        joined = [
-            other for path in (pair.source, pair.target) if path in pages for other in pages[path].pairs
-        ]
-        page = Page((*joined, pair))
-        for each in page.pairs:
-            pages[each.source] = pages[each.target] = page
+        related: list[Pair] = []
+        for path in (pair.source, pair.target):
+            if path in pages:
+                related += pages[path].pairs
+        page = Page((*related, pair))
+        for member in page.pairs:
+            pages[member.source] = pages[member.target] = page
     return pages

@@ -1,10 +1,9 @@
-"""A project: its root, files, configuration and pairs."""
+"""A project: its root, files and configuration, and the pairs, pages and history that follow from them."""
 
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,26 +47,27 @@ class Project:
 
     @classmethod
     def open(cls, start: Path, rules: Collection[str]) -> "Project":
-        """The project that holds the folder `start`. `rules` are the valid rule names."""
+        """Open the project that holds the folder `start`. `rules` are the valid rule names."""
         start = start.resolve()
         try:
             git: Git | None = Git.find(start)
         except NoRepository:
             git = None
-        root = git.root if git else _root_without_git(start)
-        for folder in takewhile(lambda folder: folder != root, (start, *start.parents)):
-            if (folder / CONFIG_FILE).is_file():
-                raise misplaced_config_error((folder / CONFIG_FILE).relative_to(root).as_posix())
+        root = git.root if git else _find_root_without_git(start)
+        _refuse_config_below_root(start, root)
         tree = WorkTree(root, git)
         return cls(root, git, tree, load_config(tree, rules))
 
     def at(self, revision: str, tip: str | None = None) -> "Project":
-        """The files of a commit or tree, under today's configuration. A tree needs a `tip`."""
-        return replace(
-            self, tree=CommitTree(self.repository, revision), tip=tip or revision, known_pairs=None
-        )
+        """Return the project with the files of a commit or tree, under today's configuration.
+
+        A tree has no history of its own, so it needs the `tip` that leads up to it.
+        """
+        tree = CommitTree(self.repository, revision)
+        return replace(self, tree=tree, tip=tip or revision, known_pairs=None)
 
     def reopened(self) -> "Project":
+        """Return the project with the files that are on disk now."""
         return replace(self, tree=WorkTree(self.root, self.git), tip="HEAD", known_pairs=None)
 
     @property
@@ -77,6 +77,7 @@ class Project:
 
     @property
     def journal(self) -> "Journal":
+        """The record of the writes that are under way."""
         from twinpage.store.journal import Journal  # Commands that only read never load it.
 
         return Journal(self.root, self.git.directory if self.git else None)
@@ -90,6 +91,7 @@ class Project:
         return read_text(self.tree, path, self.config.encodings)
 
     def branch(self, base: str | None = None) -> Branch:
+        """Find where the current branch left `base`, or else the configured or usual base."""
         return find_branch(self.repository, base, self.config.base)
 
     @cached_property
@@ -100,6 +102,7 @@ class Project:
 
     @cached_property
     def layouts(self) -> tuple[Layout, ...]:
+        """The configured layouts, or else the detected ones."""
         return self.config.pairs or self.detection.layouts
 
     @cached_property
@@ -109,21 +112,26 @@ class Project:
     @cached_property
     def pages(self) -> PageIndex:
         return PageIndex(
-            self.tree, self.pairs, self.config.encodings, self.config.generator, self._lost_pages
+            self.tree,
+            self.pairs,
+            encodings=self.config.encodings,
+            generator=self.config.generator,
+            find_lost_pages=self._find_lost_pages,
         )
 
-    def _lost_pages(self) -> set[str]:
-        """The pages that were renamed or deleted of late, in the last commits or since."""
+    def _find_lost_pages(self) -> set[str]:
+        """Return the pages that were renamed or deleted in the last commits, or since."""
         recent = recent_paths(self.git, self.tip) if self.git else ()
         paths = (*recent, *map(record_target, self.stray_records))
         return {path for path in paths if is_markdown(path) and path not in self.tree.paths}
 
     @cached_property
     def timeline(self) -> Timeline:
-        fork, tip = (
-            fork_point(self.git, self.tip, self.base or self.config.base) if self.git else (None, self.tip)
-        )
-        return Timeline(self.git, self.tree, self.pairs, tip, fork)
+        """The earlier versions of the pairs."""
+        if self.git is None:
+            return Timeline(None, self.tree, self.pairs, self.tip)
+        fork, tip = fork_point(self.git, self.tip, self.base or self.config.base)
+        return Timeline(self.git, self.tree, self.pairs, tip, base=fork)
 
     @cached_property
     def stray_records(self) -> list[str]:
@@ -141,7 +149,17 @@ class Project:
         return None
 
 
-def _root_without_git(start: Path) -> Path:
-    marks = (CONFIG_FILE, RECORDS, ".git")
-    folders = (start, *start.parents)
-    return next((folder for folder in folders if any((folder / mark).exists() for mark in marks)), start)
+def _find_root_without_git(start: Path) -> Path:
+    for folder in (start, *start.parents):
+        if any((folder / name).exists() for name in (CONFIG_FILE, RECORDS, ".git")):
+            return folder
+    return start
+
+
+def _refuse_config_below_root(start: Path, root: Path) -> None:
+    """Raise if a folder from `start` up to the root has a configuration, which would not be read."""
+    for folder in (start, *start.parents):
+        if folder == root:
+            return
+        if (folder / CONFIG_FILE).is_file():
+            raise misplaced_config_error((folder / CONFIG_FILE).relative_to(root).as_posix())
