@@ -57,16 +57,19 @@ class BlockBuilder:
     ) -> None:
         """Add a paragraph, item, row, heading or title. `role` tells equal texts of two kinds apart."""
         syntax = self._unmask(inline) if self._masked.tags else ()
-        # Every block of prose is made here, and calling the class itself with keywords takes twice as long.
+        fingerprint = inline.fingerprint(role, self._hash)
+        line = self._line
+        end_line = line + source.count("\n") if "\n" in source else line
+        # Every block of prose is made here, and calling the class with keywords would take twice as long.
         block = Block.__new__(
             Block,
-            kind=kind,
-            fingerprint=inline.fingerprint(role, self._hash),
-            line=self._line,
-            end_line=self._line + source.count("\n"),
-            start=inline.start,
-            end=inline.end,
-            source=source,
+            kind,
+            fingerprint,
+            line,
+            end_line,
+            inline.start,
+            inline.end,
+            source,
             text=inline.prose(),
             code=inline.code,
             links=inline.links,

@@ -134,7 +134,7 @@ class _InlineCollector:
                 plain.append(self._take_bare_urls(text, span) if "://" in text else text)
             elif "Code" in content:
                 marked.append(self._take_code(content["Code"]))
-                if plain[-1].endswith("}"):
+                if "}" in plain[-1]:
                     plain[-1] = _MYST_ROLE.sub("", plain[-1])
                 plain.append(" ")
             elif "End" in content:
@@ -155,7 +155,12 @@ class _InlineCollector:
                 plain.append(text)
             end = span["end"]
             event = next(events)
-        inline = Inline(_join(marked), _join(plain), self._start, end, event)
+        return self._finish(Inline("".join(marked), "".join(plain), self._start, end, event))
+
+    def _finish(self, inline: Inline) -> Inline:
+        if PLAIN_DOLLAR in inline.marked:
+            inline.marked = inline.marked.replace(PLAIN_DOLLAR, "$")
+            inline.plain = inline.plain.replace(PLAIN_DOLLAR, "$")
         inline.details = tuple(self._details)
         inline.code = tuple(self._code)
         inline.links = tuple(self._links)
@@ -235,10 +240,6 @@ class _InlineCollector:
         if tag[:3].lower() == "<br":
             return symbols.BREAK, " "
         return symbols.TAG, ""
-
-
-def _join(parts: list[str]) -> str:
-    return "".join(parts).replace(PLAIN_DOLLAR, "$")
 
 
 def _final_attributes(text: str) -> re.Match[str] | None:

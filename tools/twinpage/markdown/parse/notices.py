@@ -27,6 +27,7 @@ _MOST_WORDS_IN_A_NAME = 3
 """What may still be the name of a language that twinpage does not know."""
 
 _SEPARATOR = lazy_regex(r"[|｜/·•]| - ")
+_LEADING_SYMBOLS = lazy_regex(r"^[\W_]+")
 _NAMES_A_TWIN = lazy_regex(r"(?i)中文|英文|chinese|english|source of truth|\.(?:md|markdown)")
 _SENTENCE_END = lazy_regex(r"[。！？]|[.!?](?:\s|$)")
 _REGION = lazy_regex(r" ?[(（][^()（）]{1,20}[)）]")  # in "Português (Brasil)"
@@ -79,7 +80,7 @@ class _NoticeWording:
     upkeep_words: frozenset[str]
     caption: re.Pattern[str]
     """What may stand before the names in a switch: "Language:"."""
-    names: frozenset[str]
+    names: tuple[str, ...]
     any_name: re.Pattern[str]
 
 
@@ -107,7 +108,7 @@ def _collect_wording(languages: Sequence[Language | type[Language]], names: Iter
         source_banners=[lazy_regex(pattern) for pattern in patterns_of("source_banner")],
         upkeep_words=frozenset(" ".join(patterns_of("upkeep")).split()),
         caption=lazy_regex(rf"^[^:：]{{0,20}}(?:{captions})\s?[:：]"),
-        names=frozenset(longest_first),
+        names=tuple(longest_first),
         any_name=lazy_regex("|".join(map(re.escape, longest_first))),
     )
 
@@ -143,9 +144,10 @@ def _is_switch(block: Block, wording: _NoticeWording, version_1: bool) -> bool:
     if len(block.text) > (_LONGEST_VERSION_1_SWITCH if version_1 else _LONGEST_NOTICE):
         return False
     text = wording.caption.sub("", block.text.lower())
-    if not any(map(text.__contains__, wording.names)):  # several times quicker than `any_name`
-        return False
     parts = _SEPARATOR.split(text)
+    # Most blocks end here, which is far quicker than a search with `any_name`.
+    if not any(_LEADING_SYMBOLS.sub("", part).startswith(wording.names) for part in parts):
+        return False
     if not version_1 and len(parts) > 1:
         parts = [_REGION.sub("", part) for part in parts]
     leftovers = [wording.any_name.sub("", part) for part in parts]
