@@ -6,7 +6,7 @@ The names in `__all__` are the public API, which docs/reference/api.md describes
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-_HOMES = {
+_NAMES_BY_MODULE = {
     "api.accept": ("accept", "AcceptReport"),
     "api.changelog": ("draft_changelog", "ChangelogDraft"),
     "api.check": ("check",),
@@ -56,14 +56,15 @@ if TYPE_CHECKING:
     from twinpage.report.results import Finding, Report
     from twinpage.report.status import StatusReport
 else:
-    # Python binds a subpackage's name here when it first loads it, which would hide these functions.
+    # Three functions share their names with subpackages. Python binds a subpackage's name here when it first
+    # loads it, which would hide the function. So load them now, and unbind them.
     import_module("twinpage.check")
     import_module("twinpage.sync")
     import_module("twinpage.translate")
     del check, sync, translate
 
     def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
+        for module, names in _NAMES_BY_MODULE.items():
             if name in names:
                 return getattr(import_module(f"twinpage.{module}"), name)
         raise AttributeError(f"module 'twinpage' has no attribute {name!r}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from twinpage.api.opening import PathLike, opened
+from twinpage.api.opening import PathLike, use_project
 from twinpage.changelog.draft import draft_entries
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.files import add_entries
@@ -12,6 +12,8 @@ from twinpage.project.project import Project
 
 @dataclass(frozen=True)
 class ChangelogDraft:
+    """The changelog entries for a branch."""
+
     file: str
     """Where the entries go, or stand."""
     entries: tuple[ChangelogEntry, ...]
@@ -20,22 +22,29 @@ class ChangelogDraft:
     written: bool
     """Whether the entries are the branch's own, already in the changelog."""
     notes: tuple[str, ...]
+    """Warnings for whoever polishes the entries."""
 
 
 def draft_changelog(root: PathLike, base: str | None = None) -> ChangelogDraft:
     """Describe the net effect on users of the branch that is checked out. Nothing is written."""
-    with opened(root) as project:
-        return draft_for(project, base)
+    with use_project(root) as project:
+        return build_draft(project, base)
 
 
-def draft_for(project: Project, base: str | None) -> ChangelogDraft:
-    made = draft_entries(project, project.branch(base))
-    entries = tuple(ChangelogEntry(entry.group, entry.text) for entry in made.entries)
-    return ChangelogDraft(made.file, entries, made.reason, made.written, made.notes)
+def build_draft(project: Project, base: str | None) -> ChangelogDraft:
+    """Do what `draft_changelog` does, for a project that is already open."""
+    draft = draft_entries(project, project.branch(base))
+    return ChangelogDraft(
+        file=draft.file,
+        entries=tuple(ChangelogEntry(entry.group, entry.text) for entry in draft.entries),
+        reason=draft.reason,
+        written=draft.written,
+        notes=draft.notes,
+    )
 
 
 def write_entries(project: Project, entries: Sequence[ChangelogEntry]) -> str | None:
-    """Put the entries under Unreleased. Returns the file that changed, if any did."""
+    """Put the entries under Unreleased, and return the file that changed, if any did."""
     from twinpage.store.changes import apply
 
     changes = add_entries(project, entries)

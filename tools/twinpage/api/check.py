@@ -1,20 +1,18 @@
 """Checking pairs."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from twinpage.api.opening import PathLike, Paths, opened, selected
+from twinpage.api.opening import PathLike, Paths, select_from_root, use_project
 from twinpage.check.batch_options import BatchOptions
 from twinpage.check.result import PairResult
 from twinpage.check.rules import all_rules
 from twinpage.check.run import Progress, check_pairs
-from twinpage.messages.findings import RuleFinding, Severity
+from twinpage.messages.findings import Severity
 from twinpage.project.branch_work import work_since
 from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.report.results import Report, build_report
-
-_WARNING: Severity = "warning"
 
 
 def check(root: PathLike, paths: Paths = (), base: str | None = None, *, meaning: bool = False) -> Report:
@@ -22,9 +20,11 @@ def check(root: PathLike, paths: Paths = (), base: str | None = None, *, meaning
 
     `meaning` turns that rule on. Its model must be on this machine already: nothing is downloaded.
     """
-    with opened(root) as project:
-        project, batches = with_meaning(project) if meaning else project, BatchOptions(required=meaning)
-        return build_report(check_project(project, selected(project, paths), base, batches=batches))
+    with use_project(root) as project:
+        if meaning:
+            project = enable_meaning(project)
+        pairs = select_from_root(project, paths)
+        return build_report(check_project(project, pairs, base, batches=BatchOptions(required=meaning)))
 
 
 def check_project(
@@ -32,43 +32,46 @@ def check_project(
     pairs: Sequence[Pair],
     base: str | None,
     *,
+    batches: BatchOptions,
     cached: bool = True,
     progress: Progress | None = None,
-    batches: BatchOptions | None = None,
 ) -> list[PairResult]:
-    batches = batches or BatchOptions()
+    """Check the pairs of an open project. With `base`, report only what the branch has brought in."""
     if not base:
         return check_pairs(project, pairs, cached=cached, progress=progress, batches=batches)
     from twinpage.check.baseline import check_branch  # a cached run without a base needs no parser
 
     work = work_since(project, base)
-    return check_branch(
-        work, pairs, replace(batches, before=work.before, changes=work.changes), cached, progress
-    )
+    batches = replace(batches, before=work.before, changes=work.changes)
+    return check_branch(work, pairs, batches, cached, progress)
 
 
-def with_meaning(project: Project) -> Project:
-    """The project with the `meaning` rule on. Unlike `with_rules_on` it loads no rule, for a cached run."""
-    level = project.config.rules.get("meaning", "off")
-    rules = {**project.config.rules, "meaning": _WARNING if level == "off" else level}
-    return replace(project, config=replace(project.config, rules=rules))
+def filter_by_rule(results: Sequence[PairResult], rules: Collection[str]) -> Sequence[PairResult]:
+    """Return the results with only the findings of these rules, or as they are if there is no rule."""
+    if not rules:
+        return results
+    filtered = []
+    for result in results:
+        findings = tuple(finding for finding in result.findings if finding.rule in rules)
+        older = tuple(finding for finding in result.older if finding.rule in rules)
+        filtered.append(result._replace(findings=findings, older=older))
+    return filtered
 
 
-def of_rules(results: Sequence[PairResult], rules: Collection[str]) -> Sequence[PairResult]:
-    """The results with the findings of these rules alone. With none, as they are."""
-
-    def kept(findings: Iterable[RuleFinding]) -> tuple[RuleFinding, ...]:
-        return tuple(finding for finding in findings if finding.rule in rules)
-
-    return (
-        [each._replace(findings=kept(each.findings), older=kept(each.older)) for each in results]
-        if rules
-        else results
-    )
+def enable_rules(project: Project, names: Iterable[str]) -> Project:
+    """Return the project with these rules on. One that was off becomes a warning."""
+    disabled = {name for name in names if not all_rules()[name].is_on(project.config)}
+    if not disabled:
+        return project
+    return _set_severities(project, dict.fromkeys(sorted(disabled), "warning"))
 
 
-def with_rules_on(project: Project, names: Iterable[str]) -> Project:
-    """The project with these rules turned on. One that is off comes on as a warning."""
-    off = {name for name in names if not all_rules()[name].is_on(project.config)}
-    rules = {**project.config.rules, **dict.fromkeys(sorted(off), _WARNING)}
-    return replace(project, config=replace(project.config, rules=rules)) if off else project
+def enable_meaning(project: Project) -> Project:
+    """Return the project with the `meaning` rule on. It loads no rule, so a cached run stays quick."""
+    severity = project.config.rules.get("meaning", "off")
+    return _set_severities(project, {"meaning": "warning" if severity == "off" else severity})
+
+
+def _set_severities(project: Project, severities: Mapping[str, Severity]) -> Project:
+    config = replace(project.config, rules={**project.config.rules, **severities})
+    return replace(project, config=config)

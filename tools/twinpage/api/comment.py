@@ -22,6 +22,8 @@ Action = Literal["post", "edit", "keep", "stay silent", "skip closed"]
 
 @dataclass(frozen=True)
 class CommentOutcome:
+    """What was done about the comment on one pull request, or would be in a dry run."""
+
     pull: Pull
     action: Action
     text: str = ""
@@ -29,8 +31,8 @@ class CommentOutcome:
 
 def comment(project: Project, number: int | None, head: str | None, *, dry_run: bool) -> list[CommentOutcome]:
     """Comment on the pull request of this `number`, or else on each open one whose last commit is `head`."""
-    to = find_route(project, None, by_number=True).destination
-    forge = to.forge
+    destination = find_route(project, None, by_number=True).destination
+    forge = destination.forge
     if not isinstance(forge, Hosted):
         raise TwinpageError(
             "there is no forge here to comment on",
@@ -40,38 +42,41 @@ def comment(project: Project, number: int | None, head: str | None, *, dry_run: 
         pulls = [pull for pull in forge.recent_pulls("open") if pull.head == head]
     else:
         pulls = [forge.read_pull(number)]
-    return [_comment_on(to, forge, pull, dry_run) for pull in pulls]
+    return [_comment_on(destination, forge, pull, dry_run) for pull in pulls]
 
 
-def _comment_on(to: Destination, forge: Hosted, pull: Pull, dry_run: bool) -> CommentOutcome:
+def _comment_on(destination: Destination, forge: Hosted, pull: Pull, dry_run: bool) -> CommentOutcome:
     if pull.closed:
         return CommentOutcome(pull, "skip closed")
-    earlier = forge.own_comment(pull.number, MARKER)
-    text = _text(to, forge, pull)
-    if earlier is None:
-        if text and not dry_run:
+    earlier_comment = forge.own_comment(pull.number, MARKER)
+    text = _compose_comment(destination, forge, pull)
+    if earlier_comment is None:
+        if not text:
+            return CommentOutcome(pull, "stay silent")
+        if not dry_run:
             forge.add_comment(pull.number, text)
-        return CommentOutcome(pull, "post" if text else "stay silent", text)
+        return CommentOutcome(pull, "post", text)
     text = text or MENDED
-    if same_text(text, earlier.body):
+    if same_text(text, earlier_comment.body):
         return CommentOutcome(pull, "keep", text)
     if not dry_run:
-        forge.edit_comment(earlier.id, text)
+        forge.edit_comment(earlier_comment.id, text)
     return CommentOutcome(pull, "edit", text)
 
 
-def _text(to: Destination, forge: Hosted, pull: Pull) -> str:
-    """Empty when there is nothing to say."""
-    if pull.source == PullSource(
-        BRANCH
-    ):  # Its description is the review, and reviewers may edit any page there.
+def _compose_comment(destination: Destination, forge: Hosted, pull: Pull) -> str:
+    """Return the comment for a pull request, or "" if there is nothing to say."""
+    # The description of `sync`'s own pull request is the review, and reviewers may edit any page there.
+    if pull.source == PullSource(BRANCH):
         return ""
-    base = to.fetch_base(pull.base)
-    pull, head = to.download(pull)
-    branch = branch_at(to.git, head, base.name, base.commit)
-    settled = open_base_project(to.git, base.commit)
+    base = destination.fetch_base(pull.base)
+    pull, head = destination.download(pull)
+    branch = branch_at(destination.git, head, base.name, base.commit)
+    base_project = open_base_project(destination.git, base.commit)
     try:
-        remarks = quote_findings(settled, branch)
+        remarks = quote_findings(base_project, branch)
     except TwinpageError as error:
         return format_error_comment(error)
-    return format_comment(remarks, partial(forge.edit_url, pull.source)) if remarks else ""
+    if not remarks:
+        return ""
+    return format_comment(remarks, partial(forge.edit_url, pull.source))

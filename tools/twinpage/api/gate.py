@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from twinpage.api.opening import PathLike, opened
+from twinpage.api.opening import PathLike, use_project
 from twinpage.landing.gate import run_gate
 from twinpage.landing.steps import is_ready
 from twinpage.report.results import Report, build_report
@@ -10,6 +10,8 @@ from twinpage.report.results import Report, build_report
 
 @dataclass(frozen=True)
 class Step:
+    """One thing that the gate looked at, such as the changelog, and what it found."""
+
     name: str
     status: str
     detail: str
@@ -17,7 +19,7 @@ class Step:
 
 @dataclass(frozen=True)
 class GateReport(Report):
-    """Its pairs and findings are those that the branch touches."""
+    """The result of `gate`. Its pairs and findings are those that the branch touches."""
 
     ready: bool
     steps: tuple[Step, ...]
@@ -29,8 +31,14 @@ class GateReport(Report):
 
 def gate(root: PathLike, base: str | None = None, no_changelog: str | None = None) -> GateReport:
     """Judge the branch that is checked out on the result of its merge. Nothing is changed."""
-    with opened(root) as project:
-        judged = run_gate(project, project.branch(base), no_changelog)
-    report = build_report(judged.results)
-    steps = (Step(step.name, step.status, "\n".join((step.detail, *step.notes))) for step in judged.steps)
-    return GateReport(report.pairs, report.findings, is_ready(judged.steps), tuple(steps), notes=report.notes)
+    with use_project(root) as project:
+        outcome = run_gate(project, project.branch(base), no_changelog)
+    report = build_report(outcome.results)
+    steps = [Step(step.name, step.status, "\n".join((step.detail, *step.notes))) for step in outcome.steps]
+    return GateReport(
+        pairs=report.pairs,
+        findings=report.findings,
+        notes=report.notes,
+        ready=is_ready(outcome.steps),
+        steps=tuple(steps),
+    )

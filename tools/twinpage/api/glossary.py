@@ -16,54 +16,69 @@ from twinpage.store.changes import FileChange, apply
 from twinpage.sync.align import align
 
 Direction = tuple[Language, Language]
+"""A source language and a target language."""
 
-_PROSE = (Kind.HEADING, Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.TITLE)
+_PROSE_KINDS = (Kind.HEADING, Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.TITLE)
 
 
 def suggest_glossary(project: Project, pairs: Sequence[Pair], most: int) -> dict[Direction, list[Suggestion]]:
-    """For each direction, the `most` terms that are best worth listing and that the glossary lacks."""
-    blocks: dict[Direction, dict[Counterparts, None]] = {}  # text that is repeated counts once
+    """Return, for each direction, up to `most` terms that are worth listing and that the glossary lacks."""
+    counterparts: dict[Direction, list[Counterparts]] = {}
     for pair in pairs:
-        blocks.setdefault(pair.languages, {}).update(dict.fromkeys(_counterparts(project, pair)))
-
-    def is_listed(term: str, direction: Direction) -> bool:
-        return any(each.written == term for each in terms_in(term, project.config.glossary, direction))
-
-    return {
-        direction: [each for each in suggest_terms(list(own)) if not is_listed(each.term, direction)][:most]
-        for direction, own in blocks.items()
-    }
+        counterparts.setdefault(pair.languages, []).extend(_find_counterparts(project, pair))
+    suggestions = {}
+    for direction, texts in counterparts.items():
+        candidates = suggest_terms(list(dict.fromkeys(texts)))  # text that is repeated counts once
+        new = [candidate for candidate in candidates if not _is_listed(project, candidate.term, direction)]
+        suggestions[direction] = new[:most]
+    return suggestions
 
 
 def write_glossary(project: Project, suggestions: Mapping[Direction, Sequence[Suggestion]]) -> str:
-    """Add each term with its usual translation, so that `check` finds the others. Returns the file."""
+    """Add each term to the configuration with its usual translation, and return the file's path."""
     import tomlkit
 
     file = project.config.file or CONFIG_FILE
     before = project.tree.read(file)
-    text, form = decode(before or b"")
+    text, text_format = decode(before or b"")
     document = tomlkit.parse(text)
-    is_shared = len({frozenset(pair.languages) for pair in project.pairs}) == 1
-    for (_, target), terms in suggestions.items():
-        names = ["tool", "twinpage"] * (file != CONFIG_FILE) + ["glossary"] + [target.code] * (not is_shared)
+    glossary_keys = ["glossary"] if file == CONFIG_FILE else ["tool", "twinpage", "glossary"]
+    # With only two languages, the glossary needs no table for each.
+    is_bilingual = len({frozenset(pair.languages) for pair in project.pairs}) == 1
+    for (_, target_language), terms in suggestions.items():
+        keys = glossary_keys if is_bilingual else [*glossary_keys, target_language.code]
         for suggestion in terms:
-            table: Any = document
-            for name in names:
-                table = table.setdefault(name, {})
-                if not isinstance(table, Mapping):
-                    raise TwinpageError(
-                        f"{file}: the glossary has a term `{name}`", "remove it, or add these by hand"
-                    )
             forms = suggestion.translations[0].forms
-            table.setdefault(suggestion.term, list(forms) if len(forms) > 1 else forms[0])
-    apply(project.root, [FileChange(file, before, encode(tomlkit.dumps(document), form))])
+            translation = list(forms) if len(forms) > 1 else forms[0]
+            _ensure_table(document, keys, file).setdefault(suggestion.term, translation)
+    apply(project.root, [FileChange(file, before, encode(tomlkit.dumps(document), text_format))])
     return file
 
 
-def _counterparts(project: Project, pair: Pair) -> Iterator[Counterparts]:
-    source, target = project.pages.document(pair.source), project.pages.document(pair.target)
-    for group in align(source.blocks, target.blocks, pair.languages) if source and target else ():
-        if group.sure and len(group.source) == len(group.target) == 1 and group.source[0].kind in _PROSE:
-            one, other = group.source[0], group.target[0]
-            if one.text != other.text:
-                yield Counterparts(one.text, other.text, one.kind is Kind.HEADING)
+def _ensure_table(document: Any, keys: Sequence[str], file: str) -> Any:
+    """Return the TOML table under these keys, and make it if it is missing."""
+    table = document
+    for key in keys:
+        table = table.setdefault(key, {})
+        if not isinstance(table, Mapping):
+            raise TwinpageError(f"{file}: the glossary has a term `{key}`", "remove it, or add these by hand")
+    return table
+
+
+def _is_listed(project: Project, term: str, direction: Direction) -> bool:
+    return any(listed.written == term for listed in terms_in(term, project.config.glossary, direction))
+
+
+def _find_counterparts(project: Project, pair: Pair) -> Iterator[Counterparts]:
+    """Yield the two texts of each prose block that surely has one block for its translation."""
+    source = project.pages.document(pair.source)
+    target = project.pages.document(pair.target)
+    if not (source and target):
+        return
+    for group in align(source.blocks, target.blocks, pair.languages):
+        if not (group.sure and len(group.source) == len(group.target) == 1):
+            continue
+        [original] = group.source
+        [translation] = group.target
+        if original.kind in _PROSE_KINDS and original.text != translation.text:
+            yield Counterparts(original.text, translation.text, original.kind is Kind.HEADING)

@@ -18,13 +18,13 @@ Paths = PathLike | Iterable[PathLike]
 
 
 def open_project(start: Path) -> Project:
-    """The project that holds the folder `start`, with its configuration checked against the rules."""
+    """Open the project that holds the folder `start`, and check its configuration against the rules."""
     return Project.open(start, SETTABLE)
 
 
 @contextmanager
-def opened(root: PathLike) -> Iterator[Project]:
-    """The project that holds the folder `root`. Trouble with the disk meanwhile is a TwinpageError."""
+def use_project(root: PathLike) -> Iterator[Project]:
+    """Open the project that holds the folder `root`. Any `OSError` while in use becomes a TwinpageError."""
     try:
         if not os.path.isdir(root):
             raise TwinpageError(f"{os.fspath(root)} is not a folder", "give the folder of the project")
@@ -33,32 +33,42 @@ def opened(root: PathLike) -> Iterator[Project]:
         raise from_os_error(error) from error
 
 
-def selected(project: Project, paths: Paths) -> list[Pair]:
-    return select_pairs(project, from_root(project, paths))
+def select_from_root(project: Project, paths: Paths) -> list[Pair]:
+    """Return the pairs that the paths name, or every pair if there is no path."""
+    return select_pairs(project, resolve_from_root(project, paths))
 
 
-def from_root(project: Project, paths: Paths) -> list[Path]:
-    """A relative path starts at the project's root, and never at the current folder."""
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [project.root / path for path in listed]
+def resolve_from_root(project: Project, paths: Paths) -> list[Path]:
+    """Make one path or several absolute, starting from the project's root and not the current folder."""
+    if isinstance(paths, str | os.PathLike):
+        return [project.root / paths]
+    return [project.root / path for path in paths]
 
 
-def waivable(names: Iterable[str]) -> tuple[str, ...]:
-    """The names, once each is known to be a rule that can be waived."""
-    listed = (names,) if isinstance(names, str) else tuple(names)
-    for name in listed:
-        if name not in waivable_rules():
-            raise TwinpageError(f"{name!r} is not a rule that can be waived", suggest(name, waivable_rules()))
-    return listed
+def to_tuple(names: Iterable[str]) -> tuple[str, ...]:
+    """Return the names as a tuple. A single string is one name, and not a sequence of letters."""
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
-def in_languages(pairs: Sequence[Pair], tags: Iterable[str]) -> Sequence[Pair]:
-    """The pairs that have one of these languages. With no tag, all."""
-    present = {language for pair in pairs for language in pair.languages}
+def validate_waivers(names: Iterable[str]) -> tuple[str, ...]:
+    """Return the names as a tuple, and refuse any that is not a rule that can be waived."""
+    rules = to_tuple(names)
+    for rule in rules:
+        if rule not in waivable_rules():
+            raise TwinpageError(f"{rule!r} is not a rule that can be waived", suggest(rule, waivable_rules()))
+    return rules
+
+
+def filter_by_language(pairs: Sequence[Pair], tags: Iterable[str]) -> Sequence[Pair]:
+    """Return the pairs that have one of these languages on either side, or all of them if there is no tag."""
+    present = {pair.source_language for pair in pairs} | {pair.target_language for pair in pairs}
     wanted = set()
     for tag in tags:
-        if (language := language_of(tag, tuple(present)) or language_for(tag)) not in present:
-            help = suggest(tag, [each.code for each in present])
+        language = language_of(tag, tuple(present)) or language_for(tag)
+        if language not in present:
+            help = suggest(tag, [known.code for known in present])
             raise TwinpageError(f"none of these pairs is in the language {tag!r}", help)
         wanted.add(language)
-    return [pair for pair in pairs if not wanted.isdisjoint(pair.languages)] if wanted else pairs
+    if not wanted:
+        return pairs
+    return [pair for pair in pairs if wanted.intersection(pair.languages)]

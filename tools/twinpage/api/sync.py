@@ -5,8 +5,8 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 from functools import partial
 
-from twinpage.api.opening import PathLike, in_languages, opened
-from twinpage.api.translate import Segment, Translator, answers_of, public_segment, require_limit
+from twinpage.api.opening import PathLike, filter_by_language, to_tuple, use_project
+from twinpage.api.translate import Segment, Translator, call_translator, to_public_segment, validate_limit
 from twinpage.autosync.delivery import describe_usage
 from twinpage.autosync.place import SyncPlace, find_place
 from twinpage.autosync.run import DEFAULT_LIMIT, Overtaken, SyncOutcome, run_once
@@ -22,17 +22,19 @@ from twinpage.translate.outcome import Options, Problem, Translation
 
 _ATTEMPTS = 4
 
-_Translate = Callable[[SyncPlace, Project, Sequence[Pair], Options], Translation]
+_TranslatePairs = Callable[[SyncPlace, Project, Sequence[Pair], Options], Translation]
 
 
 @dataclass(frozen=True)
 class SyncReport:
+    """The result of `sync`."""
+
     action: str
     """The branch was `opened`, `updated`, `unchanged` or `closed`. Else `committed`, or `nothing`."""
     commit: str | None
     """The last commit of the branch, or the base's new one."""
     pull_request: str | None
-    """Its address."""
+    """The address of the pull request."""
     pages: tuple[str, ...]
     """The files that this commit changes on the base, records aside."""
     failures: tuple[Problem, ...]
@@ -59,64 +61,66 @@ def sync(
 
     `translator` is as for `translate`; with none, the base's engine is used. `direct` commits to the base.
     """
-    require_limit(limit)
-
-    def by_function(
-        place: SyncPlace, project: Project, pairs: Sequence[Pair], options: Options
-    ) -> Translation:
-        assert translator
-        return run.translate_with(project, pairs, partial(answers_of, translator), options)
-
-    tags = [languages] if isinstance(languages, str) else list(languages)
-    with opened(root) as project:
-        outcome = sync_project(project, by_function if translator else by_engine(), tags, limit, direct)
-    made = outcome.offer.translation
+    validate_limit(limit)
+    translate = _use_function(translator) if translator else use_engine(EngineFlags())
+    with use_project(root) as project:
+        outcome = sync_project(project, translate, to_tuple(languages), limit=limit, direct=direct)
+    translation = outcome.offer.translation
     return SyncReport(
         action=outcome.action,
         commit=outcome.commit,
         pull_request=outcome.pull,
         pages=tuple(change.path for change in outcome.pages),
-        failures=tuple(made.failures),
-        warnings=tuple(made.warnings),
-        waiting=tuple(map(public_segment, made.waiting)),
-        postponed=made.postponed,
+        failures=tuple(translation.failures),
+        warnings=tuple(translation.warnings),
+        waiting=tuple(map(to_public_segment, translation.waiting)),
+        postponed=translation.postponed,
     )
 
 
-def by_engine(
-    flags: EngineFlags | None = None, ask: Ask | None = None, progress_bar: run.ProgressBar = nullcontext
-) -> _Translate:
-    """Return a way to translate with the base's engine, which runs among the base's own files."""
-
-    def translate(place: SyncPlace, project: Project, pairs: Sequence[Pair], options: Options) -> Translation:
-        with ExitStack() as stack:
-
-            def home() -> Project:
-                return stack.enter_context(engine_home(place.git, place.base))
-
-            return run.translate(project, pairs, flags or EngineFlags(), options, ask, progress_bar, home)
-
-    return translate
-
-
 def sync_project(
-    project: Project, translate: _Translate, languages: Sequence[str], limit: int, direct: bool
+    project: Project, translate: _TranslatePairs, languages: Sequence[str], *, limit: int, direct: bool
 ) -> SyncOutcome:
     """Run `sync`, and start again from what has been pushed meanwhile if that overtakes it."""
     git = project.repository
 
-    def translate_at(place: SyncPlace, files: Project, options: Options) -> Translation:
-        return translate(place, files, in_languages(select_pairs(files), languages), options)
+    def translate_languages(place: SyncPlace, base_project: Project, options: Options) -> Translation:
+        pairs = filter_by_language(select_pairs(base_project), languages)
+        return translate(place, base_project, pairs, options)
 
-    paid: list[str] = []
+    earlier_usage: list[str] = []  # what the overtaken attempts have cost
     attempts_left = _ATTEMPTS
     with lock_repository(git):
         while True:
             place = find_place(git, project.config.base, direct)
             try:
-                return run_once(place, partial(translate_at, place), limit, direct, paid)
+                return run_once(place, partial(translate_languages, place), limit, direct, earlier_usage)
             except Overtaken as overtaken:
-                if not (attempts_left := attempts_left - 1):
+                attempts_left -= 1
+                if not attempts_left:
                     raise
-                paid += describe_usage(overtaken.translation)
+                earlier_usage += describe_usage(overtaken.translation)
                 limit = max(limit - overtaken.translation.sent, 0)
+
+
+def use_engine(
+    flags: EngineFlags, ask: Ask | None = None, progress_bar: run.ProgressBar = nullcontext
+) -> _TranslatePairs:
+    """Return a function that translates with the base's engine, which runs among the base's own files."""
+
+    def translate(place: SyncPlace, project: Project, pairs: Sequence[Pair], options: Options) -> Translation:
+        with ExitStack() as stack:
+
+            def open_home() -> Project:
+                return stack.enter_context(engine_home(place.git, place.base))
+
+            return run.translate(project, pairs, flags, options, ask, progress_bar, open_home)
+
+    return translate
+
+
+def _use_function(translator: Translator) -> _TranslatePairs:
+    def translate(_: SyncPlace, project: Project, pairs: Sequence[Pair], options: Options) -> Translation:
+        return run.translate_with(project, pairs, partial(call_translator, translator), options)
+
+    return translate

@@ -6,11 +6,20 @@ from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
-from twinpage.api.opening import PathLike, Paths, in_languages, opened, selected, waivable
+from twinpage.api.opening import (
+    PathLike,
+    Paths,
+    filter_by_language,
+    select_from_root,
+    to_tuple,
+    use_project,
+    validate_waivers,
+)
 from twinpage.engines import EngineFlags
 from twinpage.messages.errors import TwinpageError
-from twinpage.translate import run, segment
-from twinpage.translate.outcome import Options, Problem
+from twinpage.translate import run
+from twinpage.translate.outcome import Options, Problem, Translation, Update
+from twinpage.translate.segment import WorkSegment
 
 
 @dataclass(frozen=True)
@@ -43,10 +52,13 @@ class Segment:
 
 
 Translator = Callable[[Sequence[Segment]], Iterable[str]]
+"""The user's own function, which returns one translation for each segment, in order."""
 
 
 @dataclass(frozen=True)
 class TranslateReport:
+    """The result of `translate`."""
+
     written: tuple[str, ...]
     """The pages that were written, or would be in a dry run. Each has a new record too."""
     proposed: tuple[str, ...]
@@ -86,48 +98,37 @@ def translate(
     and a refused one is asked for again. With none, the configured engine or the work packet is used.
     `base` picks what the branch has changed, and `limit` bounds the number of blocks that are asked for.
     """
-    require_limit(limit)
+    validate_limit(limit)
     options = Options(
         force=force,
         apply=apply,
         dry_run=dry_run,
-        waive=waivable(waive),
+        waive=validate_waivers(waive),
         skip_debt=skip_debt,
         base=base,
         limit=limit,
     )
-    with opened(root) as project:
-        pairs = in_languages(
-            selected(project, paths), [languages] if isinstance(languages, str) else languages
-        )
+    with use_project(root) as project:
+        pairs = filter_by_language(select_from_root(project, paths), to_tuple(languages))
         if translator:
-            made = run.translate_with(project, pairs, partial(answers_of, translator), options)
+            translation = run.translate_with(project, pairs, partial(call_translator, translator), options)
         else:
-            made = run.translate(project, pairs, EngineFlags(), options)
-    written, proposed = (
-        tuple(change.path for update in updates for change in update.pages if change.after is not None)
-        for updates in (made.updates, made.proposals)
-    )
-    waiting = tuple(map(public_segment, made.waiting))
-    removed = tuple(
-        each.former or each.pair.target for each in made.updates if each.former or each.is_removal
-    )
-    failures, warnings = tuple(made.failures), tuple(made.warnings)
-    return TranslateReport(
-        written, proposed, failures, warnings, waiting, made.packet, removed, made.postponed
-    )
+            translation = run.translate(project, pairs, EngineFlags(), options)
+    return _build_report(translation)
 
 
-def require_limit(limit: int | None) -> None:
+def validate_limit(limit: int | None) -> None:
+    """Refuse a limit that would let no block through."""
     if limit is not None and limit < 1:
         raise TwinpageError(f"the limit cannot be {limit}", "give a number of blocks from 1 up")
 
 
-def answers_of(translator: Translator, segments: Sequence[segment.WorkSegment]) -> list[str]:
-    """Call the user's function, and check what it returns."""
+def call_translator(translator: Translator, segments: Sequence[WorkSegment]) -> list[str]:
+    """Call the user's function, and refuse anything but one string for each segment."""
     help = "mend the function and make the same call again; the good answers are kept"
     try:
-        returned = translator(list(map(public_segment, segments)))
+        returned = translator(list(map(to_public_segment, segments)))
+        # Iterating over one of these would give letters or keys, and no answers.
         answers = [] if isinstance(returned, str | Mapping) else list(returned)
     except Exception as error:
         raise TwinpageError(f"the translator failed: {error!r}", help) from error
@@ -136,23 +137,54 @@ def answers_of(translator: Translator, segments: Sequence[segment.WorkSegment]) 
     return answers
 
 
-def public_segment(own: segment.WorkSegment) -> Segment:
+def to_public_segment(segment: WorkSegment) -> Segment:
+    """Return a copy of a segment in plain values, for the user's code."""
+    source_language, target_language = segment.languages
+    examples = []
+    for example in segment.examples:
+        examples.append({"source": example.source, "translation": example.translation})
     return Segment(
-        id=own.id,
-        path=own.path,
-        kind=own.kind,
-        source_language=own.languages[0].code,
-        target_language=own.languages[1].code,
-        source=own.source,
-        previous_source=own.previous_source,
-        previous_translation=own.previous_translation,
-        context=own.context,
-        glossary=MappingProxyType(dict(own.glossary)),
-        rejected_translation=own.rejected_translation,
-        problems=own.problems,
-        glossary_also=MappingProxyType(dict(own.glossary_also)),
-        words=own.words,
-        instructions=own.instructions,
-        avoid=own.avoid,
-        examples=tuple({"source": each.source, "translation": each.translation} for each in own.examples),
+        id=segment.id,
+        path=segment.path,
+        kind=segment.kind,
+        source_language=source_language.code,
+        target_language=target_language.code,
+        source=segment.source,
+        previous_source=segment.previous_source,
+        previous_translation=segment.previous_translation,
+        context=segment.context,
+        glossary=MappingProxyType(dict(segment.glossary)),
+        rejected_translation=segment.rejected_translation,
+        problems=segment.problems,
+        glossary_also=MappingProxyType(dict(segment.glossary_also)),
+        words=segment.words,
+        instructions=segment.instructions,
+        avoid=segment.avoid,
+        examples=tuple(examples),
     )
+
+
+def _build_report(translation: Translation) -> TranslateReport:
+    removed = []
+    for update in translation.updates:
+        if update.former:
+            removed.append(update.former)
+        elif update.is_removal:
+            removed.append(update.pair.target)
+    return TranslateReport(
+        written=_list_written_pages(translation.updates),
+        proposed=_list_written_pages(translation.proposals),
+        failures=tuple(translation.failures),
+        warnings=tuple(translation.warnings),
+        waiting=tuple(map(to_public_segment, translation.waiting)),
+        packet=translation.packet,
+        removed=tuple(removed),
+        postponed=translation.postponed,
+    )
+
+
+def _list_written_pages(updates: Iterable[Update]) -> tuple[str, ...]:
+    paths = []
+    for update in updates:
+        paths += [change.path for change in update.pages if change.after is not None]
+    return tuple(paths)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from twinpage.api.accept import accept_group
@@ -26,86 +27,100 @@ class _GroupKey(NamedTuple):
 
 
 class _ReviewDecision(NamedTuple):
-    place: _GroupKey
+    group: _GroupKey
     changes: Sequence[FileChange] | None
-    """None if it was skipped."""
+    """What accepting it wrote, or None if it was skipped."""
 
 
+@dataclass
 class Proofreading:
     """The translations that are still to be read, and the answers that can be taken back."""
 
-    def __init__(self, project: Project, pairs: Sequence[Pair], base: str | None = None) -> None:
-        self._project = project
-        self._answers: list[_ReviewDecision] = []
-        self._shown: Fingerprints = ()
-        self.waiting: deque[_GroupKey] = deque()
-        self.left_out = 0
-        """How many are not in sync. Accepting one of those would say that it is."""
-        for comparison, verdict in _unreviewed(project, pairs, base):
-            if verdict.state == "synced" and comparison.origin != "none":
-                source = fingerprints(verdict.source)
-                self.waiting.append(
-                    _GroupKey(comparison.pair, source, _alike(comparison, source).index(verdict))
-                )
-            else:
-                self.left_out += 1
+    project: Project
+    waiting: deque[_GroupKey]
+    left_out: int
+    """How many unreviewed groups are not known to be in sync. Accepting one would say that it is."""
+    _decisions: list[_ReviewDecision] = field(default_factory=list)
+    _shown_target: Fingerprints = ()
 
     def __iter__(self) -> Iterator[SideBySide]:
         """Yield the first translation that waits, as it stands now, until none does."""
         while self.waiting:
-            if found := self._find(self.waiting[0]):
-                comparison, verdict = found
-                self._shown = fingerprints(verdict.target)
-                yield side_by_side(comparison.pair, verdict)
-            else:
+            comparison, verdict = self._reread(self.waiting[0])
+            if verdict is None:
                 self.waiting.popleft()
+                continue
+            self._shown_target = fingerprints(verdict.target)
+            yield side_by_side(comparison.pair, verdict)
 
     @property
     def accepted(self) -> int:
-        return sum(answer.changes is not None for answer in self._answers)
+        return sum(decision.changes is not None for decision in self._decisions)
 
     @property
     def skipped(self) -> int:
-        return len(self._answers) - self.accepted
+        return len(self._decisions) - self.accepted
 
     def skip(self) -> None:
-        self._answers.append(_ReviewDecision(self.waiting.popleft(), None))
+        """Leave the translation that was shown unreviewed."""
+        self._decisions.append(_ReviewDecision(self.waiting.popleft(), None))
 
     def accept(self) -> None:
-        """Refuses if the blocks have changed since they were shown."""
-        found = self._find(self.waiting[0])
-        if found is None or fingerprints(found[1].target) != self._shown:
+        """Record the translation that was shown as reviewed. Refuse if it has changed since."""
+        comparison, verdict = self._reread(self.waiting[0])
+        if verdict is None or fingerprints(verdict.target) != self._shown_target:
             raise TwinpageError("these blocks changed after they were shown", "nothing was recorded")
-        changes = accept_group(self._project, *found)
-        self._answers.append(_ReviewDecision(self.waiting.popleft(), changes))
+        changes = accept_group(self.project, comparison, verdict)
+        self._decisions.append(_ReviewDecision(self.waiting.popleft(), changes))
 
     def undo(self) -> None:
         """Take back the last answer, and ask again. An edit to the page stays."""
-        place, changes = self._answers[-1]
-        apply(self._project.root, [FileChange(each.path, each.after, each.before) for each in changes or ()])
-        self._answers.pop()
-        self.waiting.appendleft(place)
+        group, changes = self._decisions[-1]
+        reversals = [FileChange(change.path, change.after, change.before) for change in changes or ()]
+        apply(self.project.root, reversals)
+        self._decisions.pop()
+        self.waiting.appendleft(group)
 
-    def _find(self, place: _GroupKey) -> tuple[Comparison, Verdict] | None:
-        """Read the pair again. Return None if the group's source has changed, or it has been accepted."""
-        self._project = self._project.reopened()
-        comparison = Comparer(self._project).compare(place.pair)
-        for verdict in _alike(comparison, place.source)[place.repeat : place.repeat + 1]:
-            is_settled = verdict.state == "synced" and verdict.reason is Reason.RECORDED
-            if verdict.state in ("synced", "edited") and (verdict.unreviewed or not is_settled):
-                return comparison, verdict
-        return None
+    def _reread(self, group: _GroupKey) -> tuple[Comparison, Verdict | None]:
+        """Compare the pair again. There is no verdict if the group's source has changed, or it is settled."""
+        self.project = self.project.reopened()
+        comparison = Comparer(self.project).compare(group.pair)
+        candidates = _find_groups_with_source(comparison, group.source)
+        if group.repeat >= len(candidates):
+            return comparison, None
+        verdict = candidates[group.repeat]
+        is_recorded = verdict.state == "synced" and verdict.reason is Reason.RECORDED
+        is_settled = is_recorded and not verdict.unreviewed
+        if is_settled or verdict.state not in ("synced", "edited"):
+            return comparison, None
+        return comparison, verdict
 
 
-def _unreviewed(
+def start_proofreading(project: Project, pairs: Sequence[Pair], base: str | None) -> Proofreading:
+    """Gather the unreviewed translations of these pairs. With `base`, take only the branch's."""
+    waiting: deque[_GroupKey] = deque()
+    left_out = 0
+    for comparison, verdict in _find_unreviewed(project, pairs, base):
+        if verdict.state != "synced" or comparison.origin == "none":
+            left_out += 1
+            continue
+        source = fingerprints(verdict.source)
+        repeat = _find_groups_with_source(comparison, source).index(verdict)
+        waiting.append(_GroupKey(comparison.pair, source, repeat))
+    return Proofreading(project, waiting, left_out)
+
+
+def _find_unreviewed(
     project: Project, pairs: Sequence[Pair], base: str | None
 ) -> Iterator[tuple[Comparison, Verdict]]:
     if base:
         yield from find_unreviewed_on_branch(work_since(project, base), pairs)
         return
     for comparison in map(Comparer(project).compare, pairs):
-        yield from ((comparison, verdict) for verdict in comparison.verdicts if verdict.unreviewed)
+        for verdict in comparison.verdicts:
+            if verdict.unreviewed:
+                yield comparison, verdict
 
 
-def _alike(comparison: Comparison, source: Fingerprints) -> list[Verdict]:
+def _find_groups_with_source(comparison: Comparison, source: Fingerprints) -> list[Verdict]:
     return [verdict for verdict in comparison.verdicts if fingerprints(verdict.source) == source]

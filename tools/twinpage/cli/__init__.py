@@ -27,15 +27,25 @@ COMMANDS = {
     "comment": "Tell a pull request's author what is stale.",
     "release": "Cut the changelog, tag and publish a release.",
 }
-_INTERRUPTED = 130
+"""What `--help` says of each command. The texts are here so that it need not load any."""
+
+_EXIT_ERROR = 2
+_EXIT_INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""Blocks are many and hold no cycles, so frequent garbage collections only cost time."""
 
 
-class _Commands(click.Group):
+class _LazyCommands(click.Group):
+    """Loads a command's module when it is asked for, and turns errors into messages and exit codes."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return importlib.import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+        if name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{name}").command
+        return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -52,7 +62,7 @@ class _Commands(click.Group):
             _fail(from_os_error(error))
         except (KeyboardInterrupt, click.Abort):
             click.echo("\ninterrupted", err=True)
-            ctx.exit(_INTERRUPTED)
+            ctx.exit(_EXIT_INTERRUPTED)
 
 
 def _fail(error: TwinpageError) -> None:
@@ -60,10 +70,10 @@ def _fail(error: TwinpageError) -> None:
 
     click.echo(f"{click.style('error', fg='red', bold=True)}: {printable(error.message)}", err=True)
     click.echo(f"  help: {printable(error.help)}", err=True)
-    raise click.exceptions.Exit(2)
+    raise click.exceptions.Exit(_EXIT_ERROR)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "-C",
     "folder",
@@ -86,24 +96,29 @@ def twinpage(ctx: click.Context, folder: Path | None) -> None:
 
 
 def main() -> None:
+    """Run the `twinpage` program."""
     _run(sys.argv[1:])
 
 
 def land_pr() -> None:
-    """`land-pr …` is `twinpage land …`, with the options of `twinpage` itself allowed first."""
-    args = sys.argv[1:]
-    ours = {"-C": 2, "--version": 1}.get(args[0], 0) if args else 0
-    _run([*args[:ours], "land", *args[ours:]])
+    """Run `land-pr …` as `twinpage land …`. One option of `twinpage` itself may come first."""
+    match sys.argv[1:]:
+        case ["-C", *rest]:
+            _run(["-C", *rest[:1], "land", *rest[1:]])
+        case ["--version", *rest]:
+            _run(["--version", "land", *rest])
+        case args:
+            _run(["land", *args])
 
 
 def _run(args: list[str]) -> None:
-    if sys.getfilesystemencoding() != "utf-8":  # git's paths are UTF-8, whatever the locale says
+    # Git's paths are UTF-8, whatever the locale says, so start again in Python's UTF-8 mode.
+    if sys.getfilesystemencoding() != "utf-8":
         os.environ.setdefault("PYTHONIOENCODING", sys.stdout.encoding)
         os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "twinpage", *args])
-    gc.set_threshold(100_000)  # blocks are many and hold no cycles, so frequent collections only cost time
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                errors="backslashreplace"
-            )  # a console that lacks a character must not crash us
+            # A console that lacks a character must not crash us.
+            stream.reconfigure(errors="backslashreplace")
     twinpage.main(args, prog_name="twinpage")

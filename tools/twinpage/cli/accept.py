@@ -28,16 +28,16 @@ def command(paths: tuple[str, ...], base: str | None, later: bool, waive: tuple[
     With a LINE, only the block on that line is accepted. With --later and no PATH, it takes what this branch
     has left behind.
     """
-    pairs = accept_paths(open_project(), paths, waive, base, later).pairs
+    pairs = accept_paths(open_project(), paths, waive, base=base, later=later).pairs
     if not pairs:
         click.echo("This branch has left no translation behind, so nothing was recorded.")
-    targets = Counter(pair.source for pair in pairs)
+    pairs_per_source = Counter(pair.source for pair in pairs)
     for pair in pairs:
-        name = pair.source if targets[pair.source] == 1 else pair.target
-        click.echo(one_line(f"{name}: {_outcome(pair, waive, later)}"))
+        name = pair.source if pairs_per_source[pair.source] == 1 else pair.target
+        click.echo(one_line(f"{name}: {_describe_outcome(pair, waive, later)}"))
 
 
-def _outcome(pair: AcceptedPair, waive: tuple[str, ...], later: bool) -> str:
+def _describe_outcome(pair: AcceptedPair, waive: tuple[str, ...], later: bool) -> str:
     if pair.state == "skipped":
         return "passed over, as one side is missing"
     if later:
@@ -45,7 +45,9 @@ def _outcome(pair: AcceptedPair, waive: tuple[str, ...], later: bool) -> str:
     parts = ["recorded as in sync" if pair.state == "recorded" else "already recorded"]
     if pair.stale:
         parts.append(f"{count(pair.stale, 'stale block')} accepted with no change to the translation")
-    parts += [f"{count(pair.waived.count(rule), f'{rule} finding')} waived" for rule in dict.fromkeys(waive)]
+    for rule in dict.fromkeys(waive):
+        waived = count(pair.waived.count(rule), f"{rule} finding")
+        parts.append(f"{waived} waived")
     if pair.findings:
         parts.append(f"`twinpage check` still finds {tally(finding.rule for finding in pair.findings)}")
     return "; ".join(parts)

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import click
 
-from twinpage.api.changelog import draft_for, write_entries
+from twinpage.api.changelog import build_draft, write_entries
 from twinpage.changelog.entries import GROUPS, ChangelogEntry, to_single_line
 from twinpage.cli.context import open_project, print_json
 from twinpage.messages.errors import TwinpageError
@@ -19,32 +19,38 @@ def command() -> None:
 @command.command("draft")
 @click.option("--base", metavar="REF", help="The branch that this one will merge into.")
 @click.option("--write", is_flag=True, help="Put the entries under Unreleased.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
-def draft_command(base: str | None, write: bool, form: str) -> None:
+@click.option(
+    "--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True
+)
+def draft_command(base: str | None, write: bool, output_format: str) -> None:
     """Describe this branch's net effect on users. Entries already written on the branch win."""
     project = open_project()
-    result = draft_for(project, base)
-    wrote = write_entries(project, result.entries) if write and not result.written else None
-    if form == "json":
-        print_json({"version": 1, **vars(result)})
+    draft = build_draft(project, base)
+    changed_file = None
+    if write and not draft.written:
+        changed_file = write_entries(project, draft.entries)
+    if output_format == "json":
+        print_json({"version": 1, **vars(draft)})
         return
-    if result.reason:
-        click.echo(f"none, because {one_line(result.reason)}")
+    if draft.reason:
+        click.echo(f"none, because {one_line(draft.reason)}")
         return
-    if result.written or (write and not wrote):
-        state = "Already written in"
+    is_only_a_draft = not (write or draft.written)
+    if is_only_a_draft:
+        click.echo(f"Draft for {one_line(draft.file)}:")
+    elif changed_file:
+        click.echo(f"Written to {one_line(changed_file)}:")
     else:
-        state = "Written to" if wrote else "Draft for"
-    click.echo(f"{state} {one_line(wrote or result.file)}:")
-    for group, entries in groupby(result.entries, key=lambda entry: entry.group):
+        click.echo(f"Already written in {one_line(draft.file)}:")
+    for group, entries in groupby(draft.entries, key=lambda entry: entry.group):
         click.secho(f"\n### {one_line(group)}" if group else "", bold=True)
         for entry in entries:
             click.echo(f"- {one_line(entry.text)}")
-    if result.notes or not (write or result.written):
+    if draft.notes or is_only_a_draft:
         click.echo()
-    for note in result.notes:
+    for note in draft.notes:
         _warn(note)
-    if not (write or result.written):
+    if is_only_a_draft:
         click.echo("help: add --write to put this under Unreleased, then polish the wording there")
 
 

@@ -6,7 +6,7 @@ import click
 
 from twinpage.check.result import findings_of
 from twinpage.cli.checking import meaning_option, rule_option, run_check
-from twinpage.cli.context import all_option, flags, language_option, paths_argument
+from twinpage.cli.context import all_option, format_option, language_option, paths_argument, repeat_option
 from twinpage.messages import findings
 from twinpage.report.digest import Extent
 from twinpage.report.github import format_check_annotations
@@ -15,12 +15,12 @@ from twinpage.report.machine import build_check_object, format_json
 from twinpage.report.markdown import format_check_markdown
 from twinpage.report.text import format_check_text
 
-_FORMATS = {
+_FORMATS_FOR_PEOPLE = {"text": format_check_text, "markdown": format_check_markdown}
+_FORMATS_FOR_PROGRAMS = {
     "json": lambda results: format_json(build_check_object(results)),
     "github": format_check_annotations,
     "gitlab": format_check_quality,
 }
-_FOR_PEOPLE = {"text": format_check_text, "markdown": format_check_markdown}
 
 
 @click.command("check")
@@ -29,9 +29,7 @@ _FOR_PEOPLE = {"text": format_check_text, "markdown": format_check_markdown}
 @rule_option
 @language_option
 @meaning_option
-@click.option(
-    "--format", "form", type=click.Choice([*_FOR_PEOPLE, *_FORMATS]), default="text", help="How to print."
-)
+@format_option(*_FORMATS_FOR_PEOPLE, *_FORMATS_FOR_PROGRAMS)
 @all_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
@@ -41,8 +39,8 @@ def command(
     rules: tuple[str, ...],
     languages: tuple[str, ...],
     meaning: bool,
-    form: str,
-    whole: bool,
+    output_format: str,
+    show_all: bool,
     strict: bool,
     no_cache: bool,
 ) -> None:
@@ -51,10 +49,21 @@ def command(
     PATH is either file of a pair, or a folder. With none, every pair is checked. What would mislead a
     reader most comes first, and a long report is cut short.
     """
-    _, results = run_check(paths, rules, languages, meaning, base, cached=not no_cache)
-    options = ["--all", *flags("--base", base), *flags("--rule", *rules), *flags("--language", *languages)]
-    again = findings.command(shlex.join(["check", *options, *["--meaning"] * meaning]), *paths)
-    extent = Extent(whole, lists_backlog=bool(rules), command=again)
-    click.echo(_FOR_PEOPLE[form](results, extent) if form in _FOR_PEOPLE else _FORMATS[form](results))
+    _, results = run_check(paths, rules, languages, meaning=meaning, base=base, cached=not no_cache)
+    if output_format in _FORMATS_FOR_PEOPLE:
+        # A report that is cut short names the command that shows all of it.
+        words = [
+            *("check", "--all"),
+            *repeat_option("--base", base),
+            *repeat_option("--rule", *rules),
+            *repeat_option("--language", *languages),
+            *repeat_option("--meaning", meaning),
+        ]
+        extent = Extent(
+            show_all, lists_backlog=bool(rules), command=findings.command(shlex.join(words), *paths)
+        )
+        click.echo(_FORMATS_FOR_PEOPLE[output_format](results, extent))
+    else:
+        click.echo(_FORMATS_FOR_PROGRAMS[output_format](results))
     if any(strict or finding.severity == "error" for finding in findings_of(results)):
         raise click.exceptions.Exit(1)

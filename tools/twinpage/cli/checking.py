@@ -6,16 +6,14 @@ from functools import partial
 
 import click
 
-from twinpage.api.check import check_project, of_rules, with_meaning, with_rules_on
-from twinpage.api.opening import in_languages
+from twinpage.api.check import check_project, enable_meaning, enable_rules, filter_by_rule
 from twinpage.check.batch_options import BatchOptions
 from twinpage.check.result import PairResult
 from twinpage.check.rules import NAMES
-from twinpage.cli.context import explain_detection, open_project
-from twinpage.cli.progress import progress_bar, with_progress
+from twinpage.cli.context import choose_pairs, explain_detection, open_project
+from twinpage.cli.progress import progress_bar, track_pairs
 from twinpage.meaning.access import ModelAccess
 from twinpage.project.project import Project
-from twinpage.project.selection import select_pairs
 
 rule_option = click.option(
     "--rule",
@@ -34,19 +32,21 @@ def run_check(
     paths: Sequence[str],
     rules: Sequence[str],
     languages: Sequence[str],
+    *,
     meaning: bool,
-    base: str | None = None,
+    base: str | None,
     cached: bool = True,
 ) -> tuple[Project, Sequence[PairResult]]:
-    """The project with the named rules on, and its results."""
+    """Run the check that the options describe. Return the project with its rules turned on, and results."""
     project = replace(open_project(), cached=cached)
-    project = with_rules_on(with_meaning(project) if meaning else project, rules)
-    asked = meaning or "meaning" in rules  # only this, and no setting, may start a download
-    announce = partial(click.echo, err=True) if asked else None
-    batches = BatchOptions(
-        required=asked, access=ModelAccess(announce, partial(progress_bar, "Judging meaning"), cached)
-    )
-    pairs = in_languages(select_pairs(project, paths), languages)
+    if meaning:
+        project = enable_meaning(project)
+    project = enable_rules(project, rules)
+    asks_for_meaning = meaning or "meaning" in rules  # only this, and no setting, may start a download
+    announce_download = partial(click.echo, err=True) if asks_for_meaning else None
+    access = ModelAccess(announce_download, partial(progress_bar, "Judging meaning"), cached)
+    batches = BatchOptions(required=asks_for_meaning, access=access)
+    pairs = choose_pairs(project, paths, languages)
     explain_detection(project)
-    results = check_project(project, pairs, base, cached=cached, progress=with_progress, batches=batches)
-    return project, of_rules(results, rules)
+    results = check_project(project, pairs, base, batches=batches, cached=cached, progress=track_pairs)
+    return project, filter_by_rule(results, rules)

@@ -5,10 +5,10 @@ import re
 import click
 
 from twinpage.api.comment import comment
-from twinpage.cli.context import open_project
+from twinpage.cli.context import PULL_NUMBER, open_project
 from twinpage.messages.wording import one_line
 
-_SAID = {
+_MESSAGES = {
     "post": "Commented on {}",
     "edit": "Updated the comment on {}",
     "keep": "The comment is up to date on {}",
@@ -17,16 +17,19 @@ _SAID = {
 }
 
 
-def _commit_id(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
-    if value is not None and not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", value.lower()):
+def _parse_commit(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if value is None:
+        return None
+    commit = value.lower()
+    if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", commit):  # SHA-1 or SHA-256
         raise click.BadParameter("give the commit's whole id, as `git rev-parse` prints it")
-    return value and value.lower()
+    return commit
 
 
 @click.command("comment")
-@click.option("--pr", "number", type=click.IntRange(1, 2**31), metavar="NUMBER", help="The pull request.")
+@click.option("--pr", "number", type=PULL_NUMBER, metavar="NUMBER", help="The pull request.")
 @click.option(
-    "--head", metavar="COMMIT", callback=_commit_id, help="Find the open pull request by its last commit."
+    "--head", metavar="COMMIT", callback=_parse_commit, help="Find the open pull request by its last commit."
 )
 @click.option("--dry-run", is_flag=True, help="Print the comment, and write nothing on the forge.")
 def command(number: int | None, head: str | None, dry_run: bool) -> None:
@@ -41,5 +44,7 @@ def command(number: int | None, head: str | None, dry_run: bool) -> None:
     if not outcomes:
         click.echo(f"No open pull request ends at {head}. It may have been closed, or pushed to since.")
     for outcome in outcomes:
-        said = _SAID[outcome.action].format(one_line(outcome.pull.label))
-        click.echo(outcome.text if dry_run and outcome.text else said)
+        if dry_run and outcome.text:
+            click.echo(outcome.text)
+        else:
+            click.echo(_MESSAGES[outcome.action].format(one_line(outcome.pull.label)))

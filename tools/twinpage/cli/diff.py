@@ -14,10 +14,12 @@ from twinpage.report.drift import format_drift
 def command(paths: tuple[str, ...], base: str | None) -> None:
     """Show what changed in a source since it was translated, beside today's translation."""
     project = open_project()
-    pairs = diff_pairs(project, select_pairs(project, paths), base)
-    nothing = (
-        "This branch has left no translation behind."
-        if base
-        else "No source has changed since it was translated."
-    )
-    click.echo("\n\n".join(text for pair in pairs for text in format_drift(pair)) or nothing)
+    paragraphs: list[str] = []
+    for pair_diff in diff_pairs(project, select_pairs(project, paths), base):
+        paragraphs += format_drift(pair_diff)
+    if paragraphs:
+        click.echo("\n\n".join(paragraphs))
+    elif base:
+        click.echo("This branch has left no translation behind.")
+    else:
+        click.echo("No source has changed since it was translated.")

@@ -1,4 +1,4 @@
-"""What `translate` and `land` share: the engine flags and the approval prompt."""
+"""What `translate`, `sync` and `land` share: the engine flags and the approval prompt."""
 
 import functools
 import sys
@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from twinpage.cli.context import is_interactive
 from twinpage.engines import ENGINES, EngineFlags
 
 Result = TypeVar("Result")
@@ -31,19 +32,19 @@ def engine_options(function: Callable[..., Result]) -> Callable[..., Result]:
     """Add the engine flags to a command, which receives them as one argument, `engine: EngineFlags`."""
 
     @functools.wraps(function)
-    def gathered(*args: Any, **options: Any) -> Result:
+    def call_with_flags(*args: Any, **options: Any) -> Result:
         flags = EngineFlags(**{name: options.pop(name) for name in EngineFlags.__dataclass_fields__})
         return function(*args, engine=flags, **options)
 
-    command: Callable[..., Result] = gathered
+    command: Callable[..., Result] = call_with_flags
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
 def ask_approval(request: str) -> bool:
-    """Only a terminal is asked: a `yes` in a pipe is nobody's consent."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+    """Ask whether to trust the configured engine. Without a terminal the answer is no."""
+    if not is_interactive(sys.stderr):
         return False
     click.echo(f"{request[0].upper()}{request[1:]}.", err=True)
     return click.confirm("A pull request can change this setting. Approve it in this clone?", err=True)

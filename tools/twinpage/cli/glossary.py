@@ -2,12 +2,10 @@
 
 import click
 
-from twinpage.api.glossary import suggest_glossary, write_glossary
-from twinpage.api.opening import in_languages
+from twinpage.api.glossary import Direction, suggest_glossary, write_glossary
 from twinpage.check.terminology import Suggestion
-from twinpage.cli.context import language_option, open_project
+from twinpage.cli.context import choose_pairs, language_option, open_project
 from twinpage.messages.wording import count, one_line
-from twinpage.project.selection import select_pairs
 from twinpage.report.tables import format_text_table
 
 
@@ -27,13 +25,10 @@ def command() -> None:
 def suggest(languages: tuple[str, ...], most: int, write: bool) -> None:
     """List frequent terms and how this project translates them, the inconsistent ones first."""
     project = open_project()
-    suggestions = suggest_glossary(project, in_languages(select_pairs(project), languages), most)
-    for (source, target), terms in suggestions.items():
+    suggestions = suggest_glossary(project, choose_pairs(project, (), languages), most)
+    for direction, terms in suggestions.items():
         if terms:
-            rows = [(each.term, f"{each.blocks:,}", *_translations(each)) for each in terms]
-            click.echo(
-                format_text_table((source.name, "Blocks", f"Usual {target.name}", "Also"), rows, [1]) + "\n"
-            )
+            click.echo(_format_table(direction, terms) + "\n")
     total = sum(map(len, suggestions.values()))
     if not total:
         click.echo(
@@ -48,6 +43,14 @@ def suggest(languages: tuple[str, ...], most: int, write: bool) -> None:
         click.echo("help: add --write to put these in the glossary, each with its usual translation")
 
 
-def _translations(suggestion: Suggestion) -> tuple[str, str]:
-    usual, *others = (f"{' / '.join(each.forms)} ({each.blocks:,})" for each in suggestion.translations)
-    return usual, ", ".join(others)
+def _format_table(direction: Direction, suggestions: list[Suggestion]) -> str:
+    source_language, target_language = direction
+    rows = []
+    for suggestion in suggestions:
+        translations = []
+        for translation in suggestion.translations:
+            translations.append(f"{' / '.join(translation.forms)} ({translation.blocks:,})")
+        usual, *others = translations
+        rows.append((suggestion.term, f"{suggestion.blocks:,}", usual, ", ".join(others)))
+    headings = source_language.name, "Blocks", f"Usual {target_language.name}", "Also"
+    return format_text_table(headings, rows, [headings.index("Blocks")])

@@ -2,15 +2,16 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import click
 
-from twinpage.api.init import init, plan_init
+from twinpage.api.init import InitPlan, PlanExtra, apply_init, plan_init
 from twinpage.check.result import PairResult, findings_of, tally_by_severity
 from twinpage.check.run import check_pairs
-from twinpage.cli.context import open_project
-from twinpage.cli.progress import with_progress
+from twinpage.cli.context import is_interactive, open_project
+from twinpage.cli.progress import track_pairs
 from twinpage.landing.scaffold import (
     ci_notes,
     plan_ci_files,
@@ -31,8 +32,16 @@ from twinpage.report.summary import summarize
 from twinpage.site.scaffold import list_site_notes, plan_site_files
 from twinpage.store.changes import FileChange, diff
 
-_MOST_LAYOUTS = 12
+_MOST_LISTED = 12
+"""Layouts, and generators."""
 _EITHER = "either"
+
+
+class _Extra(NamedTuple):
+    """Something that `init` writes on request, and what it then tells the user."""
+
+    plan_files: PlanExtra
+    list_notes: Callable[[Project], Iterable[str]]
 
 
 @click.command("init")
@@ -51,37 +60,50 @@ def command(
 
     Records come from git history, so a stale page stays stale. Running it again adds only what is missing.
     """
-    extras = (
-        (site, plan_site_files, list_site_notes),
-        (skills, plan_skill_files, skill_notes),
-        (ci or sync, plan_ci_files, ci_notes),  # on GitHub, the comment's workflow follows the gate's
-        (sync, plan_sync_files, sync_notes),
-    )
-    wanted = [(files, remarks) for is_wanted, files, remarks in extras if is_wanted]
-    ask = _ask_leader if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
+    extras = []
+    if site:
+        extras.append(_Extra(plan_site_files, list_site_notes))
+    if skills:
+        extras.append(_Extra(plan_skill_files, skill_notes))
+    if ci or sync:  # on GitHub, the comment's workflow follows the gate's
+        extras.append(_Extra(plan_ci_files, ci_notes))
+    if sync:
+        extras.append(_Extra(plan_sync_files, sync_notes))
     plan = plan_init(
-        open_project(), [files for files, _ in wanted], with_progress, source_language, ask, lag=sync
+        open_project(),
+        [extra.plan_files for extra in extras],
+        progress=track_pairs,
+        source_language=source_language,
+        ask_leader=_ask_leader if is_interactive(sys.stdout) else None,
+        for_sync=sync,
     )
     if dry_run:
-        click.echo("".join(f"{one_line(line)}\n" for line in plan.detection.remarks), nl=False, err=True)
+        for remark in plan.detection.remarks:
+            click.echo(one_line(remark), err=True)
         click.echo(printable(diff(plan.project.root, plan.changes)), nl=False)
         return
-    notes = [note for _, remarks in wanted for note in remarks(plan.project)]
-    changes = init(plan.project, plan.changes)
+    notes: list[str] = []
+    for extra in extras:  # before anything is written, since they speak of what was there
+        notes += extra.list_notes(plan.project)
+    changes = apply_init(plan)
+    _print_report(plan, changes, notes)
+
+
+def _print_report(plan: InitPlan, changes: Sequence[FileChange], notes: Sequence[str]) -> None:
+    """Say what was chosen, what was written, what `check` now finds, and what to do next."""
     project = open_project()
-    results = check_pairs(project, project.pairs, cached=True, progress=with_progress)
-    sections = (
-        [
-            *_choices(plan.detection, project),
-            *_layouts(project),
-            *_generators(project),
-            *plan.detection.unchecked,
-        ],
-        [_written(changes), *(reason for _, reason in plan.settings.values()), *notes],
-        _counts(results),
-        _next_steps(project, results),
-    )
-    click.echo("\n\n".join(filter(None, ("\n".join(map(one_line, lines)) for lines in sections))))
+    results = check_pairs(project, project.pairs, cached=True, progress=track_pairs)
+    chosen = [
+        *_describe_choices(plan.detection, project),
+        *_describe_layouts(project),
+        *_describe_generators(project),
+        *plan.detection.unchecked,
+    ]
+    reasons = [reason for _, reason in plan.settings.values()]
+    written = [_describe_changes(changes), *reasons, *notes]
+    sections = chosen, written, _count_findings(results), _suggest_next_steps(project, results)
+    paragraphs = ["\n".join(map(one_line, lines)) for lines in sections]
+    click.echo("\n\n".join(filter(None, paragraphs)))
 
 
 def _ask_leader(tags: Sequence[str]) -> str | None:
@@ -95,7 +117,7 @@ def _ask_leader(tags: Sequence[str]) -> str | None:
     return None if answer == _EITHER else answer
 
 
-def _choices(detection: Detection, project: Project) -> Iterator[str]:
+def _describe_choices(detection: Detection, project: Project) -> Iterator[str]:
     yield from detection.choices
     if detection.doubt:
         tables = CONFIG_FILE if project.config.file == CONFIG_FILE else "the [[pairs]] tables"
@@ -103,46 +125,50 @@ def _choices(detection: Detection, project: Project) -> Iterator[str]:
         yield f"If that is wrong, delete {tables} and {RECORDS}/, and run `{again}`."
 
 
-def _layouts(project: Project) -> Iterator[str]:
+def _describe_layouts(project: Project) -> Iterator[str]:
+    """Yield a line for each `[[pairs]]` table. A pair counts for the first table that matches it."""
     yield "Layout:" if project.layouts else "Found no pairs yet."
     unclaimed = set(project.pairs)
-    tables = [*merge_languages(project.layouts)]
-    for table in tables[:_MOST_LAYOUTS]:
+    tables = list(merge_languages(project.layouts))
+    for table in tables[:_MOST_LISTED]:
         claimed = unclaimed.intersection(find_pairs(split_by_language(table), project.tree.paths))
         unclaimed -= claimed
         tags = f" for {', '.join(table.target_languages)}" if table.target_languages else ""
         mode = f"{table.mode}, lag" if table.lag else table.mode
         yield f"  {table.source} -> {table.target}{tags}  ({mode}, {count(len(claimed), 'pair')})"
-    if len(tables) > _MOST_LAYOUTS:
-        yield f"  … and {len(tables) - _MOST_LAYOUTS} more ({count(len(unclaimed), 'pair')})"
+    if len(tables) > _MOST_LISTED:
+        yield f"  … and {len(tables) - _MOST_LISTED} more ({count(len(unclaimed), 'pair')})"
 
 
-def _generators(project: Project) -> Iterator[str]:
-    sites = Counter(project.pages.generator_of(pair.source) for pair in project.pairs)
-    known = [(site, pairs) for site, pairs in sites.most_common(_MOST_LAYOUTS) if not site.is_guess]
-    for site, pairs in known:
-        origin = site.settings.paths[0] if site.settings.paths else "`generator`"
-        yield f"Generator: {site.title}, from {origin} ({count(pairs, 'pair')})"
-    if sites and not known:
+def _describe_generators(project: Project) -> Iterator[str]:
+    pair_counts = Counter(project.pages.generator_of(pair.source) for pair in project.pairs)
+    known = [generator for generator, _ in pair_counts.most_common(_MOST_LISTED) if not generator.is_guess]
+    for generator in known:
+        origin = generator.settings.paths[0] if generator.settings.paths else "`generator`"
+        yield f"Generator: {generator.title}, from {origin} ({count(pair_counts[generator], 'pair')})"
+    if pair_counts and not known:
         yield "Generator: none found, so links are read as on GitHub. Set `generator` to name one."
 
 
-def _written(changes: Sequence[FileChange]) -> str:
+def _describe_changes(changes: Sequence[FileChange]) -> str:
+    if not changes:
+        return "Nothing to write."
     names = [change.path for change in changes if not change.path.startswith(f"{RECORDS}/")]
     if records := len(changes) - len(names):
         names.append(f"{count(records, 'record')} in {RECORDS}/")
-    return f"Wrote {', '.join(names)}, for you to review and commit." if names else "Nothing to write."
+    return f"Wrote {', '.join(names)}, for you to review and commit."
 
 
-def _counts(results: Sequence[PairResult]) -> Iterator[str]:
+def _count_findings(results: Sequence[PairResult]) -> Iterator[str]:
     if results:
         yield summarize(results)
     findings = findings_of(results)
     for rule, _ in Counter(finding.rule for finding in findings).most_common():
-        yield f"  {rule:<15}{tally_by_severity([finding for finding in findings if finding.rule == rule])}"
+        findings_of_rule = [finding for finding in findings if finding.rule == rule]
+        yield f"  {rule:<15}{tally_by_severity(findings_of_rule)}"
 
 
-def _next_steps(project: Project, results: Sequence[PairResult]) -> Iterator[str]:
+def _suggest_next_steps(project: Project, results: Sequence[PairResult]) -> Iterator[str]:
     if unverified := sum(result.state == "unverified" for result in results):
         yield f"{count(unverified, 'pair')} had no history to go by: compare, then `twinpage accept PATH`."
     findings = findings_of(results)

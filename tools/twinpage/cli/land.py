@@ -1,12 +1,13 @@
 """`twinpage land`, also installed as `land-pr`."""
 
+from collections.abc import Mapping
 from typing import get_args
 
 import click
 
-from twinpage.cli.context import all_option, flags, open_project
+from twinpage.cli.context import PULL_NUMBER, all_option, format_option, open_project, repeat_option
 from twinpage.cli.engine_options import ask_approval, engine_options
-from twinpage.cli.gate import conclude, confirm_option, dry_run_option, extent_of
+from twinpage.cli.gate import build_extent, confirm_option, dry_run_option, report_and_exit
 from twinpage.cli.progress import progress_bar
 from twinpage.engines import EngineFlags
 from twinpage.landing.gate import run_gate
@@ -21,7 +22,8 @@ _LONGEST_TITLE = 255
 _LARGEST_SUMMARY = 1_000_000
 
 
-def _one_line(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+def _clean_text(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    """Make a title or a reason one line of valid Unicode, and refuse it if it is empty or too long."""
     if value is None:
         return None
     text = " ".join(value.encode(errors="replace").decode().split())
@@ -37,7 +39,7 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
 @click.option(
     "--pr",
     "number",
-    type=click.IntRange(1, 2**31),
+    type=PULL_NUMBER,
     metavar="NUMBER",
     help="Land this pull request, anyone's, in a temporary work tree. It always needs the forge.",
 )
@@ -45,10 +47,10 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
 @click.option(
     "--no-changelog",
     metavar="REASON",
-    callback=_one_line,
+    callback=_clean_text,
     help="Say why this change needs no changelog entry.",
 )
-@click.option("--title", metavar="TEXT", callback=_one_line, help="The pull request's title.")
+@click.option("--title", metavar="TEXT", callback=_clean_text, help="The pull request's title.")
 @click.option(
     "--body-file",
     type=click.Path(exists=True, dir_okay=False, allow_dash=True),
@@ -66,13 +68,7 @@ def _one_line(context: click.Context, option: click.Parameter, value: str | None
 @confirm_option
 @dry_run_option
 @all_option
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "markdown", "github", "gitlab"]),
-    default="text",
-    help="How to print.",
-)
+@format_option("text", "json", "markdown", "github", "gitlab")
 @engine_options
 def command(
     check: bool,
@@ -85,8 +81,8 @@ def command(
     later: bool,
     token: str | None,
     dry_run: bool,
-    whole: bool,
-    form: str,
+    show_all: bool,
+    output_format: str,
     engine: EngineFlags,
 ) -> None:
     """Judge this branch on the result of its merge, open its pull request, and merge it once confirmed.
@@ -94,43 +90,58 @@ def command(
     It adds the changelog entry and stale translations, pushes, and writes the description. Then it asks
     on a terminal, or else exits with 3 and a token for --confirm. Running it again repeats nothing.
     """
-    if check + dry_run + (token is not None) > 1:
+    if sum([check, dry_run, token is not None]) > 1:
         raise click.UsageError("choose one of --check, --dry-run and --confirm")
-    if form == "gitlab" and not check:
+    if output_format == "gitlab" and not check:
         raise click.UsageError("--format gitlab is a report of findings, so add --check")
     project = open_project()
-    judged = [*flags("--pr", number), *flags("--base", base), *flags("--no-changelog", no_changelog)]
-    judged += ["--later"] * later
-    extent = extent_of(whole, ["land", "--dry-run" if dry_run else "--check", *judged])
+    # The output names two commands: one that shows every finding, and one that confirms.
+    gate_options = _repeat_options({"--pr": number, "--base": base, "--no-changelog": no_changelog})
+    pull_options = _repeat_options({"--title": title, "--body-file": body_file, "--merge": method})
+    later_flag = repeat_option("--later", later)
+    extent = build_extent(
+        show_all, ["land", "--dry-run" if dry_run else "--check", *gate_options, *later_flag]
+    )
+    arguments = ["land", *gate_options, *pull_options, *later_flag]
     if check and number is None and not later:
         gate = run_gate(project, project.branch(base), no_changelog)
-        conclude(StepLog(list(gate.steps), gate.results), form, extent, ["land"])
+        report_and_exit(StepLog(list(gate.steps), gate.results), output_format, extent, arguments)
 
-    # Imported here because --check needs no forge and no translator.
+    # Imported here because a plain --check needs no forge and no translator.
     from twinpage.landing import land
     from twinpage.landing.request import LandRequest
     from twinpage.landing.translator import Translator
 
-    summary = _read_summary(project, body_file) if body_file else None
-    request = LandRequest(number, base, no_changelog, title, summary, method, later)
-    given = {
-        "--pr": number,
-        "--base": base,
-        "--no-changelog": no_changelog,
-        "--title": title,
-        "--body-file": body_file,
-        "--merge": method,
-    }
-    arguments = ["land", *(word for flag, value in given.items() if value for word in (flag, str(value)))]
-    arguments += ["--later"] * later
+    request = LandRequest(
+        number=number,
+        base=base,
+        no_changelog=no_changelog,
+        title=title,
+        summary=_read_summary(project, body_file) if body_file else None,
+        method=method,
+        later=later,
+    )
     translator = Translator(engine, ask_approval, progress_bar)
     if token is not None:
         log = land.confirm(project, request, token)
     elif check:
         log = land.check(project, request)
+    elif dry_run:
+        log = land.preview(project, request, translator)
     else:
-        log = (land.preview if dry_run else land.prepare)(project, request, translator)
-    conclude(log, form, extent, arguments, lambda given: land.confirm(open_project(), request, given))
+        log = land.prepare(project, request, translator)
+
+    def confirm(shown_token: str) -> StepLog:
+        return land.confirm(open_project(), request, shown_token)
+
+    report_and_exit(log, output_format, extent, arguments, confirm)
+
+
+def _repeat_options(values: Mapping[str, object]) -> list[str]:
+    words = []
+    for name, value in values.items():
+        words += repeat_option(name, value)
+    return words
 
 
 def _read_summary(project: Project, name: str) -> str:

@@ -8,13 +8,17 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_WORTH_A_BAR = 100  # pairs
-_REDRAW = 0.1  # seconds
+_PAIRS_WORTH_A_BAR = 100
+_SECONDS_BETWEEN_REDRAWS = 0.1
+_COLUMNS_BEFORE_THE_NOTE = 52
 
 
 @contextmanager
 def progress_bar(title: str = "Translating") -> Iterator[Callable[[int, int, str], None] | None]:
-    """Gives a function to tell how much is done, of how much, and what is being waited for."""
+    """Show a bar, and yield a function that takes how much is done, the total, and what is being waited for.
+
+    Without a terminal, yield None.
+    """
     if not sys.stderr.isatty():
         yield None
         return
@@ -32,21 +36,21 @@ def progress_bar(title: str = "Translating") -> Iterator[Callable[[int, int, str
         task = bar.add_task("", total=None)
 
         def show(done: int, total: int, waiting_for: str) -> None:
-            note = waiting_for[: max(console.width - 52, 0)]
-            bar.update(task, completed=done, total=total, description=note, refresh=True)
+            room = max(console.width - _COLUMNS_BEFORE_THE_NOTE, 0)
+            bar.update(task, completed=done, total=total, description=waiting_for[:room], refresh=True)
 
         yield show
 
 
-def with_progress(pairs: Iterator[T], total: int) -> Iterator[T]:
-    """Pass on the work for `total` pairs, with a bar if it is long."""
-    if total < _WORTH_A_BAR:
-        yield from pairs
+def track_pairs(results: Iterator[T], total: int) -> Iterator[T]:
+    """Pass on one result for each of `total` pairs, and show a bar if they are many."""
+    if total < _PAIRS_WORTH_A_BAR:
+        yield from results
         return
     with progress_bar("Checking") as show:
-        drawn = 0.0
-        for done, pair in enumerate(pairs, 1):
-            if show and (done == total or time.monotonic() > drawn + _REDRAW):
+        drawn_at = 0.0
+        for done, result in enumerate(results, 1):
+            if show and (done == total or time.monotonic() > drawn_at + _SECONDS_BETWEEN_REDRAWS):
                 show(done, total, "")
-                drawn = time.monotonic()
-            yield pair
+                drawn_at = time.monotonic()
+            yield result

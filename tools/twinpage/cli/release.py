@@ -3,8 +3,8 @@
 import click
 
 from twinpage.changelog.versions import Version
-from twinpage.cli.context import all_option, open_project
-from twinpage.cli.gate import conclude, confirm_option, dry_run_option, extent_of
+from twinpage.cli.context import all_option, format_option, open_project
+from twinpage.cli.gate import build_extent, confirm_option, dry_run_option, report_and_exit
 from twinpage.messages.wording import one_line
 
 
@@ -17,15 +17,15 @@ from twinpage.messages.wording import one_line
 @confirm_option
 @dry_run_option
 @all_option
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print.")
+@format_option("text", "json")
 def command(
     version: str | None,
     pre: str | None,
     base: str | None,
     token: str | None,
     dry_run: bool,
-    whole: bool,
-    form: str,
+    show_all: bool,
+    output_format: str,
 ) -> None:
     """Cut the changelog, date the dev notes, and, once confirmed, commit, tag and publish.
 
@@ -37,23 +37,32 @@ def command(
 
     if dry_run and token is not None:
         raise click.UsageError("choose one of --dry-run and --confirm")
-    asked = None if version is None else Version.parse(version)
-    if version is not None and asked is None:
-        raise click.BadParameter(
-            f"{version!r} is not a version, like 1.2.0 or 1.2.0rc1", param_hint="VERSION"
-        )
-    if pre is not None and not (pre.isascii() and pre.isalpha() and not (asked and asked.label)):
-        raise click.BadParameter(
-            "give a word such as rc, and no VERSION that has a label", param_hint="--pre"
-        )
-
+    requested_version = None if version is None else _parse_version(version)
+    if pre is not None:
+        _validate_label(pre, requested_version)
     if base == "":
         raise click.BadParameter("name a branch, such as 1.x", param_hint="--base")
-    request = ReleaseRequest(asked, pre, base)
+    request = ReleaseRequest(requested_version, pre, base)
 
-    def start() -> Release:
+    def open_release() -> Release:
         return Release.start(open_project(), request, lambda news: click.echo(one_line(news), err=True))
 
-    log = start().preview() if dry_run else start().run(token)
-    extent = extent_of(whole, [*request.arguments, "--dry-run"])
-    conclude(log, form, extent, request.arguments, lambda given: start().run(given))
+    log = open_release().preview() if dry_run else open_release().run(token)
+    extent = build_extent(show_all, [*request.arguments, "--dry-run"])
+    report_and_exit(
+        log, output_format, extent, request.arguments, lambda shown_token: open_release().run(shown_token)
+    )
+
+
+def _parse_version(text: str) -> Version:
+    version = Version.parse(text)
+    if version is None:
+        raise click.BadParameter(f"{text!r} is not a version, like 1.2.0 or 1.2.0rc1", param_hint="VERSION")
+    return version
+
+
+def _validate_label(label: str, version: Version | None) -> None:
+    is_word = label.isascii() and label.isalpha()
+    if not is_word or (version and version.label):
+        message = "give a word such as rc, and no VERSION that has a label"
+        raise click.BadParameter(message, param_hint="--pre")

@@ -2,11 +2,16 @@
 
 import click
 
-from twinpage.api.opening import in_languages
-from twinpage.api.status import status_of
-from twinpage.cli.context import explain_detection, language_option, open_project, paths_argument
-from twinpage.cli.progress import with_progress
-from twinpage.project.selection import select_pairs
+from twinpage.api.status import compute_status
+from twinpage.cli.context import (
+    choose_pairs,
+    explain_detection,
+    format_option,
+    language_option,
+    open_project,
+    paths_argument,
+)
+from twinpage.cli.progress import track_pairs
 from twinpage.report.machine import format_json
 from twinpage.report.status import format_status_markdown, format_status_text
 
@@ -20,13 +25,14 @@ _FORMATS = {
 @click.command("status")
 @paths_argument
 @language_option
-@click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", help="How to print.")
-def command(paths: tuple[str, ...], languages: tuple[str, ...], form: str) -> None:
+@format_option(*_FORMATS)
+def command(paths: tuple[str, ...], languages: tuple[str, ...], output_format: str) -> None:
     """Show how far each language and folder is in sync and reviewed, and the pages most worth attention.
 
     The JSON has the state and the lines of every block, for a site that marks stale text.
     """
     project = open_project()
-    pairs = in_languages(select_pairs(project, paths), languages)
+    pairs = choose_pairs(project, paths, languages)
     explain_detection(project)
-    click.echo(_FORMATS[form](status_of(project, pairs, with_progress)))
+    report = compute_status(project, pairs, track_pairs)
+    click.echo(_FORMATS[output_format](report))
