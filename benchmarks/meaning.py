@@ -7,7 +7,7 @@
     python benchmarks/meaning.py cached      a cached `check --meaning` against a cached `check`
 
 The corpora are in the folder that TWINPAGE_CORPORA names. Every score is kept in the file that --scores
-names, so only the first run is slow. docs/reference/meaning.md explains the figures.
+names, so only the first run is slow. docs/reference/measurements.md has the figures.
 """
 
 import argparse
@@ -31,13 +31,13 @@ from twinpage.meaning.judging import (
     DOUBTS,
     THRESHOLDS,
     GroupText,
-    ScoreCache,
     Thresholds,
     judge_texts,
     split_into_sentences,
     weigh,
 )
 from twinpage.meaning.loading import load, locate
+from twinpage.meaning.questions import ScoreCache
 from twinpage.meaning.scores import EntailmentQuestion, Scores
 from twinpage.meaning.sentences import pair_sentences, split_clauses
 from twinpage.project.config.meaning import DEFAULT_MODEL

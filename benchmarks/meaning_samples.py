@@ -12,7 +12,7 @@ from meaning_faults import flipped, opposed
 from twinpage.check.rules import NAMES
 from twinpage.language import ENGLISH, language_for
 from twinpage.markdown.blocks import Kind
-from twinpage.meaning.sentences import Languages, Passage, extract_passages
+from twinpage.meaning.passages import Languages, Passage, extract_passages
 from twinpage.project.config import Config, Layout
 from twinpage.project.project import Project
 from twinpage.project.selection import select_pairs

@@ -4,8 +4,8 @@ import pytest
 
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.meaning.judging import GroupText, judge_texts
+from twinpage.meaning.passages import Passage
 from twinpage.meaning.scores import Scores
-from twinpage.meaning.sentences import Passage
 
 FOLLOWS, SILENT, CLASHES = Scores(0.999, 0.0001), Scores(0.0005, 0.0001), Scores(0.001, 0.99)
 HINT = Scores(0.99, 0.003)

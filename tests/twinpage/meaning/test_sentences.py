@@ -4,14 +4,8 @@ from hypothesis import strategies as st
 
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.markdown.parse.parser import parse_text
-from twinpage.meaning.sentences import (
-    Passage,
-    extract_passages,
-    find_in_markdown,
-    halve_until_it_fits,
-    pair_sentences,
-    split_clauses,
-)
+from twinpage.meaning.passages import Passage, extract_passages, find_in_markdown
+from twinpage.meaning.sentences import halve_until_it_fits, pair_sentences, split_clauses
 
 LANGUAGES = CHINESE, ENGLISH
 

@@ -1,1 +1,4 @@
-"""Whether two texts in different languages say the same, as a local inference model sees it."""
+"""Tell whether two texts in different languages say the same, with a local inference model.
+
+Start at `opinions.py`. The method is in `judging.py`, and only `model.py` knows PyTorch.
+"""

@@ -5,53 +5,47 @@ the other. A long sentence hides one wrong word, so clauses are scored too: all 
 contradiction, and the negated ones where one side has more negations than the other.
 """
 
-from collections.abc import Iterable, Sequence
-from math import prod, sqrt
+from collections.abc import Sequence
+from math import sqrt
 from typing import Literal, NamedTuple
 
-from twinpage.meaning.negation import negations
-from twinpage.meaning.scores import EntailmentQuestion, Model, Scores
-from twinpage.meaning.sentences import (
-    Languages,
-    Passage,
-    halve_until_it_fits,
-    is_label,
-    pair_sentences,
-    split_clauses,
-    states_something,
-)
+from twinpage.meaning.passages import Languages, Passage, is_label, states_something
+from twinpage.meaning.questions import SIDES, SOURCE, TARGET, ScoreCache, Sentence, build_question, opposite
+from twinpage.meaning.scores import EntailmentQuestion, Model
+from twinpage.meaning.sentences import halve_until_it_fits, pair_sentences
 
-Kind = Literal["contradicts", "unrelated", "adds", "omits", "unsure", "same"]
+OpinionKind = Literal["contradicts", "unrelated", "adds", "omits", "unsure", "same"]
 """`same`: each side follows from the other. `unsure`: not that, but too little is wrong to report."""
-DOUBTS: tuple[Kind, ...] = ("contradicts", "unrelated", "adds", "omits")
-_WORST_FIRST: tuple[Kind, ...] = (*DOUBTS, "unsure", "same")
-_SOURCE, _TARGET = _SIDES = 0, 1
+DOUBTS: tuple[OpinionKind, ...] = ("contradicts", "unrelated", "adds", "omits")
+_WORST_FIRST: tuple[OpinionKind, ...] = (*DOUBTS, "unsure", "same")
 _LIKELY = 0.5
 
 
 class Thresholds(NamedTuple):
-    """benchmarks/meaning.py fits the first five, and the others are set by reading its samples.
+    """The scores and ratios at which a sentence is doubted.
 
-    `negated` and `one_sided` stand one step stricter than the fit, for fewer false alarms.
+    benchmarks/meaning.py fits the first five, and the others are set by reading its samples. `negated` and
+    `one_sided` stand one step stricter than the fit, for fewer false alarms.
     """
 
     sentence: float = 0.02
     """Whole sentences contradict above this geometric mean of both directions. Faithful ones are near 0."""
     clause: float = 0.6
-    """Or else each side has a clause that contradicts the other above this. One alone is often noise."""
+    """They also do if each side has a clause that contradicts the other above this. One is often noise."""
     negated: float = 0.1
-    """Or a negated clause does above this, on a side that has more negations than the other."""
+    """They also do if a negated clause contradicts above this, on the side that has more negations."""
     unrelated: float = 0.3
-    """Neither side entails the other above this."""
+    """Sentences are unrelated if neither entails the other above this."""
     one_sided: float = 0.002
     """One side says more if the other entails it below this, and it is also `longer`."""
     longer: float = 1.15
+    """The ratio of lengths past which one side counts as longer."""
     far_longer: float = 2.2
-    """Past this ratio of lengths, it is enough that the other entails it below `unrelated`."""
+    """Past this ratio of lengths, it is enough that the other side entails it below `unrelated`."""
     hint: float = 0.001
     """Below this contradiction, the clauses are not worth their cost. Most faithful sentences are."""
     same: float = 0.9
-    """Each side entails the other above this."""
+    """Sentences say the same if each entails the other above this."""
 
 
 THRESHOLDS = Thresholds()
@@ -65,149 +59,157 @@ class GroupText(NamedTuple):
 
 
 class Opinion(NamedTuple):
-    kind: Kind
+    """What the model's scores say of one group of blocks."""
+
+    kind: OpinionKind
     source: str = ""
     target: str = ""
     """For a doubt, the clause on each side that is at fault."""
 
 
-class Sentence(NamedTuple):
-    """A sentence and its translation. A side is 0 for the source and 1 for the target."""
-
-    passage: Passage
-    languages: Languages
-
-    def whole(self, side: int) -> EntailmentQuestion:
-        """Does this side follow from the other?"""
-        return _question(self.passage[1 - side], self.passage[side])
-
-    def parts(self, side: int) -> dict[EntailmentQuestion, str]:
-        """The same of each of its clauses."""
-        found = split_clauses(self.passage[side], self.languages[side])
-        return {_question(self.passage[1 - side], clause): clause for clause in found}
-
-    def extra_negations(self) -> list[EntailmentQuestion]:
-        """The same of each negated clause of the side that has more negations, if one has."""
-        here, there = map(negations, self.passage, self.languages)
-        if here is None or there is None or here == there:
-            return []
-        side = _SOURCE if here > there else _TARGET
-        return [
-            question
-            for question, clause in self.parts(side).items()
-            if negations(clause, self.languages[side])
-        ]
-
-    def size(self, side: int) -> float:
-        return self.languages[side].size(self.passage[side])
-
-
 def judge_texts(texts: Sequence[GroupText], model: Model) -> list[Opinion]:
-    """The opinion of each text: that of its worst sentence."""
-    answers = ScoreCache(model)
-    worst = weigh([split_into_sentences(text, model) for text in texts], answers)
-    doubted = [sentence for kind, sentence in worst if sentence and kind != "unrelated"]
-    answers.ask(question for each in doubted for side in _SIDES for question in each.parts(side))
-    return [_marked(kind, sentence, answers) if sentence else Opinion(kind) for kind, sentence in worst]
+    """Return the opinion of each text, which is that of its worst sentence."""
+    scores = ScoreCache(model)
+    worst = weigh([split_into_sentences(text, model) for text in texts], scores)
+
+    questions: list[EntailmentQuestion] = []
+    for kind, sentence in worst:
+        if sentence and kind != "unrelated":
+            questions += [*sentence.clause_questions(SOURCE), *sentence.clause_questions(TARGET)]
+    scores.ask(questions)
+
+    opinions = []
+    for kind, sentence in worst:
+        if sentence:
+            source = _find_clause_at_fault(kind, sentence, SOURCE, scores)
+            target = _find_clause_at_fault(kind, sentence, TARGET, scores)
+            opinions.append(Opinion(kind, source, target))
+        else:
+            opinions.append(Opinion(kind))
+    return opinions
 
 
 def split_into_sentences(text: GroupText, model: Model) -> list[Sentence]:
-    pairs = (pair for passage in text.passages for pair in pair_sentences(passage, text.languages))
-    return [
-        Sentence(part, text.languages)
-        for pair in pairs
-        if states_something(pair, text.languages)
-        for part in halve_until_it_fits(pair, lambda passage: model.fits(_question(*passage)))
-    ]
+    """Return the sentences of a text that state something, each short enough for the model to read."""
 
+    def fits(passage: Passage) -> bool:
+        return model.fits(build_question(passage.source, passage.target))
 
-class ScoreCache(dict[EntailmentQuestion, Scores]):
-    """What the model has said so far. Questions are put in bulk, so that it can batch them."""
-
-    def __init__(self, model: Model) -> None:
-        self._model = model
-
-    def ask(self, questions: Iterable[EntailmentQuestion]) -> None:
-        if new := [question for question in dict.fromkeys(questions) if question not in self]:
-            self.update(zip(new, self._model.score(new), strict=True))
+    sentences = []
+    for passage in text.passages:
+        for pair in pair_sentences(passage, text.languages):
+            if states_something(pair, text.languages):
+                sentences += [Sentence(part, text.languages) for part in halve_until_it_fits(pair, fits)]
+    return sentences
 
 
 def weigh(
-    texts: Sequence[Sequence[Sentence]], answers: ScoreCache, limits: Thresholds = THRESHOLDS
-) -> list[tuple[Kind, Sentence | None]]:
-    """For each text's sentences, the worst kind among them and, for a doubt, the sentence."""
-    sentences = [sentence for text in texts for sentence in text]
-    answers.ask(sentence.whole(side) for sentence in sentences for side in _SIDES)
-    kinds = {sentence: _kind(sentence, answers, limits) for sentence in sentences}
-    negated = {sentence: sentence.extra_negations() for sentence, kind in kinds.items() if kind not in DOUBTS}
-    answers.ask(question for asked in negated.values() for question in asked)
-    for sentence, asked in negated.items():
-        if _contradiction(answers, asked) > limits.negated:
-            kinds[sentence] = "contradicts"
-    suspects = [
-        sentence
-        for sentence, kind in kinds.items()
-        if kind not in DOUBTS and _contradiction(answers, map(sentence.whole, _SIDES)) > limits.hint
-    ]
-    kinds.update(dict.fromkeys(_with_clashing_clauses(suspects, answers, limits), "contradicts"))
-    worst = (min(text, key=lambda each: _WORST_FIRST.index(kinds[each]), default=None) for text in texts)
-    return [
-        (kinds[each], each if kinds[each] in DOUBTS else None) if each else ("unsure", None) for each in worst
-    ]
+    texts: Sequence[Sequence[Sentence]], scores: ScoreCache, limits: Thresholds = THRESHOLDS
+) -> list[tuple[OpinionKind, Sentence | None]]:
+    """Return, for each text, the worst kind among its sentences and, for a doubt, that sentence."""
+    sentences: list[Sentence] = []
+    for text in texts:
+        sentences += text
+    kinds = _classify(sentences, scores, limits)
+
+    results: list[tuple[OpinionKind, Sentence | None]] = []
+    for text in texts:
+        if not text:
+            results.append(("unsure", None))
+            continue
+        worst = min(text, key=lambda sentence: _WORST_FIRST.index(kinds[sentence]))
+        results.append((kinds[worst], worst if kinds[worst] in DOUBTS else None))
+    return results
 
 
-def _kind(sentence: Sentence, answers: ScoreCache, limits: Thresholds) -> Kind:
-    """What the scores of the whole sentences show."""
-    entailment, contradiction = zip(*(answers[sentence.whole(side)] for side in _SIDES), strict=True)
-    passed: Kind = "same" if min(entailment) > limits.same else "unsure"
+def _classify(
+    sentences: Sequence[Sentence], scores: ScoreCache, limits: Thresholds
+) -> dict[Sentence, OpinionKind]:
+    """Classify sentences in three rounds. Each asks only about those that nothing has cast doubt on yet."""
+    scores.ask_all(sentence.both_questions() for sentence in sentences)
+    kinds = {sentence: _classify_whole(sentence, scores, limits) for sentence in sentences}
+
+    undoubted = [sentence for sentence, kind in kinds.items() if kind not in DOUBTS]
+    for sentence in _find_contradicting_negations(undoubted, scores, limits):
+        kinds[sentence] = "contradicts"
+
+    suspects = []
+    for sentence, kind in kinds.items():
+        if kind not in DOUBTS and scores.highest_contradiction(sentence.both_questions()) > limits.hint:
+            suspects.append(sentence)
+    for sentence in _find_clashing_clauses(suspects, scores, limits):
+        kinds[sentence] = "contradicts"
+    return kinds
+
+
+def _classify_whole(sentence: Sentence, scores: ScoreCache, limits: Thresholds) -> OpinionKind:
+    """Return what the scores of the two whole sentences show."""
+    of_source = scores[sentence.question(SOURCE)]
+    of_target = scores[sentence.question(TARGET)]
+    lowest_entailment, highest_entailment = sorted([of_source.entailment, of_target.entailment])
+    highest_contradiction = max(of_source.contradiction, of_target.contradiction)
+    mean_contradiction = sqrt(of_source.contradiction * of_target.contradiction)
+
+    no_doubt: OpinionKind = "same" if lowest_entailment > limits.same else "unsure"
     if is_label(sentence.passage, sentence.languages):  # freely translated, and no statement to the model
-        return passed
-    if max(entailment) < limits.unrelated and max(contradiction) < _LIKELY:
+        return no_doubt
+    if highest_entailment < limits.unrelated and highest_contradiction < _LIKELY:
         return "unrelated"
-    if max(contradiction) > _LIKELY or sqrt(prod(contradiction)) > limits.sentence:
+    if highest_contradiction > _LIKELY or mean_contradiction > limits.sentence:
         return "contradicts"
-    side = entailment.index(min(entailment))
-    ratio = sentence.size(side) / max(sentence.size(1 - side), 1)
-    least = limits.unrelated if ratio > limits.far_longer else limits.one_sided
-    if ratio > limits.longer and entailment[side] < least:
-        return "adds" if side == _TARGET else "omits"
-    return passed
+
+    # The side that follows less from the other says more, if it is longer too.
+    side = SOURCE if of_source.entailment <= of_target.entailment else TARGET
+    ratio = sentence.size(side) / max(sentence.size(opposite(side)), 1)
+    least_entailment = limits.unrelated if ratio > limits.far_longer else limits.one_sided
+    if ratio > limits.longer and lowest_entailment < least_entailment:
+        return "adds" if side == TARGET else "omits"
+    return no_doubt
 
 
-def _with_clashing_clauses(
-    suspects: list[Sentence], answers: ScoreCache, limits: Thresholds
+def _find_contradicting_negations(
+    sentences: Sequence[Sentence], scores: ScoreCache, limits: Thresholds
 ) -> list[Sentence]:
-    """Those in which each side has a clause that contradicts the other side."""
+    """Return the sentences in which one side has more negations, and a negated clause contradicts."""
+    questions = {sentence: sentence.negation_questions() for sentence in sentences}
+    return _select_contradicting(questions, scores, limits.negated)
+
+
+def _find_clashing_clauses(
+    suspects: list[Sentence], scores: ScoreCache, limits: Thresholds
+) -> list[Sentence]:
+    """Return the sentences in which each side has a clause that contradicts the other side."""
     # The side with fewer clauses goes first, since it clears most suspects at the least cost.
-    sides = {sentence: sorted(_SIDES, key=lambda side: len(sentence.parts(side))) for sentence in suspects}
-    for turn in (0, 1):
-        questions = {
-            each: [each.whole(sides[each][turn]), *each.parts(sides[each][turn])] for each in suspects
-        }
-        answers.ask(question for asked in questions.values() for question in asked)
-        suspects = [each for each in suspects if _contradiction(answers, questions[each]) > limits.clause]
+    sides = {sentence: sorted(SIDES, key=sentence.count_clauses) for sentence in suspects}
+    for turn in range(len(SIDES)):
+        questions = {}
+        for sentence in suspects:
+            side = sides[sentence][turn]
+            questions[sentence] = [sentence.question(side), *sentence.clause_questions(side)]
+        suspects = _select_contradicting(questions, scores, limits.clause)
     return suspects
 
 
-def _contradiction(answers: ScoreCache, questions: Iterable[EntailmentQuestion]) -> float:
-    return max((answers[question].contradiction for question in questions), default=0)
+def _select_contradicting(
+    questions: dict[Sentence, list[EntailmentQuestion]], scores: ScoreCache, limit: float
+) -> list[Sentence]:
+    """Ask all the questions, and return the sentences of which one contradicts above the limit."""
+    scores.ask_all(questions.values())
+    selected = []
+    for sentence, asked in questions.items():
+        if scores.highest_contradiction(asked) > limit:
+            selected.append(sentence)
+    return selected
 
 
-def _marked(kind: Kind, sentence: Sentence, answers: ScoreCache) -> Opinion:
-    """Narrow each side to the clause at fault. Where no clause stands out, the sentence is marked."""
-    marks = list(sentence.passage)
-    for side in _SIDES:
-        parts = sentence.parts(side)
-        if kind == "contradicts":
-            blame = {clause: answers[question].contradiction for question, clause in parts.items()}
-        elif (kind, side) in (("adds", _TARGET), ("omits", _SOURCE)):
-            blame = {clause: 1 - answers[question].entailment for question, clause in parts.items()}
-        else:
-            continue
-        if blame and max(blame.values()) > _LIKELY:
-            marks[side] = max(blame, key=blame.__getitem__)
-    return Opinion(kind, *marks)
-
-
-def _question(premise: str, hypothesis: str) -> EntailmentQuestion:
-    return EntailmentQuestion(premise.replace("`", "").strip(), hypothesis.replace("`", "").strip())
+def _find_clause_at_fault(kind: OpinionKind, sentence: Sentence, side: int, scores: ScoreCache) -> str:
+    """Return the clause of one side that is to blame, or the whole sentence where none stands out."""
+    clauses = sentence.clause_questions(side)
+    blame = {}
+    if kind == "contradicts":
+        blame = {clause: scores[question].contradiction for question, clause in clauses.items()}
+    elif (kind, side) in (("adds", TARGET), ("omits", SOURCE)):
+        blame = {clause: 1 - scores[question].entailment for question, clause in clauses.items()}
+    if blame and max(blame.values()) > _LIKELY:
+        return max(blame, key=blame.__getitem__)
+    return sentence.passage[side]

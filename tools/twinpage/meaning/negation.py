@@ -4,14 +4,22 @@ import re
 
 from twinpage.language import Language
 
-_WORDS = {
-    "en": r"(?i)\b(?:not|no|never|none|nothing|neither|cannot|without|unless|unable)\b|n['’]t\b",
-    # Less the commonest words that hold a negating character and negate nothing: 不同, 不过, 非常, 未来.
-    "zh": r"不(?![同过過断斷错錯少管论論久])|[没沒勿]|[无無](?![论論])|未(?![来來])|非(?!常)",
+_NEGATIONS = {
+    "en": r"""(?ix)
+          \b(?:not|no|never|none|nothing|neither|cannot|without|unless|unable)\b
+        | n['’]t\b                              # doesn't
+    """,
+    "zh": r"""(?x)
+          不(?![同过過断斷错錯少管论論久])      # but not 不同 or 不过, which negate nothing
+        | [没沒勿]
+        | [无無](?![论論])                      # but not 无论
+        | 未(?![来來])                          # but not 未来
+        | 非(?!常)                              # but not 非常
+    """,
 }
 
 
-def negations(text: str, language: Language) -> int | None:
-    """None for a language whose negations are not listed."""
-    words = _WORDS.get(language.tag.language)
-    return len(re.findall(words, text)) if words else None
+def count_negations(text: str, language: Language) -> int | None:
+    """Return how many negations a text has, or None for a language whose negations are not listed."""
+    pattern = _NEGATIONS.get(language.tag.language)
+    return len(re.findall(pattern, text)) if pattern else None

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 
 class EntailmentQuestion(NamedTuple):
-    """If the premise is true, is the hypothesis?"""
+    """The question whether the hypothesis is true, given that the premise is."""
 
     premise: str
     hypothesis: str
@@ -19,8 +19,10 @@ class Scores(NamedTuple):
 
 
 class Model(Protocol):
+    """An inference model, or a stand-in for one."""
+
     def fits(self, question: EntailmentQuestion) -> bool:
-        """Whether the model can read the whole question."""
+        """Return whether the model can read the whole question."""
 
     def score(self, questions: Sequence[EntailmentQuestion]) -> list[Scores]:
-        """The answers, in order. Every question must fit."""
+        """Return the answers, in order. Every question must fit."""

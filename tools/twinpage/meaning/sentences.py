@@ -2,173 +2,128 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from twinpage.language import Language
-from twinpage.markdown import fingerprint as marks
-from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.elements.urls import BARE_URL
-from twinpage.markdown.parse.inline import read_inline
-from twinpage.runtime.regex import lazy_regex
+from twinpage.meaning.passages import CODE_SPAN, SHORTEST_STATEMENT, Languages, Passage
 
-Languages = tuple[Language, Language]
-
-PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.TITLE, Kind.META)
-
-_SHORTEST = 16  # characters of English; anything shorter states nothing
-_LONGEST_LABEL = 40  # characters of English
-_SLIP = 0.35  # how far two sentence ends may lie apart and still match, as a share of the sentences there
-_LONGEST_MARKUP = 200  # characters between two letters of a clause, such as a link's address
-_UNLIKE = 2.2  # a ratio of lengths at which two sentences are no longer taken for each other
-
-_CODE = lazy_regex("`[^`]*`")
-_LITERAL = lazy_regex(f"[{marks.OPEN_LITERAL}{marks.CLOSE_LITERAL}]")
-_MARKUP = lazy_regex(f"{marks.IMAGE}[^{marks.CLOSE}]*|[\x02-\x08]|\\*\\*|``|\\{{:? ?[#.][^{{}}]*\\}}")
-_WRAP_IN_WIDE = lazy_regex(f"(?<=[{marks.WIDE}])\\s*\n\\s*(?=[{marks.WIDE}])")
-_CELL_END = lazy_regex(r"(?<!\\)\|")
 _CLAUSE_END = r"[，；：。！？]|[,;:.!?،؛।]\s|\s[-–—]\s"
+_MOST_SLIP = 0.35
+"""How far two sentence ends may lie apart and still match, as a share of the shortest sentence there."""
+_UNLIKE_RATIO = 2.2
+"""A ratio of lengths at which two sentences are no longer taken for each other."""
+_FAR_SHORTER_RATIO = 6
+_EDGE_DIVISOR = 8
+"""A long text is not cut in its first or last eighth, so that the cuts go only a few levels deep."""
 
 
-class Passage(NamedTuple):
-    """A stretch of the source and its translation. Inline code stands in backticks, and no other markup."""
+class _SentenceCut(NamedTuple):
+    """A place to cut both sides: after how many sentences of each, and how far apart those places lie."""
 
-    source: str
-    target: str
-
-
-def extract_passages(source: Sequence[Block], target: Sequence[Block], languages: Languages) -> list[Passage]:
-    """What there is to judge in a group of blocks: its text, or each cell of a table row."""
-    if not all(block.kind in PROSE and not block.setting for block in (*source, *target)):
-        return []
-    here, there = ([text for block in side for text in _texts(block)] for side in (source, target))
-    if len(here) != len(there) or source[0].kind is not Kind.ROW:
-        here, there = [" ".join(here)], [" ".join(there)]
-    return [each for each in map(Passage, here, there) if states_something(each, languages)]
-
-
-def states_something(passage: Passage, languages: Languages) -> bool:
-    """Code, a word or two, and untranslated text are other rules' business."""
-    here, there = (" ".join(re.findall(r"[^\W\d_]+", _CODE.sub("", text))) for text in passage)
-    if not (here and there) or here == there:
-        return False
-    return max(languages[0].size(here), languages[1].size(there)) >= _SHORTEST
-
-
-def is_label(passage: Passage, languages: Languages) -> bool:
-    """Whether both sides are a few words with no full stop, as in a heading or a table's cell."""
-    return all(
-        language.size(text) < _LONGEST_LABEL and not re.search(language.sentence_end, f"{text} A")
-        for text, language in zip(passage, languages, strict=True)
-    )
+    slip: float
+    source_count: int
+    target_count: int
 
 
 def pair_sentences(passage: Passage, languages: Languages) -> list[Passage]:
-    """The sentences that translate each other. Where that is unclear, they stay together."""
-    here, there = map(_sentences, passage, languages)
-    return list(_paired(here, there, languages))
+    """Return the sentences that translate each other. Where that is unclear, they stay together."""
+    source_language, target_language = languages
+    source = _split_sentences(passage.source, source_language)
+    target = _split_sentences(passage.target, target_language)
+    return list(_pair_up(source, target, languages))
 
 
 def split_clauses(text: str, language: Language) -> list[str]:
-    """A piece too short to state anything stays with its neighbour."""
-    found: list[str] = []
-    for piece in _split(text, _CLAUSE_END):
-        if found and min(language.size(found[-1]), language.size(piece)) < _SHORTEST:
-            found[-1] += piece
+    """Return the clauses of a sentence. A piece too short to state anything stays with its neighbour."""
+    clauses: list[str] = []
+    for piece in _split_after(text, _CLAUSE_END):
+        if clauses and min(language.size(clauses[-1]), language.size(piece)) < SHORTEST_STATEMENT:
+            clauses[-1] += piece
         else:
-            found.append(piece)
-    return [clause.strip() for clause in found]
+            clauses.append(piece)
+    return [clause.strip() for clause in clauses]
 
 
 def halve_until_it_fits(passage: Passage, fits: Callable[[Passage], bool]) -> Iterator[Passage]:
-    """The passage, halved until each part fits. A side far shorter than the other goes with both halves."""
+    """Yield the passage in parts that each fit. A side far shorter than the other goes with both halves."""
     longest = max(map(len, passage))
     if longest < 2 or fits(passage):
         yield passage
         return
-    halves = (_halves(text) if len(text) > max(1, longest / 6) else (text, text) for text in passage)
-    for half in map(Passage, *halves):
+
+    def halve_unless_short(text: str) -> tuple[str, str]:
+        is_short = len(text) <= max(1, longest / _FAR_SHORTER_RATIO)
+        return (text, text) if is_short else _halve(text)
+
+    for half in map(Passage, halve_unless_short(passage.source), halve_unless_short(passage.target)):
         yield from halve_until_it_fits(half, fits)
 
 
-def find_in_markdown(clause: str, markdown: str) -> str:
-    """The stretch of Markdown that a clause was read from, with the markup and line breaks inside it."""
-    there, here, size = SequenceMatcher(None, markdown, clause, autojunk=False).find_longest_match()
-    before = _reach(clause[:here][::-1], markdown[:there][::-1])
-    after = _reach(clause[here + size :], markdown[there + size :])
-    return markdown[there - before : there + size + after]
+def _split_sentences(text: str, language: Language) -> list[str]:
+    not_an_abbreviation = "(?!(?<=[.)] )[a-z])"  # as a full stop before a small letter is
+    return _split_after(text, f"(?:{language.sentence_end}){not_an_abbreviation}")
 
 
-def _reach(letters: str, markdown: str) -> int:
-    """How much of the Markdown it takes to hold these letters in order."""
-    end = 0
-    for letter in letters.replace(" ", ""):
-        end = markdown.find(letter, end, end + _LONGEST_MARKUP) + 1 or end
-    return end
+def _split_after(text: str, pattern: str) -> list[str]:
+    """Cut after each match of the pattern outside code. Joined, the pieces are the text again."""
+    masked = CODE_SPAN.sub(lambda code: "X" * len(code[0]), text)
+    cuts = {match.end() for match in re.finditer(pattern, masked)} | {0, len(text)}
+    return [text[start:stop] for start, stop in pairwise(sorted(cuts))]
 
 
-def _texts(block: Block) -> list[str]:
-    source = block.text if block.kind is Kind.META else block.source
-    for piece in block.syntax:  # shortcodes and the like
-        source = source.replace(piece.written, "")
-    source = _WRAP_IN_WIDE.sub("", source).replace("\n", " ")
-    cells = _CELL_END.split(source.strip().strip("|")) if block.kind is Kind.ROW else [source]
-    marked = (read_inline(cell, block.line).marked if cell.strip(" \t#") else "" for cell in cells)
-    plain = (_MARKUP.sub("", _LITERAL.sub("`", text.replace("`", "'"))) for text in marked)
-    return [" ".join(BARE_URL.sub("URL", text).replace(marks.BREAK, " ").split()) for text in plain]
-
-
-def _sentences(text: str, language: Language) -> list[str]:
-    """A full stop before a small letter ends an abbreviation."""
-    return _split(text, f"(?:{language.sentence_end})(?!(?<=[.)] )[a-z])")
-
-
-def _split(text: str, end: str) -> list[str]:
-    """Cut after each match of `end` outside code. Joined, the pieces are the text again."""
-    masked = _CODE.sub(lambda code: "X" * len(code[0]), text)
-    cuts = sorted({0, *(match.end() for match in re.finditer(end, masked)), len(text)})
-    return [text[start:stop] for start, stop in pairwise(cuts)]
-
-
-def _halves(text: str) -> tuple[str, str]:
+def _halve(text: str) -> tuple[str, str]:
     """Cut near the middle: after a clause if one ends there, else after a word, else anywhere."""
     middle = len(text) // 2
-    for end in (_CLAUSE_END, r"\s"):
-        cut = min(accumulate(map(len, _split(text, end))), key=lambda cut: abs(cut - middle))
+    for pattern in (_CLAUSE_END, r"\s"):
+        cuts = accumulate(map(len, _split_after(text, pattern)))
+        cut = min(cuts, key=lambda cut: abs(cut - middle))
         if abs(cut - middle) < len(text) / 4:
             return text[:cut], text[cut:]
     return text[:middle], text[middle:]
 
 
-def _paired(here: list[str], there: list[str], languages: Languages) -> Iterator[Passage]:
-    ours, theirs = _shares(here, languages[0]), _shares(there, languages[1])
-    if len(here) == len(there) and all(
-        1 / _UNLIKE < one / other < _UNLIKE for one, other in zip(ours, theirs, strict=True)
-    ):
-        yield from (Passage(one.strip(), other.strip()) for one, other in zip(here, there, strict=True))
-    elif cut := _common_cut(ours, theirs):
-        yield from _paired(here[: cut[0]], there[: cut[1]], languages)
-        yield from _paired(here[cut[0] :], there[cut[1] :], languages)
+def _pair_up(source: list[str], target: list[str], languages: Languages) -> Iterator[Passage]:
+    """Pair sentences one to one if their lengths agree. Otherwise cut both sides in two, and try again."""
+    source_language, target_language = languages
+    source_shares = _measure_shares(source, source_language)
+    target_shares = _measure_shares(target, target_language)
+    if len(source) == len(target) and all(map(_are_alike, source_shares, target_shares)):
+        for source_sentence, target_sentence in zip(source, target, strict=True):
+            yield Passage(source_sentence.strip(), target_sentence.strip())
+    elif cut := _find_common_cut(source_shares, target_shares):
+        yield from _pair_up(source[: cut.source_count], target[: cut.target_count], languages)
+        yield from _pair_up(source[cut.source_count :], target[cut.target_count :], languages)
     else:
-        yield Passage("".join(here).strip(), "".join(there).strip())
+        yield Passage("".join(source).strip(), "".join(target).strip())
 
 
-def _shares(sentences: list[str], language: Language) -> list[float]:
+def _measure_shares(sentences: list[str], language: Language) -> list[float]:
+    """Return each sentence's share of the length of them all."""
     sizes = [1 + language.size(sentence) for sentence in sentences]
     total = sum(sizes)
     return [size / total for size in sizes]
 
 
-def _common_cut(ours: list[float], theirs: list[float]) -> tuple[int, int] | None:
-    """After how many sentences each side has said most nearly the same share, if any is near enough."""
-    our_ends, their_ends = list(accumulate(ours[:-1])), list(accumulate(theirs[:-1]))
-    margin = len(our_ends) // 8  # in a long text, stay off the edges, so that the cuts go few levels deep
-    slips = []
-    for i in range(margin, len(our_ends) - margin):
-        after = bisect_left(their_ends, our_ends[i])
-        for j in range(max(after - 1, 0), min(after + 1, len(their_ends))):
-            around = min(*ours[i : i + 2], *theirs[j : j + 2])
-            slips.append((abs(our_ends[i] - their_ends[j]) / around, i + 1, j + 1))
-    return min(slips)[1:] if slips and min(slips)[0] < _SLIP else None
+def _are_alike(source_share: float, target_share: float) -> bool:
+    return 1 / _UNLIKE_RATIO < source_share / target_share < _UNLIKE_RATIO
+
+
+def _find_common_cut(source_shares: list[float], target_shares: list[float]) -> _SentenceCut | None:
+    """Return the sentence ends at which both sides have said most nearly the same share, if any are near."""
+    source_ends = list(accumulate(source_shares[:-1]))
+    target_ends = list(accumulate(target_shares[:-1]))
+    margin = len(source_ends) // _EDGE_DIVISOR
+    cuts = []
+    for source_index in range(margin, len(source_ends) - margin):
+        # Only the target's two ends on either side of this one can be the nearest.
+        following = bisect_left(target_ends, source_ends[source_index])
+        for target_index in range(max(following - 1, 0), min(following + 1, len(target_ends))):
+            distance = abs(source_ends[source_index] - target_ends[target_index])
+            source_neighbours = source_shares[source_index : source_index + 2]
+            target_neighbours = target_shares[target_index : target_index + 2]
+            slip = distance / min(source_neighbours + target_neighbours)
+            cuts.append(_SentenceCut(slip, source_index + 1, target_index + 1))
+    best = min(cuts, default=None)
+    return best if best and best.slip < _MOST_SLIP else None

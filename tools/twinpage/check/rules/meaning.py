@@ -28,7 +28,7 @@ from twinpage.check.rule import Batch, BatchOutcome, Rule, Violation
 from twinpage.check.rules import all_rules
 from twinpage.meaning.judging import DOUBTS, GroupText, Opinion
 from twinpage.meaning.opinions import collect_opinions, is_known_language, opinion_key
-from twinpage.meaning.sentences import extract_passages, find_in_markdown
+from twinpage.meaning.passages import extract_passages, find_in_markdown
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.sync.align import Group
 from twinpage.sync.verdicts import fingerprints
