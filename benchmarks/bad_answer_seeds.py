@@ -42,7 +42,7 @@ class Published:
         return self.judge.draft.pair.target_language
 
     def judged(self, answer: str) -> Judgement:
-        return self.judge(FreshSlot("block", self.source), answer)
+        return self.judge.assess(FreshSlot("block", self.source), answer)
 
 
 Seed = Callable[[Published, Random], str | None]

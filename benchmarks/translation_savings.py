@@ -4,7 +4,8 @@
     python benchmarks/translation_savings.py REPOSITORY    any repository with generated pairs
 
 Each commit that edits a source whose translation exists is replayed: the pair is taken as in sync just
-before it, and the edit is planned as `translate` would plan it. docs/reference/translate.md has the figures.
+before it, and the edit is planned as `translate` would plan it.
+docs/reference/measurements.md has the figures.
 """
 
 import os
@@ -26,7 +27,7 @@ from twinpage.sync.recording import record_as_accepted
 from twinpage.sync.verdicts import fingerprints
 from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.plan.briefing import build_segments
-from twinpage.translate.plan.draft import plan_page
+from twinpage.translate.plan.drafting import plan_page
 from twinpage.translate.plan.revision import revise_draft
 
 

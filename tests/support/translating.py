@@ -83,12 +83,12 @@ def unreviewed(repo, target=EN):
 
 def real_answers(project):
     """For the id of each source block, the text of its counterpart in today's target."""
-    from twinpage.translate.plan.draft import segment_ids
+    from twinpage.translate.plan.segment_ids import assign_ids
 
     answers = {}
     for pair in project.pairs:
         source, target = (parse(project.tree.read(path)) for path in (pair.source, pair.target))
-        ids = segment_ids(pair.target, source)
+        ids = assign_ids(pair.target, source.blocks)
         for group in align(source.blocks, target.blocks, pair.languages):
             if len(group.source) == len(group.target) == 1:
                 answers[ids[group.source[0]]] = group.target[0].source

@@ -23,7 +23,7 @@ print(json.dumps(packet))
 
 def run(folder, arguments, source="好。", **settings):
     kept = {}
-    outcome = dispatch.run(
+    outcome = dispatch.send_to_engine(
         CommandEngine(tuple(arguments), folder, secrets_in(os.environ)),
         [WorkSegment("a", "a.md", source)],
         lambda segment, answer: kept.update({segment.id: answer}) or [],

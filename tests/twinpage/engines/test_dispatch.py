@@ -15,7 +15,7 @@ from twinpage.language import CHINESE, ENGLISH
 from twinpage.messages.errors import TwinpageError
 from twinpage.project.config.translate import TranslateSettings
 from twinpage.translate.segment import WorkSegment
-from twinpage.translate.send import dispatch
+from twinpage.translate.send import dispatch, requester
 
 KEY = "sk-made-up-0123456789abcdef"
 
@@ -34,7 +34,7 @@ def right(count):
 
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
-    monkeypatch.setattr(dispatch, "FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr(requester, "FIRST_BACKOFF", 0.01)
 
 
 @pytest.fixture(params=["openai", "anthropic"])
@@ -58,7 +58,7 @@ class Trial:
         kind = OpenAIEngine if self.api == "openai" else AnthropicEngine
         with self.server:
             url = self.server.url(self.api)
-            outcome = dispatch.run(
+            outcome = dispatch.send_to_engine(
                 kind(url, "loopback", "MY_KEY", key, settings.get("max_tokens")),
                 segments(work) if isinstance(work, int) else work,
                 self.judge,
@@ -203,7 +203,7 @@ def test_blocks_that_a_content_filter_refuses_do_not_stop_the_blocks_after_them(
 
 @pytest.mark.parametrize(("retries", "requests"), [(3, 9), (0, 1)])
 def test_a_throttle_that_never_lifts_is_given_up_with_its_reason(monkeypatch, retries, requests):
-    monkeypatch.setattr(dispatch, "LONGEST_BACKOFF", 0.01)
+    monkeypatch.setattr(requester, "LONGEST_BACKOFF", 0.01)
     trial = Trial(then=faults.qwen_throttle).run(1, retries=retries)
     assert (trial.kept, len(trial.requests)) == ({}, requests)
     assert "answered 429" in trial.failed["id0"]

@@ -13,7 +13,7 @@ import pytest
 
 from support import model_server as faults
 from support.model_server import ModelServer, good, hang, rewritten, says, status
-from twinpage.translate.send import dispatch
+from twinpage.translate.send import requester
 
 KEY = "sk-made-up-0123456789abcdef"
 ENGLISH = {
@@ -28,7 +28,7 @@ TWINPAGE = [sys.executable, "-c", "from twinpage.cli import main; main()"]
 
 @pytest.fixture(autouse=True)
 def project(repo, monkeypatch):
-    monkeypatch.setattr(dispatch, "FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr(requester, "FIRST_BACKOFF", 0.01)
     for maker in ("OPENAI", "ANTHROPIC"):
         monkeypatch.setenv(f"{maker}_API_KEY", KEY)
         monkeypatch.delenv(f"{maker}_BASE_URL", raising=False)

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twinpage.translate.segment import WorkSegment, write_packet
+from twinpage.translate.packet.contents import build_packet, format_packet
+from twinpage.translate.segment import WorkSegment
 from twinpage.translate.send.replies import read_reply
 
 A, B = WorkSegment("a", "p.md", "甲。"), WorkSegment("b", "p.md", "乙。")
@@ -26,7 +27,7 @@ def reply(answer):
         f'{{"segments": [{ENTRY_A}, {ENTRY_B},]}}',
         f"{PACKET}\nOnce more: {PACKET}",
         f'The form is {{"id": ...}}, so:\n~~~\n{PACKET}\n~~~',
-        f"You sent {write_packet([A, B])} and I answer {PACKET}",
+        f"You sent {format_packet(build_packet([A, B]))} and I answer {PACKET}",
         f"<think>Perhaps {reply('A draft.')}</think>\n{PACKET}",
         f"Perhaps {reply('A draft.')}\n</think>\n{PACKET}",
     ],

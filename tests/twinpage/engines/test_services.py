@@ -21,7 +21,7 @@ from twinpage.engines.choice import withheld_variables
 from twinpage.engines.endpoint import Endpoint
 from twinpage.engines.protocol import Remedy
 from twinpage.messages.errors import TwinpageError
-from twinpage.translate.send import dispatch
+from twinpage.translate.send import requester
 
 MANY = "".join(f"这是第 {n} 段。\n\n" for n in range(40))
 
@@ -32,7 +32,7 @@ def numbered(source):
 
 @pytest.fixture(autouse=True)
 def environment(monkeypatch):
-    monkeypatch.setattr(dispatch, "FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr(requester, "FIRST_BACKOFF", 0.01)
     for name in [name for name in os.environ if name.startswith(("OPENAI_", "ANTHROPIC_"))]:
         monkeypatch.delenv(name)
 

@@ -12,7 +12,7 @@ from twinpage.markdown.blocks import Notice
 from twinpage.markdown.parse.parser import parse
 from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
-from twinpage.translate.assemble.page import build
+from twinpage.translate.assemble.page import build_page
 from twinpage.translate.plan.draft import FreshSlot, PageDraft
 from twinpage.translate.review import shape
 
@@ -73,6 +73,8 @@ def test_a_corpus_translated_as_itself_comes_back_unchanged(corpora, tmp_path, n
         page, pair = parse(data, path), Pair(path, str(Path(path).with_stem("other")))
         # A new page leaves out its source's banner, so one that has a banner is written over itself.
         old = page if any(notice is not Notice.SWITCH for notice, _ in page.notices) else None
-        slots = (FreshSlot("", b, (b,) if old else (), text=shape.tidied(b, b.source)) for b in page.blocks)
-        assert build(PageDraft(pair, page, old, tuple(slots))).document.text == page.text, path
+        slots = (
+            FreshSlot("", b, (b,) if old else (), text=shape.tidy_answer(b, b.source)) for b in page.blocks
+        )
+        assert build_page(PageDraft(pair, page, old, tuple(slots))).document.text == page.text, path
     assert len(pages) > 30

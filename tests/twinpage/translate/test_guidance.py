@@ -18,8 +18,9 @@ from support.translating import (
 )
 from twinpage.markdown.parse import parser
 from twinpage.sync.comparison import Comparer
-from twinpage.translate.plan.guidance import with_guidance
-from twinpage.translate.segment import Example, WorkSegment, write_packet
+from twinpage.translate.packet.contents import build_packet, format_packet
+from twinpage.translate.plan.guidance import Guidance
+from twinpage.translate.segment import Example, WorkSegment
 
 ASKED = '[translate.instructions]\nen = "Spell as in Britain."\nja = "Be polite."\n'
 AVOID = '[translate.avoid]\nen = ["deleted"]\n'
@@ -119,7 +120,7 @@ def test_the_nearest_page_among_many_is_found_without_parsing_them(repo, monkeyp
     parsed, parse = [], parser.parse
     monkeypatch.setattr(parser, "parse", lambda *given: parsed.append(given[1]) or parse(*given))
     project = repo.project()
-    [segment] = with_guidance([WorkSegment("a", ZH, "快照可以轮换。")], project, Comparer(project))
+    [segment] = Guidance(project, Comparer(project)).add_to([WorkSegment("a", ZH, "快照可以轮换。")])
     assert segment.examples[0].translation == "Snapshots are rotated every day."
     assert len(parsed) == 10
 
@@ -131,6 +132,6 @@ def test_a_request_has_a_few_examples_of_a_bounded_size_and_each_once():
         for n in range(25):
             own = Example(f"{n}".ljust(length, "例"), "e" * length, by_person=False, nearness=n / 25)
             segments.append(WorkSegment(str(n), ZH, NEW, examples=(shared, own)))
-        return "".join(each[0] for each in examples(json.loads(write_packet(segments))))
+        return "".join(each[0] for each in examples(json.loads(format_packet(build_packet(segments)))))
 
     assert (shown(10), shown(400)) == ("seeee", "se")

@@ -3,7 +3,7 @@ import pytest
 from support.repo import Repo
 from support.translating import start
 from twinpage.translate.outcome import Options
-from twinpage.translate.work import Work
+from twinpage.translate.work import start_work
 
 LONG = "此命令会清空缓存目录。正在运行的任务会因此失败，所以请先停止所有任务，再确认没有其他进程在使用它。"
 CASES = [
@@ -57,9 +57,9 @@ CASES = [
 def judged(repo, source, answer):
     repo.write("docs/zh-CN/guide.md", f"{source}\n")
     project = repo.project()
-    work = Work(project, project.pairs, Options(dry_run=True))
+    work = start_work(project, project.pairs, Options(dry_run=True))
     (name,) = work.segments
-    return work.judge(name, answer)
+    return work.answers.judge(name, answer)
 
 
 @pytest.fixture(scope="module")

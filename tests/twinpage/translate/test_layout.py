@@ -9,8 +9,9 @@ from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
-from twinpage.translate.assemble.page import build
-from twinpage.translate.plan.draft import FreshSlot, PageDraft, plan_page
+from twinpage.translate.assemble.page import build_page
+from twinpage.translate.plan.draft import FreshSlot, PageDraft
+from twinpage.translate.plan.drafting import plan_page
 from twinpage.translate.review import shape
 
 
@@ -68,7 +69,7 @@ PAIR = Pair(ZH, EN, GENERATED)
 
 def translated(page, change):
     slots = tuple(FreshSlot("", block, text=change(block.source)) for block in page.blocks)
-    return build(PageDraft(PAIR, page, None, slots))
+    return build_page(PageDraft(PAIR, page, None, slots))
 
 
 @settings(derandomize=True, max_examples=120, deadline=None)
@@ -82,7 +83,7 @@ def test_any_page_with_each_block_translated_as_itself_comes_back_unchanged(text
 def test_other_words_pass_as_answers_and_land_in_the_same_structure(text):
     page = parse_text(text)
     for block in page.blocks:
-        shape.read(block, block.source.replace("甲", "Alpha"), {})
+        shape.parse_answer(block, block.source.replace("甲", "Alpha"), {})
     written = translated(page, lambda source: source.replace("甲", "Alpha")).document
     expected = parse_text(text.replace("甲", "Alpha"))
     assert [b.fingerprint for b in written.blocks] == [b.fingerprint for b in expected.blocks]
@@ -93,18 +94,18 @@ def test_other_words_pass_as_answers_and_land_in_the_same_structure(text):
 def test_after_any_rearrangement_the_page_has_its_sources_blocks_and_is_in_sync(parts, data):
     first = translated(parse_text("\n\n".join(parts)), lambda source: source.replace("甲", "Alpha"))
     text = "\n\n".join(data.draw(st.lists(st.one_of(st.sampled_from(parts), LEAVES), max_size=5)))
-    source, record = parse_text(text), first.record()
+    source, record = parse_text(text), first.build_record()
     verdicts = tuple(match_record(record, source.blocks, first.document.blocks, PAIR.languages))
     draft = plan_page(PAIR, source, first.document, verdicts, record)
     assert not draft.hand_edits
     answers = {
-        s.id: FreshSlot(s.id, s.block, s.old, text=s.block.source.replace("甲", "Alpha"))
+        s.id: FreshSlot(s.id, s.block, s.old_target, text=s.block.source.replace("甲", "Alpha"))
         for s in draft.unanswered
     }
-    second = build(draft.answered(answers))
+    second = build_page(draft.with_answers(answers))
     expected = parse_text(text.replace("甲", "Alpha"))
     assert [b.fingerprint for b in second.document.blocks] == [b.fingerprint for b in expected.blocks]
-    after = match_record(second.record(), source.blocks, second.document.blocks, PAIR.languages)
+    after = match_record(second.build_record(), source.blocks, second.document.blocks, PAIR.languages)
     assert all(verdict.state == "synced" for verdict in after)
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.messages.errors import TwinpageError
+from twinpage.translate.packet.contents import build_instructions, build_packet, format_packet
 from twinpage.translate.packet.reading import read_answers
-from twinpage.translate.segment import WorkSegment, instructions, write_packet
+from twinpage.translate.segment import WorkSegment
 
 SEGMENT = WorkSegment(
     "a1", "zh/a.md", "回退到旧版。", "指南", "回退。", "Fall back.", (("回退", "fallback"),)
@@ -13,11 +14,11 @@ SEGMENT = WorkSegment(
 
 
 def test_a_packet_has_the_published_fields_and_readable_chinese():
-    text = write_packet([SEGMENT])
+    text = format_packet(build_packet([SEGMENT]))
     assert "回退到旧版。" in text
     assert json.loads(text) == {
         "version": 1,
-        "instructions": instructions([SEGMENT]),
+        "instructions": build_instructions([SEGMENT]),
         "segments": [
             {
                 "id": "a1",
@@ -37,12 +38,15 @@ def test_a_packet_has_the_published_fields_and_readable_chinese():
 
 def test_a_packet_in_both_directions_names_neither_in_its_instructions():
     back = WorkSegment("b", "b.md", "Hello.", languages=(ENGLISH, CHINESE))
-    assert "into its `target_language`" in json.loads(write_packet([SEGMENT, back]))["instructions"]
+    assert (
+        "into its `target_language`"
+        in json.loads(format_packet(build_packet([SEGMENT, back])))["instructions"]
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_filled_segments_are_read_and_open_ones_left_out(encoding):
-    packet = json.loads(write_packet([SEGMENT, WorkSegment("b", "b.md", "好。")]))
+    packet = json.loads(format_packet(build_packet([SEGMENT, WorkSegment("b", "b.md", "好。")])))
     packet["segments"][0]["translation"] = "Fall back — now."
     assert read_answers(json.dumps(packet, ensure_ascii=False).encode(encoding), "p.json") == {
         "a1": "Fall back — now."

@@ -1,7 +1,7 @@
 """In a large project the pairs that are in sync are skipped, but no work is."""
 
 from support.translating import EN, SOURCE, TARGET, ZH, round_trip, start
-from twinpage.translate.plan.selection import worth_planning
+from twinpage.translate.plan.selection import select_pairs_to_plan
 
 
 def test_only_pairs_that_changed_link_to_one_or_lack_a_banner_or_block_are_planned(repo):
@@ -17,6 +17,6 @@ def test_only_pairs_that_changed_link_to_one_or_lack_a_banner_or_block_are_plann
     repo.commit()
     repo.replace(ZH, "安装", "用法")
     project = repo.project()
-    planned = {pair.target for pair in worth_planning(project, project.pairs)}
+    planned = {pair.target for pair in select_pairs_to_plan(project, project.pairs)}
     assert planned == {EN, "docs/en/plinks.md", "docs/en/pbare.md", "docs/en/pshort.md"}
     assert round_trip(repo).code == 0

@@ -12,6 +12,8 @@ from twinpage.translate.segment import WorkSegment
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """What the user has asked of a run."""
+
     afresh: bool = False
     """Translate every block again."""
     force: bool = False
@@ -24,7 +26,7 @@ class Options:
     skip_debt: bool = False
     """Leave the blocks that the record holds as debt as they are."""
     before_writing: Callable[[Sequence[FileChange]], None] | None = None
-    """Is told, once, of all that is about to be written."""
+    """Is called once, with all that is about to be written."""
     base: str | None = None
     """Translate only what the branch has changed since it left this revision."""
     limit: int | None = None
@@ -34,9 +36,15 @@ class Options:
     keeps_answers: bool = False
     """Keep the answers of a page that is written, for a caller who may yet have to write it again."""
 
+    def only_proposes(self, pair: Pair) -> bool:
+        """Return whether a change to this pair is only shown, as for a mirrored pair without `--apply`."""
+        return pair.mode.either_leads and not self.apply
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """A failure or a warning, with its place and the next step."""
+
     path: str
     line: int
     message: str
@@ -61,14 +69,18 @@ class Update:
 
     @property
     def pages(self) -> list[FileChange]:
-        """The changes, less that of the record."""
+        """The changes to the pair's two pages, without those to its record or images."""
         return [change for change in self.changes if change.path in (self.pair.source, self.pair.target)]
+
+    @property
+    def new_files(self) -> list[str]:
+        return [change.path for change in self.changes if change.before is None]
 
     @property
     def is_removal(self) -> bool:
         return any(change.after is None for change in self.pages)
 
-    def then(self, later: "Update") -> "Update":
+    def combine_with(self, later: "Update") -> "Update":
         """Return one update that does what this one and a later one of the same pair do."""
         changes = {change.path: change for change in self.changes}
         for change in later.changes:
@@ -78,10 +90,12 @@ class Update:
 
 @dataclass(slots=True)
 class Translation:
+    """The outcome of a run, which grows as the run goes on."""
+
     updates: list[Update] = field(default_factory=list)
-    """Written, unless this is a dry run."""
+    """The updates that were written, or would be in a dry run."""
     proposals: list[Update] = field(default_factory=list)
-    """For mirrored pairs; not written."""
+    """The updates to mirrored pairs, which are not written."""
     failures: list[Problem] = field(default_factory=list)
     """Each kept a page from being written, or an answer from being used."""
     warnings: list[Problem] = field(default_factory=list)
@@ -96,12 +110,15 @@ class Translation:
     usage: str = ""
     """The engine's requests and tokens, in words."""
 
-    def note(self, pair: Pair, notes: Sequence[str]) -> None:
-        """Warn, once in a run, of what a rule did not judge."""
+    def add_notes(self, pair: Pair, notes: Sequence[str]) -> None:
+        """Add a warning for each note on what a rule did not judge, unless the run has it already."""
         for note in notes:
             if all(warning.message != note for warning in self.warnings):
                 self.warnings.append(Problem(pair.source, 1, note))
 
     @property
     def changes(self) -> list[FileChange]:
-        return [change for update in self.updates for change in update.changes]
+        changes: list[FileChange] = []
+        for update in self.updates:
+            changes += update.changes
+        return changes

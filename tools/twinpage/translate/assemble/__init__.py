@@ -1,1 +1,4 @@
-"""Write the page from the answers and the old translation."""
+"""Put pages together from the answers and the old translations, and write them.
+
+`page.py` builds one page, `updates.py` turns the pages of a run into changes, and `write.py` makes them.
+"""

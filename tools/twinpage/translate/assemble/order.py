@@ -1,7 +1,8 @@
 """Put the pieces of a page in order.
 
 What stays keeps the order of the target. What is new or has moved comes after its neighbour in the source,
-and what only the target has goes wherever the block above it goes.
+and what only the target has goes wherever the block above it goes. Two pieces may be equal, so a piece is
+named by its `id()`, and the top of the page by None.
 """
 
 from collections import defaultdict, deque
@@ -11,28 +12,39 @@ from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.write.pieces import Piece, is_meta
 
 
-def in_order(pieces: Sequence[Piece]) -> list[Piece]:
-    in_target = sorted((piece for piece in pieces if piece.old), key=_target_position)
-    own_blocks = _own_blocks(in_target)
+def order_pieces(pieces: Sequence[Piece]) -> list[Piece]:
+    """Return the pieces in the order in which they are written, with the front matter first."""
+    in_target = sorted((piece for piece in pieces if piece.old), key=position_in_target)
+    own_pieces_after = _attach_own_pieces(in_target)
     ordered: list[Piece] = []
-    waiting = deque(own_blocks[None])
-    last = None
-    for piece in _shared_in_order(pieces, in_target):
-        while waiting and not _goes_before(piece, waiting[0], last):
+    waiting = deque(own_pieces_after[None])
+    previous = None
+    for piece in _order_shared_pieces(pieces, in_target):
+        while waiting and not _goes_before(piece, waiting[0], previous):
             ordered.append(waiting.popleft())
         ordered.append(piece)
-        waiting += own_blocks[id(piece)]
-        last = piece
-    return sorted([*ordered, *waiting], key=lambda piece: not is_meta(piece))
+        waiting += own_pieces_after[id(piece)]
+        previous = piece
+    ordered += waiting
+    return sorted(ordered, key=lambda piece: not is_meta(piece))
 
 
-def _shared_in_order(pieces: Sequence[Piece], in_target: Sequence[Piece]) -> list[Piece]:
-    """Order the pieces that have a source."""
+def position_in_target(piece: Piece) -> int:
+    """Return where a piece stood in the old target, as a key for sorting."""
+    return piece.old.start if piece.old else -1
+
+
+def _position_in_source(piece: Piece) -> int:
+    return piece.source.start if piece.source else -1
+
+
+def _order_shared_pieces(pieces: Sequence[Piece], in_target: Sequence[Piece]) -> list[Piece]:
+    """Order the pieces that have a source. Each new or moved one follows the last staying one above it."""
     staying = [piece for piece in in_target if piece.source and not piece.moved]
     followers: dict[int | None, list[Piece]] = {id(piece): [] for piece in staying}
+    followers[None] = []
     leader = None
-    followers[leader] = []
-    for piece in sorted((piece for piece in pieces if piece.source), key=_source_position):
+    for piece in sorted((piece for piece in pieces if piece.source), key=_position_in_source):
         if id(piece) in followers:
             leader = id(piece)
         else:
@@ -43,49 +55,50 @@ def _shared_in_order(pieces: Sequence[Piece], in_target: Sequence[Piece]) -> lis
     return ordered
 
 
-def _own_blocks(in_target: Sequence[Piece]) -> dict[int | None, list[Piece]]:
-    """Return the pieces that only the target has, by the identity of the piece that they follow.
+def _attach_own_pieces(in_target: Sequence[Piece]) -> dict[int | None, list[Piece]]:
+    """Return the pieces that only the target has, by the piece that they follow.
 
     A section of the target's own stays where it is, unless it is part of a section that moves.
     """
-    own_blocks = defaultdict(list)
-    leader = last_staying = None
+    own_pieces_after = defaultdict(list)
+    leader = None
+    last_staying = None
     section_level = 0
     for piece in in_target:
         level = _heading_level(piece.old)
         if piece.source:
             leader = id(piece)
-            last_staying = last_staying if piece.moved else leader
-            section_level = level or section_level
-            continue
-        if 0 < level <= section_level:
-            leader = last_staying
-        own_blocks[leader].append(piece)
-    return own_blocks
+            if not piece.moved:
+                last_staying = leader
+            if level:
+                section_level = level
+        else:
+            if 0 < level <= section_level:
+                leader = last_staying
+            own_pieces_after[leader].append(piece)
+    return own_pieces_after
 
 
-def _goes_before(piece: Piece, own: Piece, last: Piece | None) -> bool:
-    """Whether a piece that is new in its place belongs to something that a target's own block would end."""
-    new, other = piece.source, own.old
-    if not (new and other) or (piece.old and not piece.moved):
-        return bool(piece.old and other and piece.old.start < other.start)
-    if other.kind is Kind.HEADING:
-        return not 0 < _heading_level(new) <= other.level
-    if new.boxes > other.boxes:
+def _goes_before(piece: Piece, own_piece: Piece, previous: Piece | None) -> bool:
+    """Return whether a piece comes before one that only the target has.
+
+    One that is new in its place does so if it belongs to a section, box, list or table which that would end.
+    """
+    block, own_block = piece.source, own_piece.old
+    assert block is not None and own_block is not None
+    if piece.old and not piece.moved:
+        return piece.old.start < own_block.start
+    if own_block.kind is Kind.HEADING:
+        starts_next_section = 0 < _heading_level(block) <= own_block.level
+        return not starts_next_section
+    if block.boxes > own_block.boxes:
         return True
-    if other.container or other.items:
+    if own_block.container or own_block.items:
         return False
-    goes_on = bool(last and last.source and new.container and new.container == last.source.container)
-    return goes_on or new.items > 0 or (new.kind is Kind.ITEM and new.level > 1)
+    if previous and previous.source and block.container and block.container == previous.source.container:
+        return True
+    return block.items > 0 or (block.kind is Kind.ITEM and block.level > 1)
 
 
 def _heading_level(block: Block | None) -> int:
     return block.level if block and block.kind is Kind.HEADING else 0
-
-
-def _source_position(piece: Piece) -> int:
-    return piece.source.start if piece.source else -1
-
-
-def _target_position(piece: Piece) -> int:
-    return piece.old.start if piece.old else -1

@@ -1,5 +1,5 @@
 """The three-way edit of one block: from the old source, the new source and today's translation.
 
 Whatever the source's change does not reach keeps its bytes, and a translator is asked only where the change
-reaches words.
+reaches words. Start at `block.py`.
 """

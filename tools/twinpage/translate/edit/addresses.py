@@ -5,66 +5,95 @@ from twinpage.links.relative import resolve
 from twinpage.links.substitution import learn_substitution
 from twinpage.markdown.write.addresses import replace_urls
 from twinpage.translate.edit.conventions import PairConventions
-from twinpage.translate.edit.texts import ASK, EditedText, Versions
+from twinpage.translate.edit.texts import NEEDS_ANSWER, EditedText, Versions
 
 
-def edit_addresses(versions: Versions, habits: PairConventions) -> EditedText | None:
+def edit_addresses(versions: Versions, conventions: PairConventions) -> EditedText | None:
     """Give the translation the new addresses, or ask where it has its own. Return None if more has changed.
 
     A relative address is written as the source has it, and is turned when the page is put together.
     """
-    old, new, translation = ([link.url for link in block.links] for block in versions)
-    if len(old) != len(new) or old == new:
+    old_urls = [link.url for link in versions.old_source.links]
+    new_urls = [link.url for link in versions.new_source.links]
+    if len(old_urls) != len(new_urls) or old_urls == new_urls:
         return None
-    changed = {before: after for before, after in zip(old, new, strict=True) if before != after}
-    if replace_urls(versions.old_source.source, changed).split() != versions.new_source.source.split():
+    changes = {old: new for old, new in zip(old_urls, new_urls, strict=True) if old != new}
+    if replace_urls(versions.old_source.source, changes).split() != versions.new_source.source.split():
         return None
-    counterparts = _counterparts(old, translation)
+
+    counterparts = _match_addresses(old_urls, [link.url for link in versions.translation.links])
     replacements = {}
-    for before, after in changed.items():
-        url = _followed(before, after, counterparts[before], habits) if before in counterparts else None
-        if url is None:
-            return ASK
-        replacements[counterparts[before]] = url
-    written = versions.translation.source
-    if any(replace_urls(written, {url: f"{url}x"}) == written for url in replacements):
-        return None  # it is a bare address, or stands in a definition
-    return EditedText(replace_urls(written, replacements))
+    for old_url, new_url in changes.items():
+        if old_url not in counterparts:
+            return NEEDS_ANSWER
+        replacement = _follow_change(old_url, new_url, counterparts[old_url], conventions)
+        if replacement is None:
+            return NEEDS_ANSWER
+        replacements[counterparts[old_url]] = replacement
+
+    text = versions.translation.source
+    if not all(_can_replace(text, url) for url in replacements):
+        return None
+    return EditedText(replace_urls(text, replacements))
 
 
-def _counterparts(source: list[str], translation: list[str]) -> dict[str, str]:
-    """Pair each address with itself, and the rest in order if they are equally many and on like sites."""
-    found = {url: url for url in source if url in translation}
-    ours = [url for url in dict.fromkeys(source) if url not in found]
-    theirs = [url for url in dict.fromkeys(translation) if url not in found]
-    if len(ours) == len(theirs) == 1:
-        return found | {ours[0]: theirs[0]}
-    for url in ours:  # A translation may name them in another order.
-        alike = [other for other in theirs if _last_name(other) == _last_name(url)]
-        if len(alike) == 1:
-            found[url] = alike[0]
-    return found
+def _match_addresses(source_urls: list[str], translated_urls: list[str]) -> dict[str, str]:
+    """Return the translation's address for each of the source's, where that is clear.
+
+    An address pairs with itself. Of the rest, a single one on each side pairs up, and so do those that end
+    in the same name.
+    """
+    counterparts = {url: url for url in source_urls if url in translated_urls}
+    source_rest = [url for url in dict.fromkeys(source_urls) if url not in counterparts]
+    translated_rest = [url for url in dict.fromkeys(translated_urls) if url not in counterparts]
+    if len(source_rest) == len(translated_rest) == 1:
+        return counterparts | {source_rest[0]: translated_rest[0]}
+    for url in source_rest:  # A translation may name them in another order.
+        candidates = [candidate for candidate in translated_rest if _last_name(candidate) == _last_name(url)]
+        if len(candidates) == 1:
+            counterparts[url] = candidates[0]
+    return counterparts
 
 
 def _last_name(url: str) -> str:
-    return url.partition("#")[0].rstrip("/").rpartition("/")[2].partition(".")[0]
+    """Return `setup` for `https://example.com/en/setup.html#linux`."""
+    path = url.partition("#")[0].rstrip("/")
+    return path.rpartition("/")[2].partition(".")[0]
 
 
-def _followed(before: str, after: str, counterpart: str, habits: PairConventions) -> str | None:
-    """Return what the counterpart of `before` becomes, now that the source has `after`."""
-    pair = habits.pair
-    if counterpart == after or (resolve("", after) and resolve("", counterpart)):
-        return after
-    if strip_language(before, pair) == strip_language(after, pair):
-        return counterpart  # The source has only mended its own language.
-    if counterpart == before:
-        may_have_edition = strip_language(before, pair) != before or habits.links_to_own_edition(after)
-        return None if may_have_edition else after
-    (old_page, _, old_id), (new_page, _, new_id), (own_page, _, own_id) = (
-        url.partition("#") for url in (before, after, counterpart)
-    )
-    page = learn_substitution(old_page, own_page)(new_page)
-    if page is None or (new_id != old_id != own_id):
+def _follow_change(
+    old_url: str, new_url: str, translated_url: str, conventions: PairConventions
+) -> str | None:
+    """Return what the translation's address becomes, or None if that takes a translator."""
+    pair = conventions.pair
+    are_relative = resolve("", new_url) and resolve("", translated_url)
+    if translated_url == new_url or are_relative:
+        return new_url
+    if strip_language(old_url, pair) == strip_language(new_url, pair):
+        return translated_url  # The source has only mended its own language.
+    if translated_url == old_url:
+        named_a_language = strip_language(old_url, pair) != old_url
+        return None if named_a_language or conventions.links_to_own_edition(new_url) else new_url
+    return _change_own_address(old_url, new_url, translated_url)
+
+
+def _change_own_address(old_url: str, new_url: str, translated_url: str) -> str | None:
+    """Return an address that differs from the source's new one as the translation's did from its old one."""
+    old_page, _, old_fragment = old_url.partition("#")
+    new_page, _, new_fragment = new_url.partition("#")
+    translated_page, _, translated_fragment = translated_url.partition("#")
+    page = learn_substitution(old_page, translated_page)(new_page)
+    if page is None:
         return None
-    fragment = own_id if new_id == old_id else new_id
+    if new_fragment == old_fragment:
+        fragment = translated_fragment
+    elif translated_fragment == old_fragment:
+        fragment = new_fragment
+    else:  # The fragment was translated, and nothing tells what the new one is called.
+        return None
     return f"{page}#{fragment}" if fragment else page
+
+
+def _can_replace(text: str, url: str) -> bool:
+    """Return whether `replace_urls` finds this address. It does not if it is bare, or in a definition."""
+    return replace_urls(text, {url: f"{url}x"}) != text

@@ -1,7 +1,11 @@
-"""Edit a listing, a formula or an HTML block line by line."""
+"""Edit a listing, a formula or an HTML block line by line.
+
+The old source's lines are paired with their translations. Where those lines are still in the new source,
+their translations stay. In each gap between them, the new lines are copied, or asked for if they hold words.
+Lines that only the translation has, such as a translator's comments, keep their place.
+"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 
 from twinpage.markdown.blocks import Block, Kind
@@ -10,160 +14,161 @@ from twinpage.markdown.elements.html import text_of
 from twinpage.markdown.write.addresses import replace_urls
 from twinpage.runtime.regex import lazy_regex
 from twinpage.translate.edit.conventions import PairConventions
+from twinpage.translate.edit.line_merge import Stretch, merge_answer
 from twinpage.translate.edit.pairing import diff, lines_at, pair_lines
-from twinpage.translate.edit.prose import has_remark, needs_translation, part_of
+from twinpage.translate.edit.prose import extract_part, has_comment, needs_translation
 from twinpage.translate.edit.texts import EditedText, Versions
 
 _QUOTED_PATH = lazy_regex(r"""["'][^"'\s]*/[^"'\s]*["']""")
-_PHRASE = lazy_regex(r"[^\W\d_]{2} [^\W\d_]{2}")
+_TWO_WORDS = lazy_regex(r"[^\W\d_]{2} [^\W\d_]{2}")
+_QUOTE = lazy_regex("[\"'`]")
 
 
-@dataclass
-class _Stretch:
-    """A stretch of the new translation."""
+class _LineGap:
+    """Neighbouring lines of the old source that have changed or gone, and what the translation has there."""
 
-    source: range
-    """The lines of the new source that it stands for. There are none for the translation's own lines."""
-    lines: list[str] | None
-    """None if they must come from an answer."""
-
-
-@dataclass
-class _ChangedLines:
-    """Neighbouring lines that the source's change reaches."""
-
-    old: list[str] = field(default_factory=list)
-    translated: list[str] = field(default_factory=list)
-    own: list[tuple[int, str]] = field(default_factory=list)
-    """Lines among them that only the translation has, each with how many of `old` come before it."""
+    def __init__(self) -> None:
+        self.old_lines: list[str] = []
+        self.translated_lines: list[str] = []
+        self.own_lines: list[tuple[int, str]] = []
+        """Lines that only the translation has, each with how many of `old_lines` come before it."""
 
 
-def edit_lines(versions: Versions, habits: PairConventions) -> EditedText:
+def edit_lines(versions: Versions, conventions: PairConventions) -> EditedText:
     """Keep the lines that did not change, copy those with no words, and ask for the rest."""
-    parts = list(_Merger(versions, habits).parts())
-    new = versions.new_source.source.split("\n")
-    if any(part.lines is None for part in parts):
-        return EditedText(merge=partial(_merged, parts, new))
-    return EditedText("\n".join(line for part in parts for line in part.lines or ()))
+    editor = _LineEditor(versions, conventions)
+    stretches = list(editor.plan_stretches())
+    lines = []
+    for stretch in stretches:
+        if stretch.lines is None:
+            return EditedText(merge=partial(merge_answer, stretches, editor.new_lines))
+        lines += stretch.lines
+    return EditedText("\n".join(lines))
 
 
-class _Merger:
-    def __init__(self, versions: Versions, habits: PairConventions) -> None:
-        self._versions, self._language = versions, habits.pair.source_language
-        self._localised = partial(habits.localised, versions.new_source)
-        self._old, self._new, self._translated = (block.source.split("\n") for block in versions)
-        self._spans = pair_lines(self._old, self._translated)
-        self._gone = set(map(str.strip, self._old)) - set(map(str.strip, self._new))
+class _LineEditor:
+    def __init__(self, versions: Versions, conventions: PairConventions) -> None:
+        self._versions = versions
+        self._conventions = conventions
+        self._language = conventions.pair.source_language
+        self.new_lines = versions.new_source.source.split("\n")
 
-    def parts(self) -> Iterator[_Stretch]:
-        unchanged = {}
-        for span, is_equal in diff(self._old, self._new, str.strip):
-            if is_equal:
-                unchanged[span.source.start] = span.target.start
-        change, position, follows_text = _ChangedLines(), 0, False
-        for span in self._spans:
-            old, translated = lines_at(self._old, span.source), lines_at(self._translated, span.target)
-            place = _place_now(span.source, unchanged)
-            if not old:
-                change.own += [
-                    (len(change.old), line) for line in translated if line.strip() not in self._gone
-                ]
-            elif place is None:
-                change.old += old
-                change.translated += translated
-            else:
-                is_text = self._is_translated_text(old, translated)
-                yield from self._changed(change, range(position, place.start), follows_text or is_text)
-                yield _Stretch(place, _indented(translated, old[0], self._new[place.start]))
-                change, position, follows_text = _ChangedLines(), place.stop, is_text
-        yield from self._changed(change, range(position, len(self._new)), follows_text)
+    def plan_stretches(self) -> Iterator[Stretch]:
+        """Yield the new translation, from top to bottom."""
+        old_source = self._versions.old_source.source.split("\n")
+        translation = self._versions.translation.source.split("\n")
+        new_number_of = _match_unchanged_lines(old_source, self.new_lines)
+        deleted = set(map(str.strip, old_source)) - set(map(str.strip, self.new_lines))
 
-    def _changed(self, change: _ChangedLines, place: range, is_beside_text: bool) -> Iterator[_Stretch]:
-        """Yield what stands for the new lines at `place`, with the translation's own lines among them."""
-        new = lines_at(self._new, place)
-        is_asked = bool(new) and change.translated != new and self._needs_answer(change, new, is_beside_text)
-        start = place.start
-        for offset, line in change.own:
-            if line in new:  # Someone has made this change already.
+        gap = _LineGap()
+        gap_start = 0  # in the new source
+        follows_text = False
+        for pairing in pair_lines(old_source, translation):
+            old_lines = lines_at(old_source, pairing.source)
+            translated_lines = lines_at(translation, pairing.target)
+            if not old_lines:
+                own_lines = [line for line in translated_lines if line.strip() not in deleted]
+                gap.own_lines += [(len(gap.old_lines), line) for line in own_lines]
+                continue
+            span = _find_in_new_source(pairing.source, new_number_of)
+            if span is None:
+                gap.old_lines += old_lines
+                gap.translated_lines += translated_lines
+                continue
+            is_text = self._is_translated_text(old_lines, translated_lines)
+            yield from self._fill_gap(gap, range(gap_start, span.start), follows_text or is_text)
+            yield Stretch(span, _reindent(translated_lines, old_lines[0], self.new_lines[span.start]))
+            gap = _LineGap()
+            gap_start = span.stop
+            follows_text = is_text
+        yield from self._fill_gap(gap, range(gap_start, len(self.new_lines)), follows_text)
+
+    def _fill_gap(self, gap: _LineGap, span: range, is_beside_text: bool) -> Iterator[Stretch]:
+        """Yield what stands for the new source's lines at `span`, with the translation's own among them."""
+        new_lines = lines_at(self.new_lines, span)
+        needs_answer = self._needs_answer(gap, new_lines, is_beside_text)
+        start = span.start
+        for lines_above, own_line in gap.own_lines:
+            if own_line in new_lines:  # Someone has made this change already.
                 continue
             # A comment stays above the line that it was above, and inside the fence.
-            end = place.stop if offset == len(change.old) else min(place.start + offset, place.stop)
-            end = max(start, min(end, len(self._new) - 1))
-            yield self._part(range(start, end), is_asked)
-            yield _Stretch(range(0), [line])
+            was_last = lines_above == len(gap.old_lines)
+            end = span.stop if was_last else min(span.start + lines_above, span.stop)
+            end = max(start, min(end, len(self.new_lines) - 1))
+            yield self._ask_or_copy(range(start, end), needs_answer)
+            yield Stretch(range(0), [own_line])
             start = end
-        yield self._part(range(start, place.stop), is_asked)
+        yield self._ask_or_copy(range(start, span.stop), needs_answer)
 
-    def _part(self, place: range, is_asked: bool) -> _Stretch:
-        if is_asked and place:
-            return _Stretch(place, None)
-        return _Stretch(place, [self._localised(line) for line in lines_at(self._new, place)])
+    def _ask_or_copy(self, span: range, needs_answer: bool) -> Stretch:
+        if needs_answer and span:
+            return Stretch(span, None)
+        block = self._versions.new_source
+        lines = lines_at(self.new_lines, span)
+        return Stretch(span, [self._conventions.localise_imports(block, line) for line in lines])
 
-    def _needs_answer(self, change: _ChangedLines, new: Sequence[str], is_beside_text: bool) -> bool:
-        is_new_text = is_beside_text and not change.old and self._versions.new_source.kind is Kind.CODE
-        if is_new_text and self._language.latin and any(map(_PHRASE.search, new)):
+    def _needs_answer(self, gap: _LineGap, new_lines: list[str], is_beside_text: bool) -> bool:
+        if not new_lines or new_lines == gap.translated_lines:
+            return False
+        is_added_to_text = (
+            is_beside_text and not gap.old_lines and self._versions.new_source.kind is Kind.CODE
+        )
+        if is_added_to_text and self._language.latin and any(map(_TWO_WORDS.search, new_lines)):
             return True
-        return self._was_translated(change.old, change.translated) or self._has_words(new)
+        return self._was_translated(gap.old_lines, gap.translated_lines) or self._has_words(new_lines)
 
-    def _was_translated(self, old: Sequence[str], translated: Sequence[str]) -> bool:
-        source, _, translation = self._versions
-        return bool(translated) and _bare(source, old) != _bare(translation, translated)
+    def _was_translated(self, old_lines: Sequence[str], translated_lines: Sequence[str]) -> bool:
+        if not translated_lines:
+            return False
+        old_source, _, translation = self._versions
+        return _normalise(old_source, old_lines) != _normalise(translation, translated_lines)
 
-    def _is_translated_text(self, old: Sequence[str], translated: Sequence[str]) -> bool:
-        """Whether these are lines of help or of a docstring, whose new neighbours are likely text too."""
-        is_code = has_remark("\n".join(old)) or any(sign in line for line in old for sign in ('"', "'", "`"))
-        return not is_code and self._was_translated(old, translated)
+    def _is_translated_text(self, old_lines: Sequence[str], translated_lines: Sequence[str]) -> bool:
+        """Return whether these are lines of help or of a docstring, whose new neighbours are likely text."""
+        text = "\n".join(old_lines)
+        is_code = has_comment(text) or _QUOTE.search(text)
+        return not is_code and self._was_translated(old_lines, translated_lines)
 
     def _has_words(self, lines: Sequence[str]) -> bool:
-        block, written = self._versions.new_source, "\n".join(lines)
-        part = part_of(block, written, text_of(written) if block.kind is Kind.HTML else written)
+        block = self._versions.new_source
+        written = "\n".join(lines)
+        part = extract_part(block, written, text_of(written) if block.kind is Kind.HTML else written)
         return needs_translation(block, self._language) and needs_translation(part, self._language)
 
 
-def _place_now(lines: range, unchanged: dict[int, int]) -> range | None:
-    """Return where these lines of the old source stand in the new one, if they are still as they were."""
-    start = unchanged.get(lines.start)
-    if start is None or any(unchanged.get(line) != start + offset for offset, line in enumerate(lines)):
+def _match_unchanged_lines(old_lines: Sequence[str], new_lines: Sequence[str]) -> dict[int, int]:
+    """Return the new number of each old line that has changed in nothing but the space around it."""
+    new_number_of = {}
+    for pairing, is_equal in diff(old_lines, new_lines, str.strip):
+        if is_equal:
+            new_number_of[pairing.source.start] = pairing.target.start
+    return new_number_of
+
+
+def _find_in_new_source(old_span: range, new_number_of: dict[int, int]) -> range | None:
+    """Return where these lines of the old source stand in the new one, if they are all there together."""
+    start = new_number_of.get(old_span.start)
+    if start is None:
         return None
-    return range(start, start + len(lines))
+    new_span = range(start, start + len(old_span))
+    return new_span if list(map(new_number_of.get, old_span)) == list(new_span) else None
 
 
-def _bare(block: Block, lines: Sequence[str]) -> str:
-    """The lines without their spaces, and without the addresses that are turned for each language."""
+def _normalise(block: Block, lines: Sequence[str]) -> str:
+    """Return the lines without their spaces, and without the addresses that are turned for each language."""
     text = replace_urls("\n".join(lines), {link.url: "" for link in block.links if "//" not in link.url})
     if esm.is_statement(block):
         text = _QUOTED_PATH.sub("", text)
     return "".join(text.split())
 
 
-def _indented(lines: list[str], old: str, new: str) -> list[str]:
+def _reindent(lines: list[str], old_source_line: str, new_source_line: str) -> list[str]:
     """Move the lines in or out as far as the source's line has moved."""
-    before, after = (line.removesuffix(line.lstrip()) for line in (old, new))
-    if before == after or not old.strip():
+    old_indent = old_source_line.removesuffix(old_source_line.lstrip())
+    new_indent = new_source_line.removesuffix(new_source_line.lstrip())
+    if old_indent == new_indent or not old_source_line.strip():
         return lines
-    return [after + line.removeprefix(before) if line.strip() else line for line in lines]
-
-
-def _merged(parts: Sequence[_Stretch], source: Sequence[str], answer: str) -> str:
-    """Take from an answer the lines that were asked for, and from the old translation all others."""
-    own = {line for part in parts if not part.source for line in part.lines or ()}.difference(source)
-    given = [line for line in answer.split("\n") if line not in own]
-    is_taken = [part.lines is None for part in parts for _ in part.source] + [False]
-    spans = pair_lines(source, given)
-    # The answer may wrap an asked line together with its neighbours, which then come from it too.
-    for where in [*(span.source for span in spans), *(part.source for part in parts)] * 2:
-        if any(is_taken[line] for line in where):
-            is_taken[where.start : where.stop] = [True] * len(where)
-    answered: list[list[str]] = [[] for _ in is_taken]
-    for span in spans:
-        line = span.source.start
-        if not span.source and line and not is_taken[line]:
-            line -= 1  # A line that the answer adds belongs to the asked line beside it.
-        answered[line] += lines_at(given, span.target)
-    lines = []
-    for part in parts:
-        if part.source and is_taken[part.source.start]:
-            lines += [line for number in part.source for line in answered[number]]
-        else:
-            lines += part.lines or ()
-    return "\n".join(lines)
+    moved = []
+    for line in lines:
+        moved.append(new_indent + line.removeprefix(old_indent) if line.strip() else line)
+    return moved

@@ -1,5 +1,10 @@
-"""Pair the lines of a listing with those of its translation."""
+"""Pair the lines of a listing with those of its translation.
 
+Equal lines pair first. Between them, runs of lines pair if they open alike, as a comment and its translation
+do. Within those, sentences pair in order, so that lines which are wrapped another way stay together.
+"""
+
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -8,11 +13,25 @@ from typing import NamedTuple
 from steadyhand.text.matching import find_longest_increasing, match_equal_values
 from twinpage.runtime.regex import lazy_regex
 
-_OPENING = lazy_regex(r"\s*+(</?\w++|`{3}|[!-~]*+)")
-_GOES_ON = lazy_regex(r"(?:[,，、]\n|[^.!?:。！？：\n]\n[^\w\n]*+[a-z])")
-"""A line break inside a sentence: after a comma, or before a word in lower case."""
-_FULL_STOP = lazy_regex(r"[.!?] +\S|[。！？]\s*\S")
-_NAME = lazy_regex(r"[A-Za-z0-9_]{2,}")
+_OPENING = lazy_regex(
+    r"""
+    \s*+
+    ( </?\w++       # a tag: <div
+    | `{3}          # a fence
+    | [!-~]*+       # any ASCII up to a space, or nothing: //
+    )
+    """,
+    re.VERBOSE,
+)
+_BREAK_IN_SENTENCE = lazy_regex(
+    r"""
+      [,，、]\n                                 # after a comma
+    | [^.!?:。！？：\n]\n[^\w\n]*+[a-z]         # before a word in lower case, with no full stop above it
+    """,
+    re.VERBOSE,
+)
+_INNER_FULL_STOP = lazy_regex(r"[.!?] +\S|[。！？]\s*\S")
+_NAME_OR_NUMBER = lazy_regex(r"[A-Za-z0-9_]{2,}")
 
 
 class LinePairing(NamedTuple):
@@ -22,86 +41,113 @@ class LinePairing(NamedTuple):
     target: range
 
 
-def pair_lines(source: Sequence[str], target: Sequence[str]) -> list[LinePairing]:
-    """Return spans that cover both texts in order.
+class _LineGroups(NamedTuple):
+    """Some lines of a text, cut into groups of neighbours."""
 
-    Equal lines pair first, and then lines that open alike, as a comment and its translation do. Lines that
-    are wrapped another way, or are one sentence, stay together.
-    """
-    spans: list[LinePairing] = []
-    for span, is_equal in diff(source, target, str.strip):
-        spans += [span] if is_equal else _by_opening(source, target, span)
-    return spans
+    labels: list[str]
+    """What each group is compared by."""
+    bounds: list[int]
+    """The line at which each group starts, and last the one at which they end."""
+
+    def lines_of(self, groups: range) -> range:
+        return range(self.bounds[groups.start], self.bounds[groups.stop])
+
+
+def pair_lines(source: Sequence[str], target: Sequence[str]) -> list[LinePairing]:
+    """Return pairings that cover both texts, in order."""
+    pairings: list[LinePairing] = []
+    for pairing, is_equal in diff(source, target, str.strip):
+        if is_equal:
+            pairings.append(pairing)
+        else:
+            pairings += _pair_by_opening(source, target, pairing)
+    return pairings
 
 
 def diff(
     old: Sequence[str], new: Sequence[str], key: Callable[[str], str]
 ) -> Iterator[tuple[LinePairing, bool]]:
-    """Yield each pair of equal lines and each stretch between them, with whether it is the former."""
+    """Yield each pair of lines with an equal key, with True, and each stretch between them, with False."""
     matches = sorted(match_equal_values(list(map(key, old)), list(map(key, new))).items())
-    here = there = 0
-    for position in find_longest_increasing([match[1] for match in matches]):
-        line, other = matches[position]
-        if here < line or there < other:
-            yield LinePairing(range(here, line), range(there, other)), False
-        here, there = line + 1, other + 1
-        yield LinePairing(range(line, here), range(other, there)), True
-    if here < len(old) or there < len(new):
-        yield LinePairing(range(here, len(old)), range(there, len(new))), False
+    old_start = 0
+    new_start = 0
+    for index in find_longest_increasing([new_number for _, new_number in matches]):
+        old_number, new_number = matches[index]
+        if old_start < old_number or new_start < new_number:
+            yield LinePairing(range(old_start, old_number), range(new_start, new_number)), False
+        old_start = old_number + 1
+        new_start = new_number + 1
+        yield LinePairing(range(old_number, old_start), range(new_number, new_start)), True
+    if old_start < len(old) or new_start < len(new):
+        yield LinePairing(range(old_start, len(old)), range(new_start, len(new))), False
 
 
-def lines_at(lines: Sequence[str], where: range) -> list[str]:
-    return list(lines[where.start : where.stop])
+def lines_at(lines: Sequence[str], span: range) -> list[str]:
+    """Return the lines whose numbers are in `span`."""
+    return list(lines[span.start : span.stop])
 
 
-def _by_opening(source: Sequence[str], target: Sequence[str], span: LinePairing) -> Iterator[LinePairing]:
-    ours, our_starts = _runs(source, span.source)
-    theirs, their_starts = _runs(target, span.target)
-    for runs, _ in diff(ours, theirs, str):
-        here = range(our_starts[runs.source.start], our_starts[runs.source.stop])
-        there = range(their_starts[runs.target.start], their_starts[runs.target.stop])
-        yield from _by_sentence(source, target, LinePairing(here, there))
+def _pair_by_opening(
+    source: Sequence[str], target: Sequence[str], spans: LinePairing
+) -> Iterator[LinePairing]:
+    source_runs = _group_by_opening(source, spans.source)
+    target_runs = _group_by_opening(target, spans.target)
+    for runs, _ in diff(source_runs.labels, target_runs.labels, str):
+        lines = LinePairing(source_runs.lines_of(runs.source), target_runs.lines_of(runs.target))
+        yield from _pair_by_sentence(source, target, lines)
 
 
-def _runs(lines: Sequence[str], where: range) -> tuple[list[str], list[int]]:
-    """Return what each run of lines opens with, and where each starts and the last one ends."""
-    openings, starts = [], [where.start]
-    for opening, run in groupby(_OPENING.findall(line)[0] for line in lines_at(lines, where)):
-        openings.append(opening)
-        starts.append(starts[-1] + len(list(run)))
-    return openings, starts
+def _group_by_opening(lines: Sequence[str], span: range) -> _LineGroups:
+    """Group lines into runs that open alike. Each is labelled with its opening."""
+    runs = _LineGroups(labels=[], bounds=[span.start])
+    for opening, run in groupby(_OPENING.findall(line)[0] for line in lines_at(lines, span)):
+        runs.labels.append(opening)
+        runs.bounds.append(runs.bounds[-1] + len(list(run)))
+    return runs
 
 
-def _by_sentence(source: Sequence[str], target: Sequence[str], span: LinePairing) -> Iterator[LinePairing]:
+def _pair_by_sentence(
+    source: Sequence[str], target: Sequence[str], spans: LinePairing
+) -> Iterator[LinePairing]:
+    source_sentences = _group_by_sentence(source, spans.source)
+    target_sentences = _group_by_sentence(target, spans.target)
+    for match in _match_sentences(source_sentences.labels, target_sentences.labels):
+        yield LinePairing(source_sentences.lines_of(match.source), target_sentences.lines_of(match.target))
+
+
+def _group_by_sentence(lines: Sequence[str], span: range) -> _LineGroups:
+    """Group lines wherever a sentence goes on in the next. Each group is labelled with its text."""
+    bounds = []
+    for number in span:
+        if number == span.start or not _BREAK_IN_SENTENCE.search(f"{lines[number - 1]}\n{lines[number]}"):
+            bounds.append(number)
+    bounds.append(span.stop)
+    return _LineGroups([" ".join(lines[start:stop]) for start, stop in pairwise(bounds)], bounds)
+
+
+def _match_sentences(source: Sequence[str], target: Sequence[str]) -> list[LinePairing]:
     """Pair sentences in order. Where the target has more, names and numbers tell which are its own."""
-    ours, our_starts = _sentences(source, span.source)
-    theirs, their_starts = _sentences(target, span.target)
-    if len(ours) == len(theirs):
-        matches = [LinePairing(range(n, n + 1), range(n, n + 1)) for n in range(len(ours))]
-    elif ours and len(theirs) > sum(len(_FULL_STOP.findall(sentence)) + 1 for sentence in ours):
-        matches = [each for each, _ in diff(*_landmarks(ours, theirs), str)]
-    else:
-        matches = [LinePairing(range(len(ours)), range(len(theirs)))]
-    for here, there in matches:
-        yield LinePairing(
-            range(our_starts[here.start], our_starts[here.stop]),
-            range(their_starts[there.start], their_starts[there.stop]),
-        )
+    if len(source) == len(target):
+        spans = [range(number, number + 1) for number in range(len(source))]
+        return [LinePairing(span, span) for span in spans]
+    source_count = sum(len(_INNER_FULL_STOP.findall(text)) + 1 for text in source)
+    if not source or len(target) <= source_count:
+        return [LinePairing(range(len(source)), range(len(target)))]
+
+    # A sentence is labelled with a name that each side has once. One that has none is like no other.
+    landmarks = _find_unique_names(source) & _find_unique_names(target)
+    source_labels = [_pick_landmark(text, landmarks, default="<") for text in source]
+    target_labels = [_pick_landmark(text, landmarks, default=">") for text in target]
+    return [pairing for pairing, _ in diff(source_labels, target_labels, str)]
 
 
-def _sentences(lines: Sequence[str], where: range) -> tuple[list[str], list[int]]:
-    """Return these lines, joined where a sentence goes on, and where each starts and the last one ends."""
-    starts = [n for n in where if n == where.start or not _GOES_ON.search(f"{lines[n - 1]}\n{lines[n]}")]
-    starts.append(where.stop)
-    return [" ".join(lines[start:stop]) for start, stop in pairwise(starts)], starts
+def _find_unique_names(sentences: Sequence[str]) -> set[str]:
+    """Return the names and numbers that exactly one of the sentences has."""
+    counts: Counter[str] = Counter()
+    for sentence in sentences:
+        counts.update(set(_NAME_OR_NUMBER.findall(sentence)))
+    return {name for name, count in counts.items() if count == 1}
 
 
-def _landmarks(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Name each sentence by the words that both sides have once. One that has none is like no other."""
-    counts = [Counter(word for text in side for word in set(_NAME.findall(text))) for side in (ours, theirs)]
-    shared = {word for word, count in counts[0].items() if count == counts[1][word] == 1}
-
-    def names(sentences: Sequence[str], otherwise: str) -> list[str]:
-        return [min(shared.intersection(_NAME.findall(text)), default=otherwise) for text in sentences]
-
-    return names(ours, "<"), names(theirs, ">")
+def _pick_landmark(sentence: str, landmarks: set[str], default: str) -> str:
+    return min(landmarks.intersection(_NAME_OR_NUMBER.findall(sentence)), default=default)

@@ -1,16 +1,14 @@
-"""What the project knows already: the earlier text of a source, and translations of the same block."""
+"""Look up what the project knows already: the earlier text of a source, and translations of a block."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block
 from twinpage.messages.errors import Unreadable
 from twinpage.project.discovery import languages_of
 from twinpage.project.modes import Mode
-from twinpage.project.pairs import Pair, record_path, record_target
+from twinpage.project.pairs import Pair, record_path
 from twinpage.project.patterns import Pattern
 from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
@@ -18,154 +16,142 @@ from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.history import History
 from twinpage.sync.migration import read_stored_record
 from twinpage.sync.record import Record
-from twinpage.sync.verdicts import fingerprints
-from twinpage.translate.plan.draft import FreshSlot, PageDraft, Recalled
+from twinpage.sync.verdicts import Fingerprints, Verdict, fingerprints
+from twinpage.translate.plan.block_search import BlockSearch
+from twinpage.translate.plan.draft import FreshSlot, KnownTranslation, PageDraft
+from twinpage.translate.plan.records import source_fingerprints
 from twinpage.translate.plan.relocation import Relocation
 
-_FEW_SEARCHES, _FEW_PASTS = 20, 4
-_MOST_HOMES = 3
-"""How many other pages are read for one block."""
-_KEPT_PAGES = 256
+_MOST_SINGLE_HISTORIES = 4
+"""For this many pairs, reading each one's own commits is quicker than reading all of history once."""
+_MOST_PAGES_FOR_A_BLOCK = 3
+_CACHED_PAGES = 256
 
 
-class _KnownTranslation(NamedTuple):
+class _TargetBlock(NamedTuple):
     block: Block
     unreviewed: bool
 
 
 class Memory:
+    """The project's earlier sources and existing translations, read only as far as a run asks for them."""
+
     def __init__(self, project: Project, comparer: Comparer, comparisons: Sequence[Comparison]) -> None:
         """`comparisons` are those of the run, which alone know what has left a page that has no record."""
-        self._project, self._comparer = project, comparer
+        self._project = project
+        self._comparer = comparer
         self._compared = {comparison.pair.target: comparison for comparison in comparisons}
         self._pairs = {pair.target: pair for pair in project.pairs}
-        self._searches = self._pasts = 0
-        self._translations_in = lru_cache(_KEPT_PAGES)(self._read_translations)
+        self._search = BlockSearch(project, self._pairs, self._compared)
+        self._histories_read = 0
+        self._translations_in = lru_cache(_CACHED_PAGES)(self._read_translations)
 
-    def earlier_blocks(self, pair: Pair, names: Set[str]) -> dict[str, Block]:
-        """Blocks that the source once had. A few pairs' own commits are quicker to read than all history."""
-        project, found = self._project, {}
-        self._pasts += bool(names)
-        if names and self._pasts <= _FEW_PASTS:
-            recent = Timeline(project.git, project.tree, project.pairs, project.tip, only=[pair])
-            found = History(project, recent).earlier_blocks(pair.source, names)
-        return found | self._comparer.history.earlier_blocks(pair.source, names - found.keys())
+    def find_earlier_blocks(self, pair: Pair, wanted: Set[str]) -> dict[str, Block]:
+        """Return the blocks with these fingerprints that the pair's source once had, by fingerprint."""
+        blocks: dict[str, Block] = {}
+        if wanted and self._histories_read < _MOST_SINGLE_HISTORIES:
+            self._histories_read += 1
+            project = self._project
+            timeline = Timeline(project.git, project.tree, project.pairs, project.tip, only=[pair])
+            blocks = History(project, timeline).earlier_blocks(pair.source, wanted)
+        return blocks | self._comparer.history.earlier_blocks(pair.source, wanted - blocks.keys())
 
-    def own_translations(
+    def find_own_translations(
         self, draft: PageDraft, record: Record, earlier: Mapping[str, Block]
-    ) -> dict[str, Recalled]:
+    ) -> dict[str, KnownTranslation]:
         """Return what the page's record holds for its fresh blocks, by the fingerprint of their source.
 
         `earlier` holds the recorded blocks that the source no longer has.
         """
-        if not draft.target:  # whoever deletes a page wants a new one
+        if not draft.target:  # Whoever deletes a page wants a new one.
             return {}
-        # A heading that only changed its level, or an item its depth, reads as it did.
-        by_text = {block.source: name for name, block in earlier.items()}
-        names = {s.block.fingerprint: by_text.get(s.block.source, s.block.fingerprint) for s in draft.fresh}
-        known = self._recorded(draft.pair.target, draft.target.blocks, record, set(names.values()))
-        found = {new: known[old] for new, old in names.items() if old in known}
-        return {name: Recalled(each.block.source, each.unreviewed) for name, each in found.items()}
+        # A heading that only changed its level, or an item its depth, is recorded under another fingerprint.
+        earlier_by_text = {block.source: fingerprint for fingerprint, block in earlier.items()}
+        recorded_as = {}
+        for slot in draft.fresh:
+            block = slot.block
+            recorded_as[block.fingerprint] = earlier_by_text.get(block.source, block.fingerprint)
 
-    def other_translations(self, slot: FreshSlot, pair: Pair) -> Iterator[Recalled]:
+        wanted = set(recorded_as.values())
+        recorded = self._find_recorded_targets(draft.pair.target, draft.target.blocks, record, wanted)
+        translations = {}
+        for fingerprint, old_fingerprint in recorded_as.items():
+            if target := recorded.get(old_fingerprint):
+                translations[fingerprint] = KnownTranslation(target.block.source, target.unreviewed)
+        return translations
+
+    def find_other_translations(self, slot: FreshSlot, pair: Pair) -> Iterator[KnownTranslation]:
         """Yield what other pages have for this block, people's first, with addresses that suit this page."""
-        homes = [
-            path for path in self._homes(slot.block) if path != pair.target and self._is_like(pair, path)
-        ]
-        homes.sort(key=lambda path: path not in self._pairs or self._pairs[path].mode.owns_target)
-        for path in homes[:_MOST_HOMES]:
-            if found := self._translations_in(path, pair.mode).get(slot.block.fingerprint):
-                relocation = Relocation(self._project.pages, path, pair.target, {})
-                yield Recalled(relocation.rewrite_block(found.block, found.block.source), found.unreviewed)
+        paths = []
+        for path in self._search.find_targets(slot.block):
+            if path != pair.target and self._has_same_languages(pair, path):
+                paths.append(path)
+        paths.sort(key=self._is_generated_or_gone)
+        for path in paths[:_MOST_PAGES_FOR_A_BLOCK]:
+            if target := self._translations_in(path, pair.mode).get(slot.block.fingerprint):
+                relocation = Relocation(self._project.pages, path, pair.target, moves={})
+                text = relocation.rewrite_block(target.block, target.block.source)
+                yield KnownTranslation(text, target.unreviewed)
 
-    def _read_translations(self, target: str, mode: Mode) -> dict[str, _KnownTranslation]:
-        """Return a page's translation of each source block that has exactly one.
+    def _read_translations(self, path: str, mode: Mode) -> dict[str, _TargetBlock]:
+        """Return a page's translation of each source block that has exactly one, by the source's fingerprint.
 
         A page that is gone is taken to have had `mode`.
         """
-        pair = self._pairs.get(target)
-        if pair is None:  # Only its record is left.
-            with suppress(Unreadable):
-                record = read_stored_record(self._records[target], record_path(target), mode)
-                return self._recorded(target, (), record, {name for entry in record for name in entry.source})
+        pair = self._pairs.get(path)
+        if pair is None:
+            return self._read_deleted_page(path, mode)
+        comparison = self._compared.get(path) or self._comparer.compare(pair)
+        if comparison.origin == "none":
             return {}
-        comparison = self._compared.get(target) or self._comparer.compare(pair)
-        found: dict[str, _KnownTranslation] = {}
-        for verdict in comparison.verdicts if comparison.origin != "none" else ():
-            source = fingerprints(verdict.source)
-            if verdict.state in ("changed", "removed") and verdict.entry:
-                source = verdict.entry.source if verdict.entry.target == fingerprints(verdict.target) else ()
-            if verdict.state != "unrecorded" and len(source) == len(verdict.target) == 1:
-                found.setdefault(source[0], _KnownTranslation(verdict.target[0], verdict.unreviewed))
-        return found
+        translations: dict[str, _TargetBlock] = {}
+        for verdict in comparison.verdicts:
+            source = _find_translated_source(verdict)
+            if len(source) == len(verdict.target) == 1:
+                translations.setdefault(source[0], _TargetBlock(verdict.target[0], verdict.unreviewed))
+        return translations
 
-    def _recorded(
-        self, target: str, today: Sequence[Block], record: Record, wanted: Set[str]
-    ) -> dict[str, _KnownTranslation]:
-        """Return the recorded translations of these blocks, from today's page or else from its history."""
+    def _read_deleted_page(self, path: str, mode: Mode) -> dict[str, _TargetBlock]:
+        """Return the translations of a page of which only the record is left."""
+        try:
+            record = read_stored_record(self._search.records[path], record_path(path), mode)
+            return self._find_recorded_targets(path, (), record, source_fingerprints(record))
+        except Unreadable:
+            return {}
+
+    def _find_recorded_targets(
+        self, path: str, present: Sequence[Block], record: Record, wanted: Set[str]
+    ) -> dict[str, _TargetBlock]:
+        """Return the recorded translations of the wanted source blocks, from the page or from its history."""
         entries = {}
         for entry in record:
             if len(entry.source) == len(entry.target) == 1 and entry.source[0] in wanted:
                 entries[entry.source[0]] = entry
-        blocks = {block.fingerprint: block for block in today}
-        names = {entry.target[0] for entry in entries.values()}
-        blocks |= self._comparer.history.earlier_blocks(target, names - blocks.keys())
-        found = {}
+        blocks = {block.fingerprint: block for block in present}
+        gone = {entry.target[0] for entry in entries.values()} - blocks.keys()
+        blocks |= self._comparer.history.earlier_blocks(path, gone)
+        targets = {}
         for source, entry in entries.items():
             if block := blocks.get(entry.target[0]):
-                found[source] = _KnownTranslation(block, entry.unreviewed)
-        return found
+                targets[source] = _TargetBlock(block, entry.unreviewed)
+        return targets
 
-    def _homes(self, block: Block) -> list[str]:
-        """Return the targets that may translate a block. A few are looked for sooner than all are indexed."""
-        self._searches += 1
-        if self._searches > _FEW_SEARCHES:
-            return self._index.get(block.fingerprint, [])
-        name, line = block.fingerprint.encode(), max(block.source.split("\n"), key=len).encode()
-        homes = [target for target, record in self._records.items() if name in record]
-        homes += [pair.target for pair, source in self._unrecorded.items() if line in source]
-        return [*self._in_this_run.get(block.fingerprint, ()), *homes]
+    def _is_generated_or_gone(self, path: str) -> bool:
+        return path not in self._pairs or self._pairs[path].mode.owns_target
 
-    @cached_property
-    def _index(self) -> dict[str, list[str]]:
-        homes = defaultdict(list, {name: list(targets) for name, targets in self._in_this_run.items()})
-        for target, record in self._records.items():
-            for word in set(record.decode(errors="replace").split()):
-                homes[word].append(target)
-        for pair in self._unrecorded:
-            source = self._project.pages.document(pair.source)
-            for name in set(fingerprints(source.blocks if source else ())):
-                homes[name].append(pair.target)
-        return homes
+    def _has_same_languages(self, pair: Pair, path: str) -> bool:
+        """Return whether another target is in the pair's languages. If it is gone, only its path tells."""
+        if path in self._pairs:
+            return self._pairs[path].languages == pair.languages
+        layouts = [layout for layout in self._project.layouts if any(Pattern(layout.target).find({path}))]
+        return not layouts or any(languages_of(layout) == pair.languages for layout in layouts)
 
-    @cached_property
-    def _in_this_run(self) -> dict[str, list[str]]:
-        """For the compared pairs that have no stored record, what their history gives."""
-        homes = defaultdict(list)
-        for target, comparison in self._compared.items():
-            if target not in self._records:
-                for name in {name for entry in comparison.record for name in entry.source}:
-                    homes[name].append(target)
-        return homes
 
-    @cached_property
-    def _records(self) -> dict[str, bytes]:
-        """The unparsed records, by their target."""
-        project = self._project
-        paths = [*project.stray_records, *map(record_path, self._pairs)]
-        return {record_target(path): project.pages.data(path) for path in paths if path in project.tree.paths}
-
-    @cached_property
-    def _unrecorded(self) -> dict[Pair, bytes]:
-        """The unparsed sources of the other translated pairs."""
-        known = self._records.keys() | self._compared.keys()
-        pairs = [pair for pair in self._pairs.values() if pair.target not in known]
-        paths = self._project.tree.paths
-        return {pair: self._project.pages.data(pair.source) for pair in pairs if pair.target in paths}
-
-    def _is_like(self, pair: Pair, target: str) -> bool:
-        """Whether another target is in the same languages. Of a page that is gone, only its path tells."""
-        if target in self._pairs:
-            return self._pairs[target].languages == pair.languages
-        layouts = [each for each in self._project.layouts if any(Pattern(each.target).find({target}))]
-        return not layouts or any(languages_of(each) == pair.languages for each in layouts)
+def _find_translated_source(verdict: Verdict) -> Fingerprints:
+    """Return the fingerprints of the source that a group's target is known to translate, if there is one."""
+    if verdict.state == "unrecorded":
+        return ()
+    if verdict.state in ("changed", "removed") and verdict.entry:
+        is_as_recorded = verdict.entry.target == fingerprints(verdict.target)
+        return verdict.entry.source if is_as_recorded else ()
+    return fingerprints(verdict.source)

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from twinpage.links.paths import file_at, keep_leading_dot, paths_in, replace_paths
@@ -17,103 +16,119 @@ from twinpage.project.pages import PageIndex
 from twinpage.sync.record import Record
 
 
-class Relocated(NamedTuple):
+class RelocatedPage(NamedTuple):
+    """A page whose addresses have been mended."""
+
     page: Document
     fingerprints: Mapping[str, str]
     """The new fingerprint of each block, by its old one."""
 
-    def record(self, old: Record) -> Record:
-        """Return the record that says of the new page what `old` said of the old one."""
+    def rewrite_record(self, record: Record) -> Record:
+        """Return the record that says of the new page what `record` said of the old one."""
         entries = []
-        for entry in old:
-            ahead = entry.ahead and self._renamed(entry.ahead)
-            entries.append(entry._replace(target=self._renamed(entry.target), ahead=ahead))
+        for entry in record:
+            ahead = None if entry.ahead is None else self._renew(entry.ahead)
+            entries.append(entry._replace(target=self._renew(entry.target), ahead=ahead))
         return tuple(entries)
 
-    def _renamed(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(self.fingerprints.get(name, name) for name in names)
+    def _renew(self, old_fingerprints: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(self.fingerprints.get(old, old) for old in old_fingerprints)
 
 
-def addresses_in(page: Document) -> set[str]:
-    """Return the addresses and paths of a page, without their fragments."""
-    found: set[str] = set()
-    for block in page.with_notices():
-        found.update(link.url.partition("#")[0] for link in block.links)
-        found.update(paths_in(block))
-    return found
+class Relocation(NamedTuple):
+    """Mends the addresses in a text that moves, or that links to files that move."""
 
-
-@dataclass(frozen=True)
-class Relocation:
     pages: PageIndex
-    """As they are before anything moves."""
+    """The pages as they are before anything moves."""
     old_path: str
+    """Where the text stood."""
     new_path: str
-    """Where the text stood, and where it will stand."""
+    """Where it will stand."""
     moves: Mapping[str, str]
     """The new path of each file that moves."""
     unchanged: frozenset[str] = frozenset()
     """Addresses to leave as they are."""
 
-    def pad(self, page: Document) -> Relocated:
-        data, edits = page.text.encode(), []
+    def rewrite_page(self, page: Document) -> RelocatedPage:
+        """Mend a page's addresses. It stays the same object if none changes, or if that would break it."""
+        text = self._rewrite_definitions(self._rewrite_blocks(page))
+        try:
+            new_page = page if text == page.text else parse_text(text, self.new_path)
+        except Unreadable:
+            new_page = page
+        if len(new_page.blocks) != len(page.blocks):
+            new_page = page
+        old_and_new = zip(page.blocks, new_page.blocks, strict=True)
+        return RelocatedPage(new_page, {old.fingerprint: new.fingerprint for old, new in old_and_new})
+
+    def rewrite_block(self, block: Block, written: str) -> str:
+        """Return the text of a block with its addresses mended."""
+        urls = {link.url: self._rewrite_address(link.url) for link in block.links}
+        paths = {}
+        for path in paths_in(block):
+            if path not in urls:
+                paths[path] = keep_leading_dot(self._rewrite_address(path), path)
+        changed_urls = {old: new for old, new in urls.items() if new != old}
+        return replace_urls(replace_paths(written, paths), changed_urls)
+
+    def _rewrite_blocks(self, page: Document) -> str:
+        data = page.text.encode()
+        edits = []
         for block in page.with_notices():
             if block.links or paths_in(block):
-                edits.append(
-                    (
-                        block.start,
-                        block.end,
-                        self.rewrite_block(block, data[block.start : block.end].decode()),
-                    )
-                )
-        text = splice(page.text, edits)
-        edits = [
-            (d.start, d.end, replace_urls(d.line, {d.url: self.address(d.url)}))
-            for d in read_definitions(text).values()
-        ]
-        text = splice(text, edits)
-        try:
-            moved = page if text == page.text else parse_text(text, self.new_path)
-        except Unreadable:
-            moved = page
-        if len(moved.blocks) != len(page.blocks):
-            moved = page
-        names = {old.fingerprint: new.fingerprint for old, new in zip(page.blocks, moved.blocks, strict=True)}
-        return Relocated(moved, names)
+                written = data[block.start : block.end].decode()
+                edits.append((block.start, block.end, self.rewrite_block(block, written)))
+        return splice(page.text, edits)
 
-    def address(self, url: str) -> str:
+    def _rewrite_definitions(self, text: str) -> str:
+        edits = []
+        for definition in read_definitions(text).values():
+            line = replace_urls(definition.line, {definition.url: self._rewrite_address(definition.url)})
+            edits.append((definition.start, definition.end, line))
+        return splice(text, edits)
+
+    def _rewrite_address(self, url: str) -> str:
         """Return what leads from the new path to where `url` led, or to where that has moved."""
-        written = url.partition("#")[0]
-        file = file_at(self.pages, self.old_path, written) if written else None
-        if file is None or written in self.unchanged:
+        address = url.partition("#")[0]
+        file = file_at(self.pages, self.old_path, address) if address else None
+        if file is None or address in self.unchanged:
             return url
         place = resolve(self.old_path, url)
         if file not in self.moves:
             return rebase_link(url, self.old_path, self.new_path) if place else url
+        new_file = self.moves[file]
         if place is None:
-            return _from_the_root(url, file, self.moves[file])
-        # An address may leave off `.md` or `/index.md`, or have `.html` in its place.
-        stem, path = place.path.removesuffix(".html"), self.moves[file]
+            return _rewrite_rooted_address(url, file, new_file)
+
+        # An address may leave off `.md` or `/index.md`, or have `.html` in its place. The new one does too.
+        stem = place.path.removesuffix(".html")
         left_off = file.removeprefix(stem)
-        if path.endswith(left_off):
-            path = path.removesuffix(left_off) + place.path.removeprefix(stem)
-        return point_link(url, self.new_path, path)
-
-    def rewrite_block(self, block: Block, written: str) -> str:
-        """Return the text of a block with its addresses mended."""
-        urls = {link.url: self.address(link.url) for link in block.links}
-        paths = {
-            path: keep_leading_dot(self.address(path), path) for path in paths_in(block) if path not in urls
-        }
-        urls = {url: new for url, new in urls.items() if new != url}
-        return replace_urls(replace_paths(written, paths), urls)
+        if new_file.endswith(left_off):
+            new_file = new_file.removesuffix(left_off) + place.path.removeprefix(stem)
+        return point_link(url, self.new_path, new_file)
 
 
-def _from_the_root(url: str, old: str, new: str) -> str:
-    """Replace the part of an address from the site's root in which two paths differ."""
-    shared = posixpath.commonpath([old, new])
-    before, after = (path[len(shared) :].rpartition(".")[0] for path in (old, new))
-    if before.endswith("/index") and after.endswith("/index"):
-        before, after = before.removesuffix("index"), after.removesuffix("index")
-    head, found, _ = url.partition("#")[0].rpartition(before)
-    return head + after + url[len(head + before) :] if found else url
+def list_addresses(page: Document) -> set[str]:
+    """Return the addresses and paths of a page, without their fragments."""
+    addresses: set[str] = set()
+    for block in page.with_notices():
+        addresses.update(link.url.partition("#")[0] for link in block.links)
+        addresses.update(paths_in(block))
+    return addresses
+
+
+def _rewrite_rooted_address(url: str, old_file: str, new_file: str) -> str:
+    """Replace, in an address from the site's root, the part in which the two paths differ.
+
+    If `docs/zh/a.md` moves to `docs/zh/guide/b.md`, then `/zh/a#top` becomes `/zh/guide/b#top`.
+    """
+    shared = len(posixpath.commonpath([old_file, new_file]))
+    old_part = old_file[shared:].rpartition(".")[0]
+    new_part = new_file[shared:].rpartition(".")[0]
+    if old_part.endswith("/index") and new_part.endswith("/index"):
+        old_part = old_part.removesuffix("index")
+        new_part = new_part.removesuffix("index")
+    head, match, _ = url.partition("#")[0].rpartition(old_part)
+    if not match:
+        return url
+    return head + new_part + url.removeprefix(head + old_part)

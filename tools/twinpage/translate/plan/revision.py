@@ -13,93 +13,120 @@ from twinpage.translate.edit.block import edit_block
 from twinpage.translate.edit.conventions import PairConventions
 from twinpage.translate.edit.prose import needs_translation
 from twinpage.translate.edit.texts import Versions
-from twinpage.translate.plan.draft import FreshSlot, PageDraft, Recalled
+from twinpage.translate.plan.draft import FreshSlot, KnownTranslation, PageDraft
 
 
 def revise_draft(
     draft: PageDraft,
     earlier: Mapping[str, Block],
-    recalled: Mapping[str, Recalled] | None,
-    habits: PairConventions,
+    recorded: Mapping[str, KnownTranslation] | None,
+    conventions: PairConventions,
 ) -> PageDraft:
-    """Return the draft with each fresh block's earlier source, edit and heading id.
+    """Return the draft with each fresh block's old source, edit and heading id.
 
-    `earlier` holds the source's earlier blocks by fingerprint, and `recalled` their recorded translations.
-    With None, the page is translated afresh, and nothing is reused.
+    `earlier` holds the source's earlier blocks, and `recorded` the recorded translations of today's, both
+    by fingerprint. If `recorded` is None, the page is translated afresh, and nothing is reused.
     """
-    ids = _HeadingIds(draft, habits)
+    heading_ids = _HeadingIds(draft, conventions)
     slots = []
     for slot in draft.slots:
         if isinstance(slot, FreshSlot):
-            if slot.old and not slot.edited and all(name in earlier for name in slot.recorded_source):
-                slot = replace(slot, before=tuple(earlier[name] for name in slot.recorded_source))
-            if _keeps_original(slot):
-                slot = replace(slot, unreviewed=False)
-            elif recalled is not None:
-                slot = _with_edit(slot, draft, habits)
-                may_reuse = slot.text is None or not slot.old
-                slot = replace(slot, recalled=recalled.get(slot.block.fingerprint), may_reuse=may_reuse)
-            else:
-                slot = _as_copy(slot, draft, habits)
-            slot = ids.given_to(slot) if slot.block.kind is Kind.HEADING else slot
+            slot = _add_old_source(slot, earlier)
+            slot = _decide_text(slot, recorded, conventions)
+            if slot.block.kind is Kind.HEADING:
+                slot = heading_ids.assign(slot)
         slots.append(slot)
     return replace(draft, slots=tuple(slots))
 
 
-def _with_edit(slot: FreshSlot, draft: PageDraft, habits: PairConventions) -> FreshSlot:
-    block, old = slot.block, slot.old
-    has_changed = slot.recorded_source != (block.fingerprint,)
-    if has_changed and len(slot.before) == len(old) == 1 and not is_placeholder(slot.before, old):
-        versions = Versions(slot.before[0], block, old[0])
-        edit = edit_block(versions, habits)
-        return replace(slot, text=edit.text, merge=edit.merge)
-    return _as_copy(slot, draft, habits)
+def _add_old_source(slot: FreshSlot, earlier: Mapping[str, Block]) -> FreshSlot:
+    is_found = all(fingerprint in earlier for fingerprint in slot.recorded_source)
+    if not slot.old_target or slot.undoes_hand_edit or not is_found:
+        return slot
+    return replace(slot, old_source=tuple(earlier[fingerprint] for fingerprint in slot.recorded_source))
 
 
-def _as_copy(slot: FreshSlot, draft: PageDraft, habits: PairConventions) -> FreshSlot:
-    if slot.text is None or _would_lose_words(slot, draft):
+def _decide_text(
+    slot: FreshSlot, recorded: Mapping[str, KnownTranslation] | None, conventions: PairConventions
+) -> FreshSlot:
+    """Give the slot its text where that needs no answer, and note what may be reused for it."""
+    if any(block.mark == KEEP for block in (slot.block, *slot.old_target)):
+        return replace(slot, unreviewed=False)
+    if recorded is None:
+        return _copy_or_ask(slot, conventions)
+
+    if _can_be_edited(slot):
+        edit = edit_block(Versions(slot.old_source[0], slot.block, slot.old_target[0]), conventions)
+        slot = replace(slot, text=edit.text, merge=edit.merge)
+    else:
+        slot = _copy_or_ask(slot, conventions)
+    may_reuse = slot.text is None or not slot.old_target
+    return replace(slot, recorded_translation=recorded.get(slot.block.fingerprint), may_reuse=may_reuse)
+
+
+def _can_be_edited(slot: FreshSlot) -> bool:
+    """Return whether one known source block has changed, and had one block as its real translation."""
+    has_changed = slot.recorded_source != (slot.block.fingerprint,)
+    is_one_to_one = len(slot.old_source) == len(slot.old_target) == 1
+    return has_changed and is_one_to_one and not is_placeholder(slot.old_source, slot.old_target)
+
+
+def _copy_or_ask(slot: FreshSlot, conventions: PairConventions) -> FreshSlot:
+    if slot.text is None or _would_lose_words(slot, conventions):
         return replace(slot, text=None)
-    return replace(slot, text=habits.localised(slot.block, slot.text), unreviewed=False)
+    return replace(slot, text=conventions.localise_imports(slot.block, slot.text), unreviewed=False)
 
 
-def _keeps_original(slot: FreshSlot) -> bool:
-    return any(block.mark == KEEP for block in (slot.block, *slot.old))
-
-
-def _would_lose_words(slot: FreshSlot, draft: PageDraft) -> bool:
-    """Whether a copy of the source would replace words of the target's own language."""
-    if slot.edited or fingerprints(slot.old) in (slot.recorded_source, (slot.block.fingerprint,)):
+def _would_lose_words(slot: FreshSlot, conventions: PairConventions) -> bool:
+    """Return whether a copy of the source would replace words of the target's own language."""
+    was_copy = fingerprints(slot.old_target) in (slot.recorded_source, (slot.block.fingerprint,))
+    if slot.undoes_hand_edit or was_copy:
         return False
-    alike = [old for old in slot.old if old.kind is slot.block.kind]
-    return any(needs_translation(old, draft.pair.target_language) for old in alike)
+    same_kind = [block for block in slot.old_target if block.kind is slot.block.kind]
+    return any(needs_translation(block, conventions.pair.target_language) for block in same_kind)
 
 
 class _HeadingIds:
     """Decides which explicit id each fresh heading of a draft gets, where that is not the source's own."""
 
-    def __init__(self, draft: PageDraft, habits: PairConventions) -> None:
-        self._habits = habits
+    def __init__(self, draft: PageDraft, conventions: PairConventions) -> None:
+        self._conventions = conventions
         self._in_source = written_ids(draft.source)
         self._in_target = written_ids(draft.target) if draft.target else {}
-        self._taken = {old.anchor for slot in draft.slots for old in slot.old if old in self._in_target}
+        self._taken = _find_taken_anchors(draft, self._in_target)
 
-    def given_to(self, slot: FreshSlot) -> FreshSlot:
-        heading, old = slot.block, slot.old[0] if slot.old else None
-        if old is None or old.kind is not Kind.HEADING:
+    def assign(self, slot: FreshSlot) -> FreshSlot:
+        """Return a heading's slot with the id that it keeps, or with the one that a new heading gets."""
+        heading = slot.block
+        is_new = not slot.old_target or slot.old_target[0].kind is not Kind.HEADING
+        if is_new:
             if heading in self._in_source or heading.anchor in self._taken:
                 return slot
-            return replace(slot, usual_id=self._habits.heading_id(heading))
-        if old not in self._in_target or slot.edited:
-            return slot
-        before = slot.before[0] if slot.before else None
-        if heading in self._in_source:
-            stays = before is not None and before.anchor == heading.anchor
-        else:
-            stays = before is None or before.anchor != old.anchor or not _had_explicit_id(before)
-        return replace(slot, own_id=self._in_target[old]) if stays else slot
+            return replace(slot, new_heading_id=self._conventions.build_heading_id(heading))
+        old_heading = slot.old_target[0]
+        if old_heading in self._in_target and not slot.undoes_hand_edit and self._keeps_id(slot, old_heading):
+            return replace(slot, kept_heading_id=self._in_target[old_heading])
+        return slot
+
+    def _keeps_id(self, slot: FreshSlot, old_heading: Block) -> bool:
+        """Return whether the target's explicit id stays. It goes if the source changed or dropped its own."""
+        old_source = slot.old_source[0] if slot.old_source else None
+        if slot.block in self._in_source:
+            return old_source is not None and old_source.anchor == slot.block.anchor
+        if old_source is None or old_source.anchor != old_heading.anchor:
+            return True
+        return not _had_explicit_id(old_source)
+
+
+def _find_taken_anchors(draft: PageDraft, explicit_ids: Mapping[Block, str]) -> set[str]:
+    """Return the anchors that the old target's headings hold as explicit ids."""
+    anchors: set[str] = set()
+    for slot in draft.slots:
+        anchors.update(block.anchor for block in slot.old_target if block in explicit_ids)
+    return anchors
 
 
 def _had_explicit_id(heading: Block) -> bool:
-    """An earlier block does not hold its id as it was written, but its fingerprint does."""
-    named = parse_text(as_block(heading, f"{heading.source} {{#{heading.anchor}}}")).blocks
-    return fingerprints(named) == (heading.fingerprint,)
+    """Return whether a heading from history had its id written out. Only its fingerprint still shows that."""
+    with_id = parse_text(as_block(heading, f"{heading.source} {{#{heading.anchor}}}"))
+    return fingerprints(with_id.blocks) == (heading.fingerprint,)

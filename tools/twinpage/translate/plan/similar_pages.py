@@ -1,6 +1,10 @@
-"""Choose, without parsing any, the pairs that are likeliest to hold blocks like some segments."""
+"""Choose the pairs that are likeliest to hold blocks like some segments, without parsing any.
+
+A few phrases of the segments are looked for in the text of nearby pages, and rare ones count for more.
+"""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from math import log
@@ -12,50 +16,66 @@ from twinpage.project.project import Project
 from twinpage.runtime.regex import lazy_regex
 from twinpage.store.own_files import folders_of
 from twinpage.sync.content import WORDLESS_MARKUP
+from twinpage.sync.likeness import Languages
 from twinpage.translate.segment import WorkSegment
 
-_PAGES, _SEGMENTS_A_PAGE = 4, 20
-"""So many other pages are chosen, and one more for every so many segments."""
-_SEARCHED_A_PAGE = 250_000
-"""For each of them, so many characters of the project are searched, from the nearest folder outwards."""
+_OTHER_PAGES = 4
+_SEGMENTS_FOR_ONE_MORE_PAGE = 20
+_CHARACTERS_SEARCHED_FOR_A_PAGE = 250_000
+"""For each page to be chosen, this much of the project is searched, from the nearest folder outwards."""
 _LONGEST_PAGE = 60_000
 """A page with more characters takes too long to parse, and holds some of any phrases."""
-_PHRASES = 32
-_PHRASE = lazy_regex(rf"(?=([{HAN}{KANA}]{{2}}))|([^\W{HAN}{KANA}]{{4,}})")
-"""Each two Chinese or Japanese characters in a row, or else a long word."""
+_PEOPLES_PAGE_FACTOR = 2
+_MOST_PHRASES = 32
+_PHRASE = lazy_regex(
+    rf"""
+      (?=([{HAN}{KANA}]{{2}}))      # each two Chinese or Japanese characters in a row: 缓存, 存目, 目录
+    | ([^\W{HAN}{KANA}]{{4,}})      # a long word: cache
+    """,
+    re.VERBOSE,
+)
 
 
-def similar_pairs(project: Project, segments: Sequence[WorkSegment]) -> list[Pair]:
+def find_similar_pairs(project: Project, segments: Sequence[WorkSegment]) -> list[Pair]:
     """Return the segments' own pairs, and a few others of their direction, whatever the project's size."""
-    languages, paths = segments[0].languages, project.tree.paths
-    pairs: dict[str, Pair] = {}  # by the page that is in the segments' language
+    pairs = _list_pairs_in_direction(project, segments[0].languages)
+    own_paths = {segment.path for segment in segments}
+    other_paths = [path for path in pairs if path not in own_paths]
+    wanted = _OTHER_PAGES + len(segments) // _SEGMENTS_FOR_ONE_MORE_PAGE
+    if len(other_paths) > wanted:
+        nearest_first = _sort_nearest_first(other_paths, own_paths)
+        texts = _read_texts(project, nearest_first, room=wanted * _CHARACTERS_SEARCHED_FOR_A_PAGE)
+        scores = _score_pages(texts, _pick_phrases(segments))
+        for path in texts:
+            if not pairs[path].mode.owns_target:
+                scores[path] *= _PEOPLES_PAGE_FACTOR
+        other_paths = sorted(texts, key=lambda path: -scores[path])[:wanted]
+    return [pairs[path] for path in sorted(own_paths & pairs.keys()) + other_paths]
+
+
+def _list_pairs_in_direction(project: Project, languages: Languages) -> dict[str, Pair]:
+    """Return the translated pairs that serve this direction, by the page that is in its first language."""
+    paths = project.tree.paths
+    pairs = {}
     for pair in project.pairs:
         if pair.source in paths and pair.target in paths:
             if pair.languages == languages:
                 pairs[pair.source] = pair
             elif pair.mode.either_leads and pair.languages == languages[::-1]:
                 pairs[pair.target] = pair
-    own = {segment.path for segment in segments}
-    most = _PAGES + len(segments) // _SEGMENTS_A_PAGE
-    others = [path for path in pairs if path not in own]
-    if len(others) > most:
-        texts = _texts(project, _nearest_first(others, own), most * _SEARCHED_A_PAGE)
-        scores = _scores(texts, _phrases(segments))
-        for path in texts:
-            if not pairs[path].mode.owns_target:
-                scores[path] *= 2  # people's pages first
-        others = sorted(texts, key=lambda path: -scores[path])[:most]
-    return [pairs[path] for path in [*sorted(own & pairs.keys()), *others]]
+    return pairs
 
 
-def _nearest_first(paths: list[str], own: set[str]) -> list[str]:
-    own_folders = folders_of(own)
+def _sort_nearest_first(paths: list[str], own_paths: set[str]) -> list[str]:
+    """Sort paths by how many of the folders above them are above one of `own_paths` too."""
+    own_folders = folders_of(own_paths)
     folders = set(map(posixpath.dirname, paths))
     shared = {folder: len(folders_of([f"{folder}/page"]) & own_folders) for folder in folders}
     return sorted(paths, key=lambda path: -shared[posixpath.dirname(path)])
 
 
-def _texts(project: Project, paths: list[str], room: int) -> dict[str, str]:
+def _read_texts(project: Project, paths: list[str], room: int) -> dict[str, str]:
+    """Read pages in order until `room` characters are used up, and leave out the very long ones."""
     texts = {}
     for path in paths:
         if room <= 0:
@@ -68,18 +88,19 @@ def _texts(project: Project, paths: list[str], room: int) -> dict[str, str]:
     return texts
 
 
-def _phrases(segments: Sequence[WorkSegment]) -> list[str]:
+def _pick_phrases(segments: Sequence[WorkSegment]) -> list[str]:
     """Return a few phrases of the segments, taken at even steps."""
     text = WORDLESS_MARKUP.sub("\n", "\n".join(segment.source for segment in segments))
-    phrases = list(dict.fromkeys(pair or word for pair, word in _PHRASE.findall(text)))
-    return phrases[:: 1 + len(phrases) // _PHRASES]
+    phrases = list(dict.fromkeys(characters or word for characters, word in _PHRASE.findall(text)))
+    step = 1 + len(phrases) // _MOST_PHRASES
+    return phrases[::step]
 
 
-def _scores(texts: dict[str, str], phrases: list[str]) -> dict[str, float]:
+def _score_pages(texts: dict[str, str], phrases: list[str]) -> dict[str, float]:
     """Score each page by the phrases that it has. One that few pages have counts for more."""
     scores = dict.fromkeys(texts, 0.0)
     for phrase in phrases:
-        holders = [path for path, text in texts.items() if phrase in text]
-        for path in holders:
-            scores[path] += log(len(texts) / len(holders))
+        paths = [path for path, text in texts.items() if phrase in text]
+        for path in paths:
+            scores[path] += log(len(texts) / len(paths))
     return scores

@@ -1,1 +1,1 @@
-"""Whether an answer is good enough to write."""
+"""Decide whether an answer is good enough to write. Start at `judge.py`."""

@@ -19,14 +19,19 @@ from twinpage.sync.align import Group
 from twinpage.translate.plan.draft import FreshSlot, PageDraft
 from twinpage.translate.review import shape
 
+_LONGEST_QUOTED_MARKUP = 80
+_LONGEST_QUOTED_URL = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
+    """What is wrong with an answer, if anything. An error refuses the answer, and a warning does not."""
+
     slot: FreshSlot
-    """With its text, if there are no errors."""
+    """The slot that was answered. If there are no errors, the answer is its text."""
     errors: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    doubted: bool = False
+    is_doubted: bool = False
     """Whether a warning comes from the `meaning` rule. A model may err, so its doubt never refuses."""
     notes: tuple[str, ...] = ()
     """What was not judged, and why."""
@@ -34,77 +39,107 @@ class Judgement:
     """Whether the answer was given for another block with the same text."""
 
 
-@dataclass(frozen=True)
 class Judge:
-    project: Project
-    draft: PageDraft
-    waive: Collection[str] = ()
+    """Judges the answers for the blocks of one page."""
 
-    def __call__(self, slot: FreshSlot, answer: str, excused: Collection[str] = ()) -> Judgement:
+    def __init__(self, project: Project, draft: PageDraft, waive: Collection[str] = ()) -> None:
+        """`waive` names the rules whose findings do not count."""
+        self.project = project
+        self.draft = draft
+        self._waive = waive
+
+    def assess(self, slot: FreshSlot, answer: str, excused: Collection[str] = ()) -> Judgement:
+        """Tidy an answer and judge it. The errors in `excused` do not refuse it."""
         source = slot.block
-        answer = shape.tidied(source, answer)
+        answer = shape.tidy_answer(source, answer)
         try:
-            case = self._case(source, answer)
-        except shape.Misshapen as error:
-            return Judgement(slot, (str(error),))
-        findings = list(self._findings(case))
-        errors = list(self._additions(case)) if answer != source.source else []
-        errors += self._said(finding for finding in findings if finding.severity == "error")
-        if errors := [error for error in errors if error not in excused]:
-            return Judgement(slot, tuple(dict.fromkeys(errors)))
-        doubts, notes = run_batch_rules_on_case(self.project, case, findings)
-        waived = frozenset(finding.rule for finding in findings + doubts).intersection(self.waive)
-        answered = replace(slot, text=answer, waived=waived, is_answered=True, unreviewed=True)
-        return Judgement(answered, (), self._said(findings + doubts), bool(self._said(doubts)), tuple(notes))
+            case = self._build_case(source, answer)
+        except shape.ShapeError as error:
+            return Judgement(slot, errors=(str(error),))
 
-    def _said(self, findings: Iterable[RuleFinding]) -> tuple[str, ...]:
-        return tuple(f"{each.rule}: {each.message}" for each in findings if each.rule not in self.waive)
+        findings = _run_rules(case)
+        errors = list(self._find_additions(case)) if answer != source.source else []
+        errors += self._describe(finding for finding in findings if finding.severity == "error")
+        errors = [error for error in errors if error not in excused]
+        if errors:
+            return Judgement(slot, errors=tuple(dict.fromkeys(errors)))
+
+        doubts, notes = run_batch_rules_on_case(self.project, case, findings)
+        waived = frozenset(finding.rule for finding in findings + doubts).intersection(self._waive)
+        return Judgement(
+            replace(slot, text=answer, waived=waived, is_answered=True, unreviewed=True),
+            warnings=self._describe(findings + doubts),
+            is_doubted=bool(self._describe(doubts)),
+            notes=tuple(notes),
+        )
+
+    def _describe(self, findings: Iterable[RuleFinding]) -> tuple[str, ...]:
+        """Return a message for each finding that is not waived."""
+        counted = [finding for finding in findings if finding.rule not in self._waive]
+        return tuple(f"{finding.rule}: {finding.message}" for finding in counted)
 
     @cached_property
     def _definitions(self) -> dict[str, Definition]:
-        return read_definitions(self.draft.target.text if self.draft.target else "") | read_definitions(
-            self.draft.source.text
-        )
+        """The link definitions that an answer may use."""
+        target_text = self.draft.target.text if self.draft.target else ""
+        return read_definitions(target_text) | read_definitions(self.draft.source.text)
 
-    def _case(self, source: Block, answer: str) -> Case:
-        """The block and its answer, each as if alone in a page. Raises Misshapen."""
-        pair = self.draft.pair
-        # The rules cite lines, which would cost them the whole page for every answer.
-        alone = page = replace(self.draft.source, text="", blocks=(source,), faults=(), marks=())
-        block = source
+    def _build_case(self, source: Block, answer: str) -> Case:
+        """Return the block and its answer for the rules, each as if alone in a page. Raises ShapeError."""
+        pair, pages = self.draft.pair, self.project.pages
+        # The pages get no text: the rules cite lines, which would cost them the whole page for every answer.
+        source_page = replace(self.draft.source, text="", blocks=(source,), faults=(), marks=())
+        answer_page, answer_block = source_page, source
         if answer != source.source:
-            page, block = shape.read(source, answer, self._definitions, pair.target, alone.is_mdx)
-            shape.check_value(self.draft.source, source, answer)
-        if page.faults:  # Out of its page, a tag that another block closes is a fault on both sides.
-            framed = shape.framed(source, source.source, self._definitions)
-            alone = replace(alone, faults=parse_text(framed, pair.target, mdx=alone.is_mdx).faults)
-        project = self.project
-        groups = with_source_paths([Group((source,), (block,))], pair, project.pages)
+            answer_page, answer_block = shape.parse_answer(
+                source, answer, self._definitions, pair.target, source_page.is_mdx
+            )
+            shape.check_front_matter(self.draft.source, source, answer)
+        if answer_page.faults:  # Out of its page, a tag that another block closes is a fault on both sides.
+            framed = shape.frame_as_page(source, source.source, self._definitions)
+            faults = parse_text(framed, pair.target, mdx=source_page.is_mdx).faults
+            source_page = replace(source_page, faults=faults)
         return Case(
-            pair, alone, replace(page, text=""), groups, project.pages, project.config, is_answer=True
+            pair=pair,
+            source=source_page,
+            target=replace(answer_page, text=""),
+            groups=with_source_paths([Group((source,), (answer_block,))], pair, pages),
+            pages=pages,
+            config=self.project.config,
+            is_answer=True,
         )
 
-    def _findings(self, case: Case) -> Iterator[RuleFinding]:
-        for rule in all_rules().values():
-            if rule.judges_answers and rule.is_on(case.config):
-                yield from rule.findings(case, case.config)
+    def _find_additions(self, case: Case) -> Iterator[str]:
+        """Yield an error for markup, code that a site runs, or an address that only the answer has.
 
-    def _additions(self, case: Case) -> Iterator[str]:
-        """No setting or waiver lets an answer bring in markup, code that a site runs, or an address."""
-        pair, (source,), (block,) = case.pair, case.groups[0].source, case.groups[0].target
-        yield from (f"markup: {message}" for message in markup.find_additions(case))
-        if len(block.syntax) > len(source.syntax):
-            piece = find_differences(source.syntax, block.syntax)[1][0]
-            yield f"the answer adds markup that the source lacks: {piece.written[:80]}"
-        known = {name for link in source.links for name in self._names(pair.source, link.url)}
-        for link in block.links:
-            if known.isdisjoint(self._names(pair.target, link.url)):
-                yield f"the answer adds a link that the source lacks: {link.url[:200]}"
+        No setting or waiver lifts these.
+        """
+        group = case.groups[0]
+        [source], [answer] = group.source, group.target
+        for message in markup.find_additions(case):
+            yield f"markup: {message}"
+        if len(answer.syntax) > len(source.syntax):
+            _, added = find_differences(source.syntax, answer.syntax)
+            yield f"the answer adds markup that the source lacks: {added[0].written[:_LONGEST_QUOTED_MARKUP]}"
+
+        source_links: set[str] = set()
+        for link in source.links:
+            source_links |= self._identify_link(case.pair.source, link.url)
+        for link in answer.links:
+            if source_links.isdisjoint(self._identify_link(case.pair.target, link.url)):
+                yield f"the answer adds a link that the source lacks: {link.url[:_LONGEST_QUOTED_URL]}"
                 return
 
-    def _names(self, page: str, url: str) -> set[str]:
-        return (
-            {"wikipedia"}
-            if wikipedia_language(url)
-            else link_names(self.project.pages, self.draft.pair, page, url)
-        )
+    def _identify_link(self, page: str, url: str) -> set[str]:
+        """Return names that a link shares with its translation. Wikipedia's titles differ by language."""
+        if wikipedia_language(url):
+            return {"wikipedia"}
+        return link_names(self.project.pages, self.draft.pair, page, url)
+
+
+def _run_rules(case: Case) -> list[RuleFinding]:
+    findings: list[RuleFinding] = []
+    for rule in all_rules().values():
+        if rule.judges_answers and rule.is_on(case.config):
+            findings += rule.findings(case, case.config)
+    return findings

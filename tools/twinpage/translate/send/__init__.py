@@ -1,1 +1,1 @@
-"""Get an answer for each segment, from an engine or from a Python function."""
+"""Get an answer for each segment, from an engine or from a Python function. Start at `asking.py`."""

@@ -1,32 +1,40 @@
 """Send segments to a Python function, with the same checks and the same further tries as an engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from twinpage.translate.segment import WorkSegment
-from twinpage.translate.send.dispatch import TRIES, Delivery, Failure, Judge, Usage
-from twinpage.translate.send.replies import flaw_of
-
-Function = Callable[[Sequence[WorkSegment]], Sequence[str]]
+from twinpage.translate.segment import TranslateFunction, WorkSegment, group_by_direction
+from twinpage.translate.send.delivery import TRIES, Delivery, Failure, TakeAnswer, Usage
+from twinpage.translate.send.replies import find_flaw
 
 
-def run(function: Function, segments: Sequence[WorkSegment], judge: Judge) -> Delivery:
-    """Each call holds the segments of one direction that still lack a good answer."""
-    failures, calls = [], 0
-    for direction in dict.fromkeys(segment.languages for segment in segments):
-        waiting = [segment for segment in segments if segment.languages == direction]
+def send_to_function(
+    function: TranslateFunction, segments: Sequence[WorkSegment], take_answer: TakeAnswer
+) -> Delivery:
+    """Have the function translate the segments, and pass each answer to `take_answer`.
+
+    Each call holds the segments of one direction that still lack a good answer.
+    """
+    failures = []
+    calls = 0
+    for waiting in group_by_direction(segments).values():
         for _ in range(TRIES):
             calls += 1
-            waiting = [
-                replace(segment, rejected_translation=answer, problems=tuple(problems))
-                for segment, answer in zip(waiting, function(waiting), strict=True)
-                if (
-                    problems := [flaw]
-                    if (flaw := flaw_of(answer, segment.source))
-                    else judge(segment, answer)
-                )
-            ]
+            waiting = _call_once(function, waiting, take_answer)
             if not waiting:
                 break
         failures += [Failure(segment, segment.problems) for segment in waiting]
-    return Delivery(tuple(failures), Usage(calls))
+    return Delivery(tuple(failures), Usage(requests=calls))
+
+
+def _call_once(
+    function: TranslateFunction, segments: Sequence[WorkSegment], take_answer: TakeAnswer
+) -> list[WorkSegment]:
+    """Call the function, and return the segments to send again, each with the problems of its answer."""
+    refused = []
+    for segment, answer in zip(segments, function(segments), strict=True):
+        flaw = find_flaw(answer, segment.source)
+        problems = [flaw] if flaw else take_answer(segment, answer)
+        if problems:
+            refused.append(replace(segment, rejected_translation=answer, problems=tuple(problems)))
+    return refused
