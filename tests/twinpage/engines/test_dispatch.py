@@ -329,5 +329,5 @@ def test_a_proxy_that_cannot_be_used_is_a_clear_error_without_its_password(monke
     monkeypatch.setenv("no_proxy", "")
     endpoint = Endpoint("https://model.invalid", "m", "K", "", None)
     with pytest.raises(TwinpageError, match=r"cannot set up a connection.*proxy") as refusal:
-        endpoint.client(openai.AsyncOpenAI, openai.DefaultAsyncHttpxClient)
+        endpoint.open_client(openai.AsyncOpenAI, openai.DefaultAsyncHttpxClient)
     assert "hunter2" not in refusal.value.message

@@ -17,7 +17,7 @@ from support.model_server import (
     status,
 )
 from support.translating import ANSWERS, EN, TARGET, ZH, configuration, start
-from twinpage.engines.choice import withheld_variables
+from twinpage.engines.choice import list_withheld_variables
 from twinpage.engines.endpoint import Endpoint
 from twinpage.engines.protocol import Remedy
 from twinpage.messages.errors import TwinpageError
@@ -54,7 +54,7 @@ def test_headers_set_for_one_server_reach_no_other(repo, monkeypatch, api):
 
 
 def test_the_maker_still_gets_the_account_and_the_headers():
-    assert withheld_variables("https://api.openai.com/v1", {}) == ["ANTHROPIC_CUSTOM_HEADERS"]
+    assert list_withheld_variables("https://api.openai.com/v1", {}) == ["ANTHROPIC_CUSTOM_HEADERS"]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_qwens_throttle_is_outlasted_though_that_takes_more_than_the_usual_retri
 def test_the_same_words_are_a_throttle_at_qwens_address_and_an_empty_balance_at_openais():
     def refusal(url):
         body = {"message": QUOTA_EXCEEDED, "code": "insufficient_quota"}
-        return Endpoint(url, "m", "K", "", None).refusal(429, {}, body)
+        return Endpoint(url, "m", "K", "", None).explain_refusal(429, {}, body)
 
     assert refusal("https://dashscope-intl.aliyuncs.com/compatible-mode/v1").remedy is Remedy.OUTWAIT
     assert isinstance(refusal("https://api.openai.com/v1"), TwinpageError)

@@ -1,6 +1,7 @@
 """Engines: a model server or a program that answers requests. This module opens the configured one."""
 
 import os
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -17,49 +18,58 @@ __all__ = ["ENGINES", "Engine", "EngineFlags", "open_engine"]
 
 
 def open_engine(project: "Project", flags: EngineFlags, ask: Ask | None = None) -> Engine | None:
-    """The engine that the flags and the configuration name, or None for the work packet.
+    """Return the engine that the flags and the configuration name, or None for the work packet.
 
     Nothing is run or contacted yet. Call it only when there is something to send: it may `ask` for
     approval, and an SDK takes seconds to import.
     """
-    choice = choose_engine(flags, project.config.translate, os.environ)
+    settings = project.config.translate
+    choice = choose_engine(flags, settings, os.environ)
     if choice is None:
         return None
     if choice.needs_approval:
-        instructions = project.config.translate.instructions
-        require_approval(choice, instructions, project.git, (lambda _: True) if flags.approve else ask)
+        require_approval(choice, settings.instructions, project.git, _agree if flags.approve else ask)
     if isinstance(choice, CommandChoice):
         from twinpage.engines.command import CommandEngine
 
         return CommandEngine(choice.arguments, project.root, secrets_in(os.environ))
-    return _open_server(choice, project.config.translate.max_tokens)
+    return _open_server(choice, settings.max_tokens)
+
+
+def _agree(request: str) -> bool:
+    return True
 
 
 def _open_server(choice: ServerChoice, max_tokens: int | None) -> Engine:
-    if find_spec(choice.engine) is None:
+    if find_spec(choice.engine) is None:  # Each SDK has the name of its engine.
         from twinpage.runtime.installation import install_command
 
         raise TwinpageError(
             f"the {choice.engine} engine needs twinpage's `llm` extra", install_command("llm")
         )
-    settings = (
-        choice.base_url,
-        choice.model,
-        choice.key_variable,
-        _key(choice),
-        max_tokens,
-        choice.extra_body,
+    key = _read_key(choice)
+    return _import_engine(choice.engine)(
+        base_url=choice.base_url,
+        model=choice.model,
+        key_variable=choice.key_variable,
+        key=key,
+        max_tokens=max_tokens,
+        extra_body=choice.extra_body,
     )
-    if choice.engine == "anthropic":
+
+
+def _import_engine(name: str) -> Callable[..., Engine]:
+    """Return the class of a server's engine, importing only its own SDK."""
+    if name == "anthropic":
         from twinpage.engines.anthropic import AnthropicEngine
 
-        return AnthropicEngine(*settings)
+        return AnthropicEngine
     from twinpage.engines.openai import OpenAIEngine
 
-    return OpenAIEngine(*settings)
+    return OpenAIEngine
 
 
-def _key(choice: ServerChoice) -> str:
+def _read_key(choice: ServerChoice) -> str:
     key = os.environ.get(choice.key_variable, "").strip()
     if not key and choice.needs_key:
         # Some keys look like variable names, so a name in the style of a key is not repeated.
@@ -68,7 +78,7 @@ def _key(choice: ServerChoice) -> str:
             f"{choice.base_url} needs a key, and {name} is not set",
             "set it in the environment, or pass --engine packet to translate without a key",
         )
-    if not (key.isascii() and key.isprintable()):  # the HTTP library's own complaint would quote the key
+    if not (key.isascii() and key.isprintable()):  # The HTTP library's own complaint would quote the key.
         raise TwinpageError(
             f"the key in {choice.key_variable} holds a line break or a character that is not ASCII",
             "copy it into the variable again",

@@ -1,4 +1,8 @@
-"""Decide which engine runs, and which of its settings only the repository vouches for."""
+"""Decide which engine runs, and whether the user must approve it first.
+
+What the user gives in a flag or in the environment is trusted. What only the configuration names is not,
+since a pull request can change that.
+"""
 
 import json
 import re
@@ -25,23 +29,29 @@ class Service:
 
 SERVICES = {
     "openai": Service(
-        "https://api.openai.com/v1",
-        "OPENAI_BASE_URL",
-        "OPENAI_API_KEY",
-        "OPENAI_CUSTOM_HEADERS",
-        ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID"),
+        base_url="https://api.openai.com/v1",
+        url_variable="OPENAI_BASE_URL",
+        key_variable="OPENAI_API_KEY",
+        headers_variable="OPENAI_CUSTOM_HEADERS",
+        account_variables=("OPENAI_ORG_ID", "OPENAI_PROJECT_ID"),
     ),
     "anthropic": Service(
-        "https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS"
+        base_url="https://api.anthropic.com",
+        url_variable="ANTHROPIC_BASE_URL",
+        key_variable="ANTHROPIC_API_KEY",
+        headers_variable="ANTHROPIC_CUSTOM_HEADERS",
     ),
 }
 ENGINES: tuple[str, ...] = get_args(EngineName)
 
-_TUNING = {
+_TUNING_FIELDS = {
     *("thinking", "enable_thinking", "thinking_budget", "think", "reasoning", "reasoning_effort"),
     *("chat_template_kwargs", "temperature", "top_p", "top_k", "seed", "response_format"),
 }
 """Body fields that need no approval. Others can give the model tools, or have the server call another."""
+_VARIABLE_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_PLAIN_URL = r"[!-\[\]-~]+"
+"""Printable ASCII, without a space or a backslash."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +69,16 @@ class EngineFlags:
 
 @dataclass(frozen=True, slots=True)
 class CommandChoice:
+    """The program that the `command` engine is to run."""
+
     arguments: tuple[str, ...]
     needs_approval: bool
 
 
 @dataclass(frozen=True, slots=True)
 class ServerChoice:
+    """The server and the model that an engine is to ask."""
+
     engine: str
     model: str
     base_url: str
@@ -72,16 +86,19 @@ class ServerChoice:
     needs_key: bool
     needs_approval: bool
     extra_body: Mapping[str, Any]
-    unvouched_fields: Mapping[str, Any]
+    fields_to_approve: Mapping[str, Any]
     """The part of `extra_body` that an approval covers."""
 
 
 def choose_engine(
     flags: EngineFlags, settings: TranslateSettings, environment: Mapping[str, str]
 ) -> CommandChoice | ServerChoice | None:
-    """Flags win over the environment, and that over the configuration. None is the work packet."""
-    engine = flags.engine or _implied_engine(flags, settings.engine)
-    _refuse_idle_flags(flags, engine)
+    """Return the engine to use with its settings, or None for the work packet.
+
+    Flags win over the environment, and the environment over the configuration.
+    """
+    engine = flags.engine or _infer_engine(flags, settings.engine)
+    _refuse_useless_flags(flags, engine)
     if settings.engine not in {engine, "packet"}:
         settings = TranslateSettings()  # the model, the URL and the key are another engine's
     if engine == "packet":
@@ -91,8 +108,8 @@ def choose_engine(
     return _choose_server(engine, flags, settings, environment)
 
 
-def withheld_variables(base_url: str, environment: Mapping[str, str]) -> list[str]:
-    """The variables that an SDK would turn into headers, although they were set for another server."""
+def list_withheld_variables(base_url: str, environment: Mapping[str, str]) -> list[str]:
+    """Return the variables that an SDK would turn into headers, although they were set for another server."""
     names: list[str] = []
     for service in SERVICES.values():
         if base_url != service.base_url:
@@ -102,13 +119,15 @@ def withheld_variables(base_url: str, environment: Mapping[str, str]) -> list[st
     return names
 
 
-def _implied_engine(flags: EngineFlags, configured: str) -> str:
+def _infer_engine(flags: EngineFlags, configured: str) -> str:
     if flags.command is not None:
         return "command"
-    return "openai" if flags.base_url is not None and configured not in SERVICES else configured
+    if flags.base_url is not None and configured not in SERVICES:
+        return "openai"
+    return configured
 
 
-def _refuse_idle_flags(flags: EngineFlags, engine: str) -> None:
+def _refuse_useless_flags(flags: EngineFlags, engine: str) -> None:
     for flag, value, engines in (
         ("--command", flags.command, ["command"]),
         ("--model", flags.model, list(SERVICES)),
@@ -152,9 +171,9 @@ def _choose_server(
             "pass --model NAME, or set `model` under [translate]",
         )
     users_url = flags.base_url or environment.get(service.url_variable)
-    base_url = _checked_url(users_url or settings.base_url or service.base_url)
+    base_url = _check_url(users_url or settings.base_url or service.base_url)
     key_variable = flags.api_key_env or settings.api_key_env or service.key_variable
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", key_variable):
+    if not re.fullmatch(_VARIABLE_NAME, key_variable):
         # Not quoted, as the likeliest mistake is to give the key itself.
         raise TwinpageError(
             "api-key-env is not the name of an environment variable",
@@ -163,38 +182,43 @@ def _choose_server(
     # `--engine NAME` vouches for that maker's own address and variable, and for nothing else.
     url_is_users = bool(users_url) or (flags.engine is not None and base_url == service.base_url)
     key_is_users = flags.api_key_env is not None or key_variable == service.key_variable
-    extra_body = _parsed_body(flags.extra_body) if flags.extra_body else settings.extra_body
-    unvouched = {} if flags.extra_body else {k: v for k, v in extra_body.items() if k not in _TUNING}
+    if flags.extra_body:
+        extra_body = _parse_extra_body(flags.extra_body)
+        fields_to_approve = {}
+    else:
+        extra_body = settings.extra_body
+        fields_to_approve = {name: value for name, value in extra_body.items() if name not in _TUNING_FIELDS}
     return ServerChoice(
-        engine,
-        model,
-        base_url,
-        key_variable,
+        engine=engine,
+        model=model,
+        base_url=base_url,
+        key_variable=key_variable,
         needs_key=base_url == service.base_url or key_variable != service.key_variable,
-        needs_approval=bool(unvouched) or not (url_is_users and key_is_users),
+        needs_approval=bool(fields_to_approve) or not (url_is_users and key_is_users),
         extra_body=extra_body,
-        unvouched_fields=unvouched,
+        fields_to_approve=fields_to_approve,
     )
 
 
-def _parsed_body(text: str) -> Mapping[str, Any]:
+def _parse_extra_body(text: str) -> Mapping[str, Any]:
     try:
         fields = json.loads(text)
     except (ValueError, RecursionError):
         fields = None
-    if flaw := extra_body_flaw(fields) if isinstance(fields, dict) else "is not a JSON object":
+    flaw = extra_body_flaw(fields) if isinstance(fields, dict) else "is not a JSON object"
+    if flaw:
         raise TwinpageError(f"--extra-body {flaw}", """write it like --extra-body '{"temperature": 0.2}'""")
     return dict(fields)
 
 
-def _checked_url(url: str) -> str:
-    """A URL that is safe to show. A refused one may hold a key, so it is not quoted."""
+def _check_url(url: str) -> str:
+    """Return the base URL if it is usable and safe to show. Errors never quote it, as it may hold a key."""
     try:
         parts = urlsplit(url)
         usable = parts.scheme in {"http", "https"} and parts.hostname and parts.port != 0
     except ValueError:
         usable = False
-    if not usable or not re.fullmatch(r"[!-\[\]-~]+", url):
+    if not usable or not re.fullmatch(_PLAIN_URL, url):
         raise TwinpageError(
             "the base URL is not an http or https address in plain ASCII",
             "write it like http://localhost:11434/v1",

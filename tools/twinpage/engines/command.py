@@ -10,24 +10,32 @@ from twinpage.messages.errors import TwinpageError
 from twinpage.messages.redaction import quote, redact
 from twinpage.runtime.processes import kill_group
 
-MOST_OUTPUT = 16 * 2**20
-_LAST_OUTPUT = 2.0
+_MEGABYTE = 2**20
+_MOST_OUTPUT = 16 * _MEGABYTE
+_STDOUT = 1
+_STDERR = 2
+_GRACE_PERIOD = 2.0
 """Seconds to go on reading once the program has exited, if something that it started holds its pipes."""
 
 
 @dataclass(frozen=True, slots=True)
 class CommandEngine:
+    """A program that is run once for each request, with no shell and in a process group of its own."""
+
     arguments: tuple[str, ...]
     directory: Path
     secrets: frozenset[str] = field(repr=False)
 
     async def ask(self, request: Request) -> Reply:
+        """Run the program on the request's packet, and return what it prints."""
         status, output, errors = await self._run(request.packet().encode())
         name = quote(self.arguments[0], self.secrets)
         if status != 0:
-            last_words = redact(errors.decode(errors="replace"), self.secrets).strip().splitlines()[-1:]
             ending = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"
-            reason = ": ".join([f"{name} {ending}", *(quote(line, self.secrets) for line in last_words)])
+            reason = f"{name} {ending}"
+            error_lines = redact(errors.decode(errors="replace"), self.secrets).strip().splitlines()
+            if error_lines:
+                reason += f": {quote(error_lines[-1], self.secrets)}"
             raise EngineError(reason, Remedy.NONE)
         try:
             return Reply(output.decode("utf-8-sig"))
@@ -35,12 +43,13 @@ class CommandEngine:
             raise EngineError(f"{name} printed text that is not UTF-8", Remedy.NONE) from None
 
     async def _run(self, packet: bytes) -> tuple[int, bytes, bytes]:
+        """Return the program's exit status, its output and its error output."""
         # From a file, the program may read its input late, in part or never, and nothing blocks.
         with tempfile.TemporaryFile() as stdin:
             stdin.write(packet)
             stdin.seek(0)
             try:
-                transport, run = await asyncio.get_running_loop().subprocess_exec(
+                transport, collector = await asyncio.get_running_loop().subprocess_exec(
                     _OutputCollector, *self.arguments, stdin=stdin, cwd=self.directory, start_new_session=True
                 )
             except (OSError, ValueError) as error:
@@ -50,35 +59,37 @@ class CommandEngine:
                     "name a program on PATH, or give its path from the project's root; no shell is involved",
                 ) from None
         try:
-            await run.over.wait()
+            await collector.finished.wait()
         finally:
             kill_group(transport.get_pid())  # or it would go on spending after a time-out
-            await run.exited.wait()
+            await collector.exited.wait()
             transport.close()
-        if run.flooded:
-            raise EngineError(f"the command printed more than {MOST_OUTPUT >> 20} MB", Remedy.NONE)
-        return transport.get_returncode() or 0, bytes(run.printed[1]), bytes(run.printed[2])
+        if collector.flooded:
+            raise EngineError(f"the command printed more than {_MOST_OUTPUT // _MEGABYTE} MB", Remedy.NONE)
+        status = transport.get_returncode() or 0
+        return status, bytes(collector.printed[_STDOUT]), bytes(collector.printed[_STDERR])
 
 
 class _OutputCollector(asyncio.SubprocessProtocol):
     """Collects what the program prints, up to the limit."""
 
     def __init__(self) -> None:
-        self.printed = {1: bytearray(), 2: bytearray()}
+        self.printed = {_STDOUT: bytearray(), _STDERR: bytearray()}
         self.flooded = False
         self.exited = asyncio.Event()
-        self.over = asyncio.Event()
+        self.finished = asyncio.Event()
+        """Set once there is nothing more to read: the pipes closed, time ran out, or the limit was passed."""
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        if len(self.printed[fd]) > MOST_OUTPUT:
+        if len(self.printed[fd]) > _MOST_OUTPUT:
             self.flooded = True
-            self.over.set()
+            self.finished.set()
         else:
             self.printed[fd] += data
 
     def process_exited(self) -> None:
         self.exited.set()
-        asyncio.get_running_loop().call_later(_LAST_OUTPUT, self.over.set)
+        asyncio.get_running_loop().call_later(_GRACE_PERIOD, self.finished.set)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.over.set()
+        self.finished.set()

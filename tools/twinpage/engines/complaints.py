@@ -10,6 +10,8 @@ from twinpage.runtime.regex import lazy_regex
 
 
 class Complaint(Enum):
+    """What a server objects to."""
+
     ACCOUNT = auto()
     """The money or an allowance has run out, or the account is closed."""
     THROTTLE = auto()
@@ -17,7 +19,9 @@ class Complaint(Enum):
     SIZE = auto()
     """The request alone is over a minute's allowance, so no pause helps."""
     MODEL = auto()
+    """The server has no such model."""
     FIELD = auto()
+    """The server does not take some field of the request."""
     CONTENT = auto()
     """A filter objects to some text in the request."""
 
@@ -37,21 +41,41 @@ _ACCOUNT = lazy_regex(
 )
 _QUOTA = lazy_regex(r"(?i)insufficient[_ ]quota")
 """At OpenAI this is an empty balance. Qwen sends the same code, and even the same sentence, as a throttle."""
-_QWEN = lazy_regex(r"(?i)aliyun|alibabacloud|dashscope|allocated quota|Throttling\.")
+_QWEN = lazy_regex(
+    r"""(?ix)
+      aliyun | alibabacloud | dashscope     # its host, or a link in its error
+    | allocated\ quota | Throttling\.       # its own wording
+    """
+)
 _PER_MINUTE = lazy_regex(r"(?i)per[ -]min|\b[RT]PM\b")
 _MODEL = lazy_regex(
-    r"(?i)model_not_found|(?:unknown|invalid|unsupported|not a valid|no such)[_ ]model|supported api model"
-    r"|\bmodel\b\S*(?: \S+)? (?:(?:does |is |was )?not|doesn't) (?:exist|found)|模型不存在"
+    r"""(?ix)
+      model_not_found | 模型不存在
+    | (?:unknown|invalid|unsupported|not\ a\ valid|no\ such)[_\ ]model     # "Unknown model"
+    | supported\ api\ model                                               # "The supported API model names"
+    | \bmodel\b\S*(?:\ \S+)?\ (?:(?:does\ |is\ |was\ )?not|doesn't)\ (?:exist|found)
+                                                                          # "model 'x' not found"
+    """
 )
 _FIELD = lazy_regex(
-    r"(?i)(?:unknown|unsupported|unrecognized)[_ ](?:request )?(?:parameter|argument|field|value)"
-    r"|extra inputs are not permitted|enable_thinking"
+    r"""(?ix)
+      (?:unknown|unsupported|unrecognized)[_\ ](?:request\ )?(?:parameter|argument|field|value)
+                                                    # "Unrecognized request argument"
+    | extra\ inputs\ are\ not\ permitted            # a server that checks requests with pydantic
+    | enable_thinking                               # Qwen3: "... must be set to false"
+    """
 )
-_CONTENT = lazy_regex(r"(?i)content_(?:filter|policy)|data_?inspection_?failed|content exists risk")
+_CONTENT = lazy_regex(
+    r"""(?ix)
+      content_(?:filter|policy)         # OpenAI
+    | data_?inspection_?failed          # Qwen
+    | content\ exists\ risk             # DeepSeek
+    """
+)
 
 
-def complaint_in(error: str, status: int, host: str, *, names_a_pause: bool) -> Complaint | None:
-    """What the error's text shows, if anything. `host` tells Qwen apart where the text does not."""
+def find_complaint(error: str, status: int, host: str, *, names_a_pause: bool) -> Complaint | None:
+    """Return what an error's text complains of, if that is known. `host` helps to tell Qwen apart."""
     if status == 402 or _ACCOUNT.search(error):
         return Complaint.ACCOUNT
     if status == 429 and "request too large" in error.lower():

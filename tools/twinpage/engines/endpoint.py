@@ -6,19 +6,28 @@ import re
 import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
+from http import HTTPStatus
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from twinpage.engines.choice import withheld_variables
-from twinpage.engines.complaints import Complaint, complaint_in
+from twinpage.engines.choice import list_withheld_variables
+from twinpage.engines.complaints import Complaint, find_complaint
 from twinpage.engines.protocol import EngineError, Remedy, Reply
 from twinpage.messages.errors import TwinpageError
 from twinpage.messages.redaction import quote
 
 Client = TypeVar("Client")
+
+_PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+_BAD_BATCH_STATUSES = (
+    HTTPStatus.BAD_REQUEST,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    HTTPStatus.UNPROCESSABLE_ENTITY,
+)
+_LONGEST_ERROR_READ = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,24 +44,24 @@ class Endpoint:
 
     @property
     def secrets(self) -> frozenset[str]:
-        return frozenset({self.key} - {""})
+        return frozenset([self.key]) if self.key else frozenset()
 
     @property
     def host(self) -> str:
         return urlsplit(self.base_url).hostname or ""
 
-    def client(self, sdk: Callable[..., Client], http: Callable[..., object]) -> Client:
-        """An SDK's client that goes to this address alone, and leaves time-outs and retries to us."""
+    def open_client(self, sdk: Callable[..., Client], http: Callable[..., object]) -> Client:
+        """Return an SDK's client that goes to this address alone, and leaves time-outs and retries to us."""
         # A proxy from the environment cannot reach a loopback server, and should not see what is sent to it.
-        loopback = self.host in {"localhost", "127.0.0.1", "::1"}
+        is_loopback = self.host in {"localhost", "127.0.0.1", "::1"}
         # Loading the certificates costs more than the rest of a request, and plain HTTP needs none.
         verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if self.base_url.startswith("http://") else True
         try:
-            with _unset(withheld_variables(self.base_url, os.environ)):
+            with _hide_variables(list_withheld_variables(self.base_url, os.environ)):
                 return sdk(
                     base_url=self.base_url,
                     api_key=self.key or "no-key",  # with none, an SDK looks for others, even on disk
-                    http_client=http(follow_redirects=False, trust_env=not loopback, verify=verify),
+                    http_client=http(follow_redirects=False, trust_env=not is_loopback, verify=verify),
                     max_retries=0,
                     timeout=None,
                 )
@@ -62,60 +71,75 @@ class Endpoint:
                 "check the base URL, and the proxy and certificate variables of your environment",
             ) from None
 
-    def unreachable(self, error: Exception) -> EngineError:
-        cause = quote(str(error.__cause__ or "") or str(error), self.secrets)
+    def explain_no_connection(self, error: Exception) -> EngineError:
+        """Return the exception for a request that got no response. An SDK's own message says little."""
+        underlying = str(error.__cause__) if error.__cause__ else ""
+        cause = quote(underlying or str(error), self.secrets)
         return EngineError(f"cannot reach {self.base_url}: {cause}", Remedy.RETRY)
 
-    def read(self, headers: Mapping[str, str], data: bytes, reply: Callable[[Any], Reply]) -> Reply:
-        """What a response with the status 200 says. A gateway sends that before it knows how things end."""
+    def read_response(self, headers: Mapping[str, str], data: bytes, parse: Callable[[Any], Reply]) -> Reply:
+        """Return the reply in a response with the status 200, or raise the error that it holds.
+
+        A gateway sends that status before it knows how the request ends.
+        """
         try:
-            match body := json.loads(data):
+            body = json.loads(data)
+            match body:
                 case {"error": error} | {"choices": [{"error": error}, *_]} if error:
-                    raise self.refusal(_status_in(error), headers, error, "reported an error")
-            return reply(body)
+                    raise self.explain_refusal(_find_status(error), headers, error, "reported an error")
+            return parse(body)
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
             reason = f"{self.base_url} did not answer as this API does; check the URL"
             raise EngineError(reason, Remedy.RETRY) from None
 
-    def refusal(self, status: int, headers: Mapping[str, str], body: object, did: str = "") -> Exception:
-        """What an error from the server means for the run."""
-        said, whole = quote(_message(body), self.secrets), str(body)[:2000]
-        reason = f"{self.base_url} {did or f'answered {status}'}" + (f": {said}" if said else "")
+    def explain_refusal(
+        self, status: int, headers: Mapping[str, str], body: object, what_happened: str = ""
+    ) -> Exception:
+        """Return the exception for a server's error: a TwinpageError if no request can succeed."""
+        reason = f"{self.base_url} {what_happened or f'answered {status}'}"
+        if message := quote(_find_message(body), self.secrets):
+            reason += f": {message}"
         pause = retry_after(headers, time.time())
-        complaint = complaint_in(whole, status, self.host, names_a_pause=pause is not None)
-        if complaint is Complaint.ACCOUNT:
-            account = f"check the balance and limits of the account whose key is in {self.key_variable}"
-            return TwinpageError(reason, f"{account}, then run the command again; the good answers are kept")
-        if complaint is Complaint.MODEL:
-            return TwinpageError(reason, f"name a model that this server has in place of {self.model!r}")
-        if complaint is Complaint.FIELD:
-            return TwinpageError(reason, "set or remove that field: see `extra-body` under [translate]")
-        if complaint is Complaint.CONTENT:
-            return EngineError(reason, Remedy.ISOLATE)
-        if complaint is Complaint.SIZE:
-            return EngineError(reason, Remedy.SPLIT)
-        if complaint is Complaint.THROTTLE and pause is None:
-            return EngineError(reason, Remedy.OUTWAIT)
-        if status in {408, 409, 429} or status >= 500:
+        text = str(body)[:_LONGEST_ERROR_READ]
+        match find_complaint(text, status, self.host, names_a_pause=pause is not None):
+            case Complaint.ACCOUNT:
+                check = f"check the balance and limits of the account whose key is in {self.key_variable}"
+                return TwinpageError(
+                    reason, f"{check}, then run the command again; the good answers are kept"
+                )
+            case Complaint.MODEL:
+                return TwinpageError(reason, f"name a model that this server has in place of {self.model!r}")
+            case Complaint.FIELD:
+                return TwinpageError(reason, "set or remove that field: see `extra-body` under [translate]")
+            case Complaint.CONTENT:
+                return EngineError(reason, Remedy.ISOLATE)
+            case Complaint.SIZE:
+                return EngineError(reason, Remedy.SPLIT)
+            case Complaint.THROTTLE if pause is None:
+                return EngineError(reason, Remedy.OUTWAIT)
+        return self._explain_status(status, reason, pause)
+
+    def _explain_status(self, status: int, reason: str, pause: float | None) -> Exception:
+        """Return the exception for an error whose text tells no more than its status."""
+        if status in _PASSING_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             return EngineError(reason, Remedy.RETRY, pause)
-        if status in {400, 413, 422}:
+        if status in _BAD_BATCH_STATUSES:
             return EngineError(reason, Remedy.SPLIT)
-        if status in {401, 403}:
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             step = "check the account, and the key in" if self.key else "put a key for this server in"
             return TwinpageError(reason, f"{step} the environment variable {self.key_variable}")
-        if status < 400:
+        if status < HTTPStatus.BAD_REQUEST:
             return TwinpageError(reason, "redirects are not followed: give the final address as the base URL")
         return TwinpageError(reason, f"check the base URL, and that the server has the model {self.model!r}")
 
 
 def retry_after(headers: Mapping[str, str], now: float) -> float | None:
-    """The pause that a server asks for, in seconds. It may give seconds, milliseconds or a date."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        try:
-            if (seconds := float(headers.get(name, "")) * unit) >= 0:
+    """Return the pause that a server asks for, in seconds. It may give seconds, milliseconds or a date."""
+    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        with suppress(ValueError):
+            seconds = float(headers.get(header, "")) * unit
+            if seconds >= 0:
                 return seconds
-        except ValueError:
-            continue
     try:
         date = parsedate_tz(headers.get("retry-after", ""))
         return max(mktime_tz(date) - now, 0.0) if date else None
@@ -123,22 +147,24 @@ def retry_after(headers: Mapping[str, str], now: float) -> float | None:
         return None
 
 
-def count(usage: object, name: str) -> int:
-    """A token count, from servers that may leave it out or put anything there."""
+def read_token_count(usage: object, name: str) -> int:
+    """Return a count of tokens, or 0 if the server has left it out or put something else there."""
     value = usage.get(name) if isinstance(usage, dict) else None
     return value if isinstance(value, int) else 0
 
 
-def text_of(content: Any) -> str:
-    """A message's content is a string, or a list of parts of which some are the model's reasoning."""
-    if content is None or isinstance(content, str):
-        return content or ""
+def read_content(content: Any) -> str:
+    """Return a message's text. Its content is a string, or a list of parts of which some are reasoning."""
+    if content is None:
+        return ""
+    if isinstance(content, str):
+        return content
     return "".join(part["text"] for part in content if part["type"] == "text")
 
 
 @contextmanager
-def _unset(names: Iterable[str]) -> Iterator[None]:
-    """The SDKs read these when a client is made, and have no argument that stops them."""
+def _hide_variables(names: Iterable[str]) -> Iterator[None]:
+    """Unset variables for a while. The SDKs read them when a client is made, and cannot be told not to."""
     values = {name: os.environ.pop(name) for name in names if name in os.environ}
     try:
         yield
@@ -146,15 +172,16 @@ def _unset(names: Iterable[str]) -> Iterator[None]:
         os.environ.update(values)
 
 
-def _status_in(error: object) -> int:
+def _find_status(error: object) -> int:
+    """Return the status that an error in a body gives as its `code`, or else that of a server error."""
     match error:
         case {"code": int() | str() as code} if re.fullmatch(r"[45]\d\d", str(code)):
             return int(code)
     return 500
 
 
-def _message(body: object) -> str:
+def _find_message(body: object) -> str:
     match body:
         case {"error": inner} | {"message": inner} | {"detail": inner}:
-            return _message(inner)
+            return _find_message(inner)
     return "" if body is None else str(body)

@@ -7,6 +7,8 @@ from typing import Protocol
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """What an engine sent back for one request."""
+
     text: str
     """Whatever came back. Nothing in it is trusted yet."""
     truncated: bool = False
@@ -15,6 +17,8 @@ class Reply:
 
 
 class Remedy(Enum):
+    """What to do about a request that failed."""
+
     RETRY = auto()
     """The trouble may pass: send the same batch again."""
     OUTWAIT = auto()
@@ -24,6 +28,7 @@ class Remedy(Enum):
     ISOLATE = auto()
     """The engine works, and objects to some block: send halves, and let that block fail alone."""
     NONE = auto()
+    """Nothing helps: the batch is lost."""
 
 
 class EngineError(Exception):
@@ -40,13 +45,18 @@ class Request(Protocol):
     """A task for an engine. Each kind of engine takes it in its own form."""
 
     def messages(self) -> tuple[str, str]:
-        """For a chat model: the system message and the user message."""
+        """Return the system message and the user message for a chat model."""
 
     def packet(self) -> str:
-        """For a program: what it reads on standard input."""
+        """Return what a program reads on standard input."""
 
 
 class Engine(Protocol):
+    """Something that answers requests.
+
+    It raises EngineError, with a remedy, for a request that failed, and TwinpageError when none can succeed.
+    """
+
     @property
     def secrets(self) -> frozenset[str]:
         """Keys that the engine can see, so that an answer which repeats one is refused."""
