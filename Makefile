@@ -25,7 +25,7 @@ test-install: .venv/dev ## Install the wheel and the git URL with pip and uv, an
 test-meaning: .tools/meaning/ready ## Run the `meaning` rule with its real model, which it downloads
 	.tools/meaning/bin/pytest -q -m meaning tests/twinpage/meaning $(PYTEST_OPTIONS)
 
-test-model: .venv/dev ## Run the openai engine against a local model (see docs/reference/engines.md)
+test-model: .venv/dev ## Run the openai engine against a local model (see tests/twinpage/engines/test_real_model.py)
 	$(BIN)/pytest -q -s -m model
 
 lint: .venv/dev ## Run ruff, mypy and import-linter

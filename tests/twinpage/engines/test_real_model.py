@@ -1,4 +1,11 @@
-"""The `openai` engine against a real model server. docs/reference/engines.md says how to set it up.
+"""The `openai` engine against a real model server.
+
+It starts `transformers serve` on a loopback port. Set that up outside the clone; the first run downloads the
+model, about 270 MB, and a run takes several minutes:
+
+    python -m venv ~/model-server
+    ~/model-server/bin/pip install torch "transformers[serving]"
+    TWINPAGE_TRANSFORMERS=~/model-server/bin/transformers make test-model
 
 The model cannot translate Chinese. This shows that the protocol works and that bad output is refused.
 """
@@ -33,7 +40,7 @@ PAGE = "# 第 3 步：调用 `fit`\n\n把 `lr` 设为 0.01，训练 250 轮，�
 @pytest.fixture
 def base_url(tmp_path):
     program = shutil.which(os.environ.get("TWINPAGE_TRANSFORMERS", "transformers"))
-    assert program, "set TWINPAGE_TRANSFORMERS to the `transformers` program; see docs/reference/engines.md"
+    assert program, "set TWINPAGE_TRANSFORMERS to the `transformers` program; see the top of this file"
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     log = tmp_path / "server.log"
