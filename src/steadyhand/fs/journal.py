@@ -164,9 +164,9 @@ def _read_node(file: BinaryIO, described: list[Any] | None) -> FileNode | None:
 def _take_back(fs: FileSystem, steps: Sequence[FileStep], file: BinaryIO) -> list[str]:
     """Undo the phases that had begun. Return the paths that someone has changed since, or that failed."""
     progress = _make_progress_recorder(file)
-    begun = split_into_phases(steps)[
-        : len(file.read()) + 1
-    ]  # In a later phase, a path may mean another file.
+    finished_phases = len(file.read())
+    # In a phase that had not begun, a path may mean another file.
+    begun = split_into_phases(steps)[: finished_phases + 1]
     not_restored = []
     while begun:
         progress(len(begun) - 1)

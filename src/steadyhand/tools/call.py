@@ -123,7 +123,7 @@ class Call:
         if source != "restore":
             refuse_git_folders(workspace, list_own_paths(steps))
         self._ask_hooks(steps)
-        discarded, unseen_names = self._choose_for_trash(steps) if workspace.trash else ([], [])
+        discarded, unseen_names = self._choose_for_trash(steps)
         if not (workspace.trash and discarded):
             yield
             return
