@@ -81,9 +81,8 @@ def build_case(project: Project, comparison: Comparison) -> Case | None:
 
 
 def _select_rules(config: Config, reads: str) -> list[Rule]:
-    return [
-        rule for rule in all_rules().values() if rule.reads == reads and not rule.batch and rule.is_on(config)
-    ]
+    rules = [rule for rule in all_rules().values() if rule.reads == reads and not rule.batch]
+    return [rule for rule in rules if rule.is_on(config)]
 
 
 def _needs_no_translation(project: Project, comparison: Comparison) -> bool:

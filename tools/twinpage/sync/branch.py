@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ _FEW_PAIRS = 20  # past this, as after `init`, the past of a pair whose pages di
 
 
 class PairChange(NamedTuple):
+    """One pair with the branch's work, and without it."""
+
     after: Comparison
     before: Comparison | None = None
     """The pair on the base, under the name that it had there, or the one that it was copied from.
@@ -44,10 +46,8 @@ class BranchComparer:
     pairs: Sequence[Pair]
     is_recent: bool = False
     """Whether to read only the pairs' last few commits on the base, however old they are."""
-
-    def __post_init__(self) -> None:
-        self._changes: dict[Pair, PairChange] = {}
-        self._on_base: dict[Pair, Comparison] = {}
+    _changes: dict[Pair, PairChange] = field(default_factory=dict, init=False, repr=False)
+    _on_base: dict[Pair, Comparison] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of_touched(cls, work: BranchWork, pairs: Iterable[Pair]) -> "BranchComparer":
@@ -57,18 +57,19 @@ class BranchComparer:
     @cached_property
     def former(self) -> dict[Pair, Pair]:
         """The pair on the base that each comes from: itself, or one that was renamed or copied."""
-        found = former_pairs(self.work.before, self.pairs, self.work.changes)
-        return found | _lookalikes(self.work, self.pairs, found)
+        known_to_git = former_pairs(self.work.before, self.pairs, self.work.changes)
+        return known_to_git | _find_lookalikes(self.work, self.pairs, known_to_git)
 
     def change(self, pair: Pair) -> PairChange:
+        """Compare one of the branch's pairs, and load the one on the base that it comes from."""
         if pair not in self._changes:
-            self._changes[pair] = self._change(pair)
+            self._changes[pair] = self._compare_change(pair)
         return self._changes[pair]
 
     def on_base(self, pair: Pair) -> Comparison:
         """Compare one of the base's pairs."""
         if pair not in self._on_base:
-            self._on_base[pair] = self._before.judge(self._load_from_base(pair))
+            self._on_base[pair] = self._base_comparer.judge(self._load_from_base(pair))
         return self._on_base[pair]
 
     def under_old_record(self, pair: Pair) -> Sequence[Verdict]:
@@ -78,77 +79,93 @@ class BranchComparer:
             return after.verdicts
         verdicts: list[Verdict] = []
         if before and before.origin == "record":
-            verdicts += self._after.judge(replace(after, record=before.record)).verdicts
+            verdicts += self._branch_comparer.judge(replace(after, record=before.record)).verdicts
         if not verdicts or pair.mode.owns_target:  # only commits show a source that changed once more
-            verdicts += self._after.judge(replace(after, record=(), origin="none")).verdicts
+            verdicts += self._branch_comparer.judge(replace(after, record=(), origin="none")).verdicts
         return verdicts
 
     def _load_from_base(self, pair: Pair) -> Comparison:
-        loaded = self._before.load(pair)
+        loaded = self._base_comparer.load(pair)
         if loaded.source and loaded.target:  # a damaged record does not hide what the pages said
             return replace(loaded, problem=None)
         return loaded
 
-    def _change(self, pair: Pair) -> PairChange:
-        loaded = self._after.load(pair)
+    def _compare_change(self, pair: Pair) -> PairChange:
+        loaded = self._branch_comparer.load(pair)
         before = self._load_from_base(self.former[pair]) if pair in self.former else None
-        old_target = before.pair.target if before else pair.target
-        is_copy = old_target != pair.target and old_target in self.work.after.tree.paths
+        old_path = before.pair.target if before else pair.target
+        is_copy = old_path != pair.target and old_path in self.work.after.tree.paths
         if loaded.problem or not (loaded.source and loaded.target):
             return PairChange(loaded, before)
-        old_source, old_translation = (before.source, before.target) if before else (None, None)
-        touched = frozenset(_changed(old_source, loaded.source) + _changed(old_translation, loaded.target))
-        after = self._after.judge(replace(loaded, touched=touched))
-        is_new = is_copy or not (old_source and old_translation)
+        old_source = before.source if before else None
+        old_target = before.target if before else None
+        touched = _find_changed_blocks(old_source, loaded.source) | _find_changed_blocks(
+            old_target, loaded.target
+        )
+        after = self._branch_comparer.judge(replace(loaded, touched=touched))
+        is_new = is_copy or not (old_source and old_target)
         if pair.mode.owns_target and is_new and after.origin != "record":
             after = replace(after, origin="none", lacks_first_record=True)
         return PairChange(after, before, is_copy)
 
     @cached_property
-    def _read(self) -> list[Pair] | None:
+    def _pairs_to_read(self) -> list[Pair] | None:
         """The pairs whose commits are read, or None for all of the project's."""
         if not self.is_recent:
             return None
-        return [pair for pair in self.pairs if len(self.pairs) <= _FEW_PAIRS or self.work.edits_pages(pair)]
+        if len(self.pairs) <= _FEW_PAIRS:
+            return list(self.pairs)
+        return [pair for pair in self.pairs if self.work.edits_pages(pair)]
 
     @cached_property
-    def _before(self) -> Comparer:
+    def _base_comparer(self) -> Comparer:
         before = self.work.before
-        only = None if self._read is None else [self.former[p] for p in self._read if p in self.former]
+        only = None
+        if self._pairs_to_read is not None:
+            only = [self.former[pair] for pair in self._pairs_to_read if pair in self.former]
         return Comparer(before, Timeline(before.git, before.tree, before.pairs, before.tip, only=only))
 
     @cached_property
-    def _after(self) -> Comparer:
+    def _branch_comparer(self) -> Comparer:
         after = self.work.after
-        names: dict[str, str] = {}
+        former_paths: dict[str, str] = {}
         for pair, former in self.former.items():
-            names |= {pair.source: former.source, pair.target: former.target}
+            former_paths |= {pair.source: former.source, pair.target: former.target}
         timeline = Timeline(
-            after.git, after.tree, after.pairs, after.tip, self.work.before.tip, self._read, names
+            after.git,
+            after.tree,
+            after.pairs,
+            after.tip,
+            base=self.work.before.tip,
+            only=self._pairs_to_read,
+            former=former_paths,
         )
         return Comparer(after, timeline)
 
 
-def _lookalikes(work: BranchWork, pairs: Sequence[Pair], known: dict[Pair, Pair]) -> dict[Pair, Pair]:
-    """A new pair goes by its target: a translation that is mostly an old one's was not written for it."""
+def _find_lookalikes(work: BranchWork, pairs: Sequence[Pair], known: dict[Pair, Pair]) -> dict[Pair, Pair]:
+    """Map each new pair whose translation is mostly an old one's to that old pair.
+
+    Such a translation was copied or moved, and not written for the new source.
+    """
     before, after = work.before, work.after
-    by_languages = defaultdict(list)
+    added_by_languages = defaultdict(list)
     for pair in pairs:
         had_target = pair in known and known[pair].target in before.tree.paths
         if not had_target and pair.source in after.tree.paths and pair.target in after.tree.paths:
-            by_languages[pair.languages].append(pair)
-    found = {}
-    for languages, added in by_languages.items():
-        old = {pair.target: pair for pair in before.pairs if pair.languages == languages}
-        wanted = _lines(after.tree, (pair.target for pair in added))
-        lookalikes = Lookalikes(_lines(before.tree, old))
+            added_by_languages[pair.languages].append(pair)
+    originals = {}
+    for languages, added in added_by_languages.items():
+        old_by_target = {pair.target: pair for pair in before.pairs if pair.languages == languages}
+        new_lines = _read_lines(after.tree, (pair.target for pair in added))
+        lookalikes = Lookalikes(_read_lines(before.tree, old_by_target))
         for pair in added:
-            if like := lookalikes.find(wanted.get(pair.target, set())):
-                found[pair] = old[like]
-    return found
+            if old_target := lookalikes.find(new_lines.get(pair.target, set())):
+                originals[pair] = old_by_target[old_target]
+    return originals
 
 
-def _lines(tree: Tree, paths: Iterable[str]) -> dict[str, set[bytes]]:
+def _read_lines(tree: Tree, paths: Iterable[str]) -> dict[str, set[bytes]]:
     lines = {}
     for path in paths:
         with suppress(Unreadable):  # a rule says so, if the branch touches it
@@ -156,9 +173,8 @@ def _lines(tree: Tree, paths: Iterable[str]) -> dict[str, set[bytes]]:
     return lines
 
 
-def _changed(before: Document | None, after: Document) -> list[Block]:
-    """The blocks that are new, or stand in a new place."""
-    positions = find_changed_positions(
-        fingerprints(before.blocks if before else ()), fingerprints(after.blocks)
-    )
-    return [after.blocks[position] for position in positions]
+def _find_changed_blocks(before: Document | None, after: Document) -> frozenset[Block]:
+    """Return the blocks that are new, or stand in a new place."""
+    old = fingerprints(before.blocks) if before else ()
+    positions = find_changed_positions(old, fingerprints(after.blocks))
+    return frozenset(after.blocks[position] for position in positions)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from twinpage.markdown.blocks import Block, Document
@@ -35,6 +36,8 @@ class Stored(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
+    """All that is known of one pair: its pages, its record, and a verdict for each group of blocks."""
+
     pair: Pair
     source_page: ParsedFile | None = None
     target_page: ParsedFile | None = None
@@ -80,6 +83,7 @@ class Comparison:
     @property
     def lasting_verdicts(self) -> Sequence[Verdict]:
         """The verdicts as a record should keep them: what only warns today becomes debt."""
+        # History alone only suspects that people's work is behind, unless the branch itself left it so.
         is_suspicion = self.origin != "record" and not self.pair.mode.owns_target
         lasting = []
         for verdict in self.verdicts:
@@ -88,10 +92,11 @@ class Comparison:
         return lasting
 
     def is_behind(self, verdict: Verdict) -> bool:
+        """Say whether one side of the group has yet to follow the other."""
         return verdict.state in stale_states(self.pair.mode)
 
     def is_debt(self, verdict: Verdict) -> bool:
-        """Whether the group is behind, and may be so: because it was recorded thus, or the pair has `lag`."""
+        """Say whether the group is behind and may be so: it was recorded thus, or the pair has `lag`."""
         return verdict.debt or (self.pair.lag and self.is_behind(verdict))
 
     @property
@@ -100,11 +105,12 @@ class Comparison:
         return self.state == "missing" and (self.pair.lag or _holds_only_debt(self.record))
 
     def record_changes(self, record: Record) -> list[FileChange]:
-        """The changes that store `record` for this pair, and take away one left under an old name."""
-        path, stored = record_path(self.pair.target), self.stored
+        """Return the changes that store `record` for this pair, and take away one left under an old name."""
+        path = record_path(self.pair.target)
+        stored = self.stored
         if stored is None or stored.path != path:
-            moved = [FileChange(stored.path, stored.data, None)] if stored else []
-            return [FileChange(path, None, write_record(record)), *moved]
+            removal = [FileChange(stored.path, stored.data, None)] if stored else []
+            return [FileChange(path, None, write_record(record)), *removal]
         data = write_record(record)
         if b"\r\n" in stored.data:  # as git checked it out
             data = data.replace(b"\n", b"\r\n")
@@ -123,32 +129,36 @@ class Comparer:
         self.history = History(project, timeline)
 
     def compare(self, pair: Pair) -> Comparison:
+        """Read a pair and judge it."""
         return self.judge(self.load(pair))
 
     def load(self, pair: Pair) -> Comparison:
-        """The pair's files and its record, in today's fingerprints. Two files are not judged yet."""
+        """Read the pair's files, and its record in today's fingerprints. Two pages are not judged yet."""
         source = target = stored = None
-        path = pair.source
+        path = pair.source  # the file to blame if reading fails
         try:
-            source = self._page(path)
-            target = self._page(path := pair.target)
-            stored = self._stored(path := record_path(pair.target))
+            source = self._read_page(path)
+            path = pair.target
+            target = self._read_page(path)
+            path = record_path(pair.target)
+            stored = self._read_record_file(path)
             if not source:
                 return Comparison(pair, source, target, stored=stored)
             if not target:
-                return self._untranslated(pair, source, stored)
-            sides = source.document, target.document
-            if not (stored := stored or self._renamed(sides[0].blocks + sides[1].blocks)):
+                return self._compare_untranslated(pair, source, stored)
+            stored = stored or self._find_renamed_record(source.document.blocks + target.document.blocks)
+            if not stored:
                 return Comparison(pair, source, target)
             record = read_stored_record(stored.data, stored.path, pair.mode)
         except Unreadable as error:
             return Comparison(pair, source, target, stored=stored, problem=(path, error))
-        record = migrate_record(record, record_version(stored.data), *sides, pair)
-        return Comparison(pair, source, target, (), record, "record", stored)
+        record = migrate_record(record, record_version(stored.data), source.document, target.document, pair)
+        return Comparison(pair, source, target, record=record, origin="record", stored=stored)
 
     def judge(self, loaded: Comparison) -> Comparison:
         """Add the verdicts. History is read only where the record is absent or may be behind."""
-        pair, source, target = loaded.pair, loaded.source, loaded.target
+        pair = loaded.pair
+        source, target = loaded.source, loaded.target
         if loaded.problem or not (source and target):
             return loaded
         record = loaded.record if loaded.origin == "record" else None
@@ -157,47 +167,45 @@ class Comparer:
             if not needs_history(pair, verdicts):
                 return replace(loaded, verdicts=tuple(verdicts))
         try:
-            record = record and self._as_recorded(loaded, source, target)
+            if record:
+                record = self._migrate_by_recorded_files(loaded, source, target)
             past = self.history.past(pair, record, source, target)
             verdicts = decide(pair, record, past)
         except Unreadable as error:
             return replace(loaded, problem=(pair.source, error))
         judged = replace(loaded, verdicts=tuple(verdicts), used_history=True)
         if record is None:
-            return replace(
-                judged, record=record_verdicts(verdicts), origin="none" if past.is_cut_off else "history"
-            )
-        return judged if pair.mode.owns_target else replace(judged, record=record_verdicts(verdicts))
+            origin: Origin = "none" if past.is_cut_off else "history"
+            return replace(judged, record=record_verdicts(verdicts), origin=origin)
+        if pair.mode.owns_target:  # commits add nothing to the record of a generated page
+            return judged
+        return replace(judged, record=record_verdicts(verdicts))
 
-    def _as_recorded(self, loaded: Comparison, source: Document, target: Document) -> Record:
+    def _migrate_by_recorded_files(self, loaded: Comparison, source: Document, target: Document) -> Record:
         """Return the record. An old one is migrated by the files that it saw, if those have changed since."""
         pair, stored = loaded.pair, loaded.stored
         if not stored or (version := record_version(stored.data)) == VERSION:
             return loaded.record
         lost = count_lost_blocks(loaded.record, source, target)
         if lost and (then := self.history.recorded_version(pair)):
-            record = migrate_record(
-                read_stored_record(stored.data, stored.path, pair.mode),
-                version,
-                then.source,
-                then.target,
-                pair,
-            )
+            record = read_stored_record(stored.data, stored.path, pair.mode)
+            record = migrate_record(record, version, then.source, then.target, pair)
             if count_lost_blocks(record, then.source, then.target) < lost:
                 return record
         return loaded.record
 
-    def _untranslated(self, pair: Pair, source: ParsedFile, stored: Stored | None) -> Comparison:
-        """A page with no translation has a record only if `accept --later` has put it off."""
+    def _compare_untranslated(self, pair: Pair, source: ParsedFile, stored: Stored | None) -> Comparison:
+        """Judge a page with no translation. Its record counts only if `accept --later` wrote it."""
         blocks = source.document.blocks
-        comparison = Comparison(pair, source, None, tuple(match_record((), blocks, (), pair.languages)))
-        if found := stored or self._renamed(blocks):
+        comparison = Comparison(pair, source, verdicts=tuple(match_record((), blocks, (), pair.languages)))
+        if candidate := stored or self._find_renamed_record(blocks):
             with suppress(Unreadable):
-                if _holds_only_debt(record := read_record(found.data, found.path)):
-                    return replace(comparison, record=record, stored=found)
+                record = read_record(candidate.data, candidate.path)
+                if _holds_only_debt(record):
+                    return replace(comparison, record=record, stored=candidate)
         return replace(comparison, stored=stored)
 
-    def _page(self, path: str) -> ParsedFile | None:
+    def _read_page(self, path: str) -> ParsedFile | None:
         page = self._project.pages.load(path)
         if page is None and (folder := self._project.tree.closed_folder(path)):
             raise Unreadable(
@@ -206,7 +214,7 @@ class Comparer:
             )
         return page
 
-    def _stored(self, path: str) -> Stored | None:
+    def _read_record_file(self, path: str) -> Stored | None:
         real = self._project.tree.follow(path)
         # `accept` would take any other file for a damaged record, and replace it.
         if not real.endswith(RECORD_ENDING):
@@ -214,19 +222,20 @@ class Comparer:
         data = self._project.tree.read(path)
         return None if data is None else Stored(path, data)
 
-    def _renamed(self, blocks: Sequence[Block]) -> Stored | None:
-        path = self._strays.find(set(fingerprints(blocks)))
-        return self._stored(path) if path else None
+    def _find_renamed_record(self, blocks: Sequence[Block]) -> Stored | None:
+        """Return the record that holds most of these blocks, among those that belong to no pair."""
+        path = self._stray_records.find(set(fingerprints(blocks)))
+        return self._read_record_file(path) if path else None
 
     @cached_property
-    def _strays(self) -> Lookalikes:
+    def _stray_records(self) -> Lookalikes:
         records = {}
         for path in self._project.stray_records:
             try:
                 record = read_record(self._project.tree.read(path) or b"", path)
             except Unreadable:
                 continue
-            records[path] = {value for entry in record for side in entry.seen for value in side}
+            records[path] = set(chain.from_iterable(entry.seen_fingerprints for entry in record))
         return Lookalikes(records)
 
 
@@ -235,4 +244,5 @@ def _holds_only_debt(record: Record) -> bool:
 
 
 def compare_pairs(project: Project, pairs: Iterable[Pair]) -> list[Comparison]:
+    """Read and judge each of these pairs."""
     return list(map(Comparer(project).compare, pairs))

@@ -1,20 +1,24 @@
-"""Search the earlier versions of a file for today's blocks, as plain text."""
+"""Search the earlier versions of a file for today's blocks, as plain text, since parsing each is too slow.
+
+Versions go by their number, of which 0 is the oldest.
+"""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from steadyhand.text.matching import find_longest_increasing
-from twinpage.markdown.blocks import Block, Document, Kind
-from twinpage.runtime.regex import lazy_regex
+from twinpage.markdown.blocks import Block, Document
+from twinpage.sync.block_search import SoughtBlock, find_changed_blocks
 from twinpage.sync.content import WORDLESS_MARKUP, is_numbered, letters_in
-from twinpage.sync.likeness import PROSE
+from twinpage.sync.verdicts import sort_blocks
 
 _KEPT_TEXTS, _KEPT_LINES = 512, 4096  # each language asks again about the same source
-_OPENS_BLOCK = lazy_regex(r"\s*(?:[-*+#|:<]|\d+[.)]|```)")
+
+Normalizer = Callable[[str], str]
+"""Drops from a text whatever is not to count as a change."""
 
 
 class SoughtLine(NamedTuple):
@@ -25,124 +29,142 @@ class SoughtLine(NamedTuple):
     """Runs of letters by which it is known however it was typed. With None, it must be there as written."""
 
 
-class _Sought(NamedTuple):
-    block: Block
-    written: str
-    copies: int
-    """How often today's file has these lines."""
-    urls: list[str]
-    """Those of its links that are defined elsewhere in the file."""
-
-
 class EarlierTexts:
-    """One file of a pair: as it is now, and in `count` earlier versions, of which 0 is the oldest."""
+    """One file of a pair: as it is now, and in `count` earlier versions."""
 
     def __init__(self, now: Document, text_of: Callable[[int], str | None], count: int) -> None:
         """`text_of` gives None for a version that cannot be read."""
-        self._now, self._text_of, self._count = now, text_of, count
-        self._lines = now.text.split("\n")
-        self._copies = Counter(self._lines)
-        self._lines_in = cache(lambda text: Counter(text.split("\n")))
-        self._letters_gone = cache(self._letters_of_lost_lines)
+        self._now = now
+        self._text_of = text_of
+        self._count = count
+        self._count_lines = cache(lambda text: Counter(text.split("\n")))
+        self._lost_letters = cache(self._join_lost_lines)
 
     def lines_of(self, block: Block) -> list[str]:
+        """Return the lines of today's file that hold a block."""
         return self._lines[block.line - 1 : block.end_line]
 
     def as_written(self, blocks: Sequence[Block]) -> list[SoughtLine]:
-        return [SoughtLine(line, None) for block in blocks for line in self.lines_of(block)]
+        """Return the lines of these blocks, to be looked for exactly as they are."""
+        sought = []
+        for block in blocks:
+            sought += [SoughtLine(line, None) for line in self.lines_of(block)]
+        return sought
 
-    def has(self, lines: Sequence[SoughtLine], version: int) -> bool:
-        """Whether a version had each of these lines, or its phrases in lines that have gone since."""
+    def has_lines(self, lines: Sequence[SoughtLine], version: int) -> bool:
+        """Say whether a version had each of these lines, or its phrases in lines that have gone since."""
         text = self._text_of(version)
         if text is None:
             return True
         for written, phrases in lines:
-            if phrases == [] or self._lines_in(text)[written] >= self._copies[written]:
+            if phrases == [] or self._count_lines(text)[written] >= self._copies_today[written]:
                 continue
             if phrases is None:
                 return False
-            gone = self._letters_gone(text, _sort_of(written))
-            if not all(phrase in gone for phrase in phrases):
+            lost_letters = self._lost_letters(text, _classify_line(written))
+            if not all(phrase in lost_letters for phrase in phrases):
                 return False
         return True
 
-    def holds(self, line: str, version: int) -> bool:
-        return version < self._count and line in (self._text_of(version) or "")
+    def has_blocks(self, blocks: Sequence[Block], version: int) -> bool:
+        """Say whether a version had the lines of these blocks exactly as they are."""
+        return self.has_lines(self.as_written(blocks), version)
 
-    def first_with(self, lines: Sequence[SoughtLine], last: int | None = None) -> int:
+    def has_text(self, text: str, version: int) -> bool:
+        """Say whether a version had this text anywhere."""
+        return version < self._count and text in (self._text_of(version) or "")
+
+    def find_first_with(self, lines: Sequence[SoughtLine], last: int | None = None) -> int:
         """Return the version since which the file has had these lines, given that it has them in `last`."""
-        return bisect_left(range(self._count if last is None else last), True, key=partial(self.has, lines))
+        versions = range(self._count if last is None else last)
+        return bisect_left(versions, True, key=partial(self.has_lines, lines))
 
     def was_inserted(self, blocks: Sequence[Block], before: int) -> bool:
-        """Whether these blocks came right after this version, and replaced no line of their sort."""
+        """Say whether these blocks came right after version `before`, and replaced no line like theirs."""
         old = self._text_of(before)
         new = self._text_of(before + 1) if before + 1 < self._count else self._now.text
-        if old is None or new is None or self.has(self.as_written(blocks), before):
+        if old is None or new is None or self.has_blocks(blocks, before):
             return False
-        lost = self._lines_in(loosely(old)) - self._lines_in(loosely(new))
-        sorts = {_sort_of(line) for block in blocks for line in self.lines_of(block)}
-        return not any(_sort_of(line) in sorts for line in lost if _letters_of_line(line))
+        lost = self._count_lines(drop_case_and_spaces(old)) - self._count_lines(drop_case_and_spaces(new))
+        classes = {_classify_line(line.written) for line in self.as_written(blocks)}
+        return not any(_classify_line(line) in classes for line in lost if _letters_of_line(line))
 
-    def last_without(self, blocks: Sequence[Block], read: Callable[[str], str]) -> dict[int, int]:
-        """Return, by a block's start, the last version that lacked it, or had it in another place.
-
-        Each text is first passed through `read`, which drops what is not to count.
-        """
-        now = read(f"\n{self._now.text}\n")
-        waiting = []
-        for block in sorted(blocks, key=lambda each: each.start):
-            written = read("\n".join(["", *self.lines_of(block), ""]))
-            urls = [url for link in block.links if (url := read(link.url)) not in written and url in now]
-            waiting.append(_Sought(block, written, now.count(written), urls))
-        found: dict[int, int] = {}
-        searched = self._now.text
+    def find_last_without(self, blocks: Sequence[Block], normalize: Normalizer) -> dict[int, int]:
+        """Return, by a block's start, the last version that lacked it, or had it in another place."""
+        now = normalize(f"\n{self._now.text}\n")
+        waiting = [self._prepare_search(block, now, normalize) for block in sort_blocks(blocks)]
+        last_without: dict[int, int] = {}
+        last_searched = self._now.text
         for version in reversed(range(self._count)):
             if not waiting:
                 break
             text = self._text_of(version)
-            if text is not None and text != searched:
-                changed = _changed(waiting, read(f"\n{text}\n"), now)
-                found.update(dict.fromkeys(changed, version))
-                waiting, searched = [each for each in waiting if each.block.start not in changed], text
-        return found
+            if text is not None and text != last_searched:
+                changed = find_changed_blocks(waiting, normalize(f"\n{text}\n"), now)
+                last_without.update(dict.fromkeys(changed, version))
+                waiting = [sought for sought in waiting if sought.block.start not in changed]
+                last_searched = text
+        return last_without
 
-    def last_with_other_steps(self, blocks: Sequence[Block]) -> set[int]:
+    def find_last_with_swapped_steps(self, blocks: Sequence[Block]) -> int | None:
         """Return the last version, if any, that had two of these numbered steps the other way round."""
-        steps = sorted((block for block in blocks if is_numbered(self._now, block)), key=lambda b: b.start)
-        neighbours = [(one, other) for one, other in pairwise(steps) if one.container == other.container]
+        steps = sort_blocks(block for block in blocks if is_numbered(self._now, block))
+        neighbours = []
+        for first, second in pairwise(steps):
+            if first.container == second.container:
+                neighbours.append((first, second))
         for version in reversed(range(self._count)):
             if not neighbours:
                 break
             text = self._text_of(version) or ""
-            places = [(text.find(one.source), text.rfind(other.source)) for one, other in neighbours]
-            if any(first > second >= 0 for first, second in places):
-                return {version}
-            neighbours = [both for both, found in zip(neighbours, places, strict=True) if min(found) >= 0]
-        return set()
+            still_there = []
+            for first, second in neighbours:
+                first_offset = text.find(first.source)
+                second_offset = text.rfind(second.source)
+                if first_offset < 0 or second_offset < 0:
+                    continue
+                if first_offset > second_offset:
+                    return version
+                still_there.append((first, second))
+            neighbours = still_there
+        return None
 
-    def _letters_of_lost_lines(self, text: str, sort: str) -> str:
-        lost = [line for line, copies in self._lines_in(text).items() if copies > self._copies[line]]
-        return "".join([_letters_of_line(line) for line in lost if _sort_of(line) == sort])
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._now.text.split("\n")
+
+    @cached_property
+    def _copies_today(self) -> Counter[str]:
+        return Counter(self._lines)
+
+    def _prepare_search(self, block: Block, now: str, normalize: Normalizer) -> SoughtBlock:
+        written = normalize("\n".join(["", *self.lines_of(block), ""]))
+        urls_defined_elsewhere = []
+        for link in block.links:
+            url = normalize(link.url)
+            if url not in written and url in now:
+                urls_defined_elsewhere.append(url)
+        return SoughtBlock(block, written, now.count(written), urls_defined_elsewhere)
+
+    def _join_lost_lines(self, text: str, line_class: str) -> str:
+        """Return the letters of the lines of one class that an earlier text has and today's lacks."""
+        lost = [line for line, copies in self._count_lines(text).items() if copies > self._copies_today[line]]
+        return "".join([_letters_of_line(line) for line in lost if _classify_line(line) == line_class])
 
 
-def _sort_of(line: str) -> str:
-    """Tell headings and table rows from the other lines, since an edit seldom turns one into another."""
-    first = line.lstrip()[:1]
-    return first if first in "#|" else ""
-
-
-def exactly(text: str) -> str:
+def keep_everything(text: str) -> str:
+    """Return a text as it is, so that every change counts."""
     return text
 
 
 @lru_cache(_KEPT_TEXTS)
-def loosely(text: str) -> str:
-    """Return a text without its case and its spaces."""
+def drop_case_and_spaces(text: str) -> str:
+    """Return a text in lower case and without its spaces."""
     return text.replace(" ", "").lower()
 
 
 @lru_cache(_KEPT_TEXTS)
-def by_words(text: str) -> str:
+def keep_only_letters(text: str) -> str:
     """Return only the letters of each line of a text, less those of its links' addresses."""
     return "\n".join(map(_letters_of_line, text.split("\n")))
 
@@ -152,42 +174,7 @@ def _letters_of_line(line: str) -> str:
     return letters_in(WORDLESS_MARKUP.sub("", line))
 
 
-def _changed(blocks: Sequence[_Sought], text: str, now: str) -> set[int]:
-    """Return the starts of the blocks that an earlier text lacks, or has longer or in another order."""
-    changed, places = set(), []
-    known = _places_in(text, now)
-    for sought in blocks:
-        if (place := known.get(sought.written)) is None:
-            place = known[sought.written] = _place_of(sought, text, now)
-        if place < 0:
-            changed.add(sought.block.start)
-        elif sought.copies == 1:
-            places.append((sought.block.start, place))
-    if any(one[1] > other[1] for one, other in pairwise(places)):
-        in_order = set(find_longest_increasing([place for _, place in places]))
-        changed.update(start for position, (start, _) in enumerate(places) if position not in in_order)
-    return changed
-
-
-@lru_cache(_KEPT_TEXTS)
-def _places_in(text: str, now: str) -> dict[str, int]:
-    """Return what has been found so far, for another language, of today's blocks in an earlier text."""
-    return {}
-
-
-def _place_of(sought: _Sought, text: str, now: str) -> int:
-    """Return where an earlier text has the block just as it is now, or -1."""
-    block, written, copies, urls = sought
-    place = text.find(written)
-    if place < 0 or (copies > 1 and text.count(written) < copies) or not all(url in text for url in urls):
-        return -1
-    is_cut = block.kind in PROSE and _had_more_lines(block, text, place, place + len(written), now)
-    return -1 if is_cut else place
-
-
-def _had_more_lines(block: Block, text: str, start: int, end: int, now: str) -> bool:
-    """Whether a line of prose that has gone since stood right next to the block."""
-    neighbours = [text[end : text.find("\n", end)]]
-    if block.kind is Kind.PARAGRAPH:
-        neighbours.append(text[text.rfind("\n", 0, start) + 1 : start])
-    return any(line and line not in now and not _OPENS_BLOCK.match(line) for line in neighbours)
+def _classify_line(line: str) -> str:
+    """Return "#" for a heading, "|" for a table row, and else "". An edit seldom turns one into another."""
+    first = line.lstrip()[:1]
+    return first if first in "#|" else ""

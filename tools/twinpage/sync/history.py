@@ -13,34 +13,36 @@ from twinpage.project.pairs import Pair
 from twinpage.project.project import Project
 from twinpage.project.timeline import PairSnapshot, Timeline
 from twinpage.sync.align import Group
-from twinpage.sync.copy_edits import CopyEdit
 from twinpage.sync.earlier_texts import EarlierTexts
 from twinpage.sync.matching import match_record
-from twinpage.sync.past import PairVersion, Past
+from twinpage.sync.past import CopyEdit, PairVersion, Past
 from twinpage.sync.record import Record
-from twinpage.sync.selection import versions_that_matter
+from twinpage.sync.selection import select_versions
+from twinpage.sync.verdicts import SOURCE
 
 _KEPT_DOCUMENTS, _KEPT_TEXTS = 64, 256
-_RECENT_VERSIONS = 4  # all that are read where only the last commits of a long history are
-_OPENING = 6000  # characters that tell a page's language
-_FEW_VERSIONS = 12  # so few since the record are all read
+_RECENT_VERSIONS = 4  # the most that are parsed where only the end of a long history was read
+_OPENING_LENGTH = 6000  # characters that tell a page's language
+_FEW_VERSIONS = 12  # up to this many since the record are all parsed
 
 
 class History:
     """The past of a project's pairs: all of it, or as much as `timeline` holds."""
 
     def __init__(self, project: Project, timeline: Timeline | None = None) -> None:
-        self._project, self._timeline = project, timeline
-        self._parse = lru_cache(_KEPT_DOCUMENTS)(self._parsed)
-        self._text = lru_cache(_KEPT_TEXTS)(self._decoded)
+        self._project = project
+        self._timeline = timeline
+        self._parse = lru_cache(_KEPT_DOCUMENTS)(self._parse_blob)
+        self._text = lru_cache(_KEPT_TEXTS)(self._decode_blob)
 
     @property
     def timeline(self) -> Timeline:
         return self._timeline or self._project.timeline
 
     def is_complete(self, pair: Pair) -> bool:
-        """Whether the pair can be followed from its beginning, which a change of encoding may prevent."""
-        for first in self.timeline.snapshots(pair)[:1]:
+        """Say whether the pair can be followed from its beginning, which a change of encoding may prevent."""
+        if snapshots := self.timeline.snapshots(pair):
+            first = snapshots[0]
             if self._text(first.source, pair.source) is None or self._text(first.target, pair.target) is None:
                 return False
         return self.timeline.is_complete(pair)
@@ -50,125 +52,131 @@ class History:
         snapshots = self.timeline.snapshots(pair)
         on_base = [snapshot for snapshot in snapshots if not snapshot.on_branch]
         if self.timeline.base is None:
-            last_on_base: PairVersion | None = PairVersion(source, target)
-            branch = []
+            versions = self._read_base_versions(pair, record, on_base, last=PairVersion(source, target))
         else:
-            commits = (self._version(pair, snapshot) for snapshot in snapshots if snapshot.on_branch)
-            last_on_base = self._last_readable(pair, on_base)
-            branch = [*filter(None, commits), PairVersion(source, target, on_branch=True)]
-        if record is None and last_on_base:
-            on_base = self._in_source_language(pair, on_base)
-        base = [*self._before(pair, record, on_base, last_on_base), last_on_base] if last_on_base else []
+            last_on_base = self._find_last_readable(pair, on_base)
+            versions = self._read_base_versions(pair, record, on_base, last_on_base) if last_on_base else []
+            for snapshot in snapshots:
+                if snapshot.on_branch and (version := self._read_version(pair, snapshot)):
+                    versions.append(version)
+            versions.append(PairVersion(source, target, on_branch=True))
 
         def earlier_block(side: int, fingerprint: str) -> Block | None:
-            return self.earlier_blocks((pair.source, pair.target)[side], [fingerprint]).get(fingerprint)
+            path = pair.source if side == SOURCE else pair.target
+            return self.earlier_blocks(path, [fingerprint]).get(fingerprint)
 
         return Past(
-            versions=_without_repeats(base + branch),
+            versions=_drop_repeats(versions),
             is_cut_off=not self.is_complete(pair),
             is_shallow=bool(self.timeline.cut_off),
-            copy_edits=partial(self._copy_edits, pair),
+            copy_edits=partial(self._read_copy_edits, pair),
             earlier_block=earlier_block,
         )
 
     def last_version(self, pair: Pair) -> PairVersion | None:
         """Return the two files as they were when both last existed."""
-        return self._last_readable(pair, self.timeline.snapshots(pair))
+        return self._find_last_readable(pair, self.timeline.snapshots(pair))
 
     def recorded_version(self, pair: Pair) -> PairVersion | None:
         """Return the two files as they were when their record was last committed."""
-        return self._last_readable(pair, [each for each in self.timeline.snapshots(pair) if each.is_recorded])
+        recorded = [snapshot for snapshot in self.timeline.snapshots(pair) if snapshot.is_recorded]
+        return self._find_last_readable(pair, recorded)
 
     def earlier_blocks(self, path: str, fingerprints: Iterable[str]) -> dict[str, Block]:
-        """The blocks of earlier versions of `path` that have these fingerprints, where they can be found."""
+        """Return the blocks of earlier versions of `path` that have these fingerprints, where any has."""
         wanted = set(fingerprints)
-        found: dict[str, Block] = {}
+        blocks: dict[str, Block] = {}
         for blob in reversed(self.timeline.blobs(path) if wanted else []):
             try:
                 document = self._parse(blob, path)
             except Unreadable:
                 break
-            for block in document.blocks if document else ():
+            if document is None:
+                continue
+            for block in document.blocks:
                 if block.fingerprint in wanted:
-                    found.setdefault(block.fingerprint, block)
-            if len(found) == len(wanted):
+                    blocks.setdefault(block.fingerprint, block)
+            if len(blocks) == len(wanted):
                 break
-        return found
+        return blocks
 
-    def _in_source_language(self, pair: Pair, snapshots: list[PairSnapshot]) -> list[PairSnapshot]:
+    def _drop_untranslated_start(self, pair: Pair, snapshots: list[PairSnapshot]) -> list[PairSnapshot]:
         """Drop the first versions if the source began in its target's language: translating it is no edit."""
         if len({snapshot.source for snapshot in snapshots}) > 1:
             for position, snapshot in enumerate(snapshots):
-                opening = (self._text(snapshot.source, pair.source) or "")[:_OPENING]
+                opening = (self._text(snapshot.source, pair.source) or "")[:_OPENING_LENGTH]
                 if not is_rather_in(opening, pair.target_language, pair.source_language):
                     return snapshots[position:]
         return snapshots
 
-    def _before(
-        self, pair: Pair, record: Record | None, snapshots: Sequence[PairSnapshot], last: PairVersion
-    ) -> Iterator[PairVersion]:
-        """Yield those of the base's versions that can change a verdict on `last`, oldest first."""
+    def _read_base_versions(
+        self, pair: Pair, record: Record | None, snapshots: list[PairSnapshot], last: PairVersion
+    ) -> list[PairVersion]:
+        """Return those of the base's versions that can change a verdict on `last`, and then `last`."""
         if not snapshots or (record is not None and pair.mode.owns_target):
-            return
-        kept = sorted(self._select(pair, record, snapshots, last))
+            return [last]
+        if record is None:
+            snapshots = self._drop_untranslated_start(pair, snapshots)
+        positions = sorted(self._select(pair, record, snapshots, last))
         if self.timeline.is_cut_short:
-            kept = kept[-_RECENT_VERSIONS:]
+            positions = positions[-_RECENT_VERSIONS:]
         if not self.is_complete(pair):
-            kept.insert(0, 0)  # nothing is known of a block that has not changed since then
-        for position in kept:
-            if version := self._last_readable(pair, snapshots[: position + 1]):
-                yield version
+            positions.insert(0, 0)  # nothing is known of a block that has not changed since the first
+        versions = [self._find_last_readable(pair, snapshots[: position + 1]) for position in positions]
+        return [*filter(None, versions), last]
 
     def _select(
         self, pair: Pair, record: Record | None, snapshots: Sequence[PairSnapshot], last: PairVersion
     ) -> set[int]:
-        """Return the positions of those snapshots."""
+        """Return the positions of the snapshots that can change a verdict on `last`."""
         if record is None:
             groups = last.aligned(pair.languages)
         else:
             recorded = match_record(record, *last.blocks, pair.languages)
-            groups = [Group(v.source, v.target) for v in recorded if v.state != "synced" and not v.debt]
+            groups = [Group(verdict.source, verdict.target) for verdict in recorded if not verdict.is_final]
         is_exact = pair.mode.owns_target or record is not None
-        source = self._texts(last.source, pair.source, [each.source for each in snapshots])
-        target = self._texts(last.target, pair.target, [each.target for each in snapshots])
-        kept = versions_that_matter(source, target, groups, is_exact)
+        source = self._earlier_texts(last.source, pair.source, [snapshot.source for snapshot in snapshots])
+        target = self._earlier_texts(last.target, pair.target, [snapshot.target for snapshot in snapshots])
+        kept = select_versions(source, target, groups, is_exact)
         if pair.mode.either_leads:
-            turned = [Group(group.target, group.source) for group in groups]
-            kept |= versions_that_matter(target, source, turned, is_exact)
+            swapped = [Group(group.target, group.source) for group in groups]
+            kept |= select_versions(target, source, swapped, is_exact)
         if record is not None and groups:
             kept |= {position - 1 for position in kept if position}  # they show a target that was polished
-            kept.update(_since_the_record(snapshots))
+            kept.update(_select_since_record(snapshots))
         return kept - {len(snapshots)}
 
-    def _texts(self, now: Document, path: str, blobs: Sequence[str]) -> EarlierTexts:
+    def _earlier_texts(self, now: Document, path: str, blobs: Sequence[str]) -> EarlierTexts:
         return EarlierTexts(now, lambda version: self._text(blobs[version], path), len(blobs))
 
-    def _copy_edits(self, pair: Pair) -> Iterator[CopyEdit]:
+    def _read_copy_edits(self, pair: Pair) -> Iterator[CopyEdit]:
         for edit, is_sure in self.timeline.copy_edits(pair):
             path = pair.target if edit.path == pair.target else pair.source
-            before, after = self._parse(edit.before or "", path), self._parse(edit.after or "", path)
+            before = self._parse(edit.before or "", path)
+            after = self._parse(edit.after or "", path)
             if before and after:
                 yield CopyEdit(before.blocks, after.blocks, is_sure)
 
-    def _last_readable(self, pair: Pair, snapshots: Sequence[PairSnapshot]) -> PairVersion | None:
+    def _find_last_readable(self, pair: Pair, snapshots: Sequence[PairSnapshot]) -> PairVersion | None:
         for snapshot in reversed(snapshots):
-            if version := self._version(pair, snapshot):
+            if version := self._read_version(pair, snapshot):
                 return version
         return None
 
-    def _version(self, pair: Pair, snapshot: PairSnapshot) -> PairVersion | None:
-        source, target = self._parse(snapshot.source, pair.source), self._parse(snapshot.target, pair.target)
+    def _read_version(self, pair: Pair, snapshot: PairSnapshot) -> PairVersion | None:
+        source = self._parse(snapshot.source, pair.source)
+        target = self._parse(snapshot.target, pair.target)
         return PairVersion(source, target, snapshot.on_branch) if source and target else None
 
-    def _decoded(self, blob: str, path: str) -> str | None:
+    def _decode_blob(self, blob: str, path: str) -> str | None:
         data = self._project.repository.content(blob)
         try:
             return decode(data, self._project.encoding_of(path))[0]
         except Unreadable:
             return None
 
-    def _parsed(self, blob: str, path: str) -> Document | None:
-        """A version of `path`. One that is no page tells nothing, so it counts as absent.
+    def _parse_blob(self, blob: str, path: str) -> Document | None:
+        """Parse a version of `path`. One that is no page tells nothing, so it counts as absent.
 
         Raises Unreadable for one that this clone lacks, since that one might tell.
         """
@@ -184,7 +192,7 @@ class History:
             return None
 
 
-def _since_the_record(snapshots: Sequence[PairSnapshot]) -> range:
+def _select_since_record(snapshots: Sequence[PairSnapshot]) -> range:
     """Return the position of the snapshot that was last recorded, with those after it if they are few."""
     for position, snapshot in enumerate(snapshots):
         if snapshot.is_recorded:
@@ -193,7 +201,8 @@ def _since_the_record(snapshots: Sequence[PairSnapshot]) -> range:
     return range(0)
 
 
-def _without_repeats(versions: Sequence[PairVersion]) -> list[PairVersion]:
+def _drop_repeats(versions: Sequence[PairVersion]) -> list[PairVersion]:
+    """Leave out each version whose text is that of the one before."""
     kept = [versions[0]]
     for version in versions[1:]:
         if version.source.text != kept[-1].source.text or version.target.text != kept[-1].target.text:

@@ -171,10 +171,8 @@ class _RecordMatch:
 
     @cached_property
     def _whole(self) -> list[int]:
-        numbers = range(len(self.record))
-        return [
-            number for number in numbers if self.sources.is_whole(number) and self.targets.is_whole(number)
-        ]
+        whole_in_source = filter(self.sources.is_whole, range(len(self.record)))
+        return [number for number in whole_in_source if self.targets.is_whole(number)]
 
     @cached_property
     def _paired(self) -> list[int]:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Document
 from twinpage.sync.align import Group, align
-from twinpage.sync.copy_edits import CopyEdit
 from twinpage.sync.likeness import Languages
 from twinpage.sync.verdicts import Blocks, without_local
 
@@ -27,14 +27,28 @@ class PairVersion:
         return without_local(self.source.blocks), without_local(self.target.blocks)
 
     def aligned(self, languages: Languages) -> list[Group]:
-        """Return the groups that the two files show, to one who knows nothing of their past."""
+        """Return the alignment of the two files, made with no knowledge of their past."""
         if languages not in self._alignments:
             self._alignments[languages] = align(*self.blocks, languages)
         return self._alignments[languages]
 
 
+class CopyEdit(NamedTuple):
+    """A file before and after a commit that has the trailer `Translation: unchanged`."""
+
+    before: Blocks
+    after: Blocks
+    is_sure: bool = True
+    """False where the trailer may be meant for another commit."""
+
+
 @dataclass(frozen=True)
 class Past:
+    """The versions of a pair that lead up to today's files.
+
+    Two of its fields are functions because they are costly, and most pairs never need them.
+    """
+
     versions: Sequence[PairVersion]
     """Oldest first. The last is the one to judge."""
     is_cut_off: bool = False
@@ -42,6 +56,6 @@ class Past:
     is_shallow: bool = False
     """Whether the clone lacks commits, of which any may have a trailer."""
     copy_edits: Callable[[], Iterable[CopyEdit]] = tuple
+    """Lists the edits that their commits declare harmless."""
     earlier_block: Callable[[int, str], Block | None] = lambda side, fingerprint: None
-    """Finds a block of the source (0) or the target (1) that is older than these versions.
-    Both are functions because they are costly, and most pairs never need them."""
+    """Finds a block of the `SOURCE` or the `TARGET` that is older than these versions, by its fingerprint."""

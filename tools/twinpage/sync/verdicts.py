@@ -53,6 +53,11 @@ class Verdict(NamedTuple):
         return self.reason is Reason.DEBT
 
     @property
+    def is_final(self) -> bool:
+        """Whether a verdict from the record stands whatever history says: in sync, or known as debt."""
+        return self.state == "synced" or self.debt
+
+    @property
     def is_translation(self) -> bool:
         """Whether it has a target to review: not one that is only a copy of its source, or is local."""
         if not self.target or self.reason is Reason.LOCAL:

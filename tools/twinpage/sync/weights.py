@@ -1,10 +1,11 @@
-"""Every weight and threshold of the aligner, with what it does and how it was fitted.
+"""The weights and thresholds of alignment and of verdicts, with what each does and how it was fitted.
 
 None was learnt by a program. They were set by hand, by reading the misses and false alarms on the five
 Chinese and English corpora of docs/reference/accuracy.md. No corpus was held out, and no search shows that a
 value is the best one. Each section says what its values were judged by. After a change, run `make accuracy`.
 
-Sizes are in characters of English. A limit that only bounds the cost stays beside the code that it bounds.
+Sizes are in characters of English. A limit that only bounds the cost stays beside the code that it bounds,
+and a number that tunes a rule stands in the file of that rule.
 """
 
 # The quick look that confirms a pair block for block. Judged by the seeded dropped blocks and by its cost.
@@ -14,6 +15,7 @@ CODE_ENDS = 12  # two listings fit if this many characters agree at either end
 CODE_UNSHARED = 0.5  # how many code spans may differ for each one that is shared
 NAMES_FROM, NAMES_WITHIN = 60, 400  # Latin words this early on one side must come this early on the other
 MISFITS_APART = 6  # misfits no further apart than this mean a shift, not separate edits
+HABIT_BLOCKS = 8  # a page's own ratio of sizes counts once it has about this many paragraphs
 LANDMARK_CODE = 60  # the opening characters that identify a listing
 
 # The score of a pairing, roughly as log odds. Judged by seeded dropped blocks and false `structure` errors.
@@ -50,7 +52,9 @@ MOVED_COUNTS = 0.7  # the share of the longer run's blocks that the shorter must
 MOVED_SCORE, MOVED_CAP = 2, 6  # what each block must score, and the run once more; the most that one counts
 
 # When the aligner says that it is unsure. Judged by samples of errors on the loosely kept corpora.
-FIRM, FAIR, POOR = 3.5, 1.5, -1.0  # trusted alone; trusted beside another; below this, a guess
+FIRM = 3.5  # a pairing with this score is trusted alone
+FAIR = 1.5  # one with this is trusted beside another
+POOR = -1.0  # one below this is a guess
 LOOSE_GAPS = 3  # a pair is loosely kept with more gaps than this, plus one for each BLOCKS_A_SLIP
 GUESSES, GUESS_SHARE = 4, 0.5  # a run is unsure with this many guesses, if also this share of its pairings
 GAP_GUESSES, GAP_GUESS_SHARE = 2, 0.25  # the same for a run with a gap
@@ -58,6 +62,13 @@ SHORT_RUN = 5  # in a loosely kept pair, one guess makes a run with a gap unsure
 CHANCE_PAIRINGS, CHANCE_PAIRED = 8, 0.9  # a page with this many pairings, but under this share of its steps,
 CHANCE_GOOD = 0.5  # is unsure throughout if under this share of them look good
 
-# Shared by several rules. A number that tunes one rule stands in the file of that rule.
-HABIT_BLOCKS = 8  # a pair's own ratio counts once it has about this many measurable blocks
-SAME_LISTING = 0.3  # beside a gap, two listings that share under this share of their words may be no pair
+# Which block became which between two versions, and what counts as an edit. Chosen, with no fit on record.
+REWRITTEN = 0.4  # how alike the words of two blocks are, if one was made from the other
+REWRITTEN_ELSEWHERE = 0.6  # the same, if it has moved as well
+SAME_CODE, OTHER_CODE = 0.5, -0.2  # what their inline code adds to that
+SPLIT_PART = 0.8  # the share of a block's words that come from the one that it was split from
+COMMON_WORD_BLOCKS = 3  # a word says nothing of that if more blocks than this have it,
+COMMON_WORD_ONE_IN = 3  # and more than one in this many
+SHORTEST_DOUBLED_WORD = 3  # letters; a shorter word may well be doubled on purpose
+TELLING_LETTERS = 8  # fewer letters than this may be found in another block of an earlier version
+UNFINISHED_WORDS = 10  # up to this many words, a source that says "soon" or "pending" is unfinished itself

@@ -163,10 +163,9 @@ def runs_look_alike(source: Sequence[Block], target: Sequence[Block], languages:
         return False
     source_language, target_language = languages
     ratio = usual_ratio(languages)
-    originals = [make_sketch(block, source_language, languages) for block in source[:_SAMPLED_BLOCKS]]
-    translations = [
-        make_sketch(block, target_language, languages, ratio) for block in target[:_SAMPLED_BLOCKS]
-    ]
+    source, target = source[:_SAMPLED_BLOCKS], target[:_SAMPLED_BLOCKS]
+    originals = [make_sketch(block, source_language, languages) for block in source]
+    translations = [make_sketch(block, target_language, languages, ratio) for block in target]
     scale = Scale.weigh(originals, translations, known=frozenset())
     total = 0.0
     for original in originals:

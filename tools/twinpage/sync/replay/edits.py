@@ -1,4 +1,8 @@
-"""Whether an edit to a translation answers an edit to its source."""
+"""Whether an edit to a translation answers an edit to its source.
+
+An edit that changes the source's words needs one that changes words of the target's own. If "Wait 5 s"
+becomes "Wait 10 s, then retry", a translation that changes only the 5 to 10 has not followed.
+"""
 
 from collections import Counter
 from collections.abc import Sequence, Set
@@ -7,6 +11,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
 from twinpage.markdown.elements.tables import cells_of
+from twinpage.sync import weights
 from twinpage.sync.content import BlockContent, cell_contents, content_of
 from twinpage.sync.likeness import Languages
 from twinpage.sync.placeholders import MARKERS
@@ -22,7 +27,7 @@ class GroupEdit(NamedTuple):
 
 
 class _Rewording(NamedTuple):
-    """The same by what it says, for the whole group or for one cell."""
+    """What one side said before and after a change, for the whole group or for one cell."""
 
     before: BlockContent
     after: BlockContent
@@ -39,12 +44,13 @@ class _Rewording(NamedTuple):
     def changes_literals(self) -> bool:
         return self.before.literals != self.after.literals
 
-    def changes_words(self, set_aside: Set[str]) -> bool:
+    def changes_words(self, ignored: Set[str]) -> bool:
+        """Say whether any word but these changed. Where the spaces fall does not count."""
         if self.before.letters == self.after.letters:
             return False
-        return "".join(_without(self.before.words, set_aside)) != "".join(
-            _without(self.after.words, set_aside)
-        )
+        before = "".join(_drop_words(self.before.words, ignored))
+        after = "".join(_drop_words(self.after.words, ignored))
+        return before != after
 
 
 def compare_edits(source: GroupEdit, target: GroupEdit, languages: Languages) -> Reason:
@@ -56,35 +62,40 @@ def compare_edits(source: GroupEdit, target: GroupEdit, languages: Languages) ->
         return Reason.SAME_EDIT
     if not target.before:
         return Reason.TRANSLATED
-    whole = _compare(_whole(source), _whole(target), languages)
-    if whole.settles and _are_rows_of_one_width([*source, *target]):
-        for source_cell, target_cell in zip(_by_cell(source), _by_cell(target), strict=True):
-            reason = _compare(source_cell, target_cell, languages)
+    overall = _compare_rewordings(_read_whole(source), _read_whole(target), languages)
+    if overall.settles and _are_rows_of_one_width([*source, *target]):
+        for source_cell, target_cell in zip(_read_by_cell(source), _read_by_cell(target), strict=True):
+            reason = _compare_rewordings(source_cell, target_cell, languages)
             if not reason.settles:
-                return Reason.OTHER_CELL if whole is Reason.TRANSLATED else reason
-    return whole
+                return Reason.OTHER_CELL if overall is Reason.TRANSLATED else reason
+    return overall
 
 
-def _compare(source: _Rewording, target: _Rewording, languages: Languages) -> Reason:
+def _compare_rewordings(source: _Rewording, target: _Rewording, languages: Languages) -> Reason:
     if source.after.reads_as(source.before):
         return Reason.NO_WORD_CHANGED
-    alike = (source.gained & target.gained) | (source.lost & target.lost)
+    # What both sides gained or lost, such as a name or a number, was not translated but copied.
+    copied = (source.gained & target.gained) | (source.lost & target.lost)
     is_emptied = bool(source.after.words) and not target.after.words
-    if target.changes_words(alike | MARKERS) and not is_emptied:
+    if target.changes_words(ignored=copied | MARKERS) and not is_emptied:
         return Reason.TRANSLATED
-    if source.changes_words(alike) and not _is_only_grammar(source, alike, target.after, languages):
+    if source.changes_words(ignored=copied) and not _is_only_grammar(source, copied, target.after, languages):
         return Reason.SOURCE_ALONE if target.before == target.after else Reason.NO_WORD_ANSWERS
-    if not (alike or source.changes_literals):
+    if not (copied or source.changes_literals):
         return Reason.GRAMMAR
-    has_caught_up = source.after.literals == target.after.literals  # the target had it right already
-    return Reason.SAME_EDIT if alike or target.changes_literals or has_caught_up else Reason.SOURCE_ALONE
+    was_right_already = source.after.literals == target.after.literals
+    if copied or target.changes_literals or was_right_already:
+        return Reason.SAME_EDIT
+    return Reason.SOURCE_ALONE
 
 
-def _is_only_grammar(source: _Rewording, alike: Set[str], target: BlockContent, languages: Languages) -> bool:
-    """Whether only a doubled word went, or forms changed that the target's language does not tell apart."""
+def _is_only_grammar(
+    source: _Rewording, ignored: Set[str], target: BlockContent, languages: Languages
+) -> bool:
+    """Say whether only a doubled word went, or forms changed that the target's language does not show."""
     source_language, target_language = languages
-    before = _without(_without_doubles(source.before.words), alike)
-    after = _without(_without_doubles(source.after.words), alike)
+    before = _drop_words(_drop_doubled_words(source.before.words), ignored)
+    after = _drop_words(_drop_doubled_words(source.after.words), ignored)
     if len(before) != len(after):
         return False
     for old, new in zip(before, after, strict=True):
@@ -96,23 +107,25 @@ def _is_only_grammar(source: _Rewording, alike: Set[str], target: BlockContent, 
     return True
 
 
-def _without(words: Sequence[str], set_aside: Set[str]) -> list[str]:
-    return [word for word in words if word not in set_aside]
+def _drop_words(words: Sequence[str], dropped: Set[str]) -> list[str]:
+    return [word for word in words if word not in dropped]
 
 
-def _without_doubles(words: Sequence[str]) -> list[str]:
+def _drop_doubled_words(words: Sequence[str]) -> list[str]:
+    """Read "the the" as "the"."""
     kept = list(words[:1])
     for previous, word in pairwise(words):
-        if word != previous or len(word) <= 2 or not word.isalpha():
+        is_slip = word == previous and len(word) >= weights.SHORTEST_DOUBLED_WORD and word.isalpha()
+        if not is_slip:
             kept.append(word)
     return kept
 
 
-def _whole(edit: GroupEdit) -> _Rewording:
+def _read_whole(edit: GroupEdit) -> _Rewording:
     return _Rewording(content_of(edit.before), content_of(edit.after))
 
 
-def _by_cell(edit: GroupEdit) -> list[_Rewording]:
+def _read_by_cell(edit: GroupEdit) -> list[_Rewording]:
     return list(map(_Rewording, cell_contents(edit.before[0]), cell_contents(edit.after[0])))
 
 
