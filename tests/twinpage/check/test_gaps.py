@@ -1,4 +1,5 @@
-from twinpage.check.rules.structure.gaps import find_gaps, may_be_joined
+from twinpage.check.rules.structure.gaps import find_gaps
+from twinpage.check.rules.structure.joins import may_be_joined
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.align import Group

@@ -20,19 +20,21 @@ from collections.abc import Iterator
 from twinpage.check.case import Case
 from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
-from twinpage.check.rules.untranslated.leftovers import leftover
+from twinpage.check.rules.untranslated.leftovers import find_leftover, has_text_to_translate
 from twinpage.language.foreign import find_foreign_writing
 from twinpage.sync.align import Group
 
 
 @Rule("error", waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
+    """Report each block with text in a third language. What the source has too does not count."""
     if not case.is_by_machine:
         return
-    languages = case.pair.languages
     for source, target in case.prose:
-        if not (found := find_foreign_writing(target.text, languages[1], source.source)):
+        writing = find_foreign_writing(target.text, case.pair.target_language, source.source)
+        if not writing:
             continue
-        left = leftover(Group((source,), (target,)), *languages)
-        if not (left and left.words):
-            yield report_fault(case, source, target, f"page has text in {found}", target.text)
+        # Text in the source's own language belongs to the `untranslated` rule.
+        group = Group((source,), (target,))
+        if not (has_text_to_translate(target) and find_leftover(group, *case.pair.languages)):
+            yield report_fault(case, source, target, f"page has text in {writing}", target.text)

@@ -4,6 +4,8 @@ from twinpage.check.evidence import STRONG, STYLE, WEAK, FindingKind
 
 
 class MarkupKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     BROKEN = (
         STRONG,
         "Marks or tags show as text, a footnote or a cell is lost, or the page does not build.",

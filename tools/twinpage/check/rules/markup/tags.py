@@ -1,191 +1,152 @@
-"""What a translation does to the HTML of its source."""
+"""Compare the HTML tags of a block with those of its source.
+
+Each tag is reduced to a *signature*, which leaves out the values that may be translated:
+`<img src="a.png" alt="A cat" width="20">` becomes `<img alt src width=20>`.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from twinpage.check.rules.markup.kinds import MarkupKinds
-from twinpage.check.rules.markup.reading import BlockMarkup, Flaw, read
+from twinpage.check.rules.markup.reading import BlockMarkup, Flaw
 from twinpage.links.addresses import normalize_address
 from twinpage.links.relative import resolve
-from twinpage.markdown.blocks import Block, Kind, Role
+from twinpage.markdown.blocks import Role
 from twinpage.markdown.elements.html import ADDRESS_NAMES, TAG
 from twinpage.markdown.extensions.syntax import role_of
 from twinpage.project.pairs import Pair
 from twinpage.runtime.regex import lazy_regex
 
-_ATTRIBUTE = lazy_regex(r"""([^\s"'<>/=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
-_ACTIVE = lazy_regex(r"on\w+|style|src\w*|href|data|\w*action|id|name")
-"""Attributes that do something, whatever their value looks like."""
-_ADDRESSES = {("a", "href"), ("img", "src")}
-_TOOLTIP = lazy_regex(r'(?<= title=")[^"]*|(?<= alt=")[^"]*')
-_COMMENT = lazy_regex(r"(?s)<!--(?:-?>|.*?--!?>)")
-_MARK = lazy_regex(r"<!--\s*twinpage: \w+\s*-->")
+COMMENT = lazy_regex(r"(?s)<!--(?:-?>|.*?--!?>)")
+_MARK_COMMENT = lazy_regex(r"<!--\s*twinpage: \w+\s*-->")
 _SCRIPT = lazy_regex(r"(?is)<(script|style)\b.*?(?:</\1|\Z)")
+_OTHER_MARKUP = lazy_regex(r"<!--|<[!?/A-Za-z]")
+"""What else a browser takes for markup: a comment, a declaration, or a tag that never ends."""
+_ATTRIBUTE = lazy_regex(r"""([^\s"'<>/=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
+_ACTIVE_ATTRIBUTE = lazy_regex(r"on\w+|style|src\w*|href|data|\w*action|id|name")
+"""An attribute that does something, whatever its value looks like."""
 _ATTRIBUTE_LIST = lazy_regex(r"\{[^{}]*?(?<![\w-])(on[a-z]+|style|href|src)\s*=[^{}]*\}", re.IGNORECASE)
-_RUNS = lazy_regex(r"<(?:script|iframe|object|embed)\b|[ {]on[a-z]+\s*=", re.IGNORECASE)
-_COMPONENT = lazy_regex(r"</([A-Z]+[a-z]\w*)>|<([A-Z]+[a-z]\w*)(?:\s[^<>]*=|[^<>]*/>)")
-"""A type's parameter, as in `List<Item>`, is none."""
-_OPTIONAL = lazy_regex(r"</?(?:br|wbr|b|i|em|strong|code|kbd)>")
-"""Tags that a translation may do without."""
-_EMPHASIS = ("<b>", "</b>", "<i>", "</i>", "<em>", "</em>", "<strong>", "</strong>")
-_NEVER_CLOSED = frozenset(
-    [
-        "area",
-        "base",
-        "br",
-        "col",
-        "embed",
-        "hr",
-        "img",
-        "input",
-        "link",
-        "meta",
-        "source",
-        "track",
-        "wbr",
-        "dd",
-        "dt",
-        "li",
-        "option",
-        "p",
-        "tbody",
-        "td",
-        "th",
-        "thead",
-        "tr",
-    ]
+"""Active attributes in braces, as in `{: onclick="…"}`, which some generators add to the element before."""
+_TOOLTIP = lazy_regex(r'(?<= title=")[^"]*|(?<= alt=")[^"]*')
+_RUNS_CODE = lazy_regex(r"<(?:script|iframe|object|embed)\b|[ {]on[a-z]+\s*=", re.IGNORECASE)
+_COMPONENT = lazy_regex(
+    r"""
+      </([A-Z]+[a-z]\w*)>                           # </Card>
+    | <([A-Z]+[a-z]\w*) (?:\s[^<>]*=|[^<>]*/>)      # <Card title=… or <Card />, but not List<Item>
+    """,
+    re.VERBOSE,
 )
-"""Elements that have no closing tag, or need none."""
+_OPTIONAL_TAG = lazy_regex(r"</?(?:br|wbr|b|i|em|strong|code|kbd)>")
+"""A tag that a translation may do without."""
+_EMPHASIS_TAGS = ("<b>", "</b>", "<i>", "</i>", "<em>", "</em>", "<strong>", "</strong>")
+_LINK_ATTRIBUTES = {("a", "href"), ("img", "src")}
+"""The `link` rule compares these addresses."""
 
 
 def may_differ(source: str, target: str) -> bool:
-    """A quick test on the Markdown as typed, which spares most blocks a second parse."""
-    if "{" in target and _ATTRIBUTE_LIST.findall(target):
+    """Say whether two blocks' Markdown may hold other tags. This spares most blocks a second parse."""
+    if "{" in target and _ATTRIBUTE_LIST.search(target):
         return True
     if "<" not in source and "<" not in target:
         return False
     if _SCRIPT.search(target) or any(source.count(sign) != target.count(sign) for sign in ("<", "\\<", "`<")):
         return True
-    ours, theirs = (
-        sorted(tag[0] for tag in TAG.finditer(_TOOLTIP.sub("", side))) for side in (source, target)
-    )
-    return ours != theirs
+    return _sort_tags_without_tooltips(source) != _sort_tags_without_tooltips(target)
 
 
-def compare(source: BlockMarkup, target: BlockMarkup, pair: Pair) -> tuple[list[str], list[str]]:
-    """The markup that the target leaves out, and that which it adds."""
-    worded = {key for side in (source, target) for key in _worded(side.html)}
-    ours, theirs = (Counter(_markup(side, worded, pair)) for side in (source, target))
-    # Between Chinese letters, a tag is often the only way to write the source's emphasis.
-    allowed = {*ours, *(_EMPHASIS if target.emphases < source.emphases else ())}
-    return (
-        [mark for mark in ours - theirs if not _OPTIONAL.fullmatch(mark)],
-        [mark for mark in theirs - ours if mark not in allowed or not _OPTIONAL.fullmatch(mark)],
-    )
+def compare_tags(source: BlockMarkup, target: BlockMarkup, pair: Pair) -> tuple[list[str], list[str]]:
+    """Return the signatures of the markup that the target leaves out, and of that which it adds."""
+    text_attributes = _find_text_attributes(source.html) | _find_text_attributes(target.html)
+    source_tags = Counter(_list_signatures(source, text_attributes, pair))
+    target_tags = Counter(_list_signatures(target, text_attributes, pair))
+    may_add = set(filter(_OPTIONAL_TAG.fullmatch, source_tags))
+    if target.emphases < source.emphases:
+        may_add.update(_EMPHASIS_TAGS)  # between Chinese letters, a tag is often the only way to emphasise
+    lost = [tag for tag in source_tags - target_tags if not _OPTIONAL_TAG.fullmatch(tag)]
+    added = [tag for tag in target_tags - source_tags if tag not in may_add]
+    return lost, added
 
 
-def added(marks: Sequence[str], lost: Sequence[str]) -> Flaw:
-    runs = [mark for mark in marks if _RUNS.search(mark)] if not any(map(_RUNS.search, lost)) else []
-    mark = (runs or marks)[0]
-    former = next((each for each in lost if _name(each) == _name(mark)), "")
-    return Flaw(
-        "adds markup that the {source} lacks",
-        mark,
-        MarkupKinds.COMPONENT if runs else MarkupKinds.TAGS,
-        instead_of=former,
-    )
+def describe_addition(lost: Sequence[str], added: Sequence[str]) -> Flaw:
+    """Describe the gravest of the added tags. That is one which runs code, unless the source had one."""
+    tag, kind = added[0], MarkupKinds.TAGS
+    scripts = list(filter(_RUNS_CODE.search, added))
+    if scripts and not any(map(_RUNS_CODE.search, lost)):
+        tag, kind = scripts[0], MarkupKinds.COMPONENT
+    return Flaw("adds markup that the {source} lacks", tag, kind, instead_of=_find_namesake(tag, lost))
 
 
-def changed_component(source: BlockMarkup, lost: Sequence[str], added: Sequence[str]) -> Flaw | None:
-    """In a `.md` page a Vue or React component reads as HTML, but it is code that the site runs."""
-    names = {name.lower() for groups in _COMPONENT.findall(source.html) for name in groups if name}
-    former = next((mark for mark in lost if _name(mark) in names), None)
-    if former is None:
+def find_changed_component(source: BlockMarkup, lost: Sequence[str], added: Sequence[str]) -> Flaw | None:
+    """Find a Vue or React component among the lost tags. In a `.md` page it reads as HTML, but it is code."""
+    components = {(closed or opened).lower() for closed, opened in _COMPONENT.findall(source.html)}
+    component = next((tag for tag in lost if _name_in_signature(tag) in components), None)
+    if component is None:
         return None
-    if now := [mark for mark in added if _name(mark) == _name(former)]:
-        return Flaw("changes a component of the {source}", now[0], MarkupKinds.COMPONENT, instead_of=former)
-    return Flaw("leaves out markup of the {source}", former, MarkupKinds.COMPONENT)
+    if changed := _find_namesake(component, added):
+        return Flaw(
+            "changes a component of the {source}", changed, MarkupKinds.COMPONENT, instead_of=component
+        )
+    return Flaw("leaves out markup of the {source}", component, MarkupKinds.COMPONENT)
 
 
-def _name(mark: str) -> str:
-    return re.split("[ >]", mark.lstrip("</"))[0]
+def name_of(tag: re.Match[str]) -> str:
+    """Return the name of a match of `TAG`, in lower case."""
+    return tag[1].lower()
 
 
-def escaped(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
-    """A tag of the source that the target shows as text."""
-    ours, theirs, ours_shown = (_names(html) for html in (source.html, target.html, source.text))
-    for tag in TAG.finditer(target.text):
-        if (name := tag[1].lower()) in ours - theirs and name not in ours_shown:
-            yield Flaw(
-                "shows a tag as text where the {source} has HTML", tag[0], help="write it without escapes"
-            )
-            return
+def _sort_tags_without_tooltips(markdown: str) -> list[str]:
+    return sorted(tag[0] for tag in TAG.finditer(_TOOLTIP.sub("", markdown)))
 
 
-def unbalanced(source: BlockMarkup, target: BlockMarkup, pages: Sequence[Sequence[Block]]) -> Iterator[Flaw]:
-    """An element may span blocks, so it must be out of balance in the whole page too."""
-    ours, theirs = _open_elements(source.html), _open_elements(target.html)
-    for name in sorted(name for name in {*ours, *theirs} if ours[name] != theirs[name]):
-        ours_all, theirs_all = (_open_in_page(name, blocks) for blocks in pages)
-        if theirs_all > max(ours_all, 0) and theirs[name] > ours[name]:
-            help = "close it, or put it in backticks if it is meant as text"
-            yield Flaw("never closes a tag", f"<{name}>", help=help)
-        elif theirs_all < min(ours_all, 0) and theirs[name] < ours[name]:
-            yield Flaw("closes a tag that is not open", f"</{name}>")
+def _find_namesake(signature: str, others: Sequence[str]) -> str:
+    """Return the first of the other signatures that has the same name, or ""."""
+    name = _name_in_signature(signature)
+    return next((other for other in others if _name_in_signature(other) == name), "")
 
 
-def _open_in_page(name: str, blocks: Sequence[Block]) -> int:
-    holders = [b for b in blocks if b.kind is not Kind.CODE and "<" in b.source and name in b.source.lower()]
-    return _open_elements(read(holders).html)[name]
+def _name_in_signature(signature: str) -> str:
+    return re.split("[ >]", signature.lstrip("</"))[0]
 
 
-def _open_elements(html: str) -> Counter[str]:
-    depths: Counter[str] = Counter()
-    for tag in TAG.finditer(_COMMENT.sub("", html)):
-        if (name := tag[1].lower()) not in _NEVER_CLOSED and not tag[0].endswith("/>"):
-            depths[name] += -1 if tag[0].startswith("</") else 1
-    return depths
-
-
-def _names(html: str) -> Counter[str]:
-    return Counter(name.lower() for name in TAG.findall(html))
-
-
-def _attributes(tag: re.Match[str]) -> Iterator[tuple[str, str]]:
-    for key, value in _ATTRIBUTE.findall(tag[0], tag.end(1) - tag.start()):
+def _read_attributes(tag: re.Match[str]) -> Iterator[tuple[str, str]]:
+    after_name = tag.end(1) - tag.start()
+    for key, value in _ATTRIBUTE.findall(tag[0], after_name):
         yield key.lower(), " ".join(value.strip("\"'").split())
 
 
-def _worded(html: str) -> Iterator[str]:
-    """The attributes that hold text for people."""
+def _find_text_attributes(html: str) -> set[str]:
+    """Return the names of the attributes that hold text for people."""
+    names = set()
     for tag in TAG.finditer(html):
-        for key, value in _attributes(tag):
-            is_worded = Role.WORDS in (role_of(key, ""), role_of(key, value))
-            if is_worded and not _ACTIVE.fullmatch(key):
-                yield key
+        for key, value in _read_attributes(tag):
+            holds_words = Role.WORDS in (role_of(key, ""), role_of(key, value))
+            if holds_words and not _ACTIVE_ATTRIBUTE.fullmatch(key):
+                names.add(key)
+    return names
 
 
-def _markup(side: BlockMarkup, worded: set[str], pair: Pair) -> Iterator[str]:
-    html = _COMMENT.sub("<!-- -->", _MARK.sub("", side.html))
-    yield from (" ".join(script[0].split()) for script in _SCRIPT.finditer(html))
-    yield from (_signature(tag, worded, pair) for tag in TAG.finditer(html))
-    # What is left that a browser would take for a tag: comments, declarations, a tag never closed.
-    yield from re.findall(r"<!--|<[!?/A-Za-z]", TAG.sub("", html))
-    yield from (match[0] for match in _ATTRIBUTE_LIST.finditer(side.text))
+def _list_signatures(markup: BlockMarkup, text_attributes: set[str], pair: Pair) -> list[str]:
+    """List all the markup: scripts whole, tags by their signatures, and anything else by its opening."""
+    html = COMMENT.sub("<!-- -->", _MARK_COMMENT.sub("", markup.html))
+    signatures = [" ".join(script[0].split()) for script in _SCRIPT.finditer(html)]
+    signatures += [_build_signature(tag, text_attributes, pair) for tag in TAG.finditer(html)]
+    signatures += _OTHER_MARKUP.findall(TAG.sub("", html))
+    signatures += [attributes[0] for attributes in _ATTRIBUTE_LIST.finditer(markup.text)]
+    return signatures
 
 
-def _signature(tag: re.Match[str], worded: set[str], pair: Pair) -> str:
-    """A tag without the values that may be translated. The `link` rule checks a link's address."""
-    name, attributes = tag[1].lower(), []
-    for key, value in _attributes(tag):
-        is_address = key in ADDRESS_NAMES.split("|")
-        # A relative address changes with the page's folder.
-        if key in worded or (name, key) in _ADDRESSES or (is_address and resolve("", value)):
+def _build_signature(tag: re.Match[str], text_attributes: set[str], pair: Pair) -> str:
+    name = name_of(tag)
+    attributes = []
+    for key, value in _read_attributes(tag):
+        if key in text_attributes or (name, key) in _LINK_ATTRIBUTES:
             value = ""
         elif key == "class":
             value = " ".join(sorted(value.split()))
-        elif is_address:
-            value = normalize_address(value, pair)
+        elif key in ADDRESS_NAMES.split("|"):
+            is_relative = resolve("", value)  # such an address changes with the page's folder
+            value = "" if is_relative else normalize_address(value, pair)
         attributes.append(f"{key}={value}" if value else key)
-    return f"<{'/' * tag[0].startswith('</')}{' '.join([name, *sorted(attributes)])}>"
+    opening = "</" if tag[0].startswith("</") else "<"
+    return opening + " ".join([name, *sorted(attributes)]) + ">"

@@ -1,5 +1,6 @@
-"""Markdown that a translation has broken, so that readers see it as it was typed, or do not see it."""
+"""Find Markdown that a translation has broken, so that readers see it as it was typed, or do not see it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,93 +11,121 @@ from twinpage.markdown.elements.tables import cells_of
 from twinpage.markdown.fingerprint import has_wide
 from twinpage.runtime.regex import lazy_regex
 
-_SOUND_EMPHASIS = lazy_regex(r"\*\*\w(?:[^*]*\w)?\*\*|(?<!\S)\*\*[^*\s](?:[^*]*[^*\s])?\*\*(?![\w*])")
-_SHOWN_EMPHASIS = lazy_regex(
-    r"\*\*(?P<strong>[^*]{1,300})\*\*|(?<!\*)\*\*(?!\*)"
-    r"|(?<![!-)+-~])\*[^*\s][^*]{0,100}(?<!\s)\*|(?<![!-~])(__?)[^_\s][^_]{0,100}(?<!\s)\2(?![A-Za-z\d])"
+_SOUND_EMPHASIS = lazy_regex(
+    r"""
+      \*\* \w(?:[^*]*\w)? \*\*                                  # **word**, anywhere
+    | (?<!\S) \*\* [^*\s](?:[^*]*[^*\s])? \*\* (?![\w*])        # **Note:**, between spaces
+    """,
+    re.VERBOSE,
 )
-_SPACE = "leave no space inside the marks, and put punctuation outside them or a space after them"
-_FOOTNOTE = lazy_regex(r"\[\^[^\]\s]+\](?!:)")
-_CONTROL = lazy_regex("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+"""Strong emphasis that works under every parser."""
+_SHOWN_EMPHASIS = lazy_regex(
+    r"""
+      \*\* (?P<strong>[^*]{1,300}) \*\*                                     # **words**
+    | (?<!\*) \*\* (?!\*)                                                   # a lone **
+    | (?<![!-)+-~]) \* [^*\s][^*]{0,100}(?<!\s) \*                          # *words*, but not 2*3*4
+    | (?<![!-~]) (?P<bars>__?) [^_\s][^_]{0,100}(?<!\s) (?P=bars) (?![A-Za-z\d])  # _words_, but not a_b_c
+    """,
+    re.VERBOSE,
+)
+"""The marks of emphasis, in text that was rendered."""
+_EMPHASIS_HELP = "leave no space inside the marks, and put punctuation outside them or a space after them"
+_FOOTNOTE_MARK = lazy_regex(r"\[\^[^\]\s]+\](?!:)")
+_CONTROL_CHARACTER = lazy_regex("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
 
-def may_differ(source: str, target: str, prose: str) -> bool:
-    """A quick test on the Markdown as typed and on the target's prose."""
-    if "[^" in source or "[^" in target or "](" in prose:
+def may_differ(source: str, target: str, target_prose: str) -> bool:
+    """Say whether a footnote, link or emphasis may be broken. This spares most blocks a second parse."""
+    if "[^" in source or "[^" in target or "](" in target_prose or "*" in target_prose:
         return True
-    if "*" in prose or ("_" in prose and ("_" in source or "*" in source)):
+    if "_" in target_prose and ("_" in source or "*" in source):
         return True
     return "**" in target and "**" in _SOUND_EMPHASIS.sub("", target)
 
 
-def emphasis(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
-    ours, theirs = (list(_SHOWN_EMPHASIS.finditer(side.text)) for side in (source, target))
-    if len(theirs) <= len(ours):
+def find_emphasis_flaws(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
+    """Find emphasis whose asterisks or underscores show in the target."""
+    shown_in_target = list(_SHOWN_EMPHASIS.finditer(target.text))
+    if len(shown_in_target) <= len(_SHOWN_EMPHASIS.findall(source.text)):
         return
-    shown = theirs[-1]
-    inner = shown["strong"]
-    if inner or target.emphases < source.emphases:
-        # Many site generators relax CommonMark's rule on punctuation beside Chinese, Japanese and Korean.
-        around = target.text[max(shown.start() - 1, 0) : shown.end() + 1]
-        depends = shown[0].startswith("*") and shown[0] != "**" and has_wide(around) and _is_tight(shown[0])
-        where = " on GitHub and wherever CommonMark is followed" if depends else ""
-        mark = shown[0].partition("\0")[0]
-        kind = MarkupKinds.EMPHASIS if depends else MarkupKinds.BROKEN
-        yield Flaw(f"has emphasis that shows its marks{where}", mark, kind, _SPACE)
+    shown = shown_in_target[-1]
+    if not shown["strong"] and target.emphases >= source.emphases:
+        return  # no emphasis was lost, so these marks may mean something else
+    message, kind = "has emphasis that shows its marks", MarkupKinds.BROKEN
+    if _works_on_some_sites(shown, target.text):
+        message += " on GitHub and wherever CommonMark is followed"
+        kind = MarkupKinds.EMPHASIS
+    yield Flaw(message, shown[0].partition("\0")[0], kind, _EMPHASIS_HELP)
 
 
-def footnotes(source: BlockMarkup, target: BlockMarkup, pages: tuple[str, str] | None) -> Iterator[Flaw]:
-    """People may rename a footnote, if its page defines the new name. An answer comes without `pages`."""
-    ours, theirs = (Counter(_FOOTNOTE.findall(side.text)) for side in (source, target))
-    lost, added = list(ours - theirs), list(theirs - ours)
+def find_footnote_flaws(
+    source: BlockMarkup, target: BlockMarkup, pages: tuple[str, str] | None
+) -> Iterator[Flaw]:
+    """Find a footnote mark that was lost, or one that leads nowhere.
+
+    `pages` holds the texts of the source and the target, or is None for an answer, which comes without them.
+    """
+    source_marks = Counter(_FOOTNOTE_MARK.findall(source.text))
+    target_marks = Counter(_FOOTNOTE_MARK.findall(target.text))
+    lost = list(source_marks - target_marks)
+    added = list(target_marks - source_marks)
     if pages:
-        lost = [mark for mark in lost if f"{mark}:" in pages[0]][len(added) :]
-        added = [mark for mark in added if f"{mark}:" not in pages[1]]
+        # People may rename a footnote, if its page defines the new name. So each new mark excuses a lost one.
+        source_page, target_page = pages
+        lost = [mark for mark in lost if f"{mark}:" in source_page][len(added) :]
+        added = [mark for mark in added if f"{mark}:" not in target_page]
     if lost:
         yield Flaw("leaves out a footnote mark of the {source}", lost[0])
     elif added:
         yield Flaw("has a footnote mark that leads nowhere", added[0])
 
 
-def links(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
+def find_link_flaws(source: BlockMarkup, target: BlockMarkup) -> Iterator[Flaw]:
+    """Find a link whose brackets and address show in the target."""
     if target.text.count("](") > source.text.count("]("):
-        mark = target.text[target.text.index("](") :].partition("\0")[0].partition(")")
-        yield Flaw(
-            "has a link that Markdown cannot read", "".join(mark[:2]), help="keep the address as it is"
-        )
+        shown = re.findall(r"\]\([^\0)]*\)?", target.text)[0]
+        yield Flaw("has a link that Markdown cannot read", shown, help="keep the address as it is")
 
 
-def cells(source: Block, target: Block) -> Iterator[Flaw]:
-    """Tables of different widths are left to the `structure` rule."""
-    if source.cells != target.cells or _bars(source.source) == _bars(target.source):
+def find_cell_flaws(source: Block, target: Block) -> Iterator[Flaw]:
+    """Find a row with too many or too few cells. Tables of different widths are left to `structure`."""
+    width = target.cells
+    if source.cells != width or _count_bars(source.source) == _count_bars(target.source):
         return
-    ours, theirs, width = cells_of(source.source), cells_of(target.source), target.cells
-    if any(theirs[width:]) and not any(ours[width:]):
-        message = f"has {len(theirs)} cells in a table of {width} columns, so this is not shown"
-        yield Flaw(message, next(filter(None, theirs[width:])), help=r"write a `|` inside a cell as `\|`")
-    elif len(theirs) < width and any(ours[len(theirs) : width]):
-        yield Flaw(f"has only {len(theirs)} of this row's {width} cells", help="put a `|` between the cells")
+    source_cells = cells_of(source.source)
+    target_cells = cells_of(target.source)
+    hidden_cells = [cell for cell in target_cells[width:] if cell]
+    if hidden_cells and not any(source_cells[width:]):
+        message = f"has {len(target_cells)} cells in a table of {width} columns, so this is not shown"
+        yield Flaw(message, hidden_cells[0], help=r"write a `|` inside a cell as `\|`")
+    elif any(source_cells[len(target_cells) : width]):
+        message = f"has only {len(target_cells)} of this row's {width} cells"
+        yield Flaw(message, help="put a `|` between the cells")
 
 
-def may_intrude(page: str) -> bool:
-    """A quick test on a whole page."""
-    return bool(_CONTROL.search(page))
+def has_control_character(page: str) -> bool:
+    """Say whether a page has any control character, so that its blocks are worth searching."""
+    return bool(_CONTROL_CHARACTER.search(page))
 
 
-def intrusions(source: str, target: str) -> Iterator[Flaw]:
-    """What a model brings in that is no translation."""
-    if unseen := set(_CONTROL.findall(target)).difference(source):
-        yield Flaw(
-            f"holds the control character U+{ord(min(unseen)):04X}",
-            kind=MarkupKinds.CONTROL,
-            help="delete it",
-        )
+def find_control_characters(source: str, target: str) -> Iterator[Flaw]:
+    """Find a control character that the target has and the source lacks."""
+    if added := set(_CONTROL_CHARACTER.findall(target)).difference(source):
+        message = f"holds the control character U+{ord(min(added)):04X}"
+        yield Flaw(message, kind=MarkupKinds.CONTROL, help="delete it")
 
 
-def _is_tight(emphasised: str) -> bool:
-    inner = emphasised.strip("*")
-    return inner == inner.strip()
+def _works_on_some_sites(shown: re.Match[str], text: str) -> bool:
+    """Say whether emphasis fails only by CommonMark's rule on punctuation, which many generators relax.
+
+    They do so for asterisks beside a Chinese, Japanese or Korean letter, if no space is inside the marks.
+    """
+    if not shown[0].startswith("*") or shown[0] == "**":
+        return False
+    words = shown[0].strip("*")
+    with_neighbours = text[max(shown.start() - 1, 0) : shown.end() + 1]
+    return words == words.strip() and bool(has_wide(with_neighbours))
 
 
-def _bars(row: str) -> int:
+def _count_bars(row: str) -> int:
     return row.count("|") - row.count("\\|")

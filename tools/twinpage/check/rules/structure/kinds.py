@@ -4,6 +4,8 @@ from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
 class StructureKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     LOST = STRONG, "Only the source has a block."
     MOVED = STRONG, "The two sides have a section, a listing or a list item in different places."
     HEADING = STRONG, "A heading has another level."

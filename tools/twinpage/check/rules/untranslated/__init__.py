@@ -17,64 +17,96 @@ Restart the server. 重启之前请先保存配置。
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from twinpage.check.case import Case
 from twinpage.check.passages import format_mark, report_fault, shorten, sides_of
 from twinpage.check.rule import Rule, Violation
 from twinpage.check.rules.untranslated.habits import UntranslatedHabits
 from twinpage.check.rules.untranslated.kinds import UntranslatedKinds
-from twinpage.check.rules.untranslated.leftovers import Leftover, leftover
-from twinpage.check.rules.untranslated.sentences import left_sentence
+from twinpage.check.rules.untranslated.leftovers import Leftover, find_leftover, has_text_to_translate
+from twinpage.check.rules.untranslated.sentences import find_copied_sentence
 from twinpage.markdown.blocks import KEEP, Block
 from twinpage.messages.findings import command
 
-_FEW = 2  # so few blocks are reported one by one
+_LONGEST_SEPARATE_RUN = 2  # up to this many untranslated blocks in a row are reported one by one
+_MANY_BLOCKS = 5  # with this many, a page that is mostly untranslated is one finding
+_LONGEST_QUOTE = 40  # characters
+_OPENING = 6  # characters by which a quote is found, if markup interrupts it
+
+
+class _Stretch(NamedTuple):
+    """The untranslated blocks that make one finding."""
+
+    leftovers: list[Leftover]
+    run_start: Leftover
+    """The first of the untranslated blocks in a row that these are among."""
+    extent: str = ""
+    """How far they reach, for the message."""
 
 
 @Rule("error", kinds=UntranslatedKinds, waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
+    """Report untranslated blocks and, in a machine's work, each sentence that was copied however short."""
     source, target = case.pair.languages
     if source.tag.language == target.tag.language and source.writing == target.writing:
         return
     habits = UntranslatedHabits(case)
     reported: set[Block] = set()
-    judged = [leftover(group, source, target) for group in case.groups if group.target and group.sure]
-    for part, first, extent in _parts(case, [each for each in judged if each]):
-        reported.update(block for each in part for block in each.group.target)
-        yield _finding(case, part, extent, habits.kind_of(part, first))
-    for original, block in case.prose if case.is_by_machine else ():
-        if block not in reported and (sentence := left_sentence(original, block, case.pair.languages)):
-            fault = report_fault(case, original, block, "still has a sentence of the {source}", sentence)
-            yield fault._replace(help=_help(case), kind=UntranslatedKinds.PROSE)
+    for stretch in _find_stretches(case):
+        for leftover in stretch.leftovers:
+            reported.update(leftover.group.target)
+        yield _report_stretch(case, stretch, habits.classify(stretch.leftovers, stretch.run_start))
+    if case.is_by_machine:
+        yield from _check_sentences(case, skipped=reported)
 
 
-def _parts(case: Case, judged: list[Leftover]) -> Iterator[tuple[list[Leftover], Leftover, str]]:
-    """The leftovers of each finding, the first of their stretch, and how far they reach."""
-    left = [each for each in judged if each.words]
-    if len(left) > _FEW * 2 and len(left) * 2 > len(judged) and not case.is_by_machine:
-        yield left, left[0], f", in {len(left)} of this page's {len(judged)} blocks"
+def _find_stretches(case: Case) -> Iterator[_Stretch]:
+    results: list[Leftover | None] = []
+    for group in case.groups:
+        if group.sure and group.target and has_text_to_translate(group.target[0]):
+            results.append(find_leftover(group, *case.pair.languages))
+    leftovers = list(filter(None, results))
+    is_mostly_untranslated = len(leftovers) >= _MANY_BLOCKS and len(leftovers) > len(results) / 2
+    if is_mostly_untranslated and not case.is_by_machine:
+        yield _Stretch(leftovers, leftovers[0], f", in {len(leftovers)} of this page's {len(results)} blocks")
         return
-    for is_left, stretch in groupby(judged, key=lambda each: bool(each.words)):
-        run = list(stretch) if is_left else []
-        for part in [run] if len(run) > _FEW else [[each] for each in run]:
-            yield part, run[0], f", in this block and the next {len(part) - 1}" if len(part) > 1 else ""
+    for _, neighbours in groupby(results, key=bool):
+        run = list(filter(None, neighbours))
+        if len(run) > _LONGEST_SEPARATE_RUN:
+            yield _Stretch(run, run[0], f", in this block and the next {len(run) - 1}")
+        else:
+            yield from (_Stretch([leftover], run[0]) for leftover in run)
 
 
-def _finding(case: Case, run: list[Leftover], extent: str, kind: UntranslatedKinds) -> Violation:
-    first, _, words = run[0]
-    source, target = sides_of(case, first)
+def _report_stretch(case: Case, stretch: _Stretch, kind: UntranslatedKinds) -> Violation:
+    first = stretch.leftovers[0]
+    source, target = sides_of(case, first.group)
+    mark = first.words[:_LONGEST_QUOTE]
+    pattern = "" if mark in target.markdown else re.escape(mark[:_OPENING])
+    blocks: list[Block] = []
+    for leftover in stretch.leftovers:
+        blocks += leftover.group.source + leftover.group.target
     return Violation(
-        f"the {target.language.name} still has {source.language.name} text{extent}: “{shorten(words, 40)}”",
-        target.find(words[:40], "" if words[:40] in target.markdown else re.escape(words[:6])),
-        source.find(words[:40]) if first.source else None,
-        [block for each in run for block in (*each.group.source, *each.group.target)],
-        words,
-        _help(case),
-        kind,
+        f"the {target.language.name} still has {source.language.name} text{stretch.extent}: "
+        f"“{shorten(first.words, _LONGEST_QUOTE)}”",
+        at=target.find(mark, pattern),
+        related=source.find(mark) if first.group.source else None,
+        blocks=blocks,
+        subject=first.words,
+        help=_build_help(case),
+        kind=kind,
     )
 
 
-def _help(case: Case) -> str:
+def _check_sentences(case: Case, skipped: set[Block]) -> Iterator[Violation]:
+    for source, target in case.prose:
+        if target not in skipped and (sentence := find_copied_sentence(source, target, case.pair.languages)):
+            violation = report_fault(case, source, target, "still has a sentence of the {source}", sentence)
+            yield violation._replace(help=_build_help(case), kind=UntranslatedKinds.PROSE)
+
+
+def _build_help(case: Case) -> str:
     pair = case.pair
     mark = format_mark(KEEP, pair.target)
     if pair.mode.owns_target:
