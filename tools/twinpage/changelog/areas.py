@@ -6,14 +6,10 @@ from typing import Literal
 
 from twinpage.runtime.regex import lazy_regex
 
-Area = Literal["changelog", "tests", "CI", "tooling", "docs", "product"]
+Area = Literal["tests", "CI", "tooling", "docs", "product"]
 
 # The first match wins. What matches none is taken to reach users.
 _AREAS: dict[Area, str] = {
-    "changelog": r"""
-        ^(docs/)?(changelogs?|changelog\.d|\.changeset)/
-        | (^|/)(changelog|changes|history|news|release[-_]notes)([._][\w-]+)?\.(md|rst|txt)$
-    """,
     "tests": r"""
         (^|/)(tests?|__tests__|__snapshots__|__mocks__|testdata|e2e|benchmarks?|benches)/ | ^(spec|fixtures)/
         | (^|/)(test_[^/]*|conftest)\.py$ | [._](tests?|spec)\.(?!md$)\w+$

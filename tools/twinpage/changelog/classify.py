@@ -30,7 +30,6 @@ _CHORE_SCOPES = frozenset(("ci", "test", "tests", "lint", "deps-dev", "dev-deps"
 _DROPPED = lazy_regex(
     r"(?i)(?:fixup|squash|amend)! |merge (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b"
     r"|sync(?:ed)? (?:branch )?(?:with |from |to )?(?:the )?(?:origin|upstream|main|master|changelog)\b"
-    r"|merge \S+ into \S+$|(?:fix: )?(?:fix|resolve)\w* (?:merge|rebase) conflicts?\b"
 )
 _DECORATION = lazy_regex(r"^(?::\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
 _NONE = lazy_regex(r"(?i)(?:none|skip)(?:\.?$| *[,:;(—–-]+ *| +(?=because ))(?:because )?(.*)")
@@ -92,7 +91,7 @@ def _read(subject: str) -> Subject:
     parsed = parse_subject(re.sub(r"^([A-Za-z]+(?:\([^()]*\))?!?)[:：] *", r"\1: ", plain))
     if parsed is None or parsed.type == "revert":
         return Subject("", None, bool(parsed and parsed.breaking), plain)
-    description = _DECORATION.sub("", parsed.description) or parsed.description
+    description = parsed.description
     if parsed.type in _TYPES or parsed.type in _INTERNAL_TYPES:
         return Subject(parsed.type, parsed.scope, parsed.breaking, description)
     if parsed.type == "breaking":
@@ -118,8 +117,8 @@ def _judge(commit: Commit, subject: Subject, branch: str) -> tuple[str | None, s
     """The group, or else the kind of internal work."""
     areas = {area_of(edit.path) for edit in commit.edits}
     scope, verb = (subject.scope or "").lower(), group_of_verb(subject.description)
-    ships = "product" in areas or (not areas and bool(subject.type))
-    where = " and ".join(sorted(areas - {"changelog"} or areas, key=str.lower)) or "empty commits"
+    ships = "product" in areas
+    where = " and ".join(sorted(areas, key=str.lower)) or "empty commits"
     grows = any(edit.before is None and area_of(edit.path) == "product" for edit in commit.edits)
     # In a tool for testing or CI, such a scope names a part of the product.
     if scope == "internal" or (scope in _CHORE_SCOPES and not (subject.type == "feat" and grows)):
@@ -127,8 +126,6 @@ def _judge(commit: Commit, subject: Subject, branch: str) -> tuple[str | None, s
     if ships and subject.type not in ("test", "docs", "ci"):
         if scope == "security" or SECURITY.search(subject.description):
             return "Security", ""
-        if subject.type in _INTERNAL_TYPES and verb == "Deprecated":
-            return "Deprecated", ""
         if subject.type in _INTERNAL_TYPES and _ENDS_SUPPORT.match(subject.description):
             return "Removed", ""
     if subject.type in _INTERNAL_TYPES:
@@ -156,7 +153,7 @@ def _judge(commit: Commit, subject: Subject, branch: str) -> tuple[str | None, s
 
 
 def _role(subject: Subject, group: str | None) -> Role:
-    if _TYPES.get(subject.type) == "Added" or (group == "Added" and group_of_verb(subject.description)):
+    if _TYPES.get(subject.type) == "Added":
         return "feature"
     if FOLLOW_UP.fullmatch(subject.description):
         return "follow-up"

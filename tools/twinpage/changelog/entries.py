@@ -12,7 +12,6 @@ GROUPS = ("Added", "Changed", "Deprecated", "Removed", "Fixed", "Security")
 BREAKING = "**Breaking:**"
 
 _MARKED = lazy_regex(r"(?i:^[*_\[(]*breaking(?: changes?)?[*_\]):]|[*_\[(]breaking[*_\]):])|\bBREAKING\b")
-_QUOTED = lazy_regex(r'`[^`]*`|"[^"]*"|“[^“”]*”')
 _LATIN_WORD = lazy_regex("[A-Za-z]+")
 
 
@@ -41,12 +40,11 @@ AnyEntry = TypeVar("AnyEntry", bound=ChangelogEntry)
 
 
 def is_chinese(text: str) -> bool:
-    """Whether this is Chinese prose, and not English that quotes or names something Chinese."""
+    """Whether this is Chinese prose, and not English that names something Chinese."""
     if text.isascii():
         return False  # spares compiling the pattern for Chinese, which is slow
-    prose = _QUOTED.sub("", text)
-    letters = len(re.findall(CHINESE.script, prose))
-    return letters > 0 and letters >= len(_LATIN_WORD.findall(prose))
+    letters = len(re.findall(CHINESE.script, text))
+    return letters > 0 and letters >= len(_LATIN_WORD.findall(text))
 
 
 def group_named(name: str) -> str | None:

@@ -23,8 +23,8 @@ def without_follow_ups(claims: Sequence[ClassifiedCommit], read: ReadBlob) -> li
         introduced.follow_files(claim)
         folds = introduced.is_refined_by(claim) if claim.role == "feature" else introduced.is_mended_by(claim)
         introduces = claim.role == "feature" or (claim.role == "repair" and _is_change(claim))
-        if folds or introduces:
-            introduced.add(claim, topics(claim.description) if introduces and not folds else set())
+        if introduces:
+            introduced.add(claim, topics(claim.description) if not folds else set())
         if claim.explicit or not folds:
             kept.append(claim)
     telling = [claim for claim in kept if claim.explicit or claim.role != "follow-up"]
@@ -48,7 +48,7 @@ class _Introduced:
     def __init__(self, read: ReadBlob) -> None:
         self._read = read
         self._files: dict[str, _FileHistory] = defaultdict(_FileHistory)
-        self._topics_of_scope: dict[str, set[str]] = defaultdict(set)
+        self._scopes: set[str] = set()
         self._topics: set[str] = set()
         self._topic_pairs: set[tuple[str, str]] = set()
 
@@ -56,7 +56,7 @@ class _Introduced:
         self._topics |= about
         self._topic_pairs.update(_pairs(about))
         if claim.scope:
-            self._topics_of_scope[claim.scope] |= about
+            self._scopes.add(claim.scope)
         for edit in _main_edits(claim):
             self._files[edit.path].scopes.add(claim.scope)
             self._files[edit.path].unread.append(edit)
@@ -80,17 +80,12 @@ class _Introduced:
         if inside:
             return True
         # It changes other code, which a feature may need as well. That takes two signs.
-        about = topics(claim.description) - topics(claim.scope or "")
-        if not self._topic_pairs.isdisjoint(_pairs(about)) or (shared and self._is_named(claim)):
-            return True
-        if claim.scope not in self._topics_of_scope:
-            return False
-        only_new_files = all(self._files[edit.path].is_new for edit in edits)
-        return only_new_files or bool(about & self._topics_of_scope[claim.scope])
+        about = topics(claim.description)
+        return not self._topic_pairs.isdisjoint(_pairs(about)) or (bool(shared) and self._is_named(claim))
 
     def _is_named(self, claim: ClassifiedCommit) -> bool:
         """Whether the commit's scope is a feature's scope, or a word of a feature's subject."""
-        return claim.scope in self._topics_of_scope or not self._topics.isdisjoint(topics(claim.scope or ""))
+        return claim.scope in self._scopes or not self._topics.isdisjoint(topics(claim.scope or ""))
 
     def _rewrites_new_lines(self, edit: FileEdit, scope: str | None) -> bool:
         file = self._files[edit.path]
@@ -110,7 +105,7 @@ class _Introduced:
 
     def _split(self, blob: str | None) -> list[bytes]:
         data = self._read(blob) if blob else None
-        return [text for line in (data or b"").splitlines() if (text := line.strip(b" \t{}()[];,"))]
+        return [text for line in (data or b"").splitlines() if (text := line.strip())]
 
 
 def _is_change(claim: ClassifiedCommit) -> bool:

@@ -53,9 +53,7 @@ def free_form_group(commit: Commit, description: str, branch: str) -> str:
         (group for group, verbs in _BEHAVIOUR.items() if re.match(rf"(?:{verbs})(?:e?[sd])?\b", words)), None
     )
     named = next((group for group, names in _BRANCHES.items() if re.search(names, branch.lower())), None)
-    closing = "Fixed" if leaning != "Added" and _FIXES.search(commit.body) else None
-    if named == "Added" and (verb or leaning == "Fixed"):  # a feature's branch also mends and changes things
-        named = None
+    closing = "Fixed" if _FIXES.search(commit.body) else None
     return named or closing or verb or leaning or _by_shape(commit.edits)
 
 

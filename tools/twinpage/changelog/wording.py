@@ -29,12 +29,7 @@ SECURITY = lazy_regex(r"(?i)\b(?:CVE-\d{4}-\d+|GHSA-\w{4}|vulnerabilit|security 
 FOLLOW_UP = lazy_regex(
     r"""(?ix)
     wip\b.*
-    | .*\b(?:review(?:er)?s?'?\ (?:comments?|feedback|findings|suggestions)|code\ review|pr\ feedback)\b.*
     | (?:address|apply)\w*\ (?:the\ )?(?:review|comments|feedback|suggestions?)\b.*
-    | (?:(?:fix(?:e[sd])?|more|minor|small|a|the|some)\ )*
-      (?:typos?|lint(?:ing)?|tests?|ci|build|format(?:ting)?|clean\ ?up
-        |nits?|oops|tweaks?|fix(?:es)?|updates?)
-      (?:\ (?:errors?|warnings?|failures?))?\.?
     """
 )
 """A whole description that says nothing by itself."""
