@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
+from twinpage.changelog.additions import find_added_entries
 from twinpage.changelog.draft import EntryDraft, draft_entries
 from twinpage.changelog.entries import sort_by_group
-from twinpage.changelog.files import Changelog, find_added_entries
+from twinpage.changelog.files import Changelog
 from twinpage.git.branch import Branch
 from twinpage.project.tree import Tree
 

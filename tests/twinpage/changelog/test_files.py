@@ -2,8 +2,9 @@ import codecs
 
 import pytest
 
+from twinpage.changelog.additions import find_added_entries
 from twinpage.changelog.entries import ChangelogEntry
-from twinpage.changelog.files import add_entries, find_added_entries
+from twinpage.changelog.files import add_entries
 
 OPEN = "## [Unreleased]\n"
 RELEASED = "## [Unreleased]\n\n## [{}] - 2026-01-01\n\n### Added\n- The start, at last.\n"

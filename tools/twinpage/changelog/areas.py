@@ -1,4 +1,4 @@
-"""Who a file is for, going by its path."""
+"""Tell from a file's path whether it reaches users, or belongs to the tests, CI, tooling or docs."""
 
 import re
 from functools import lru_cache
@@ -35,4 +35,8 @@ _PATTERNS = {area: lazy_regex(pattern, re.VERBOSE) for area, pattern in _AREAS.i
 
 @lru_cache(maxsize=4096)
 def area_of(path: str) -> Area:
-    return next((area for area, pattern in _PATTERNS.items() if pattern.search(path.lower())), "product")
+    """Return the area that a path belongs to."""
+    for area, pattern in _PATTERNS.items():
+        if pattern.search(path.lower()):
+            return area
+    return "product"

@@ -1,44 +1,73 @@
-"""Classify one commit by itself: the entries that it calls for, or why it calls for none."""
+"""Classify one commit by itself: the entries that it calls for, or why it calls for none.
+
+A `Changelog:` trailer decides if there is one. Otherwise the type in the subject gives the group, as long as
+the commit touches a file that reaches users. `free_form` guesses the group of a subject that has no type.
+"""
 
 import re
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from twinpage.changelog.areas import area_of
-from twinpage.changelog.commits import Commit, Subject, parse_subject
-from twinpage.changelog.entries import BREAKING, GROUPS, ChangelogEntry, group_named, to_single_line
-from twinpage.changelog.free_form import free_form_group, group_of_edits, is_tidying
-from twinpage.changelog.wording import FOLLOW_UP, SECURITY, format_entry, group_of_verb, without_reference
+from twinpage.changelog.commits import Commit, Subject
+from twinpage.changelog.entries import BREAKING, GROUPS, ChangelogEntry, parse_group, to_single_line
+from twinpage.changelog.free_form import group_of_edits, guess_group, is_tidying
+from twinpage.changelog.subjects import (
+    GROUP_BY_TYPE,
+    INTERNAL_TYPES,
+    find_reverted_subject,
+    is_feature,
+    merge_squashed,
+    read_subject,
+)
+from twinpage.changelog.wording import format_entry, group_of_verb, split_reference
 from twinpage.runtime.regex import lazy_regex
 
 Role = Literal["feature", "repair", "follow-up"]
-"""A repair can fold into the commit that it mends, and a follow-up (`wip`, `fix typo`) into any."""
+"""A repair can fold into the commit that it mends, and a follow-up, such as `wip`, into any."""
 
-_TYPES = {
-    **dict.fromkeys(("feat", "feature", "add"), "Added"),
-    **dict.fromkeys(("perf", "change"), "Changed"),
-    **dict.fromkeys(("deprecate", "deprecation"), "Deprecated"),
-    **dict.fromkeys(("remove",), "Removed"),
-    **dict.fromkeys(("fix", "bugfix", "hotfix"), "Fixed"),
-    **dict.fromkeys(("security", "sec"), "Security"),
-}
-_INTERNAL_TYPES = frozenset(
-    ("build", "chore", "ci", "deps", "doc", "docs", "refactor", "release", "style", "test", "tests")
-)
 _CHORE_SCOPES = frozenset(("ci", "test", "tests", "lint", "deps-dev", "dev-deps"))
-
-_DROPPED = lazy_regex(
-    r"(?i)(?:fixup|squash|amend)! |merge (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b"
-    r"|sync(?:ed)? (?:branch )?(?:with |from |to )?(?:the )?(?:origin|upstream|main|master|changelog)\b"
+_MERGE_OR_FIXUP = lazy_regex(
+    r"""
+    (?:fixup|squash|amend)!\                                              # fixup! feat: add export
+    | merge\ (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b  # Merge branch 'main'
+    | sync(?:ed)?\ (?:branch\ )?(?:with\ |from\ |to\ )?(?:the\ )?         # Sync with main
+      (?:origin|upstream|main|master|changelog)\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_DECORATION = lazy_regex(r"^(?::\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
-_NONE = lazy_regex(r"(?i)(?:none|skip)(?:\.?$| *[,:;(—–-]+ *| +(?=because ))(?:because )?(.*)")
-_GROUPED = lazy_regex(rf"(?i)({'|'.join(GROUPS)})(?:$|: *)(.*)")
-_REVERT = lazy_regex(r'(?i)(revert|reapply):? +"?(.*?)"?(?: \(#\d+\))?')
+_FOLLOW_UP = lazy_regex(
+    r"""
+    wip\b.*
+    | (?:address|apply)\w*\ (?:the\ )?(?:review|comments|feedback|suggestions?)\b.*  # address review comments
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SECURITY = lazy_regex(
+    r"""
+    \b(?: CVE-\d{4}-\d+ | GHSA-\w{4}                  # the id of an advisory
+        | vulnerabilit | security\ (?:fix|issue|hole)
+    ) | 漏洞
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _ENDS_SUPPORT = lazy_regex(r"(?i)(?:drop|remove)\w* .*\bsupport\b")
+_TRAILER_WITH_GROUP = lazy_regex(rf"(?i)(?P<group>{'|'.join(GROUPS)})(?:$|: *)(?P<text>.*)")
+_TRAILER_FOR_NO_ENTRY = lazy_regex(
+    r"""
+    (?:none|skip)                # but not "None of the rows is lost."
+    (?: \.?$                     # none
+      | \ *[,:;(—–-]+\ *         # none (behind a flag)
+      | \ +(?=because\ )         # none because it is hidden
+    )
+    (?:because\ )? (?P<reason>.*)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class ClassifiedCommit(NamedTuple):
+    """A commit, and what it means for the changelog if it is taken by itself."""
+
     commit: Commit
     scope: str | None
     description: str
@@ -50,122 +79,119 @@ class ClassifiedCommit(NamedTuple):
     """Whether it has a trailer or a breaking mark. If so, it is never folded into another commit."""
 
 
+class _GroupChoice(NamedTuple):
+    """A commit's group, or else the kind of internal work that it is."""
+
+    group: str | None = None
+    internal_work: str = ""
+
+
 def classify(commit: Commit, branch: str = "") -> ClassifiedCommit:
-    """`branch` is the name of the branch that holds the commit."""
-    subject, others = _with_squashed(_read(commit.subject), commit.squashed)
+    """Work out a commit's entries. `branch` is the name of the branch that holds it."""
+    subject, squashed_extras = merge_squashed(read_subject(commit.subject), commit.squashed)
     scope = subject.scope.lower() if subject.scope else None
-    breaking = bool(commit.breaking_notes) or subject.breaking
-    if _DROPPED.match(commit.subject) and not commit.changelog_trailers:
+    trailers = commit.changelog_trailers
+    if _MERGE_OR_FIXUP.match(commit.subject) and not trailers:
         return ClassifiedCommit(commit, scope, subject.description, "repair", why_none="merges and fixups")
-    group, why_none = _judge(commit, subject, branch)
-    if breaking and group is None:
+
+    group, why_none = _choose_group(commit, subject, branch)
+    is_breaking = subject.breaking or bool(commit.breaking_notes)
+    if is_breaking and group is None:
         group = "Removed" if group_of_verb(subject.description) == "Removed" else "Changed"
-    role = _role(subject, group)
-    text = " ".join(
-        [format_entry(subject.description, scope), *map(format_entry, filter(None, commit.breaking_notes))]
+    sentences = [format_entry(subject.description, scope)]
+    sentences += [format_entry(note) for note in commit.breaking_notes if note]
+    text = " ".join(sentences)
+
+    entries = []
+    if not trailers:
+        if group:
+            entries.append(_build_entry(group, text, is_breaking))
+        for extra in squashed_extras:
+            entries += classify(Commit(commit.id, str(extra), edits=commit.edits)).entries
+    elif refusal := _TRAILER_FOR_NO_ENTRY.fullmatch(trailers[-1]):
+        why_none = refusal["reason"].rstrip(").") or "`Changelog: none`"
+    else:
+        default_group = group or group_of_edits(commit.edits)
+        entries = [_read_trailer(trailer, default_group, text, is_breaking) for trailer in trailers]
+
+    return ClassifiedCommit(
+        commit=commit,
+        scope=scope,
+        description=subject.description,
+        role=_choose_role(subject, group),
+        entries=tuple(entries),
+        why_none=why_none,
+        explicit=is_breaking or commit.breaking or bool(trailers),
     )
-    wordings = [(group, text)] if group else []
-    if trailers := commit.changelog_trailers:
-        refusal = _NONE.fullmatch(trailers[-1])
-        why_none = (refusal[1].rstrip(").") if refusal else "") or "`Changelog: none`"
-        usual = group or group_of_edits(commit.edits)
-        wordings = [] if refusal else [_trailer(value, usual, text) for value in trailers]
-    entries = tuple(_entry(group, text, breaking) for group, text in wordings)
-    for other in () if trailers else others:
-        kind = f"{other.type}({other.scope})" if other.scope else other.type
-        line = f"{kind}{'!' * other.breaking}: {other.description}"
-        entries += classify(Commit(commit.id, line, "", commit.edits)).entries
-    is_explicit = breaking or commit.breaking or bool(trailers)
-    return ClassifiedCommit(commit, scope, subject.description, role, entries, why_none, is_explicit)
 
 
-def reverted_subject(subject: str) -> str | None:
-    """The subject that a revert quotes."""
-    match = _REVERT.fullmatch(subject)
-    return match[2] if match else None
-
-
-def _read(subject: str) -> Subject:
-    """Forgives emoji and a Chinese colon. The type is empty when the subject has no known one."""
-    plain = _DECORATION.sub("", subject)
-    parsed = parse_subject(re.sub(r"^([A-Za-z]+(?:\([^()]*\))?!?)[:：] *", r"\1: ", plain))
-    if parsed is None or parsed.type == "revert":
-        return Subject("", None, bool(parsed and parsed.breaking), plain)
-    description = parsed.description
-    if parsed.type in _TYPES or parsed.type in _INTERNAL_TYPES:
-        return Subject(parsed.type, parsed.scope, parsed.breaking, description)
-    if parsed.type == "breaking":
-        return Subject("", parsed.scope, True, description)
-    return Subject("", parsed.scope or parsed.type, parsed.breaking, description)  # "parser: accept tabs"
-
-
-def _with_squashed(subject: Subject, squashed: Sequence[Subject]) -> tuple[Subject, list[Subject]]:
-    """The subject with what a squashed body says of it, and the body's other features and breaking changes.
-
-    The body's fixes mostly mend the work itself, so they speak only for a subject that has no type.
-    """
-    words = without_reference(subject.description)[0].lower()
-    same = [each for each in squashed if without_reference(each.description)[0].lower() == words]
-    news = [e for e in squashed if e not in same and (e.breaking or _TYPES.get(e.type) == "Added")]
-    kind = subject.type or next((each.type for each in (*same, *news, *squashed) if each.type in _TYPES), "")
-    if len(news) == 1 and not same and _TYPES.get(kind) == _TYPES.get(news[0].type) == "Added":
-        same, news = news, []  # the title is the one feature, in other words
-    return subject._replace(type=kind, breaking=subject.breaking or any(e.breaking for e in same)), news
-
-
-def _judge(commit: Commit, subject: Subject, branch: str) -> tuple[str | None, str]:
-    """The group, or else the kind of internal work."""
+def _choose_group(commit: Commit, subject: Subject, branch: str) -> _GroupChoice:
+    scope = (subject.scope or "").lower()
     areas = {area_of(edit.path) for edit in commit.edits}
-    scope, verb = (subject.scope or "").lower(), group_of_verb(subject.description)
-    ships = "product" in areas
-    where = " and ".join(sorted(areas, key=str.lower)) or "empty commits"
-    grows = any(edit.before is None and area_of(edit.path) == "product" for edit in commit.edits)
-    # In a tool for testing or CI, such a scope names a part of the product.
-    if scope == "internal" or (scope in _CHORE_SCOPES and not (subject.type == "feat" and grows)):
-        return None, scope
-    if ships and subject.type not in ("test", "docs", "ci"):
-        if scope == "security" or SECURITY.search(subject.description):
-            return "Security", ""
-        if subject.type in _INTERNAL_TYPES and _ENDS_SUPPORT.match(subject.description):
-            return "Removed", ""
-    if subject.type in _INTERNAL_TYPES:
-        return None, subject.type
-    group = _TYPES.get(subject.type)
+    touches_product = "product" in areas
+    if scope == "internal" or (scope in _CHORE_SCOPES and not _adds_to_product(commit, subject)):
+        return _GroupChoice(internal_work=scope)
+
+    # Users must hear of these two, even from a `build` or a `chore`.
+    if touches_product and subject.type not in ("test", "docs", "ci"):
+        if scope == "security" or _SECURITY.search(subject.description):
+            return _GroupChoice("Security")
+        if subject.type in INTERNAL_TYPES and _ENDS_SUPPORT.match(subject.description):
+            return _GroupChoice("Removed")
+    if subject.type in INTERNAL_TYPES:
+        return _GroupChoice(internal_work=subject.type)
+
     # Docs and tooling can be what a project offers, and `feat` says that these are.
-    if group == "Added" and (ships or areas & {"docs", "tooling"}):
-        return (verb if verb in ("Changed", "Deprecated", "Removed") else group), ""
-    if not ships:
-        return None, where
-    if group:
-        return group, ""
-    if (undone := reverted_subject(subject.description)) is not None:
-        kind = _read(undone).type
-        if kind in _INTERNAL_TYPES:
-            return None, kind
-        return (
-            "Removed" if _TYPES.get(kind) == "Added" and commit.subject[:3].lower() == "rev" else "Changed"
-        ), ""
-    return (
-        (None, "tidying")
-        if is_tidying(without_reference(subject.description)[0])
-        else (free_form_group(commit, subject.description, branch), "")
-    )
+    if is_feature(subject) and areas & {"product", "docs", "tooling"}:
+        verb_group = group_of_verb(subject.description)
+        return _GroupChoice(verb_group if verb_group in ("Changed", "Deprecated", "Removed") else "Added")
+    if not touches_product:
+        return _GroupChoice(internal_work=" and ".join(sorted(areas, key=str.lower)) or "empty commits")
+    if subject.type in GROUP_BY_TYPE:
+        return _GroupChoice(GROUP_BY_TYPE[subject.type])
+    return _choose_untyped_group(commit, subject.description, branch)
 
 
-def _role(subject: Subject, group: str | None) -> Role:
-    if _TYPES.get(subject.type) == "Added":
+def _adds_to_product(commit: Commit, subject: Subject) -> bool:
+    """Tell whether this is a `feat` with a new product file. Then a scope such as `ci` names a part of it."""
+    new_files = [edit.path for edit in commit.edits if edit.before is None]
+    return subject.type == "feat" and "product" in map(area_of, new_files)
+
+
+def _choose_untyped_group(commit: Commit, description: str, branch: str) -> _GroupChoice:
+    """Choose for a commit that touches the product, and whose subject has no type."""
+    reverted_line = find_reverted_subject(description)
+    if reverted_line is not None:
+        reverted = read_subject(reverted_line)
+        if reverted.type in INTERNAL_TYPES:
+            return _GroupChoice(internal_work=reverted.type)
+        is_undoing = commit.subject.lower().startswith("rev")  # and not "Reapply"
+        return _GroupChoice("Removed" if is_undoing and is_feature(reverted) else "Changed")
+    words, _ = split_reference(description)
+    if is_tidying(words):
+        return _GroupChoice(internal_work="tidying")
+    return _GroupChoice(guess_group(commit, description, branch))
+
+
+def _choose_role(subject: Subject, group: str | None) -> Role:
+    if is_feature(subject):
         return "feature"
-    if FOLLOW_UP.fullmatch(subject.description):
+    if _FOLLOW_UP.fullmatch(subject.description):
         return "follow-up"
     return "feature" if group == "Added" else "repair"
 
 
-def _trailer(value: str, group: str, text: str) -> tuple[str, str]:
-    """`Changelog: Text`, `Changelog: Fixed: Text`, or the group alone."""
-    grouped = _GROUPED.fullmatch(value)
-    return (group_named(grouped[1]) or group, grouped[2] or text) if grouped else (group, value)
+def _read_trailer(trailer: str, default_group: str, default_text: str, is_breaking: bool) -> ChangelogEntry:
+    """Build the entry for `Changelog: Text`, `Changelog: Fixed: Text` or `Changelog: fixed`."""
+    match = _TRAILER_WITH_GROUP.fullmatch(trailer)
+    if match is None:
+        return _build_entry(default_group, trailer, is_breaking)
+    group = parse_group(match["group"]) or default_group
+    return _build_entry(group, match["text"] or default_text, is_breaking)
 
 
-def _entry(group: str, text: str, breaking: bool) -> ChangelogEntry:
+def _build_entry(group: str, text: str, is_breaking: bool) -> ChangelogEntry:
     entry = ChangelogEntry(group, to_single_line(text))
-    return ChangelogEntry(group, f"{BREAKING} {entry.text}") if breaking and not entry.breaking else entry
+    if is_breaking and not entry.breaking:
+        return ChangelogEntry(group, f"{BREAKING} {entry.text}")
+    return entry

@@ -10,7 +10,15 @@ from twinpage.git.history import FileEdit, commits_between
 from twinpage.git.repository import Git
 from twinpage.runtime.regex import lazy_regex
 
-_SUBJECT = lazy_regex(r"(?i)(?!wip\b)([a-z]+)(?:\(([^()]+)\))?(!)?: +(\S.*)")
+_SUBJECT = lazy_regex(
+    r"""
+    (?!wip\b) (?P<type>[a-z]+)    # feat
+    (?:\((?P<scope>[^()]+)\))?    # (cli)
+    (?P<breaking>!)?
+    :\ + (?P<description>\S.*)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _FOOTER = lazy_regex(r"(?:BREAKING CHANGE|[\w-]+)(?::(?: |$)| #)")
 
 
@@ -22,9 +30,16 @@ class Subject(NamedTuple):
     breaking: bool
     description: str
 
+    def __str__(self) -> str:
+        scope = f"({self.scope})" if self.scope else ""
+        mark = "!" if self.breaking else ""
+        return f"{self.type}{scope}{mark}: {self.description}"
+
 
 @dataclass(frozen=True)
 class Commit:
+    """A commit's message and the files that it changed."""
+
     id: str
     subject: str
     body: str = ""
@@ -32,10 +47,17 @@ class Commit:
 
     @cached_property
     def conventional(self) -> Subject | None:
+        """The subject's parts, or None if it is not conventional."""
         return parse_subject(self.subject)
 
     @property
+    def description(self) -> str:
+        """The subject without its type and scope."""
+        return self.conventional.description if self.conventional else self.subject
+
+    @property
     def breaking(self) -> bool:
+        """Whether its subject, a squashed subject or a footer marks it as breaking."""
         subjects = filter(None, (self.conventional, *self.squashed))
         return any(subject.breaking for subject in subjects) or bool(self.breaking_notes)
 
@@ -46,21 +68,26 @@ class Commit:
 
     @property
     def breaking_notes(self) -> list[str]:
-        return self._footers("BREAKING[ -]CHANGES?:", wraps=True)
+        """The text of each `BREAKING CHANGE:` footer."""
+        return self._read_footers("BREAKING[ -]CHANGES?:", wraps=True)
 
     @property
     def changelog_trailers(self) -> list[str]:
-        return [value for value in self._footers("(?i)changelog:", wraps=False) if value]
+        """The text of each `Changelog:` trailer that has any."""
+        return [value for value in self._read_footers("(?i)changelog:", wraps=False) if value]
 
-    def _footers(self, token: str, wraps: bool) -> list[str]:
-        """A value runs on over indented lines, and if it `wraps`, up to a blank line or the next footer."""
+    def _read_footers(self, token: str, wraps: bool) -> list[str]:
+        """Return the value of each footer that starts with the pattern `token`.
+
+        A value runs on over indented lines, and if it `wraps`, up to a blank line or the next footer.
+        """
         values: list[list[str]] = []
         is_open = False
         for line in self.body.splitlines():
             if start := re.match(token, line):
                 values.append([line[start.end() :]])
                 is_open = True
-            elif is_open and line.strip() and (line[0].isspace() or (wraps and not _FOOTER.match(line))):
+            elif is_open and _continues_footer(line, wraps):
                 values[-1].append(line)
             else:
                 is_open = False
@@ -68,12 +95,20 @@ class Commit:
 
 
 def parse_subject(subject: str) -> Subject | None:
-    """None when the subject is not conventional."""
+    """Split a conventional subject into its parts. Return None for any other."""
     match = _SUBJECT.fullmatch(subject)
-    return Subject(match[1].lower(), match[2], bool(match[3]), match[4]) if match else None
+    if match is None:
+        return None
+    return Subject(match["type"].lower(), match["scope"], bool(match["breaking"]), match["description"])
 
 
 def read_commits(git: Git, branch: Branch) -> list[Commit]:
-    """The commits that the base lacks, oldest first, without merges."""
+    """Read the commits that the base lacks, oldest first, without merges."""
     entries = commits_between(git, branch.base_commit, branch.head)
-    return [Commit(id, subject, body, tuple(edits)) for id, subject, body, edits in entries]
+    return [Commit(entry.id, entry.subject, entry.body, tuple(entry.edits)) for entry in entries]
+
+
+def _continues_footer(line: str, wraps: bool) -> bool:
+    if not line.strip():
+        return False
+    return line[0].isspace() or (wraps and not _FOOTER.match(line))

@@ -1,16 +1,21 @@
-"""The entries for a branch: its net effect on users."""
+"""Draft the entries for a branch: its net effect on users.
+
+Commits that cancel out are dropped (`reverts`), each of the others is classified (`classify`), and fixes to
+the branch's own features fold into them (`follow_ups`). New pages can add entries too (`pages`).
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from twinpage.changelog.additions import find_added_entries
 from twinpage.changelog.areas import area_of
 from twinpage.changelog.classify import ClassifiedCommit, classify
 from twinpage.changelog.commits import Commit, read_commits
 from twinpage.changelog.entries import ChangelogEntry, sort_by_group
-from twinpage.changelog.files import Changelog, WrittenEntry, find_added_entries
-from twinpage.changelog.follow_ups import without_follow_ups
-from twinpage.changelog.pages import page_entries
-from twinpage.changelog.renames import with_later_names
+from twinpage.changelog.files import Changelog, WrittenEntry
+from twinpage.changelog.follow_ups import drop_follow_ups
+from twinpage.changelog.pages import draft_page_entries
+from twinpage.changelog.renames import apply_renames
 from twinpage.changelog.reverts import drop_cancelled_commits
 from twinpage.git.branch import Branch, changed_files, touched_paths
 from twinpage.project.project import Project
@@ -18,6 +23,8 @@ from twinpage.project.project import Project
 
 @dataclass(frozen=True, slots=True)
 class EntryDraft:
+    """The entries that a branch calls for, or the reason why it calls for none."""
+
     file: str
     """Where the entries go, or stand."""
     entries: tuple[ChangelogEntry, ...]
@@ -31,26 +38,37 @@ class EntryDraft:
 
 
 def draft_entries(project: Project, branch: Branch) -> EntryDraft:
-    """`project` holds the branch's files: the work tree, its last commit, or its merge with the base."""
+    """Return the entries that the branch has written already, or else draft them from its commits.
+
+    `project` holds the branch's files: the work tree, its last commit, or its merge with the base.
+    """
     changelog = Changelog(project)
-    if written := sort_by_group(_written(project, branch)):
-        return EntryDraft(written[0].file, tuple(written), None, True, _rewording(written))
+    if written := sort_by_group(_find_own_entries(project, branch)):
+        notes = _warn_of_chinese(written)
+        return EntryDraft(written[0].file, tuple(written), reason=None, written=True, notes=tuple(notes))
+
     git = project.repository
     commits = read_commits(git, branch)
     changes = changed_files(git, branch.fork, branch.head)
-    changed = touched_paths(changes)
-    claims = [classify(commit, branch.name or "") for commit in drop_cancelled_commits(commits, changed)]
-    kept = with_later_names(without_follow_ups(claims, git.blob), claims)
-    from_pages = page_entries(project, branch.fork, changes, _spoken_for(kept))
-    entries = sort_by_group([*(entry for claim in kept for entry in claim.entries), *from_pages])
-    notes = _rewording(entries)
+    lasting = drop_cancelled_commits(commits, touched_paths(changes))
+    classified = [classify(commit, branch.name or "") for commit in lasting]
+    kept = apply_renames(drop_follow_ups(classified, git.blob), classified)
+    entries: list[ChangelogEntry] = []
+    for commit in kept:
+        entries += commit.entries
+    entries += draft_page_entries(project, branch.fork, changes, _find_settled_paths(kept))
+    entries = sort_by_group(entries)
+
+    notes = _warn_of_chinese(entries)
     if entries and branch.is_behind:
-        notes += _missed_release(changelog, project, branch)
-    reason = None if entries else _reason(branch, commits, kept)
-    return EntryDraft(changelog.file_for(entries).path, tuple(entries), reason, False, notes)
+        notes += _warn_of_missed_release(changelog, project, branch)
+    reason = None if entries else _explain_no_entries(branch, commits, kept)
+    return EntryDraft(
+        changelog.file_for(entries).path, tuple(entries), reason, written=False, notes=tuple(notes)
+    )
 
 
-def _written(project: Project, branch: Branch) -> list[WrittenEntry]:
+def _find_own_entries(project: Project, branch: Branch) -> list[WrittenEntry]:
     entries = find_added_entries(project.at(branch.fork), project)
     if entries and branch.is_behind:  # a merge result also holds the base's newer entries
         not_on_base = set(find_added_entries(project.at(branch.base_commit), project))
@@ -58,36 +76,40 @@ def _written(project: Project, branch: Branch) -> list[WrittenEntry]:
     return entries
 
 
-def _spoken_for(claims: Sequence[ClassifiedCommit]) -> set[str]:
-    """The files of commits that have a trailer, or an entry that can only be about their pages."""
-    paths: set[str] = set()
-    for claim in claims:
-        own = {edit.path for edit in claim.commit.edits}
-        if claim.commit.changelog_trailers or (claim.entries and "product" not in map(area_of, own)):
-            paths |= own
-    return paths
+def _find_settled_paths(commits: Sequence[ClassifiedCommit]) -> set[str]:
+    """Return the files of commits that have a trailer, or an entry that can only be about their pages."""
+    settled: set[str] = set()
+    for classified in commits:
+        paths = {edit.path for edit in classified.commit.edits}
+        has_entry_for_pages = classified.entries and "product" not in map(area_of, paths)
+        if classified.commit.changelog_trailers or has_entry_for_pages:
+            settled |= paths
+    return settled
 
 
-def _reason(branch: Branch, commits: Sequence[Commit], claims: Sequence[ClassifiedCommit]) -> str:
+def _explain_no_entries(branch: Branch, commits: Sequence[Commit], kept: Sequence[ClassifiedCommit]) -> str:
     if not commits:
         return f"there are no commits that {branch.base} lacks"
-    if not claims:
+    if not kept:
         return "the branch's commits cancel out"
-    internal = dict.fromkeys(claim.why_none for claim in claims if not claim.explicit)
-    refusals = dict.fromkeys(claim.why_none for claim in claims if claim.explicit)
-    reasons = [f"a commit says so ({'; '.join(refusals)})"] if refusals else []
-    if internal:
-        reasons.append(f"{'the rest' if refusals else 'the branch'} is internal work ({', '.join(internal)})")
+    internal_work = dict.fromkeys(commit.why_none for commit in kept if not commit.explicit)
+    refusals = dict.fromkeys(commit.why_none for commit in kept if commit.explicit)
+    reasons = []
+    if refusals:
+        reasons.append(f"a commit says so ({'; '.join(refusals)})")
+    if internal_work:
+        what = "the rest" if refusals else "the branch"
+        reasons.append(f"{what} is internal work ({', '.join(internal_work)})")
     return ", and ".join(reasons)
 
 
-def _rewording(entries: Sequence[ChangelogEntry]) -> tuple[str, ...]:
-    chinese = (entry for entry in entries if entry.needs_rewording)
-    return tuple(f"reword this Chinese entry, since the changelog is in English: {e.text}" for e in chinese)
+def _warn_of_chinese(entries: Sequence[ChangelogEntry]) -> list[str]:
+    advice = "reword this Chinese entry, since the changelog is in English"
+    return [f"{advice}: {entry.text}" for entry in entries if entry.needs_rewording]
 
 
-def _missed_release(changelog: Changelog, project: Project, branch: Branch) -> tuple[str, ...]:
-    released = Changelog(project.at(branch.base_commit)).latest_cut
-    if released is None or (changelog.latest_cut and changelog.latest_cut >= released):
-        return ()
-    return (f"{branch.base} has released {released} since this branch began: merge it before adding entries",)
+def _warn_of_missed_release(changelog: Changelog, project: Project, branch: Branch) -> list[str]:
+    released = Changelog(project.at(branch.base_commit)).latest_section
+    if released is None or (changelog.latest_section and changelog.latest_section >= released):
+        return []
+    return [f"{branch.base} has released {released} since this branch began: merge it before adding entries"]

@@ -1,128 +1,163 @@
-"""Find the commits that only fix or refine what the same branch introduced. They get no entry."""
+"""Find the commits that only fix or refine what the same branch introduced. They get no entry.
+
+Users never saw the bugs of a new feature. So the commits are walked in order, with a note of what each
+feature brought in: its files, its lines, its scope and the words of its subject. A later commit that works on
+those folds into the feature. "feat: add CSV export" and "fix: quote commas" in the new file are one entry.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from twinpage.changelog.classify import ClassifiedCommit
-from twinpage.changelog.reverts import main_paths
-from twinpage.changelog.wording import group_of_verb, topics
+from twinpage.changelog.reverts import find_main_paths
+from twinpage.changelog.wording import find_topics, group_of_verb
 from twinpage.git.history import FileEdit
 
 ReadBlob = Callable[[str], bytes | None]
 
-_MOST_TOPICS = 16
+_MAX_TOPICS = 16  # of one subject, since every pair of them is kept
+_MIN_SHARE_OF_FEATURE_LINES = 1 / 3  # of those that a fix removes. A sweep over old code may graze a new one
 
 
-def without_follow_ups(claims: Sequence[ClassifiedCommit], read: ReadBlob) -> list[ClassifiedCommit]:
-    """The commits that stand on their own."""
-    introduced = _Introduced(read)
+def drop_follow_ups(commits: Sequence[ClassifiedCommit], read_blob: ReadBlob) -> list[ClassifiedCommit]:
+    """Return the commits that stand on their own, in their order."""
+    features = _BranchFeatures(read_blob)
     kept = []
-    for claim in claims:
-        introduced.follow_files(claim)
-        folds = introduced.is_refined_by(claim) if claim.role == "feature" else introduced.is_mended_by(claim)
-        introduces = claim.role == "feature" or (claim.role == "repair" and _is_change(claim))
-        if introduces:
-            introduced.add(claim, topics(claim.description) if not folds else set())
-        if claim.explicit or not folds:
-            kept.append(claim)
-    telling = [claim for claim in kept if claim.explicit or claim.role != "follow-up"]
-    return telling if any(claim.entries for claim in telling) else kept
+    for commit in commits:
+        features.track_files(commit)
+        is_feature = commit.role == "feature"
+        folds = features.is_refined_by(commit) if is_feature else features.is_mended_by(commit)
+        if _introduces_something(commit):
+            features.add(commit, topics=set() if folds else find_topics(commit.description))
+        if commit.explicit or not folds:
+            kept.append(commit)
+    # A subject such as "wip" gets an entry only if the branch has no better one.
+    described = [commit for commit in kept if commit.explicit or commit.role != "follow-up"]
+    return described if any(commit.entries for commit in described) else kept
 
 
 @dataclass
 class _FileHistory:
+    """What the branch has done to one file so far."""
+
     is_new: bool = False
-    scopes: set[str | None] = field(default_factory=set)
-    """Of the features that touched it. Empty when none did."""
-    lines: set[bytes] = field(default_factory=set)
+    feature_scopes: set[str | None] = field(default_factory=set)
+    """The scope of each feature that touched it. Empty when none did."""
+    feature_lines: set[bytes] = field(default_factory=set)
     """What they wrote. Lines are known by their text, so a merge from the base does not confuse them."""
-    unread: list[FileEdit] = field(default_factory=list)
-    """Their edits that `lines` lacks so far: most files are never touched again."""
+    unread_edits: list[FileEdit] = field(default_factory=list)
+    """Their edits that `feature_lines` lacks so far: most files are never touched again."""
 
 
-class _Introduced:
-    """What the branch's features, and the commits that folded into them, have brought in so far."""
+class _BranchFeatures:
+    """What the branch's features have brought in so far."""
 
-    def __init__(self, read: ReadBlob) -> None:
-        self._read = read
+    def __init__(self, read_blob: ReadBlob) -> None:
+        self._read_blob = read_blob
         self._files: dict[str, _FileHistory] = defaultdict(_FileHistory)
         self._scopes: set[str] = set()
         self._topics: set[str] = set()
         self._topic_pairs: set[tuple[str, str]] = set()
 
-    def add(self, claim: ClassifiedCommit, about: set[str]) -> None:
-        self._topics |= about
-        self._topic_pairs.update(_pairs(about))
-        if claim.scope:
-            self._scopes.add(claim.scope)
-        for edit in _main_edits(claim):
-            self._files[edit.path].scopes.add(claim.scope)
-            self._files[edit.path].unread.append(edit)
-
-    def follow_files(self, claim: ClassifiedCommit) -> None:
-        for edit in claim.commit.edits:
+    def track_files(self, commit: ClassifiedCommit) -> None:
+        """Note the files that a commit creates, and follow those that it renames."""
+        for edit in commit.commit.edits:
             self._files[edit.path] = self._files.pop(edit.old_path, _FileHistory(is_new=edit.before is None))
 
-    def is_refined_by(self, claim: ClassifiedCommit) -> bool:
-        """A `feat` that only reworks the new files of a feature that it names, and does not say "add"."""
-        files = [self._files[path] for path in main_paths(claim.commit)]
-        is_inside = bool(files) and all(file.is_new and file.scopes for file in files)
-        return is_inside and self._is_named(claim) and group_of_verb(claim.description) != "Added"
+    def add(self, feature: ClassifiedCommit, topics: set[str]) -> None:
+        """Note what a feature brings in."""
+        self._topics |= topics
+        self._topic_pairs.update(_pair_up(topics))
+        if feature.scope:
+            self._scopes.add(feature.scope)
+        for edit in _find_main_edits(feature):
+            self._files[edit.path].feature_scopes.add(feature.scope)
+            self._files[edit.path].unread_edits.append(edit)
 
-    def is_mended_by(self, claim: ClassifiedCommit) -> bool:
-        edits = _main_edits(claim)
-        shared = [edit for edit in edits if self._files[edit.path].scopes]
-        inside = [e for e in shared if self._files[e.path].is_new or self._rewrites_new_lines(e, claim.scope)]
-        if any(entry.group == "Security" for entry in claim.entries):  # Released code may have had the hole.
-            return bool(edits) and len(inside) == len(edits)
-        if inside:
+    def is_refined_by(self, feature: ClassifiedCommit) -> bool:
+        """Tell whether a second `feat` only reworks the new files of a feature that its scope names."""
+        files = [self._files[path] for path in find_main_paths(feature.commit)]
+        stays_inside = bool(files) and all(file.is_new and file.feature_scopes for file in files)
+        says_add = group_of_verb(feature.description) == "Added"
+        return stays_inside and self._is_named_by(feature) and not says_add
+
+    def is_mended_by(self, repair: ClassifiedCommit) -> bool:
+        """Tell whether a commit mends one of the features, and not code that was released."""
+        edits = _find_main_edits(repair)
+        in_feature_files = [edit for edit in edits if self._files[edit.path].feature_scopes]
+        in_feature_code = [edit for edit in in_feature_files if self._edits_feature_code(edit, repair.scope)]
+        if any(entry.group == "Security" for entry in repair.entries):  # Released code may have had the hole.
+            return bool(edits) and len(in_feature_code) == len(edits)
+        if in_feature_code:
             return True
         # It changes other code, which a feature may need as well. That takes two signs.
-        about = topics(claim.description)
-        return not self._topic_pairs.isdisjoint(_pairs(about)) or (bool(shared) and self._is_named(claim))
+        shares_two_topics = not self._topic_pairs.isdisjoint(_pair_up(find_topics(repair.description)))
+        return shares_two_topics or (bool(in_feature_files) and self._is_named_by(repair))
 
-    def _is_named(self, claim: ClassifiedCommit) -> bool:
-        """Whether the commit's scope is a feature's scope, or a word of a feature's subject."""
-        return claim.scope in self._scopes or not self._topics.isdisjoint(topics(claim.scope or ""))
+    def _is_named_by(self, commit: ClassifiedCommit) -> bool:
+        """Tell whether the commit's scope is a feature's scope, or a word of a feature's subject."""
+        return commit.scope in self._scopes or not self._topics.isdisjoint(find_topics(commit.scope or ""))
 
-    def _rewrites_new_lines(self, edit: FileEdit, scope: str | None) -> bool:
+    def _edits_feature_code(self, edit: FileEdit, scope: str | None) -> bool:
+        """Tell whether an edit is in a new file, rewrites a feature's lines, or adds lines among them."""
         file = self._files[edit.path]
-        new = self._new_lines(file)
-        before, after = self._split(edit.before), self._split(edit.after)
+        if file.is_new:
+            return True
+        feature_lines = self._load_feature_lines(file)
+        before = self._read_lines(edit.before)
+        after = self._read_lines(edit.after)
         if removed := set(before) - set(after):
-            return 3 * len(removed & new) >= len(removed)  # a sweep over old code may graze a new line
-        sides = [(above in new) + (below in new) for above, below in _insertions(before, after)]
-        is_elsewhere = scope is not None and file.scopes.isdisjoint((scope, None))
-        return 2 in sides or (1 in sides and not is_elsewhere)
+            return len(removed & feature_lines) / len(removed) >= _MIN_SHARE_OF_FEATURE_LINES
+        has_other_scope = scope is not None and file.feature_scopes.isdisjoint((scope, None))
+        for above, below in _find_insertions(before, after):
+            is_between = above in feature_lines and below in feature_lines
+            is_beside = above in feature_lines or below in feature_lines
+            if is_between or (is_beside and not has_other_scope):
+                return True
+        return False
 
-    def _new_lines(self, file: _FileHistory) -> set[bytes]:
-        while file.unread:
-            edit = file.unread.pop()
-            file.lines |= set(self._split(edit.after)) - set(self._split(edit.before))
-        return file.lines
+    def _load_feature_lines(self, file: _FileHistory) -> set[bytes]:
+        while file.unread_edits:
+            edit = file.unread_edits.pop()
+            file.feature_lines |= set(self._read_lines(edit.after)) - set(self._read_lines(edit.before))
+        return file.feature_lines
 
-    def _split(self, blob: str | None) -> list[bytes]:
-        data = self._read(blob) if blob else None
-        return [text for line in (data or b"").splitlines() if (text := line.strip())]
-
-
-def _is_change(claim: ClassifiedCommit) -> bool:
-    return any(entry.group == "Changed" for entry in claim.entries)
-
-
-def _main_edits(claim: ClassifiedCommit) -> list[FileEdit]:
-    paths = main_paths(claim.commit)
-    return [edit for edit in claim.commit.edits if edit.path in paths]
+    def _read_lines(self, blob: str | None) -> list[bytes]:
+        """Read the lines of a blob without their indentation, and leave out the blank ones."""
+        data = self._read_blob(blob) if blob else None
+        lines = [line.strip() for line in (data or b"").splitlines()]
+        return [line for line in lines if line]
 
 
-def _pairs(words: set[str]) -> Iterator[tuple[str, str]]:
-    return combinations(sorted(words)[:_MOST_TOPICS], 2)
+def _introduces_something(commit: ClassifiedCommit) -> bool:
+    """Tell whether later commits can fold into this one: a feature, or a change such as a speed-up."""
+    is_change = commit.role == "repair" and any(entry.group == "Changed" for entry in commit.entries)
+    return commit.role == "feature" or is_change
 
 
-def _insertions(before: list[bytes], after: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
-    """The lines above and below each run of added lines."""
-    old = set(before)
-    kept = [(-1, b""), *((n, line) for n, line in enumerate(after) if line in old), (len(after), b"")]
-    return ((above, below) for (start, above), (end, below) in pairwise(kept) if end - start > 1)
+def _find_main_edits(commit: ClassifiedCommit) -> list[FileEdit]:
+    paths = find_main_paths(commit.commit)
+    return [edit for edit in commit.commit.edits if edit.path in paths]
+
+
+def _pair_up(topics: set[str]) -> Iterator[tuple[str, str]]:
+    return combinations(sorted(topics)[:_MAX_TOPICS], 2)
+
+
+def _find_insertions(before: list[bytes], after: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """Yield the lines above and below each run of added lines. Past either end of the file, that is b""."""
+    old_lines = set(before)
+    above = b""
+    is_in_run = False
+    for line in after:
+        if line not in old_lines:
+            is_in_run = True
+            continue
+        if is_in_run:
+            yield above, line
+        above = line
+        is_in_run = False
+    if is_in_run:
+        yield above, b""

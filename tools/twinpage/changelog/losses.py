@@ -1,4 +1,8 @@
-"""The released sections that a change takes out of a project's changelog."""
+"""Find the released sections that a change takes out of a project's changelog.
+
+A changelog may have several editions: the main one, and one for each translation. A section that leaves a
+file is not lost if another file of the same edition has it, or if it has just arrived in an archive.
+"""
 
 import posixpath
 import re
@@ -16,13 +20,15 @@ from twinpage.runtime.regex import lazy_regex
 
 _ARCHIVE = lazy_regex(r"(?i)change[-_]?log|changes|history|releases?(?![a-z])|news")
 """In the path of a file that old sections may be moved to."""
-_MAIN = ""
+_MAIN_EDITION = ""
 
-Release = Version | str
+_ReleaseId = Version | str
 """A version, or the date or other number that a project's headings have instead."""
 
 
 class LostSection(NamedTuple):
+    """A released section, and the file that it was in."""
+
     name: str
     file: str
 
@@ -31,51 +37,54 @@ def find_lost_sections(before: Project, after: Project, touched: Set[str]) -> li
     """List the released sections that are gone or emptied in `after`, and did not move to another file."""
     if not any(map(is_markdown, touched)):
         return []
-    old, new = Changelog(before), Changelog(after)
-    old_editions = _editions(before, old)
-    removed = _removed(old, new, sorted(old_editions.keys() & touched))
+    old = Changelog(before)
+    new = Changelog(after)
+    old_editions = _map_editions(before, old)
+    removed = _find_removed_sections(old, new, sorted(old_editions.keys() & touched))
     if not removed:
         return []
-    new_editions = _editions(after, new)
+    new_editions = _map_editions(after, new)
     archives = [path for path in touched if is_markdown(path) and _ARCHIVE.search(path)]
     # Without a changelog that twinpage still finds, the file was not archived but renamed away.
-    homes = {*new_editions, *archives} if new.files else set()
-    now = {path: _releases(new, path) for path in homes}
-    earlier = {path: _releases(old, path) for path in homes}
+    destinations = {*new_editions, *archives} if new.files else set()
+    releases_after = {path: _read_releases(new, path) for path in destinations}
+    releases_before = {path: _read_releases(old, path) for path in destinations}
 
     lost: list[LostSection] = []
     for release, sections in removed.items():
-        homeless = {old_editions[section.file]: section for section in sections}
-        arrivals = 0
-        for path in homes - {section.file for section in sections}:
-            if release not in now[path]:
+        missing_by_edition = {old_editions[section.file]: section for section in sections}
+        archived_copies = 0
+        for path in destinations - {section.file for section in sections}:
+            if release not in releases_after[path]:
                 continue
-            if new_editions.get(path) in homeless:
-                del homeless[new_editions[path]]
-            elif release not in earlier[path]:
-                arrivals += 1
+            if new_editions.get(path) in missing_by_edition:
+                del missing_by_edition[new_editions[path]]
+            elif release not in releases_before[path]:
+                archived_copies += 1
         # An archive does not say its language, so a release that leaves two editions must arrive twice.
-        if len(homeless) > arrivals:
-            lost += homeless.values()
+        if len(missing_by_edition) > archived_copies:
+            lost += missing_by_edition.values()
     return lost
 
 
-def _removed(old: Changelog, new: Changelog, paths: list[str]) -> dict[Release, list[LostSection]]:
+def _find_removed_sections(
+    old: Changelog, new: Changelog, paths: list[str]
+) -> dict[_ReleaseId, list[LostSection]]:
     """Find the sections that these files no longer hold."""
-    removed: dict[Release, list[LostSection]] = defaultdict(list)
+    removed: dict[_ReleaseId, list[LostSection]] = defaultdict(list)
     for path in paths:
-        kept = _releases(new, path)
-        for release, section in _releases(old, path).items():
+        kept = _read_releases(new, path)
+        for release, section in _read_releases(old, path).items():
             if release in kept:
                 is_removed = _has_text(section) and not _has_text(kept[release])
             else:
-                is_removed = not (kept and _is_superseded(section, kept, new, path))
+                is_removed = not kept or not _is_superseded(section, kept, new, path)
             if is_removed:
                 removed[release].append(LostSection(section.name, path))
     return removed
 
 
-def _editions(project: Project, changelog: Changelog) -> dict[str, str]:
+def _map_editions(project: Project, changelog: Changelog) -> dict[str, str]:
     """Map each file of the changelog to its edition: the main one, a language, or else its own path."""
     editions = {}
     for file in changelog.files:
@@ -86,16 +95,19 @@ def _editions(project: Project, changelog: Changelog) -> dict[str, str]:
                 editions[path] = path
         if page := project.pages.page_of(file.path):
             editions |= {path: language.code for path, language in page.languages.items()}
-    return editions | {file.path: _MAIN for file in changelog.files}
+    return editions | {file.path: _MAIN_EDITION for file in changelog.files}
 
 
-def _releases(changelog: Changelog, path: str) -> dict[Release, Section]:
+def _read_releases(changelog: Changelog, path: str) -> dict[_ReleaseId, Section]:
+    """Read the released sections of a file. One that is missing or cannot be read has none."""
     try:
         file = changelog.read(path)
     except TwinpageError:
         return {}
-    releases: dict[Release, Section] = {}
-    for section in file.document.sections if file else ():
+    if file is None:
+        return {}
+    releases: dict[_ReleaseId, Section] = {}
+    for section in file.document.sections:
         if number := re.match(r"\[?(\d+[.-]\d[\w.+-]*)", section.name):
             release = section.version or number[1]
             if release not in releases or not _has_text(releases[release]):
@@ -104,11 +116,13 @@ def _releases(changelog: Changelog, path: str) -> dict[Release, Section]:
 
 
 def _has_text(section: Section) -> bool:
-    return any(group.end > group.heading.stop for group in section.groups)
+    return any(not group.is_empty for group in section.groups)
 
 
-def _is_superseded(section: Section, kept: dict[Release, Section], changelog: Changelog, path: str) -> bool:
-    """Whether this is a pre-release whose final release is there, or a cut that was undone before its tag."""
+def _is_superseded(
+    section: Section, kept: dict[_ReleaseId, Section], changelog: Changelog, path: str
+) -> bool:
+    """Tell whether this is a pre-release whose final release is there, or a cut undone before its tag."""
     version = section.version
     if version is None:
         return False

@@ -1,9 +1,10 @@
 """Merging two branches that each added entries under Unreleased, which git alone calls a conflict."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from twinpage.changelog.document import UNRELEASED, ChangelogDocument, Item, parse
-from twinpage.changelog.editing import as_written, insert_entries
+from twinpage.changelog.document import ChangelogDocument, Item, parse
+from twinpage.changelog.editing import copy_entry, insert_entries
 from twinpage.changelog.files import ChangelogFile
 from twinpage.git.ancestry import merge_base
 from twinpage.git.repository import Git
@@ -15,6 +16,8 @@ from twinpage.project.patterns import is_markdown
 
 
 class MergeOutcome(NamedTuple):
+    """The tree of a merge, and the files that still conflict in it."""
+
     tree: str
     conflicts: list[str] | None
     """None when the tree is a finished merge."""
@@ -27,77 +30,95 @@ def merge_keeping_entries(git: Git, base: str, head: str, encodings: Encodings) 
     tree, conflicts = git.merge_trees(base, head)
     if not conflicts:
         return MergeOutcome(tree, conflicts)
-    commits = merge_base(git, base, head), base, head
-    files = {
-        path: _merged_file(
-            path, encoding_of(path, encodings), *(git.blob(f"{commit}:{path}") for commit in commits)
-        )
-        for path in conflicts
-        if is_markdown(path)
-    }
-    merged = {path: data for path, data in files.items() if data is not None}
-    left = [path for path in conflicts if path not in merged]
-    return MergeOutcome(write_tree(git, tree, merged) if merged else tree, left or None, tuple(merged))
+    ancestor = merge_base(git, base, head)
+    resolved = {}
+    for path in filter(is_markdown, conflicts):
+        versions = [git.blob(f"{commit}:{path}") for commit in (ancestor, base, head)]
+        data = _merge_file(path, encoding_of(path, encodings), *versions)
+        if data is not None:
+            resolved[path] = data
+    if resolved:
+        tree = write_tree(git, tree, resolved)
+    remaining = [path for path in conflicts if path not in resolved]
+    return MergeOutcome(tree, remaining or None, tuple(resolved))
 
 
 def merge_entries(ancestor: str | None, base: str, branch: str) -> str | None:
-    """`base` with the entries that `branch` added under Unreleased, or None if it changed anything else.
+    """Add to `base` the entries that `branch` added under Unreleased, with their link definitions.
 
-    `ancestor` is None when both sides created the file.
+    Return None if the branch changed anything else. `ancestor` is None when both sides created the file.
     """
-    old, new = parse(ancestor or ""), parse(branch)
-    known = {item.entry.key for item in _unreleased(old)}
-    added = [item for item in _unreleased(new) if item.entry.key not in known]
-    links = {label: line for label, line in new.definitions.items() if label not in old.definitions}
-    rest = _other_lines(new, {*links.values(), *(n for item in added for n in range(item.start, item.end))})
-    if ancestor is None:
-        is_additive = set(rest) <= set(_other_lines(parse(base), set()))
-    else:
-        is_additive = rest == _other_lines(old, set())
-    if not (added and is_additive):
+    old = parse(ancestor or "")
+    new = parse(branch)
+    old_keys = {item.entry.key for item in _list_unreleased(old)}
+    added_items = [item for item in _list_unreleased(new) if item.entry.key not in old_keys]
+    if not added_items:
         return None
-    newline = parse(base).newline
-    merged = parse(insert_entries(base, [as_written(new, item, newline) for item in added]))
-    return _with_links(merged, {label: new.lines[line].rstrip() for label, line in links.items()})
+    added_lines: set[int] = set()
+    for item in added_items:
+        added_lines.update(range(item.start, item.end))
+    added_definitions = {}
+    for label, number in reversed(new.definitions.items()):
+        if label not in old.definitions:
+            added_definitions[label] = new.lines[number].rstrip()
+            added_lines.add(number)
+
+    base_document = parse(base)
+    other_lines = _list_content(new, left_out=added_lines)
+    if ancestor is None:
+        only_adds = set(other_lines) <= set(_list_content(base_document))
+    else:
+        only_adds = other_lines == _list_content(old)
+    if not only_adds:
+        return None
+    entries = [copy_entry(new, item, base_document.newline) for item in added_items]
+    return _append_definitions(parse(insert_entries(base, entries)), added_definitions)
 
 
-def _merged_file(
+def _merge_file(
     path: str, encoding: str, ancestor: bytes | None, base: bytes | None, branch: bytes | None
 ) -> bytes | None:
+    """Return the merged bytes of one file, or None if its conflict must stand."""
     if base is None or branch is None:
         return None
     try:
-        file = ChangelogFile.of(path, base, encoding)
-        old = None if ancestor is None else decode(ancestor, encoding)[0]
-        text = merge_entries(old, file.text, decode(branch, encoding)[0])
-        return None if text is None else file.encoded(text)
+        base_file = ChangelogFile.decode(path, base, encoding)
+        ancestor_text = None if ancestor is None else decode(ancestor, encoding)[0]
+        branch_text, _ = decode(branch, encoding)
+        text = merge_entries(ancestor_text, base_file.text, branch_text)
+        return None if text is None else base_file.encode(text)
     except TwinpageError:
         return None
 
 
-def _unreleased(document: ChangelogDocument) -> list[Item]:
-    section = document.section(UNRELEASED)
-    return section.items if section else []
+def _list_unreleased(document: ChangelogDocument) -> list[Item]:
+    return document.unreleased.items if document.unreleased else []
 
 
-def _other_lines(document: ChangelogDocument, left_out: set[int]) -> list[str]:
-    """The lines that say something. Headings under Unreleased come and go with their entries."""
-    section = document.section(UNRELEASED)
-    skipped = left_out | {
-        n
-        for group in (section.groups if section else ())
-        for n in range(group.heading.number, group.heading.stop)
-    }
-    return [line.rstrip() for n, line in enumerate(document.lines) if n not in skipped and line.strip()]
+def _list_content(document: ChangelogDocument, left_out: Iterable[int] = ()) -> list[str]:
+    """List the lines that are not blank. Headings under Unreleased come and go with their entries."""
+    skipped = set(left_out)
+    if document.unreleased:
+        for group in document.unreleased.groups:
+            skipped.update(range(group.heading.number, group.heading.stop))
+    lines = []
+    for number, line in enumerate(document.lines):
+        if number not in skipped and line.strip():
+            lines.append(line.rstrip())
+    return lines
 
 
-def _with_links(document: ChangelogDocument, links: dict[str, str]) -> str | None:
-    """None if the two sides define one label in different ways."""
-    known = {label: document.lines[line].rstrip() for label, line in document.definitions.items()}
-    if any(known.get(label, line) != line for label, line in links.items()):
-        return None
-    text, newline = "".join(document.lines), document.newline
-    if missing := [line + newline for label, line in links.items() if label not in known]:
-        ends_with_links = max(document.definitions.values(), default=-1) >= document.end
-        return text.rstrip("\r\n") + newline * (1 if ends_with_links else 2) + "".join(missing)
-    return text
+def _append_definitions(document: ChangelogDocument, definitions: dict[str, str]) -> str | None:
+    """Add the link definitions that are missing. Return None if the document defines one another way."""
+    missing = []
+    for label, line in definitions.items():
+        if label not in document.definitions:
+            missing.append(line + document.newline)
+        elif document.lines[document.definitions[label]].rstrip() != line:
+            return None
+    text = "".join(document.lines)
+    if not missing:
+        return text
+    ends_with_definitions = max(document.definitions.values(), default=-1) >= document.end
+    separator = document.newline if ends_with_definitions else 2 * document.newline
+    return text.rstrip("\r\n") + separator + "".join(missing)

@@ -1,4 +1,4 @@
-"""A project's version tags, and the form that they have."""
+"""A project's version tags, and the form that they have, such as `v{version}` or `core/{version}`."""
 
 import re
 from collections import defaultdict
@@ -7,44 +7,57 @@ from collections.abc import Iterable, Set
 from twinpage.changelog.versions import Version
 from twinpage.runtime.regex import lazy_regex
 
-_PLAIN = ("v{version}", "{version}")
-_TAG = lazy_regex(r"((?:.*[/@_-])??v?)(\d+\.\d.*)")
-_YEAR = 1000
+_DEFAULT_FORM = "v{version}"
+_PLAIN_FORMS = (_DEFAULT_FORM, "{version}")
+_TAG = lazy_regex(r"(?P<prefix>(?:.*[/@_-])??v?)(?P<version>\d+\.\d.*)")
+_SMALLEST_YEAR = 1000
 
 
 def detect_tag_form(tags: Iterable[str], known: Set[Version]) -> str:
-    """The form, such as `core/{version}`, whose tags best match the `known` versions. Else `v{version}`."""
-    forms: dict[str, list[Version]] = defaultdict(list)
+    """Return the form whose tags best match the `known` versions, or `v{version}` if there is no tag."""
+    versions_by_form: dict[str, list[Version]] = defaultdict(list)
     for tag in tags:
-        found = _TAG.fullmatch(tag)
-        if found and (version := Version.parse(found[2])):
-            form = f"{found[1]}{{version}}"
-            if form in _PLAIN or version in known or version.major < _YEAR:  # not `nightly-2024.01.02`
-                forms[form].append(version)
+        match = _TAG.fullmatch(tag)
+        if match and (version := Version.parse(match["version"])):
+            form = match["prefix"] + "{version}"
+            if form in _PLAIN_FORMS or version in known or not _is_date(version):  # not `nightly-2024.01.02`
+                versions_by_form[form].append(version)
+    if not versions_by_form:
+        return _DEFAULT_FORM
 
-    def fit(form: str) -> tuple[bool, bool, Version, str]:
-        return not known.isdisjoint(forms[form]), form in _PLAIN, max(forms[form]), form
-
-    # A project that moved from `1.4.0` to `v1.5.0` has one line of versions, and the newest decides.
-    best = max(forms, key=fit, default=_PLAIN[0])
-    return (
-        max(forms.keys() & _PLAIN, key=lambda form: fit(form)[2:], default=best) if best in _PLAIN else best
-    )
+    # Each step narrows the choice, unless it would leave none.
+    forms = list(versions_by_form)
+    with_known_version = [form for form in forms if not known.isdisjoint(versions_by_form[form])]
+    if with_known_version:
+        forms = with_known_version
+    if any(form in _PLAIN_FORMS for form in forms):
+        # A project that moved from `1.4.0` to `v1.5.0` has one line of versions, so both forms count.
+        forms = [form for form in versions_by_form if form in _PLAIN_FORMS]
+    return max(forms, key=lambda form: (max(versions_by_form[form]), form))
 
 
 def find_later_release(tags: Iterable[str], tag: str, version: Version) -> str | None:
     """Find the tag of the highest final release above `version`, among those of the same form as `tag`."""
-    before, _, after = tag.rpartition(str(version))
-    for other, name in reversed(find_version_tags(tags, f"{before}{{version}}{after}").items()):
-        is_a_date = other.major >= _YEAR > version.major
-        if other > version and not (other.label or is_a_date):
+    prefix, _, suffix = tag.rpartition(str(version))
+    for candidate, name in reversed(find_version_tags(tags, prefix + "{version}" + suffix).items()):
+        is_stray_date = _is_date(candidate) and not _is_date(version)
+        if candidate > version and not candidate.label and not is_stray_date:
             return name
     return None
 
 
 def find_version_tags(tags: Iterable[str], form: str) -> dict[Version, str]:
-    """The tags of this form, oldest version first. The `v` of a plain tag may be there or not."""
-    before, _, after = form.partition("{version}")
-    pattern = re.compile(rf"{'v?' if form in _PLAIN else re.escape(before)}(\d+\.\d.*){re.escape(after)}")
-    matches = filter(None, map(pattern.fullmatch, tags))
-    return dict(sorted((version, found[0]) for found in matches if (version := Version.parse(found[1]))))
+    """Map each version to its tag of this form, oldest first. A plain tag's `v` may be there or not."""
+    prefix, _, suffix = form.partition("{version}")
+    prefix_pattern = "v?" if form in _PLAIN_FORMS else re.escape(prefix)
+    pattern = re.compile(rf"{prefix_pattern}(?P<version>\d+\.\d.*){re.escape(suffix)}")
+    version_tags = []
+    for tag in tags:
+        match = pattern.fullmatch(tag)
+        if match and (version := Version.parse(match["version"])):
+            version_tags.append((version, tag))
+    return dict(sorted(version_tags))
+
+
+def _is_date(version: Version) -> bool:
+    return version.major >= _SMALLEST_YEAR

@@ -15,56 +15,77 @@ _VERBS = {
     "Fixed": r"(?:(?:bug|hot)?fix(?:e[sd])?|correct|repair|resolve|prevent|avoid)\b|修复|修正|解决",
 }
 _FILLER = lazy_regex(
-    r"(?:add|added|also|and|are|bug|can|code|error|feature|file|fix|for|from|handle|instead|into|make|new|not"
-    r"|now|only|option|support|that|the|this|use|when|with|without)s?"
+    r"""
+    (?: add | added | also | and | are | bug | can | code | error | feature | file | fix | for | from | handle
+      | instead | into | make | new | not | now | only | option | support | that | the | this | use | when
+      | with | without
+    ) s?
+    """,
+    re.VERBOSE,
 )
-# An entry ends up in release notes, where `@cache` would notify a stranger. No escape prevents that.
-# `__init__` is set as code too, or it would be bold.
-_CODE_OR_MENTION = lazy_regex(
-    r"(`[^`]+`)|(?<![A-Za-z0-9`])(@[A-Za-z0-9][A-Za-z0-9_/-]*|(?<![\w.])(?:\w+[./])*_+[A-Za-z]\w*_\b(?:\.\w+|\(\))?)"
+# Each of these two also matches a code span, so that nothing inside one is touched.
+_NEEDS_BACKTICKS = lazy_regex(
+    r"""
+    (?P<code>`[^`]+`)
+    | (?<![A-Za-z0-9`])
+      (?P<name> @[A-Za-z0-9][A-Za-z0-9_/-]*  # @cache would notify a stranger, even if it were escaped
+        | (?<![\w.]) (?:\w+[./])* _+[A-Za-z]\w*_\b (?:\.\w+|\(\))?  # pkg/__init__.py would be bold
+      )
+    """,
+    re.VERBOSE,
 )
-_CODE_OR_MARKUP = lazy_regex(r"(`[^`]+`)|(<|!(?=\[)|(?<=\])[(:]|^[#>+*~-](?=[\s#>~])|(?<!\w)_(?=_)|\*|\\)")
-
-SECURITY = lazy_regex(r"(?i)\b(?:CVE-\d{4}-\d+|GHSA-\w{4}|vulnerabilit|security (?:fix|issue|hole))|漏洞")
-FOLLOW_UP = lazy_regex(
-    r"""(?ix)
-    wip\b.*
-    | (?:address|apply)\w*\ (?:the\ )?(?:review|comments|feedback|suggestions?)\b.*
-    """
+_NEEDS_ESCAPE = lazy_regex(
+    r"""
+    (?P<code>`[^`]+`)
+    | (?P<markup> <                  # HTML
+        | !(?=\[)                    # an image
+        | (?<=\])[(:]                # a link, or its definition
+        | ^[\#>+*~-](?=[\s\#>~])     # a heading, quotation, list or fence
+        | (?<!\w)_(?=_) | \*         # emphasis
+        | \\
+      )
+    """,
+    re.VERBOSE,
 )
-"""A whole description that says nothing by itself."""
+_PULL_REFERENCE = r"(?: \([#!]\d+\))+\.?$"
+_PLAIN_FIRST_WORD = r"[a-z]+(?:-[a-z]+)*(?:[ ,:]|$)"  # but not `macOS` or `read_file`, which keep their case
 
 
 def group_of_verb(description: str) -> str | None:
-    return next((group for group, verbs in _VERBS.items() if re.match(verbs, description.lower())), None)
+    """Return the group that the first word plainly stands for, such as Removed for "drop", or None."""
+    for group, verbs in _VERBS.items():
+        if re.match(verbs, description.lower()):
+            return group
+    return None
 
 
-def topics(text: str) -> set[str]:
-    """The words that say what a subject is about."""
+def find_topics(text: str) -> set[str]:
+    """Return the words that say what a subject is about, in the singular."""
     words = re.findall("[a-z][a-z0-9]{2,}", text.lower())
     return {word.removesuffix("s") for word in words if not _FILLER.fullmatch(word)}
 
 
-def as_text(text: str) -> str:
-    """Plain text as Markdown. Code spans stay, but nothing else becomes markup."""
-    text = _CODE_OR_MENTION.sub(lambda match: match[1] or f"`{match[2]}`", text)
-    return _CODE_OR_MARKUP.sub(lambda match: match[1] or f"\\{match[2]}", text)
+def escape_markdown(text: str) -> str:
+    """Turn plain text into Markdown. Code spans stay, but nothing else becomes markup."""
+    text = _NEEDS_BACKTICKS.sub(lambda match: match["code"] or f"`{match['name']}`", text)
+    return _NEEDS_ESCAPE.sub(lambda match: match["code"] or "\\" + match["markup"], text)
 
 
-def without_reference(description: str) -> tuple[str, str]:
-    """The words without a full stop, and the ` (#123)` that a squash merge put after them."""
+def split_reference(description: str) -> tuple[str, str]:
+    """Return the words without a full stop, and the ` (#123)` that a squash merge put after them, or ""."""
     text = description.strip()
-    if found := re.search(r"(?: \([#!]\d+\))+\.?$", text):
-        return text[: found.start()].rstrip(".。"), found[0].rstrip(".")
+    if reference := re.search(_PULL_REFERENCE, text):
+        return text[: reference.start()].rstrip(".。"), reference[0].rstrip(".")
     return text.rstrip(".。"), ""
 
 
 def format_entry(description: str, scope: str | None = None) -> str:
-    """A subject's description as an entry. The scope is named only where the words leave it out."""
-    text, reference = without_reference(description)
+    """Write a subject's description as a sentence. The scope is named only where the words leave it out."""
+    text, reference = split_reference(description)
     if scope and scope not in text.lower():
         text = f"{text} ({scope})"
     text += reference
-    if re.match(r"[a-z]+(?:-[a-z]+)*(?:[ ,:]|$)", text):  # `macOS` and `read_file` keep their case
+    if re.match(_PLAIN_FIRST_WORD, text):
         text = text[0].upper() + text[1:]
-    return as_text(text) + ("" if text.endswith(("!", "?")) or is_chinese(text) else ".")
+    full_stop = "" if text.endswith(("!", "?")) or is_chinese(text) else "."
+    return escape_markdown(text) + full_stop
