@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import MISSING, is_dataclass
 from pathlib import Path
@@ -22,8 +23,14 @@ from twinpage.store.changes import FileChange, apply
 ROOT = Path(__file__).parent.parent
 NOTICE = "<!-- Written by `make reference` from the code. Change the code, not this page. -->"
 
+HelpRow = tuple[str, str]
+"""An option as `--help` shows it: its usage and its help."""
+COMMANDS_THAT_SHARE = 3
+"""An option that this many commands have word for word is described once."""
+
 COMMANDS = """\
-`land-pr …` is `twinpage land …`. A `PATH` is looked for from the current folder, and then from the root.
+Every command takes `--help`. `land-pr …` is `twinpage land …`. A `PATH` is looked for from the current
+folder, and then from the root.
 `NO_COLOR` turns colour off, and Ctrl-C exits with 130. [Checking](checking.md#json) describes the JSON.
 
 For shell completion, put this in `~/.bashrc` (or the same with `zsh_source` or `fish_source`):
@@ -79,17 +86,56 @@ def pages() -> dict[str, str]:
 
 def _commands() -> Iterator[str]:
     yield COMMANDS
-    yield from _command(twinpage, "twinpage", None)
+    contexts = list(_walk_commands(twinpage, "twinpage", None))
+    uses: Counter[HelpRow] = Counter()
+    for context in contexts:
+        uses.update(_list_options(context))
+    shared = [option for option, commands in uses.items() if commands >= COMMANDS_THAT_SHARE]
+    for context in contexts:
+        yield f"## {context.command_path}"
+        yield _write_help(context, shared)
+    yield "## Shared options"
+    formatter = contexts[0].make_formatter()
+    formatter.write_dl(shared)
+    yield f"```text\n{formatter.getvalue()}```"
 
 
-def _command(command: click.Command, name: str, parent: click.Context | None) -> Iterator[str]:
+def _walk_commands(
+    command: click.Command, name: str, parent: click.Context | None
+) -> Iterator[click.Context]:
+    """Yield a context for each command. Of the groups, only `twinpage` itself has anything to say."""
     context = click.Context(command, parent, name, terminal_width=100, **command.context_settings)
-    yield f"## {context.command_path}"
-    yield f"```text\n{command.get_help(context)}\n```"
+    if parent is None or not isinstance(command, click.Group):
+        yield context
     if isinstance(command, click.Group):
-        for child in command.list_commands(context):
-            if found := command.get_command(context, child):
-                yield from _command(found, child, context)
+        for child_name in command.list_commands(context):
+            if child := command.get_command(context, child_name):
+                yield from _walk_commands(child, child_name, context)
+
+
+def _list_options(context: click.Context) -> list[HelpRow]:
+    """Return the rows of a command's own options, which leaves out `--help`."""
+    options = [parameter for parameter in context.command.params if isinstance(parameter, click.Option)]
+    rows = [option.get_help_record(context) for option in options]
+    return [row for row in rows if row]
+
+
+def _write_help(context: click.Context, shared: list[HelpRow]) -> str:
+    """Return what `--help` prints, with the shared options only named."""
+    command = context.command
+    formatter = context.make_formatter()
+    command.format_usage(context, formatter)
+    command.format_help_text(context, formatter)
+    options = _list_options(context)
+    if own_options := [option for option in options if option not in shared]:
+        with formatter.section("Options"):
+            formatter.write_dl(own_options)
+    if isinstance(command, click.Group):
+        command.format_commands(context, formatter)
+    text = f"```text\n{formatter.getvalue()}```"
+    if names := [f"`{usage.split()[0]}`" for usage, help in options if (usage, help) in shared]:
+        text += f"\n\n[Shared options](#shared-options): {', '.join(names)}."
+    return text
 
 
 def _configuration() -> Iterator[str]:

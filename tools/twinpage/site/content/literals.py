@@ -56,7 +56,11 @@ def _list_values(syntax: Syntax) -> list[tuple[str, str]]:
     """Return each key with its value, in the order that they are written in."""
     if syntax.written.startswith("<"):
         return [(name, esm.unescape_string(text)) for name, text in jsx.string_literals(syntax.written)]
-    values = [value for value in syntax.values if value.name not in ("", "key") or value.role is Role.WORDS]
+    values = []
+    for value in syntax.values:
+        has_telling_name = value.name not in ("", "key")
+        if has_telling_name or value.role is Role.WORDS:
+            values.append(value)
     values.sort(key=lambda value: syntax.written.find(value.text))
     return [(value.name, value.text) for value in values]
 

@@ -2,6 +2,9 @@
 
 This module writes the blocks. It leaves the text inside them to `inline.py`, fences and includes to
 `figures.py`, and what ties each block to its line in the file to `annotations.py`.
+
+Pages are parsed as CommonMark with GitHub's additions. MkDocs's own parser, Python-Markdown, nests lists and
+reads fences differently, so it gets only the blocks that need one of its extensions.
 """
 
 import posixpath

@@ -91,7 +91,10 @@ class Site:
     @cached_property
     def comparisons(self) -> dict[Pair, Comparison]:
         """The comparison of every pair but those that the site was told to leave out."""
-        pairs = [pair for pair in self.project.pairs if self._shows(pair) or not self.is_in_docs(pair.source)]
+        pairs = []
+        for pair in self.project.pairs:
+            if self._shows(pair) or not self.is_in_docs(pair.source):
+                pairs.append(pair)
         return dict(zip(pairs, compare_pairs(self.project, pairs), strict=True))
 
     def describe_unreadable_files(self) -> Iterator[str]:
