@@ -4,7 +4,7 @@ import pytest
 
 from support.fidelity import Files
 from twinpage.generators import PROFILES, GeneratorName, Generators
-from twinpage.generators.script import MORE, Computed, Script
+from twinpage.generators.script import UNREAD_ENTRIES, Computed, Script
 from twinpage.language import ENGLISH, language_for
 from twinpage.links.anchors import has_anchor
 from twinpage.links.routes import dead_address, follow
@@ -122,7 +122,7 @@ def test_a_script_gives_its_literals_and_no_more():
     assert [script.value(key) for key in ("url", "root", "title", "none")] == [
         *("https://a.test/#b", Computed(("docs",)), Computed(()), None)
     ]
-    assert script.value("locales") == {MORE: Computed(()), "zh-cn": {"on": True}}
+    assert script.value("locales") == {UNREAD_ENTRIES: Computed(()), "zh-cn": {"on": True}}
 
 
 def test_inherited_settings_count_and_are_part_of_the_stamp():

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from twinpage.generators.docusaurus import Docusaurus
@@ -12,7 +13,7 @@ from twinpage.generators.mdbook import MdBook
 from twinpage.generators.mkdocs import MkDocs
 from twinpage.generators.profile import Generator, MenuReader
 from twinpage.generators.rspress import Rspress
-from twinpage.generators.settings import GeneratorSettings, ProjectFiles, string
+from twinpage.generators.settings import GeneratorSettings, ProjectFiles, as_string
 from twinpage.generators.sphinx import Sphinx
 from twinpage.generators.starlight import Starlight
 from twinpage.generators.vitepress import VitePress
@@ -24,41 +25,41 @@ GeneratorName = Literal[
 PROFILES = (VitePress, Docusaurus, Rspress, Starlight, MkDocs, Hugo, MdBook, Sphinx, Generator)
 """Where two sites claim a page from the same folder, the earlier one has it."""
 
-_BY_NAME = {profile.name: profile for profile in PROFILES}
-_MARKS = {name: profile for profile in PROFILES for name in profile.settings_files}
-_FILES = tuple(name for name in _MARKS if not name.endswith("/"))
-_FOLDERS = tuple(name for name in _MARKS if name.endswith("/"))
-_NEXT_JS = ("next.config.js", "next.config.mjs", "next.config.ts")
+_PROFILES_BY_NAME = {profile.name: profile for profile in PROFILES}
+_SETTINGS_NAMES = tuple(chain.from_iterable(profile.settings_files for profile in PROFILES))
+_SETTINGS_FILES = tuple(name for name in _SETTINGS_NAMES if not name.endswith("/"))
+_SETTINGS_FOLDERS = tuple(name for name in _SETTINGS_NAMES if name.endswith("/"))
+_NEXT_JS_FILES = ("next.config.js", "next.config.mjs", "next.config.ts")
 
 
 class Generators:
     """The sites of one view of a project. `named` is the top-level `generator` setting."""
 
     def __init__(self, files: ProjectFiles, named: str | None = None) -> None:
-        self._files, self.named = files, named
+        self._files = files
+        self.named = named
         self._without_settings: dict[str | None, Generator] = {}
 
     @cached_property
     def sites(self) -> list[Generator]:
         """One for each folder that has a generator's settings, the deepest first."""
-        found: dict[tuple[str, type[Generator]], list[str]] = defaultdict(list)
+        paths_by_site: dict[tuple[str, type[Generator]], list[str]] = defaultdict(list)
         for path in self._files.paths:
-            if (path.endswith(_FILES) or "config/" in path) and (site := _site_of(path)):
-                found[site].append(path)
-        sites = [
-            profile(
-                GeneratorSettings(
-                    self._files, folder, tuple(sorted(paths, key=lambda path: (len(path), path)))
-                )
-            )
-            for (folder, profile), paths in found.items()
-        ]
+            may_be_settings = path.endswith(_SETTINGS_FILES) or "config/" in path  # a quick test first
+            if may_be_settings and (site := _identify_settings_file(path)):
+                paths_by_site[site].append(path)
+        sites = []
+        for (folder, profile), paths in paths_by_site.items():
+            paths.sort(key=lambda path: (len(path), path))  # The shortest is taken for the main file.
+            sites.append(profile(GeneratorSettings(self._files, folder, tuple(paths))))
         return sorted(sites, key=_precedence)
 
     @cached_property
     def stamp(self) -> str:
-        """Differs whenever what a profile says may."""
-        texts = [(path, site.settings.read(path)) for site in self.sites for path in site.inputs()]
+        """A digest of all the sites' settings, for the key of a cache."""
+        texts = []
+        for site in self.sites:
+            texts += [(path, site.settings.read(path)) for path in site.inputs()]
         return hashlib.sha1(ascii((self.named, texts)).encode()).hexdigest()
 
     def site_of(self, path: str, name: str | None = None) -> Generator | None:
@@ -74,32 +75,36 @@ class Generators:
             if folder.startswith(site.settings.folder) and site.roots and site.default_language:
                 yield site.settings.paths[0], site.default_language
         # Next.js has no profile, since each docs framework on it makes ids and addresses in its own way.
-        for path in sorted(path for path in self._files.paths if path.endswith(_NEXT_JS)):
-            if folder.startswith(path.rpartition("next.")[0]):
-                yield (
-                    path,
-                    string(GeneratorSettings(self._files, paths=(path,)).script.value("defaultLocale")),
-                )
+        for path in sorted(path for path in self._files.paths if path.endswith(_NEXT_JS_FILES)):
+            site_folder, _, _ = path.rpartition("next.")
+            if folder.startswith(site_folder):
+                settings = GeneratorSettings(self._files, paths=(path,))
+                yield path, as_string(settings.script.value("defaultLocale"))
 
     def without_settings(self, name: str | None) -> Generator:
         """Return a generator's profile with all its defaults, or for None the one that forgives most."""
         if name not in self._without_settings:
-            profile = _BY_NAME[name] if name else Generator
+            profile = _PROFILES_BY_NAME[name] if name else Generator
             self._without_settings[name] = profile(GeneratorSettings(self._files), is_guess=name is None)
         return self._without_settings[name]
 
 
 def menu_reader(name: str) -> MenuReader | None:
     """Return what reads a file of this name, if any generator keeps a menu in one."""
-    return next(filter(None, (profile.menu_reader(name) for profile in PROFILES)), None)
+    for profile in PROFILES:
+        if reader := profile.menu_reader(name):
+            return reader
+    return None
 
 
-def _site_of(path: str) -> tuple[str, type[Generator]] | None:
-    """The folder and the profile of the site that this file is a settings file of."""
-    for name in (*_FOLDERS, *_FILES):
+def _identify_settings_file(path: str) -> tuple[str, type[Generator]] | None:
+    """Return the folder and the profile of the site that a file holds settings of, if it does."""
+    # Folders of settings come first, since `config/_default/hugo.toml` also ends in a file's name.
+    for name in (*_SETTINGS_FOLDERS, *_SETTINGS_FILES):
         start = f"/{path}".rfind(f"/{name}")
-        if start >= 0 and (name in _FOLDERS or path[start:] == name):
-            return path[:start], _MARKS[name]
+        if start >= 0 and (name in _SETTINGS_FOLDERS or path[start:] == name):
+            profile = next(profile for profile in PROFILES if name in profile.settings_files)
+            return path[:start], profile
     return None
 
 

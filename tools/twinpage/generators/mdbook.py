@@ -1,22 +1,29 @@
 """mdBook."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 from unicodedata import category, combining
 
-from twinpage.generators.profile import Generator, MenuItem, MenuReader, counted_ids
-from twinpage.generators.settings import table
+from twinpage.generators.profile import Generator, MenuItem, MenuReader, number_ids
+from twinpage.generators.settings import as_table
 from twinpage.markdown.blocks import Heading
 from twinpage.runtime.regex import lazy_regex
 
-_SUMMARY_LINE = lazy_regex(r"(?m)^(?:#+ +(.+)|[ \t]*(?:[-*] +)?\[(.+?)\]\(<?([^)#>]+))")
+_SUMMARY_LINE = lazy_regex(
+    r"""(?xm)
+    ^ (?: \#+ [ ]+ (.+)                                           # a part's heading
+        | [ \t]* (?:[-*][ ]+)? \[ (.+?) \] \( <? ([^)\#>]+)       # - [Setup](setup.md)
+      )
+    """
+)
 _VOWEL_SIGNS = frozenset((0, *range(10, 36), 103, 118, 129, 130, 132))
 """The combining classes of the marks that Unicode counts as alphabetic. Accents and tone marks are not."""
 
 
 class MdBook(Generator):
-    """Its links are paths, as GitHub's are."""
+    """A book that mdBook builds. Its links are paths, as GitHub's are."""
 
     name = "mdbook"
     title = "mdBook"
@@ -24,40 +31,51 @@ class MdBook(Generator):
 
     @cached_property
     def _book(self) -> Mapping[str, Any]:
-        return table(self.settings.table(f"{self.settings.folder}book.toml").get("book"))
+        return as_table(self.settings.read_table(f"{self.settings.folder}book.toml").get("book"))
 
     @cached_property
     def roots(self) -> tuple[str, ...]:
-        return (self.settings.below(self._book.get("src"), "src"),)
+        return (self.settings.resolve_folder(self._book.get("src"), "src"),)
 
     def heading_ids(self, headings: Sequence[Heading]) -> list[str]:
-        return counted_ids(headings, self.slug)
+        """Return the ids, with `-1`, `-2` and so on for a repeated heading."""
+        return number_ids(headings, self.slug)
 
     def slug(self, words: str) -> str:
+        """Keep the letters, digits and vowel signs, and put a hyphen for each space."""
         kept = []
-        for char in words.strip().lower():
-            is_vowel_sign = category(char) in ("Mn", "Mc") and combining(char) in _VOWEL_SIGNS
-            if char.isspace():
+        for character in words.strip().lower():
+            if character.isspace():
                 kept.append("-")
-            elif char.isalnum() or char in "_-" or (is_vowel_sign and not "\ufe00" <= char <= "\ufe0f"):
-                kept.append(char)
+            elif character.isalnum() or character in "_-" or _is_vowel_sign(character):
+                kept.append(character)
         return "".join(kept)
 
     def spellings(self, fragment: str) -> tuple[str, ...]:
-        """Until its version 0.5, only ASCII letters were made small."""
-        return fragment, "".join(char if char.isascii() else char.lower() for char in fragment)
+        """Accept capitals outside ASCII too, which mdBook kept until its version 0.5."""
+        lowered = re.sub(r"[^\0-\x7f]", lambda match: match[0].lower(), fragment)
+        return fragment, lowered
 
     @staticmethod
     def menu_reader(name: str) -> MenuReader | None:
-        return _summary if name in ("SUMMARY.md", "_sidebar.md") else None
+        """Return the reader of `SUMMARY.md`. GitBook and docsify have menus of the same form."""
+        return _read_summary if name in ("SUMMARY.md", "_sidebar.md") else None
 
 
-def _summary(text: str) -> list[MenuItem]:
-    """GitBook and docsify have the same form. A heading names the part that follows it."""
-    parts: list[tuple[str, list[MenuItem]]] = [("", [])]
+def _is_vowel_sign(character: str) -> bool:
+    is_variation_selector = "\ufe00" <= character <= "\ufe0f"
+    is_mark = category(character) in ("Mn", "Mc")
+    return is_mark and combining(character) in _VOWEL_SIGNS and not is_variation_selector
+
+
+def _read_summary(text: str) -> list[MenuItem]:
+    """Return the parts of a book. A heading names the part that follows it, and the first has no name."""
+    chapters: list[MenuItem] = []
+    parts = [MenuItem(members=chapters)]
     for heading, title, name in _SUMMARY_LINE.findall(text):
         if heading:
-            parts.append((heading, []))
+            chapters = []
+            parts.append(MenuItem(heading, members=chapters))
         else:
-            parts[-1][1].append(MenuItem(title, name))
-    return [MenuItem(title, "", members) for title, members in parts]
+            chapters.append(MenuItem(title, name))
+    return parts

@@ -1,12 +1,12 @@
 """What twinpage asks of a site generator, and the answers that hold where none is known: GitHub's."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 from urllib.parse import urlsplit
 
+from twinpage.generators.script import UNREAD_ENTRIES
 from twinpage.generators.settings import GeneratorSettings
 from twinpage.markdown.blocks import Heading
 from twinpage.markdown.elements.anchors import github_slug, number_repeat
@@ -70,13 +70,15 @@ class Generator:
     def reach(self) -> str:
         """The folder that `roots` lie in, told without parsing. A site in `website/` may name `../docs`."""
         folder = self.settings.folder
-        return self.settings.below("..") if folder and "../" in self.settings.text else folder
+        may_reach_up = folder and "../" in self.settings.text
+        return self.settings.resolve_folder("..") if may_reach_up else folder
 
     def builds(self, path: str) -> bool:
+        """Tell whether a file belongs to this site."""
         return bool(self.settings.paths) and path.startswith(self.roots)
 
     def is_page(self, path: str, text: str) -> bool:
-        """Whether a file is a page with words of its own, and no partial or stub of an API reference."""
+        """Tell whether a file is a page with words of its own, and no partial or stub of an API reference."""
         return True
 
     @property
@@ -115,7 +117,9 @@ class Generator:
 
     def spellings(self, fragment: str) -> tuple[str, ...]:
         """Return the ids that a link with this fragment reaches."""
-        return (fragment, fragment.lower()) if self.name == Generator.name else (fragment,)
+        if self.name == Generator.name:  # GitHub forgives capitals in a link, and the others do not.
+            return fragment, fragment.lower()
+        return (fragment,)
 
     # Where links lead
 
@@ -139,7 +143,7 @@ class Generator:
         return ()
 
     def is_reference(self, link: str) -> bool:
-        """Whether a link may name something other than a file or an address, such as a label."""
+        """Tell whether a link may name something other than a file or an address, such as a label."""
         return False
 
     def files_for(self, page: str, link: str, is_html: bool) -> Iterator[str]:
@@ -149,7 +153,7 @@ class Generator:
     def addresses_for(self, page: str, address: str, link: str) -> Iterator[str]:
         """Yield the addresses that a link may ask for, from the page that is served at `address`."""
         if not link.startswith("/"):
-            yield joined(address, link)
+            yield join_link(address, link)
         elif f"{link}/".startswith(f"{self.base}/"):
             yield link.removeprefix(self.base) or "/"
 
@@ -171,18 +175,20 @@ class Generator:
         return None
 
 
-def counted_ids(headings: Sequence[Heading], slug: Callable[[str], str]) -> list[str]:
+def number_ids(headings: Sequence[Heading], slug: Callable[[str], str]) -> list[str]:
     """Return the ids of a generator that tells headings with the same words apart by `-1`, `-2` and so on."""
     taken: dict[str, int] = {}
     ids = []
     for heading in headings:
         if heading.is_explicit:
             taken.setdefault(heading.anchor, 0)
-        ids.append(heading.anchor if heading.is_explicit else number_repeat(slug(heading.words), taken))
+            ids.append(heading.anchor)
+        else:
+            ids.append(number_repeat(slug(heading.words), taken))
     return ids
 
 
-def joined(base: str, link: str) -> str:
+def join_link(base: str, link: str) -> str:
     """Return where a relative link leads from a path or an address. A final `/` is kept."""
     path = posixpath.normpath(posixpath.join(posixpath.dirname(base), link))
     is_folder = posixpath.basename(link) in ("", ".", "..")
@@ -190,23 +196,39 @@ def joined(base: str, link: str) -> str:
 
 
 def is_page_file(path: str) -> bool:
+    """Tell whether a path ends as generators expect of Markdown, which is in lower case."""
     return path.endswith(PAGE_ENDINGS)
 
 
-def route(name: str, ending: str, indexes: Sequence[str] = ("index",)) -> str:
-    """Return a page's address: `a/b.md` is `/a/b` and `ending`, and `a/index.md` is `/a/`."""
-    folder, _, stem = f"/{name}".rpartition(".")[0].rpartition("/")
+def page_address(name: str, ending: str, indexes: Sequence[str] = ("index",)) -> str:
+    """Return a page's address: with the ending `.html`, `a/b.md` is `/a/b.html` and `a/index.md` is `/a/`."""
+    without_extension, _, _ = f"/{name}".rpartition(".")
+    folder, _, stem = without_extension.rpartition("/")
     return f"{folder}/" if stem in indexes else f"{folder}/{stem}{ending}"
 
 
 def is_underscored(name: str) -> bool:
-    """Whether a file, or a folder above it, starts with `_`."""
+    """Tell whether a file, or a folder above it, starts with `_`."""
     return "/_" in f"/{name}"
 
 
-def base_of(url: str) -> str:
-    """Return the path of a site's public address, without a final `/`."""
+def base_path_of(url: str) -> str:
+    """Return the path of a site's public address: `/project` for `https://example.org/project/`."""
     try:
-        return re.sub("^(?=[^/])", "/", urlsplit(url).path).rstrip("/")
+        path = urlsplit(url).path
     except ValueError:
         return ""
+    return f"/{path.removeprefix('/')}".rstrip("/")
+
+
+def list_locale_tags(locales: Mapping[str, str]) -> tuple[str, ...]:
+    """Return the languages of a VitePress or Starlight site, or none if its settings hide some.
+
+    `locales` has the `lang` of each language's folder. The folder's name is its tag, except for "root".
+    """
+    if UNREAD_ENTRIES in locales or locales.get("root") == "":
+        return ()
+    tags = []
+    for folder, tag in locales.items():
+        tags.append(tag if folder == "root" else folder)
+    return tuple(tags)

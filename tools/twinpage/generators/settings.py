@@ -12,6 +12,7 @@ from twinpage.generators.script import Script
 from twinpage.messages.errors import Unreadable
 
 _SAFE_DEPTH = 2000
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 class ProjectFiles(Protocol):
@@ -20,11 +21,14 @@ class ProjectFiles(Protocol):
     @property
     def paths(self) -> Set[str]: ...
 
-    def read(self, path: str) -> bytes | None: ...
+    def read(self, path: str) -> bytes | None:
+        """Return a file's bytes, or None when there is no such file. Raises Unreadable."""
 
 
 @dataclass(frozen=True)
 class GeneratorSettings:
+    """The files that configure one site."""
+
     files: ProjectFiles
     folder: str = ""
     """The site's own folder with a final `/`, or "" for the project's root."""
@@ -33,6 +37,7 @@ class GeneratorSettings:
 
     @cached_property
     def text(self) -> str:
+        """The text of all of them."""
         return "\n".join(map(self.read, self.paths))
 
     @cached_property
@@ -47,44 +52,53 @@ class GeneratorSettings:
             return ""
         return (data or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
-    def table(self, path: str) -> Mapping[str, Any]:
+    def read_table(self, path: str) -> Mapping[str, Any]:
         """Return the keys of a TOML, JSON or YAML file."""
-        parse = {"toml": tomllib.loads, "json": json.loads}.get(path.rpartition(".")[2], read_yaml)
+        ending = path.rpartition(".")[2]
+        parse = {"toml": tomllib.loads, "json": json.loads}.get(ending, read_yaml)
         try:
-            return table(parse(self.read(path)))
+            return as_table(parse(self.read(path)))
         except (ValueError, RecursionError):
             return {}
 
-    def below(self, name: object, default: str = "") -> str:
-        """Return the path from the root, with a final `/`, of a folder that a setting names."""
-        path = posixpath.normpath(self.folder + (name.lstrip("/") if isinstance(name, str) else default))
+    def resolve_folder(self, setting: object, default: str = "") -> str:
+        """Return the path from the root, with a final `/`, of a folder that is named from the site's own.
+
+        A setting that is no string stands for `default`.
+        """
+        name = setting.lstrip("/") if isinstance(setting, str) else default
+        path = posixpath.normpath(self.folder + name)
         return "" if path == "." else f"{path}/"
 
 
 def read_yaml(text: str) -> Any:
-    """Every value is text, and tags such as `!ENV` do nothing. Raises ValueError."""
+    """Parse YAML, with every value as text and no effect from tags such as `!ENV`. Raises ValueError."""
     import yaml
 
     # The C loader is ten times as quick, but deep nesting would overflow its stack.
     is_shallow = sum(map(text.count, ("[", "{", "- ", "? "))) < _SAFE_DEPTH
+    loader = yaml.CBaseLoader if is_shallow and yaml.__with_libyaml__ else yaml.BaseLoader
     try:
-        return yaml.load(text, yaml.CBaseLoader if is_shallow and yaml.__with_libyaml__ else yaml.BaseLoader)
+        return yaml.load(text, loader)
     except yaml.YAMLError as error:
         raise ValueError(" ".join(str(error).split())) from None
 
 
-def table(value: object) -> Mapping[str, Any]:
+def as_table(value: object) -> Mapping[str, Any]:
+    """Return a setting if it is a table, and else an empty one."""
     return value if isinstance(value, dict) else {}
 
 
-def items(value: object) -> list[Any]:
+def as_list(value: object) -> list[Any]:
+    """Return a setting if it is a list, and else an empty one."""
     return value if isinstance(value, list) else []
 
 
-def string(value: object) -> str:
+def as_string(value: object) -> str:
+    """Return a setting if it is a string, and else an empty one."""
     return value if isinstance(value, str) else ""
 
 
-def flag(value: object, default: bool = False) -> bool:
-    words = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-    return words.get(str(value).lower(), default)
+def as_flag(value: object, default: bool = False) -> bool:
+    """Return what a setting such as `true` or `off` means, or `default` if it is no such word."""
+    return _FLAGS.get(str(value).lower(), default)

@@ -53,7 +53,11 @@ def _find_pairs_at(project: Project, given: str | Path) -> list[Pair]:
 
 def _find_pairs_below(project: Project, folder: str) -> list[Pair]:
     start = "" if folder == "." else f"{folder}/"
-    return [pair for pair in project.pairs if pair.source.startswith(start) or pair.target.startswith(start)]
+    pairs = []
+    for pair in project.pairs:
+        if pair.source.startswith(start) or pair.target.startswith(start):
+            pairs.append(pair)
+    return pairs
 
 
 def _possible_locations(project: Project, given: str | Path) -> tuple[Path, Path]:

@@ -33,7 +33,7 @@ def describe_other_formats(tree: Tree, encodings: Encodings) -> Iterator[str]:
 
 def describe_unpaired_pages(survey: PageSurvey, paired: Set[str]) -> Iterator[str]:
     """Yield a sentence if some pages are named and written as translations, but are not `paired`."""
-    unpaired = [path for path in survey.ordered if path not in paired and _looks_translated(path, survey)]
+    unpaired = [path for path in sorted(survey.paths - paired) if _looks_translated(path, survey)]
     if unpaired:
         pages = f"{count(len(unpaired), 'page')} with a language tag but no twin"
         yield f"Not checked: {pages} ({listing(unpaired, _PATHS_SHOWN)})."
