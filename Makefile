@@ -3,6 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 SLOW := long or browser or gitea or act or generator or corpora
 APART := install or meaning or model
+BENCHMARKS := speed steadyhand_files steadyhand_search steadyhand_shell site_build $(if $(TWINPAGE_CORPORA),first_check)
 
 .DEFAULT_GOAL := help
 .PHONY: help run test test-slow test-install test-meaning test-model lint format docs serve reference accuracy replay bench constraints clean bytecode
@@ -56,12 +57,7 @@ replay: .venv/dev bytecode ## Replay two teams' histories through the gate; need
 	$(BIN)/python benchmarks/replay.py
 
 bench: .venv/dev bytecode ## Measure speed and memory against their targets
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/steadyhand_files.py
-	$(BIN)/python benchmarks/steadyhand_search.py
-	$(BIN)/python benchmarks/steadyhand_shell.py
-	$(BIN)/python benchmarks/site_build.py
-	$(if $(TWINPAGE_CORPORA),$(BIN)/python benchmarks/first_check.py)
+	@missed=0; for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || missed=1; done; exit $$missed
 
 constraints: ## Pin the newest version of every dependency
 	$(PYTHON) -m venv --clear .tools/newest

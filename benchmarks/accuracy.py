@@ -5,7 +5,7 @@
     python benchmarks/accuracy.py --sample 30      errors drawn at random, to read and label; see also draw.py
     python benchmarks/accuracy.py --guard          a short seeded run, held to floors and ceilings
 
-No record and no history is used. docs/reference/accuracy.md explains the figures.
+No record and no history is used. docs/reference/measurements.md explains the figures.
 """
 
 import argparse

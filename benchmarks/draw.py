@@ -3,7 +3,7 @@
     python benchmarks/draw.py FOLDER...                     15 errors of each repository
     python benchmarks/draw.py --kind code.line FOLDER...    15 findings of one kind, of any severity
 
-Each repository is checked as it stands, with its history. docs/reference/accuracy.md has the method.
+Each repository is checked as it stands, with its history. docs/reference/measurements.md has the method.
 """
 
 import argparse

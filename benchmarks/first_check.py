@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from speed import TWINPAGE, missed, report, seconds
+from speed import TWINPAGE, Baseline, best_time, missed, report
 
 TARGET = 2
 
@@ -24,11 +24,11 @@ def measure(bundle: Path, scratch: Path, runs: int) -> None:
     first, without_git, log = [], [], []
     for _ in range(runs):
         shutil.rmtree(clone / ".git/twinpage", ignore_errors=True)
-        first.append(seconds([TWINPAGE, "check"], clone, 1, ok=[0, 1]))
-        without_git.append(seconds([TWINPAGE, "check"], pages, 1, ok=[0, 1]))
-        log.append(seconds(["git", "log", "-p"], clone, 1))
-    baseline = f"({min(without_git):.2f} + {min(log):.2f} s) "
-    report(f"first check, {bundle.stem}", min(first), min(without_git) + min(log), baseline, TARGET)
+        first.append(best_time([TWINPAGE, "check"], clone, runs=1, exit_codes=[0, 1]))
+        without_git.append(best_time([TWINPAGE, "check"], pages, runs=1, exit_codes=[0, 1]))
+        log.append(best_time(["git", "log", "-p"], clone, runs=1))
+    baseline = Baseline(f"({min(without_git):.2f} + {min(log):.2f} s) ", min(without_git) + min(log))
+    report(f"first check, {bundle.stem}", min(first), baseline, TARGET)
 
 
 def main() -> None:
