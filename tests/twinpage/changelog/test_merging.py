@@ -18,6 +18,12 @@ def test_both_sides_entries_are_kept_as_written_each_in_its_group():
     assert merged == log(f"### Added\n\n- Colours.\n{wrapped}\n### Fixed\n\n- A slip.\n\n") + link
 
 
+def test_the_branchs_link_definitions_keep_their_order():
+    links = "\n[#7]: https://example.com/7\n[#8]: https://example.com/8\n"
+    merged = merge_entries(log(""), log("- Colours.\n\n"), log("- Retries ([#7], [#8]).\n\n") + links)
+    assert merged.endswith(links)
+
+
 def test_an_entry_stays_unreleased_when_the_base_has_been_released_meanwhile():
     cut = f"## [0.2.0] - 2020-02-02\n\n### Added\n\n- A cache.\n\n{RELEASED}"
     ancestor, branch = log("### Added\n\n- A cache.\n\n"), log("### Added\n\n- A cache.\n- Retries.\n\n")

@@ -58,7 +58,7 @@ def merge_entries(ancestor: str | None, base: str, branch: str) -> str | None:
     for item in added_items:
         added_lines.update(range(item.start, item.end))
     added_definitions = {}
-    for label, number in reversed(new.definitions.items()):
+    for label, number in new.definitions.items():
         if label not in old.definitions:
             added_definitions[label] = new.lines[number].rstrip()
             added_lines.add(number)
