@@ -39,6 +39,9 @@ def claimed(message, path="src/app.py", before="1", after="2"):
         ("Fix a crash", "Fixed", "Fix a crash."),
         ("parser: accept tabs", "Changed", "Accept tabs (parser)."),
         ('Revert "feat: add export"', "Removed", 'Revert "feat: add export".'),
+        ('Reapply "feat: add export"', "Changed", 'Reapply "feat: add export".'),
+        ("security: escape names", "Security", "Escape names."),
+        ("breaking: read only TOML", "Changed", "**Breaking:** Read only TOML."),
         ("fix: keep <!-- and [a](b), not `<p>`", "Fixed", r"Keep \<!-- and [a]\(b), not `<p>`."),
     ],
 )

@@ -48,6 +48,20 @@ def test_in_an_old_file_the_lines_tell_whose_fix_it_is(topic):
     assert texts(topic) == ["Add export.", "Survive an empty password.", "Close the socket."]
 
 
+def test_a_fix_that_only_grazes_a_features_lines_keeps_its_entry(topic):
+    edit(topic, "feat(cli): add export", "old line 3\n", "old line 3\nnew one\n")
+    edit(topic, "fix(net): close the socket", "new one\n", "new one\nclose\n")
+    topic.commit("fix: shout less", {"src/app.py": topic.read("src/app.py").upper()})
+    assert texts(topic) == ["Add export (cli).", "Close the socket (net).", "Shout less."]
+
+
+def test_a_reworded_revert_finds_its_commit_by_id(topic):
+    feature = edit(topic, "feat: add export", "old line 3", "export")
+    edit(topic, "fix: survive an empty password", "old line 15", "mended")
+    edit(topic, f"Back it out\n\nThis reverts commit {feature}.", "export", "old line 3")
+    assert texts(topic) == ["Survive an empty password."]
+
+
 def test_a_scope_alone_does_not_fold_a_fix_to_other_old_code(topic):
     edit(topic, "feat(cli): add export", "old line 3", "new")
     edit(topic, "fix(cli): flush at the end", "old line 15", "mended")

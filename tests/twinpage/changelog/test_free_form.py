@@ -27,6 +27,7 @@ def entries(subject, body="", branch="", paths=("app.py",)):
         ("Use one pool", {"branch": "prefix-pool"}, "Changed"),
         ("Use one pool", {"body": "Fixes #12"}, "Fixed"),
         ("Add a pool", {"body": "Fixes #12", "branch": "fix/12"}, "Added"),
+        ("Rename the pool", {"paths": ("app.py", "tests/test_app.py")}, "Changed"),
         ("Pools", {"branch": "feature/pools"}, "Added"),
         ("Pools", {"paths": ("app.py", "tests/test_app.py")}, "Fixed"),
         ("Pools", {"paths": ("app.py", "tests/test_app.py", "docs/pools.md")}, "Added"),
@@ -57,6 +58,7 @@ def test_a_squash_suffix_comes_last_and_underscores_are_not_emphasis(subject, te
 def test_a_squashed_body_brings_its_features_and_breaking_changes_but_not_its_own_fixes():
     body = "* feat: add pools\n\n* fix: typo in pools\n\n* feat!: remove the old flag\n\n* test: pools"
     assert entries("feat: add pools (#7)", body)[0] == ("Added", "Add pools (#7).")
+    assert len(entries("feat: add pools (#7)", body)) == 2
     assert entries("chore: weekly work (#7)", body) == [
         ("Added", "Add pools."),
         ("Removed", "**Breaking:** Remove the old flag."),

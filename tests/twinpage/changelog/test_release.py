@@ -2,7 +2,7 @@ import pytest
 
 from twinpage.changelog.entries import ChangelogEntry
 from twinpage.changelog.release import cut_changelog, find_pending, read_release_notes
-from twinpage.changelog.tags import detect_tag_form, find_version_tags
+from twinpage.changelog.tags import detect_tag_form, find_later_release, find_version_tags
 from twinpage.changelog.versions import Version, next_version
 from twinpage.messages.errors import TwinpageError
 from twinpage.store.changes import apply
@@ -86,6 +86,12 @@ def test_a_new_unreleased_goes_above_the_anchor_of_the_last_release(repo, anchor
     repo.commit("start", {"CHANGELOG.md": f"# Changes\n\n{anchor}{OLD}"})
     repo.twinpage("changelog", "add", "Fixed", "It.")
     assert repo.read("CHANGELOG.md") == f"# Changes\n\n## [Unreleased]\n\n### Fixed\n- It.\n\n{anchor}{OLD}"
+
+
+def test_a_tag_that_is_a_date_is_no_later_release():
+    version = Version(1, 4, 0)
+    assert find_later_release(["v2024.01.02"], "v1.4.0", version) is None
+    assert find_later_release(["v2024.01.02", "v2.0.0"], "v1.4.0", version) == "v2.0.0"
 
 
 def test_mending_a_typo_in_a_waiting_entry_is_not_an_entry_of_ones_own(repo):
