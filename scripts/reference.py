@@ -49,9 +49,6 @@ source = "docs/*/zh-CN/**/*.md"
 target = "docs/*/en/**/*.md"
 mode = "generated"
 
-[rules]
-length = "off"
-
 [glossary]
 "回退" = "fallback"
 ```"""

@@ -32,9 +32,7 @@ class Layout:
     mode: ModeName = setting("Who writes the target.", "translated")
     source_language: str = setting("The language of the source, as a BCP 47 tag.", "zh-CN")
     target_language: str = setting("The language of the target.", "en")
-    target_languages: tuple[str, ...] = setting(
-        "Several languages instead, spelt as in the paths. Each takes the place of `{lang}` in turn.", ()
-    )
+    target_languages: tuple[str, ...] = setting("Several languages for `{lang}`, spelt as in the paths.", ())
     lag: bool = setting("Translations may follow later: a change to the source alone is debt.", False)
     exclude: tuple[str, ...] = setting("Patterns to leave out. Either side's path may match.", ())
     kind: PairKind | None = setting("The gate's step for these pairs. Default: from each path.", None)
@@ -70,11 +68,9 @@ class Config:
         None,
     )
     forge: ForgeName | None = setting("Default: from the remote, where its host tells.", None)
-    generator: GeneratorName | None = setting(
-        "What builds the site, which settles heading ids and where links lead. Default: detected.", None
-    )
+    generator: GeneratorName | None = setting("What builds the site. Default: detected.", None)
     merge: MergeMethod = setting("How `land` merges.", "merge")
-    pairs: tuple[Layout, ...] = setting("Which files are pairs. The first match wins. Default: detected.", ())
+    pairs: tuple[Layout, ...] = setting("Which files are pairs. The first match wins.", ())
     encodings: Mapping[str, str] = setting(
         'The encoding of pages and changelogs that are not UTF-8, as in `"docs/zh/**" = "gb18030"`. '
         "The first pattern that fits wins.",
@@ -86,9 +82,9 @@ class Config:
     glossary: Glossary = setting(
         "Terms, each with its translation or a list of them. `[glossary.ja]` holds those of one language.", {}
     )
-    gate: GateSettings = setting("How much each step of the gate counts.", GateSettings())
+    gate: GateSettings = setting("How much each step of the [gate](gate.md) counts.", GateSettings())
     translate: TranslateSettings = setting("The engine, instructions and the banner.", TranslateSettings())
-    meaning: MeaningSettings = setting("The model of the `meaning` rule.", MeaningSettings())
+    meaning: MeaningSettings = setting("The model of the [`meaning` rule](meaning.md).", MeaningSettings())
     release: ReleaseSettings = setting("What follows the tag.", ReleaseSettings())
     file: str | None = None
     """The file that this was read from, if any."""

@@ -38,7 +38,7 @@ class TranslateSettings:
     )
     extra_body: Mapping[str, Any] = setting(
         "More fields for each request to a server, such as `{ enable_thinking = false }`. "
-        "Those that do more than tune the model need approval.",
+        "Some need approval.",
         {},
     )
     command: str | tuple[str, ...] = setting("The program of the `command` engine. Needs approval.", ())
@@ -53,7 +53,7 @@ class TranslateSettings:
         'What every request for a language is told, as in `ja = "Use the polite form."`.', {}
     )
     avoid: Mapping[str, tuple[str, ...]] = setting(
-        'Words that a translation must not use, as in `zh-CN = ["您"]`. See the rule `avoid`.', {}
+        'Words that a translation must not use, as in `zh-CN = ["您"]`.', {}
     )
 
     def __post_init__(self) -> None:
