@@ -17,13 +17,13 @@ NAMES = tuple(sorted(module.stem.replace("_", "-") for module in _MODULES))
 
 @cache
 def all_rules() -> dict[str, "Rule"]:
-    """Every rule, by name."""
+    """Import every rule, and return them by name."""
     modules = {name: importlib.import_module(f"{__name__}.{name.replace('-', '_')}") for name in NAMES}
     return {name: module.check for name, module in modules.items()}
 
 
 def default_levels() -> dict[str, str]:
-    """Each name that `[rules]` may set, with its default where people translate."""
+    """Return each name that `[rules]` may set, with its default where people translate."""
     levels: dict[str, str] = {}
     for name, rule in all_rules().items():
         levels[name] = rule.severity
@@ -32,7 +32,7 @@ def default_levels() -> dict[str, str]:
 
 
 class _Settable(Collection[str]):
-    """Imports the rules only when it is asked about a kind, such as `code.prompt`, or an unknown name."""
+    """A collection that imports the rules only when asked for a kind, such as `code.prompt`, or a typo."""
 
     def __contains__(self, name: object) -> bool:
         return name in NAMES or name in default_levels()
@@ -49,8 +49,10 @@ SETTABLE = _Settable()
 
 
 def waivable_rules() -> list[str]:
+    """Return the names of the rules that `accept --waive` takes."""
     return [name for name, rule in all_rules().items() if rule.waivable]
 
 
 def batch_rules() -> list[str]:
+    """Return the names of the rules that judge all pairs in one call."""
     return [name for name, rule in all_rules().items() if rule.batch]

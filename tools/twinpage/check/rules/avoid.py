@@ -31,21 +31,32 @@ from twinpage.project.avoided import avoided_words
 
 
 class AvoidKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     WORD = WEAK, "The translation uses a listed word."
 
 
 @Rule("error", settings=("translate.avoid",), waivable=True, judges_answers=True, kinds=AvoidKinds)
 def check(case: Case) -> Iterator[Violation]:
+    """Report each listed word once in each group. Blocks of a page that copy the source do not count."""
     language = case.pair.target_language
     words = case.config.translate.avoided_in(language)
-    for group in case.groups if words else ():
+    if not words:
+        return
+    for group in case.groups:
         source, target = sides_of(case, group)
         is_copied = target.markdown == source.markdown and not case.is_answer
         if is_copied:
             continue
-        used = [word for block in group.target for word in avoided_words(block, words)]
+        used: list[str] = []
+        for block in group.target:
+            used += avoided_words(block, words)
         for word in dict.fromkeys(used):
-            message = f"the {language.name} uses “{word}”, which [translate.avoid] rules out"
-            related = source.find() if group.source else None
-            blocks = (*group.source, *group.target)
-            yield Violation(message, target.find(word), related, blocks, word, kind=AvoidKinds.WORD)
+            yield Violation(
+                f"the {language.name} uses “{word}”, which [translate.avoid] rules out",
+                at=target.find(word),
+                related=source.find() if group.source else None,
+                blocks=group.source + group.target,
+                subject=word,
+                kind=AvoidKinds.WORD,
+            )

@@ -31,16 +31,22 @@ from twinpage.project.glossary import terms_missed
 
 @Rule("warning", settings=("glossary",), waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
+    """Report each term of the source that has none of its listed translations in the same group."""
     glossary = case.config.glossary
-    for group in case.matched if glossary else ():
+    if not glossary:
+        return
+    for group in case.matched:
         if is_verbatim(group):
             continue
         source, target = sides_of(case, group)
-        written = " ".join([target.text, *target.code])
-        for term in terms_missed(source.text, written, glossary, case.pair.languages):
-            message = (
-                f"the glossary translates “{term.written}” as “{'” or “'.join(term.translations)}”, "
-                f"which the {target.language.name} does not have here"
+        target_text = " ".join([target.text, *target.code])
+        for term in terms_missed(source.text, target_text, glossary, case.pair.languages):
+            translations = " or ".join(f"“{translation}”" for translation in term.translations)
+            yield Violation(
+                f"the glossary translates “{term.written}” as {translations}, "
+                f"which the {target.language.name} does not have here",
+                at=target.find(),
+                related=source.find(term.written),
+                blocks=group.source + group.target,
+                subject=term.written,
             )
-            blocks = (*group.source, *group.target)
-            yield Violation(message, target.find(), source.find(term.written), blocks, term.written)

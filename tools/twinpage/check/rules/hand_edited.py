@@ -21,6 +21,7 @@ from twinpage.messages.findings import command
 
 @Rule("error", reads="verdicts")
 def check(case: Case) -> Iterator[Violation]:
+    """Report each block of a generated page that was edited, added or removed since it was recorded."""
     pair = case.pair
     if not pair.mode.owns_target:
         return
@@ -28,10 +29,12 @@ def check(case: Case) -> Iterator[Violation]:
     for verdict in case.verdicts:
         if verdict.state != "edited":
             continue
-        if verdict.target:
-            message = f"this {verdict.kind} was {'edited' if verdict.source else 'added'} by hand"
-        else:
+        if not verdict.target:
             message = f"the {verdict.kind} that stood here was removed by hand"
+        elif not verdict.source:
+            message = f"this {verdict.kind} was added by hand"
+        else:
+            message = f"this {verdict.kind} was edited by hand"
         help = f"keep the edit with `{accept_command(pair, verdict)}`, or discard it with `{undo}`"
         related, at = case.places(verdict)
         blocks = verdict.source + verdict.target

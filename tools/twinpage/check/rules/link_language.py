@@ -25,62 +25,94 @@ from twinpage.links.addresses import names_language
 from twinpage.links.relative import is_rooted, relative_path
 from twinpage.links.resolver import locate
 from twinpage.links.routes import follow, is_in_html, suggest_links
+from twinpage.project.pairs import Pair
 from twinpage.project.patterns import is_markdown
+from twinpage.sync.align import Group
 
 
 @Rule("error", waivable=True)
 def check(case: Case) -> Iterator[Violation]:
-    blocks = case.target.blocks
-    urls = {
-        link.url: is_in_html(block, link.url) for block in blocks for link in block.links if not link.image
-    }
-    leads_to = {url: _page(case, url, is_html) for url, is_html in urls.items()}
-    twins = {page: twin for page in leads_to.values() if page and (twin := _twin_to_prefer(case, page))}
-    for group in case.groups if twins else ():
-        source, target = sides_of(case, group)
-        pages = {link: page for link in target.links if not link.image and (page := leads_to[link.url])}
-        linked = set(pages.values())
-        for link, page in pages.items():
-            twin, language = twins.get(page), case.pages.language_of(page)
-            if not (twin and language) or twin in linked or names_language(group.target, link.url, language):
-                continue
-            yield Violation(
-                f"the {target.language.name} links to the {language.name} page {page}, "
-                f"although {twin} exists",
-                target.at_link(link),
-                source.find() if group.source else None,
-                (*group.source, *group.target),
-                link.url,
-                f"link to {_better_link(case, link.url, page, twin)}, "
-                f"or say in the link's text that it leads to {language.name}",
-            )
+    """Report each link of the target to a page whose twin is in the target's language."""
+    pages_by_url = _find_linked_pages(case)
+    twins = {}
+    for page in pages_by_url.values():
+        if twin := _find_better_twin(case, page):
+            twins[page] = twin
+    if twins:
+        for group in case.groups:
+            yield from _check_group(case, group, pages_by_url, twins)
 
 
-def _better_link(case: Case, url: str, page: str, twin: str) -> str:
-    """A link by address stays one, since a path may not work on that site."""
-    target, address = case.pair.target, url.partition("#")[0]
-    for each in () if is_markdown(address) else suggest_links(case.pages, target, address, page, twin):
-        if follow(case.pages, target, each) == (twin, ""):
-            return each
-    return relative_path(twin, target)
-
-
-def _page(case: Case, url: str, is_html: bool) -> str | None:
-    if reached := follow(case.pages, case.pair.target, url, is_html):
-        return reached.path
-    if is_rooted(url):
-        # Unless the paths differ by a language folder alone, a generator adds the language to such a link.
-        paths = case.pair.source, case.pair.target
-        source, target = (
-            [part for part in path.split("/") if not language_of(part, case.pair.languages)] for path in paths
+def _check_group(
+    case: Case, group: Group, pages_by_url: dict[str, str], twins: dict[str, str]
+) -> Iterator[Violation]:
+    source, target = sides_of(case, group)
+    distinct_links = dict.fromkeys(target.links)
+    links = [link for link in distinct_links if not link.image and link.url in pages_by_url]
+    linked_pages = {pages_by_url[link.url] for link in links}
+    for link in links:
+        page = pages_by_url[link.url]
+        twin = twins.get(page)
+        language = case.pages.language_of(page)
+        if not (twin and language):
+            continue
+        if twin in linked_pages or names_language(group.target, link.url, language):
+            continue  # the block offers both languages, or says where the link leads
+        yield Violation(
+            f"the {target.language.name} links to the {language.name} page {page}, although {twin} exists",
+            at=target.at_link(link),
+            related=source.find() if group.source else None,
+            blocks=group.source + group.target,
+            subject=link.url,
+            help=f"link to {_suggest_link(case, link.url, page, twin)}, "
+            f"or say in the link's text that it leads to {language.name}",
         )
-        if source != target:
-            return None
-    found = locate(case.pages, case.pair.target, url)
-    return found.path if found else None
 
 
-def _twin_to_prefer(case: Case, page: str) -> str | None:
-    """The version of `page` in the reader's language, unless the link is to it or on it."""
+def _find_linked_pages(case: Case) -> dict[str, str]:
+    """Return the file that each address in the target leads to. Those that lead to none are left out."""
+    is_html_by_url = {}
+    for block in case.target.blocks:
+        for link in block.links:
+            if not link.image:
+                is_html_by_url[link.url] = is_in_html(block, link.url)
+    pages_by_url = {}
+    for url, is_html in is_html_by_url.items():
+        if page := _find_linked_page(case, url, is_html):
+            pages_by_url[url] = page
+    return pages_by_url
+
+
+def _find_linked_page(case: Case, url: str, is_html: bool) -> str | None:
+    if on_site := follow(case.pages, case.pair.target, url, is_html):
+        return on_site.path
+    if is_rooted(url) and not _differ_by_language_folder(case.pair):
+        return None  # in such a layout, a generator adds the language to a link that starts with `/`
+    in_repository = locate(case.pages, case.pair.target, url)
+    return in_repository.path if in_repository else None
+
+
+def _differ_by_language_folder(pair: Pair) -> bool:
+    """Say whether the pair's two paths are the same but for folders such as `en` and `zh-CN`."""
+    source = [part for part in pair.source.split("/") if not language_of(part, pair.languages)]
+    target = [part for part in pair.target.split("/") if not language_of(part, pair.languages)]
+    return source == target
+
+
+def _find_better_twin(case: Case, page: str) -> str | None:
+    """Return the version of `page` in the reader's language, unless that is `page` or the target itself."""
     twin = case.pages.twin(page, case.pair.target_language)
-    return twin if twin and twin not in (page, case.pair.target) and case.pages.exists(twin) else None
+    if twin and twin not in (page, case.pair.target) and case.pages.exists(twin):
+        return twin
+    return None
+
+
+def _suggest_link(case: Case, url: str, page: str, twin: str) -> str:
+    """Return a link to the twin. A link by address stays one, since a path may not work on that site."""
+    target = case.pair.target
+    address = url.partition("#")[0]
+    if not is_markdown(address):
+        for suggestion in suggest_links(case.pages, target, address, page, twin):
+            if follow(case.pages, target, suggestion) == (twin, ""):
+                return suggestion
+    return relative_path(twin, target)

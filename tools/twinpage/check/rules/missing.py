@@ -22,9 +22,11 @@ from twinpage.sync.comparison import Comparison
 
 @Rule("error", reads="files", means_behind=True)
 def check(comparison: Comparison) -> Iterator[Violation]:
+    """Report a pair whose target does not exist."""
     pair = comparison.pair
     if comparison.state == "missing":
-        message, help = f"this page has no {pair.target_language.name} twin", command("translate", pair.name)
+        message = f"this page has no {pair.target_language.name} twin"
+        help = command("translate", pair.name)
         if comparison.is_postponed:
             message += " (debt: it may follow later)"
         yield Violation(message, Place(pair.source), Place(pair.target), subject="page", help=help)

@@ -19,6 +19,7 @@ from twinpage.sync.comparison import Comparison
 
 @Rule("warning", reads="files")
 def check(comparison: Comparison) -> Iterator[Violation]:
+    """Report a pair whose source does not exist."""
     pair = comparison.pair
     if comparison.state == "orphan":
         message = f"this page has no {pair.source_language.name} source"
@@ -34,5 +35,7 @@ def check(comparison: Comparison) -> Iterator[Violation]:
 
 def removal_command(comparison: Comparison) -> str:
     """Return the command that removes an orphan and its record, from any folder of the repository."""
-    paths = [comparison.pair.target, *([comparison.stored.path] if comparison.stored else [])]
+    paths = [comparison.pair.target]
+    if comparison.stored:
+        paths.append(comparison.stored.path)
     return shlex.join(["git", "rm", "--", *(f":/{path}" for path in paths)])

@@ -23,30 +23,22 @@ from twinpage.check.case import Case
 from twinpage.check.passages import report_fault
 from twinpage.check.rule import Rule, Violation
 
-_PAIRS = (
-    '""',
-    "''",
-    "“”",
-    "””",
-    '“"',
-    '"”',
-    "‘’",
-    "„“",
-    "„”",
-    "«»",
-    "»«",
-    "「」",
-    "『』",
-    "＂＂",
-    "〝〟",
-    "〝〞",
+# Each is an opening and a closing mark. Models also mix the straight and the curly ones.
+_MARK_PAIRS = (
+    *('""', "''", "“”", "‘’", "””", '“"', '"”'),
+    *("„“", "„”", "«»", "»«"),
+    *("「」", "『』", "＂＂", "〝〟", "〝〞"),
 )
-_OPENING = tuple(pair[0] for pair in _PAIRS)
-_CLOSING = tuple(pair[1] for pair in _PAIRS)
+# A source in the marks of a title, 《》, may be translated with quotation marks too.
+_OPENING_MARKS = ("《", *(pair[0] for pair in _MARK_PAIRS))
+_CLOSING_MARKS = ("》", *(pair[-1] for pair in _MARK_PAIRS))
+_FULL_STOPS = (".", "。")
+_BEFORE_OPENING_MARK = ("", " ", "(", "[", "=", "`")
 
 
 @Rule("error", waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
+    """Report each wrapped block of a generated page. `translate` takes the marks off an answer itself."""
     if not case.is_by_machine:
         return
     for source, target in case.prose:
@@ -55,34 +47,44 @@ def check(case: Case) -> Iterator[Violation]:
 
 
 def remove_quotation_marks(text: str, source: str) -> str:
-    """The text without the quotation marks around the whole of it, unless the source has some too."""
+    """Remove the quotation marks around the whole of a translation, unless its source has some too."""
     quoted = text.removesuffix(".").removesuffix("。")  # the full stop may stand outside them
-    if len(quoted) < 3 or not _is_wrapped(quoted, source):
+    full_stop = text[len(quoted) :]
+    if len(quoted) <= 2 or not _has_added_marks(quoted, source):
         return text
-    depth = 3 if quoted.startswith(quoted[0] * 3) and quoted.endswith(quoted[-1] * 3) else 1
+    opening, closing = quoted[0], quoted[-1]
+    depth = 3 if quoted.startswith(opening * 3) and quoted.endswith(closing * 3) else 1
     inner = quoted[depth:-depth].strip()
-    if _closes_early(inner, quoted[0], quoted[-1]):
+    if _closes_early(inner, opening, closing):
         return text
-    return inner if inner.endswith((".", "。")) else inner + text[len(quoted) :]
+    return inner if inner.endswith(_FULL_STOPS) else inner + full_stop
 
 
-def _is_wrapped(text: str, source: str) -> bool:
-    if text[0] == text[-1] == "`":  # unless it is a fence, or code
-        return text.count("`") == 2 and "`" not in source and text[1:-1] not in source
+def _has_added_marks(text: str, source: str) -> bool:
+    """Say whether the text starts and ends with quotation marks or backticks, and its source does not."""
+    if text[0] == text[-1] == "`":
+        may_be_code = text.count("`") > 2 or "`" in source or text[1:-1] in source
+        return not may_be_code
     source = source.strip("*_ ").rstrip(".。!！?？")
-    is_quoted = source.startswith((*_OPENING, "《")) and source.endswith((*_CLOSING, "》"))
-    return text[0] + text[-1] in _PAIRS and not is_quoted
+    is_source_quoted = source.startswith(_OPENING_MARKS) and source.endswith(_CLOSING_MARKS)
+    return text[0] + text[-1] in _MARK_PAIRS and not is_source_quoted
 
 
 def _closes_early(inner: str, opening: str, closing: str) -> bool:
-    """Whether the first mark has its partner inside, as in `“Save” or “Quit”`."""
-    for position, char in enumerate(inner):
-        before, after = inner[position - 1 : position], inner[position + 1 : position + 2]
-        if char in "'’" and before.isalpha() and before.isascii() and (after.isalpha() or before == "s"):
-            continue  # an apostrophe
-        if char == closing:
-            # Where one mark serves for both ends, only one after a space surely opens.
-            return opening != closing or before not in ("", " ", "(", "[", "=", "`")
-        if char == opening:
+    """Say whether the first mark has its partner inside, as in `“Save” or “Quit”`."""
+    for position, character in enumerate(inner):
+        before = inner[position - 1 : position]
+        after = inner[position + 1 : position + 2]
+        if character in "'’" and _is_apostrophe(before, after):
+            continue
+        if character == closing:
+            # Where one mark serves for both ends, only what stands before it shows that it opens.
+            return opening != closing or before not in _BEFORE_OPENING_MARK
+        if character == opening:
             return False
     return False
+
+
+def _is_apostrophe(before: str, after: str) -> bool:
+    """Say whether a single quote between these characters is that of "don't" or of "users'"."""
+    return before.isascii() and before.isalpha() and (after.isalpha() or before == "s")

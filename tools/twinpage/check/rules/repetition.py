@@ -27,57 +27,69 @@ from twinpage.language import scripts
 from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
 
-_LOOP_TIMES = 3  # a loop says something this many times, and is at least this long in all
-_LOOP_SIZE = 12  # a loop says something this many times, and is at least this long in all
-_DOUBLED_SIZE = 30  # or it says twice a sentence, or a phrase this long
+# Set by benchmarks/bad_answers.py. Sizes are those of the letters, in characters of English.
+_LOOP_TIMES = 3  # a loop says something this many times,
+_LOOP_SIZE = 12  # and has at least this size in all. Or it says twice a sentence of this size,
+_DOUBLED_PHRASE_SIZE = 30  # or a phrase of this size
+
 _WINDOW = 4  # characters that must come again before a repeat is followed
 _LONGEST_UNIT = 1000  # characters
-_ADDRESSES = lazy_regex(r"\]\([^()]*+\)|<[^<>]*+>|://[!-~]++")
+_ADDRESS_OR_TAG = lazy_regex(r"\]\([^()]*+\)|<[^<>]*+>|://[!-~]++")
 
 
-class Repeat(NamedTuple):
+class _Repeat(NamedTuple):
+    """A stretch of text that comes several times in a row."""
+
     unit: str
     times: int
 
 
 @Rule("error", waivable=True, judges_answers=True)
 def check(case: Case) -> Iterator[Violation]:
+    """Report the longest loop in each block of a machine's work, unless its source repeats words too."""
     if not case.is_by_machine:
         return
     for source, target in case.prose:
-        loop = max(filter(_is_loop, _repeats(target)), key=lambda each: each.times, default=None)
-        if loop and not any(_explains(each, loop) for each in _repeats(source)):
+        loops = filter(_is_loop, _find_repeats(target))
+        loop = max(loops, key=lambda repeat: repeat.times, default=None)
+        if loop and not any(_explains(repeat, loop) for repeat in _find_repeats(source)):
             fault = f"says this {loop.times} times in a row, and the {{source}} does not"
             yield report_fault(case, source, target, fault, loop.unit.strip())
 
 
-def _is_loop(repeat: Repeat) -> bool:
-    size = scripts.size("".join(filter(str.isalpha, repeat.unit)))
+def _is_loop(repeat: _Repeat) -> bool:
     if "|" in repeat.unit:  # the cells of a row
         return False
-    if repeat.times < _LOOP_TIMES:
-        is_sentence = "。" in repeat.unit or ". " in repeat.unit
-        return size >= (_LOOP_SIZE if is_sentence else _DOUBLED_SIZE)
-    return size * repeat.times >= _LOOP_SIZE
+    size = scripts.size("".join(filter(str.isalpha, repeat.unit)))
+    if repeat.times >= _LOOP_TIMES:
+        return size * repeat.times >= _LOOP_SIZE
+    is_sentence = "。" in repeat.unit or ". " in repeat.unit
+    return size >= (_LOOP_SIZE if is_sentence else _DOUBLED_PHRASE_SIZE)
 
 
-def _explains(own: Repeat, loop: Repeat) -> bool:
-    """Whether the source repeats words about as often. They may be far shorter in its language."""
-    return own.times >= loop.times - 1 and len(own.unit) > 1 and any(map(str.isalpha, own.unit))
+def _explains(in_source: _Repeat, loop: _Repeat) -> bool:
+    """Say whether the source repeats words about as often. They may be far shorter in its language."""
+    is_words = len(in_source.unit) > 1 and any(map(str.isalpha, in_source.unit))
+    return is_words and in_source.times >= loop.times - 1
 
 
-def _repeats(block: Block) -> Iterator[Repeat]:
-    """Each stretch that comes again at once."""
-    text = _ADDRESSES.sub("", block.source) + " "
+def _find_repeats(block: Block) -> Iterator[_Repeat]:
+    """Yield each stretch of the block that comes again at once.
+
+    Where a few characters come again, their distance is a possible period. The stretch is then widened both
+    ways for as long as the text equals itself one period on. It repeats if it grows to a whole period.
+    """
+    text = _ADDRESS_OR_TAG.sub("", block.source) + " "
     position = 0
     while position + _WINDOW < len(text):
-        again = text.find(text[position : position + _WINDOW], position + 1, position + _LONGEST_UNIT)
-        start, end, period = position, position + _WINDOW, again - position
-        if period > 0:
+        start, end = position, position + _WINDOW
+        next_occurrence = text.find(text[start:end], start + 1, start + _LONGEST_UNIT)
+        if next_occurrence >= 0:
+            period = next_occurrence - start
             while start > 0 and text[start - 1] == text[start - 1 + period]:
                 start -= 1
             while end + period < len(text) and text[end] == text[end + period]:
                 end += 1
             if end - start >= period:
-                yield Repeat(text[start : start + period], 1 + (end - start) // period)
+                yield _Repeat(text[start : start + period], times=1 + (end - start) // period)
         position = end

@@ -23,8 +23,10 @@ from twinpage.sync.comparison import Comparison
 
 @Rule("error", reads="files")
 def check(comparison: Comparison) -> Iterator[Violation]:
+    """Report the file that stopped the comparison, with the reason."""
     if comparison.problem:
-        pair, (path, error) = comparison.pair, comparison.problem
-        other = Place(pair.target if path == pair.source else pair.source)
+        pair = comparison.pair
+        path, error = comparison.problem
+        other_file = Place(pair.target if path == pair.source else pair.source)
         message = f"this file {error.message}"
-        yield Violation(message, Place(path, error.line), other, subject=message, help=error.help)
+        yield Violation(message, Place(path, error.line), other_file, subject=message, help=error.help)

@@ -22,12 +22,15 @@ from twinpage.project.pairs import record_path
 
 
 class UnrecordedKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     PAGE = STRONG, "A new generated page has no record."
     BLOCK = WEAK, "Both sides of a block changed since they were recorded."
 
 
 @Rule("error", reads="verdicts", kinds=UnrecordedKinds)
 def check(case: Case) -> Iterator[Violation]:
+    """Report a new generated page without a record, and each block whose two sides changed since theirs."""
     pair = case.pair
     if case.lacks_first_record:
         message = "this generated page is new and has no record, so nothing shows that it matches its source"
@@ -35,8 +38,8 @@ def check(case: Case) -> Iterator[Violation]:
         help = f"commit {record_path(pair.target)}; if there is none, compare the two and run `{accept}`"
         yield Violation(
             message,
-            case.in_target(1),
-            case.in_source(1),
+            at=case.in_target(1),
+            related=case.in_source(1),
             subject="page",
             help=help,
             kind=UnrecordedKinds.PAGE,

@@ -128,4 +128,5 @@ def _differ_only_in_spaces(source: str, target: str) -> bool:
 def _adds_local_site(code: str, other_code: str, language: Language) -> bool:
     """Say whether only `code` has an address in its readers' part of the world, such as a mirror."""
     addresses = re.findall(r"https?://[\w.-]+", code)
-    return any(address not in other_code and is_local_address(address, language) for address in addresses)
+    own_addresses = [address for address in addresses if address not in other_code]
+    return any(is_local_address(address, language) for address in own_addresses)

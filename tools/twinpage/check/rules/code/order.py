@@ -6,7 +6,16 @@ from itertools import pairwise
 from twinpage.runtime.regex import lazy_regex
 
 FLAG = lazy_regex(r"--?[A-Za-z]")
-_IMPORT = lazy_regex(r"(?m)^\s*(?:import|from \S+ import|use|using|#include|.*\brequire)\b")
+_IMPORT = lazy_regex(
+    r"""
+    ^\s* (?:
+        import | from\ \S+\ import     # JavaScript, Python and Java
+      | use | using | \#include        # Rust, C# and C
+      | .*\brequire                    # const fs = require("fs")
+    )\b
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _ONLY_NAMES = lazy_regex(r"[\w\s{}()]*")
 """A line inside a wrapped import."""
 _BETWEEN_COMMANDS = lazy_regex(r"\||&&")
@@ -65,7 +74,11 @@ def _sort_bundled_flags(word: str) -> str:
 
 def _find_options(words: list[str]) -> set[tuple[str, str]]:
     """Return each flag with the word after it, unless that is a flag too."""
-    return {(flag, word) for flag, word in pairwise(words) if FLAG.match(flag) and not FLAG.match(word)}
+    options = set()
+    for word, next_word in pairwise(words):
+        if FLAG.match(word) and not FLAG.match(next_word):
+            options.add((word, next_word))
+    return options
 
 
 def _find_operands(words: list[str], values: set[str]) -> list[str]:

@@ -19,6 +19,7 @@ This command empties the cache folder.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import WEAK, FindingKind
@@ -28,94 +29,128 @@ from twinpage.check.rules.length.ratio import (
     CUT_SHORT,
     MEASURABLE,
     WORDY,
-    measure,
-    median,
+    compute_ratios,
+    measure_groups,
     project_ratio,
-    ratios,
+    weighted_median,
 )
 from twinpage.sync import weights
-from twinpage.sync.align import Group
 from twinpage.sync.likeness import count_sentences, usual_ratio
 
-_LENGTH_FEWER_MARKS = 0.88, 20  # the shorter side has fewer sentences, and lacks code, a link or a formula
-_LENGTH_FEWER_SENTENCES = 0.8, 20  # it only has fewer sentences
-# It has fewer sentences, but keeps at least MANY_MARKS spans, links or formulas
-_LENGTH_SAME_MARKS = 0.74, 20
-# It has as many sentences, but fewer clauses than a source such as Chinese
-_LENGTH_FEWER_CLAUSES = 0.7, 25
-_LENGTH_OTHERWISE = 0.65, 40  # it has as many sentences
+
+class _Tolerance(NamedTuple):
+    """How far apart two sizes may be. Sizes are in characters of English."""
+
+    share: float
+    """The share of the longer size that the shorter must reach."""
+    slack: int
+    """What is added to both beforehand, because short blocks vary the most."""
+
+    def is_exceeded(self, size: float, other_size: float) -> bool:
+        shorter, longer = (size, other_size) if size < other_size else (other_size, size)
+        is_noticeable = longer - shorter > _LEAST_DIFFERENCE
+        return is_noticeable and shorter + self.slack < self.share * (longer + self.slack)
+
+
+# These were set by the seeded lost sentences, and by the warnings on the well-kept corpora. A *landmark* is a
+# code span, a link or a formula. From the strictest, the tolerances are for a shorter side that has…
+_LOST_LANDMARK = _Tolerance(0.88, 20)  # fewer sentences, and lacks a landmark
+_FEWER_SENTENCES = _Tolerance(0.8, 20)  # only fewer sentences
+_KEPT_LANDMARKS = _Tolerance(0.74, 20)  # fewer sentences, but all of many landmarks
+_FEWER_CLAUSES = _Tolerance(0.7, 25)  # as many sentences, but fewer clauses than a source such as Chinese
+_SAME_SENTENCES = _Tolerance(0.65, 40)  # as many sentences
+_MANY_LANDMARKS = 3
 _LEAST_DIFFERENCE = 15  # a difference up to this size is never reported
-_OWN_HABIT_BLOCKS = 16  # with fewer, it also asks how long the other pairs of its languages are
-_MANY_MARKS = 3
-_TRIED = 50  # spans, links and formulas of a block that are looked for
+_ENOUGH_BLOCKS = 16  # a pair with fewer measurable blocks also goes by the project's other pairs
+
+_MOST_LANDMARKS = 50  # of one block, that are looked for
 
 
 class LengthKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     CUT_SHORT = WEAK, "A block has under half of its predicted length."
     UNEVEN = WEAK, "It is otherwise too short or too long.", "warning"
 
 
 @Rule("warning", waivable=True, judges_answers=True, kinds=LengthKinds)
 def check(case: Case) -> Iterator[Violation]:
-    languages = case.pair.languages
-    measured = measure(case.groups, languages)
-    own, usual = ratios(measured), usual_ratio(languages)
-    if measured and len(own) < _OWN_HABIT_BLOCKS:
-        usual = project_ratio(case.pages, case.pair)
-    habit = median(own, usual, weights.HABIT_BLOCKS)
-    for group, here, actual in measured:
-        predicted = here * habit
-        if _far_apart(predicted, actual, *_LENGTH_FEWER_MARKS):
-            source, target = sides_of(case, group)
-            shorter, longer = (target, source) if actual < predicted else (source, target)
-            is_far = _far_apart(predicted, actual, *_tolerance(shorter, longer, longer is source))
-            if is_far and (kind := _kind(case, source, target, usual)):
-                yield _finding(case, group, actual / (predicted or 1), kind)
+    """Report each block whose size is too far from its source's, scaled by the page's typical ratio."""
+    measurements = measure_groups(case.groups, case.pair.languages)
+    if not measurements:
+        return
+    ratios = compute_ratios(measurements)
+    if len(ratios) < _ENOUGH_BLOCKS:
+        expected_ratio = project_ratio(case.pages, case.pair)
+    else:
+        expected_ratio = usual_ratio(case.pair.languages)
+    page_ratio = weighted_median(ratios, expected_ratio, weight=weights.HABIT_BLOCKS)
+
+    for group, source_size, actual in measurements:
+        predicted = source_size * page_ratio
+        if not _LOST_LANDMARK.is_exceeded(predicted, actual):
+            continue  # it is within even the strictest tolerance
+        source, target = sides_of(case, group)
+        if actual < predicted:
+            tolerance = _choose_tolerance(shorter=target, longer=source, is_target_shorter=True)
+        else:
+            tolerance = _choose_tolerance(shorter=source, longer=target, is_target_shorter=False)
+        if tolerance.is_exceeded(predicted, actual) and (
+            kind := _classify(case, source, target, expected_ratio)
+        ):
+            yield _report(source, target, actual / (predicted or 1), kind)
 
 
-def _tolerance(shorter: Side, longer: Side, is_lost: bool) -> tuple[float, float]:
-    """Tighter where the shorter side also lacks a sentence, or code, a link or a formula."""
-    if _sentences(shorter) >= _sentences(longer):
+def _choose_tolerance(shorter: Side, longer: Side, is_target_shorter: bool) -> _Tolerance:
+    """Choose a stricter tolerance the more signs there are that the shorter side has lost something."""
+    if _count_sentences(shorter) >= _count_sentences(longer):
         # Chinese joins with a comma what other languages make two sentences of.
-        runs_on = is_lost and not longer.language.spaced and _clauses(shorter) < _clauses(longer)
-        return _LENGTH_FEWER_CLAUSES if runs_on else _LENGTH_OTHERWISE
-    kept, marks = (
-        [*side.code, *side.formulas, *(link.url for link in side.links)] for side in (shorter, longer)
-    )
+        clauses_count = is_target_shorter and not longer.language.spaced
+        if clauses_count and _count_clauses(shorter) < _count_clauses(longer):
+            return _FEWER_CLAUSES
+        return _SAME_SENTENCES
+    kept = len(_list_landmarks(shorter))
+    landmarks = _list_landmarks(longer)
+    if kept >= len(landmarks):
+        return _KEPT_LANDMARKS if len(landmarks) >= _MANY_LANDMARKS else _FEWER_SENTENCES
     markdown = shorter.markdown
-    if len(kept) < len(marks) and any(mark not in markdown for mark in marks[:_TRIED]):
-        return _LENGTH_FEWER_MARKS
-    return _LENGTH_SAME_MARKS if len(kept) >= len(marks) >= _MANY_MARKS else _LENGTH_FEWER_SENTENCES
+    if any(landmark not in markdown for landmark in landmarks[:_MOST_LANDMARKS]):
+        return _LOST_LANDMARK
+    return _FEWER_SENTENCES
 
 
-def _far_apart(one: float, other: float, share: float, slack: float) -> bool:
-    shorter, longer = (one, other) if one < other else (other, one)
-    return longer - shorter > _LEAST_DIFFERENCE and shorter + slack < share * (longer + slack)
+def _list_landmarks(side: Side) -> list[str]:
+    return [*side.code, *side.formulas, *(link.url for link in side.links)]
 
 
-def _sentences(passage: Side) -> int:
-    return sum(count_sentences(block, passage.language) for block in passage.blocks)
+def _count_sentences(side: Side) -> int:
+    return sum(count_sentences(block, side.language) for block in side.blocks)
 
 
-def _clauses(passage: Side) -> int:
-    return _sentences(passage) + len(re.findall("[，；]|[,;] ", passage.text))
+def _count_clauses(side: Side) -> int:
+    return _count_sentences(side) + len(re.findall("[，；]|[,;] ", side.text))
 
 
-def _finding(case: Case, group: Group, ratio: float, kind: LengthKinds) -> Violation:
-    source, target = sides_of(case, group)
-    amount = f"{ratio:.0%} of" if ratio < 1 else f"{ratio:.1f} times"
-    message = (
-        f"the {target.language.name} has {amount} the length that the {source.language.name} predicts: "
-        "one of them may lack a sentence"
-    )
-    blocks = (*group.source, *group.target)
-    return Violation(message, target.find(), source.find(), blocks, kind=kind)
-
-
-def _kind(case: Case, source: Side, target: Side, usual: float) -> LengthKinds | None:
-    predicted = source.language.size(source.text) * usual
-    share = target.language.size(target.text) / predicted if predicted > MEASURABLE else 1
+def _classify(case: Case, source: Side, target: Side, expected_ratio: float) -> LengthKinds | None:
+    """Return the kind of a finding, going by the languages' ratio and not the page's. None drops it."""
+    predicted = source.language.size(source.text) * expected_ratio
+    if predicted <= MEASURABLE:
+        return LengthKinds.UNEVEN
+    share = target.language.size(target.text) / predicted
     if share < CUT_SHORT:
         return LengthKinds.CUT_SHORT
-    # A page may be wordy throughout, which one answer alone cannot show.
-    return None if case.is_answer and 1 < share < WORDY else LengthKinds.UNEVEN
+    if case.is_answer and 1 < share < WORDY:
+        return None  # its page may be wordy throughout, which one answer alone cannot show
+    return LengthKinds.UNEVEN
+
+
+def _report(source: Side, target: Side, share: float, kind: LengthKinds) -> Violation:
+    amount = f"{share:.0%} of" if share < 1 else f"{share:.1f} times"
+    return Violation(
+        f"the {target.language.name} has {amount} the length that the {source.language.name} predicts: "
+        "one of them may lack a sentence",
+        at=target.find(),
+        related=source.find(),
+        blocks=(*source.blocks, *target.blocks),
+        kind=kind,
+    )

@@ -20,32 +20,27 @@ The connection times out after 60 seconds.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from twinpage.check.case import Case
 from twinpage.check.evidence import STRONG, WEAK, FindingKind
 from twinpage.check.passages import Side, count_matched_repeats, report_mismatch, sides_of
 from twinpage.check.rule import Rule, Violation
-from twinpage.check.rules.number.bounds import without_restated
-from twinpage.check.rules.number.matching import absent, left_over, with_units_settled
-from twinpage.check.rules.number.words import in_words, never_in_words, spelled_out, unexcused
-from twinpage.language import ENGLISH
-from twinpage.language.numbers import Numeral, find_numerals, summarize_numerals
-from twinpage.markdown.blocks import Block, Kind
+from twinpage.check.rules.number.comparing import find_disagreement
+from twinpage.check.rules.number.matching import rule_out_by_units
+from twinpage.check.rules.number.reading import NUMBERING, extract_text, read_numerals
+from twinpage.language.numbers import Numeral, summarize_numerals
 from twinpage.messages.findings import Place
 from twinpage.runtime.regex import lazy_regex
 from twinpage.sync.align import Group
-from twinpage.sync.likeness import VERBATIM, find_formulas
+from twinpage.sync.likeness import VERBATIM
 
-_DIGITS = lazy_regex(r"\d")
-_ADDRESS = r"https?://[!-~]+"
-_ORDINAL = r"[(（]?\d\d?(?:\.\d\d?)*(?:[)）、:：]|\.(?!\d))"
-_SECTION = r"\d\d?(?:\.\d\d?)+\s"
-_THOUSANDS = lazy_regex(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3})")
-_NUMBERING = "#"
+_DIGIT = lazy_regex(r"\d")
 
 
 class NumberKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     CHANGED = STRONG, "Each side has a number that the other lacks."
     MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."
     ONE_SIDED = WEAK, "Only one side has a number.", "warning"
@@ -53,118 +48,58 @@ class NumberKinds(FindingKind):
 
 @Rule("error", waivable=True, judges_answers=True, kinds=NumberKinds)
 def check(case: Case) -> Iterator[Violation]:
-    source, target = case.pair.languages
+    """Report each group whose two sides have other numbers."""
     for group in case.matched:
-        first = group.source[0]
-        if first.setting or (first.kind in VERBATIM and not first.words):
-            continue
-        here, there = _text(group.source), _text(group.target)
-        differ = (_DIGITS.search(here) or _DIGITS.search(there)) and summarize_numerals(
-            here, source
-        ) != summarize_numerals(there, target)
-        if differ and (finding := _compare(case, group)):
-            yield finding
+        if _may_differ(case, group) and (violation := _compare(case, group)):
+            yield violation
+
+
+def _may_differ(case: Case, group: Group) -> bool:
+    """Say whether the two sides write other digits or units. This quick test settles most groups."""
+    first = group.source[0]
+    if first.setting or (first.kind in VERBATIM and not first.words):
+        return False  # the `code` rule compares these
+    source = extract_text(group.source)
+    target = extract_text(group.target)
+    if not (_DIGIT.search(source) or _DIGIT.search(target)):
+        return False
+    source_language, target_language = case.pair.languages
+    return summarize_numerals(source, source_language) != summarize_numerals(target, target_language)
 
 
 def _compare(case: Case, group: Group) -> Violation | None:
     source, target = sides_of(case, group)
-    ours, theirs = with_units_settled(_numerals(source), _numerals(target))
-    here, there = _unmatched(ours, theirs, source, target)
-    if not (here and there):
-        here, there = never_in_words(here, target), never_in_words(there, source)
-    if here or there:
-        here, there = without_restated(here, there, source, target)
-    if not (here and there):
-        here, there = _changed_formula(source, target) or (here, there)
-    if not (here or there):
+    source_numerals, target_numerals = rule_out_by_units(read_numerals(source), read_numerals(target))
+    lost, added = find_disagreement(source, target, source_numerals, target_numerals)
+    if not (lost or added):
         return None
-    if len(here) + len(there) == 1:
-        here, there = here or in_words(source, target, theirs), there or in_words(target, source, ours)
-    values = list(map(_written, here)), list(map(_written, there))
-    places = _place(source, here, ours, theirs), _place(target, there, theirs, ours)
-    kind = NumberKinds.CHANGED if here and there else NumberKinds.ONE_SIDED
-    if here and there and case.is_loose and case.may_be_mispaired(group):
+    if not (lost and added):
+        kind = NumberKinds.ONE_SIDED
+    elif case.is_loose and case.may_be_mispaired(group):
         kind = NumberKinds.MISPAIRED
-    return report_mismatch(case, group, values, places, kind, "says")
-
-
-def _unmatched(
-    ours: list[Numeral], theirs: list[Numeral], source: Side, target: Side
-) -> tuple[list[Numeral], list[Numeral]]:
-    """The numerals of each side that the other has in no form."""
-    spare_here, spare_there = left_over(ours, theirs), left_over(theirs, ours)
-    # A digit in a name (K8s, v2) counts only against the same name with another digit.
-    names = {"", *({each.name for each in spare_here} & {each.name for each in spare_there})}
-    spare_here, spare_there = (
-        [each for each in side if each.name in names] for side in (spare_here, spare_there)
-    )
-    here, there = unexcused(spare_here, source, target), unexcused(spare_there, target, source)
-    replaced = len(ours) == len(theirs) and bool(
-        here
-        or there
-        or not (spelled_out(spare_here, source, target) or spelled_out(spare_there, target, source))
-    )
-    if replaced:
-        here, there = here or spare_here, there or spare_there
-    # A value said once more on one side is style, unless it stands in for another.
-    new_here, new_there = absent(here, theirs), absent(there, ours)
-    if here and there and (replaced or new_here or new_there):
-        here, there = new_here or here, new_there or there
     else:
-        here, there = ([each for each in side if not each.name] for side in (new_here, new_there))
-    return here, there
+        kind = NumberKinds.CHANGED
+    source_place = _locate(lost, source, source_numerals, target_numerals)
+    target_place = _locate(added, target, target_numerals, source_numerals)
+    values = _quote(lost), _quote(added)
+    return report_mismatch(case, group, values, (source_place, target_place), kind, verb="says")
 
 
-def _changed_formula(source: Side, target: Side) -> tuple[list[Numeral], list[Numeral]] | None:
-    """The numerals that differ in a formula which is otherwise the same. No word can stand in for these."""
-    ours, theirs = ({each.replace(" ", "") for each in side.formulas} for side in (source, target))
-    shapes = {re.sub(r"\d+", "0", each): each for each in sorted(theirs - ours) if re.search("[a-z=]", each)}
-    for formula in sorted(ours - theirs):
-        if other := shapes.get(re.sub(r"\d+", "0", formula)):
-            here, there = find_numerals(formula, ENGLISH), find_numerals(other, ENGLISH)
-            if (spare := left_over(here, there)) and (other_spare := left_over(there, here)):
-                return spare, other_spare
-    return None
+def _quote(numerals: list[Numeral]) -> list[str]:
+    return [numeral.name.removeprefix(NUMBERING) + numeral.text for numeral in numerals]
 
 
-def _text(blocks: Sequence[Block]) -> str:
-    if blocks[0].kind in VERBATIM:
-        return " ; ".join(blocks[0].words)  # the labels of a diagram
-    text = blocks[0].text if len(blocks) == 1 else "\n".join([block.text for block in blocks])
-    for block in blocks:
-        if "$" in block.source:
-            text += "".join([f" ; {_as_prose(each, block)}" for each in find_formulas(block)])
-    return re.sub(_ADDRESS, " ", text) if "://" in text else text
-
-
-def _as_prose(formula: str, block: Block) -> str:
-    """A formula that is a bare number takes the word after it, which may be its unit: $30$ billion."""
-    plain = _THOUSANDS.sub(",", formula.replace(" ", ""))
-    unit = re.fullmatch(r"[\d.,]+", plain) and re.search(
-        rf"\${re.escape(formula)}\$( ?[^\W\d]+)", block.source
-    )
-    return plain + unit[1] if unit else plain
-
-
-def _numerals(passage: Side) -> list[Numeral]:
-    text = _text(passage.blocks)
-    found = find_numerals(text, passage.language)
-    # The other side may leave its numbering to Markdown or to the site.
-    if found and (
-        re.match(_ORDINAL, text) or (passage.blocks[0].kind is Kind.HEADING and re.match(_SECTION, text))
-    ):
-        found[0] = found[0]._replace(name=_NUMBERING)
-    return found
-
-
-def _written(numeral: Numeral) -> str:
-    return numeral.name.removeprefix(_NUMBERING) + numeral.text
-
-
-def _place(passage: Side, wrong: list[Numeral], own: list[Numeral], other: list[Numeral]) -> Place:
+def _locate(
+    wrong: list[Numeral], side: Side, numerals: list[Numeral], other_numerals: list[Numeral]
+) -> Place:
+    """Return the place of the first wrong numeral, past any copies of it that the other side has too."""
     if not wrong:
-        return passage.find()
-    text, amount = wrong[0].text, wrong[0].amount
-    skip = count_matched_repeats(amount, [each.amount for each in own], [each.amount for each in other])
-    wrapped = r"\s+".join(map(re.escape, text.split()))
-    return passage.find(text, rf"(?<![\d./]){wrapped}(?![\d`]|\.\d)", skip)
+        return side.find()
+    first = wrong[0]
+    amounts = [numeral.amount for numeral in numerals]
+    other_amounts = [numeral.amount for numeral in other_numerals]
+    with_any_wrapping = r"\s+".join(map(re.escape, first.text.split()))
+    as_whole_number = rf"(?<![\d./]){with_any_wrapping}(?![\d`]|\.\d)"
+    return side.find(
+        first.text, as_whole_number, skip=count_matched_repeats(first.amount, amounts, other_amounts)
+    )

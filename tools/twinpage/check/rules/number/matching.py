@@ -1,69 +1,75 @@
-"""Pair the numerals of two sides by their values."""
+"""Pair the numerals of two sides by their values.
 
-from collections import Counter
+A numeral may have several values: "2 minutes" matches a 2, and also the 120 of "120 seconds".
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from twinpage.language.numbers import Numeral
 
 
-def with_units_settled(ours: list[Numeral], theirs: list[Numeral]) -> tuple[list[Numeral], list[Numeral]]:
-    """Both sides' numerals, less the values that the other side's units rule out."""
-    ours, theirs = _unconverted(ours, theirs), _unconverted(theirs, ours)
-    return _by_measure(ours, theirs), _by_measure(theirs, ours)
+def rule_out_by_units(source: list[Numeral], target: list[Numeral]) -> tuple[list[Numeral], list[Numeral]]:
+    """Return both sides' numerals without the values that the other side's units rule out."""
+    return _rule_out(source, target), _rule_out(target, source)
 
 
-def _unconverted(ours: list[Numeral], theirs: list[Numeral]) -> list[Numeral]:
-    """2 minutes may be 120 seconds, but not where the other side counts minutes too."""
-    here, there = (Counter(each.measure for each in side) for side in (ours, theirs))
-    return [
-        each._replace(values=each.bare)
-        if each.measure and here[each.measure] == there[each.measure]
-        else each
-        for each in ours
-    ]
+def find_unpaired(numerals: list[Numeral], others: list[Numeral]) -> list[Numeral]:
+    """Return the `numerals` that are left over when equal values are paired one to one."""
+    indexes_by_value = defaultdict(list)
+    for index, other in enumerate(others):
+        for value in other.values:
+            indexes_by_value[value].append(index)
+    paired: set[int] = set()
 
-
-def _by_measure(ours: list[Numeral], theirs: list[Numeral]) -> list[Numeral]:
-    """5 minutes may be a bare 5 on the other side, but not 5 seconds."""
-    measures = {(each.amount, *each.measure) for each in theirs if each.measure}
-    measured = {(amount, quantity) for amount, quantity, _ in measures}
-    return [
-        each._replace(values=frozenset({each.text}))
-        if each.measure
-        and (each.amount, each.measure[0]) in measured
-        and (each.amount, *each.measure) not in measures
-        else each
-        for each in ours
-    ]
-
-
-def left_over(ours: list[Numeral], theirs: list[Numeral]) -> list[Numeral]:
-    """The numerals of `ours` that are left over when equal values are paired one to one."""
-    holders: dict[str, list[int]] = {}
-    for position, each in enumerate(theirs):
-        for value in each.values:
-            holders.setdefault(value, []).append(position)
-    used: set[int] = set()
-
-    def claim(each: Numeral) -> bool:
-        for value in each.values:
-            while positions := holders.get(value):
-                if (position := positions.pop()) not in used:
-                    used.add(position)
+    def take_partner(numeral: Numeral) -> bool:
+        for value in numeral.values:
+            candidates = indexes_by_value[value]
+            while candidates:
+                index = candidates.pop()
+                if index not in paired:
+                    paired.add(index)
                     return True
         return False
 
-    return [each for each in sorted(ours, key=_looseness) if not claim(each)]
+    # Those with the fewest values choose first, because they have the fewest partners to choose from.
+    in_turn = sorted(numerals, key=lambda numeral: (len(numeral.values), numeral.measure is not None))
+    return [numeral for numeral in in_turn if not take_partner(numeral)]
 
 
-def _looseness(numeral: Numeral) -> tuple[int, bool]:
-    return len(numeral.values), numeral.measure is not None
+def find_absent(numerals: list[Numeral], others: list[Numeral]) -> list[Numeral]:
+    """Return the `numerals` whose value none of the others has."""
+    other_values = values_of(others)
+    return [numeral for numeral in numerals if other_values.isdisjoint(numeral.values)]
 
 
-def absent(ours: list[Numeral], theirs: list[Numeral]) -> list[Numeral]:
-    values = values_of(theirs)
-    return [each for each in ours if values.isdisjoint(each.values)]
+def values_of(numerals: Iterable[Numeral]) -> set[str]:
+    """Return every value that any of the numerals may have."""
+    values: set[str] = set()
+    for numeral in numerals:
+        values |= numeral.values
+    return values
 
 
-def values_of(found: Iterable[Numeral]) -> set[str]:
-    return {value for each in found for value in each.values}
+def _rule_out(numerals: list[Numeral], others: list[Numeral]) -> list[Numeral]:
+    own_measures = Counter(numeral.measure for numeral in numerals)
+    other_measures = Counter(other.measure for other in others)
+    other_units = defaultdict(set)
+    for other in others:
+        if other.measure:
+            quantity, unit = other.measure
+            other_units[other.amount, quantity].add(unit)
+
+    narrowed = []
+    for numeral in numerals:
+        if numeral.measure:
+            quantity, unit = numeral.measure
+            units_of_same_amount = other_units.get((numeral.amount, quantity))
+            if units_of_same_amount and unit not in units_of_same_amount:
+                # 5 minutes may be a bare 5 on the other side, but not 5 seconds.
+                numeral = numeral._replace(values=frozenset({numeral.text}))
+            elif own_measures[numeral.measure] == other_measures[numeral.measure]:
+                # 2 minutes may be 120 seconds, but not where the other side counts minutes too.
+                numeral = numeral._replace(values=numeral.bare)
+        narrowed.append(numeral)
+    return narrowed

@@ -1,71 +1,69 @@
-"""Numbers that one side has in digits, and the other in words or as code."""
+"""Match numbers that one side has in digits, and the other in words or as code."""
 
 import re
 from collections import Counter
 
 from twinpage.check.passages import Side
-from twinpage.check.rules.number.matching import left_over, values_of
+from twinpage.check.rules.number.matching import find_unpaired, values_of
 from twinpage.language.numbers import Numeral, find_implied_values, find_numerals, find_spelled_numbers
+from twinpage.runtime.regex import lazy_regex
 
-_OFTEN_IN_WORDS = r"1?\d|\d0|10+|0\.5"
+_OFTEN_IN_WORDS = lazy_regex(r"1?\d|\d0|10+|0\.5")  # under twenty, the tens, powers of ten, and a half
 _IN_EVERY_TEXT = {"0", "1"}
 """Most sentences hold a word for these, such as "a", "no" or 一."""
 
 
-def unexcused(spare: list[Numeral], own: Side, other: Side) -> list[Numeral]:
-    """Those that the other side has not written in words or as code either."""
-    if not spare:
+def drop_if_in_words(numerals: list[Numeral], side: Side, other_side: Side) -> list[Numeral]:
+    """Drop those of a side's numerals that the other side has written in words or as code."""
+    if not numerals:
         return []
-    code = _code_beyond(other, own)
-    excuses = {
-        *find_implied_values(other.text, other.language),
-        *values_of(find_numerals(code, other.language)),
-    }
-    return [each for each in spare if excuses.isdisjoint(each.values)]
+    values = _find_values_in_own_code(other_side, side)
+    values.update(find_implied_values(other_side.text, other_side.language))
+    return [numeral for numeral in numerals if values.isdisjoint(numeral.values)]
 
 
-def spelled_out(spare: list[Numeral], own: Side, other: Side) -> bool:
-    """Whether the other side says one of these in a word that this side lacks (二叉 matches "binary")."""
-    if not spare:
+def drop_if_in_unknown_words(numerals: list[Numeral], other_side: Side) -> list[Numeral]:
+    """Drop the numerals that the other side may have in words, if twinpage cannot read that language's."""
+    if other_side.language.reads_number_words:
+        return numerals
+    return [numeral for numeral in numerals if not _OFTEN_IN_WORDS.fullmatch(numeral.amount)]
+
+
+def is_spelled_out(numerals: list[Numeral], side: Side, other_side: Side) -> bool:
+    """Say whether the other side has one of a side's numerals as code, or in a word that this side lacks.
+
+    A word that both have is no evidence: 二叉 implies a 2, but it only translates "binary".
+    """
+    if not numerals:
         return False
-    words = Counter(
-        value for value in find_implied_values(other.text, other.language) if value not in _IN_EVERY_TEXT
-    )
-    words.update(
-        each.amount
-        for each in find_spelled_numbers(other.text, other.language)
-        if each.amount in _IN_EVERY_TEXT
-    )
-    words -= Counter(find_implied_values(own.text, own.language))
-    in_code = values_of(find_numerals(_code_beyond(other, own), other.language))
-    return not values_of(spare).isdisjoint({*words, *in_code})
+    in_words: Counter[str] = Counter()
+    for value in find_implied_values(other_side.text, other_side.language):
+        if value not in _IN_EVERY_TEXT:
+            in_words[value] += 1
+    for spelled in find_spelled_numbers(other_side.text, other_side.language):
+        if spelled.amount in _IN_EVERY_TEXT:
+            in_words[spelled.amount] += 1
+    in_words -= Counter(find_implied_values(side.text, side.language))
+    return not values_of(numerals).isdisjoint({*in_words, *_find_values_in_own_code(other_side, side)})
 
 
-def never_in_words(spare: list[Numeral], other: Side) -> list[Numeral]:
-    """Those that the other side cannot have written in words that twinpage does not know."""
-    if other.language.reads_number_words:
-        return spare
-    return [each for each in spare if not re.fullmatch(_OFTEN_IN_WORDS, each.amount)]
-
-
-def in_words(own: Side, other: Side, digits: list[Numeral]) -> list[Numeral]:
-    """The one number in words, if any, that the other side has in no form."""
-    if other.language.counts_in_digits:
-        return _not_in_digits(own, left_over(digits, find_numerals(own.text, own.language)))
-    known = {*find_implied_values(other.text, other.language), *values_of(digits), *_IN_EVERY_TEXT}
-    unmatched = [each for each in find_spelled_numbers(own.text, own.language) if each.amount not in known]
+def find_counterpart_in_words(side: Side, other_side: Side, other_numerals: list[Numeral]) -> list[Numeral]:
+    """Return the number that a side has in words and the other side in no form, if there is just one."""
+    spelled = find_spelled_numbers(side.text, side.language)
+    if other_side.language.counts_in_digits:
+        # That side would have digits even for "once" and "first", so such words count too.
+        ones = []
+        for word in re.findall(side.language.ones, side.text.lower()):
+            ones.append(Numeral(word, frozenset({"1"}), name="", amount="1", measure=None))
+        other_unpaired = find_unpaired(other_numerals, find_numerals(side.text, side.language))
+        return find_unpaired([*spelled, *ones], other_unpaired)[:1]
+    known = values_of(other_numerals) | _IN_EVERY_TEXT
+    known.update(find_implied_values(other_side.text, other_side.language))
+    unmatched = [numeral for numeral in spelled if numeral.amount not in known]
     return unmatched if len(values_of(unmatched)) == 1 else []
 
 
-def _not_in_digits(own: Side, digits: list[Numeral]) -> list[Numeral]:
-    """The same, where the other side would have digits even for "once" and "first"."""
-    ones = re.findall(own.language.ones, own.text.lower())
-    said = [
-        *find_spelled_numbers(own.text, own.language),
-        *(Numeral(word, frozenset("1"), "", "1", None) for word in ones),
-    ]
-    return left_over(said, digits)[:1]
-
-
-def _code_beyond(passage: Side, other: Side) -> str:
-    return " ".join(Counter(passage.code) - Counter(other.code))
+def _find_values_in_own_code(side: Side, other_side: Side) -> set[str]:
+    """Return the values in those of a side's code spans that the other side lacks."""
+    spans = Counter(side.code) - Counter(other_side.code)
+    return values_of(find_numerals(" ".join(spans), side.language))

@@ -31,45 +31,53 @@ from twinpage.markdown.blocks import Block
 from twinpage.runtime.regex import lazy_regex
 
 _ANNOUNCEMENT = lazy_regex(r"[^\n:：]{0,60}(?:translat|翻译|译文)[^\n:：]{0,40}[:：]", re.IGNORECASE)
+"""Such as "Here is the translation:"."""
+_PARTS_OF_ANNOUNCEMENT = ("ranslat", "RANSLAT", "译")
+"""A page with none of these need not be searched."""
 
 
 class RemarkKinds(FindingKind):
+    """The kinds of finding that this rule reports."""
+
     CHATTER = STRONG, "A machine surely speaks of its own work."
     POSSIBLE = WEAK, "A sentence may be such a remark.", "warning"
 
 
 @Rule("error", waivable=True, judges_answers=True, kinds=RemarkKinds)
 def check(case: Case) -> Iterator[Violation]:
-    if not case.is_by_machine:
-        yield from _pasted_announcements(case)
+    """Report any remark in a machine's work, and in a person's only an announcement that was pasted in."""
+    if case.is_by_machine:
+        for source, target in case.prose:
+            yield from _check_block(case, source, target)
+    elif any(part in case.target.text for part in _PARTS_OF_ANNOUNCEMENT):
+        yield from _check_announcements(case)
+
+
+def _check_block(case: Case, source: Block, target: Block) -> Iterator[Violation]:
+    block = TranslatedBlock(case, source, target)
+    remarks = {"opens": block.find_opening_remark(), "ends": block.find_closing_remark()}
+    has_sure_remark = any(remark and remark.is_sure for remark in remarks.values())
+    if not has_sure_remark and block.is_chatter():
+        violation = report_fault(
+            case, source, target, "has a remark that is not in the {source}", target.text
+        )
+        yield violation._replace(kind=RemarkKinds.CHATTER)
         return
+    for verb, remark in remarks.items():
+        # A doubtful remark only earns an answer a second try.
+        if remark and (remark.is_sure or case.is_answer):
+            yield _report(case, source, target, verb, remark)
+
+
+def _check_announcements(case: Case) -> Iterator[Violation]:
     for source, target in case.prose:
-        evidence = TranslatedBlock(case, source, target)
-        edges = {"opens": evidence.opening_remark(), "ends": evidence.closing_remark()}
-        is_sure = any(remark.is_sure for remark in edges.values() if remark)
-        if not is_sure and evidence.is_chatter():
-            fault = report_fault(
-                case, source, target, "has a remark that is not in the {source}", target.text
-            )
-            yield fault._replace(kind=RemarkKinds.CHATTER)
+        if not _ANNOUNCEMENT.match(target.text):
             continue
-        for verb, remark in edges.items():
-            if remark and (remark.is_sure or case.is_answer):
-                yield _violation(case, source, target, verb, remark)
+        if remark := TranslatedBlock(case, source, target).find_opening_remark():
+            yield _report(case, source, target, "opens", remark._replace(is_sure=False))
 
 
-def _pasted_announcements(case: Case) -> Iterator[Violation]:
-    page = case.target.text
-    if "ranslat" not in page and "RANSLAT" not in page and "译" not in page:
-        return
-    for source, target in case.prose:
-        if _ANNOUNCEMENT.match(target.text) and (
-            remark := TranslatedBlock(case, source, target).opening_remark()
-        ):
-            yield _violation(case, source, target, "opens", remark._replace(is_sure=False))
-
-
-def _violation(case: Case, source: Block, target: Block, verb: str, remark: Remark) -> Violation:
+def _report(case: Case, source: Block, target: Block, verb: str, remark: Remark) -> Violation:
     fault = f"{verb} with a remark that is not in the {{source}}"
     kind = RemarkKinds.CHATTER if remark.is_sure else RemarkKinds.POSSIBLE
     return report_fault(case, source, target, fault, remark.text)._replace(kind=kind)

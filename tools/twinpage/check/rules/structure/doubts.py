@@ -78,7 +78,8 @@ class GapDoubts:
             previous = gap.as_neighbour(gap.before).other[-1]
             position = bisect_left(other_page.blocks, previous.start, key=lambda block: block.start) + 1
         nearby = other_page.blocks[max(0, position - _MOST_BLOCKS) : position + _MOST_BLOCKS]
-        return [block for block in nearby if block.mark != LOCAL and id(block) not in self._firmly_paired]
+        unpaired = [block for block in nearby if id(block) not in self._firmly_paired]
+        return [block for block in unpaired if block.mark != LOCAL]
 
     @cached_property
     def _firmly_paired(self) -> set[int]:

@@ -35,7 +35,7 @@ _LONGEST_QUOTE = 40  # characters
 _OPENING = 6  # characters by which a quote is found, if markup interrupts it
 
 
-class _Stretch(NamedTuple):
+class _UntranslatedStretch(NamedTuple):
     """The untranslated blocks that make one finding."""
 
     leftovers: list[Leftover]
@@ -61,7 +61,7 @@ def check(case: Case) -> Iterator[Violation]:
         yield from _check_sentences(case, skipped=reported)
 
 
-def _find_stretches(case: Case) -> Iterator[_Stretch]:
+def _find_stretches(case: Case) -> Iterator[_UntranslatedStretch]:
     results: list[Leftover | None] = []
     for group in case.groups:
         if group.sure and group.target and has_text_to_translate(group.target[0]):
@@ -69,17 +69,19 @@ def _find_stretches(case: Case) -> Iterator[_Stretch]:
     leftovers = list(filter(None, results))
     is_mostly_untranslated = len(leftovers) >= _MANY_BLOCKS and len(leftovers) > len(results) / 2
     if is_mostly_untranslated and not case.is_by_machine:
-        yield _Stretch(leftovers, leftovers[0], f", in {len(leftovers)} of this page's {len(results)} blocks")
+        yield _UntranslatedStretch(
+            leftovers, leftovers[0], f", in {len(leftovers)} of this page's {len(results)} blocks"
+        )
         return
     for _, neighbours in groupby(results, key=bool):
         run = list(filter(None, neighbours))
         if len(run) > _LONGEST_SEPARATE_RUN:
-            yield _Stretch(run, run[0], f", in this block and the next {len(run) - 1}")
+            yield _UntranslatedStretch(run, run[0], f", in this block and the next {len(run) - 1}")
         else:
-            yield from (_Stretch([leftover], run[0]) for leftover in run)
+            yield from (_UntranslatedStretch([leftover], run[0]) for leftover in run)
 
 
-def _report_stretch(case: Case, stretch: _Stretch, kind: UntranslatedKinds) -> Violation:
+def _report_stretch(case: Case, stretch: _UntranslatedStretch, kind: UntranslatedKinds) -> Violation:
     first = stretch.leftovers[0]
     source, target = sides_of(case, first.group)
     mark = first.words[:_LONGEST_QUOTE]
