@@ -10,7 +10,7 @@ import twinpage
 from support.landing import engine, killed_after
 from support.syncing import BRANCH, KNOWN, Team
 from support.translating import EN, RECORD, SOURCE, TARGET, ZH, configuration, start
-from twinpage.autosync import offer
+from twinpage.autosync import translating
 from twinpage.git.remote import Remote
 from twinpage.store.journal import Journal
 
@@ -137,7 +137,7 @@ def test_of_two_runs_that_race_the_later_builds_on_the_earlier(team):
     assert team.asked == ["超时为 45 秒。"]
 
 
-@pytest.mark.parametrize("step", [(Journal, "write"), (offer, "staged_tree"), (Remote, "replace")])
+@pytest.mark.parametrize("step", [(Journal, "write"), (translating, "staged_tree"), (Remote, "replace")])
 def test_a_run_that_is_killed_is_finished_by_the_next(team, step):
     team.change(ZH, "30", "45")
     options, calls = engine(team.maintainer, KNOWN)

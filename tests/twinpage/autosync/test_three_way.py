@@ -1,6 +1,6 @@
 import random
 
-from twinpage.autosync.three_way import MergeConflict, merged
+from twinpage.autosync.three_way import MergeConflict, merge_sequences
 
 
 def test_changes_to_different_items_are_all_kept_however_close_they_stand():
@@ -15,7 +15,9 @@ def test_changes_to_different_items_are_all_kept_however_close_they_stand():
         def changed_by(*sides):
             return [item.upper() if owners[item] in sides else item for item in before]  # noqa: B023
 
-        assert merged(before, changed_by("ours"), changed_by("theirs"), never) == changed_by("ours", "theirs")
+        assert merge_sequences(before, changed_by("ours"), changed_by("theirs"), never) == changed_by(
+            "ours", "theirs"
+        )
 
 
 def test_only_what_both_changed_is_a_conflict():
@@ -25,5 +27,5 @@ def test_only_what_both_changed_is_a_conflict():
         conflicts.append(conflict)
         return conflict.theirs
 
-    assert merged("abcd", "aXcdP", "aYdQ", theirs) == list("aYdQ")
+    assert merge_sequences("abcd", "aXcdP", "aYdQ", theirs) == list("aYdQ")
     assert conflicts == [MergeConflict(["b", "c"], ["X", "c"], ["Y"]), MergeConflict([], ["P"], ["Q"])]

@@ -10,7 +10,7 @@ from support.gitea import Runner, wait_for
 from support.github import TOKEN, WORKFLOWS_TOKEN
 from support.model_server import ModelServer
 from support.repo import Repo
-from twinpage.autosync.commits import own_commit
+from twinpage.autosync.commits import write_own_commit
 from twinpage.git.repository import Git
 
 pytestmark = pytest.mark.act
@@ -155,7 +155,7 @@ def test_a_push_that_sync_made_starts_no_further_run_but_a_reviewers_does(reques
 
     setup = Setup(request, forge)
     setup.act.token = setup.act.token or setup.hosted.server.token
-    own = own_commit(Git(setup.repo.root), setup.repo.git("write-tree"), [], "docs: sync translations")
+    own = write_own_commit(Git(setup.repo.root), setup.repo.git("write-tree"), [], "docs: sync translations")
     assert not starts_a_run(setup.repo.git("log", "-1", "--format=%B", own))
     assert starts_a_run("docs: reword")
 

@@ -11,15 +11,22 @@ from twinpage.git.write import commit_tree, has_identity
 SUBJECT = "docs: sync translations"
 
 _NO_ENTRY = "Changelog: none, because it only follows the sources"
-_TREE, _USAGE, _KEEPS = "Twinpage-Tree: ", "Twinpage-Usage: ", "Twinpage-Keeps: "
+_TREE_TRAILER = "Twinpage-Tree: "
+"""Names the commit's own tree. A commit that someone has amended no longer matches, and so is theirs."""
+_USAGE_TRAILER = "Twinpage-Usage: "
+"""What one run paid. A commit repeats those of the runs before it, since it may replace their commits."""
+_KEEPS_TRAILER = "Twinpage-Keeps: "
+"""Names a file to which `sync` has moved people's work."""
 
 
 @dataclass(frozen=True)
 class BranchLog:
-    by_people: Sequence[OwnChanges] = ()
-    """The commits that `sync` did not make, oldest first."""
+    """What the commits of the standing branch tell."""
+
+    recorded: Sequence[OwnChanges] = ()
+    """People's commits before the last one of `sync`, which has recorded them. The oldest is first."""
     unrecorded: Sequence[OwnChanges] = ()
-    """Those of them that came after its last one."""
+    """People's commits since then."""
     peoples_paths: frozenset[str] = frozenset()
     """The files that hold their work, also under the names that `sync` has moved it to."""
     usage: Sequence[str] = ()
@@ -28,36 +35,37 @@ class BranchLog:
 
 def read_log(git: Git, tip: str, *merged: str) -> BranchLog:
     """Read the commits that lead to `tip`, less those in the history of the `merged` ones."""
-    by_people: list[OwnChanges] = []
+    recorded: list[OwnChanges] = []
     unrecorded: list[OwnChanges] = []
     paths: set[str] = set()
     usage: list[str] = []
     for commit in read_own_changes(git, tip, merged):
-        usage = _trailers(commit.message, _USAGE) or usage
-        paths.update(map(unquote, _trailers(commit.message, _KEEPS)))
-        # The message names its tree, so a commit that someone has amended counts as theirs.
-        if _trailers(commit.message, _TREE) == [commit.tree]:
+        usage = _read_trailers(commit.message, _USAGE_TRAILER) or usage
+        paths.update(map(unquote, _read_trailers(commit.message, _KEEPS_TRAILER)))
+        if _read_trailers(commit.message, _TREE_TRAILER) == [commit.tree]:
+            recorded += unrecorded
             unrecorded = []
         elif commit.paths:
-            by_people.append(commit)
             unrecorded.append(commit)
             paths.update(commit.paths)
-    return BranchLog(by_people, unrecorded, frozenset(paths), usage)
+    return BranchLog(recorded, unrecorded, frozenset(paths), usage)
 
 
-def own_commit(
+def write_own_commit(
     git: Git,
     tree: str,
     parents: Sequence[str],
     text: str,
+    *,
     usage: Sequence[str] = (),
     keeps: Iterable[str] = (),
 ) -> str:
     """Make a commit that `read_log` knows for one of `sync`. `keeps` are paths that people's work went to."""
-    trailers = [_USAGE + line for line in usage] + [_KEEPS + quote(path) for path in sorted(keeps)]
-    message = "\n".join([text, "", _NO_ENTRY, *trailers, _TREE + tree, ""])
+    trailers = [_USAGE_TRAILER + line for line in usage]
+    trailers += [_KEEPS_TRAILER + quote(path) for path in sorted(keeps)]
+    message = "\n".join([text, "", _NO_ENTRY, *trailers, _TREE_TRAILER + tree, ""])
     return commit_tree(git, tree, parents, message, trial=not has_identity(git))
 
 
-def _trailers(message: str, key: str) -> list[str]:
+def _read_trailers(message: str, key: str) -> list[str]:
     return [line.removeprefix(key) for line in message.split("\n") if line.startswith(key)]

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from twinpage.autosync.commits import SUBJECT, own_commit
+from twinpage.autosync.commits import SUBJECT, write_own_commit
 from twinpage.autosync.offer import Offer
 from twinpage.autosync.place import BRANCH, BRANCH_REF, SyncPlace
 from twinpage.forge.model import Forge, Pull, PullSource
@@ -14,30 +14,32 @@ from twinpage.messages.wording import count
 from twinpage.project.pairs import is_record, record_target
 from twinpage.translate.outcome import Translation
 
-_BODY = "The sources on {base} changed. These edits to {pages} follow them."
-
 
 def is_worth_a_review(offer: Offer) -> bool:
-    """Records alone are not, unless a reviewer has accepted something in them."""
+    """Return whether the offer changes a page, or a record in which a reviewer has accepted something."""
     paths = touched_paths(offer.changes)
     return any(not is_record(path) or record_target(path) in offer.peoples_paths for path in paths)
 
 
-def describe_usage(made: Translation) -> list[str]:
+def describe_usage(translation: Translation) -> list[str]:
     """Return a line for what was sent to the engine, if anything was."""
-    return [f"{count(made.sent, 'block')}: {made.usage}"] if made.sent else []
+    return [f"{count(translation.sent, 'block')}: {translation.usage}"] if translation.sent else []
 
 
-def total_usage(offer: Offer) -> list[str]:
+def list_total_usage(offer: Offer) -> list[str]:
     """Return what each run has paid for the branch, this one last."""
     return [*offer.log.usage, *describe_usage(offer.translation)]
 
 
 def commit_to_base(place: SyncPlace, offer: Offer) -> str | None:
-    """Return the base's new commit, or None if there is nothing to commit. Raises Refused."""
-    if offer.tree == offer.carried:
+    """Commit the offer to the base. Return the commit, or None if there is nothing to commit.
+
+    Raise `Refused` if the base has moved meanwhile.
+    """
+    if offer.tree == offer.untranslated_tree:
         return None
-    commit = own_commit(place.git, offer.tree, [place.base], _message(place, offer), total_usage(offer))
+    message = _build_message(place, offer)
+    commit = write_own_commit(place.git, offer.tree, [place.base], message, usage=list_total_usage(offer))
     if place.remote:
         place.remote.push({f"refs/heads/{place.base_name}": commit})
     else:
@@ -51,17 +53,19 @@ def update_branch(place: SyncPlace, offer: Offer) -> str:
     While nobody else has pushed to it, the branch is one commit on the base. After that it only grows.
     """
     git, tip = place.git, place.tip
-    if tip and place.fork and git.merge_trees(place.base, tip) == (offer.tree, None):
-        return tip
+    if tip and place.fork:
+        merged_tree, conflicts = git.merge_trees(place.base, tip)
+        if merged_tree == offer.tree and conflicts is None:  # Merging the branch as it is would do.
+            return tip
     parent = place.base
     if tip and offer.peoples_paths:
         parent = tip
         if not git.is_ancestor(place.base, tip):
-            parent = own_commit(
-                git, offer.carried, [tip, place.base], f"Merge {place.base_name} into {BRANCH}"
-            )
+            merge_message = f"Merge {place.base_name} into {BRANCH}"
+            parent = write_own_commit(git, offer.untranslated_tree, [tip, place.base], merge_message)
     keeps = offer.peoples_paths - offer.log.peoples_paths
-    commit = own_commit(git, offer.tree, [parent], _message(place, offer), total_usage(offer), keeps)
+    message = _build_message(place, offer)
+    commit = write_own_commit(git, offer.tree, [parent], message, usage=list_total_usage(offer), keeps=keeps)
     _move_branch(place, commit)
     return commit
 
@@ -69,21 +73,22 @@ def update_branch(place: SyncPlace, offer: Offer) -> str:
 def withdraw(place: SyncPlace) -> Pull | None:
     """Delete the branch, and close its pull request. Return that, if there was one."""
     pull = place.forge.open_pull(PullSource(BRANCH)) if place.forge else None
-    if place.tip:  # first, since that fails if someone has just pushed to it
+    if place.tip:  # The branch goes first, since that fails if someone has just pushed to it.
         _move_branch(place, None)
     if place.forge and pull and not place.forge.read_pull(pull.number).closed:
         place.forge.close_pull(pull.number)
     return pull
 
 
-def stand_pull(forge: Forge, base_name: str, body: str) -> tuple[Pull, bool]:
+def open_or_update_pull(forge: Forge, base_name: str, body: str) -> tuple[Pull, bool]:
     """Open the pull request or bring its description up to date. Return it, and whether it is new."""
     pull = forge.open_pull(PullSource(BRANCH))
     if pull is None:
         try:
             return forge.create_pull(PullSource(BRANCH), base_name, SUBJECT, body), True
         except Refused:
-            if (pull := forge.open_pull(PullSource(BRANCH))) is None:  # else another run was quicker
+            pull = forge.open_pull(PullSource(BRANCH))  # Another run may have been quicker.
+            if pull is None:
                 raise
     if not same_text(body, pull.body):
         pull = forge.edit_pull(pull.number, pull.title, body)
@@ -99,7 +104,8 @@ def _move_branch(place: SyncPlace, commit: str | None) -> None:
                 set_ref(place.git, BRANCH_REF, local, commit)
 
 
-def _message(place: SyncPlace, offer: Offer) -> str:
+def _build_message(place: SyncPlace, offer: Offer) -> str:
     if not offer.pages:
         return "docs: sync records\n\nPeople have changed or accepted translations since these were written."
-    return f"{SUBJECT}\n\n{_BODY.format(base=place.base_name, pages=count(len(offer.pages), 'file'))}"
+    files = count(len(offer.pages), "file")
+    return f"{SUBJECT}\n\nThe sources on {place.base_name} changed. These edits to {files} follow them."

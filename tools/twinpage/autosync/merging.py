@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from twinpage.autosync.three_way import MergeConflict, merged
+from twinpage.autosync.three_way import MergeConflict, merge_sequences
 from twinpage.markdown.blocks import Document
 from twinpage.project.pairs import Pair
 from twinpage.sync.matching import match_record
@@ -13,77 +13,108 @@ from twinpage.sync.verdicts import STALE, fingerprints
 
 
 class MergeSide(NamedTuple):
+    """One version of a translation, with its record. The page is None where there is no such version."""
+
     page: Document | None = None
     record: Record = ()
+
+
+class MergeSides(NamedTuple):
+    """The three versions of a translation. In a conflict, the base's is `ours` and the branch's `theirs`."""
+
+    fork: MergeSide
+    base: MergeSide
+    branch: MergeSide
 
 
 class _MergeUnit(NamedTuple):
     """The lines of one block, or one line between blocks."""
 
     text: str
-    blocks: tuple[str, ...]
+    fingerprints: tuple[str, ...] = ()
+    """Several where blocks share a line, and none between blocks."""
 
 
-def merged_text(before: MergeSide, base: MergeSide, branch: MergeSide, by_reviewers: Set[str]) -> str:
-    """Where both changed a block, a reviewer's text stands, and else the base's: an answer can be reused."""
+def merge_pages(sides: MergeSides, reviewers_blocks: Set[str]) -> str:
+    """Return the text of the merged translation.
+
+    Where both sides changed a block, the branch's text stands if a reviewer wrote it, which
+    `reviewers_blocks` tells by fingerprint. Otherwise the base's does, since an answer can be used again.
+    """
 
     def resolve(conflict: MergeConflict[_MergeUnit]) -> Sequence[_MergeUnit]:
-        if by_reviewers.isdisjoint(_blocks(conflict.theirs)):
+        if reviewers_blocks.isdisjoint(_collect_fingerprints(conflict.theirs)):
             return conflict.ours
-        translate_the_same = _sources(conflict.ours, base.record) & _sources(conflict.theirs, branch.record)
-        if _blocks(conflict.before) or translate_the_same:
+        base_sources = _find_sources(conflict.ours, sides.base.record)
+        branch_sources = _find_sources(conflict.theirs, sides.branch.record)
+        if _collect_fingerprints(conflict.before) or base_sources & branch_sources:
             return conflict.theirs
-        return conflict.ours + conflict.theirs
+        return conflict.ours + conflict.theirs  # Each side has added something else at the same place.
 
-    pieces = merged(_pieces(before.page), _pieces(base.page), _pieces(branch.page), resolve)
-    return "\n".join(piece.text for piece in pieces)
+    units = merge_sequences(
+        before=_split_into_units(sides.fork.page),
+        ours=_split_into_units(sides.base.page),
+        theirs=_split_into_units(sides.branch.page),
+        resolve=resolve,
+    )
+    return "\n".join(unit.text for unit in units)
 
 
-def merged_record(pair: Pair, sides: Sequence[MergeSide], source: Document, target: Document) -> Record:
-    """Return the record of the merged pages. `sides` are the common version, the base's and the branch's."""
-    before, base, branch = sides
-    in_source, in_target = set(fingerprints(source.blocks)), set(fingerprints(target.blocks))
+def merge_records(pair: Pair, sides: MergeSides, source: Document, target: Document) -> Record:
+    """Return the record for the merged pages `source` and `target`."""
+    in_source = set(fingerprints(source.blocks))
+    in_target = set(fingerprints(target.blocks))
 
     def resolve(conflict: MergeConflict[RecordEntry]) -> Sequence[RecordEntry]:
-        kept: dict[tuple[str, ...], RecordEntry] = {}
+        """Keep one entry for each text that is in the merged page, and prefer one for today's source."""
+        by_target: dict[tuple[str, ...], RecordEntry] = {}
         for entry in conflict.ours + conflict.theirs:
             is_in_page = entry.target and in_target.issuperset(entry.target)
-            if is_in_page and (entry.target not in kept or in_source.issuperset(entry.source)):
-                kept[entry.target] = entry
-        return list(kept.values())
+            if is_in_page and (entry.target not in by_target or in_source.issuperset(entry.source)):
+                by_target[entry.target] = entry
+        return list(by_target.values())
 
-    entries = merged(before.record, base.record, branch.record, resolve)
-    on_base = set(fingerprints(base.page.blocks if base.page else ()))
+    entries = merge_sequences(sides.fork.record, sides.base.record, sides.branch.record, resolve)
+    on_base = set(fingerprints(sides.base.page.blocks if sides.base.page else ()))
     verdicts = []
     for verdict in match_record(tuple(entries), source.blocks, target.blocks, pair.languages):
         # History would take a text that arrives after the source's last change for its translation.
-        is_overtaken = verdict.state in STALE and not on_base.issuperset(fingerprints(verdict.target))
-        verdicts.append(as_debt(verdict) if is_overtaken and not pair.mode.owns_target else verdict)
+        arrives_stale = verdict.state in STALE and not on_base.issuperset(fingerprints(verdict.target))
+        verdicts.append(as_debt(verdict) if arrives_stale and not pair.mode.owns_target else verdict)
     return record_verdicts(verdicts)
 
 
-def _pieces(page: Document | None) -> list[_MergeUnit]:
+def _split_into_units(page: Document | None) -> list[_MergeUnit]:
     if page is None:
         return []
     lines = page.text.split("\n")
-    pieces: list[_MergeUnit] = []
-    done = 0
+    units: list[_MergeUnit] = []
+    lines_taken = 0
     for block in page.blocks:
-        pieces += [_MergeUnit(line, ()) for line in lines[done : block.line - 1]]
-        if block.line <= done:  # it starts on the last line of the block before
-            last = pieces.pop()
-            text = "\n".join([last.text, *lines[done : block.end_line]])
-            pieces.append(_MergeUnit(text, (*last.blocks, block.fingerprint)))
+        if block.line <= lines_taken:  # It starts on the last line of the block before.
+            previous = units.pop()
+            text = "\n".join([previous.text, *lines[lines_taken : block.end_line]])
+            units.append(_MergeUnit(text, (*previous.fingerprints, block.fingerprint)))
         else:
-            pieces.append(_MergeUnit("\n".join(lines[block.line - 1 : block.end_line]), (block.fingerprint,)))
-        done = max(done, block.end_line)
-    return pieces + [_MergeUnit(line, ()) for line in lines[done:]]
+            units += [_MergeUnit(line) for line in lines[lines_taken : block.line - 1]]
+            text = "\n".join(lines[block.line - 1 : block.end_line])
+            units.append(_MergeUnit(text, (block.fingerprint,)))
+        lines_taken = max(lines_taken, block.end_line)
+    return units + [_MergeUnit(line) for line in lines[lines_taken:]]
 
 
-def _blocks(pieces: Sequence[_MergeUnit]) -> set[str]:
-    return {name for piece in pieces for name in piece.blocks}
+def _collect_fingerprints(units: Sequence[_MergeUnit]) -> set[str]:
+    collected: set[str] = set()
+    for unit in units:
+        collected.update(unit.fingerprints)
+    return collected
 
 
-def _sources(pieces: Sequence[_MergeUnit], record: Record) -> set[str]:
-    blocks = _blocks(pieces)
-    return {name for entry in record if not blocks.isdisjoint(entry.target) for name in entry.source}
+def _find_sources(units: Sequence[_MergeUnit], record: Record) -> set[str]:
+    """Return the fingerprints of the source blocks that these units translate, by the record."""
+    targets = _collect_fingerprints(units)
+    sources: set[str] = set()
+    for entry in record:
+        if not targets.isdisjoint(entry.target):
+            sources.update(entry.source)
+    return sources

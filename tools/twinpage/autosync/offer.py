@@ -4,34 +4,29 @@ A page that only `sync` wrote is made again from the base, with the branch's ans
 the base did meanwhile, even a revert. A page that holds a reviewer's work is merged instead.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from twinpage.autosync.carrying import Carrier, page_of
+from twinpage.autosync.carrying import carry_over
 from twinpage.autosync.commits import BranchLog
-from twinpage.autosync.memory import EarlierTranslations
+from twinpage.autosync.memory import collect_earlier_translations
+from twinpage.autosync.open_work import OpenWork, find_open_work, get_page_path
 from twinpage.autosync.place import BRANCH, SyncPlace
+from twinpage.autosync.translating import Translate, translate_tree
 from twinpage.git.branch import ChangedPath, changed_files
-from twinpage.git.guarded import GuardedGit
-from twinpage.git.write import commit_tree, staged_tree, worktree_in, write_tree
-from twinpage.project.pairs import Pair, is_record, record_path
-from twinpage.project.project import Project
-from twinpage.project.tree import WorkTree
-from twinpage.sync.comparison import Comparer
-from twinpage.sync.recording import record_verdicts
+from twinpage.project.pairs import is_record
 from twinpage.translate.outcome import Options, Problem, Translation
-
-Translate = Callable[[Project, Options], Translation]
 
 
 @dataclass(frozen=True)
 class Offer:
+    """The files that a run proposes for the base, and how they came about."""
+
     tree: str
     changes: Sequence[ChangedPath]
     """How it differs from the base."""
-    carried: str
+    untranslated_tree: str
     """The tree before anything was translated: the base with people's work."""
     translation: Translation
     log: BranchLog
@@ -45,91 +40,92 @@ class Offer:
 
 
 def make_offer(
-    place: SyncPlace, directory: Path, translate: Translate, options: Options, direct: bool
+    place: SyncPlace, state_directory: Path, translate: Translate, options: Options, direct: bool
 ) -> Offer:
-    """`directory` takes the run's state. With `direct`, the branch only lends its answers."""
-    git, base = place.git, str(place.git.resolve(place.base, "tree"))
-    carrier = Carrier(place, place.fork, place.tip) if place.fork and place.tip else None
-    if carrier:
-        earlier = EarlierTranslations(carrier.branch.pages, carrier.comparisons.values())
+    """Translate what the base is behind in, keeping what people did on the branch.
+
+    With `direct`, the branch only lends its answers.
+    """
+    git = place.git
+    base_tree = str(git.resolve(place.base, "tree"))
+    work = find_open_work(place)
+    if work:
+        earlier = collect_earlier_translations(work.on_branch.pages, work.comparisons.values())
         options = replace(options, earlier=earlier)
-    if direct or carrier is None:
-        tree, made = _translated(place, directory, base, translate, options)
-        return Offer(tree, changed_files(git, base, tree), base, made, BranchLog())
+    if direct or work is None:
+        tree, translation = translate_tree(place, state_directory, base_tree, translate, options)
+        return Offer(tree, changed_files(git, base_tree, tree), base_tree, translation, BranchLog())
 
-    peoples = carrier.changed & set(map(page_of, carrier.log.peoples_paths))
-    # Only pages go where the engine runs, so that a script or a setting on the branch has no say in it.
-    pages = {path for path in peoples if carrier.branch.pages.pairs_of(path)}
-    pages |= {pair.target for path in pages for pair in carrier.branch.pages.pairs_of(path)} & carrier.changed
-    carried = carrier.onto(base, pages)
-    tree, made = _translated(place, directory, carried, translate, options)
-    written = {page_of(change.path) for change in made.changes}
-    unwritten = {
-        path for path in carrier.changed - peoples - pages if carrier.name_on_base(path) not in written
-    }
-    tree = carrier.onto(tree, (peoples - pages) | _still_wanted(place, carrier, unwritten))
-    for path in sorted(peoples.intersection(carrier.left_behind)):
-        message = f"{place.base_name} has deleted this file, so the edits on {BRANCH} went with it"
-        made.warnings.append(
-            Problem(path, 1, message, f"`git show {carrier.branch.tip[:12]}:{path}` has the text")
-        )
-    holding = _holding(set(map(carrier.name_on_base, peoples)), made)
-    return Offer(tree, changed_files(git, base, tree), carried, made, carrier.log, holding)
+    # People's pages are carried over first, so that translation builds on them. Their other files wait until
+    # the engine has run, so that a script or a setting on the branch has no say in it.
+    peoples_files = work.changed_paths.intersection(map(get_page_path, work.log.peoples_paths))
+    peoples_pages = _select_pages_with_targets(work, peoples_files)
+    untranslated_tree = carry_over(work, base_tree, peoples_pages)
+    tree, translation = translate_tree(place, state_directory, untranslated_tree, translate, options)
 
-
-def _translated(
-    place: SyncPlace, directory: Path, tree: str, translate: Translate, options: Options
-) -> tuple[str, Translation]:
-    with _checked_out(place, directory, tree) as project:
-        made = translate(project, options)
-        paths = [change.path for change in made.changes]
-        tree = staged_tree(project.repository, paths)
-        return write_tree(place.git, tree, _caught_up_records(project, paths)), made
+    own_pages = work.changed_paths - peoples_files - peoples_pages
+    still_needed = _select_still_needed(work, own_pages, translation)
+    tree = carry_over(work, tree, (peoples_files - peoples_pages) | still_needed)
+    translation.warnings.extend(_warn_of_lost_edits(work, peoples_files))
+    return Offer(
+        tree=tree,
+        changes=changed_files(git, base_tree, tree),
+        untranslated_tree=untranslated_tree,
+        translation=translation,
+        log=work.log,
+        peoples_paths=_trace_peoples_work(work, peoples_files, translation),
+    )
 
 
-@contextmanager
-def _checked_out(place: SyncPlace, directory: Path, tree: str) -> Iterator[Project]:
-    """The tree in a work tree of its own, as one commit on top of the base."""
-    commit = place.base
-    if tree != place.git.resolve(commit, "tree"):
-        commit = commit_tree(place.git, tree, [place.base], f"Merge {BRANCH}\n", trial=True)
-    git = GuardedGit(place.git.directory / "worktrees" / "sync", directory)
-    with worktree_in(place.git, git.root, commit):
-        yield Project(git.root, git, WorkTree(git.root, git), place.config, base=place.base)
+def _select_pages_with_targets(work: OpenWork, paths: Iterable[str]) -> set[str]:
+    """Return the paired pages among these files, and those of their targets that the branch has changed."""
+    pages = set()
+    for path in paths:
+        for pair in work.on_branch.pages.pairs_of(path):
+            pages.add(path)
+            if pair.target in work.changed_paths:
+                pages.add(pair.target)
+    return pages
 
 
-def _caught_up_records(project: Project, written: Sequence[str]) -> dict[str, bytes | None]:
-    """Return the records that people's commits have overtaken, as history now has them."""
-    comparer, skipped = Comparer(project), set(written)
-    records = {}
-    for pair in project.pairs:
-        path = record_path(pair.target)
-        if pair.mode.owns_target or path in skipped or path not in project.tree.paths:
+def _select_still_needed(work: OpenWork, own_pages: Iterable[str], translation: Translation) -> set[str]:
+    """Return the pages of earlier runs that this run did not write again, though the base is behind in them.
+
+    That happens when this run is limited to other languages, for example.
+    """
+    written = {get_page_path(change.path) for change in translation.changes}
+    needed = set()
+    for path in own_pages:
+        path_on_base = work.get_path_on_base(path)
+        if path_on_base in written:
             continue
-        if (versions := project.timeline.snapshots(pair)) and not versions[-1].is_recorded:
-            comparison = comparer.compare(pair)
-            if comparison.state == "synced" and comparison.used_history:
-                for change in comparison.record_changes(record_verdicts(comparison.lasting_verdicts)):
-                    records[change.path] = change.after
-    return records
+        pairs = work.on_base.pages.pairs_of(path_on_base)
+        if any(work.base_comparer.compare(pair).state != "synced" for pair in pairs):
+            needed.add(path)
+    return needed
 
 
-def _still_wanted(place: SyncPlace, carrier: Carrier, paths: set[str]) -> set[str]:
-    """Return those of the branch's pages that the base is still behind in, though this run passed them by."""
-    base = place.project_at(place.base)
-    comparer = Comparer(base)
+def _warn_of_lost_edits(work: OpenWork, peoples_files: Iterable[str]) -> list[Problem]:
+    """Return a warning for each file that people edited on the branch and that the base has deleted."""
+    message = f"{work.place.base_name} has deleted this file, so the edits on {BRANCH} went with it"
+    warnings = []
+    for path in sorted(peoples_files):
+        if work.is_deleted_on_base(path) and path in work.on_branch.tree.paths:
+            warnings.append(Problem(path, 1, message, f"`git show {work.tip[:12]}:{path}` has the text"))
+    return warnings
 
-    def is_behind(pair: Pair) -> bool:
-        return comparer.compare(pair).state != "synced"
 
-    return {path for path in paths if any(map(is_behind, base.pages.pairs_of(carrier.name_on_base(path))))}
+def _trace_peoples_work(
+    work: OpenWork, peoples_files: Iterable[str], translation: Translation
+) -> frozenset[str]:
+    """Return the files that may hold people's work now that the translation is done.
 
-
-def _holding(peoples: set[str], made: Translation) -> frozenset[str]:
-    """If one of their pages moved or lost a section, their text may now be in any page that was written."""
-    for update in made.updates:
-        if update.former in peoples or (
-            update.pair.target in peoples and (update.removed or update.is_removal)
-        ):
-            return frozenset(peoples | {each.pair.target for each in made.updates})
-    return frozenset(peoples)
+    If one of their pages has moved or lost a section, their text may be in any page that was written.
+    """
+    paths = frozenset(map(work.get_path_on_base, peoples_files))
+    for update in translation.updates:
+        has_moved = update.former in paths
+        has_lost_text = update.pair.target in paths and (update.removed or update.is_removal)
+        if has_moved or has_lost_text:
+            return paths.union(written.pair.target for written in translation.updates)
+    return paths

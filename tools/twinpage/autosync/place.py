@@ -21,6 +21,8 @@ BRANCH_REF = f"refs/heads/{BRANCH}"
 
 @dataclass(frozen=True)
 class SyncPlace:
+    """The base and the standing branch as they were when the run began, and the way to change them."""
+
     git: Git
     remote: Remote | None
     forge: Forge | None
@@ -29,6 +31,7 @@ class SyncPlace:
     """The base's own settings. Neither the branch nor the user's checkout can change them."""
     base_name: str
     base: str
+    """The base's last commit."""
     tip: str | None
     """The branch's last commit, if there is such a branch."""
     fork: str | None
@@ -39,7 +42,7 @@ class SyncPlace:
         tree = CommitTree(self.git, commit)
         return Project(self.git.root, self.git, tree, self.config, tip=commit, base=self.base)
 
-    def tip_of(self, ref: str) -> str | None:
+    def read_tip(self, ref: str) -> str | None:
         """Return the commit that a ref names now."""
         return self.remote.tips(ref).get(ref) if self.remote else self.git.resolve(ref)
 
@@ -58,15 +61,19 @@ def find_place(git: Git, configured_base: str | None, direct: bool) -> SyncPlace
     if remote:
         remote.unshallow()
         base = remote.fetch(name)
-        tip = remote.download(BRANCH_REF) if remote.tips(BRANCH_REF) else None
+        tip = remote.download_if_present(BRANCH_REF)
     else:
-        base, tip = _local_base(git, name), git.resolve(BRANCH_REF)
+        base = _resolve_local_base(git, name)
+        tip = git.resolve(BRANCH_REF)
     config = load_config_at(git, base)
-    forge = None if direct else _hosted_forge(git, config)
-    return SyncPlace(git, remote, forge, config, name, base, tip, tip and _open_since(git, forge, base, tip))
+    forge = None if direct else _sign_in(git, config)
+    fork = _find_start_of_open_work(git, forge, base, tip) if tip else None
+    return SyncPlace(
+        git=git, remote=remote, forge=forge, config=config, base_name=name, base=base, tip=tip, fork=fork
+    )
 
 
-def _local_base(git: Git, name: str) -> str:
+def _resolve_local_base(git: Git, name: str) -> str:
     if git.branch() == BRANCH:
         raise TwinpageError(f"{BRANCH} is checked out, and `sync` would move it", f"git switch {name}")
     if commit := git.resolve(f"refs/heads/{name}"):
@@ -74,8 +81,8 @@ def _local_base(git: Git, name: str) -> str:
     raise TwinpageError(f"there is no branch {name}", 'name the right one with base = "…" in twinpage.toml')
 
 
-def _hosted_forge(git: Git, config: Config) -> Forge | None:
-    """Sign in now, so that a missing token is found before any answer is paid for."""
+def _sign_in(git: Git, config: Config) -> Forge | None:
+    """Return the hosted forge, if any, signed in, so that no answer is paid for without a token."""
     forge, remote = choose_forge(git, config.forge)
     if remote is None:
         return None
@@ -83,12 +90,14 @@ def _hosted_forge(git: Git, config: Config) -> Forge | None:
     return forge
 
 
-def _open_since(git: Git, forge: Forge | None, base: str, tip: str) -> str | None:
-    """A squash or a rebase leaves no trace in git, so the forge is asked what it has merged."""
+def _find_start_of_open_work(git: Git, forge: Forge | None, base: str, tip: str) -> str | None:
+    """Return the branch's last commit that is merged already, or None if all of it is."""
     fork = merge_base(git, base, tip)
     if not fork:
         raise TwinpageError(f"{BRANCH} has no commit in common with the base", "rename or delete that branch")
-    merged = next(forge.merged_pulls(PullSource(BRANCH)), None) if forge and fork != tip else None
-    if merged and git.is_ancestor(fork, merged.head) and git.is_ancestor(merged.head, tip):
-        fork = merged.head
+    if forge and fork != tip:
+        # A squash or a rebase leaves no trace in git, so the forge is asked what it has merged.
+        merged = next(forge.merged_pulls(PullSource(BRANCH)), None)
+        if merged and git.is_ancestor(fork, merged.head) and git.is_ancestor(merged.head, tip):
+            fork = merged.head
     return None if fork == tip else fork

@@ -49,13 +49,18 @@ class Remote:
 
     def download(self, ref: str) -> str:
         """Fetch the commit that `ref` names, and return it. No ref here changes."""
+        commit = self.download_if_present(ref)
+        if commit is None:
+            raise self._no_ref_error(ref)
+        return commit
+
+    def download_if_present(self, ref: str) -> str | None:
+        """Fetch the commit that `ref` names and return it, or return None if the remote has no such ref."""
         commit = self.tips(ref).get(ref)
         if commit and not self.git.resolve(commit):
             self.download_all([ref])
-        if not (commit and self.git.resolve(commit)):
-            raise TwinpageError(
-                f"{self.name} has no {ref}", "check the name, then run the same command again"
-            )
+            if not self.git.resolve(commit):  # The ref was replaced in between.
+                raise self._no_ref_error(ref)
         return commit
 
     def download_all(self, refs: Sequence[str]) -> None:
@@ -88,6 +93,9 @@ class Remote:
     @property
     def _settings(self) -> dict[str, str]:
         return {f"remote.{self.name}.url": self.url} if self.url else {}
+
+    def _no_ref_error(self, ref: str) -> TwinpageError:
+        return TwinpageError(f"{self.name} has no {ref}", "check the name, then run the same command again")
 
     def _read(self, *args: str) -> str:
         """Run a command that reads from the remote, and return its output."""
