@@ -13,7 +13,7 @@ from twinpage.cli.context import (
 )
 from twinpage.cli.progress import track_pairs
 from twinpage.report.machine import format_json
-from twinpage.report.status import format_status_markdown, format_status_text
+from twinpage.report.status_tables import format_status_markdown, format_status_text
 
 _FORMATS = {
     "text": format_status_text,

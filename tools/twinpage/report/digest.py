@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from twinpage.check.result import PairResult, tally_by_rule
 from twinpage.messages.wording import count
-from twinpage.report.causes import Cause, Occurrence, causes_of, is_backlog, occurrences_of
+from twinpage.report.causes import Cause, Occurrence, flatten_causes, group_by_cause
+from twinpage.report.ranking import is_backlog
 
-MOST_PLACES = 4  # that are named for one cause
-_SMALL_BACKLOG = 3  # causes; so few are quicker read than looked up
+MOST_PLACES = 4
+"""So many places are named for one cause."""
+_SMALL_BACKLOG = 3
+"""A backlog of so few causes is quicker read than looked up, and so is shown."""
 
 
 @dataclass(frozen=True)
@@ -20,57 +23,63 @@ class Extent:
     lists_backlog: bool = False
     """Whether to show what is merely behind like any other finding, and not as a sum."""
     command: str = "twinpage check --all"
-    """Shows the whole of the same report. Empty where nothing can any more."""
+    """The command that shows the whole of the same report. Empty where none can any more."""
 
 
-USUAL = Extent()
+DEFAULT_EXTENT = Extent()
 
 
 @dataclass(frozen=True)
 class Digest:
+    """The causes that a report shows, and the findings that it only counts."""
+
     shown: Sequence[Cause]
     left_out: Sequence[Occurrence] = ()
     backlog: Sequence[Occurrence] = ()
 
     @property
     def is_abridged(self) -> bool:
+        """Whether the whole report would show more."""
         return bool(self.left_out or self.backlog) or any(len(cause) > MOST_PLACES for cause in self.shown)
 
-    @property
-    def sums(self) -> list[str]:
-        """A line for each severity that was left out, and one for the backlog."""
+    def count_the_rest(self) -> list[str]:
+        """Return a line for each severity of which findings were left out, and one for the backlog."""
+        left_out = [occurrence.finding for occurrence in self.left_out]
         lines = []
         for severity in ("error", "warning"):
-            if findings := [each.finding for each in self.left_out if each.finding.severity == severity]:
+            if findings := [finding for finding in left_out if finding.severity == severity]:
                 lines.append(f"… and {count(len(findings), f'more {severity}')}: {tally_by_rule(findings)}.")
-        return [*lines, _backlog_line(self.backlog)] if self.backlog else lines
+        if self.backlog:
+            lines.append(_describe_backlog(self.backlog))
+        return lines
 
 
-def digest_of(results: Sequence[PairResult], most: int, extent: Extent) -> Digest:
-    """Choose at most `most` causes."""
-    causes = causes_of(occurrences_of(results))
+def build_digest(results: Sequence[PairResult], most_causes: int, extent: Extent) -> Digest:
+    """Choose the causes to show: the `most_causes` most urgent, unless the whole report was asked for."""
+    causes = group_by_cause(results)
     if extent.whole:
-        return Digest([[occurrence] for cause in causes for occurrence in cause])
+        return Digest([[occurrence] for occurrence in flatten_causes(causes)])
     backlog = [cause for cause in causes if is_backlog(cause[0].finding)]
     if extent.lists_backlog or len(backlog) <= _SMALL_BACKLOG:
         backlog = []
     else:
         causes = [cause for cause in causes if not is_backlog(cause[0].finding)]
-    return Digest(causes[:most], _flat(causes[most:]), _flat(backlog))
+    return Digest(causes[:most_causes], flatten_causes(causes[most_causes:]), flatten_causes(backlog))
 
 
-def _flat(causes: Sequence[Cause]) -> list[Occurrence]:
-    return [occurrence for cause in causes for occurrence in cause]
-
-
-def _backlog_line(backlog: Sequence[Occurrence]) -> str:
-    blocks = [each for each in backlog if each.finding.rule != "missing"]
+def _describe_backlog(backlog: Sequence[Occurrence]) -> str:
+    stale = [occurrence for occurrence in backlog if occurrence.finding.rule != "missing"]
     parts = []
-    if blocks:
-        pages = count(len({each.pair for each in blocks}), "page")
-        parts.append(f"{count(len(blocks), 'stale block')} in {pages}")
-    if absent := len(backlog) - len(blocks):
-        parts.append(count(absent, "missing page"))
-    labels = sorted({"debt" if each.finding.debt else "backlog" for each in backlog}, reverse=True)
-    label = " and ".join(labels).capitalize()
+    if stale:
+        pages = count(len({occurrence.pair for occurrence in stale}), "page")
+        parts.append(f"{count(len(stale), 'stale block')} in {pages}")
+    if missing := len(backlog) - len(stale):
+        parts.append(count(missing, "missing page"))
+    debts = sum(occurrence.finding.debt for occurrence in backlog)
+    if debts == len(backlog):
+        label = "Debt"
+    elif debts:
+        label = "Debt and backlog"
+    else:
+        label = "Backlog"
     return f"{label} (warnings only): {'; '.join(parts)}."

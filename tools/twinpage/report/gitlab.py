@@ -12,11 +12,12 @@ _SEVERITIES = {"error": "major", "warning": "minor"}
 
 
 def format_check_quality(results: Sequence[PairResult]) -> str:
-    return format_json(quality_issues(results))
+    """Return the findings as the JSON of a Code Quality report."""
+    return format_json(build_quality_issues(results))
 
 
-def quality_issues(results: Sequence[PairResult]) -> list[dict[str, object]]:
-    """One issue for each finding.
+def build_quality_issues(results: Sequence[PairResult]) -> list[dict[str, object]]:
+    """Return an issue for each finding.
 
     GitLab keeps one issue of each fingerprint, and tells new from fixed by it. So fingerprints are unique,
     and hold no line number.
@@ -30,11 +31,16 @@ def quality_issues(results: Sequence[PairResult]) -> list[dict[str, object]]:
             related = f" (see {finding.related.path}:{finding.related.line})" if finding.related else ""
             text = f"{finding.message}{related}; help: {finding.help}"
             severity = _SEVERITIES[finding.severity]
-            issues.append(quality_issue(finding.rule, severity, text, finding.at, (identity, seen[identity])))
+            issues.append(
+                build_quality_issue(finding.rule, severity, text, finding.at, (identity, seen[identity]))
+            )
     return issues
 
 
-def quality_issue(name: str, severity: str, text: str, at: Place, identity: object) -> dict[str, object]:
+def build_quality_issue(
+    name: str, severity: str, text: str, at: Place, identity: object
+) -> dict[str, object]:
+    """Return one issue of the report. Its fingerprint is a digest of `identity`."""
     return {
         "description": text,
         "check_name": name,

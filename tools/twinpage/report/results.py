@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from twinpage.check.result import PairResult, findings_of
-from twinpage.messages import findings
-from twinpage.report.summary import notes_of
+from twinpage.messages.findings import RuleFinding
+from twinpage.report.summary import list_notes
 
 
 @dataclass(frozen=True)
 class Location:
+    """A line of a file, counted from 1."""
+
     path: str
     line: int
 
 
 @dataclass(frozen=True)
 class Finding:
+    """Something that a rule found wrong, with where it is and what to do about it."""
+
     rule: str
     severity: str
     path: str
@@ -34,6 +38,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class PairReport:
+    """A source and one of its translations, and whether the two are in sync."""
+
     source: str
     target: str
     blocks: int
@@ -43,6 +49,8 @@ class PairReport:
 
 @dataclass(frozen=True)
 class Report:
+    """The pairs that were checked, and what was found in them."""
+
     pairs: tuple[PairReport, ...]
     findings: tuple[Finding, ...]
     notes: tuple[str, ...] = field(default=(), kw_only=True)
@@ -55,23 +63,26 @@ class Report:
 
 
 def build_report(results: Sequence[PairResult]) -> Report:
-    pairs = (PairReport(each.pair.source, each.pair.target, each.blocks, each.state) for each in results)
-    return Report(
-        tuple(pairs), tuple(map(to_public_finding, findings_of(results))), notes=tuple(notes_of(results))
-    )
+    """Return the public form of the checker's results."""
+    pairs = []
+    for result in results:
+        pairs.append(PairReport(result.pair.source, result.pair.target, result.blocks, result.state))
+    findings = tuple(map(to_public_finding, findings_of(results)))
+    return Report(tuple(pairs), findings, notes=tuple(list_notes(results)))
 
 
-def to_public_finding(found: findings.RuleFinding) -> Finding:
-    related = Location(found.related.path, found.related.line) if found.related else None
+def to_public_finding(finding: RuleFinding) -> Finding:
+    """Return the public form of a finding, without the excerpts and the fingerprints."""
+    related = Location(finding.related.path, finding.related.line) if finding.related else None
     return Finding(
-        found.rule,
-        found.severity,
-        found.at.path,
-        found.at.line,
-        found.message,
-        found.help,
-        related,
-        found.debt,
-        found.holds,
-        found.kind,
+        rule=finding.rule,
+        severity=finding.severity,
+        path=finding.at.path,
+        line=finding.at.line,
+        message=finding.message,
+        help=finding.help,
+        related=related,
+        debt=finding.debt,
+        holds=finding.holds,
+        kind=finding.kind,
     )

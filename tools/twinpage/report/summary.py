@@ -12,17 +12,23 @@ _UNVERIFIED = (
 )
 
 
-def notes_of(results: Sequence[PairResult]) -> list[str]:
-    """What was not judged, each said once."""
-    notes = dict.fromkeys(note for result in results for note in result.notes)
-    return [*notes, *[_UNVERIFIED] * any(result.state == "unverified" for result in results)]
+def list_notes(results: Sequence[PairResult]) -> list[str]:
+    """Return the notes on what was not judged, each once."""
+    notes: list[str] = []
+    for result in results:
+        notes += result.notes
+    if any(result.state == "unverified" for result in results):
+        notes.append(_UNVERIFIED)
+    return list(dict.fromkeys(notes))
 
 
 def summarize(results: Sequence[PairResult]) -> str:
-    states = Counter(map(describe_state, results))
-    pairs = f"{count(len(results), 'pair')}, {count(sum(result.blocks for result in results), 'block')}"
-    tally = ", ".join(f"{number:,} {state}" for state, number in states.most_common())
-    found = tally_by_severity(findings_of(results))
-    older = sum(len(result.older) for result in results)
-    debt = f" ({older:,} from before this branch left out)" if older else ""
-    return f"{pairs}: {tally}. {found or 'No findings'}{debt}."
+    """Return a report's last line, which counts the pairs, their blocks, their states and the findings."""
+    pairs = count(len(results), "pair")
+    blocks = count(sum(result.blocks for result in results), "block")
+    state_counts = Counter(map(describe_state, results))
+    states = ", ".join(f"{number:,} {state}" for state, number in state_counts.most_common())
+    findings = tally_by_severity(findings_of(results)) or "No findings"
+    if older := sum(len(result.older) for result in results):
+        findings += f" ({older:,} from before this branch left out)"
+    return f"{pairs}, {blocks}: {states}. {findings}."

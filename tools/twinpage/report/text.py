@@ -8,72 +8,89 @@ from twinpage.check.result import PairResult
 from twinpage.messages.findings import Place, RuleFinding
 from twinpage.messages.wording import clip, count, one_line, width
 from twinpage.report.causes import Cause
-from twinpage.report.digest import MOST_PLACES, USUAL, Extent, digest_of
-from twinpage.report.summary import notes_of, summarize
+from twinpage.report.digest import DEFAULT_EXTENT, MOST_PLACES, Extent, build_digest
+from twinpage.report.summary import list_notes, summarize
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _COLUMNS = 100
+_LEAD_IN = _COLUMNS // 4
+"""The characters that are kept before a mark, when the start of a long line is cut to show it."""
 _MOST_CAUSES = 10
 _INDENT = " " * 6
 
 
-def format_check_text(results: Sequence[PairResult], extent: Extent = USUAL) -> str:
-    digest = digest_of(results, _MOST_CAUSES, extent)
-    findings = ("\n".join(cause_lines(cause)) for cause in digest.shown)
-    remarks = [f"note: {one_line(note)}" for note in notes_of(results)]
-    rest = [*digest.sums, *help_lines(extent)] if digest.is_abridged else []
-    return "\n\n".join(filter(None, [*findings, "\n".join(rest), *remarks, summarize(results)]))
+def format_check_text(results: Sequence[PairResult], extent: Extent = DEFAULT_EXTENT) -> str:
+    """Return the report of `check` for a terminal: the findings, what was left out, notes and a summary."""
+    digest = build_digest(results, _MOST_CAUSES, extent)
+    paragraphs = [format_cause(cause) for cause in digest.shown]
+    if digest.is_abridged:
+        paragraphs.append("\n".join([*digest.count_the_rest(), *format_hint_lines(extent)]))
+    paragraphs += [f"note: {one_line(note)}" for note in list_notes(results)]
+    paragraphs.append(summarize(results))
+    return "\n\n".join(filter(None, paragraphs))
 
 
-def help_lines(extent: Extent) -> list[str]:
-    """Say how to see what was left out, if there is a way."""
+def format_hint_lines(extent: Extent) -> list[str]:
+    """Return the line that says how to see what was left out, if there is a way."""
     return [f"To see everything: {one_line(extent.command)}"] if extent.command else []
 
 
-def cause_lines(cause: Cause) -> Iterator[str]:
-    """The first finding in full, and where else the same is found."""
+def format_cause(cause: Cause) -> str:
+    """Show a cause's first finding in full, and say where else the same is found."""
     first = cause[0]
     *lines, help = format_finding_lines(first.finding)
-    yield from lines
-    for other in cause[1:MOST_PLACES]:
-        message = "" if other.words == first.words else f": {clip(other.finding.message, _COLUMNS)}"
-        yield f"  {style('also', fg='blue')}: {one_line(other.address + message)}"
+    also = f"  {style('also', fg='blue')}:"
+    for occurrence in cause[1:MOST_PLACES]:
+        text = occurrence.address
+        if occurrence.words != first.words:
+            text += f": {clip(occurrence.finding.message, _COLUMNS)}"
+        lines.append(f"{also} {one_line(text)}")
     if rest := cause[MOST_PLACES:]:
-        pages = count(len({other.pair for other in rest}), "page")
-        yield f"  {style('also', fg='blue')}: {len(rest):,} more, in {pages}"
-    yield help
+        pages = count(len({occurrence.pair for occurrence in rest}), "page")
+        lines.append(f"{also} {len(rest):,} more, in {pages}")
+    return "\n".join([*lines, help])
 
 
-def cause_line(cause: Cause) -> str:
-    """The same in one line, without the texts and the help."""
+def format_cause_briefly(cause: Cause) -> str:
+    """Show a cause in one line, without the texts and the help."""
     finding = cause[0].finding
-    others = f" (and {len(cause) - 1:,} like it)" if len(cause) > 1 else ""
-    text = f"{finding.at.path}:{finding.at.line}: {clip(finding.message, _COLUMNS)}{others}"
-    return f"{_label(finding)}: {one_line(text)}"
+    text = f"{finding.at.path}:{finding.at.line}: {clip(finding.message, _COLUMNS)}"
+    if len(cause) > 1:
+        text += f" (and {len(cause) - 1:,} like it)"
+    return f"{_format_label(finding)}: {one_line(text)}"
 
 
 def format_finding_lines(finding: RuleFinding) -> Iterator[str]:
+    """Yield the message, each side's place and text, and last the help."""
     colour = _COLOURS[finding.severity]
-    yield f"{_label(finding)}: {style(one_line(finding.message), bold=True)}"
+    yield f"{_format_label(finding)}: {style(one_line(finding.message), bold=True)}"
     for arrow, place in (("-->", finding.at), (":::", finding.related)):
         if place:
-            yield f"  {style(arrow, fg='blue')} {one_line(place.path)}:{place.line}"
-            yield from _excerpt(place, colour)
+            yield format_place_line(arrow, place.path, place.line)
+            yield from _format_excerpt(place, colour)
     yield f"  {style('help', fg='cyan')}: {one_line(finding.help)}"
 
 
-def _label(finding: RuleFinding) -> str:
+def format_place_line(arrow: str, path: str, line: int) -> str:
+    """Return the line that names one side's file and line, such as `--> docs/en/cache.md:12`."""
+    return f"  {style(arrow, fg='blue')} {one_line(path)}:{line}"
+
+
+def _format_label(finding: RuleFinding) -> str:
     return style(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=True)
 
 
-def _excerpt(place: Place, colour: str) -> Iterator[str]:
-    text, mark = one_line(place.excerpt), one_line(place.mark)
-    start = text.find(mark) if mark else -1
-    if start > 0 and width(text[: start + len(mark)]) >= _COLUMNS:  # bring the mark into view
-        cut = max(0, start - _COLUMNS // 4)
-        text, start = (f"…{text[cut:]}", start - cut + 1) if cut else (text, start)
+def _format_excerpt(place: Place, colour: str) -> Iterator[str]:
+    """Yield a place's text, and under it the carets for its mark."""
+    text = one_line(place.excerpt)
+    mark = one_line(place.mark)
+    mark_start = text.find(mark) if mark else -1
+    if mark_start > _LEAD_IN and width(text[: mark_start + len(mark)]) >= _COLUMNS:
+        text = f"…{text[mark_start - _LEAD_IN :]}"
+        mark_start = len("…") + _LEAD_IN
     if text:
         yield _INDENT + clip(text, _COLUMNS)
-    if start >= 0:
-        before = width(text[:start])
-        yield _INDENT + " " * before + style("^" * min(width(mark), _COLUMNS - before), fg=colour, bold=True)
+    if mark_start >= 0:
+        column = width(text[:mark_start])
+        carets = "^" * min(width(mark), _COLUMNS - column)
+        yield _INDENT + " " * column + style(carets, fg=colour, bold=True)
