@@ -56,9 +56,10 @@ def made_up(*findings):
     for n, (rule, severity, message, here, there) in enumerate(findings):
         pair = Pair(f"zh/{n}.md", f"en/{n}.md")
         at, related = Place(pair.target, 1, there, there), Place(pair.source, 1, here, here)
-        results.append(
-            PairResult(pair, "synced", 1, (RuleFinding(rule, severity, at, message, "help", related),))
+        finding = RuleFinding(
+            rule, severity, at, message, "help", related, is_one_sided=bool(here) != bool(there)
         )
+        results.append(PairResult(pair, "synced", 1, (finding,)))
     return [line.partition(": ")[2] for line in headlines(click.unstyle(format_check_text(results)))]
 
 
@@ -146,3 +147,15 @@ def test_the_gate_fits_a_screen_for_sixty_pages_and_leads_with_the_one_that_bloc
     assert run.code == 1 and len(run.out.splitlines()) <= 30
     assert "my docs/en/9.md changed, so its Chinese must be refreshed: stale" in run.out
     assert "--base trunk" in run.out and rest_of(repo, run.out).count("must be refreshed") == 60
+
+
+def test_a_contradiction_comes_before_a_value_that_one_side_lacks_also_from_the_cache(repo):
+    silent = {"en/a": "Read [the guide](https://example.com/guide) first.", "zh/a": "请先阅读指南。"}
+    contradicting = {
+        "en/b": "Read [the notes](https://example.com/notes) last.",
+        "zh/b": "最后阅读[说明](https://example.com/other)。",
+    }
+    start(repo, silent | contradicting)
+    for _ in ("uncached", "cached"):
+        first, second = headlines(repo.twinpage("check").out)
+        assert ("example.com/other" in first, "only the English links to" in second) == (True, True)

@@ -123,11 +123,12 @@ def _dump_finding(finding: RuleFinding) -> list[Any]:
         finding.holds,
         finding.kind,
         finding.is_style,
+        finding.is_one_sided,
     ]
 
 
 def _load_finding(row: list[Any]) -> RuleFinding:
-    rule, severity, at, message, help, related, blocks, subject, debt, holds, kind, is_style = row
+    rule, severity, at, message, help, related, blocks, subject, debt, holds, kind, is_style, one_sided = row
     return RuleFinding(
         rule=rule,
         severity=severity,
@@ -141,6 +142,7 @@ def _load_finding(row: list[Any]) -> RuleFinding:
         holds=holds,
         kind=kind,
         is_style=is_style,
+        is_one_sided=one_sided,
     )
 
 

@@ -163,6 +163,7 @@ def report_mismatch(
         related=source_place,
         blocks=(*group.source, *group.target),
         subject=f"{source_values} / {target_values}",
+        is_one_sided=not (source_values and target_values),
         kind=kind,
     )
 

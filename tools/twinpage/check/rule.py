@@ -29,6 +29,8 @@ class Violation(NamedTuple):
     """By default: correct the wrong side, or waive the rule."""
     kind: FindingKind | None = None
     """One of the rule's `kinds`, if it declares any."""
+    is_one_sided: bool = False
+    """See `RuleFinding.is_one_sided`."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,7 @@ class Rule:
                 subject=violation.subject,
                 kind=kind.label if kind else "",
                 is_style=is_style and severity == "warning",
+                is_one_sided=violation.is_one_sided,
             )
             findings.append(finding)
         return findings

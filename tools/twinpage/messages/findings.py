@@ -45,6 +45,8 @@ class RuleFinding:
     """Which of its rule's kinds of finding it is, if the rule has several."""
     is_style: bool = False
     """Whether a project that has this kind on many pages means it. A report then says it once."""
+    is_one_sided: bool = False
+    """Whether it names values that one side has, where the other has none to set against them."""
 
 
 def command(name: str, *paths: str) -> str:

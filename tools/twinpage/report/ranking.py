@@ -62,7 +62,7 @@ def _weigh(finding: RuleFinding) -> _Weight:
 
 def _classify_contradiction(finding: RuleFinding) -> int:
     """Tell whether the two sides differ in a number alone, as in a version, or in other words."""
-    if finding.message.startswith("only "):
+    if finding.is_one_sided:
         return _NO_CONTRADICTION
     if finding.rule == "number":
         return _OTHER_NUMBER
