@@ -3,7 +3,6 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steadyhand.text.matching import find_longest_increasing, match_equal_values
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.project.modes import GENERATED
 from twinpage.project.pairs import Pair
@@ -83,11 +82,3 @@ def test_the_union_of_two_records_holds_either_translation():
         RecordEntry((source.blocks[0].fingerprint,), (t.blocks[0].fingerprint,)) for t in (one, other)
     )
     assert states(union, source, one) == states(union, source, other) == {"synced"}
-
-
-def test_equal_values_are_told_apart_by_their_neighbours():
-    assert match_equal_values(list("axbxc"), list("aybxc")) == {0: 0, 2: 2, 3: 3, 4: 4}
-
-
-def test_rising_picks_a_longest_run():
-    assert find_longest_increasing([5, 1, 2, 0, 3]) == [1, 2, 4]

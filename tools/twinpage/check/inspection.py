@@ -91,7 +91,7 @@ def _needs_no_translation(project: Project, comparison: Comparison) -> bool:
     return comparison.state == "missing" and not (pair.mode.owns_target or project.pages.is_page(pair.source))
 
 
-def _align_blocks_in_sync(comparison: Comparison, source: Document, target: Document) -> list[Group]:
+def _align_blocks_in_sync(comparison: Comparison, source: Document, target: Document) -> Sequence[Group]:
     """Return the groups for the fidelity rules. One cause gives one finding, so stale blocks are left out."""
     mode = comparison.pair.mode
     stale = stale_states(mode)
@@ -100,11 +100,13 @@ def _align_blocks_in_sync(comparison: Comparison, source: Document, target: Docu
         added_or_removed_by_hand = verdict.state == "edited" and not (verdict.source and verdict.target)
         if verdict.state in stale or (added_or_removed_by_hand and mode.owns_target):
             left_out.update(map(id, verdict.blocks))
-    source_blocks = [block for block in without_local(source.blocks) if id(block) not in left_out]
-    target_blocks = [block for block in without_local(target.blocks) if id(block) not in left_out]
     # Only `translate` records what it knows. Any other record holds the aligner's own guesses, and feeding
     # those back would make them look sure.
     is_record_trusted = comparison.origin == "record" and mode.owns_target
+    if comparison.alignment is not None and not (left_out or is_record_trusted):
+        return comparison.alignment
+    source_blocks = [block for block in without_local(source.blocks) if id(block) not in left_out]
+    target_blocks = [block for block in without_local(target.blocks) if id(block) not in left_out]
     known = known_pairs(comparison.record if is_record_trusted else ())
     return align(source_blocks, target_blocks, comparison.pair.languages, known)
 

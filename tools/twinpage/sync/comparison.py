@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -16,6 +16,7 @@ from twinpage.project.project import Project
 from twinpage.project.timeline import Timeline
 from twinpage.store.changes import FileChange
 from twinpage.store.own_files import REPLACE_THE_LINK
+from twinpage.sync.align import Group
 from twinpage.sync.decision import decide, needs_history
 from twinpage.sync.history import History
 from twinpage.sync.matching import match_record
@@ -56,6 +57,8 @@ class Comparison:
     """Where a branch is judged, the blocks of either side that it changed."""
     lacks_first_record: bool = False
     """Whether it is a branch's new generated pair, without the record that `translate` writes with one."""
+    alignment: Sequence[Group] | None = field(default=None, compare=False, repr=False)
+    """The alignment of the two pages without their local blocks, if reading history has made it already."""
 
     @property
     def source(self) -> Document | None:
@@ -176,7 +179,8 @@ class Comparer:
         judged = replace(loaded, verdicts=tuple(verdicts), used_history=True)
         if record is None:
             origin: Origin = "none" if past.is_cut_off else "history"
-            return replace(judged, record=record_verdicts(verdicts), origin=origin)
+            alignment = past.versions[-1].alignments.get(pair.languages)
+            return replace(judged, record=record_verdicts(verdicts), origin=origin, alignment=alignment)
         if pair.mode.owns_target:  # commits add nothing to the record of a generated page
             return judged
         return replace(judged, record=record_verdicts(verdicts))

@@ -19,7 +19,8 @@ class PairVersion:
     target: Document
     on_branch: bool = False
     """Whether the base lacks this change."""
-    _alignments: dict[Languages, list[Group]] = field(default_factory=dict, repr=False, compare=False)
+    alignments: dict[Languages, list[Group]] = field(default_factory=dict, repr=False, compare=False)
+    """What `aligned` has returned so far."""
 
     @cached_property
     def blocks(self) -> tuple[Blocks, Blocks]:
@@ -28,9 +29,9 @@ class PairVersion:
 
     def aligned(self, languages: Languages) -> list[Group]:
         """Return the alignment of the two files, made with no knowledge of their past."""
-        if languages not in self._alignments:
-            self._alignments[languages] = align(*self.blocks, languages)
-        return self._alignments[languages]
+        if languages not in self.alignments:
+            self.alignments[languages] = align(*self.blocks, languages)
+        return self.alignments[languages]
 
 
 class CopyEdit(NamedTuple):

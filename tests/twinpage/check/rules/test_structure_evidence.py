@@ -64,6 +64,8 @@ def test_a_description_that_most_translations_leave_out_is_a_convention():
     )
     assert kinds(english, INTRO[1], others(english, INTRO[1], 3)) == [("usual", "warning")]
     assert kinds(english, INTRO[1], others(english, chinese, 3)) == [("summary", "error")]
+    from_windows = "\ufeff" + english.replace("\n", "\r\n")
+    assert kinds(english, INTRO[1], others(from_windows, INTRO[1], 3)) == [("usual", "warning")]
 
 
 def test_plain_prose_is_surely_lost_only_where_the_page_is_otherwise_put_block_for_block():
