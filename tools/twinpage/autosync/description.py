@@ -25,7 +25,7 @@ _REVIEWED = "Reviewed"
 _REMOVED = "Removed"
 _MORE = "\n… and {:,} more. The changed files have them all."
 _INTRODUCTION = """\
-The sources on {base} have changed, and `twinpage sync` has translation the translations follow.
+The sources on {base} have changed, and `twinpage sync` has made the translations follow.
 
 To mend a block, edit its page on this branch. The next run keeps your text and records it as reviewed. \
 The other blocks stay marked as unreviewed until someone edits or accepts them. \

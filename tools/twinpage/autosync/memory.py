@@ -24,7 +24,7 @@ from twinpage.translate.plan.relocation import Relocation
 ANSWERS_REF = "refs/twinpage/answers"
 
 
-class _KnownTranslation(NamedTuple):
+class _PageBlock(NamedTuple):
     path: str
     block: Block
 
@@ -36,16 +36,16 @@ def collect_earlier_translations(
 
     Those of the same page come first, and the addresses in each are rewritten to suit the page that asks.
     """
-    known: dict[tuple[Language, str], list[_KnownTranslation]] = defaultdict(list)
+    known: dict[tuple[Language, str], list[_PageBlock]] = defaultdict(list)
     for comparison in comparisons:
         pair = comparison.pair
         for verdict in comparison.verdicts:
             if verdict.state == "synced" and len(verdict.source) == len(verdict.target) == 1:
                 source, target = verdict.source[0], verdict.target[0]
-                known[pair.target_language, source.fingerprint].append(_KnownTranslation(pair.target, target))
+                known[pair.target_language, source.fingerprint].append(_PageBlock(pair.target, target))
                 if pair.mode.either_leads:
                     known[pair.source_language, target.fingerprint].append(
-                        _KnownTranslation(pair.source, source)
+                        _PageBlock(pair.source, source)
                     )
 
     def find_translations(pair: Pair, source: Block) -> Iterator[str]:
