@@ -238,3 +238,19 @@ def test_a_number_that_is_unknown_or_closed_is_named_as_the_cause(hosted, repo, 
     assert "has no pull request 9" in repo.twinpage("land", "--pr", 9).err
     hosted.call("PATCH", f"/pulls/{propose(hosted, theirs)}", state="closed")
     assert "closed without a merge" in run(repo, "land", "--pr", 1, code=1)["forge"]
+
+
+@on_one_forge
+def test_the_base_is_fetched_once_however_many_pull_requests_share_the_fetched_commits(
+    hosted, repo, theirs, tmp_path, monkeypatch
+):
+    for name in ("one", "two", "three"):
+        theirs.git("switch", "-qc", name, "topic")
+        theirs.commit(f"fix: retry {name}", {"src/app.py": f"{name}\n"})
+        propose(hosted, theirs)
+    repo.git("fetch", "-q", "origin", "pull/1/head:fetched")
+    repo.git("switch", "-qc", "review", "fetched^")
+    monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
+    run(repo, "land", code=3)
+    fetches = re.findall(r"built-in: git fetch .*refs/heads/main:", (tmp_path / "trace").read_text())
+    assert (len(fetches), hosted.pull_count()) == (1, 3)

@@ -37,10 +37,11 @@ class EntryDraft:
     """Warnings for the maintainer."""
 
 
-def draft_entries(project: Project, branch: Branch) -> EntryDraft:
+def draft_entries(project: Project, branch: Branch, commits: Sequence[Commit] | None = None) -> EntryDraft:
     """Return the entries that the branch has written already, or else draft them from its commits.
 
     `project` holds the branch's files: the work tree, its last commit, or its merge with the base.
+    A caller that has read the branch's `commits` passes them, so that they are not read again.
     """
     changelog = Changelog(project)
     if written := sort_by_group(_find_own_entries(project, branch)):
@@ -48,7 +49,8 @@ def draft_entries(project: Project, branch: Branch) -> EntryDraft:
         return EntryDraft(written[0].file, tuple(written), reason=None, written=True, notes=tuple(notes))
 
     git = project.repository
-    commits = read_commits(git, branch)
+    if commits is None:
+        commits = read_commits(git, branch)
     changes = changed_files(git, branch.fork, branch.head)
     lasting = drop_cancelled_commits(commits, touched_paths(changes))
     classified = [classify(commit, branch.name or "") for commit in lasting]

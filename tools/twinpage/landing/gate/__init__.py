@@ -59,7 +59,7 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
     levels = choose_stricter_levels(merge)
     results, pair_notes = judge_pages(merge)
     accepted_step = _judge_accepted(merge, [*find_trailer_notes(commits), *pair_notes], levels)
-    changelog_step, entry_draft = _judge_changelog(merge, no_changelog, levels)
+    changelog_step, entry_draft = _judge_changelog(merge, commits, no_changelog, levels)
 
     steps = [preflight, judge_merge(merge)]
     if symlink_step := judge_symlinks(merge):
@@ -84,12 +84,12 @@ def _judge_accepted(merge: TrialMerge, page_notes: Sequence[ReviewNote], levels:
 
 
 def _judge_changelog(
-    merge: TrialMerge, no_changelog: str | None, levels: GateSettings
+    merge: TrialMerge, commits: Sequence[Commit], no_changelog: str | None, levels: GateSettings
 ) -> tuple[GateStep, EntryDraft | None]:
     """Return the changelog step and the draft. The draft is None if adding it could not mend the step."""
     if unreadable_step := judge_readability(merge):
         return apply_level(unreadable_step, levels), None
-    entry_draft = draft_entries(merge.after, merge.branch)
+    entry_draft = draft_entries(merge.after, merge.branch, commits)
     if loss_step := judge_losses(merge):
         step = apply_level(loss_step, levels)
         return step, None if step.status == "blocked" else entry_draft
