@@ -199,7 +199,7 @@ def measure_thousand_pairs(folder: Path) -> float:
 
 
 def measure_po4a(root: Path, hashing: Baseline) -> None:
-    """Time po4a as it extracts the same sources and writes their translations, and then with nothing to do."""
+    """Time po4a as it extracts the same sources and writes their translations, and then again."""
     lines = ["[po4a_paths] po4a/all.pot en:po4a/en.po", '[options] opt:"-o markdown -M UTF-8 -k 0"']
     lines += [f"[type: text] {paths(number)[0]} en:po4a/{number}.md" for number in range(1000)]
     (root / "po4a").mkdir()
