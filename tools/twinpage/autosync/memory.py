@@ -44,9 +44,7 @@ def collect_earlier_translations(
                 source, target = verdict.source[0], verdict.target[0]
                 known[pair.target_language, source.fingerprint].append(_PageBlock(pair.target, target))
                 if pair.mode.either_leads:
-                    known[pair.source_language, target.fingerprint].append(
-                        _PageBlock(pair.source, source)
-                    )
+                    known[pair.source_language, target.fingerprint].append(_PageBlock(pair.source, source))
 
     def find_translations(pair: Pair, source: Block) -> Iterator[str]:
         candidates = known.get((pair.target_language, source.fingerprint), [])

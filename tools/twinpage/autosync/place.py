@@ -82,7 +82,7 @@ def _resolve_local_base(git: Git, name: str) -> str:
 
 
 def _sign_in(git: Git, config: Config) -> Forge | None:
-    """Return the hosted forge, if any, signed in, so that no answer is paid for without a token."""
+    """Sign in to the hosted forge and return it, before any answer is paid for. Plain git gives None."""
     forge, remote = choose_forge(git, config.forge)
     if remote is None:
         return None

@@ -127,9 +127,8 @@ class Hosted(Forge):
 
     def edit_pull(self, number: int, title: str, body: str) -> Pull:
         """Replace the title and the description, and return the pull request as it then is."""
-        return self.api.call("PATCH", f"/pulls/{number}", {"title": title, "body": body}).read(
-            self._parse_pull
-        )
+        reply = self.api.call("PATCH", f"/pulls/{number}", {"title": title, "body": body})
+        return reply.read(self._parse_pull)
 
     def close_pull(self, number: int) -> None:
         """Close a pull request, and leave its branch."""
@@ -147,9 +146,8 @@ class Hosted(Forge):
         user = self.user()
         if user:
             return comment.author.lower() == user.lower()
-        return (
-            comment.is_by_app
-        )  # A token that may not ask whose it is belongs to an app, as a workflow's does.
+        # A token that may not ask whose it is belongs to an app, as a workflow's own does.
+        return comment.is_by_app
 
     def add_comment(self, number: int, body: str) -> None:
         """Post a new comment on a pull request."""
@@ -193,9 +191,7 @@ class Hosted(Forge):
 
     def list_pulls(self, **query: str) -> Iterator[Pull]:
         """Yield the pull requests that match a query, page after page."""
-        return self.api.pages(
-            "/pulls", lambda data: list(map(self._parse_pull, data)), self.page_size, **query
-        )
+        return self.api.pages("/pulls", self._parse_pulls, self.page_size, **query)
 
     def checks(self, commit: str) -> list[Check]:
         """Return the commit's statuses."""
@@ -227,6 +223,9 @@ class Hosted(Forge):
 
     def _parse_pull(self, data: Any) -> Pull:
         return parse_pull(data, ref_field=self.ref_field, may_push_field=self.may_push_field)
+
+    def _parse_pulls(self, data: Any) -> list[Pull]:
+        return [self._parse_pull(pull) for pull in data]
 
     def _parse_overview(self, data: Any) -> Overview:
         full_name = data["full_name"]

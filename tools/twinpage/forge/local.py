@@ -118,7 +118,7 @@ class Local(Forge):
 
     def _save(self, number: int, stored: _StoredPull) -> None:
         self._stored_pulls[number - 1] = stored
-        state.save(self._file, {"pulls": [asdict(stored) for stored in self._stored_pulls]})
+        state.save(self._file, {"pulls": [asdict(pull) for pull in self._stored_pulls]})
 
     def _write_result(self, stored: _StoredPull, approved: ApprovedMerge) -> str:
         """Write the commit that the base will move to, and return it."""

@@ -44,8 +44,10 @@ def parse_comments(data: Any) -> list[Comment]:
 def parse_statuses(data: Any, *, state_field: str) -> list[Check]:
     """Convert a commit's statuses."""
     # The combined state is `pending` when there are no statuses, so only the items are read.
-    statuses = data["statuses"] or ()
-    return [Check(status["context"], _STATES.get(status[state_field], "failed")) for status in statuses]
+    checks = []
+    for status in data["statuses"] or ():
+        checks.append(Check(status["context"], _STATES.get(status[state_field], "failed")))
+    return checks
 
 
 def parse_reviewer(review: Any) -> str:

@@ -80,7 +80,7 @@ def build_description(gate: Gate, stats: Sequence[FileStat], summary: str | None
     Without a `summary`, the most significant commit's message stands in its place.
     """
     opening = fit_markdown(summary, SUMMARY_ROOM) if summary else _summarize_commits(gate.commits, stats)
-    subjects = [f"{code(commit.id[:7])} {prose(commit.subject, _LONGEST_NAME)}" for commit in gate.commits]
+    subjects = [_describe_commit(commit) for commit in gate.commits]
     files = [_describe_file(stat) for stat in stats]
     sections = {
         "Summary": [opening, bullet_list(_list_closed_issues(gate.commits), _CLOSING_ROOM)],
@@ -220,6 +220,10 @@ def _describe_translations(gate: Gate) -> str:
     for step in steps:
         lines += [prose(note, _LONGEST_STATUS) for note in step.notes]
     return bullet_list(lines or ["No paired page changed."], _STATUS_ROOM)
+
+
+def _describe_commit(commit: Commit) -> str:
+    return f"{code(commit.id[:7])} {prose(commit.subject, _LONGEST_NAME)}"
 
 
 def _describe_totals(stats: Sequence[FileStat]) -> str:

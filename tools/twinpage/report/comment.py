@@ -98,9 +98,9 @@ def _format_label(quoted: QuotedFinding, quotation: Quotation, edit_link: EditLi
     if quotation.line is None:
         return f"{label} (not on this branch)"
     address = edit_link(quotation.path, quotation.line)
-    return (
-        f"{label}, [edit line {quotation.line}]({address})" if address else f"{label}, line {quotation.line}"
-    )
+    if address:
+        return f"{label}, [edit line {quotation.line}]({address})"
+    return f"{label}, line {quotation.line}"
 
 
 def _format_debts(debts: Sequence[QuotedFinding]) -> str:

@@ -20,10 +20,9 @@ def format_side_by_side(translation: SideBySide) -> str:
 
 def format_translations_text(translations: Sequence[SideBySide]) -> str:
     """List a branch's unreviewed translations for a terminal. Past a limit they are only counted."""
+    title = style(_format_title(translations), bold=True)
     shown = map(format_side_by_side, translations[:_MOST_SHOWN])
-    return "\n\n".join(
-        [style(_format_title(translations), bold=True), *shown, *_count_the_rest(translations)]
-    )
+    return "\n\n".join([title, *shown, *_count_the_rest(translations)])
 
 
 def format_translations_markdown(translations: Sequence[SideBySide]) -> str:

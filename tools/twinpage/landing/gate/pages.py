@@ -50,7 +50,10 @@ def _judge_affected_pairs(merge: TrialMerge, is_touched: Callable[[Pair], bool])
     levels = merge.after.config.gate
     touched = set(filter(is_touched, merge.after.pairs))
     affected = touched.union(find_linking_pairs(merge))
-    pairs = [pair for pair in merge.after.pairs if pair in affected and levels.level(pair.kind) != "off"]
+    pairs = []
+    for pair in merge.after.pairs:
+        if pair in affected and levels.level(pair.kind) != "off":
+            pairs.append(pair)
     comparer = BranchComparer(merge, pairs, is_recent=True)
 
     results = []
