@@ -41,7 +41,7 @@ class Starlight(Generator):
 
     @cached_property
     def _locales(self) -> dict[str, str]:
-        """For locale language's folder, its tag."""
+        """For each language's folder, its tag."""
         locales = as_table(self.settings.script.value("locales"))
         return {folder: as_string(as_table(locale).get("lang")) for folder, locale in locales.items()}
 
