@@ -1,255 +1,373 @@
-/* The side-by-side view. A page names each block by its line, in data-tp, and a translation lists which
-   lines belong together. This fetches the other page and sets them in rows. It copies elements, and never
-   builds HTML from text. */
+/* The side-by-side view.
+
+   A page names each block by its line, in data-tp. A translation's data lists the groups of lines that
+   belong together, each as [source lines, translation lines, ...flags]. This script fetches the other page,
+   and sets copies of both pages' blocks in rows. It copies elements, and never builds HTML from text.
+
+   Column 0 is the original, and column 1 the translation. */
 (() => {
   "use strict";
   const button = document.querySelector(".tp-compare-button");
   if (!button) return;
-  const dataOf = (root) => JSON.parse(root.getElementById("tp-page").textContent);
-  const page = dataOf(document);
+
+  const HEADINGS = "h1, h2, h3, h4, h5, h6";
+  const page = readPageData(document);
   const { words } = page;
   const article = document.querySelector("article.md-content__inner");
-  const HEADINGS = "h1, h2, h3, h4, h5, h6";
-  const failure = element("p", "tp-compare-failure");
-  let partner = page.partners[0];
-  let view; // its element, the row of each of this page's blocks, and each heading with its copy
+  const failureNotice = createElement("p", "tp-compare-failure");
+  let partner = page.partners[0]; // the locale of the other page
+  let view; // what buildView returned
   let isComparing = false;
 
-  function element(tag, className, ...children) {
-    const made = document.createElement(tag);
-    if (className) made.className = className;
-    made.append(...children);
-    return made;
+  function readPageData(root) {
+    return JSON.parse(root.getElementById("tp-page").textContent);
   }
 
-  /* Half a page is too narrow for a table, so a row becomes its cells under their column's names. */
-  function rowAsFields(row) {
-    const names = row.closest("table").tHead?.rows[0];
-    const fields = element("dl", "tp-fields");
-    const contents = (cell) => [...cell.cloneNode(true).childNodes];
-    if (row === names) return element("p", "tp-names", ...[...row.cells].map((cell) => element("b", "", ...contents(cell))));
-    [...row.cells].forEach((cell, column) => {
-      const name = [...(names?.cells[column]?.childNodes ?? [])].filter((node) => !node.matches?.(".tp-badge"));
-      fields.append(element("dt", "", ...name.map((node) => node.textContent)), element("dd", "", ...contents(cell)));
-    });
+  function createElement(tag, className, ...children) {
+    const element = document.createElement(tag);
+    if (className) element.className = className;
+    element.append(...children);
+    return element;
+  }
+
+  // Copying blocks
+
+  /* Copy a block without the blocks inside it, in as much of its surroundings as it needs to look right. */
+  function copyBlock(block) {
+    if (block.matches("tr")) return copyTableRow(block);
+    let copy = block.cloneNode(true);
+    if (block.matches("label, summary, .admonition-title")) {
+      copy = createElement("p", "", createElement("b", "", ...copy.childNodes));
+    }
+    for (const inner of copy.querySelectorAll("[data-tp], li > :has([data-tp]), script")) inner.remove();
+    if (block.matches(HEADINGS) && block.nextElementSibling?.matches(".tp-badge")) {
+      copy = createElement("div", "", copy, block.nextElementSibling.cloneNode(true));
+    }
+    if (block.closest("li")) copy = wrapInList(block, copy);
+    if (block.closest("blockquote, .admonition, details")) copy = createElement("blockquote", "", copy);
+    return copy;
+  }
+
+  /* Put a copy in a list of its own, with the number and the depth that the block's item has. */
+  function wrapInList(block, copy) {
+    const item = block.closest("li");
+    const originalList = item.parentElement;
+    const itemCopy = block === item ? copy : createElement("li", "", copy);
+    const isFirstChild = block === item.firstElementChild;
+    if (item.id && isFirstChild) itemCopy.id = item.id; // a footnote
+    const list = createElement(originalList.localName, "", itemCopy);
+    list.start = (originalList.start ?? 1) + [...originalList.children].indexOf(item);
+    list.classList.toggle("tp-continued", block !== item && !isFirstChild);
+    list.style.setProperty("--tp-depth", countOuterItems(item));
+    return list;
+  }
+
+  function countOuterItems(item) {
+    const outerItem = item.parentElement.closest("li");
+    return outerItem ? 1 + countOuterItems(outerItem) : 0;
+  }
+
+  /* Half a page is too narrow for a table, so a row becomes its cells beside their column's names. */
+  function copyTableRow(row) {
+    const headRow = row.closest("table").tHead?.rows[0];
+    const copyContent = (cell) => [...cell.cloneNode(true).childNodes];
+    if (row === headRow) {
+      const names = [...row.cells].map((cell) => createElement("b", "", ...copyContent(cell)));
+      return createElement("p", "tp-names", ...names);
+    }
+    const fields = createElement("dl", "tp-fields");
+    for (const [column, cell] of [...row.cells].entries()) {
+      const headNodes = [...(headRow?.cells[column]?.childNodes ?? [])];
+      const name = headNodes.filter((node) => !node.matches?.(".tp-badge")).map((node) => node.textContent);
+      fields.append(createElement("dt", "", ...name), createElement("dd", "", ...copyContent(cell)));
+    }
     return fields;
   }
 
-  /* A block without the blocks inside it, in as much of its surroundings as it needs to look right. */
-  function lifted(block) {
-    if (block.matches("tr")) return rowAsFields(block);
-    let copy = block.cloneNode(true);
-    if (block.matches("label, summary, .admonition-title")) copy = element("p", "", element("b", "", ...copy.childNodes));
-    copy.querySelectorAll("[data-tp], li > :has([data-tp]), script").forEach((inner) => inner.remove());
-    if (block.nextElementSibling?.matches(".tp-badge") && block.matches(HEADINGS)) {
-      copy = element("div", "", copy, block.nextElementSibling.cloneNode(true));
-    }
-    const item = block.closest("li");
-    if (item) {
-      const list = element(item.parentElement.localName, "", block === item ? copy : element("li", "", copy));
-      const siblings = item.parentElement;
-      if (item.id && block === item.firstElementChild) list.firstChild.id = item.id; // a footnote
-      list.start = (siblings.start ?? 1) + [...siblings.children].indexOf(item);
-      list.classList.toggle("tp-continued", block !== item && block !== item.firstElementChild);
-      let depth = 0;
-      for (let outer = item; (outer = outer.parentElement.closest("li")); ) depth += 1;
-      list.style.setProperty("--tp-depth", depth);
-      copy = list;
-    }
-    return block.closest("blockquote, .admonition, details") ? element("blockquote", "", copy) : copy;
-  }
-
-  /* Copies must not take the ids, tab groups and copy buttons of the blocks they came from. */
-  function settle(cell, side) {
-    cell.querySelectorAll(".headerlink, .md-code__nav, .md-clipboard, .tp-badge-added, .tp-drawn").forEach((node) => node.remove());
-    for (const node of cell.querySelectorAll("*")) {
-      for (const name of ["href", "src", "poster"]) {
-        const value = node.getAttribute(name);
-        if (value?.startsWith("#") || value === null || !side.url) continue;
-        if (URL.canParse(value, side.url)) node.setAttribute(name, new URL(value, side.url));
-      }
+  /* Keep the copies in a cell from taking the ids, tab groups and buttons of the blocks they came from. */
+  function detachCopies(cell, side) {
+    const unwanted = ".headerlink, .md-code__nav, .md-clipboard, .tp-badge-added, .tp-drawn";
+    for (const element of cell.querySelectorAll(unwanted)) element.remove();
+    for (const element of cell.querySelectorAll("*")) {
+      if (side.url) resolveAddresses(element, side.url);
       for (const name of ["id", "for", "name"]) {
-        if (node.hasAttribute(name)) node.setAttribute(name, `tp-${side.locale}-${node.getAttribute(name)}`);
+        const value = element.getAttribute(name);
+        if (value !== null) element.setAttribute(name, `tp-${side.locale}-${value}`);
       }
-      node.removeAttribute("data-tp-stale");
-      node.removeAttribute("data-theme");
+      element.removeAttribute("data-tp-stale");
+      element.removeAttribute("data-theme"); // so that a diagram is drawn again
     }
   }
 
-  /* A link within a page, such as a footnote's, leads to the copy in its own column. */
-  function relink(root) {
-    const copies = new Map([...root.querySelectorAll("[id]")].map((node) => [node.id, node]));
+  /* Make the addresses of an element absolute, since they start at the page that it came from. */
+  function resolveAddresses(element, pageUrl) {
+    for (const name of ["href", "src", "poster"]) {
+      const address = element.getAttribute(name);
+      if (address === null || address.startsWith("#") || !URL.canParse(address, pageUrl)) continue;
+      element.setAttribute(name, new URL(address, pageUrl));
+    }
+  }
+
+  /* Have each link within a page, such as a footnote's, lead to the copy in its own column. */
+  function pointLinksAtCopies(root) {
+    const copiesById = new Map([...root.querySelectorAll("[id]")].map((copy) => [copy.id, copy]));
     for (const link of root.querySelectorAll('.tp-cell a[href^="#"]')) {
-      const { lang } = link.closest(".tp-cell");
-      const name = link.getAttribute("href").slice(1);
-      const copy = copies.get(`tp-${lang}-${name}`);
-      if (copy && !(lang === page.locale && copy.matches(HEADINGS))) link.setAttribute("href", `#${copy.id}`);
+      const locale = link.closest(".tp-cell").lang;
+      const copy = copiesById.get(`tp-${locale}-${link.getAttribute("href").slice(1)}`);
+      if (!copy) continue;
+      const isOwnHeading = locale === page.locale && copy.matches(HEADINGS); // see setComparing
+      if (!isOwnHeading) link.setAttribute("href", `#${copy.id}`);
     }
   }
 
-  /* Groups that share an element on either side share a row. Each row is known by its first group. */
-  function rowsOf(sides, groups) {
-    const groupsOf = sides.map((_, column) => {
-      const byLine = new Map();
-      groups.forEach((group, number) => group[column].forEach((line) => byLine.set(line, [...(byLine.get(line) ?? []), number])));
-      return (block) => block.dataset.tp.split(" ").flatMap((line) => byLine.get(Number(line)) ?? []);
-    });
-    const placed = sides.flatMap((side, column) =>
-      side.blocks.map((block) => ({ block, column, numbers: groupsOf[column](block) })).filter(({ numbers }) => numbers.length),
-    );
-    const leader = new Map();
-    const rowOf = (group) => (leader.has(group) ? rowOf(leader.get(group)) : group);
-    for (const { numbers } of placed) {
-      const [first, ...rest] = [...new Set(numbers.map(rowOf))].sort((a, b) => a - b);
-      rest.forEach((group) => leader.set(group, first));
+  // Building the view
+
+  /* Return each block that is in a group, with its column and the numbers of its groups. */
+  function findGroupsOfBlocks(sides, groups) {
+    const members = [];
+    for (const [column, side] of sides.entries()) {
+      const numbersByLine = new Map();
+      for (const [number, group] of groups.entries()) {
+        for (const line of group[column]) {
+          numbersByLine.set(line, [...(numbersByLine.get(line) ?? []), number]);
+        }
+      }
+      for (const block of side.blocks) {
+        const lines = block.dataset.tp.split(" ").map(Number);
+        const numbers = lines.flatMap((line) => numbersByLine.get(line) ?? []);
+        if (numbers.length) members.push({ block, column, numbers });
+      }
+    }
+    return members;
+  }
+
+  /* Return the rows in order, each with the blocks of its two columns and its flags. Groups that share
+     an element on either side are merged into one row, which has the number of the first. */
+  function arrangeRows(sides, groups) {
+    const members = findGroupsOfBlocks(sides, groups);
+    const mergedInto = new Map();
+    const findRow = (number) => (mergedInto.has(number) ? findRow(mergedInto.get(number)) : number);
+    const ascending = (a, b) => a - b;
+    for (const { numbers } of members) {
+      const [firstRow, ...laterRows] = [...new Set(numbers.map(findRow))].sort(ascending);
+      for (const row of laterRows) mergedInto.set(row, firstRow);
     }
     const rows = new Map();
-    for (const { block, column, numbers } of placed) {
-      const number = rowOf(numbers[0]);
-      if (!rows.has(number)) rows.set(number, { columns: [[], []], flags: [] });
-      rows.get(number).columns[column].push(block);
-      rows.get(number).flags.push(...numbers.flatMap((each) => groups[each].slice(2)));
+    for (const { block, column, numbers } of members) {
+      const rowNumber = findRow(numbers[0]);
+      if (!rows.has(rowNumber)) rows.set(rowNumber, { columns: [[], []], flags: [] });
+      const row = rows.get(rowNumber);
+      row.columns[column].push(block);
+      for (const number of numbers) {
+        const [, , ...flags] = groups[number];
+        row.flags.push(...flags);
+      }
     }
-    return [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);
+    return [...rows.keys()].sort(ascending).map((rowNumber) => rows.get(rowNumber));
   }
 
-  /* The original may be set beside any of its translations. */
-  function columnName(locale, role) {
-    if (locale === page.locale || page.partners.length < 2) return element("div", "", `${role} · ${page.languages[locale].name}`);
-    const options = page.partners.map((each) => new Option(page.languages[each].name, each, false, each === locale));
-    const menu = element("select", "", ...options);
+  /* Name a column. An original with several translations gets a menu of them. */
+  function buildColumnHead(role, locale) {
+    const nameOf = (code) => page.languages[code].name;
+    if (locale === page.locale || page.partners.length < 2) {
+      return createElement("div", "", `${role} · ${nameOf(locale)}`);
+    }
+    const options = page.partners.map((code) => new Option(nameOf(code), code, false, code === locale));
+    const menu = createElement("select", "", ...options);
     menu.setAttribute("aria-label", words.choose);
-    menu.addEventListener("change", () => show(true, menu.value).then(() => view.root.querySelector("select").focus()));
-    return element("div", "", `${role} · `, menu);
+    menu.addEventListener("change", async () => {
+      await switchView(true, menu.value);
+      view.root.querySelector("select").focus();
+    });
+    return createElement("div", "", `${role} · `, menu);
   }
 
-  function build(twin, locale, url) {
-    const blocksOf = (root) => [...root.querySelectorAll("article [data-tp]")].filter((block) => !block.closest(".tp-compare"));
-    const here = { locale: page.locale, blocks: blocksOf(document) };
-    const there = { locale, blocks: blocksOf(twin), url };
-    const sides = page.rows ? [there, here] : [here, there];
-    const names = [words.original, words.translation].map((role, column) => columnName(sides[column].locale, role));
-    const made = { root: element("div", "tp-compare", element("div", "tp-row tp-row-head", ...names)), rows: new Map(), headings: [] };
-    for (const { columns, flags } of rowsOf(sides, page.rows ?? dataOf(twin).rows)) {
-      const row = made.root.appendChild(element("div", "tp-row"));
+  function buildCell(copies, side, flags, isTranslation) {
+    const cell = createElement("div", "tp-cell", ...copies);
+    if (!copies.length) {
+      cell.append(createElement("p", "tp-nothing", flags.includes("local") ? words.local : words.nothing));
+      return cell;
+    }
+    detachCopies(cell, side);
+    if (isTranslation && flags.includes("unreviewed")) {
+      const remark = createElement("p", "tp-unreviewed", words.unreviewed);
+      remark.lang = page.locale;
+      cell.append(remark);
+    }
+    cell.lang = side.locale;
+    cell.dir = page.languages[side.locale].direction;
+    return cell;
+  }
+
+  function listBlocks(root) {
+    return [...root.querySelectorAll("article [data-tp]")].filter((block) => !block.closest(".tp-compare"));
+  }
+
+  /* Return the view's element, the row of each of this page's blocks, and each heading with its copy. */
+  function buildView(twin) {
+    const ownSide = { locale: page.locale, blocks: listBlocks(document) };
+    const twinSide = { locale: twin.locale, blocks: listBlocks(twin.document), url: twin.url };
+    // Only the translation has the groups.
+    const [original, translation] = page.rows ? [twinSide, ownSide] : [ownSide, twinSide];
+    const groups = page.rows ?? readPageData(twin.document).rows;
+    const sides = [original, translation];
+
+    const head = createElement("div", "tp-row tp-row-head");
+    head.append(buildColumnHead(words.original, original.locale));
+    head.append(buildColumnHead(words.translation, translation.locale));
+    const root = createElement("div", "tp-compare", head);
+    const rowOfBlock = new Map();
+    const headings = [];
+    for (const { columns, flags } of arrangeRows(sides, groups)) {
+      const row = root.appendChild(createElement("div", "tp-row"));
       row.toggleAttribute("data-tp-stale", flags.includes("stale"));
-      columns.forEach((blocks, column) => {
+      for (const [column, blocks] of columns.entries()) {
         const side = sides[column];
-        const copies = blocks.map(lifted);
-        const cell = row.appendChild(element("div", "tp-cell", ...copies));
-        settle(cell, side);
-        if (!blocks.length) return cell.append(element("p", "tp-nothing", flags.includes("local") ? words.local : words.nothing));
-        if (column && flags.includes("unreviewed")) cell.append(Object.assign(element("p", "tp-unreviewed", words.unreviewed), { lang: page.locale }));
-        Object.assign(cell, { lang: side.locale, dir: page.languages[side.locale].direction });
-        if (side !== here) return;
-        blocks.forEach((block, place) => {
-          made.rows.set(block, row);
-          if (block.matches(HEADINGS)) made.headings.push([block, copies[place].querySelector(HEADINGS) ?? copies[place]]);
-        });
-      });
+        const copies = blocks.map(copyBlock);
+        row.append(buildCell(copies, side, flags, side === translation));
+        if (side !== ownSide) continue;
+        for (const [position, block] of blocks.entries()) {
+          rowOfBlock.set(block, row);
+          const copy = copies[position];
+          if (block.matches(HEADINGS)) headings.push([block, copy.querySelector(HEADINGS) ?? copy]);
+        }
+      }
     }
-    relink(made.root);
-    return made;
+    pointLinksAtCopies(root);
+    return { root, rowOfBlock, headings };
   }
 
-  async function fetchTwin(locale) {
-    const response = await fetch(page.languages[locale].url);
-    if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
-    return [new DOMParser().parseFromString(await response.text(), "text/html"), locale, response.url];
+  // Keeping the reader's place
+
+  function findShownElement(block) {
+    return isComparing && !block.matches(HEADINGS) ? view.rowOfBlock.get(block) : block;
   }
 
-  /* The page's own headings change places with their copies, so that its contents list and links still work. */
-  function setComparing(comparing) {
-    if (comparing === isComparing) return;
-    isComparing = comparing;
-    for (const [heading, copy] of view.headings) {
-      const spot = document.createComment("");
-      heading.replaceWith(spot);
-      copy.replaceWith(heading);
-      spot.replaceWith(copy);
+  function measureHeader() {
+    return document.querySelector(".md-header").offsetHeight;
+  }
+
+  /* Return the block at the top of the window and where it starts, or null at the top of the page. */
+  function findReadingPlace() {
+    if (scrollY <= 0) return null;
+    const headerHeight = measureHeader();
+    const blocks = isComparing ? view.rowOfBlock.keys() : article.querySelectorAll("[data-tp]");
+    for (const block of blocks) {
+      const element = findShownElement(block);
+      if (!element?.checkVisibility()) continue;
+      const { top, bottom } = element.getBoundingClientRect();
+      const fillsUpperHalf = bottom > innerHeight / 2 && !block.matches("li"); // an item holds other blocks
+      if (top >= headerHeight || fillsUpperHalf) return { block, top };
     }
-    document.body.classList.toggle("tp-comparing", comparing);
-    button.setAttribute("aria-pressed", comparing);
+    return null;
   }
 
-  const shown = (block) => (isComparing && !block.matches(HEADINGS) ? view.rows.get(block) : block);
-  const headerHeight = () => document.querySelector(".md-header").offsetHeight;
-
-  /* The block that is at the top of the window, and where it starts. At the top of the page there is none. */
-  function readingPlace() {
-    const box = (block) => (shown(block)?.checkVisibility() ? shown(block).getBoundingClientRect() : null);
-    const header = headerHeight();
-    const blocks = isComparing ? [...view.rows.keys()] : [...article.querySelectorAll("[data-tp]")];
-    const block = scrollY > 0 && blocks.find((each) => box(each)?.top >= header || (box(each)?.bottom > innerHeight / 2 && !each.matches("li")));
-    return block ? { block, top: box(block).top } : null;
+  function scrollBlockTo(block, top) {
+    let element = findShownElement(block);
+    while (element && !element.checkVisibility()) element = element.parentElement; // a closed fold or tab
+    if (element) scrollBy({ top: element.getBoundingClientRect().top - top, behavior: "instant" });
   }
 
-  function bring(block, top) {
-    let near = shown(block);
-    while (near && !near.checkVisibility()) near = near.parentElement; // in a closed fold or tab
-    if (near) scrollBy({ top: near.getBoundingClientRect().top - top, behavior: "instant" });
-  }
+  /* The browser restores a place before this view is built, so after a reload or Back we restore our own. */
+  const getStorageKey = () => `${location.href}.twinpage.place`;
 
-  /* The browser restores a place before this view is built, so after a reload or Back it needs a note. */
-  const noteName = () => `${location.href}.twinpage.place`;
-
-  function notePlace() {
-    const place = readingPlace();
+  function savePlace() {
+    const place = findReadingPlace();
+    const saved = { lines: place?.block.dataset.tp, top: place?.top };
     try {
-      sessionStorage.setItem(noteName(), JSON.stringify({ lines: place?.block.dataset.tp, top: place?.top }));
+      sessionStorage.setItem(getStorageKey(), JSON.stringify(saved));
     } catch {
       // storage may be turned off
     }
   }
 
-  function notedPlace() {
-    if (performance.getEntriesByType("navigation")[0]?.type === "navigate") return null;
+  function loadPlace() {
+    const [arrival] = performance.getEntriesByType("navigation");
+    if (arrival?.type === "navigate") return null;
     try {
-      return JSON.parse(sessionStorage.getItem(noteName()));
+      return JSON.parse(sessionStorage.getItem(getStorageKey()));
     } catch {
       return null;
     }
   }
 
-  async function openAsAsked(locale) {
-    const noted = notedPlace();
-    await show(true, locale);
-    if (!noted || !isComparing) return document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
-    if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
-    const block = [...view.rows.keys()].find((each) => each.dataset.tp === noted.lines);
-    if (block) bring(block, noted.top);
-    else scrollTo(0, 0);
+  // Turning the view on and off
+
+  async function fetchTwin(locale) {
+    const response = await fetch(page.languages[locale].url);
+    if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
+    const html = await response.text();
+    return { locale, url: response.url, document: new DOMParser().parseFromString(html, "text/html") };
   }
 
-  async function show(comparing, locale = partner) {
-    failure.textContent = "";
+  /* Show or hide the view. The page's own headings change places with their copies, so that its contents
+     list and the links to them still work. */
+  function setComparing(comparing) {
+    if (comparing === isComparing) return;
+    isComparing = comparing;
+    for (const [heading, copy] of view.headings) {
+      const marker = document.createComment("");
+      heading.replaceWith(marker);
+      copy.replaceWith(heading);
+      marker.replaceWith(copy);
+    }
+    document.body.classList.toggle("tp-comparing", comparing);
+    button.setAttribute("aria-pressed", comparing);
+  }
+
+  function updateAddress() {
+    let query = "";
+    if (isComparing) query = page.partners.length > 1 ? `?compare=${partner}` : "?compare";
+    const namesHiddenCopy = !isComparing && location.hash.startsWith("#tp-");
+    const hash = namesHiddenCopy ? "" : location.hash;
+    history.replaceState(history.state, "", location.pathname + query + hash);
+  }
+
+  /* Turn the view on or off, or change its other language, and keep the reader's place. */
+  async function switchView(comparing, locale = partner) {
+    failureNotice.textContent = "";
     let twin;
     try {
       if (comparing && (!view || locale !== partner)) twin = await fetchTwin(locale);
     } catch {
-      failure.textContent = words.failed;
+      failureNotice.textContent = words.failed;
       return;
     }
-    const place = readingPlace();
+    const place = findReadingPlace();
     if (twin) {
       setComparing(false);
       view?.root.remove();
-      [view, partner] = [build(...twin), locale];
+      view = buildView(twin);
+      partner = locale;
       article.append(view.root);
-      dispatchEvent(new Event("tp-content"));
+      dispatchEvent(new Event("tp-content")); // for diagrams.js
     }
     setComparing(comparing);
-    if (place) bring(place.block, Math.max(place.top, headerHeight()));
-    const query = comparing ? (page.partners.length > 1 ? `?compare=${partner}` : "?compare") : "";
-    const hash = !comparing && location.hash.startsWith("#tp-") ? "" : location.hash;
-    history.replaceState(history.state, "", location.pathname + query + hash);
+    if (place) scrollBlockTo(place.block, Math.max(place.top, measureHeader()));
+    updateAddress();
   }
 
-  failure.role = "alert";
-  document.body.append(failure);
+  /* Open the view as the page loads, at the saved place or else at the section that the address names. */
+  async function openAtStart(locale) {
+    const saved = loadPlace();
+    await switchView(true, locale);
+    if (!saved || !isComparing) {
+      document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+      return;
+    }
+    if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
+    const block = [...view.rowOfBlock.keys()].find(({ dataset }) => dataset.tp === saved.lines);
+    if (block) scrollBlockTo(block, saved.top);
+    else scrollTo(0, 0);
+  }
+
+  failureNotice.role = "alert";
+  document.body.append(failureNotice);
   button.hidden = false;
-  button.addEventListener("click", () => show(!isComparing));
-  addEventListener("pagehide", () => isComparing && notePlace());
-  const asked = new URLSearchParams(location.search).get("compare");
-  if (asked !== null) openAsAsked(page.partners.includes(asked) ? asked : partner);
+  button.addEventListener("click", () => switchView(!isComparing));
+  addEventListener("pagehide", () => {
+    if (isComparing) savePlace();
+  });
+  const requested = new URLSearchParams(location.search).get("compare");
+  if (requested !== null) openAtStart(page.partners.includes(requested) ? requested : partner);
 })();

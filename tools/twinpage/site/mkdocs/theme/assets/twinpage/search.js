@@ -1,4 +1,4 @@
-/* What mends Material's search box and its hits. */
+/* Mends three things in Material's search box and its hits. */
 (() => {
   "use strict";
 
@@ -12,21 +12,25 @@
     }).observe(document.body, { attributeFilter: ["data-md-scrolllock"] });
   }
 
-  /* A hit opens in the view that the reader is in. */
+  /* Have a hit open side by side if, and only if, the reader is in that view. */
   function keepView(hit) {
     const partner = new URLSearchParams(location.search).get("compare");
-    const rest = hit.search.slice(1).split("&").filter((part) => part && !/^compare\b/.test(part));
-    if (partner !== null) rest.unshift(partner ? `compare=${encodeURIComponent(partner)}` : "compare");
-    hit.search = rest.join("&");
+    const parameters = hit.search.slice(1).split("&");
+    const kept = parameters.filter((parameter) => parameter && !/^compare\b/.test(parameter));
+    if (partner !== null) kept.unshift(partner ? `compare=${encodeURIComponent(partner)}` : "compare");
+    hit.search = kept.join("&");
+  }
+
+  function handleHitClick(event) {
+    const hit = event.target.closest?.(".md-search-result__link");
+    if (!hit) return;
+    keepView(hit);
+    const isOnThisPage = hit.hash && hit.pathname === location.pathname;
+    if (event.type === "click" && isOnThisPage) jumpOnceUnpinned(hit.hash);
   }
 
   for (const type of ["click", "auxclick", "contextmenu"]) {
-    addEventListener(type, ({ target }) => {
-      const hit = target.closest?.(".md-search-result__link");
-      if (!hit) return;
-      keepView(hit);
-      if (type === "click" && hit.hash && hit.pathname === location.pathname) jumpOnceUnpinned(hit.hash);
-    }, true);
+    addEventListener(type, handleHitClick, { capture: true });
   }
 
   /* Material searches when a key comes up. Words picked from an input method's list press none. */
