@@ -12,20 +12,24 @@ import signal
 import sys
 import threading
 
-from loop import Agent, argument_parser
+from loop import Agent, build_parser
 
 RESULT_LINES = 4
-CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+RESULT_WIDTH = 120
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Console:
+    """Prints the agent's events in the terminal."""
+
     def __init__(self) -> None:
-        self.interrupted = False
+        self.interrupted = False  # Whether Ctrl-C has been pressed since the last turn began.
         self._at_line_start = True
-        self._last = ""  # The type of the last event.
-        self._held: dict[int, bool] = {}  # For each waiting message that has been shown.
+        self._last_event_type = ""
+        self._held: dict[int, bool] = {}  # Whether each waiting message was held when it was last shown.
 
     def show(self, event: dict) -> None:
+        """Print one event."""
         match event["type"]:
             case "prompt":
                 self.interrupted = False
@@ -33,9 +37,13 @@ class Console:
             case "wake":
                 self.interrupted = False
                 self.say(event["text"])
-            case "text" | "reasoning" as kind:
-                if kind != self._last and "reasoning" in (kind, self._last):
-                    self.say("(thinking) " if kind == "reasoning" else "", end="")
+            case "reasoning":
+                if self._last_event_type != "reasoning":
+                    self.say("(thinking) ", end="")
+                self._write(event["text"])
+            case "text":
+                if self._last_event_type == "reasoning":
+                    self._end_line()
                 self._write(event["text"])
             case "result":
                 self.say(fold(event["text"]))
@@ -43,14 +51,15 @@ class Console:
                 self.say(event["text"])
             case "exit":
                 self.say(f"Terminal {event['name'] or event['id']} exited with code {event['exit_code']}.")
-                self.say(fold(event["output"]), end="\n" if event["output"] else "")
+                if event["output"]:
+                    self.say(fold(event["output"]))
             case "waiting":
                 self._show_waiting(event["messages"])
             case "cleared":
                 self.say("This is a new chat.\n> ", end="")
             case "idle":
                 self.say("> ", end="")
-        self._last = event["type"]
+        self._last_event_type = event["type"]
 
     def _show_waiting(self, messages: list[dict]) -> None:
         for message in messages:
@@ -60,22 +69,33 @@ class Console:
         self._held = {message["id"]: message["held"] for message in messages}
 
     def say(self, text: str, end: str = "\n") -> None:
-        self._write(("" if self._at_line_start else "\n") + text + end)
+        """Print text on a line of its own."""
+        self._end_line()
+        self._write(text + end)
+
+    def _end_line(self) -> None:
+        if not self._at_line_start:
+            self._write("\n")
 
     def _write(self, text: str) -> None:
         # Files and commands can hold escape sequences, which must not reach the terminal as such.
-        print(CONTROLS.sub("?", text.replace("\r\n", "\n")), end="", flush=True)
-        self._at_line_start = text.endswith("\n") if text else self._at_line_start
+        print(CONTROL_CHARACTERS.sub("?", text.replace("\r\n", "\n")), end="", flush=True)
+        if text:
+            self._at_line_start = text.endswith("\n")
 
 
 def fold(text: str) -> str:
+    """Shorten a tool's output to its first lines and its last, and indent it."""
     lines = text.splitlines()
     if len(lines) > RESULT_LINES:
-        lines = [*lines[: RESULT_LINES - 2], f"... {len(lines) - RESULT_LINES + 1} more lines", lines[-1]]
-    return "\n".join(f"  | {line[:120]}" for line in lines)
+        first_lines = lines[: RESULT_LINES - 2]
+        hidden = len(lines) - len(first_lines) - 1
+        lines = [*first_lines, f"... {hidden} more lines", lines[-1]]
+    return "\n".join(f"  | {line[:RESULT_WIDTH]}" for line in lines)
 
 
 def read_prompts(agent: Agent) -> None:
+    """Submit each line of the input, until that ends. An empty line sends the held messages."""
     # Unbuffered, as a thread blocked on a buffered stream would upset the interpreter's exit.
     with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as lines:
         for line in lines:
@@ -87,8 +107,9 @@ def read_prompts(agent: Agent) -> None:
 
 
 async def main() -> None:
+    """Run the agent until the input ends or the user quits."""
     console = Console()
-    agent = Agent(argument_parser(__doc__).parse_args(), console.show)
+    agent = Agent(build_parser(__doc__).parse_args(), console.show)
     running = asyncio.create_task(agent.run())
 
     def interrupt() -> None:

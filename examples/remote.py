@@ -16,8 +16,9 @@ from typing import BinaryIO
 
 from steadyhand.fs import Conflict, FileSystem, NotRegularFile, Stat
 
-KINDS = {"-": "file", "d": "directory", "l": "link"}
-ERRORS = {os.strerror(number): number for number in errno.errorcode}
+KINDS = {"-": "file", "d": "directory", "l": "link"}  # By the first letter of a mode such as `-rw-r--r--`.
+ERRORS = {os.strerror(number): number for number in errno.errorcode}  # By the message that a command prints.
+CONFLICT = 99  # The exit code by which the scripts below say that someone else has changed the path.
 
 # Arguments: the path, the digest it must have (empty: it must be absent), the mode, the digest of the input.
 REPLACE = """
@@ -30,15 +31,22 @@ else [ "$(sha256sum < "$1")" = "$2  -" ] || exit 99; mv -f "$draft" "$1"; fi
 
 
 class RemoteFileSystem(FileSystem):
+    """Files reached through `prefix`, a command that runs its last argument in a shell.
+
+    `FileSystem` says what each method must do.
+    """
+
     def __init__(self, prefix: list[str]) -> None:
         self._prefix = prefix
 
     def lstat(self, path: str) -> Stat | None:
         try:
-            kind, size, mode, modified = self._run('stat -c "%A %s %a %.9Y" "$1"', path).decode().split()
+            output = self._run('stat -c "%A %s %a %.9Y" "$1"', path)
         except (FileNotFoundError, NotADirectoryError):
             return None
-        return Stat(KINDS.get(kind[0], "other"), int(size), int(mode, 8), int(modified.replace(".", "")))
+        permissions, size, mode, modified = output.decode().split()
+        nanoseconds = int(modified.replace(".", ""))
+        return Stat(KINDS.get(permissions[0], "other"), int(size), int(mode, 8), nanoseconds)
 
     def readlink(self, path: str) -> str:
         return os.fsdecode(self._run('readlink -nv "$1"', path))
@@ -55,12 +63,15 @@ class RemoteFileSystem(FileSystem):
 
     def replace(self, path: str, data: bytes, expected: bytes | None, mode: int | None = None) -> None:
         path = self.resolve(path)
-        stat = self._writable(path)
-        mode = stat.mode if stat else mode or 0o644
+        stat = self._require_writable(path)
+        if stat:
+            mode = stat.mode
+        elif not mode:
+            mode = 0o644
         self._run(REPLACE, path, _digest(expected), f"{mode:o}", _digest(data), data=data)
 
     def remove(self, path: str) -> None:
-        stat = self._writable(path)
+        stat = self._require_writable(path)
         self._run('rmdir "$1"' if stat and stat.kind == "directory" else 'rm "$1"', path)
 
     def mkdir(self, path: str) -> None:
@@ -81,16 +92,18 @@ class RemoteFileSystem(FileSystem):
     def home(self) -> str:
         return os.fsdecode(self._run('printf %s "$HOME"', "~"))
 
-    def _writable(self, path: str) -> Stat | None:
+    def _require_writable(self, path: str) -> Stat | None:
+        """Refuse a read-only file, as a rename over it or `rm` would not. Return the path's status."""
         stat = self.lstat(path)
         if stat and stat.kind == "file" and not stat.mode & 0o222:
             raise PermissionError(errno.EACCES, "File is read-only", path)
         return stat
 
     def _run(self, script: str, path: str, *arguments: str, data: bytes = b"") -> bytes:
+        """Run a script with `path` as $1 and `data` as its input. Return its output, or raise its error."""
         command = shlex.join(["env", "LC_ALL=C", "sh", "-c", script, "sh", path, *arguments])
         done = subprocess.run([*self._prefix, command], input=data, capture_output=True, timeout=60)
-        if done.returncode == 99:
+        if done.returncode == CONFLICT:
             raise Conflict(path)
         if done.returncode:
             reason = done.stderr.decode(errors="replace").strip().rpartition(": ")[2]

@@ -20,7 +20,7 @@ from urllib.parse import parse_qsl, urlsplit
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
-from loop import NEW_CHAT, Agent, argument_parser  # noqa: E402
+from loop import NEW_CHAT, Agent, build_parser  # noqa: E402
 
 from steadyhand import Limits, Result, Toolbox  # noqa: E402
 
@@ -42,6 +42,7 @@ HEADERS = {
 LONGEST_PROMPT = 1_000_000
 PAGE_LINES = 500
 LINE_BYTES = 4096  # Where the preview cuts a line, give or take a character.
+LONGEST_CHARACTER = 4  # In bytes of UTF-8.
 NOTHING_TO_SHOW = {  # By the code of the result, whose own text is written for a model.
     None: "The file is empty.",
     "not_found": "The file no longer exists.",
@@ -55,19 +56,20 @@ class History:
 
     def __init__(self) -> None:
         self._events: list[dict] = []
-        self._dropped = 0  # The events of earlier chats.
-        self._guard = threading.Lock()
+        self._dropped = 0  # How many events the earlier chats had.
+        self._lock = threading.Lock()
 
     def add(self, event: dict) -> None:
-        with self._guard:
+        """Keep an event. A new chat drops those before it."""
+        with self._lock:
             if event["type"] == "cleared":
                 self._dropped += len(self._events)
                 self._events = []
             self._events.append(event)
 
-    def after(self, number: int) -> tuple[list[dict], int]:
-        """The later events, with the pieces of each text joined, and the number of the last one."""
-        with self._guard:
+    def list_after(self, number: int) -> tuple[list[dict], int]:
+        """Return the later events, with the pieces of each text joined, and the number of the last one."""
+        with self._lock:
             events = self._events[max(number - self._dropped, 0) :]
             last = self._dropped + len(self._events)
         joined = []
@@ -80,49 +82,59 @@ class History:
 
 
 class Workbench(ThreadingHTTPServer):
+    """The web server, which listens only on this machine."""
+
     def __init__(self, port: int, agent: Agent, history: History, root: str) -> None:
         super().__init__(("127.0.0.1", port), Handler)
-        self.agent, self.history = agent, history
-        # Not the agent's, which remembers what the model has been shown. Any PAGE_LINES lines fit its limits.
+        self.agent = agent
+        self.history = history
+        # The preview needs a Toolbox of its own, because the agent's remembers what the model has been shown.
+        # These limits leave room for any PAGE_LINES lines.
         limits = Limits(line_bytes=LINE_BYTES, read_bytes=4 * PAGE_LINES * LINE_BYTES)
         self.viewer = Toolbox(root=root, limits=limits)
         self.token = secrets.token_urlsafe(24)
 
 
 class Handler(BaseHTTPRequestHandler):
+    """Answers one request from the page."""
+
     server: Workbench
 
     def do_GET(self) -> None:
+        """Send the page's own files, new events, part of a file, or the terminals."""
         if not self._admit():
             return
         if self.route in ASSETS:
             name, kind = ASSETS[self.route]
             self._send(200, (HERE / name).read_text("utf-8").replace("{token}", self.server.token), kind)
         elif self.route == "/events":
-            events, last = self.server.history.after(_number(self.query.get("after")))
-            self._send_json({"events": events, "last": last, "output": self.server.agent.output_so_far()})
+            events, last = self.server.history.list_after(_parse_number(self.query.get("after")))
+            self._send_json({"events": events, "last": last, "output": self.server.agent.read_output()})
         elif self.route == "/file":
-            self._send_page(self.query.get("path", ""), _number(self.query.get("first")) or 1)
+            first_line = max(_parse_number(self.query.get("first")), 1)
+            self._send_page(self.query.get("path", ""), first_line)
         elif self.route == "/terminals":
-            self._send_json(self.server.agent.terminals())
+            self._send_json(self.server.agent.list_terminals())
         else:
             self._send(404, "There is no such page.")
 
     def do_POST(self) -> None:
+        """Pass one of the user's actions on to the agent."""
         if self._admit():
             self._act()
 
     def _act(self) -> None:
-        agent, id = self.server.agent, self.query.get("id", "")
+        agent = self.server.agent
+        id = self.query.get("id", "")
         match self.route:
             case "/prompt":
                 return self._take_prompt()
             case "/cancel":
                 agent.cancel()
             case "/release":
-                agent.release(_number(id))
+                agent.release(_parse_number(id))
             case "/withdraw":
-                agent.withdraw(_number(id))
+                agent.withdraw(_parse_number(id))
             case "/new":
                 agent.withdraw()
                 agent.cancel()
@@ -138,13 +150,15 @@ class Handler(BaseHTTPRequestHandler):
         return self._send(200, "")
 
     def _take_prompt(self) -> None:
-        length = _number(self.headers["Content-Length"])
+        length = _parse_number(self.headers["Content-Length"])
         if length > LONGEST_PROMPT:
             # A browser that cannot finish sending never reads the answer.
             while length and (part := self.rfile.read(min(length, LONGEST_PROMPT))):
                 length -= len(part)
             self._send(413, f"It is over {LONGEST_PROMPT:,} bytes. Put the text in a file, and name that.")
-        elif (text := self.rfile.read(length).decode(errors="replace")).strip():
+            return
+        text = self.rfile.read(length).decode(errors="replace")
+        if text.strip():
             self.server.agent.submit(text)
             self._send(200, "")
         else:
@@ -152,8 +166,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def _send_page(self, path: str, first: int) -> None:
         result = self.server.viewer.read(path, first, PAGE_LINES)
-        lines = (result.content or "").replace("\r\n", "\n").split("\n")[: result.count or 0]
-        lines = [f"{line} …" if len(line.encode()) > LINE_BYTES - 4 else line for line in lines]
+        content = (result.content or "").replace("\r\n", "\n")
+        lines = []
+        for line in content.split("\n")[: result.count or 0]:
+            was_cut = len(line.encode()) > LINE_BYTES - LONGEST_CHARACTER
+            lines.append(f"{line} …" if was_cut else line)
         note = "" if lines else NOTHING_TO_SHOW.get(result.code, result.text)
         page = {"lines": lines, "more": result.next_offset is not None, "size": PAGE_LINES, "note": note}
         self._send_json(page)
@@ -165,18 +182,22 @@ class Handler(BaseHTTPRequestHandler):
         self._send(409 if result.is_error else 200, result.text)
 
     def _admit(self) -> bool:
-        """The Host check stops DNS rebinding, the Origin check other sites, and the token other users."""
+        """Read the request's route and query, and refuse it unless it comes from the workbench's page.
+
+        The Host check stops DNS rebinding, the Origin check other sites, and the token other users.
+        """
         url = urlsplit(self.path)
-        self.route, self.query = url.path, dict(parse_qsl(url.query))
+        self.route = url.path
+        self.query = dict(parse_qsl(url.query))
         host = self.headers["Host"]
-        admitted = (
-            host in (f"{name}:{self.server.server_port}" for name in ("127.0.0.1", "localhost"))
-            and self.headers["Origin"] in (None, f"http://{host}")
-            and secrets.compare_digest(self.query.get("token", "").encode(), self.server.token.encode())
-        )
-        if not admitted:
-            self._send(403, "Open the address that the workbench printed, with its token.")
-        return admitted
+        port = self.server.server_port
+        is_own_host = host in (f"127.0.0.1:{port}", f"localhost:{port}")
+        is_own_origin = self.headers["Origin"] in (None, f"http://{host}")
+        has_token = secrets.compare_digest(self.query.get("token", "").encode(), self.server.token.encode())
+        if is_own_host and is_own_origin and has_token:
+            return True
+        self._send(403, "Open the address that the workbench printed, with its token.")
+        return False
 
     def _send(self, status: int, text: str, kind: str = "text/plain") -> None:
         with suppress(ConnectionError):
@@ -187,17 +208,20 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(text.encode(errors="replace"))
 
     def log_message(self, *_: object) -> None:
-        """Every request holds the token, so none is logged."""
+        """Log nothing, because every request holds the token."""
 
 
-def _number(text: str | None) -> int:
+def _parse_number(text: str | None) -> int:
+    """Read a whole number from a request. Anything else counts as 0."""
     return int(text) if text and text.isdecimal() and len(text) < 20 else 0
 
 
 async def main() -> None:
-    parser = argument_parser(__doc__)
+    """Serve the page, and run the agent until a signal ends it."""
+    parser = build_parser(__doc__)
     parser.add_argument("--port", type=int, default=0, help="default: any free one")
-    options, history = parser.parse_args(), History()
+    options = parser.parse_args()
+    history = History()
     agent = Agent(options, history.add)
     try:
         server = Workbench(options.port, agent, history, options.root)

@@ -37,7 +37,9 @@ class Session:
     """An agent that runs in a thread of its own, and what it has reported."""
 
     def __init__(self, new_agent, provider, model):
-        self.model, self.events, self.agent = model, [], None
+        self.model = model
+        self.events = []
+        self.agent = None
 
         async def run():
             self.agent = await new_agent(provider, model.url, self.events.append)
@@ -47,17 +49,19 @@ class Session:
         self._thread.start()
         until(lambda: self.agent)
 
-    def of(self, type):
+    def events_of(self, type):
         return [event for event in self.events if event["type"] == type]
 
     def ask(self, text):
-        turns = len(self.of("idle"))
+        """Send a message, and wait for the end of its turn."""
+        turns = len(self.events_of("idle"))
         self.agent.submit(text)
-        until(lambda: len(self.of("idle")) > turns)
+        until(lambda: len(self.events_of("idle")) > turns)
 
-    def sent(self):
-        """The messages of the last request."""
-        return [message for message in self.model.requests[-1]["messages"] if message["role"] != "system"]
+    def last_messages(self):
+        """Return the messages of the last request, without the system prompt."""
+        messages = self.model.requests[-1]["messages"]
+        return [message for message in messages if message["role"] != "system"]
 
     def close(self):
         self.agent.cancel()
@@ -67,6 +71,7 @@ class Session:
 
 @pytest.fixture
 def start(new_agent):
+    """Give a function that starts a Session against a script of replies."""
     with ExitStack() as stack:
 
         def start(provider, *script):
@@ -87,19 +92,19 @@ def test_a_reply_that_ends_early_runs_no_call_and_keeps_its_text(start, tmp_path
     session = start(provider, Reply("So far", [WRITE], ending=ending), ("Done.",))
     session.ask("one")
     session.ask("two")
-    assert "cut short" in session.of("error")[0]["text"] and not (tmp_path / "a.txt").exists()
-    assert session.sent() == [user("one"), {"role": "assistant", "content": "So far"}, user("two")]
+    assert "cut short" in session.events_of("error")[0]["text"] and not (tmp_path / "a.txt").exists()
+    assert session.last_messages() == [user("one"), {"role": "assistant", "content": "So far"}, user("two")]
 
 
 @both_providers
 def test_text_that_was_stopped_stays_in_the_conversation(start, provider):
     session = start(provider, Reply("Step one", ending="stalled"), ("Done.",))
     session.agent.submit("one")
-    until(lambda: len(session.of("text")) == 2)
+    until(lambda: len(session.events_of("text")) == 2)
     session.agent.cancel()
-    until(lambda: session.of("idle"))
+    until(lambda: session.events_of("idle"))
     session.ask("two")
-    assert session.sent() == [user("one"), {"role": "assistant", "content": "Step one"}, user("two")]
+    assert session.last_messages() == [user("one"), {"role": "assistant", "content": "Step one"}, user("two")]
 
 
 @both_providers
@@ -107,8 +112,8 @@ def test_a_refused_message_is_not_sent_again_and_the_answer_before_it_is(start, 
     session = start(provider, ("Hello.",), 400, ("Done.",))
     for text in ("one", "refused", "two"):
         session.ask(text)
-    assert "the script says no" in session.of("error")[0]["text"]
-    first, answer, last = session.sent()
+    assert "the script says no" in session.events_of("error")[0]["text"]
+    first, answer, last = session.last_messages()
     assert (first, last) == (user("one"), user("two")) and "Hello." in json.dumps(answer)
 
 
@@ -117,7 +122,7 @@ def test_refused_results_go_with_their_calls_and_the_model_is_told(start, provid
     session = start(provider, ("", WRITE), 400, ("Done.",))
     session.ask("one")
     session.ask("two")
-    first, note, last = session.sent()
+    first, note, last = session.last_messages()
     assert (first, last) == (user("one"), user("two")) and "tool calls ran" in note["content"]
 
 
@@ -126,8 +131,8 @@ def test_a_wrong_key_is_named_and_costs_no_message(start, provider):
     session = start(provider, 401, ("Done.",))
     session.ask("one")
     session.ask("two")
-    assert f"Check {provider.upper()}_API_KEY" in session.of("error")[0]["text"]
-    assert session.sent() == [user("one"), user("two")]
+    assert f"Check {provider.upper()}_API_KEY" in session.events_of("error")[0]["text"]
+    assert session.last_messages() == [user("one"), user("two")]
 
 
 @both_providers
@@ -141,16 +146,16 @@ def test_reasoning_content_is_reported_and_sent_back_even_when_empty(start):
     session = start("openai", *script, ("Again.",))
     session.ask("one")
     session.ask("two")
-    assert "".join(event["text"] for event in session.of("reasoning")) == "Write it.Good."
-    replies = [message for message in session.sent() if message["role"] == "assistant"]
+    assert "".join(event["text"] for event in session.events_of("reasoning")) == "Write it.Good."
+    replies = [message for message in session.last_messages() if message["role"] == "assistant"]
     assert [reply["reasoning_content"] for reply in replies] == ["Write it.", "", "Good."]
 
 
 def test_calls_without_an_index_stay_apart_and_keep_their_thought_signatures(start):
     session = start("openai", Reply(calls=[WRITE, READ], gemini=True), ("Done.",))
     session.ask("one")
-    assert [result["code"] for result in session.of("result")] == [None, None]
-    signatures = [call["extra_content"]["google"] for call in session.sent()[1]["tool_calls"]]
+    assert [result["code"] for result in session.events_of("result")] == [None, None]
+    signatures = [call["extra_content"]["google"] for call in session.last_messages()[1]["tool_calls"]]
     assert signatures == [{"thought_signature": "call1x0"}, {"thought_signature": "call1x1"}]
 
 
@@ -160,7 +165,7 @@ def test_the_whole_toolbox_is_offered_and_a_write_keeps_someone_elses_change(sta
     session.ask("read")
     (tmp_path / "a.txt").write_text("the user's\n")
     session.ask("write")
-    assert session.of("result")[-1]["code"] == "conflict"
+    assert session.events_of("result")[-1]["code"] == "conflict"
     assert (tmp_path / "a.txt").read_text() == "the user's\n"
     offered = {tool["name"] for tool in session.model.requests[0]["tools"]}
     changing = {"write", "edit", "replace", "apply_patch", "move", "delete"}
@@ -180,8 +185,8 @@ def test_each_result_points_at_the_file_and_line_that_it_touched(start):
     ]
     session = start("openai", ("", *calls), ("Done.",))
     session.ask("one")
-    assert not any(result["is_error"] for result in session.of("result"))
-    places = [(result.get("path"), result.get("line")) for result in session.of("result")]
+    assert not any(result["is_error"] for result in session.events_of("result"))
+    places = [(result.get("path"), result.get("line")) for result in session.events_of("result")]
     assert places == [("b", None), ("b", 2), ("b", 3), ("c", None), ("c", 2), (None, None), (None, None)]
 
 
@@ -189,14 +194,16 @@ def test_a_terminal_that_exits_after_a_stop_waits_for_the_next_message(start, tm
     terminal = {"action": "terminal_create", "command": "until [ -e go ]; do sleep 0.02; done; exit 7"}
     session = start("openai", ("", ("shell", terminal)), Reply("Then", ending="stalled"), ("Done.",))
     session.agent.submit("one")
-    until(lambda: session.of("text"))
+    until(lambda: session.events_of("text"))
     session.agent.cancel()
-    until(lambda: session.of("idle"))
+    until(lambda: session.events_of("idle"))
     (tmp_path / "go").touch()
-    until(lambda: session.of("exit"))
+    until(lambda: session.events_of("exit"))
     session.ask("two")
-    assert not session.of("wake") and len(session.model.requests) == 3
-    assert "exited with code 7" in session.sent()[-2]["content"] and session.sent()[-1] == user("two")
+    assert not session.events_of("wake") and len(session.model.requests) == 3
+    assert "exited with code 7" in session.last_messages()[-2]["content"] and session.last_messages()[
+        -1
+    ] == user("two")
 
 
 def test_a_terminal_of_an_earlier_chat_is_told_to_the_new_one_only_if_that_has_used_it(start, tmp_path):
@@ -213,9 +220,11 @@ def test_a_terminal_of_an_earlier_chat_is_told_to_the_new_one_only_if_that_has_u
     (tmp_path / "ignored").touch()
     until(lambda: session.agent.box.terminals()[0].exit_code == 0)
     (tmp_path / "used").touch()
-    until(lambda: len(session.of("idle")) == 3)
-    assert [event["name"] for event in session.of("exit")] == ["used"]
-    assert "used has ended" in session.sent()[-1]["content"] and "ignored" not in str(session.sent())
+    until(lambda: len(session.events_of("idle")) == 3)
+    assert [event["name"] for event in session.events_of("exit")] == ["used"]
+    assert "used has ended" in session.last_messages()[-1]["content"] and "ignored" not in str(
+        session.last_messages()
+    )
 
 
 def test_the_model_is_told_what_a_stopped_command_had_printed(start, tmp_path):
@@ -223,17 +232,17 @@ def test_the_model_is_told_what_a_stopped_command_had_printed(start, tmp_path):
     session = start("openai", ("", ("shell", {"command": command, "timeout": 999})), ("I see.",))
     session.agent.submit("run")
     pid_in(tmp_path / "pid")
-    until(lambda: session.agent.output_so_far().endswith("50000\nlast\n"))
+    until(lambda: session.agent.read_output().endswith("50000\nlast\n"))
     session.agent.cancel()
-    until(lambda: session.of("idle"))
+    until(lambda: session.events_of("idle"))
     session.ask("well?")
-    told = session.sent()[-2]["content"]
+    told = session.last_messages()[-2]["content"]
     assert told.startswith("first\n1\n") and told.endswith("50000\nlast\n[cancelled by the user]")
-    assert session.agent.output_so_far() == "" and not (tmp_path / "never").exists()
+    assert session.agent.read_output() == "" and not (tmp_path / "never").exists()
 
 
 def test_a_command_that_leaves_a_process_running_names_its_one_log(start):
     session = start("openai", ("", ("shell", {"command": "echo up >&2; sleep 999 &"})), ("Done.",))
     session.ask("run")
-    logs = re.search(r"running; (.*) will get", session.of("result")[0]["text"])[1]
+    logs = re.search(r"running; (.*) will get", session.events_of("result")[0]["text"])[1]
     assert Path(logs).read_text() == "up\n"

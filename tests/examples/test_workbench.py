@@ -25,7 +25,8 @@ def bench(chromium, tmp_path_factory):
     expect.set_options(timeout=30_000)
     root = tmp_path_factory.mktemp("root").resolve()
     with example("workbench/server.py", "openai", [], root) as (server, model), launched(chromium) as browser:
-        context, errors = browser.new_context(), []
+        context = browser.new_context()
+        errors = []
         context.on("weberror", lambda error: errors.append(error.error))
         page = context.new_page()
         page.goto(server.stdout.readline().strip())
@@ -41,6 +42,8 @@ def page(bench):
 
 @pytest.fixture
 def send(bench, page):
+    """Give a function that types a message and scripts the model's replies. Afterwards, start a new chat."""
+
     def send(text, *script):
         bench.model.script += script
         page.get_by_label("Message").fill(text)
@@ -57,24 +60,25 @@ def send(bench, page):
     bench.model.requests.clear()
 
 
-def replied(page, text):
+def expect_reply(page, text):
     expect(page.locator(".reply").last).to_have_text(text)
     expect(page.locator("#status")).to_have_text("ready")
 
 
 def terminal(name, command):
+    """Return a tool call that starts a background terminal."""
     return "shell", {"action": "terminal_create", "name": name, "command": command}
 
 
-def once(name):
-    """The start of a command that goes on when the test has made this file."""
+def wait_for_file(name):
+    """Return a shell command that waits until the test has made this file."""
     return f"until [ -e {name} ]; do sleep 0.02; done"
 
 
 def test_a_task_is_done_shown_as_text_and_replayed(bench, page, send):
     (bench.root / "answer.sh").write_text(f"{BUGGY}echo '{MARKUP}'\n")
     send(MARKUP, *FIX[:-1], Reply(MARKUP, reasoning=f"Why {MARKUP}"))
-    replied(page, MARKUP)
+    expect_reply(page, MARKUP)
     expect(page.locator(".card.done")).to_have_count(3)
     expect(page.locator(".output").last).to_contain_text(f"42\n{MARKUP}")
     expect(page.locator("#file")).to_contain_text("6 * 7")
@@ -100,11 +104,11 @@ def test_messages_sent_during_a_turn_show_as_waiting_and_stop_does_not_start_the
     assert len(bench.model.requests) == 1
 
     send("third")
-    replied(page, "Third answered.")
+    expect_reply(page, "Third answered.")
     page.locator("#waiting li", has_text="never").get_by_text("Remove").click()
     expect(page.locator("#waiting .text")).to_have_text(["second"])
     page.get_by_text("Send now").click()
-    replied(page, "Second answered.")
+    expect_reply(page, "Second answered.")
     expect(page.locator(".prompt")).to_have_text(["first", "third", "second"])
     expect(page.locator("#waiting")).to_be_hidden()
 
@@ -112,7 +116,7 @@ def test_messages_sent_during_a_turn_show_as_waiting_and_stop_does_not_start_the
 def test_a_replay_joins_each_reply_and_measures_the_page_by_the_frame(page, send):
     steps = [Reply("word " * 200, [("read", {"path": "absent"})], pieces=20)] * 40
     send("talk", *steps, ("The end.",))
-    replied(page, "The end.")
+    expect_reply(page, "The end.")
     page.add_init_script("""{
         const { get } = Object.getOwnPropertyDescriptor(Element.prototype, "scrollHeight");
         window.measured = window.painted = 0;
@@ -121,7 +125,7 @@ def test_a_replay_joins_each_reply_and_measures_the_page_by_the_frame(page, send
         (function count() { painted++; requestAnimationFrame(count); })();
     }""")
     page.reload()
-    replied(page, "The end.")
+    expect_reply(page, "The end.")
     expect(page.locator(".reply").last).to_be_in_viewport()
     measured, frames = page.evaluate("[measured, painted]")
     assert 0 < measured <= 2 * frames
@@ -139,7 +143,7 @@ def test_a_write_that_stop_came_too_late_for_shows_as_done(bench, page, send):
     file = bench.root / "late.txt"
     file.write_text("old")
     send("read", ("", ("read", {"path": "late.txt"})), ("Read.",))
-    replied(page, "Read.")
+    expect_reply(page, "Read.")
     calls = [("write", {"path": name, "content": "new"}) for name in ("late.txt", "never.txt")]
     with LocalFileSystem().lock([str(file)]):
         send("write", ("", *calls), ("I see.",))
@@ -151,7 +155,7 @@ def test_a_write_that_stop_came_too_late_for_shows_as_done(bench, page, send):
     expect(page.locator(".card .badge")).to_have_text(["done", "done"])
     assert file.read_text() == "new" and not (bench.root / "never.txt").exists()
     send("well?")
-    replied(page, "I see.")
+    expect_reply(page, "I see.")
     told = [message["content"] for message in bench.model.requests[-1]["messages"][-3:-1]]
     assert "late.txt" in told[0] and "cancelled" not in told[0] and "cancelled" in told[1]
 
@@ -177,11 +181,11 @@ def test_the_preview_goes_to_the_change_and_pages_through_a_large_file(bench, pa
 
 def test_a_running_terminal_stays_in_view_and_can_be_stopped_then_killed(bench, page, send):
     stubborn = f"trap '' TERM; echo $$ > pid; echo '{MARKUP}'; exec sleep 999"
-    noisy = f"{once('go')}; seq 5000; exit 3"
+    noisy = f"{wait_for_file('go')}; seq 5000; exit 3"
     send("start", ("", terminal("old", noisy), terminal(MARKUP, stubborn)), ("Started.",), ("Noted.",))
-    replied(page, "Started.")
+    expect_reply(page, "Started.")
     (bench.root / "go").touch()
-    replied(page, "Noted.")
+    expect_reply(page, "Noted.")
     notice = page.locator(".card.failed")
     expect(notice).to_contain_text("exit code 3")
     assert notice.bounding_box()["height"] < 50
@@ -214,7 +218,7 @@ def test_a_failed_send_is_told_in_view_and_the_message_is_kept(page, send):
     expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
     expect(page.get_by_label("Message")).to_have_value("keep me")
     send("keep me", ("Got it.",))
-    replied(page, "Got it.")
+    expect_reply(page, "Got it.")
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
@@ -226,7 +230,7 @@ def test_a_new_chat_ends_the_turn_and_forgets_the_conversation(bench, page, send
     page.get_by_role("button", name="New chat").click()
     expect(page.locator("#chat")).to_be_empty()
     send("new")
-    replied(page, "Hello.")
+    expect_reply(page, "Hello.")
     assert bench.model.requests[-1]["messages"][1:] == [{"role": "user", "content": "new"}]
     page.reload()
     expect(page.locator("#chat > *")).to_have_text(["new", "Hello."])
@@ -247,17 +251,18 @@ def test_send_and_stop_work_with_more_tabs_open_than_a_browser_has_connections(p
 
 def test_a_page_that_lost_the_server_says_so_and_catches_up(page, send):
     send("one", ("First.",))
-    replied(page, "First.")
+    expect_reply(page, "First.")
     with page.route("**/events?*", lambda route: route.abort()):
         expect(page.locator("#status")).to_have_text("disconnected")
         with page.expect_response(re.compile("/prompt")):
             send("two", ("Second.",))
-    replied(page, "Second.")
+    expect_reply(page, "Second.")
     expect(page.locator("#chat > *")).to_have_text(["one", "First.", "two", "Second."])
 
 
 def test_a_reload_keeps_the_draft_of_its_own_tab_until_it_is_sent(bench, page, send):
-    box, draft = page.get_by_label("Message"), f"第一行\n{MARKUP}"
+    box = page.get_by_label("Message")
+    draft = f"第一行\n{MARKUP}"
     box.fill(draft)
     for _ in range(2):
         page.reload()
@@ -267,15 +272,15 @@ def test_a_reload_keeps_the_draft_of_its_own_tab_until_it_is_sent(bench, page, s
         expect(other.locator("#status")).to_have_text("ready")
         expect(other.get_by_label("Message")).to_have_value("")
     send(draft, ("Got it.",))
-    replied(page, "Got it.")
+    expect_reply(page, "Got it.")
     page.reload()
-    replied(page, "Got it.")
+    expect_reply(page, "Got it.")
     expect(box).to_have_value("")
 
 
 def test_a_terminal_that_exits_during_a_reply_leaves_it_whole_and_gets_a_reply_of_its_own(bench, page, send):
     slow = Reply("It builds.", pause=threading.Event())
-    send("build", ("", terminal("build", once("built"))), slow, ("It is built.",))
+    send("build", ("", terminal("build", wait_for_file("built"))), slow, ("It is built.",))
     expect(page.locator(".reply")).to_have_text("It bu")
     (bench.root / "built").touch()
     expect(page.locator(".card .badge").last).to_have_text("exit code 0")
@@ -287,12 +292,12 @@ def test_a_terminal_that_exits_during_a_reply_leaves_it_whole_and_gets_a_reply_o
 
 
 def test_a_terminal_of_an_old_chat_ends_in_its_pane_and_leaves_the_new_chat_alone(bench, page, send):
-    send("old", ("", terminal("earlier", once("over"))), ("Started.",))
-    replied(page, "Started.")
+    send("old", ("", terminal("earlier", wait_for_file("over"))), ("Started.",))
+    expect_reply(page, "Started.")
     page.get_by_role("button", name="New chat").click()
     expect(page.locator("#chat")).to_be_empty()
     send("one", ("First.",))
-    replied(page, "First.")
+    expect_reply(page, "First.")
     (bench.root / "over").touch()
     expect(page.locator(".terminal", has_text="earlier")).to_contain_text("exit code 0")
     send("two", ("Second.",))
@@ -301,7 +306,9 @@ def test_a_terminal_of_an_old_chat_ends_in_its_pane_and_leaves_the_new_chat_alon
 
 
 def test_a_running_command_shows_its_output_and_stop_keeps_it(bench, page, send):
-    command = f"seq 100; printf '\\033[31m%s\\n' '{MARKUP}' >&2; {once('more')}; echo later; sleep 999"
+    command = (
+        f"seq 100; printf '\\033[31m%s\\n' '{MARKUP}' >&2; {wait_for_file('more')}; echo later; sleep 999"
+    )
     send("run", ("", ("shell", {"command": command, "timeout": 999})))
     live = page.locator(".live")
     expect(live).to_contain_text(f"100\n{MARKUP}")
@@ -321,9 +328,10 @@ def test_a_running_command_shows_its_output_and_stop_keeps_it(bench, page, send)
 
 
 def test_a_command_that_went_to_the_background_shows_both_streams_in_order(bench, page, send):
-    command = f"seq -f 'warning %g' 900 >&2; {once('serve')}; echo one; echo two >&2; echo three; sleep 999"
+    command = f"seq -f 'warning %g' 900 >&2; {wait_for_file('serve')}; "
+    command += "echo one; echo two >&2; echo three; sleep 999"
     send("serve", ("", ("shell", {"command": command, "timeout": 0.05})), ("Serving.",))
-    replied(page, "Serving.")
+    expect_reply(page, "Serving.")
     (bench.root / "serve").touch()
     pane = page.locator(".terminal", has_text="seq -f")
     expect(pane.locator("pre")).to_have_text(re.compile("warning 900\none\ntwo\nthree$"))
@@ -332,13 +340,15 @@ def test_a_command_that_went_to_the_background_shows_both_streams_in_order(bench
 
 
 def test_a_terminal_is_not_called_stopped_until_its_child_has_ended(bench, page, send):
-    child = f"trap 'echo saving; {once('saved')}; echo saved; exit' TERM; echo $$ > child; {once('never')}"
+    on_term = f"echo saving; {wait_for_file('saved')}; echo saved; exit"
+    child = f"trap '{on_term}' TERM; echo $$ > child; {wait_for_file('never')}"
     send("start", ("", terminal("db", f"sh -c {shlex.quote(child)}; true")), ("Started.",))
-    pid, pane = pid_in(bench.root / "child"), page.locator(".terminal")
+    pid = pid_in(bench.root / "child")
+    pane = page.locator(".terminal")
     pane.get_by_role("button", name="Stop").click()
     expect(pane.locator("pre")).to_contain_text("saving")
     page.reload()
-    replied(page, "Started.")
+    expect_reply(page, "Started.")
     expect(pane.locator("h3")).to_have_text("db · stopping")
     expect(pane.get_by_role("button", disabled=False)).to_have_text(["Kill"])
     assert is_running(pid) and page.locator(".card.cancelled").count() == 0
@@ -350,10 +360,15 @@ def test_a_terminal_is_not_called_stopped_until_its_child_has_ended(bench, page,
 
 
 def test_a_terminal_whose_shell_left_a_child_stays_open_and_can_be_stopped(bench, page, send):
-    send("start", ("", terminal("web", f"{once('fork')}; sleep 999 & echo $! > web")), ("Up.",), ("Noted.",))
-    replied(page, "Up.")
+    send(
+        "start",
+        ("", terminal("web", f"{wait_for_file('fork')}; sleep 999 & echo $! > web")),
+        ("Up.",),
+        ("Noted.",),
+    )
+    expect_reply(page, "Up.")
     (bench.root / "fork").touch()
-    replied(page, "Noted.")
+    expect_reply(page, "Noted.")
     assert "left processes running" in bench.model.requests[-1]["messages"][-1]["content"]
     pane = page.locator(".terminal.running")
     expect(pane.locator("h3")).to_have_text("web · exit code 0, left processes running")
@@ -375,7 +390,8 @@ def click_twice(page, button, between):
 def test_a_double_click_on_stop_neither_kills_nor_stops_another_terminal(bench, page, send):
     stubborn = terminal("stubborn", "trap '' TERM; echo $$ > stubborn; exec sleep 999")
     send("start", ("", stubborn, terminal("meek", "sleep 999")), ("Started.",))
-    pid, titles = pid_in(bench.root / "stubborn"), page.locator(".terminal h3")
+    pid = pid_in(bench.root / "stubborn")
+    titles = page.locator(".terminal h3")
     expect(titles).to_have_text(["stubborn · running", "meek · running"])
     stop = page.get_by_role("button", name="Stop").and_(page.locator(".terminal button"))
     click_twice(page, stop.last, lambda: expect(titles.last).to_have_text("meek · stopped"))
