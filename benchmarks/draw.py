@@ -3,7 +3,12 @@
     python benchmarks/draw.py FOLDER...                     15 errors of each repository
     python benchmarks/draw.py --kind code.line FOLDER...    15 findings of one kind, of any severity
 
-Each repository is checked as it stands, with its history. docs/reference/measurements.md has the method.
+Each repository is checked as it stands, with its history. Choose repositories that the rules were not tuned
+on, and read each error beside both texts. It is real if it is true, names the right block, and is neither
+harmless nor plainly meant. Once the rules have been mended after a draw, its repositories are no longer new.
+The errors of one repository often share a cause, so a draw depends much on which repositories it takes.
+
+docs/reference/measurements.md has the figures.
 """
 
 import argparse
@@ -13,33 +18,43 @@ from random import Random
 
 import twinpage
 
-_WIDTH = 240
+_LINE_WIDTH = 240
 
 
 def full_name(finding: twinpage.Finding) -> str:
+    """Return a name such as `code.line`, or only the rule's name if the finding has no kind."""
     return f"{finding.rule}.{finding.kind}".removesuffix(".")
 
 
-def print_place(file: Path, line: int, around: int) -> None:
-    lines = file.read_text(encoding="utf-8", errors="replace").split("\n") if file.is_file() else []
-    for number in range(max(1, line - around), min(len(lines), line + around) + 1):
-        if text := lines[number - 1].rstrip():
-            print(f"    {'>' if number == line else ' '} {text[:_WIDTH]}")
+def print_excerpt(file: Path, line: int, context: int) -> None:
+    """Print a line of the file with `context` lines before and after it, leaving out blank ones."""
+    if not file.is_file():
+        return
+    lines = file.read_text(encoding="utf-8", errors="replace").split("\n")
+    for number, text in enumerate(lines, 1):
+        if abs(number - line) <= context and text.strip():
+            marker = ">" if number == line else " "
+            print(f"    {marker} {text.rstrip()[:_LINE_WIDTH]}")
 
 
 def print_draw(folder: Path, options: argparse.Namespace) -> None:
+    """Check one repository, and print a random sample of its findings with the text of both sides."""
     findings = twinpage.check(folder).findings
     if options.kind:
-        pool = [each for each in findings if full_name(each) == options.kind]
+        pool = [finding for finding in findings if full_name(finding) == options.kind]
     else:
-        pool = [each for each in findings if each.severity == "error"]
-    kinds = ", ".join(f"{name} {count}" for name, count in Counter(map(full_name, pool)).most_common())
+        pool = [finding for finding in findings if finding.severity == "error"]
+    counts = Counter(full_name(finding) for finding in pool)
+    kinds = ", ".join(f"{name} {count}" for name, count in counts.most_common())
     print(f"\n{folder.name}: {len(pool)} to draw from ({kinds})")
-    for number, each in enumerate(Random(options.seed).sample(pool, min(options.size, len(pool))), 1):
-        print(f"\n{number}. {full_name(each)}: {each.message}")
-        for place in filter(None, (each, each.related)):
-            print(f"  {place.path}:{place.line}")
-            print_place(folder / place.path, place.line, options.lines)
+
+    sample = Random(options.seed).sample(pool, min(options.size, len(pool)))
+    for number, finding in enumerate(sample, 1):
+        print(f"\n{number}. {full_name(finding)}: {finding.message}")
+        for place in (finding, finding.related):
+            if place:
+                print(f"  {place.path}:{place.line}")
+                print_excerpt(folder / place.path, place.line, options.lines)
 
 
 def main() -> None:

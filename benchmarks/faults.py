@@ -1,228 +1,278 @@
-"""The faults that accuracy.py seeds: each takes a translated page and spoils one place of it."""
+"""The faults that accuracy.py seeds into a translated page.
+
+Each function here takes one block of the target and yields every way to spoil it with its kind of fault, or
+nothing if the block has no place for one. seeding.py picks among them. Some functions draw random numbers, so
+a change in how many they draw moves the seeded figures, and the guard's limits with them.
+"""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from random import Random
-
-from corpora import Twins
+from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.parse.parser import parse_text
-from twinpage.project.pairs import Pair
 
-PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
-_FOR_PEOPLE = (
-    r"""(?i:title|caption|alt|label|text|header|description)=(?:"[^"]*"|\S+)|"[A-Z][^"]*"|(?<=tab )[A-Z]\w+"""
+_PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
+_WORD = re.compile(r"\w+", re.ASCII)
+_NUMBER_IN_PROSE = re.compile(
+    r"""
+      ^[\s>]*\d+[.)][ ]     # 1. (a list's marker)
+    | `[^`]*`               # `range(3)`
+    | \]\([^)]*\)           # ](v2.md)
+    | \[\^\w+\]             # [^1]
+    | <[^>]*>               # <img width="80">
+    | https?:\S+            # https://example.com/2
+    | &\#?\w+;              # &#160;
+    | \{[^}]*\}             # { #step-2 }
+    | (?<![\w\#])(\d+)\b    # 42: the only branch with a group; the others step over what must stay
+    """,
+    re.VERBOSE | re.ASCII,
 )
+_LINK_ADDRESS = re.compile(r'(?:\]\(|=")(?=(.+))')  # The group is the rest of the line after `](` or `="`.
+_CODE_LINE = re.compile(r"\s*[\w<$].*\w.*", re.ASCII)
+_COMMENT_SIGNS = ("#", "//", "/*", "<!--")
+_TABLE_DIVIDER = re.compile(r"[\s>|:-]+")
+_SENTENCE_BREAK = re.compile(
+    r"""
+      (?<=[^\W\dA-Z][.!?] | [)`][.!?]) [ ] (?=[^\Wa-z\d_])   # "it ends. Then", or "`x`. Then"
+    | (?<=[。！？]) (?=\w)                                   # 结束。然后
+    """,
+    re.VERBOSE,
+)
+_TEXT_FOR_PEOPLE = re.compile(
+    r"""
+      (?i:title|caption|alt|label|text|header|description) = (?:"[^"]*"|\S+)   # title="Next steps"
+    | "[A-Z][^"]*"                                                             # "Next steps"
+    | (?<=tab[ ]) [A-Z]\w+                                                     # {% tab Linux %}
+    """,
+    re.VERBOSE,
+)
+_SHORTCODE = r"\{\{.*?\}\}|\{%.*?%\}"
+_JSX_TAG = r"</?[A-Z][^<>]*>"
+_KEY_WITH_OWN_VALUE = re.compile("date|author|alias|redirect|slug|spell", re.IGNORECASE)
+_ONE_WORD_SETTING = re.compile(r"(?P<key>.*: )(?P<value>[a-z\d/.][\w/.-]*\w|\d)", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Site:
-    """A block of the target, and its source where the two files match kind for kind."""
+class Spot:
+    """A block of the target, with all that is needed to spoil it."""
 
-    lines: list[str]
     block: Block
+    page_lines: list[str]
     source: Block | None
+    """The block that it translates. That is known only where the two pages match kind for kind."""
+    source_page: str
     random: Random
-    original: str = ""
-    """The source's whole page."""
 
     @property
-    def numbered(self) -> list[tuple[int, str]]:
-        return [(line, self.lines[line - 1]) for line in range(self.block.line, self.block.end_line + 1)]
+    def numbered_lines(self) -> list[tuple[int, str]]:
+        """The block's lines, each after its number in the page."""
+        numbers = range(self.block.line, self.block.end_line + 1)
+        return [(number, self.page_lines[number - 1]) for number in numbers]
 
     @property
     def margin(self) -> str | None:
-        """What stands before the block on its first line."""
-        before, found, _ = self.lines[self.block.line - 1].partition(self.block.source.partition("\n")[0])
+        """What stands before the block on its first line, such as `> `. None if that cannot be told."""
+        opening = self.block.source.partition("\n")[0]
+        before, found, _ = self.page_lines[self.block.line - 1].partition(opening)
         return before if found else None
 
 
 @dataclass(frozen=True)
 class Fault:
-    """Lines `first` to `last` become `lines`. A finding must be at most `slack` lines from `first`."""
+    """An edit that spoils a page: its lines `first` to `last` become `lines`."""
 
     first: int
     last: int
     lines: tuple[str, ...]
     slack: int = 0
+    """How many lines from `first` a finding may be."""
 
 
-def _respelled(site: Site, pattern: str, change: Callable[[str], str], only: str = "") -> Iterator[Fault]:
-    """A fault for each match of the pattern's group. Its other alternatives step over what must stay.
+def change_number(spot: Spot) -> Iterator[Fault]:
+    """Add a little to a number in prose."""
+    is_include = spot.block.source.startswith("{*")
+    if spot.block.kind not in _PROSE or is_include:
+        return
+    step = spot.random.choice((1, 2, 7, 10))
+    for number, line in spot.numbered_lines:
+        for match in _NUMBER_IN_PROSE.finditer(line):
+            if match[1]:
+                yield _replace_in_line(number, line, match.span(1), str(int(match[1]) + step))
 
-    With `only`, the group must start with that text, and the rest of it is kept.
+
+def change_inline_code(spot: Spot) -> Iterator[Fault]:
+    """Misspell a word in a code span that has only ASCII."""
+    for code in spot.block.code:
+        if not (code.isascii() and _WORD.search(code)):
+            continue
+        for number, line in spot.numbered_lines:
+            for match in re.finditer(f"`({re.escape(code)})`", line):
+                yield _replace_in_line(number, line, match.span(1), _misspell(code, spot.random))
+
+
+def change_code_line(spot: Spot) -> Iterator[Fault]:
+    """Misspell a word in a line of a listing. Both sides must have the line, and it must hold no comment."""
+    if spot.block.kind is not Kind.CODE or not spot.source:
+        return
+    source_lines = {line.strip() for line in spot.source.text.split("\n")}
+    for number, line in spot.numbered_lines:
+        has_comment = any(sign in line for sign in _COMMENT_SIGNS)
+        if line.strip() in source_lines and _CODE_LINE.fullmatch(line) and not has_comment:
+            yield Fault(number, number, (_misspell(line, spot.random),))
+
+
+def change_link(spot: Spot) -> Iterator[Fault]:
+    """Put `old-` before the last part of a link's address."""
+    for link in spot.block.links:
+        address = link.url.partition("#")[0]
+        if not address:
+            continue
+        folder, slash, name = address.rstrip("/").rpartition("/")
+        wrong_address = f"{folder}{slash}old-{name}"
+        for number, line in spot.numbered_lines:
+            for match in _LINK_ADDRESS.finditer(line):
+                if match[1].startswith(address):
+                    start = match.start(1)
+                    yield _replace_in_line(number, line, (start, start + len(address)), wrong_address)
+
+
+def drop_block(kind: Kind, spot: Spot) -> Iterator[Fault]:
+    """Delete a block of this kind. A paragraph goes with the blank line after it; a table's header stays."""
+    block = spot.block
+    if block.kind is not kind:
+        return
+    is_last = block.end_line >= len(spot.page_lines)
+    next_line = "" if is_last else spot.page_lines[block.end_line]
+    if kind is Kind.ROW and _TABLE_DIVIDER.fullmatch(next_line):
+        return
+    if kind is not Kind.PARAGRAPH:
+        yield Fault(block.line, block.end_line, (), slack=1)
+    elif not next_line.strip():
+        yield Fault(block.line, block.end_line + 1, (), slack=1)
+
+
+def leave_untranslated(spot: Spot) -> Iterator[Fault]:
+    """Put the source's paragraph in the place of its translation."""
+    block, source = spot.block, spot.source
+    if block.kind is Kind.PARAGRAPH and source and source.text != block.text and spot.margin is not None:
+        yield Fault(block.line, block.end_line, (spot.margin + source.source.replace("\n", " "),))
+
+
+def drop_sentence(spot: Spot) -> Iterator[Fault]:
+    """Delete the longest sentence of a paragraph that has two or three."""
+    block = spot.block
+    if block.kind is not Kind.PARAGRAPH or spot.margin is None:
+        return
+    sentences = _SENTENCE_BREAK.split(" ".join(block.source.split()))
+    if len(sentences) in (2, 3):
+        sentences.remove(max(sentences, key=len))
+        yield Fault(block.line, block.end_line, (spot.margin + " ".join(sentences),))
+
+
+def change_tag(pattern: str, spot: Spot) -> Iterator[Fault]:
+    """Misspell a word in a tag that both pages have, outside the text that is meant for people.
+
+    The pattern finds the tags, and not the parser that is being measured. So types such as `Map<Key, Value>`
+    are seeded too, though no rule takes them for tags.
     """
-    for number, line in site.numbered:
-        for match in re.finditer(pattern, line):
-            if match[1] and match[1].startswith(only):
-                old, start = only or match[1], match.start(1)
-                yield Fault(number, number, (line[:start] + change(old) + line[start + len(old) :],))
+    if spot.block.kind is Kind.CODE or spot.block.label == "comment":
+        return
+    for number, line in spot.numbered_lines:
+        for match in re.finditer(rf"`[^`]*`|({pattern})", line):  # The first branch steps over code spans.
+            tag = match[1]
+            if not tag or tag not in spot.source_page:
+                continue
+            syntax = _TEXT_FOR_PEOPLE.sub(lambda text: " " * len(text[0]), tag)
+            words = list(_WORD.finditer(syntax))
+            if words:
+                word = spot.random.choice(words)
+                span = (match.start() + word.start(), match.start() + word.end())
+                yield _replace_in_line(number, line, span, _misspell(word[0], spot.random))
 
 
-def changed_number(site: Site) -> Iterator[Fault]:
-    if site.block.kind in PROSE and not site.block.source.startswith("{*"):
-        skipped = r"^[\s>]*\d+[.)] |`[^`]*`|\]\([^)]*\)|\[\^\w+\]|<[^>]*>|https?:\S+|&#?\w+;|\{[^}]*\}"
-        step = site.random.choice((1, 2, 7, 10))
-        yield from _respelled(site, rf"(?a){skipped}|(?<![\w#])(\d+)\b", lambda old: str(int(old) + step))
+def change_setting(spot: Spot) -> Iterator[Fault]:
+    """Misspell a one-word value that both front matters have.
+
+    Dates, authors and addresses are left alone, because a translation may have its own.
+    """
+    if spot.block.kind is not Kind.META or _KEY_WITH_OWN_VALUE.search(spot.block.label):
+        return
+    for number, line in spot.numbered_lines:
+        match = _ONE_WORD_SETTING.fullmatch(line)
+        if match and f"\n{line}\n" in spot.source_page:
+            yield Fault(number, number, (match["key"] + _misspell(match["value"], spot.random),))
 
 
-def changed_inline_code(site: Site) -> Iterator[Fault]:
-    for span in site.block.code:
-        if span.isascii() and re.search(r"\w", span):
-            yield from _respelled(site, f"`({re.escape(span)})`", lambda old: _misspelled(old, site.random))
+def drop_title_or_description(spot: Spot) -> Iterator[Fault]:
+    """Delete a translated title or description. The finding may be on any line above it."""
+    if _find_source_field(spot):
+        yield Fault(spot.block.line, spot.block.end_line, (), slack=spot.block.line)
 
 
-def changed_code_line(site: Site) -> Iterator[Fault]:
-    """Only lines that both sides have, and that are not comments."""
-    if site.block.kind is Kind.CODE and site.source:
-        shared = {line.strip() for line in site.source.text.split("\n")}
-        for number, line in site.numbered:
-            if line.strip() in shared and re.fullmatch(r"(?a)(?!.*(?:#|//|/\*|<!--))\s*[\w<$].*\w.*", line):
-                yield Fault(number, number, (_misspelled(line, site.random),))
+def leave_description_untranslated(spot: Spot) -> Iterator[Fault]:
+    """Put the source's description in the place of its translation."""
+    field = _find_source_field(spot)
+    if field and spot.block.label == "description":
+        yield Fault(spot.block.line, spot.block.end_line, tuple(field.split("\n")), slack=1)
 
 
-def changed_link(site: Site) -> Iterator[Fault]:
-    for link in site.block.links:
-        if address := link.url.partition("#")[0]:
-            folder, slash, name = address.rstrip("/").rpartition("/")
-            wrong = f"{folder}{slash}old-{name}"
-            yield from _respelled(site, r'(?:\]\(|=")(?=(.+))', lambda _, wrong=wrong: wrong, address)
-
-
-def dropped(kind: Kind) -> Callable[[Site], Iterator[Fault]]:
-    def drop(site: Site) -> Iterator[Fault]:
-        block = site.block
-        following = "".join(site.lines[block.end_line : block.end_line + 1])
-        is_header = kind is Kind.ROW and re.fullmatch(r"[\s>|:-]+", following)
-        if block.kind is kind and not is_header and (kind is not Kind.PARAGRAPH or not following.strip()):
-            yield Fault(block.line, block.end_line + (kind is Kind.PARAGRAPH), (), slack=1)
-
-    return drop
-
-
-def left_untranslated(site: Site) -> Iterator[Fault]:
-    block, source = site.block, site.source
-    if block.kind is Kind.PARAGRAPH and source and source.text != block.text and site.margin is not None:
-        yield Fault(block.line, block.end_line, (site.margin + source.source.replace("\n", " "),))
-
-
-def lost_sentence(site: Site) -> Iterator[Fault]:
-    """The longest of two or three."""
-    if site.block.kind is Kind.PARAGRAPH and site.margin is not None:
-        sentences = re.split(
-            r"(?<=[^\W\dA-Z][.!?]|[)`][.!?]) (?=[^\Wa-z\d_])|(?<=[。！？])(?=\w)",
-            " ".join(site.block.source.split()),
-        )
-        if len(sentences) in (2, 3):
-            sentences.remove(max(sentences, key=len))
-            yield Fault(site.block.line, site.block.end_line, (site.margin + " ".join(sentences),))
-
-
-def changed_syntax(pattern: str) -> Callable[[Site], Iterator[Fault]]:
-    """Misspell a tag that both pages have, outside its human text. It is found without the parser."""
-
-    def change(site: Site) -> Iterator[Fault]:
-        for number, line in site.numbered if site.block.kind is not Kind.CODE else ():
-            for match in re.finditer(rf"`[^`]*`|({pattern})", line):
-                if match[1] and match[1] in site.original and site.block.label != "comment":
-                    exact = re.sub(_FOR_PEOPLE, lambda text: " " * len(text[0]), match[1])
-                    if words := list(re.finditer(r"(?a)\w+", exact)):
-                        start, end = (match.start() + each for each in site.random.choice(words).span())
-                        wrong = _misspelled(line[start:end], site.random)
-                        yield Fault(number, number, (line[:start] + wrong + line[end:],))
-
-    return change
-
-
-def changed_setting(site: Site) -> Iterator[Fault]:
-    """A value of one word that both pages have. A date, an author or an address may be a page's own."""
-    if site.block.kind is Kind.META and not re.search(
-        "(?i)date|author|alias|redirect|slug|spell", site.block.label
-    ):
-        for number, line in site.numbered:
-            if f"\n{line}\n" in site.original and (
-                match := re.fullmatch(r"(?a)(.*: )([a-z\d/.][\w/.-]*\w|\d)", line)
-            ):
-                yield Fault(number, number, (match[1] + _misspelled(match[2], site.random),))
-
-
-def _summary(site: Site) -> str | None:
-    """The source's own lines, if the block is a translated title or description."""
-    if site.block.kind is not Kind.META or site.block.label not in ("title", "description"):
+def _find_source_field(spot: Spot) -> str | None:
+    """If the block is a translated title or description, return that field's lines in the source."""
+    block = spot.block
+    if block.kind is not Kind.META or block.label not in ("title", "description"):
         return None
-    found = re.search(rf"(?m)^{site.block.label}:.*(?:\n .*)*", site.original.partition("\n---")[0])
-    return (
-        found[0]
-        if found
-        and site.lines[site.block.line - 1].startswith(site.block.label)
-        and site.block.source not in found[0]
-        else None
-    )
+    if not spot.page_lines[block.line - 1].startswith(block.label):
+        return None
+    front_matter = spot.source_page.partition("\n---")[0]
+    field = re.search(rf"^{block.label}:.*(?:\n .*)*", front_matter, re.MULTILINE)
+    if not field or block.source in field[0]:
+        return None
+    return field[0]
 
 
-def dropped_summary(site: Site) -> Iterator[Fault]:
-    if _summary(site):
-        yield Fault(site.block.line, site.block.end_line, (), slack=site.block.line)
+def _replace_in_line(number: int, line: str, span: tuple[int, int], new: str) -> Fault:
+    start, end = span
+    return Fault(number, number, (line[:start] + new + line[end:],))
 
 
-def untranslated_summary(site: Site) -> Iterator[Fault]:
-    if site.block.label == "description" and (original := _summary(site)):
-        yield Fault(site.block.line, site.block.end_line, tuple(original.split("\n")), slack=1)
-
-
-def _misspelled(code: str, random: Random) -> str:
-    word = random.choice(list(re.finditer(r"(?a)\w+", code)))
+def _misspell(code: str, random: Random) -> str:
+    """Change one word or number of the code."""
+    word = random.choice(list(_WORD.finditer(code)))
     old = word[0]
     new = str(int(old) + 1) if old.isdigit() else random.choice((f"{old}2", f"my_{old}", "other"))
     return code[: word.start()] + new + code[word.end() :]
 
 
-FAULTS: dict[str, tuple[str, Callable[[Site], Iterator[Fault]]]] = {
-    "changed number": ("number", changed_number),
-    "changed inline code": ("code", changed_inline_code),
-    "changed code line": ("code", changed_code_line),
-    "changed link": ("link", changed_link),
-    "dropped paragraph": ("structure", dropped(Kind.PARAGRAPH)),
-    "dropped list item": ("structure", dropped(Kind.ITEM)),
-    "dropped table row": ("structure", dropped(Kind.ROW)),
-    "untranslated paragraph": ("untranslated", left_untranslated),
-    "lost sentence": ("length", lost_sentence),
+class FaultKind(NamedTuple):
+    """A way to spoil a block, and the rules of which one must find it."""
+
+    spoil: Callable[[Spot], Iterator[Fault]]
+    rules: list[str]
+
+
+LOST_SENTENCE = "lost sentence"
+FAULTS = {
+    "changed number": FaultKind(change_number, ["number"]),
+    "changed inline code": FaultKind(change_inline_code, ["code"]),
+    "changed code line": FaultKind(change_code_line, ["code"]),
+    "changed link": FaultKind(change_link, ["link"]),
+    "dropped paragraph": FaultKind(partial(drop_block, Kind.PARAGRAPH), ["structure"]),
+    "dropped list item": FaultKind(partial(drop_block, Kind.ITEM), ["structure"]),
+    "dropped table row": FaultKind(partial(drop_block, Kind.ROW), ["structure"]),
+    "untranslated paragraph": FaultKind(leave_untranslated, ["untranslated"]),
+    LOST_SENTENCE: FaultKind(drop_sentence, ["length"]),
 }
-"""Each kind of fault in plain Markdown, with the rule that must find it."""
+"""The faults in plain Markdown."""
+
+_TAG_RULES = ["code", "link", "markup", "structure"]
 SYNTAX_FAULTS = {
-    "changed shortcode": ("code link markup structure", changed_syntax(r"\{\{.*?\}\}|\{%.*?%\}")),
-    "changed JSX": ("code link markup structure", changed_syntax(r"</?[A-Z][^<>]*>")),
-    "changed setting": ("code", changed_setting),
-    "dropped title or description": ("structure", dropped_summary),
-    "untranslated description": ("untranslated", untranslated_summary),
+    "changed shortcode": FaultKind(partial(change_tag, _SHORTCODE), _TAG_RULES),
+    "changed JSX": FaultKind(partial(change_tag, _JSX_TAG), _TAG_RULES),
+    "changed setting": FaultKind(change_setting, ["code"]),
+    "dropped title or description": FaultKind(drop_title_or_description, ["structure"]),
+    "untranslated description": FaultKind(leave_description_untranslated, ["untranslated"]),
 }
-"""The same for what sites add to it. A broken tag may be the business of any of several rules."""
-
-
-def seeded(corpus: list[Twins], kind: str, count: int, seed: int) -> Iterator[tuple[Twins, Fault, str]]:
-    """Spoil one place at a time, and give the severity at which the right rule points at it, or ""."""
-    names, spoil = (FAULTS | SYNTAX_FAULTS)[kind]
-    random = Random(f"{seed} {kind}")
-    sites = []
-    for twins in corpus:
-        sources, targets, lines = twins.source.blocks, twins.target.blocks, twins.target.text.split("\n")
-        in_step = [block.kind for block in sources] == [block.kind for block in targets]
-        for position, block in enumerate(targets):
-            source = sources[position] if in_step else None
-            if faults := list(spoil(Site(lines, block, source, random, twins.source.text))):
-                sites.append((twins, lines, random.choice(faults)))
-
-    def said(twins: Twins) -> set[tuple[int, str, str]]:
-        found = (each for each in twins.findings(*names.split()) if each.kind != "unsure")  # names no fault
-        return {(each.at.line, each.message, each.severity) for each in found}
-
-    before: dict[Pair, set[tuple[int, str, str]]] = {}
-    for twins, lines, fault in random.sample(sites, min(count, len(sites))):
-        if twins.pair not in before:
-            before[twins.pair] = said(twins)
-        text = "\n".join([*lines[: fault.first - 1], *fault.lines, *lines[fault.last :]])
-        new = said(replace(twins, target=parse_text(text, twins.pair.target))) - before[twins.pair]
-        severities = [severity for line, _, severity in new if abs(line - fault.first) <= fault.slack]
-        yield twins, fault, min(severities, default="")  # "error" sorts first
+"""The faults in the syntax that site generators add to Markdown."""

@@ -1,9 +1,14 @@
-"""How the rules do in each language of a corpus, beside Chinese. accuracy.py calls this."""
+"""Compare how the rules do in each language of a corpus with how they do in Chinese. accuracy.py calls this.
+
+The faults are seeded as for Chinese, with English as the source. Some kinds have few places in a corpus, so
+that one miss is several points: read each percentage with its count. The rules were tuned on these corpora
+too, and every language in them has a file in `twinpage.language`, so no generic language is measured.
+"""
 
 from collections import Counter
 
-from corpora import OTHER_LANGUAGES, Twins, read, read_language
-from faults import seeded
+from corpora import OTHER_LANGUAGES, Twins, collect_findings, count_blocks, read, read_language
+from seeding import seed_faults
 
 from twinpage.project.project import Project
 
@@ -15,38 +20,48 @@ COLUMNS = {
     "untranslated": ("untranslated paragraph",),
     "lost sentence": ("lost sentence",),
 }
-HELD = ("numbers", "code", "links", "dropped")
+"""Each column of the table, with the kinds of fault that it adds up."""
+COLUMNS_WITH_TARGET = ("numbers", "code", "links", "dropped")
 MARGIN = 5
-"""Each language is to find the faults of `HELD` within this many points of Chinese."""
+"""The target: in those columns, each language is at most this many percentage points behind Chinese."""
 
 
 def report_languages(name: str, project: Project, faults: int, seed: int) -> None:
-    print(
-        f"  {'by language':14}{'pairs':>6}{'errors':>8}{'warnings':>9}"
-        + "".join(f"{each:>15}" for each in COLUMNS)
-    )
-    chinese = _report("zh", read(project), faults, seed)
+    """Print a table with a row for each language of the corpus, and say which miss the target."""
+    headings = "".join(f"{column:>15}" for column in COLUMNS)
+    print(f"  {'by language':14}{'pairs':>6}{'errors':>8}{'warnings':>9}{headings}")
+    chinese = _report_language("zh", read(project), faults, seed)
     for layout in OTHER_LANGUAGES[name]:
-        found = _report(
-            layout.target_language, read_language(name, project, layout.target_language), faults, seed
-        )
-        if behind := [each for each in HELD if each in found and found[each] < chinese.get(each, 0) - MARGIN]:
+        tag = layout.target_language
+        percentages = _report_language(tag, read_language(name, project, tag), faults, seed)
+        behind = []
+        for column in COLUMNS_WITH_TARGET:
+            if column in percentages and percentages[column] < chinese.get(column, 0) - MARGIN:
+                behind.append(column)
+        if behind:
             print(f"      more than {MARGIN} points behind Chinese: {', '.join(behind)}")
 
 
-def _report(tag: str, corpus: list[Twins], faults: int, seed: int) -> dict[str, float]:
-    """Print a row: findings for each 1,000 blocks, and the percentage found of each kind of fault."""
-    blocks = sum(len(twins.source.blocks) for twins in corpus)
-    noise = Counter(
-        each.severity for twins in corpus for each in twins.findings() if each.rule != "broken-link"
-    )
-    errors, warnings = (1000 * noise[severity] / blocks for severity in ("error", "warning"))
+def _report_language(tag: str, corpus: list[Twins], faults: int, seed: int) -> dict[str, float]:
+    """Print one row, and return the percentage found in each column that had a place for a fault.
+
+    Errors and warnings are those of the published pages, for each 1,000 blocks.
+    """
+    blocks = count_blocks(corpus)
+    severities = Counter(finding.severity for finding in collect_findings(corpus))
+    errors = 1000 * severities["error"] / blocks
+    warnings = 1000 * severities["warning"] / blocks
     row = f"    {tag:12}{len(corpus):6}{errors:8.1f}{warnings:9.1f}"
-    shares = {}
+
+    percentages = {}
     for column, kinds in COLUMNS.items():
-        outcomes = [bool(found) for kind in kinds for _, _, found in seeded(corpus, kind, faults, seed)]
-        if outcomes:
-            shares[column] = 100 * sum(outcomes) / len(outcomes)
-        row += f"{f'{shares[column]:.1f} of {len(outcomes)}' if outcomes else '-':>15}"
+        trials = []
+        for kind in kinds:
+            trials += seed_faults(corpus, kind, faults, seed)
+        cell = "-"
+        if trials:
+            percentages[column] = 100 * sum(trial.is_found for trial in trials) / len(trials)
+            cell = f"{percentages[column]:.1f} of {len(trials)}"
+        row += f"{cell:>15}"
     print(row, flush=True)
-    return shares
+    return percentages

@@ -1,10 +1,22 @@
-"""What the `meaning` rule finds, how often it is wrong, and what it costs. Needs the `meaning` extra.
+"""Measure what the `meaning` rule finds, how often it is wrong, and what it costs. Needs its extra.
 
     python benchmarks/meaning.py report      seeded faults and clean blocks, in corpora not fitted on
     python benchmarks/meaning.py fit         choose the thresholds, on other corpora
     python benchmarks/meaning.py languages   clean blocks and flipped negations in other languages
     python benchmarks/meaning.py time        processor time, against a plain method and against int8
     python benchmarks/meaning.py cached      a cached `check --meaning` against a cached `check`
+
+Blocks are drawn at random from the corpora. Each is judged by this rule alone, either clean or with one fault
+in its English or its Chinese: a flipped negation, an opposite word, or the next paragraph in its place.
+Blocks that the rule does not read are not counted. A clean block that is flagged counts as a false alarm,
+though a free translation may really differ there. The samples are small, so each share is rough.
+
+The thresholds in twinpage/meaning/judging.py start from `fit`, which also reads the news-like sentences of
+meaning_prose.txt (model-written and model-labelled). The blocks of `report` are not wholly unseen, since they
+informed the counting of negations and two stricter thresholds. For blocks that did not, add `--skip 200`.
+
+`time` and `cached` give processor time, which leaves out loading the model. `time` also tries PyTorch's
+dynamic int8 on flipped negations, which shows why the model runs in float32.
 
 The corpora are in the folder that TWINPAGE_CORPORA names. Every score is kept in the file that --scores
 names, so only the first run is slow. docs/reference/measurements.md has the figures.
@@ -25,12 +37,11 @@ from itertools import islice
 from pathlib import Path
 from statistics import mean, median
 
-from meaning_samples import Sample, blocks, prose, seeded
+from meaning_samples import Sample, SampleSets, SetName, read_news, read_samples, spoil_samples
 
 from twinpage.meaning.judging import (
     DOUBTS,
     THRESHOLDS,
-    GroupText,
     Thresholds,
     judge_texts,
     split_into_sentences,
@@ -42,7 +53,8 @@ from twinpage.meaning.scores import EntailmentQuestion, Scores
 from twinpage.meaning.sentences import pair_sentences, split_clauses
 from twinpage.project.config.meaning import DEFAULT_MODEL
 
-FITTED_ON, REPORTED_ON = {"vitepress": 150, "ant-design": 150}, {"nano": 200, "fastapi": 200, "rslib": 200}
+FITTED_ON = {"vitepress": 150, "ant-design": 150}
+REPORTED_ON = {"nano": 200, "fastapi": 200, "rslib": 200}
 """Each corpus, with the number of clean blocks to draw."""
 FAULTS = {"flipped negation": 21, "antonym": 14, "swapped paragraph": 14}
 """How many of each to seed, in each corpus and on each side."""
@@ -54,178 +66,234 @@ GRID = {
     "unrelated": (0.05, 0.1, 0.2, 0.3, 0.5, 0.7),
     "one_sided": (0.0005, 0.001, 0.002, 0.003),
 }
+"""The values that a fit tries for each threshold."""
 FALSE_ALARM_COST = 2
 """In a fit, a point of clean blocks flagged outweighs this many points of faults found."""
+BATCH_SIZE = 100
 
-Corpus = Callable[..., list[Sample]]
-Sets = dict[tuple[str, str], list[Sample]]
-"""Samples by kind and by where they are from."""
+SampleReader = Callable[..., list[Sample]]
+"""Takes the name of a corpus, and perhaps a language, and returns its samples."""
+Doubts = dict[SetName, list[str]]
+"""For each sample of each set, the kind of doubt that the rule has, or "" for none."""
 
 
 class LoggedModel:
-    """The model, run only for the questions that the log has no answer to."""
+    """The model, run only for the questions that its log has no answer to."""
 
     def __init__(self, name: str, log: Path) -> None:
-        self.name, self._log = name, log
-        lines = map(json.loads, log.read_text("utf-8").splitlines() if log.exists() else ())
-        self._known = {EntailmentQuestion(*line[1:3]): Scores(*line[3:]) for line in lines if line[0] == name}
+        self.name = name
+        self._log = log
 
     @cached_property
     def model(self):
+        """The real model, which is loaded only if it is needed."""
         return load(locate(Path.cwd(), self.name, print))
 
+    @cached_property
+    def _known(self) -> dict[EntailmentQuestion, Scores]:
+        known = {}
+        if self._log.exists():
+            for line in self._log.read_text("utf-8").splitlines():
+                name, premise, hypothesis, *scores = json.loads(line)
+                if name == self.name:
+                    known[EntailmentQuestion(premise, hypothesis)] = Scores(*scores)
+        return known
+
     def fits(self, question: EntailmentQuestion) -> bool:
+        """Say whether the question is short enough for the model."""
         return question in self._known or self.model.fits(question)
 
     def score(self, questions: Sequence[EntailmentQuestion]) -> list[Scores]:
-        new = sorted(set(questions) - self._known.keys(), key=lambda each: len("".join(each).encode()))
+        """Score the questions. New scores are logged batch by batch, so an interrupted run keeps them."""
+        new = sorted(
+            set(questions) - self._known.keys(), key=lambda question: len("".join(question).encode())
+        )
         self._log.parent.mkdir(parents=True, exist_ok=True)
-        for start in range(0, len(new), 100):
-            batch = new[start : start + 100]
+        for start in range(0, len(new), BATCH_SIZE):
+            batch = new[start : start + BATCH_SIZE]
             self._known.update(zip(batch, self.model.score(batch), strict=True))
             with self._log.open("a", encoding="utf-8") as log:
-                log.writelines(json.dumps([self.name, *each, *self._known[each]]) + "\n" for each in batch)
+                for question in batch:
+                    log.write(json.dumps([self.name, *question, *self._known[question]]) + "\n")
         return [self._known[question] for question in questions]
 
 
-def drawn(corpus: Corpus, sizes: dict[str, int], skip: int = 0) -> Sets:
-    sets: Sets = {}
+def draw_sets(read: SampleReader, sizes: dict[str, int], skip: int = 0) -> SampleSets:
+    """Draw the clean samples of each corpus, and seed each kind of fault on each side."""
+    sets: SampleSets = {}
     for name, size in sizes.items():
-        samples = corpus(name)[skip:]
-        sets["clean", name] = samples[:size]
+        samples = read(name)[skip:]
+        sets[SetName("clean", name)] = samples[:size]
         for kind, count in FAULTS.items():
-            for side, where in (("en", "in the English"), ("zh", "in the Chinese")):
-                sets.setdefault((kind, where), []).extend(islice(seeded(samples, kind, side), count))
+            for language, origin in (("en", "in the English"), ("zh", "in the Chinese")):
+                faulty = islice(spoil_samples(samples, kind, language), count)
+                sets.setdefault(SetName(kind, origin), []).extend(faulty)
     return sets
 
 
-def flagger(sets: Sets, model: LoggedModel) -> Callable[[Thresholds], dict[tuple[str, str], list[str]]]:
-    """A function from thresholds to what the rule says of each sample: a doubt's kind, or ""."""
-    texts = [
-        split_into_sentences(GroupText(each.passages, each.languages), model)
-        for part in sets.values()
-        for each in part
-    ]
-    answers = ScoreCache(model)
+def prepare_rule(sets: SampleSets, model: LoggedModel) -> Callable[[Thresholds], Doubts]:
+    """Return a function that judges all the samples with given thresholds. It asks no question twice."""
+    texts = []
+    for samples in sets.values():
+        texts += [split_into_sentences(sample.text, model) for sample in samples]
+    scores = ScoreCache(model)
 
-    def flagged(limits: Thresholds) -> dict[tuple[str, str], list[str]]:
-        kinds = (kind if kind in DOUBTS else "" for kind, _ in weigh(texts, answers, limits))
-        return {key: list(islice(kinds, len(part))) for key, part in sets.items()}
+    def find_doubts(limits: Thresholds) -> Doubts:
+        opinions = iter(weigh(texts, scores, limits))
+        doubts: Doubts = {}
+        for name, samples in sets.items():
+            doubts[name] = []
+            for kind, _ in islice(opinions, len(samples)):
+                doubts[name].append(kind if kind in DOUBTS else "")
+        return doubts
 
-    return flagged
+    return find_doubts
 
 
-def show(sets: Sets, model: LoggedModel, listed: bool, limits: Thresholds = THRESHOLDS) -> None:
-    said = flagger(sets, model)(limits)
-    for kind in dict.fromkeys(kind for kind, _ in sets):
-        parts = {where: said[each, where] for each, where in sets if each == kind}
+def merge_by_kind(doubts: Doubts) -> dict[str, list[str]]:
+    """Join the sets that have the same kind of fault."""
+    by_kind: dict[str, list[str]] = {}
+    for name, set_doubts in doubts.items():
+        by_kind.setdefault(name.kind, []).extend(set_doubts)
+    return by_kind
+
+
+def print_shares(
+    sets: SampleSets, model: LoggedModel, list_errors: bool, limits: Thresholds = THRESHOLDS
+) -> None:
+    """Print the share that is flagged of each kind, and of each set within it."""
+    doubts = prepare_rule(sets, model)(limits)
+    for kind, kind_doubts in merge_by_kind(doubts).items():
         target = f"; the target is {TARGETS[kind]:.0%}" if kind in TARGETS else ""
-        print(f"{kind:22}{_share([each for part in parts.values() for each in part])}{target}")
-        for where, part in parts.items():
-            if len(parts) > 1:
-                print(f"  {where:20}{_share(part)}")
-            for sample, doubt in zip(sets[kind, where], part, strict=True):
-                if listed and bool(doubt) == (kind == "clean"):
+        print(f"{kind:22}{_format_share(kind_doubts)}{target}")
+        names = [name for name in sets if name.kind == kind]
+        for name in names:
+            if len(names) > 1:
+                print(f"  {name.origin:20}{_format_share(doubts[name])}")
+            for sample, doubt in zip(sets[name], doubts[name], strict=True):
+                is_wrong = bool(doubt) if kind == "clean" else not doubt
+                if list_errors and is_wrong:
                     print(f"    {doubt or 'missed'} {sample.where}", *map(" | ".join, sample.passages))
 
 
-def _share(said: list[str]) -> str:
-    kinds = Counter(filter(None, said))
+def _format_share(doubts: list[str]) -> str:
+    kinds = Counter(doubt for doubt in doubts if doubt)
+    share = f"{kinds.total() / len(doubts):6.1%}: {kinds.total()} of {len(doubts)}"
     detail = ", ".join(f"{kind} {count}" for kind, count in kinds.most_common())
-    return f"{kinds.total() / len(said):6.1%}: {kinds.total()} of {len(said)}" + f" ({detail})" * bool(kinds)
+    return f"{share} ({detail})" if detail else share
 
 
-def fit(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> None:
-    sets = drawn(corpus, FITTED_ON) | prose()
-    flagged = flagger(sets, model)
+def fit_thresholds(read: SampleReader, model: LoggedModel, options: argparse.Namespace) -> None:
+    """Search `GRID` for the thresholds that best trade faults found against false alarms."""
+    sets = draw_sets(read, FITTED_ON) | read_news()
+    find_doubts = prepare_rule(sets, model)
 
-    def merit(limits: Thresholds) -> float:
-        by_kind: dict[str, list[str]] = {}
-        for (kind, _), said in flagged(limits).items():
-            by_kind.setdefault(kind, []).extend(said)
-        shares = {kind: mean(map(bool, said)) for kind, said in by_kind.items()}
-        return -FALSE_ALARM_COST * shares.pop("clean") + mean(shares.values())
+    def rate(limits: Thresholds) -> float:
+        by_kind = merge_by_kind(find_doubts(limits))
+        shares = {kind: mean(map(bool, doubts)) for kind, doubts in by_kind.items()}
+        false_alarms = shares.pop("clean")
+        return mean(shares.values()) - FALSE_ALARM_COST * false_alarms
 
     best = Thresholds(**{name: values[len(values) // 2] for name, values in GRID.items()})
-    for name, values in [*GRID.items()] * 2:  # one threshold at a time, and twice round
-        best = max((best._replace(**{name: value}) for value in values), key=merit)
+    for _ in range(2):  # The best value of one threshold depends on the others, so go round twice.
+        for name, values in GRID.items():
+            best = max((best._replace(**{name: value}) for value in values), key=rate)
     print(best, "as in the code" if best == THRESHOLDS else f"but the code has {THRESHOLDS}")
-    show(sets, model, options.list, best)
+    print_shares(sets, model, options.list, best)
 
 
-def report(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> None:
-    show(drawn(corpus, REPORTED_ON, options.skip), model, options.list)
+def report_accuracy(read: SampleReader, model: LoggedModel, options: argparse.Namespace) -> None:
+    """Measure the rule on the corpora that it was not fitted on."""
+    print_shares(draw_sets(read, REPORTED_ON, options.skip), model, options.list)
 
 
-def languages(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> None:
-    sets: Sets = {}
+def report_languages(read: SampleReader, model: LoggedModel, options: argparse.Namespace) -> None:
+    """Measure the rule on four other languages of vitepress, with negations flipped in the English."""
+    sets: SampleSets = {}
     for language in ("es", "ja", "ko", "ru"):
-        samples = corpus("vitepress", language)
-        sets["clean", language] = samples[:30]
-        sets["flipped negation", language] = list(islice(seeded(samples, "flipped negation", "en"), 10))
-    show(sets, model, options.list)
+        samples = read("vitepress", language)
+        flipped = spoil_samples(samples, "flipped negation", "en")
+        sets[SetName("clean", language)] = samples[:30]
+        sets[SetName("flipped negation", language)] = list(islice(flipped, 10))
+    print_shares(sets, model, options.list)
 
 
-def plain_questions(sample: Sample) -> Iterator[EntailmentQuestion]:
-    """The plain method: every sentence both ways, and every clause of the target against its source."""
+def list_plain_questions(sample: Sample) -> Iterator[EntailmentQuestion]:
+    """Yield what a plain method would ask: every sentence both ways, and every clause of the target."""
+    _, target_language = sample.languages
     for passage in sample.passages:
         for source, target in pair_sentences(passage, sample.languages):
-            parts = split_clauses(target, sample.languages[1])
-            asked = [(source, target), (target, source), *((source, part) for part in parts)]
-            yield from (
-                EntailmentQuestion(*(text.replace("`", "") for text in each)) for each in dict.fromkeys(asked)
-            )
+            pairs = [(source, target), (target, source)]
+            pairs += [(source, clause) for clause in split_clauses(target, target_language)]
+            for premise, hypothesis in dict.fromkeys(pairs):
+                yield EntailmentQuestion(premise.replace("`", ""), hypothesis.replace("`", ""))
 
 
-def timing(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> None:
+def report_time(read: SampleReader, model: LoggedModel, options: argparse.Namespace) -> None:
+    """Time the rule against the plain method with no batches, and compare float32 with int8."""
     import torch
 
-    samples = [sample for name in REPORTED_ON for sample in corpus(name)[:7]][:20]  # one round of the rule
-    texts, real = [GroupText(each.passages, each.languages) for each in samples], model.model
+    samples = []
+    for name in REPORTED_ON:
+        samples += read(name)[:7]
+    samples = samples[:20]  # As many as the rule judges in one round.
+    real = model.model
 
-    def one_by_one() -> None:
-        for question in (question for sample in samples for question in plain_questions(sample)):
+    started = time.process_time()
+    for sample in samples:
+        for question in list_plain_questions(sample):
             with torch.inference_mode():
                 real.network(**real.tokenizer(*question, return_tensors="pt").to(real.network.device))
-
-    def seconds(work: Callable[[], object]) -> float:
-        started = time.process_time()
-        work()
-        return (time.process_time() - started) / len(samples)
-
-    plain = seconds(one_by_one)
-    ours = seconds(lambda: judge_texts(texts, real))
+    plain = (time.process_time() - started) / len(samples)
+    started = time.process_time()
+    judge_texts([sample.text for sample in samples], real)
+    ours = (time.process_time() - started) / len(samples)
     print(f"a block: {ours:.2f} s, against {plain:.2f} s unbatched: {ours / plain:.2f}; the target is 0.33")
-    faulty = [GroupText(each.passages, each.languages) for each in prose()["flipped negation", "news"]]
+
+    faulty = [sample.text for sample in read_news()[SetName("flipped negation", "news")]]
+    float_network = real.network
     exact = sum(opinion.kind == "contradicts" for opinion in judge_texts(faulty, real))
-    whole, real.network = (
-        real.network,
-        torch.ao.quantization.quantize_dynamic(real.network, {torch.nn.Linear}),
-    )
+    real.network = torch.ao.quantization.quantize_dynamic(float_network, {torch.nn.Linear})
     rough = sum(opinion.kind == "contradicts" for opinion in judge_texts(faulty, real))
-    real.network = whole
+    real.network = float_network
     print(f"of {len(faulty)} flipped negations, int8 calls {rough} contradictions, and float32 {exact}")
 
 
-def cached(corpus: Corpus, model: LoggedModel, options: argparse.Namespace) -> None:
-    def seconds(*flags: str) -> float:
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        command = [sys.executable, "-m", "twinpage", "check", *options.paths, *flags]
-        if (
-            done := subprocess.run(command, cwd=options.project, capture_output=True, text=True)
-        ).returncode > 1:
-            sys.exit(done.stderr)
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-    seconds("--meaning")
-    plain, ours = map(median, zip(*((seconds(), seconds("--meaning")) for _ in range(11)), strict=True))
+def report_cached(read: SampleReader, model: LoggedModel, options: argparse.Namespace) -> None:
+    """Time a cached `check --meaning` against a cached `check`, as the medians of runs that take turns."""
+    _time_check(options, "--meaning")  # This fills the cache.
+    plain_times = []
+    our_times = []
+    for _ in range(11):
+        plain_times.append(_time_check(options))
+        our_times.append(_time_check(options, "--meaning"))
+    plain = median(plain_times)
+    ours = median(our_times)
     print(
         f"cached: {ours:.3f} s, against {plain:.3f} s without the rule: {ours / plain:.2f}; the target is 1.2"
     )
 
 
+def _time_check(options: argparse.Namespace, *flags: str) -> float:
+    command = [sys.executable, "-m", "twinpage", "check", *options.paths, *flags]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(command, cwd=options.project, capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode > 1:  # 1 only means that there are findings.
+        sys.exit(done.stderr)
+    return (after.ru_utime - before.ru_utime) + (after.ru_stime - before.ru_stime)
+
+
+PARTS = {
+    "report": report_accuracy,
+    "fit": fit_thresholds,
+    "languages": report_languages,
+    "time": report_time,
+    "cached": report_cached,
+}
+
+
 def main() -> None:
-    parts = {"report": report, "fit": fit, "languages": languages, "time": timing, "cached": cached}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -237,15 +305,16 @@ def main() -> None:
     parser.add_argument("--project", default=".", help="where `cached` runs; its first run judges everything")
     parser.add_argument("--paths", nargs="+", default=[], help="the pages that `cached` checks")
     options = parser.parse_args()
-    if unknown := set(options.parts) - parts.keys():
-        parser.error(f"there is no part {min(unknown)}; use {', '.join(parts)}")
+    if unknown := set(options.parts) - PARTS.keys():
+        parser.error(f"there is no part {min(unknown)}; use {', '.join(PARTS)}")
     if not (folder := os.environ.get("TWINPAGE_CORPORA")):
         print("skipped: set TWINPAGE_CORPORA", file=sys.stderr)
         return
     model = LoggedModel(options.model, options.scores)
     with tempfile.TemporaryDirectory() as scratch:
+        read = partial(read_samples, Path(folder), Path(scratch))
         for name in options.parts or ("report", "time"):
-            parts[name](partial(blocks, Path(folder), Path(scratch)), model, options)
+            PARTS[name](read, model, options)
 
 
 if __name__ == "__main__":

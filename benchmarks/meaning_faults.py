@@ -6,16 +6,16 @@ from collections.abc import Iterator
 _AUXILIARY = "is|are|was|were|will|should|must|would|could"
 NEGATIONS = {
     "en": (
-        (rf"\b({_AUXILIARY}|can|may)(?: not|n['’]t)\b(?! only)", r"\1"),
+        (rf"\b({_AUXILIARY}|can|may)(?: not|n['’]t)\b(?! only)", r"\1"),  # is not -> is
         (r"\b(?:cannot|can['’]t)\b", "can"),
-        (r"\bwon['’]t\b", "will"),
-        (r"\b(do|does|did)(?: not|n['’]t)\b", r"\1"),
+        (r"\bwon['’]t\b", "will"),  # won't -> will
+        (r"\b(do|does|did)(?: not|n['’]t)\b", r"\1"),  # does not -> does
         (r"\bwithout\b(?! \w+ing)", "with"),
-        (rf"\b({_AUXILIARY}) (?!not\b|no\b|also\b|you\b|still\b)(?=\w)", r"\1 not "),
+        (rf"\b({_AUXILIARY}) (?!not\b|no\b|also\b|you\b|still\b)(?=\w)", r"\1 not "),  # is -> is not
         (r"\bcan (?!not\b|also\b|you\b|still\b)(?=\w)", "cannot "),
     ),
     "zh": (
-        ("(?<![是会能要得])不(?=会|能|需要|支持|是|应|可以|包含|允许|建议|推荐|存在)", ""),
+        ("(?<![是会能要得])不(?=会|能|需要|支持|是|应|可以|包含|允许|建议|推荐|存在)", ""),  # 不会 -> 会
         ("无法", "可以"),
         ("无需", "需要"),
         ("(?<!有)没有", "有"),
@@ -25,7 +25,7 @@ NEGATIONS = {
         ("(?<![不但于或还总也而只的都像别其])是(?!否|不|的|因)", "不是"),
     ),
 }
-"""Each pattern, replaced, adds or drops one negation."""
+"""Patterns with their replacements. Each adds or drops one negation, where the result is still fluent."""
 
 ANTONYMS = {
     "en": "enable/disable enabled/disabled enables/disables before/after first/last add/remove added/removed "
@@ -40,20 +40,28 @@ ANTONYMS = {
 }
 
 
-def flipped(text: str, language: str) -> list[str]:
-    """Every way to add or drop one negation."""
-    return [each for pattern, new in NEGATIONS[language] for each in _replaced(text, pattern, new)]
+def flip_negation(text: str, language: str) -> list[str]:
+    """Return the text in every form that has one negation more or less."""
+    variants = []
+    for pattern, replacement in NEGATIONS[language]:
+        variants += _replace_each(text, pattern, replacement)
+    return variants
 
 
-def opposed(text: str, language: str) -> list[str]:
-    """Every way to replace one word with its opposite."""
-    edge = r"\b" if language == "en" else ""
+def swap_antonym(text: str, language: str) -> list[str]:
+    """Return the text in every form that has one word replaced by its opposite."""
+    boundary = r"\b" if language == "en" else ""
     pairs = [pair.split("/") for pair in ANTONYMS[language].split()]
-    both_ways = [*pairs, *(pair[::-1] for pair in pairs)]
-    return [each for old, new in both_ways for each in _replaced(text, edge + old + edge, new)]
+    pairs += [[second, first] for first, second in pairs]
+    variants = []
+    for word, opposite in pairs:
+        variants += _replace_each(text, boundary + word + boundary, opposite)
+    return variants
 
 
-def _replaced(text: str, pattern: str, new: str) -> Iterator[str]:
+def _replace_each(text: str, pattern: str, replacement: str) -> Iterator[str]:
+    """Yield the text once for each match outside code, with only that match replaced."""
     for match in re.finditer(pattern, text):
-        if text.count("`", 0, match.start()) % 2 == 0:  # outside code
-            yield text[: match.start()] + match.expand(new) + text[match.end() :]
+        is_in_code = text.count("`", 0, match.start()) % 2 == 1
+        if not is_in_code:
+            yield text[: match.start()] + match.expand(replacement) + text[match.end() :]
