@@ -1,8 +1,11 @@
-"""How often a draft's first group is the one that the maintainer wrote, over merged pull requests.
+"""Measure how often a changelog draft picks the group that the maintainer picked.
 
-python benchmarks/changelog_agreement.py [--entries] [REPOSITORY]
+    python benchmarks/changelog_agreement.py               the sample history in TWINPAGE_CORPORA
+    python benchmarks/changelog_agreement.py REPOSITORY    any repository whose merges name their pull request
 
-With no repository, it clones the sample history from the folder that TWINPAGE_CORPORA names.
+Each merged pull request is drafted again with the maintainer's entries hidden. The two agree if their first
+groups (Added, Fixed and so on) are the same, or if neither has an entry. The rules were written with the
+sample history in view, so expect less agreement on another one.
 """
 
 import argparse
@@ -14,29 +17,45 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from support.merged_prs import JUDGEMENT_CALLS, redraft
+from support.merged_prs import JUDGEMENT_CALLS, Redraft, redraft
 from twinpage.api.opening import open_project
 
 
-def report(root: Path, set_aside: set[int], show_entries: bool) -> None:
+def report(root: Path, judgement_calls: set[int], show_entries: bool) -> None:
+    """Print a row for each pull request, and the totals.
+
+    `judgement_calls` are the pull requests whose group cannot be told from their commits.
+    """
     results = list(redraft(open_project(root)))
     print(f"{'PR':>5}  {'maintainer':<14}{'draft':<14}")
     for result in results:
-        written, drafted = result.groups
-        sides = f"{f'{written} ({len(result.written)})':<14}{f'{drafted} ({len(result.draft.entries)})':<14}"
-        remark = " (the maintainer's own judgement)" if result.number in set_aside else ""
-        print(f"{result.number:>5}  {sides}{'agrees' if result.agrees else 'differs'}{remark}")
+        written_group, drafted_group = result.groups
+        written = f"{written_group} ({len(result.written)})"
+        drafted = f"{drafted_group} ({len(result.draft.entries)})"
+        outcome = "agrees" if result.agrees else "differs"
+        if result.number in judgement_calls:
+            outcome += " (the maintainer's own judgement)"
+        print(f"{result.number:>5}  {written:<14}{drafted:<14}{outcome}")
         if show_entries:
-            for line in [f"{e.group}: {e.text}" for e in result.draft.entries] or [result.draft.reason]:
-                print(f"{'':9}{line}")
+            _print_entries(result)
     print(f"\nall: {sum(result.agrees for result in results)} of {len(results)}")
-    if set_aside:
-        judged = [result.agrees for result in results if result.number not in set_aside]
-        print(f"those that rules can match: {sum(judged)} of {len(judged)} (target: 13)")
+    if judgement_calls:
+        outcomes = [result.agrees for result in results if result.number not in judgement_calls]
+        print(f"those that rules can match: {sum(outcomes)} of {len(outcomes)} (target: 13)")
+
+
+def _print_entries(result: Redraft) -> None:
+    indent = " " * 9
+    for entry in result.draft.entries:
+        print(f"{indent}{entry.group}: {entry.text}")
+    if not result.draft.entries:
+        print(f"{indent}{result.draft.reason}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("repository", nargs="?", type=Path)
     parser.add_argument("--entries", action="store_true", help="print each draft")
     options = parser.parse_args()

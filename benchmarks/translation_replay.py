@@ -1,9 +1,14 @@
 """Replay the source half of a team's commits through `translate`, answering with the team's own translation.
 
 For each page of which a commit changes both languages, the pair is taken as in sync just before it. The page
-that `translate` writes is then compared with the one that the team wrote. Last, every folder of sources is
-renamed, and each twin must follow with nothing changed but its addresses.
-Needs TWINPAGE_CORPORA. Exits 1 when a target is missed.
+that `translate` writes is then compared with the one that the team wrote. Pages may differ harmlessly, as
+where the team also polished other blocks. But no line may be lost: that is one which the team kept and
+`translate` did not, a table row's padding aside.
+
+Last, every folder of sources is renamed, and each twin must follow with nothing changed but its addresses.
+
+No model is asked, so this says nothing about the quality of a translation. Needs TWINPAGE_CORPORA, or a
+repository's path. Exits 1 when a target is missed.
 """
 
 import argparse
@@ -12,13 +17,14 @@ import os
 import posixpath
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from histories import clone, find_history, git, stage_commit
 
 import twinpage
 from twinpage.language import CHINESE, ENGLISH
@@ -36,161 +42,190 @@ target = "{folder}/zh/**/*.{ending}"
 source-language = "en"
 target-language = "zh-CN"
 """
-ADDRESS = re.compile(r"""\]\([^)]*\)|(?<=\]: ).*|["'][^"'\n]*/[^"'\n]*["']|(?<=@include: )\S+|(?<=<<< )\S+""")
+ADDRESS = re.compile(
+    r"""
+      \]\([^)]*\)                     # ](../guide.md)
+    | (?<=\]:[ ]).*                   # [label]: ../guide.md
+    | ["'][^"'\n]*/[^"'\n]*["']       # import Tabs from '../tabs'
+    | (?<=@include:[ ])\S+            # <!--@include: ./part.md-->
+    | (?<=<<<[ ])\S+                  # <<< ./snippet.js
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass
-class Tally:
+class PageTally:
+    """What became of the pages that were replayed."""
+
     pages: int = 0
     identical: int = 0
-    unwritten: int = 0
-    """Pages that `translate` held back, most often because a rule refused the team's answer."""
-    sent: int = 0
-    lost: list[str] = field(default_factory=list)
-    """Lines that the team kept, and `translate` did not."""
+    held_back: int = 0
+    """Pages that `translate` did not write, most often because a rule refused the team's answer."""
+    blocks_sent: int = 0
+    lost_lines: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
 class Team:
     """A clone of one team's history."""
 
-    def __init__(self, history: Path, root: Path, folder: str) -> None:
-        subprocess.run(["git", "clone", "-q", history, root], check=True)
-        self.root, self.folder = root, folder
-        self.git("remote", "remove", "origin")
-        self.tip = self.git("rev-parse", "HEAD").strip()
+    root: Path
+    folder: str
+    """The folder that holds `en` and `zh`."""
 
-    def git(self, *args: str) -> str:
-        identity = "-c", "user.name=Replay", "-c", "user.email=replay@example.com", "-c", "gc.auto=0"
-        done = subprocess.run(["git", *identity, *args], cwd=self.root, check=True, capture_output=True)
-        return done.stdout.decode()
-
-    def twin_of(self, source: str) -> str:
+    def find_target(self, source: str) -> str:
+        """Return the path of an English page's Chinese twin. Any other path comes back as it is."""
         return source.replace(f"{self.folder}/en/", f"{self.folder}/zh/", 1)
 
-    def text(self, path: str) -> str:
+    def read(self, path: str) -> str:
+        """Read a file from the work tree. One that is missing reads as empty."""
         file = self.root / path
         return file.read_bytes().decode() if file.exists() else ""
 
-    def edited_sources(self, commit: str) -> list[str]:
+    def read_at(self, commit: str, path: str) -> str:
+        """Read a file as it is in a commit."""
+        return git(self.root, "show", f"{commit}:{path}")
+
+    def list_edited_sources(self, commit: str) -> list[str]:
         """Return the sources that the commit edits together with their translation."""
         options = "--name-only", "--no-renames", "--diff-filter=M", "-z"
-        edited = self.git("diff", *options, f"{commit}^", commit).split("\0")
-        pages = [path for path in edited if path.endswith((".md", ".mdx"))]
-        return [path for path in pages if self.twin_of(path) != path and self.twin_of(path) in pages]
+        edited = git(self.root, "diff", *options, f"{commit}^", commit).split("\0")
+        sources = []
+        for path in edited:
+            target = self.find_target(path)
+            if path.endswith((".md", ".mdx")) and target != path and target in edited:
+                sources.append(path)
+        return sources
 
     def adopt(self, commit: str, sources: Sequence[str]) -> None:
         """Check out the commit, with these pairs recorded as in sync."""
-        self.git("checkout", "-qfB", "main", commit)
-        self.git("clean", "-qfd")
+        git(self.root, "checkout", "-qfB", "main", commit)
+        git(self.root, "clean", "-qfd")
         shutil.rmtree(self.root / ".git" / "twinpage", ignore_errors=True)
         endings = {path.suffix[1:] for path in (self.root / self.folder / "en").rglob("*.md*")}
         tables = [CONFIG.format(folder=self.folder, ending=ending) for ending in sorted(endings)]
         (self.root / "twinpage.toml").write_text("\n".join(tables))
         (self.root / ".gitignore").unlink(missing_ok=True)  # A pattern such as `dist-*` would hide a record.
         twinpage.accept(self.root, sources)
-        self.git("add", "-A")
-        self.git("commit", "-qm", "chore: adopt twinpage")
+        git(self.root, "add", "-A")
+        git(self.root, "commit", "-qm", "chore: adopt twinpage")
 
 
-def answers_in(team: Team, commit: str, source: str) -> dict[tuple[str, str], str]:
-    """Return the team's translation of each block, by the page's path and the block's text."""
-    pages = []
-    for path in (source, team.twin_of(source)):
-        pages.append(parse_text(team.git("show", f"{commit}:{path}"), path).blocks)
+def read_answers(team: Team, commit: str, source: str) -> dict[str, str]:
+    """Return the team's translation of each block of a source, by the block's text."""
+    target = team.find_target(source)
+    source_blocks = parse_text(team.read_at(commit, source), source).blocks
+    target_blocks = parse_text(team.read_at(commit, target), target).blocks
     answers = {}
-    for group in align(pages[0], pages[1], (ENGLISH, CHINESE)):
+    for group in align(source_blocks, target_blocks, (ENGLISH, CHINESE)):
         for block, translation in zip(group.source, group.target, strict=False):
-            answers.setdefault((source, block.source), translation.source)
+            answers.setdefault(block.source, translation.source)
     return answers
 
 
-def replay(team: Team, commit: str, tally: Tally, verbose: bool) -> None:
-    sources = team.edited_sources(commit)
+def replay_commit(team: Team, commit: str, tally: PageTally, verbose: bool) -> None:
+    """Make the commit's changes to the sources alone, run `translate`, and compare with the team's pages."""
+    sources = team.list_edited_sources(commit)
     if not sources:
         return
+    targets = [team.find_target(source) for source in sources]
     team.adopt(f"{commit}^", sources)
-    before = {source: team.text(team.twin_of(source)) for source in sources}
-    untouched = [f":(exclude){path}" for path in ("twinpage.toml", ".twinpage")]
-    untouched += [f":(exclude,literal){team.twin_of(source)}" for source in sources]
-    team.git("restore", f"--source={commit}", "--staged", "--worktree", "--", ".", *untouched)
-    team.git("commit", "-qm", "docs: change the sources")
-    answers = {}
-    for source in sources:
-        answers |= answers_in(team, commit, source)
+    stage_commit(team.root, commit, left_alone=targets)
+    git(team.root, "commit", "-qm", "docs: change the sources")
+    old_texts = {target: team.read(target) for target in targets}
+    answers = {source: read_answers(team, commit, source) for source in sources}
 
-    def translator(segments: Sequence[twinpage.Segment]) -> list[str]:
-        tally.sent += sum(not segment.problems for segment in segments)
-        return [answers.get((segment.path, segment.source), segment.source) for segment in segments]
+    def answer(segments: Sequence[twinpage.Segment]) -> list[str]:
+        tally.blocks_sent += sum(not segment.problems for segment in segments)  # Retries do not count.
+        translations = []
+        for segment in segments:
+            page_answers = answers.get(segment.path, {})
+            translations.append(page_answers.get(segment.source, segment.source))
+        return translations
 
-    report = twinpage.translate(team.root, sources, translator)
-    for source in sources:
-        target = team.twin_of(source)
-        ours, theirs = team.text(target), team.git("show", f"{commit}:{target}")
+    report = twinpage.translate(team.root, sources, answer)
+    for source, target in zip(sources, targets, strict=True):
+        our_text = team.read(target)
+        team_text = team.read_at(commit, target)
         failures = [problem for problem in report.failures if problem.path in (source, target)]
-        lost = lines_of(before[source]) & lines_of(theirs)
+        kept_by_team = count_lines(old_texts[target]) & count_lines(team_text)
         # Code that is the same in both languages follows the source, even where the team's did not.
-        lost -= lines_of(team.git("show", f"{commit}^:{source}")) - lines_of(team.text(source))
-        lost -= lines_of(ours)
+        gone_from_source = count_lines(team.read_at(f"{commit}^", source)) - count_lines(team.read(source))
+        lost = kept_by_team - gone_from_source - count_lines(our_text)
         tally.pages += 1
-        tally.identical += ours == theirs
-        tally.unwritten += bool(failures)
-        tally.lost += [f"{commit[:8]} {target}: {line}" for line in lost]
-        if verbose and ours != theirs:
-            print(f"=== {commit[:8]} {target}", *failures, sep="\n")
-            difference = difflib.unified_diff(theirs.splitlines(), ours.splitlines(), "team", "ours", n=1)
-            print(*([] if failures else list(difference)[2:40]), sep="\n")
+        tally.identical += our_text == team_text
+        tally.held_back += bool(failures)
+        tally.lost_lines += [f"{commit[:8]} {target}: {line}" for line in lost]
+        if verbose and our_text != team_text:
+            print(f"=== {commit[:8]} {target}")
+            print(*(failures or _diff_start(team_text, our_text)), sep="\n")
 
 
-def lines_of(text: str) -> Counter[str]:
-    """Count the lines that hold words. A row that is only padded anew is the same line."""
-    lines = [line for line in text.splitlines() if any(map(str.isalnum, line))]
-    return Counter(remove_padding(line) if line.startswith("|") else line for line in lines)
+def _diff_start(team_text: str, our_text: str) -> list[str]:
+    """Return the first lines of a diff, without its two headers."""
+    return list(difflib.unified_diff(team_text.splitlines(), our_text.splitlines(), n=1))[2:40]
 
 
-def rename_folders(team: Team, verbose: bool) -> tuple[int, int]:
-    """Move every folder of sources one level down. Return how many twins followed whole, and of how many."""
-    team.adopt(team.tip, ["."])
+def count_lines(text: str) -> Counter[str]:
+    """Count the lines that hold words. A table row counts as the same line however it is padded."""
+    counts: Counter[str] = Counter()
+    for line in text.splitlines():
+        if any(character.isalnum() for character in line):
+            counts[remove_padding(line) if line.startswith("|") else line] += 1
+    return counts
+
+
+def rename_folders(team: Team, commit: str, verbose: bool) -> list[bool]:
+    """Move every folder of sources one level down, and say for each twin whether it followed whole."""
+    team.adopt(commit, ["."])
     top = f"{team.folder}/en"
-    moves = {}
-    for source in team.git("ls-files", "-z", f"{top}/*/*.md", f"{top}/*/*.mdx").split("\0")[:-1]:
-        if (team.root / team.twin_of(source)).exists():
-            moves[source] = source.replace(top, f"{top}/moved", 1)
-    before = {source: team.text(team.twin_of(source)) for source in moves}
+    listing = git(team.root, "ls-files", "-z", f"{top}/*/*.md", f"{top}/*/*.mdx").split("\0")[:-1]
+    sources = [source for source in listing if (team.root / team.find_target(source)).exists()]
+    old_texts = {source: team.read(team.find_target(source)) for source in sources}
     (team.root / top / "moved").mkdir()
-    for folder in {posixpath.relpath(source, top).partition("/")[0] for source in moves}:
-        team.git("mv", f"{top}/{folder}", f"{top}/moved/{folder}")
-    team.git("commit", "-qm", "docs: move the sources")
+    for folder in {posixpath.relpath(source, top).partition("/")[0] for source in sources}:
+        git(team.root, "mv", f"{top}/{folder}", f"{top}/moved/{folder}")
+    git(team.root, "commit", "-qm", "docs: move the sources")
     twinpage.translate(team.root, translator=lambda segments: [segment.source for segment in segments])
-    whole = 0
-    for old, new in moves.items():
-        after = team.text(team.twin_of(new))
-        is_gone = not (team.root / team.twin_of(old)).exists()
-        has_record = (team.root / ".twinpage" / f"{team.twin_of(new)}.sync").exists()
-        is_whole = is_gone and has_record and ADDRESS.sub("", after) == ADDRESS.sub("", before[old])
-        whole += is_whole
-        if verbose and not is_whole:
-            print(f"=== {team.twin_of(old)} did not follow its source whole")
-    return whole, len(moves)
+
+    outcomes = []
+    for source in sources:
+        old_target = team.find_target(source)
+        new_target = team.find_target(source.replace(top, f"{top}/moved", 1))
+        is_gone = not (team.root / old_target).exists()
+        has_record = (team.root / ".twinpage" / f"{new_target}.sync").exists()
+        has_same_words = ADDRESS.sub("", team.read(new_target)) == ADDRESS.sub("", old_texts[source])
+        has_followed = is_gone and has_record and has_same_words
+        outcomes.append(has_followed)
+        if verbose and not has_followed:
+            print(f"=== {old_target} did not follow its source whole")
+    return outcomes
 
 
 def measure(team: Team, commits: int, verbose: bool) -> bool:
-    tally = Tally()
-    history = team.git("rev-list", "--first-parent", "--min-parents=1", f"--max-count={commits}", "HEAD")
+    """Replay the last commits and the rename, print the counts, and say whether they meet the targets."""
+    tip = git(team.root, "rev-parse", "HEAD").strip()
+    history = git(team.root, "rev-list", "--first-parent", "--min-parents=1", f"--max-count={commits}", tip)
+    tally = PageTally()
     for commit in reversed(history.split()):
-        replay(team, commit, tally, verbose)
-    whole, renamed = rename_folders(team, verbose)
+        replay_commit(team, commit, tally, verbose)
+    followed = rename_folders(team, tip, verbose)
+
     share = tally.identical / max(tally.pages, 1)
     print(f"  {tally.identical} of {tally.pages} pages are byte for byte the team's ({share:.1%})")
-    print(f"  {tally.unwritten} were held back, and {tally.sent} blocks were sent")
-    print(f"  lines that the team kept, and that were lost: {len(tally.lost)}")
-    for line in tally.lost:
+    print(f"  {tally.held_back} were held back, and {tally.blocks_sent} blocks were sent")
+    print(f"  lines that the team kept, and that were lost: {len(tally.lost_lines)}")
+    for line in tally.lost_lines:
         print(f"    {line}")
-    print(f"  {whole} of {renamed} twins followed a rename whole")
-    return share >= FEWEST_IDENTICAL and not tally.lost and whole == renamed
+    print(f"  {sum(followed)} of {len(followed)} twins followed a rename whole")
+    return share >= FEWEST_IDENTICAL and not tally.lost_lines and all(followed)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("team", nargs="?", default="rslib", help="NAME for NAME-docs.bundle, or a repository")
     parser.add_argument("--folder", help="the folder that holds `en` and `zh`")
     parser.add_argument("--commits", type=int, default=100, help="how many of the last commits to replay")
@@ -200,14 +235,16 @@ def main() -> None:
     if not (corpora or Path(options.team).is_dir()):
         print("skipped: name a repository, or set TWINPAGE_CORPORA", file=sys.stderr)
         return
-    history = (
-        Path(options.team) if Path(options.team).is_dir() else Path(corpora, f"{options.team}-docs.bundle")
-    )
-    folder = options.folder or FOLDERS.get(options.team) or sys.exit("name the pages' folder with --folder")
+    folder = options.folder or FOLDERS.get(options.team)
+    if not folder:
+        sys.exit("name the pages' folder with --folder")
     print(options.team, flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        is_met = measure(Team(history, Path(scratch, "clone"), folder), options.commits, options.verbose)
-    sys.exit(0 if is_met else "  MISSED")
+        team = Team(Path(scratch, "clone"), folder)
+        clone(find_history(options.team, corpora), team.root)
+        meets_targets = measure(team, options.commits, options.verbose)
+    if not meets_targets:
+        sys.exit("  MISSED")
 
 
 if __name__ == "__main__":

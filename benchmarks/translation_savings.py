@@ -1,10 +1,12 @@
-"""How much text `translate` sends for real edits, against regenerating each edited file whole.
+"""Measure how much text `translate` sends for real edits, against sending each edited file whole.
 
     python benchmarks/translation_savings.py               the sample history in TWINPAGE_CORPORA
     python benchmarks/translation_savings.py REPOSITORY    any repository with generated pairs
 
 Each commit that edits a source whose translation exists is replayed: the pair is taken as in sync just
-before it, and the edit is planned as `translate` would plan it.
+before it, and the edit is planned as `translate` would plan it. Sizes are in characters, not tokens. They
+are given for the changed blocks alone, and again with the context that goes along with them.
+
 docs/reference/measurements.md has the figures.
 """
 
@@ -22,6 +24,7 @@ from twinpage.markdown.blocks import Document
 from twinpage.markdown.parse.parser import parse
 from twinpage.project.pages import PageIndex
 from twinpage.project.pairs import Pair
+from twinpage.project.project import Project
 from twinpage.sync.matching import match_record
 from twinpage.sync.recording import record_as_accepted
 from twinpage.sync.verdicts import fingerprints
@@ -31,69 +34,90 @@ from twinpage.translate.plan.drafting import plan_page
 from twinpage.translate.plan.revision import revise_draft
 
 
-class Edit(NamedTuple):
-    """Sizes are in characters."""
+class EditCost(NamedTuple):
+    """What `translate` sends for one commit's edit of one source."""
 
-    whole: int
-    sent: int
-    briefing: int
-    """The context, previous source and previous translation that go along."""
-    blocks: int
-    unchanged_sent: int
+    page_characters: int
+    sent_characters: int
+    context_characters: int
+    """The context, previous source and previous translation that go along with the blocks."""
+    sent_blocks: int
+    unchanged_blocks: int
+    """How many of the blocks that are sent were not changed by the edit. There should be none."""
 
 
-def replay(root: Path) -> Iterator[Edit]:
+def replay(root: Path) -> Iterator[EditCost]:
+    """Measure each edit in the history of each source whose translation is generated."""
     project = open_project(root)
-    git = project.repository
     for pair in project.pairs:
         if not pair.mode.owns_target:
             continue
-        for commit in git.run(
+        log = project.repository.run(
             "log", "--no-merges", "--diff-filter=M", "--format=%H", "--", pair.source
-        ).split():
-            names = (f"{commit}^:{pair.source}", f"{commit}^:{pair.target}", f"{commit}:{pair.source}")
-            found = [git.attempt("rev-parse", "--verify", "--quiet", name) for name in names]
-            if all(status == 0 for status, _, _ in found):
-                yield measure(
-                    project.pages, pair, *(parse(git.blob(blob.strip()) or b"") for _, blob, _ in found)
-                )
+        )
+        for commit in log.split():
+            old_source = _parse_at(project, f"{commit}^", pair.source)
+            target = _parse_at(project, f"{commit}^", pair.target)
+            new_source = _parse_at(project, commit, pair.source)
+            if old_source and target and new_source:
+                yield measure(project.pages, pair, old_source, target, new_source)
 
 
-def measure(pages: PageIndex, pair: Pair, before: Document, target: Document, after: Document) -> Edit:
-    record = record_as_accepted(pair, before, target)
-    verdicts = tuple(match_record(record, after.blocks, target.blocks, pair.languages))
-    draft = plan_page(pair, after, target, verdicts, record)
-    earlier = {block.fingerprint: block for block in before.blocks}
-    draft = revise_draft(draft, earlier, {}, PairConventions(pages, pair, after, target))
-    sent = build_segments(draft, draft.unanswered, {})
-    extras = (text or "" for s in sent for text in (s.context, s.previous_source, s.previous_translation))
-    new = Counter(fingerprints(after.blocks)) - Counter(fingerprints(before.blocks))
-    return Edit(
-        len(after.text),
-        sum(len(segment.source) for segment in sent),
-        sum(map(len, extras)),
-        len(sent),
-        sum(slot.block.fingerprint not in new for slot in draft.unanswered),
+def _parse_at(project: Project, commit: str, path: str) -> Document | None:
+    """Parse a page as it is in a commit, or return None if the commit does not have it."""
+    status, blob_id, _ = project.repository.attempt("rev-parse", "--verify", "--quiet", f"{commit}:{path}")
+    if status != 0:
+        return None
+    return parse(project.repository.blob(blob_id.strip()) or b"")
+
+
+def measure(
+    pages: PageIndex, pair: Pair, old_source: Document, target: Document, new_source: Document
+) -> EditCost:
+    """Plan the update of a target that was in sync with `old_source`, and count what would be sent."""
+    record = record_as_accepted(pair, old_source, target)
+    verdicts = tuple(match_record(record, new_source.blocks, target.blocks, pair.languages))
+    draft = plan_page(pair, new_source, target, verdicts, record)
+    old_blocks = {block.fingerprint: block for block in old_source.blocks}
+    draft = revise_draft(draft, old_blocks, {}, PairConventions(pages, pair, new_source, target))
+    segments = build_segments(draft, draft.unanswered, {})
+
+    context_characters = 0
+    for segment in segments:
+        for text in (segment.context, segment.previous_source, segment.previous_translation):
+            context_characters += len(text or "")
+    changed = Counter(fingerprints(new_source.blocks)) - Counter(fingerprints(old_source.blocks))
+    return EditCost(
+        page_characters=len(new_source.text),
+        sent_characters=sum(len(segment.source) for segment in segments),
+        context_characters=context_characters,
+        sent_blocks=len(segments),
+        unchanged_blocks=sum(slot.block.fingerprint not in changed for slot in draft.unanswered),
     )
 
 
 def main() -> None:
+    if len(sys.argv) > 1:
+        origin = sys.argv[1]
+    elif corpora := os.environ.get("TWINPAGE_CORPORA"):
+        origin = os.path.join(corpora, "nano-docs.bundle")
+    else:
+        sys.exit("name a repository, or set TWINPAGE_CORPORA")
     with tempfile.TemporaryDirectory() as folder:
-        if len(sys.argv) > 1:
-            origin = sys.argv[1]
-        elif corpora := os.environ.get("TWINPAGE_CORPORA"):
-            origin = os.path.join(corpora, "nano-docs.bundle")
-        else:
-            sys.exit("name a repository, or set TWINPAGE_CORPORA")
         subprocess.run(["git", "clone", "-q", origin, folder], check=True)
         edits = list(replay(Path(folder)))
     if not edits:
         sys.exit("no commit edits a source that has a generated translation")
-    whole, sent, briefing, blocks, unchanged = map(sum, zip(*edits, strict=True))
+
+    whole = sum(edit.page_characters for edit in edits)
+    sent = sum(edit.sent_characters for edit in edits)
+    with_context = sent + sum(edit.context_characters for edit in edits)
+    blocks = sum(edit.sent_blocks for edit in edits)
+    unchanged = sum(edit.unchanged_blocks for edit in edits)
     print(f"{len(edits)} edits; whole files: {whole:,} characters")
     print(f"sent: {blocks:,} blocks, {unchanged} of them unchanged")
     print(f"to translate: {sent:,} characters; {1 - sent / whole:.1%} saved")
-    print(f"with context: {sent + briefing:,} characters; {1 - (sent + briefing) / whole:.1%} saved")
+    print(f"with context: {with_context:,} characters; {1 - with_context / whole:.1%} saved")
 
 
 if __name__ == "__main__":

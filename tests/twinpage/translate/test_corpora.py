@@ -49,8 +49,8 @@ def test_replaying_the_samples_edits_sends_only_blocks_that_changed(nano):
     script = Path(__file__).parents[3] / "benchmarks" / "translation_savings.py"
     edits = list(runpy.run_path(str(script))["replay"](nano.root))
     assert len(edits) > 20
-    assert [edit for edit in edits if edit.unchanged_sent] == []
-    assert 0 < sum(edit.sent for edit in edits) < sum(edit.whole for edit in edits) / 2
+    assert [edit for edit in edits if edit.unchanged_blocks] == []
+    assert 0 < sum(edit.sent_characters for edit in edits) < sum(edit.page_characters for edit in edits) / 2
 
 
 def pages_of(file, folder):
