@@ -3,10 +3,11 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 # On Linux, ru_maxrss starts from the size of the parent, so the kernel's own count is read instead.
-_PEAK = """
+_PEAK_MEMORY_PROGRAM = """
 from steadyhand import Toolbox
 with Toolbox() as box:
     result = {call}
@@ -19,8 +20,16 @@ except FileNotFoundError:
 """
 
 
-def best(*jobs: Callable[[], object], rounds: int = 10) -> list[float]:
-    """Each job's shortest wall time. They take turns, so that a busy machine slows them alike."""
+class Figure(NamedTuple):
+    """A measured ratio or size, and the most that it may be."""
+
+    label: str
+    value: float
+    target: float | None = None
+
+
+def best_times(*jobs: Callable[[], object], rounds: int = 10) -> list[float]:
+    """Return each job's shortest wall time. They take turns, so that a busy machine slows them alike."""
     times = [float("inf")] * len(jobs)
     for _ in range(rounds):
         for index, job in enumerate(jobs):
@@ -30,14 +39,18 @@ def best(*jobs: Callable[[], object], rounds: int = 10) -> list[float]:
     return times
 
 
-def peak_megabytes(call: str) -> float:
-    """The peak resident memory of a fresh interpreter that makes one call on a Toolbox named `box`."""
-    return int(subprocess.check_output([sys.executable, "-c", _PEAK.format(call=call)])) / 1e6
+def measure_peak_megabytes(call: str) -> float:
+    """Return the peak resident memory of a fresh interpreter that makes one call on a Toolbox named `box`."""
+    return int(subprocess.check_output([sys.executable, "-c", _PEAK_MEMORY_PROGRAM.format(call=call)])) / 1e6
 
 
-def report(figures: list[tuple[str, float, float | None]]) -> int:
-    missed = [label for label, value, target in figures if target and value > target]
+def report(figures: Iterable[Figure]) -> int:
+    """Print each figure beside its target, and return the exit code: 1 if any is missed."""
+    exit_code = 0
     for label, value, target in figures:
-        verdict = f"target {target:g}{'  MISSED' if label in missed else ''}" if target else ""
+        verdict = f"target {target:g}" if target else ""
+        if target and value > target:
+            verdict += "  MISSED"
+            exit_code = 1
         print(f"{label:<64}{value:8.2f}  {verdict}")
-    return 1 if missed else 0
+    return exit_code
