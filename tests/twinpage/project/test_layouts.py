@@ -9,6 +9,7 @@ import pytest
 from twinpage.project.config.file import load_config
 from twinpage.project.config.writing import add_layouts
 from twinpage.project.detection import detect
+from twinpage.project.detection.unchecked import describe_other_formats
 from twinpage.project.discovery import find_pairs
 from twinpage.project.tree import Tree
 
@@ -203,6 +204,19 @@ LAYOUTS = {
     ),
     "no Chinese, and a tag on both sides": ("en", {"en": "docs/a.en.md", "ja": "docs/a-ja.md"}, {}),
     "a readme in neither Chinese nor English": ("ja", {"ja": "README.md", "ko": "README.ko.md"}, {}),
+    "Brazil by its country": ("en", {"en": "README.md", "pt-BR": "README_br.md"}, {}),
+    "a Chinese readme with no twin yet": ("zh-CN", {"zh-CN": "README_zh.md"}, {}),
+    "an abandoned folder of the same language": (
+        "zh-CN",
+        {"zh-CN": "docs/zh_CN/{a,b}.md", "en": "docs/en/{a,b}.md"},
+        {"zh-CN": "docs/zh/old.md"},
+    ),
+    "one language with far more pages than the untagged one": (
+        "zh-CN",
+        {"zh-CN": "docs/zh/{a,b,c,d}.md", "en": "docs/a.md", "ja": "docs/ja/a.md"},
+        {},
+    ),
+    "an ordinary page with a namesake above it": ("zh-CN", {"zh-CN": "docs/a.zh.md"}, {"en": "a.md"}),
     "vendored code and test data": (
         "zh-CN",
         {"zh-CN": "docs/zh/a.md", "en": "docs/en/a.md"},
@@ -247,6 +261,7 @@ def test_ordinary_words_in_paths_invent_no_language(language):
         ("README.md", "packages/a/README-ja.md"),
         ("packages/a/docs/{index,setup}.md", "packages/b/docs/ja/{index,setup}.md"),
         ("README.md", "notes/ja/{README,a,b}.md"),
+        ("notes_en/a.md", "notes_ja/b.md"),
     ],
 )
 def test_unrelated_pages_that_share_a_name_are_no_pairs(english, japanese):
@@ -256,6 +271,23 @@ def test_unrelated_pages_that_share_a_name_are_no_pairs(english, japanese):
 def pairs_in(pages, **others):
     tree = tree_of(pages, **others)
     return find_pairs(detect(tree, None, None, {}).layouts, tree.paths)
+
+
+def test_a_docusaurus_site_with_only_chinese_awaits_its_english_in_docs():
+    pairs = pairs_in({"zh-CN": f"i18n/zh-Hans/{I18N}-docs/current/a.md"})
+    assert [pair.target for pair in pairs] == ["docs/a.md"]
+
+
+def test_the_catalogs_of_an_mdbook_are_named_as_unchecked():
+    book = Files({"book.toml": "", "src/a.md": TEXTS["en"], "po/ja.po": ""})
+    assert "1 .po file" in " ".join(describe_other_formats(book, {}))
+
+
+def test_pages_with_no_language_in_common_owe_each_other_nothing():
+    pairs = pairs_in(
+        {"en": "docs/a.en.md", "zh-CN": "docs/a.zh.md", "ja": "docs/b.ja.md", "ko": "docs/b.ko.md"}
+    )
+    assert len(pairs) == 2
 
 
 def test_five_twins_are_enough_however_many_translations_have_none():

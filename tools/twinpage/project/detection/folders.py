@@ -100,11 +100,12 @@ def _find_tagged_folders(survey: PageSurvey) -> dict[tuple[str, str], dict[str, 
 def _confirm_folders(
     survey: PageSurvey, candidates: Mapping[str, LanguageAffix], taken: Set[str]
 ) -> dict[Language, _LanguageFolder]:
-    """Return, for each language, the first of the folders whose pages are really in it."""
+    """Return, for each language, the fullest of the folders whose pages are really in it."""
     folders: dict[Language, _LanguageFolder] = {}
     for path, affix in candidates.items():
         files = [file for file in survey.under(path) if file not in taken]
-        if not files or affix.language in folders:
+        rival = folders.get(affix.language)
+        if not files or (rival and len(files) <= len(rival.pages)):
             continue
         # `zh/` and `en/` mean nothing else, even while they hold untranslated copies.
         if _is_named(affix, "zh", "en") or survey.confirms(affix, files):
@@ -159,9 +160,22 @@ def _build_families(survey: PageSurvey, group: _FolderGroup, taken: Set[str]) ->
         return families
     sides = group.to_sides(_ALL_PAGES)
     if sides.keys() == {CHINESE} and _is_named(group.folders[CHINESE].affix, "zh"):
-        # Nothing is translated yet, and the English belongs beside the Chinese.
-        sides[ENGLISH] = FamilySide(f"{group.parent}en/{_ALL_PAGES}", "en")
-    return [Family(sides)] if len(sides) > 1 else []
+        sides[ENGLISH] = _expected_english_side(group)
+    if len(sides) < 2:
+        return []
+    family = Family(sides)
+    # `zh/` and `en/` belong together even with no page in common. `notes_zh/` and `notes_en/` may not.
+    has_bare_tags = not any(folder.affix.is_attachable for folder in group.folders.values())
+    if has_bare_tags or any(len(page) > 1 for page in family.find_pages(survey)):
+        return [family]
+    return []
+
+
+def _expected_english_side(group: _FolderGroup) -> FamilySide:
+    """Return where the English belongs while nothing is translated: in `en/`, or in Docusaurus' `docs/`."""
+    if PLUGIN_FOLDER.search(group.folders[CHINESE].path):
+        return FamilySide(group.home + _ALL_PAGES)
+    return FamilySide(f"{group.parent}en/{_ALL_PAGES}", "en")
 
 
 def _find_untagged_twins(survey: PageSurvey, group: _FolderGroup, taken: Set[str]) -> tuple[str, list[str]]:
@@ -188,7 +202,10 @@ def _find_untagged_twins(survey: PageSurvey, group: _FolderGroup, taken: Set[str
         roots.append(neighbour)
     twins_by_root = {root: find_twins(root) for root in roots}
     root = max(twins_by_root, key=lambda root: len(twins_by_root[root]))
-    if len(twins_by_root[root]) < min(_ENOUGH_TWINS, len(pages) / 2):
+    expected = len(pages)
+    if root == group.home:  # There it is enough that one language agrees, whatever pages the others add.
+        expected = min(len(folder.pages) for folder in group.folders.values())
+    if len(twins_by_root[root]) < min(_ENOUGH_TWINS, expected / 2):
         return root, []
     return root, twins_by_root[root]
 

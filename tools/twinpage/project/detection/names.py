@@ -16,8 +16,9 @@ from twinpage.project.detection.survey import PageSurvey
 from twinpage.project.detection.tags import LanguageAffix, parse_file_name
 from twinpage.runtime.regex import lazy_regex
 
+_KNOWN_TO_FORGES = lazy_regex(r"(?i)readme|contributing|code.of.conduct|security|changelog")
 _TRANSLATIONS_FOLDER = lazy_regex(r"(?i)\.github|docs?|i18n|l10n|lang\w*|locales?|readmes?|transl\w+")
-"""A README stays where the forge looks for it, and its translations are often put in such a folder below."""
+"""A file that forges know stays where they look for it, and its translations often go in such a folder."""
 
 
 class _NamedPage(NamedTuple):
@@ -74,6 +75,8 @@ def _find_original(survey: PageSurvey, plain: str) -> str | None:
     if plain in survey.paths:
         return plain
     folder, name = posixpath.split(plain)
+    if not _KNOWN_TO_FORGES.fullmatch(posixpath.splitext(name)[0]):
+        return None
     if not _TRANSLATIONS_FOLDER.fullmatch(posixpath.basename(folder)):
         return None
     return _find_original(survey, posixpath.join(posixpath.dirname(folder), name))
@@ -124,24 +127,27 @@ def _confirm_affixes(
     for affix, own_pages in pages_by_affix.items():
         plain_files = [page.plain for page in own_pages if page.plain in survey.paths]
         has_tagged_twins = any(len(page.files) > 1 for page in own_pages)
-        if not (plain_files or has_tagged_twins or _awaits_english(affix)):
+        awaits_english = _awaits_english(affix, own_pages[0])
+        if not (plain_files or has_tagged_twins or awaits_english):
             continue
         if not survey.confirms(affix, [page.files[affix] for page in own_pages]):
             continue
         untagged_twins = [path for path in plain_files if path not in taken]
         language = guess_untagged_language(survey, untagged_twins, [affix.language])
-        if language is None and not has_tagged_twins and _awaits_english(affix):
+        if language is None and not has_tagged_twins and awaits_english:
             language = ENGLISH
         untagged_languages[affix] = language
     return untagged_languages
 
 
-def _awaits_english(affix: LanguageAffix) -> bool:
-    """Tell whether a page with no twin is yet to be translated, as `setup.zh.md` is.
+def _awaits_english(affix: LanguageAffix, page: _NamedPage) -> bool:
+    """Tell whether a page with no twin is yet to be translated, as `setup.zh.md` and `README_zh.md` are.
 
     `setup-cn.md` may just be about China.
     """
-    return affix.language is CHINESE and affix.suffix.startswith(".")
+    if affix.language is not CHINESE or not affix.suffix:
+        return False
+    return affix.suffix.startswith(".") or posixpath.basename(page.plain).lower().startswith("readme.")
 
 
 def _add_to_scheme(schemes: list[_NamingScheme], page: _NamedPage, top_folder: str) -> None:
@@ -157,6 +163,8 @@ def _add_to_scheme(schemes: list[_NamingScheme], page: _NamedPage, top_folder: s
 
 
 def _fits_scheme(scheme: _NamingScheme, affixes: dict[Language, LanguageAffix], top_folder: str) -> bool:
+    if scheme.affixes.keys().isdisjoint(affixes):
+        return False
     joined = {*scheme.affixes.values(), *affixes.values()}
     has_one_affix_per_language = len(joined) == len(scheme.affixes | affixes)
     untagged_sides = [affix for affix in joined if not affix.tag]

@@ -85,4 +85,4 @@ def _codes_by_name() -> dict[str, str]:
     for code, facts in common_languages().items():
         codes[facts.name.lower()] = code
         codes[facts.own_name.lower()] = code
-    return codes | {"ch": "zh-CN", "中文": "zh-CN"}
+    return codes | {"ch": "zh-CN", "中文": "zh-CN", "br": "pt-BR"}

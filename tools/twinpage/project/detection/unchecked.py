@@ -27,7 +27,10 @@ def describe_other_formats(tree: Tree, encodings: Encodings) -> Iterator[str]:
     for ending in _OTHER_FORMATS:
         if twin_count := _count_twins(tree, encodings, paths_by_ending[ending]):
             yield f"{twin_count} {ending} files have twins and are not checked: {_REASON}"
-    if catalogs := [path for path in paths_by_ending[".po"] if _DOCS_CATALOG.fullmatch(path)]:
+    catalogs = paths_by_ending[".po"]
+    if "book.toml" not in tree.paths:  # Outside an mdBook, most catalogs translate a program.
+        catalogs = [path for path in catalogs if _DOCS_CATALOG.fullmatch(path)]
+    if catalogs:
         yield f"The translations in {count(len(catalogs), '.po file')} are not checked: {_REASON}"
 
 
