@@ -70,7 +70,8 @@ warnings. In a mirrored pair every finding is a warning."""
 
 FIDELITY = """\
 These rules compare the two texts. `twinpage accept PATH --waive RULE` excuses today's findings, each until
-its block changes. `translate` holds every answer to them, except {exceptions}."""
+its block changes. `translate` holds every answer to them, except {exceptions}.
+Each example shows a fault. Where it has two parts, the source comes first."""
 
 
 def pages() -> dict[str, str]:

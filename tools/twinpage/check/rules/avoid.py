@@ -31,7 +31,7 @@ from twinpage.project.avoided import avoided_words
 
 
 class AvoidKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     WORD = WEAK, "The translation uses a listed word."
 

@@ -52,7 +52,7 @@ _LONGEST_WORD = 80  # letters
 
 
 class IdentifierKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     SPELLING = STRONG, "A name has other letters or signs."
     CAPITALS = WEAK, "A name in camel case has other capitals.", "warning"

@@ -33,7 +33,7 @@ _MESSAGES = {
 
 
 class StaleKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     BEHIND = STRONG, "A record, or the branch that is judged, shows the change."
     SUSPECTED = WEAK, "Only history shows it, or the evidence leaves a doubt.", "warning"

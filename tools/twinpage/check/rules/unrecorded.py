@@ -22,7 +22,7 @@ from twinpage.project.pairs import record_path
 
 
 class UnrecordedKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     PAGE = STRONG, "A new generated page has no record."
     BLOCK = WEAK, "Both sides of a block changed since they were recorded."

@@ -4,7 +4,7 @@ from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
 class CodeKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     LINE = STRONG, "A line of a listing or a formula differs."
     SPAN = STRONG, "One code span surely took the place of another."
@@ -14,10 +14,7 @@ class CodeKinds(FindingKind):
     REGIONAL = WEAK, "Only one side sets its locale, or uses a site in its readers' part of the world."
     PATH = WEAK, "A tag names one file from another folder, or points the other way."
     PARTIAL = WEAK, "One span is a part of the other, or one tag or MDX import has only more than the other."
-    ELSEWHERE = (
-        WEAK,
-        "Only one side has a tag here, but it is plain HTML, or the other page has it elsewhere.",
-    )
+    ELSEWHERE = WEAK, "Only one side has a tag here, but it is plain HTML or stands elsewhere on the other."
     WORDS = WEAK, "Plain words, such as a header, a label or sample output, have other capitals or wording."
     FORMAT = STYLE, "Code differs only as a formatter would make it."
     ORDER = STYLE, "Flags or imports are in another order."

@@ -67,10 +67,10 @@ _MOST_LANDMARKS = 50  # of one block, that are looked for
 
 
 class LengthKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     CUT_SHORT = WEAK, "A block has under half of its predicted length."
-    UNEVEN = WEAK, "It is otherwise too short or too long.", "warning"
+    UNEVEN = WEAK, "A block is otherwise too short or too long.", "warning"
 
 
 @Rule("warning", waivable=True, judges_answers=True, kinds=LengthKinds)
@@ -105,8 +105,8 @@ def _choose_tolerance(shorter: Side, longer: Side, is_target_shorter: bool) -> _
     """Choose a stricter tolerance the more signs there are that the shorter side has lost something."""
     if _count_sentences(shorter) >= _count_sentences(longer):
         # Chinese joins with a comma what other languages make two sentences of.
-        clauses_count = is_target_shorter and not longer.language.spaced
-        if clauses_count and _count_clauses(shorter) < _count_clauses(longer):
+        may_join_sentences = is_target_shorter and not longer.language.spaced
+        if may_join_sentences and _count_clauses(shorter) < _count_clauses(longer):
             return _FEWER_CLAUSES
         return _SAME_SENTENCES
     kept = len(_list_landmarks(shorter))

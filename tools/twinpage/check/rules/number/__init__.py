@@ -39,7 +39,7 @@ _DIGIT = lazy_regex(r"\d")
 
 
 class NumberKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     CHANGED = STRONG, "Each side has a number that the other lacks."
     MISPAIRED = WEAK, "The two blocks stand beside a gap and share little, so they may be no pair."

@@ -37,7 +37,7 @@ _PARTS_OF_ANNOUNCEMENT = ("ranslat", "RANSLAT", "译")
 
 
 class RemarkKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     CHATTER = STRONG, "A machine surely speaks of its own work."
     POSSIBLE = WEAK, "A sentence may be such a remark.", "warning"

@@ -4,7 +4,7 @@ from twinpage.check.evidence import POOR, STRONG, STYLE, WEAK, FindingKind
 
 
 class StructureKinds(FindingKind):
-    """The kinds of finding that this rule reports."""
+    """The kinds of finding, each with its evidence and its sentence for the reference."""
 
     LOST = STRONG, "Only the source has a block."
     MOVED = STRONG, "The two sides have a section, a listing or a list item in different places."
@@ -13,7 +13,7 @@ class StructureKinds(FindingKind):
     SUMMARY = STRONG, "The `title` or `description` of the front matter is lost."
     ADDED = WEAK, "Only the translation has a block."
     DOUBTFUL = WEAK, "The pages match too loosely here to tell that this block is the one at fault."
-    SHIFTED = WEAK, "They have another block in different places."
+    SHIFTED = WEAK, "The two sides have any other block in different places."
     FRAME = WEAK, "Only one side has a box around the text, or an import of MDX."
     REPLACED = WEAK, "The two sides have blocks of different kinds in one place."
     LOCAL = WEAK, "The translation adds a plain paragraph, or a block speaks to one part of the world."
