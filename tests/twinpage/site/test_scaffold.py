@@ -83,4 +83,4 @@ def test_the_repository_comes_from_the_remote_without_its_credentials(repo, remo
     repo.git("remote", "add", "origin", remote)
     repo.git("switch", "-q", "-c", "topic")
     repository = find_repository(repo.project(), None)
-    assert (repository and repository.link("edit", "a b.md")) == edit
+    assert (repository and repository.make_link("edit", "a b.md")) == edit

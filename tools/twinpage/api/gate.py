@@ -34,7 +34,10 @@ def gate(root: PathLike, base: str | None = None, no_changelog: str | None = Non
     with use_project(root) as project:
         outcome = run_gate(project, project.branch(base), no_changelog)
     report = build_report(outcome.results)
-    steps = [Step(step.name, step.status, "\n".join((step.detail, *step.notes))) for step in outcome.steps]
+    steps = []
+    for step in outcome.steps:
+        detail = "\n".join([step.detail, *step.notes])
+        steps.append(Step(step.name, step.status, detail))
     return GateReport(
         pairs=report.pairs,
         findings=report.findings,

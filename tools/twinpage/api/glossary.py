@@ -28,9 +28,11 @@ def suggest_glossary(project: Project, pairs: Sequence[Pair], most: int) -> dict
         counterparts.setdefault(pair.languages, []).extend(_find_counterparts(project, pair))
     suggestions = {}
     for direction, texts in counterparts.items():
-        candidates = suggest_terms(list(dict.fromkeys(texts)))  # text that is repeated counts once
-        new = [candidate for candidate in candidates if not _is_listed(project, candidate.term, direction)]
-        suggestions[direction] = new[:most]
+        unlisted = []
+        for suggestion in suggest_terms(list(dict.fromkeys(texts))):  # text that is repeated counts once
+            if not _is_listed(project, suggestion.term, direction):
+                unlisted.append(suggestion)
+        suggestions[direction] = unlisted[:most]
     return suggestions
 
 

@@ -114,7 +114,9 @@ def use_engine(
             def open_home() -> Project:
                 return stack.enter_context(engine_home(place.git, place.base))
 
-            return run.translate(project, pairs, flags, options, ask, progress_bar, open_home)
+            return run.translate(
+                project, pairs, flags, options, ask=ask, progress_bar=progress_bar, engine_home=open_home
+            )
 
     return translate
 

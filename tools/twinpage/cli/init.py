@@ -142,7 +142,8 @@ def _describe_layouts(project: Project) -> Iterator[str]:
 
 def _describe_generators(project: Project) -> Iterator[str]:
     pair_counts = Counter(project.pages.generator_of(pair.source) for pair in project.pairs)
-    known = [generator for generator, _ in pair_counts.most_common(_MOST_LISTED) if not generator.is_guess]
+    commonest = pair_counts.most_common(_MOST_LISTED)
+    known = [generator for generator, _ in commonest if not generator.is_guess]
     for generator in known:
         origin = generator.settings.paths[0] if generator.settings.paths else "`generator`"
         yield f"Generator: {generator.title}, from {origin} ({count(pair_counts[generator], 'pair')})"

@@ -101,7 +101,7 @@ def command(
         verify_links(project, filled_packet)
         outcome = run.import_packet(project, pairs, filled_packet.read_bytes(), str(filled_packet), options)
     else:
-        outcome = run.translate(project, pairs, engine, options, ask_approval, progress_bar)
+        outcome = run.translate(project, pairs, engine, options, ask=ask_approval, progress_bar=progress_bar)
     _print_updates(outcome, project.root, dry_run)
     print_problems("warning", outcome.warnings)
     print_problems("warning" if export else "error", outcome.failures)

@@ -125,7 +125,8 @@ def _quote_for_yaml(text: str) -> str:
 
 
 def _has_home_page(project: Project, docs_folder: str, languages: tuple[Language, ...]) -> bool:
-    paths = [path for path in project.tree.paths if path.startswith(f"{docs_folder}/") and is_markdown(path)]
+    in_docs = [path for path in project.tree.paths if path.startswith(f"{docs_folder}/")]
+    paths = filter(is_markdown, in_docs)
     pages = group_into_pages(
         paths, project.pairs, docs_folder, languages, detect_language=lambda _: languages[0]
     )

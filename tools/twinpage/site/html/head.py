@@ -65,7 +65,11 @@ def list_partners(site: Site, page: SitePage, reader: Language) -> list[Language
     alignments = site.align_translations(page)
     if reader in alignments:
         return [alignments[reader].pair.source_language]
-    return [language for language in alignments if alignments[language].pair.source_language is reader]
+    translations = []
+    for language, alignment in alignments.items():
+        if alignment.pair.source_language is reader:
+            translations.append(language)
+    return translations
 
 
 def _pair_sections(

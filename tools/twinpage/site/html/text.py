@@ -86,5 +86,8 @@ def _load_emoji() -> dict[str, str]:
         if "unicode" in entry:
             code_points = entry.get("unicode_alt", entry["unicode"]).split("-")
             characters[name] = "".join(chr(int(code_point, 16)) for code_point in code_points)
-    aliases = {alias: characters[name] for alias, name in gemoji_db.aliases.items() if name in characters}
+    aliases = {}
+    for alias, name in gemoji_db.aliases.items():
+        if name in characters:
+            aliases[alias] = characters[name]
     return characters | aliases

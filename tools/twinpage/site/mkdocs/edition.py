@@ -85,7 +85,10 @@ class Edition:
 
     def generate_pages(self, status: SiteStatus) -> None:
         """Write the pages that have no file. They show the titles of the others, so they come last."""
-        pages = {key: file.page for key, file in self.files.items() if file.page and not file.site_page.files}
+        pages = {}
+        for key, file in self.files.items():
+            if file.page and not file.site_page.files:
+                pages[key] = file.page
         folders = {key: self._build_folder(key) for key in pages if key != STATUS}
         titles = {key: self.menu.choose_folder_title(folder) for key, folder in folders.items()}
         titles |= {HOME: self.config.site_name, STATUS: load_words(self.reader).status}

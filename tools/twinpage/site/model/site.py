@@ -260,4 +260,8 @@ class Site:
         # The source may itself be a translation.
         to_original = self._map_anchors_to_original(page, alignment.pair.source_language)
         to_source = translated_anchors((verdict.target, verdict.source) for verdict in alignment.verdicts)
-        return {anchor: to_original[source] for anchor, source in to_source.items() if source in to_original}
+        anchor_map = {}
+        for anchor, source_anchor in to_source.items():
+            if source_anchor in to_original:
+                anchor_map[anchor] = to_original[source_anchor]
+        return anchor_map
