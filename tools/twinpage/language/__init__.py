@@ -28,7 +28,17 @@ CHINESE: Language = get_instance(Chinese, tags.LanguageTag("zh", region="CN"))
 ENGLISH: Language = get_instance(English, tags.LanguageTag("en"))
 LANGUAGES = CHINESE, ENGLISH
 """The languages of a project that names no others."""
-_SLOW_MODULES = ("__init__", "chat", "chat_words", "cldr", "digits", "foreign", "identify", "numbers")
+_SLOW_MODULES = (
+    "__init__",
+    "chat",
+    "chat_words",
+    "cldr",
+    "digits",
+    "foreign",
+    "identify",
+    "number_words",
+    "numbers",
+)
 """The search for language classes skips these files, which define none and are slow to load."""
 _LONGEST_PATH_TAG = len("zh-Hant-TW")
 

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from twinpage.language import scripts
 from twinpage.language.common_words import find_word_list
-from twinpage.language.number_words import NumberWords
 from twinpage.language.tags import ALIASES, Facts, LanguageTag, common_languages, lineage, normalize_spelling
 from twinpage.language.units import TIME_READINGS, Reading, or_times, times
+
+if TYPE_CHECKING:
+    from twinpage.language.number_words import NumberWords
 
 _BETWEEN_LATIN_LETTERS = r"[ -~\n’«»¿¡—–]"
 _BETWEEN_OTHER_LETTERS = r"[ -@\n«»—–،\u200c]"  # no Latin letter, which would be part of a name
@@ -238,8 +240,9 @@ class Language:
         return self._number_words.read_values(words)
 
     @cached_property
-    def _number_words(self) -> NumberWords:
+    def _number_words(self) -> "NumberWords":
         from twinpage.language import cldr
+        from twinpage.language.number_words import NumberWords
 
         return NumberWords.parse(self.number_words, cldr.find_months(self.tag))
 
