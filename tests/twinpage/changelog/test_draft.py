@@ -69,6 +69,27 @@ def test_a_scope_alone_does_not_fold_a_fix_to_other_old_code(topic):
     assert texts(topic) == ["Add export (cli).", "Survive an empty password (cli)."]
 
 
+@pytest.mark.parametrize("subject", ["fix: typo", "fix lint errors", "fix: changes after review feedback"])
+def test_a_subject_that_says_nothing_by_itself_folds_into_any_entry(topic, subject):
+    edit(topic, "Add a code review mode", "old line 3", "new")
+    topic.commit(subject, {"src/other.py": "mended\n"})
+    assert texts(topic) == ["Add a code review mode."]
+
+
+def test_a_fix_in_a_features_scope_folds_if_it_shares_a_word_or_brings_only_new_files(topic):
+    edit(topic, "feat(cli): add export", "old line 3", "new")
+    topic.commit("fix(cli): close the file after an export", {"src/other.py": "mended\n"})
+    topic.commit("fix(cli): ship the template", {"src/template.py": "x\n"})
+    assert texts(topic) == ["Add export (cli)."]
+
+
+def test_a_closing_bracket_is_no_line_of_a_feature(topic):
+    edit(topic, "feat: add export", "old line 3\n", "old line 3\nexport {\n}\n")
+    edit(topic, "fix: close the socket", "}\nold line 4\n", "}\nold line 4\nclose\n")
+    edit(topic, "fix: end the statement", "}\nold line 4\n", "};\nmended\n")
+    assert texts(topic) == ["Add export.", "Close the socket.", "End the statement."]
+
+
 def test_sharing_a_test_file_or_a_readme_folds_nothing(topic):
     topic.commit("feat: add export", {"src/export.py": "x\n", "tests/test_all.py": "a\n", "README.md": "a\n"})
     topic.commit("fix: log in", {"src/other.py": "y\n", "tests/test_all.py": "b\n", "README.md": "b\n"})

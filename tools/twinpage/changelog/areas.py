@@ -27,7 +27,7 @@ _AREAS: dict[Area, str] = {
     """,
     "docs": r"""
         ^(docs?|documentation|examples?)/ | \.(md|mdx|markdown|rst|adoc)$
-        | ^(readme|licen[cs]e|notice|authors)(\.txt)?$
+        | ^(readme|licen[cs]e|notice|authors|changelog|changes|history|news)(\.txt)?$ | ^changelog\.d/
     """,
 }
 _PATTERNS = {area: lazy_regex(pattern, re.VERBOSE) for area, pattern in _AREAS.items()}

@@ -32,6 +32,8 @@ _MERGE_OR_FIXUP = lazy_regex(
     | merge\ (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b  # Merge branch 'main'
     | sync(?:ed)?\ (?:branch\ )?(?:with\ |from\ |to\ )?(?:the\ )?         # Sync with main
       (?:origin|upstream|main|master|changelog)\b
+    | merge\ \S+\ into\ \S+$                                              # Merge 1a2b3c into 4d5e6f
+    | (?:fix:\ )?(?:fix|resolve)\w*\ (?:merge|rebase)\ conflicts?\b       # Resolve merge conflicts
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -39,6 +41,12 @@ _FOLLOW_UP = lazy_regex(
     r"""
     wip\b.*
     | (?:address|apply)\w*\ (?:the\ )?(?:review|comments|feedback|suggestions?)\b.*  # address review comments
+    | .*\b(?: review(?:er)?s?'?\ (?:comments?|feedback|findings|suggestions)  # changes after review feedback
+            | code\ review | pr\ feedback )\b.*
+    | (?:(?:fix(?:e[sd])?|more|minor|small|a|the|some)\ )*                    # fix typo, minor tweaks
+      (?: typos? | lint(?:ing)? | tests? | ci | build | format(?:ting)? | clean\ ?up
+        | nits? | oops | tweaks? | fix(?:es)? | updates? )
+      (?:\ (?:errors?|warnings?|failures?))? \.?
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -132,10 +140,12 @@ def _choose_group(commit: Commit, subject: Subject, branch: str) -> _GroupChoice
     if scope == "internal" or (scope in _CHORE_SCOPES and not _adds_to_product(commit, subject)):
         return _GroupChoice(internal_work=scope)
 
-    # Users must hear of these two, even from a `build` or a `chore`.
+    # Users must hear of these, even from a `build` or a `chore`.
     if touches_product and subject.type not in ("test", "docs", "ci"):
         if scope == "security" or _SECURITY.search(subject.description):
             return _GroupChoice("Security")
+        if subject.type in INTERNAL_TYPES and group_of_verb(subject.description) == "Deprecated":
+            return _GroupChoice("Deprecated")
         if subject.type in INTERNAL_TYPES and _ENDS_SUPPORT.match(subject.description):
             return _GroupChoice("Removed")
     if subject.type in INTERNAL_TYPES:
@@ -174,7 +184,8 @@ def _choose_untyped_group(commit: Commit, description: str, branch: str) -> _Gro
 
 
 def _choose_role(subject: Subject, group: str | None) -> Role:
-    if is_feature(subject):
+    says_add = group == "Added" and group_of_verb(subject.description)  # even "Add a code review mode"
+    if is_feature(subject) or says_add:
         return "feature"
     if _FOLLOW_UP.fullmatch(subject.description):
         return "follow-up"

@@ -20,6 +20,7 @@ _BREAKING_MARK = lazy_regex(
     """,
     re.VERBOSE,
 )
+_QUOTED = lazy_regex(r'`[^`]*`|"[^"]*"|“[^“”]*”')
 _LATIN_WORD = lazy_regex("[A-Za-z]+")
 
 
@@ -52,11 +53,12 @@ AnyEntry = TypeVar("AnyEntry", bound=ChangelogEntry)
 
 
 def is_chinese(text: str) -> bool:
-    """Tell whether this is Chinese prose, and not English that names something Chinese."""
+    """Tell whether this is Chinese prose, and not English that quotes or names something Chinese."""
     if text.isascii():
         return False  # spares compiling the pattern for Chinese, which is slow
-    letters = len(re.findall(CHINESE.script, text))
-    return letters > 0 and letters >= len(_LATIN_WORD.findall(text))
+    prose = _QUOTED.sub("", text)
+    letters = len(re.findall(CHINESE.script, prose))
+    return letters > 0 and letters >= len(_LATIN_WORD.findall(prose))
 
 
 def parse_group(name: str) -> str | None:

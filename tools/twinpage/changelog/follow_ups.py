@@ -57,7 +57,7 @@ class _BranchFeatures:
     def __init__(self, read_blob: ReadBlob) -> None:
         self._read_blob = read_blob
         self._files: dict[str, _FileHistory] = defaultdict(_FileHistory)
-        self._scopes: set[str] = set()
+        self._topics_by_scope: dict[str, set[str]] = defaultdict(set)
         self._topics: set[str] = set()
         self._topic_pairs: set[tuple[str, str]] = set()
 
@@ -71,7 +71,7 @@ class _BranchFeatures:
         self._topics |= topics
         self._topic_pairs.update(_pair_up(topics))
         if feature.scope:
-            self._scopes.add(feature.scope)
+            self._topics_by_scope[feature.scope] |= topics
         for edit in _find_main_edits(feature):
             self._files[edit.path].feature_scopes.add(feature.scope)
             self._files[edit.path].unread_edits.append(edit)
@@ -93,12 +93,20 @@ class _BranchFeatures:
         if in_feature_code:
             return True
         # It changes other code, which a feature may need as well. That takes two signs.
-        shares_two_topics = not self._topic_pairs.isdisjoint(_pair_up(find_topics(repair.description)))
-        return shares_two_topics or (bool(in_feature_files) and self._is_named_by(repair))
+        topics = find_topics(repair.description) - find_topics(repair.scope or "")
+        shares_two_topics = not self._topic_pairs.isdisjoint(_pair_up(topics))
+        if shares_two_topics or (in_feature_files and self._is_named_by(repair)):
+            return True
+        if repair.scope not in self._topics_by_scope:
+            return False
+        touches_only_new_files = all(self._files[edit.path].is_new for edit in edits)
+        return touches_only_new_files or bool(topics & self._topics_by_scope[repair.scope])
 
     def _is_named_by(self, commit: ClassifiedCommit) -> bool:
         """Tell whether the commit's scope is a feature's scope, or a word of a feature's subject."""
-        return commit.scope in self._scopes or not self._topics.isdisjoint(find_topics(commit.scope or ""))
+        if commit.scope in self._topics_by_scope:
+            return True
+        return not self._topics.isdisjoint(find_topics(commit.scope or ""))
 
     def _edits_feature_code(self, edit: FileEdit, scope: str | None) -> bool:
         """Tell whether an edit is in a new file, rewrites a feature's lines, or adds lines among them."""
@@ -125,9 +133,9 @@ class _BranchFeatures:
         return file.feature_lines
 
     def _read_lines(self, blob: str | None) -> list[bytes]:
-        """Read the lines of a blob without their indentation, and leave out the blank ones."""
+        """Read the lines of a blob that say something: a lone bracket is no more a feature's than old code's."""
         data = self._read_blob(blob) if blob else None
-        lines = [line.strip() for line in (data or b"").splitlines()]
+        lines = [line.strip(b" \t{}()[];,") for line in (data or b"").splitlines()]
         return [line for line in lines if line]
 
 

@@ -40,7 +40,9 @@ def read_subject(line: str) -> Subject:
     if subject.type == "revert":
         return Subject(type="", scope=None, breaking=subject.breaking, description=plain)
     if subject.type in GROUP_BY_TYPE or subject.type in INTERNAL_TYPES:
-        return subject
+        return subject._replace(
+            description=_LEADING_EMOJI.sub("", subject.description) or subject.description
+        )
     if subject.type == "breaking":
         return subject._replace(type="", breaking=True)
     return subject._replace(type="", scope=subject.scope or subject.type)  # "parser: accept tabs"
