@@ -99,9 +99,8 @@ class BranchComparer:
             return PairChange(loaded, before)
         old_source = before.source if before else None
         old_target = before.target if before else None
-        touched = _find_changed_blocks(old_source, loaded.source) | _find_changed_blocks(
-            old_target, loaded.target
-        )
+        touched = _find_changed_blocks(old_source, loaded.source)
+        touched |= _find_changed_blocks(old_target, loaded.target)
         after = self._branch_comparer.judge(replace(loaded, touched=touched))
         is_new = is_copy or not (old_source and old_target)
         if pair.mode.owns_target and is_new and after.origin != "record":

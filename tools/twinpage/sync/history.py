@@ -83,10 +83,12 @@ class History:
         return self._find_last_readable(pair, recorded)
 
     def earlier_blocks(self, path: str, fingerprints: Iterable[str]) -> dict[str, Block]:
-        """Return the blocks of earlier versions of `path` that have these fingerprints, where any has."""
+        """Return the blocks of earlier versions of `path` that have these fingerprints, as far as found."""
         wanted = set(fingerprints)
         blocks: dict[str, Block] = {}
-        for blob in reversed(self.timeline.blobs(path) if wanted else []):
+        if not wanted:
+            return blocks
+        for blob in reversed(self.timeline.blobs(path)):
             try:
                 document = self._parse(blob, path)
             except Unreadable:
@@ -171,9 +173,10 @@ class History:
     def _decode_blob(self, blob: str, path: str) -> str | None:
         data = self._project.repository.content(blob)
         try:
-            return decode(data, self._project.encoding_of(path))[0]
+            text, _ = decode(data, self._project.encoding_of(path))
         except Unreadable:
             return None
+        return text
 
     def _parse_blob(self, blob: str, path: str) -> Document | None:
         """Parse a version of `path`. One that is no page tells nothing, so it counts as absent.
