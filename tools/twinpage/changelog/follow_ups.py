@@ -133,7 +133,7 @@ class _BranchFeatures:
         return file.feature_lines
 
     def _read_lines(self, blob: str | None) -> list[bytes]:
-        """Read the lines of a blob that say something: a lone bracket is no more a feature's than old code's."""
+        """Read the lines of a blob that say something: a lone bracket could be anyone's."""
         data = self._read_blob(blob) if blob else None
         lines = [line.strip(b" \t{}()[];,") for line in (data or b"").splitlines()]
         return [line for line in lines if line]
