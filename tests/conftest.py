@@ -32,7 +32,7 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
-    """CI installs every program, so there only the corpora, which it cannot fetch, may be missing."""
+    """With --no-skips, fail a test that skips. Only the corpora, which CI cannot fetch, may be missing."""
     report = yield
     excused = item.get_closest_marker("corpora") and "TWINPAGE_CORPORA" not in os.environ
     if report.skipped and item.config.getoption("--no-skips") and not excused:
@@ -43,32 +43,36 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session", autouse=True)
 def scratch_state(tmp_path_factory):
-    """A default Toolbox has a trash, which must not be that of the user who runs the tests."""
+    """Keep a default Toolbox's trash away from that of the user who runs the tests."""
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
-def program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    return found or pytest.skip(f"{names[0]} is not installed; .ci/run installs it")
+def find_program(*names):
+    """Return the path of the first of these programs that is installed, or skip the test."""
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    pytest.skip(f"{names[0]} is not installed; .ci/run installs it")
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    return program("chromium", "chromium-browser", "google-chrome")
+    return find_program("chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture(scope="session")
 def gitea_program():
-    return program("gitea")
+    return find_program("gitea")
 
 
 @pytest.fixture(scope="session")
 def act_program():
-    return program("act")
+    return find_program("act")
 
 
 @pytest.fixture(scope="session")
 def corpora():
+    """The folder that TWINPAGE_CORPORA names."""
     folder = os.environ.get("TWINPAGE_CORPORA")
     return Path(folder).resolve() if folder else pytest.skip("TWINPAGE_CORPORA is not set")
 
@@ -82,9 +86,11 @@ def nano(corpora, tmp_path):
 
 @pytest.fixture
 def repo(tmp_path):
+    """An empty git repository on the branch main."""
     return Repo.create(tmp_path / "repo")
 
 
 @pytest.fixture
 def extended(tmp_path):
+    """A copy of twinpage to which a test can add a file."""
     return Extended(tmp_path / "extended")

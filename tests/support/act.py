@@ -34,10 +34,15 @@ mkdir -p "$4/bin" && ln -s {twinpage} "$4/bin/twinpage" && ln -s "$(which true)"
 
 
 class Act:
-    """`url` is the forge's clone URL, with TOKEN where the job's token goes. `folder` may stand in for it."""
+    """Runs workflows against a forge.
+
+    `url` is the forge's clone URL, with TOKEN where the job's token goes. `folder` may stand in for it.
+    """
 
     def __init__(self, program, home, url, token, folder=""):
-        self._program, self._home, self.token = program, home, token
+        self._program = program
+        self._home = home
+        self.token = token
         self._forge = {"FORGE_URL": url, "FORGE_FOLDER": str(folder)}
         self.python = home / "bin" / "python"
         """Set it to a real one to have twinpage really installed."""
@@ -46,7 +51,7 @@ class Act:
         self.python.chmod(0o755)
 
     def run(self, workflow, event, payload, secrets=(), variables=()):
-        """The exit code and the log of one run."""
+        """Run a workflow for one event, and return the exit code and the log."""
         (self._home / "event.json").write_text(json.dumps(payload))
         command = [self._program, event, "-W", workflow, "-e", self._home / "event.json"]
         command += ["-P", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-"]
@@ -65,6 +70,7 @@ class Act:
         return done.returncode, done.stdout + done.stderr
 
     def _actions(self):
+        """Write a stand-in for each action that the workflows use, and return its folder by its name."""
         given = {
             "REF": "${{ inputs.ref }}",
             "DEPTH": "${{ inputs.fetch-depth }}",
@@ -96,7 +102,7 @@ class Act:
         return self._folder_with(name, yaml.safe_dump(action))
 
     def _our_action(self):
-        """Without the rest of the repository, which act would copy with its virtual environment."""
+        """Copy only action.yml, since act would copy the whole repository with its virtual environment."""
         return self._folder_with("twinpage", (ROOT / "action.yml").read_text())
 
     def _folder_with(self, name, action):

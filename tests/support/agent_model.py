@@ -43,10 +43,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b'{"error": {"message": "the script says no"}}')
             return
         reply = step if isinstance(step, Reply) else Reply(step[0], step[1:])
-        calls = [
-            (f"call{len(self.server.requests)}x{n}", name, json.dumps(arguments))
-            for n, (name, arguments) in enumerate(reply.calls)
-        ]
+        calls = []
+        for number, (name, arguments) in enumerate(reply.calls):
+            calls.append((f"call{len(self.server.requests)}x{number}", name, json.dumps(arguments)))
         self._begin(200, "text/event-stream")
         protocol = _anthropic if self.path.endswith("/messages") else _openai
         with suppress(ConnectionError):
@@ -68,11 +67,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _split(text, pieces=2):
+    """Cut a text into even pieces, leaving out empty ones."""
     parts = (text[len(text) * n // pieces : len(text) * (n + 1) // pieces] for n in range(pieces))
     return filter(None, parts)
 
 
 def _openai(reply, calls):
+    """Yield the reply as the chunks of Chat Completions."""
+
     def chunk(finish=None, **delta):
         return {
             "object": "chat.completion.chunk",
@@ -97,6 +99,7 @@ def _openai(reply, calls):
 
 
 def _anthropic(reply, calls):
+    """Yield the reply as the events of the Messages API."""
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
     yield {"type": "message_start", "message": message}
@@ -124,7 +127,8 @@ def _anthropic(reply, calls):
 def scripted_model(script=()):
     """Gives a server with its `url`, the `script` that is left, and the `requests` that it has had."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.script, server.requests = list(script), []
+        server.script = list(script)
+        server.requests = []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
@@ -146,7 +150,8 @@ def example(program, provider, script, folder):
     with scripted_model(script) as model:
         flags = ["--provider", provider, "--model", "m", "--base-url", model.url]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        command, env = [sys.executable, EXAMPLES / program, *flags], keyless_environment(folder)
+        command = [sys.executable, EXAMPLES / program, *flags]
+        env = keyless_environment(folder)
         with subprocess.Popen(command, cwd=folder, env=env, text=True, bufsize=1, **pipes) as process:
             watchdog = threading.Timer(300, process.kill)
             watchdog.start()

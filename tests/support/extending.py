@@ -11,6 +11,8 @@ from support.repo import Run
 
 
 class Extended:
+    """A copy of the twinpage package, which runs in a process of its own."""
+
     def __init__(self, folder):
         self.folder = folder
         shutil.copytree(Path(twinpage.__file__).parent, folder / "twinpage")

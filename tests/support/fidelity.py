@@ -15,6 +15,8 @@ ZH, EN = "docs/zh-CN/page.md", "docs/en/page.md"
 
 
 class Files(Tree):
+    """A tree of texts in memory, by path."""
+
     def __init__(self, files):
         self._files = files
 
@@ -27,55 +29,69 @@ class Files(Tree):
 
 
 def findings(name, chinese, english, *, to_chinese=False, files=None, glossary=None, mode="translated"):
-    """`name` is a rule, or None for all. In `files`, docs/zh-CN/x and docs/en/x are a pair."""
+    """Run the named rule, or all of them for None. In `files`, docs/zh-CN/x and docs/en/x are a pair."""
     files = {ZH: chinese, EN: english, **(files or {})}
 
-    def pair(path):
-        twin = path.replace("zh-CN", "en")
-        policy = MODES[mode]
-        return Pair(twin, path, policy, "docs", ENGLISH, CHINESE) if to_chinese else Pair(path, twin, policy)
+    def make_pair(chinese_path):
+        english_path = chinese_path.replace("zh-CN", "en")
+        if to_chinese:
+            return _make_pair(english_path, chinese_path, mode, ENGLISH, CHINESE)
+        return Pair(chinese_path, english_path, MODES[mode])
 
-    own = pair(ZH)
-    source, target = parse_text(files[own.source]), parse_text(files[own.target])
-    pages = PageIndex(Files(files), [pair(path) for path in files if "zh-CN" in path])
-    groups = align(source.blocks, target.blocks, own.languages)
-    return _run(name, Case(own, source, target, groups, pages, Config(glossary=glossary or {})))
+    pair = make_pair(ZH)
+    source = parse_text(files[pair.source])
+    target = parse_text(files[pair.target])
+    pages = PageIndex(Files(files), [make_pair(path) for path in files if "zh-CN" in path])
+    groups = align(source.blocks, target.blocks, pair.languages)
+    return _run(name, Case(pair, source, target, groups, pages, config=Config(glossary=glossary or {})))
 
 
 def severities(name, chinese, english, **options):
-    """What the rule says, which must not depend on which side is the source."""
-    forward, backward = (
-        [finding.severity for finding in findings(name, chinese, english, to_chinese=reverse, **options)]
-        for reverse in (False, True)
-    )
+    """Return the severities of the rule's findings, which must not depend on which side is the source."""
+    forward = [finding.severity for finding in findings(name, chinese, english, **options)]
+    backward = [finding.severity for finding in findings(name, chinese, english, to_chinese=True, **options)]
     assert forward == backward
     return forward
 
 
 def lines(found):
+    """Return the line of each finding in the target and in the source."""
     return [(finding.at.line, finding.related.line) for finding in found]
 
 
 def translated(name, english, other, tag, *, suffix=".md", files=None):
-    """What a rule, or all of them, say about an English page and its translation into any language."""
-    pair = Pair(
-        f"en/page{suffix}", f"{tag}/page{suffix}", MODES["translated"], "docs", ENGLISH, language_for(tag)
-    )
+    """Run a rule, or all of them, on an English page and its translation into any language."""
+    pair = _make_pair(f"en/page{suffix}", f"{tag}/page{suffix}", "translated", ENGLISH, language_for(tag))
     pages = PageIndex(Files({pair.source: english, pair.target: other, **(files or {})}), [pair])
-    source, target = pages.document(pair.source), pages.document(pair.target)
+    source = pages.document(pair.source)
+    target = pages.document(pair.target)
     return _run(name, Case(pair, source, target, align(source.blocks, target.blocks, pair.languages), pages))
 
 
 def generated(name, source, target, source_tag, target_tag, mode="generated"):
-    """What a rule says about a block and its translation in a generated page, as (severity, message)."""
-    languages = language_for(source_tag), language_for(target_tag)
-    pair = Pair("source.md", "target.md", MODES[mode], "docs", *languages)
+    """Run a rule on blocks and their generated translations. Return each finding's severity and message."""
+    pair = _make_pair("source.md", "target.md", mode, language_for(source_tag), language_for(target_tag))
     pages = PageIndex(Files({pair.source: source, pair.target: target}), [pair])
-    ours, theirs = pages.document(pair.source), pages.document(pair.target)
-    groups = [Group((one,), (other,)) for one, other in zip(ours.blocks, theirs.blocks, strict=True)]
-    return [(each.severity, each.message) for each in _run(name, Case(pair, ours, theirs, groups, pages))]
+    source_page = pages.document(pair.source)
+    target_page = pages.document(pair.target)
+    groups = []
+    for block, translation in zip(source_page.blocks, target_page.blocks, strict=True):
+        groups.append(Group((block,), (translation,)))
+    case = Case(pair, source_page, target_page, groups, pages)
+    return [(finding.severity, finding.message) for finding in _run(name, case)]
+
+
+def _make_pair(source, target, mode, source_language, target_language):
+    return Pair(
+        source, target, MODES[mode], "docs", source_language=source_language, target_language=target_language
+    )
 
 
 def _run(name, case):
-    rules = [all_rules()[name]] if name else [rule for rule in all_rules().values() if rule.reads == "texts"]
-    return [finding for rule in rules for finding in rule.findings(case, case.config)]
+    if name:
+        return list(all_rules()[name].findings(case, case.config))
+    found = []
+    for rule in all_rules().values():
+        if rule.reads == "texts":
+            found += rule.findings(case, case.config)
+    return found

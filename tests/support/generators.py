@@ -23,7 +23,7 @@ def run(*words, cwd, input=""):
 
 
 def build(generator, root, out):
-    """No generator is to stop at a dead link, since `BuiltSite` looks for them."""
+    """Build the site into `out`. No generator is to stop at a dead link, since `BuiltSite` looks for them."""
     if generator == "mkdocs":
         run(sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", out, cwd=root)
     elif generator == "hugo":
@@ -43,13 +43,19 @@ class Page(HTMLParser):
 
     def __init__(self, html):
         super().__init__()
-        self.ids, self.headings, self.links, self.texts = set(), [], [], {}
-        self._in_article, self._link, self._heading = False, None, None
+        self.ids = set()
+        self.headings = []  # The id of each heading.
+        self.links = []  # The text and the address of each link or image.
+        self.texts = {}  # The text of each heading, by its id.
+        self._in_article = False
+        self._link = None
+        self._heading = None
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        self._in_article |= tag == "main"
+        if tag == "main":
+            self._in_article = True
         self.ids.update(filter(None, (attrs.get("id"), attrs.get("name"))))
         if self._in_article and tag in ("h1", "h2", "h3"):
             self._heading = attrs.get("id", "")
@@ -60,7 +66,8 @@ class Page(HTMLParser):
             self._link = attrs["href"]
 
     def handle_endtag(self, tag):
-        self._in_article &= tag != "main"
+        if tag == "main":
+            self._in_article = False
         if tag in ("h1", "h2", "h3"):
             self._heading = None
 
@@ -73,6 +80,8 @@ class Page(HTMLParser):
 
 
 class BuiltSite:
+    """The files that a generator wrote, as a browser would reach them."""
+
     def __init__(self, folder):
         self.folder = Path(folder)
 
@@ -93,7 +102,8 @@ class BuiltSite:
         parts = urlsplit(url)
         if parts.scheme == "data":  # a small image is put into the page
             return "inline", ""
-        file, fragment = self.file_at(parts.path), unquote(parts.fragment)
+        file = self.file_at(parts.path)
+        fragment = unquote(parts.fragment)
         if file is None or (fragment and fragment not in self.page(parts.path).ids):
             return None
         heading = self.page(parts.path).texts.get(fragment, "") if fragment else ""

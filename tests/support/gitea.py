@@ -62,8 +62,12 @@ LEVEL = Warn
 
 
 class Server:
+    """A running Gitea, with a token for each of its three users."""
+
     def __init__(self, url, tokens):
-        self.url, self.tokens, self.token = url, tokens, tokens[OWNER]
+        self.url = url
+        self.tokens = tokens
+        self.token = tokens[OWNER]
         headers = {"Authorization": f"token {self.token}"}
         self.api = httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=120, trust_env=False)
         self._numbers = itertools.count(1)
@@ -174,7 +178,8 @@ class Runner:
     """Takes one repository's jobs from Gitea Actions as a runner would. A test then runs them."""
 
     def __init__(self, hosted):
-        self._url, self._headers = f"{hosted.server.url}/api/actions/runner.v1.RunnerService", {}
+        self._url = f"{hosted.server.url}/api/actions/runner.v1.RunnerService"
+        self._headers = {}
         token = hosted.call("POST", "/actions/runners/registration-token")["token"]
         runner = self._call("Register", name="test", token=token, labels=["ubuntu-latest"])["runner"]
         self._headers = {"x-runner-uuid": runner["uuid"], "x-runner-token": runner["token"]}
@@ -184,14 +189,13 @@ class Runner:
 
         Name the `commit` after several pushes: Gitea cancels an earlier one's job, which ends its token.
         """
-        found = []
 
         def fetch():
-            found[:] = [self._call("FetchTask").get("task", {}).get("context", {})]
-            return found[0].get("workflow") == workflow and commit in (None, found[0]["sha"])
+            context = self._call("FetchTask").get("task", {}).get("context", {})
+            is_wanted = context.get("workflow") == workflow and commit in (None, context["sha"])
+            return context if is_wanted else None
 
-        wait_for(fetch)
-        return found[0]
+        return wait_for(fetch)
 
     def _call(self, name, /, **body):
         response = httpx.post(
@@ -202,19 +206,24 @@ class Runner:
 
 
 def wait_for(condition, seconds=120):
+    """Wait until the condition gives a true value, and return that."""
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (value := condition()):
         assert time.monotonic() < deadline, "Gitea took too long"
         time.sleep(0.1)
+    return value
 
 
 @contextlib.contextmanager
 def running(program):
+    """Start Gitea in a scratch folder, give its Server, and kill it afterwards."""
     # Gitea refuses to run as root, and `nobody` may be shut out of pytest's folders and the program's.
-    account = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
-    identity = (
-        {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []} if os.geteuid() == 0 else {}
-    )
+    if os.geteuid() == 0:
+        account = pwd.getpwnam("nobody")
+        identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+    else:
+        account = pwd.getpwuid(os.geteuid())
+        identity = {}
     with tempfile.TemporaryDirectory(prefix="gitea-", ignore_cleanup_errors=True) as folder:
         home = Path(folder)
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -234,7 +243,9 @@ def running(program):
             user = ["--username", name, "--email", f"{name}@example.com", "--password", secrets.token_hex()]
             flags = ["--must-change-password=false", "--access-token", "--access-token-scopes"]
             # The contributor lacks the scope that tells whose token it is, which `land` does not ask for.
-            scopes = "write:repository,write:issue" + ",write:user" * (name == OWNER)
+            scopes = "write:repository,write:issue"
+            if name == OWNER:
+                scopes += ",write:user"
             created = run([*command, "admin", "user", "create", *user, *flags, scopes]).stdout
             tokens[name] = next(line for line in created.splitlines() if "Access token" in line).split()[-1]
         with (home / "log.txt").open("w") as log:

@@ -21,30 +21,46 @@ _USERS = {
     f"token {WORKFLOWS_TOKEN}": "github-actions[bot]",
 }
 _METHODS = {"merge": "allow_merge_commit", "squash": "allow_squash_merge", "rebase": "allow_rebase_merge"}
+_OBJECTION = 400, {"message": "the stand-in objects"}, {}
 
 
 class StandIn:
-    """Each public method named like an operation's id answers that operation.
+    """GitHub for one repository, `octo/docs`, and for its fork.
 
-    The methods from `fork` to `set_status` are those of `support.gitea.Hosted` too.
+    A method that is named after an operation's id answers that operation: `pulls_get` for "pulls/get". The
+    methods from `fork` to `set_status` are those of `support.gitea.Hosted` too, so one test runs on both.
     """
 
     token_variable, contributors_token = "GH_ENTERPRISE_TOKEN", CONTRIBUTORS_TOKEN
 
     def __init__(self, description, folder):
         self.description = description
-        self.bare, self.forked = Repo.create(folder, "--bare"), Repo(folder.with_name("fork.git"))
-        self.pulls, self.releases, self.rules, self._comments = [], [], [], []
-        self.check_runs, self.workflow_runs, self.statuses, self.reviews = {}, {}, {}, {}
-        self.requests, self.violations = [], []
+        self.bare = Repo.create(folder, "--bare")
+        self.forked = Repo(folder.with_name("fork.git"))
+        self.pulls = []
+        self.releases = []
+        self.rules = []
+        self._comments = []
+        self.reviews = {}
+        """By the number of the pull request. The next three are by commit."""
+        self.check_runs = {}
+        self.workflow_runs = {}
+        self.statuses = {}
+        self.requests = []
+        """The operation's id and the body of each request so far."""
+        self.violations = []
+        """Requests and replies that went against the description."""
         self.scripted = {}
         """For an operation's id, replies (status, body, headers) to give before the real one."""
         self.after = {}
         """For an operation's id, something to do once, between serving it and replying."""
         self.forbidden = set()
         """The operations that the token may not use."""
-        self.owner, self.can_push, self.methods = "octo", True, tuple(_METHODS)
-        self.latest_release, self.actions_may_open_pulls = None, True
+        self.owner = "octo"
+        self.can_push = True
+        self.methods = tuple(_METHODS)
+        self.latest_release = None
+        self.actions_may_open_pulls = True
         self.protection = None
         """The classic protection of main."""
         self.server = HTTPServer(("127.0.0.1", 0), functools.partial(_Handler, self))
@@ -57,6 +73,7 @@ class StandIn:
         return self
 
     def fork(self, folder):
+        """Fork the repository, and return the contributor's clone of the fork."""
         self.bare.git("clone", "-q", "--bare", ".", str(self.forked.root))
         copy = 'while read old new ref; do git push -q "%s" "+$new:refs/forked/${ref#refs/heads/}"; done'
         hook(self.forked.root, "post-receive", copy % self.bare.root)
@@ -79,6 +96,7 @@ class StandIn:
         return number
 
     def give_leave(self, number, leave=True):
+        """Allow or forbid maintainers to push to a pull request's branch."""
         self.pulls[number - 1]["maintainer_can_modify"] = leave
 
     def pull(self, number):
@@ -123,16 +141,19 @@ class StandIn:
         self.check_runs.setdefault(commit, []).extend(check_runs)
 
     def count(self, operation):
+        """Count the requests so far for an operation."""
         return sum(name == operation for name, _ in self.requests)
 
     def serve(self, method, target, headers, body):
+        """Check a request against the description, and return the reply's status, body and headers."""
         url = urlsplit(target)
         query = dict(parse_qsl(url.query))
         operation, names = self.description.find(method, url.path.removeprefix("/api/v3"))
         self.description.check_request(operation, query, body)
         name = operation["operationId"]
         self.requests.append((name, body))
-        self._user, self._asked_owner = _USERS.get(headers["Authorization"]), names[:1]
+        self._user = _USERS.get(headers["Authorization"])
+        self._asks_for_fork = names[:1] == ("contributor",)  # The path starts with the owner and the name.
         if self._user is None:
             return 401, {"message": "Bad credentials"}, {}
         if name in self.forbidden:
@@ -167,7 +188,7 @@ class StandIn:
         return 200, comment
 
     def repos_get(self):
-        is_fork = self._asked_owner == ("contributor",)
+        is_fork = self._asks_for_fork
         may_push = is_fork if self._user == "contributor" else self.can_push
         reply = {field: method in self.methods for method, field in _METHODS.items()}
         reply |= {"full_name": f"{self.owner}/docs", "archived": False}
@@ -176,11 +197,12 @@ class StandIn:
         return 200, reply | {"permissions": {"admin": False, "pull": True, "push": may_push}}
 
     def pulls_list(self, state, per_page, page, head=None, sort=None, direction=None):
-        found = [
-            pull
-            for pull in reversed(self.pulls if self._asked_owner != ("contributor",) else [])
-            if pull["state"] == state and head in (None, f"{self._owner_of(pull)}:{pull['branch']}")
-        ]
+        if self._asks_for_fork:
+            return 200, []
+        found = []
+        for pull in reversed(self.pulls):
+            if pull["state"] == state and head in (None, f"{self._owner_of(pull)}:{pull['branch']}"):
+                found.append(pull)
         return 200, [self._pull(pull) for pull in _page(found, per_page, page)]
 
     def pulls_create(self, head, base, title, body):
@@ -188,7 +210,7 @@ class StandIn:
             return 403, {"message": "GitHub Actions is not permitted to create or approve pull requests."}
         owner, _, branch = head.rpartition(":")
         pull = {"number": len(self.pulls) + 1, "state": "open", "branch": branch, "fork": bool(owner)}
-        if any(all(old[key] == pull[key] for key in ("state", "branch", "fork")) for old in self.pulls):
+        if any(_is_same_proposal(old, pull) for old in self.pulls):
             error = {"code": "custom", "message": "A pull request already exists"}
             return 422, {"message": "Validation Failed", "errors": [error]}
         pull |= {"title": title, "body": body, "draft": False, "user": {"login": self._user}}
@@ -235,12 +257,8 @@ class StandIn:
         return 200, {"total_count": len(runs), "workflow_runs": _page(runs, per_page, page)}
 
     def actions_list_jobs_for_workflow_run(self, run_id, per_page, page):
-        [(commit, suite)] = [
-            (commit, {"id": run["check_suite_id"]})
-            for commit, runs in self.workflow_runs.items()
-            for run in runs
-            if run["id"] == int(run_id)
-        ]
+        commit, run = self._find_run(int(run_id))
+        suite = {"id": run["check_suite_id"]}
         jobs = [job for job in self.check_runs.get(commit, []) if job["check_suite"] == suite]
         return 200, {"total_count": len(jobs), "jobs": _page(jobs, per_page, page)}
 
@@ -268,10 +286,10 @@ class StandIn:
         return 200, self.rules
 
     def repos_get_release_by_tag(self, tag):
-        found = [
-            release for release in self.releases if release["tag_name"] == tag and not release.get("draft")
-        ]
-        return (200, found[0]) if found else (404, {"message": "Not Found"})
+        for release in self.releases:
+            if release["tag_name"] == tag and not release.get("draft"):
+                return 200, release
+        return 404, {"message": "Not Found"}
 
     def repos_list_releases(self, per_page):
         return 200, _page(self.releases[::-1], per_page, 1)
@@ -292,6 +310,13 @@ class StandIn:
         for name, bare in (("octo", self.bare), ("contributor", self.forked)):
             repo.git("config", f"url.{bare.root}.insteadOf", f"{self.url}/{name}/docs.git")
 
+    def _find_run(self, run_id):
+        matches = []
+        for commit, runs in self.workflow_runs.items():
+            matches += [(commit, run) for run in runs if run["id"] == run_id]
+        [match] = matches
+        return match
+
     def _owner_of(self, pull):
         return "contributor" if pull["fork"] else self.owner
 
@@ -299,6 +324,7 @@ class StandIn:
         return f"refs/{'forked' if pull['fork'] else 'heads'}/{pull['branch']}"
 
     def _pull(self, pull):
+        """Return a pull request as the API shows it."""
         head = pull.get("sha") or self.bare.git("rev-parse", f"refs/pull/{pull['number']}/head")
         origin = {"id": 2 if pull["fork"] else 1, "full_name": f"{self._owner_of(pull)}/docs"}
         shown = {key: value for key, value in pull.items() if key not in ("branch", "into", "sha", "fork")}
@@ -310,17 +336,22 @@ class StandIn:
         }
 
     def _state(self, pull, head):
-        """The token is an administrator's, so `pulls_merge` pays no heed to this."""
+        """Work out `mergeable_state`. The token is an administrator's, so `pulls_merge` ignores it."""
         if not self.protection:
             return "clean"
         checks, reviews = self.protection.values()
         if checks["strict"] and self.bare.git("rev-list", f"{head}..{pull['into']}"):
             return "behind"
-        passed = {each["context"] for each in self.statuses.get(head, []) if each["state"] == "success"}
-        passed |= {
-            each["name"] for each in self.check_runs.get(head, []) if each.get("conclusion") == "success"
-        }
-        verdicts = {each["user"]["login"]: each["state"] for each in self.reviews.get(pull["number"], [])}
+        passed = set()
+        for status in self.statuses.get(head, []):
+            if status["state"] == "success":
+                passed.add(status["context"])
+        for run in self.check_runs.get(head, []):
+            if run.get("conclusion") == "success":
+                passed.add(run["name"])
+        verdicts = {}  # The latest of each reviewer.
+        for review in self.reviews.get(pull["number"], []):
+            verdicts[review["user"]["login"]] = review["state"]
         is_approved = list(verdicts.values()).count("APPROVED") >= reviews["required_approving_review_count"]
         return "clean" if is_approved and passed >= set(checks["contexts"]) else "blocked"
 
@@ -328,16 +359,23 @@ class StandIn:
 def workflow_run(
     number, jobs, *, event="pull_request", ref="topic", workflow=1, path="ci.yml", conclusion="success"
 ):
-    """A run and its check runs. `jobs` gives each name's conclusion; None is still under way."""
+    """Return a run and its check runs. `jobs` gives each name's conclusion; None is still under way."""
 
     def state(conclusion):
         return {"status": "completed" if conclusion else "in_progress", "conclusion": conclusion}
 
     run = {"id": number, "check_suite_id": number, "workflow_id": workflow, "event": event, "path": path}
-    return run | state(conclusion) | {"name": path, "head_branch": ref}, [
-        {"id": number * 10 + place, "name": name, "check_suite": {"id": number}} | state(result)
-        for place, (name, result) in enumerate(jobs.items())
-    ]
+    run |= state(conclusion) | {"name": path, "head_branch": ref}
+    check_runs = []
+    for place, (name, result) in enumerate(jobs.items()):
+        check_runs.append(
+            {"id": number * 10 + place, "name": name, "check_suite": {"id": number}} | state(result)
+        )
+    return run, check_runs
+
+
+def _is_same_proposal(old, new):
+    return all(old[key] == new[key] for key in ("state", "branch", "fork"))
 
 
 def _page(items, per_page, page):
@@ -360,7 +398,7 @@ class _Handler(BaseHTTPRequestHandler):
             return  # A test is losing the reply on purpose.
         except Exception as error:
             self.stand_in.violations.append(f"{self.command} {self.path}: {error!r}")
-            status, reply, headers = 400, {"message": "the stand-in objects"}, {}
+            status, reply, headers = _OBJECTION
         content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
         self.send_response(status)
         for name, value in {"Content-Length": len(content), **headers}.items():
@@ -375,6 +413,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def lose_the_reply():
+    """Drop the connection. Put this in `StandIn.after`, so that the work is done but not confirmed."""
     raise ConnectionAbortedError
 
 

@@ -60,6 +60,7 @@ def start(repo, settings=""):
 
 
 def feature(repo, name="topic"):
+    """Switch to a new branch with one `feat` commit."""
     repo.git("switch", "-qc", name)
     repo.commit("feat: add retries\n\nNetworks fail.\n\nCloses #7", {"src/app.py": "retries = 3\n"})
     return repo
@@ -67,20 +68,25 @@ def feature(repo, name="topic"):
 
 def as_contributor(repo):
     """Have someone else write this clone's commits. The environment names the usual author."""
-    git = repo.git
-    author = "--author=Contributor <contributor@example.com>"
-    repo.git = lambda *args, **options: git(*args, *[author] * (args[0] == "commit"), **options)
+    plain_git = repo.git
+
+    def git(*args, **options):
+        if args[0] == "commit":
+            args = (*args, "--author=Contributor <contributor@example.com>")
+        return plain_git(*args, **options)
+
+    repo.git = git
     return repo
 
 
 def engine(repo, answers=ANSWERS):
-    """Options for an engine that looks its answers up, and the file in which it notes each call."""
+    """Return the options for an engine that looks its answers up, and the file where it notes each call."""
     calls = repo.root.parent / "calls"
     return ("--command", shlex.join([sys.executable, "-c", _ENGINE, json.dumps(answers), str(calls)])), calls
 
 
 def run(repo, *args, code):
-    """The JSON report of a command that must exit with `code`, with its steps by name."""
+    """Run a command that must exit with `code`, and return its JSON report, with its steps by name."""
     done = repo.twinpage(*args, "--format", "json")
     assert done.code == code, done.out + done.err
     report = done.json
@@ -89,6 +95,7 @@ def run(repo, *args, code):
 
 
 def gate(repo, *args):
+    """Run a command up to its request for confirmation, and return the token."""
     return run(repo, *args, code=3)["token"]
 
 
@@ -112,6 +119,7 @@ def elsewhere(repo, branch, remote=None):
 
 
 def hook(folder, name, script):
+    """Install a git hook in this git directory."""
     file = folder / "hooks" / name
     file.parent.mkdir(exist_ok=True)
     file.write_text(f"#!/bin/sh\n{script}\n")
@@ -138,7 +146,7 @@ def killed_after(repo, owner, name, *args):
 
 
 def on_a_terminal(repo, command, answer, meanwhile=lambda: None, prompt=b"to stop: "):
-    """The exit code and the screen of a command whose prompt gets `answer`."""
+    """Run a command on a terminal and answer its prompt. Return the exit code and the screen."""
     ours, theirs = pty.openpty()
     program = [sys.executable, "-c", "from twinpage.cli import main; main()", command]
     process = subprocess.Popen(program, cwd=repo.root, stdin=theirs, stdout=theirs, stderr=theirs)

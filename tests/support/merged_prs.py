@@ -16,6 +16,8 @@ JUDGEMENT_CALLS = {7, 8, 10, 17}
 
 @dataclass
 class Redraft:
+    """The entries that a pull request's author wrote, and those that twinpage drafts for it."""
+
     number: int
     written: list
     draft: EntryDraft
@@ -23,16 +25,20 @@ class Redraft:
     @property
     def groups(self):
         """The first group as written, and as drafted."""
-        return tuple(
-            entries[0].group if entries else "none" for entries in (self.written, self.draft.entries)
-        )
+        return _find_first_group(self.written), _find_first_group(self.draft.entries)
 
     @property
     def agrees(self):
         return self.groups[0] == self.groups[1]
 
 
+def _find_first_group(entries):
+    return entries[0].group if entries else "none"
+
+
 class WithOldChangelog(Tree):
+    """The files of the project `after`, with the changelog of the project `before`."""
+
     def __init__(self, before, after):
         self._trees = dict.fromkeys(after.tree.paths, after.tree)
         for file in Changelog(after).files:
@@ -48,12 +54,17 @@ class WithOldChangelog(Tree):
 
 
 def redraft(project):
+    """Yield a Redraft for each merge on the main line that names a pull request, oldest first."""
     git = project.repository
     for line in git.run("log", "--first-parent", "--merges", "--reverse", "--format=%P %s").splitlines():
         base, head, subject = line.split(" ", 2)
         if number := re.search(r"#(\d+)", subject):
             fork = git.run("merge-base", base, head)
-            before, after = project.at(fork), project.at(head)
+            before = project.at(fork)
+            after = project.at(head)
             blind = replace(after, tree=WithOldChangelog(before, after))
-            result = draft_entries(blind, Branch("topic", "main", "main", base, head, fork, head))
+            branch = Branch(
+                name="topic", base="main", base_name="main", base_commit=base, head=head, fork=fork, tip=head
+            )
+            result = draft_entries(blind, branch)
             yield Redraft(int(number[1]), sort_by_group(find_added_entries(before, after)), result)

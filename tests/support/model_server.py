@@ -19,6 +19,8 @@ Entries = list[dict[str, str]]
 
 @dataclass(frozen=True)
 class Request:
+    """A request that the server has had."""
+
     path: str
     headers: dict[str, str]
     body: dict[str, Any]
@@ -35,6 +37,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Response:
+    """What the server is to send, and how it is to misbehave in sending it."""
+
     text: str = ""
     """What the model says; with `raw`, the whole HTTP body."""
     truncated: bool = False
@@ -96,7 +100,7 @@ def slow(seconds: float) -> Step:
 
 def rewritten(change: Callable[[str], str]) -> Step:
     """A well-formed reply, with each translation changed."""
-    return lambda entries: good([{**e, "translation": change(e["translation"])} for e in entries])
+    return lambda entries: good([{**entry, "translation": change(entry["translation"])} for entry in entries])
 
 
 hang = slow(3600)
@@ -136,6 +140,8 @@ def unknown_id(entries: Entries) -> Response:
 
 
 class ModelServer:
+    """A model that translates by a table or a function. Use it in a `with` block."""
+
     def __init__(
         self,
         translate: Mapping[str, str] | Callable[[str], str],
@@ -177,9 +183,10 @@ class ModelServer:
             step = self.script.pop(0) if self.script else self.then
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
-        response = step(
-            [{"id": s["id"], "translation": self.translate(s["source"])} for s in request.segments]
-        )
+        entries = []
+        for segment in request.segments:
+            entries.append({"id": segment["id"], "translation": self.translate(segment["source"])})
+        response = step(entries)
         if self.window:
             tokens = sum(len(message["content"]) for message in request.body["messages"]) // 2
             cut = Response("What would you like me to do with this?", prompt_tokens=self.window // 2 + 2)

@@ -24,6 +24,8 @@ def _load():
 
 
 class Description:
+    """An OpenAPI description, by which requests are routed and validated."""
+
     def __init__(self, document):
         self._document = document
         self._expanded = {}
@@ -33,23 +35,21 @@ class Description:
         self._routes = [(re.sub(r"\{[^}]+\}", "([^/]+)", path), path) for path in paths]
 
     def find(self, method, path):
-        """The operation that a request is for, and the values in its path."""
+        """Return the operation that a request is for, and the values in its path."""
         for pattern, template in self._routes:
             operation = self._document["paths"][template].get(method.lower())
-            if (
-                operation
-                and template.count("/") == path.count("/")
-                and (match := re.fullmatch(pattern, path))
-            ):
+            match = re.fullmatch(pattern, path)
+            if operation and match and template.count("/") == path.count("/"):
                 return operation, match.groups()
         raise AssertionError(f"GitHub has no {method} {path}")
 
     def check_request(self, operation, query, body):
-        """Stricter than GitHub, which ignores a field that it does not know."""
+        """Validate a request. This is stricter than GitHub, which ignores a field that it does not know."""
         parameters = self._expand(operation.get("parameters", []))
-        known = {
-            parameter["name"]: parameter["schema"] for parameter in parameters if parameter["in"] == "query"
-        }
+        known = {}
+        for parameter in parameters:
+            if parameter["in"] == "query":
+                known[parameter["name"]] = parameter["schema"]
         for name, value in query.items():
             assert name in known, f"no query parameter {name}"
             Draft4Validator(known[name]).validate(int(value) if known[name]["type"] == "integer" else value)
@@ -58,7 +58,7 @@ class Description:
             Draft4Validator(schema.get("or-null", schema) | {"additionalProperties": False}).validate(body)
 
     def complete_reply(self, operation, status, reply):
-        """`reply` with dummy values for the required fields that it leaves out, validated."""
+        """Give the reply dummy values for the required fields that it leaves out, and validate it."""
         response = self._expand(operation["responses"][str(status)])
         schema = response["content"]["application/json"]["schema"]
         reply = _complete(schema, reply)
@@ -88,6 +88,7 @@ _ABSENT = object()
 
 
 def _complete(schema, value=_ABSENT):
+    """Return the value with its required fields filled in, or a dummy if it is absent."""
     if "or-null" in schema:
         return None if value in (None, _ABSENT) else _complete(schema["or-null"], value)
     if "oneOf" in schema and "discriminator" in schema:  # The first kind of user is the one signed in.

@@ -11,6 +11,8 @@ from click.testing import CliRunner
 
 @dataclass
 class Run:
+    """The exit code and the output of a command."""
+
     code: int
     out: str
     err: str
@@ -21,6 +23,8 @@ class Run:
 
 
 class Repo:
+    """A git repository on disk. Paths are relative to its root."""
+
     def __init__(self, root):
         self.root = Path(root)
 
@@ -45,6 +49,7 @@ class Repo:
         return (self.root / path).read_bytes().decode()
 
     def replace(self, path, old, new):
+        """Replace the first `old` in a file, which must have one."""
         text = self.read(path)
         assert old in text
         self.write(path, text.replace(old, new, 1))
@@ -62,9 +67,12 @@ class Repo:
         return Repo(destination)
 
     def files(self):
-        """Every file outside the git directory, to show that a command changed nothing."""
-        found = (path for path in self.root.rglob("*") if path.is_file())
-        return {path: path.read_bytes() for path in found if ".git" not in path.relative_to(self.root).parts}
+        """Read every file outside the git directory, to show that a command changed nothing."""
+        contents = {}
+        for path in self.root.rglob("*"):
+            if path.is_file() and ".git" not in path.relative_to(self.root).parts:
+                contents[path] = path.read_bytes()
+        return contents
 
     def twinpage(self, *args, input=None, env=None, cwd="."):
         """Run the command line in this process. An exception that escapes it fails the test."""
@@ -77,6 +85,7 @@ class Repo:
         return Run(result.exit_code, result.stdout, result.stderr)
 
     def findings(self, *args):
+        """Run `check`, and return its findings as in its JSON."""
         return self.twinpage("check", "--format", "json", *args).json["findings"]
 
     def project(self):

@@ -59,6 +59,7 @@ def render(text, *marks, path="a.md", tree=None, **extensions):
 
 
 def shown(html):
+    """Return the text that a reader sees of this HTML."""
     return " ".join(unescape(re.sub("<[^<>]*>", "", html)).split())
 
 
@@ -75,6 +76,7 @@ def device(width):
 
 
 def fits(page):
+    """Say whether the page fits its window without scrolling sideways."""
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
@@ -98,11 +100,14 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         if self._open is not None and data.strip():
-            self.links[data.strip()], self._open = self._open.get("href"), None
+            self.links[data.strip()] = self._open.get("href")
+            self._open = None
 
 
 @dataclass
 class Built:
+    """A built site and the build's warnings. Index it by a page's address."""
+
     folder: Path
     warnings: list[str]
 
@@ -161,6 +166,7 @@ def served(folder, path="/project/"):
 
 @contextlib.contextmanager
 def launched(program):
+    """Give a browser that runs this Chromium."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -179,10 +185,14 @@ class Reader:
 
     def __post_init__(self):
         self.context.route(re.compile(f"^(?!{re.escape(self.top)})"), self._block)
-        self.context.on("response", lambda reply: reply.status < 400 or self.trouble.append(reply.url))
+        self.context.on("response", self._note_failure)
         self.context.set_default_timeout(15_000)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.trouble.append(str(error)))
+
+    def _note_failure(self, reply):
+        if reply.status >= 400:
+            self.trouble.append(reply.url)
 
     def _block(self, route):
         self.trouble.append(route.request.url)
@@ -197,7 +207,8 @@ class Reader:
         page = self.page
         if not page.locator("#__search").is_checked() and page.viewport_size["width"] < 960:
             page.locator(".md-header__button[for=__search]").click()
-        box, count = page.locator(".md-search__input"), page.locator(".md-search-result__meta")
+        box = page.locator(".md-search__input")
+        count = page.locator(".md-search-result__meta")
         box.fill("")
         page.wait_for_function(_PROMPTS, arg=True)
         box.fill(query)

@@ -67,7 +67,8 @@ def _long(title, section, line, extra=""):
     parts = [f"# {title}"]
     for number in range(1, 7):
         parts += [f"## {section} {number}", *(f"{line} {number}{place}." for place in range(8))]
-        parts += [f"{line} 9[^n].", extra] * (number == 4)
+        if number == 4:
+            parts += [f"{line} 9[^n].", extra]
     return "\n\n".join([*parts, f"[^n]: {line} 99.\n"])
 
 

@@ -39,14 +39,17 @@ class Team:
         self.maintainer.git("push", "-q")
 
     def review(self, path, old, new):
+        """Edit a file on the standing branch, as a reviewer would."""
         reviewer = self.clone("-b", BRANCH)
         reviewer.replace(path, old, new)
         reviewer.commit("Reword")
         reviewer.git("push", "-q")
 
     def sync(self, answers=None, meanwhile=None, clone=None, **options):
-        """`meanwhile` is called once, while the engine works."""
-        known, pending = KNOWN | (answers or {}), [meanwhile] if meanwhile else []
+        """Run `sync`, by default in a fresh clone. `meanwhile` is called once, while the engine works."""
+        known = KNOWN | (answers or {})
+        pending = [meanwhile] if meanwhile else []
+        asked = []
 
         def translator(segments):
             asked.extend(segments)
@@ -54,15 +57,17 @@ class Team:
                 pending.pop()()
             return [known[segment.source] for segment in segments]
 
-        asked = []
         report = twinpage.sync((clone or self.clone()).root, translator, **options)
-        self.segments, self.asked = asked, [segment.source for segment in asked]
+        self.segments = asked
+        self.asked = [segment.source for segment in asked]
         return report
 
     def offered(self, path):
+        """Read a file on the standing branch."""
         return self.remote.git("show", f"{BRANCH}:{path}")
 
     def tip(self):
+        """Return the commit of the standing branch, or an empty string if there is none."""
         return self.remote.git("rev-parse", "-q", "--verify", BRANCH, check=False)
 
     def merge(self, *options):
@@ -75,4 +80,4 @@ def unreviewed_lines(repo, path):
     """The first line of each block of a translation that nobody has reviewed."""
     [pair] = [pair for pair in twinpage.status(repo.root).pairs if pair.target == path]
     lines = repo.read(path).split("\n")
-    return [lines[each.target_lines[0] - 1] for each in pair.verdicts if not each.reviewed]
+    return [lines[verdict.target_lines[0] - 1] for verdict in pair.verdicts if not verdict.reviewed]

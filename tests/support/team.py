@@ -10,6 +10,7 @@ COPY_EDIT = "docs: reword\n\nTranslation: unchanged"
 
 
 def begin(repo, *, recorded=True, files=None, config=CONFIG):
+    """Commit the pair in sync, with or without a record."""
     repo.commit("docs: add", pair_files(False, ZH, EN) | {"twinpage.toml": config} | (files or {}))
     if recorded:
         twinpage.accept(repo.root, "docs")
@@ -30,6 +31,7 @@ def edit(repo, *changes, message="docs: edit"):
 
 
 def land(repo, how="merge", name="topic"):
+    """Bring a branch into main with git alone, as a merge, a squash or a rebase."""
     repo.git("switch", "-q", "main")
     repo.git("merge", {"merge": "--no-ff", "squash": "--squash", "rebase": "--ff-only"}[how], name)
     if how == "squash":
@@ -42,10 +44,12 @@ def gate(repo, base=None):
 
 
 def step(report, name):
-    return next((each.status, each.detail) for each in report.steps if each.name == name)
+    """Return the status and the detail of one of the gate's steps."""
+    return next((step.status, step.detail) for step in report.steps if step.name == name)
 
 
 def found(report):
+    """Return the severity, rule, path and line of each finding."""
     return [(finding.severity, finding.rule, finding.path, finding.line) for finding in report.findings]
 
 

@@ -17,6 +17,7 @@ def anchor(line, text):
 
 
 def until(condition, seconds=30):
+    """Wait until the condition gives a true value, and return that."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"
@@ -25,21 +26,21 @@ def until(condition, seconds=30):
 
 
 def start_python(program, folder, *arguments, **options):
-    """A fresh interpreter in `folder`, with a Toolbox named `box`."""
+    """Start a fresh interpreter in `folder`, with a Toolbox named `box`."""
     preamble = "import os, signal, sys\nfrom steadyhand import *\nbox = Toolbox()\n"
     command = [sys.executable, "-c", preamble + program, *map(str, arguments)]
     return subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, **options)
 
 
 def run_python(program, folder, *arguments):
-    """Its exit code and output."""
+    """Run a program as `start_python` does, and return its exit code and output."""
     with start_python(program, folder, *arguments) as process:
         output = process.communicate(timeout=60)[0]
     return process.returncode, output.strip()
 
 
 def is_running(pid):
-    """A zombie that no one has reaped does not count."""
+    """Say whether a process is alive. A zombie that no one has reaped does not count."""
     if Path("/proc/self").exists():
         try:
             return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] not in "ZX"
@@ -50,6 +51,7 @@ def is_running(pid):
 
 
 def pid_in(path):
+    """Wait until a process has written its id into this file, and return the id."""
     return int(until(lambda: path.exists() and path.read_text().strip()))
 
 
@@ -62,15 +64,24 @@ def plant(folder, files):
 
 
 def survey(folder, fs=None):
-    """Every entry below a folder: its kind, mode and content."""
-    fs, found, pending = fs or LocalFileSystem(), {}, [str(folder)]
-    for parent in pending:
+    """Return the kind, mode and content of every entry below a folder, by its relative path."""
+    fs = fs or LocalFileSystem()
+    entries = {}
+    folders = [str(folder)]
+    for parent in folders:  # The list grows as folders are found.
         for name in fs.listdir(parent):
-            stat = fs.lstat(path := f"{parent}/{name}")
-            content = {"file": fs.read, "link": fs.readlink}.get(stat.kind, lambda _: None)(path)
-            found[path[len(str(folder)) + 1 :]] = (stat.kind, stat.kind != "link" and stat.mode, content)
-            pending += [path] * (stat.kind == "directory")
-    return found
+            path = f"{parent}/{name}"
+            relative = path.removeprefix(f"{folder}/")
+            stat = fs.lstat(path)
+            if stat.kind == "file":
+                entries[relative] = (stat.kind, stat.mode, fs.read(path))
+            elif stat.kind == "link":
+                entries[relative] = (stat.kind, False, fs.readlink(path))  # A link's mode means nothing.
+            else:
+                entries[relative] = (stat.kind, stat.mode, None)
+            if stat.kind == "directory":
+                folders.append(path)
+    return entries
 
 
 def files_in(folder, fs=None):
@@ -92,7 +103,7 @@ class Place:
             self.lower.replace(f"{self.top}/{name}", _bytes(content), None, mode)
 
     def save(self, name, content):
-        """Someone else saves a file."""
+        """Save a file as someone else would, without the Toolbox."""
         path = f"{self.top}/{name}"
         self.fs.replace(path, _bytes(content), self.fs.read(path) if self.fs.lstat(path) else None)
 
@@ -105,4 +116,5 @@ def _bytes(content):
 
 
 def patch(*lines):
+    """Wrap these lines as a patch for `apply_patch`."""
     return "\n".join(["*** Begin Patch", *lines, "*** End Patch\n"])

@@ -51,16 +51,19 @@ def packet_file(repo):
 
 
 def export(repo, *args):
+    """Run `translate --export`, and return the packet."""
     run = repo.twinpage("translate", "--export", packet_file(repo), *args)
     assert run.code == 0, run.err
     return json.loads(packet_file(repo).read_bytes())
 
 
 def sent(repo, *args):
+    """Return the source of each block that `translate` would send."""
     return [segment["source"] for segment in export(repo, *args)["segments"]]
 
 
 def bring_back(repo, packet, answer, *args):
+    """Fill the packet with `answer(segment)` for each segment, and import it."""
     for segment in packet["segments"]:
         segment["translation"] = answer(segment)
     packet_file(repo).write_text(json.dumps(packet))
@@ -68,6 +71,7 @@ def bring_back(repo, packet, answer, *args):
 
 
 def round_trip(repo, *args, answers=None):
+    """Export a packet, answer it from ANSWERS and `answers`, and import it."""
     known = ANSWERS | (answers or {})
     return bring_back(repo, export(repo, *args), lambda segment: known[segment["source"]], *args)
 
@@ -75,9 +79,10 @@ def round_trip(repo, *args, answers=None):
 def unreviewed(repo, target=EN):
     """The first line of each block of a translation that `status` calls unreviewed."""
     (pair,) = repo.twinpage("status", target, "--format", "json").json["pairs"]
-    starts = [
-        each["target_lines"][0] for each in pair["verdicts"] if each["target_lines"] and not each["reviewed"]
-    ]
+    starts = []
+    for verdict in pair["verdicts"]:
+        if verdict["target_lines"] and not verdict["reviewed"]:
+            starts.append(verdict["target_lines"][0])
     return [repo.read(target).splitlines()[start - 1] for start in sorted(starts)]
 
 
@@ -127,4 +132,4 @@ class Translators(Repo):
 
     def errors(self):
         findings = twinpage.check(self.root).findings
-        return Counter((each.rule, each.path) for each in findings if each.severity == "error")
+        return Counter((finding.rule, finding.path) for finding in findings if finding.severity == "error")
