@@ -1,9 +1,8 @@
 """The weights and thresholds of alignment and of verdicts, with what each does and how it was fitted.
 
-None was learnt by a program. They were set by hand, by reading the misses and false alarms on the five
-Chinese and English corpora of docs/reference/measurements.md. No corpus was held out, and no search shows
-that a value is the best one. Each section says what its values were judged by. After a change, run `make
-accuracy`.
+None was learnt by a program. They were chosen by reading the misses and false alarms on five of the Chinese
+and English corpora of docs/reference/measurements.md. No corpus was held out, and no search shows that a
+value is the best one. Each section says what its values were judged by. After a change, run `make accuracy`.
 
 Sizes are in characters of English. A limit that only bounds the cost stays beside the code that it bounds,
 and a number that tunes a rule stands in the file of that rule.
