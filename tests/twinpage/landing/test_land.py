@@ -270,7 +270,7 @@ def test_the_base_a_detached_head_and_a_dirty_tree_block(topic):
 
 
 def test_two_runs_at_once_are_refused(topic):
-    with commit.exclusively(Git(topic.root)):
+    with commit.lock_repository(Git(topic.root)):
         done = topic.twinpage("land")
     assert (done.code, "is running" in done.err) == (2, True)
 
@@ -332,4 +332,4 @@ def test_with_the_changelog_step_off_no_entry_is_invented_or_mentioned(repo):
 def test_nothing_is_written_through_a_link_into_gits_own_files(topic):
     (topic.root / "notes.md").symlink_to(".git/description")
     with pytest.raises(TwinpageError, match="git's own folder"):
-        commit.announce(topic.project(), journal.ChangeSet([FileChange("notes.md", None, b"text")]))
+        commit.journal_edits(topic.project(), journal.ChangeSet([FileChange("notes.md", None, b"text")]))
