@@ -11,7 +11,9 @@ from support.gitea import wait_for
 from support.landing import gate, killed_after, run
 from support.syncing import BRANCH, KNOWN, unreviewed_lines
 from support.translating import EN, SOURCE, ZH, configuration, start
+from twinpage.forge.hosts.github import GitHub
 from twinpage.git.remote import Remote
+from twinpage.messages.errors import TwinpageError
 
 pytestmark = pytest.mark.long
 
@@ -163,3 +165,25 @@ def test_a_long_description_fits_and_names_what_was_held_back(project):
     assert 50_000 < len(body) <= 65_536
     assert re.search(r"… and \d+ more", body)
     assert f"`{ZH}` line 3" in body.partition("## Not in this pull request")[2]
+
+
+@on_github
+def test_a_failure_to_close_the_pull_request_counts_only_if_it_stays_open(project, monkeypatch):
+    close_pull = GitHub.close_pull
+
+    def fail(forge, number):
+        raise TwinpageError("the forge answered 500", "try again")
+
+    def close_and_fail(forge, number):
+        """Gitea closes a pull request whose branch is deleted, and may do so during this request."""
+        close_pull(forge, number)
+        fail(forge, number)
+
+    project.push(SOURCE.replace("30", "45"))
+    project.sync()
+    project.push(SOURCE)
+    monkeypatch.setattr(GitHub, "close_pull", fail)
+    with pytest.raises(TwinpageError, match="answered 500"):
+        project.sync()
+    monkeypatch.setattr(GitHub, "close_pull", close_and_fail)
+    assert (project.sync().action, project.forge.pull(1)["state"]) == ("closed", "closed")

@@ -9,7 +9,7 @@ from twinpage.forge.model import Forge, Pull, PullSource
 from twinpage.git.branch import touched_paths
 from twinpage.git.write import advance_branch, set_ref
 from twinpage.markdown.write.escape import same_text
-from twinpage.messages.errors import Refused
+from twinpage.messages.errors import Refused, TwinpageError
 from twinpage.messages.wording import count
 from twinpage.project.pairs import is_record, record_target
 from twinpage.translate.outcome import Translation
@@ -75,8 +75,8 @@ def withdraw(place: SyncPlace) -> Pull | None:
     pull = place.forge.open_pull(PullSource(BRANCH)) if place.forge else None
     if place.tip:  # The branch goes first, since that fails if someone has just pushed to it.
         _move_branch(place, None)
-    if place.forge and pull and not place.forge.read_pull(pull.number).closed:
-        place.forge.close_pull(pull.number)
+    if place.forge and pull:
+        _close_pull(place.forge, pull.number)
     return pull
 
 
@@ -93,6 +93,17 @@ def open_or_update_pull(forge: Forge, base_name: str, body: str) -> tuple[Pull, 
     if not same_text(body, pull.body):
         pull = forge.edit_pull(pull.number, pull.title, body)
     return pull, False
+
+
+def _close_pull(forge: Forge, number: int) -> None:
+    """Close a pull request whose branch was deleted, unless the forge does that by itself."""
+    if forge.read_pull(number).closed:
+        return
+    try:
+        forge.close_pull(number)
+    except TwinpageError:
+        if not forge.read_pull(number).closed:  # Gitea can fail the request while it closes it too.
+            raise
 
 
 def _move_branch(place: SyncPlace, commit: str | None) -> None:
