@@ -23,7 +23,6 @@ names, so only the first run is slow. docs/reference/measurements.md has the fig
 """
 
 import argparse
-import json
 import os
 import resource
 import subprocess
@@ -31,12 +30,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import mean, median
 
+from meaning_log import LoggedModel
 from meaning_samples import Sample, SampleSets, SetName, read_news, read_samples, spoil_samples
 
 from twinpage.meaning.judging import (
@@ -47,9 +47,8 @@ from twinpage.meaning.judging import (
     split_into_sentences,
     weigh,
 )
-from twinpage.meaning.loading import load, locate
 from twinpage.meaning.questions import ScoreCache
-from twinpage.meaning.scores import EntailmentQuestion, Scores
+from twinpage.meaning.scores import EntailmentQuestion
 from twinpage.meaning.sentences import pair_sentences, split_clauses
 from twinpage.project.config.meaning import DEFAULT_MODEL
 
@@ -69,53 +68,11 @@ GRID = {
 """The values that a fit tries for each threshold."""
 FALSE_ALARM_COST = 2
 """In a fit, a point of clean blocks flagged outweighs this many points of faults found."""
-BATCH_SIZE = 100
 
 SampleReader = Callable[..., list[Sample]]
 """Takes the name of a corpus, and perhaps a language, and returns its samples."""
 Doubts = dict[SetName, list[str]]
 """For each sample of each set, the kind of doubt that the rule has, or "" for none."""
-
-
-class LoggedModel:
-    """The model, run only for the questions that its log has no answer to."""
-
-    def __init__(self, name: str, log: Path) -> None:
-        self.name = name
-        self._log = log
-
-    @cached_property
-    def model(self):
-        """The real model, which is loaded only if it is needed."""
-        return load(locate(Path.cwd(), self.name, print))
-
-    @cached_property
-    def _known(self) -> dict[EntailmentQuestion, Scores]:
-        known = {}
-        if self._log.exists():
-            for line in self._log.read_text("utf-8").splitlines():
-                name, premise, hypothesis, *scores = json.loads(line)
-                if name == self.name:
-                    known[EntailmentQuestion(premise, hypothesis)] = Scores(*scores)
-        return known
-
-    def fits(self, question: EntailmentQuestion) -> bool:
-        """Say whether the question is short enough for the model."""
-        return question in self._known or self.model.fits(question)
-
-    def score(self, questions: Sequence[EntailmentQuestion]) -> list[Scores]:
-        """Score the questions. New scores are logged batch by batch, so an interrupted run keeps them."""
-        new = sorted(
-            set(questions) - self._known.keys(), key=lambda question: len("".join(question).encode())
-        )
-        self._log.parent.mkdir(parents=True, exist_ok=True)
-        for start in range(0, len(new), BATCH_SIZE):
-            batch = new[start : start + BATCH_SIZE]
-            self._known.update(zip(batch, self.model.score(batch), strict=True))
-            with self._log.open("a", encoding="utf-8") as log:
-                for question in batch:
-                    log.write(json.dumps([self.name, *question, *self._known[question]]) + "\n")
-        return [self._known[question] for question in questions]
 
 
 def draw_sets(read: SampleReader, sizes: dict[str, int], skip: int = 0) -> SampleSets:
