@@ -121,8 +121,6 @@ def _find_respellings(
 def _is_misspelling(name: str, word: str) -> bool:
     name_letters = _letters_of(name)
     word_letters = _letters_of(word)
-    if name.startswith("--") != word.startswith("--"):
-        return False
     if name_letters.rstrip("s") == word_letters.rstrip("s"):  # a plural
         return False
     if word.lower() in name.lower().split("_"):  # the rest of the name was translated

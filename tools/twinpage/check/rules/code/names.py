@@ -40,7 +40,7 @@ def is_qualified_form(longer: str, shorter: str) -> bool:
     if shorter.lower() not in longer.lower():
         return False
     name = re.escape(shorter)
-    if shorter.isalpha() and re.fullmatch(rf"(?i){name}(?: [a-z]+)?", longer):  # Fit button
+    if shorter.isalpha() and re.fullmatch(rf"(?i){name}(?: [a-z]+)?", longer):  # `Shell script` for `Shell`
         return True
     as_member_or_value = rf"""(?:[./@]|=["']?){name}(?:["'(]|$)"""
     as_call_or_key = rf"^{name}[(=]"

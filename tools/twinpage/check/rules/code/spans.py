@@ -172,7 +172,7 @@ def _find_misspelling(spans: list[str], side: Side, other_side: Side) -> SpanCha
     names = _find_names_in_prose(other_side, spans)
     for span, name in product(filter(_NAME.fullmatch, spans), names):
         is_similar = are_alike(span, name) or ("." in name and differ_in_one_word(span, name))
-        if is_similar and not is_qualified_form(span, name) and not is_mentioned(name, side):
+        if is_similar and not is_mentioned(name, side):
             is_certain = gained_few_letters(span, name) or differ_in_one_word(span, name)
             return SpanChange([span], [name], is_certain)
     return SpanChange([], [])

@@ -145,9 +145,7 @@ class TranslatedBlock:
     def _is_plain(self, candidate: str) -> bool:
         """Say whether it is words alone, with no code or link, at the very start or end of the block."""
         markdown = self._target.source.strip("*_ ")
-        # A full stop before a link may be that of "cf."
-        is_at_start = markdown.startswith(candidate) and f"{candidate} [" not in markdown
-        is_at_edge = is_at_start or markdown.endswith(candidate)
+        is_at_edge = markdown.startswith(candidate) or markdown.endswith(candidate)
         return is_at_edge and _size_of_letters(candidate) >= _SHORTEST_REMARK
 
     def _stands_alone(self, candidate: str, rest: str) -> bool:

@@ -116,11 +116,7 @@ def _is_label_of_next(block: Block, gap: Gap) -> bool:
 
 def _lacks_only_blank_line(block: Block, neighbour: Neighbour) -> bool:
     """Say whether the block and its neighbour are one line each, and the other side has them as two lines."""
-    if _total_lines([block]) != 1 or _total_lines(neighbour.own) != 1 or _total_lines(neighbour.other) != 2:
-        return False
-    second_line = neighbour.other[-1].source.rpartition("\n")[2]
-    is_wrapped_sentence = re.match("[a-z]", second_line)
-    return not is_wrapped_sentence
+    return _total_lines([block]) == _total_lines(neighbour.own) == 1 and _total_lines(neighbour.other) == 2
 
 
 def _collect_code_and_links(blocks: Sequence[Block]) -> set[str]:

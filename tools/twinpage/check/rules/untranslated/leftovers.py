@@ -107,7 +107,7 @@ def _find_source_words(block: Block, originals: tuple[Block, ...], source: Langu
     text = extract_own_words(block)
     mixes_in_other_script = not (source.latin or is_copy) and bool(re.search(target.script, text))
     is_mixed = mixes_in_latin or mixes_in_other_script
-    if not is_mixed and _is_prose(block, text, source) and not any(target.find_clauses(text)):
+    if not is_mixed and _is_prose(block, text, source):
         return block.text
     for clause in find_source_clauses(block, text, source, target):
         if not source.latin or _is_long_copy(clause, original_texts):
@@ -171,8 +171,7 @@ def _is_prose(block: Block, text: str, language: Language) -> bool:
             LETTERS_IN_SENTENCE if is_sentence else _LETTERS_BY_KIND.get(block.kind, _LETTERS_IN_OTHER_KINDS)
         )
         latin_names = re.findall(r"[A-Za-z][\w'’./-]*", text, re.ASCII)
-        is_name_of_language = text.strip().lower() in language.labels
-        return _count_letters(text, language) >= max(needed, len(latin_names)) and not is_name_of_language
+        return _count_letters(text, language) >= max(needed, len(latin_names))
 
     words = re.findall(rf"{language.script}(?:{language.script}|[0-9_'’./-])*", text)
     if is_description and not language.common_words.isdisjoint(words):
