@@ -40,7 +40,7 @@ class History:
         return self._timeline or self._project.timeline
 
     def is_complete(self, pair: Pair) -> bool:
-        """Say whether the pair can be followed from its beginning, which a change of encoding may prevent."""
+        """Say whether the pair's first version is in this clone, and readable in today's encoding."""
         if snapshots := self.timeline.snapshots(pair):
             first = snapshots[0]
             if self._text(first.source, pair.source) is None or self._text(first.target, pair.target) is None:
@@ -68,7 +68,7 @@ class History:
         return Past(
             versions=_drop_repeats(versions),
             is_cut_off=not self.is_complete(pair),
-            is_shallow=bool(self.timeline.cut_off),
+            is_shallow=bool(self.timeline.shallow_commits),
             copy_edits=partial(self._read_copy_edits, pair),
             earlier_block=earlier_block,
         )
@@ -119,15 +119,15 @@ class History:
             return [last]
         if record is None:
             snapshots = self._drop_untranslated_start(pair, snapshots)
-        positions = sorted(self._select(pair, record, snapshots, last))
-        if self.timeline.is_cut_short:
+        positions = sorted(self._select_snapshots(pair, record, snapshots, last))
+        if self.timeline.omits_old_commits:
             positions = positions[-_RECENT_VERSIONS:]
         if not self.is_complete(pair):
             positions.insert(0, 0)  # nothing is known of a block that has not changed since the first
         versions = [self._find_last_readable(pair, snapshots[: position + 1]) for position in positions]
         return [*filter(None, versions), last]
 
-    def _select(
+    def _select_snapshots(
         self, pair: Pair, record: Record | None, snapshots: Sequence[PairSnapshot], last: PairVersion
     ) -> set[int]:
         """Return the positions of the snapshots that can change a verdict on `last`."""
@@ -144,9 +144,10 @@ class History:
             swapped = [Group(group.target, group.source) for group in groups]
             kept |= select_versions(target, source, swapped, is_exact)
         if record is not None and groups:
-            kept |= {position - 1 for position in kept if position}  # they show a target that was polished
+            # Only the version before an edit to the target shows that its source did not change with it.
+            kept |= {position - 1 for position in kept if position}
             kept.update(_select_since_record(snapshots))
-        return kept - {len(snapshots)}
+        return kept - {len(snapshots)}  # that position is `last` itself
 
     def _earlier_texts(self, now: Document, path: str, blobs: Sequence[str]) -> EarlierTexts:
         return EarlierTexts(now, lambda version: self._text(blobs[version], path), len(blobs))
