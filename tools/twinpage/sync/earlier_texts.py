@@ -26,7 +26,8 @@ class SoughtLine(NamedTuple):
 
     written: str
     phrases: Sequence[str] | None
-    """Runs of letters by which it is known however it was typed. With None, it must be there as written."""
+    """Runs of letters that identify it, whatever its punctuation and markup. With None, it must be there as
+    written. With none at all, any version will do."""
 
 
 class EarlierTexts:
@@ -52,7 +53,11 @@ class EarlierTexts:
         return sought
 
     def has_lines(self, lines: Sequence[SoughtLine], version: int) -> bool:
-        """Say whether a version had each of these lines, or its phrases in lines that have gone since."""
+        """Say whether a version had each of these lines, as written or in another form.
+
+        A line was there in another form if its phrases are found among the lines that have gone since. A
+        version that cannot be read is taken to have every line.
+        """
         text = self._text_of(version)
         if text is None:
             return True

@@ -1,34 +1,44 @@
-"""Choose, without parsing any, the earlier versions of a pair that can change a verdict.
+"""Choose the few earlier versions of a pair that are worth parsing and replaying.
 
-A block needs no history if its source never changed, or if its target has words of its own that it lacked
-just before the source last changed. For any other, the version in which the target got its words tells the
-rest. Where those words may be another block's, so does the one before the source's last change.
+A page may have hundreds of versions, so they are searched as plain text. Each group is asked two questions:
+when did its source last change, and since when has its target had today's words?
+
+    version    0     1     2     3     today
+    source     A     A     A     B     B
+    target     a     b     b     b     b
+
+Here the target's words date from version 1, and the source changed later. Replaying version 1 and then
+today's files shows a source that changed alone, so version 1 is chosen. If b had come in version 3 or later,
+the target would have followed, and the group would need no version. Nor does a group whose source never
+changed.
+
+An extra version only costs time, but a missing one hides a stale block.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.elements.tables import cells_of
 from twinpage.sync import weights
 from twinpage.sync.align import Group
-from twinpage.sync.content import WORDLESS_MARKUP, letters_in, words_in
 from twinpage.sync.earlier_texts import (
     EarlierTexts,
     Normalizer,
-    SoughtLine,
     drop_case_and_spaces,
     keep_everything,
     keep_only_letters,
 )
+from twinpage.sync.own_words import count_letters, find_own_words
 from twinpage.sync.verdicts import Blocks, fingerprints
 
 
 class _LastChange(NamedTuple):
+    """When a group's source last changed."""
+
     group: Group
-    before: int
-    """The last version before the group's source last changed."""
+    version_before: int
+    """The last version that had an older source."""
 
 
 def select_versions(
@@ -61,33 +71,38 @@ def _select_for_lost_source(group: Group, source: EarlierTexts, target: EarlierT
 
 
 def _select_for_any_change(groups: Sequence[Group], source: EarlierTexts, target: EarlierTexts) -> set[int]:
+    """Return the versions to replay where every change to a source counts, however slight."""
     selected = set()
     for change in _find_last_changes(source, groups, keep_everything):
-        if versions := _select_around(change, source, target):
-            selected |= {change.before, *versions}
+        if versions := _select_if_unanswered(change, source, target):
+            selected |= {change.version_before, *versions}
     return selected
 
 
 def _select_for_rewordings(groups: Sequence[Group], source: EarlierTexts, target: EarlierTexts) -> set[int]:
+    """Return the versions to replay where a change of case or spacing does not count."""
     selected = set()
     changes = _find_last_changes(source, groups, drop_case_and_spaces)
-    latest = max((change.before for change in changes), default=0)
-    retyped = []
+    page_version_before = max((change.version_before for change in changes), default=0)
+    edited_without_new_words = []
     for change in changes:
-        # Words that are newer than the page's last change are newer than the block's, and found sooner.
-        if change.before < latest and _is_reworded_since(change.group, target, latest):
+        group, version_before = change
+        # A short cut: words that are newer than the page's last change are newer than the group's too.
+        if version_before < page_version_before and _is_reworded_since(group, target, page_version_before):
             continue
-        versions = _select_around(change, source, target)
+        versions = _select_if_unanswered(change, source, target)
         if not versions:
             continue
-        if target.has_blocks(change.group.target, change.before):
+        if target.has_blocks(group.target, version_before):
             selected |= versions
         else:
-            retyped.append(change.group)
-    # A target that was retyped since has answered any change that was not to a word, such as a link's.
-    for change in _find_last_changes(source, retyped, keep_only_letters):
-        if _is_target_shorter(change.group) or not source.was_inserted(change.group.source, change.before):
-            selected |= _select_around(change, source, target)
+            edited_without_new_words.append(group)
+
+    # Such an edit may have answered a change to a link, say. So ask again when the source's words changed.
+    for change in _find_last_changes(source, edited_without_new_words, keep_only_letters):
+        group, version_before = change
+        if _is_target_shorter(group) or not source.was_inserted(group.source, version_before):
+            selected |= _select_if_unanswered(change, source, target)
     return selected
 
 
@@ -104,71 +119,30 @@ def _find_last_changes(
     return changes
 
 
-def _select_around(change: _LastChange, source: EarlierTexts, target: EarlierTexts) -> set[int]:
-    """Return the versions that tell whether the target answered a change. None do if its words are newer."""
-    group, before = change
-    selected = {before} if _is_target_shorter(group) else set()
-    by_cell = (
-        _is_row(group.source) and _is_row(group.target) and not source.was_inserted(group.source, before)
-    )
-    for lines in _find_own_words(group, target, by_cell):
-        if not target.has_lines(lines, before):
+def _select_if_unanswered(change: _LastChange, source: EarlierTexts, target: EarlierTexts) -> set[int]:
+    """Return the versions that show the target to be older than a change, or none if it is surely newer."""
+    group, version_before = change
+    selected = {version_before} if _is_target_shorter(group) else set()
+    are_rows = _is_row(group.source) and _is_row(group.target)
+    by_cell = are_rows and not source.was_inserted(group.source, version_before)
+    for passage in find_own_words(group, target, by_cell):
+        if not target.has_lines(passage, version_before):
             continue
-        since = target.find_first_with(lines, before)
-        selected.add(since)
-        is_telling = not by_cell and _count_letters(lines) >= weights.TELLING_LETTERS
-        if not (is_telling or target.has_blocks(group.target, since)):  # the words may be another block's
-            selected.add(before)
+        first_version = target.find_first_with(passage, version_before)
+        selected.add(first_version)
+        # A cell, or only a few letters, may have been found in another block.
+        is_distinctive = not by_cell and count_letters(passage) >= weights.TELLING_LETTERS
+        if not (is_distinctive or target.has_blocks(group.target, first_version)):
+            selected.add(version_before)
     return selected
 
 
 def _is_reworded_since(group: Group, target: EarlierTexts, version: int) -> bool:
+    """Say whether every passage of the target has words of its own that this version lacked."""
     if _is_target_shorter(group) or target.has_blocks(group.target, version):
         return False
-    own_words = _find_own_words(group, target, by_cell=_is_row(group.target))
-    return not any(target.has_lines(lines, version) for lines in own_words)
-
-
-def _find_own_words(group: Group, target: EarlierTexts, by_cell: bool) -> list[list[SoughtLine]]:
-    """Return the target's lines, each with its runs of words that the source does not have.
-
-    They come as one list, or `by_cell` as one list for each cell.
-    """
-    source_words = _list_words(group.source)
-    as_written = target.as_written(group.target)
-    parts = []
-    if by_cell:
-        for cell in cells_of(group.target[0].source):
-            parts.append([SoughtLine(as_written[0].written, _find_phrases(cell, source_words))])
-    else:
-        parts.append([SoughtLine(line, _find_phrases(line, source_words)) for line, _ in as_written])
-    if with_own_words := [lines for lines in parts if _count_letters(lines)]:
-        return with_own_words
-    if source_words == _list_words(group.target):
-        return [as_written]  # any edit to it is one that both sides made
-    return parts[:1] if group.target else []
-
-
-def _find_phrases(markdown: str, source_words: Iterable[str]) -> list[str]:
-    """Return the letters of each run of words that are not the source's."""
-    is_in_source = set(source_words).__contains__
-    phrases = []
-    for piece in WORDLESS_MARKUP.split(markdown):
-        for are_in_source, words in groupby(words_in(piece), is_in_source):
-            if not are_in_source and (letters := letters_in("".join(words))):
-                phrases.append(letters)
-    return phrases
-
-
-def _list_words(blocks: Blocks) -> list[str]:
-    words: list[str] = []
-    for block in blocks:
-        words += words_in(block.source)
-    return words
-
-
-def _count_letters(lines: Sequence[SoughtLine]) -> int:
-    return sum(len("".join(line.phrases or ())) for line in lines)
+    passages = find_own_words(group, target, by_cell=_is_row(group.target))
+    return not any(target.has_lines(passage, version) for passage in passages)
 
 
 def _is_target_shorter(group: Group) -> bool:

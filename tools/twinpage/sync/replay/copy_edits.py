@@ -1,4 +1,9 @@
-"""Edits that their commits declare harmless, with the trailer `Translation: unchanged`."""
+"""Excuse the edits that their commits declare harmless, with the trailer `Translation: unchanged`.
+
+Not every version is replayed, so one edit that is judged may be the sum of several commits. If a block went
+from A to C, it is excused when copy-edits lead from A to B and from B to C. Between two links of that chain
+there may be changes that need no excuse, because the other side has answered them.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -20,7 +25,7 @@ class CopyEdits:
     sure_rewordings: list[GroupEdit]
     """Those of them whose trailer cannot be meant for another commit."""
     shuffled: dict[str, bool]
-    """The fingerprints in each file that a copy-edit put in another order, and whether that is sure."""
+    """Every fingerprint of a file that a copy-edit reordered, with whether its trailer is sure."""
 
     @classmethod
     def collect(cls, copy_edits: Iterable[CopyEdit]) -> "CopyEdits":
@@ -32,13 +37,13 @@ class CopyEdits:
             collected.rewordings.extend(rewordings)
             if is_sure:
                 collected.sure_rewordings.extend(rewordings)
-            if _change_the_order(edits):
+            if _is_order_changed(edits):
                 for fingerprint in fingerprints(after):
                     collected.shuffled[fingerprint] = is_sure or collected.shuffled.get(fingerprint, False)
         return collected
 
     def excuse(self, ahead: GroupEdit, behind: GroupEdit, languages: Languages) -> Reason | None:
-        """Say whether trailers account for all of one side's edit that the other's does not answer."""
+        """Return a reason if trailers excuse all of the edit `ahead` that `behind` does not answer."""
         # Part of an edit may look translated by what is only the other side's half of an edit to both.
         has_own_words = compare_edits(ahead, behind, languages) is Reason.OTHER_CELL
 
@@ -54,14 +59,14 @@ class CopyEdits:
         return None
 
     def excuse_move(self, blocks: Blocks) -> Reason | None:
-        """Say whether a trailer accounts for the move of these blocks."""
+        """Return a reason if a trailer excuses the move of these blocks."""
         is_sure = self.shuffled.get(blocks[0].fingerprint)
         if is_sure is None:
             return None
         return Reason.TRAILER if is_sure else Reason.UNCLEAR_TRAILER
 
 
-def _change_the_order(edits: Sequence[GroupEdit]) -> bool:
+def _is_order_changed(edits: Sequence[GroupEdit]) -> bool:
     in_old_order = sorted(edits, key=lambda edit: edit.before[0].start)
     new_starts = [edit.after[0].start for edit in in_old_order]
     return new_starts != sorted(new_starts)

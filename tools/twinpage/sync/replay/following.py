@@ -7,7 +7,7 @@ from twinpage.sync.replay.trail import Trail
 from twinpage.sync.verdicts import SOURCE, TARGET, Blocks
 
 
-def follow(trails: list[Trail], before: PairVersion, after: PairVersion) -> list[Trail]:
+def follow_trails(trails: list[Trail], before: PairVersion, after: PairVersion) -> list[Trail]:
     """Give each trail its blocks of the next version. A block that is new gets a trail of its own."""
     if after.source is not before.source:
         trails = _follow_side(trails, SOURCE, before.blocks[SOURCE], after.blocks[SOURCE])

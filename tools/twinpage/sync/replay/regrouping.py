@@ -1,4 +1,10 @@
-"""Find counterparts for the blocks that stand alone, so that none is both missing from a target and extra."""
+"""Find counterparts for the blocks that stand alone, so that none is both missing from a target and extra.
+
+A commit that adds a paragraph to both files leaves two *lone* trails, one with only a source and one with
+only a target. They are paired here. The paired trails that are in order serve as *landmarks*, and the lone
+blocks in the *gap* between two landmarks are aligned with each other. A doubtful landmark is aligned again
+with them. Blocks that the two languages have in different places are looked for across the whole page.
+"""
 
 from bisect import bisect_left
 from collections import Counter
@@ -31,7 +37,8 @@ def regroup(trails: list[Trail], version: PairVersion, languages: Languages) -> 
     trails = _realign_gaps(trails, lambda trail: _may_be_mispaired(trail, copies, languages), languages)
     if not any(map(_seeks_counterpart, trails)):
         return trails
-    trails = _realign_gaps(trails, lambda trail: False, languages)
+    # The doubtful landmarks may have spoilt a gap that aligns well by itself.
+    trails = _realign_gaps(trails, is_doubtful=lambda trail: False, languages=languages)
     trails = _pair_across_the_page(trails, _say_the_same, languages)
     return _pair_as_the_page_aligns(trails, version, languages)
 
@@ -51,9 +58,9 @@ def _may_be_mispaired(trail: Trail, copies: Counter[str], languages: Languages) 
 
 
 def _realign_gaps(
-    trails: list[Trail], is_loose: Callable[[Trail], bool], languages: Languages
+    trails: list[Trail], is_doubtful: Callable[[Trail], bool], languages: Languages
 ) -> list[Trail]:
-    """Align afresh each gap that has a change and a lone block, with the loose groups around it."""
+    """Align afresh each gap that has a change and a lone block, with the doubtful landmarks around it."""
     landmarks = [trail for trail in list_paired_body(trails) if trail.in_order]
     gaps = _sort_into_gaps(trails, landmarks)
     replaced: set[Trail] = set()
@@ -63,9 +70,9 @@ def _realign_gaps(
         if position < first_free or not any(map(_seeks_counterpart, gap)):
             continue
         first = last = position
-        while first > first_free and is_loose(landmarks[first - 1]):
+        while first > first_free and is_doubtful(landmarks[first - 1]):
             first -= 1
-        while last < len(landmarks) and is_loose(landmarks[last]):
+        while last < len(landmarks) and is_doubtful(landmarks[last]):
             last += 1
         first_free = last + 1
         stretch = [*landmarks[first:last], *chain.from_iterable(gaps[first : last + 1])]
@@ -96,8 +103,8 @@ def _pair_across_the_page(
     for source_run in _find_lone_runs(trails, SOURCE):
         for target_run in target_runs:
             both = source_run + target_run
-            has_news = any(map(_seeks_counterpart, both)) and any(trail.has_changed for trail in both)
-            if has_news and belong_together(source_run, target_run, languages):
+            is_worth_trying = any(map(_seeks_counterpart, both)) and any(trail.has_changed for trail in both)
+            if is_worth_trying and belong_together(source_run, target_run, languages):
                 trails = [trail for trail in trails if trail not in both] + _realign(both, languages)
                 target_runs.remove(target_run)
                 break

@@ -16,16 +16,17 @@ from twinpage.sync.past import PairVersion, Past
 from twinpage.sync.placeholders import is_placeholder
 from twinpage.sync.reasons import Reason
 from twinpage.sync.record import Record
-from twinpage.sync.replay.following import follow
-from twinpage.sync.replay.judging import Referee
+from twinpage.sync.replay.following import follow_trails
+from twinpage.sync.replay.judging import TrailJudge
 from twinpage.sync.replay.order import is_in_source_order, sort_by_source, update_order
 from twinpage.sync.replay.regrouping import regroup
+from twinpage.sync.replay.side_comparer import SideComparer
 from twinpage.sync.replay.trail import Trail, index_by_block
 from twinpage.sync.verdicts import Blocks, Verdict, fingerprints
 
 
 def replay(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:
-    """Return a verdict for each group of the last version, in no order and without its lines."""
+    """Return a verdict for each group of the last version, unsorted and without line numbers."""
     return [trail.to_verdict() for trail in _Replay(pair, record, past).run()]
 
 
@@ -34,7 +35,8 @@ class _Replay:
         self._pair = pair
         self._record = record
         self._past = past
-        self._referee = Referee(pair, record or (), past)
+        self._comparer = SideComparer(pair, past)
+        self._judge = TrailJudge(pair, record or (), past, self._comparer)
 
     def run(self) -> list[Trail]:
         first = self._past.versions[0]
@@ -44,10 +46,10 @@ class _Replay:
             trails = self._start_from_record(self._record, first)
         for previous, version in pairwise(self._past.versions):
             if version.on_branch and not previous.on_branch:
-                for trail in trails:  # no edit on the base was written for what this branch changes
+                for trail in trails:  # no edit on the base translates this branch's changes in advance
                     trail.target_before_polish = None
             old_order = sort_by_source(trails)
-            trails = follow(trails, previous, version)
+            trails = follow_trails(trails, previous, version)
             trails = self._judge_version(trails, version, source_moved=not is_in_source_order(old_order))
         return trails
 
@@ -81,26 +83,26 @@ class _Replay:
 
     def _judge_version(self, trails: list[Trail], version: PairVersion, source_moved: bool) -> list[Trail]:
         """Bring each trail's verdict up to this version."""
-        self._referee.remember_blocks(version)
+        self._comparer.remember_blocks(version)
         for trail in update_order(trails):
-            if _may_be_mistaken(trail, version):
+            if _may_be_another_block(trail, version):
                 trails.append(trail.split_off_target())
             else:
-                self._referee.judge_move(trail, version, source_moved)
+                self._judge.judge_move(trail, version, source_moved)
         trails = regroup(trails, version, self._pair.languages)
         for trail in trails:
             if trail.has_changed:
-                self._referee.judge_change(trail, version.on_branch)
-        for trail in update_order(trails):  # new blocks may stand elsewhere, unless they are steps
+                self._judge.judge_change(trail, version.on_branch)
+        for trail in update_order(trails):  # a new group may be out of order, unless it is a numbered step
             if is_numbered(version.target, trail.target[0]):
-                self._referee.judge_move(trail, version, source_moved=False)
+                self._judge.judge_move(trail, version, source_moved=False)
         if self._record:
             trails = _prefer_record(trails, match_whole_entries(self._record, *version.blocks))
             update_order(trails)
         return trails
 
 
-def _may_be_mistaken(trail: Trail, version: PairVersion) -> bool:
+def _may_be_another_block(trail: Trail, version: PairVersion) -> bool:
     """Say whether a block that seems to have moved may be another one: it is rewritten, or repeated."""
     if trail.has_target_changed:
         return True

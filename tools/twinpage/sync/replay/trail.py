@@ -50,7 +50,8 @@ class Trail:
     """Whether its two sides stand in the same place. If not, that is a fault only where `move` says so."""
     move: Move | None = None
     target_before_polish: Fingerprints | None = None
-    """The target before it was last edited alone. That edit may be a translation that was written first."""
+    """The target before it was polished, that is, edited while its source stayed the same. Such an edit may
+    turn out to translate the source's next change."""
     earlier_entries: tuple[RecordEntry, ...] = ()
     """The earlier sources, each with the translation that it had."""
 

@@ -1,4 +1,8 @@
-"""Make trails for blocks that were grouped anew, and refuse the groups that would hide a change."""
+"""Make trails for blocks that were grouped anew, and refuse the groups that would hide a change.
+
+A new trail inherits its past from the old trails that its blocks were in. So a stale block stays stale when
+it gets a new neighbour, and a new source block cannot pass as translated by joining a group that is in sync.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
