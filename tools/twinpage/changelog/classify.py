@@ -23,12 +23,16 @@ from twinpage.changelog.wording import format_entry, group_of_verb, split_refere
 from twinpage.runtime.regex import lazy_regex
 
 Role = Literal["feature", "repair", "follow-up"]
-"""A repair can fold into the commit that it mends, and a follow-up, such as `wip`, into any."""
+"""What a commit is to the others of its branch, which decides whether `follow_ups` drops its entry.
+
+A "feature" brings something new. A "follow-up" has a subject that says nothing, such as `wip` or "fix typo".
+Any other commit is a "repair".
+"""
 
 _CHORE_SCOPES = frozenset(("ci", "test", "tests", "lint", "deps-dev", "dev-deps"))
 _MERGE_OR_FIXUP = lazy_regex(
     r"""
-    (?:fixup|squash|amend)!\                                              # fixup! feat: add export
+    (?:fixup|squash|amend)![ ]                                            # fixup! feat: add export
     | merge\ (?:branch|remote|pull|tag|commit|origin|upstream|main|master)\b  # Merge branch 'main'
     | sync(?:ed)?\ (?:branch\ )?(?:with\ |from\ |to\ )?(?:the\ )?         # Sync with main
       (?:origin|upstream|main|master|changelog)\b

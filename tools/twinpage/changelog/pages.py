@@ -25,7 +25,10 @@ _INDEX_NAMES = ("readme", "index")
 def draft_page_entries(
     project: Project, fork: str, changes: Sequence[ChangedPath], settled: Set[str]
 ) -> list[ChangelogEntry]:
-    """Draft the entries for added pages. `settled` are the files whose commits have spoken for them."""
+    """Draft the entries for added pages.
+
+    `settled` are the files to leave out, since their commits have an entry or a trailer for them already.
+    """
     added = {change.after for change in changes if change.after and change.before is None}
     new_pages = sorted(path for path in added - settled if is_markdown(path) and area_of(path) == "docs")
     if not new_pages:

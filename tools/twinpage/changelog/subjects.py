@@ -64,8 +64,11 @@ def merge_squashed(title: Subject, squashed: Sequence[Subject]) -> tuple[Subject
 
     Return the title with the type and breaking mark that they give it, and those of them that need an entry
     of their own: features and breaking changes. The fixes among them mostly mend the work itself.
+
+    For example, "Add export (#12)" may list "feat: add export", "fix: quote commas" and "feat: add import".
+    The title then becomes a `feat`, and only "feat: add import" is returned beside it.
     """
-    repeats = []
+    repeats = []  # the subjects that say the same as the title
     extras = []
     for subject in squashed:
         if _normalize_words(subject) == _normalize_words(title):

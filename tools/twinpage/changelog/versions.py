@@ -131,6 +131,7 @@ def next_version(latest: Version | None, entries: Iterable[ChangelogEntry]) -> V
     groups = set()
     for entry in entries:
         groups.add("Removed" if entry.breaking else entry.group)
+    # A pre-release has taken its step already: 2.0.0rc1 has room for a breaking change, and 1.3.0rc1 has not.
     if "Removed" in groups and latest.major > 0:
         bumped = Version(latest.major + 1, 0, 0)
         final_is_enough = latest.minor == 0 and latest.patch == 0

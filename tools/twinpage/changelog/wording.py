@@ -48,7 +48,7 @@ _NEEDS_ESCAPE = lazy_regex(
     re.VERBOSE,
 )
 _PULL_REFERENCE = r"(?: \([#!]\d+\))+\.?$"
-_PLAIN_FIRST_WORD = r"[a-z]+(?:-[a-z]+)*(?:[ ,:]|$)"  # but not `macOS` or `read_file`, which keep their case
+_PLAIN_FIRST_WORD = r"[a-z]+(?:-[a-z]+)*(?:[ ,:]|$)"
 
 
 def group_of_verb(description: str) -> str | None:
@@ -79,13 +79,16 @@ def split_reference(description: str) -> tuple[str, str]:
     return text.rstrip(".。"), ""
 
 
+def capitalize_first_word(text: str) -> str:
+    """Start the text with a capital, unless it starts with a name such as `macOS` or `read_file`."""
+    return text[0].upper() + text[1:] if re.match(_PLAIN_FIRST_WORD, text) else text
+
+
 def format_entry(description: str, scope: str | None = None) -> str:
     """Write a subject's description as a sentence. The scope is named only where the words leave it out."""
     text, reference = split_reference(description)
     if scope and scope not in text.lower():
         text = f"{text} ({scope})"
-    text += reference
-    if re.match(_PLAIN_FIRST_WORD, text):
-        text = text[0].upper() + text[1:]
+    text = capitalize_first_word(text + reference)
     full_stop = "" if text.endswith(("!", "?")) or is_chinese(text) else "."
     return escape_markdown(text) + full_stop

@@ -60,7 +60,10 @@ def commits_between(git: Git, base: str, head: str) -> list[LogEntry]:
 
 
 def read_own_changes(git: Git, tip: str, excluded: Iterable[str]) -> list[OwnChanges]:
-    """List the commits that lead to `tip` and to none of `excluded`, oldest first. Merges are among them."""
+    """List the commits that lead to `tip` and to none of `excluded`, oldest first.
+
+    Merges are among them. A merge's own changes are only what it did not take from one of its parents.
+    """
     options = "-z", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%H %T %P%n%B"
     commits = []
     for field in git.read_fields("log", *options, tip, *(f"^{commit}" for commit in excluded), "--"):

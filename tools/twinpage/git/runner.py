@@ -89,7 +89,10 @@ class GitRunner:
         return output.split("\0") if output else []
 
     def blob(self, name: str) -> bytes | None:
-        """Read a file's content, by id or as `commit:path`. Return None if there is no such file."""
+        """Read a file's content, by id or as `commit:path`. Return None if there is no such file.
+
+        The id of any other object, such as a commit, gives that object's bytes.
+        """
         reader = self._get_blob_reader()
         requests, replies = reader.stdin, reader.stdout
         assert requests and replies

@@ -78,7 +78,10 @@ def has_identity(git: Git) -> bool:
 
 
 def commit_tree(git: Git, tree: str, parents: Sequence[str], message: str, *, trial: bool = False) -> str:
-    """Make a commit that no ref points to yet. A trial needs neither the user's name nor their key."""
+    """Make a commit that no ref points to yet.
+
+    A `trial` commit is made in twinpage's name and is never signed, so it works where git knows no user.
+    """
     options = []
     for parent in parents:
         options += ["-p", parent]

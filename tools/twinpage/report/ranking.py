@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from twinpage.messages.findings import RuleFinding
 from twinpage.runtime.regex import lazy_regex
@@ -29,7 +30,14 @@ _NO_CONTRADICTION = 2
 
 _NUMBER = lazy_regex(r"\d+")
 
-_Weight = tuple[bool, bool, int, int]
+
+class _Weight(NamedTuple):
+    """A sort key that puts errors first and the backlog last, and then goes by urgency."""
+
+    is_only_warning: bool
+    is_backlog: bool
+    urgency: int
+    contradiction: int
 
 
 def is_backlog(finding: RuleFinding) -> bool:
@@ -49,15 +57,15 @@ def rank_causes(first_findings: Sequence[RuleFinding], sizes: Sequence[int]) -> 
         finding = first_findings[position]
         weight = _weigh(finding)
         turns_taken[weight, finding.rule] += 1
-        ranks[position] = weight, turns_taken[weight, finding.rule], finding.rule != "number", position
+        turn = turns_taken[weight, finding.rule]
+        ranks[position] = weight, turn, finding.rule != "number", position
     return sorted(ranks, key=lambda position: ranks[position])
 
 
 def _weigh(finding: RuleFinding) -> _Weight:
-    """Return a sort key that puts errors first and the backlog last, and then goes by urgency."""
     urgency = _URGENCY.get(finding.rule, _USUAL)
     contradiction = _classify_contradiction(finding) if urgency == _MISLEADING else _NO_CONTRADICTION
-    return finding.severity != "error", is_backlog(finding), urgency, contradiction
+    return _Weight(finding.severity != "error", is_backlog(finding), urgency, contradiction)
 
 
 def _classify_contradiction(finding: RuleFinding) -> int:
