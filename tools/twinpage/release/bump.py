@@ -69,7 +69,7 @@ def _find_released_packages(documents: Documents, files: Sequence[VersionFile], 
         if any(keys != cargo.SHARED_VERSION for keys in file.keys):
             released[file.path] = file.version
         if cargo.SHARED_VERSION in file.keys:
-            released |= dict.fromkeys(cargo.find_heirs(documents, file.path), file.version)
+            released |= dict.fromkeys(cargo.list_inheriting_crates(documents, file.path), file.version)
         # A Python package with a dynamic version reads it from a file in its folder.
         manifest = find_nearest(file.path, python.MANIFEST, documents.tree.paths)
         if manifest and version.pep440 and is_dynamic(documents, manifest):

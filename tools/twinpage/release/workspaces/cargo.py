@@ -1,11 +1,19 @@
-"""Cargo: the crates that share a version, their requirements on each other, and Cargo.lock."""
+"""Cargo: the crates of a workspace, and their requirements on each other.
 
-import shlex
+A crate is known by the path of its Cargo.toml. It can use another crate of the repository in three ways:
+
+    core = { path = "../core", version = "1.2" }    directly
+    core.workspace = true                           through the root's `[workspace.dependencies]`
+    core = "1.2"                                    if the root's `[patch]` gives `core` a path
+
+A release moves the range wherever it is written. `cargo_lock` then does the same for the locks.
+"""
+
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from twinpage.changelog.versions import Version
-from twinpage.release.documents import Documents, Keys, list_at, table_at, text_at, texts_at, value_at
+from twinpage.release.documents import Documents, Keys, table_at, text_at, texts_at, value_at
+from twinpage.release.workspaces.cargo_lock import follow_in_lock
 from twinpage.release.workspaces.folders import is_listed, path_beside, search_paths
 from twinpage.release.workspaces.ranges import CARGO, admits
 from twinpage.release.workspaces.rewrites import Released, Rewrites
@@ -27,10 +35,21 @@ class _Dependency(NamedTuple):
     """One entry of a table of dependencies or patches."""
 
     keys: Keys
+    """Where it stands, such as `("dependencies", "core")`."""
     name: str
     """The crate's real name, where the entry's key renames it."""
     entry: Any
     """A range, or a table that may have `version` and `path`."""
+
+    @property
+    def path(self) -> str | None:
+        """The folder of a local crate, relative to the manifest."""
+        return text_at(self.entry, "path")
+
+    @property
+    def range_keys(self) -> Keys:
+        """Where its range stands, if it has one."""
+        return self.keys if isinstance(self.entry, str) else (*self.keys, "version")
 
 
 def find_workspace(documents: Documents, manifest: str) -> str:
@@ -48,7 +67,7 @@ def inherits_version(documents: Documents, manifest: str) -> bool:
     return value_at(documents.peek(manifest), *OWN_VERSION, "workspace") is True
 
 
-def find_heirs(documents: Documents, root: str) -> list[str]:
+def list_inheriting_crates(documents: Documents, root: str) -> list[str]:
     """List the crates that take their version from this workspace."""
     return [crate for crate in _list_crates(documents, root) if inherits_version(documents, crate)]
 
@@ -73,81 +92,30 @@ def follow_release(rewrites: Rewrites, released: Released) -> None:
         crates_by_root.setdefault(root, []).append(manifest)
         _follow_requirements(rewrites, manifest, root, released)
     for lock in documents.find_by_name("Cargo.lock"):
-        locked_crates = _add_path_dependencies(documents, crates_by_root.get(path_beside(lock, MANIFEST), []))
+        workspace_crates = crates_by_root.get(path_beside(lock, MANIFEST), [])
+        locked_crates = _add_path_dependencies(documents, workspace_crates)
         for crate in sorted(locked_crates & released.keys()):
             if name := text_at(documents.load(crate), "package", "name"):
-                _follow_in_lock(rewrites, lock, name, released[crate])
+                follow_in_lock(rewrites, lock, name, released[crate])
 
 
 def _follow_requirements(rewrites: Rewrites, manifest: str, root: str, released: Released) -> None:
+    """Move the ranges that one manifest requires of the released crates."""
     document = rewrites.documents.peek(manifest)
     patches = _find_patches(rewrites.documents, root)
-    for keys, name, entry in _find_dependencies(document):
-        path = text_at(entry, "path")
-        crate = patches.get(name) if path is None else path_beside(manifest, path, MANIFEST)
-        range_keys = keys if isinstance(entry, str) else (*keys, "version")
-        required = text_at(document, *range_keys)
-        if crate is None or crate not in released or required is None:
+    for dependency in _find_dependencies(document):
+        is_patched = dependency.path is None
+        if dependency.path is None:
+            crate = patches.get(dependency.name)
+        else:
+            crate = path_beside(manifest, dependency.path, MANIFEST)
+        old_range = text_at(document, *dependency.range_keys)
+        if crate is None or crate not in released or old_range is None:
             continue
-        # A patch stands in only for the requirements that it meets. Others ask for a published version.
-        if path is not None or admits(required, released[crate], CARGO):
-            moved = rewrites.move_range(manifest, name, required, released[crate], CARGO)
-            rewrites.put(manifest, range_keys, moved)
-
-
-def _follow_in_lock(rewrites: Rewrites, lock: str, name: str, old: Version) -> None:
-    """Rewrite a crate's own entry in a lock, and the references to it in the other entries."""
-    packages = list_at(rewrites.documents.load(lock), "package")
-    own_index = _find_local_entry(packages, name, old)
-    if own_index is None:
-        return
-    locked = text_at(packages[own_index], "version")
-    new = rewrites.version.semver
-    rewrites.put(lock, ("package", own_index, "version"), new)
-
-    new_references = _map_references(packages, name, locked, new)
-    for index, package in enumerate(packages):
-        for position, reference in enumerate(texts_at(package, "dependencies")):
-            keys = ("package", index, "dependencies", position)
-            rewrites.put(lock, keys, new_references.get(reference, reference))
-            # A published crate uses ours through a patch, and the lock does not say what it requires.
-            is_ours = reference in (name, f"{name} {locked}")
-            if is_ours and "source" in package and not admits(old.semver, rewrites.version, CARGO):
-                command = ["cargo", "update", "--workspace", "--manifest-path", path_beside(lock, MANIFEST)]
-                rewrites.stale_locks[lock] = shlex.join(command)
-
-
-def _find_local_entry(packages: list[Any], name: str, old: Version) -> int | None:
-    """Return the index of the lock's entry for a crate of this repository, which has no `source`."""
-    versions = {}
-    for index, package in enumerate(packages):
-        if text_at(package, "name") == name and "source" not in package:
-            versions[index] = text_at(package, "version") or ""
-    for index, version in versions.items():
-        if len(versions) == 1 or Version.parse(version) == old:
-            return index
-    return None
-
-
-def _map_references(packages: list[Any], name: str, old: str | None, new: str) -> dict[str, str]:
-    """Map each reference that the release changes to its new text.
-
-    A lock refers to a crate as "name", "name 1.2.0" or "name 1.2.0 (source)": the shortest that is not
-    ambiguous. So the reference to a published crate of the same name may gain or lose its source.
-    """
-    references = {f"{name} {old}": f"{name} {new}"}
-    if old == new:
-        return references
-    for package in packages:
-        if text_at(package, "name") == name and "source" in package:
-            source = str(package["source"]).partition("#")[0]
-            short = f"{name} {package.get('version')}"
-            full = f"{short} ({source})"
-            if package.get("version") == old:
-                references[full] = short
-            elif package.get("version") == new:
-                references[short] = full
-    return references
+        if is_patched and not admits(old_range, released[crate], CARGO):
+            continue  # Cargo ignores a patch that does not meet the range, and takes a published version.
+        new_range = rewrites.move_range(manifest, dependency.name, old_range, released[crate], CARGO)
+        rewrites.put(manifest, dependency.range_keys, new_range)
 
 
 def _list_crates(documents: Documents, root: str) -> list[str]:
@@ -195,10 +163,9 @@ def _find_path_dependencies(documents: Documents, crate: str) -> Iterator[str]:
 def _find_patches(documents: Documents, root: str) -> Mapping[str, str]:
     """Map each name that the workspace patches with a local crate to that crate's manifest."""
     patches = {}
-    for keys, name, entry in _find_dependencies(documents.peek(root)):
-        path = text_at(entry, "path")
-        if keys[0] == "patch" and path is not None:
-            patches[name] = path_beside(root, path, MANIFEST)
+    for dependency in _find_dependencies(documents.peek(root)):
+        if dependency.keys[0] == "patch" and dependency.path is not None:
+            patches[dependency.name] = path_beside(root, dependency.path, MANIFEST)
     return patches
 
 

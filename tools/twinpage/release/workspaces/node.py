@@ -61,7 +61,8 @@ def follow_release(rewrites: Rewrites, released: Released) -> None:
     moved: list[MovedRequirement] = []
     for manifest in documents.find_by_name(MANIFEST):
         root = find_workspace(documents, manifest)
-        # Without a lock that takes the published one, packages that are released together need each other.
+        # Packages that are released together are taken to use each other's new versions, even outside a
+        # workspace. But where there is a lock, a published version may be the one that is installed.
         uses_all_released = manifest in released and not has_lock(documents, root)
         for sibling, old in released.items():
             is_in_workspace = roots[sibling] == root

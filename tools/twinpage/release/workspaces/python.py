@@ -102,7 +102,8 @@ def _find_siblings(documents: Documents, manifest: str, released: Released) -> _
     root = find_workspace(documents, manifest)
     named_by_path = {*_find_path_sources(documents, manifest), *_find_path_sources(documents, root)}
     is_locked = any(path_beside(root, lock) in documents.tree.paths for lock in LOCKS)
-    # Without a lock that takes the published one, packages that are released together need each other.
+    # Packages that are released together are taken to use each other's new versions, even outside a
+    # workspace. But where there is a lock, a published version may be the one that is installed.
     uses_all_released = manifest in released and not is_locked
     siblings: _VersionsByName = {}
     for sibling, old in released.items():

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from twinpage.changelog.versions import Version
 from twinpage.messages.errors import Refused
 from twinpage.release.documents import Documents, Keys, text_at
-from twinpage.release.workspaces.ranges import Notation, move_range
+from twinpage.release.workspaces.clauses import Notation
+from twinpage.release.workspaces.ranges import move_range
 
 Released = Mapping[str, Version]
 """The manifest of each package that gets the new version, with the version that it had."""
