@@ -46,13 +46,13 @@ def test_the_description_catches_a_wrong_path_field_or_reply(github):
 
 
 def test_an_open_pull_request_is_not_merged_though_it_has_a_trial_merge_commit(forge, pull):
-    assert forge.open_pull(PullSource("topic")).number == pull.number
+    assert forge.find_open_pull(PullSource("topic")).number == pull.number
     assert pull.merge_commit is None
 
 
 def test_a_forks_branch_of_the_same_name_is_not_ours(github, forge, pull):
     github.pulls[0]["fork"] = True
-    assert forge.open_pull(PullSource("topic")) is None
+    assert forge.find_open_pull(PullSource("topic")) is None
 
 
 def test_a_merge_is_pinned_to_the_approved_head(github, forge, pull, repo):
@@ -80,14 +80,14 @@ def test_a_branch_rule_is_not_bypassed_even_by_a_token_that_could(github, forge,
 
 
 def test_merge_queues_and_stacks_are_refused_with_what_to_do(github, forge, pull):
-    forge.vet(pull)
+    forge.require_mergeable(pull)
     github.rules = [{"type": "deletion"}, {"type": "merge_queue"}]
     with pytest.raises(Refused, match="merge queue") as raised:
-        forge.vet(pull)
+        forge.require_mergeable(pull)
     assert pull.label in raised.value.help
     github.pulls[0]["stack"] = {"base": {"ref": "main"}}
     with pytest.raises(Refused, match="stack"):
-        forge.vet(pull)
+        forge.require_mergeable(pull)
 
 
 def test_no_statuses_means_no_checks_though_github_calls_that_pending(forge, pull):
@@ -288,7 +288,7 @@ def test_a_secondary_limit_with_no_header_is_waited_out_for_a_minute(github, for
 
 def test_a_pull_request_is_found_after_the_repository_has_changed_hands(github, forge, pull):
     github.owner = "successor"
-    assert forge.beside("octo/docs").open_pull(PullSource("topic")).number == pull.number
+    assert forge.beside("octo/docs").find_open_pull(PullSource("topic")).number == pull.number
 
 
 def test_rulesets_and_the_classic_protection_add_up(github, forge):
@@ -329,7 +329,7 @@ def test_a_hotfix_is_published_in_full_and_the_latest_release_stays(github, forg
 def test_a_closed_pull_request_is_not_merged_and_its_branch_can_open_another(forge, pull):
     forge.close_pull(pull.number)
     closed = forge.read_pull(pull.number)
-    assert (closed.closed, closed.merge_commit, forge.open_pull(pull.source)) == (True, None, None)
+    assert (closed.closed, closed.merge_commit, forge.find_open_pull(pull.source)) == (True, None, None)
     assert forge.create_pull(pull.source, "main", "again", "").number == pull.number + 1
 
 

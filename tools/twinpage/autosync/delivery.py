@@ -72,7 +72,7 @@ def update_branch(place: SyncPlace, offer: Offer) -> str:
 
 def withdraw(place: SyncPlace) -> Pull | None:
     """Delete the branch, and close its pull request. Return that, if there was one."""
-    pull = place.forge.open_pull(PullSource(BRANCH)) if place.forge else None
+    pull = place.forge.find_open_pull(PullSource(BRANCH)) if place.forge else None
     if place.tip:  # The branch goes first, since that fails if someone has just pushed to it.
         _move_branch(place, None)
     if place.forge and pull:
@@ -82,12 +82,12 @@ def withdraw(place: SyncPlace) -> Pull | None:
 
 def open_or_update_pull(forge: Forge, base_name: str, body: str) -> tuple[Pull, bool]:
     """Open the pull request or bring its description up to date. Return it, and whether it is new."""
-    pull = forge.open_pull(PullSource(BRANCH))
+    pull = forge.find_open_pull(PullSource(BRANCH))
     if pull is None:
         try:
             return forge.create_pull(PullSource(BRANCH), base_name, SUBJECT, body), True
         except Refused:
-            pull = forge.open_pull(PullSource(BRANCH))  # Another run may have been quicker.
+            pull = forge.find_open_pull(PullSource(BRANCH))  # Another run may have been quicker.
             if pull is None:
                 raise
     if not same_text(body, pull.body):

@@ -1,10 +1,12 @@
-"""Make the tree that a run offers: the base, what people did on the branch, and the translations.
+"""Make the offer: the files that one run proposes for the base.
 
-A page that only `sync` wrote is made again from the base, with the branch's answers. So it follows whatever
-the base did meanwhile, even a revert. A page that holds a reviewer's work is merged instead.
+It is today's base, with what people did on the standing branch, and with the translations on top.
+A page that only `sync` wrote is translated again from the base, reusing the branch's text where the source is
+the same. So it follows whatever the base did meanwhile, even a revert. A page that a reviewer has edited
+cannot be made again, and is merged with the base's version instead.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,32 +46,52 @@ def make_offer(
 ) -> Offer:
     """Translate what the base is behind in, keeping what people did on the branch.
 
-    With `direct`, the branch only lends its answers.
+    With `direct`, the offer will be committed straight to the base. The branch's translations are then
+    reused where they fit, but nothing else is taken from it.
     """
-    git = place.git
-    base_tree = str(git.resolve(place.base, "tree"))
+    base_tree = str(place.git.resolve(place.base, "tree"))
     work = find_open_work(place)
     if work:
         earlier = collect_earlier_translations(work.on_branch.pages, work.comparisons.values())
         options = replace(options, earlier=earlier)
-    if direct or work is None:
-        tree, translation = translate_tree(place, state_directory, base_tree, translate, options)
-        return Offer(tree, changed_files(git, base_tree, tree), base_tree, translation, BranchLog())
 
-    # People's pages are carried over first, so that translation builds on them. Their other files wait until
-    # the engine has run, so that a script or a setting on the branch has no say in it.
+    def translate_files(tree: str) -> tuple[str, Translation]:
+        return translate_tree(place, state_directory, tree, translate, options)
+
+    if work and not direct:
+        return _build_on_open_work(work, base_tree, translate_files)
+    tree, translation = translate_files(base_tree)
+    return Offer(
+        tree=tree,
+        changes=changed_files(place.git, base_tree, tree),
+        untranslated_tree=base_tree,
+        translation=translation,
+        log=BranchLog(),
+    )
+
+
+def _build_on_open_work(
+    work: OpenWork, base_tree: str, translate_files: Callable[[str], tuple[str, Translation]]
+) -> Offer:
+    """Make the offer when the branch has unmerged work, which must not be lost."""
+    # Sort the branch's changed files: people's pages, people's other files, and what only `sync` wrote.
     peoples_files = work.changed_paths.intersection(map(get_page_path, work.log.peoples_paths))
     peoples_pages = _select_pages_with_targets(work, peoples_files)
-    untranslated_tree = carry_over(work, base_tree, peoples_pages)
-    tree, translation = translate_tree(place, state_directory, untranslated_tree, translate, options)
+    peoples_other_files = peoples_files - peoples_pages
+    machine_pages = work.changed_paths - peoples_pages - peoples_other_files
 
-    own_pages = work.changed_paths - peoples_files - peoples_pages
-    still_needed = _select_still_needed(work, own_pages, translation)
-    tree = carry_over(work, tree, (peoples_files - peoples_pages) | still_needed)
+    # People's pages are carried over first, so that the translation builds on them.
+    untranslated_tree = carry_over(work, base_tree, peoples_pages)
+    translated_tree, translation = translate_files(untranslated_tree)
+
+    # Their other files come only now, so that a script or a setting on the branch cannot affect the engine.
+    still_needed = _select_still_needed(work, machine_pages, translation)
+    tree = carry_over(work, translated_tree, peoples_other_files | still_needed)
+
     translation.warnings.extend(_warn_of_lost_edits(work, peoples_files))
     return Offer(
         tree=tree,
-        changes=changed_files(git, base_tree, tree),
+        changes=changed_files(work.place.git, base_tree, tree),
         untranslated_tree=untranslated_tree,
         translation=translation,
         log=work.log,
@@ -88,14 +110,14 @@ def _select_pages_with_targets(work: OpenWork, paths: Iterable[str]) -> set[str]
     return pages
 
 
-def _select_still_needed(work: OpenWork, own_pages: Iterable[str], translation: Translation) -> set[str]:
+def _select_still_needed(work: OpenWork, machine_pages: Iterable[str], translation: Translation) -> set[str]:
     """Return the pages of earlier runs that this run did not write again, though the base is behind in them.
 
     That happens when this run is limited to other languages, for example.
     """
     written = {get_page_path(change.path) for change in translation.changes}
     needed = set()
-    for path in own_pages:
+    for path in machine_pages:
         path_on_base = work.get_path_on_base(path)
         if path_on_base in written:
             continue

@@ -43,7 +43,7 @@ class Local(Forge):
         """Say where the work happens. Plain git needs no credentials."""
         return "plain git in this repository; nothing is pushed"
 
-    def open_pull(self, source: PullSource) -> Pull | None:
+    def find_open_pull(self, source: PullSource) -> Pull | None:
         """Return the branch's latest pull request, unless it is closed or merged."""
         latest = next(self._list_pulls(source), None)
         return None if latest is None or latest.closed else latest

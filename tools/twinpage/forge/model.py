@@ -162,7 +162,7 @@ class Forge(Protocol):
         """Yield everyone's pull requests, starting with the one that changed last."""
         return iter(())
 
-    def open_pull(self, source: PullSource) -> Pull | None:
+    def find_open_pull(self, source: PullSource) -> Pull | None:
         """Return the open pull request from `source`, if there is one. This opens none."""
 
     def merged_pulls(self, source: PullSource) -> Iterator[Pull]:
@@ -195,7 +195,7 @@ class Forge(Protocol):
         """Ask whether the forge's rules are met, also those that `rules` cannot see. May raise `NotYet`."""
         return "unknown"
 
-    def vet(self, pull: Pull) -> None:
+    def require_mergeable(self, pull: Pull) -> None:
         """Raise `Refused` for a pull request of a kind that `merge` cannot handle."""
         return
 

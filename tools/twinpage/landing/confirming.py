@@ -6,7 +6,7 @@ from twinpage.forge.model import ApprovedMerge, Pull
 from twinpage.git.ancestry import read_authors
 from twinpage.git.branch import Branch
 from twinpage.landing.commit import OWN_SUBJECT
-from twinpage.landing.confirmation import require_token, void_token_error
+from twinpage.landing.confirmation_token import require_token, void_token_error
 from twinpage.landing.gate import Gate
 from twinpage.landing.request import PullText
 from twinpage.landing.squash import build_squash_message, list_co_authors
@@ -28,7 +28,7 @@ def merge_confirmed(landing: Landing, token: str) -> None:
         log.note("confirmation", "passed", f"confirmed: {landing.describe_merge(branch)}")
     log.stop_if_blocked()
     with log.during("land"):
-        destination.vet(pull)
+        destination.require_mergeable(pull)
         destination.judge_requirements(log, pull, branch, landing.rules, landing.method)
         log.stop_if_blocked()
         merged = destination.merge(log, pull, _build_approved_merge(landing, gate))
@@ -87,7 +87,7 @@ def _build_approved_merge(landing: Landing, gate: Gate) -> ApprovedMerge:
 def _warn_if_base_moved(landing: Landing, gate: Gate, merged: Pull) -> None:
     """Warn if the merged files are not the ones that were judged.
 
-    No forge can pin the base, so a push to it can slip in just before the merge.
+    No forge can be told to refuse a base that has moved, so a push to it can slip in just before the merge.
     """
     remote = landing.destination.remote
     if remote is None or gate.merge is None:

@@ -11,6 +11,7 @@ from twinpage.changelog.areas import area_of
 from twinpage.changelog.commits import Commit
 from twinpage.changelog.entries import BREAKING, ChangelogEntry
 from twinpage.changelog.reverts import drop_cancelled_commits
+from twinpage.changelog.wording import capitalize_first_word
 from twinpage.git.history import FileStat
 from twinpage.landing.gate import Gate
 from twinpage.landing.gate.page_steps import PAGE_STEPS
@@ -50,8 +51,6 @@ _CLOSING_KEYWORD = lazy_regex(
     """,
     re.IGNORECASE | re.ASCII | re.VERBOSE,
 )
-_PLAIN_FIRST_WORD = lazy_regex(r"^[a-z]+(?:-[a-z]+)*(?=[ ,:]|$)")
-"""Not `macOS` or `read_file`, which keep their case."""
 _TRAILER = lazy_regex(r"(?:[A-Za-z]+(?:-[A-Za-z]+)+|Changelog|Refs): ")
 _ESCAPE_OR_CODE = lazy_regex(r"\\(?P<escaped>[!-/:-@\[-`{-~])|`[^`]*`")
 _FENCE_OR_COMMENT = lazy_regex(r" {0,3}(?:(?P<fence>`{3,20}(?!.*`)|~{3,20})|<!--)")
@@ -170,8 +169,7 @@ def _summarize_commits(commits: Sequence[Commit], stats: Sequence[FileStat]) -> 
     if not commits:
         return ""
     commit = _find_main_commit(commits, stats)
-    subject = commit.conventional.description if commit.conventional else commit.subject
-    subject = _PLAIN_FIRST_WORD.sub(lambda word: word[0].capitalize(), subject)
+    subject = capitalize_first_word(commit.description)
     body = "\n".join(line for line in commit.body.splitlines() if not _is_trailer(line))
     paragraphs = [subject, *filter(str.strip, body.split("\n\n"))][:_MOST_PARAGRAPHS]
     return "\n\n".join(prose(paragraph, _LONGEST_PARAGRAPH) for paragraph in paragraphs)[:SUMMARY_ROOM]

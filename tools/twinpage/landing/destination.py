@@ -13,7 +13,7 @@ from twinpage.git.remote import Remote
 from twinpage.git.repository import Git
 from twinpage.git.write import advance_branch
 from twinpage.landing.ci import judge_checks, poll
-from twinpage.landing.confirmation import void_token_error
+from twinpage.landing.confirmation_token import void_token_error
 from twinpage.landing.requirements import add_missing_checks, judge_protection, judge_reviews
 from twinpage.landing.step_log import StepLog
 from twinpage.markdown.write.escape import same_text
@@ -147,19 +147,21 @@ class Destination:
         log.note("pull-request", "passed", f"{pull.label} {outcome}")
         return pull
 
-    def vet(self, pull: Pull) -> None:
+    def require_mergeable(self, pull: Pull) -> None:
         """Refuse a draft, and any other kind of pull request that cannot be merged from here."""
         if pull.draft:
             raise Refused(
                 f"{pull.label} is a draft", "mark it as ready for review, then run the same command again"
             )
-        self.forge.vet(pull)
+        self.forge.require_mergeable(pull)
 
     def judge_requirements(self, log: StepLog, pull: Pull, branch: Branch, rules: Rules, method: str) -> None:
         """Log the steps for whatever would refuse the merge. Before the confirmation, checks only warn."""
         standing = self._await_standing(pull)
         checks = self.forge.checks(branch.head)
-        if not (log.confirmed and standing == "clear"):  # The forge sees checks that a token may not.
+        # A required check may be hidden from the token. So at the merge, the forge's own word is enough.
+        is_cleared_by_forge = log.confirmed and standing == "clear"
+        if not is_cleared_by_forge:
             checks = add_missing_checks(checks, rules)
         if self.remote:
             reviews = judge_reviews(self.forge.reviews(pull), rules, pull)
@@ -170,7 +172,11 @@ class Destination:
         log.put(judge_checks(checks, blocking=log.confirmed))
 
     def merge(self, log: StepLog, pull: Pull, approved: ApprovedMerge) -> Pull:
-        """Merge, and return the merged pull request. Each try looks again at what the forge cannot pin."""
+        """Merge, and return the merged pull request.
+
+        A forge refuses a head that has moved, but not a base that has moved or a check that has just failed.
+        So each try looks at all three first.
+        """
         not_yet = None
         for _ in poll(FORGE_LAG):
             log.put(judge_checks(self.forge.checks(approved.head), blocking=True))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+from twinpage.landing.authorship import remember_author
 from twinpage.landing.autofix import (
     list_author_tasks,
     merge_base_in,
@@ -16,7 +17,6 @@ from twinpage.landing.gate import Gate
 from twinpage.landing.records import plan_record_edits
 from twinpage.landing.state import Landing
 from twinpage.landing.step_log import Stopped
-from twinpage.landing.target import remember_author
 from twinpage.landing.translator import Translator
 from twinpage.messages.wording import listing
 from twinpage.project.project import Project
@@ -42,8 +42,8 @@ def prepare_pull(landing: Landing, translator: Translator) -> None:
     with log.during("pull-request"):
         pull = destination.open_or_update(log, target.pull, gate.branch, text.title, text.body)
         if target.pull is None:
-            remember_author(target, pull)
-        destination.vet(pull)
+            remember_author(destination.git, target.overview, pull)
+        destination.require_mergeable(pull)
     with log.during("ci"):
         destination.judge_requirements(log, pull, gate.branch, landing.rules, landing.method)
     log.stop_if_blocked()

@@ -22,6 +22,8 @@ def plan_record_edits(project: Project, gate: Gate, method: str, *, later: bool)
 
     With `later`, whatever the branch has left untranslated is recorded as debt.
     """
+    # A trailer that excuses a change works only while its commit is in the history. A squash or a rebase
+    # may lose it, so its effect is written into the record first.
     has_trailers = any(has_trailer(commit.subject, commit.body) for commit in gate.commits)
     loses_trailers = has_trailers and method != "merge"
     has_lagging_pairs = any(result.pair.lag and result.findings for result in gate.results)
@@ -49,8 +51,8 @@ def _plan_pair(change: PairChange, *, later: bool, loses_trailers: bool) -> Sequ
 
 def _find_debt_to_record(change: PairChange, *, later: bool) -> list[Verdict]:
     if change.after.pair.lag:
-        # History shows such debt by itself, but for a block of which both sides changed: once that is
-        # merged, it would pass for translated.
+        # Such a pair's debt needs no record, since history shows it. The exception is a block of which the
+        # branch changed both sides: once that is merged, it would pass for translated.
         touched = change.after.touched or frozenset()
         return [verdict for verdict in change.left_behind if not touched.isdisjoint(verdict.target)]
     return change.left_behind if later else []

@@ -1,4 +1,4 @@
-"""What the maintainer asked of `land`, and the two things that every kind of run does with it."""
+"""What the maintainer asked of `land`, and judging and describing a branch with those options."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -78,7 +78,7 @@ def _stays_in_fork(fork: Forge, parent: Remote, source: PullSource, *, by_number
     """Return whether the pull request is the fork's own, as in a fork that has gone its own way."""
     if by_number:
         return bool(parent.url)  # The user has no remote for the parent.
-    return bool(source.ref and fork.open_pull(source))
+    return bool(source.ref and fork.find_open_pull(source))
 
 
 def _choose_trusted_config(project: Project) -> Config:

@@ -8,7 +8,7 @@ from functools import cached_property
 from twinpage.forge.model import Pull, Rules
 from twinpage.git.branch import Branch
 from twinpage.landing.checkout import judge_settings
-from twinpage.landing.confirmation import make_token
+from twinpage.landing.confirmation_token import make_token
 from twinpage.landing.destination import Destination
 from twinpage.landing.gate import Gate
 from twinpage.landing.request import LandRequest, PullText, describe_branch, judge_branch

@@ -27,7 +27,10 @@ class Translator:
     progress_bar: ProgressBar = nullcontext
     dry_run: bool = False
     engine_home: Callable[[], Project] | None = None
-    """Set for a temporary work tree. The engine runs elsewhere, and `land` imports the packet itself."""
+    """Opens the project in which the engine's command is to run, if that must not be the one to translate.
+
+    It is set for a pull request in a temporary work tree, whose files may be a stranger's.
+    """
 
     def translate(self, project: Project, pairs: Sequence[Pair], head: str) -> Translation:
         """Translate the pairs, and note the edits in the journal as ones to commit on top of `head`."""

@@ -37,14 +37,13 @@ def build_gate_workflow(project: Project) -> dict[str, bytes]:
 def build_sync_workflows(project: Project) -> dict[str, bytes]:
     """Return the workflows for `twinpage sync` and `twinpage comment`, by their paths."""
     base = _find_base_name(project)
+    base_pattern = re.sub(r"[+!]", r"\\\g<0>", base)  # These are special in a branch filter.
     forge = "gitea" if is_for_gitea(project) else "github"
     keys = [f"          {name}: ${{{{ secrets.{name} }}}}" for name in list_key_variables(project)]
     values = {
         "INSTALL": _build_install_steps(),
         "BASE": _quote_for_yaml(base),
-        "BASE_PATTERN": _quote_for_yaml(
-            re.sub(r"[+!]", r"\\\g<0>", base)
-        ),  # These are special in a branch filter.
+        "BASE_PATTERN": _quote_for_yaml(base_pattern),
         "GATE": _quote_for_yaml(_read_gate_name(project)),
         "KEYS": "\n".join(keys) or "          # Add here what your engine's command needs, from secrets.",
     }

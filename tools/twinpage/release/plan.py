@@ -66,7 +66,11 @@ class Plan:
 
     @property
     def confirmed_words(self) -> tuple[str, ...]:
-        """What the token stands for. The default choices add nothing, so a stored release keeps its token."""
+        """The values that the confirmation token is made from.
+
+        The later options count only where they are not at their defaults. So a release that an older
+        twinpage stored without them still has the token that it had then.
+        """
         words = (self.version, self.base, self.parent, self.tree, self.notes, *self.verify)
         choices = (self.tag, self.prepare, self.forge_release, self.method)
         default_choices = (f"v{self.version}", (), "publish", "")

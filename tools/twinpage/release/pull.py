@@ -6,7 +6,7 @@ from functools import cached_property
 from twinpage.forge.model import ApprovedMerge, Forge, Pull, PullSource, Rules
 from twinpage.git.branch import Branch
 from twinpage.git.remote import Remote
-from twinpage.landing.confirmation import void_token_error
+from twinpage.landing.confirmation_token import void_token_error
 from twinpage.landing.destination import Destination
 from twinpage.landing.requirements import METHODS
 from twinpage.landing.step_log import StepLog
@@ -83,9 +83,9 @@ class ReleasePull:
         with log.during("branch"):
             destination.push(log, self.head)
         with log.during("pull-request"):
-            existing = self.forge.open_pull(destination.source)
+            existing = self.forge.find_open_pull(destination.source)
             pull = destination.open_or_update(log, existing, branch, SUBJECT_PREFIX + plan.tag, plan.notes)
-            destination.vet(pull)
+            destination.require_mergeable(pull)
             destination.judge_requirements(log, pull, branch, self.forge.rules(plan.base), plan.method)
         log.stop_if_blocked()
         with log.during("land"):

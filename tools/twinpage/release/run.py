@@ -18,7 +18,7 @@ from twinpage.git.repository import Git
 from twinpage.git.write import fast_forward, reset_branch
 from twinpage.landing.ci import Notify, judge_checks
 from twinpage.landing.commit import commit_edits, lock_repository, undo_edits, write_edited_tree
-from twinpage.landing.confirmation import make_token, require_token
+from twinpage.landing.confirmation_token import make_token, require_token
 from twinpage.landing.requirements import choose_method
 from twinpage.landing.step_log import StepLog, Stopped
 from twinpage.messages.errors import Refused, TwinpageError
@@ -200,7 +200,7 @@ class Release:
                 )
             log.note("commit", "passed", f"{SUBJECT_PREFIX}{plan.tag} is {commit[:7]}")
 
-        # These three stages are those of a protected base.
+        # On a protected base, the commit is proposed in a pull request, merged there, and pulled back.
         if plan.method and progress.stage == "confirmed":
             progress = replace(progress, stage="proposed", head=commit).save(git)
         if pull := self._build_pull(progress):

@@ -57,7 +57,7 @@ class Gitea(Hosted):
         """Return the API's address, which is under the web server's."""
         return f"{self.address.site}/api/v1"
 
-    def open_pull(self, source: PullSource) -> Pull | None:
+    def find_open_pull(self, source: PullSource) -> Pull | None:
         """Search all open pull requests, since Gitea cannot filter them by branch."""
         return next((pull for pull in self.list_pulls(state="open") if pull.source == source), None)
 

@@ -108,7 +108,7 @@ class GitHub(Hosted):
             "a GitHub App's or personal token, such as the secret TWINPAGE_TOKEN; then run it again",
         )
 
-    def open_pull(self, source: PullSource) -> Pull | None:
+    def find_open_pull(self, source: PullSource) -> Pull | None:
         """Return the open pull request from `source`, which GitHub can filter for."""
         return next(self._list_pulls_from(source, "open"), None)
 
@@ -158,7 +158,7 @@ class GitHub(Hosted):
             raise NotYet("GitHub is still working out whether it can merge", "run the same command again")
         return _STANDINGS.get(state, "unknown")
 
-    def vet(self, pull: Pull) -> None:
+    def require_mergeable(self, pull: Pull) -> None:
         """Refuse a pull request that is in a stack, or whose base has a merge queue."""
         if self.api.call("GET", f"/pulls/{pull.number}").read(lambda data: data.get("stack")):
             raise Refused(

@@ -73,7 +73,8 @@ def run_gate(project: Project, branch: Branch, no_changelog: str | None = None) 
 def _judge_accepted(merge: TrialMerge, page_notes: Sequence[ReviewNote], levels: GateSettings) -> GateStep:
     """Return the step that lists what the branch settled by hand, in its pages or in the settings."""
     if not page_notes:
-        # A branch that changes only settings gets its own level, or this step could never be made softer.
+        # Use the branch's own level for this step. Under the base's "error", the very branch that lowers
+        # the level would be blocked for changing a setting, and so nobody could ever lower it.
         levels = merge.after.config.gate
     oversight_notes = list(find_oversight_notes(merge))
     step = apply_level(list_for_review([*oversight_notes, *page_notes]), levels)

@@ -8,18 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from twinpage.changelog.commits import Commit
 from twinpage.landing.gate.oversight import ReviewNote
+from twinpage.landing.gate.settled import find_settled_groups
 from twinpage.landing.steps import GateStep
 from twinpage.markdown.blocks import Block, Document
 from twinpage.messages.wording import clip, listing
 from twinpage.project.pairs import Pair
 from twinpage.project.trailers import TRAILER, has_trailer
 from twinpage.sync.branch import BranchComparer, PairChange
-from twinpage.sync.comparison import Comparison
-from twinpage.sync.reasons import Reason
-from twinpage.sync.verdicts import Verdict, explain_verdict, fingerprints
 
-_EXCUSES = (Reason.TRAILER, Reason.WRITTEN_FIRST, Reason.RESTORED)
-"""The reasons for which a block is in sync although its translation did not follow its source."""
 _EXCERPT_WIDTH = 60
 
 
@@ -45,8 +41,8 @@ def find_pair_notes(comparer: BranchComparer, pair: Pair) -> Iterator[ReviewNote
     """Yield a note for each thing that the branch has settled by hand in one pair."""
     change = comparer.change(pair)
     before, after = change.before, change.after
-    for verdict, how in _find_settled_groups(comparer, pair):
-        yield ReviewNote(pair.source, f"{how}: {_quote(verdict.blocks[0])}", verdict.source_line)
+    for verdict, explanation in find_settled_groups(comparer, pair):
+        yield ReviewNote(pair.source, f"{explanation}: {_quote(verdict.blocks[0])}", verdict.source_line)
     was_postponed = before is not None and before.is_postponed
     if after.is_postponed and not pair.lag and not was_postponed:
         yield ReviewNote(pair.source, f"has its {pair.target_language.name} left for later")
@@ -59,71 +55,6 @@ def find_pair_notes(comparer: BranchComparer, pair: Pair) -> Iterator[ReviewNote
         if before.problem and not after.problem:
             unreadable_path, _ = before.problem
             yield ReviewNote(unreadable_path, "cannot be read on the base, so compare the whole pair by hand")
-
-
-def _find_settled_groups(comparer: BranchComparer, pair: Pair) -> Iterator[tuple[Verdict, str]]:
-    """Yield each group that passes although its translation did not follow, with words for why it passes.
-
-    The pair is judged a second time with the base's record in place of the branch's. A group that is behind
-    then, and passes now, was settled by the branch's change to the record.
-    """
-    after = comparer.change(pair).after
-    if after.touched is None:
-        return
-    under_old_record = comparer.under_old_record(pair)
-    behind_by_block = _index_by_block(filter(after.is_behind, under_old_record))
-    excuse_by_block = _index_by_block(old for old in under_old_record if old.reason in _EXCUSES)
-    for verdict in after.verdicts:
-        behind = _find_first_indexed(verdict.blocks, behind_by_block)
-        excuse = excuse_by_block.get(verdict.blocks[0])
-        if verdict.debt and behind and behind.on_branch and not (behind.debt or after.pair.lag):
-            yield verdict, "left for later, as debt"
-        elif verdict.state != "synced":
-            continue
-        elif behind and (behind.on_branch or _was_behind_on_base(comparer, pair, behind)):
-            yield verdict, "accepted with no change to the translation"
-        elif excuse and excuse.on_branch:
-            yield verdict, explain_verdict(excuse, after.pair)
-        elif _has_recorded_source_change(after, verdict) and _is_source_restored(comparer, pair, verdict):
-            yield verdict, explain_verdict(verdict._replace(reason=Reason.RESTORED), after.pair)
-
-
-def _index_by_block(verdicts: Iterable[Verdict]) -> dict[Block, Verdict]:
-    by_block = {}
-    for verdict in verdicts:
-        for block in verdict.blocks:
-            by_block[block] = verdict
-    return by_block
-
-
-def _find_first_indexed(blocks: Iterable[Block], by_block: dict[Block, Verdict]) -> Verdict | None:
-    return next((by_block[block] for block in blocks if block in by_block), None)
-
-
-def _has_recorded_source_change(comparison: Comparison, verdict: Verdict) -> bool:
-    """Return whether the record passes a group of which the branch changed the source alone."""
-    touched = comparison.touched or frozenset()
-    is_source_alone = touched.isdisjoint(verdict.target) and not touched.isdisjoint(verdict.source)
-    return verdict.reason is Reason.RECORDED and is_source_alone
-
-
-def _find_behind_on_base(comparer: BranchComparer, pair: Pair) -> list[Verdict]:
-    if pair not in comparer.former:
-        return []
-    on_base = comparer.on_base(comparer.former[pair])
-    return [verdict for verdict in on_base.verdicts if verdict.state != "synced"]
-
-
-def _was_behind_on_base(comparer: BranchComparer, pair: Pair, verdict: Verdict) -> bool:
-    blocks = set(fingerprints(verdict.blocks))
-    behind = _find_behind_on_base(comparer, pair)
-    return any(not blocks.isdisjoint(fingerprints(old.blocks)) for old in behind)
-
-
-def _is_source_restored(comparer: BranchComparer, pair: Pair, verdict: Verdict) -> bool:
-    """Return whether the group was behind on the base, and has got back the source that was translated."""
-    source = fingerprints(verdict.source)
-    return any(old.entry and old.entry.source == source for old in _find_behind_on_base(comparer, pair))
 
 
 def _find_new_waivers(change: PairChange) -> Iterator[ReviewNote]:

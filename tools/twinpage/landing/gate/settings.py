@@ -27,8 +27,10 @@ def apply_level(step: GateStep, levels: GateSettings) -> GateStep:
         return not_applicable(step.name, "turned off under [gate]")
     if level == "warning" and step.status == "blocked":
         return step._replace(status="warning")
-    # A step that is at "error" by default has its own idea of what is only a warning.
-    if level == "error" and step.status == "warning" and GateSettings().level(step.name) != "error":
+    # Only a level that the user has raised turns warnings into blocks. A step that blocks by default has
+    # already chosen which of its problems are mere warnings.
+    is_raised = level == "error" and GateSettings().level(step.name) != "error"
+    if is_raised and step.status == "warning":
         return step._replace(status="blocked")
     return step
 
