@@ -1,59 +1,91 @@
-"""Take from the answer for a listing only the lines that were asked for."""
+"""Take from the answer for a listing only the lines that were asked for.
 
-from collections.abc import Sequence
+A translator gets the whole listing, and may reword lines that did not change. So `lines.py` first plans the
+new translation, and leaves open the stretches that need an answer. Only those are filled from it:
+
+    new source     plan            answer             result
+    # 加载模型     # Load it       # Load the model   # Load it
+    load()         load()          load()             load()
+    # 保存结果     (open)          # Save the result  # Save the result
+"""
+
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from twinpage.translate.edit.pairing import LinePairing, lines_at, pair_lines
 
 
 class Stretch(NamedTuple):
-    """Some lines in a row of the new translation."""
+    """Some neighbouring lines of the new translation."""
 
     source: range
-    """The lines of the new source that it stands for. There are none for the translation's own lines."""
+    """The numbers of the new source's lines that it translates. Empty if only the translation has it."""
     lines: list[str] | None
-    """None if they must come from an answer."""
+    """Its text, or None if it is open and must come from an answer."""
 
 
 def merge_answer(stretches: Sequence[Stretch], source_lines: Sequence[str], answer: str) -> str:
-    """Return the new translation: the stretches that have their lines, and the answer for the others."""
-    # The answer may repeat the translation's own lines, which have their place already.
-    own_lines: set[str] = set()
-    for stretch in stretches:
-        if not stretch.source:
-            own_lines.update(stretch.lines or ())
-    own_lines.difference_update(source_lines)
+    """Return the new translation, with its open stretches filled from the answer."""
+    # The answer may repeat lines that only the translation has. Those have their place in the plan already.
+    own_lines = _find_own_lines(stretches).difference(source_lines)
     answer_lines = [line for line in answer.split("\n") if line not in own_lines]
 
     pairings = pair_lines(source_lines, answer_lines)
-    taken = _choose_lines_to_take(stretches, pairings)
-    answer_for: dict[int, list[str]] = {}
-    for pairing in pairings:
-        number = pairing.source.start
-        if not pairing.source and number > 0 and number not in taken:
-            number -= 1  # A line that the answer adds belongs to the asked line beside it.
-        answer_for.setdefault(number, []).extend(lines_at(answer_lines, pairing.target))
+    wanted = _find_wanted_lines(stretches, pairings)
+    answer_for = _index_by_source_line(answer_lines, pairings, wanted)
 
     lines = []
     for stretch in stretches:
-        if stretch.source and stretch.source.start in taken:
+        if stretch.source and stretch.source.start in wanted:
             for number in stretch.source:
                 lines += answer_for.get(number, [])
-        else:
-            lines += stretch.lines or ()
+        elif stretch.lines:
+            lines += stretch.lines
     return "\n".join(lines)
 
 
-def _choose_lines_to_take(stretches: Sequence[Stretch], pairings: Sequence[LinePairing]) -> set[int]:
-    """Return the numbers of the source's lines whose translation comes from the answer."""
-    taken: set[int] = set()
+def _find_own_lines(stretches: Sequence[Stretch]) -> set[str]:
+    """Return the lines that translate nothing in the source, such as a translator's comment."""
+    own_lines: set[str] = set()
+    for stretch in stretches:
+        if stretch.lines and not stretch.source:
+            own_lines.update(stretch.lines)
+    return own_lines
+
+
+def _find_wanted_lines(stretches: Sequence[Stretch], pairings: Sequence[LinePairing]) -> set[int]:
+    """Return the numbers of the source's lines whose translation is taken from the answer.
+
+    They are those of the open stretches, and any that cannot be parted from them. If the answer has one
+    sentence for lines 3 and 4, and only line 4 is open, the old translation of line 3 must go too.
+    """
+    wanted: set[int] = set()
     for stretch in stretches:
         if stretch.lines is None:
-            taken.update(stretch.source)
-    # The answer may wrap an asked line together with its neighbours, which then come from it too. So do the
-    # other lines of their stretches, and a second round follows those in turn.
-    spans = [pairing.source for pairing in pairings] + [stretch.source for stretch in stretches]
-    for span in spans * 2:
-        if not taken.isdisjoint(span):
-            taken.update(span)
-    return taken
+            wanted.update(stretch.source)
+
+    inseparable = [pairing.source for pairing in pairings] + [stretch.source for stretch in stretches]
+    for _ in range(
+        2
+    ):  # A stretch that the first round adds may reach into another of the answer's sentences.
+        for span in inseparable:
+            if not wanted.isdisjoint(span):
+                wanted.update(span)
+    return wanted
+
+
+def _index_by_source_line(
+    answer_lines: Sequence[str], pairings: Sequence[LinePairing], wanted: Set[int]
+) -> dict[int, list[str]]:
+    """Return the answer's lines, by the number of the first source line that they translate.
+
+    A line that the answer adds goes with the source line below it if that is wanted, or else the one above.
+    """
+    answer_for: dict[int, list[str]] = {}
+    for pairing in pairings:
+        number = pairing.source.start
+        is_added = not pairing.source
+        if is_added and number > 0 and number not in wanted:
+            number -= 1
+        answer_for.setdefault(number, []).extend(lines_at(answer_lines, pairing.target))
+    return answer_for

@@ -2,138 +2,101 @@
 
 The old source's lines are paired with their translations. Where those lines are still in the new source,
 their translations stay. In each gap between them, the new lines are copied, or asked for if they hold words.
-Lines that only the translation has, such as a translator's comments, keep their place.
+Lines that only the translation has keep their place:
+
+    old source    translation    new source    new translation
+    # 加载        # Load it      # 加载        # Load it          unchanged, so kept
+                  # (needs GPU)                # (needs GPU)      only the translation has it
+    load(a)       load(a)        load(b)       load(b)            no words, so copied
+    run()         run()          run()         run()
+                                 # 保存        (open)             asked for: see `line_merge.py`
 """
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from twinpage.markdown.blocks import Block, Kind
-from twinpage.markdown.dialects import esm
-from twinpage.markdown.elements.html import text_of
-from twinpage.markdown.write.addresses import replace_urls
-from twinpage.runtime.regex import lazy_regex
 from twinpage.translate.edit.conventions import PairConventions
+from twinpage.translate.edit.gaps import LineGap, OwnLine, is_running_text, needs_answer
 from twinpage.translate.edit.line_merge import Stretch, merge_answer
 from twinpage.translate.edit.pairing import diff, lines_at, pair_lines
-from twinpage.translate.edit.prose import extract_part, has_comment, needs_translation
 from twinpage.translate.edit.texts import EditedText, Versions
-
-_QUOTED_PATH = lazy_regex(r"""["'][^"'\s]*/[^"'\s]*["']""")
-_TWO_WORDS = lazy_regex(r"[^\W\d_]{2} [^\W\d_]{2}")
-_QUOTE = lazy_regex("[\"'`]")
-
-
-class _LineGap:
-    """Neighbouring lines of the old source that have changed or gone, and what the translation has there."""
-
-    def __init__(self) -> None:
-        self.old_lines: list[str] = []
-        self.translated_lines: list[str] = []
-        self.own_lines: list[tuple[int, str]] = []
-        """Lines that only the translation has, each with how many of `old_lines` come before it."""
 
 
 def edit_lines(versions: Versions, conventions: PairConventions) -> EditedText:
     """Keep the lines that did not change, copy those with no words, and ask for the rest."""
-    editor = _LineEditor(versions, conventions)
-    stretches = list(editor.plan_stretches())
+    new_source = versions.new_source.source.split("\n")
+    stretches = list(_LineEditor(versions, conventions, new_source).plan_stretches())
     lines = []
     for stretch in stretches:
         if stretch.lines is None:
-            return EditedText(merge=partial(merge_answer, stretches, editor.new_lines))
+            return EditedText(merge=partial(merge_answer, stretches, new_source))
         lines += stretch.lines
     return EditedText("\n".join(lines))
 
 
-class _LineEditor:
-    def __init__(self, versions: Versions, conventions: PairConventions) -> None:
-        self._versions = versions
-        self._conventions = conventions
-        self._language = conventions.pair.source_language
-        self.new_lines = versions.new_source.source.split("\n")
+class _LineEditor(NamedTuple):
+    versions: Versions
+    conventions: PairConventions
+    new_source: list[str]
+    """The lines of `versions.new_source`."""
 
     def plan_stretches(self) -> Iterator[Stretch]:
-        """Yield the new translation, from top to bottom."""
-        old_source = self._versions.old_source.source.split("\n")
-        translation = self._versions.translation.source.split("\n")
-        new_number_of = _match_unchanged_lines(old_source, self.new_lines)
-        deleted = set(map(str.strip, old_source)) - set(map(str.strip, self.new_lines))
+        """Yield the new translation from top to bottom: a gap, an unchanged part, a gap, and so on."""
+        old_source = self.versions.old_source.source.split("\n")
+        translation = self.versions.translation.source.split("\n")
+        new_number_of = _match_unchanged_lines(old_source, self.new_source)
+        deleted = set(map(str.strip, old_source)) - set(map(str.strip, self.new_source))
 
-        gap = _LineGap()
-        gap_start = 0  # in the new source
-        follows_text = False
+        gap = LineGap(start=0, is_beside_text=False)
         for pairing in pair_lines(old_source, translation):
             old_lines = lines_at(old_source, pairing.source)
             translated_lines = lines_at(translation, pairing.target)
-            if not old_lines:
-                own_lines = [line for line in translated_lines if line.strip() not in deleted]
-                gap.own_lines += [(len(gap.old_lines), line) for line in own_lines]
-                continue
-            span = _find_in_new_source(pairing.source, new_number_of)
-            if span is None:
+            new_span = _find_in_new_source(pairing.source, new_number_of) if old_lines else None
+
+            if not old_lines:  # Only the translation has these lines.
+                for line in translated_lines:
+                    if line.strip() not in deleted:  # A deleted line may have stood elsewhere here.
+                        gap.own_lines.append(OwnLine(line, offset=len(gap.old_lines)))
+            elif new_span is None:  # They have changed or gone.
                 gap.old_lines += old_lines
                 gap.translated_lines += translated_lines
+            else:  # They are unchanged, and so they end the gap.
+                is_text = is_running_text(old_lines, translated_lines, self.versions)
+                gap.is_beside_text |= is_text
+                yield from self._fill_gap(gap, stop=new_span.start)
+                kept_lines = _reindent(translated_lines, old_lines[0], self.new_source[new_span.start])
+                yield Stretch(new_span, kept_lines)
+                gap = LineGap(start=new_span.stop, is_beside_text=is_text)
+        yield from self._fill_gap(gap, stop=len(self.new_source))
+
+    def _fill_gap(self, gap: LineGap, stop: int) -> Iterator[Stretch]:
+        """Yield the stretches for the new source's lines up to `stop`, and for the gap's own lines."""
+        new_lines = self.new_source[gap.start : stop]
+        is_open = needs_answer(gap, new_lines, self.versions, self.conventions.pair.source_language)
+        start = gap.start
+        for own_line in gap.own_lines:
+            if own_line.text in new_lines:  # The source has it too now.
                 continue
-            is_text = self._is_translated_text(old_lines, translated_lines)
-            yield from self._fill_gap(gap, range(gap_start, span.start), follows_text or is_text)
-            yield Stretch(span, _reindent(translated_lines, old_lines[0], self.new_lines[span.start]))
-            gap = _LineGap()
-            gap_start = span.stop
-            follows_text = is_text
-        yield from self._fill_gap(gap, range(gap_start, len(self.new_lines)), follows_text)
+            place = max(start, self._place_own_line(own_line, gap, stop))
+            yield self._open_or_copy(range(start, place), is_open)
+            yield Stretch(source=range(0), lines=[own_line.text])
+            start = place
+        yield self._open_or_copy(range(start, stop), is_open)
 
-    def _fill_gap(self, gap: _LineGap, span: range, is_beside_text: bool) -> Iterator[Stretch]:
-        """Yield what stands for the new source's lines at `span`, with the translation's own among them."""
-        new_lines = lines_at(self.new_lines, span)
-        needs_answer = self._needs_answer(gap, new_lines, is_beside_text)
-        start = span.start
-        for lines_above, own_line in gap.own_lines:
-            if own_line in new_lines:  # Someone has made this change already.
-                continue
-            # A comment stays above the line that it was above, and inside the fence.
-            was_last = lines_above == len(gap.old_lines)
-            end = span.stop if was_last else min(span.start + lines_above, span.stop)
-            end = max(start, min(end, len(self.new_lines) - 1))
-            yield self._ask_or_copy(range(start, end), needs_answer)
-            yield Stretch(range(0), [own_line])
-            start = end
-        yield self._ask_or_copy(range(start, span.stop), needs_answer)
+    def _place_own_line(self, own_line: OwnLine, gap: LineGap, stop: int) -> int:
+        """Return the new source's line above which it goes. That is as near as can be to where it was."""
+        was_last_in_gap = own_line.offset == len(gap.old_lines)
+        place = stop if was_last_in_gap else min(gap.start + own_line.offset, stop)
+        closing_fence = len(self.new_source) - 1
+        return min(place, closing_fence)
 
-    def _ask_or_copy(self, span: range, needs_answer: bool) -> Stretch:
-        if needs_answer and span:
-            return Stretch(span, None)
-        block = self._versions.new_source
-        lines = lines_at(self.new_lines, span)
-        return Stretch(span, [self._conventions.localise_imports(block, line) for line in lines])
-
-    def _needs_answer(self, gap: _LineGap, new_lines: list[str], is_beside_text: bool) -> bool:
-        if not new_lines or new_lines == gap.translated_lines:
-            return False
-        is_added_to_text = (
-            is_beside_text and not gap.old_lines and self._versions.new_source.kind is Kind.CODE
-        )
-        if is_added_to_text and self._language.latin and any(map(_TWO_WORDS.search, new_lines)):
-            return True
-        return self._was_translated(gap.old_lines, gap.translated_lines) or self._has_words(new_lines)
-
-    def _was_translated(self, old_lines: Sequence[str], translated_lines: Sequence[str]) -> bool:
-        if not translated_lines:
-            return False
-        old_source, _, translation = self._versions
-        return _normalise(old_source, old_lines) != _normalise(translation, translated_lines)
-
-    def _is_translated_text(self, old_lines: Sequence[str], translated_lines: Sequence[str]) -> bool:
-        """Return whether these are lines of help or of a docstring, whose new neighbours are likely text."""
-        text = "\n".join(old_lines)
-        is_code = has_comment(text) or _QUOTE.search(text)
-        return not is_code and self._was_translated(old_lines, translated_lines)
-
-    def _has_words(self, lines: Sequence[str]) -> bool:
-        block = self._versions.new_source
-        written = "\n".join(lines)
-        part = extract_part(block, written, text_of(written) if block.kind is Kind.HTML else written)
-        return needs_translation(block, self._language) and needs_translation(part, self._language)
+    def _open_or_copy(self, span: range, is_open: bool) -> Stretch:
+        if is_open and span:
+            return Stretch(span, lines=None)
+        block = self.versions.new_source
+        lines = lines_at(self.new_source, span)
+        return Stretch(span, [self.conventions.localise_imports(block, line) for line in lines])
 
 
 def _match_unchanged_lines(old_lines: Sequence[str], new_lines: Sequence[str]) -> dict[int, int]:
@@ -152,14 +115,6 @@ def _find_in_new_source(old_span: range, new_number_of: dict[int, int]) -> range
         return None
     new_span = range(start, start + len(old_span))
     return new_span if list(map(new_number_of.get, old_span)) == list(new_span) else None
-
-
-def _normalise(block: Block, lines: Sequence[str]) -> str:
-    """Return the lines without their spaces, and without the addresses that are turned for each language."""
-    text = replace_urls("\n".join(lines), {link.url: "" for link in block.links if "//" not in link.url})
-    if esm.is_statement(block):
-        text = _QUOTED_PATH.sub("", text)
-    return "".join(text.split())
 
 
 def _reindent(lines: list[str], old_source_line: str, new_source_line: str) -> list[str]:
