@@ -1,8 +1,15 @@
 """Work out what a link of the source becomes in its translation.
 
-A link to a paired page leads to that page's twin, and its fragment to the translated heading. The address is
-first worked out from the paths of the files. Where the site's generator is known to serve the link, the first
-spelling that it is seen to lead to the right file is taken instead.
+A link to a page leads to that page's translation, its *twin*, and a fragment to the translated heading. A
+link to any other file leads to the same file, or to the copy that the target's language has of it:
+
+    in zh/a.md           in en/a.md
+    b.md#安装            b.md#install
+    /zh/b                /en/b
+    images/flow.png      ../zh/images/flow.png, unless there is an en/images/flow.png
+
+The new address is first derived from the paths of the files. If the site's generator is known, a few
+addresses are then tried on it, and the first that leads to the right file is taken.
 """
 
 from collections.abc import Callable
@@ -30,7 +37,7 @@ class Localiser(NamedTuple):
     """Gives the translation of a page of the source's language, if there is one."""
 
     def localise(self, url: str, is_html: bool = False) -> str:
-        """Return what a link of the source becomes in the target."""
+        """Return what a link of the source becomes in the target. `is_html` says that it stands in a tag."""
         address, hash_sign, fragment = url.partition("#")
         served = follow(self.pages, self.pair.source, address, is_html)
         destination = served or locate(self.pages, self.pair.source, address)
@@ -39,62 +46,78 @@ class Localiser(NamedTuple):
         if twin and (heading_id := twin.translate_fragment(unquote(fragment))):
             fragment = heading_id
 
-        new_address = self._localise_by_path(address, file, twin)
+        new_address = self._derive_from_paths(address, file, twin)
         if served:
-            new_address = self._localise_on_site(address, new_address, served.path, twin, is_html)
+            new_address = self._try_on_site(address, new_address, served.path, twin, is_html)
         return new_address + hash_sign + fragment
 
-    def _localise_on_site(
-        self, address: str, by_path: str, file: str, twin: Twin | None, is_html: bool
-    ) -> str:
-        """Return the first spelling that the generator leads to the right file, or else `by_path`."""
-        target = self.pair.target
-        wanted = twin.path if twin else file
-        # An address that works with no help from the generator stays one, as a theme may withdraw that help.
-        needs_no_help = (
-            is_rooted(address)
-            and self.pages.generator_of(target).knows_addresses
-            and follow(self.pages, self.pair.source, address, True) is not None
-        )
-        for spelling in [address, by_path, *suggest_links(self.future_pages, target, address, file, wanted)]:
-            destination = follow(self.future_pages, target, spelling, is_html or needs_no_help)
-            may_be_own_image = spelling == address and not is_markdown(file)
-            if destination and (destination.path == wanted or may_be_own_image):
-                return spelling
-        return by_path
-
-    def _localise_by_path(self, address: str, file: str | None, twin: Twin | None) -> str:
+    def _derive_from_paths(self, address: str, file: str | None, twin: Twin | None) -> str:
         """Return the address for the target. `file` is what it leads to from the source, if that is known."""
-        if not address:
+        if not address:  # The link is only a fragment.
             return ""
         source, target = self.pair.source, self.pair.target
-        spelled = resolve(source, address)
-        if spelled is None:
-            return _localise_rooted(address, file, twin.path, self.pair) if file and twin else address
-
-        if file is None:  # Nothing is known of it: a site may build it, beside each language's pages.
+        is_relative = resolve(source, address) is not None
+        if not is_relative:
+            return _change_language_folder(address, file, twin.path, self.pair) if file and twin else address
+        if file is None:  # The site may build such a file beside each language's pages.
             is_equally_deep = source.count("/") == target.count("/")
             return address if is_equally_deep else rebase_link(address, source, target)
-
-        located = locate(self.pages, target, address)
-        file_from_target = located.path if located else None
         if twin is None:
-            has_own_copy = file_from_target and not self.pages.page_of(file)  # as an image may have
-            if file_from_target == file or has_own_copy:
-                return address
-            return rebase_link(address, source, target)
+            return address if self._reaches_file(address, file) else rebase_link(address, source, target)
+        if self._reaches_twin(address, file, twin):
+            return address
+        return point_link(address, target, twin.path)
 
-        if spelled.path == file:  # The address spells out the file's whole name.
-            spelled_from_target = resolve(target, address)
-            leads_to_twin = spelled_from_target is not None and spelled_from_target.path == twin.path
-        else:
-            is_placed_alike = relative_path(file, source) == relative_path(twin.path, target)
-            leads_to_twin = file_from_target == twin.path or is_placed_alike
-        return address if leads_to_twin else point_link(address, target, twin.path)
+    def _reaches_file(self, address: str, file: str) -> bool:
+        """Return whether a relative address leads from the target too to the file, or to a copy of it."""
+        reached = locate(self.pages, self.pair.target, address)
+        if reached is None:
+            return False
+        may_have_copy = not self.pages.page_of(file)  # An image may, and a page has a twin instead.
+        return reached.path == file or may_have_copy
+
+    def _reaches_twin(self, address: str, page: str, twin: Twin) -> bool:
+        """Return whether a relative address of a page leads from the target to its twin, once that exists."""
+        source, target = self.pair.source, self.pair.target
+        from_source = resolve(source, address)
+        if from_source and from_source.path == page:  # It names the file exactly, as `b.md` does.
+            from_target = resolve(target, address)
+            return from_target is not None and from_target.path == twin.path
+
+        # It is a short form, such as `b` or `b/`.
+        reached = locate(self.pages, target, address)
+        if reached and reached.path == twin.path:
+            return True
+        return relative_path(page, source) == relative_path(twin.path, target)
+
+    def _try_on_site(self, address: str, derived: str, file: str, twin: Twin | None, is_html: bool) -> str:
+        """Return the first address that the generator leads to the right file, or else `derived`.
+
+        The source's own address is tried first, then `derived`, and then those from `suggest_links`.
+        """
+        target = self.pair.target
+        wanted = twin.path if twin else file
+        as_html = self._works_unaided(address) or is_html
+        suggestions = suggest_links(self.future_pages, target, address, file, wanted)
+        for candidate in [address, derived, *suggestions]:
+            destination = follow(self.future_pages, target, candidate, is_html=as_html)
+            may_be_own_image = candidate == address and not is_markdown(file)
+            if destination and (destination.path == wanted or may_be_own_image):
+                return candidate
+        return derived
+
+    def _works_unaided(self, address: str) -> bool:
+        """Return whether an address from the root works even in HTML, where no generator rewrites it.
+
+        Its translation must do so too, since a theme may switch that rewriting off.
+        """
+        if not (is_rooted(address) and self.pages.generator_of(self.pair.target).knows_addresses):
+            return False
+        return follow(self.pages, self.pair.source, address, is_html=True) is not None
 
 
-def _localise_rooted(address: str, page: str, twin_path: str, pair: Pair) -> str:
-    """Return an address from the site's root, which names its language in a folder if at all.
+def _change_language_folder(address: str, page: str, twin_path: str, pair: Pair) -> str:
+    """Turn an address of `page` that starts at the site's root into one of its twin.
 
     `/zh/guide` becomes `/en/guide`, or `/guide` if English has no folder; `/guide` becomes `/zh/guide`.
     """
@@ -102,18 +125,28 @@ def _localise_rooted(address: str, page: str, twin_path: str, pair: Pair) -> str
     target_folder = _find_language_folder(twin_path, pair.target_language)
     if source_folder:
         return address.replace(f"/{source_folder}/", f"/{target_folder}/" if target_folder else "/", 1)
-    if not target_folder:
+    if target_folder:
+        return _insert_language_folder(address, page, twin_path, target_folder)
+    return address
+
+
+def _insert_language_folder(address: str, page: str, twin_path: str, folder: str) -> str:
+    """Put the language's folder into an address, at the place where the twin's path has it.
+
+    With `site/docs/a.md` and `site/docs/zh/a.md`, `/docs/a` becomes `/docs/zh/a`, and `/a` becomes `/zh/a`.
+    """
+    above, _, below = f"/{twin_path}".partition(f"/{folder}/")
+    if f"{above}/{below}" != f"/{page}":  # The two paths differ in more than that folder.
         return address
 
-    above, _, below = f"/{twin_path}".partition(f"/{target_folder}/")
-    if f"{above}/{below}" != f"/{page}":
-        return address
-    # The site's root is some folder above the page, and the language's folder must be at or below it.
+    # The site's root is not known, so each is tried: the address may start with `/site/docs`, `/docs` or "".
+    names_above = above.split("/")[1:]
     stem = address.partition("?")[0].removesuffix(".html").rstrip("/")
-    prefixes = [above[position:] for position, character in enumerate(f"{above}/") if character == "/"]
-    for prefix in prefixes:
-        if f"{address}/".startswith(f"{prefix}/") and f"{prefix}/{below}".startswith(stem):
-            return f"{prefix}/{target_folder}{address.removeprefix(prefix)}"
+    for depth in range(len(names_above) + 1):
+        prefix = "".join(f"/{name}" for name in names_above[depth:])
+        names_the_page = f"{prefix}/{below}".startswith(stem)
+        if names_the_page and f"{address}/".startswith(f"{prefix}/"):
+            return f"{prefix}/{folder}{address.removeprefix(prefix)}"
     return address
 
 

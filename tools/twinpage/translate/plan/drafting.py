@@ -1,7 +1,13 @@
-"""Decide, from a pair's verdicts, what becomes of each block of the page to be written."""
+"""Decide, from a pair's verdicts, what becomes of each block of the page to be written.
+
+Each verdict is about one group of blocks. A group that is in sync becomes a `KeptSlot`. In one that is not,
+each source block becomes a `FreshSlot`, to be translated or copied whole; `revision.py` later narrows that
+to an edit where it can. A group whose source is gone gets no slot, and so leaves the page.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import replace
+from typing import NamedTuple
 
 from twinpage.markdown.blocks import KEEP, LOCAL, Block, Document, Kind
 from twinpage.project.pairs import Pair
@@ -30,59 +36,92 @@ def plan_page(
 ) -> PageDraft:
     """Return the draft in which every changed block is translated or copied whole.
 
-    `is_deferred` picks the groups that stay behind for now. `redo` holds fingerprints of source blocks to
-    translate again although they are in sync, and `leaving` the target's blocks that go to another page.
+    `afresh` and `force` are the run's `--all` and `--force`. `is_deferred` picks the groups that stay behind
+    for now. `redo` holds fingerprints of source blocks to translate again although they are in sync, and
+    `leaving` the target's blocks that go to another page.
     """
-    ids = assign_ids(pair.target, source.blocks, afresh)
-    recorded_targets = target_fingerprints(record)
-    is_generated = pair.mode.owns_target
+    drafter = _GroupDrafter(
+        pair=pair,
+        ids=assign_ids(pair.target, source.blocks, afresh),
+        recorded_targets=target_fingerprints(record),
+        redo=redo,
+        afresh=afresh,
+        force=force,
+    )
     slots: list[Slot] = []
     hand_edits: list[Verdict] = []
     removed = 0
     for verdict in verdicts:
-        if not verdict.source and leaving >= set(verdict.target):
+        goes_to_another_page = not verdict.source and leaving >= set(verdict.target)
+        if goes_to_another_page:
             removed += len(verdict.target)
-            continue
-        if is_deferred(verdict):
+        elif is_deferred(verdict):
             slots.append(_defer(verdict))
-            continue
-        if local_slots := _keep_local_blocks(verdict):
-            slots += local_slots
+        else:
+            group = drafter.draft(verdict)
+            slots += group.slots
+            removed += group.removed
+            if group.hand_edit:
+                hand_edits.append(group.hand_edit)
+    return PageDraft(pair, source, target, tuple(slots), removed=removed, hand_edits=tuple(hand_edits))
+
+
+class _GroupDraft(NamedTuple):
+    """One group's share of a `PageDraft`."""
+
+    slots: list[Slot]
+    removed: int = 0
+    hand_edit: Verdict | None = None
+
+
+class _GroupDrafter(NamedTuple):
+    """Decides what becomes of each group of one page."""
+
+    pair: Pair
+    ids: Mapping[Block, str]
+    recorded_targets: Set[str]
+    """The fingerprints of the target's blocks in the record. A block with any other was written by hand."""
+    redo: Set[str]
+    afresh: bool
+    force: bool
+
+    def draft(self, verdict: Verdict) -> _GroupDraft:
+        """Keep a group's local blocks, and keep or replace the translation of its others."""
+        slots: list[Slot] = [*_keep_local_blocks(verdict)]
+        if slots:
             verdict = verdict._replace(
                 source=without_local(verdict.source), target=without_local(verdict.target)
             )
             if not verdict.blocks:
-                continue
+                return _GroupDraft(slots)
 
-        by_hand = [block for block in verdict.target if block.fingerprint not in recorded_targets]
-        if is_generated and not force and (by_hand or verdict.state in ("edited", "unrecorded")):
-            hand_edits.append(verdict)
-        is_redone = not redo.isdisjoint(fingerprints(verdict.source))
-        if not is_redone and _target_stays(verdict, is_generated, afresh, force):
-            slots.append(_keep(verdict))
-            continue
+        by_hand = [block for block in verdict.target if block.fingerprint not in self.recorded_targets]
+        is_edited = bool(by_hand) or verdict.state in ("edited", "unrecorded")
+        hand_edit = verdict if is_edited and self.pair.mode.owns_target and not self.force else None
+        if self._keeps_translation(verdict):
+            return _GroupDraft([*slots, _keep(verdict)], hand_edit=hand_edit)
 
-        old_target = verdict.target
-        if not is_generated and verdict.state in ("changed", "removed"):
+        replaced = verdict.target
+        if not self.pair.mode.owns_target and verdict.state in ("changed", "removed"):
             # What a person has written here is no translation of the old source, so it is not replaced.
             slots += [KeptSlot(source=(), old_target=(block,)) for block in by_hand]
-            old_target = tuple(block for block in old_target if block not in by_hand)
-        slots += _build_fresh_slots(pair, verdict, old_target, ids, redo)
-        if not verdict.source:
-            removed += len(old_target)
-    return PageDraft(pair, source, target, tuple(slots), removed=removed, hand_edits=tuple(hand_edits))
+            replaced = tuple(block for block in replaced if block not in by_hand)
+        slots += _build_fresh_slots(self.pair, verdict, replaced, self.ids, self.redo)
+        return _GroupDraft(slots, removed=0 if verdict.source else len(replaced), hand_edit=hand_edit)
 
-
-def _target_stays(verdict: Verdict, is_generated: bool, afresh: bool, force: bool) -> bool:
-    if verdict.state in ("added", "changed", "removed"):
-        return False
-    if verdict.state == "moved" and not verdict.target:
-        return False
-    if verdict.state == "unrecorded":
-        return not (is_generated or force)
-    if verdict.state == "edited" and is_generated and force:
-        return False
-    return not (afresh and verdict.source)
+    def _keeps_translation(self, verdict: Verdict) -> bool:
+        """Return whether the target's side of a group stays as it is."""
+        is_generated = self.pair.mode.owns_target
+        is_faulty = not self.redo.isdisjoint(fingerprints(verdict.source))
+        if is_faulty or verdict.state in ("added", "changed", "removed"):
+            return False
+        if verdict.state == "moved" and not verdict.target:  # There is no translation to move.
+            return False
+        if verdict.state == "unrecorded":  # Both sides changed, and people may have kept them in step.
+            return not (is_generated or self.force)
+        if verdict.state == "edited" and is_generated and self.force:
+            return False
+        return not (self.afresh and verdict.source)
 
 
 def _keep(verdict: Verdict) -> KeptSlot:
@@ -97,6 +136,7 @@ def _keep(verdict: Verdict) -> KeptSlot:
 
 
 def _defer(verdict: Verdict) -> KeptSlot:
+    """Return the slot of a group that stays out of sync, both in the page and in its record."""
     return replace(_keep(verdict), moved=False, is_recorded=verdict.entry is not None, is_deferred=True)
 
 
