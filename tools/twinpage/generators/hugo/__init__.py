@@ -1,11 +1,12 @@
-"""Hugo."""
+"""The profile of Hugo. `config.py` reads its settings, and `content.py` finds each language's pages."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
 
-from twinpage.generators.hugo.content import MAIN_FILE_NAMES, SETTINGS_FORMATS, HugoContent
+from twinpage.generators.hugo.config import MAIN_FILE_NAMES, SETTINGS_FORMATS, HugoConfig
+from twinpage.generators.hugo.content import HugoContent
 from twinpage.generators.profile import (
     Generator,
     Matter,
@@ -60,8 +61,12 @@ class Hugo(Generator):
         return [*self.settings.paths, *(self.settings.folder + name for name in _LINK_HOOKS)]
 
     @cached_property
+    def _config(self) -> HugoConfig:
+        return HugoConfig(self.settings)
+
+    @cached_property
     def _content(self) -> HugoContent:
-        return HugoContent(self.settings)
+        return HugoContent(self.settings, self._config)
 
     @cached_property
     def roots(self) -> tuple[str, ...]:
@@ -78,14 +83,14 @@ class Hugo(Generator):
 
     @property
     def default_language(self) -> str:
-        return self._content.stated_default
+        return self._config.stated_default_language
 
     @property
     def languages(self) -> tuple[str, ...]:
-        disabled = [as_string(tag).lower() for tag in as_list(self._content.keys.get("disablelanguages"))]
+        disabled = [as_string(tag).lower() for tag in as_list(self._config.table.get("disablelanguages"))]
         published = []
-        for tag, keys in self._content.languages.items():
-            if tag not in disabled and not as_flag(keys.get("disabled")):
+        for tag, table in self._config.languages.items():
+            if tag not in disabled and not as_flag(table.get("disabled")):
                 published.append(tag)
         return tuple(published)
 
@@ -111,13 +116,13 @@ class Hugo(Generator):
 
     @cached_property
     def knows_addresses(self) -> bool:
-        content = self._content
-        if not content.keys or content.mounts:
+        config = self._config
+        if not config.table or config.content_mounts:
             return False
-        for keys in (content.keys, *content.languages.values()):
-            if any(key in keys for key in _KEYS_THAT_MOVE_PAGES):
+        for table in (config.table, *config.languages.values()):
+            if any(key in table for key in _KEYS_THAT_MOVE_PAGES):
                 return False
-        has_many_hosts = any("baseurl" in keys for keys in content.languages.values())
+        has_many_hosts = any("baseurl" in table for table in config.languages.values())
         has_link_hook = any(self.settings.read(self.settings.folder + name) for name in _LINK_HOOKS)
         return not (has_many_hosts or has_link_hook)
 
@@ -127,9 +132,9 @@ class Hugo(Generator):
 
     @cached_property
     def base(self) -> str:
-        if as_flag(self._content.keys.get("canonifyurls")):  # Hugo then adds it to each link.
+        if as_flag(self._config.table.get("canonifyurls")):  # Hugo then adds it to each link.
             return ""
-        return base_path_of(as_string(self._content.keys.get("baseurl")))
+        return base_path_of(as_string(self._config.table.get("baseurl")))
 
     def addresses_of(self, path: str, matter: Matter) -> Sequence[str]:
         """Return the address that the path, `slug` or `url` gives, and then those of the `aliases`."""
@@ -143,7 +148,9 @@ class Hugo(Generator):
         for alias in matter.get("aliases", "").split():
             aliases.append(_add_final_slash(join_link(address.rstrip("/") or "/", alias)))
         addresses = [address, *aliases, *(prefix + alias for alias in aliases)]
-        if address == f"/{self._content.default}/":  # The site's root redirects to the default language.
+        if (
+            address == f"/{self._config.default_language}/"
+        ):  # The site's root redirects to the default language.
             addresses.append(address.removeprefix(prefix))
         return addresses
 
@@ -168,30 +175,30 @@ class Hugo(Generator):
 
     def fallback_for(self, address: str) -> str | None:
         """Return the address of the same page in the default language, if that is mounted to fill gaps."""
-        content = self._content
+        default = self._config.default_language
         language, _, rest = address[1:].partition("/")
-        if content.falls_back and content.is_language(language) and language != content.default:
-            return f"{self._prefix(content.default)}/{rest}"
+        if self._content.falls_back and self._config.is_language(language) and language != default:
+            return f"{self._prefix(default)}/{rest}"
         return None
 
     def _prefix(self, language: str) -> str:
         """Return what a language's addresses start with."""
-        default_has_one = as_flag(self._content.keys.get("defaultcontentlanguageinsubdir"))
-        return f"/{language}" if default_has_one or language != self._content.default else ""
+        default_has_one = as_flag(self._config.table.get("defaultcontentlanguageinsubdir"))
+        return f"/{language}" if default_has_one or language != self._config.default_language else ""
 
     def _bundle_files(self, page_name: str, name: str, language: str) -> Iterator[str]:
         """Yield where a file may be if it belongs to the page's bundle, the folder of an index page."""
         is_bundle = posixpath.basename(page_name).rpartition(".")[0] in _INDEXES
         if is_bundle and name.startswith(posixpath.dirname(page_name)):
             yield from self._content.paths_of(name, language)
-            yield from self._content.paths_of(name, self._content.default)
+            yield from self._content.paths_of(name, self._config.default_language)
 
     def _page_files(self, stem: str, language: str) -> Iterator[str]:
         """Yield the files that a page's name may mean. It has no ending, and may have a language's tag."""
         content = self._content
         _, name = content.split_language(f"{content.folder_of(language)}{stem}.md")
         stem = name.removesuffix(".md")
-        languages = [language, content.default] if content.falls_back else [language]
+        languages = [language, self._config.default_language] if content.falls_back else [language]
         for candidate in languages:
             for ending in (".md", "/_index.md", "/index.md"):
                 yield from content.paths_of(f"{stem}{ending}".lstrip("/"), candidate)
@@ -208,6 +215,7 @@ def _find_page_address(name: str, matter: Matter, prefix: str) -> str:
 
 
 def _urlize(address: str) -> str:
+    """Spell an address as Hugo's function of this name does: `/My Guide/` becomes `/my-guide/`."""
     return address.lower().replace(" ", "-")
 
 

@@ -1,91 +1,51 @@
 """Find where a Hugo site keeps the pages of each language.
 
-A language is named in the file (`content/a.zh.md`) or has a folder of its own (`content/zh/a.md`). The
-settings give such a folder by the language's `contentDir`, or by a *mount*, which puts any folder in the
-place of `content/`. A page's *name* is its path in that folder, without the language.
+Each of these files is the Chinese page with the *name* `guide/a.md`:
+
+    content/guide/a.zh.md    with no setting
+    content/zh/guide/a.md    with `contentDir = "content/zh"` under `[languages.zh]`
+    docs-zh/guide/a.md       with the mount `{source = "docs-zh", target = "content", lang = "zh"}`
 """
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from twinpage.generators.settings import GeneratorSettings, as_list, as_string, as_table
-from twinpage.language import tagged_language
-
-SETTINGS_FORMATS = ("toml", "yaml", "yml", "json")
-MAIN_FILE_NAMES = ("hugo", "config")
+from twinpage.generators.hugo.config import HugoConfig
+from twinpage.generators.settings import GeneratorSettings, as_string
 
 
-@dataclass(frozen=True)
 class HugoContent:
-    """The languages and the content folders of one site."""
+    """The content folders of one site. It turns a path into a language and a name, and back."""
 
-    settings: GeneratorSettings
-
-    @cached_property
-    def keys(self) -> Mapping[str, Any]:
-        """The settings, with the top-level keys in lower case, since Hugo ignores their case."""
-        keys: dict[str, Any] = {}
-        for path in self.settings.paths:
-            name, _, ending = posixpath.basename(path).partition(".")
-            table = _lower_keys(self.settings.read_table(path)) if ending in SETTINGS_FORMATS else {}
-            if name in MAIN_FILE_NAMES:
-                keys |= table
-            else:  # `languages.toml` holds the table `languages`, with or without its heading.
-                keys[name] = table.get(name, table)
-        return keys
-
-    @cached_property
-    def languages(self) -> Mapping[str, Mapping[str, Any]]:
-        """The settings of each language that is listed."""
-        languages = _lower_keys(as_table(self.keys.get("languages")))
-        return {tag: _lower_keys(as_table(keys)) for tag, keys in languages.items()}
-
-    @property
-    def stated_default(self) -> str:
-        """The default language, or "" if the settings leave it to Hugo."""
-        return as_string(self.keys.get("defaultcontentlanguage")).lower()
-
-    @property
-    def default(self) -> str:
-        return self.stated_default or "en"
-
-    @cached_property
-    def mounts(self) -> list[Mapping[str, Any]]:
-        """The mounts that lead into `content`."""
-        mounts = map(as_table, as_list(as_table(self.keys.get("module")).get("mounts")))
-        return [mount for mount in mounts if as_string(mount.get("target")).startswith("content")]
+    def __init__(self, settings: GeneratorSettings, config: HugoConfig) -> None:
+        self._settings = settings
+        self._config = config
 
     @property
     def folders(self) -> tuple[str, ...]:
         """Every folder that may hold pages."""
-        return (self._content_folder, *self._own_folders.values(), self.settings.resolve_folder("content"))
+        return (self._main_folder, *self._language_folders.values(), self._settings.resolve_folder("content"))
 
     @cached_property
     def falls_back(self) -> bool:
         """Whether the default language's pages are mounted again, to fill the gaps of the others."""
-        default_folder = self.folder_of(self.default)
+        default_folder = self.folder_of(self._config.default_language)
         return sum(folder.startswith(default_folder) for folder in self._mounted_folders) > 1
-
-    def is_language(self, word: str) -> bool:
-        """Tell whether a word names one of the site's languages. A new one may not be listed yet."""
-        return word.lower() in self.languages or tagged_language(word) is not None
 
     def folder_of(self, language: str) -> str:
         """Return the folder that holds a language's pages, or would if it had any."""
-        if language in self._own_folders:
-            return self._own_folders[language]
-        if self._has_language_folders:
-            return self.settings.resolve_folder(f"content/{language}")
-        return self._content_folder
+        if language in self._language_folders:
+            return self._language_folders[language]
+        if self._separates_languages:
+            return self._settings.resolve_folder(f"content/{language}")
+        return self._main_folder
 
     def paths_of(self, name: str, language: str) -> Iterator[str]:
-        """Yield the files that may hold a name in one language."""
+        """Yield the files that may hold a name in one language: `a.zh.md`, and perhaps plain `a.md`."""
         stem, ending = posixpath.splitext(self.folder_of(language) + name)
         yield f"{stem}.{language}{ending}"
-        if self._has_language_folders or language == self.default:
+        if self._separates_languages or language == self._config.default_language:
             yield stem + ending
 
     def split_language(self, path: str) -> tuple[str, str]:
@@ -94,52 +54,61 @@ class HugoContent:
         tagged_stem, ending = posixpath.splitext(name)
         stem, suffix = posixpath.splitext(tagged_stem)
         tag = suffix.removeprefix(".")
-        if self.is_language(tag):
+        if self._config.is_language(tag):
             return tag.lower(), stem + ending
         return language, name
 
     def _split_folder(self, path: str) -> tuple[str, str]:
         """Return the language of the folder that holds a file, and the file's path in that folder."""
-        owners = [tag for tag, folder in self._own_folders.items() if path.startswith(folder)]
-        language = max(owners, key=lambda tag: (len(self._own_folders[tag]), tag), default=self.default)
+        owner = self._find_owner(path)
+        language = self._config.default_language if owner is None else owner
         name = path.removeprefix(self.folder_of(language))
 
-        # `content/ja/` may be the folder of a language that the settings do not have yet.
-        top, _, rest = path.removeprefix(self.settings.resolve_folder("content")).partition("/")
-        expects_folders = self._has_language_folders or not path.startswith(self._content_folder)
-        is_unclaimed = not owners or name.startswith(top)
-        if expects_folders and is_unclaimed and rest and self.is_language(top):
-            return top.lower(), rest
+        # `content/ja/a.md` may be in a new language that the settings do not have yet. It then has no owner,
+        # or it seems to be `ja/a.md` of a language that owns all of `content/`.
+        first_folder, _, rest = path.removeprefix(self._settings.resolve_folder("content")).partition("/")
+        may_be_new = owner is None or name.startswith(first_folder)
+        expects_folders = self._separates_languages or not path.startswith(self._main_folder)
+        if may_be_new and expects_folders and rest and self._config.is_language(first_folder):
+            return first_folder.lower(), rest
         return language, name
 
+    def _find_owner(self, path: str) -> str | None:
+        """Return the language whose folder holds a file. Of several, the one with the innermost folder."""
+        folders = self._language_folders
+        owners = [language for language, folder in folders.items() if path.startswith(folder)]
+        return max(owners, key=lambda language: (len(folders[language]), language), default=None)
+
     @cached_property
-    def _content_folder(self) -> str:
-        return self.settings.resolve_folder(self.keys.get("contentdir"), "content")
+    def _main_folder(self) -> str:
+        """The top-level `contentDir`, which is `content/` unless it is set."""
+        return self._settings.resolve_folder(self._config.table.get("contentdir"), "content")
 
     @cached_property
     def _mounted_folders(self) -> list[str]:
-        return [self.settings.resolve_folder(mount.get("source")) for mount in self.mounts]
+        return [self._settings.resolve_folder(mount.get("source")) for mount in self._config.content_mounts]
 
     @cached_property
-    def _own_folders(self) -> Mapping[str, str]:
+    def _language_folders(self) -> Mapping[str, str]:
         """For each language that the settings give a folder of its own, that folder."""
+        config = self._config
         folders = {}
-        for mount in reversed(self.mounts):  # A language's first mount wins.
+        for mount in reversed(config.content_mounts):  # A language's first mount wins.
             if mount.get("lang") and mount["target"] == "content":
-                folders[as_string(mount["lang"])] = self.settings.resolve_folder(mount.get("source"))
-        for tag, keys in self.languages.items():
-            if "contentdir" in keys:
-                folders[tag] = self.settings.resolve_folder(keys["contentdir"])
-        # The top-level `contentDir` is the default language's, if others have theirs or it is named for it.
-        if (folders and not self.mounts) or self._content_folder.endswith(f"/{self.default}/"):
-            folders.setdefault(self.default, self._content_folder)
+                folders[as_string(mount["lang"])] = self._settings.resolve_folder(mount.get("source"))
+        for language, table in config.languages.items():
+            if "contentdir" in table:
+                folders[language] = self._settings.resolve_folder(table["contentdir"])
+
+        # The main folder is shared by all languages, unless something shows that it is the default one's.
+        others_have_content_dirs = bool(folders) and not config.content_mounts
+        is_named_for_default = self._main_folder.endswith(f"/{config.default_language}/")
+        if others_have_content_dirs or is_named_for_default:
+            folders.setdefault(config.default_language, self._main_folder)
         return folders
 
     @cached_property
-    def _has_language_folders(self) -> bool:
-        default_folder = self.settings.resolve_folder(f"content/{self.default}")
-        return bool(self._own_folders) or default_folder in self._mounted_folders
-
-
-def _lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {key.lower(): value for key, value in table.items()}
+    def _separates_languages(self) -> bool:
+        """Whether each language has a folder, as opposed to a tag in the names of its files."""
+        default_folder = self._settings.resolve_folder(f"content/{self._config.default_language}")
+        return bool(self._language_folders) or default_folder in self._mounted_folders
