@@ -16,13 +16,20 @@ _FEW_PAIRS = 16  # so few pairs are compared about as soon as they are looked up
 _ROWS_PER_PAIR = 3
 
 
-def drop_synced_pairs(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
-    """Return these pairs, less some or all of those in which every block is in sync."""
+def drop_synced_pairs(
+    project: Project, pairs: Sequence[Pair], already_read: Mapping[str, bytes] | None = None
+) -> list[Pair]:
+    """Return these pairs, less some or all of those in which every block is in sync.
+
+    `already_read` holds files that need not be read again, by their path.
+    """
     from twinpage.sync.comparison import Comparer
 
     if not project.git or len(pairs) <= _FEW_PAIRS:
         return list(pairs)
     inputs = Inputs(project)
+    for path, data in (already_read or {}).items():
+        inputs.assume(path, data)
     cache = Cache(project.git.directory, _CACHE_NAME)
     unknown = [pair for pair in pairs if not cache.get(inputs.key(pair), inputs.inspect)]
     if len(unknown) <= _FEW_PAIRS:

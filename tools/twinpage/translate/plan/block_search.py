@@ -19,12 +19,20 @@ class BlockSearch:
     """Searches the records for a block's fingerprint, and the sources that have no record for its text."""
 
     def __init__(
-        self, project: Project, pairs: Mapping[str, Pair], compared: Mapping[str, Comparison]
+        self,
+        project: Project,
+        pairs: Mapping[str, Pair],
+        compared: Mapping[str, Comparison],
+        record_files: Mapping[str, bytes],
     ) -> None:
-        """`pairs` are the project's and `compared` are the run's, both by their target."""
+        """`pairs` are the project's and `compared` are the run's, both by their target.
+
+        `record_files` holds the records that have been read already, by their path.
+        """
         self._project = project
         self._pairs = pairs
         self._compared = compared
+        self._record_files = record_files
         self._searches = 0
 
     def find_targets(self, block: Block) -> list[str]:
@@ -50,7 +58,7 @@ class BlockSearch:
         records = {}
         for path in [*project.stray_records, *map(record_path, self._pairs)]:
             if path in project.tree.paths:
-                records[record_target(path)] = project.pages.data(path)
+                records[record_target(path)] = self._record_files.get(path) or project.pages.data(path)
         return records
 
     @cached_property
@@ -75,7 +83,7 @@ class BlockSearch:
 
     @cached_property
     def _index(self) -> dict[str, list[str]]:
-        """The targets from all three places, by source fingerprint."""
+        """What `find_targets` gives for each source fingerprint, worked out for all of them at once."""
         index: dict[str, list[str]] = defaultdict(list)
         for fingerprint, targets in self._targets_in_run.items():
             index[fingerprint] += targets

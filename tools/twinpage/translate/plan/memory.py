@@ -36,13 +36,22 @@ class _TargetBlock(NamedTuple):
 class Memory:
     """The project's earlier sources and existing translations, read only as far as a run asks for them."""
 
-    def __init__(self, project: Project, comparer: Comparer, comparisons: Sequence[Comparison]) -> None:
-        """`comparisons` are those of the run, which alone know what has left a page that has no record."""
+    def __init__(
+        self,
+        project: Project,
+        comparer: Comparer,
+        comparisons: Sequence[Comparison],
+        record_files: Mapping[str, bytes],
+    ) -> None:
+        """`comparisons` are those of the run, which alone know what has left a page that has no record.
+
+        `record_files` holds the records that have been read already, by their path.
+        """
         self._project = project
         self._comparer = comparer
         self._compared = {comparison.pair.target: comparison for comparison in comparisons}
         self._pairs = {pair.target: pair for pair in project.pairs}
-        self._search = BlockSearch(project, self._pairs, self._compared)
+        self._search = BlockSearch(project, self._pairs, self._compared, record_files)
         self._histories_read = 0
         self._translations_in = lru_cache(_CACHED_PAGES)(self._read_translations)
 
@@ -67,7 +76,7 @@ class Memory:
             return {}
         # A heading that only changed its level, or an item its depth, is recorded under another fingerprint.
         earlier_by_text = {block.source: fingerprint for fingerprint, block in earlier.items()}
-        recorded_as = {}
+        recorded_as = {}  # from each fresh block's fingerprint to the one that the record may have for it
         for slot in draft.fresh:
             block = slot.block
             recorded_as[block.fingerprint] = earlier_by_text.get(block.source, block.fingerprint)

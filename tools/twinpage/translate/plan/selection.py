@@ -2,12 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from urllib.parse import quote
 
 from twinpage.check.settled import drop_synced_pairs
 from twinpage.markdown.parse.notices import GENERATED_MARK
-from twinpage.messages.errors import Unreadable
 from twinpage.project.pairs import Pair, record_path
 from twinpage.project.project import Project
 
@@ -20,22 +19,41 @@ _NO_TARGET = b" = -"
 """How a record spells an entry whose source block has no translation."""
 
 
-def select_pairs_to_plan(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
+def read_record_files(project: Project, pairs: Iterable[Pair]) -> dict[str, bytes]:
+    """Return the unparsed records of these pairs, by their path. Any that cannot be read is left out."""
+    record_files = {}
+    for pair in pairs:
+        path = record_path(pair.target)
+        if data := project.pages.data(path):
+            record_files[path] = data
+    return record_files
+
+
+def select_pairs_to_plan(
+    project: Project, pairs: Sequence[Pair], record_files: Mapping[str, bytes]
+) -> list[Pair]:
     """Return the pairs that are out of sync, and generated ones that may need mending.
 
     A generated page may lack its banner or a block, or link to a page that is about to be written.
     """
-    out_of_sync = set(drop_synced_pairs(project, pairs))
+    out_of_sync = set(drop_synced_pairs(project, pairs, already_read=record_files))
     words = link_words(pair.source for pair in out_of_sync)
     selected = []
     for pair in pairs:
-        if pair in out_of_sync or (pair.mode.owns_target and _may_need_mending(project, pair, words)):
+        if pair in out_of_sync:
             selected.append(pair)
+        elif pair.mode.owns_target:
+            record = record_files.get(record_path(pair.target), b"")
+            if _may_need_mending(project, pair, record, words):
+                selected.append(pair)
     return selected
 
 
 def link_words(paths: Iterable[str]) -> set[bytes]:
-    """Return words, in UTF-8, of which any link to one of these files holds at least one."""
+    """Return words to search a page's bytes for: one that has none of them links to none of these files.
+
+    `docs/setup.md` gives `setup`, and `docs/guide/index.md` gives `index` and `guide`.
+    """
     words = set()
     for path in paths:
         folder, name = posixpath.split(path)
@@ -47,14 +65,11 @@ def link_words(paths: Iterable[str]) -> set[bytes]:
     return {word.encode() for word in words}
 
 
-def _may_need_mending(project: Project, pair: Pair, words: Set[bytes]) -> bool:
+def _may_need_mending(project: Project, pair: Pair, record: bytes, words: Set[bytes]) -> bool:
+    """Tell from its bytes whether a page may lack a block or its banner, or has one of the link words."""
     if len(words) > _MOST_LINK_WORDS:
         return True
-    try:
-        page = project.tree.read(pair.target)
-        record = project.tree.read(record_path(pair.target))
-    except Unreadable:
-        return True
+    page = project.pages.data(pair.target)
     if not (page and record) or _NO_TARGET in record:
         return True
     return not _has_banner(project, pair, page) or any(word in page for word in words)

@@ -20,7 +20,7 @@ from twinpage.translate.plan.orphans import add_orphan_verdicts, plan_removal
 from twinpage.translate.plan.planner import Planner
 from twinpage.translate.plan.renames import find_renames, follow_renames
 from twinpage.translate.plan.sections import MovedSections, find_moved_sections
-from twinpage.translate.plan.selection import select_pairs_to_plan
+from twinpage.translate.plan.selection import read_record_files, select_pairs_to_plan
 
 
 class TranslationPlan(NamedTuple):
@@ -59,11 +59,13 @@ def plan_translation(
 
     `afresh_tags` names pages to translate afresh. `outcome` gets the failures and the warnings.
     """
+    record_files: dict[str, bytes] = {}  # The selection and the memory both go through every record.
     if options.base:
         branch = work_since(project, options.base)
         pairs = [pair for pair in pairs if branch.touches(pair)]
     elif not (options.afresh or options.force or afresh_tags):
-        pairs = select_pairs_to_plan(project, pairs)
+        record_files = read_record_files(project, pairs)
+        pairs = select_pairs_to_plan(project, pairs, record_files)
 
     comparer = Comparer(project)
     moves: list[Update] = []
@@ -74,6 +76,7 @@ def plan_translation(
         pairs = [pair for pair in pairs if pair not in old_pairs and pair not in not_moved]
         project = _preview_updates(project, moves)
         comparer = Comparer(project)
+        record_files = {}  # The moves rewrite some of them.
 
     comparisons = _compare_pairs(project, comparer, pairs, options)
     comparisons = [add_orphan_verdicts(comparer, comparison) for comparison in comparisons]
@@ -83,7 +86,7 @@ def plan_translation(
         afresh_tags=afresh_tags,
         receipts=receipts,
         outcome=outcome,
-        memory=Memory(project, comparer, comparisons),
+        memory=Memory(project, comparer, comparisons, record_files),
         sections=find_moved_sections(project.pages, comparisons),
     )
     jobs, removals = _plan_pairs(planner, comparisons)
