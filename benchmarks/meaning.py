@@ -43,9 +43,9 @@ from twinpage.meaning.judging import (
     DOUBTS,
     THRESHOLDS,
     Thresholds,
+    find_worst_sentences,
     judge_texts,
     split_into_sentences,
-    weigh,
 )
 from twinpage.meaning.questions import ScoreCache
 from twinpage.meaning.scores import EntailmentQuestion
@@ -96,7 +96,7 @@ def prepare_rule(sets: SampleSets, model: LoggedModel) -> Callable[[Thresholds],
     scores = ScoreCache(model)
 
     def find_doubts(limits: Thresholds) -> Doubts:
-        opinions = iter(weigh(texts, scores, limits))
+        opinions = iter(find_worst_sentences(texts, scores, limits))
         doubts: Doubts = {}
         for name, samples in sets.items():
             doubts[name] = []

@@ -1,4 +1,8 @@
-"""What each site generator makes of a page: one file a generator. Settings are read, and never run."""
+"""What each site generator makes of a page: its heading ids, its address, and where its links lead.
+
+Each generator has one file or folder, with its *profile*: a subclass of `Generator`. An instance of that is
+one *site* of a project. This module finds the sites by their settings files, which are read and never run.
+"""
 
 import hashlib
 from collections import defaultdict
@@ -65,6 +69,7 @@ class Generators:
     def site_of(self, path: str, name: str | None = None) -> Generator | None:
         """Return the site that builds a file. With `name`, only that generator's sites count."""
         sites = [site for site in self.sites if name in (None, site.name)]
+        # A site in a folder above the file comes before one that reaches it from the side, through `../`.
         above = [site for site in sites if path.startswith(site.settings.folder)]
         beside = [site for site in sites if path.startswith(site.reach)]
         return next((site for site in (*above, *beside) if site.builds(path)), None)

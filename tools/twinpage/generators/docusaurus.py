@@ -1,4 +1,4 @@
-"""Docusaurus."""
+"""The profile of Docusaurus, which keeps translations below `i18n/LOCALE/`, in a folder for each plugin."""
 
 import json
 import posixpath
@@ -205,7 +205,6 @@ def untranslated_folder(plugin: re.Match[str]) -> str:
 
 
 def _read_category(text: str) -> list[MenuItem]:
-
     keys = as_table(json.loads(text))
     position = keys.get("position")
     weight = float(position) if isinstance(position, int | float) else None

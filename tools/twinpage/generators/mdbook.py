@@ -1,4 +1,4 @@
-"""mdBook."""
+"""The profile of mdBook: its heading ids, and its menu in `SUMMARY.md`."""
 
 import re
 from collections.abc import Mapping, Sequence

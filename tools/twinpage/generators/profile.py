@@ -18,9 +18,9 @@ Matter = Mapping[str, str]
 
 
 class MenuItem(NamedTuple):
-    """A page or folder, by its name from the file's folder; or a section, which has members instead.
+    """An entry of a menu file. A page or folder has a `name`, and a section has `members`.
 
-    A first item that has neither gives the title of the file itself.
+    The name is a path from the menu file's folder. A first item with neither gives the file's own title.
     """
 
     title: str = ""

@@ -1,4 +1,4 @@
-"""Rspress."""
+"""The profile of Rspress: its addresses, and its menus in `_meta.json` and `_nav.json`."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ class Rspress(Generator):
 
     @cached_property
     def default_language(self) -> str:
-        """The `lang` beside `locales`, and not one of those in it."""
+        """The top-level `lang`. Each of the `locales` has one too, so it is set only if there is one more."""
         tags = [as_string(tag) for tag in self.settings.script.values("lang")]
         return tags[0] if len(tags) > len(self.languages) else ""
 

@@ -26,6 +26,7 @@ _TOKEN = lazy_regex(
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
 _BOOLEANS = {"true": True, "True": True, "false": False, "False": False}
 _DEEPEST = 100
+"""Brackets that nest deeper are taken for plain signs, so that reading a value cannot overflow the stack."""
 
 
 class Computed(NamedTuple):

@@ -12,6 +12,7 @@ from twinpage.generators.script import Script
 from twinpage.messages.errors import Unreadable
 
 _SAFE_DEPTH = 2000
+"""A YAML file with fewer brackets and list items than this cannot nest too deeply for the C loader."""
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 

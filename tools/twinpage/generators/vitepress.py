@@ -1,4 +1,4 @@
-"""VitePress."""
+"""The profile of VitePress: its heading ids, its addresses, and the rewrites that move them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -121,7 +121,6 @@ class VitePress(Generator):
 
     @cached_property
     def _slugifies_links(self) -> bool:
-
         return any(_AFTER_VERSION_1.search(self.settings.read(path)) for path in self._manifests)
 
     @cached_property

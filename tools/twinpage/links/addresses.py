@@ -49,8 +49,8 @@ def link_names(pages: PageIndex, pair: Pair, page: str, url: str) -> set[str]:
 def names_language(blocks: Sequence[Block], url: str, language: Language, surely: bool = False) -> bool:
     """Tell whether a link's text, or a remark right after it, says that it leads to `language`.
 
-    A long text may name a language as its subject, and so may the prose around a link that is not inline.
-    With `surely`, neither counts.
+    `[中文](a.md)` and `[Guide](a.md) (in Chinese)` both do. A long text may only be about a language, and so
+    may the prose that is searched when the link is not inline. With `surely`, neither of those counts.
     """
     label = _find_label(blocks, url, surely)
     if language_of(label.strip("()`* "), [language]) is language:

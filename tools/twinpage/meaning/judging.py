@@ -31,9 +31,9 @@ class Thresholds(NamedTuple):
     sentence: float = 0.02
     """Whole sentences contradict above this geometric mean of both directions. Faithful ones are near 0."""
     clause: float = 0.6
-    """They also do if each side has a clause that contradicts the other above this. One is often noise."""
+    """Sentences contradict if each side has a clause that does above this. One side alone is often noise."""
     negated: float = 0.1
-    """They also do if a negated clause contradicts above this, on the side that has more negations."""
+    """Sentences contradict if a negated clause does above this, on the side that has more negations."""
     unrelated: float = 0.3
     """Sentences are unrelated if neither entails the other above this."""
     one_sided: float = 0.002
@@ -43,7 +43,7 @@ class Thresholds(NamedTuple):
     far_longer: float = 2.2
     """Past this ratio of lengths, it is enough that the other side entails it below `unrelated`."""
     hint: float = 0.001
-    """Below this contradiction, the clauses are not worth their cost. Most faithful sentences are."""
+    """Clauses are scored only if the whole contradicts above this, which few faithful sentences do."""
     same: float = 0.9
     """Sentences say the same if each entails the other above this."""
 
@@ -70,7 +70,7 @@ class Opinion(NamedTuple):
 def judge_texts(texts: Sequence[GroupText], model: Model) -> list[Opinion]:
     """Return the opinion of each text, which is that of its worst sentence."""
     scores = ScoreCache(model)
-    worst = weigh([split_into_sentences(text, model) for text in texts], scores)
+    worst = find_worst_sentences([split_into_sentences(text, model) for text in texts], scores)
 
     questions: list[EntailmentQuestion] = []
     for kind, sentence in worst:
@@ -103,7 +103,7 @@ def split_into_sentences(text: GroupText, model: Model) -> list[Sentence]:
     return sentences
 
 
-def weigh(
+def find_worst_sentences(
     texts: Sequence[Sequence[Sentence]], scores: ScoreCache, limits: Thresholds = THRESHOLDS
 ) -> list[tuple[OpinionKind, Sentence | None]]:
     """Return, for each text, the worst kind among its sentences and, for a doubt, that sentence."""

@@ -24,7 +24,7 @@ _METHOD_FILES = ("passages.py", "sentences.py", "negation.py", "questions.py", "
 """The code that asks the model and weighs its answers. A change to it starts a new log."""
 _TEXTS_IN_A_ROUND = 20
 """How many are judged between two writes to the log: enough to batch by length, and little to lose."""
-_ONE_AT_A_TIME = threading.Lock()  # `translate` asks from several threads, and the model uses every core.
+_ONE_AT_A_TIME = threading.Lock()  # A Python caller may use several threads, and the model uses every core.
 
 
 def is_known_language(language: Language, settings: MeaningSettings) -> bool:

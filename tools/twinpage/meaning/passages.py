@@ -72,7 +72,7 @@ def states_something(passage: Passage, languages: Languages) -> bool:
 def is_label(passage: Passage, languages: Languages) -> bool:
     """Return whether both sides are a few words with no full stop, as in a heading or a table's cell."""
     for text, language in zip(passage, languages, strict=True):
-        # A full stop counts as one only where another sentence follows, so one is made to.
+        # `sentence_end` matches only before another sentence, so the start of one is added.
         if language.size(text) >= _LONGEST_LABEL or re.search(language.sentence_end, f"{text} A"):
             return False
     return True

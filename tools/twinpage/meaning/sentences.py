@@ -62,7 +62,7 @@ def halve_until_it_fits(passage: Passage, fits: Callable[[Passage], bool]) -> It
 
 
 def _split_sentences(text: str, language: Language) -> list[str]:
-    not_an_abbreviation = "(?!(?<=[.)] )[a-z])"  # as a full stop before a small letter is
+    not_an_abbreviation = "(?!(?<=[.)] )[a-z])"  # A small letter follows in `e.g. this`.
     return _split_after(text, f"(?:{language.sentence_end}){not_an_abbreviation}")
 
 

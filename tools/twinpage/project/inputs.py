@@ -101,7 +101,6 @@ class Inputs:
 
     @cached_property
     def _stray_records_digest(self) -> str:
-
         return digest(path + self._digest_file(path) for path in self._project.stray_records)
 
     def _digest_file(self, path: str) -> str:

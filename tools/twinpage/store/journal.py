@@ -31,7 +31,11 @@ class ChangeSet:
 
 @dataclass(frozen=True)
 class Journal:
-    """The writes that are under way: one entry for each page, and one for the commit that is being made."""
+    """The writes that are under way: one entry for each page, and one for the commit that is being made.
+
+    A page's entry is made by `write`, and taken up after a crash by `finish`. The commit's is made by
+    `record`, removed by `clear`, and taken up by `uncommitted`.
+    """
 
     root: Path
     directory: Path | None

@@ -15,7 +15,7 @@ class Options:
     """What the user has asked of a run."""
 
     afresh: bool = False
-    """Translate every block again."""
+    """Translate every block again, as `--all` asks."""
     force: bool = False
     """Overwrite hand edits, and blocks of a generated page that `check` finds fault with."""
     apply: bool = False

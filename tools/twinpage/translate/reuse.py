@@ -45,7 +45,8 @@ def find_known_answer(
 def _find_paid_answer(
     judge: Judge, slot: FreshSlot, stored: str | None, options: Options
 ) -> Judgement | None:
-    if slot.text is not None:
+    """Return the first good one of the answers that an earlier run got, here or in another clone."""
+    if slot.text is not None:  # The block is copied or edited, and needs no answer.
         return None
     earlier = options.earlier(judge.draft.pair, slot.block) if options.earlier else ()
     for answer in chain([stored], earlier):

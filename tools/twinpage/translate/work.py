@@ -105,8 +105,8 @@ class Work:
     def refuse(self, segment_id: str, reasons: Sequence[str], help: str) -> None:
         """Report a block and its repeats as failed, and do not ask for them again in this run."""
         self.answers.withdraw(segment_id)
-        repeats = self.drop(segment_id)[1:]
-        for failed_id in [segment_id, *(repeat.id for repeat in repeats)]:
+        repeat_ids = [segment.id for segment in self.drop(segment_id) if segment.id != segment_id]
+        for failed_id in [segment_id, *repeat_ids]:
             pair, block = self.answers.locate(failed_id)
             into = f" into {pair.target_language.name}" if pair.shares_source else ""
             message = f"no good translation of this {block.kind}{into} ({failed_id}): {'; '.join(reasons)}"

@@ -85,6 +85,7 @@ class Relinker:
         return new_url if self._is_sound(new_url) else url
 
     def _localise_path(self, path: str) -> str:
+        """Return what an import or include of the source becomes. A page's is turned as a link is."""
         source, target = self._pair.source, self._pair.target
         file = file_at(self._pages, source, path)
         if file is None or self._pages.page_of(file):
@@ -119,7 +120,7 @@ class Relinker:
         return not (twin and fragment) or twin.ids.has(fragment)
 
     def _is_miscounted(self, url: str, source_url: str) -> bool:
-        """Return whether a counted id has passed to another heading, since one was added above it."""
+        """Return whether an id such as `#options_2` now means another heading, as one was added above."""
         if not _COUNTED_FRAGMENT.search(url):
             return False
         return _fragment_of(url) != _fragment_of(self.localiser.localise(source_url))

@@ -1,7 +1,10 @@
 """Find the blocks that have moved although their verdict does not say so.
 
+A block that both moved and changed is only called changed. One that the page has twice, such as a heading
+`Example`, is not known to have moved at all.
+
 The longest run of kept blocks that are in the same order on both sides serves as landmarks. Slots are named
-by their number in the draft, and blocks of the old target by their position in it.
+by their *number* in the draft, and blocks of the old target by their *position* in it.
 """
 
 from collections.abc import Mapping
@@ -46,7 +49,7 @@ def _mark_changed_blocks(
     slots: list[Slot], positions: Mapping[int, int], landmarks: Mapping[int, int]
 ) -> None:
     """Mark each changed block whose old translation does not stand between the same landmarks."""
-    next_landmark = [inf] * (len(slots) + 1)
+    next_landmark = [inf] * (len(slots) + 1)  # for each slot, the position of the first landmark from it on
     for number in reversed(range(len(slots))):
         next_landmark[number] = landmarks.get(number, next_landmark[number + 1])
     last_position = -1

@@ -82,7 +82,8 @@ def _attach_own_pieces(in_target: Sequence[Piece]) -> dict[int | None, list[Piec
 def _goes_before(piece: Piece, own_piece: Piece, previous: Piece | None) -> bool:
     """Return whether a piece comes before one that only the target has.
 
-    One that is new in its place does so if it belongs to a section, box, list or table which that would end.
+    A piece that stays keeps its old order. A new or moved one goes first if it belongs to the section, box,
+    list or table above, from which the target's own piece would cut it off.
     """
     block, own_block = piece.source, own_piece.old
     assert block is not None and own_block is not None

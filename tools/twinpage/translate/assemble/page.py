@@ -92,15 +92,19 @@ def add_banner(built: BuiltPage, template: str | None) -> BuiltPage:
     if start < end:  # It replaces the old banner.
         return _replace_text(built, text)
 
-    # The new banner pushes the blocks below it down by one.
     banner_position = sum(block.start < start for block in built.document.with_notices())
+
+    def make_room(position: int) -> int:
+        return position + 1 if position >= banner_position else position
+
     positions = []
     for slot_positions in built.positions:
-        positions.append(tuple(position + (position >= banner_position) for position in slot_positions))
+        positions.append(tuple(map(make_room, slot_positions)))
     return _replace_text(replace(built, positions=tuple(positions)), text, added_blocks=1)
 
 
 def _replace_text(built: BuiltPage, text: str, added_blocks: int = 0) -> BuiltPage:
+    """Return the page with a new text, which must hold as many blocks as before, and `added_blocks` more."""
     if text == built.document.text:
         return built
     document = parse_built_page(text, built.draft.pair.target)
@@ -116,6 +120,7 @@ def _list_pieces(slot: Slot) -> list[Piece]:
     if len(slot.source) == len(slot.old_target):
         one_to_one = zip(slot.source, slot.old_target, strict=True)
         return [Piece(source, old, moved=slot.moved) for source, old in one_to_one]
+    # The two sides split the text differently, so each block of the target stands for the whole group.
     first = slot.source[0] if slot.source else None
     last = slot.source[-1] if slot.source else None
     return [Piece(first, old, moved=slot.moved, joined=last) for old in slot.old_target]

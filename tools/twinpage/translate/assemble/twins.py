@@ -34,5 +34,5 @@ class Twin(NamedTuple):
         if anchor is None or anchor not in self.headings:
             return None
         own_id = self.ids.by_anchor.get(self.headings[anchor])
-        is_shared = own_id == self.source_ids.by_anchor[anchor] and self.ids.has(fragment)
-        return None if is_shared else own_id
+        works_as_it_is = own_id == self.source_ids.by_anchor[anchor] and self.ids.has(fragment)
+        return None if works_as_it_is else own_id

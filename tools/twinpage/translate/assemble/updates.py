@@ -181,7 +181,8 @@ def _list_page_changes(
     project: Project, comparison: Comparison, pages: Sequence[BuiltPage]
 ) -> Iterator[FileChange]:
     """Yield a change for each page whose text differs. A file keeps its encoding and its line ends."""
-    for page, old in zip(pages, (comparison.target_page, comparison.source_page), strict=False):
+    old_pages = (comparison.target_page, comparison.source_page)  # in the order of `PairJob.drafts`
+    for page, old in zip(pages, old_pages, strict=False):
         path, text = page.draft.pair.target, page.document.text
         if old is None:
             file_format = FileFormat(project.encoding_of(path), newline=_source_newline(project, comparison))

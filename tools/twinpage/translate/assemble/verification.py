@@ -57,6 +57,7 @@ def _find_own_depths(pieces: Sequence[Piece]) -> dict[int, set[int]]:
 
 
 def _has_right_shape(piece: Piece, block: Block, own_depths: Mapping[int, set[int]]) -> bool:
+    """Return whether a block has the kind, level and cells of its piece, or a depth that people gave it."""
     for model in (piece.model, piece.source):
         if model and (block.kind, block.level, block.cells) == (model.kind, model.level, model.cells):
             return True

@@ -71,14 +71,17 @@ def _follow_change(
         return new_url
     if strip_language(old_url, pair) == strip_language(new_url, pair):
         return translated_url  # The source has only mended its own language.
-    if translated_url == old_url:
+    if translated_url == old_url:  # The two shared an address, and still do unless a language is involved.
         named_a_language = strip_language(old_url, pair) != old_url
         return None if named_a_language or conventions.links_to_own_edition(new_url) else new_url
     return _change_own_address(old_url, new_url, translated_url)
 
 
 def _change_own_address(old_url: str, new_url: str, translated_url: str) -> str | None:
-    """Return an address that differs from the source's new one as the translation's did from its old one."""
+    """Change a translation's own address in step with the source's.
+
+    If `example.org/zh/a` was translated as `example.org/en/a`, then `…/zh/b` becomes `…/en/b`.
+    """
     old_page, _, old_fragment = old_url.partition("#")
     new_page, _, new_fragment = new_url.partition("#")
     translated_page, _, translated_fragment = translated_url.partition("#")

@@ -30,7 +30,7 @@ def edit_block(versions: Versions, conventions: PairConventions) -> EditedText:
         return edit
     if is_one_kind and (new.kind in VERBATIM or new.kind is Kind.HTML):
         return edit_lines(versions, conventions)
-    if new.setting:  # A path such as `/en/guide` changes as it did before, to `/zh/guide`.
+    if new.setting:  # If `/en/a` was translated as `/zh/a`, then `/en/b` becomes `/zh/b`.
         translate_setting = learn_substitution(old.source, translation.source)
         if value := translate_setting(new.source):
             return EditedText(value)

@@ -99,7 +99,10 @@ class PairConventions:
 def _list_added_ids(
     generator: Generator, source: Document | None, target: Document | None, is_title: bool
 ) -> Iterator[str]:
-    """Yield, for each translated heading, the id that it was given to keep its source's, or else ""."""
+    """Yield an id for each translated heading that was given its source's, and "" for each that was not.
+
+    `## 安装 {#install}` under the source `## Install` yields `{#install}`, and a bare `## 安装` yields "".
+    """
     if not (source and target):
         return
     implicit_ids = _list_implicit_ids(generator, source)

@@ -42,7 +42,7 @@ class LinePairing(NamedTuple):
 
 
 class _LineGroups(NamedTuple):
-    """Some lines of a text, cut into groups of neighbours."""
+    """Some lines of a text, cut into groups of neighbours. The bounds 0, 2, 3 give lines 0-1, and line 2."""
 
     labels: list[str]
     """What each group is compared by."""
@@ -134,7 +134,8 @@ def _match_sentences(source: Sequence[str], target: Sequence[str]) -> list[LineP
     if not source or len(target) <= source_count:
         return [LinePairing(range(len(source)), range(len(target)))]
 
-    # A sentence is labelled with a name that each side has once. One that has none is like no other.
+    # A sentence is labelled with a name that each side has once. The two defaults differ, so that sentences
+    # without such a name never match.
     landmarks = _find_unique_names(source) & _find_unique_names(target)
     source_labels = [_pick_landmark(text, landmarks, default="<") for text in source]
     target_labels = [_pick_landmark(text, landmarks, default=">") for text in target]

@@ -51,7 +51,7 @@ class ExampleIndex:
         self._config = config
         self._languages = languages
         self._total_weights = [self._weigh(block_features) for block_features in features]
-        self._is_fit_to_copy = cache(self._keeps_the_rules)
+        self._is_good_example = cache(self._check_example)
 
     @classmethod
     def build(
@@ -100,7 +100,7 @@ class ExampleIndex:
         for number in self._pick_candidates(features, index):
             shared_weight = self._weigh(features & self._features[number])
             nearness = shared_weight / sqrt(total_weight * self._total_weights[number])
-            if nearness >= _LEAST_NEARNESS and self._is_fit_to_copy(number):
+            if nearness >= _LEAST_NEARNESS and self._is_good_example(number):
                 block = self._blocks[number]
                 examples.append(Example(block.source.source, block.target.source, block.by_person, nearness))
         return sorted(examples, key=lambda example: -example.nearness)
@@ -120,7 +120,7 @@ class ExampleIndex:
     def _weigh(self, features: set[str]) -> float:
         return fsum(map(self._weights.__getitem__, features))
 
-    def _keeps_the_rules(self, number: int) -> bool:
+    def _check_example(self, number: int) -> bool:
         """Return whether a block is a good example. It may be wrongly aligned, or older than a setting."""
         source, target, _ = self._blocks[number]
         _, target_language = self._languages

@@ -61,8 +61,8 @@ def _find_prose_in_sync(comparison: Comparison) -> Iterator[tuple[Block, Block]]
 def _find_peoples_blocks(blocks: Sequence[Block], path: str, mode: Mode, receipts: Receipts) -> set[Block]:
     """Return those of a page's translated blocks that a person wrote, as far as this clone can tell.
 
-    Receipts show what `translate` wrote here. In a generated page, the rest are hand edits only if it wrote
-    most of the page here; otherwise they may well be its work in another clone.
+    A block with no receipt was not written by `translate` in this clone, and so counts as a person's. But if
+    most of a generated page has no receipts, it was likely generated in another clone, and none counts.
     """
     tag = page_tag(path)
     without_receipt = {block for block in blocks if not receipts.holds(tag, block.source)}

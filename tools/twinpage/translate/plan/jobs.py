@@ -22,7 +22,7 @@ class PairJob:
 
     @property
     def is_old_debt(self) -> bool:
-        """Whether all that is behind was so when the pair was recorded."""
+        """Whether the pair has fallen no further behind since its record was written."""
         comparison = self.comparison
         behind = [verdict for verdict in comparison.lasting_verdicts if comparison.is_behind(verdict)]
         return comparison.is_postponed or all(verdict.debt for verdict in behind)

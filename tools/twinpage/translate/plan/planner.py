@@ -83,6 +83,7 @@ class Planner(NamedTuple):
             if target:
                 redo = find_blocks_to_redo(self.project, comparison, self.outcome, force=self.options.force)
 
+        # If sections have come from other pages, the target is compared anew with them at its end.
         origins: Sequence[Pair] = ()
         if arrival := self.sections.arrivals.get(pair):
             target, record = arrival.target, arrival.record

@@ -102,9 +102,10 @@ class Relocation(NamedTuple):
 
         # An address may leave off `.md` or `/index.md`, or have `.html` in its place. The new one does too.
         stem = place.path.removesuffix(".html")
-        left_off = file.removeprefix(stem)
-        if new_file.endswith(left_off):
-            new_file = new_file.removesuffix(left_off) + place.path.removeprefix(stem)
+        file_ending = file.removeprefix(stem)
+        written_ending = place.path.removeprefix(stem)
+        if new_file.endswith(file_ending):
+            new_file = new_file.removesuffix(file_ending) + written_ending
         return point_link(url, self.new_path, new_file)
 
 

@@ -65,6 +65,7 @@ class _Dispatch:
         self._answered = 0
         self._lost_in_a_row = 0
         self._window = 0
+        """If the server cut prompts short, the most tokens that it read of one."""
 
     async def send_all(self) -> Delivery:
         self._queue += plan_batches(self._originals.values(), self._settings.batch_size)
