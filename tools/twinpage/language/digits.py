@@ -51,7 +51,9 @@ def to_english_notation(text: str, language: Language) -> str:
     if language.facts.region in _LAKH_REGIONS:
         # Leading zeros take the place of the commas.
         text = _LAKH_GROUPED.sub(lambda match: match[0].replace(",", "").zfill(len(match[0])), text)
-    return _SPACE_GROUPED.sub(lambda match: re.sub(r"\D", ",", match[0]), text)
+    if "\xa0" in text or "'" in text or "’" in text:
+        text = _SPACE_GROUPED.sub(lambda match: re.sub(r"\D", ",", match[0]), text)
+    return text
 
 
 def _to_ascii(match: re.Match[str]) -> str:

@@ -107,7 +107,8 @@ class English(Language):
     upkeep = "edit modif generat translat source overwrit"
     switch_caption = "languages?|translations?|read (?:this )?in"
     script = r"[A-Za-z]"
-    sentence_end = r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)]*\s+(?=\S)"
+    # The sign comes before the look-behinds, so that a search skips other text quickly.
+    sentence_end = r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)[\"'”’)]*\s+(?=\S)"
     unfinished = r"\b(?:the|an?|and|or|of|your|its)"
     finished = r"\betc"
     example = r"(?i:\b(?:e\.g\.|such as|like|example|instance|sentence|phrase|text|input|output))[,:]?\s"

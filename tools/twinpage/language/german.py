@@ -13,7 +13,7 @@ class German(Language):
     )
     upkeep = "bearbeit änder erzeug generier übersetz quelle überschr"
     switch_caption = "sprachen?|übersetzungen"
-    sentence_end = r"(?<!\b\w)(?<!\bbzw)(?<!\bggf)(?<!\bca)[.!?][\"'“”’«)]*\s+(?=\S)"
+    sentence_end = r"[.!?](?<!\b\w.)(?<!\bbzw.)(?<!\bggf.)(?<!\bca.)[\"'“”’«)]*\s+(?=\S)"
     example = r"(?i:\b(?:beispiel|wie|z\. ?b\.|etwa|meldung|text))[,:]?\s"
     minus = ("minus",)
     number_words = """

@@ -41,7 +41,7 @@ Hash = Callable[..., str]
 _MARKUP = "[\x02-\x08\x0e\x0f]"
 _WIDE_PUNCTUATION = '—…·"'  # among Chinese characters, these are full-width too
 _SPACE_BEFORE_CHINESE = lazy_regex(f" (?={_MARKUP}{{0,3}}[{WIDE}{_WIDE_PUNCTUATION}])")
-_SPACES_BESIDE_CHINESE_IN_CODE = lazy_regex(f"(?<=[{WIDE}]) +|(?<=\\S) +(?=[{WIDE}])")
+_SPACES_BESIDE_CHINESE_IN_CODE = lazy_regex(f" (?:(?<=[{WIDE}] ) *|(?<=\\S ) *(?=[{WIDE}]))")
 _QUOTE = lazy_regex("['‘’“”「」『』＂＇„«»]")
 _CURLY_QUOTE = lazy_regex("[‘’”「」『』]")
 

@@ -10,7 +10,7 @@ Blocks go by their positions. As in the table of the search, a `row` is a positi
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -134,8 +134,9 @@ class _PathSearch:
         self._languages = languages
         self._known = known
         self._quick_looks: dict[tuple[int, int], bool] = {}
-        self._source_sketch = cache(self._sketch_source)
-        self._target_sketch = cache(self._sketch_target)
+        # Caching the methods instead would make a cycle, which keeps every block alive until a collection.
+        self._source_sketches: dict[int, Sketch] = {}
+        self._target_sketches: dict[int, Sketch] = {}
 
     def is_in_step(self, rows: range, columns: range) -> bool:
         """Say whether two runs match block for block.
@@ -226,13 +227,18 @@ class _PathSearch:
         target = {column: self._target_sketch(column) for column in columns}
         return reorder(steps, source, target, self._known)
 
-    def _sketch_source(self, row: int) -> Sketch:
-        source_language, _ = self._languages
-        return make_sketch(self._source[row], source_language, self._languages)
+    def _source_sketch(self, row: int) -> Sketch:
+        if row not in self._source_sketches:
+            language, _ = self._languages
+            self._source_sketches[row] = make_sketch(self._source[row], language, self._languages)
+        return self._source_sketches[row]
 
-    def _sketch_target(self, column: int) -> Sketch:
-        _, target_language = self._languages
-        return make_sketch(self._target[column], target_language, self._languages, self._ratio)
+    def _target_sketch(self, column: int) -> Sketch:
+        if column not in self._target_sketches:
+            _, language = self._languages
+            block = self._target[column]
+            self._target_sketches[column] = make_sketch(block, language, self._languages, self._ratio)
+        return self._target_sketches[column]
 
     @cached_property
     def _ratio(self) -> float:

@@ -17,7 +17,8 @@ Known = Set[tuple[str, str]]
 PROSE = frozenset({Kind.PARAGRAPH, Kind.ITEM})
 VERBATIM = frozenset({Kind.CODE, Kind.MATH})
 
-_NAME = lazy_regex(r"[a-z]{2,}|\d{1,9}")
+_NAME = lazy_regex(r"[a-z\d](?:(?<=[a-z])[a-z]+|(?<=\d)\d{0,8})")
+"""Two letters or more, or up to nine digits. A search for one leading class skips other text quickly."""
 _MARKED_NAME = lazy_regex(r"(?<=[A-Za-z])[A-Z][A-Za-z]+|\d{1,9}")
 """What a translation keeps even between two Latin languages: numbers, and names with an inner capital."""
 _BETWEEN_DOLLARS = lazy_regex(r"\$([^$]+)(?=\$)")

@@ -28,7 +28,7 @@ _MOST_WORDS_IN_A_NAME = 3
 
 _SEPARATOR = lazy_regex(r"[|｜/·•]| - ")
 _LEADING_SYMBOLS = lazy_regex(r"^[\W_]+")
-_NAMES_A_TWIN = lazy_regex(r"(?i)中文|英文|chinese|english|source of truth|\.(?:md|markdown)")
+_WORDS_FOR_A_TWIN = ("中文", "英文", "chinese", "english", "source of truth", ".md", ".markdown")
 _SENTENCE_END = lazy_regex(r"[。！？]|[.!?](?:\s|$)")
 _REGION = lazy_regex(r" ?[(（][^()（）]{1,20}[)）]")  # in "Português (Brasil)"
 
@@ -119,8 +119,11 @@ def _read_banner(block: Block, wording: _NoticeWording) -> Notice | None:
         return Notice.GENERATED
     is_comment = block.label == "comment"
     text = " ".join(block.source[len("<!--") : -len("-->")].split()) if is_comment else block.text
+    if len(text) > _LONGEST_NOTICE:
+        return None
     # "The schema is generated from the models; do not edit it" is about something else.
-    if len(text) > _LONGEST_NOTICE or not (is_comment or _NAMES_A_TWIN.search(block.source)):
+    names_a_twin = any(map(block.source.lower().__contains__, _WORDS_FOR_A_TWIN))
+    if not (is_comment or names_a_twin):
         return None
     if any(pattern.search(text) for pattern in wording.generated_banners):
         return Notice.GENERATED
