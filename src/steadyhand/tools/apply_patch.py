@@ -42,7 +42,8 @@ def build_tool() -> Tool:
 
 def run(call: Call, patch: str) -> Result:
     """Parse a patch and apply it."""
-    if len(patch) > (max_bytes := call.workspace.limits.write_bytes):
+    max_bytes = call.workspace.limits.write_bytes
+    if len(patch.encode(errors="surrogatepass")) > max_bytes:  # A lone surrogate is refused later.
         raise Refusal("too_large", f"the patch is over the limit of {max_bytes:,} bytes. Send it in parts.")
     return apply_sections(call, parse_patch(patch))
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steadyhand import Environment, Hooks, Toolbox, Trash
+from steadyhand import Environment, Hooks, Limits, Toolbox, Trash
 from steadyhand.fs import LocalFileSystem, MemoryFileSystem
 from steadyhand.text.matching import shared_ends
 from support.tools import files_in, patch, plant, run_python, survey
@@ -314,3 +314,16 @@ def test_a_patch_still_under_way_is_not_taken_for_a_crashed_one(tmp_path):
     plant(tmp_path, TEN)
     assert not Toolbox(tmp_path, env=Environment(Watched())).apply_patch(TEN_PATCH).is_error
     assert sorted(files_in(tmp_path).values()) == [b"new\n"] * 8 + [b"old\n"]
+
+
+def test_the_limit_on_a_patch_counts_bytes_and_not_characters(tmp_path):
+    text = patch("*** Add File: f", "+" + "字" * 100)
+    size = len(text.encode())
+    assert Toolbox(tmp_path, limits=Limits(write_bytes=size - 1)).apply_patch(text).code == "too_large"
+    assert files_in(tmp_path) == {}
+    assert not Toolbox(tmp_path, limits=Limits(write_bytes=size)).apply_patch(text).is_error
+
+
+def test_a_patch_with_a_lone_surrogate_is_refused(tmp_path):
+    assert Toolbox(tmp_path).apply_patch(patch("*** Add File: f", "+\udc80")).code == "unencodable"
+    assert files_in(tmp_path) == {}
