@@ -1,13 +1,19 @@
-"""The Toolbox: the tools, set up for one place. They load when the first one is made."""
+"""The Toolbox: the tools, set up for one place.
+
+The tools are imported inside its methods, so that importing the class itself costs next to nothing.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-import steadyhand  # Its names load on first use. Annotations go through it, so that they can be resolved.
+from steadyhand.tools import public
+
+if TYPE_CHECKING:
+    from steadyhand.tools.workspace import SuggestedRead
 
 StrPath = str | os.PathLike[str]
 Api = Literal["anthropic", "openai", "openai-responses", "gemini", "mcp"]
@@ -35,12 +41,12 @@ class Toolbox:
         self,
         cwd: StrPath | None = None,
         *,
-        env: steadyhand.Environment | None = None,
+        env: public.Environment | None = None,
         root: StrPath | None = None,
-        trash: steadyhand.Trash | StrPath | bool | None = None,
-        hooks: steadyhand.Hooks | None = None,
-        on_terminal_exit: Callable[[steadyhand.TerminalStatus], object] | None = None,
-        limits: steadyhand.Limits | None = None,
+        trash: public.Trash | StrPath | bool | None = None,
+        hooks: public.Hooks | None = None,
+        on_terminal_exit: Callable[[public.TerminalStatus], object] | None = None,
+        limits: public.Limits | None = None,
         match: Literal["exact", "unicode"] = "exact",
         hasher: Callable[[bytes], str] | None = None,
         background: bool = True,
@@ -86,7 +92,7 @@ class Toolbox:
         anchors: bool = False,
         *,
         truncate: bool = True,
-    ) -> steadyhand.Result:
+    ) -> public.Result:
         """Read a page of numbered lines. With `truncate=False`, no limit on a page or a line applies."""
         arguments = {"path": path, "offset": offset, "limit": limit, "anchors": anchors}
         if truncate:
@@ -98,25 +104,23 @@ class Toolbox:
             replace(tool, run=partial(tool.run, truncate=False)), _convert_paths(arguments)
         )
 
-    def write(self, path: StrPath, content: str) -> steadyhand.Result:
+    def write(self, path: StrPath, content: str) -> public.Result:
         """Create a file, or replace all of one."""
         return self._call("write", path=path, content=content)
 
-    def edit(
-        self, path: StrPath, old_text: str, new_text: str, replace_all: bool = False
-    ) -> steadyhand.Result:
+    def edit(self, path: StrPath, old_text: str, new_text: str, replace_all: bool = False) -> public.Result:
         """Replace literal text, which must occur once unless `replace_all` is set."""
         return self._call("edit", path=path, old_text=old_text, new_text=new_text, replace_all=replace_all)
 
-    def edit_lines(self, path: StrPath, edits: Sequence[Mapping[str, str]]) -> steadyhand.Result:
+    def edit_lines(self, path: StrPath, edits: Sequence[Mapping[str, str]]) -> public.Result:
         """Replace, delete or insert lines by their anchors. Each edit has `op`, `at` and `text`."""
         return self._call("edit_lines", path=path, edits=edits)
 
-    def glob(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> steadyhand.Result:
+    def glob(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> public.Result:
         """List the files that a pattern names. Also takes ignored, offset and limit."""
         return self._call("glob", pattern=pattern, path=path, **arguments)
 
-    def grep(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> steadyhand.Result:
+    def grep(self, pattern: str, path: StrPath | None = None, **arguments: Any) -> public.Result:
         """Find the lines that match a regular expression.
 
         Also takes glob, context, ignore_case, literal, files_only, ignored, offset and limit.
@@ -125,22 +129,22 @@ class Toolbox:
 
     def replace(
         self, old_text: str, new_text: str, path: StrPath | None = None, **arguments: Any
-    ) -> steadyhand.Result:
+    ) -> public.Result:
         """Replace a text in every file below a folder, or in none.
 
         Also takes glob, whole_word, regex, ignore_case and ignored.
         """
         return self._call("replace", old_text=old_text, new_text=new_text, path=path, **arguments)
 
-    def move(self, source: StrPath, destination: StrPath, overwrite: bool = False) -> steadyhand.Result:
+    def move(self, source: StrPath, destination: StrPath, overwrite: bool = False) -> public.Result:
         """Move a file, link or folder. `destination` is its whole new path."""
         return self._call("move", source=source, destination=destination, overwrite=overwrite)
 
-    def delete(self, path: StrPath) -> steadyhand.Result:
+    def delete(self, path: StrPath) -> public.Result:
         """Delete a file, a link, or a folder with all that is in it."""
         return self._call("delete", path=path)
 
-    def apply_patch(self, patch: str) -> steadyhand.Result:
+    def apply_patch(self, patch: str) -> public.Result:
         """Apply a patch in the format of OpenAI's models, to all its files or none."""
         return self._call("apply_patch", patch=patch)
 
@@ -148,24 +152,24 @@ class Toolbox:
         """Make a checkpoint, and return its mark for `changes` and `undo`."""
         return self._call("checkpoint").mark or "none"
 
-    def changes(self, mark: str | None = None, offset: int = 0) -> steadyhand.Result:
+    def changes(self, mark: str | None = None, offset: int = 0) -> public.Result:
         """Show what the file tools have changed since a checkpoint, by default the latest."""
         return self._call("changes", mark=mark, offset=offset)
 
-    def undo(self, mark: str | None = None, skip_conflicts: bool = False) -> steadyhand.Result:
+    def undo(self, mark: str | None = None, skip_conflicts: bool = False) -> public.Result:
         """Take back all that `changes` shows, or nothing."""
         return self._call("undo", mark=mark, skip_conflicts=skip_conflicts)
 
-    def shell(self, command: str | None = None, **arguments: Any) -> steadyhand.Result:
+    def shell(self, command: str | None = None, **arguments: Any) -> public.Result:
         """Run a command. Also takes cwd and timeout, or an action on a terminal with its arguments."""
         return self._call("shell", command=command, **arguments)
 
-    def call(self, name: str, arguments: object) -> steadyhand.Result:
+    def call(self, name: str, arguments: object) -> public.Result:
         """Run a tool as a model asks for it. `arguments` is a mapping, or its JSON text."""
         tool = self._accepted.get(str(name))
         return self._runner.run(tool, arguments) if tool else self._report_unknown_tool(name)
 
-    async def acall(self, name: str, arguments: object) -> steadyhand.Result:
+    async def acall(self, name: str, arguments: object) -> public.Result:
         """Run `call` under asyncio. Cancelling kills a command; a file is changed wholly or not at all."""
         tool = self._accepted.get(str(name))
         return await self._runner.arun(tool, arguments) if tool else self._report_unknown_tool(name)
@@ -174,7 +178,7 @@ class Toolbox:
         """Return the definitions of the tools on offer, in the form that this API takes."""
         return [tool.export(api, strict) for tool in self._offered]
 
-    def terminals(self) -> list[steadyhand.TerminalStatus]:
+    def terminals(self) -> list[public.TerminalStatus]:
         """Return the background terminals, each with the end of its output."""
         from steadyhand.tools.output import read_status
 
@@ -183,7 +187,7 @@ class Toolbox:
             return []
         return [read_status(workspace.fs, terminal) for terminal in workspace.terminals.list()]
 
-    def restore(self, snapshot_id: str) -> steadyhand.Result:
+    def restore(self, snapshot_id: str) -> public.Result:
         """Put back a snapshot from the trash, or all those of one call."""
         from steadyhand.tools import restore
 
@@ -199,21 +203,21 @@ class Toolbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _call(self, key: str, /, **arguments: object) -> steadyhand.Result:
+    def _call(self, key: str, /, **arguments: object) -> public.Result:
         """Run a tool for the host, which may use every tool, offered or not."""
         tool = self._tools.get(key)
         if tool and tool.name not in self._accepted:
             return self._runner.run(tool, _convert_paths(arguments))
         return self.call(tool.name if tool else key, _convert_paths(arguments))
 
-    def _report_unknown_tool(self, name: object) -> steadyhand.Result:
+    def _report_unknown_tool(self, name: object) -> public.Result:
         from steadyhand.tools.result import Result, printable
 
         known = ", ".join(tool.name for tool in self._offered)
         return Result(f"[unknown tool {printable(str(name), 60)}] Use one of: {known}.", "unknown_tool")
 
     @staticmethod
-    def _suggest(view: steadyhand.tools.workspace.SuggestedRead) -> str:
+    def _suggest(view: SuggestedRead) -> str:
         """Return the words that tell a model to make this read. The command line gives a command instead."""
         limit = f", limit={view.limit}" if view.limit else ""
         return f"read with offset={view.offset}{limit}" + (", anchors=true" if view.anchors else "")
