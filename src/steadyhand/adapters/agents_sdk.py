@@ -51,7 +51,7 @@ def _apply(call: Call, action: str, file: str, diff: str = "", move_to: str = ""
     body = diff.replace("\r\n", "\n").split("\n")
     if move_to:
         body.insert(0, f"{MOVE} {move_to}")
-    # The SDK's own editor puts added lines that nothing places after the last hunk, or else first.
+    # The SDK's own editor puts added lines with no context after the previous hunk, or else at the top.
     section = replace(parse_section(action, file, body), appends=False)
     return apply_patch.apply_sections(call, [section])
 

@@ -16,7 +16,7 @@ from steadyhand.fs.steps import (
     split_into_phases,
 )
 
-# A file costs two descriptors, and macOS allows 256 by default. Each step checks its own base again,
+# A file costs two descriptors, and macOS allows 256 by default. Each step checks its own file again,
 # so a longer commit is as safe against lost updates; it only finds out later.
 MAX_LOCKS = 64
 
@@ -29,8 +29,8 @@ def commit(
 ) -> None:
     """Make the changes in order. If one fails, undo those before it.
 
-    Each phase first checks its bases: that every entry is still what the step's `old` says. `locked` says
-    that the caller already holds the locks.
+    They are made in phases, as `split_into_phases` explains. Each phase first checks that every entry is
+    still what its step's `old` says. `locked` says that the caller already holds the locks.
     """
     lock: Lock = nullcontext if locked else fs.lock
     done: list[list[FileStep]] = []
@@ -40,12 +40,12 @@ def commit(
             done.append([])
             _commit_phase(fs, phase, lock, done[-1])
     except BaseException as error:
-        stuck = []
+        not_restored = []
         while done:
             progress(len(done) - 1)
-            stuck += _undo(fs, done.pop(), lock)
-        if stuck:
-            raise RollbackFailed(stuck) from error
+            not_restored += _undo(fs, done.pop(), lock)
+        if not_restored:
+            raise RollbackFailed(not_restored) from error
         raise
 
 
@@ -84,7 +84,7 @@ def _commit_phase(fs: FileSystem, changes: list[FileStep], lock: Lock, done: lis
         batch = changes[start : start + MAX_LOCKS]
         with lock(list_own_paths(batch)):
             if start == 0:
-                _check_bases(fs, changes, new_folders)
+                _require_unchanged(fs, changes, new_folders)
             steps = []
             for change in batch:
                 steps += split_into_operations(change)
@@ -94,7 +94,7 @@ def _commit_phase(fs: FileSystem, changes: list[FileStep], lock: Lock, done: lis
             _apply_operations(fs, [step for step in steps if step not in folders], done)
 
 
-def _check_bases(fs: FileSystem, changes: Sequence[FileStep], new_folders: set[str]) -> None:
+def _require_unchanged(fs: FileSystem, changes: Sequence[FileStep], new_folders: set[str]) -> None:
     """Raise `Conflict` unless every entry is still as it was when the changes were planned.
 
     `new_folders` replace a file or link, so nothing on the disk is below them yet. The paths that will be
@@ -141,7 +141,7 @@ def _apply_operations(fs: FileSystem, steps: list[FileStep], done: list[FileStep
 
 def _undo(fs: FileSystem, done: list[FileStep], lock: Lock) -> list[str]:
     """Take back finished operations, and return the paths that could not be put back."""
-    stuck = []
+    not_restored = []
     for step in reversed(done):
         try:
             with lock(step.own_paths):
@@ -150,5 +150,5 @@ def _undo(fs: FileSystem, done: list[FileStep], lock: Lock) -> list[str]:
                 else:
                     apply_operation(fs, FileStep(step.path, step.new, step.old))
         except OSError:
-            stuck.append(step.path)
-    return stuck
+            not_restored.append(step.path)
+    return not_restored

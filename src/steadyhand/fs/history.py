@@ -15,7 +15,7 @@ class PathChange:
     before: FileNode | None
     after: FileNode | None
     recreated: bool  # Another file has taken its place.
-    interrupted: bool = False  # Someone else changed it between two of them.
+    interrupted: bool = False  # Someone else changed it between two of the changes.
 
     def combine_with(self, later: "PathChange") -> "PathChange":
         """Combine this change with the next one to the same path."""

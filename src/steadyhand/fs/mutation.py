@@ -8,9 +8,10 @@ from steadyhand.fs.base import WRITE_BITS, FileSystem, remove_if_empty, require_
 from steadyhand.fs.errors import Conflict, read_only_error
 from steadyhand.fs.steps import FileNode, FileStep
 
-# From the file's bytes (None: there is no file) to those it should have. Raises to refuse.
+# Takes a file's bytes, or None if it is absent, and returns those that it should have. Raises to refuse.
 Plan = Callable[[bytes | None], bytes]
-# Is entered before the steps are taken, and left after. Raises to refuse.
+# Takes the planned steps, and returns the context to carry them out in, which is where hooks are asked and
+# snapshots are kept. Raises to refuse.
 Permit = Callable[[list[FileStep]], AbstractContextManager[None]]
 
 
@@ -21,8 +22,8 @@ def mutate(fs: FileSystem, real_path: str, plan: Plan, max_bytes: int, permit: P
     """
     retried = False
     while True:
-        # An absent file cannot be locked against other processes. Whoever finds that one has appeared,
-        # since the look or since the plan, starts again and takes its lock.
+        # An absent file cannot be locked against other processes. If one of them creates it meanwhile,
+        # start again, once: now there is a file to lock.
         absent = fs.lstat(real_path) is None
         try:
             with fs.lock([real_path]):

@@ -1,4 +1,12 @@
-"""A file system that keeps its changes in memory until they are committed."""
+"""A file system that keeps its changes in memory until they are committed.
+
+The overlay holds only the entries that were changed, and asks the lower layer about any other path. A rename
+copies nothing. After `/old` is renamed to `/new`, the overlay holds a mark that `/old` is gone and a redirect
+from `/new` to `/old`, so `/new/a.txt` is read from the lower layer's `/old/a.txt`.
+
+It also notes the steps that a commit must take. Changes to one path merge into one step, but never across a
+rename, after which that path may mean another file.
+"""
 
 from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal
@@ -34,8 +42,8 @@ class Change:
 
 
 @dataclass(frozen=True)
-class _LowerEntry(FileNode):
-    """Stands for the lower layer's entry at `target`, which was moved here or given another mode."""
+class _Redirect(FileNode):
+    """Stands for the lower layer's entry at the path `target`, which was moved here or given another mode."""
 
 
 class OverlayFileSystem(MemoryFileSystem):
@@ -45,13 +53,12 @@ class OverlayFileSystem(MemoryFileSystem):
         super().__init__()
         self.lower = lower
         self.paths = lower.paths
-        self._earlier: list[FileStep] = []  # The steps up to the latest rename, which is the last of them.
-        # What each path was when first changed after that. This order also suits the commit: a folder is
-        # made before anything in it, and emptied before it is removed.
-        self._bases: dict[str, FileNode | None] = {}
-        self._originals: dict[
-            str, FileNode | None
-        ] = {}  # The lower entries as they were seen, by their paths.
+        self._steps_to_last_rename: list[FileStep] = []  # That rename is the last of them.
+        # For each path that was changed since, what it held before. The order of first changes suits a
+        # commit: a folder is made before anything in it, and emptied before it is removed.
+        self._before_change: dict[str, FileNode | None] = {}
+        # What the lower layer held when it was read, by the path there.
+        self._lower_nodes: dict[str, FileNode | None] = {}
 
     def home(self) -> str:
         return self.lower.home()
@@ -66,8 +73,9 @@ class OverlayFileSystem(MemoryFileSystem):
             paths += step.changed_paths
         changes = []
         for path in dict.fromkeys(paths):
-            before = self._originals[path] if path in self._originals else reload_node(self.lower, path)
-            after = reload_node(self, path) if self._lower_path(path) else self._node(path)
+            was_read = path in self._lower_nodes
+            before = self._lower_nodes[path] if was_read else reload_node(self.lower, path)
+            after = reload_node(self, path) if self._find_lower_path(path) else self._node(path)
             change = Change(path, get_content(before), get_content(after))
             has_content = change.before is not None or change.after is not None
             if has_content and changes_anything(FileStep(path, before, after)):
@@ -93,81 +101,90 @@ class OverlayFileSystem(MemoryFileSystem):
         """Forget every change."""
         with self._lock:
             self._folders.clear()
-            self._earlier.clear()
-            self._bases.clear()
-            self._originals.clear()
+            self._steps_to_last_rename.clear()
+            self._before_change.clear()
+            self._lower_nodes.clear()
 
     def steps(self) -> list[FileStep]:
         """Return the steps that `commit` would carry out, with those on folders."""
         with self._lock:
-            return self._earlier + self._latest_steps()
+            return self._steps_to_last_rename + self._list_steps_since_rename()
 
-    def original(self, lower_path: str) -> FileNode | None:
+    def read_lower(self, lower_path: str) -> FileNode | None:
         """Read an entry of the lower layer."""
         return load_node(self.lower, lower_path)
 
-    def _lower_path(self, real_path: str) -> str | None:
-        """Return where the lower layer has this entry, or None if it or a folder above was changed here."""
+    def _find_lower_path(self, real_path: str) -> str | None:
+        """Return the path at which to ask the lower layer about this one, or None if it has no say.
+
+        That depends on the nearest entry that the overlay holds, at this path or above it.
+        """
         path = real_path
         separator = self.paths.sep
         while True:
             folder, _, name = path.rpartition(separator)  # Many times as fast as `paths.split`.
-            if separator not in folder:
+            if separator not in folder:  # The top folder keeps its slash.
                 folder += separator
-            if not name:
+            if not name:  # Nothing on the way to the top was changed.
                 return real_path
             if name in self._folders.get(folder, ()):
                 node = self._folders[folder][name]
-                return node.target + real_path[len(path) :] if isinstance(node, _LowerEntry) else None
+                if not isinstance(node, _Redirect):  # It was written or removed here.
+                    return None
+                return node.target + real_path[len(path) :]
             path = folder
 
-    def _latest_steps(self) -> list[FileStep]:
-        steps = (FileStep(path, base, self._node(path)) for path, base in self._bases.items())
+    def _list_steps_since_rename(self) -> list[FileStep]:
+        steps = (FileStep(path, old, self._node(path)) for path, old in self._before_change.items())
         return [step for step in steps if changes_anything(step)]
 
-    def _mode_set_here(self, real_path: str) -> int | None:
+    def _get_own_mode(self, real_path: str) -> int | None:
         node = super()._node(real_path)
         return node.mode if node else None
 
+    # The rest overrides the storage of `MemoryFileSystem`, so that it falls through to the lower layer.
+
     def _node(self, real_path: str) -> FileNode | None:
-        if (lower_path := self._lower_path(real_path)) is None:
+        if (lower_path := self._find_lower_path(real_path)) is None:
             return super()._node(real_path)
-        node = self.original(lower_path)
-        mode = self._mode_set_here(real_path)
+        node = self.read_lower(lower_path)
+        mode = self._get_own_mode(real_path)
         return node if node is None or mode is None else replace(node, mode=mode)
 
     def _stat(self, real_path: str) -> Stat | None:
-        if (lower_path := self._lower_path(real_path)) is None:
+        if (lower_path := self._find_lower_path(real_path)) is None:
             return super()._stat(real_path)
         stat = self.lower.lstat(lower_path)
-        mode = self._mode_set_here(real_path)
+        mode = self._get_own_mode(real_path)
         return stat if stat is None or mode is None else replace(stat, mode=mode)
 
     def _probe(self, path: str) -> tuple[str | None, str]:
-        lower_path = self._lower_path(path)
+        lower_path = self._find_lower_path(path)
         return super()._probe(path) if lower_path is None else self.lower._probe(lower_path)
 
     def _open(self, real_path: str) -> BinaryIO:
-        lower_path = self._lower_path(real_path)
+        lower_path = self._find_lower_path(real_path)
         return super()._open(real_path) if lower_path is None else self.lower.open(lower_path)
 
     def _names(self, real_path: str) -> set[str]:
-        lower_path = self._lower_path(real_path)
-        names = set() if lower_path is None else set(self.lower.listdir(lower_path))
-        return (names - self._folders.get(real_path, {}).keys()) | super()._names(real_path)
+        lower_path = self._find_lower_path(real_path)
+        lower_names = set() if lower_path is None else set(self.lower.listdir(lower_path))
+        changed_names = self._folders.get(real_path, {}).keys()  # With those that were removed.
+        return (lower_names - changed_names) | super()._names(real_path)
 
     def _put(self, real_path: str, old: FileNode | None, new: FileNode | None) -> None:
-        self._bases.setdefault(real_path, old)
-        if (lower_path := self._lower_path(real_path)) is not None:
-            self._originals.setdefault(lower_path, old)
-            if old and new and old.kind == new.kind == "directory":  # A copy would hide all that is in it.
-                new = _LowerEntry("directory", target=lower_path, mode=new.mode)
+        self._before_change.setdefault(real_path, old)
+        if (lower_path := self._find_lower_path(real_path)) is not None:
+            self._lower_nodes.setdefault(lower_path, old)
+            # A folder only gets another mode. Without a redirect, it would look empty from now on.
+            if old and new and old.kind == new.kind == "directory":
+                new = _Redirect("directory", target=lower_path, mode=new.mode)
         super()._put(real_path, old, new)
 
     def _move(self, source: str, destination: str, node: FileNode | None) -> None:
         step = plan_rename(self, source, destination)
-        self._earlier += [*self._latest_steps(), step]
-        self._bases.clear()
-        if step.new and (lower_path := self._lower_path(source)) is not None:
-            node = _LowerEntry(step.new.kind, target=lower_path, mode=self._mode_set_here(source))
+        self._steps_to_last_rename += [*self._list_steps_since_rename(), step]
+        self._before_change.clear()
+        if step.new and (lower_path := self._find_lower_path(source)) is not None:
+            node = _Redirect(step.new.kind, target=lower_path, mode=self._get_own_mode(source))
         super()._move(source, destination, node)

@@ -34,7 +34,7 @@ class Stage(OverlayFileSystem):
 
         Return None for a new entry that has taken the name of one that was moved away.
         """
-        for step in reversed(self._earlier):
+        for step in reversed(self._steps_to_last_rename):
             if step.source and is_within(real_path, step.path, self.paths):
                 real_path = step.source + real_path[len(step.path) :]
             elif step.source and is_within(real_path, step.source, self.paths):
@@ -80,15 +80,15 @@ class Stage(OverlayFileSystem):
             return False
         return first == second or not (self._is_listed_exactly(first) and self._is_listed_exactly(second))
 
-    def original(self, lower_path: str) -> FileNode | None:
+    def read_lower(self, lower_path: str) -> FileNode | None:
         """Read an entry of the lower layer, but only once.
 
-        A plan is made before its files are locked. If it saw two versions of one, it could pass the check of
-        its bases with the second, and write what it made of the first.
+        A plan is made before its files are locked. If it read one twice, it could base its change on the
+        first version, while the commit finds the second unchanged and so lets that be overwritten.
         """
-        if lower_path not in self._originals:
-            self._originals[lower_path] = load_node(self.lower, lower_path)
-        return self._originals[lower_path]
+        if lower_path not in self._lower_nodes:
+            self._lower_nodes[lower_path] = load_node(self.lower, lower_path)
+        return self._lower_nodes[lower_path]
 
     def _open(self, real_path: str) -> BinaryIO:
         node = self._node(real_path)

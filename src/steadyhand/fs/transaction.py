@@ -15,7 +15,7 @@ def transact(fs: FileSystem, plan: Callable[[], list[FileStep]], permit: Permit)
     locked = len(steps) <= MAX_LOCKS  # With more steps, `commit` locks them in batches.
     with fs.lock(list_own_paths(steps) if locked else []):
         if locked and not all(has_same_content(reload_node(fs, step.path), step.old) for step in steps):
-            steps = plan()
+            steps = plan()  # A file changed while we waited for its lock.
         with permit(steps), keep_journal(fs, steps) as progress:
             commit(fs, steps, locked, progress)
     return steps

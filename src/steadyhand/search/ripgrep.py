@@ -51,7 +51,7 @@ def find_candidates(
             raise timeout_refusal() from None
         except (OSError, subprocess.CalledProcessError):
             return None
-        if len(places) < _FEW_FILES:
+        if len(places) < _FEW_FILES:  # Otherwise the next pattern narrows these files down.
             break
     paths = [path.removeprefix("./") for path in places]
     return sorted(paths, key=lambda path: path.replace("/", "\0"))  # By each name in turn, as the walk goes.

@@ -26,9 +26,8 @@ class IgnoreScope:
 
     def enter(self, name: str) -> "IgnoreScope":
         """Return the scope of a folder in this one, without its own rules yet."""
-        ignored = self.ignored or is_ignored(
-            self.rules, self.prefix + to_bytewise(name), to_bytewise(name), True
-        )
+        bytewise = to_bytewise(name)
+        ignored = self.ignored or is_ignored(self.rules, self.prefix + bytewise, bytewise, is_folder=True)
         folder = self.fs.paths.join(self.folder, name)
         return IgnoreScope(
             self.fs, folder, repository=self.repository, top=self.top, rules=self.rules, ignored=ignored

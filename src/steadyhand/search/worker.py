@@ -4,6 +4,7 @@ import marshal
 import re
 import signal
 import sys
+from collections.abc import Iterator
 
 
 def find_matching_lines(pattern: re.Pattern[str], block: bytes, max_hits: int) -> list[tuple[int, int, str]]:
@@ -21,39 +22,59 @@ def find_matching_lines(pattern: re.Pattern[str], block: bytes, max_hits: int) -
 
 
 def substitute(pattern: re.Pattern[str], block: bytes, template: str) -> tuple[bytes, int]:
-    """Return the text with every match replaced, and how many that changed.
+    """Return the text with every match replaced, and the number of replacements. With none, it is empty.
 
-    The pattern sees each line ending as LF. The endings are kept apart, and put back afterwards.
+    A file may mix LF and CRLF, and each line must keep its own. So the pattern runs on a copy that has only
+    LF, while a list of the real endings is edited in step with it. At the end the two are joined again.
     """
     stored = block.decode(errors="surrogateescape")
     text = stored.replace("\r\n", "\n")
-    endings = re.findall(r"\r?\n", stored)
+    old_endings = re.findall(r"\r?\n", stored)
     pieces = []
     new_endings = []
-    done = 0  # The offset in `text` up to which `pieces` goes.
+    offset = 0  # How much of `text` has been dealt with.
     line = 0  # The index of the line at that offset.
     count = 0
-    for match in pattern.finditer(text):
-        new = match.expand(template) if "\\" in template else template
-        is_after_last_line = match.start() == len(text) and text.endswith("\n")
-        if new == match[0] or is_after_last_line:
-            continue
-        first = line + text.count("\n", done, match.start())
-        last = first + match[0].count("\n")
-        # The new lines take the endings of those they replace, and then that of the line they are in.
-        own_ending = endings[min(last, len(endings) - 1)] if endings else "\n"
-        new_lines = new.count("\n")
-        new_endings += endings[line:first]
-        new_endings += (endings[first:last] + [own_ending] * new_lines)[:new_lines]
-        pieces += [text[done : match.start()], new]
-        done = match.end()
-        line = last
+    for match, replacement in _find_replacements(pattern, text, template):
+        first_line = line + text.count("\n", offset, match.start())
+        last_line = first_line + match[0].count("\n")
+        pieces += [text[offset : match.start()], replacement]
+        new_endings += old_endings[line:first_line]
+        new_endings += _choose_endings(old_endings, first_line, last_line, replacement.count("\n"))
+        offset = match.end()
+        line = last_line
         count += 1
     if not count:
         return b"", 0
-    lines = "".join([*pieces, text[done:]]).split("\n")
-    whole = "".join(map(str.__add__, lines, [*new_endings, *endings[line:], ""]))
-    return whole.encode(errors="surrogateescape"), count
+    pieces.append(text[offset:])
+    new_endings += old_endings[line:]
+    return _put_back_endings("".join(pieces), new_endings).encode(errors="surrogateescape"), count
+
+
+def _find_replacements(
+    pattern: re.Pattern[str], text: str, template: str
+) -> Iterator[tuple[re.Match[str], str]]:
+    """Yield each match that the template would change, with its new text."""
+    for match in pattern.finditer(text):
+        replacement = match.expand(template) if "\\" in template else template
+        # `^` and `$` also match after the final newline, where there is no line.
+        is_after_last_line = match.start() == len(text) and text.endswith("\n")
+        if replacement != match[0] and not is_after_last_line:
+            yield match, replacement
+
+
+def _choose_endings(endings: list[str], first_line: int, last_line: int, count: int) -> list[str]:
+    """Return `count` endings for the text that replaces a match on these lines.
+
+    The endings inside the match are used first. Any more are like that of the line in which it ends.
+    """
+    usual_ending = endings[min(last_line, len(endings) - 1)] if endings else "\n"
+    return (endings[first_line:last_line] + [usual_ending] * count)[:count]
+
+
+def _put_back_endings(text: str, endings: list[str]) -> str:
+    """Replace each LF of the text with the next of these endings."""
+    return "".join(map(str.__add__, text.split("\n"), [*endings, ""]))
 
 
 def serve() -> None:

@@ -11,7 +11,7 @@ from steadyhand.shell.base import Command, Job, Shell
 from steadyhand.shell.process import defer_interrupt
 from steadyhand.shell.transcript import Transcript
 
-MAX_FINISHED = 32  # Ended jobs whose logs are kept: spill files, and terminals not yet destroyed.
+MAX_FINISHED = 32  # Ended jobs whose logs are kept: commands with long output, and terminals.
 MAX_JOBS = 512  # Of every kind. Only processes left behind with `&` can add up to this many.
 
 

@@ -22,7 +22,7 @@ class Transcript:
         self._counts: dict[str, int] = {}
 
     def update(self, counts: Mapping[str, int]) -> list[LineRun]:
-        """Take note of how many whole lines each log has now. Returns all the runs, in order."""
+        """Take note of how many whole lines each log has now, and return all the runs, in order."""
         with self._lock:
             if any(counts[log] < known for log, known in self._counts.items()):  # A log has been trimmed.
                 self._runs = []

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from io import BytesIO
 
 from steadyhand.errors import Refusal
 from steadyhand.text.encoding import body_start, encode_text
-from steadyhand.text.lines import first_ending, strip_ending
+from steadyhand.text.lines import add_ending, drop_final_ending, first_ending, split_rows, strip_ending
 from steadyhand.text.patch import Hunk
 from steadyhand.text.placing import Cursor, HunkLocator
 
@@ -23,12 +22,12 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk], appends: bool) -> bytes:
     An added line takes the ending of the line before it in the old file.
     """
     bom = data[: body_start(data)]
-    rows = BytesIO(data[len(bom) :]).readlines()
+    rows = split_rows(data[len(bom) :])
     locator = HunkLocator([strip_ending(row) for row in rows], appends)
     ending = first_ending(data)
     final_newline = not rows or rows[-1].endswith(b"\n")
     if not final_newline:
-        rows[-1] += b"\r\n" if rows[-1].endswith(b"\r") else ending
+        rows[-1] = add_ending(rows[-1], ending)
     new: list[bytes] = []
     cursor = Cursor()
     for number, written_hunk in enumerate(hunks, 1):
@@ -36,8 +35,10 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk], appends: bool) -> bytes:
             hunk, at = _place_hunk(locator, written_hunk, cursor)
         except Refusal as refusal:
             raise Refusal(refusal.code, f"hunk {number} {refusal.message}") from None
-        new += rows[cursor.changed : at]
-        done = at  # The lines before it are in `new`. Context waits, as the next hunk may share it.
+        new += rows[cursor.end_of_changes : at]
+        # The rows before this one are dealt with. Context is copied only when a change follows it, since the
+        # next hunk may begin in the context that closes this one.
+        done = at
         for sign, text in hunk.lines:
             if sign == " ":
                 at += 1
@@ -48,27 +49,30 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk], appends: bool) -> bytes:
             else:
                 at += 1
             done = at
-        cursor = Cursor(changed=done, matched=at, growth=len(new) - done, last=hunk)
+        cursor = Cursor(end_of_changes=done, end_of_context=at, growth=len(new) - done, last_hunk=hunk)
         if hunk.final_newline is not None:
             final_newline = hunk.final_newline
-    new += rows[cursor.changed :]
+    new += rows[cursor.end_of_changes :]
     if new and not final_newline:
-        new[-1] = strip_ending(new[-1]) or new[-1]  # An empty last line exists only by its ending.
+        new[-1] = drop_final_ending(new[-1])
     return bom + b"".join(new)
 
 
 def _place_hunk(locator: HunkLocator, hunk: Hunk, cursor: Cursor) -> tuple[Hunk, int]:
     """Return the hunk as it fits the file, and the index of the line where it begins.
 
-    Empty lines that open a hunk are context if they fit, and else only a gap after its `@@`.
+    Empty lines at the start of a hunk may be context, or only spacing after its `@@`. They are tried as
+    context first.
     """
     old = [_encode_line(text) for sign, text in hunk.lines if sign != "+"]
     try:
         return hunk, locator.locate(hunk, old, cursor)
     except Refusal as refusal:
-        if refusal.code != "no_match" or not 0 < hunk.gap < len(hunk.lines):
+        if refusal.code != "no_match" or not 0 < hunk.empty_first_lines < len(hunk.lines):
             raise
-    return _place_hunk(locator, replace(hunk, lines=hunk.lines[hunk.gap :], gap=0), cursor)
+    return _place_hunk(
+        locator, replace(hunk, lines=hunk.lines[hunk.empty_first_lines :], empty_first_lines=0), cursor
+    )
 
 
 def _encode_line(text: str) -> bytes:

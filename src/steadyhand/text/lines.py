@@ -5,6 +5,7 @@ Only LF ends a line. A CR before it belongs to the ending; a BOM belongs to no l
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import BytesIO
 from os import SEEK_CUR
 from typing import BinaryIO
 
@@ -31,6 +32,22 @@ def strip_ending(raw: bytes) -> bytes:
     return raw[:-1].removesuffix(b"\r") if raw.endswith(b"\n") else raw
 
 
+def split_rows(body: bytes) -> list[bytes]:
+    """Split a text into rows, which are lines with their endings. A lone CR ends no line."""
+    return BytesIO(body).readlines()
+
+
+def add_ending(row: bytes, ending: bytes) -> bytes:
+    """End a file's last row, which has no ending, so that an edit can treat it like the others."""
+    # A CR at its end is content. Before a bare LF it would turn into a part of the ending.
+    return row + (b"\r\n" if row.endswith(b"\r") else ending)
+
+
+def drop_final_ending(row: bytes) -> bytes:
+    """Return a file's last row without its ending. An empty line keeps it, or it would be no line."""
+    return strip_ending(row) or row
+
+
 def make_line(number: int, content: bytes, longest: int) -> Line:
     """Make a `Line`, cut between two characters if it is over `longest` bytes."""
     if len(content) > longest:
@@ -54,7 +71,8 @@ def describe_line_endings(data: bytes) -> str | None:
 def count_lines(data: bytes) -> int:
     """Count the lines, with a last one that has no ending."""
     body = data.removeprefix(BOM)
-    return body.count(b"\n") + (body[-1:] not in (b"", b"\n"))
+    newlines = body.count(b"\n")
+    return newlines + 1 if body and not body.endswith(b"\n") else newlines
 
 
 def to_crlf(data: bytes) -> bytes:

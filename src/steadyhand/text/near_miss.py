@@ -17,7 +17,7 @@ MAX_CANDIDATES = 4
 LONGEST = 20_000  # Bytes of old_text worth explaining.
 
 _FULL_WIDTH = dict(zip("，：；！？（）", ",:;!?()", strict=True))
-# Each cause of a miss, and how to make a text so that this difference does not show.
+# Each cause of a miss, with a function that removes that difference from a text.
 _CAUSES: dict[str, Callable[[str], str]] = {
     "line endings": lambda text: text.replace("\r\n", "\n"),
     "no-break spaces": lambda text: substitute(text, NO_BREAK_SPACES),
@@ -27,8 +27,8 @@ _CAUSES: dict[str, Callable[[str], str]] = {
     "Unicode composition": lambda text: normalize("NFC", text),
     "letter case": str.lower,
 }
-_PAIRS = CURLY_QUOTES | NO_BREAK_SPACES | _FULL_WIDTH
-_IGNORED = "".join([" \t\r\n", *_PAIRS, *_PAIRS.values()]).encode()
+_PLAIN_FORMS = CURLY_QUOTES | NO_BREAK_SPACES | _FULL_WIDTH
+_IGNORED = "".join([" \t\r\n", *_PLAIN_FORMS, *_PLAIN_FORMS.values()]).encode()
 _LOWER = bytes(range(256)).lower()
 _LINE_NUMBER_PREFIX = r"""(?mx) ^ [ ]{0,8} [0-9]{1,9} (?:
       :[0-9a-f]{4}:      # 12:a8c7:
@@ -93,17 +93,20 @@ def _find_candidates(data: bytes, skeleton: bytes, old: str) -> Iterator[tuple[i
         for _ in range(MAX_CANDIDATES):
             if (hit := skeleton.find(wanted, hit + 1)) < 0:
                 break
-            start = _advance(data, 0, hit)
-            end = _advance(data, start, len(wanted) - 1) + 1
+            start = _skip_skeleton_bytes(data, 0, hit)
+            end = _skip_skeleton_bytes(data, start, len(wanted) - 1) + 1
             yield start, data[max(start - margin, 0) : end + margin].decode(errors="ignore")
 
 
-def _advance(data: bytes, at: int, kept: int) -> int:
-    """Return the offset of the skeleton byte that has `kept` others between `at` and itself."""
+def _skip_skeleton_bytes(data: bytes, at: int, count: int) -> int:
+    """Go from `at` past `count` bytes that the skeleton keeps, and return the offset of the next such byte.
+
+    It takes long steps first, and then ever shorter ones.
+    """
     for step in (1 << 15, 1 << 10, 1 << 5, 1):
-        while at < len(data) and (size := len(_to_skeleton(data[at : at + step]))) <= kept:
+        while at < len(data) and (size := len(_to_skeleton(data[at : at + step]))) <= count:
             at += step
-            kept -= size
+            count -= size
     return at
 
 

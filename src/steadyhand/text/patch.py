@@ -42,7 +42,7 @@ class Hunk:
     landmarks: list[str] = field(default_factory=list)
     lines: list[tuple[str, str]] = field(default_factory=list)  # Each is " ", "-" or "+", and a text.
     numbers: HunkNumbers | None = None
-    gap: int = 0  # How many of its first lines were wholly empty, without even the space of context.
+    empty_first_lines: int = 0  # How many lines at its start lacked even the space that marks context.
     at_end: bool = False
     final_newline: bool | None = None  # None: as the file has it.
 
@@ -64,7 +64,7 @@ class FilePatch:
     path: str
     move_to: str | None = None
     hunks: list[Hunk] = field(default_factory=list)
-    appends: bool = True  # Whether added lines that nothing places go to the end, as in Codex.
+    appends: bool = True  # Whether added lines with no context go to the end of the file, as in Codex.
 
 
 def parse_patch(text: str) -> list[FilePatch]:
@@ -106,7 +106,7 @@ def parse_section(action: str, path: str, body: list[str], first_number: int = 1
                     f"line {number - 1} is empty, but every line of an added file must begin with +"
                 )
             if not hunk.lines:
-                hunk.gap += empty_lines
+                hunk.empty_first_lines += empty_lines
             hunk.lines += [(" ", "")] * empty_lines
         empty_lines = 0
         if problem := _add_line(section, line):

@@ -3,13 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
 from itertools import accumulate, pairwise
 
 from steadyhand.errors import Refusal
 from steadyhand.text.anchors import Anchor, Hasher, parse_span
 from steadyhand.text.encoding import body_start, encode_text
-from steadyhand.text.lines import first_ending, strip_ending
+from steadyhand.text.lines import add_ending, drop_final_ending, first_ending, split_rows, strip_ending
 
 OPERATIONS = ("replace", "delete", "after", "before")
 
@@ -92,15 +91,14 @@ def plan_splice(
     `was_shown` gets a line's number and content, and may reject one that its anchor would let through.
     """
     bom = data[: body_start(data)]
-    rows = _split_rows(data[len(bom) :])
+    rows = split_rows(data[len(bom) :])
     for edit in edits:
         _check_lines(rows, edit, hasher, was_shown)
 
     ending = first_ending(data)
     unterminated = bool(rows) and not rows[-1].endswith(b"\n")
     if unterminated:
-        # A CR that ends the last line is content; before a bare LF it would turn into the ending.
-        rows[-1] += b"\r\n" if rows[-1].endswith(b"\r") else ending
+        rows[-1] = add_ending(rows[-1], ending)
     new: list[bytes] = []
     added: dict[int, bytes] = {}
     done = 0
@@ -111,13 +109,8 @@ def plan_splice(
         done = edit.start + edit.removed
     new += rows[done:]
     if unterminated and new:
-        new[-1] = strip_ending(new[-1]) or new[-1]  # An empty last line exists only by its ending.
+        new[-1] = drop_final_ending(new[-1])
     return SpliceResult(bom + b"".join(new), added, _make_line_map(edits))
-
-
-def _split_rows(body: bytes) -> list[bytes]:
-    """Split into lines with their endings. `splitlines` would also break at a lone CR."""
-    return BytesIO(body).readlines()
 
 
 def _check_lines(

@@ -16,17 +16,17 @@ def refuse_git_folders(workspace: Workspace, paths: Iterable[str]) -> None:
     The folder that the host chose as the root is exempt.
     """
     fs = workspace.fs
-    cleared = {workspace.root or workspace.cwd}
+    allowed = {workspace.root or workspace.cwd}
     for path in paths:
         entry = path
-        while entry not in cleared and entry != fs.paths.dirname(entry):
+        while entry not in allowed and entry != fs.paths.dirname(entry):
             if fs.paths.basename(entry).casefold() == ".git" or _is_git_folder(fs, entry):
                 raise Refusal(
                     "permission_denied",
                     f"{printable(workspace.name_of(entry))} belongs to git, and the file tools never change "
                     "it. Use a git command, or ask the user.",
                 )
-            cleared.add(entry)
+            allowed.add(entry)
             entry = fs.paths.dirname(entry)
 
 
@@ -59,7 +59,7 @@ def describe_unseen_change(workspace: Workspace, real_path: str, data: bytes) ->
     name = printable(workspace.name_of(real_path))
     if workspace.seen.is_stale(real_path, data):
         return f"{name} has changed since it was last read. Read it again, and keep that change."
-    if seen_file and seen_file.holds_change and seen_file.unshown:
+    if seen_file and seen_file.may_hide_change and seen_file.unshown:
         rest = _suggest_reading_on(workspace, real_path, data, seen_file)
         return f"{name} has changed, and only part of it was read since. To see the rest: {rest}"
     return None
@@ -68,7 +68,7 @@ def describe_unseen_change(workspace: Workspace, real_path: str, data: bytes) ->
 def describe_unseen_part(workspace: Workspace, real_path: str, data: bytes) -> str | None:
     """Return what to tell a model that would write over a file that it has read only in part, or None."""
     seen_file = workspace.seen.get(real_path)
-    if not (seen_file and seen_file.was_read and seen_file.unshown):
+    if not (seen_file and seen_file.was_read_in_part):
         return None
     return (
         f"only part of {printable(workspace.name_of(real_path))} was shown, and the rest would be lost. "

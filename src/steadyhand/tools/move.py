@@ -91,7 +91,7 @@ def stage_delete(call: Call, stage: Stage, real_path: str) -> None:
     for path in reversed(paths):
         origin = stage.find_origin(path)
         if origin and call.workspace.seen.get(origin):
-            old = stage.original(origin)
+            old = stage.read_lower(origin)
             if old and old.kind == "file":
                 call.guard(origin, describe_unseen_change(call.workspace, origin, old.data))
         stage.remove(path)

@@ -133,7 +133,8 @@ def _find_candidates(
 
     workspace = call.workspace
     required = find_required_bytes(pattern)
-    clue = re.compile(re.escape(required.decode()))  # The pattern itself may span lines, and a search cannot.
+    # A search goes line by line, but the pattern may span lines. So it looks only for the required text.
+    clue = re.compile(re.escape(required.decode()))
     walk = workspace.walk(top, ignoring=not ignored)
     check_encoding = depends_on_encoding(pattern)
     with workspace.matcher.matching(clue, walk.deadline, call.cancellation.on_request) as match:

@@ -16,7 +16,7 @@ from steadyhand.tools.result import Result, join_names, plural, printable, to_re
 from steadyhand.tools.schema import Tool
 from steadyhand.tools.workspace import Workspace
 
-_ENTRY = object()
+_ENTRY = object()  # The key of the one queue in which all calls wait to enter.
 
 
 class Runner:

@@ -1,4 +1,8 @@
-"""A bounded memory of the lines that a Toolbox has shown, which catches what 16-bit anchors miss."""
+"""The lines that were shown to the model, so that `edit_lines` can tell when one has changed.
+
+An anchor's hash has only 16 bits and covers only the two ends of a range, so it can miss a change. What is
+kept here catches those. `seen.py` does the like for whole files.
+"""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -43,7 +47,7 @@ class ShownLines:
             old = dict(known)
             for number, digest in old.items():
                 if (target := moved(number)) is not None and target != number:
-                    # A line that lands where its twin was shown would answer to the twin's old anchor.
+                    # If an equal line was shown at that number, its old anchor would now name this one.
                     known[target] = None if old.get(target) == digest else digest
             self._put(real_path, known)
 
