@@ -204,7 +204,8 @@ def _write_records(project: Project, plans: Mapping[Pair, Acceptance]) -> None:
     for plan in plans.values():
         for path, data in plan.files.items():
             inputs.assume(path, data)
-    remember_synced(project, inputs, {pair: False for pair, plan in plans.items() if plan.files})
+    used_history = {pair: False for pair, plan in plans.items() if plan.files}  # the new records suffice
+    remember_synced(project, inputs, used_history)
 
 
 def _describe(pair: Pair, plan: Acceptance | None) -> AcceptedPair:

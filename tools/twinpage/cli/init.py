@@ -33,7 +33,7 @@ from twinpage.site.scaffold import list_site_notes, plan_site_files
 from twinpage.store.changes import FileChange, diff
 
 _MOST_LISTED = 12
-"""Layouts, and generators."""
+"""The report names no more layouts than this, and no more generators."""
 _EITHER = "either"
 
 

@@ -44,6 +44,7 @@ def build_page_data(site: Site, page: SitePage, reader: Language) -> dict[str, A
     return {
         "top": make_relative("", addresses.get_url(page.key, reader)),
         "locale": get_locale(reader),
+        # Only this page may send a reader on to their own language.
         "entrance": page.key == HOME and reader is addresses.default,
         "languages": languages,
         "partners": [get_locale(partner) for partner in list_partners(site, page, reader)],

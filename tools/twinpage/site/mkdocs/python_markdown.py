@@ -1,4 +1,7 @@
-"""Python-Markdown with the user's extensions, for what GitHub's Markdown lacks."""
+"""Python-Markdown with the user's extensions, for what GitHub's Markdown lacks.
+
+It renders only the *islands* of a page: the runs of blocks that use one of those extensions.
+"""
 
 import os
 import re

@@ -1,4 +1,8 @@
-"""Keep MkDocs, which follows every symbolic link, to the project's own files."""
+"""Keep MkDocs, which follows every symbolic link, to the project's own files.
+
+A link is *listed* if git lists it among the project's files. Such a link may have come with a pull request,
+so it is not trusted.
+"""
 
 import os
 from collections import Counter

@@ -89,6 +89,7 @@ def build_outline(
 
     def rank(name: str) -> tuple[object, ...]:
         link_position = link_positions.get(name, len(link_positions))
+        # False sorts before True.
         return name != index, name not in positions, positions.get(name), link_position, _rank_by_name(name)
 
     items: list[MenuFolder | str] = []

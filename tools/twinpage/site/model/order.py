@@ -6,7 +6,7 @@ statement about a page wins, so the files are read from the most to the least au
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from twinpage.generators import menu_reader
@@ -28,6 +28,17 @@ class _MenuTarget(NamedTuple):
     name: str
     """A page's key, or a folder's path."""
     language: Language
+
+
+class _MenuLevel(NamedTuple):
+    """The items of a menu file, or of one section in it."""
+
+    items: Sequence[MenuItem]
+    folder: str
+    """The items name their pages from here."""
+    title: str = ""
+    open_files: tuple[str, ...] = ()
+    """The files that led to this menu. Entering one of them again would never end."""
 
 
 def find_order(site: Site, warn: Callable[[str], None]) -> MenuOrder:
@@ -68,7 +79,7 @@ def _read_text(site: Site, path: str) -> str:
 
 def _add_menu(order: MenuOrder, site: Site, folder: str, items: Sequence[MenuItem], authority: int) -> None:
     """Place the pages that a menu lists. A folder stands where its first page does."""
-    names = [target.name for target in _walk_menu(order, site, folder, items)]
+    names = [target.name for target in _walk_menu(order, site, _MenuLevel(items, folder))]
     # The menu says nothing about the place of the folder that holds all of it.
     shared_folder = _find_shared_folder(names)
     for weight, name in enumerate(names):
@@ -79,40 +90,50 @@ def _add_menu(order: MenuOrder, site: Site, folder: str, items: Sequence[MenuIte
             order.positions.setdefault(placed_name, MenuPosition(authority, weight))
 
 
-def _walk_menu(
-    order: MenuOrder, site: Site, folder: str, items: Sequence[MenuItem], open_files: tuple[str, ...] = ()
-) -> Iterator[_MenuTarget]:
-    """Yield what the items lead to, in order, and add their titles to `order`.
+def _walk_menu(order: MenuOrder, site: Site, menu: _MenuLevel) -> list[_MenuTarget]:
+    """Return the pages and folders that a menu leads to, in order, and add their titles to `order`.
 
-    `open_files` are the menu files that are being read, which must not be entered again.
+    An item that leads to neither is a section, such as "Guides", and its members take its place.
     """
-    for item in items:
-        path = _resolve_name(site, folder, item.name) if item.name else ""
+    targets = []
+    for item in menu.items:
+        path = _resolve_name(site, menu.folder, item.name) if item.name else ""
         target = _find_target(site, path) if path else None
-        title = item.title
-        members = item.members
-        members_folder = folder
-        # The site shows no reStructuredText, so an item that names such a file stands for what that lists.
-        rst_file = path.removesuffix(".rst") + ".rst"
-        enters_rst = rst_file in site.project.tree.paths and rst_file not in open_files
-        if enters_rst and (read_menu := menu_reader(posixpath.basename(rst_file))):
-            heading, *members = read_menu(_read_text(site, rst_file))
-            title = title or heading.title
-            members_folder = posixpath.dirname(rst_file)
-        if title and target:
-            _add_title(order, target, title)
-        now_open = (*open_files, rst_file) if enters_rst else open_files
-        member_targets = list(_walk_menu(order, site, members_folder, members, now_open))
+        submenu = _open_submenu(site, menu, item, path)
         if target:
-            yield target
-            continue
-        if title and (section := _find_section_folder(site, member_targets)):
-            _add_title(order, section, title)
-        yield from member_targets
+            _add_title(order, target, submenu.title)
+            _walk_menu(order, site, submenu)  # only for the titles of its members
+            targets.append(target)
+        else:
+            members = _walk_menu(order, site, submenu)
+            if submenu.title and (section_folder := _find_section_folder(site, members)):
+                _add_title(order, section_folder, submenu.title)
+            targets += members
+    return targets
+
+
+def _open_submenu(site: Site, menu: _MenuLevel, item: MenuItem, path: str) -> _MenuLevel:
+    """Return the title and the members of an item, which names `path`.
+
+    The site shows no reStructuredText, so an item that names such a file stands for what that file lists.
+    """
+    rst_file = path.removesuffix(".rst") + ".rst"
+    can_enter = rst_file in site.project.tree.paths and rst_file not in menu.open_files
+    read_menu = menu_reader(posixpath.basename(rst_file)) if can_enter else None
+    if read_menu is None:
+        return menu._replace(items=item.members, title=item.title)
+    heading, *members = read_menu(_read_text(site, rst_file))
+    return _MenuLevel(
+        items=members,
+        folder=posixpath.dirname(rst_file),
+        title=item.title or heading.title,
+        open_files=(*menu.open_files, rst_file),
+    )
 
 
 def _add_title(order: MenuOrder, target: _MenuTarget, title: str) -> None:
-    order.titles.setdefault(target.name, {}).setdefault(target.language, title)
+    if title:
+        order.titles.setdefault(target.name, {}).setdefault(target.language, title)
 
 
 def _resolve_name(site: Site, folder: str, name: str) -> str:
@@ -137,7 +158,10 @@ def _find_target(site: Site, path: str) -> _MenuTarget | None:
 
 
 def _find_section_folder(site: Site, members: Sequence[_MenuTarget]) -> _MenuTarget | None:
-    """Return the folder that a section of a menu stands for: each holds most of the other's pages."""
+    """Return the folder that a section of a menu stands for, so that it can take the section's title.
+
+    That is the deepest one which holds most of the section's members, if they make up half of its pages.
+    """
     names = [member.name for member in members]
     folders: set[str] = set()
     for name in names:
