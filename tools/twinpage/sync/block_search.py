@@ -55,7 +55,10 @@ def find_changed_blocks(blocks: Sequence[SoughtBlock], earlier: str, now: str) -
 
 @lru_cache(_KEPT_TEXTS)
 def _shared_offsets(earlier: str, now: str) -> dict[str, int]:
-    """Return one dictionary for each two texts, so that a source is searched once for all its languages."""
+    """Return the offsets found so far in these two texts, for the caller to add to.
+
+    The cache hands out the same dictionary again, so a source is searched once for all its languages.
+    """
     return {}
 
 

@@ -18,7 +18,8 @@ from twinpage.project.tree import Tree
 from twinpage.sync.comparison import Comparer, Comparison
 from twinpage.sync.verdicts import Verdict, fingerprints
 
-_FEW_PAIRS = 20  # past this, as after `init`, the past of a pair whose pages did not change is not read
+_FEW_PAIRS = 20
+"""If a branch touches more, as `init` does, history is read only for those whose pages it edits."""
 
 
 class PairChange(NamedTuple):
@@ -27,7 +28,7 @@ class PairChange(NamedTuple):
     after: Comparison
     before: Comparison | None = None
     """The pair on the base, under the name that it had there, or the one that it was copied from.
-    It is only loaded: `on_base` gives its verdicts."""
+    It has no verdicts: `BranchComparer.on_base` gives those."""
     is_copy: bool = False
 
     @property
@@ -73,7 +74,10 @@ class BranchComparer:
         return self._on_base[pair]
 
     def under_old_record(self, pair: Pair) -> Sequence[Verdict]:
-        """Return what would be said of the pair's blocks, if the branch had left its record alone."""
+        """Return what would be said of the pair's blocks, if the branch had left its record alone.
+
+        The two sets of verdicts show what the branch has settled only by changing the record.
+        """
         after, before, _ = self.change(pair)
         if after.problem or after.stored is None or (before and before.stored == after.stored):
             return after.verdicts

@@ -26,6 +26,7 @@ from twinpage.sync.recording import as_debt, record_verdicts
 from twinpage.sync.verdicts import Verdict, fingerprints, stale_states
 
 Origin = Literal["record", "history", "none"]
+"""What says that a pair was once in sync: its stored record, its commits, or nothing."""
 
 
 class Stored(NamedTuple):
@@ -46,7 +47,7 @@ class Comparison:
     """With no target, every source block is `added`."""
     record: Record = ()
     origin: Origin = "none"
-    """Where the record came from. With "none" it only says how the two files align."""
+    """Where `record` came from. With "none" it only says how the two files align."""
     stored: Stored | None = None
     """The file that the record was read from: under the old name, for a renamed pair."""
     problem: tuple[str, Unreadable] | None = None
@@ -136,7 +137,7 @@ class Comparer:
         return self.judge(self.load(pair))
 
     def load(self, pair: Pair) -> Comparison:
-        """Read the pair's files, and its record in today's fingerprints. Two pages are not judged yet."""
+        """Read the pair's files, and its record in today's fingerprints. `judge` adds the verdicts."""
         source = target = stored = None
         path = pair.source  # the file to blame if reading fails
         try:
@@ -186,7 +187,11 @@ class Comparer:
         return replace(judged, record=record_verdicts(verdicts))
 
     def _migrate_by_recorded_files(self, loaded: Comparison, source: Document, target: Document) -> Record:
-        """Return the record. An old one is migrated by the files that it saw, if those have changed since."""
+        """Return the record, migrated more fully if it is in an old format.
+
+        `load` can migrate only the entries whose blocks today's files still have. The files of the commit
+        that wrote the record may have the others.
+        """
         pair, stored = loaded.pair, loaded.stored
         if not stored or (version := record_version(stored.data)) == VERSION:
             return loaded.record
@@ -244,6 +249,7 @@ class Comparer:
 
 
 def _holds_only_debt(record: Record) -> bool:
+    """Say whether this is what `accept --later` records for a page with no translation."""
     return bool(record) and all(entry.debt and not entry.target for entry in record)
 
 

@@ -1,4 +1,8 @@
-"""Resolve a conflict in a record, where git has merged the two pages cleanly."""
+"""Resolve a conflict in a record, where git has merged the two pages cleanly.
+
+A record with conflict markers reads as the entries of both sides of the merge. Those that describe the merged
+pages are kept. In this module, a *side* is a side of the merge, and not of a pair.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -44,7 +48,10 @@ def resolve_record_conflict(merged: Project, fork: Tree, sides: Sequence[Tree], 
 
 
 def _flag_unreviewed_of_old_sides(pair: Pair, both_sides: Record, sides: Sequence[Tree], path: str) -> Record:
-    """Add the flag `unreviewed` for a side from before version 3, whose lack of it is no review."""
+    """Flag each entry that a side holds as unreviewed, and that no side holds as reviewed.
+
+    A record from before version 3 has no such flag, so the merged text cannot show this.
+    """
     reviewed: set[Sides] = set()
     unreviewed: set[Sides] = set()
     for side in sides:
@@ -92,7 +99,11 @@ def _combine(entries: Sequence[RecordEntry]) -> RecordEntry:
 
 
 def _join_halves(both_sides: Record, ancestor: Record) -> list[RecordEntry]:
-    """Where one side recorded a new source for an entry, and the other a new target, take both."""
+    """Where one side recorded a new source for an entry, and the other a new target, take both.
+
+    If the ancestor has `A = a`, one side `B = a` and the other `A = b`, the merged pages hold B and b. So
+    `A = b` becomes `B = b`.
+    """
     old = {entry._replace(unreviewed=False) for entry in ancestor}
     old_target_of = {entry.source: entry.target for entry in ancestor}
 

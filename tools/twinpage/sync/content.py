@@ -1,4 +1,8 @@
-"""What a block says, apart from how it is typed: its words, and what must be exact."""
+"""Reduce a block to what it says, so that a rewording can be told from a mere retyping.
+
+"Wait **5 s**." and "wait 5 s" have the same words and the same literal, 5. So a change from one to the other
+needs no new translation.
+"""
 
 import html
 import re

@@ -25,7 +25,7 @@ def decide(pair: Pair, record: Record | None, past: Past) -> list[Verdict]:
     verdicts = locate_and_sort(replay(pair, record, past))
     if record is not None:
         verdicts = mark_unreviewed(verdicts, record, today.blocks[TARGET])
-    elif pair.mode.owns_target:  # only a record could say that a person has read it
+    elif pair.mode.owns_target:  # with no record, nothing says that a person has read the generated text
         for position, verdict in enumerate(verdicts):
             if verdict.is_translation:
                 verdicts[position] = verdict.as_unreviewed()
@@ -38,9 +38,9 @@ def needs_history(pair: Pair, recorded: Sequence[Verdict]) -> bool:
 
 
 def _decide_by_record(pair: Pair, record: Record, versions: Sequence[PairVersion]) -> list[Verdict]:
-    """Judge a generated page, for which no commit can vouch.
+    """Judge a generated page by its record alone: a commit cannot show that twinpage wrote the target.
 
-    The base only shows which verdicts are the branch's doing.
+    The base's version is matched too, only to tell which verdicts are the branch's doing.
     """
 
     def match(version: PairVersion) -> list[Verdict]:
@@ -55,4 +55,5 @@ def _decide_by_record(pair: Pair, record: Record, versions: Sequence[PairVersion
 
 
 def _identity(verdict: Verdict) -> object:
+    """Return what stays the same of a verdict when lines move."""
     return verdict.state, fingerprints(verdict.source), fingerprints(verdict.target)

@@ -29,7 +29,7 @@ from twinpage.sync.verdicts import (
     without_local,
 )
 
-_REASONS: dict[State, Reason] = {"edited": Reason.TARGET_ALONE, "unrecorded": Reason.BOTH_SIDES}
+_REASON_BY_STATE: dict[State, Reason] = {"edited": Reason.TARGET_ALONE, "unrecorded": Reason.BOTH_SIDES}
 
 
 def match_record(record: Record, source: Blocks, target: Blocks, languages: Languages) -> list[Verdict]:
@@ -85,11 +85,8 @@ def _judge_if_simple(record: Record, source: Blocks, target: Blocks) -> list[Ver
     if not len(record) == len(source) == len(target):
         return None
     for entry, original, translation in zip(record, source, target, strict=True):
-        if (
-            entry.source != (original.fingerprint,)
-            or entry.target != (translation.fingerprint,)
-            or entry.is_debt
-        ):
+        is_same = entry.source == (original.fingerprint,) and entry.target == (translation.fingerprint,)
+        if entry.is_debt or not is_same:
             return None
         verdict = Verdict(
             "synced",
@@ -110,11 +107,14 @@ def _add_reason(verdict: Verdict) -> Verdict:
     entry = verdict.entry
     if entry and entry.is_debt and entry.seen == (fingerprints(verdict.source), fingerprints(verdict.target)):
         return verdict._replace(reason=Reason.DEBT)
-    return verdict._replace(reason=_REASONS.get(verdict.state, Reason.SOURCE_ALONE))
+    return verdict._replace(reason=_REASON_BY_STATE.get(verdict.state, Reason.SOURCE_ALONE))
 
 
 def _state_of_whole_entry(entry: RecordEntry, is_target_in_order: bool) -> State:
-    """Return the state that an entry gives its group. Debt whose text has not changed is a move."""
+    """Return the state of a group that is as its entry saw it: in sync, unless it was recorded as debt.
+
+    Debt with the same text as when it was in sync stands for a move, and ends when the order is mended.
+    """
     if entry.ahead is not None:
         return "synced" if entry.ahead == entry.target and is_target_in_order else "edited"
     if entry.debt is None:
@@ -141,14 +141,15 @@ class _RecordMatch:
         )
 
     def judge_whole_entries(self) -> list[Verdict]:
-        crossed = set(self._paired).difference(self._anchors)
+        """Judge the entries that have all their blocks. One that is no anchor has moved on one side."""
+        out_of_order = set(self._paired).difference(self._anchors)
         target_positions = [self.targets.positions[number] for number in self._whole]
         target_starts = [positions[0] for positions in target_positions if positions]
         is_target_in_order = all(start < following for start, following in pairwise(target_starts))
         verdicts = []
         for number in self._whole:
             entry = self.record[number]
-            if number in crossed:
+            if number in out_of_order:
                 state: State = "moved" if self.sources.is_shuffled else "edited"
             else:
                 state = _state_of_whole_entry(entry, is_target_in_order)
@@ -158,6 +159,7 @@ class _RecordMatch:
         return verdicts
 
     def judge_all(self, languages: Languages) -> list[Verdict]:
+        """Judge the whole entries, and then the blocks that are left over in each gap between anchors."""
         anchors = self._anchors
         if any(entry.reordered for entry in self.record):
             # A changed item's counterpart may be anywhere in its list.
@@ -235,12 +237,12 @@ class _RecordMatch:
             if number is not None:  # a translation whose source is not as it was
                 return Verdict("changed" if source else "removed", source, target, self.record[number])
         owners = [number for number in map(self.sources.whole_owner, source) if number is not None]
-        if len(owners) < len(source):
+        if len(owners) < len(source):  # some of the source is new
             return Verdict("unrecorded" if target else "added", source, target)
         entry = self.record[owners[0]] if owners else None
-        return Verdict(
-            "moved" if self.sources.is_shuffled and not target else "edited", source, target, entry
-        )
+        if self.sources.is_shuffled and not target:
+            return Verdict("moved", source, target, entry)
+        return Verdict("edited", source, target, entry)
 
     def _join_moved_and_edited(self, verdicts: list[Verdict]) -> list[Verdict]:
         """Pair a source block that moved with the edited translation that still stands in its old place."""

@@ -47,10 +47,9 @@ def migrate_record(record: Record, version: int, source: Document, target: Docum
     if version == 2 and (source.front_matter_fault or target.front_matter_fault):
         record = _drop_invalid_front_matter(record, source, target)
     recorded_blocks = sum(len(entry.seen_fingerprints) for entry in record)
-    if not count_lost_blocks(record, source, target) and recorded_blocks == len(
-        source.blocks + target.blocks
-    ):
-        return record
+    blocks_today = len(source.blocks) + len(target.blocks)
+    if recorded_blocks == blocks_today and not count_lost_blocks(record, source, target):
+        return record  # it fits today's reading as it is
     from twinpage.markdown.parse.parser import earlier_blocks
 
     try:
@@ -61,7 +60,7 @@ def migrate_record(record: Record, version: int, source: Document, target: Docum
     is_source_same = fingerprints(old_source) == fingerprints(source.blocks)
     if is_source_same and fingerprints(old_target) == fingerprints(target.blocks):
         return record
-    while True:
+    while True:  # first join the entries whose blocks are read as one today
         sources = _MigratedFile(record, SOURCE, old_source, source.blocks)
         targets = _MigratedFile(record, TARGET, old_target, target.blocks)
         continuations = sources.find_continuations() | targets.find_continuations()
@@ -112,7 +111,7 @@ class _MigratedFile:
         return len(self.old_blocks_of(number)) == len(self.record[number].seen[self.side])
 
     def old_blocks_of(self, number: int) -> list[Block]:
-        """Return those blocks of an entry that are still there."""
+        """Return those blocks of an entry that the file still has, in the old reading."""
         places = [(number, index) for index in range(len(self.record[number].seen[self.side]))]
         return [self._block_at[place] for place in places if place in self._block_at]
 
@@ -169,7 +168,7 @@ class _MigratedFile:
         heirs = defaultdict(list)
         for block, old_blocks in self._overlaps:
             if old_blocks:
-                # A block made of several old ones is as stale as the stalest of them.
+                # A block made of several old ones is stale if any of them is, so prefer an unrecorded one.
                 unrecorded = [old for old in old_blocks if old not in self.owners]
                 heirs[(unrecorded or old_blocks)[0].start].append(block)
         return heirs
@@ -225,6 +224,7 @@ def _join_two(first: RecordEntry, second: RecordEntry) -> RecordEntry:
 def _rewrite_record(
     record: Record, sources: _MigratedFile, targets: _MigratedFile, languages: Languages
 ) -> Record:
+    """Return each entry in today's fingerprints, split if its blocks are, with new entries in between."""
     added_after = defaultdict(list)
     for entry, group in _find_unlisted_groups(record, sources, targets, languages):
         if group.source:

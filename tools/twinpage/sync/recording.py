@@ -31,7 +31,7 @@ def record_groups(groups: Sequence[Group | Verdict], earlier: Iterable[RecordEnt
 def record_as_accepted(pair: Pair, source: Document, target: Document, earlier: Record = ()) -> Record:
     """Return the record that says these two files are in sync and reviewed.
 
-    They are aligned afresh, so no mistake sticks.
+    They are aligned afresh, so that a wrong pairing in the earlier record does not last.
     """
     groups = align(
         without_local(source.blocks), without_local(target.blocks), pair.languages, known_pairs(earlier)
@@ -40,19 +40,27 @@ def record_as_accepted(pair: Pair, source: Document, target: Document, earlier: 
 
 
 def record_accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool]) -> Record:
-    """Return the record that accepts some of these groups as reviewed. The others keep their state."""
+    """Return the record that accepts some of these groups as reviewed. The others keep their state.
+
+    An accepted group gets a fresh entry, with today's fingerprints. A stale one keeps its old entry, whose
+    source no longer matches, and that is what keeps it stale.
+    """
     verdicts = [verdict for verdict in verdicts if without_local(verdict.blocks)]
     moved = [verdict for verdict in verdicts if verdict.state == "moved" and not verdict.debt]
     keeps_moves = not all(map(is_accepted, moved))
-    if keeps_moves:  # a move shows only against the order that the source had, which the target still has
+    if keeps_moves:
+        # A move shows only if the record has the source's old order, which is the one that the target has.
         verdicts.sort(key=lambda verdict: verdict.target_line)
     entries: list[RecordEntry] = []
     for verdict, fresh in zip(verdicts, record_groups(verdicts), strict=True):
         old = verdict.entry
         if verdict.state == "synced":
-            entry = fresh
-            if old:
-                entry = old if keeps_moves else fresh._replace(waived=old.waived)
+            if not old:
+                entry = fresh
+            elif keeps_moves:
+                entry = old
+            else:
+                entry = fresh._replace(waived=old.waived)
             entries.append(entry._replace(unreviewed=verdict.unreviewed and not is_accepted(verdict)))
         elif is_accepted(verdict):
             is_out_of_old_order = keeps_moves and verdict.state == "moved"

@@ -12,8 +12,10 @@ from twinpage.sync.reasons import Reason
 from twinpage.sync.record import RecordEntry
 
 State = Literal["synced", "changed", "added", "removed", "moved", "edited", "unrecorded"]
+"""What has happened to a group since it was last in sync. `changed`, `added`, `removed` and `moved` say what
+its source did alone. `edited` means that only the target changed, and `unrecorded` that both sides did."""
 STALE: frozenset[State] = frozenset({"changed", "added", "removed", "moved"})
-"""The states in which the source has moved on. `edited` is the target alone; `unrecorded` is both."""
+"""The states in which the target is behind its source."""
 
 SOURCE, TARGET = 0, 1
 """The two sides of a pair, for code that treats them alike."""

@@ -68,7 +68,10 @@ class Sketch:
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """Scores pairings within one stretch of a pair, roughly as log odds. A rare clue weighs more."""
+    """The weights of the clues in one stretch of a pair, with which it scores pairings, roughly as log odds.
+
+    A clue weighs more the fewer blocks of the stretch have it.
+    """
 
     clue_points: dict[str, int]
     stem_points: dict[str, int]
