@@ -48,8 +48,8 @@ def plan_acceptance(
 ) -> Acceptance:
     """Plan to accept the whole pair, or `only` these of its groups, and to waive the rules in `waive` there.
 
-    With `finding`, no other one is waived. `is_unread` says that nobody named the groups, so one that is in
-    sync and gets no waiver stays unreviewed.
+    With `finding`, only that finding is waived. `is_unread` says that `--base` picked the groups, so nobody
+    need have read them. One that is in sync and gets no waiver then stays unreviewed.
     """
     source, target = comparison.source, comparison.target
     replaces_damaged_record = only is None and comparison.stored is not None
@@ -63,7 +63,7 @@ def plan_acceptance(
     remaining = _check_under_record(project, comparison, record, waive, only)
     waived = _select_waived(remaining, waive, only, finding)
     if is_unread and only is not None:
-        record = _record_accepting_only(comparison, _select_groups_in_need(only, waived))
+        record = _record_accepting_only(comparison, _select_unsynced_or_waived(only, waived))
     if waived:
         record = _add_waivers(record, waived)
         remaining = _check_under_record(project, comparison, record, waive, only)
@@ -186,16 +186,15 @@ def _select_waived(
     return [finding for finding in candidates if not chosen.isdisjoint(finding.blocks)]
 
 
-def _select_groups_in_need(groups: Sequence[Verdict], waived: Sequence[RuleFinding]) -> list[Verdict]:
-    """Return the groups that are out of sync, or that get a waiver."""
+def _select_unsynced_or_waived(groups: Sequence[Verdict], waived: Sequence[RuleFinding]) -> list[Verdict]:
     excused: set[str] = set()
     for finding in waived:
         excused.update(finding.blocks)
-    in_need = []
+    selected = []
     for verdict in groups:
         if verdict.state != "synced" or not excused.isdisjoint(fingerprints(verdict.blocks)):
-            in_need.append(verdict)
-    return in_need
+            selected.append(verdict)
+    return selected
 
 
 def _blocks_of(verdicts: Sequence[Verdict]) -> frozenset[Block]:

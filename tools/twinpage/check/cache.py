@@ -44,7 +44,7 @@ class FindingsCache:
         # What the rules declare is kept too, so that a cached run loads none of them.
         declarations = cache.get(_DECLARATIONS_KEY, str)
         declared = declarations.value if declarations else _read_declarations()
-        # So is what each address leads to, so that it parses no generator's settings either.
+        # So is the file at each address of the site, so that such a run parses no generator's settings.
         if addresses := cache.get(inputs.sites_key, str):
             inputs.addresses = addresses.value
         return cls(project, inputs, cache, declared)
@@ -54,20 +54,20 @@ class FindingsCache:
         """The names of the batch rules, whether they are on or off."""
         return self._declared["batch"]
 
-    def variant(self, config: Config, *others: str) -> str:
+    def digest_settings(self, config: Config, *others: str) -> str:
         """Return a digest of the settings that results depend on, and of whatever else does."""
         settings = [attrgetter(name)(config) for name in self._declared["settings"]]
         return digest([repr(settings), *others])
 
-    def find(self, pairs: Iterable[Pair], variant: str) -> dict[Pair, Cached]:
+    def find(self, pairs: Iterable[Pair], settings_key: str) -> dict[Pair, Cached]:
         """Return the stored results that still hold for any of these pairs."""
         results = {}
         for pair in pairs:
-            if row := self._cache.get(self._key(pair, variant), self._inputs.inspect):
+            if row := self._cache.get(self._key(pair, settings_key), self._inputs.read_state):
                 results[pair] = Cached(_load_result(pair, row.value), row.dependencies)
         return results
 
-    def keep(self, results: Iterable[Cached], variant: str) -> None:
+    def keep(self, results: Iterable[Cached], settings_key: str) -> None:
         """Store results for pairs that `find` was asked about, before they were checked."""
         from twinpage.check.settled import remember_synced
 
@@ -76,8 +76,8 @@ class FindingsCache:
             # What made a file unreadable may pass, and a file may have changed while it was checked.
             if result.state == "unreadable" or not self._inputs.is_current(result.pair):
                 continue
-            key = self._key(result.pair, variant)
-            self._cache.put(key, _dump_result(result), dependencies, self._inputs.inspect)
+            key = self._key(result.pair, settings_key)
+            self._cache.put(key, _dump_result(result), dependencies, self._inputs.read_state)
             if result.state == "synced":
                 synced[result.pair] = result.used_history
         self._cache.put(self._inputs.sites_key, self._inputs.addresses, (), str)
@@ -85,8 +85,8 @@ class FindingsCache:
         self._cache.save(most=_ROWS_PER_PAIR * len(self._project.pairs) + _SPARE_ROWS)
         remember_synced(self._project, self._inputs, synced)
 
-    def _key(self, pair: Pair, variant: str) -> str:
-        return digest([self._inputs.key(pair), variant])
+    def _key(self, pair: Pair, settings_key: str) -> str:
+        return digest([self._inputs.key(pair), settings_key])
 
 
 def _read_declarations() -> dict[str, list[str]]:

@@ -66,7 +66,11 @@ class Case:
 
     @cached_property
     def is_loose(self) -> bool:
-        """Whether the translation is free or far behind. Blocks that one side merely lacks show neither."""
+        """Whether the translation is free or far behind. Blocks that one side merely lacks show neither.
+
+        It is loose if it has more slips than a faithful translation of its length would. Each stretch of
+        split or joined blocks is a slip. Lost and added stretches count only where the page has both.
+        """
         stretches = Counter(fit for fit, _ in groupby(self._body, key=_classify_fit))
         stale = stale_states(self.pair.mode)
         lone_verdicts = (verdict for verdict in self.verdicts if not (verdict.source and verdict.target))

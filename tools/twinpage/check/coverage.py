@@ -1,4 +1,8 @@
-"""How much of each folder a language has, which tells a forgotten page from one that nobody wants."""
+"""Count how much of each folder a language has, to tell a forgotten page from one that nobody wants.
+
+If the Japanese has 19 of the 20 pages in `guide/`, the twentieth was forgotten, and `missing` is an error. If
+it has 3 of them, its translators pick their pages, and `missing` is only a warning.
+"""
 
 import posixpath
 from collections import Counter

@@ -47,6 +47,7 @@ def check_pairs(
         results = _check_with_cache(project, pairs, progress, batches)
         return soften_missing_pages(results, project, base)
     results = [result for result, _ in _inspect_pairs(project, pairs, progress, compare, for_cache=False)]
+    # A batch rule is off by default, so none can be on unless the settings turn some rule on.
     if batches and any(level != "off" for level in project.config.rules.values()):
         from twinpage.check.batches import add_batch_findings
 
@@ -66,15 +67,15 @@ def _check_with_cache(
     for name, level in project.config.rules.items():
         if name in cache.batch_rules and level != "off":
             batch_levels[name] = level
-    first_pass = _without_rules(project, batch_levels)
+    first_pass = _without_rules(project, batch_levels)  # so turning one on keeps the first pass's results
     if not (batches and batch_levels):
         checked = _run_first_pass(first_pass, pairs, cache, progress)
         return [checked[pair].result for pair in pairs]
 
     since = batches.before.tip if batches.before else None
     model = model_stamp(project.root, project.config.meaning.model)
-    variant = cache.variant(first_pass.config, f" {batch_levels} {since} {model}")
-    checked = cache.find(pairs, variant)
+    settings_key = cache.digest_settings(first_pass.config, f" {batch_levels} {since} {model}")
+    checked = cache.find(pairs, settings_key)
     pending = [pair for pair in pairs if pair not in checked]
     if unfinished := _run_first_pass(first_pass, pending, cache, progress):
         from twinpage.check.batches import add_batch_findings
@@ -83,7 +84,7 @@ def _check_with_cache(
         for result in results:
             checked[result.pair] = Cached(result, unfinished[result.pair].dependencies)
         if all_ran:
-            cache.keep([checked[pair] for pair in unfinished], variant)
+            cache.keep([checked[pair] for pair in unfinished], settings_key)
     return [checked[pair].result for pair in pairs]
 
 
@@ -91,12 +92,12 @@ def _run_first_pass(
     project: Project, pairs: Sequence[Pair], cache: FindingsCache, progress: Progress | None
 ) -> dict[Pair, Cached]:
     """Return what all but the batch rules say of these pairs, from the cache where it holds."""
-    variant = cache.variant(project.config)
-    checked = cache.find(pairs, variant)
+    settings_key = cache.digest_settings(project.config)
+    checked = cache.find(pairs, settings_key)
     if pending := [pair for pair in pairs if pair not in checked]:
         for result, consulted in _inspect_pairs(project, pending, progress, compare=None, for_cache=True):
             checked[result.pair] = Cached(result, dependencies(result.pair, consulted, result.used_history))
-        cache.keep([checked[pair] for pair in pending], variant)
+        cache.keep([checked[pair] for pair in pending], settings_key)
     return checked
 
 
@@ -115,7 +116,7 @@ def _inspect_pairs(
     compare: "Compare | None",
     for_cache: bool,
 ) -> Iterable[Inspected]:
-    """Compare the pairs and run the rules on them. Only `for_cache` are the consulted pages listed."""
+    """Compare the pairs and run the rules on them. With `for_cache`, list the pages consulted too."""
     # Imported here because a cached run needs no parser, aligner or rule.
     from twinpage.check.inspection import inspect
     from twinpage.check.workers import in_parallel

@@ -31,7 +31,7 @@ def drop_synced_pairs(
     for path, data in (already_read or {}).items():
         inputs.assume(path, data)
     cache = Cache(project.git.directory, _CACHE_NAME)
-    unknown = [pair for pair in pairs if not cache.get(inputs.key(pair), inputs.inspect)]
+    unknown = [pair for pair in pairs if not cache.get(inputs.key(pair), inputs.read_state)]
     if len(unknown) <= _FEW_PAIRS:
         return unknown
     comparer = Comparer(project)
@@ -57,5 +57,5 @@ def remember_synced(project: Project, inputs: Inputs, used_history: Mapping[Pair
     if project.git and used_history and len(project.pairs) > _FEW_PAIRS:
         cache = Cache(project.git.directory, _CACHE_NAME)
         for pair, needed_history in used_history.items():
-            cache.put(inputs.key(pair), True, dependencies(pair, {}, needed_history), inputs.inspect)
+            cache.put(inputs.key(pair), True, dependencies(pair, {}, needed_history), inputs.read_state)
         cache.save(most=_ROWS_PER_PAIR * len(project.pairs))

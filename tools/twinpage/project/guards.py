@@ -1,4 +1,4 @@
-"""Refuse, before any work is done, what would otherwise go wrong without a word."""
+"""Refuse, before any work is done, what would otherwise fail silently."""
 
 import posixpath
 import shlex

@@ -71,7 +71,7 @@ class Inputs:
         paths = pair.source, pair.target, record_path(pair.target)
         return all(self._digest_file(path) == self._digest_file_afresh(path) for path in paths)
 
-    def inspect(self, dependency: str) -> str:
+    def read_state(self, dependency: str) -> str:
         """Return the present state of something that `dependencies` named."""
         if dependency not in self._states:
             use, name = dependency.split(":", 1)

@@ -66,6 +66,7 @@ class PageIndex:
         self.consulted: dict[str, bool] = {}
         """The paths asked about, and whether their content mattered: what a cached answer depends on."""
         self.load = lru_cache(_KEPT_DOCUMENTS)(self._load)
+        """Reads and parses a page. Unlike `document`, it raises Unreadable and notes no dependency."""
 
     def exists(self, path: str) -> bool:
         """Tell whether `path` is a file or a folder."""
@@ -81,7 +82,7 @@ class PageIndex:
         return path in self._tree.folders or path in self._page_folders
 
     def dependencies(self) -> dict[str, bool]:
-        """Return `consulted` in short.
+        """Return `consulted`, with fewer entries that say the same.
 
         A link is looked for in many places, and one missing folder stands for all the places in it.
         """
@@ -212,7 +213,11 @@ class PageIndex:
         return self._find_lost_pages()
 
     def answer(self, question: str) -> str:
-        """Answer a question about an address, in the form that `consulted` has it. "" means no."""
+        """Answer a question about an address, in the form that `consulted` has it. "" means no.
+
+        After `ADDRESS`, "at 0 /a/" asks which file the first site serves at `/a/`, and "below 0 /a" whether
+        it serves any under that address.
+        """
         kind, site, name = question.removeprefix(ADDRESS).split(" ", 2)
         site_map = self._site_map(self.generators.sites[int(site)])
         if kind == "below":

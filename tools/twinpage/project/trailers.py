@@ -81,7 +81,7 @@ def _walk_branch_before(follow_up: str, parents: _Parents, main_line: set[str]) 
     """Yield the commits that came before a follow-up on its branch, or may have, newest first."""
     for distance, commit in enumerate(_walk_first_parents(follow_up, parents)):
         is_merge = len(parents[commit]) > 1
-        if follow_up in main_line:
+        if follow_up in main_line:  # It was rebased, so nothing marks where its branch began.
             if is_merge or distance > _LONGEST_BRANCH:
                 return
         elif commit in main_line:

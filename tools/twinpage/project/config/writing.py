@@ -98,9 +98,9 @@ def _format_table(layout: Layout, name: str) -> str:
 
 def _format_line(key: str, value: object) -> str:
     line = f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-    return (
-        line if len(line) <= _LINE_WIDTH else f"{key} = {json.dumps(value, ensure_ascii=False, indent=4)}\n"
-    )
+    if len(line) <= _LINE_WIDTH:
+        return line
+    return f"{key} = {json.dumps(value, ensure_ascii=False, indent=4)}\n"
 
 
 def _add_setting(text: str, tables: list[str], key: str, value: str, reason: str) -> str:

@@ -108,12 +108,12 @@ def _confirm_folders(
         if not files or (rival and len(files) <= len(rival.pages)):
             continue
         # `zh/` and `en/` mean nothing else, even while they hold untranslated copies.
-        if _is_named(affix, "zh", "en") or survey.confirms(affix, files):
+        if _is_bare_tag_of(affix, "zh", "en") or survey.confirms(affix, files):
             folders[affix.language] = _describe_folder(path, affix, files)
     return folders
 
 
-def _is_named(affix: LanguageAffix, *starts: str) -> bool:
+def _is_bare_tag_of(affix: LanguageAffix, *starts: str) -> bool:
     """Tell whether a folder's tag begins with one of `starts`, and is no prefix or suffix of its name."""
     return not affix.is_attachable and affix.tag.lower().startswith(starts)
 
@@ -151,6 +151,7 @@ def _split_by_plugin(group: _FolderGroup) -> list[_FolderGroup]:
 
 
 def _build_families(survey: PageSurvey, group: _FolderGroup, taken: Set[str]) -> list[Family]:
+    """Return the families of a group: with the untagged side if it has one, or else of its folders alone."""
     root, twins = _find_untagged_twins(survey, group, taken)
     untagged = guess_untagged_language(survey, [root + page for page in twins], group.folders)
     if untagged:
@@ -159,7 +160,7 @@ def _build_families(survey: PageSurvey, group: _FolderGroup, taken: Set[str]) ->
             families.append(Family({untagged: FamilySide(root + pattern), **group.to_sides(pattern)}))
         return families
     sides = group.to_sides(_ALL_PAGES)
-    if sides.keys() == {CHINESE} and _is_named(group.folders[CHINESE].affix, "zh"):
+    if sides.keys() == {CHINESE} and _is_bare_tag_of(group.folders[CHINESE].affix, "zh"):
         sides[ENGLISH] = _expected_english_side(group)
     if len(sides) < 2:
         return []

@@ -21,9 +21,9 @@ _PAIRS_TO_READ = 25
 
 def find_edited_languages(timeline: Timeline, pairs: Sequence[Pair]) -> Iterator[EditedLanguages]:
     """Yield the languages that the commits of each pair wrote."""
-    read_text = any(_began_in_wrong_place(timeline, pair) for pair in sample(pairs, _PAIRS_TO_READ))
+    goes_by_text = any(_began_in_wrong_place(timeline, pair) for pair in sample(pairs, _PAIRS_TO_READ))
     for pair in pairs:
-        yield _list_languages(timeline, pair, read_text)
+        yield _list_languages(timeline, pair, goes_by_text)
 
 
 def find_first_movers(languages: EditedLanguages) -> Iterator[Language]:
@@ -38,14 +38,17 @@ def find_first_movers(languages: EditedLanguages) -> Iterator[Language]:
 
 
 def _began_in_wrong_place(timeline: Timeline, pair: Pair) -> bool:
-    return _list_languages(timeline, pair, read_text=True) != _list_languages(timeline, pair, read_text=False)
+    return _list_languages(timeline, pair, goes_by_text=True) != _list_languages(
+        timeline, pair, goes_by_text=False
+    )
 
 
-def _list_languages(timeline: Timeline, pair: Pair, read_text: bool) -> EditedLanguages:
+def _list_languages(timeline: Timeline, pair: Pair, goes_by_text: bool) -> EditedLanguages:
+    """Return the language that each commit wrote, as the path says or, with `goes_by_text`, the text."""
     source, target = pair.languages
     steps = timeline.steps(pair).values()
     # A side is read until it has been seen in its own language. In a lone commit, nothing came first.
-    unconfirmed = {source, target} if read_text and len(steps) > 1 else set()
+    unconfirmed = {source, target} if goes_by_text and len(steps) > 1 else set()
     languages = []
     for source_blob, target_blob in steps:
         written = set()

@@ -29,7 +29,7 @@ class LanguageAffix(NamedTuple):
 
     @property
     def is_attachable(self) -> bool:
-        """Whether a pattern can add it to any name. Not so if it is a whole name, or in the middle of one."""
+        """Whether a pattern can add it to any name, as `*_en` does. A whole name, or its middle, cannot."""
         return bool(self.prefix or self.suffix) or not self.tag
 
 

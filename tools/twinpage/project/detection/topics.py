@@ -23,11 +23,12 @@ def merge_topics(layouts: Sequence[Layout]) -> list[Layout]:
     """Return the layouts, with one wider layout in the place of those that differ only in their topic."""
     groups: dict[Layout, list[Layout]] = defaultdict(list)
     wide_layouts_by_topic: dict[str, set[Layout]] = defaultdict(set)
-    for layout in layouts:
+    for layout in layouts:  # A topic has one source pattern, and a layout for each target language.
         wide = _widen(layout)
         groups[wide].append(layout)
         wide_layouts_by_topic[layout.source].add(wide)
 
+    # The topics of a folder agree if each of them widens to the same set of layouts.
     variants_by_folder: dict[str, set[frozenset[Layout]]] = defaultdict(set)
     for wide_layouts in wide_layouts_by_topic.values():
         for wide in wide_layouts:
