@@ -66,7 +66,7 @@ length = "off"
 The tables give each kind's severity where people translate. A *convention* is a warning that the report gives
 once if three pages have it. A kind that is *not reported* stays off until you set it by name.
 In a generated page, and in an answer to `translate`, every kind is an error, except that those marked † are
-warnings. In a mirrored pair every finding is a warning."""
+warnings. In a mirrored README every finding is a warning."""
 
 FIDELITY = """\
 These rules compare the two texts. `twinpage accept PATH --waive RULE` excuses today's findings, each until

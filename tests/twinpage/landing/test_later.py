@@ -100,6 +100,7 @@ def test_accept_later_records_one_branchs_change_as_debt(repo, recorded):
     assert repo.twinpage("accept", "--later").code == 0 and repo.files() == before
     report = gate(repo)
     assert report.ready and found(report) == found(twinpage.check(repo.root, base="main")) == OWED
+    assert "so its English may follow later" in str(report.steps)
     assert (
         f"{ZH}:3 left for later" in step(report, "accepted")[1]
         and "log.md has its" in step(report, "accepted")[1]

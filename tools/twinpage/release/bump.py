@@ -80,7 +80,7 @@ def _find_released_packages(documents: Documents, files: Sequence[VersionFile], 
 def _note_files(log: StepLog, files: Sequence[VersionFile], changed: list[str], version: Version) -> None:
     pyproject = next((file for file in files if file.path == python.MANIFEST), None)
     if pyproject is None:
-        log.note("pyproject", "skipped", "it states no version")
+        log.note("pyproject", "skipped", "no pyproject.toml states a version")
     elif pyproject.path in changed:
         log.note("pyproject", "passed", f"{pyproject.path} goes from {pyproject.version} to {version.pep440}")
         changed = [path for path in changed if path != pyproject.path]

@@ -50,7 +50,7 @@ def test_a_changed_source_is_reported_even_when_it_is_in_sync(branch):
     branch.twinpage("accept", SOURCE)
     branch.commit()
     steps = gate(branch)
-    assert steps["research"] == ("passed", f"{SOURCE} changed, so its English must be refreshed: in sync")
+    assert steps["research"] == ("passed", f"{SOURCE} changed, and its English was refreshed too: in sync")
     assert steps["accepted"][0] == "passed"
     assert steps["changelog"][1].startswith("none, because")
     assert branch.twinpage("land", "--check").out.endswith("Ready to land.\n")

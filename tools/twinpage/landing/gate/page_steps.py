@@ -82,13 +82,23 @@ def _describe_pair(merge: TrialMerge, result: PairResult) -> str:
         unchanged = pair.target if pair.source in changed else pair.source
         return f"{changed[0]} changed and {unchanged} did not: {outcome}"
     if not pair.mode.either_leads and pair.source in changed and result.state != "orphan":
-        duty = "may follow later" if pair.lag else "must be refreshed"
-        return f"{pair.source} changed, so its {pair.target_language.name} {duty}: {outcome}"
+        return f"{pair.source} changed, {_describe_duty(result, pair.target in changed)}: {outcome}"
     if changed:
         return f"{' and '.join(changed)} changed: {outcome}"
     if record_path(pair.target) in merge.touched:
         return f"the record of {pair.name} changed: {outcome}"
     return f"{pair.name} depends on a file that changed: {outcome}"
+
+
+def _describe_duty(result: PairResult, has_target_changed: bool) -> str:
+    """Say what a changed source asks of its translation."""
+    translation = f"its {result.pair.target_language.name}"
+    owed = [finding for finding in result.findings if finding.rule in ("stale", "missing")]
+    if has_target_changed and result.state == "synced":
+        return f"and {translation} was refreshed too"
+    if result.pair.lag or (owed and all(finding.debt for finding in owed)):
+        return f"so {translation} may follow later"
+    return f"so {translation} must be refreshed"
 
 
 def _describe_outcome(result: PairResult) -> str:
