@@ -146,7 +146,7 @@ def test_the_gate_fits_a_screen_for_sixty_pages_and_leads_with_the_one_that_bloc
     run = repo.twinpage("land", "--check", "--base", "trunk")
     assert run.code == 1 and len(run.out.splitlines()) <= 30
     assert "my docs/en/9.md changed, so its Chinese must be refreshed: stale" in run.out
-    assert "--base trunk" in run.out and rest_of(repo, run.out).count("must be refreshed") == 60
+    assert "--base trunk" in run.out and rest_of(repo, run.out).count("was refreshed too") == 59
 
 
 def test_a_contradiction_comes_before_a_value_that_one_side_lacks_also_from_the_cache(repo):
