@@ -71,3 +71,25 @@ def test_a_name_may_stay_in_a_cell_of_its_own():
 def test_a_span_that_takes_in_the_noun_after_it_is_no_error_in_a_generated_page():
     found = generated("code", "请使用 `Shell` 脚本。", "Use a `Shell script`.", "zh-CN", "en")
     assert "error" not in [severity for severity, _ in found]
+
+
+def test_an_item_may_end_in_the_singular_of_a_name():
+    english, chinese = "- Call one of the supported APIs.", "- 调用其中一个受支持的 API"
+    assert generated("unfinished", english, chinese, "en", "zh-CN") == []
+
+
+def test_the_name_of_a_language_may_stay_in_that_language():
+    assert generated("untranslated", "## 简体中文", "## 简体中文", "zh-CN", "en") == []
+
+
+def test_a_fragment_that_mkdocs_numbered_is_a_translated_heading():
+    english = "See [the setup](https://example.org/guide/#setup)."
+    assert kinds("link", english, "参见[安装](https://example.org/guide/#_2)。") == []
+
+
+def test_a_translation_may_keep_its_own_copy_of_a_picture():
+    assert "changed" not in kinds("link", "![The flow](img/flow.png)", "![流程](assets/flow.png)")
+
+
+def test_a_comment_needs_no_space_in_a_listing_without_a_language():
+    assert kinds("code", "```\nrun(); //done\n```\n", "```\nrun();\n```\n") == []

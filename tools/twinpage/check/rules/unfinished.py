@@ -123,7 +123,7 @@ def _ends_mid_name(source: Block, target: Block, language: Language) -> bool:
     if match is None:
         return False
     ending = match[0]
-    names = set(_NAME.findall(source.source))
+    names = set(_NAME.findall(source.source)) - {f"{ending}s"}
     return ending not in names and any(name.startswith(ending) for name in names)
 
 

@@ -37,6 +37,13 @@ _OPERATOR_OPENINGS = "//", "--", "%", ";"
 _START_OF_OTHER_TEXT = lazy_regex(r"""(?<=[\s(,=])(?:["'<]|(?:#|//|--|%|;) )""")
 """The start of a string, a placeholder or a real comment, any of which may follow such an operator."""
 _WHOLE_LINE_COMMENT = lazy_regex(r"(?m)^[ \t]*+(?:#|//) .*")
+_UNSPACED_COMMENT = lazy_regex(
+    r"""
+      (?<=\S\ ) \#[A-Za-z]++\ .*                         # run() #see below
+    | (?:^|(?<=[;{}),])) [ \t]*+ //\w++(?![:/]).*        # run(); //done
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _LEXER_ALIASES = {
     **dict.fromkeys(("mjs", "cjs"), "js"),
     **dict.fromkeys(("kt", "kts"), "kotlin"),
@@ -74,7 +81,7 @@ def remove_comments(code: str, label: str) -> str:
     if not tokens:
         for opening in _COMMON_OPENINGS:
             code = _remove_style(code, opening)
-        return code
+        return _UNSPACED_COMMENT.sub("", code)
     kept = []
     for role, text in tokens:
         kept.append(_blank(text) if role == "comment" else text)

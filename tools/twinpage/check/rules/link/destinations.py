@@ -1,5 +1,6 @@
 """Tell whether two links lead to the same place, each in its own language."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -76,9 +77,14 @@ def _are_equivalent(case: Case, source: LinkDestination, target: LinkDestination
         return False
     if source.fragment.lower() == target.fragment.lower():
         return True
-    if not (source.fragment.isascii() and target.fragment.isascii()):
-        return True  # generators keep a translated heading's letters in its id
+    if _is_translated_fragment(source.fragment) or _is_translated_fragment(target.fragment):
+        return True
     if source.page and target.page:
         return has_live_fragment(case, source) and has_live_fragment(case, target)
     # The headings of another site cannot be seen, but those of its other language will differ.
     return source.url_without_fragment != target.url_without_fragment
+
+
+def _is_translated_fragment(fragment: str) -> bool:
+    """Generators keep a translated heading's letters in its id, or else number it, as in `_1` or `id2`."""
+    return not fragment.isascii() or bool(re.fullmatch(r"(?:_|id)\d+", fragment))

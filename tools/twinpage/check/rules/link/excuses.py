@@ -128,8 +128,10 @@ def _is_same_page(case: Case, source: LinkDestination, target: LinkDestination) 
         return False  # a fragment that is dead only in the target is a fault all the same
     if not source.names.isdisjoint(target.names):
         return not (have_fragments and source.host and target.host)
-    has_one_host = bool(source.host) != bool(target.host)  # one side may name the site's own
-    return has_one_host and _file_name_of(case, source) == _file_name_of(case, target)
+    # One side may name the site's own host, or keep its own copy of a picture.
+    has_one_host = bool(source.host) != bool(target.host)
+    are_own_images = source.link.image and target.link.image and not (source.host or target.host)
+    return (has_one_host or are_own_images) and _file_name_of(case, source) == _file_name_of(case, target)
 
 
 def _file_name_of(case: Case, destination: LinkDestination) -> str:

@@ -171,7 +171,8 @@ def _is_prose(block: Block, text: str, language: Language) -> bool:
             LETTERS_IN_SENTENCE if is_sentence else _LETTERS_BY_KIND.get(block.kind, _LETTERS_IN_OTHER_KINDS)
         )
         latin_names = re.findall(r"[A-Za-z][\w'’./-]*", text, re.ASCII)
-        return _count_letters(text, language) >= max(needed, len(latin_names))
+        is_name_of_language = text.strip().lower() in language.labels
+        return _count_letters(text, language) >= max(needed, len(latin_names)) and not is_name_of_language
 
     words = re.findall(rf"{language.script}(?:{language.script}|[0-9_'’./-])*", text)
     if is_description and not language.common_words.isdisjoint(words):
