@@ -5,7 +5,7 @@ from support.fidelity import findings
 from twinpage.language import CHINESE, ENGLISH
 from twinpage.markdown.parse.parser import parse_text
 from twinpage.sync.align import align
-from twinpage.sync.aligner.scoring import Scale
+from twinpage.sync.aligner.scoring import PairingScorer
 
 PIECES = [
     *(
@@ -78,8 +78,8 @@ def test_a_recorded_translation_settles_a_tie():
 
 def test_work_on_unrelated_files_grows_with_their_length(monkeypatch):
     calls = []
-    score = Scale.score
-    monkeypatch.setattr(Scale, "score", lambda *args: calls.append(1) or score(*args))
+    score = PairingScorer.score
+    monkeypatch.setattr(PairingScorer, "score", lambda *args: calls.append(1) or score(*args))
 
     def work(blocks):
         calls.clear()

@@ -1,11 +1,14 @@
 """Alignment: which blocks of a target translate which blocks of its source.
 
-Most pairs match block for block, and a quick look confirms it. Any other pair is cut at landmarks, and
-only the stretches that fail the quick look are searched. Then items and rows may change places, and
-runs where nothing fits well are marked as unsure.
+Most pairs match block for block. A cheap test of each two blocks, the *quick look* of `likeness.py`, confirms
+that, and nothing more is done. Any other pair goes through the steps in `aligner/`:
 
-Blocks go by their positions. As in the table of the search, a `row` is a position in the source, and a
-`column` is one in the target.
+1. Cut it at *landmarks*: blocks that plainly belong together, such as two headings with the same id.
+2. Search for the best alignment of each stretch between two landmarks that fails the quick look.
+3. Pair the list items and table rows that the translation has in another order.
+4. Mark the runs where nothing fits well as unsure.
+
+The search fills a table, so a `row` is a block's position in the source, and a `column` one in the target.
 """
 
 from collections import defaultdict
@@ -20,8 +23,8 @@ from twinpage.sync.aligner.confidence import rate_steps
 from twinpage.sync.aligner.landmarks import find_landmarks
 from twinpage.sync.aligner.path import PathStep, find_best_path, pair_step
 from twinpage.sync.aligner.reorder import reorder
-from twinpage.sync.aligner.scoring import Scale, Sketch, make_sketch
-from twinpage.sync.likeness import Known, Languages, estimate_page_ratio, may_be_counterparts
+from twinpage.sync.aligner.scoring import PairingScorer, Sketch, make_sketch
+from twinpage.sync.likeness import KnownPairs, Languages, estimate_page_ratio, may_be_counterparts
 
 _MOVABLE = (Kind.ITEM, Kind.ROW)
 
@@ -32,10 +35,11 @@ class Group(NamedTuple):
     source: tuple[Block, ...]
     target: tuple[Block, ...]
     sure: bool = True
+    """False where the aligner had to guess."""
 
 
 def align(
-    source: Sequence[Block], target: Sequence[Block], languages: Languages, known: Known = frozenset()
+    source: Sequence[Block], target: Sequence[Block], languages: Languages, known: KnownPairs = frozenset()
 ) -> list[Group]:
     """Put every block in exactly one group, in source order.
 
@@ -61,7 +65,7 @@ def _split_off_front_matter(blocks: Sequence[Block]) -> tuple[list[Block], list[
 
 
 def _align_by_key(
-    source: list[Block], target: list[Block], languages: Languages, known: Known
+    source: list[Block], target: list[Block], languages: Languages, known: KnownPairs
 ) -> list[Group]:
     """Align front matter. Only a key with more values on one side than on the other needs a search."""
     if [block.label for block in source] == [block.label for block in target]:
@@ -75,7 +79,14 @@ def _align_by_key(
             groups += _pair_one_to_one(source_values, target_values)
         else:
             groups += _align_in_order(source_values, target_values, languages, known)
-    return sorted(groups, key=lambda group: (not group.source, (group.source or group.target)[0].start))
+    return sorted(groups, key=_source_order)
+
+
+def _source_order(group: Group) -> tuple[bool, int]:
+    """Sort groups as the source has them, and put those that only the target has last."""
+    if group.source:
+        return False, group.source[0].start
+    return True, group.target[0].start
 
 
 def _group_by_key(blocks: list[Block]) -> defaultdict[str, list[Block]]:
@@ -107,7 +118,7 @@ def _insert_local_blocks(groups: list[Group], blocks: Sequence[Block], in_source
 
 
 def _align_in_order(
-    source: Sequence[Block], target: Sequence[Block], languages: Languages, known: Known
+    source: Sequence[Block], target: Sequence[Block], languages: Languages, known: KnownPairs
 ) -> list[Group]:
     if not (source and target):
         return [Group((block,), ()) for block in source] + [Group((), (block,)) for block in target]
@@ -127,7 +138,7 @@ class _PathSearch:
     """The two runs of blocks to align, with their sketches and quick looks cached."""
 
     def __init__(
-        self, source: Sequence[Block], target: Sequence[Block], languages: Languages, known: Known
+        self, source: Sequence[Block], target: Sequence[Block], languages: Languages, known: KnownPairs
     ) -> None:
         self._source = source
         self._target = target
@@ -141,8 +152,8 @@ class _PathSearch:
     def is_in_step(self, rows: range, columns: range) -> bool:
         """Say whether two runs match block for block.
 
-        Equal kinds are not enough: one dropped and one added block shift all between them. That leaves
-        misfits close together, whereas a lone misfit is an edit.
+        Equal kinds are not enough: one dropped and one added block shift all between them. Then several
+        neighbours fail the quick look, whereas a lone misfit is only an edit.
         """
         if [self._source[row].kind for row in rows] != [self._target[column].kind for column in columns]:
             return False
@@ -175,7 +186,7 @@ class _PathSearch:
             elif (source.fingerprint, target.fingerprint) in self._known:
                 fits = True
             else:
-                fits = may_be_counterparts(source, target, self._languages, self._ratio)
+                fits = may_be_counterparts(source, target, self._languages, self._size_ratio)
             self._quick_looks[row, column] = fits
         return fits
 
@@ -187,7 +198,9 @@ class _PathSearch:
         rows, columns = rows[repeats:], columns[repeats:]
         source = list(map(self._source_sketch, rows))
         target = list(map(self._target_sketch, columns))
-        for step in find_best_path(source, target, Scale.weigh(source, target, self._known), self._join_cost):
+        scorer = PairingScorer.for_runs(source, target, self._known)
+        for step in find_best_path(source, target, scorer, self._join_cost):
+            # The step counts from the start of the stretch, and not from that of the page.
             step_rows = rows[step.source.start : step.source.stop]
             step_columns = columns[step.target.start : step.target.stop]
             steps.append(PathStep(step_rows, step_columns, step.score))
@@ -237,16 +250,16 @@ class _PathSearch:
         if column not in self._target_sketches:
             _, language = self._languages
             block = self._target[column]
-            self._target_sketches[column] = make_sketch(block, language, self._languages, self._ratio)
+            self._target_sketches[column] = make_sketch(block, language, self._languages, self._size_ratio)
         return self._target_sketches[column]
 
     @cached_property
-    def _ratio(self) -> float:
+    def _size_ratio(self) -> float:
         return estimate_page_ratio(self._source, self._target, self._languages)
 
     @cached_property
     def _join_cost(self) -> float:
-        """Where the block counts are far apart, the translator was free with paragraph breaks."""
+        """The cost of taking two blocks as one. It is lower if the translator plainly did so often."""
         usual_difference = weights.FREE_COUNTS + len(self._source) / weights.BLOCKS_A_SLIP
         joins_freely = abs(len(self._source) - len(self._target)) > usual_difference
         return weights.FREE_JOIN if joins_freely else weights.JOIN

@@ -1,4 +1,8 @@
-"""Measures of a block that hold in any language, and a quick look at whether two blocks belong together."""
+"""Measures of a block that hold in any language, and a quick look at whether two blocks belong together.
+
+The quick look, `may_be_counterparts`, only says yes or no, and is cheap enough to run on every block.
+`aligner/scoring.py` has the slower, graded comparison for the blocks that fail it.
+"""
 
 import re
 from collections.abc import Sequence, Set
@@ -11,8 +15,8 @@ from twinpage.sync import weights
 
 Languages = tuple[Language, Language]
 """The source's language, and the target's."""
-Known = Set[tuple[str, str]]
-"""The fingerprints of source blocks, each with that of a recorded translation."""
+KnownPairs = Set[tuple[str, str]]
+"""The (source, target) fingerprints of the translations that a record holds."""
 
 PROSE = frozenset({Kind.PARAGRAPH, Kind.ITEM})
 VERBATIM = frozenset({Kind.CODE, Kind.MATH})
@@ -94,7 +98,10 @@ def estimate_page_ratio(source: Sequence[Block], target: Sequence[Block], langua
 
 
 def may_be_counterparts(source: Block, target: Block, languages: Languages, ratio: float) -> bool:
-    """Take a quick look at two blocks of one kind: at their size, links, formulas, code and Latin words."""
+    """Take a quick look at two blocks of one kind: at their size, links, formulas, code and Latin words.
+
+    `ratio` is the expected size of a translation divided by that of its source.
+    """
     if source.fingerprint == target.fingerprint:
         return True
     if source.kind in VERBATIM:
@@ -111,7 +118,7 @@ def may_be_counterparts(source: Block, target: Block, languages: Languages, rati
     if source.code != target.code and not _share_most_code(source, target):
         return False
     if len(source.code) > 1 and source.kind is Kind.PARAGRAPH:
-        return True
+        return True  # several shared code spans are evidence enough
     if source_language.latin:
         return _are_names_kept(target.text, target_language, source.text, source_language)
     return _are_names_kept(source.text, source_language, target.text, target_language)

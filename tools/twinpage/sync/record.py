@@ -31,7 +31,7 @@ _ENTRY = lazy_regex(
     re.VERBOSE,
 )
 _SIMPLE_ENTRY = lazy_regex(rf"({_FINGERPRINT}) = ({_FINGERPRINT})( unreviewed)?")
-"""Nearly every line is like this, and is read much sooner so."""
+"""Nearly every line has this form, which is much quicker to read than `_ENTRY`."""
 _CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
 Sides = tuple[tuple[str, ...], tuple[str, ...]]
@@ -46,6 +46,7 @@ class RecordEntry(NamedTuple):
     reordered: bool = False
     """The target stood elsewhere in its page when it was accepted."""
     waived: frozenset[str] = frozenset()
+    """The rules whose findings on this group were accepted."""
     debt: tuple[str, ...] | None = None
     """For a group that was already stale when it was recorded, the source blocks that it had then.
     `source` is still the earlier text, which the target translates."""
@@ -127,8 +128,8 @@ def read_record(data: bytes, path: str) -> Record:
 def _read_merged_lines(text: str) -> Iterator[tuple[int, str]]:
     """Yield the lines that hold something, each after its number.
 
-    Entries are facts, so a conflict reads as both of its sides. A line that both have counts once, and their
-    ancestor's lines not at all.
+    An entry stays true whichever branch wrote it, so a merge conflict reads as both of its sides. A line that
+    both have counts once, and the lines of their common ancestor (after `|||||||`) do not count.
     """
     last_marker = ""
     our_lines: set[str] = set()

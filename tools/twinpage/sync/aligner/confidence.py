@@ -1,7 +1,8 @@
 """Decide where the aligner is unsure, so that the rules do not blame a page for the aligner's guesses.
 
 A step is trusted if it scores well, or fairly well beside another that does. The run of steps between two
-trusted ones is unsure as a whole if too many of its pairings are guesses.
+trusted ones is unsure as a whole if too many of its pairings are guesses. A *guess* is a pairing with a poor
+score, a *gap* is a block without a counterpart, and a *loose* page has more gaps than slips would explain.
 """
 
 from collections.abc import Sequence

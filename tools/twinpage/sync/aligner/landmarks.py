@@ -14,7 +14,8 @@ def find_landmarks(
 ) -> list[tuple[int, int]]:
     """Return the positions of blocks that share something unique, and whose neighbours fit too.
 
-    They rise on both sides. `fits` takes a quick look at a position in the source and one in the target.
+    They are in the same order on both sides.
+    `fits` takes a quick look at a position in the source and one in the target.
     """
     rows = _locate_unique_signatures(source)
     columns = _locate_unique_signatures(target)

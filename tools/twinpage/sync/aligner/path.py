@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from twinpage.markdown.blocks import Kind
 from twinpage.sync import weights
-from twinpage.sync.aligner.scoring import Scale, Sketch
+from twinpage.sync.aligner.scoring import PairingScorer, Sketch
 from twinpage.sync.likeness import PROSE, sizes_fit
 
 _JOINABLE = PROSE | {Kind.HTML}
@@ -50,7 +50,7 @@ def pair_step(row: int, column: int, score: float = weights.FIRM) -> PathStep:
 
 
 def find_best_path(
-    source: Sequence[Sketch], target: Sequence[Sketch], scale: Scale, join_cost: float
+    source: Sequence[Sketch], target: Sequence[Sketch], scorer: PairingScorer, join_cost: float
 ) -> list[PathStep]:
     """Return the steps with the best total score. `join_cost` is what it costs to take two blocks as one."""
     source_joins = _list_joins(source)
@@ -59,6 +59,7 @@ def find_best_path(
     table[0][0] = _Cell(total=0.0, source_blocks=0, target_blocks=0)
 
     def try_pairings(row: int, column: int) -> Iterator[_Cell]:
+        """Yield each way to reach a cell by pairing the blocks that end there."""
         for source_blocks, source_sketch in enumerate(source_joins[row - 1], 1):
             for target_blocks, target_sketch in enumerate(target_joins[column - 1], 1):
                 if source_blocks > 1 and target_blocks > 1:
@@ -67,7 +68,7 @@ def find_best_path(
                 if joins and not sizes_fit(source_sketch.size, target_sketch.size, weights.JOIN_SLACK):
                     continue
                 before = table[row - source_blocks].get(column - target_blocks)
-                if before and (score := scale.score(source_sketch, target_sketch)) is not None:
+                if before and (score := scorer.score(source_sketch, target_sketch)) is not None:
                     cost = join_cost + _further_join_cost(joins, source_sketch, target_sketch) if joins else 0
                     yield _Cell(before.total + score - cost, source_blocks, target_blocks, score)
 
@@ -121,7 +122,7 @@ def _trace_back(table: _Table, row: int, column: int) -> list[PathStep]:
 
 
 def _list_joins(sketches: Sequence[Sketch]) -> list[list[Sketch]]:
-    """Return for each block: itself, then itself joined with more and more of the prose before it."""
+    """Return the runs that end at each block and may be taken as one: C, B+C and A+B+C for paragraph C."""
     joins: list[list[Sketch]] = []
     joinable_before: list[Sketch] = []
     for sketch in sketches:

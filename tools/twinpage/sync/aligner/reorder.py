@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from twinpage.sync import weights
 from twinpage.sync.aligner.path import PathStep, pair_step
-from twinpage.sync.aligner.scoring import Scale, Sketch
-from twinpage.sync.likeness import Known
+from twinpage.sync.aligner.scoring import PairingScorer, Sketch
+from twinpage.sync.likeness import KnownPairs
 
 Sketches = Mapping[int, Sketch]
 """The blocks that may move, by their position."""
@@ -25,7 +25,7 @@ class _PairingOffer(NamedTuple):
     column: int
 
 
-def reorder(steps: list[PathStep], source: Sketches, target: Sketches, known: Known) -> list[PathStep]:
+def reorder(steps: list[PathStep], source: Sketches, target: Sketches, known: KnownPairs) -> list[PathStep]:
     """Pair the given blocks of `steps` anew wherever a counterpart out of order fits clearly better."""
     in_order = set()
     for rows, columns, _ in steps:
@@ -45,24 +45,24 @@ def reorder(steps: list[PathStep], source: Sketches, target: Sketches, known: Kn
 
 
 def _collect_offers(
-    source: Sketches, target: Sketches, in_order: Set[tuple[int, int]], known: Known
+    source: Sketches, target: Sketches, in_order: Set[tuple[int, int]], known: KnownPairs
 ) -> Iterator[_PairingOffer]:
-    scale = Scale.weigh(list(source.values()), list(target.values()), known)
+    scorer = PairingScorer.for_runs(list(source.values()), list(target.values()), known)
     paired_rows = {row for row, _ in in_order}
     paired_columns = {column for _, column in in_order}
     for row, column in {*in_order, *_find_candidates(source, target)}:
         sketches = source[row], target[column]
-        score = scale.score(*sketches) or 0
+        score = scorer.score(*sketches) or 0
         if (row, column) in in_order:
             yield _PairingOffer(score + weights.REORDER_MARGIN, row, column)
-        elif scale.score_clues(*sketches) > weights.REORDER_EVIDENCE:
+        elif scorer.score_clues(*sketches) > weights.REORDER_EVIDENCE:
             # A rare name on both sides is reason enough, however freely the rest is worded.
             if score > 0:
                 yield _PairingOffer(score, row, column)
         else:
             displaces_a_pairing = row in paired_rows or column in paired_columns
             needed = weights.REORDER_MARGIN if displaces_a_pairing else 0
-            if score > needed and scale.score_words(*sketches) > weights.REORDER_EVIDENCE:
+            if score > needed and scorer.score_words(*sketches) > weights.REORDER_EVIDENCE:
                 yield _PairingOffer(score, row, column)
 
 
@@ -70,11 +70,11 @@ def _find_candidates(source: Sketches, target: Sketches) -> Iterator[tuple[int, 
     """Yield the positions of each two blocks of one kind that share a rare clue or word."""
     holders = defaultdict(list)
     for column, sketch in target.items():
-        for clue in sketch.clues | sketch.gist:
+        for clue in sketch.clues | sketch.stems:
             holders[clue].append(column)
     for row, sketch in source.items():
         columns: set[int] = set()
-        for clue in sketch.clues | sketch.gist:
+        for clue in sketch.clues | sketch.stems:
             if len(holders[clue]) <= _MOST_HOLDERS:
                 columns.update(holders[clue])
         yield from ((row, column) for column in columns if target[column].block.kind is sketch.block.kind)

@@ -19,7 +19,7 @@ from twinpage.sync import weights
 from twinpage.sync.likeness import (
     PROSE,
     VERBATIM,
-    Known,
+    KnownPairs,
     Languages,
     count_sentences,
     find_formulas,
@@ -50,9 +50,10 @@ class Sketch:
     size: float
     sentences: int
     clues: frozenset[str]
+    """Its words, numbers, links and formulas. Each counts for a pairing if the other block has it too."""
     expected: frozenset[str]
-    """The clues that a faithful counterpart has too."""
-    gist: frozenset[str]
+    """The clues that a faithful counterpart must have. Each counts against a pairing if it is missing."""
+    stems: frozenset[str]
     """The stems of English words for what it is about: weaker clues."""
 
     def __add__(self, other: "Sketch") -> "Sketch":
@@ -62,26 +63,28 @@ class Sketch:
             sentences=self.sentences + other.sentences,
             clues=self.clues | other.clues,
             expected=self.expected | other.expected,
-            gist=self.gist | other.gist,
+            stems=self.stems | other.stems,
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Scale:
-    """The weights of the clues in one stretch of a pair, with which it scores pairings, roughly as log odds.
+class PairingScorer:
+    """Scores the pairings within one stretch of a pair, roughly as log odds: above 0 is likelier than not.
 
-    A clue weighs more the fewer blocks of the stretch have it.
+    A shared clue earns more points the fewer blocks of the stretch have it.
     """
 
     clue_points: dict[str, int]
     stem_points: dict[str, int]
-    known: Known
+    known: KnownPairs
 
     @classmethod
-    def weigh(cls, source: Sequence[Sketch], target: Sequence[Sketch], known: Known) -> "Scale":
-        """Return the scale for these two runs, in which each clue weighs by how rare it is there."""
+    def for_runs(
+        cls, source: Sequence[Sketch], target: Sequence[Sketch], known: KnownPairs
+    ) -> "PairingScorer":
+        """Build the scorer for two runs of blocks, by counting how rare each clue is in them."""
         clue_points = _rate_rarity([sketch.clues for sketch in source], [sketch.clues for sketch in target])
-        stem_points = _rate_rarity([sketch.gist for sketch in source], [sketch.gist for sketch in target])
+        stem_points = _rate_rarity([sketch.stems for sketch in source], [sketch.stems for sketch in target])
         return cls(clue_points, stem_points, known)
 
     def score(self, source: Sketch, target: Sketch) -> float | None:
@@ -110,9 +113,9 @@ class Scale:
 
     def score_words(self, source: Sketch, target: Sketch) -> float:
         """Return the part of the score that comes from clues and vocabulary, without kind or size."""
-        shared = source.gist & target.gist
+        shared = source.stems & target.stems
         points = sum(map(self.stem_points.__getitem__, shared))
-        unmatched = min(len(source.gist), len(target.gist)) - len(shared)
+        unmatched = min(len(source.stems), len(target.stems)) - len(shared)
         return (
             self.score_clues(source, target) + weights.SHARED_STEM * points - weights.LACKING_STEM * unmatched
         )
@@ -133,6 +136,7 @@ def make_sketch(block: Block, language: Language, languages: Languages, ratio: f
     formulas = find_formulas(block)
     words = set(_WORD.findall(normalize_digits(block.text, language).lower()))
 
+    # A prefix such as ` or $ keeps a clue of one sort from matching a word.
     expected = set(_WORD.findall(" ".join(block.code).lower()))
     expected.update(f"`{span}" for span in block.code if len(span) == 1)
     expected.update(_link_clue(link.url, languages) for link in block.links)
@@ -144,10 +148,10 @@ def make_sketch(block: Block, language: Language, languages: Languages, ratio: f
         expected.update(word for word in words if not word.isalpha())
 
     size = prose_size(block, languages)
-    gist: frozenset[str] = frozenset()
+    stems: frozenset[str] = frozenset()
     if not is_verbatim:
         size /= ratio
-        gist = frozenset(word[: weights.STEM_LETTERS] for word in language.find_keywords(block.text))
+        stems = frozenset(word[: weights.STEM_LETTERS] for word in language.find_keywords(block.text))
         if are_both_latin:
             words |= _find_cognates(block.text)
     return Sketch(
@@ -156,7 +160,7 @@ def make_sketch(block: Block, language: Language, languages: Languages, ratio: f
         sentences=count_sentences(block, language),
         clues=frozenset(words | expected),
         expected=frozenset(expected),
-        gist=gist,
+        stems=stems,
     )
 
 
@@ -169,10 +173,10 @@ def runs_look_alike(source: Sequence[Block], target: Sequence[Block], languages:
     source, target = source[:_SAMPLED_BLOCKS], target[:_SAMPLED_BLOCKS]
     originals = [make_sketch(block, source_language, languages) for block in source]
     translations = [make_sketch(block, target_language, languages, ratio) for block in target]
-    scale = Scale.weigh(originals, translations, known=frozenset())
+    scorer = PairingScorer.for_runs(originals, translations, known=frozenset())
     total = 0.0
     for original in originals:
-        best = max(scale.score(original, translation) or 0 for translation in translations)
+        best = max(scorer.score(original, translation) or 0 for translation in translations)
         total += min(best, weights.MOVED_CAP)
     return total > weights.MOVED_SCORE * (len(originals) + 1)
 
