@@ -14,11 +14,11 @@ from twinpage.markdown.tree.content import read_content
 
 DIALECT = """
 import re
-from twinpage.markdown.extensions.box_lines import containers
+from twinpage.markdown.extensions.box_lines import find_box_lines
 from twinpage.markdown.extensions.constructs import Dialect
 
 _LINE = re.compile(rb"%++ *(?:(?P<type>\\w+) *(?P<title>.+)?)?")
-DIALECT = Dialect(lambda data: containers(b"%%%", _LINE, data), since=3)
+DIALECT = Dialect(lambda data: find_box_lines(b"%%%", _LINE, data), since=3)
 """
 USE = """
 from support.site import render

@@ -7,11 +7,11 @@ import importlib
 from functools import cache
 from pathlib import Path
 
-from twinpage.markdown.extensions.constructs import TODAY, Dialect
+from twinpage.markdown.extensions.constructs import CURRENT_VERSION, Dialect
 
 
 @cache
-def dialects_for(is_mdx: bool, version: int = TODAY) -> tuple[Dialect, ...]:
+def dialects_for(is_mdx: bool, version: int = CURRENT_VERSION) -> tuple[Dialect, ...]:
     """Return the dialects that a record of this version reads. The newest come first, and so outrank."""
     dialects = []
     for file in sorted(Path(__file__).parent.glob("[a-z]*.py")):

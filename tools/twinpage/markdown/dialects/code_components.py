@@ -36,7 +36,15 @@ def _read(data: bytes, start: int) -> Tag | None:
     language = attributes.get("language") or attributes.get("lang") or "text"
     other_values = tuple(value for value in element.syntax.values if value.name != "code")
     syntax = element.syntax._replace(values=other_values)
-    return Tag(start, end, syntax, kind=Kind.CODE, label=language, title=code.span("code"), flow=True)
+    return Tag(
+        start,
+        end,
+        syntax,
+        kind=Kind.CODE,
+        label=language,
+        inner_span=code.span("code"),
+        interrupts_prose=True,
+    )
 
 
 def _find_code(data: bytes, element: Tag) -> re.Match[bytes] | None:

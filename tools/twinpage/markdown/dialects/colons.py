@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.dialects import myst
-from twinpage.markdown.extensions.box_lines import containers
+from twinpage.markdown.extensions.box_lines import find_box_lines
 from twinpage.markdown.extensions.constructs import Construct, Dialect
 from twinpage.markdown.extensions.parts import Box
 from twinpage.runtime.regex import lazy_regex
@@ -34,7 +34,7 @@ _PYTHON_NAME = lazy_regex(r"\w+(?:\.\w+)+")
 
 
 def _find(data: bytes) -> Iterator[Construct]:
-    for line in containers(b":::", _LINE, data):
+    for line in find_box_lines(b":::", _LINE, data):
         written = data[line.start : line.end]
         if line.box is None:  # a closing line
             yield line

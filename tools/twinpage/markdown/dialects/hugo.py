@@ -50,14 +50,24 @@ def _read(data: bytes, start: int) -> Tag | None:
     holds_code = name in _AROUND_CODE or (name == "tab" and "codelang" in arguments)
     if (holds_code or name == "comment") and (closer := _find_closer(data, name, end)):
         if name == "comment":
-            return Tag(start, closer.end(), label="comment", flow=True)
+            return Tag(start, closer.end(), label="comment", interrupts_prose=True)
         language = _first_of(arguments, "codelang", "lang", "language", "") or name
         code = (end, closer.start())
-        return Tag(start, closer.end(), syntax, kind=Kind.CODE, label=language, title=code, flow=True)
+        return Tag(
+            start,
+            closer.end(),
+            syntax,
+            kind=Kind.CODE,
+            label=language,
+            inner_span=code,
+            interrupts_prose=True,
+        )
     if name in ALERTS:
         label = _alert_type(_first_of(arguments, "type", "color", "") or name)
         title = _find_title(match)
-        return Tag(start, end, syntax, opens=name, kind=Kind.TITLE, label=label, title=title, box=Box(label))
+        return Tag(
+            start, end, syntax, opens=name, kind=Kind.TITLE, label=label, inner_span=title, box=Box(label)
+        )
     return Tag(start, end, syntax, opens=name, box=box_of_tag(name, syntax), includes=includes)
 
 

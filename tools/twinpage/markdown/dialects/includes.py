@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.extensions.box_lines import lines_opening
+from twinpage.markdown.extensions.box_lines import find_lines_starting_with
 from twinpage.markdown.extensions.constructs import Construct, Dialect
 from twinpage.markdown.extensions.parts import Include, parse_ranges
 from twinpage.markdown.fingerprint import MASK
@@ -38,7 +38,7 @@ _NOT_LINE_NUMBERS = lazy_regex(r"[^\d:,]")
 
 def _find(data: bytes) -> Iterator[Construct]:
     for sign in (b"{*", b"{!", b"--8<--"):
-        for start, _ in lines_opening(data, sign):
+        for start, _ in find_lines_starting_with(data, sign):
             match = _INCLUDE.match(data, start)
             if match and MASK.encode() not in match[0]:
                 yield Construct(start, match.end(), Kind.CODE, LABEL, includes=includes_in(match[0].decode()))

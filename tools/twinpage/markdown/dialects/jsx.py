@@ -67,11 +67,11 @@ def script_end(data: bytes, start: int) -> int | None:
 def read_expression(data: bytes, start: int) -> Tag | None:
     """Read the `{expression}` or `{/* comment */}` at `start`. Return None if it is never closed."""
     if comment := _COMMENT.match(data, start, start + _LONGEST_TAG):
-        return Tag(start, comment.end(), label="comment", flow=True)
+        return Tag(start, comment.end(), label="comment", interrupts_prose=True)
     end = script_end(data, start)
     if end is None:
         return None
-    return Tag(start, end, _read_syntax(data, start, end), flow=True)
+    return Tag(start, end, _read_syntax(data, start, end), interrupts_prose=True)
 
 
 def read_element(data: bytes, start: int) -> Tag | None:
@@ -83,11 +83,11 @@ def read_element(data: bytes, start: int) -> Tag | None:
     name = head["name"].decode()
     syntax = _read_syntax(data, start, end)
     if head["slash"]:
-        return Tag(start, end, syntax, closes=f"<{name}>", flow=True)
+        return Tag(start, end, syntax, closes=f"<{name}>", interrupts_prose=True)
     if data.endswith(b"/>", start, end):
-        return Tag(start, end, syntax, flow=True)
+        return Tag(start, end, syntax, interrupts_prose=True)
     box = box_of_tag(name, syntax) if name[:1].isupper() else None
-    return Tag(start, end, syntax, opens=f"<{name}>", flow=True, box=box)
+    return Tag(start, end, syntax, opens=f"<{name}>", interrupts_prose=True, box=box)
 
 
 def string_literals(written: str) -> Iterator[tuple[str, str]]:

@@ -33,11 +33,13 @@ _TITLED = lazy_regex(
 
 def _read(data: bytes, start: int) -> Tag | None:
     if match := _COMMENT.match(data, start):
-        return Tag(start, match.end(), label="comment", flow=True)
+        return Tag(start, match.end(), label="comment", interrupts_prose=True)
     if match := _OUTPUT.match(data, start):
         is_mdbook_helper = match[0].startswith(b"{{#")
         includes = includes_in(match[0].decode()) if is_mdbook_helper else ()
-        return Tag(start, match.end(), _read_syntax(match), flow=is_mdbook_helper, includes=includes)
+        return Tag(
+            start, match.end(), _read_syntax(match), interrupts_prose=is_mdbook_helper, includes=includes
+        )
     if match := _STATEMENT.match(data, start):
         return _read_statement(match)
     return None
@@ -49,26 +51,34 @@ def _read_statement(match: re.Match[bytes]) -> Tag:
     syntax = _read_syntax(match, name)
     if name in ("comment", *_AROUND_CODE) and (closer := _find_closer(match)):
         if name == "comment":
-            return Tag(start, closer.end(), label="comment", flow=True)
+            return Tag(start, closer.end(), label="comment", interrupts_prose=True)
         language = name
         if name == "highlight":
             arguments = match["arguments"].decode().split()
             language = arguments[0] if arguments else ""
         code = (end, closer.start())
-        return Tag(start, closer.end(), syntax, kind=Kind.CODE, label=language, title=code, flow=True)
+        return Tag(
+            start,
+            closer.end(),
+            syntax,
+            kind=Kind.CODE,
+            label=language,
+            inner_span=code,
+            interrupts_prose=True,
+        )
     if name in ("raw", "endraw"):  # they change how the text is read, and not what it says
-        return Tag(start, end, syntax, flow=True)
+        return Tag(start, end, syntax, interrupts_prose=True)
     if name.startswith("end"):
-        return Tag(start, end, syntax, closes=name.removeprefix("end"), flow=True)
+        return Tag(start, end, syntax, closes=name.removeprefix("end"), interrupts_prose=True)
     return Tag(
         start,
         end,
         syntax,
         opens="if" if name.startswith("if") else name,  # `endif` also closes `ifversion`
-        flow=True,
+        interrupts_prose=True,
         box=box_of_tag(name, syntax),
         includes=included_page(value_of(syntax, "file", "path", "key")) if name == "include" else (),
-        repeats=name == "for",
+        is_loop=name == "for",
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
 from twinpage.markdown.elements.margins import opens_line
-from twinpage.markdown.extensions.box_lines import lines_opening
+from twinpage.markdown.extensions.box_lines import find_lines_starting_with
 from twinpage.markdown.extensions.constructs import Construct, Dialect
 from twinpage.markdown.fingerprint import has_wide
 from twinpage.runtime.regex import lazy_regex
@@ -44,11 +44,11 @@ def is_formula(content: str, following: bytes) -> bool:
 
 
 def _find(data: bytes) -> Iterator[Construct]:
-    for start, end in lines_opening(data, b"$$"):
+    for start, end in find_lines_starting_with(data, b"$$"):
         closes_on_its_line = b"$$" in data[start + 2 : end]  # the parser reads that itself
         if not closes_on_its_line and (rest := _AFTER_TWO_DOLLARS.match(data, start + 2)):
             yield Construct(start, rest.end(), Kind.MATH, sign=b"$$")
-    for start, end in lines_opening(data, b"\\["):
+    for start, end in find_lines_starting_with(data, b"\\["):
         is_alone = not data[start + 2 : end].strip()  # with more on its line, it is an escaped bracket
         if is_alone and (rest := _AFTER_A_BRACKET.match(data, start + 2)):
             yield Construct(start, rest.end(), Kind.MATH, sign=b"\\[")

@@ -44,7 +44,7 @@ _VALUE = lazy_regex(
 _MOST_INDENTATION = 3
 """A line that is indented further is code, unless a closing line shows that it opens a component."""
 PARENT = "::parent"
-"""A line after which a nested component reads as one."""
+"""Put before a piece of a page, this line makes its `:::card` read as a nested component and not a box."""
 
 
 def _scan(data: bytes) -> Iterator[Tag]:
@@ -67,12 +67,19 @@ def _scan(data: bytes) -> Iterator[Tag]:
                 open_colons.append(colons)
             yield _read_opener(line, may_be_closed)
         elif not colons:  # a slot
-            yield Tag(start, end, _read_syntax(line["tag"].decode()), flow=True, apart=True)
+            yield Tag(
+                start, end, _read_syntax(line["tag"].decode()), interrupts_prose=True, never_merges=True
+            )
         elif colons in open_colons:
             while open_colons.pop() != colons:
                 pass
             yield Tag(
-                start, end, Syntax(colons.decode(), "::"), closes=colons.decode(), flow=True, apart=True
+                start,
+                end,
+                Syntax(colons.decode(), "::"),
+                closes=colons.decode(),
+                interrupts_prose=True,
+                never_merges=True,
             )
 
 
@@ -90,7 +97,16 @@ def _read_opener(line: re.Match[bytes], has_body: bool) -> Tag:
     syntax = _read_syntax(written_at(line.string, start, end))
     box = box_of_tag(line["name"].decode().removeprefix("prose-"), syntax)
     colons = line["colons"].decode()
-    return Tag(start, end, syntax, opens=colons, flow=True, apart=True, indents=has_body, box=box)
+    return Tag(
+        start,
+        end,
+        syntax,
+        opens=colons,
+        interrupts_prose=True,
+        never_merges=True,
+        allows_indented_body=has_body,
+        box=box,
+    )
 
 
 def _read_syntax(written: str) -> Syntax:
@@ -103,7 +119,7 @@ def _read_inline(data: bytes, start: int) -> Tag | None:
     match = _INLINE.match(data, start)
     if not match:
         return None
-    return Tag(start, match.end(), _read_syntax(match[0].decode()), flow=True)
+    return Tag(start, match.end(), _read_syntax(match[0].decode()), interrupts_prose=True)
 
 
 DIALECT = Dialect(tags=TagReader(b"{", _INLINE, _read_inline), scan=_scan, since=3, in_mdx=False)

@@ -69,7 +69,7 @@ def _read_statement(data: bytes, start: int) -> Tag:
             end = part.start()
             break
         end = script_end(data, part.start()) or len(data)
-    return Tag(start, end, kind=Kind.CODE, label=esm.LABEL, title=(start, end), flow=True)
+    return Tag(start, end, kind=Kind.CODE, label=esm.LABEL, inner_span=(start, end), interrupts_prose=True)
 
 
 DIALECT = Dialect(tags=TagReader(b"", _OPENING, _read), since=2, in_markdown=False)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Kind
-from twinpage.markdown.extensions.box_lines import lines_opening, read_opener
+from twinpage.markdown.extensions.box_lines import find_lines_starting_with, read_opener
 from twinpage.markdown.extensions.constructs import Construct, Dialect
 from twinpage.markdown.extensions.parts import Box
 from twinpage.runtime.regex import lazy_regex
@@ -31,7 +31,7 @@ _BEFORE_THE_TYPE = lazy_regex(r"[ \t>]*+(?:!!!|\?\?\?\+?) ?")
 
 def _find(data: bytes) -> Iterator[Construct]:
     for sign in (b"!!!", b"???", b"==="):
-        for start, end in lines_opening(data, sign):
+        for start, end in find_lines_starting_with(data, sign):
             rest = start + _SIGN_LENGTH
             match = _QUOTED_TITLE.fullmatch(data, rest, end) or _BARE_TITLE.fullmatch(data, rest, end)
             if not match or end - start < _SHORTEST_LINE:
@@ -46,7 +46,7 @@ def _find(data: bytes) -> Iterator[Construct]:
 def _find_translated(data: bytes) -> Iterator[Construct]:
     """Find admonitions such as `!!! 注意`, which MkDocs shows as a note with that word as its title."""
     for sign in (b"!!!", b"???"):
-        for start, end in lines_opening(data, sign):
+        for start, end in find_lines_starting_with(data, sign):
             rest = start + _SIGN_LENGTH
             text = data[rest:end].decode()
             match = None if text.isascii() else _TRANSLATED_TYPE.fullmatch(text)

@@ -1,7 +1,7 @@
 """MyST's `(target)=` lines, and its fenced directives whose body is prose.
 
 An admonition's first line is a title. That of an exercise, theorem or figure is a tag, together with its
-options, since the path and the labels in it must stay as they are.
+options, since the path and the labels in it must stay as they are. Those directives are called *tagged* here.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from twinpage.markdown.blocks import Role, Syntax, Value
 from twinpage.markdown.elements.lines import FENCE
-from twinpage.markdown.extensions.box_lines import lines_opening, read_opener
+from twinpage.markdown.extensions.box_lines import find_lines_starting_with, read_opener
 from twinpage.markdown.extensions.constructs import Construct, Dialect, Tag
 from twinpage.markdown.extensions.parts import Box, box_of, value_of
 from twinpage.markdown.extensions.syntax import strip_quotes, written_at
@@ -50,7 +50,7 @@ _OPTIONS_WITH_WORDS = ("alt", "caption", "title")
 
 
 def as_directive(opener: Construct) -> Construct:
-    """Return the line that opens a box, as MyST means it."""
+    """Note on a line such as `:::{note} Text` that its text is the first paragraph, and no title."""
     if opener.box and opener.label in _WITHOUT_TITLE.split("|"):
         return opener._replace(box=opener.box._replace(opens_with_body=True))
     return opener
@@ -64,7 +64,7 @@ def _find(data: bytes) -> Iterator[Construct]:
 
 
 def _find_targets(data: bytes) -> Iterator[Construct]:
-    for start, end in lines_opening(data, b"("):
+    for start, end in find_lines_starting_with(data, b"("):
         if target := _TARGET.fullmatch(data, start, end):
             yield Construct(start, end, label=target[1].decode())
 
@@ -92,10 +92,12 @@ def _scan_tagged(data: bytes) -> Iterator[Tag]:
         if line is opening:
             syntax = _read_syntax(directive, start, name)
             box = _read_box(name, syntax)
-            yield Tag(start, directive.end(), syntax, opens=name, flow=True, apart=True, box=box)
+            yield Tag(
+                start, directive.end(), syntax, opens=name, interrupts_prose=True, never_merges=True, box=box
+            )
         else:
             syntax = Syntax(line["sign"].decode(), "end")
-            yield Tag(start, line.end("sign"), syntax, closes=name, flow=True, apart=True)
+            yield Tag(start, line.end("sign"), syntax, closes=name, interrupts_prose=True, never_merges=True)
 
 
 def _prose_fences(data: bytes, with_tagged: bool) -> Iterator[tuple[re.Match[bytes], re.Match[bytes]]]:

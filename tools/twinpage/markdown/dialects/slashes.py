@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from twinpage.markdown.extensions.box_lines import containers
+from twinpage.markdown.extensions.box_lines import find_box_lines
 from twinpage.markdown.extensions.constructs import Construct, Dialect
 from twinpage.runtime.regex import lazy_regex
 
@@ -19,7 +19,7 @@ _LINE = lazy_regex(
 
 
 def _find(data: bytes) -> Iterator[Construct]:
-    return containers(b"///", _LINE, data)
+    return find_box_lines(b"///", _LINE, data)
 
 
 DIALECT = Dialect(_find)

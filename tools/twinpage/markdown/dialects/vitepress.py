@@ -26,7 +26,13 @@ def _read(data: bytes, start: int) -> Tag | None:
     if not match or (match[0].startswith(b"<<<") and not opens_line(data, start)):
         return None
     written = match[0].decode()
-    return Tag(start, match.end(), split_values(written, _TITLE), flow=True, includes=_read_includes(written))
+    return Tag(
+        start,
+        match.end(),
+        split_values(written, _TITLE),
+        interrupts_prose=True,
+        includes=_read_includes(written),
+    )
 
 
 def _read_includes(written: str) -> tuple[Include, ...]:

@@ -31,11 +31,11 @@ _CODE = lazy_regex(r"<code>([^<]*)</code>")
 def links_in(html: str, line: int) -> Iterator[Link]:
     """Yield the addresses in HTML that starts at this line."""
     html = _without_hidden(html)
-    counted = 0
+    counted_up_to = 0
     for tag in TAG.finditer(html):
         for attribute in ADDRESS.finditer(html, tag.start(), tag.end()):
-            line += html.count("\n", counted, attribute.start(1))
-            counted = attribute.start(1)
+            line += html.count("\n", counted_up_to, attribute.start(1))
+            counted_up_to = attribute.start(1)
             name = attribute[1].lower()
             value = unescape(attribute[2] or attribute[3] or attribute[4] or "").strip()
             is_image = tag[1].lower() in ("img", "source") or name == "poster"

@@ -60,7 +60,10 @@ def defined_label(line: str) -> str:
 
 
 def fence_after(fence: str, text: str) -> str:
-    """Return the fence that is open after a stripped line, given the one that was open before it, or ""."""
+    """Return the fence, such as `~~~`, that is open after a stripped line, given the one open before it.
+
+    Outside a code block, either is "".
+    """
     if fence:
         closes_it = text.startswith(fence) and not text.strip(fence[0])
         return "" if closes_it else fence

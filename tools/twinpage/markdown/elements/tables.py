@@ -13,7 +13,7 @@ _NARROWEST = 3
 Row = Sequence[str]
 
 
-def typed_cells(row: str) -> list[str]:
+def split_cells(row: str) -> list[str]:
     """Return a row's cells with the spaces around them. They may be more or fewer than its table has."""
     cells = _BORDER.split(row.strip().removeprefix("|"))
     has_closing_border = len(cells) > 1 and not cells[-1]
@@ -22,20 +22,20 @@ def typed_cells(row: str) -> list[str]:
 
 def cells_of(row: str) -> list[str]:
     """Return the Markdown of each cell of a row."""
-    return [cell.strip() for cell in typed_cells(row)]
+    return [cell.strip() for cell in split_cells(row)]
 
 
 def with_cells(row: str, cells: Sequence[str]) -> str:
     """Return the row with these cells in the place of its own. The spaces around each stay."""
-    typed = []
-    for old, new in zip(typed_cells(row), cells, strict=True):
+    spaced = []
+    for old, new in zip(split_cells(row), cells, strict=True):
         if old.strip():
-            typed.append(old.replace(old.strip(), new, 1))
+            spaced.append(old.replace(old.strip(), new, 1))
         else:
-            typed.append(f" {new} " if new else old)
+            spaced.append(f" {new} " if new else old)
     start = "|" if row.startswith("|") else ""
     end = "|" if _BORDER.match(row, len(row) - 1) else ""
-    return start + "|".join(typed) + end
+    return start + "|".join(spaced) + end
 
 
 class Padding(NamedTuple):
@@ -91,7 +91,7 @@ def detect_padding(lines: Sequence[str]) -> Padding | None:
     for measure, follows_alignment, touching in product((width, len), (True, False), (False, True)):
         needed_widths = _needed_widths([header, *body], measure)
         spare_widths = []
-        for cell, needed in zip(typed_cells(lines[0]), needed_widths, strict=True):
+        for cell, needed in zip(split_cells(lines[0]), needed_widths, strict=True):
             actual = measure(cell) - 2  # less the space on each side
             spare_widths.append(actual if actual > needed else 0)
         padding = Padding(measure, follows_alignment, touching, tuple(spare_widths))

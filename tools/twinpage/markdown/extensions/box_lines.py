@@ -19,7 +19,7 @@ _OPTION_LINES = lazy_regex(
 _OPTION = lazy_regex(r"([\w-]++):[ ]*+(.*)")
 
 
-def lines_opening(data: bytes, sign: bytes) -> Iterator[tuple[int, int]]:
+def find_lines_starting_with(data: bytes, sign: bytes) -> Iterator[tuple[int, int]]:
     """Yield the span from `sign` to the end of each line that starts with it, indentation and `>` aside."""
     end = data.find(sign[0])  # one byte is found far faster, and many pages lack it
     while end >= 0 and (start := data.find(sign, end)) >= 0:
@@ -48,9 +48,9 @@ def read_opener(match: re.Match[bytes], start: int, sign: bytes = b"", indented:
     return Construct(start, end, Kind.TITLE, label, title, indented=indented, sign=sign, box=box)
 
 
-def containers(sign: bytes, line: re.Pattern[bytes], data: bytes) -> Iterator[Construct]:
+def find_box_lines(sign: bytes, line: re.Pattern[bytes], data: bytes) -> Iterator[Construct]:
     """Yield the lines that open a box, in which the pattern `line` finds a type, and those that close one."""
-    for start, end in lines_opening(data, sign):
+    for start, end in find_lines_starting_with(data, sign):
         match = line.fullmatch(data, start, end)
         if not match:
             continue

@@ -1,4 +1,10 @@
-"""What a dialect is, and what it may find in a page: constructs, which fill whole lines, and tags."""
+"""What a dialect is, and what it may find in a page.
+
+- A *construct* stands between blocks, on lines of its own: `::: tip Title`, or the `:::` that closes it.
+- A *tag* may stand anywhere, even in a sentence: `{{< ref "a.md" >}}`, `<Tab>`. One that turns out to stand
+  between blocks is made a construct too.
+- A *box* is what a construct or a tag puts around other blocks: an admonition, a tab, a fold or a figure.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,7 +13,7 @@ from typing import NamedTuple
 from twinpage.markdown.blocks import Kind, Syntax
 from twinpage.markdown.extensions.parts import Box, Include
 
-TODAY = 3
+CURRENT_VERSION = 3
 """The version of the record that pages are read for. An older record is opened by reading as it did."""
 LONGEST_BODY = 100_000
 """How many bytes are searched for the tag that closes some code or a comment."""
@@ -22,16 +28,17 @@ class Construct(NamedTuple):
     """The block that it stands for. None for a closing line or a MyST target."""
     label: str = ""
     """An admonition's type, or a MyST target's name."""
-    title: tuple[int, int] = (0, 0)
+    inner_span: tuple[int, int] = (0, 0)
     """The span of a box's title, or of the code between two tags."""
     indented: bool = False
     """Whether the body of its box is indented, and has no closing line."""
-    lead: bytes = b""
-    trail: bytes = b""
-    """The line breaks and margins that part it from prose before and after it on the same line."""
+    break_before: bytes = b""
+    break_after: bytes = b""
+    """The line breaks, with margins, that the parser must see around it to part it from its neighbours."""
     is_tag: bool = False
+    """Whether it was made from one or more tags."""
     sign: bytes = b""
-    """The colons, slashes or backticks of a box that a like line closes, or the delimiter of a formula."""
+    """The `:::`, `///` or backticks that open and close its box, or the `$$` of a formula."""
     box: Box | None = None
     includes: tuple[Include, ...] = ()
 
@@ -48,22 +55,22 @@ class Tag(NamedTuple):
     """The name that an opening tag shares with its closing tag. An opening tag may never find one."""
     kind: Kind = Kind.HTML
     label: str = "tags"
-    title: tuple[int, int] = (0, 0)
-    """The block that it makes where it stands alone. For code, `title` is the span of the code."""
-    flow: bool = False
+    """The kind and the label of the block that it makes where it stands alone."""
+    inner_span: tuple[int, int] = (0, 0)
+    """The span of an alert's title, or of the code that it encloses."""
+    interrupts_prose: bool = False
     """Whether a line of its own is enough to part it from the prose around it."""
     fault: str = ""
     """Why it is malformed, if it is."""
-    apart: bool = False
-    """Whether it is a block of its own even where it touches other tags."""
-    indents: bool = False
+    never_merges: bool = False
+    """Whether it is a block of its own even where it touches other tags, which otherwise make one block."""
+    allows_indented_body: bool = False
     """Whether its body may be indented without becoming code."""
     links: tuple[str, ...] = ()
     """The addresses in it, which are checked as links and are not among its values."""
     box: Box | None = None
     includes: tuple[Include, ...] = ()
-    repeats: bool = False
-    """Whether it opens a loop."""
+    is_loop: bool = False
     is_icon: bool = False
 
 

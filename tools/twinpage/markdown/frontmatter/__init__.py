@@ -67,14 +67,14 @@ def _build_blocks(data: bytes, offset: int, entries: list[Entry], hash: Hash) ->
     """Make a block of each entry that has a value. The entries' spans count from `offset`."""
     blocks = []
     line = 1
-    counted = 0
+    counted_up_to = 0
     for entry in entries:
         if not entry.value.strip():
             continue
         start = entry.start + offset
         end = entry.end + offset
-        line += data.count(b"\n", counted, start)
-        counted = start
+        line += data.count(b"\n", counted_up_to, start)
+        counted_up_to = start
         keeps_lines = data.startswith(b"|", start)
         source = entry.value.strip() if keeps_lines else " ".join(entry.value.split())
         text, is_setting = _classify_value(entry.key, " ".join(BARE_URL.sub(" ", source).split()))

@@ -9,4 +9,8 @@ and hidden from it, always by as many bytes as it takes, so that every offset ho
 4. `nesting.py`, `marks.py` and `notices.py` finish the list of blocks, and `faults.py` finds what is broken.
 
 `reading.py` runs the first three steps, which the site shares, and `parser.py` all four.
+
+`extensions/constructs.py` defines *tag*, *construct* and *box*. Every `version` here is that of a record. To
+migrate an old record, a page must give the fingerprints that it gave then, so a branch such as `version <= 2`
+keeps an earlier reading on purpose, mistakes included.
 """

@@ -32,7 +32,10 @@ class BoxMatcher:
         del self._open[outermost:]
 
     def _index_closed_by(self, sign: bytes) -> int:
-        """Find the innermost box with this very sign, or else with a sign of the same character."""
+        """Find the innermost box with this very sign, or else with a sign of the same character.
+
+        If there is none, the index lies past the last box, so that nothing is closed.
+        """
         if self._page.version <= 2:
             return len(self._open) - 1
         from_inside = range(len(self._open))[-MAX_NESTING:][::-1]

@@ -32,20 +32,20 @@ class BlockBuilder:
         self._masked = page.masked
         self._hash = page.hash
         self._structure = structure
-        self._construct_offsets = list(structure.unused)
-        self._counted = 0
+        self._construct_offsets = list(structure.unconfirmed)
+        self._counted_up_to = 0
         self._line = 1
 
     def line_at(self, offset: int) -> int:
-        """Return the number of the line at an offset, counting on from the last one asked for."""
-        self._line += self._data.count(b"\n", self._counted, offset)
-        self._counted = offset
+        """Move on to an offset, and return its line, which is that of the next block. It cannot go back."""
+        self._line += self._data.count(b"\n", self._counted_up_to, offset)
+        self._counted_up_to = offset
         return self._line
 
     def add_prose(
         self,
         kind: Kind,
-        role: str,
+        context: str,
         inline: Inline,
         source: str,
         *,
@@ -55,9 +55,12 @@ class BlockBuilder:
         anchor: str = "",
         container: int = 0,
     ) -> None:
-        """Add a paragraph, item, row, heading or title. `role` tells equal texts of two kinds apart."""
+        """Add a paragraph, item, row, heading or title.
+
+        `context`, such as "heading 2", is hashed with the text, so equal words in another place differ.
+        """
         syntax = self._unmask(inline) if self._masked.tags else ()
-        fingerprint = inline.fingerprint(role, self._hash)
+        fingerprint = inline.fingerprint(context, self._hash)
         line = self._line
         end_line = line + source.count("\n") if "\n" in source else line
         # Every block of prose is made here, and calling the class with keywords would take twice as long.
@@ -84,7 +87,7 @@ class BlockBuilder:
 
     def add_title(self, construct: Construct) -> None:
         """Add the title of the box that this construct opens. It may be empty."""
-        start, end = construct.title
+        start, end = construct.inner_span
         source = self._data[start:end].decode()
         if construct.is_tag:
             source = title_text(source)
@@ -110,7 +113,7 @@ class BlockBuilder:
         """Add a code block. `info` is what follows the opening fence, and None for indented code."""
         is_indented = info is None
         span, source = self._trim(start, end, keep_indentation=is_indented)
-        # The parser saw masks and headings where something in the code looked like a dialect's syntax.
+        # Code that looks like a dialect's syntax was hidden from the parser, so take it from the source.
         if MASK in code or (is_indented and self._masked.tags_in(*span)):
             code = source if is_indented else source.partition("\n")[2].rpartition("\n")[0]
         elif self._holds_construct(*span):
@@ -130,7 +133,7 @@ class BlockBuilder:
         if not syntax:
             self.add_statement(*span, source, construct.label)
             return
-        body = self._data[slice(*construct.title)].decode()
+        body = self._data[slice(*construct.inner_span)].decode()
         code = outdent(body, margin_at(self._data, span[0])).lstrip("\n").rstrip()
         fingerprint = self._hash("code", *normalise_syntax(syntax), normalise_code(code))
         syntax += _diagram_in(code, construct.label)

@@ -27,9 +27,9 @@ OPTIONS = (
 _MARKDOWN = pyromark.Markdown(options=OPTIONS)
 
 
-def parse_events(data: bytes, dollars: Iterable[int] = ()) -> Iterator[Event]:
+def parse_events(data: bytes, plain_dollars: Iterable[int] = ()) -> Iterator[Event]:
     """Return the parser's events for a text. The dollar signs at these offsets start no formula."""
     text = bytearray(data)
-    for offset in dollars:
+    for offset in plain_dollars:
         text[offset] = ord(PLAIN_DOLLAR)
     return _MARKDOWN.events_with_range(text.decode(), merge_text=True)

@@ -31,10 +31,10 @@ def find_tag_faults(data: bytes, tags: Sequence[Tag], blocks: Sequence[Block]) -
     in_code = offsets_inside((tag.start for tag in tags), blocks, (Kind.CODE, Kind.MATH))
     faults = []
     line = 1
-    counted = 0
+    counted_up_to = 0
     for tag in sorted(tags, key=lambda tag: tag.start):
-        line += data.count(b"\n", counted, tag.start)
-        counted = tag.start
+        line += data.count(b"\n", counted_up_to, tag.start)
+        counted_up_to = tag.start
         if tag.start in in_code:
             continue
         if tag.fault:

@@ -29,7 +29,7 @@ def find_constructs(
     end = 0
     for construct in sorted(candidates, key=lambda construct: construct.start):
         if construct.start >= end:
-            constructs[construct.start + len(construct.lead)] = construct
+            constructs[construct.start + len(construct.break_before)] = construct
             end = construct.end
     return constructs
 
@@ -41,13 +41,13 @@ def hide(data: bytes, constructs: Iterable[Construct]) -> bytes:
         start = construct.start
         end = construct.end
         if construct.is_tag:
-            width = end - start - len(construct.trail)
-            hidden[start:end] = (construct.lead + b"#").ljust(width) + construct.trail
+            width = end - start - len(construct.break_after)
+            hidden[start:end] = (construct.break_before + b"#").ljust(width) + construct.break_after
             continue
-        if construct.lead:  # a blank line comes first, and the margin moves on by its byte
+        if construct.break_before:  # the line break goes before the margin, which moves on by one byte
             margin_start = line_start(data, start)
-            hidden[margin_start : start + 1] = construct.lead + data[margin_start:start]
-        hidden[start + len(construct.lead) : end] = _headings_for(data, construct)
+            hidden[margin_start : start + 1] = construct.break_before + data[margin_start:start]
+        hidden[start + len(construct.break_before) : end] = _headings_for(data, construct)
     return bytes(hidden)
 
 
@@ -55,8 +55,8 @@ def _headings_for(data: bytes, construct: Construct) -> bytes:
     """Return one empty heading for each line of a construct, as long as that line."""
     first, *rest = data[construct.start : construct.end].split(b"\n")
     heading = (ITEM_MARKER + b"#" if construct.indented else b"#").ljust(len(first))
-    if construct.lead:
-        heading = heading[:-1]
+    if construct.break_before:
+        heading = heading[:-1]  # the line break has taken this byte
     if not rest:
         return heading
     headings = [heading]

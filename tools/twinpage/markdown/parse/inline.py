@@ -44,15 +44,15 @@ class Inline:
     code: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     ids: tuple[str, ...] = ()
-    dollars: tuple[int, ...] = ()
+    mistaken_dollars: tuple[int, ...] = ()
     """The offsets of the dollar signs that were taken for a formula and hid some markup."""
 
-    def fingerprint(self, role: str, hash: Hash) -> str:
+    def fingerprint(self, context: str, hash: Hash) -> str:
         """Return the fingerprint of a block with this content."""
         marked = self.marked
         if symbols.BREAK in marked:
             marked = symbols.BREAK.join([line.strip() for line in marked.split(symbols.BREAK)])
-        return hash(role, normalise_prose(marked), *self.details)
+        return hash(context, normalise_prose(marked), *self.details)
 
     def prose(self) -> str:
         """Return what a reader sees, on one line."""
@@ -112,14 +112,14 @@ class _InlineCollector:
     def __init__(self, data: bytes, start: int, line: int) -> None:
         self._data = data
         self._start = start
-        self._counted = start
+        self._counted_up_to = start
         self._line = line
         self._open_links = 0
         self._details: list[str] = []
         self._code: list[str] = []
         self._links: list[Link] = []
         self._ids: tuple[str, ...] = ()
-        self._dollars: tuple[int, ...] = ()
+        self._mistaken_dollars: tuple[int, ...] = ()
 
     def collect(self, text: str, end: int, event: Event, events: Iterator[Event]) -> Inline:
         """Read on from `event`, up to the first that is not inline. `text` was read before, up to `end`."""
@@ -165,12 +165,12 @@ class _InlineCollector:
         inline.code = tuple(self._code)
         inline.links = tuple(self._links)
         inline.ids = self._ids
-        inline.dollars = self._dollars
+        inline.mistaken_dollars = self._mistaken_dollars
         return inline
 
     def _line_of(self, span: Any) -> int:
-        self._line += self._data.count(b"\n", self._counted, span["start"])
-        self._counted = span["start"]
+        self._line += self._data.count(b"\n", self._counted_up_to, span["start"])
+        self._counted_up_to = span["start"]
         return self._line
 
     def _take_bare_urls(self, text: str, span: Any) -> str:
@@ -225,7 +225,7 @@ class _InlineCollector:
             return symbols.TAG, ""
         if name == "InlineMath" and not is_formula(value, self._data[span["end"] : span["end"] + 1]):
             if has_markup(value):
-                self._dollars += (span["start"],)
+                self._mistaken_dollars += (span["start"],)
             return f"${value}$", f"${value}$"
         delimiter = "$" if name == "InlineMath" else "$$"
         self._details.append(delimiter + normalise_literal(value))

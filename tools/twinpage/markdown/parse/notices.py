@@ -28,7 +28,7 @@ _MOST_WORDS_IN_A_NAME = 3
 
 _SEPARATOR = lazy_regex(r"[|｜/·•]| - ")
 _LEADING_SYMBOLS = lazy_regex(r"^[\W_]+")
-_WORDS_FOR_A_TWIN = ("中文", "英文", "chinese", "english", "source of truth", ".md", ".markdown")
+_WORDS_FOR_THE_OTHER_PAGE = ("中文", "英文", "chinese", "english", "source of truth", ".md", ".markdown")
 _SENTENCE_END = lazy_regex(r"[。！？]|[.!?](?:\s|$)")
 _REGION = lazy_regex(r" ?[(（][^()（）]{1,20}[)）]")  # in "Português (Brasil)"
 
@@ -44,7 +44,7 @@ def split_notices(
     content: list[Block] = []
     notices: list[tuple[Notice, Block]] = []
     is_generated = False
-    position = 0
+    position = 0  # counts the blocks of content, less the front matter
     for block in blocks:
         if position >= _SWITCH_REACH:
             break
@@ -122,8 +122,8 @@ def _read_banner(block: Block, wording: _NoticeWording) -> Notice | None:
     if len(text) > _LONGEST_NOTICE:
         return None
     # "The schema is generated from the models; do not edit it" is about something else.
-    names_a_twin = any(map(block.source.lower().__contains__, _WORDS_FOR_A_TWIN))
-    if not (is_comment or names_a_twin):
+    names_the_other_page = any(map(block.source.lower().__contains__, _WORDS_FOR_THE_OTHER_PAGE))
+    if not (is_comment or names_the_other_page):
         return None
     if any(pattern.search(text) for pattern in wording.generated_banners):
         return Notice.GENERATED

@@ -76,7 +76,7 @@ class _MarginTracker:
         self._items = [_ItemColumns(0, 0)]  # the first stands for the page itself
         self._fence = ""
         self._surplus = 0  # in columns; the lines of a fence share that of its opening line
-        self._after_gap = True
+        self._after_gap = True  # whether the line above leaves no paragraph open
 
     def surplus_bytes(self, line: bytes) -> int:
         """Take in the next line, and return how many bytes to cut from its start."""
@@ -118,7 +118,7 @@ class _MarginTracker:
         """Return how many bytes of the indentation lie in its first columns."""
         if b"\t" not in indentation:
             return min(columns, len(indentation))
-        if self._version <= 2:  # it took all of them for tabs
+        if self._version <= 2:  # that version took all of the indentation for tabs
             return min(columns // 4, len(indentation))
         return bisect_right(
             range(len(indentation)), columns, key=lambda last: _columns(indentation[: last + 1])

@@ -24,10 +24,12 @@ class PageText:
     ignores_indentation: bool
     """Whether indentation makes no code, as in MDX."""
 
-    def parse(self, hidden: bytes, dollars: list[int], parser: Parser = parse_events) -> Iterator[Event]:
+    def parse(
+        self, hidden: bytes, plain_dollars: list[int], parser: Parser = parse_events
+    ) -> Iterator[Event]:
         """Return the events of `hidden`, which is this page with its constructs hidden."""
         if not self.ignores_indentation:
-            return parser(hidden, dollars)
+            return parser(hidden, plain_dollars)
         outdented = outdent_page(hidden, self.version)
-        events = parser(outdented.data, map(outdented.offset_of, dollars))
+        events = parser(outdented.data, map(outdented.offset_of, plain_dollars))
         return outdented.restore_spans(events)

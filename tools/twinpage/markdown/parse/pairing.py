@@ -41,6 +41,7 @@ class Arrangement(NamedTuple):
     """The tags that must be masked. Plain HTML in a sentence is not, since CommonMark reads it well."""
     unpaired: Sequence[Tag] = ()
     faults: Sequence[Tag] = ()
+    """The malformed tags."""
     breaks_margin: bool = False
     """Whether an indented tag has a body that is not. Hugo reads a body as a page of its own, so the list
     around it goes on, but CommonMark would end the list there and take the rest of it for code."""
@@ -117,7 +118,11 @@ class _BlockTagFinder:
         self._last_block_end = 0
 
     def consider(self, run: range) -> None:
-        """Note which tags of a run are blocks, with the closing tag of each."""
+        """Note which tags of a run are blocks, with the closing tag of each.
+
+        A run counts only if it opens its line, or holds the closing tag of a block. Its pairs that enclose
+        whole blocks are then blocks. So is all of the run, if it ends its line and is no part of a sentence.
+        """
         data = self._data
         start = self._tags[run[0]].start
         end = self._tags[run[-1]].end
@@ -140,12 +145,12 @@ class _BlockTagFinder:
             if index in self._closers and self._encloses_blocks(index, end, starts_block):
                 self._add_pair(index, margin, end)
         paired = [index for index in run if index in self.margins]
-        parts_from_prose = all(self._tags[index].flow for index in run)
+        interrupts_prose = all(self._tags[index].interrupts_prose for index in run)
         is_a_paragraph = starts_block and _BLOCK_FOLLOWS.match(data, end)
-        if ends_line(data, end) and (paired or parts_from_prose or is_a_paragraph):
+        if ends_line(data, end) and (paired or interrupts_prose or is_a_paragraph):
             self.margins |= dict.fromkeys(run, margin)
         elif paired:
-            self.margins |= dict.fromkeys(range(paired[0], paired[-1]), margin)
+            self.margins |= dict.fromkeys(range(paired[0], paired[-1]), margin)  # the tags between those
         if run[-1] in self.margins:
             self._last_block_end = end
 
@@ -169,7 +174,7 @@ class _BlockTagFinder:
             return
         self.boxes.append((tag.end, self._tags[closer].start))
         is_outdented = margin.startswith(b"    ") and _UNINDENTED_LINE_FOLLOWS.match(self._data, run_end)
-        if tag.indents or is_outdented:
+        if tag.allows_indented_body or is_outdented:
             self.breaks_margin = True
 
 

@@ -1,9 +1,9 @@
-"""Parse a page into a `Document`, for today's record or for an earlier one."""
+"""Parse a page into a `Document`, for a current record or for an earlier one."""
 
 from twinpage.markdown import frontmatter
 from twinpage.markdown.blocks import Block, Document, Fault, MarkComment, Outline
 from twinpage.markdown.encoding import UTF8, decode, with_lf
-from twinpage.markdown.extensions.constructs import TODAY
+from twinpage.markdown.extensions.constructs import CURRENT_VERSION
 from twinpage.markdown.fingerprint import fingerprint, hash_for
 from twinpage.markdown.frontmatter import lines
 from twinpage.markdown.limits import check_size
@@ -26,7 +26,7 @@ def parse(data: bytes, path: str = "", encoding: str = UTF8) -> Document:
     return parse_text(text, path)
 
 
-def parse_text(text: str, path: str = "", *, mdx: bool = False, version: int = TODAY) -> Document:
+def parse_text(text: str, path: str = "", *, mdx: bool = False, version: int = CURRENT_VERSION) -> Document:
     """Parse the text of a page. Raises `Unreadable`.
 
     Pass `mdx` for a piece of a page that is MDX because of its imports, which the piece lacks.
@@ -43,13 +43,13 @@ def parse_text(text: str, path: str = "", *, mdx: bool = False, version: int = T
     if body_start:
         blocks, faults = frontmatter.read(data[:body_start], parsed.page.hash)
     refuse_conflict_markers(data, structure.blocks)
-    is_forgiven = parsed.is_mdx and not is_mdx(
-        path
-    )  # an older Docusaurus forgives in `.md` what MDX does not
+    # An older Docusaurus forgives in a `.md` file what MDX does not.
+    is_forgiven = parsed.is_mdx and not is_mdx(path)
     if not is_forgiven:
-        faults += find_tag_faults(data, [*parsed.tags.faults, *parsed.tags.unpaired], structure.blocks)
+        suspect_tags = [*parsed.arrangement.faults, *parsed.arrangement.unpaired]
+        faults += find_tag_faults(data, suspect_tags, structure.blocks)
 
-    boxes = [*structure.boxes, *parsed.tags.boxes]
+    boxes = [*structure.boxes, *parsed.arrangement.boxes]
     blocks += apply_nesting(structure.blocks, structure.item_depths, boxes)
     marks: tuple[MarkComment, ...] = ()
     if b"twinpage" in data.lower():

@@ -11,7 +11,7 @@ from twinpage.markdown.blocks import Kind, offsets_inside
 from twinpage.markdown.dialects import dialects_for
 from twinpage.markdown.dialects.mdx import imports_from_docusaurus
 from twinpage.markdown.elements.margins import line_start
-from twinpage.markdown.extensions.constructs import TODAY, Construct
+from twinpage.markdown.extensions.constructs import CURRENT_VERSION, Construct
 from twinpage.markdown.fingerprint import fingerprint, hash_for
 from twinpage.markdown.limits import MAX_PARSES
 from twinpage.markdown.parse.hiding import find_constructs, hide
@@ -29,53 +29,57 @@ class ParsedPage(NamedTuple):
     """All that one reading of a page has found."""
 
     page: PageText
-    tags: Arrangement
+    arrangement: Arrangement
     structure: PageStructure
-    dollars: list[int]
+    plain_dollars: list[int]
     """The offsets of the dollar signs that start no formula."""
     is_mdx: bool
 
 
-def read_page(data: bytes, body_start: int, is_mdx: bool = False, version: int = TODAY) -> ParsedPage:
+def read_page(
+    data: bytes, body_start: int, is_mdx: bool = False, version: int = CURRENT_VERSION
+) -> ParsedPage:
     """Read what follows a page's front matter. Raises `Unreadable`."""
     is_mdx = is_mdx or (version > 2 and imports_from_docusaurus(data))
     dialects = dialects_for(is_mdx, version)
     body = b"\n" * body_start + data[body_start:]  # blank lines keep every offset as it is
-    tags = arrange(body, find_tags(body, dialects))
+    arrangement = arrange(body, find_tags(body, dialects))
     page = PageText(
         data=data,
-        masked=mask_tags(body, tags.masked),
+        masked=mask_tags(body, arrangement.masked),
         dialects=dialects,
         hash=hash_for(data) if version > 1 else fingerprint,
         version=version,
-        ignores_indentation=is_mdx or tags.breaks_margin,
+        ignores_indentation=is_mdx or arrangement.breaks_margin,
     )
-    constructs = find_constructs(page.masked.data, dialects, tags.constructs)
-    dollars: list[int] = []
+    constructs = find_constructs(page.masked.data, dialects, arrangement.constructs)
+    plain_dollars: list[int] = []
     for _ in range(MAX_PARSES):
-        events = page.parse(hide(page.masked.data, constructs.values()), dollars)
+        events = page.parse(hide(page.masked.data, constructs.values()), plain_dollars)
         structure = walk_page(page, events, constructs)
-        in_prose = offsets_inside(structure.unused, structure.blocks, _PROSE)
+        in_prose = offsets_inside(structure.unconfirmed, structure.blocks, _PROSE)
         swallowed = _swallowed_by_html(data, structure) if version > 2 else []
-        if not (in_prose or swallowed or structure.dollars):
+        if not (in_prose or swallowed or structure.mistaken_dollars):
             break
         constructs = _correct_constructs(constructs, in_prose, swallowed)
-        dollars = dollars + structure.dollars
-    return ParsedPage(page, tags, structure, dollars, is_mdx)
+        plain_dollars = plain_dollars + structure.mistaken_dollars
+    return ParsedPage(page, arrangement, structure, plain_dollars, is_mdx)
 
 
 def _swallowed_by_html(data: bytes, structure: PageStructure) -> list[Construct]:
     """Return the constructs that need a blank line before them, since nothing else ends an HTML block."""
     swallowed = []
-    for offset in offsets_inside(structure.unused, structure.blocks, (Kind.HTML,)):
-        construct = structure.unused[offset]
-        if construct.is_tag or construct.lead:
+    for offset in offsets_inside(structure.unconfirmed, structure.blocks, (Kind.HTML,)):
+        construct = structure.unconfirmed[offset]
+        if construct.is_tag or construct.break_before:
             continue
         start = line_start(data, offset)
         line_above = data[line_start(data, start - 1) : start]
         margin = data[start:offset]
-        has_room = len(construct.sign) != 1 and b">" not in margin and not (margin and construct.indented)
-        if has_room and line_above.lstrip().startswith(b"<"):
+        # The line break takes one of the construct's own bytes, and a lone `$` has none to spare.
+        has_spare_byte = len(construct.sign) != 1
+        is_margin_movable = b">" not in margin and not (margin and construct.indented)
+        if has_spare_byte and is_margin_movable and line_above.lstrip().startswith(b"<"):
             swallowed.append(construct)
     return swallowed
 
@@ -87,5 +91,5 @@ def _correct_constructs(
     corrected = {offset: construct for offset, construct in constructs.items() if offset not in in_prose}
     for construct in swallowed:
         del corrected[construct.start]
-        corrected[construct.start + 1] = construct._replace(lead=b"\n")
+        corrected[construct.start + 1] = construct._replace(break_before=b"\n")
     return dict(sorted(corrected.items()))

@@ -27,7 +27,7 @@ def build_constructs(
         elif tag.kind is Kind.TITLE and index not in closers:
             construct = Construct(tag.start, tag.end, Kind.HTML, "tags")
         else:
-            construct = Construct(tag.start, tag.end, tag.kind, tag.label, tag.title, box=tag.box)
+            construct = Construct(tag.start, tag.end, tag.kind, tag.label, tag.inner_span, box=tag.box)
         follows_tags = index - 1 in margins and constructs[-1].label == construct.label == "tags"
         if follows_tags and _are_neighbours(data, tags[index - 1], tag):
             constructs[-1] = constructs[-1]._replace(end=tag.end)
@@ -38,7 +38,7 @@ def build_constructs(
 
 
 def _are_neighbours(data: bytes, first: Tag, second: Tag) -> bool:
-    if first.apart or second.apart:
+    if first.never_merges or second.never_merges:
         return False
     return bool(_SPACE_OR_ONE_LINE_BREAK.fullmatch(data, first.end, second.start))
 
@@ -53,6 +53,6 @@ def _part_from_prose(data: bytes, constructs: list[Construct], margins: list[byt
         text_start = max(line_start(data, construct.start), previous_end)
         lead = b"" if is_margin(data, text_start, construct.start) else line_break
         trail = b"" if ends_line(data, construct.end) else line_break
-        parted.append(construct._replace(lead=lead, trail=trail, is_tag=True))
+        parted.append(construct._replace(break_before=lead, break_after=trail, is_tag=True))
         previous_end = construct.end
     return parted

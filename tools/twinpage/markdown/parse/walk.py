@@ -37,7 +37,7 @@ _MARKER_REACH = 16
 
 def walk_page(page: PageText, events: Iterator[Event], constructs: dict[int, Construct]) -> PageStructure:
     """Turn the events of a page into blocks. Raises `Unreadable` past a limit."""
-    structure = PageStructure(unused=dict(constructs))
+    structure = PageStructure(unconfirmed=dict(constructs))
     _Walker(page, events, structure).run()
     return structure
 
@@ -56,8 +56,8 @@ class _Walker:
         self._slugs: dict[str, int] = {}
         self._containers: list[int] = []  # the number of each open list or table
         self._container_count = 0
-        self._items: list[bool] = []  # for each open list item, whether it is real and hides no admonition
-        self._item_needs_text = False
+        self._are_items_real: list[bool] = []  # for each open item; one that stands in for a box is not
+        self._item_needs_text = False  # whether the next prose is an item's own, and not a paragraph in it
         self._quotes = 0
         self._quote_end = 0
 
@@ -106,12 +106,12 @@ class _Walker:
             self._builder.add_html(start, end)
         elif name == "BlockQuote":
             self._open_quote(element[name], start, end)
-        if self._quotes + len(self._items) > MAX_NESTING:
+        if self._quotes + len(self._are_items_real) > MAX_NESTING:
             raise exceeded(f"is nested past the limit of {MAX_NESTING} levels", self._builder.line_at(start))
 
     def _end(self, element: Any) -> None:
         if element == "Item":
-            if self._items.pop():
+            if self._are_items_real.pop():
                 self._builder.item_depth -= 1
             self._item_needs_text = False
         elif element == "Table" or "List" in element:
@@ -120,21 +120,21 @@ class _Walker:
             self._quotes -= 1
 
     def _open_item(self, start: int, end: int) -> None:
-        is_real = not (self._structure.unused and self._open_indented_box(start, end))
-        self._items.append(is_real)
+        is_real = not (self._structure.unconfirmed and self._open_indented_box(start, end))
+        self._are_items_real.append(is_real)
         self._item_needs_text = is_real
         if is_real:
             self._builder.item_depth += 1
 
     def _open_indented_box(self, start: int, end: int) -> bool:
         """Note the box that this list item stands in for, and tell whether there is one."""
-        unused = self._structure.unused
+        unconfirmed = self._structure.unconfirmed
         head = self._data[start : start + _MARKER_REACH]
         marker = start + len(head) - len(head.lstrip(b" \t\n>"))
-        construct = unused.get(marker)
+        construct = unconfirmed.get(marker)
         if not construct or not construct.indented:
             return False
-        unused[marker + len(ITEM_MARKER)] = unused.pop(marker)  # its heading follows the marker
+        unconfirmed[marker + len(ITEM_MARKER)] = unconfirmed.pop(marker)  # its heading follows the marker
         self._structure.boxes.append((construct.end + 1, end))
         return True
 
@@ -152,9 +152,9 @@ class _Walker:
             if start > 0 and self._data[start - 1] == _BACKSLASH:  # the span of an escape leaves this out
                 start -= 1
         inline = collect_inline(first, self._events, self._data, start, self._builder.line_at(start))
-        if inline.ids or inline.dollars:
+        if inline.ids or inline.mistaken_dollars:
             self._structure.anchors.update(inline.ids)
-            self._structure.dollars += inline.dollars
+            self._structure.mistaken_dollars += inline.mistaken_dollars
         return inline
 
     def _source_of(self, inline: Inline) -> str:
@@ -177,8 +177,10 @@ class _Walker:
             self._structure.anchors.add(written_id[1])
         if is_item:
             level = self._builder.item_depth
-            role = f"item {level} {self._quotes} {task}"
-            self._builder.add_prose(_ITEM, role, inline, source, level=level, container=self._containers[-1])
+            context = f"item {level} {self._quotes} {task}"
+            self._builder.add_prose(
+                _ITEM, context, inline, source, level=level, container=self._containers[-1]
+            )
         elif "DisplayMath" in first[0] and first[1]["end"] == inline.end:
             self._builder.add_formula(inline.start, inline.end)
         elif self._statement.match(source, 0, _STATEMENT_REACH):
@@ -214,9 +216,10 @@ class _Walker:
         self._builder.add_code(start, end, code, info)
 
     def _read_heading(self, level: int, start: int) -> None:
+        """Read a heading of the page, or the empty one that hides a construct."""
         first = next(self._events)
-        if construct := self._structure.unused.pop(start, None):
-            self._structure.used[start] = construct
+        if construct := self._structure.unconfirmed.pop(start, None):
+            self._structure.confirmed[start] = construct
             self._add_construct(construct)
         if "End" in first[0]:
             return
@@ -229,14 +232,14 @@ class _Walker:
             inline.end = inline.start + len(text.rstrip())
             inline.drop_attributes()
             source = self._source_of(inline)
-        role = f"heading {level} {written_id}"
+        context = f"heading {level} {written_id}"
         title = inline.title()
         if not written_id and (match := bracketed_id(title)):  # it stays in the text, as records know it
             written_id = match[1]
             title = title[: match.start()]
         anchor = written_id or number_repeat(github_slug(title), self._slugs)
         self._structure.headings.append(Heading(anchor, title, bool(written_id)))
-        self._builder.add_prose(_HEADING, role, inline, source, level=level, anchor=anchor)
+        self._builder.add_prose(_HEADING, context, inline, source, level=level, anchor=anchor)
 
     def _add_construct(self, construct: Construct) -> None:
         kind = construct.kind

@@ -28,16 +28,16 @@ _BOLD_OR_CODE = lazy_regex(
 _UNSPACED_SCRIPT = lazy_regex(f"[{WIDE}{KANA}\uac00-\ud7af]")
 
 
-def events_with_bold(data: bytes, dollars: Iterable[int] = ()) -> Iterator[Event]:
+def events_with_bold(data: bytes, plain_dollars: Iterable[int] = ()) -> Iterator[Event]:
     """Yield the parser's events, with the spans that they have in `data`."""
     places = _places_for_fillers(data)
     if not places:
-        yield from parse_events(data, dollars)
+        yield from parse_events(data, plain_dollars)
         return
     pieces = [data[start:end] for start, end in pairwise([0, *places, len(data)])]
     filled = _FILLER.encode().join(pieces)
     fillers = [place + _FILLER_BYTES * count for count, place in enumerate(places)]
-    moved_dollars = [offset + _FILLER_BYTES * bisect_right(places, offset) for offset in dollars]
+    moved_dollars = [offset + _FILLER_BYTES * bisect_right(places, offset) for offset in plain_dollars]
     for event, span in parse_events(filled, moved_dollars):
         start = span["start"] - _FILLER_BYTES * bisect_left(fillers, span["start"])
         end = span["end"] - _FILLER_BYTES * bisect_left(fillers, span["end"])

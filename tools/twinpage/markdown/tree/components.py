@@ -8,6 +8,7 @@ from twinpage.markdown.fingerprint import MASK
 from twinpage.runtime.regex import lazy_regex
 
 TOKEN = lazy_regex(f"{MASK}([0-9]+){MASK}*x")
+"""A component's number, padded with `MASK` to the length of its tag."""
 _NAME = lazy_regex(r"[\w.-]+")
 
 

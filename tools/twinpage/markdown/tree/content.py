@@ -31,12 +31,12 @@ def read_content(text: str, path: str, components: Components) -> list[Node]:
     with_tokens = _insert_tokens(parsed, tags, components)
 
     # An icon or a loop is shown as text, also where it stands alone, and so is all that it holds.
-    shown_as_text = [tag for tag in tags if tag.is_icon or tag.repeats]
+    shown_as_text = [tag for tag in tags if tag.is_icon or tag.is_loop]
     constructs = {}
-    for offset, construct in parsed.structure.used.items():
+    for offset, construct in parsed.structure.confirmed.items():
         if not _overlaps(shown_as_text, construct.start, construct.end):
             constructs[offset] = construct
-    dollars = [offset for offset in parsed.dollars if not _overlaps(shown_as_text, offset, offset + 1)]
+    dollars = [offset for offset in parsed.plain_dollars if not _overlaps(shown_as_text, offset, offset + 1)]
 
     events = parsed.page.parse(hide(with_tokens, constructs.values()), dollars, events_with_bold)
     root, _ = build_tree(events, data)
@@ -48,12 +48,12 @@ def _join_loops(parsed: ParsedPage) -> list[Tag]:
     """Return the page's tags, with each loop as one tag. Its body says nothing without its data."""
     all_tags = parsed.page.masked.tags
     by_start = {tag.start: tag for tag in all_tags}
-    closer_starts = dict(parsed.tags.pairs)
+    closer_starts = dict(parsed.arrangement.pairs)
     tags: list[Tag] = []
     for tag in all_tags:
         if tags and tag.start < tags[-1].end:
             continue
-        if tag.repeats and tag.start in closer_starts:
+        if tag.is_loop and tag.start in closer_starts:
             closer = by_start[closer_starts[tag.start]]
             tags.append(tag._replace(end=closer.end))
         else:

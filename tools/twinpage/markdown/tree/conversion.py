@@ -34,7 +34,7 @@ class NodeConverter:
         self._with_tokens = with_tokens
         self._constructs = constructs
         self._components = components
-        self._closer_starts = parsed.structure.box_ends | dict(parsed.tags.pairs)
+        self._closer_starts = parsed.structure.box_ends | dict(parsed.arrangement.pairs)
 
     def convert(self, nodes: list[Node], is_literal: bool = False) -> list[Node]:
         """Return these nodes and all below them, converted. `is_literal` says that they lie in code."""
@@ -70,7 +70,7 @@ class NodeConverter:
 
     @cached_property
     def _box_closer_starts(self) -> set[int | None]:
-        return {self._closer_starts.get(tag.start) for tag in self._parsed.tags.masked if tag.box}
+        return {self._closer_starts.get(tag.start) for tag in self._parsed.arrangement.masked if tag.box}
 
     def _restore_tags(self, code: Node) -> None:
         if isinstance(code.value, str):
@@ -112,7 +112,7 @@ class NodeConverter:
             for tag in tags:
                 yield from self._tag_nodes(tag, line)
         elif construct.kind is Kind.TITLE and construct.box:
-            title_span = slice(*construct.title)
+            title_span = slice(*construct.inner_span)
             if tags:
                 title = title_text(self._data[title_span].decode())
             else:
@@ -146,12 +146,12 @@ class NodeConverter:
             body = [Node("Paragraph", None, line, [image_node(*box.image, line)])]
         panel = Panel(box.kind, None if box.title is None else title, box.folded, has_closer)
         if start in self._closer_starts:
-            panel.closer = self._closer_starts[start]
-            panel.end = line + self._data.count(b"\n", start, panel.closer)
+            panel.closer_offset = self._closer_starts[start]
+            panel.end = line + self._data.count(b"\n", start, panel.closer_offset)
         return Node("Box", panel, line, body, start)
 
     def _code_node(self, construct: Construct, tag: Tag, line: int) -> Node:
-        start, end = construct.title
+        start, end = construct.inner_span
         code = dedent(self._text_in(construct, start, end)).strip("\n").rstrip()
         if self._data.endswith(b"`", 0, start):  # a template literal of JavaScript
             code = esm.unescape_string(code)

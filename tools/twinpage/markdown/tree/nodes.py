@@ -82,14 +82,13 @@ def build_tree(events: Iterator[Event], data: bytes) -> tuple[Node, list[int]]:
                 dollars.append(start)
             kind = "Text"
             value = f"${value}$"
-        node = Node(
-            kind, replace_in_value(value, PLAIN_DOLLAR, "$"), bisect_right(line_starts, start), [], start
-        )
+        line = bisect_right(line_starts, start)
+        node = Node(kind, replace_in_value(value, PLAIN_DOLLAR, "$"), line, [], start)
         siblings = open_nodes[-1].children
         if kind == "Text" and siblings and siblings[-1].kind == "Text":
             siblings[-1].value += node.value
         elif opens and len(open_nodes) > _DEEPEST:
-            open_nodes.append(open_nodes[-1])
+            open_nodes.append(open_nodes[-1])  # its children go to its parent
         else:
             siblings.append(node)
             if opens:

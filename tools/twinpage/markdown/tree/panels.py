@@ -21,7 +21,7 @@ class Panel:
     folded: bool | None = None
     has_closer: bool = False
     """Whether a line or tag is meant to end it. If not, its body is indented or quoted."""
-    closer: int | None = None
+    closer_offset: int | None = None
     """The offset of what ends it. One that nothing ends runs to the end of what holds it."""
     end: int | None = None
     """The line of what ends it."""
@@ -38,7 +38,7 @@ def nest_boxes(nodes: list[Node], depth: int = 0) -> list[Node]:
             siblings.append(node)
             if node.kind == "Box" and node.value.has_closer and depth + len(open_boxes) < _DEEPEST:
                 open_boxes.append(node)
-            elif open_boxes and open_boxes[-1].value.closer is None and _take_closer(node):
+            elif open_boxes and open_boxes[-1].value.closer_offset is None and _take_closer(node):
                 closed = open_boxes.pop()
                 closed.value.end = node.children[-1].line + 1
     return top
@@ -47,7 +47,7 @@ def nest_boxes(nodes: list[Node], depth: int = 0) -> list[Node]:
 def _close_boxes_before(node: Node, open_boxes: list[Node]) -> None:
     """Close the outermost box that ends before the node, with those inside it."""
     for index, box in enumerate(open_boxes):
-        if box.value.closer is not None and box.value.closer <= node.start:
+        if box.value.closer_offset is not None and box.value.closer_offset <= node.start:
             del open_boxes[index:]
             return
 

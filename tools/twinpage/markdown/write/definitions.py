@@ -80,7 +80,6 @@ def localise_definitions(text: str, source: str, localise: Callable[[str], str])
             continue
         url = localise(definition.url)
         if url != definition.url:
-            edits.append(
-                (definition.start, definition.end, replace_urls(definition.line, {definition.url: url}))
-            )
+            new_line = replace_urls(definition.line, {definition.url: url})
+            edits.append((definition.start, definition.end, new_line))
     return splice(text, edits)

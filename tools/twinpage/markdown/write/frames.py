@@ -1,4 +1,8 @@
-"""Split a page into frames: each block with the markers and lines around it."""
+"""Split a page into frames: each block with the markers and lines around it.
+
+In the line `> ## Title {#id}`, the head is `> ## `, the body is `Title`, and the tail is ` {#id}` with the
+line break. A translation replaces the body, and keeps the rest.
+"""
 
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
@@ -37,9 +41,9 @@ def frames_of(document: Document, dropped: Set[int] = frozenset()) -> tuple[Fram
     blocks = document.with_notices()
     values = [block for block in blocks if block.kind is Kind.META]
     body = [block for block in blocks if block.kind is not Kind.META]
-    return _split_into_frames(data[:body_start], 0, values), _split_into_frames(
-        data, body_start, body, dropped
-    )
+    matter_frames = _split_into_frames(data[:body_start], 0, values)
+    body_frames = _split_into_frames(data, body_start, body, dropped)
+    return matter_frames, body_frames
 
 
 def _split_into_frames(
@@ -75,9 +79,8 @@ def _split_into_frames(
 def _frame_end(data: bytes, blocks: Sequence[Block], index: int, head: str) -> int:
     block = blocks[index]
     end = data.index(b"\n", block.end) + 1
-    is_table_header = block.kind is Kind.ROW and (
-        index == 0 or blocks[index - 1].container != block.container
-    )
+    opens_container = index == 0 or blocks[index - 1].container != block.container
+    is_table_header = block.kind is Kind.ROW and opens_container
     is_underlined = block.kind is Kind.HEADING and "#" not in head
     if is_table_header or is_underlined:
         end = min(line_end(data, end) + 1, len(data))

@@ -39,12 +39,17 @@ def lines_between(originals: Originals, last: Piece | None, piece: Piece | None)
 
 
 def were_neighbours(originals: Originals, last: Piece | None, piece: Piece | None) -> bool:
-    """Tell whether one page has the two side by side, as deep as they will be, so that its lines fit."""
-    pieces = [each for each in (last, piece) if each]
+    """Tell whether the lines between the two can be copied as they are, with the boxes that they close.
+
+    They can if the old target had the two side by side, each in as many boxes as now. A new page is copied
+    from the source, so there both must come from the source.
+    """
+    neighbours = [neighbour for neighbour in (last, piece) if neighbour]
     if not originals.target:
-        return all(each.source for each in pieces)
-    if not all(each.old and each.old.boxes == each.model.boxes for each in pieces):
-        return False
+        return all(neighbour.source for neighbour in neighbours)
+    for neighbour in neighbours:
+        if neighbour.old is None or neighbour.old.boxes != neighbour.model.boxes:
+            return False
     return originals.target[_target_offset(piece)].previous == _target_offset(last)
 
 
@@ -68,6 +73,7 @@ def restore_displaced_lines(
 
 
 def _source_overrules(originals: Originals, source_lines: str | None, target_lines: str) -> bool:
+    """Tell whether the source's lines win where both pages have the two pieces side by side."""
     if source_lines is None:
         return False
     if originals.as_source:

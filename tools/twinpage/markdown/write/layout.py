@@ -44,6 +44,7 @@ def compose(
 
 
 def _join_pieces(pieces: Sequence[Piece], originals: Originals) -> str:
+    """Write the front matter or the body: for each piece, the lines before it and then its own."""
     markers = MarkerChooser(originals)
     for later in reversed(pieces):  # so that an item which opens its list is marked like the first old one
         markers.note_bullet(later)

@@ -53,7 +53,7 @@ class MarkerChooser:
         return self._with_bullet(piece, source_frame, bullet) if bullet else source_frame
 
     def _shows_style_of_list(self, piece: Piece) -> bool:
-        """Tell whether new items of its list may be marked like it. People may nest a list otherwise."""
+        """Tell whether new items of the piece's list may copy the bullet that it had in the old target."""
         source = piece.source
         old = piece.old
         if not (source and old and source.kind is Kind.ITEM and old.kind is Kind.ITEM):
@@ -63,13 +63,15 @@ class MarkerChooser:
         return source.level == old.level or (piece.text is None and not self._originals.is_generated)
 
     def _keeps_old_frame(self, piece: Piece, source: Block, old: Block) -> bool:
+        """Tell whether the piece keeps the markers that it had in the old target."""
         source_frame = self._originals.source[source.start]
         old_frame = self._originals.target[old.start]
         is_untouched = piece.text is None and not piece.moved
-        # A change to the source's markers makes these stale, so any difference was accepted.
-        if (source.kind is Kind.META and is_untouched) or (
-            source.kind is Kind.HEADING and piece.text is None
-        ):
+        # A value's key and a heading's level count for the fingerprint. If the source had changed them, the
+        # piece would have new text. As it has none, someone accepted any difference.
+        is_kept_value = source.kind is Kind.META and is_untouched
+        is_kept_heading = source.kind is Kind.HEADING and piece.text is None
+        if is_kept_value or is_kept_heading:
             return True
         if self._originals.as_source:
             return False

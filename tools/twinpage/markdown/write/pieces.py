@@ -16,16 +16,17 @@ class Piece(NamedTuple):
     text: str | None = None
     """Its new Markdown. None keeps `old` as it is."""
     moved: bool = False
+    """Whether it stands elsewhere than `old` did."""
     joined: Block | None = None
-    """The last of several source blocks that it stands for."""
+    """If it stands for several source blocks, the last of them. `source` is then the first."""
     heading_id: str = ""
     """The explicit id that a heading gets in the place of its source's, as it is written."""
     own_nesting: bool = False
-    """Whether new text stands as deep as `old` did, which people have nested unlike the source."""
+    """Whether its new text keeps the nesting of `old`, because people chose one that the source lacks."""
 
     @property
     def model(self) -> Block:
-        """The block whose kind, level and depth it has."""
+        """The block that it takes its kind, level and depth from: `old` if that is kept, else `source`."""
         block = self.old if self.text is None or self.own_nesting else self.source
         assert block is not None
         return block
