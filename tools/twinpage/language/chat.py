@@ -31,7 +31,7 @@ def find_subjects(text: str, language: Language) -> dict[str, int]:
 
 
 def rate_cause(text: str, language: Language, subject: str) -> int:
-    """Rate from 0 to 2 how far a source gives cause for a subject, on the scale of `find_subjects`."""
+    """Rate from 0 to 2, as `find_subjects` does, how well a source explains a subject in its translation."""
     words = _get_words(language).get(subject)
     if words is None:
         return _FAINT  # it may, in words that are not listed

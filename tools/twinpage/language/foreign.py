@@ -20,7 +20,8 @@ _FOREIGN_SHARE = 0.25  # of a text's size, for a third script
 _OTHER_HAN_SHARE = 0.06  # of its Han characters, for those that its language does not write
 _HAN_WITHOUT_KANA = 8  # a sentence with this many Han characters and no kana is not Japanese
 _LATIN_WORDS = 3  # new words in lower case that make a Latin text prose, and not a name
-_LEAD = 3  # in common words. Related languages share some that their lists lack
+# How many more common words another language must have in a text than the text's own does.
+_LEAD = 3  # related languages share some words that their lists lack
 _LEAD_OVER_ENGLISH = 2
 
 _HONG_KONG = "户啓着税温脱兑悦葱卧愠媪氲腽"

@@ -51,7 +51,7 @@ class Language:
     source_banner = ""
     """A regular expression for a remark that the page is the source of another."""
     upkeep = ""
-    """The stems of words about a page's upkeep, in lower case. Each sentence of a banner has one."""
+    """The stems of words such as "edit" and "generated", in lower case. Each sentence of a banner has one."""
     switch_caption = ""
     """A regular expression for the word before the colon in a language-switch line, in lower case."""
     sentence_end = r"(?:[。！？]+|[.!?؟۔।։።။។][\"'”’»)]*\s)\s*(?=\S)"
@@ -65,7 +65,7 @@ class Language:
     example = ""
     """A regular expression for the words that bring in an example, which may be in any language."""
     wordiness = 1.13
-    """How much longer than `size` says its texts are, until a project's own pairs tell better."""
+    """The usual `size` of its text divided by that of the English. A page's own ratio may overrule it."""
     minus: tuple[str, ...] = ()
     """Words that may make the numeral after them negative, in lower case."""
     counts = "(?!)"
@@ -77,6 +77,7 @@ class Language:
     counts_in_digits = False
     """Whether it writes even "once" and "first" in digits."""
     bounds = Bounds()
+    """How it says "more than 5", "at least 5" and so on."""
     number_words = ""
     """Its words for numbers, as in `1 uno una; 2 dos segund*`. A word that ends in `*` is a stem."""
     other_units: Mapping[str, Reading] = {}
@@ -137,7 +138,7 @@ class Language:
 
     @cached_property
     def writing(self) -> str:
-        """Its script's ISO 15924 code, such as `Latn`."""
+        """Its script's ISO 15924 code, such as `Latn`. `script` is the pattern for that script's letters."""
         if self.tag.script:
             return self.tag.script
         for code in lineage(self.tag):

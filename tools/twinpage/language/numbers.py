@@ -59,7 +59,7 @@ class Numeral(NamedTuple):
     amount: str
     """Its digits alone."""
     measure: tuple[str, str] | None
-    """What its unit measures, and that unit in a spelling that every language shares."""
+    """What its unit measures, and that unit as every language spells it: `("time", "min")`."""
     bare: frozenset[str] = frozenset()
     """Its values if its unit is not converted."""
 
@@ -147,7 +147,11 @@ def _build_grammar(language: Language) -> _Grammar:
 def _read_numeral(
     match: re.Match[str], following: re.Match[str] | None, text: str, ascii_text: str, language: Language
 ) -> Numeral:
-    """Build the numeral of a match. `ascii_text` still has the separators that its author wrote."""
+    """Build the numeral of a match, which was found in the text in English notation.
+
+    `text` is as it was written, and `ascii_text` has ASCII digits but still its author's separators. A
+    character has the same position in all three.
+    """
     digits = match["digits"]
     unit = (match["unit"] or "").lower()
     start = match.start()
@@ -249,8 +253,8 @@ def _summarize_unit(unit: str, language: Language) -> str:
     if measure := _find_measure(unit, language):
         _, symbol = measure
         return symbol
-    any_value = 7
-    may_keep_value = any_value in _build_grammar(language).readings[unit](any_value)
+    sample = 7  # any number shows whether a reading keeps the value among its results
+    may_keep_value = sample in _build_grammar(language).readings[unit](sample)
     return "" if may_keep_value else unit
 
 

@@ -37,6 +37,7 @@ _LETTERS = {
 }
 """The letters of each script, as ranges for a character class."""
 _ANY_OTHER = "\u0370-\u1dff\u2c00-\u2dff\ua000-\uabff\U00010000-\U0001efff"
+"""Stands for the letters of a script that is not listed."""
 HAN_SIZE = 3.55
 _SIZES = {
     HAN + "\u3001-\u303f\uff01-\uff1f": HAN_SIZE,
@@ -47,6 +48,7 @@ _SIZES = {
 }
 """How many characters of English say as much as one of these. Ethiopic and Hebrew are estimates."""
 _EXTRA_SIZE_BY_GROUP: dict[int | None, float] = dict(enumerate((size - 1 for size in _SIZES.values()), 1))
+"""What a character adds to the 1 that `len` counts, by its group in `_compile_dense_runs`."""
 
 UNKNOWN = "Zzzz"
 UNSPACED = frozenset({"Hans", "Hant", "Hani", "Jpan", "Thai", "Laoo", "Tibt", "Mymr", "Khmr"})

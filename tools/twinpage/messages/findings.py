@@ -7,7 +7,7 @@ from typing import Literal
 Severity = Literal["error", "warning"]
 
 INHERITED = "inherited"
-"""The subject of a finding on a block that was behind before any change that the base lacks."""
+"""The subject of a finding on a block that was already behind on the base branch."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +44,9 @@ class RuleFinding:
     kind: str = ""
     """Which of its rule's kinds of finding it is, if the rule has several."""
     is_style: bool = False
-    """Whether a project that has this kind on many pages means it. A report then says it once."""
+    """Whether this kind may be a house style. If many pages have it, a report says it only once."""
     is_one_sided: bool = False
-    """Whether it names values that one side has, where the other has none to set against them."""
+    """Whether it is about values that only one side has, and not about two values that differ."""
 
 
 def command(name: str, *paths: str) -> str:
