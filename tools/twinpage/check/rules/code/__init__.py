@@ -37,7 +37,7 @@ from twinpage.check.rules.code.wording import Wording
 def check(case: Case) -> Iterator[Violation]:
     """Compare the generator's syntax, and then the code in each group of blocks."""
     wording = Wording(case)
-    marks_freely = marks_code_freely(case)
+    marks_freely = None  # it takes a pass over the page, and most pages never need it
     yield from check_syntax(case, wording)
     for group in case.matched:
         source, target = group.source[0], group.target[0]
@@ -47,6 +47,8 @@ def check(case: Case) -> Iterator[Violation]:
             yield from check_listing(case, group, wording)
         else:
             if source.code != target.code or len(group.source) != len(group.target):
+                if marks_freely is None:
+                    marks_freely = marks_code_freely(case)
                 yield from check_spans(case, group, wording, marks_freely)
             if "$" in source.source and "$" in target.source:
                 yield from check_inline_math(case, group)

@@ -69,6 +69,8 @@ def remove_translated_comments(source: str, target: str, translated: str) -> tup
     `translated` is a pattern from `Wording`. This needs no lexer, so it is quick.
     """
     for opening in _COMMENT_STYLES:
+        if opening not in source and opening not in target:
+            continue
         if any(_has_translated_comment(code, opening, translated) for code in (source, target)):
             source = _remove_style(source, opening)
             target = _remove_style(target, opening)
@@ -100,8 +102,6 @@ def extract_human_text(code: str, label: str) -> str:
 
 
 def _has_translated_comment(code: str, opening: str, translated: str) -> bool:
-    if opening not in code:
-        return False
     for comment in _compile_style(opening).findall(code):
         if opening in _OPERATOR_OPENINGS:
             comment = _START_OF_OTHER_TEXT.split(comment)[0]

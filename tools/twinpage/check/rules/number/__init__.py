@@ -36,6 +36,7 @@ from twinpage.sync.align import Group
 from twinpage.sync.likeness import VERBATIM
 
 _DIGIT = lazy_regex(r"\d")
+_ASCII_DIGIT = lazy_regex("[0-9]")  # twice as quick to search for
 
 
 class NumberKinds(FindingKind):
@@ -61,10 +62,15 @@ def _may_differ(case: Case, group: Group) -> bool:
         return False  # the `code` rule compares these
     source = extract_text(group.source)
     target = extract_text(group.target)
-    if not (_DIGIT.search(source) or _DIGIT.search(target)):
+    if not (_has_digit(source) or _has_digit(target)):
         return False
     source_language, target_language = case.pair.languages
     return summarize_numerals(source, source_language) != summarize_numerals(target, target_language)
+
+
+def _has_digit(text: str) -> bool:
+    digit = _ASCII_DIGIT if text.isascii() else _DIGIT
+    return bool(digit.search(text))
 
 
 def _compare(case: Case, group: Group) -> Violation | None:

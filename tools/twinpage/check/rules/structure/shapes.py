@@ -21,7 +21,7 @@ def check_block_kinds(case: Case) -> Iterator[Violation]:
             source_has = describe_count(group.source)
             target_has = describe_count(group.target)
             yield report_contrast(case, group, source_has, target_has, _classify_restyling(group))
-        elif source.kind is Kind.TITLE and source.label != target.label:
+        elif source.label != target.label and source.kind is Kind.TITLE:
             source_has = describe_blocks(group.source)
             target_has = describe_blocks(group.target)
             yield report_contrast(case, group, source_has, target_has, StructureKinds.RESTYLED)

@@ -23,9 +23,9 @@ _BOX_TAG = lazy_regex(r"</?\w[^<>]*(?<!/)>")  # <Tip> or </Tip>, but not <Tip />
 
 def check_gaps(case: Case, rule: Rule) -> Iterator[Violation]:
     """Report each gap, or two as one if their blocks only moved. `rule` supplies the usual advice."""
-    gaps = find_gaps(case.groups)
-    if not gaps:
+    if len(case.matched) == len(case.groups):
         return
+    gaps = find_gaps(case.groups)
     has_other_gaps = len(gaps) > 2
     for lost, added in find_moves(gaps, case.pair.languages):
         gaps.remove(lost)
