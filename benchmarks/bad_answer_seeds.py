@@ -120,7 +120,7 @@ def _leave_beside_link(block: PublishedBlock, random: Random) -> str | None:
     for place, original in enumerate(originals):
         both_have_link = _LINK.search(original) and _LINK.search(sentences[place])
         words_outside_links = re.sub("`[^`]*`", "", _LINK.sub("", original))
-        if both_have_link and re.search(block.pair.source_language.script, words_outside_links):
+        if both_have_link and re.search(block.pair.source_language.letter_pattern, words_outside_links):
             places.append(place)
     if not places:
         return None
@@ -156,7 +156,7 @@ def _use_other_language(block: PublishedBlock, random: Random) -> str | None:
 def _use_other_script(block: PublishedBlock, random: Random) -> str | None:
     """Write Simplified Chinese in Traditional characters, as far as twinpage's own small table goes."""
     text = block.target.source.translate(_TO_TRADITIONAL)
-    return text if block.language.writing == "Hans" and text != block.target.source else None
+    return text if block.language.script_code == "Hans" and text != block.target.source else None
 
 
 def _break_front_matter(block: PublishedBlock, random: Random) -> str | None:

@@ -68,7 +68,7 @@ def test_a_folder_names_only_a_language_that_was_asked_for_and_the_nearest_one()
 )
 def test_a_language_with_no_file_takes_its_facts_from_cldr(tag, facts):
     language = language_for(tag)
-    assert (language.name, language.writing, language.direction, language.decimal) == facts
+    assert (language.name, language.script_code, language.direction, language.decimal) == facts
 
 
 def test_a_regional_language_inherits_from_its_base():

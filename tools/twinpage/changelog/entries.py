@@ -57,7 +57,7 @@ def is_chinese(text: str) -> bool:
     if text.isascii():
         return False  # spares compiling the pattern for Chinese, which is slow
     prose = _QUOTED.sub("", text)
-    letters = len(re.findall(CHINESE.script, prose))
+    letters = len(re.findall(CHINESE.letter_pattern, prose))
     return letters > 0 and letters >= len(_LATIN_WORD.findall(prose))
 
 

@@ -106,7 +106,7 @@ class English(Language):
     source_banner = r"(?i)^\W*this (?:file|page|document|note) is the .{0,40}source of truth"
     upkeep = "edit modif generat translat source overwrit"
     switch_caption = "languages?|translations?|read (?:this )?in"
-    script = r"[A-Za-z]"
+    letter_pattern = r"[A-Za-z]"
     # The sign comes before the look-behinds, so that a search skips other text quickly.
     sentence_end = r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)[\"'”’)]*\s+(?=\S)"
     unfinished = r"\b(?:the|an?|and|or|of|your|its)"

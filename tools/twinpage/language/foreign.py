@@ -36,10 +36,10 @@ def find_foreign_writing(text: str, language: Language, source: str) -> str:
     """Name what the text is written in, such as "Spanish". Return "" unless it is plainly not `language`."""
     if _has_other_script(text, language, source):
         return "another script"
-    if not re.search(language.script, text):
+    if not re.search(language.letter_pattern, text):
         words = [word for word in _find_new_words(text, source) if word.islower()]
         return "another script" if len(words) >= _LATIN_WORDS else ""
-    if language.writing in scripts.HAN_USERS:
+    if language.script_code in scripts.HAN_USERS:
         return _find_other_han_writing(text, language, source)
     return _find_other_language(text, language, source)
 
@@ -52,13 +52,13 @@ def _has_other_script(text: str, language: Language, source: str) -> bool:
     if not letters:
         return False
     foreign = "".join(_keep_new_letters(letters, source))
-    own = "".join(re.findall(language.script, text))
+    own = "".join(re.findall(language.letter_pattern, text))
     return len(foreign) > 1 and scripts.size(foreign) >= _FOREIGN_SHARE * scripts.size(own + foreign)
 
 
 @cache
 def _compile_other_letter(language: Language) -> re.Pattern[str]:
-    own_ranges = language.script[1:-1]  # without the brackets
+    own_ranges = language.letter_pattern[1:-1]  # without the brackets
     return re.compile(rf"[^\W\d_{scripts.LATIN}々{own_ranges}]")
 
 
@@ -66,14 +66,14 @@ def _find_other_han_writing(text: str, language: Language, source: str) -> str:
     """Tell Japanese and the two forms of Chinese from each other."""
     characters = "".join(_HAN.findall(text))
     is_sentence = len(characters) >= _HAN_WITHOUT_KANA and re.search("[。，的]", text)
-    if language.writing == "Jpan" and is_sentence and not _KANA.search(text):
+    if language.script_code == "Jpan" and is_sentence and not _KANA.search(text):
         return "Chinese"
     foreign = _keep_new_letters(find_unwritten(characters, language), source)
-    if language.writing == "Hant":  # its old encoding lacks many forms that are not Simplified
+    if language.script_code == "Hant":  # its old encoding lacks many forms that are not Simplified
         foreign = list(filter(_is_simplified, foreign))
     if len(foreign) < max(1, _OTHER_HAN_SHARE * len(characters)):
         return ""
-    return _OTHER_HAN.get(language.writing, "Chinese")
+    return _OTHER_HAN.get(language.script_code, "Chinese")
 
 
 def _is_simplified(character: str) -> bool:
@@ -84,7 +84,7 @@ def _find_other_language(text: str, language: Language, source: str) -> str:
     """Name the language of the same script whose common words the text has most, if it leads clearly."""
     if not language.common_words:
         return ""
-    codes_by_word = _index_common_words(language.writing)
+    codes_by_word = _index_common_words(language.script_code)
     words = {word.lower() for word in _WORD.findall(text)}
     foreign_words = words.intersection(codes_by_word) - language.common_words
     if foreign_words:

@@ -48,7 +48,7 @@ def is_written_in(markdown: str, language: Language) -> bool | None:
     script = _find_main_script(text)
     if script is None:
         return None
-    if script != language.writing:
+    if script != language.script_code:
         return _judge_other_script(text, script, language)
     best_code = _guess_by_common_words(text, script)
     if best_code is None:
@@ -74,7 +74,10 @@ def guess_language_code(markdown: str) -> str | None:
 
 def shares_script(first: Language, second: Language) -> bool:
     """Tell whether two languages use the same letters, so that letters alone cannot tell them apart."""
-    return first.writing == second.writing or {first.writing, second.writing} <= scripts.HAN_USERS
+    return (
+        first.script_code == second.script_code
+        or {first.script_code, second.script_code} <= scripts.HAN_USERS
+    )
 
 
 def measure_lead(text: str, language: Language, rival: Language) -> int:
@@ -83,9 +86,9 @@ def measure_lead(text: str, language: Language, rival: Language) -> int:
     A sign is a common word that the rival lacks, or a Han character or kana that the rival does not write.
     Each sign of the rival takes two off.
     """
-    if language.writing in scripts.HAN_USERS:
+    if language.script_code in scripts.HAN_USERS:
         return _count_foreign_characters(text, rival) - 2 * _count_foreign_characters(text, language)
-    words = set(re.findall(f"{language.script}+", text.lower()))
+    words = set(re.findall(f"{language.letter_pattern}+", text.lower()))
     own_signs = (words & language.common_words) - rival.common_words
     rival_signs = (words & rival.common_words) - language.common_words
     return len(own_signs) - 2 * len(rival_signs)
@@ -93,7 +96,7 @@ def measure_lead(text: str, language: Language, rival: Language) -> int:
 
 def find_unwritten(characters: str, language: Language) -> list[str]:
     """Return those of these Han characters that the language does not write."""
-    encoding = _NATIONAL_ENCODINGS[language.writing]
+    encoding = _NATIONAL_ENCODINGS[language.script_code]
     if len(characters.encode(encoding, "ignore")) == 2 * len(characters):  # Each got its two bytes.
         return []
     return [character for character in characters if not character.encode(encoding, "ignore")]
@@ -103,9 +106,9 @@ def _judge_other_script(text: str, script: str, language: Language) -> bool | No
     """Answer `is_written_in` for a text whose main script is not exactly the language's."""
     if script == scripts.UNKNOWN:
         return None
-    if script == "Hani" and language.writing in ("Hans", "Hant"):  # Both write these characters alike.
+    if script == "Hani" and language.script_code in ("Hans", "Hant"):  # Both write these characters alike.
         return True
-    if script == "Hani" and language.writing == "Jpan":  # A short Japanese text may have no kana.
+    if script == "Hani" and language.script_code == "Jpan":  # A short Japanese text may have no kana.
         return None
     has_no_common_words = script == "Latn" and _guess_by_common_words(text, script) is None
     if has_no_common_words and len(text.split()) < _MIN_LATIN_WORDS:
@@ -118,7 +121,7 @@ def _count_foreign_characters(text: str, language: Language) -> int:
     characters = "".join(re.findall(f"[{scripts.HAN}]", text))
     foreign = len(find_unwritten(characters, language))
     kana = len(re.findall(f"[{scripts.KANA}]", text))
-    if language.writing != "Jpan":
+    if language.script_code != "Jpan":
         return foreign + kana
     if kana:
         return foreign

@@ -137,8 +137,8 @@ class Language:
         return self.own_name.lower(), self.name.lower(), *self.other_labels
 
     @cached_property
-    def writing(self) -> str:
-        """Its script's ISO 15924 code, such as `Latn`. `script` is the pattern for that script's letters."""
+    def script_code(self) -> str:
+        """Its script's ISO 15924 code, such as `Latn`."""
         if self.tag.script:
             return self.tag.script
         for code in lineage(self.tag):
@@ -149,22 +149,22 @@ class Language:
     @cached_property
     def latin(self) -> bool:
         """Whether it has Latin letters. If not, its Latin words are names that a translation keeps."""
-        return self.writing == "Latn"
+        return self.script_code == "Latn"
 
     @property
     def spaced(self) -> bool:
         """Whether it puts spaces between words."""
-        return self.writing not in scripts.UNSPACED
+        return self.script_code not in scripts.UNSPACED
 
     @property
     def direction(self) -> Literal["ltr", "rtl"]:
         """The direction of its text, as HTML's `dir` takes it."""
-        return "rtl" if self.writing in scripts.RIGHT_TO_LEFT else "ltr"
+        return "rtl" if self.script_code in scripts.RIGHT_TO_LEFT else "ltr"
 
     @cached_property
-    def script(self) -> str:
+    def letter_pattern(self) -> str:
         """A regular expression for one of its letters."""
-        return scripts.letter_pattern(self.writing)
+        return scripts.letter_pattern(self.script_code)
 
     @cached_property
     def common_words(self) -> frozenset[str]:
@@ -214,7 +214,7 @@ class Language:
     def find_clauses(self, text: str) -> Iterable[str]:
         """Yield the stretches of a text that read as this language's clauses, and not as names or terms."""
         between_letters = _BETWEEN_LATIN_LETTERS if self.latin else _BETWEEN_OTHER_LETTERS
-        for run in re.findall(f"{self.script}(?:{self.script}|{between_letters})*", text):
+        for run in re.findall(f"{self.letter_pattern}(?:{self.letter_pattern}|{between_letters})*", text):
             if self._is_clause(run):
                 yield run.strip()
 
@@ -237,7 +237,7 @@ class Language:
 
         A numeral on the other side that has one of these values is not reported.
         """
-        words = re.findall(rf"(?:{self.script}|\w)+", text.lower())
+        words = re.findall(rf"(?:{self.letter_pattern}|\w)+", text.lower())
         return self._number_words.read_values(words)
 
     @cached_property

@@ -134,8 +134,8 @@ def find_implied_values(text: str, language: Language) -> list[str]:
 def _build_grammar(language: Language) -> _Grammar:
     readings = {**_UNIT_SYMBOLS, **language.units}
     # In Chinese, Japanese and Korean, the next word or particle may follow a unit with no space.
-    is_run_together = not language.spaced or language.writing == "Kore"
-    letter = "[a-z]" if is_run_together else f"[a-z]|{language.script}"
+    is_run_together = not language.spaced or language.script_code == "Kore"
+    letter = "[a-z]" if is_run_together else f"[a-z]|{language.letter_pattern}"
     unit_patterns = []
     for unit in sorted({*readings, *language.durations}, key=len, reverse=True):
         word_end = f"(?!{letter})" if re.match(letter, unit[-1]) else ""

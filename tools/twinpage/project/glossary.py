@@ -112,14 +112,14 @@ def _add_entry(
 def _is_written_in(words: str, language: Language, rather_than: Language) -> bool:
     """Tell two languages apart by script. Latin letters prove nothing, since any text may have some."""
     if language.latin:
-        return re.search(rather_than.script, words) is None
-    return re.search(language.script, words) is not None
+        return re.search(rather_than.letter_pattern, words) is None
+    return re.search(language.letter_pattern, words) is not None
 
 
 def _suits_target(translation: str, source: Language, target: Language) -> bool:
     """Tell whether a top-level entry can be meant for this target."""
     if _NON_LATIN_LETTER.search(translation):
-        return not target.latin and re.search(target.script, translation) is not None
+        return not target.latin and re.search(target.letter_pattern, translation) is not None
     return target.latin or source.latin  # A name from a Latin source may stay Latin.
 
 

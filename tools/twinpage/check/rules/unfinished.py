@@ -94,7 +94,7 @@ def _is_cut_off(case: Case, source: Block, target: Block) -> bool:
     if not source_text.endswith(_FULL_STOPS) or target.kind in (Kind.HEADING, Kind.TITLE):
         return False
     language = case.pair.target_language
-    if language.writing in _SCRIPTS_WITHOUT_FULL_STOPS:
+    if language.script_code in _SCRIPTS_WITHOUT_FULL_STOPS:
         return _share_of_predicted(case, source, target) < _OPEN_PHRASE
     if _ends_mid_clause(source_text, target, language) or _ends_mid_name(source, target, language):
         return True

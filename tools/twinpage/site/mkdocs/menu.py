@@ -142,6 +142,6 @@ class Menu:
     def _guess_language(self, title: str) -> Language:
         """Go by the script, Latin last. Of several languages in one script, take the first."""
         for language in sorted(self.site.languages, key=lambda language: language.latin):
-            if re.search(language.script, title):
+            if re.search(language.letter_pattern, title):
                 return language
         return self.reader

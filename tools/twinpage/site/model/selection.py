@@ -60,4 +60,4 @@ def detect_language(project: Project, languages: tuple[Language, ...], path: str
 
 def _has_script_of(language: Language, text: str) -> bool:
     """Return whether over a tenth of the text is in the script of a language that does not use Latin."""
-    return not language.latin and len(re.findall(language.script, text)) > len(text) / 10
+    return not language.latin and len(re.findall(language.letter_pattern, text)) > len(text) / 10

@@ -71,7 +71,7 @@ def _has_own_script(block: Block, language: Language) -> bool:
     for link in block.links[:_MOST_LINKS_REMOVED]:
         if link.url not in block.text:
             text = text.replace(link.url, "")
-    if re.search(language.script, text):
+    if re.search(language.letter_pattern, text):
         return True
     if language.spaced:
         return False

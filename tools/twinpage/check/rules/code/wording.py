@@ -95,7 +95,7 @@ class Wording:
     @cached_property
     def _letter_pattern(self) -> str:
         """A pattern for one letter that code does not use."""
-        letters = [language.script for language in self._languages if not language.latin]
+        letters = [language.letter_pattern for language in self._languages if not language.latin]
         if self._latin_sides or not letters:
             letters.append(_ACCENTED_LETTER)
         return "|".join(letters)

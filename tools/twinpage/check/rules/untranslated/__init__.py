@@ -49,7 +49,7 @@ class _UntranslatedStretch(NamedTuple):
 def check(case: Case) -> Iterator[Violation]:
     """Report untranslated blocks and, in a machine's work, each sentence that was copied however short."""
     source, target = case.pair.languages
-    if source.tag.language == target.tag.language and source.writing == target.writing:
+    if source.tag.language == target.tag.language and source.script_code == target.script_code:
         return
     habits = UntranslatedHabits(case)
     reported: set[Block] = set()

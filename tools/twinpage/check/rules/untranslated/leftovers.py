@@ -92,10 +92,12 @@ def _split_off_captions(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
 def _find_source_words(block: Block, originals: tuple[Block, ...], source: Language, target: Language) -> str:
     """Return the block's untranslated text, or "". `originals` are the source's blocks that it translates."""
     is_same_script = shares_script(source, target)
-    mixes_in_latin = not is_same_script and source.latin and bool(re.search(target.script, block.text))
+    mixes_in_latin = (
+        not is_same_script and source.latin and bool(re.search(target.letter_pattern, block.text))
+    )
     if mixes_in_latin and block.text.count(" ") < _COPIED_WORDS:
         return ""
-    if not re.search(source.script, block.text) or _CITATION.match(block.text):
+    if not re.search(source.letter_pattern, block.text) or _CITATION.match(block.text):
         return ""
     original_texts = [original.text for original in _split_off_captions(originals)]
     if is_same_script:
@@ -105,7 +107,7 @@ def _find_source_words(block: Block, originals: tuple[Block, ...], source: Langu
     if is_copy and not source.latin and _is_phrase(block, source):
         return block.text
     text = extract_own_words(block)
-    mixes_in_other_script = not (source.latin or is_copy) and bool(re.search(target.script, text))
+    mixes_in_other_script = not (source.latin or is_copy) and bool(re.search(target.letter_pattern, text))
     is_mixed = mixes_in_latin or mixes_in_other_script
     if not is_mixed and _is_prose(block, text, source):
         return block.text
@@ -174,7 +176,7 @@ def _is_prose(block: Block, text: str, language: Language) -> bool:
         is_name_of_language = text.strip().lower() in language.labels
         return _count_letters(text, language) >= max(needed, len(latin_names)) and not is_name_of_language
 
-    words = re.findall(rf"{language.script}(?:{language.script}|[0-9_'’./-])*", text)
+    words = re.findall(rf"{language.letter_pattern}(?:{language.letter_pattern}|[0-9_'’./-])*", text)
     if is_description and not language.common_words.isdisjoint(words):
         return True
     if len(words) > 1 and (is_sentence or block.kind in (Kind.PARAGRAPH, Kind.CODE)):
@@ -190,5 +192,5 @@ def _is_lower_case_word(word: str) -> bool:
 
 def _count_letters(text: str, language: Language) -> float:
     """Return how many Han characters would say as much as the text's letters of this language."""
-    letters = "".join(re.findall(language.script, text))
+    letters = "".join(re.findall(language.letter_pattern, text))
     return round(scripts.size(letters) / scripts.size("字"), 1)

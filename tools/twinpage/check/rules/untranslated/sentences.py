@@ -50,7 +50,7 @@ def find_copied_sentence(source: Block, target: Block, languages: Languages) -> 
 
 def _may_hold_sentence(block: Block, language: Language) -> bool:
     """Say whether the block is worth masking. This quick test spares most."""
-    if block.kind not in (*PROSE, Kind.ROW) or not re.search(language.script, block.text):
+    if block.kind not in (*PROSE, Kind.ROW) or not re.search(language.letter_pattern, block.text):
         return False
     if not language.latin:
         return True
@@ -70,14 +70,14 @@ def _is_prose_in(sentence: str, language: Language, other_language: Language) ->
     is_same_script = shares_script(language, other_language)
     if not language.latin:
         needed = LETTERS_IN_SENTENCE - 1 if _LINK_MASK in sentence else LETTERS_IN_SENTENCE
-        if len(re.findall(language.script, sentence)) < needed:
+        if len(re.findall(language.letter_pattern, sentence)) < needed:
             return False
         return not is_same_script or measure_lead(sentence, language, other_language) > 0
     if is_same_script:
         return (
             _is_latin_sentence(sentence, language) and measure_lead(sentence, language, other_language) >= 0
         )
-    return not re.search(other_language.script, sentence) and _is_latin_sentence(sentence, language)
+    return not re.search(other_language.letter_pattern, sentence) and _is_latin_sentence(sentence, language)
 
 
 def _is_latin_sentence(sentence: str, language: Language) -> bool:
