@@ -42,32 +42,35 @@ def record_as_accepted(pair: Pair, source: Document, target: Document, earlier: 
 def record_accepting(verdicts: Sequence[Verdict], is_accepted: Callable[[Verdict], bool]) -> Record:
     """Return the record that accepts some of these groups as reviewed. The others keep their state.
 
-    An accepted group gets a fresh entry, with today's fingerprints. A stale one keeps its old entry, whose
-    source no longer matches, and that is what keeps it stale.
+    A group is judged by comparing it with its entry, so the entry that it gets here decides its next state:
+
+        old entry    today    state      if accepted    if not
+        A = a        A, a     synced     A = a          A = a
+        B = b        B2, b    changed    B2 = b         B = b, which B2 still does not match
+        none         C        added      C = -          none, so that C is still new
+
+    Accepting also clears a group's `unreviewed` flag.
     """
     verdicts = [verdict for verdict in verdicts if without_local(verdict.blocks)]
     moved = [verdict for verdict in verdicts if verdict.state == "moved" and not verdict.debt]
-    keeps_moves = not all(map(is_accepted, moved))
-    if keeps_moves:
+    keeps_old_order = not all(map(is_accepted, moved))
+    if keeps_old_order:
         # A move shows only if the record has the source's old order, which is the one that the target has.
         verdicts.sort(key=lambda verdict: verdict.target_line)
+
     entries: list[RecordEntry] = []
     for verdict, fresh in zip(verdicts, record_groups(verdicts), strict=True):
-        old = verdict.entry
         if verdict.state == "synced":
-            if not old:
-                entry = fresh
-            elif keeps_moves:
-                entry = old
-            else:
-                entry = fresh._replace(waived=old.waived)
+            entry = _keep_in_sync(verdict.entry, fresh, keeps_old_order)
             entries.append(entry._replace(unreviewed=verdict.unreviewed and not is_accepted(verdict)))
         elif is_accepted(verdict):
-            is_out_of_old_order = keeps_moves and verdict.state == "moved"
-            entries.append(fresh._replace(reordered=fresh.reordered or is_out_of_old_order))
-        elif old:
-            entry = _keep_out_of_sync(verdict, old, fresh)
-            if not (entries and entries[-1] is entry):  # neighbours may be the parts of one old entry
+            # In the old order, an accepted move would show again, unless its entry excuses it.
+            needs_excuse = keeps_old_order and verdict.state == "moved"
+            entries.append(fresh._replace(reordered=fresh.reordered or needs_excuse))
+        elif verdict.entry:
+            entry = _keep_out_of_sync(verdict, verdict.entry, fresh)
+            is_written = bool(entries) and entries[-1] is entry  # neighbours may be parts of one old entry
+            if not is_written:
                 entries.append(entry)
     return tuple(entries)
 
@@ -87,6 +90,15 @@ def as_debt(verdict: Verdict) -> Verdict:
     else:
         entry = RecordEntry(old.source, target, debt=source)
     return verdict._replace(entry=entry._replace(unreviewed=verdict.unreviewed), reason=Reason.DEBT)
+
+
+def _keep_in_sync(old: RecordEntry | None, fresh: RecordEntry, keeps_old_order: bool) -> RecordEntry:
+    """Return the entry of a group that is in sync. `fresh` is the one made from today's blocks and order."""
+    if old is None:
+        return fresh
+    if keeps_old_order:
+        return old
+    return fresh._replace(waived=old.waived)
 
 
 def _keep_out_of_sync(verdict: Verdict, old: RecordEntry, fresh: RecordEntry) -> RecordEntry:

@@ -12,6 +12,7 @@ today's files shows a source that changed alone, so version 1 is chosen. If b ha
 the target would have followed, and the group would need no version. Nor does a group whose source never
 changed.
 
+A change to a source is *answered* once its target has new words of its own (see `own_words.py`).
 An extra version only costs time, but a missing one hides a stale block.
 """
 
@@ -80,27 +81,47 @@ def _select_for_any_change(groups: Sequence[Group], source: EarlierTexts, target
 
 
 def _select_for_rewordings(groups: Sequence[Group], source: EarlierTexts, target: EarlierTexts) -> set[int]:
-    """Return the versions to replay where a change of case or spacing does not count."""
+    """Return the versions to replay where a change of case or spacing does not count.
+
+    Since its source last changed, a target has had one of three fates. With new words, it has answered the
+    change. Untouched, it may be behind. Edited but without new words, it needs a second look.
+    """
     selected = set()
+    need_second_look = []
     changes = _find_last_changes(source, groups, drop_case_and_spaces)
-    page_version_before = max((change.version_before for change in changes), default=0)
-    edited_without_new_words = []
+    before_newest_change = max((change.version_before for change in changes), default=0)
     for change in changes:
         group, version_before = change
-        # A short cut: words that are newer than the page's last change are newer than the group's too.
-        if version_before < page_version_before and _is_reworded_since(group, target, page_version_before):
+        # A short cut: words that are newer than the page's newest change are newer than the group's too.
+        if version_before < before_newest_change and _is_reworded_since(group, target, before_newest_change):
             continue
         versions = _select_if_unanswered(change, source, target)
         if not versions:
             continue
-        if target.has_blocks(group.target, version_before):
+        is_untouched = target.has_blocks(group.target, version_before)
+        if is_untouched:
             selected |= versions
         else:
-            edited_without_new_words.append(group)
+            need_second_look.append(group)
+    return selected | _select_for_changed_words(need_second_look, source, target)
 
-    # Such an edit may have answered a change to a link, say. So ask again when the source's words changed.
-    for change in _find_last_changes(source, edited_without_new_words, keep_only_letters):
+
+def _select_for_changed_words(
+    groups: Sequence[Group], source: EarlierTexts, target: EarlierTexts
+) -> set[int]:
+    """Return the versions to replay where only a change to the source's words counts.
+
+        version    0                 1                  today
+        source     Use [it](a.md)    Shun [it](a.md)    Shun [it](b.md)
+        target     请用[它](a.md)    请用[它](a.md)     请用[它](b.md)
+
+    The last change was to the link, and the target followed it without needing a new word. But it never
+    answered the rewording in version 1, so version 0 is chosen. Without that rewording, none would be.
+    """
+    selected = set()
+    for change in _find_last_changes(source, groups, keep_only_letters):
         group, version_before = change
+        # A source that was inserted has no earlier wording for its target to be stuck at.
         if _is_target_shorter(group) or not source.was_inserted(group.source, version_before):
             selected |= _select_if_unanswered(change, source, target)
     return selected

@@ -1,9 +1,17 @@
 """Find counterparts for the blocks that stand alone, so that none is both missing from a target and extra.
 
-A commit that adds a paragraph to both files leaves two *lone* trails, one with only a source and one with
-only a target. They are paired here. The paired trails that are in order serve as *landmarks*, and the lone
-blocks in the *gap* between two landmarks are aligned with each other. A doubtful landmark is aligned again
-with them. Blocks that the two languages have in different places are looked for across the whole page.
+A replay follows each group of blocks through history as a `Trail`. A commit that adds a paragraph to both
+files leaves two *lone* trails, one with only a source and one with only a target:
+
+    source    A    B         C          A    B    C
+    target    a         b    c    ->    a    b    c
+
+The paired trails that are in order, here A and C, serve as *landmarks*. The lone blocks in the *gap* between
+two landmarks are aligned with each other, which pairs B with b.
+
+Two things get in the way. A landmark may itself be paired wrongly, as when B has the same text as C, so a
+*doubtful* one is aligned again with the gaps beside it. And b may stand in another gap than B, so each *run*
+of lone neighbours is also compared with the other file's runs, across the whole page.
 """
 
 from bisect import bisect_left
@@ -21,7 +29,7 @@ from twinpage.sync.replay.trail import Trail
 from twinpage.sync.replay.trail_builder import TrailBuilder
 from twinpage.sync.verdicts import SOURCE, TARGET, fingerprints, sort_blocks
 
-_UNORDERED = (Kind.ITEM, Kind.ROW, Kind.META)
+_SORTABLE_KINDS = (Kind.ITEM, Kind.ROW, Kind.META)
 _MOST_RUNS = 30  # runs are compared each with each, so only this many are
 
 _RunTest = Callable[[Sequence[Trail], Sequence[Trail], Languages], bool]
@@ -29,27 +37,35 @@ _RunTest = Callable[[Sequence[Trail], Sequence[Trail], Languages], bool]
 
 
 def regroup(trails: list[Trail], version: PairVersion, languages: Languages) -> list[Trail]:
-    """Look for the counterparts of new and stale lone blocks: whole sections first, then near and far."""
+    """Return the trails, with lone blocks paired where they can be. Each step takes what the last left."""
     if not any(map(_seeks_counterpart, trails)):
         return trails
+    # 1. Whole sections, wherever they stand. These go first, or a gap might pair them with something else.
     trails = _pair_across_the_page(trails, _are_one_section, languages)
+    # 2. Each gap, together with the doubtful landmarks around it.
     copies = Counter(fingerprints(_all_blocks(trails)))
     trails = _realign_gaps(trails, lambda trail: _may_be_mispaired(trail, copies, languages), languages)
     if not any(map(_seeks_counterpart, trails)):
         return trails
-    # The doubtful landmarks may have spoilt a gap that aligns well by itself.
+    # 3. Each gap alone, since those landmarks may have spoilt one that aligns well by itself.
     trails = _realign_gaps(trails, is_doubtful=lambda trail: False, languages=languages)
+    # 4. Any runs that look alike, wherever they stand.
     trails = _pair_across_the_page(trails, _say_the_same, languages)
+    # 5. Single blocks, by an alignment of the two whole files.
     return _pair_as_the_page_aligns(trails, version, languages)
 
 
 def _seeks_counterpart(trail: Trail) -> bool:
+    """Say whether a trail is lone, and is not already accepted as something that only one language has."""
     return not trail.is_paired and (trail.state != "synced" or trail.has_changed)
 
 
 def _may_be_mispaired(trail: Trail, copies: Counter[str], languages: Languages) -> bool:
-    """Say whether a paired group is no firm landmark: it is rewritten, repeated, or its sides are unlike."""
-    if trail.has_target_changed or (trail.has_changed and trail.target_before_polish is not None):
+    """Say whether a landmark is doubtful: its target is rewritten, it is repeated, or its sides are unlike.
+
+    `copies` counts how often the two files have each fingerprint.
+    """
+    if trail.has_target_changed or (trail.has_changed and _was_target_edited_alone(trail)):
         return True
     source, target = trail.source[0], trail.target[0]
     if copies[source.fingerprint] > 1 or copies[target.fingerprint] > 1:
@@ -57,10 +73,18 @@ def _may_be_mispaired(trail: Trail, copies: Counter[str], languages: Languages) 
     return trail.state == "synced" and not look_alike(source, target, languages)
 
 
+def _was_target_edited_alone(trail: Trail) -> bool:
+    return trail.target_before_polish is not None
+
+
 def _realign_gaps(
     trails: list[Trail], is_doubtful: Callable[[Trail], bool], languages: Languages
 ) -> list[Trail]:
-    """Align afresh each gap that has a change and a lone block, with the doubtful landmarks around it."""
+    """Align afresh each gap that has a change and a lone block, with the doubtful landmarks around it.
+
+    Gap `n` lies between landmarks `n - 1` and `n`. So if landmark 1 is doubtful, a lone block in gap 1 has
+    the stretch of gap 1, landmark 1 and gap 2 aligned as one.
+    """
     landmarks = [trail for trail in list_paired_body(trails) if trail.in_order]
     gaps = _sort_into_gaps(trails, landmarks)
     replaced: set[Trail] = set()
@@ -69,7 +93,7 @@ def _realign_gaps(
     for position, gap in enumerate(gaps):
         if position < first_free or not any(map(_seeks_counterpart, gap)):
             continue
-        first = last = position
+        first = last = position  # the gaps at the two ends of the stretch
         while first > first_free and is_doubtful(landmarks[first - 1]):
             first -= 1
         while last < len(landmarks) and is_doubtful(landmarks[last]):
@@ -120,6 +144,7 @@ def _find_lone_runs(trails: Sequence[Trail], side: int) -> list[list[Trail]]:
 
 
 def _are_one_section(source_run: Sequence[Trail], target_run: Sequence[Trail], languages: Languages) -> bool:
+    """Say whether both runs open with like headings, and have either the same id or like content."""
     source, target = source_run[0].source[0], target_run[0].target[0]
     if source.kind is not Kind.HEADING or not look_alike(source, target, languages):
         return False
@@ -127,14 +152,16 @@ def _are_one_section(source_run: Sequence[Trail], target_run: Sequence[Trail], l
 
 
 def _say_the_same(source_run: Sequence[Trail], target_run: Sequence[Trail], languages: Languages) -> bool:
+    """Say whether one run looks like a translation of the other."""
     source = _all_blocks(source_run)
     target = _all_blocks(target_run)
     if runs_look_alike(source, target, languages):
         return True
-    # An item or a row is too short to tell by. But each language may well sort a new one in its own way.
-    if len(source) != len(target) or not all(block.kind in _UNORDERED for block in source):
+    # Items and rows are too short for that test, and yet each language may sort a new one in its own way.
+    # So those that were just written or edited are compared one by one.
+    if len(source) != len(target) or not all(block.kind in _SORTABLE_KINDS for block in source):
         return False
-    if not all(trail.has_changed or trail.target_before_polish is not None for trail in target_run):
+    if not all(trail.has_changed or _was_target_edited_alone(trail) for trail in target_run):
         return False
     return all(look_alike(*blocks, languages) for blocks in zip(source, target, strict=True))
 
