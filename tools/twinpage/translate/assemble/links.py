@@ -1,4 +1,16 @@
-"""Decide which links and paths of a translated block must be rewritten."""
+"""Decide which links and paths of a translated block must be rewritten.
+
+`Localiser` knows what a link of the source becomes. This module decides whether to use that, since a link
+that someone has chosen should stay. Say that `zh/a.md` links to `b.md#安装`, and `en/b.md` has the headings
+Install and Usage:
+
+    in en/a.md     becomes         because
+    b.md#安装      b.md#install    it is a copy of the source's link
+    b.md#usage     b.md#usage      it differs from the source's, but it works
+    b.md#gone      b.md#install    it is broken, and the source's link gives one that works
+
+A link to a page that the source does not link to is left alone.
+"""
 
 from collections.abc import Sequence
 from urllib.parse import unquote
@@ -28,14 +40,14 @@ class Relinker:
     def find_link_changes(self, source: Sequence[Block], block: Block, is_kept: bool) -> dict[str, str]:
         """Return the new address for each link of a block that needs one. `source` is what it translates.
 
-        A link that a new answer has copied from the source is always turned. One that the answer has
-        changed, and any link of a kept block, is touched only if it has gone wrong.
+        `is_kept` says that the block was in the target already, and is not a new translation. A link that a
+        new one has copied from the source is always localised. Any other is touched only if it is broken.
         """
         changes = {}
         for url, source_url in self._match_links(source, block).items():
             is_new_copy = url == source_url and not is_kept
             if names_language([block], url, self._pair.source_language, surely=True):
-                # Its text says that it leads to the source's language, and so it must go on doing.
+                # A link such as "Chinese version" is meant to lead to the source's language.
                 new_url = rebase_link(url, self._pair.source, self._pair.target) if is_new_copy else url
             elif is_new_copy:
                 new_url = self.localiser.localise(source_url, is_in_html(block, url))
@@ -57,7 +69,10 @@ class Relinker:
         return changes
 
     def _match_links(self, source: Sequence[Block], block: Block) -> dict[str, str]:
-        """Return the source's link for each link of the block: the same one, or one to the same page."""
+        """Map each link of the block to the source's link that it stands for, if there is one.
+
+        That is the same link, or else the first that is left of those to the same page, in any language.
+        """
         urls = dict.fromkeys(link.url for link in block.links)
         source_urls: dict[str, None] = {}
         for source_block in source:
@@ -78,14 +93,15 @@ class Relinker:
         return matches
 
     def _mend_link(self, block: Block, url: str, source_url: str, is_kept: bool) -> str:
-        """Return the link as it is, unless it has gone wrong and the source's own link gives a sound one."""
-        if self._is_sound(url) and not (is_kept and self._is_miscounted(url, source_url)):
+        """Return the source's link, localised, if `url` is broken and that one is not. Else return `url`."""
+        is_broken = not self._is_sound(url) or (is_kept and self._is_miscounted(url, source_url))
+        if not is_broken:
             return url
         new_url = self.localiser.localise(source_url, is_in_html(block, url))
         return new_url if self._is_sound(new_url) else url
 
     def _localise_path(self, path: str) -> str:
-        """Return what an import or include of the source becomes. A page's is turned as a link is."""
+        """Return what an import or include of the source becomes. A page's path is localised like a link."""
         source, target = self._pair.source, self._pair.target
         file = file_at(self._pages, source, path)
         if file is None or self._pages.page_of(file):
@@ -94,13 +110,16 @@ class Relinker:
         return path if has_own_copy else rebase_link(path, source, target)
 
     def _find_destination(self, page: str, url: str) -> LinkTarget | None:
-        """Return where a link of a page leads, or will lead once the page that it spells is written."""
-        if served := follow(self._future_pages, page, url):
-            return served
-        spelled = resolve(page, url)
-        if spelled and self._pages.page_of(spelled.path):
-            return spelled
-        return locate(self._pages, page, url) or spelled
+        """Return where a link of a page leads, or will lead once this run's pages are written.
+
+        It is read as an address on the site, then as the path of a page, and then as that of any file.
+        """
+        if on_site := follow(self._future_pages, page, url):
+            return on_site
+        as_path = resolve(page, url)
+        if as_path and self._pages.page_of(as_path.path):
+            return as_path
+        return locate(self._pages, page, url) or as_path
 
     def _identify_page(self, page: str, url: str) -> str | None:
         """Return a name that is the same for every link to any version of one page."""
@@ -109,15 +128,20 @@ class Relinker:
 
     def _is_sound(self, url: str) -> bool:
         """Return whether a link of the target leads to its own language, and to a heading that is there."""
-        pair, twin_of = self._pair, self.localiser.twin_of
+        pair = self._pair
         page, fragment = self._find_destination(pair.target, url) or ("", "")
-        if page != pair.source and twin_of(page):  # It leads to a source that has a translation.
+        bypasses_translation = page != pair.source and self.localiser.twin_of(page)
+        if bypasses_translation:
             return False
-        is_served = follow(self._future_pages, pair.target, url)
-        if not is_served and dead_address(self._future_pages, pair.target, url):
+        is_on_site = follow(self._future_pages, pair.target, url)
+        if not is_on_site and dead_address(self._future_pages, pair.target, url):
             return False
-        twin = twin_of(self._pages.twin(page, pair.source_language) or "")
-        return not (twin and fragment) or twin.ids.has(fragment)
+        # A translation is looked up by its source, so go from the page to that and back.
+        source_page = self._pages.twin(page, pair.source_language)
+        translation = self.localiser.twin_of(source_page or "")
+        if translation and fragment:
+            return translation.ids.has(fragment)
+        return True
 
     def _is_miscounted(self, url: str, source_url: str) -> bool:
         """Return whether an id such as `#options_2` now means another heading, as one was added above."""

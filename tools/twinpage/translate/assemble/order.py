@@ -1,8 +1,18 @@
 """Put the pieces of a page in order.
 
-What stays keeps the order of the target. What is new or has moved comes after its neighbour in the source,
-and what only the target has goes wherever the block above it goes. Two pieces may be equal, so a piece is
-named by its `id()`, and the top of the page by None.
+A *shared* piece has a source block. An *own* piece is one that only the target has, such as a translator's
+note. Say that the source has gained N and moved A to the end:
+
+    source        B  N  C  A
+    old target    a  note  b  c
+    result        b  n  c  a  note
+
+The shared pieces are ordered first. Those that stay (b, c) keep the order of the target, and each new or
+moved one comes after what is above it in the source. Then each own piece is put back after the piece that it
+used to follow, so the note travels with a. But it never overtakes a piece that stays: a note under a piece
+that moves up the page is left behind.
+
+Two pieces may be equal, so a piece is named by its `id()`, and the top of the page by None.
 """
 
 from collections import defaultdict, deque
@@ -17,6 +27,7 @@ def order_pieces(pieces: Sequence[Piece]) -> list[Piece]:
     in_target = sorted((piece for piece in pieces if piece.old), key=position_in_target)
     own_pieces_after = _attach_own_pieces(in_target)
     ordered: list[Piece] = []
+    # An own piece waits while new pieces continue the section or the list that it follows.
     waiting = deque(own_pieces_after[None])
     previous = None
     for piece in _order_shared_pieces(pieces, in_target):
@@ -63,7 +74,7 @@ def _attach_own_pieces(in_target: Sequence[Piece]) -> dict[int | None, list[Piec
     own_pieces_after = defaultdict(list)
     leader = None
     last_staying = None
-    section_level = 0
+    section_level = 0  # of the last shared heading
     for piece in in_target:
         level = _heading_level(piece.old)
         if piece.source:
@@ -73,17 +84,19 @@ def _attach_own_pieces(in_target: Sequence[Piece]) -> dict[int | None, list[Piec
             if level:
                 section_level = level
         else:
-            if 0 < level <= section_level:
+            starts_own_section = 0 < level <= section_level  # as opposed to a subsection of the shared one
+            if starts_own_section:
                 leader = last_staying
             own_pieces_after[leader].append(piece)
     return own_pieces_after
 
 
 def _goes_before(piece: Piece, own_piece: Piece, previous: Piece | None) -> bool:
-    """Return whether a piece comes before one that only the target has.
+    """Return whether a shared piece comes before an own one. `previous` is the shared piece before it.
 
     A piece that stays keeps its old order. A new or moved one goes first if it belongs to the section, box,
-    list or table above, from which the target's own piece would cut it off.
+    list or table above, from which the own piece would cut it off. So a new last item of a list goes before
+    the note under that list, but a new paragraph goes after the note.
     """
     block, own_block = piece.source, own_piece.old
     assert block is not None and own_block is not None
@@ -92,11 +105,17 @@ def _goes_before(piece: Piece, own_piece: Piece, previous: Piece | None) -> bool
     if own_block.kind is Kind.HEADING:
         starts_next_section = 0 < _heading_level(block) <= own_block.level
         return not starts_next_section
-    if block.boxes > own_block.boxes:
+    if block.boxes > own_block.boxes:  # It is inside an admonition or a tab, and the own piece is outside.
         return True
-    if own_block.container or own_block.items:
+    is_own_in_list_or_table = bool(own_block.container or own_block.items)
+    if is_own_in_list_or_table:  # Then it cuts nothing off.
         return False
-    if previous and previous.source and block.container and block.container == previous.source.container:
+    return _continues_list_or_table(block, previous.source if previous else None)
+
+
+def _continues_list_or_table(block: Block, above: Block | None) -> bool:
+    """Return whether a block is the next item or row after `above`, or is nested in a list item."""
+    if above and block.container and block.container == above.container:
         return True
     return block.items > 0 or (block.kind is Kind.ITEM and block.level > 1)
 

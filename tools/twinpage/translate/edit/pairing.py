@@ -1,7 +1,16 @@
-"""Pair the lines of a listing with those of its translation.
+"""Pair the lines of a listing with those of its translation, so that an edit to one finds its place.
 
-Equal lines pair first. Between them, runs of lines pair if they open alike, as a comment and its translation
-do. Within those, sentences pair in order, so that lines which are wrapped another way stay together.
+    source                      target
+    0  # Start the server,      0  # 启动服务器并等待。
+    1  # and wait.
+    2  # Then log in.           1  # 然后登录。
+    3  serve()                  2  serve()
+
+There are three passes, and each divides what the one before left unpaired:
+
+1. Equal lines pair: line 3 with line 2.
+2. Runs of lines pair if they open alike. Here all the rest open with `#`, so lines 0-2 go with lines 0-1.
+3. Within those, sentences pair in order, however they are wrapped: lines 0-1 with 0, and line 2 with 1.
 """
 
 import re
@@ -35,7 +44,10 @@ _NAME_OR_NUMBER = lazy_regex(r"[A-Za-z0-9_]{2,}")
 
 
 class LinePairing(NamedTuple):
-    """Lines of two texts that stand for each other. Either side may be empty."""
+    """Lines of two texts that stand for each other. Either side may be empty.
+
+    Where groups of lines are compared, it holds the numbers of groups, until `lines_of` converts them.
+    """
 
     source: range
     target: range
@@ -67,10 +79,14 @@ def pair_lines(source: Sequence[str], target: Sequence[str]) -> list[LinePairing
 def diff(
     old: Sequence[str], new: Sequence[str], key: Callable[[str], str]
 ) -> Iterator[tuple[LinePairing, bool]]:
-    """Yield each pair of lines with an equal key, with True, and each stretch between them, with False."""
+    """Cut two texts into pairings, in order, and yield each with whether its two sides have an equal key.
+
+    For `a b c` and `a x y c`, that is `a` with `a` (True), `b` with `x y` (False), and `c` with `c` (True).
+    """
     matches = sorted(match_equal_values(list(map(key, old)), list(map(key, new))).items())
     old_start = 0
     new_start = 0
+    # Of matches that cross each other, keep as many as are in the same order on both sides.
     for index in find_longest_increasing([new_number for _, new_number in matches]):
         old_number, new_number = matches[index]
         if old_start < old_number or new_start < new_number:
@@ -90,6 +106,7 @@ def lines_at(lines: Sequence[str], span: range) -> list[str]:
 def _pair_by_opening(
     source: Sequence[str], target: Sequence[str], spans: LinePairing
 ) -> Iterator[LinePairing]:
+    """Divide a stretch of unequal lines into runs that open alike, and those into sentences."""
     source_runs = _group_by_opening(source, spans.source)
     target_runs = _group_by_opening(target, spans.target)
     for runs, _ in diff(source_runs.labels, target_runs.labels, str):
@@ -109,6 +126,7 @@ def _group_by_opening(lines: Sequence[str], span: range) -> _LineGroups:
 def _pair_by_sentence(
     source: Sequence[str], target: Sequence[str], spans: LinePairing
 ) -> Iterator[LinePairing]:
+    """Divide a stretch of lines into the sentences that translate each other."""
     source_sentences = _group_by_sentence(source, spans.source)
     target_sentences = _group_by_sentence(target, spans.target)
     for match in _match_sentences(source_sentences.labels, target_sentences.labels):
@@ -130,13 +148,17 @@ def _match_sentences(source: Sequence[str], target: Sequence[str]) -> list[LineP
     if len(source) == len(target):
         spans = [range(number, number + 1) for number in range(len(source))]
         return [LinePairing(span, span) for span in spans]
-    source_count = sum(len(_INNER_FULL_STOP.findall(text)) + 1 for text in source)
-    if not source or len(target) <= source_count:
-        return [LinePairing(range(len(source)), range(len(target)))]
+    # One line may hold several sentences, which the target may have put on a line each.
+    source_sentence_count = sum(len(_INNER_FULL_STOP.findall(text)) + 1 for text in source)
+    if not source or len(target) <= source_sentence_count:
+        return [LinePairing(range(len(source)), range(len(target)))]  # All of one side goes with the other.
+    return _match_by_names(source, target)
 
-    # A sentence is labelled with a name that each side has once. The two defaults differ, so that sentences
-    # without such a name never match.
+
+def _match_by_names(source: Sequence[str], target: Sequence[str]) -> list[LinePairing]:
+    """Pair the sentences that share a name or a number, such as `8080`, which each side has only once."""
     landmarks = _find_unique_names(source) & _find_unique_names(target)
+    # The two defaults differ, so that sentences without such a name never match.
     source_labels = [_pick_landmark(text, landmarks, default="<") for text in source]
     target_labels = [_pick_landmark(text, landmarks, default=">") for text in target]
     return [pairing for pairing, _ in diff(source_labels, target_labels, str)]

@@ -71,22 +71,27 @@ class Planner(NamedTuple):
         return job
 
     def _draft_target(self, comparison: Comparison, source: Document, afresh: bool) -> PageDraft:
-        pair = comparison.pair
-        target, record = comparison.target, comparison.record
-        verdicts = tuple(comparison.lasting_verdicts) if self.options.base else comparison.verdicts
-        deferred: dict[_GroupKey, Verdict] = {}
-        redo: set[str] = set()
-        if not afresh:
-            for verdict in verdicts:
-                if self._is_deferred(comparison, verdict):
-                    deferred[_group_key(verdict)] = verdict
-            if target:
-                redo = find_blocks_to_redo(self.project, comparison, self.outcome, force=self.options.force)
+        """Decide which blocks of the target are kept, and which are written in this run.
 
-        # If sections have come from other pages, the target is compared anew with them at its end.
+        The verdicts decide, with three exceptions. A *deferred* group stays as it is although it is behind:
+        with `--base`, say, a paragraph that was stale before the branch began. A block in `redo` is written
+        although it is in sync, because a rule finds fault with it. And a section that has moved between
+        pages takes its translation along.
+        """
+        pair = comparison.pair
+        target = comparison.target
+        record = comparison.record
+        verdicts = tuple(comparison.lasting_verdicts) if self.options.base else comparison.verdicts
+        deferred = {} if afresh else self._find_deferred(comparison, verdicts)
+        redo: set[str] = set()
+        if target and not afresh:
+            redo = find_blocks_to_redo(self.project, comparison, self.outcome, force=self.options.force)
+
+        # Sections from other pages have been added to the end of the target, so its verdicts are out of date.
         origins: Sequence[Pair] = ()
         if arrival := self.sections.arrivals.get(pair):
-            target, record = arrival.target, arrival.record
+            target = arrival.target
+            record = arrival.record
             origins = arrival.origins
             matched = match_record(record, source.blocks, target.blocks if target else (), pair.languages)
             verdicts = _restore_deferred_entries(matched, deferred)
@@ -113,6 +118,14 @@ class Planner(NamedTuple):
         verdicts = tuple(match_record(record, target.blocks, source.blocks, pair.languages))
         draft = plan_page(pair, source=target, target=source, verdicts=verdicts, record=record)
         return self._add_history(draft, record)
+
+    def _find_deferred(self, comparison: Comparison, verdicts: Sequence[Verdict]) -> dict[_GroupKey, Verdict]:
+        """Return the verdicts of the groups that this run leaves behind."""
+        deferred = {}
+        for verdict in verdicts:
+            if self._is_deferred(comparison, verdict):
+                deferred[_group_key(verdict)] = verdict
+        return deferred
 
     def _is_deferred(self, comparison: Comparison, verdict: Verdict) -> bool:
         """Return whether a group stays behind: as old debt, or since it is not the branch's doing."""
