@@ -94,8 +94,16 @@ class Release:
         return base
 
     def _find_unfinished(self, base: ReleaseBranch, token: str | None) -> Progress | None:
-        """Return the release that this run is to continue, or None if it is to plan a new one."""
-        log = self.log
+        """Return the release that this run is to continue, or None if it is to plan a new one.
+
+        That depends on the stage that this base's last confirmed release has reached:
+
+            never committed    Plan a new one.
+            finished           Plan a new one. But if this run asks for that very release, say it is done.
+            published          Continue, unless HEAD has moved on and this run does not ask for it.
+            proposed           Continue, unless the base has moved on without its pull request.
+            any other          Continue.
+        """
         progress = load_progress(self.git, base.name)
         if progress is None:
             return None
@@ -103,27 +111,37 @@ class Release:
         if commit is None:
             return None
         plan = progress.plan
-        version = Version.parse(plan.version)
-        fits_request = version is not None and self.request.allows(version)
-        is_asked_for = token == self._make_token(plan) or (self.request.version == version and fits_request)
-
+        is_asked_for = self._asks_for(plan, token)
         if progress.stage == "finished":
             if is_asked_for:
                 self._stop_as_released(plan, commit)
             return None
         if progress.stage == "published" and not is_asked_for and self.head != commit:
-            return None  # It is public already and the base has moved on, so the next release may begin.
+            return None  # Only its verification is left, and that need not hold up the next release.
+
+        log = self.log
         with log.during("preflight"):
             pull = self._build_pull(progress)
             if pull and pull.is_overtaken():
                 detail = f"{plan.base} has moved on since {plan.tag} was confirmed: close that pull request"
                 log.note("earlier", "warning", detail)
                 return None
-            if not fits_request:
+            if not self._allows(plan):
                 finish = ReleaseRequest(base=self.request.base).command
                 raise Refused(f"the release of {plan.tag} is not finished", f"run `{finish}` to finish it")
         log.note("preflight", "passed", f"continuing the release of {plan.tag}, committed as {commit[:7]}")
         return progress
+
+    def _asks_for(self, plan: Plan, token: str | None) -> bool:
+        """Tell whether this run names an earlier plan's release, by its token or by its version."""
+        if token == self._make_token(plan):
+            return True
+        return self.request.version == Version.parse(plan.version) and self._allows(plan)
+
+    def _allows(self, plan: Plan) -> bool:
+        """Tell whether an earlier plan's version fits the request. Any does if none was asked for."""
+        version = Version.parse(plan.version)
+        return version is not None and self.request.allows(version)
 
     def _stop_as_released(self, plan: Plan, commit: str) -> NoReturn:
         self.log.steps.clear()
@@ -188,44 +206,63 @@ class Release:
         return progress
 
     def _carry_out(self, progress: Progress) -> None:
-        """Take a committed release through whichever stages it still lacks."""
-        log, git = self.log, self.git
+        """Take a committed release through whichever stages it still lacks.
+
+        The stages are "confirmed", "published" and "finished". On a protected base, "proposed" and "merged"
+        come after the first. Each is saved when it is reached, so that a later run can start from there.
+        """
+        commit = self._require_commit(progress)
+        is_base_protected = bool(progress.plan.method)
+        if is_base_protected and progress.stage == "confirmed":
+            progress = replace(progress, stage="proposed", head=commit).save(self.git)
+        if pull := self._build_pull(progress):
+            commit = self._merge_pull(pull, commit)
+            progress = replace(progress, stage="merged", head=commit).save(self.git)
+        if progress.stage == "merged":
+            self._update_local_base(progress.plan, commit)
+        self._publish(progress, commit)
+
+    def _require_commit(self, progress: Progress) -> str:
+        """Return the release commit, or refuse to go on if it is not the one that was confirmed."""
         plan = progress.plan
-        with log.during("commit"):
-            commit = progress.find_commit(git)
+        with self.log.during("commit"):
+            commit = progress.find_commit(self.git)
             if commit is None:
                 raise Refused(
                     "a hook changed the release commit from the one confirmed; nothing was tagged",
                     f"see `git show`, then take it back with `git reset --keep {plan.parent[:12]}`",
                 )
-            log.note("commit", "passed", f"{SUBJECT_PREFIX}{plan.tag} is {commit[:7]}")
+            self.log.note("commit", "passed", f"{SUBJECT_PREFIX}{plan.tag} is {commit[:7]}")
+        return commit
 
-        # On a protected base, the commit is proposed in a pull request, merged there, and pulled back.
-        if plan.method and progress.stage == "confirmed":
-            progress = replace(progress, stage="proposed", head=commit).save(git)
-        if pull := self._build_pull(progress):
-            if git.branch() == plan.base and git.head() == commit:
-                reset_branch(git, plan.parent)  # The base gets the commit from the forge, or not at all.
-            commit = pull.land(log)
-            progress = replace(progress, stage="merged", head=commit).save(git)
-        if progress.stage == "merged" and git.branch() == plan.base and git.is_ancestor(git.head(), commit):
-            with log.during("land"):
-                fast_forward(git, commit)
+    def _merge_pull(self, pull: ReleasePull, commit: str) -> str:
+        """Land the release commit through its pull request, and return the commit that the forge made."""
+        if self.git.branch() == pull.plan.base and self.git.head() == commit:
+            reset_branch(self.git, pull.plan.parent)  # The base gets it from the forge, or not at all.
+        return pull.land(self.log)
 
+    def _update_local_base(self, plan: Plan, merged: str) -> None:
+        """Fast-forward the base to the merged commit, if it is checked out and has no commits of its own."""
+        if self.git.branch() == plan.base and self.git.is_ancestor(self.git.head(), merged):
+            with self.log.during("land"):
+                fast_forward(self.git, merged)
+
+    def _publish(self, progress: Progress, commit: str) -> None:
+        """Publish the release at this commit, and then verify it."""
         publication = Publication(
-            log=log,
+            log=self.log,
             project=self.project,
             forge=self.forge,
             remote=self.remote,
-            plan=plan,
+            plan=progress.plan,
             commit=commit,
             command=self.request.command,
         )
         publication.publish()
-        replace(progress, stage="published").save(git)
+        replace(progress, stage="published").save(self.git)
         publication.verify(self.notify)
-        replace(progress, stage="finished").save(git)
-        log.done = f"Released {plan.tag}."
+        replace(progress, stage="finished").save(self.git)
+        self.log.done = f"Released {progress.plan.tag}."
 
     def _build_pull(self, progress: Progress) -> ReleasePull | None:
         """Return the release's pull request, if it is at the stage of waiting for one."""

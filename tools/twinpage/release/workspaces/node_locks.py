@@ -1,4 +1,15 @@
-"""The lock files of npm, pnpm, Yarn and Bun: the versions and requirements that they repeat."""
+"""Keep the lock files of npm, pnpm, Yarn and Bun in step with a release.
+
+A lock repeats parts of each local `package.json`, and a clean install may fail if the two differ. When `core`
+goes from 1.0.0 to 2.0.0, two strings change in the `packages` table of `package-lock.json`:
+
+    "packages/core":     {"version": "1.0.0"}                          its version becomes 2.0.0
+    "packages/app":      {"dependencies": {"core": "^1.0.0"}}          this requirement becomes ^2.0.0
+    "node_modules/core": {"resolved": "packages/core", "link": true}   a *link* to the folder, which stays
+
+Bun's text lock is much the same, and pnpm's repeats only the requirements. Where replacing strings is not
+enough, as in Yarn's lock and Bun's binary one, the lock is noted as *stale*, with the command that renews it.
+"""
 
 import posixpath
 import shlex
@@ -59,33 +70,41 @@ def follow_in_locks(rewrites: Rewrites, released: Released, requirements: Sequen
         for manifest in released:
             own_locks.update(search_paths(manifest, name))
         for lock in documents.find_by_name(name):
-            # Another project may link to ours, or be a broken fixture.
+            # A lock elsewhere counts too, as its project may link to ours. But it may be a broken fixture,
+            # so it is skipped if it cannot be read.
             if lock in own_locks or documents.peek(lock):
                 _follow_versions(rewrites, lock, table, released)
                 for requirement in requirements:
                     _follow_requirement(rewrites, lock, table, requirement)
     for requirement in requirements:
         _follow_in_pnpm(rewrites, requirement)
-    _note_stale_locks(rewrites, released, {requirement.root for requirement in requirements})
+    roots = {requirement.root for requirement in requirements}
+    _note_stale_yarn_locks(rewrites, released, roots)
+    _note_stale_bun_locks(rewrites, roots)
 
 
-def _note_stale_locks(rewrites: Rewrites, released: Released, roots: set[str]) -> None:
-    """Note the locks that cannot be edited as text. `roots` are the workspaces where a requirement moved."""
+def _note_stale_yarn_locks(rewrites: Rewrites, released: Released, roots: set[str]) -> None:
+    """Note each lock that repeats a changed value. `roots` are the workspaces where a requirement moved."""
     documents = rewrites.documents
     for manifest in released:
         name = text_at(documents.load(manifest), "name")
         for lock in search_paths(manifest, "yarn.lock"):
             text = documents.read_text(lock)
             is_modern = "\n__metadata:" in text  # The lock of Yarn 1 says nothing of a workspace.
-            is_copied = f'"{name}@file:' in text
-            if is_copied or (is_modern and path_beside(lock, "package.json") in roots):
+            repeats_version = f'"{name}@file:' in text  # The package is installed as a copy of its folder.
+            repeats_requirement = is_modern and path_beside(lock, "package.json") in roots
+            if repeats_version or repeats_requirement:
                 command = ["yarn", "--cwd", path_beside(lock), "install"]
                 if is_modern:
                     command += ["--mode", "update-lockfile"]
                 rewrites.stale_locks[lock] = shlex.join(command)
+
+
+def _note_stale_bun_locks(rewrites: Rewrites, roots: set[str]) -> None:
+    """Note the binary lock of each workspace where a requirement moved."""
     for root in sorted(roots):
         lock = path_beside(root, "bun.lockb")
-        if lock in documents.tree.paths:
+        if lock in rewrites.documents.tree.paths:
             rewrites.stale_locks[lock] = shlex.join(["bun", "install", "--cwd", path_beside(root)])
 
 
@@ -96,19 +115,32 @@ def _follow_versions(rewrites: Rewrites, lock: str, table: str, released: Releas
     if path_beside(lock, "package.json") in released:
         rewrites.put(lock, ("version",), new)
     for key, package in packages.items():
-        source = text_at(package, "resolved") or ""
-        is_link = value_at(package, "link") is True
-        # With `install-links`, npm copies a folder and notes where it came from.
-        folder = source.removeprefix("file:") if is_link or source.startswith("file:") else key
-        if old := released.get(path_beside(lock, folder, "package.json")):
-            rewrites.put(lock, (table, key, "version"), new)
-            if is_link and _is_rejected_by_download(packages, key, old, rewrites.version):
-                prefix = shlex.quote(path_beside(lock))
-                rewrites.stale_locks[lock] = f"npm install --package-lock-only --prefix {prefix}"
+        old = released.get(path_beside(lock, _find_folder(key, package), "package.json"))
+        if not old:
+            continue
+        rewrites.put(lock, (table, key, "version"), new)
+        if _is_link(package) and _is_rejected_by_download(packages, key, old, rewrites.version):
+            prefix = shlex.quote(path_beside(lock))
+            rewrites.stale_locks[lock] = f"npm install --package-lock-only --prefix {prefix}"
+
+
+def _find_folder(key: str, package: Any) -> str:
+    """Return the folder that an entry of a JSON lock stands for, relative to the lock."""
+    source = text_at(package, "resolved") or ""
+    is_copy = source.startswith("file:")  # With `install-links`, npm copies a folder and does not link it.
+    return source.removeprefix("file:") if is_copy or _is_link(package) else key
+
+
+def _is_link(package: Any) -> bool:
+    return value_at(package, "link") is True
 
 
 def _is_rejected_by_download(packages: dict[str, Any], link: str, old: Version, new: Version) -> bool:
-    """Tell whether a downloaded package uses the linked one, and does not admit its new version."""
+    """Tell whether a downloaded package uses the linked one, and does not admit its new version.
+
+    A plugin from the registry that requires `core@^1` can share our `core` only until that becomes 2.0.0.
+    Then npm has to download an older one for it, which no edit of the lock's text can do.
+    """
     name = link.rpartition("node_modules/")[2]
     for key, package in packages.items():
         if "node_modules/" not in key:
