@@ -2,7 +2,15 @@
 
 Users never saw the bugs of a new feature. So the commits are walked in order, with a note of what each
 feature brought in: its files, its lines, its scope and the words of its subject. A later commit that works on
-those folds into the feature. "feat: add CSV export" and "fix: quote commas" in the new file are one entry.
+those *folds* into the feature:
+
+    feat(export): add CSV export     creates export.py        gets an entry
+    fix: quote commas                edits export.py          folds, since the file is the feature's
+    fix: close the socket            edits the old net.py     gets an entry
+    fix: list CSV export in help     edits the old cli.py     folds, since it shares two topics
+
+A commit's *scope* is the word in brackets, and its *topics* are the telling words of its subject, such as
+"csv" and "export".
 """
 
 from collections import defaultdict
@@ -17,8 +25,10 @@ from twinpage.git.history import FileEdit
 
 ReadBlob = Callable[[str], bytes | None]
 
-_MAX_TOPICS = 16  # of one subject, since every pair of them is kept
-_MIN_SHARE_OF_FEATURE_LINES = 1 / 3  # of those that a fix removes. A sweep over old code may graze a new one
+_MAX_TOPICS = 16
+"""How many topics of one subject count. There is a limit because every pair of them is kept."""
+_MIN_SHARE_OF_FEATURE_LINES = 1 / 3
+"""How many of a fix's removed lines must be a feature's. A sweep over old code may touch a few by chance."""
 
 
 def drop_follow_ups(commits: Sequence[ClassifiedCommit], read_blob: ReadBlob) -> list[ClassifiedCommit]:
@@ -30,6 +40,7 @@ def drop_follow_ups(commits: Sequence[ClassifiedCommit], read_blob: ReadBlob) ->
         is_feature = commit.role == "feature"
         folds = features.is_refined_by(commit) if is_feature else features.is_mended_by(commit)
         if _introduces_something(commit):
+            # The code of a commit that folds is the feature's too, but its subject names nothing new.
             features.add(commit, topics=set() if folds else find_topics(commit.description))
         if commit.explicit or not folds:
             kept.append(commit)
@@ -46,9 +57,9 @@ class _FileHistory:
     feature_scopes: set[str | None] = field(default_factory=set)
     """The scope of each feature that touched it. Empty when none did."""
     feature_lines: set[bytes] = field(default_factory=set)
-    """What they wrote. Lines are known by their text, so a merge from the base does not confuse them."""
+    """The lines that those features wrote. They are known by their text, as a merge may renumber them."""
     unread_edits: list[FileEdit] = field(default_factory=list)
-    """Their edits that `feature_lines` lacks so far: most files are never touched again."""
+    """Edits not yet in `feature_lines`. They are read on demand, as few files are touched again."""
 
 
 class _BranchFeatures:
@@ -59,12 +70,13 @@ class _BranchFeatures:
         self._files: dict[str, _FileHistory] = defaultdict(_FileHistory)
         self._topics_by_scope: dict[str, set[str]] = defaultdict(set)
         self._topics: set[str] = set()
-        self._topic_pairs: set[tuple[str, str]] = set()
+        self._topic_pairs: set[tuple[str, str]] = set()  # any two topics that are in one subject
 
     def track_files(self, commit: ClassifiedCommit) -> None:
         """Note the files that a commit creates, and follow those that it renames."""
         for edit in commit.commit.edits:
-            self._files[edit.path] = self._files.pop(edit.old_path, _FileHistory(is_new=edit.before is None))
+            blank = _FileHistory(is_new=edit.before is None)
+            self._files[edit.path] = self._files.pop(edit.old_path, blank)
 
     def add(self, feature: ClassifiedCommit, topics: set[str]) -> None:
         """Note what a feature brings in."""
@@ -81,7 +93,7 @@ class _BranchFeatures:
         files = [self._files[path] for path in find_main_paths(feature.commit)]
         stays_inside = bool(files) and all(file.is_new and file.feature_scopes for file in files)
         says_add = group_of_verb(feature.description) == "Added"
-        return stays_inside and self._is_named_by(feature) and not says_add
+        return stays_inside and self._scope_names_a_feature(feature) and not says_add
 
     def is_mended_by(self, repair: ClassifiedCommit) -> bool:
         """Tell whether a commit mends one of the features, and not code that was released."""
@@ -92,17 +104,21 @@ class _BranchFeatures:
             return bool(edits) and len(in_feature_code) == len(edits)
         if in_feature_code:
             return True
-        # It changes other code, which a feature may need as well. That takes two signs.
+        # It changes only other code, which a feature may need as well. It takes two signs to believe that.
+        if in_feature_files and self._scope_names_a_feature(repair):
+            return True
         topics = find_topics(repair.description) - find_topics(repair.scope or "")
         shares_two_topics = not self._topic_pairs.isdisjoint(_pair_up(topics))
-        if shares_two_topics or (in_feature_files and self._is_named_by(repair)):
+        if shares_two_topics:
             return True
         if repair.scope not in self._topics_by_scope:
             return False
+        # It has a feature's scope, which is one sign.
         touches_only_new_files = all(self._files[edit.path].is_new for edit in edits)
-        return touches_only_new_files or bool(topics & self._topics_by_scope[repair.scope])
+        shares_a_topic = not topics.isdisjoint(self._topics_by_scope[repair.scope])
+        return touches_only_new_files or shares_a_topic
 
-    def _is_named_by(self, commit: ClassifiedCommit) -> bool:
+    def _scope_names_a_feature(self, commit: ClassifiedCommit) -> bool:
         """Tell whether the commit's scope is a feature's scope, or a word of a feature's subject."""
         if commit.scope in self._topics_by_scope:
             return True
@@ -118,6 +134,7 @@ class _BranchFeatures:
         after = self._read_lines(edit.after)
         if removed := set(before) - set(after):
             return len(removed & feature_lines) / len(removed) >= _MIN_SHARE_OF_FEATURE_LINES
+        # It only adds lines. At the edge of a feature's lines, they count unless the two scopes differ.
         has_other_scope = scope is not None and file.feature_scopes.isdisjoint((scope, None))
         for above, below in _find_insertions(before, after):
             is_between = above in feature_lines and below in feature_lines

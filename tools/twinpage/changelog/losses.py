@@ -1,7 +1,13 @@
 """Find the released sections that a change takes out of a project's changelog.
 
-A changelog may have several editions: the main one, and one for each translation. A section that leaves a
-file is not lost if another file of the same edition has it, or if it has just arrived in an archive.
+First the sections that have left a file are listed, and then each is looked for in the other files. A
+changelog may have several *editions*: the main one, and one for each translation. Each must keep its own
+copy of a section, in one of its files or in an *archive*, which is any other file named like a changelog.
+
+    1.0.0 leaves                         and is now in       so it is
+    CHANGELOG.md                         docs/history.md     archived, if it was not there before
+    CHANGELOG.md                         CHANGELOG.zh.md     lost, if that edition had it all along
+    CHANGELOG.md and CHANGELOG.zh.md     docs/history.md     lost, since one copy cannot stand for two
 """
 
 import posixpath
@@ -20,6 +26,8 @@ from twinpage.runtime.regex import lazy_regex
 
 _ARCHIVE = lazy_regex(r"(?i)change[-_]?log|changes|history|releases?(?![a-z])|news")
 """In the path of a file that old sections may be moved to."""
+_RELEASE_NUMBER = lazy_regex(r"\[?(\d+[.-]\d[\w.+-]*)")
+"""At the start of a released section's heading: `[1.2.0]`, or `2024-05-01`."""
 _MAIN_EDITION = ""
 
 _ReleaseId = Version | str
@@ -53,12 +61,13 @@ def find_lost_sections(before: Project, after: Project, touched: Set[str]) -> li
     lost: list[LostSection] = []
     for release, sections in removed.items():
         missing_by_edition = {old_editions[section.file]: section for section in sections}
+        other_files = destinations - {section.file for section in sections}
+        holders = [path for path in other_files if release in releases_after[path]]
         archived_copies = 0
-        for path in destinations - {section.file for section in sections}:
-            if release not in releases_after[path]:
-                continue
-            if new_editions.get(path) in missing_by_edition:
-                del missing_by_edition[new_editions[path]]
+        for path in holders:
+            edition = new_editions.get(path)
+            if edition in missing_by_edition:  # It has only moved within its edition.
+                del missing_by_edition[edition]
             elif release not in releases_before[path]:
                 archived_copies += 1
         # An archive does not say its language, so a release that leaves two editions must arrive twice.
@@ -70,15 +79,17 @@ def find_lost_sections(before: Project, after: Project, touched: Set[str]) -> li
 def _find_removed_sections(
     old: Changelog, new: Changelog, paths: list[str]
 ) -> dict[_ReleaseId, list[LostSection]]:
-    """Find the sections that these files no longer hold."""
+    """Find the sections that these files no longer hold, or hold only as an empty heading."""
     removed: dict[_ReleaseId, list[LostSection]] = defaultdict(list)
     for path in paths:
         kept = _read_releases(new, path)
         for release, section in _read_releases(old, path).items():
             if release in kept:
                 is_removed = _has_text(section) and not _has_text(kept[release])
-            else:
-                is_removed = not kept or not _is_superseded(section, kept, new, path)
+            elif kept:
+                is_removed = not _is_superseded(section, kept, new, path)
+            else:  # The file is gone, cannot be read, or has no release left.
+                is_removed = True
             if is_removed:
                 removed[release].append(LostSection(section.name, path))
     return removed
@@ -108,8 +119,9 @@ def _read_releases(changelog: Changelog, path: str) -> dict[_ReleaseId, Section]
         return {}
     releases: dict[_ReleaseId, Section] = {}
     for section in file.document.sections:
-        if number := re.match(r"\[?(\d+[.-]\d[\w.+-]*)", section.name):
+        if number := _RELEASE_NUMBER.match(section.name):
             release = section.version or number[1]
+            # Of two headings for one release, take the first that has text.
             if release not in releases or not _has_text(releases[release]):
                 releases[release] = section
     return releases
@@ -122,13 +134,17 @@ def _has_text(section: Section) -> bool:
 def _is_superseded(
     section: Section, kept: dict[_ReleaseId, Section], changelog: Changelog, path: str
 ) -> bool:
-    """Tell whether this is a pre-release whose final release is there, or a cut undone before its tag."""
+    """Tell whether a section may go, for one of two reasons.
+
+    It is a pre-release such as 2.0.0-rc.1, and the file has 2.0.0. Or its release was called off before it
+    was tagged, and all its entries are back under Unreleased.
+    """
     version = section.version
     if version is None:
         return False
     if version.label and version.final in kept:
         return True
     file = changelog.read(path)
-    waiting = {entry.key for entry in file.unreleased} if file else set()
-    is_waiting_again = bool(section.items) and all(item.entry.key in waiting for item in section.items)
-    return is_waiting_again and bool(changelog.tags) and version > max(changelog.tags)
+    unreleased = {entry.key for entry in file.unreleased} if file else set()
+    is_unreleased_again = bool(section.items) and all(item.entry.key in unreleased for item in section.items)
+    return is_unreleased_again and bool(changelog.tags) and version > max(changelog.tags)

@@ -1,7 +1,12 @@
 """Read the literal values of a JavaScript, TypeScript or Python file, without running it.
 
-The text is cut into strings, words and signs, and these are nested by their brackets. No more of the grammar
-is needed to find a key: in `defineConfig({ srcDir: "docs" })`, the value of `srcDir` is "docs".
+    export default defineConfig({ srcDir: "docs", locales: ["en", "zh"], base: join(root, "site") })
+
+Here `srcDir` is "docs", `locales` is ["en", "zh"], and `base` is `Computed(("site",))`.
+
+That takes very little grammar. `_nest_tokens` cuts the text into strings, words and signs, and nests them by
+their brackets. `Script.values` looks in that tree for a key with `:` or `=` after it, and `_read_value` turns
+the parts up to the next separator into a value.
 """
 
 import re
@@ -18,8 +23,13 @@ _TOKEN = lazy_regex(
     r"""
       (?P<comment> //.* | /\*(?s:.*?)\*/ | \#.* )
     | (?P<string> "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | `(?:[^`\\]|\\(?s:.))*+` )
-    | [(=:,] [ ]*+ (?= /[^/*\n] ) (?P<pattern> /(?:[^/\\\n\[]|\\.|\[[^\]\n]*+\])++/ )?  # replace(/["(]/
-    | [\w$]++ | \n | \S
+    # A regular expression is one token, so that the quote and bracket in `split(/["(]/)` open nothing.
+    | [(=:,] [ ]*+ (?= /[^/*\n] )                   # After one of these signs, a slash is no division.
+      (?P<pattern> /
+          (?: [^/\\\n\[] | \\. | \[[^\]\n]*+\] )++  # a plain character, an escape, or a [class]
+      / )?
+    | [\w$]++                                       # a word
+    | \n | \S                                       # the end of a line, or a sign
     """,
     re.VERBOSE,
 )
@@ -41,8 +51,11 @@ class _String(NamedTuple):
 
 class _Bracketed(NamedTuple):
     bracket: str
-    parts: list[Any]
-    """Words and signs as `str`, and each `_String` and `_Bracketed` between them."""
+    parts: "list[_Part]"
+
+
+_Part = str | _String | _Bracketed
+"""A word or a sign, a string literal, or a pair of brackets with all that is between them."""
 
 
 class Script:
@@ -62,7 +75,8 @@ class Script:
                 elif part in (key, _String(key)):
                     match parts[position + 1 :]:
                         case [":" | "=", *rest]:
-                            yield _read_value(next(_split(rest, ",;\n"), []))
+                            up_to_separator = next(_split(rest, ",;\n"), [])
+                            yield _read_value(up_to_separator)
 
     def value(self, key: str) -> Any:
         """Return the outermost value of a key, or None if the key is nowhere."""
@@ -77,26 +91,27 @@ def _nest_tokens(text: str) -> _Bracketed:
         if match["comment"]:
             continue
         token = match[0].rstrip(" ")
+        sign = token[0]  # A regular expression comes in one match with the sign before it.
         group = open_groups[-1]
         if match["string"]:
-            is_template = token.startswith("`") and "${" in token
+            is_template = sign == "`" and "${" in token  # Like a variable, it has no literal value.
             group.parts.append(token if is_template else _String(token[1:-1]))
-        elif token[0] in _CLOSERS and len(open_groups) < _DEEPEST:
-            inner = _Bracketed(token[0], [])
+        elif sign in _CLOSERS and len(open_groups) < _DEEPEST:
+            inner = _Bracketed(sign, [])
             group.parts.append(inner)
             open_groups.append(inner)
         elif token == _CLOSERS.get(group.bracket):
             open_groups.pop()
         elif match["pattern"]:
-            group.parts.extend([token[0], match["pattern"]])
+            group.parts.extend([sign, match["pattern"]])
         elif token != "\n" or group is whole:  # Only outside brackets does a line end a value.
             group.parts.append(token)
     return whole
 
 
-def _split(parts: list[Any], separators: str) -> Iterator[list[Any]]:
+def _split(parts: list[_Part], separators: str) -> Iterator[list[_Part]]:
     """Yield the runs of parts between separators, except empty ones."""
-    run: list[Any] = []
+    run: list[_Part] = []
     for part in parts:
         is_separator = isinstance(part, str) and part in separators
         if not is_separator:
@@ -108,9 +123,11 @@ def _split(parts: list[Any], separators: str) -> Iterator[list[Any]]:
         yield run
 
 
-def _read_value(parts: list[Any]) -> Any:
+def _read_value(parts: list[_Part]) -> Any:
+    """Return the value of an expression. Only one that is a single literal can be known."""
     first, *rest = parts or [""]
-    if rest and rest[0] not in ("as", "satisfies"):  # A TypeScript type after a value does not change it.
+    is_single = not rest or rest[0] in ("as", "satisfies")  # TypeScript's `"docs" as const` is still "docs".
+    if not is_single:
         return Computed(tuple(_find_strings(parts)))
     if isinstance(first, _String):
         return first.text
@@ -122,11 +139,10 @@ def _read_value(parts: list[Any]) -> Any:
     return [_read_value(member) for member in members]
 
 
-def _read_entry(parts: list[Any]) -> tuple[str, Any]:
+def _read_entry(parts: list[_Part]) -> tuple[str, Any]:
     """Return the key and the value of one entry of an object."""
-    key, *rest = parts
-    if isinstance(key, _String):
-        key = key.text
+    first, *rest = parts
+    key = first.text if isinstance(first, _String) else first
     if not isinstance(key, str) or key == ".":  # [name]: value, or ...others
         return UNREAD_ENTRIES, Computed(())
     if rest[:1] != [":"]:  # a method, or a name that stands for its variable
@@ -134,7 +150,7 @@ def _read_entry(parts: list[Any]) -> tuple[str, Any]:
     return key, _read_value(rest[1:])
 
 
-def _find_strings(parts: list[Any]) -> Iterator[str]:
+def _find_strings(parts: list[_Part]) -> Iterator[str]:
     for part in parts:
         if isinstance(part, _String):
             yield part.text

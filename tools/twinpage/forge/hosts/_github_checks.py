@@ -1,4 +1,14 @@
-"""A commit's check runs and workflow runs on GitHub, as one list of the results that still count."""
+"""Read a commit's CI results on GitHub, as one list of those that still count.
+
+GitHub has two lists. A *workflow run* is one start of a workflow. A *check run* is one of its jobs, or the
+result of another app, and is called a job here. A job shares the id of a *check suite* with its run. Both
+lists keep results that are out of date, and neither is complete:
+
+    run                         its jobs                       what counts
+    1  CI, on push, failed      test failed, lint passed       lint, which no later job replaces
+    2  CI, on push, pending     test passed                    this test, and the run, as it is not done
+    3  Nightly, on schedule     audit failed                   nothing, as it is not about the commit
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -61,7 +71,7 @@ def read_actions_checks(api: "Api", commit: str, size: PageSize) -> list[Check]:
         return _select_current([], _read_check_runs(api, commit, size))
     try:
         jobs = _read_check_runs(api, commit, size)
-    except Hidden:
+    except Hidden:  # The jobs can also be had from their runs, at the cost of a request for each.
         jobs = []
         for run in _select_newest_runs(runs):
             jobs += _read_jobs(api, run, size)
@@ -70,23 +80,36 @@ def read_actions_checks(api: "Api", commit: str, size: PageSize) -> list[Check]:
 
 def _select_current(runs: Sequence[WorkflowRun], jobs: Iterable[WorkflowJob]) -> list[Check]:
     """Return the newest job for each trigger and name, and each run that its jobs do not account for."""
-    run_of_suite = {run.suite: run for run in runs if run.suite}
     newest_runs = _select_newest_runs(runs)
-    newest_jobs: dict[object, WorkflowJob] = {}
-    for job in sorted(jobs, key=lambda job: job.id):
-        run = run_of_suite.get(job.suite) if job.suite else None
-        if run is None:  # Its trigger is unknown, so only a job of the same suite is known to replace it.
-            newest_jobs[job.app, job.suite, job.check.name] = job
-        # A job that was cancelled before its matrix was filled in has a name that no later one replaces.
-        elif run in newest_runs or (run.counts and not job.was_cancelled):
-            newest_jobs[run.trigger, job.check.name] = job
-    checks = [job.check for job in newest_jobs.values()]
-    # Jobs behind `needs:` are not listed until they start, and a run that could not start has none.
-    shown = {(job.suite, job.check.state) for job in newest_jobs.values()}
+    newest_jobs = _select_newest_jobs(jobs, runs, newest_runs)
+    checks = [job.check for job in newest_jobs]
+    # Jobs behind `needs:` are not listed until they start, and a run that could not start has none. So a run
+    # is listed itself if none of its jobs is in the same state.
+    shown = {(job.suite, job.check.state) for job in newest_jobs}
     return checks + [run.check for run in newest_runs if (run.suite, run.check.state) not in shown]
 
 
+def _select_newest_jobs(
+    jobs: Iterable[WorkflowJob], runs: Sequence[WorkflowRun], newest_runs: Sequence[WorkflowRun]
+) -> list[WorkflowJob]:
+    """Return the jobs that count, and that no later job with the same trigger and name replaces."""
+    run_of_suite = {run.suite: run for run in runs if run.suite}
+    newest: dict[object, WorkflowJob] = {}
+    for job in sorted(jobs, key=lambda job: job.id):  # Oldest first, so that a later one overwrites it.
+        run = run_of_suite.get(job.suite) if job.suite else None
+        if run is None:  # Its trigger is unknown, so only a job of the same suite is known to replace it.
+            newest[job.app, job.suite, job.check.name] = job
+            continue
+        # A job that was cancelled early may still be named `test (${{ matrix.os }})`. No later job has that
+        # name, so it is dropped as soon as its run is replaced.
+        is_abandoned = job.was_cancelled and run not in newest_runs
+        if run.counts and not is_abandoned:
+            newest[run.trigger, job.check.name] = job
+    return list(newest.values())
+
+
 def _select_newest_runs(runs: Iterable[WorkflowRun]) -> list[WorkflowRun]:
+    """Return the newest run for each trigger, of those that are about the commit."""
     by_trigger = {}
     for run in sorted(runs, key=lambda run: run.id):
         if run.counts:

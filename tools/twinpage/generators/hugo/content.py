@@ -59,19 +59,28 @@ class HugoContent:
         return language, name
 
     def _split_folder(self, path: str) -> tuple[str, str]:
-        """Return the language of the folder that holds a file, and the file's path in that folder."""
+        """Return the language of the folder that holds a file, and the file's path in that folder.
+
+        The settings decide, unless the file is in the folder of a language that they do not have yet. With
+        `contentDir = "content/zh"` for Chinese, and English in `content/`:
+
+            content/zh/a.md       zh, a.md
+            content/guide/a.md    en, guide/a.md
+            content/ja/a.md       ja, a.md          although the settings make it the English `ja/a.md`
+        """
         owner = self._find_owner(path)
         language = self._config.default_language if owner is None else owner
         name = path.removeprefix(self.folder_of(language))
 
-        # `content/ja/a.md` may be in a new language that the settings do not have yet. It then has no owner,
-        # or it seems to be `ja/a.md` of a language that owns all of `content/`.
         first_folder, _, rest = path.removeprefix(self._settings.resolve_folder("content")).partition("/")
-        may_be_new = owner is None or name.startswith(first_folder)
-        expects_folders = self._separates_languages or not path.startswith(self._main_folder)
-        if may_be_new and expects_folders and rest and self._config.is_language(first_folder):
-            return first_folder.lower(), rest
-        return language, name
+        if not (rest and self._config.is_language(first_folder)):
+            return language, name
+        # The folder is named like a language. Two things can show that it does not stand for that language.
+        is_set_for_owner = owner is not None and not name.startswith(first_folder)
+        site_uses_tags = not self._separates_languages and path.startswith(self._main_folder)
+        if is_set_for_owner or site_uses_tags:
+            return language, name
+        return first_folder.lower(), rest
 
     def _find_owner(self, path: str) -> str | None:
         """Return the language whose folder holds a file. Of several, the one with the innermost folder."""
