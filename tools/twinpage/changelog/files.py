@@ -1,9 +1,9 @@
 """A project's changelog files: where they are, what they hold, and which one takes new entries."""
 
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from twinpage.changelog.document import UNRELEASED, ChangelogDocument, parse
 from twinpage.changelog.editing import insert_entries, start_changelog
@@ -13,9 +13,11 @@ from twinpage.changelog.versions import FIRST_VERSION, Version, next_version
 from twinpage.markdown.encoding import FileFormat, decode_verbatim, encode
 from twinpage.messages.errors import TwinpageError, Unreadable
 from twinpage.project.project import Project
+from twinpage.project.tree import Tree
 from twinpage.runtime.regex import lazy_regex
 from twinpage.store.changes import FileChange
 
+_REMEMBERED_TREES = 4  # The gate asks about the same few again and again.
 _SERIES = "{series}"
 _DEFAULT_PATTERN = f"docs/changelogs/{_SERIES}.md"
 _SINGLE_FILE = lazy_regex(
@@ -196,11 +198,11 @@ class Changelog:
     @cached_property
     def _pattern(self) -> str:
         """The changelog's path, which may have `{series}` in it."""
-        return self._project.config.changelog or _detect_pattern(self._project.tree.paths)
+        return self._project.config.changelog or _detect_pattern(self._project.tree)
 
     @cached_property
-    def _series_paths(self) -> dict[Version, str]:
-        return _find_series_paths(self._pattern, self._project.tree.paths)
+    def _series_paths(self) -> Mapping[Version, str]:
+        return _find_series_paths(self._pattern, self._project.tree)
 
     @cached_property
     def _tag_names(self) -> list[str]:
@@ -228,21 +230,23 @@ def add_entries(project: Project, entries: Sequence[ChangelogEntry]) -> list[Fil
     return file.plan_change(insert_entries(file.text, entries))
 
 
-def _detect_pattern(paths: Set[str]) -> str:
+@lru_cache(_REMEMBERED_TREES)
+def _detect_pattern(tree: Tree) -> str:
     """Choose the changelog of a project that names none. A file at the root wins over one in `docs/`."""
-    if _find_series_paths(_DEFAULT_PATTERN, paths):
+    if _find_series_paths(_DEFAULT_PATTERN, tree):
         return _DEFAULT_PATTERN
-    single_files = filter(_SINGLE_FILE.fullmatch, paths)
+    single_files = filter(_SINGLE_FILE.fullmatch, tree.paths)
     return min(single_files, key=lambda path: ("/" in path, path.lower()), default=_DEFAULT_PATTERN)
 
 
-def _find_series_paths(pattern: str, paths: Iterable[str]) -> dict[Version, str]:
+@lru_cache(_REMEMBERED_TREES)
+def _find_series_paths(pattern: str, tree: Tree) -> Mapping[Version, str]:
     """Map the first version of each series to its file, oldest first."""
     if _SERIES not in pattern:
         return {}
     series_path = re.compile(re.escape(pattern).replace(re.escape(_SERIES), r"([0-9]{1,9})\.([0-9]{1,9})\.x"))
     series = []
-    for path in paths:
+    for path in tree.paths:
         if match := series_path.fullmatch(path):
             series.append((Version(major=int(match[1]), minor=int(match[2]), patch=0), path))
     return dict(sorted(series))

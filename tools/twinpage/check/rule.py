@@ -33,8 +33,7 @@ class Violation(NamedTuple):
     """See `RuleFinding.is_one_sided`."""
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """What a batch rule is given."""
 
     project: Project

@@ -33,7 +33,7 @@ def engine_options(function: Callable[..., Result]) -> Callable[..., Result]:
 
     @functools.wraps(function)
     def call_with_flags(*args: Any, **options: Any) -> Result:
-        flags = EngineFlags(**{name: options.pop(name) for name in EngineFlags.__dataclass_fields__})
+        flags = EngineFlags(**{name: options.pop(name) for name in EngineFlags._fields})
         return function(*args, engine=flags, **options)
 
     command: Callable[..., Result] = call_with_flags

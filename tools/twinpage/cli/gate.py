@@ -3,7 +3,6 @@
 import shlex
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NoReturn
 
 import click
@@ -57,7 +56,7 @@ def report_and_exit(
     if output_format == "json":
         _print_as_json(log)
     elif not has_only_an_error:  # it is raised below, and would be said twice
-        _print_log(log, output_format, replace(extent, command="") if log.done else extent)
+        _print_log(log, output_format, extent._replace(command="") if log.done else extent)
     if log.token and confirm and output_format == "text" and _ask_to_confirm():
         log = _confirm_and_print(log, log.token, confirm, arguments)
     if log.error:

@@ -7,8 +7,7 @@ since a pull request can change that.
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 from urllib.parse import urlsplit
 
 from twinpage.messages.errors import TwinpageError
@@ -16,8 +15,7 @@ from twinpage.project.config.translate import EngineName, TranslateSettings, ext
 from twinpage.runtime.processes import split_command
 
 
-@dataclass(frozen=True, slots=True)
-class Service:
+class Service(NamedTuple):
     """Where an SDK goes, and which variables it reads, when it is told nothing."""
 
     base_url: str
@@ -54,8 +52,7 @@ _PLAIN_URL = r"[!-\[\]-~]+"
 """Printable ASCII, without a space or a backslash."""
 
 
-@dataclass(frozen=True, slots=True)
-class EngineFlags:
+class EngineFlags(NamedTuple):
     """What the user typed. Unlike the configuration, a pull request cannot change it."""
 
     engine: EngineName | None = None
@@ -67,16 +64,14 @@ class EngineFlags:
     extra_body: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class CommandChoice:
+class CommandChoice(NamedTuple):
     """The program that the `command` engine is to run."""
 
     arguments: tuple[str, ...]
     needs_approval: bool
 
 
-@dataclass(frozen=True, slots=True)
-class ServerChoice:
+class ServerChoice(NamedTuple):
     """The server and the model that an engine is to ask."""
 
     engine: str

@@ -1,12 +1,10 @@
 """What an engine is: a request goes in, and a reply or an error comes out."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(NamedTuple):
     """What an engine sent back for one request."""
 
     text: str

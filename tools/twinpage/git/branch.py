@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from twinpage.git.ancestry import merge_base
 from twinpage.git.remote import Remote
@@ -34,8 +35,7 @@ class Branch:
         return self.fork != self.base_commit
 
 
-@dataclass(frozen=True, slots=True)
-class ChangedPath:
+class ChangedPath(NamedTuple):
     """A file's path before and after: None where it does not exist, and two paths for a rename."""
 
     before: str | None

@@ -3,8 +3,9 @@
 import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
+from typing import NamedTuple
 
 from twinpage.git.guarded import NO_HOOKS, build_config_env
 from twinpage.git.repository import Git
@@ -15,8 +16,7 @@ from twinpage.messages.redaction import redact
 _LONGEST_REASON = 1000  # characters
 
 
-@dataclass(frozen=True, slots=True)
-class Remote:
+class Remote(NamedTuple):
     """Another repository, which `git` fetches from and pushes to."""
 
     git: Git

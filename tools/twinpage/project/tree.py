@@ -21,6 +21,10 @@ _LINK_MODE = "120000"  # git's mode for a symbolic link
 class Tree(OwnFiles, Protocol):
     """A set of files that can be read, each by its path from the root."""
 
+    def __hash__(self) -> int:
+        """A tree's paths never change, so what is worked out from them may be cached by its identity."""
+        return id(self)
+
     def read(self, path: str) -> bytes | None:
         """Return the file's bytes, or None when there is no such file. Raises Unreadable."""
 

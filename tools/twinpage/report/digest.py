@@ -1,7 +1,7 @@
 """Which findings a report for people shows, and the lines that sum up the others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from twinpage.check.result import PairResult, tally_by_rule
 from twinpage.messages.wording import count
@@ -14,8 +14,7 @@ _SMALL_BACKLOG = 3
 """A backlog of so few causes is quicker read than looked up, and so is shown."""
 
 
-@dataclass(frozen=True)
-class Extent:
+class Extent(NamedTuple):
     """How much of a report was asked for."""
 
     whole: bool = False
@@ -29,8 +28,7 @@ class Extent:
 DEFAULT_EXTENT = Extent()
 
 
-@dataclass(frozen=True)
-class Digest:
+class Digest(NamedTuple):
     """The causes that a report shows, and the findings that it only counts."""
 
     shown: Sequence[Cause]

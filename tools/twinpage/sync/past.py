@@ -43,8 +43,7 @@ class CopyEdit(NamedTuple):
     """False where the trailer may be meant for another commit."""
 
 
-@dataclass(frozen=True)
-class Past:
+class Past(NamedTuple):
     """The versions of a pair that lead up to today's files.
 
     Two of its fields are functions because they are costly, and most pairs never need them.

@@ -1,7 +1,7 @@
 """The translations that nobody has reviewed, each beside its source."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from twinpage.markdown.blocks import markdown_of
 from twinpage.project.branch_work import BranchWork
@@ -11,8 +11,7 @@ from twinpage.sync.comparison import Comparison
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 
-@dataclass(frozen=True)
-class UnreviewedSide:
+class UnreviewedSide(NamedTuple):
     """The Markdown of one side of a group, and where it starts."""
 
     path: str
@@ -20,8 +19,7 @@ class UnreviewedSide:
     text: str
 
 
-@dataclass(frozen=True)
-class SideBySide:
+class SideBySide(NamedTuple):
     """A translation beside its source, for a person to review."""
 
     kind: str

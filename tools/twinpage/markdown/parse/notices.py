@@ -6,8 +6,8 @@ from the Chinese; do not edit") or a language switch ("English | 简体中文").
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from twinpage.language import CHINESE, ENGLISH, LANGUAGES, Language, load_language_classes
 from twinpage.language.tags import common_languages
@@ -71,8 +71,7 @@ def speaks_of_upkeep(text: str, version_1: bool = False) -> bool:
     return any(word in text for word in _load_wording(version_1).upkeep_words)
 
 
-@dataclass(frozen=True)
-class _NoticeWording:
+class _NoticeWording(NamedTuple):
     """How notices read in the languages that count."""
 
     generated_banners: list[re.Pattern[str]]

@@ -6,7 +6,7 @@ there may be changes that need no excuse, because the other side has answered th
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from twinpage.markdown.blocks import Block
 from twinpage.sync.likeness import Languages
@@ -17,8 +17,7 @@ from twinpage.sync.replay.lineage import find_edits
 from twinpage.sync.verdicts import Blocks, fingerprints, without_local
 
 
-@dataclass(frozen=True)
-class CopyEdits:
+class CopyEdits(NamedTuple):
     """The copy-edits of one pair. They go by their text, so that it does not matter how they were merged."""
 
     rewordings: list[GroupEdit]

@@ -6,7 +6,6 @@ and they are alike or nothing else can explain them. Only a swap is a certain fi
 """
 
 import re
-from dataclasses import dataclass
 from itertools import product
 from operator import ne
 from typing import NamedTuple
@@ -112,8 +111,7 @@ def find_dropped_spans(source: Side, target: Side) -> list[str]:
     return dropped
 
 
-@dataclass(frozen=True)
-class _SwapCandidates:
+class _SwapCandidates(NamedTuple):
     """The unpaired spans of one group."""
 
     source: Side
