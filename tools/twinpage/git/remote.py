@@ -3,9 +3,8 @@
 import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from twinpage.git.guarded import NO_HOOKS, build_config_env
 from twinpage.git.repository import Git
@@ -16,7 +15,8 @@ from twinpage.messages.redaction import redact
 _LONGEST_REASON = 1000  # characters
 
 
-class Remote(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Remote:
     """Another repository, which `git` fetches from and pushes to."""
 
     git: Git

@@ -114,7 +114,7 @@ def _fetch_for_temporary_work_tree(route: Route, pull: Pull, base: BaseBranch, i
     users_git, remote = route.destination.git, route.destination.remote
     git = GuardedGit(users_git.root, users_git.directory)
     if remote:
-        remote = remote._replace(git=git)
+        remote = replace(remote, git=git)
     destination = Destination(git, route.destination.forge, remote, pull.source)
     pull, head = destination.download(pull)
     if remote and not (_may_push_to_head(pull, is_own) and destination.read_head_tip()):
