@@ -43,7 +43,8 @@ class CopyEdit(NamedTuple):
     """False where the trailer may be meant for another commit."""
 
 
-class Past(NamedTuple):
+@dataclass(frozen=True)
+class Past:
     """The versions of a pair that lead up to today's files.
 
     Two of its fields are functions because they are costly, and most pairs never need them.

@@ -1,7 +1,7 @@
 """The translations that nobody has reviewed, each beside its source."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from twinpage.markdown.blocks import markdown_of
 from twinpage.project.branch_work import BranchWork
@@ -11,7 +11,8 @@ from twinpage.sync.comparison import Comparison
 from twinpage.sync.verdicts import Verdict, fingerprints
 
 
-class UnreviewedSide(NamedTuple):
+@dataclass(frozen=True)
+class UnreviewedSide:
     """The Markdown of one side of a group, and where it starts."""
 
     path: str
@@ -19,7 +20,8 @@ class UnreviewedSide(NamedTuple):
     text: str
 
 
-class SideBySide(NamedTuple):
+@dataclass(frozen=True)
+class SideBySide:
     """A translation beside its source, for a person to review."""
 
     kind: str
