@@ -96,7 +96,7 @@ def test_one_verdict_holds_for_check_the_gate_and_every_way_to_merge(repo, tmp_p
 
     from_chosen_versions = states()
     monkeypatch.setattr(
-        History, "_select", lambda self, pair, record, snapshots, last: {*range(len(snapshots))}
+        History, "_select_snapshots", lambda self, pair, record, snapshots, last: {*range(len(snapshots))}
     )
     assert states() == from_chosen_versions
 
