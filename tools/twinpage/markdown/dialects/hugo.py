@@ -3,7 +3,7 @@
 import re
 
 from twinpage.markdown.blocks import Kind, Syntax
-from twinpage.markdown.extensions.constructs import LONGEST_BODY, Dialect, Tag, TagReader
+from twinpage.markdown.extensions.constructs import LONGEST_BODY, Dialect, Tag, TagReader, enclose_code
 from twinpage.markdown.extensions.parts import ALERTS, Box, box_of_tag, included_page, value_of
 from twinpage.markdown.extensions.syntax import split_values, written_at
 from twinpage.runtime.regex import lazy_regex
@@ -52,16 +52,7 @@ def _read(data: bytes, start: int) -> Tag | None:
         if name == "comment":
             return Tag(start, closer.end(), label="comment", interrupts_prose=True)
         language = _first_of(arguments, "codelang", "lang", "language", "") or name
-        code = (end, closer.start())
-        return Tag(
-            start,
-            closer.end(),
-            syntax,
-            kind=Kind.CODE,
-            label=language,
-            inner_span=code,
-            interrupts_prose=True,
-        )
+        return enclose_code(Tag(start, end, syntax), closer, language)
     if name in ALERTS:
         label = _alert_type(_first_of(arguments, "type", "color", "") or name)
         title = _find_title(match)

@@ -2,9 +2,9 @@
 
 import re
 
-from twinpage.markdown.blocks import Kind, Syntax
+from twinpage.markdown.blocks import Syntax
 from twinpage.markdown.dialects.includes import includes_in
-from twinpage.markdown.extensions.constructs import LONGEST_BODY, Dialect, Tag, TagReader
+from twinpage.markdown.extensions.constructs import LONGEST_BODY, Dialect, Tag, TagReader, enclose_code
 from twinpage.markdown.extensions.parts import box_of_tag, included_page, value_of
 from twinpage.markdown.extensions.syntax import STRING, split_values, written_at
 from twinpage.runtime.regex import lazy_regex
@@ -56,16 +56,7 @@ def _read_statement(match: re.Match[bytes]) -> Tag:
         if name == "highlight":
             arguments = match["arguments"].decode().split()
             language = arguments[0] if arguments else ""
-        code = (end, closer.start())
-        return Tag(
-            start,
-            closer.end(),
-            syntax,
-            kind=Kind.CODE,
-            label=language,
-            inner_span=code,
-            interrupts_prose=True,
-        )
+        return enclose_code(Tag(start, end, syntax), closer, language)
     if name in ("raw", "endraw"):  # they change how the text is read, and not what it says
         return Tag(start, end, syntax, interrupts_prose=True)
     if name.startswith("end"):

@@ -101,3 +101,14 @@ class Dialect(NamedTuple):
     """The first version of the record that reads it."""
     in_markdown: bool = True
     in_mdx: bool = True
+
+
+def enclose_code(opener: Tag, closer: re.Match[bytes], language: str) -> Tag:
+    """Return one tag that runs from `opener` to its closing tag, and holds the code between the two."""
+    return opener._replace(
+        end=closer.end(),
+        kind=Kind.CODE,
+        label=language,
+        inner_span=(opener.end, closer.start()),
+        interrupts_prose=True,
+    )
